@@ -89,3 +89,9 @@ func TestReadTextFollowsTheByteOrderMark(t *testing.T) {
 		}
 	}
 }
+
+func TestPrintable(t *testing.T) {
+	if got, want := Printable("注文\x1b[2J\n\u202e\u009b"), `注文\x1b[2J\n\u202e\u009b`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,0 +1,32 @@
+package asl
+
+import (
+	"stepback/history/payload"
+	"stepback/runtime/internal/intrinsic"
+	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/internal/jsonpath"
+)
+
+// Expr is anything in a definition that gives a value. Exactly one of the
+// fields after Source is set. A part with nothing to evaluate is a Literal.
+type Expr struct {
+	// Location is the field within its state, as EvaluationFailed names it:
+	// "Output/a/b", "Choices[1]/Condition", "TimeoutSecondsPath".
+	Location string
+	Source   payload.Value // as written
+
+	Literal payload.Value
+	Path    *jsonpath.Path
+	Call    *intrinsic.Call
+	JSONata *jsonata.Expr
+	Fields  []Field // an object; keys have lost their ".$"
+	Items   []*Expr // an array
+	// Unfilled is a ${placeholder} that keeps the expression, or the number, from being known.
+	Unfilled string
+}
+
+// Field is a key of a template, or a variable of an Assign.
+type Field struct {
+	Name  string
+	Value *Expr
+}
