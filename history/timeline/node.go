@@ -4,6 +4,11 @@
 // events up to and including that index have happened.
 package timeline
 
+import (
+	"slices"
+	"sort"
+)
+
 // Kind says what a node stands for.
 type Kind uint8
 
@@ -47,4 +52,141 @@ type Node struct {
 	// …StateExited. An attempt has a call's events, or …StateStarted, MapRun… and
 	// …StateSucceeded. An iteration has MapIteration…, the execution Execution….
 	Events []int
+
+	mark        // the latest change of status
+	first int32 // the position at which it begins
+	depth int32
+	rare  *rare
+}
+
+// A mark is a change of status.
+type mark struct {
+	at     int32
+	status Status
+	by     *Node // the innermost visit whose failure this is
+}
+
+// rare holds what few nodes need.
+type rare struct {
+	marks      []mark        // before the latest one, leaving out the node's beginning
+	iterations map[int]*Node // those that are not at their index among the children
+	settled    int           // how many leading children have nothing open in them
+}
+
+func (n *Node) more() *rare {
+	if n.rare == nil {
+		n.rare = &rare{}
+	}
+	return n.rare
+}
+
+// set changes the status at a position, or at the latest change if that is later.
+func (n *Node) set(at int, status Status, by *Node) {
+	if n.status == status && n.by == by {
+		return
+	}
+	if n.status != Running || n.at != n.first {
+		n.more().marks = append(n.more().marks, n.mark)
+	}
+	n.mark = mark{max(int32(at), n.at), status, by}
+}
+
+func (n *Node) markAt(cursor int) mark {
+	switch {
+	case cursor >= int(n.at):
+		return n.mark
+	case cursor < int(n.first):
+		return mark{}
+	case n.rare != nil:
+		marks := n.rare.marks
+		if i := sort.Search(len(marks), func(i int) bool { return int(marks[i].at) > cursor }); i > 0 {
+			return marks[i-1]
+		}
+	}
+	return mark{at: n.first, status: Running}
+}
+
+// First is the position at which the node begins.
+func (n *Node) First() int { return int(n.first) }
+
+// StatusAt is the node's status at a cursor. A redrive makes a node Running again.
+func (n *Node) StatusAt(cursor int) Status { return n.markAt(cursor).status }
+
+// EndAt is the position at which the node ended as of the cursor, or -1.
+func (n *Node) EndAt(cursor int) int {
+	if m := n.markAt(cursor); m.status > Running {
+		return int(m.at)
+	}
+	return -1
+}
+
+// Begun is the children that have begun at the cursor.
+func (n *Node) Begun(cursor int) []*Node {
+	return n.Children[:sort.Search(len(n.Children), func(i int) bool { return n.Children[i].First() > cursor })]
+}
+
+// ChildAt is the latest child that has begun, or nil.
+func (n *Node) ChildAt(cursor int) *Node { return last(n.Begun(cursor)) }
+
+// Iteration is the iteration of a Map's attempt that has an item's index, or nil.
+func (n *Node) Iteration(index int) *Node {
+	if index >= 0 && index < len(n.Children) {
+		if child := n.Children[index]; child.Kind == Iteration && child.Index == index {
+			return child
+		}
+	}
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.iterations[index]
+}
+
+// Items are the indexes of the iterations that the node is or is in, outermost first.
+func (n *Node) Items() []int {
+	var items []int
+	for ; n != nil; n = n.Parent {
+		if n.Kind == Iteration {
+			items = append(items, n.Index)
+		}
+	}
+	slices.Reverse(items)
+	return items
+}
+
+// Visit is the node itself or the nearest visit above it. It is nil for the execution.
+func (n *Node) Visit() *Node {
+	for n != nil && n.Kind != Visit {
+		n = n.Parent
+	}
+	return n
+}
+
+func (n *Node) open() bool { return n != nil && n.status == Running }
+
+// scope reports whether the node's children are visits.
+func (n *Node) scope() bool { return n.Kind != Visit && n.Kind != Attempt }
+
+func (n *Node) container() bool { return n.Type == "Map" || n.Type == "Parallel" }
+
+func (n *Node) latest() *Node { return last(n.Children) }
+
+func (n *Node) within(ancestor *Node) bool {
+	for n != nil && n.depth > ancestor.depth {
+		n = n.Parent
+	}
+	return n == ancestor
+}
+
+func (s Status) failed() bool { return s == Failed || s == TimedOut }
+
+var statusWords = [...]string{"not reached", "running", "succeeded", "caught", "failed", "timed out", "aborted"}
+
+func (s Status) String() string { return statusWords[s] }
+
+// last is the last element, or the zero value.
+func last[T any](list []T) (element T) {
+	if len(list) > 0 {
+		element = list[len(list)-1]
+	}
+	return element
 }

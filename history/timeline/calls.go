@@ -1,0 +1,149 @@
+package timeline
+
+import "stepback/history"
+
+// Repeat is why a call that had already succeeded was made again.
+type Repeat uint8
+
+// The reasons. A loop that comes back to a state makes a new call, not a repeat.
+const (
+	NoRepeat       Repeat = iota
+	MapRetry              // a Retry of an enclosing Map
+	ParallelRetry         // a Retry of an enclosing Parallel
+	TaskRetry             // the Task's own Retry, after its result could not be used
+	Redriven              // a redrive
+	ExpressRestart        // an Express execution that started again
+)
+
+var repeatWords = [...]string{"", "Map retry", "Parallel retry", "Task retry", "redrive", "Express restart"}
+
+func (r Repeat) String() string { return repeatWords[r] }
+
+// Call is one call of a Task.
+type Call struct {
+	Node   *Node // the attempt
+	Repeat Repeat
+	// Container is the visit that ran again: the Map, Parallel or Task whose Retry, or
+	// whose redrive, caused the repeat. It is nil for an Express restart.
+	Container *Node
+	// Earlier is the attempt that had succeeded. After an Express restart it is of an earlier run.
+	Earlier *Node
+}
+
+// ledger is the calls, brought up to date when someone asks.
+type ledger struct {
+	calls  []Call
+	places map[place]int32
+	of     map[*Node]int32   // the place of each scope
+	made   map[int32][]*Node // by place, the latest call, after the latest one that succeeded
+}
+
+// A place is where a visit or scope is, whatever attempt of its containers it is in.
+type place struct {
+	in    int32
+	name  string
+	index int
+}
+
+// Calls are the calls of Tasks in this execution, in the order of their scheduling.
+func (t *Timeline) Calls() []Call {
+	l := &t.ledger
+	if l.places == nil {
+		l.places, l.of, l.made = map[place]int32{}, map[*Node]int32{}, map[int32][]*Node{}
+		for _, earlier := range t.run.Earlier {
+			for _, attempt := range New(earlier).attempts {
+				l.record(attempt)
+			}
+		}
+	}
+	for _, attempt := range t.attempts[len(l.calls):] {
+		call := Call{Node: attempt, Earlier: l.record(attempt)}
+		if call.Earlier != nil {
+			call.Repeat, call.Container = t.reason(attempt, call.Earlier)
+		}
+		l.calls = append(l.calls, call)
+	}
+	return l.calls
+}
+
+// record notes a call, and gives the latest one in the same place that succeeded.
+func (l *ledger) record(attempt *Node) *Node {
+	if attempt.Name == Unnamed {
+		return nil
+	}
+	at := l.place(attempt.Parent)
+	made := l.made[at]
+	if latest := last(made); latest != nil && latest.status == Succeeded {
+		l.made[at] = []*Node{latest, attempt}
+		return latest
+	}
+	if len(made) == 2 {
+		made[1] = attempt
+		return made[0]
+	}
+	l.made[at] = []*Node{attempt}
+	return nil
+}
+
+func (l *ledger) place(n *Node) int32 {
+	if n.Kind == Execution {
+		return 0
+	}
+	if n.Kind == Attempt || n.Kind == Branch {
+		return l.place(n.Parent) // a state's name tells its branch
+	}
+	if id, ok := l.of[n]; ok {
+		return id
+	}
+	key := place{l.place(n.Parent), n.Name, n.Index}
+	id, ok := l.places[key]
+	if !ok {
+		id = int32(len(l.places) + 1)
+		l.places[key] = id
+	}
+	if n.container() {
+		l.of[n] = id
+	}
+	return id
+}
+
+// reason finds the visit in whose different attempts two calls were made.
+func (t *Timeline) reason(attempt, earlier *Node) (Repeat, *Node) {
+	for attempt != nil && earlier != nil && attempt.Parent != earlier.Parent {
+		attempt, earlier = attempt.Parent, earlier.Parent
+	}
+	if attempt == nil || attempt.Parent == nil {
+		return ExpressRestart, nil
+	}
+	visit := attempt.Parent.Visit()
+	switch {
+	case visit == nil:
+		return Redriven, nil
+	case attempt.Kind == Attempt && attempt.Index > 0 && t.startedByRedrive(attempt):
+		return Redriven, visit
+	case visit.Type == "Map":
+		return MapRetry, visit
+	case visit.Type == "Parallel":
+		return ParallelRetry, visit
+	}
+	return TaskRetry, visit
+}
+
+// startedByRedrive tells an attempt that a redrive began from a retry, which links to a failure.
+func (t *Timeline) startedByRedrive(attempt *Node) bool {
+	if attempt.Redrive == attempt.Parent.Children[attempt.Index-1].Redrive {
+		return false
+	}
+	link, _ := t.position(t.event(attempt.First()).Previous, attempt.First())
+	return link == attempt.Parent.First() || t.Owner(link) == t.root
+}
+
+// Source is who answered a call, if it has been started as of the cursor.
+func (t *Timeline) Source(call *Node, cursor int) (source history.Source, started bool) {
+	for _, at := range call.Events {
+		if e := t.event(at); at <= cursor && e.Type.CallStep() == "Started" {
+			return e.Source, true
+		}
+	}
+	return source, false
+}

@@ -1,0 +1,190 @@
+package timeline
+
+import (
+	"slices"
+	"sort"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// Input is a visit's input, a call's parameters, or what an execution, branch or iteration began with.
+func (t *Timeline) Input(n *Node) payload.Text {
+	if n.Kind == Attempt && n.container() {
+		n = n.Parent
+	}
+	if len(n.Events) > 0 {
+		e := t.event(n.Events[0])
+		if e.Type == history.ExecutionStarted || e.Type.Entered() || e.Type.CallStep() == "Scheduled" {
+			return e.Payload
+		}
+	}
+	if n.Kind != Execution && n.scope() && len(n.Children) > 0 {
+		return t.Input(n.Children[0])
+	}
+	return payload.Text{}
+}
+
+// Output is what a node gave as of the cursor: for a call, its raw result. A container's attempt has none.
+func (t *Timeline) Output(n *Node, cursor int) payload.Text {
+	m := n.markAt(cursor)
+	if m.status != Succeeded && m.status != Caught {
+		return payload.Text{}
+	}
+	if n.Kind == Branch || n.Kind == Iteration {
+		if visit := n.ChildAt(cursor); visit != nil {
+			return t.Output(visit, cursor)
+		}
+	} else if e := t.event(int(m.at)); t.owners[m.at] == n &&
+		(e.Type.Exited() || e.Type.CallStep() == "Succeeded" || e.Type == history.ExecutionSucceeded) {
+		return e.Payload
+	}
+	return payload.Text{}
+}
+
+// Failure is the error of a node as of the cursor: its own, that of the state that failed
+// in it, or the execution's if it ended that. A visit that is still running has the error
+// that it has just raised. It is nil if there is none, or if the history does not tell.
+func (t *Timeline) Failure(n *Node, cursor int) *history.Failure {
+	m := n.markAt(cursor)
+	switch {
+	case m.status == NotReached || m.status == Succeeded:
+		return nil
+	case n.Kind == Execution || n.Kind == Attempt && !n.container():
+		if m.status != Running && t.owners[m.at] == n {
+			return t.event(int(m.at)).Failure
+		}
+	case m.status == Running && n.Kind == Visit:
+		return known(t.raised(n, cursor))
+	}
+	if m.by == nil {
+		return nil
+	}
+	if n.Kind == Visit && n != m.by {
+		if failure := known(t.raised(n, int(m.at))); failure != nil {
+			return failure
+		}
+	}
+	return t.blame(m.by, int(m.at))
+}
+
+// blame is the error with which a visit failed at a position, from itself or from what followed.
+func (t *Timeline) blame(visit *Node, at int) *history.Failure {
+	if failure := known(t.raised(visit, at)); failure != nil {
+		return failure
+	}
+	// Look no further than the next redrive, after which it may fail otherwise.
+	until := len(t.owners) - 1
+	if i := sort.SearchInts(t.redrives, at+1); i < len(t.redrives) {
+		until = t.redrives[i] - 1
+	}
+	if failure := known(t.raisedBetween(visit, at, until)); failure != nil {
+		return failure
+	}
+	for n := visit; n != nil; n = n.Parent {
+		m := n.markAt(until)
+		switch {
+		case m.by != visit:
+			return nil
+		case m.status == Caught:
+			return errorOutput(t.Output(n, until).Value(), 3)
+		case n == t.root:
+			return t.event(int(m.at)).Failure
+		}
+	}
+	return nil
+}
+
+// untold stands for a failure whose name and cause are in no event.
+var untold = &history.Failure{}
+
+func known(failure *history.Failure) *history.Failure {
+	if failure == untold {
+		return nil
+	}
+	return failure
+}
+
+// raised is the error that a visit has raised in its latest try as of the cursor, or nil.
+func (t *Timeline) raised(visit *Node, cursor int) *history.Failure {
+	since := visit.First()
+	if i := sort.SearchInts(t.redrives, cursor+1); i > 0 {
+		since = max(since, t.redrives[i-1])
+	}
+	attempt := visit.ChildAt(cursor)
+	if attempt == nil {
+		return t.raisedBetween(visit, since, cursor)
+	}
+	m := attempt.markAt(cursor)
+	if !m.status.failed() || int(m.at) < since {
+		return t.raisedBetween(visit, max(since, attempt.First()), cursor)
+	}
+	if m.by != nil && m.by != visit {
+		if failure := t.raisedBetween(visit, int(m.at)+1, cursor); failure != nil {
+			return failure
+		}
+		return orUntold(t.blame(m.by, int(m.at)))
+	}
+	if t.owners[m.at] != attempt {
+		return orUntold(t.raisedBetween(visit, max(since, attempt.First()), cursor))
+	}
+	if failure := t.raisedBetween(visit, int(m.at)+1, cursor); failure != nil {
+		return failure
+	}
+	return orUntold(t.event(int(m.at)).Failure)
+}
+
+func orUntold(failure *history.Failure) *history.Failure {
+	if failure == nil {
+		return untold
+	}
+	return failure
+}
+
+// raisedBetween is the latest error in a visit's own events or notes between two positions.
+func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
+	to = min(to, len(t.run.Events)-1)
+	if from > to || len(visit.Events) == 0 {
+		return nil
+	}
+	var failure *history.Failure
+	for _, at := range slices.Backward(visit.Events[:sort.SearchInts(visit.Events, to+1)]) {
+		if at < from {
+			break
+		}
+		if e := t.event(at); e.Type == history.EvaluationFailed {
+			failure, from = orUntold(e.Failure), at
+			break
+		}
+	}
+	for _, i := range slices.Backward(t.notes[t.event(visit.Events[0]).ID]) {
+		note := &t.run.Notes[i]
+		after := max(note.After, note.Event)
+		if after < t.event(from).ID {
+			break
+		}
+		if after <= t.event(to).ID && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
+			return orUntold(note.Failure)
+		}
+	}
+	return failure
+}
+
+// errorOutput finds what a catcher put into its state's output, a few levels deep at most.
+func errorOutput(output payload.Value, depth int) *history.Failure {
+	object, ok := output.(*payload.Object)
+	if !ok || depth == 0 {
+		return nil
+	}
+	if object.Len() == 2 && object.Get("Error") != nil && object.Get("Cause") != nil {
+		name, _ := object.Get("Error").(payload.String)
+		cause, _ := object.Get("Cause").(payload.String)
+		return &history.Failure{Error: string(name), Cause: string(cause)}
+	}
+	for _, member := range slices.Backward(object.Members()) {
+		if failure := errorOutput(member.Value, depth-1); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}

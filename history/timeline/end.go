@@ -1,0 +1,332 @@
+package timeline
+
+import (
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// live is the children in which something can still be open.
+func (n *Node) live() []*Node {
+	if n.Kind == Attempt {
+		return n.Children
+	}
+	return n.Children[max(len(n.Children)-1, 0):]
+}
+
+// succeed ends a node and all that is open in it.
+func (t *Timeline) succeed(at int, n *Node) {
+	for _, child := range n.live() {
+		if child.open() {
+			t.succeed(at, child)
+		}
+	}
+	if visit := n.latest(); n.Kind == Branch && visit != nil {
+		at = int(visit.at)
+	}
+	n.set(at, Succeeded, nil)
+}
+
+// supersede ends an open node that the run has gone past with no word on it. If a
+// redrive had opened it, it is as it was before. Otherwise its end is in a gap.
+func (t *Timeline) supersede(at int, n *Node) {
+	if n.rare == nil || len(n.rare.marks) == 0 {
+		if attempt := n.latest(); n.Kind == Visit && attempt != nil && attempt.status.failed() {
+			n.set(at, Caught, attempt.by)
+		} else {
+			t.succeed(at, n)
+		}
+		return
+	}
+	for _, child := range n.live() {
+		if child.open() {
+			t.supersede(at, child)
+		}
+	}
+	before := last(n.rare.marks)
+	n.set(at, before.status, before.by)
+}
+
+// stop aborts a node and all that is open in it.
+func (t *Timeline) stop(at int, n *Node) {
+	for _, child := range n.live() {
+		if child.status != Succeeded && child.status != Caught {
+			t.stop(at, child)
+		}
+	}
+	if !n.open() {
+		return
+	}
+	if visit := n.latest(); n.Kind == Branch && visit != nil && visit.status == Succeeded {
+		if ends, known := t.endsBranch(visit); ends || !known {
+			n.set(int(visit.at), Succeeded, nil)
+			return
+		}
+	}
+	n.set(at, Aborted, nil)
+}
+
+// fail ends a visit and the nodes above it as far as top, and aborts all else that is open in top.
+func (t *Timeline) fail(at int, visit, top *Node) {
+	if visit == nil {
+		visit = top.Visit()
+	}
+	by, status := visit, Failed
+	if visit.status.failed() {
+		by = visit.by
+	} else if attempt := visit.latest(); attempt != nil {
+		if attempt.open() && (attempt.within(top) || top.Kind == Execution) {
+			attempt.set(at, Failed, visit)
+		}
+		if attempt.status.failed() && attempt.at >= visit.at && attempt.by != nil {
+			by, status = attempt.by, attempt.status
+		}
+	}
+	n := visit
+	if !visit.within(top) {
+		n = top
+	}
+	for ; n != top.Parent; n, status = n.Parent, Failed {
+		if !n.open() {
+			continue
+		}
+		n.set(at, status, by)
+		if n.Kind == Visit {
+			t.failures = append(t.failures, mark{int32(len(t.owners)), status, by})
+		}
+	}
+	t.stop(at, top)
+	t.focus = nil
+}
+
+// culprit is the visit whose failure an event that links to a node reports. It is the container if none in it is.
+func (t *Timeline) culprit(from, container *Node) *Node {
+	n := from
+	if n.Kind == Attempt {
+		n = n.Parent
+	}
+	for ; n != nil && n != container; n = n.Parent {
+		if n.Kind != Attempt {
+			visit := n
+			if n.scope() {
+				visit = n.latest()
+			}
+			if visit != nil && (visit.open() || visit.status.failed()) {
+				return visit
+			}
+		}
+	}
+	return container
+}
+
+// finish ends the execution.
+func (t *Timeline) finish(at int, from *Node, e *history.Event) {
+	t.root.set(at, Running, nil) // a history may end twice with a gap between
+	switch e.Type {
+	case history.ExecutionSucceeded:
+		t.succeed(at, t.root)
+	case history.ExecutionFailed:
+		if visit := t.fatal(at, from, e.Failure); visit != nil {
+			t.fail(at, visit, t.root)
+		} else {
+			t.root.set(at, Failed, nil)
+		}
+	case history.ExecutionTimedOut:
+		t.root.set(at, TimedOut, nil)
+	default:
+		t.root.set(at, Aborted, nil)
+	}
+	t.stop(at, t.root)
+	for _, n := range t.loose {
+		if n.open() {
+			t.stop(at, n)
+		}
+	}
+	t.loose = nil
+}
+
+// fatal is the visit that failed the execution: the one that the cause
+// quotes, that has just raised an error, or that the link leads to.
+func (t *Timeline) fatal(at int, from *Node, failure *history.Failure) *Node {
+	if failure != nil && failure.Error == "States.Runtime" {
+		_, rest, _ := strings.Cut(failure.Cause, "(entered at the event id #")
+		digits, _, _ := strings.Cut(rest, ")")
+		if id, err := strconv.Atoi(digits); err == nil {
+			if entered, exact := t.position(id, at); exact && t.owners[entered].Kind == Visit && t.owners[entered].open() {
+				return t.owners[entered]
+			}
+		}
+	}
+	if from == t.root {
+		if by := t.root.markAt(int(t.root.at) - 1).by; by.open() {
+			return by
+		}
+	}
+	return t.culprit(from, nil)
+}
+
+// abort folds a …StateAborted. It names no state and links to the failure, so it
+// goes to the state that failed, and after that to the first one still open.
+func (t *Timeline) abort(at, link int, stateType string) *Node {
+	from := t.Owner(link)
+	if visit := from.Visit(); visit != nil && visit.Type == stateType && !visit.container() &&
+		(t.focus == nil || visit.within(t.focus)) && t.raised(visit, at) != nil {
+		own := last(visit.Events)
+		if own < max(link, last(t.redrives)) || t.event(own).Type != t.event(at).Type {
+			focus := t.focus
+			t.fail(at, visit, visit)
+			t.focus = focus
+			return visit
+		}
+	}
+	visit := t.stopped(from, func(v *Node) bool { return v.Type == stateType })
+	if visit == nil {
+		return from
+	}
+	visit.set(at, Aborted, nil)
+	if attempt := visit.latest(); attempt.open() {
+		attempt.set(at, Aborted, nil)
+	}
+	if visit.Parent.Kind == Branch && visit.Parent.open() {
+		visit.Parent.set(at, Aborted, nil)
+	}
+	return visit
+}
+
+func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
+	has := func(v *Node) bool {
+		return v.Name == e.Name && v.latest() != nil && v.latest().Iteration(e.Number).open()
+	}
+	visit := from.Visit()
+	for visit != nil && visit.Name != e.Name {
+		visit = visit.Parent.Visit()
+	}
+	if visit == nil || !visit.open() {
+		if visit = t.nearFailure(from, has); visit == nil {
+			return from
+		}
+	}
+	t.focus = t.iterationOf(at, t.attemptOf(at, visit), e.Number)
+	if t.focus.open() {
+		t.focus.set(at, Aborted, nil)
+	}
+	return t.focus
+}
+
+// stopped is the open visit that an abort event is about.
+func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
+	return t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !(v.container() && from.within(v) && from.Visit() != v) })
+}
+
+// nearFailure searches outwards from the iteration last named, or else from the failure.
+func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
+	if t.focus != nil {
+		from = t.focus
+	}
+	for n := from; n != nil; n = n.Parent {
+		if found := find(n, fits); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// search is the first open visit in a node that fits, innermost first.
+func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
+	return find(n, func(v *Node) bool { return v.open() && fits(v) })
+}
+
+func find(n *Node, fits func(*Node) bool) *Node {
+	children := n.live()
+	if n.Kind == Attempt && len(children) > 0 {
+		r := n.more()
+		for r.settled < len(children) && !busy(children[r.settled]) {
+			r.settled++
+		}
+		children = children[r.settled:]
+	}
+	for _, child := range children {
+		if child.status == Succeeded {
+			continue
+		}
+		if found := find(child, fits); found != nil {
+			return found
+		}
+	}
+	if n.Kind == Visit && fits(n) {
+		return n
+	}
+	return nil
+}
+
+// busy reports whether a node is open or holds one that is.
+func busy(n *Node) bool {
+	if n.status <= Succeeded {
+		return n.open()
+	}
+	for _, child := range n.live() {
+		if busy(child) {
+			return true
+		}
+	}
+	return false
+}
+
+// lastActive is the latest position at which anything happened in a node.
+func lastActive(n *Node) int {
+	at := max(int(n.at), last(n.Events))
+	for _, child := range n.live() {
+		at = max(at, lastActive(child))
+	}
+	return at
+}
+
+// resume opens again what a redrive goes on with: whatever was entered and not
+// left, through each container's latest attempt. A Task's call stays as it ended.
+func (t *Timeline) resume(at int, n *Node) {
+	n.set(at, Running, nil)
+	if n.rare != nil {
+		n.rare.settled = 0
+	}
+	if n.Kind == Visit && !n.container() {
+		return
+	}
+	for _, child := range n.live() {
+		if child.status != Succeeded && child.status != Caught {
+			t.resume(at, child)
+		}
+	}
+}
+
+// endsBranch reports whether a visit that succeeded was its branch's last. No event
+// says so; the definition does, if the run has one.
+func (t *Timeline) endsBranch(visit *Node) (ends, known bool) {
+	if visit.Type == "Succeed" || visit.Type == "Choice" {
+		return visit.Type == "Succeed", true
+	}
+	if t.ends == nil {
+		t.ends = map[string]bool{}
+		t.readEnds(t.run.Definition)
+	}
+	ends, known = t.ends[visit.Name]
+	return ends, known
+}
+
+func (t *Timeline) readEnds(machine payload.Value) {
+	states, ok := payload.Field(machine, "States").(*payload.Object)
+	if !ok {
+		return
+	}
+	for _, state := range states.Members() {
+		t.ends[state.Key] = payload.Field(state.Value, "Next") == nil
+		t.readEnds(payload.Field(state.Value, "ItemProcessor"))
+		t.readEnds(payload.Field(state.Value, "Iterator"))
+		if branches, ok := payload.Field(state.Value, "Branches").(*payload.Array); ok {
+			for _, branch := range branches.Items() {
+				t.readEnds(branch)
+			}
+		}
+	}
+}

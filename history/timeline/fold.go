@@ -1,0 +1,287 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+
+	"stepback/history"
+)
+
+// fold changes the tree by one event, and gives the node that has the event.
+func (t *Timeline) fold(at int, e *history.Event) *Node {
+	link, exact := t.position(e.Previous, at)
+	from, kind := t.Owner(link), string(e.Type)
+	if stateType, ok := strings.CutSuffix(kind, "StateEntered"); ok {
+		return t.enter(at, from, stateType, e.Name)
+	}
+	if stateType, ok := strings.CutSuffix(kind, "StateExited"); ok {
+		return t.exit(at, t.visitOf(at, from, stateType, e.Name))
+	}
+	if step := e.Type.CallStep(); step != "" {
+		return t.call(at, from, exact, step)
+	}
+	switch e.Type {
+	case history.MapIterationStarted, history.MapIterationSucceeded, history.MapIterationFailed:
+		return t.iterate(at, from, e)
+	case history.MapIterationAborted:
+		return t.abortIteration(at, from, e)
+	case history.MapRunStarted, history.MapRunSucceeded, history.MapRunFailed, history.MapRunRedriven, history.MapRunAborted:
+		return t.mapRun(at, from, e.Type)
+	case history.EvaluationFailed:
+		if visit := t.named(from, e.Name); visit != nil {
+			return visit
+		}
+		return from
+	case history.ExecutionStarted:
+		return t.root
+	case history.ExecutionRedriven:
+		t.redrives = append(t.redrives, at)
+		t.resume(at, t.root)
+		return t.root
+	case history.ExecutionSucceeded, history.ExecutionFailed, history.ExecutionTimedOut, history.ExecutionAborted:
+		t.finish(at, from, e)
+		return t.root
+	}
+	switch stateType, step, _ := strings.Cut(kind, "State"); {
+	case step == "Aborted":
+		return t.abort(at, link, stateType)
+	case stateType != "Map" && stateType != "Parallel":
+	case step == "Started":
+		return t.start(at, from, t.enclosing(at, from, stateType))
+	case step == "Succeeded":
+		attempt := t.attemptOf(at, t.enclosing(at, from, stateType))
+		t.succeed(at, attempt)
+		return attempt
+	case step == "Failed":
+		visit := t.enclosing(at, from, stateType)
+		t.fail(at, t.culprit(from, visit), visit)
+		return visit
+	}
+	return from
+}
+
+func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
+	scope := from
+	switch {
+	case from.depth >= maxDepth:
+		scope = t.root
+	case from.Kind == Attempt && from.Type == "Parallel" && from.status != Succeeded:
+		scope = t.add(from, Branch, at)
+	case !from.scope():
+		scope = from.Visit().Parent
+	}
+	if scope.Kind == Branch && scope.Parent.open() {
+		scope.set(at, Running, nil) // it only seemed to have ended
+	}
+	if previous := scope.latest(); previous.open() {
+		t.supersede(at-1, previous)
+	}
+	visit := t.add(scope, Visit, at)
+	visit.Type = stateType
+	t.name(visit, name)
+	if stateType == "Fail" {
+		t.fail(at, visit, visit)
+	}
+	return visit
+}
+
+// implied begins a visit whose …StateEntered the history lacks.
+func (t *Timeline) implied(at int, from *Node, stateType, name string) *Node {
+	if from.Kind == Attempt {
+		from = from.Parent
+	}
+	return t.enter(at, from, stateType, name)
+}
+
+func (t *Timeline) exit(at int, visit *Node) *Node {
+	if attempt := visit.latest(); attempt.open() {
+		if inner := attempt.latest(); inner != nil && inner.status.failed() {
+			t.fail(at, inner.by, attempt)
+		} else {
+			t.succeed(at, attempt)
+		}
+	}
+	switch {
+	case visit.status.failed():
+		visit.set(at, Caught, visit.by)
+	case (visit.Type == "Task" || visit.container()) && t.raised(visit, at) != nil:
+		by := visit
+		if attempt := visit.latest(); attempt != nil && attempt.by != nil {
+			by = attempt.by
+		}
+		visit.set(at, Caught, by)
+		t.failures = append(t.failures, mark{int32(at), Caught, by})
+	default:
+		visit.set(at, Succeeded, nil)
+		if visit.Parent.Kind == Branch {
+			if ends, _ := t.endsBranch(visit); ends {
+				visit.Parent.set(at, Succeeded, nil)
+			}
+		}
+	}
+	return visit
+}
+
+// call folds an event of a Task's call.
+func (t *Timeline) call(at int, from *Node, exact bool, step string) *Node {
+	visit := from.Visit()
+	if visit == nil && exact {
+		visit = t.search(t.root, func(v *Node) bool { return v.Type == "Task" && !v.latest().open() })
+	}
+	if visit == nil || visit.Type != "Task" || visit.status == Succeeded || visit.status == Caught {
+		visit = t.implied(at, from, "Task", Unnamed)
+	}
+	attempt := visit.latest()
+	if begins := step == "Scheduled" || step == "ScheduleFailed"; begins || attempt == nil || !attempt.open() && !exact {
+		if attempt.open() {
+			attempt.set(at-1, Failed, visit)
+		}
+		attempt = t.add(visit, Attempt, at)
+		t.attempts = append(t.attempts, attempt)
+	}
+	switch {
+	case !attempt.open():
+	case step == "Succeeded":
+		attempt.set(at, Succeeded, nil)
+	case step == "TimedOut":
+		attempt.set(at, TimedOut, visit)
+	case strings.HasSuffix(step, "Failed"):
+		attempt.set(at, Failed, visit)
+	}
+	return attempt
+}
+
+// start begins an attempt of a Map or Parallel. No event ends the one before it,
+// so that is taken to have ended with the last thing that happened in it.
+func (t *Timeline) start(at int, from, visit *Node) *Node {
+	switch previous := visit.latest(); {
+	case !previous.open():
+	case from == visit && previous.at > previous.first && lastActive(previous) == int(previous.at):
+		t.supersede(at-1, previous)
+	default:
+		t.fail(lastActive(previous), t.culprit(from, visit), previous)
+	}
+	return t.add(visit, Attempt, at)
+}
+
+func (t *Timeline) attemptOf(at int, visit *Node) *Node {
+	if attempt := visit.latest(); attempt != nil {
+		return attempt
+	}
+	return t.add(visit, Attempt, at)
+}
+
+func (t *Timeline) iterate(at int, from *Node, e *history.Event) *Node {
+	iteration := t.iterationOf(at, t.attemptOf(at, t.visitOf(at, from, "Map", e.Name)), e.Number)
+	switch e.Type {
+	case history.MapIterationSucceeded:
+		t.succeed(at, iteration)
+	case history.MapIterationFailed:
+		t.fail(at, t.culprit(iteration, iteration.Visit()), iteration)
+		iteration.set(at, Failed, iteration.by)
+		t.focus = iteration
+	}
+	return iteration
+}
+
+func (t *Timeline) iterationOf(at int, attempt *Node, index int) *Node {
+	iteration := attempt.Iteration(index)
+	if iteration != nil {
+		return iteration
+	}
+	iteration = t.add(attempt, Iteration, at)
+	if iteration.Index != index {
+		iteration.Index = index
+		if attempt.more().iterations == nil {
+			attempt.rare.iterations = map[int]*Node{}
+		}
+		attempt.rare.iterations[index] = iteration
+	}
+	return iteration
+}
+
+func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
+	var visit *Node
+	if kind == history.MapRunAborted || from == t.root {
+		visit = t.stopped(from, func(v *Node) bool {
+			attempt := v.latest()
+			return v.Type == "Map" && attempt.open() && slices.ContainsFunc(attempt.Events, func(at int) bool {
+				return t.event(at).Type == history.MapRunStarted
+			})
+		})
+	}
+	if visit == nil {
+		if visit = from.Visit(); visit == nil || visit.Type != "Map" {
+			visit = t.enclosing(at, from, "Map")
+		}
+	}
+	attempt := t.attemptOf(at, visit)
+	switch {
+	case kind == history.MapRunRedriven && visit.open():
+		attempt.set(at, Running, nil)
+	case kind == history.MapRunFailed:
+		attempt.set(at, Failed, visit)
+	case kind == history.MapRunAborted && attempt.open():
+		attempt.set(at, Aborted, nil)
+	}
+	return attempt
+}
+
+// enclosing is the nearest open Map or Parallel at or above a node.
+func (t *Timeline) enclosing(at int, from *Node, stateType string) *Node {
+	for visit := from.Visit(); visit != nil; visit = visit.Parent.Visit() {
+		if visit.Type == stateType && visit.open() {
+			return visit
+		}
+	}
+	if visit := t.search(t.root, func(v *Node) bool { return v.Type == stateType }); visit != nil {
+		return visit
+	}
+	return t.implied(at, from, stateType, Unnamed)
+}
+
+// visitOf is the visit that an event names, which is made up if the history lacks it.
+func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
+	if visit := t.named(from, name); visit != nil && visit.Type == stateType {
+		return visit
+	}
+	visit := from.Visit()
+	if visit != nil && (visit.Name != Unnamed || visit.Type != stateType) {
+		visit = visit.Parent.latest()
+	}
+	if visit == nil || visit.Name != Unnamed || visit.Type != stateType {
+		return t.implied(at, from, stateType, name)
+	}
+	unnamed := t.states[Unnamed]
+	if last(unnamed.visits) == visit {
+		unnamed.visits = unnamed.visits[:len(unnamed.visits)-1]
+	}
+	t.name(visit, name)
+	for _, attempt := range visit.Children {
+		attempt.Name = name
+	}
+	return visit
+}
+
+// named is the visit of a state, not yet left, that is nearest to a node. The link of
+// an EvaluationFailed may lead to the state before, so each scope's latest visit counts too.
+func (t *Timeline) named(from *Node, name string) *Node {
+	is := func(v *Node) bool { return v != nil && v.Name == name && v.status != Succeeded && v.status != Caught }
+	for n := from; n != nil; n = n.Parent {
+		if n.Kind == Visit && is(n) {
+			return n
+		}
+		if n.scope() && is(n.latest()) {
+			return n.latest()
+		}
+	}
+	visits := t.Visits(name)
+	visits = visits[max(len(visits)-64, 0):]
+	var found *Node
+	for _, visit := range visits {
+		if is(visit) && visit.open() && (found == nil || visit.within(from) || !found.within(from)) {
+			found = visit
+		}
+	}
+	return found
+}
