@@ -1,0 +1,51 @@
+// Package builtin holds what AWS's intrinsic functions and its JSONata functions have in common.
+package builtin
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"fmt"
+	"hash"
+)
+
+// Algorithms lists, for messages, the names that Hash knows.
+const Algorithms = "MD5, SHA-1, SHA-256, SHA-384 or SHA-512"
+
+// Hash is the digest of data in lower-case hex. It reports whether the algorithm is known.
+func Hash(data, algorithm string) (string, bool) {
+	var digest hash.Hash
+	switch algorithm {
+	case "MD5":
+		digest = md5.New()
+	case "SHA-1":
+		digest = sha1.New()
+	case "SHA-256":
+		digest = sha256.New()
+	case "SHA-384":
+		digest = sha512.New384()
+	case "SHA-512":
+		digest = sha512.New()
+	default:
+		return "", false
+	}
+	digest.Write([]byte(data))
+	return hex.EncodeToString(digest.Sum(nil)), true
+}
+
+// UUID makes a version 4 UUID from two draws.
+func UUID(random func() uint64) string {
+	high := random()&^0xf000 | 0x4000
+	low := random()&^(3<<62) | 1<<63
+	return fmt.Sprintf("%08x-%04x-%04x-%04x-%012x", high>>32, high>>16&0xffff, high&0xffff, low>>48, low&(1<<48-1))
+}
+
+// Seeded is the first double of java.util.Random(seed), from 0 up to but not including 1.
+func Seeded(seed int64) float64 {
+	const multiplier, addend, mask = 0x5DEECE66D, 0xB, 1<<48 - 1
+	first := ((uint64(seed)^multiplier)*multiplier + addend) & mask
+	second := (first*multiplier + addend) & mask
+	return float64(first>>22<<27+second>>21) / (1 << 53)
+}

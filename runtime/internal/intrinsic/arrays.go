@@ -1,0 +1,98 @@
+package intrinsic
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"stepback/history/payload"
+)
+
+// longestRange is AWS's limit on the result of States.ArrayRange.
+const longestRange = 1000
+
+func array(in *invocation) payload.Value { return payload.NewArray(in.values...) }
+
+func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array(0))) }
+
+func arrayContains(in *invocation) payload.Value {
+	return payload.Bool(holds(in.array(0), in.values[1]))
+}
+
+func holds(items []payload.Value, v payload.Value) bool {
+	return slices.ContainsFunc(items, func(item payload.Value) bool { return payload.Equal(item, v) })
+}
+
+func arrayGetItem(in *invocation) payload.Value {
+	items, index := in.array(0), in.integer(1)
+	switch {
+	case index < 0:
+		return in.reject(1, "0 or more")
+	case index >= len(items):
+		return payload.Null{}
+	}
+	return items[index]
+}
+
+func arrayPartition(in *invocation) payload.Value {
+	items, size := in.array(0), in.integer(1)
+	if size <= 0 {
+		return in.reject(1, "1 or more")
+	}
+	var chunks []payload.Value
+	for chunk := range slices.Chunk(items, size) {
+		chunks = append(chunks, payload.NewArray(chunk...))
+	}
+	return payload.NewArray(chunks...)
+}
+
+func arrayRange(in *invocation) payload.Value {
+	first, last, step := in.integer(0), in.integer(1), in.integer(2)
+	if step == 0 {
+		return in.reject(2, "a step that does not round to 0")
+	}
+	if first != last && (first < last) != (step > 0) {
+		return payload.NewArray()
+	}
+	count := (last-first)/step + 1
+	if count > longestRange {
+		return in.fail("the range has %d elements, and the limit is %d", count, longestRange)
+	}
+	items := make([]payload.Value, count)
+	for i := range items {
+		items[i] = payload.Int(first + i*step)
+	}
+	return payload.NewArray(items...)
+}
+
+// arrayUnique keeps the first of equal elements, in their order.
+func arrayUnique(in *invocation) payload.Value {
+	var unique []payload.Value
+	seed, seen := maphash.MakeSeed(), map[uint64][]payload.Value{}
+	for _, item := range in.array(0) {
+		if key := fingerprint(seed, item); !holds(seen[key], item) {
+			seen[key] = append(seen[key], item)
+			unique = append(unique, item)
+		}
+	}
+	return payload.NewArray(unique...)
+}
+
+// fingerprint is the same for equal values, whatever their key order and number spelling.
+func fingerprint(seed maphash.Seed, v payload.Value) uint64 {
+	var sum uint64
+	switch v := v.(type) {
+	case payload.Number:
+		return maphash.Comparable(seed, v.Float64())
+	case *payload.Array:
+		for _, item := range v.Items() {
+			sum = maphash.Comparable(seed, [2]uint64{sum, fingerprint(seed, item)})
+		}
+	case *payload.Object:
+		for _, m := range v.Members() {
+			sum += maphash.Comparable(seed, [2]uint64{maphash.String(seed, m.Key), fingerprint(seed, m.Value)})
+		}
+	default:
+		return maphash.Comparable(seed, v)
+	}
+	return sum
+}

@@ -1,0 +1,106 @@
+package jsonpath
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/runtime/internal/spell"
+)
+
+// NotFound is the error for a path that leads nowhere.
+type NotFound struct {
+	Path    string
+	Nearest string        // the longest prefix of Path that exists
+	Found   payload.Value // the value at Nearest, or nil if the root itself is absent
+
+	missing *step
+}
+
+func (p *Path) notFound(at gap) *NotFound {
+	e := &NotFound{Path: p.text, Nearest: p.before(at.step), Found: at.in}
+	if at.step < len(p.steps) {
+		e.missing = &p.steps[at.step]
+	}
+	return e
+}
+
+// Error names the missing step, and what is there instead.
+func (e *NotFound) Error() string {
+	return fmt.Sprintf("%s matches nothing: %s %s", e.Path, e.Nearest, e.reason())
+}
+
+func (e *NotFound) reason() string {
+	switch {
+	case e.Found == nil:
+		return "has no value"
+	case e.missing == nil:
+		return "is " + Describe(e.Found)
+	case !e.missing.fits(e.Found):
+		return fmt.Sprintf("is %s, not %s", Describe(e.Found), e.missing.needs())
+	case e.missing.kind == keyStep:
+		return lacksKey(e.Found.(*payload.Object), e.missing.keys[0])
+	case e.missing.kind == indexStep:
+		return fmt.Sprintf("is %s, so it has no [%d]", Describe(e.Found), e.missing.index)
+	}
+	return "is " + Describe(e.Found)
+}
+
+// needs names the type in which the step can look.
+func (s *step) needs() string {
+	switch {
+	case s.keys != nil:
+		return "an object with the key " + quoted(s.keys[0])
+	case s.kind == filterStep:
+		return "an array or object to filter"
+	}
+	return "an array"
+}
+
+func lacksKey(o *payload.Object, key string) string {
+	const mostListed = 8
+	if o.Len() == 0 {
+		return "is an empty object, with no key " + quoted(key)
+	}
+	keys := object{o}.Keys()
+	var listed []string
+	for _, k := range keys[:min(len(keys), mostListed)] {
+		listed = append(listed, quoted(k))
+	}
+	reason := fmt.Sprintf("has no key %s, only %s", quoted(key), strings.Join(listed, ", "))
+	if more := len(keys) - len(listed); more > 0 {
+		reason += fmt.Sprintf(" and %d more", more)
+	}
+	if near := spell.Nearest(key, keys); near != "" {
+		reason += fmt.Sprintf("; did you mean %s?", quoted(near))
+	}
+	return reason
+}
+
+const briefLength = 60
+
+func quoted(text string) string { return payload.Brief(payload.String(text), briefLength) }
+
+// Describe says what a value is, for a message: `the string "a"`, `an array of 3 elements`.
+func Describe(v payload.Value) string {
+	switch v := v.(type) {
+	case nil, payload.Null:
+		return payload.Kind(v)
+	case *payload.Array:
+		return counted("array", v.Len(), "element")
+	case *payload.Object:
+		return counted("object", v.Len(), "key")
+	}
+	return "the " + payload.Kind(v) + " " + payload.Brief(v, briefLength)
+}
+
+func counted(container string, n int, part string) string {
+	switch n {
+	case 0:
+		return "an empty " + container
+	case 1:
+		return "an " + container + " of 1 " + part
+	}
+	return "an " + container + " of " + strconv.Itoa(n) + " " + part + "s"
+}
