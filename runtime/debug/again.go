@@ -1,0 +1,175 @@
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"stepback/history"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// Wait lets time pass between the run's end and a redrive or a restart.
+func (s *Session) Wait(d time.Duration) error {
+	if d <= 0 || d > math.MaxInt64-s.fork.waited {
+		return errors.New("the time to wait must be above zero, and under 290 years in all")
+	}
+	s.fork.waited += d
+	return nil
+}
+
+// redriven is the run that a redrive carries on. With the cursor on a failure
+// that was already redriven, that is the run as it was then.
+func (s *Session) redriven() (run *history.Run, behind bool, err error) {
+	f, top := s.fork, s.fork.top()
+	if f.config.Machine == nil {
+		return nil, false, ErrNoDefinition
+	}
+	if top.cursor == top.last() || top.run.Events[top.cursor].Type.Outcome() == history.Running {
+		return top.run, false, nil
+	}
+	if len(top.run.MapRuns) > 0 {
+		return top.run, false, nil // a Map Run keeps only its latest state
+	}
+	then := *top.run
+	then.Events = slices.Clip(then.Events[:top.cursor+1])
+	id := then.Last().ID
+	then.Notes = slices.DeleteFunc(slices.Clone(then.Notes), func(n history.Note) bool { return n.After > id })
+	then.Nested = slices.DeleteFunc(slices.Clone(then.Nested), func(n history.Nested) bool { return n.Event > id })
+	return &then, true, nil
+}
+
+func (f *fork) redriveConfig() runtime.Config {
+	c := f.config
+	c.Faults, c.After, c.CrashAt = f.forRedrive, f.waited, ""
+	return c
+}
+
+// Plan says what Redrive would do, or why it would be refused.
+func (s *Session) Plan() (*runtime.Plan, error) {
+	run, _, err := s.redriven()
+	if err != nil {
+		return nil, err
+	}
+	return runtime.PlanRedrive(run, s.fork.redriveConfig())
+}
+
+// Redrive redrives the root execution without its faults, and leaves it paused.
+func (s *Session) Redrive() error {
+	run, behind, err := s.redriven()
+	if err != nil {
+		return err
+	}
+	f, c := s.fork, s.fork.redriveConfig()
+	x, err := runtime.Redrive(run, c)
+	if err != nil {
+		return err
+	}
+	s.Pause()
+	lifted, selected := slices.Concat(f.lifted, f.config.Faults), f.top().timeline.FailedVisit(len(run.Events)-1)
+	if behind {
+		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, config: f.config, recording: f.recording}
+	}
+	f.config.Faults, f.lifted, f.forRedrive, f.waited = c.Faults, lifted, nil, 0
+	f.run(x, nil)
+	if behind {
+		s.add(f)
+	}
+	if f.config.Name != "" {
+		s.names.Add(x.Run())
+	}
+	if selected != nil {
+		s.Select(s.Timeline().Owner(selected.First()))
+	}
+	return nil
+}
+
+// Restart begins a new execution, with the faults that a redrive had dropped.
+// A name or a machine, if given, replaces the run's own. A recording from AWS
+// answers the new run's Tasks. The old run is kept if it could not be had again.
+func (s *Session) Restart(name string, machine *asl.Machine) error {
+	old := s.fork
+	c, err := old.restartConfig(machine)
+	if err != nil {
+		return err
+	}
+	if name != "" {
+		c.Name = name
+	}
+	now := old.top().run.Last().Time.Add(old.waited)
+	if c.Name != "" || old.waited > 0 {
+		c.StartTime = now
+	}
+	if c.Name != "" {
+		running, err := s.names.Claim(c, now)
+		if err != nil {
+			return fmt.Errorf("%w (:restart NAME takes another name)", err)
+		}
+		if running != nil {
+			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other", c.Name)
+		}
+	}
+	f, err := s.start(c)
+	if err != nil {
+		return err
+	}
+	f.label, f.parent = "restarted", old
+	if old.recording == nil && !old.unsaved && machine == nil && c.Name == "" && len(s.forks) == 1 {
+		s.forks, f.parent = nil, nil
+	}
+	s.add(f)
+	return nil
+}
+
+func (f *fork) restartConfig(machine *asl.Machine) (runtime.Config, error) {
+	c, run := f.config, f.top().run
+	c.Faults = slices.Concat(f.lifted, c.Faults, f.forRedrive)
+	if machine != nil {
+		c.Machine = machine
+	}
+	if c.Machine == nil {
+		return c, ErrNoDefinition
+	}
+	if f.recording == nil {
+		return c, nil
+	}
+	first := run.Events[0]
+	if first.Type != history.ExecutionStarted || first.Payload.Value() == nil {
+		return c, errors.New("the recording lacks the execution's input")
+	}
+	c.Input, c.StartTime, c.MachineName, c.Workflow, c.Name = first.Payload, first.Time, run.Machine, run.Workflow, ""
+	setup := run.Setup
+	if c.Mocks == nil && (setup == nil || setup.Mocks == nil) {
+		c.Recording = f.recording
+	}
+	if setup == nil {
+		return c, nil
+	}
+	return withSetup(c, setup)
+}
+
+// withSetup fills in what a saved run knows of how it was started.
+func withSetup(c runtime.Config, setup *history.Setup) (_ runtime.Config, err error) {
+	c.Seed, c.StartAt, c.Variables = setup.Seed, setup.StartAt, setup.Variables
+	c.Stub, c.NoLimits = c.Stub || setup.Stub, c.NoLimits || setup.NoLimits
+	if c.S3 == "" {
+		c.S3 = setup.S3
+	}
+	if c.Mocks == nil && setup.Mocks != nil {
+		if c.Mocks, err = runtime.ParseMocks(setup.Mocks, "", ""); err != nil {
+			return c, err
+		}
+	}
+	if c.Machines == nil {
+		c.Machines = map[string]*asl.Machine{}
+		for _, member := range setup.Machines.Members() {
+			if c.Machines[member.Key], err = asl.FromValue(member.Value, ""); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, nil
+}

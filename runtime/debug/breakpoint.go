@@ -1,0 +1,272 @@
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+// Breakpoint is a place where moves stop.
+type Breakpoint struct {
+	State string // "" for one on errors or on a variable
+	Off   bool
+	Hits  int
+
+	items     []int // the innermost iterations that it is limited to
+	variable  string
+	errorName string // with onError, "" is any
+	onError   bool
+	condition *expression
+}
+
+// String is the breakpoint as Break reads it.
+func (b *Breakpoint) String() string {
+	text := b.State
+	switch {
+	case b.onError:
+		text = strings.TrimSpace("error " + b.errorName)
+	case b.variable != "":
+		text = "$" + b.variable
+	case b.items != nil:
+		text += " #" + joinItems(b.items)
+	}
+	if b.condition != nil {
+		text += " if " + b.condition.text
+	}
+	return text
+}
+
+func joinItems(items []int) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = strconv.Itoa(item)
+	}
+	return strings.Join(parts, "/")
+}
+
+// Breakpoints are in the order in which they were set. The caller may switch them Off.
+func (s *Session) Breakpoints() []*Breakpoint { return s.breakpoints }
+
+// Break sets a breakpoint: "STATE", "STATE #2" for an iteration of that Map or
+// of the Map around the state, "error", "error NAME" or "$variable", each with an
+// optional "if EXPR". The state's name may be in quotes.
+func (s *Session) Break(spec string) (*Breakpoint, error) {
+	b, err := s.parseBreakpoint(strings.TrimSpace(spec))
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(s.breakpoints, func(old *Breakpoint) bool { return old.String() == b.String() }); i >= 0 {
+		s.breakpoints[i].Off = false
+		return s.breakpoints[i], nil
+	}
+	s.breakpoints = append(s.breakpoints, b)
+	return b, nil
+}
+
+// Toggle sets a breakpoint on a state or removes those that it has, and reports whether it now has one.
+func (s *Session) Toggle(state string) bool {
+	before := len(s.breakpoints)
+	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(b *Breakpoint) bool { return b.State == state })
+	if len(s.breakpoints) < before {
+		return false
+	}
+	s.breakpoints = append(s.breakpoints, &Breakpoint{State: state})
+	return true
+}
+
+// Delete removes a breakpoint.
+func (s *Session) Delete(b *Breakpoint) {
+	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(other *Breakpoint) bool { return other == b })
+}
+
+func (s *Session) parseBreakpoint(spec string) (*Breakpoint, error) {
+	if spec == "" {
+		return nil, errors.New("break on what? Give a STATE, STATE #ITEM, error or $variable")
+	}
+	b := &Breakpoint{}
+	rest := s.cutState(spec, b)
+	if b.State == "" {
+		target, _, _ := strings.Cut(spec, " if ")
+		rest = spec[len(target):]
+		switch word, name, _ := strings.Cut(target, " "); {
+		case word == "error":
+			b.onError, b.errorName = true, strings.TrimSpace(name)
+		case len(word) > 1 && word[0] == '$' && name == "" && !strings.ContainsAny(word, ".["):
+			b.variable = word[1:]
+		default:
+			name, _, _ = strings.Cut(target, " #")
+			return nil, s.unknownState(strings.Trim(name, `"'`))
+		}
+	}
+	rest = strings.TrimSpace(rest)
+	if items, ok := strings.CutPrefix(rest, "#"); ok {
+		items, rest, _ = strings.Cut(items, " ")
+		for part := range strings.SplitSeq(items, "/") {
+			item, err := strconv.Atoi(part)
+			if err != nil || item < 0 {
+				return nil, fmt.Errorf("#%s is no iteration: count from #0, or write #2/0 in nested Maps", items)
+			}
+			b.items = append(b.items, item)
+		}
+	}
+	if rest = strings.TrimSpace(rest); rest == "" {
+		return b, nil
+	}
+	condition, ok := strings.CutPrefix(rest+" ", "if ")
+	if !ok {
+		return nil, fmt.Errorf("expected \"if EXPR\" in place of %q", rest)
+	}
+	var err error
+	b.condition, err = parseExpression(condition)
+	return b, err
+}
+
+// cutState takes the longest state name off the front of spec, since names may hold " if " themselves.
+func (s *Session) cutState(spec string, b *Breakpoint) (rest string) {
+	for _, name := range s.States() {
+		for _, quote := range [...]string{"", `"`, `'`} {
+			after, ok := strings.CutPrefix(spec, quote+name+quote)
+			whole := after == "" || after == " if" || strings.HasPrefix(after, " if ") || strings.HasPrefix(after, " #")
+			if ok && whole && len(name) > len(b.State) {
+				b.State, rest = name, after
+			}
+		}
+	}
+	return rest
+}
+
+func (s *Session) unknownState(name string) error {
+	machine, _ := s.Machine()
+	if err := (runtime.Fault{State: name}).Check(machine); err != nil {
+		return err
+	}
+	return fmt.Errorf("there is no state %q", name)
+}
+
+// hitAt is a Hit if a breakpoint holds at an event.
+func (s *Session) hitAt(p *place, position int) Stop {
+	for _, b := range s.breakpoints {
+		if b.Off || !b.matches(p, position) {
+			continue
+		}
+		if b.condition != nil {
+			t := p.timeline()
+			subject := runtime.Subject{
+				Machine: p.machine(s.fork.config.Machine), Root: p.root, Hops: p.hops,
+				Timeline: t, Visit: t.VisitAt(position), Cursor: position,
+			}
+			if !b.condition.holds(subject) {
+				continue
+			}
+		}
+		b.Hits++
+		return Stop{Reason: Hit, Text: "Breakpoint: " + b.String()}
+	}
+	return Stop{}
+}
+
+func (b *Breakpoint) matches(p *place, position int) bool {
+	e := &p.run.Events[position]
+	switch {
+	case b.onError:
+		failure := raisedAt(p, position)
+		return failure != nil && (b.errorName == "" || runtime.ErrorMatches([]string{b.errorName}, failure.Error))
+	case b.variable != "":
+		return changes(p, position, b.variable)
+	case b.items == nil:
+		return e.Name == b.State && e.Type.Entered()
+	case !e.Type.Entered():
+		return false
+	case e.Name == b.State && e.Type != "MapStateEntered", beginsIterationOf(p, position) == b.State:
+		items := itemsAt(p, position)
+		return len(items) >= len(b.items) && slices.Equal(items[len(items)-len(b.items):], b.items)
+	}
+	return false
+}
+
+// beginsIterationOf is the name of the Map whose iteration or child enters its first state at a position, or "".
+func beginsIterationOf(p *place, position int) string {
+	if last := len(p.hops) - 1; last >= 0 && position == 1 && p.hops[last].MapRun >= 0 {
+		return p.root.At(p.hops[:last]...).MapRuns[p.hops[last].MapRun].State
+	}
+	if previous, ok := p.run.Index(p.run.Events[position].Previous); ok && p.run.Events[previous].Type == history.MapIterationStarted {
+		return p.run.Events[previous].Name
+	}
+	return ""
+}
+
+// itemsAt are the indexes of the children and iterations around an event, outermost first.
+func itemsAt(p *place, position int) []int {
+	var items []int
+	for _, hop := range p.hops {
+		if hop.MapRun >= 0 {
+			items = append(items, hop.Index)
+		}
+	}
+	if owner := p.timeline().Owner(position); owner != nil {
+		items = append(items, owner.Items()...)
+	}
+	return items
+}
+
+// raisedAt is the error that an event is the first to tell of, or nil.
+func raisedAt(p *place, position int) *history.Failure {
+	e := &p.run.Events[position]
+	switch {
+	case failedCall(e), e.Type == history.EvaluationFailed, e.Type == history.MapRunFailed, e.Type == history.ExecutionTimedOut:
+		return orUnnamed(e.Failure)
+	case e.Type == "FailStateEntered":
+		t := p.timeline()
+		if visit := t.Owner(position); visit != nil {
+			return orUnnamed(t.Failure(visit, len(p.run.Events)-1))
+		}
+	}
+	notes := p.run.Notes
+	for i := sort.Search(len(notes), func(i int) bool { return notes[i].After >= e.ID-1 }); i < len(notes) && notes[i].After == e.ID-1; i++ {
+		if notes[i].Kind == history.NoteError || notes[i].Kind == history.NoteInjected {
+			return orUnnamed(notes[i].Failure)
+		}
+	}
+	// AWS's own histories have no notes: an error with no event of its own shows as a failure straight after the entry.
+	if e.Type == history.ExecutionFailed && position > 0 && p.root.Setup == nil {
+		if before := &p.run.Events[position-1]; before.Type.Entered() && before.Type != "FailStateEntered" {
+			return orUnnamed(e.Failure)
+		}
+	}
+	return nil
+}
+
+func orUnnamed(failure *history.Failure) *history.Failure {
+	if failure == nil {
+		return &history.Failure{}
+	}
+	return failure
+}
+
+// changes reports whether an event gives a variable a value that it did not have.
+func changes(p *place, position int, name string) bool {
+	details := p.run.Events[position].Details
+	if details == nil {
+		return false
+	}
+	i := slices.IndexFunc(details.Assigned, func(v history.Variable) bool { return v.Name == name })
+	if i < 0 {
+		return false
+	}
+	t := p.timeline()
+	if owner := t.Owner(position); owner != nil && position > 0 {
+		for _, old := range t.Variables(owner, position-1) {
+			if old.Name == name {
+				return !payload.Equal(old.Value.Value(), details.Assigned[i].Value.Value())
+			}
+		}
+	}
+	return true
+}

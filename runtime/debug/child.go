@@ -1,0 +1,144 @@
+package debug
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/timeline"
+)
+
+// Loader fetches the history of a Map Run's child that is still on AWS.
+type Loader interface {
+	LoadChild(ctx context.Context, arn string) (*history.Run, error)
+}
+
+// NotLoaded is the error for a child that ran, but whose events are not at hand.
+// Attach them to the Map Run and Enter again.
+type NotLoaded struct {
+	MapRun *history.MapRun
+	Hop    history.Hop
+}
+
+func (e *NotLoaded) Error() string {
+	return fmt.Sprintf("the recording does not hold the events of child #%d", e.Hop.Index)
+}
+
+// Started is the Map Run or nested execution that the selected visit had started by the cursor.
+// For a Map Run, the hop's Index is 0.
+func (s *Session) Started() (history.Hop, bool) {
+	l := s.level()
+	visit := l.selection.Visit
+	if visit == nil || len(l.run.MapRuns)+len(l.run.Nested) == 0 {
+		return history.Hop{}, false
+	}
+	attempts := visit.Children
+	if within := l.selection.Within; within != nil && within.Kind == timeline.Attempt && within.Parent == visit {
+		attempts = []*timeline.Node{within}
+	}
+	for _, attempt := range slices.Backward(attempts) {
+		for _, position := range slices.Backward(attempt.Events) {
+			if hop, ok := l.startedAt(position); ok && position <= l.cursor {
+				return hop, true
+			}
+		}
+	}
+	return history.Hop{}, false
+}
+
+// Enter opens a child of Run at its last event.
+func (s *Session) Enter(hop history.Hop) error {
+	run, err := childOf(s.Run(), hop)
+	if err != nil {
+		return err
+	}
+	s.Pause()
+	s.fork.enter(hop, run)
+	s.level().pinned = true
+	return nil
+}
+
+func childOf(parent *history.Run, hop history.Hop) (*history.Run, error) {
+	if hop.Index < 0 || hop.MapRun >= len(parent.MapRuns) || hop.MapRun >= 0 && hop.Index >= parent.MapRuns[hop.MapRun].Len() {
+		return nil, fmt.Errorf("there is no child #%d", hop.Index)
+	}
+	if run := parent.At(hop); run != nil && len(run.Events) > 0 {
+		return run, nil
+	}
+	if hop.MapRun < 0 || parent.MapRuns[hop.MapRun].StatusOf(hop.Index) == history.Pending {
+		return nil, fmt.Errorf("child #%d has not started", hop.Index)
+	}
+	return nil, &NotLoaded{parent.MapRuns[hop.MapRun], hop}
+}
+
+// Leave goes back from a child to its parent, and gives the hop that led to the child.
+func (s *Session) Leave() (history.Hop, bool) {
+	hops := s.level().hops
+	if len(hops) == 0 {
+		return history.Hop{}, false
+	}
+	s.Pause()
+	anchor := s.level().anchor
+	s.fork.leave()
+	s.Select(s.Timeline().Owner(anchor))
+	return hops[len(hops)-1], true
+}
+
+// chooseChild opens a child of the selected Map Run, or a sibling of the child in view.
+// A sibling that is NotLoaded leaves the parent in view, from where it can be entered.
+func (s *Session) chooseChild(index int) error {
+	if hop, ok := s.Started(); ok && hop.MapRun >= 0 {
+		return s.Enter(history.Hop{MapRun: hop.MapRun, Index: index})
+	}
+	hops := s.level().hops
+	if len(hops) == 0 || hops[len(hops)-1].MapRun < 0 {
+		return errors.New("the selected state is not in a Map that has started")
+	}
+	hop := history.Hop{MapRun: hops[len(hops)-1].MapRun, Index: index}
+	_, err := childOf(s.fork.levels[len(hops)-1].run, hop)
+	if _, remote := errors.AsType[*NotLoaded](err); err != nil && !remote {
+		return err
+	}
+	s.Leave()
+	return s.Enter(hop)
+}
+
+func (s *Session) failedChild() (history.Hop, bool) {
+	hop, ok := s.Started()
+	if !ok {
+		return hop, false
+	}
+	failed := func(status history.Status) bool { return status == history.Failed || status == history.TimedOut }
+	if hop.MapRun < 0 {
+		return hop, failed(s.Run().At(hop).Status())
+	}
+	mapRun := s.Run().MapRuns[hop.MapRun]
+	for hop.Index = 0; mapRun.Executions.Failed+mapRun.Executions.TimedOut > 0 && hop.Index < mapRun.Len(); hop.Index++ {
+		if failed(mapRun.StatusOf(hop.Index)) {
+			return hop, true
+		}
+	}
+	return hop, false
+}
+
+// Trail names the children that were opened, from the root down.
+func (s *Session) Trail() []string {
+	var trail []string
+	for _, l := range s.fork.levels[1:] {
+		trail = append(trail, s.crumb(l))
+	}
+	return trail
+}
+
+func (s *Session) crumb(l *level) string {
+	parent, hop := s.fork.levels[len(l.hops)-1], l.hops[len(l.hops)-1]
+	if hop.MapRun >= 0 {
+		return fmt.Sprintf("%s #%d", parent.run.MapRuns[hop.MapRun].State, hop.Index)
+	}
+	if owner := parent.timeline.Owner(l.anchor); l.run.Machine == "" && owner != nil {
+		return owner.Name
+	}
+	return l.run.Machine
+}

@@ -1,0 +1,121 @@
+package debug
+
+import (
+	"slices"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// level is one execution on the way from the root to the child in view.
+type level struct {
+	hops     []history.Hop
+	run      *history.Run
+	timeline *timeline.Timeline
+	machine  *asl.Machine // nil if unknown
+	inferred *asl.Machine
+	scope    *asl.Scope
+
+	cursor    int
+	selection Selection
+
+	anchor  int                 // the position in the parent of the event that started this child
+	anchors map[int]history.Hop // by event id, the Map Runs and nested runs that start there
+	indexed [2]int              // how many of each are in anchors
+	entered int                 // the position whose children a forward move has been through, or -1
+	pinned  bool                // opened by the user, so Continue stops at its end
+	ranLive bool                // the interpreter stepped while it was in view
+}
+
+func newLevel(run *history.Run, machine *asl.Machine) *level {
+	l := &level{run: run, timeline: timeline.New(run), machine: machine, entered: -1}
+	l.cursor = l.last()
+	return l
+}
+
+// child is the level for a run that this one started.
+func (l *level) child(hop history.Hop, run *history.Run) *level {
+	machine, scope := childMachine(l.run, l.machine, hop, run)
+	c := newLevel(run, machine)
+	c.hops, c.scope = append(slices.Clip(l.hops), hop), scope
+	c.anchor, _ = l.run.Index(startedBy(l.run, hop))
+	return c
+}
+
+func childMachine(parent *history.Run, machine *asl.Machine, hop history.Hop, child *history.Run) (*asl.Machine, *asl.Scope) {
+	if hop.MapRun < 0 {
+		if child.Definition == nil {
+			return nil, nil
+		}
+		nested, _ := asl.FromValue(child.Definition, child.Workflow) // nil on error: it is drawn from its events
+		return nested, nil
+	}
+	if machine != nil {
+		if state := machine.State(parent.MapRuns[hop.MapRun].State); state != nil && len(state.Branches) > 0 {
+			return machine, state.Branches[0]
+		}
+	}
+	return nil, nil
+}
+
+// startedBy is the id of the event that started a child.
+func startedBy(parent *history.Run, hop history.Hop) int {
+	if hop.MapRun < 0 {
+		return parent.Nested[hop.Index].Event
+	}
+	return parent.MapRuns[hop.MapRun].Event
+}
+
+// startedAt is the Map Run or nested run that the event at a position started. A Map Run's Index is 0.
+func (l *level) startedAt(position int) (history.Hop, bool) {
+	if l.anchors == nil {
+		l.anchors = map[int]history.Hop{}
+	}
+	for ; l.indexed[0] < len(l.run.MapRuns); l.indexed[0]++ {
+		l.index(history.Hop{MapRun: l.indexed[0]})
+	}
+	for ; l.indexed[1] < len(l.run.Nested); l.indexed[1]++ {
+		l.index(history.Hop{MapRun: -1, Index: l.indexed[1]})
+	}
+	hop, ok := l.anchors[l.run.Events[position].ID]
+	return hop, ok
+}
+
+func (l *level) index(hop history.Hop) { l.anchors[startedBy(l.run, hop)] = hop }
+
+func (l *level) last() int { return len(l.run.Events) - 1 }
+
+func (l *level) ended() bool { return l.run.Status() != history.Running }
+
+func (l *level) drawn() *asl.Machine {
+	if l.machine != nil {
+		return l.machine
+	}
+	if l.inferred == nil {
+		l.inferred = asl.Infer(l.timeline)
+	}
+	return l.inferred
+}
+
+// follow selects the visit at the cursor or, at the end of a failure, the one to blame.
+func (l *level) follow() {
+	visit := l.timeline.VisitAt(l.cursor)
+	if outcome := l.run.Events[l.cursor].Type.Outcome(); outcome != history.Running && outcome != history.Succeeded {
+		if failed := l.timeline.FailedVisit(l.cursor); failed != nil && failed.StatusAt(l.cursor) != timeline.Caught {
+			visit = failed
+		}
+	}
+	if visit != nil {
+		l.selection = selectionOf(visit)
+		return
+	}
+	l.selection = Selection{}
+	scope := l.scope
+	if scope == nil {
+		scope = l.drawn().Root
+	}
+	if scope != nil && scope.Start != nil {
+		l.selection.State = scope.Start.Name
+	}
+}

@@ -1,0 +1,318 @@
+package debug
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime"
+)
+
+// Move is a way to go through a run.
+type Move uint8
+
+// The moves. All stop at breakpoints.
+const (
+	Step     Move = iota // to the next state entered, in a child too, or failed attempt
+	Play                 // as Step, but watching a Map Run from outside
+	Over                 // to the next state that is not inside the selected one, nor beside it
+	Out                  // to the state after the enclosing Map or Parallel
+	Continue             // to the end
+	Back                 // to where a Step stopped before
+	Rewind               // to the first state
+)
+
+// Reason says why Advance returned.
+type Reason uint8
+
+// The reasons. With Moving and Asking the move is not over.
+const (
+	Moving  Reason = iota // the work allowed is used up
+	Asking                // a Task needs Answer
+	Arrived               // where the move was to go
+	Hit                   // a breakpoint
+	Ended                 // the end of the run in view, or going backwards its start
+	Stuck                 // the interpreter can't go on
+)
+
+// Stop is the outcome of Advance.
+type Stop struct {
+	Reason Reason
+	Text   string        // for the user; it may be empty
+	Call   *runtime.Call // when Asking
+}
+
+type move struct {
+	kind  Move
+	from  *timeline.Node // Over and Out stop in a scope that encloses it
+	level *level         // where it began
+	fresh bool           // the events ahead were written during this move, so their children were watched live
+	scan  *scan
+	ended int    // children that ended during the move
+	text  string // what happened on the way
+}
+
+func (m *move) backwards() bool { return m.kind == Back || m.kind == Rewind }
+
+// Refusal says why a move can't be made now, or is nil.
+func (s *Session) Refusal(kind Move) error {
+	l, inChild := s.level(), len(s.fork.levels) > 1
+	switch {
+	case inChild:
+		return nil
+	case kind == Back || kind == Rewind:
+		if l.cursor <= l.firstStop() {
+			return errors.New("this is the start of the run")
+		}
+	case l.cursor == l.last() && l.ended():
+		return fmt.Errorf("the run has ended: %s", l.run.Status())
+	case l.cursor == l.last() && l.machine == nil:
+		return errors.New("the recording ends here; to carry on from it, open it with --definition FILE")
+	case kind == Out:
+		if visit := l.current(); visit == nil || visit.Parent == nil || visit.Parent.Kind == timeline.Execution {
+			return errors.New("this state is not inside a Map or Parallel")
+		}
+	}
+	return nil
+}
+
+// Begin starts a move, which Advance carries out.
+func (s *Session) Begin(kind Move) error {
+	s.Pause()
+	if err := s.Refusal(kind); err != nil {
+		return err
+	}
+	m := &move{kind: kind}
+	if l := s.level(); !m.backwards() && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() {
+		if err := s.branch(l.cursor, runtime.Edit{}, s.fork.config, "carried on"); err != nil {
+			return err
+		}
+		m.text = "The recording ends here, so a fork carries on from it."
+	}
+	m.level, m.from = s.level(), s.level().current()
+	if kind == Out {
+		if m.from != nil && m.from.Parent != nil && m.from.Parent.Kind != timeline.Execution {
+			m.from = m.from.Parent.Visit()
+		} else {
+			s.returnToParent(m)
+			m.level, m.from = s.level(), s.level().timeline.VisitAt(m.level.anchor)
+		}
+	}
+	s.move = m
+	return nil
+}
+
+// current is the visit that a step over or out starts from: the selected one if it is under way.
+func (l *level) current() *timeline.Node {
+	if visit := l.selection.Visit; visit != nil && visit.StatusAt(l.cursor) == timeline.Running {
+		return visit
+	}
+	return l.timeline.VisitAt(l.cursor)
+}
+
+// firstStop is the position of the first state entered.
+func (l *level) firstStop() int {
+	if visits := l.timeline.Root().Children; len(visits) > 0 {
+		return visits[0].First()
+	}
+	return 0
+}
+
+// Advance takes the move further by at most so many events or steps of the interpreter.
+func (s *Session) Advance(work int) Stop {
+	m := s.move
+	if m == nil {
+		return Stop{Reason: Arrived}
+	}
+	var stop Stop
+	for ; work > 0 && stop.Reason == Moving; work-- {
+		switch {
+		case m.scan != nil:
+			stop = s.scanNext(m)
+		case m.backwards():
+			stop = s.retreat(m)
+		default:
+			stop = s.proceed(m)
+		}
+	}
+	s.level().follow()
+	if stop.Reason != Moving && stop.Reason != Asking {
+		s.move = nil
+		if stop.Text == "" {
+			stop.Text = m.text
+		}
+	}
+	return stop
+}
+
+// Pause gives up the move under way, if there is one.
+func (s *Session) Pause() { s.move = nil }
+
+func (s *Session) proceed(m *move) Stop {
+	f, l := s.fork, s.level()
+	if !m.fresh && l.entered != l.cursor && !f.atEdge() {
+		l.entered = l.cursor
+		if m.scan = s.scanAt(m, l); m.scan != nil {
+			return Stop{}
+		}
+	}
+	switch {
+	case l.cursor < l.last():
+		l.cursor++
+		l.entered = -1
+		if m.fresh {
+			l.entered = l.cursor
+		}
+		return s.check(m, l)
+	case f.atEdge():
+		return s.interpret(m)
+	case len(f.levels) == 1:
+		return Stop{Reason: Ended}
+	case m.kind == Continue:
+		m.scan = s.scanSiblings(m, l)
+		s.returnToParent(m)
+		return Stop{}
+	}
+	s.returnToParent(m)
+	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %s.", s.crumb(l), l.run.Status())}
+}
+
+func (s *Session) retreat(m *move) Stop {
+	l := s.level()
+	switch {
+	case l.cursor > l.firstStop():
+		l.cursor--
+		l.entered = -1
+		if m.scan = s.scanAt(m, l); m.scan != nil {
+			return Stop{}
+		}
+		if stop := s.check(m, l); stop.Reason != Moving || l.cursor > l.firstStop() {
+			return stop
+		}
+		if l.pinned {
+			return Stop{Reason: Ended}
+		}
+		return Stop{}
+	case len(l.hops) == 0:
+		return Stop{Reason: Ended}
+	}
+	m.scan = s.scanSiblings(m, l)
+	s.fork.leave()
+	s.level().cursor, s.level().entered = l.anchor, -1
+	if m.kind == Back {
+		return Stop{Reason: Arrived}
+	}
+	return Stop{}
+}
+
+// returnToParent leaves a child on the way forward.
+func (s *Session) returnToParent(m *move) {
+	child := s.level()
+	s.fork.leave()
+	parent := s.level()
+	if !child.ranLive {
+		parent.cursor = child.anchor
+	}
+	parent.entered, m.fresh = parent.cursor, false
+}
+
+// check says whether the move stops at the cursor.
+func (s *Session) check(m *move, l *level) Stop {
+	if stop := s.hitAt(l.place(s.Root()), l.cursor); stop.Reason == Hit {
+		return stop
+	}
+	e := &l.run.Events[l.cursor]
+	if !m.backwards() && l.cursor == l.last() && l.ended() && (len(l.hops) == 0 || l.pinned || m.kind != Continue) {
+		return Stop{Reason: Ended}
+	}
+	switch m.kind {
+	case Step, Play, Back:
+		if stepsTo(e) {
+			return Stop{Reason: Arrived}
+		}
+	case Over, Out:
+		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from)) {
+			return Stop{Reason: Arrived}
+		}
+	}
+	return Stop{}
+}
+
+func stepsTo(e *history.Event) bool {
+	switch e.Type {
+	case history.MapRunStarted, history.MapRunRedriven, history.ExecutionRedriven:
+		return true
+	}
+	return e.Type.Entered() || failedCall(e) || e.Type.Outcome() != history.Running
+}
+
+func failedCall(e *history.Event) bool { return e.Failure != nil && e.Type.CallStep() != "" }
+
+// encloses reports whether the scope in which a visit runs holds another node, at any depth.
+func encloses(visit, inner *timeline.Node) bool {
+	for n := inner; n != nil && visit != nil; n = n.Parent {
+		if n == visit.Parent {
+			return true
+		}
+	}
+	return false
+}
+
+// interpret has the interpreter take one step.
+func (s *Session) interpret(m *move) Stop {
+	f := s.fork
+	if err := f.execution.Step(); err != nil {
+		f.catchUp()
+		if call, ok := errors.AsType[*runtime.Call](err); ok {
+			return Stop{Reason: Asking, Call: call}
+		}
+		return Stop{Reason: Stuck, Text: err.Error()}
+	}
+	m.fresh = true
+	if s.restarted() {
+		f.top().cursor, m.level, m.from, m.text = 0, f.top(), nil, expressRestart
+		return Stop{}
+	}
+	f.catchUp()
+	if hops, run := f.execution.Stepped(); run != nil {
+		return s.watchChild(m, hops, run)
+	}
+	return Stop{}
+}
+
+const expressRestart = "The service crashed, and Express began again from the first state. F lists the earlier attempt."
+
+// restarted notices that a crash has replaced an Express run.
+func (s *Session) restarted() bool {
+	f := s.fork
+	if f.execution.Run() == f.top().run {
+		return false
+	}
+	f.run(f.execution, nil)
+	s.listEarlier()
+	return true
+}
+
+// Caller is the function that makes a real call. It blocks, and may run on any goroutine.
+func (s *Session) Caller(call *runtime.Call) func(context.Context) (runtime.Answer, error) {
+	worker := s.fork.config.Worker
+	return func(ctx context.Context) (runtime.Answer, error) { return worker.Do(ctx, call) }
+}
+
+// Answer answers the call that Advance stopped for.
+func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
+	s.fork.execution.Answer(call, a)
+	s.fork.unsaved = true
+}
+
+// Stub answers the call with a stub or, with all, every Task that has no answer from now on.
+func (s *Session) Stub(call *runtime.Call, all bool) {
+	if !all {
+		s.fork.execution.Answer(call, call.Stub())
+		return
+	}
+	s.fork.execution.StubAll()
+	s.fork.config.Stub = true
+}

@@ -1,0 +1,210 @@
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// Selection is the state being looked at.
+type Selection struct {
+	State string
+	Visit *timeline.Node // nil if the state has not been reached
+	// Within decides which attempts and iterations are shown. It is the visit, a part of it, or a node near the state.
+	Within *timeline.Node
+}
+
+func selectionOf(n *timeline.Node) Selection {
+	visit := n.Visit()
+	return Selection{State: visit.Name, Visit: visit, Within: n}
+}
+
+// Selection follows the cursor until it is chosen.
+func (s *Session) Selection() Selection { return s.level().selection }
+
+// Select chooses the visit of a node of Timeline.
+func (s *Session) Select(n *timeline.Node) {
+	if n != nil && n.Visit() != nil {
+		s.level().selection = selectionOf(n)
+	}
+}
+
+// SelectState chooses a state, with its visit if it has one, and keeps the iterations that are shown.
+func (s *Session) SelectState(name string, visit *timeline.Node) {
+	l := s.level()
+	l.selection.State, l.selection.Visit = name, visit
+	for n := l.selection.Within; n != nil; n = n.Parent {
+		if n == visit {
+			return
+		}
+	}
+	if visit != nil {
+		l.selection.Within = visit
+	}
+}
+
+// States are the names that breakpoints can have: those of the machine in view, the root's, and nested machines'.
+func (s *Session) States() []string {
+	machines := []*asl.Machine{s.level().drawn(), s.fork.top().drawn()}
+	for _, name := range slices.Sorted(maps.Keys(s.fork.config.Machines)) {
+		machines = append(machines, s.fork.config.Machines[name])
+	}
+	var names []string
+	seen := map[string]bool{}
+	for _, machine := range machines {
+		for _, state := range machine.States {
+			if !seen[state.Name] {
+				names, seen[state.Name] = append(names, state.Name), true
+			}
+		}
+	}
+	return names
+}
+
+// Items are the indexes of the children and iterations around the selection, outermost first, as a Fault names them.
+func (s *Session) Items() []int {
+	var items []int
+	for i, l := range s.fork.levels[1:] {
+		if hop := l.hops[i]; hop.MapRun >= 0 {
+			if owner := s.fork.levels[i].timeline.Owner(l.anchor); owner != nil {
+				items = append(items, owner.Items()...)
+			}
+			items = append(items, hop.Index)
+		}
+	}
+	if visit := s.Selection().Visit; visit != nil {
+		items = append(items, visit.Items()...)
+	}
+	return items
+}
+
+// GoToFailure selects the state that failed, and moves the cursor on if that is still to come.
+// From a Map Run or a nested execution that is already selected, it goes on into the child that failed.
+func (s *Session) GoToFailure() error {
+	s.Pause()
+	l := s.level()
+	failed := l.timeline.FailedVisit(l.cursor)
+	if last := l.timeline.FailedVisit(l.last()); last != nil && (failed == nil || l.ended() && l.run.Status() != history.Succeeded) {
+		if failed = last; failed.EndAt(l.cursor) < 0 && failed.StatusAt(l.last()) != timeline.Succeeded {
+			l.cursor = max(failed.EndAt(l.last()), l.cursor)
+		}
+	}
+	if failed == nil || failed == l.selection.Visit {
+		if hop, ok := s.failedChild(); ok {
+			return s.Enter(hop)
+		}
+	}
+	if failed == nil {
+		return errors.New("nothing has failed")
+	}
+	l.selection = selectionOf(failed)
+	return nil
+}
+
+// ShiftVisit selects a later or earlier visit of the selected state, and moves the cursor on to it if need be.
+func (s *Session) ShiftVisit(by int) error {
+	l := s.level()
+	visits := l.timeline.Visits(l.selection.State)
+	at := -1
+	if l.selection.Visit != nil {
+		at = sort.Search(len(visits), func(i int) bool { return visits[i].First() >= l.selection.Visit.First() })
+	}
+	if at += by; at < 0 || at >= len(visits) {
+		return fmt.Errorf("%s has no %s visit", l.selection.State, direction(by))
+	}
+	l.cursor, l.selection = max(l.cursor, visits[at].First()), selectionOf(visits[at])
+	return nil
+}
+
+func direction(by int) string {
+	if by < 0 {
+		return "earlier"
+	}
+	return "later"
+}
+
+// Iteration is the iteration that the selection is in, or that a selected Map shows. It may be nil.
+func (s *Session) Iteration() *timeline.Node {
+	l := s.level()
+	visit := l.selection.Visit
+	if visit != nil && visit.Type == string(asl.Map) {
+		for n := l.selection.Within; n != nil; n = n.Parent {
+			if n.Kind == timeline.Iteration && n.Visit() == visit {
+				return n
+			}
+		}
+		if attempt := visit.ChildAt(l.cursor); attempt != nil && attempt.ChildAt(l.cursor) != nil {
+			return attempt.ChildAt(l.cursor)
+		}
+	}
+	from := visit
+	if from == nil {
+		from = l.selection.Within
+	}
+	for n := from; n != nil; n = n.Parent {
+		if n.Kind == timeline.Iteration {
+			return n
+		}
+	}
+	return nil
+}
+
+// ShiftIteration selects the next or the previous iteration or, in a child of a Map Run, opens its sibling.
+func (s *Session) ShiftIteration(by int) error {
+	if iteration := s.Iteration(); iteration != nil {
+		return s.ChooseIteration(iteration.Index + by)
+	}
+	if hops := s.level().hops; len(hops) > 0 {
+		return s.ChooseIteration(hops[len(hops)-1].Index + by)
+	}
+	return s.ChooseIteration(max(by-1, 0))
+}
+
+// ChooseIteration selects the same state in another iteration, or else the state where that iteration is.
+func (s *Session) ChooseIteration(index int) error {
+	l, current := s.level(), s.Iteration()
+	if current == nil {
+		return s.chooseChild(index)
+	}
+	var iteration *timeline.Node
+	if index >= 0 {
+		iteration = current.Parent.Iteration(index)
+	}
+	if iteration == nil {
+		return fmt.Errorf("%s has no iteration #%d", current.Name, index)
+	}
+	if iteration.First() > l.cursor {
+		return fmt.Errorf("iteration #%d has not started at the cursor", index)
+	}
+	switch visit, latest := visitIn(iteration, l.selection.State, l.cursor), iteration.ChildAt(l.cursor); {
+	case l.selection.Visit == current.Visit() || latest == nil:
+		l.selection = selectionOf(iteration)
+	case visit != nil:
+		l.selection = selectionOf(visit)
+	default:
+		l.selection = selectionOf(latest)
+	}
+	return nil
+}
+
+// visitIn is the latest visit of a state below a node, as of the cursor.
+func visitIn(n *timeline.Node, state string, cursor int) *timeline.Node {
+	for _, child := range slices.Backward(n.Children) {
+		if child.First() > cursor {
+			continue
+		}
+		if child.Kind == timeline.Visit && child.Name == state {
+			return child
+		}
+		if visit := visitIn(child, state, cursor); visit != nil {
+			return visit
+		}
+	}
+	return nil
+}

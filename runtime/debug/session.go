@@ -1,0 +1,139 @@
+// Package debug is the debugger without a screen: a cursor on a live or
+// recorded run, with breakpoints, injected faults, redrives and forks.
+//
+// Behind the run's end, a move only changes the cursor. At the end it runs the
+// interpreter. An action taken behind the end forks, and the old run is kept.
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// Session is one sitting at the debugger. It is not safe for concurrent use.
+type Session struct {
+	forks []*fork
+	fork  *fork // the one in view
+
+	move        *move
+	breakpoints []*Breakpoint
+	watches     []*expression
+	names       runtime.Names
+}
+
+// ErrNoDefinition refuses what can't be done with a graph inferred from the events.
+var ErrNoDefinition = errors.New("this needs the definition, which the recording lacks: open it with --definition FILE")
+
+// Start begins a run, and pauses it with its first state entered.
+func Start(c runtime.Config) (*Session, error) {
+	s := &Session{}
+	f, err := s.start(c)
+	if err != nil {
+		return nil, err
+	}
+	f.label = "first run"
+	s.add(f)
+	return s, nil
+}
+
+// Open puts the cursor on the last event of a recording, which must have one,
+// and selects the state that failed. The Config is for carrying on from it, as
+// in runtime.Redrive; with no Machine, the run's own definition serves.
+func Open(run *history.Run, c runtime.Config) *Session {
+	f := &fork{label: "recording", config: c, recording: run, forRedrive: c.Faults, waited: c.After}
+	f.config.Faults, f.config.After = nil, 0
+	if c.Machine == nil && run.Definition != nil {
+		machine, err := asl.FromValue(run.Definition, run.Workflow)
+		if err != nil {
+			f.warnings = append(f.warnings, "The saved definition is not valid: "+err.Error())
+		} else {
+			f.config.Machine = machine
+		}
+	}
+	f.show(run, nil)
+	if c.Machine != nil {
+		f.warnings = append(f.warnings, c.Machine.Misfits(f.top().timeline)...)
+	}
+	s := &Session{}
+	s.add(f)
+	return s
+}
+
+func (s *Session) start(c runtime.Config) (*fork, error) {
+	x, err := runtime.Start(c)
+	if err != nil {
+		return nil, err
+	}
+	// An error here comes again at the first move, where it can be shown.
+	for !x.Done() && !x.Run().Last().Type.Entered() && x.Step() == nil {
+	}
+	if c.Name != "" {
+		s.names.Add(x.Run())
+	}
+	f := &fork{config: c}
+	f.run(x, nil)
+	return f, nil
+}
+
+func (s *Session) level() *level { return s.fork.level() }
+
+// Root is the execution at the top of the fork in view.
+func (s *Session) Root() *history.Run { return s.fork.top().run }
+
+// Run is the execution in view: Root, or a child that was opened.
+func (s *Session) Run() *history.Run { return s.level().run }
+
+// Timeline is that of Run. It is replaced whenever Run is.
+func (s *Session) Timeline() *timeline.Timeline { return s.level().timeline }
+
+// Cursor is the position in Run of the latest event that has happened.
+func (s *Session) Cursor() int { return s.level().cursor }
+
+// Machine is what Run is drawn on. The scope is nil, or a Map's processor for a child of a Map Run.
+func (s *Session) Machine() (*asl.Machine, *asl.Scope) { return s.level().drawn(), s.level().scope }
+
+// Definition is the machine that Run follows, or nil if Machine is inferred from the events.
+func (s *Session) Definition() *asl.Machine { return s.level().machine }
+
+// Live reports whether the interpreter has more to do.
+func (s *Session) Live() bool { return s.fork.live() }
+
+// Waited is the time that Wait has let pass since the run's end.
+func (s *Session) Waited() time.Duration { return s.fork.waited }
+
+// Warnings say what the recording lacks, and where the definition does not fit it.
+func (s *Session) Warnings() []string {
+	warnings := slices.Concat(s.Run().Missing, s.fork.warnings)
+	if s.Definition() == nil {
+		warnings = append(warnings, "The graph is inferred from the events; --definition FILE draws all of it.")
+	}
+	return warnings
+}
+
+// Subject is the selected visit at the cursor, for runtime.Explain.
+func (s *Session) Subject() runtime.Subject {
+	l := s.level()
+	return runtime.Subject{Machine: l.machine, Root: s.Root(), Hops: l.hops, Timeline: l.timeline, Visit: l.selection.Visit, Cursor: l.cursor}
+}
+
+// Seek puts the cursor on an event of Run, and selects its visit.
+func (s *Session) Seek(position int) {
+	s.Pause()
+	l := s.level()
+	l.cursor, l.entered = max(min(position, l.last()), 0), -1
+	l.follow()
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,135 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/history/payload"
+	"stepback/tui/internal/theme"
+)
+
+// picker is a list in groups, which typing filters.
+type picker struct {
+	title         string
+	entries       []Entry
+	filter        textinput.Model
+	shown         []int // indexes of the entries that pass the filter
+	at, top       int   // the selection among shown; the first line in view
+	chosen        int
+	width, height int
+}
+
+const pickerChrome = 4 // title, filter, a gap, footer
+
+func newPicker(title string, entries []Entry) *picker {
+	p := &picker{title: title, entries: entries, filter: newInput("/ ", ""), chosen: -1}
+	p.filter.Placeholder = "type to filter"
+	p.refilter()
+	return p
+}
+
+func (p *picker) refilter() {
+	words := strings.Fields(strings.ToLower(p.filter.Value()))
+	p.shown, p.at, p.top = p.shown[:0], 0, 0
+entries:
+	for i, e := range p.entries {
+		text := strings.ToLower(e.Group + " " + e.Name + " " + e.Detail)
+		for _, word := range words {
+			if !strings.Contains(text, word) {
+				continue entries
+			}
+		}
+		p.shown = append(p.shown, i)
+	}
+}
+
+func (p *picker) Init() tea.Cmd { return nil }
+
+func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		p.width, p.height = msg.Width, msg.Height
+		p.filter.SetWidth(max(p.width-5, 1))
+	case tea.PasteMsg:
+		p.edit(msg)
+	case tea.KeyPressMsg:
+		return p, p.press(msg)
+	}
+	return p, nil
+}
+
+func (p *picker) press(msg tea.KeyPressMsg) tea.Cmd {
+	page, unfiltered := max(p.height-pickerChrome, 1), p.filter.Value() == ""
+	moves := map[string]int{"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1, "pgup": -page, "pgdown": page}
+	switch key := msg.String(); {
+	case moves[key] != 0:
+		p.at = clamp(p.at+moves[key], 0, len(p.shown)-1)
+	case key == "ctrl+c", unfiltered && (key == "esc" || key == "q"):
+		return tea.Quit
+	case key == "esc":
+		p.filter.Reset()
+		p.refilter()
+	case key == "enter" && len(p.shown) > 0:
+		p.chosen = p.shown[p.at]
+		return tea.Quit
+	case key != "/" || !unfiltered:
+		p.edit(msg)
+	}
+	return nil
+}
+
+func (p *picker) edit(msg tea.Msg) {
+	before := p.filter.Value()
+	if p.filter, _ = p.filter.Update(msg); p.filter.Value() != before {
+		p.refilter()
+	}
+}
+
+// rows are the lines of the list, and the one that is selected.
+func (p *picker) rows() (rows []string, selected int) {
+	nameWidth := 0
+	for _, i := range p.shown {
+		nameWidth = max(nameWidth, ansi.StringWidth(payload.Printable(p.entries[i].Name)))
+	}
+	nameWidth = min(nameWidth, p.width/2)
+	group := ""
+	for at, i := range p.shown {
+		e := p.entries[i]
+		if e.Group != group {
+			if group = e.Group; at > 0 {
+				rows = append(rows, "")
+			}
+			rows = append(rows, " "+theme.Accent.With(theme.Strong).Paint(payload.Printable(group)))
+		}
+		name, detail := payload.Printable(e.Name), payload.Printable(e.Detail)
+		name += strings.Repeat(" ", max(nameWidth-ansi.StringWidth(name), 0))
+		if at == p.at {
+			selected = len(rows)
+			rows = append(rows, " ▶ "+theme.Selected.Paint(name)+"  "+detail)
+		} else {
+			rows = append(rows, "   "+name+"  "+theme.Faint.Paint(detail))
+		}
+	}
+	return rows, selected
+}
+
+func (p *picker) View() tea.View {
+	rows, selected := p.rows()
+	if len(rows) == 0 {
+		rows = []string{theme.Faint.Paint("   Nothing matches.")}
+	}
+	height := max(p.height-pickerChrome, 1)
+	p.top = clamp(p.top, selected-height+1, max(selected-min(1, height-1), 0))
+	count := theme.Faint.Paint(fmt.Sprintf("%d of %d", len(p.shown), len(p.entries)))
+	lines := []string{" " + theme.Strong.Paint(payload.Printable(p.title)) + "  " + count, " " + p.filter.View(), ""}
+	lines = append(lines, fitLines(rows[min(p.top, len(rows)):], p.width, height)...)
+	footer := hints("↑↓", "move", "enter", "open", "q", "quit")
+	if p.filter.Value() != "" {
+		footer = hints("↑↓", "move", "enter", "open", "esc", "clear")
+	}
+	return fullScreen(append(lines, " "+footer), p.width, p.height)
+}
