@@ -1,0 +1,37 @@
+// Package graph draws a state machine, and a run on top of it.
+//
+// A machine is laid out once for a width and a set of folds. A frame only
+// paints the part that is in the window, with the statuses at its cursor.
+package graph
+
+import (
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// Frame is what one picture shows.
+type Frame struct {
+	Timeline *timeline.Timeline // nil shows the machine alone
+	Cursor   int
+	// Selected is the name of the state in reverse video, which is kept in view when it changes.
+	Selected string
+	// Visit and its ancestors decide which attempt and iteration their containers
+	// show. It may be nil, and may also be an attempt, a branch or an iteration.
+	Visit *timeline.Node
+	// Scope is what the Timeline's top level runs: nil for the machine itself, a
+	// Map's processor for a child of a Map Run.
+	Scope               *asl.Scope
+	Breakpoints, Faults map[string]bool // by state name
+	Width, Height       int
+}
+
+// Direction is where an arrow key points.
+type Direction uint8
+
+// The directions.
+const (
+	Up Direction = iota
+	Down
+	Left
+	Right
+)
