@@ -1,0 +1,113 @@
+package asl
+
+import "strings"
+
+// jsonataTwin is the field that does in JSONata what a JSONPath field does.
+func jsonataTwin(key string, set fieldSet) (twin, advice string) {
+	switch key {
+	case "InputPath":
+		return "", "select from $states.input in an expression instead"
+	case "Parameters":
+		for _, twin = range []string{"Arguments", "ItemSelector", "Output"} {
+			if set.allows(twin, jsonataLanguage) {
+				break
+			}
+		}
+	case "ResultPath":
+		return "", `use "Assign" to keep the result in a variable, or "Output" with $merge`
+	case "Result", "ResultSelector", "OutputPath":
+		twin = "Output"
+	default:
+		if twin = strings.TrimSuffix(strings.TrimSuffix(key, "Path"), ".$"); !set.allows(twin, jsonataLanguage) {
+			twin = "Condition"
+		}
+		return twin, `use "` + twin + `": "{% … %}"`
+	}
+	return twin, "use " + quote(twin)
+}
+
+// jsonPathTwin is the field that does in JSONPath what a JSONata field does, or "".
+func jsonPathTwin(key string, set fieldSet) string {
+	twin := key + "Path"
+	switch key {
+	case "Arguments":
+		twin = "Parameters"
+	case "Condition":
+		twin = "Variable"
+	case "Output":
+		if !set.allows(twin, jsonPath) {
+			twin = "ResultPath"
+		}
+	}
+	if !set.allows(twin, jsonPath) {
+		return ""
+	}
+	return twin
+}
+
+// misplacedAdvice says where a field belongs that is real but not allowed in what holds it.
+func misplacedAdvice(what string, n *node) string {
+	if n.child("Type") != nil && !n.parent.isState {
+		return `this looks like a state: move it into "States"`
+	}
+	switch isState := n.parent.isState; {
+	case n.child("Type").isString() && (n.child("Next") != nil || n.child("End") != nil):
+		return `this looks like a state: is a "}" missing before it?`
+	case what == innerRule && hasWord("Next Assign", n.key):
+		return `only a rule directly in "Choices" has it`
+	case !isState:
+	case what == "a Choice state" && hasWord("Next End", n.key):
+		return `a Choice goes on by the "Next" of a rule, or by "Default"`
+	case hasWord("Next End", n.key):
+		return "remove it: this type of state always ends its branch"
+	case hasWord("Retry Catch ResultSelector", n.key):
+		return "only Task, Parallel and Map states have it"
+	case hasWord("TimeoutSeconds HeartbeatSeconds Resource Credentials", n.key):
+		return "only a Task state has it"
+	case n.key == "Result":
+		return "only a Pass state has it"
+	case n.key == "Assign":
+		return "assign the variables in an earlier state"
+	case n.key == "Arguments" && what == "a Pass state":
+		return `use "Output" in JSONata, or "Parameters" in JSONPath`
+	case what == "a Map state" && hasWord("ProcessorConfig StartAt States", n.key):
+		return `move it into "ItemProcessor"`
+	}
+	return ""
+}
+
+// example shows how to write a field that is missing.
+func example(key string) string {
+	value := ""
+	switch key {
+	case "StartAt", "Next":
+		value = `"<the name of a state>"`
+	case "States":
+		value = `{"<name>": {"Type": …}}`
+	case "Resource":
+		value = `"arn:aws:states:::<service>:<action>"`
+	case "ErrorEquals":
+		value = `["States.ALL"]`
+	case "Choices":
+		value = `[{…, "Next": …}]`
+	case "Branches":
+		value = `[{"StartAt": …, "States": …}]`
+	case "ItemProcessor":
+		value = `{"StartAt": …, "States": …}`
+	case "Variable":
+		value = `"$.<field>"`
+	case "Condition":
+		value = `"{% … %}"`
+	case "Seconds", "MaxItemsPerBatch":
+		value = "10"
+	case "ExecutionType":
+		value = `"STANDARD" or "EXPRESS"`
+	case "RoleArn":
+		value = `"arn:aws:iam::<account>:role/<name>"`
+	case "Parameters", "Arguments":
+		value = `{"Bucket": …}`
+	default:
+		return ""
+	}
+	return "add " + quote(key) + ": " + value
+}

@@ -1,0 +1,89 @@
+package asl_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// outside lists files of the data that is kept beside the project.
+func outside(t *testing.T, pattern string) []string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("../../../shared", pattern))
+	if len(files) == 0 {
+		t.Skipf("../shared/%s is not beside the project", pattern)
+	}
+	return files
+}
+
+func read(t testing.TB, file string) string {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func text(v payload.Value, keys ...string) string {
+	s, _ := payload.Field(v, keys...).(payload.String)
+	return string(s)
+}
+
+// recordings calls f with each execution, or refusal, that was recorded on AWS.
+func recordings(t *testing.T, f func(recording payload.Value, source asl.Source)) {
+	for _, file := range outside(t, "conformance/cases/*.jsonl") {
+		for line := range strings.Lines(read(t, file)) {
+			recording, err := payload.Parse(line)
+			if err != nil {
+				t.Fatal(err)
+			}
+			source := asl.Source{File: text(recording, "id"), JSON: text(recording, "definition"), Workflow: history.Workflow(text(recording, "type"))}
+			if source.JSON == "" {
+				source.JSON = payload.Indented(payload.Field(recording, "definition"))
+			}
+			f(recording, source)
+		}
+	}
+}
+
+func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
+	recordings(t, func(recording payload.Value, source asl.Source) {
+		m, err := asl.Parse(source)
+		switch {
+		case text(recording, "compare") == "rejected":
+			if !errors.As(err, new(asl.Problems)) {
+				t.Errorf("%s: got %v, but AWS said: %s", source.File, err, text(recording, "aws_said"))
+			}
+		case err != nil:
+			t.Error(err)
+		default:
+			checkWhole(t, m)
+		}
+	})
+}
+
+func TestRealDefinitions(t *testing.T) {
+	for _, file := range outside(t, "real/definitions/*.json") {
+		name := filepath.Base(file)
+		broken := strings.HasPrefix(name, "sfn-iot-data-analytics-dataset") || strings.HasPrefix(name, "shared-fallback-state-jsonata")
+		m, err := asl.Parse(asl.Source{File: name, JSON: read(t, file)})
+		var problems asl.Problems
+		switch {
+		case broken:
+			if t.Log(err); !errors.As(err, &problems) || len(problems) != 1 {
+				t.Errorf("%s has one mistake, got: %v", name, err)
+			}
+		case err != nil:
+			t.Error(err)
+		default:
+			checkWhole(t, m)
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package asl
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
+
+	"stepback/history/payload"
+)
+
+// node is a JSON value that knows its place in the source. Methods that only look accept a nil node.
+type node struct {
+	value    payload.Value
+	parent   *node
+	children []node // members, repeated keys included, or elements
+	key      string
+	index    int
+	keyAt    int // byte offsets; for an element both are the same
+	valueAt  int
+	isState  bool
+}
+
+// fill makes n the node of v. bare holds the unquoted placeholders, by offset.
+func (n *node) fill(v *hujson.Value, bare map[int]string) {
+	n.valueAt = v.StartOffset
+	switch content := v.Value.(type) {
+	case *hujson.Object:
+		n.children = make([]node, len(content.Members))
+		members := make([]payload.Member, len(content.Members))
+		for i := range content.Members {
+			m, child := &content.Members[i], &n.children[i]
+			*child = node{parent: n, index: i, key: unquote(&m.Name, bare), keyAt: m.Name.StartOffset}
+			child.fill(&m.Value, bare)
+			members[i] = payload.Member{Key: child.key, Value: child.value}
+		}
+		n.value = payload.NewObject(members...)
+	case *hujson.Array:
+		n.children = make([]node, len(content.Elements))
+		items := make([]payload.Value, len(content.Elements))
+		for i := range content.Elements {
+			child := &n.children[i]
+			*child = node{parent: n, index: i, keyAt: content.Elements[i].StartOffset}
+			child.fill(&content.Elements[i], bare)
+			items[i] = child.value
+		}
+		n.value = payload.NewArray(items...)
+	case hujson.Literal:
+		switch content.Kind() {
+		case '"':
+			n.value = payload.String(unquote(v, bare))
+		case '0':
+			n.value = payload.Number(content)
+		case 'n':
+			n.value = payload.Null{}
+		default:
+			n.value = payload.Bool(content.Bool())
+		}
+	}
+}
+
+func unquote(v *hujson.Value, bare map[int]string) string {
+	if text, ok := bare[v.StartOffset]; ok {
+		return text
+	}
+	literal, _ := v.Value.(hujson.Literal)
+	if bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
+		return string(literal[1 : len(literal)-1])
+	}
+	text, _ := jsontext.AppendUnquote(nil, []byte(literal)) // a lone surrogate is reported, and read as U+FFFD
+	return string(text)
+}
+
+func (n *node) isObject() bool { return n != nil && payload.Kind(n.value) == "object" }
+func (n *node) isArray() bool  { return n != nil && payload.Kind(n.value) == "array" }
+func (n *node) isString() bool { return n != nil && payload.Kind(n.value) == "string" }
+
+// str is the text of a string, and "" for anything else.
+func (n *node) str() string {
+	if n == nil {
+		return ""
+	}
+	text, _ := n.value.(payload.String)
+	return string(text)
+}
+
+// each yields the members or elements.
+func (n *node) each(yield func(*node) bool) {
+	for i := 0; n != nil && i < len(n.children); i++ {
+		if !yield(&n.children[i]) {
+			return
+		}
+	}
+}
+
+func (n *node) child(key string) *node {
+	for child := range n.each {
+		if child.key == key {
+			return child
+		}
+	}
+	return nil
+}
+
+// path holds the keys and indexes that lead to n from the top.
+func (n *node) path() []string {
+	var path []string
+	for ; n.parent != nil; n = n.parent {
+		if n.parent.isArray() {
+			path = append(path, strconv.Itoa(n.index))
+		} else {
+			path = append(path, n.key)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// maxLocation keeps many expressions under one huge key from each holding a copy of it.
+const maxLocation = 512
+
+// location names n within its state, as EvaluationFailed does.
+func (n *node) location() string {
+	if n.parent == nil || n.parent.isState || n.parent.parent == nil {
+		return n.key
+	}
+	above := n.parent.location()
+	switch {
+	case len(above) > maxLocation:
+		return strings.ToValidUTF8(above[:maxLocation], "") + "…"
+	case n.parent.isArray():
+		return above + "[" + strconv.Itoa(n.index) + "]"
+	}
+	return above + "/" + n.key
+}
+
+// name is what a message calls n.
+func (n *node) name() string {
+	if n.parent.isArray() {
+		return "an entry of " + n.parent.name()
+	}
+	return quote(n.key)
+}
+
+// placeholder is the first ${placeholder} in a string, or "".
+func (n *node) placeholder() string { return findPlaceholder(n.str()) }
+
+func findPlaceholder(text string) string {
+	for {
+		start := strings.Index(text, "${")
+		if start < 0 {
+			return ""
+		}
+		text = text[start:]
+		switch length := placeholderLength(text); {
+		case length == 0:
+			return ""
+		case length > len("${}"): // that one is a dollar sign in a States.Format template
+			return text[:length]
+		}
+		text = text[len("${}"):]
+	}
+}
+
+// placeholderLength measures the ${…} that text starts with. It is 0 if the braces never close.
+func placeholderLength(text string) int {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,140 @@
+package asl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// ErrLimit is wrapped by the error for a definition past stepback's own limits of size or nesting.
+var ErrLimit = errors.New("the definition is past stepback's limits")
+
+const (
+	maxBytes  = 16 << 20
+	maxDepth  = 1000
+	maxValues = 1_000_000
+
+	quotaBytes = 1 << 20 // AWS's
+)
+
+// Source is a definition as the user keeps it.
+type Source struct {
+	File string // for messages
+	JSON string // the definition; a ${placeholder} may stand unquoted where a value belongs
+
+	// Text is the file that the definition was taken out of, if that is YAML or a
+	// template. Locate gives the byte offset in it of a member's key or value,
+	// or of its nearest parent; path holds keys and decimal indexes.
+	Text   string
+	Locate func(path []string, key bool) int
+
+	Workflow history.Workflow // "" is standard
+	// SizeQuota makes it a mistake to exceed AWS's 1 MiB, white space apart.
+	SizeQuota bool
+}
+
+// Parse compiles and validates a definition. The error is Problems, or wraps ErrLimit.
+func Parse(source Source) (*Machine, error) {
+	c := &compiler{report: report{source: source}}
+	root, err := c.read(source.JSON)
+	if err != nil {
+		return nil, inFile(source.File, err)
+	}
+	if root != nil {
+		c.compile(root)
+	}
+	if problems := c.problems(); len(problems) > 0 {
+		return nil, problems
+	}
+	return c.machine, nil
+}
+
+// FromValue compiles a saved definition, such as a Machine's Source.
+func FromValue(definition payload.Value, w history.Workflow) (*Machine, error) {
+	if definition != nil && definition.Size() > maxBytes {
+		return nil, errTooLarge()
+	}
+	return Parse(Source{File: "definition", JSON: payload.JSON(definition), Workflow: w})
+}
+
+func errTooLarge() error { return fmt.Errorf("%w: it is larger than %d MiB", ErrLimit, maxBytes>>20) }
+
+func inFile(file string, err error) error {
+	if file == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", payload.Printable(file), err)
+}
+
+// compiler builds a Machine and notes its mistakes, in one pass over the JSON.
+type compiler struct {
+	report
+	machine  *Machine
+	language language // the machine's
+	scopes   []*scopeCompiler
+	labels   map[string]*State
+}
+
+func (c *compiler) compile(root *node) {
+	c.machine = &Machine{Source: root.value, byName: map[string]*State{}}
+	c.labels = map[string]*State{}
+	if !root.isObject() {
+		c.atValue(root, "a definition must be a JSON object, not "+describe(root.value), `it needs "StartAt" and "States"`)
+		return
+	}
+	if size := root.value.Size(); c.source.SizeQuota && size > quotaBytes {
+		c.atValue(root, fmt.Sprintf("the definition has %d bytes, and AWS allows %d", size, quotaBytes), "move a part of it into a nested state machine")
+	}
+	top := &scopeCompiler{compiler: c, scope: &Scope{}}
+	top.express = strings.HasPrefix(string(c.source.Workflow), string(history.Express))
+	o := c.object(root, "the definition", fieldSet{both: "StartAt States Comment Version TimeoutSeconds QueryLanguage"}, jsonPath)
+	if misplaced := o.get("States").child("QueryLanguage"); o.get("QueryLanguage") == nil && misplaced.isString() {
+		c.language = c.queryLanguage(misplaced, jsonPath)
+	} else {
+		c.language = c.queryLanguage(o.get("QueryLanguage"), jsonPath)
+	}
+	c.text(o.get("Version"))
+	if n := o.get("TimeoutSeconds"); n != nil {
+		c.machine.Timeout = c.number(n, bounds{0, maxSeconds, true})
+	}
+	c.machine.Root = top.compile(o)
+	for _, scope := range c.scopes {
+		scope.link()
+		scope.checkFlow()
+		scope.checkShadowing()
+	}
+}
+
+// Processor is a machine whose Root is the processor of the Map state s, as a
+// child of its Map Run sees it. It shares its states with m. It is nil if s is no Map.
+func (m *Machine) Processor(s *State) *Machine {
+	if s == nil || s.Type != Map || len(s.Branches) == 0 {
+		return nil
+	}
+	child := &Machine{Root: s.Branches[0], byName: map[string]*State{}}
+	if child.Source = payload.Field(s.Source, "ItemProcessor"); child.Source == nil {
+		child.Source = payload.Field(s.Source, "Iterator")
+	}
+	child.collect(child.Root)
+	return child
+}
+
+// collect lists the states of a scope, at any depth, as the machine's.
+func (m *Machine) collect(scope *Scope) {
+	for _, s := range scope.States {
+		m.add(s)
+		for _, branch := range s.Branches {
+			m.collect(branch)
+		}
+	}
+}
+
+func (m *Machine) add(s *State) {
+	m.States = append(m.States, s)
+	if m.byName[s.Name] == nil {
+		m.byName[s.Name] = s
+	}
+}

@@ -1,0 +1,215 @@
+package asl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/runtime/internal/intrinsic"
+	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/internal/jsonpath"
+)
+
+// moment is when an expression is evaluated, which decides what $states holds.
+type moment uint8
+
+const (
+	beforeResult moment = iota
+	withResult
+	withError
+)
+
+const switchToJSONata = `set "QueryLanguage": "JSONata" on the state or the machine`
+
+func isJSONata(text string) bool {
+	return len(text) >= len("{%%}") && strings.HasPrefix(text, "{%") && strings.HasSuffix(text, "%}")
+}
+
+func jsonataBody(text string) string { return text[len("{%") : len(text)-len("%}")] }
+
+// jsonataAdvice is how to mend text that was meant as an expression, or "".
+func jsonataAdvice(text string) string {
+	switch {
+	case strings.Contains(text, "{%") || strings.Contains(text, "%}"):
+		return `an expression starts with "{%" and ends with "%}", with no spaces outside`
+	case strings.HasPrefix(text, "$."):
+		return "write " + quote("{% $states.input"+text[1:]+" %}")
+	case strings.HasPrefix(text, "$"):
+		return "write " + quote("{% "+text+" %}")
+	}
+	return ""
+}
+
+// ParseExpr compiles what a user types in the debugger: a path, an intrinsic call,
+// or JSONata with or without {% %}. Text that is a valid path is a path.
+func ParseExpr(text string) (*Expr, error) {
+	text = strings.TrimSpace(text)
+	e := &Expr{Source: payload.String(text)}
+	var err error
+	switch {
+	case text == "":
+		err = errors.New("the expression is empty")
+	case isJSONata(text):
+		e.JSONata, err = jsonata.Parse(jsonataBody(text))
+	case strings.HasPrefix(text, "States."):
+		e.Call, err = intrinsic.Parse(text)
+	default:
+		if e.Path, err = jsonpath.Parse(text); err != nil {
+			e.JSONata, err = jsonata.Parse(text)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
+	parsed, err := jsonata.Parse(jsonataBody(n.str()))
+	var message, suggestion string
+	if err != nil {
+		message = "invalid JSONata: " + clip(err.Error(), maxReason)
+	} else {
+		message, suggestion = misuse(parsed, at)
+	}
+	if message == "" {
+		e := newExpr(n)
+		e.JSONata = parsed
+		return e
+	}
+	if n.placeholder() == "" {
+		s.atValue(n, message, suggestion)
+	}
+	return unfilled(n)
+}
+
+// maxReason clips a parser's words, which may quote a token of any length.
+const maxReason = 200
+
+// misuse says what AWS refuses in an expression that parses.
+func misuse(e *jsonata.Expr, at moment) (message, suggestion string) {
+	switch use := e.ContextUse(); use {
+	case "":
+	case "$$":
+		return `a JSONata expression can't use "$$"`, "use $states.context for the context object, or $states.input for the input"
+	case "$":
+		return `a JSONata expression has no "$" at its top level`, "use $states.input"
+	default:
+		name := clip(use, maxName)
+		return fmt.Sprintf("a JSONata expression has no input to find %s in", quote(use)),
+			fmt.Sprintf("write $states.input.%s for a field, $%s for a variable, or '%s' for text", name, name, name)
+	}
+	for _, reference := range e.References() {
+		if reference.Name != "states" || len(reference.Fields) == 0 {
+			continue
+		}
+		switch field := reference.Fields[0]; {
+		case field == "result" && at != withResult:
+			suggestion = "use $states.input"
+			if at == withError {
+				suggestion = "use $states.errorOutput"
+			}
+			return `$states.result exists only in the "Output" and "Assign" of a Task, Parallel or Map`, suggestion
+		case field == "errorOutput" && at != withError:
+			return `$states.errorOutput exists only in the "Output" and "Assign" of a catcher`, `pass it on from the catcher, and read it as $states.input`
+		}
+	}
+	return "", ""
+}
+
+// path compiles a field that holds a path.
+func (s *stateCompiler) path(n *node) *Expr {
+	text := n.str()
+	if !n.isString() {
+		s.mustBe(n, "a path", `write it like "$.field"`)
+		return unfilled(n)
+	}
+	parsed, err := jsonpath.Parse(text)
+	switch {
+	case err == nil && !strings.HasPrefix(text, "${"):
+		e := newExpr(n)
+		e.Path = parsed
+		return e
+	case n.placeholder() != "":
+	case isJSONata(text):
+		s.atValue(n, n.name()+" holds JSONata, and this state uses JSONPath", "write a path, or "+switchToJSONata)
+	case strings.HasPrefix(text, "States."):
+		s.atValue(n, n.name()+" must be a path, not an intrinsic function", `call it in "Parameters" or "Assign"`)
+	case !strings.HasPrefix(text, "$"):
+		suggestion := "write " + quote("$."+strings.TrimSpace(text))
+		switch trimmed := strings.TrimSpace(text); {
+		case trimmed == "":
+			suggestion = `"$" is the whole input`
+		case trimmed[0] == '$':
+			suggestion = "remove the space before it"
+		case strings.HasSuffix(n.key, ".$"):
+			suggestion += `, or drop ".$" from the key to keep the text as it is`
+		}
+		s.atValue(n, n.name()+` must be a path, which starts with "$"`, suggestion)
+	default:
+		s.atValue(n, "invalid path: "+clip(fmt.Sprint(err), maxReason), "")
+	}
+	return unfilled(n)
+}
+
+// referencePath compiles a path that must name one value.
+func (s *stateCompiler) referencePath(n *node) *Expr {
+	e := s.path(n)
+	if e.Path != nil && !e.Path.Definite() {
+		s.mustBe(n, "a reference path", "name one place: use no wildcard, filter, slice, list or \"..\"")
+		return unfilled(n)
+	}
+	return e
+}
+
+// pathOrNull compiles InputPath or OutputPath. It is nil if n is.
+func (s *stateCompiler) pathOrNull(n *node) *Expr {
+	switch {
+	case n == nil:
+		return nil
+	case n.value == payload.Null{}:
+		return literal(n)
+	}
+	return s.path(n)
+}
+
+func (s *stateCompiler) resultPath(n *node) *Expr {
+	if !n.isString() {
+		return s.pathOrNull(n)
+	}
+	e := s.referencePath(n)
+	switch {
+	case e.Path == nil:
+		return e
+	case e.Path.Context():
+		s.mustBe(n, "a place in the state's input", "the context object can't be changed")
+	case e.Path.Variable() != "":
+		s.mustBe(n, "a place in the state's input", fmt.Sprintf(`write %s, or use "Assign" to set a variable`, quote("$."+n.str()[1:])))
+	default:
+		return e
+	}
+	return unfilled(n)
+}
+
+// pathOrCall compiles the value of a key that ends in ".$", or of ErrorPath or CausePath.
+func (s *stateCompiler) pathOrCall(n *node) *Expr {
+	text := strings.TrimSpace(n.str())
+	if !n.isString() && strings.HasSuffix(n.key, ".$") {
+		s.mustBe(n, "a path or an intrinsic function", `drop ".$" from the key to keep the value as it is`)
+		return unfilled(n)
+	}
+	if strings.HasPrefix(text, "$") || isJSONata(text) || !strings.HasPrefix(text, "States.") && !strings.Contains(text, "(") {
+		return s.path(n)
+	}
+	parsed, err := intrinsic.Parse(text)
+	if err == nil {
+		e := newExpr(n)
+		e.Call = parsed
+		return e
+	}
+	if n.placeholder() == "" {
+		s.atValue(n, "invalid intrinsic function: "+clip(err.Error(), maxReason), "")
+	}
+	return unfilled(n)
+}
