@@ -1,6 +1,7 @@
 package history
 
 import (
+	"sort"
 	"time"
 
 	"stepback/history/payload"
@@ -82,6 +83,18 @@ const (
 
 // Last is the latest event. The run must have one.
 func (r *Run) Last() *Event { return &r.Events[len(r.Events)-1] }
+
+// Index is the position of the event with an id or, if there is none, of the next one.
+func (r *Run) Index(id int) (int, bool) {
+	events := r.Events
+	if len(events) > 0 {
+		if at := id - events[0].ID; at >= 0 && at < len(events) && events[at].ID == id {
+			return at, true
+		}
+	}
+	at := sort.Search(len(events), func(i int) bool { return events[i].ID >= id })
+	return at, at < len(events) && events[at].ID == id
+}
 
 // Status is what the latest event makes of the run.
 func (r *Run) Status() Status {
