@@ -1,6 +1,10 @@
 package timeline
 
-import "stepback/history"
+import (
+	"slices"
+
+	"stepback/history"
+)
 
 // Repeat is why a call that had already succeeded was made again.
 type Repeat uint8
@@ -33,6 +37,7 @@ type Call struct {
 // ledger is the calls, brought up to date when someone asks.
 type ledger struct {
 	calls  []Call
+	runs   []Call
 	places map[place]int32
 	of     map[*Node]int32   // the place of each scope
 	made   map[int32][]*Node // by place, the latest call, after the latest one that succeeded
@@ -47,6 +52,48 @@ type place struct {
 
 // Calls are the calls of Tasks in this execution, in the order of their scheduling.
 func (t *Timeline) Calls() []Call {
+	l := t.openLedger()
+	for _, attempt := range t.attempts[len(l.calls):] {
+		call := Call{Node: attempt, Earlier: l.record(attempt)}
+		if call.Earlier != nil {
+			call.Repeat, call.Container = t.reason(attempt, call.Earlier)
+		}
+		l.calls = append(l.calls, call)
+	}
+	return l.calls
+}
+
+// MapRuns are the attempts that started a Map Run, in order. One is a repeat if an earlier
+// Map Run in the same place had children that succeeded, since all children run again.
+func (t *Timeline) MapRuns() []Call {
+	l := t.openLedger()
+	for _, attempt := range t.mapRuns[len(l.runs):] {
+		call, at := Call{Node: attempt}, l.place(attempt.Parent)
+		if latest := last(l.made[at]); latest != nil {
+			if i := t.MapRun(latest); i >= 0 && t.run.MapRuns[i].Executions.Succeeded > 0 {
+				call.Earlier = latest
+				call.Repeat, call.Container = t.reason(attempt, latest)
+			}
+		}
+		l.made[at], l.runs = []*Node{attempt}, append(l.runs, call)
+	}
+	return l.runs
+}
+
+// MapRun is the index in the run's MapRuns of the one that an attempt started, or -1.
+func (t *Timeline) MapRun(attempt *Node) int {
+	if attempt.Kind != Attempt || attempt.Type != "Map" {
+		return -1
+	}
+	for _, at := range attempt.Events[:min(len(attempt.Events), 2)] {
+		if i, ok := slices.BinarySearchFunc(t.run.MapRuns, t.event(at).ID, func(m *history.MapRun, id int) int { return m.Event - id }); ok {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t *Timeline) openLedger() *ledger {
 	l := &t.ledger
 	if l.places == nil {
 		l.places, l.of, l.made = map[place]int32{}, map[*Node]int32{}, map[int32][]*Node{}
@@ -56,14 +103,7 @@ func (t *Timeline) Calls() []Call {
 			}
 		}
 	}
-	for _, attempt := range t.attempts[len(l.calls):] {
-		call := Call{Node: attempt, Earlier: l.record(attempt)}
-		if call.Earlier != nil {
-			call.Repeat, call.Container = t.reason(attempt, call.Earlier)
-		}
-		l.calls = append(l.calls, call)
-	}
-	return l.calls
+	return l
 }
 
 // record notes a call, and gives the latest one in the same place that succeeded.

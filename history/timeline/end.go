@@ -217,7 +217,9 @@ func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
 
 // stopped is the open visit that an abort event is about.
 func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
-	return t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !(v.container() && from.within(v) && from.Visit() != v) })
+	return t.nearFailure(from, func(v *Node) bool {
+		return v.open() && fits(v) && !(v.container() && from.within(v) && from.Visit() != v)
+	})
 }
 
 // nearFailure searches outwards from the iteration last named, or else from the failure.

@@ -217,6 +217,8 @@ func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
 	}
 	attempt := t.attemptOf(at, visit)
 	switch {
+	case kind == history.MapRunStarted:
+		t.mapRuns = append(t.mapRuns, attempt)
 	case kind == history.MapRunRedriven && visit.open():
 		attempt.set(at, Running, nil)
 	case kind == history.MapRunFailed:

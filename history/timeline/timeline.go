@@ -25,6 +25,7 @@ type Timeline struct {
 	noted     int           // how many notes have been read
 	failures  []mark        // each time that a visit failed
 	attempts  []*Node       // of Tasks
+	mapRuns   []*Node       // the attempts that started one
 	redrives  []int         // the positions of ExecutionRedriven
 	loose     []*Node       // open nodes that no path of open nodes leads to
 	focus     *Node         // the iteration that an abort event has just named

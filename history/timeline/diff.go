@@ -1,0 +1,300 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// maxChanges is how many changes a Difference keeps.
+const maxChanges = 200
+
+// Diff compares two runs state by state, with their Map Runs' children and nested runs.
+//
+// The order in which branches interleave is no difference. Nor is what a run makes up
+// for itself, even inside a payload: its times, event ids, names, ARNs, task tokens and UUIDs.
+func Diff(a, b *history.Run) *Difference {
+	c := comparison{report: &report{a: newIncidentals(a), b: newIncidentals(b), seen: map[changeKey]*Change{}}}
+	c.runs(a, b)
+	c.trim()
+	for _, change := range c.kept {
+		c.Changes = append(c.Changes, *change)
+	}
+	return &c.Difference
+}
+
+// report gathers the changes of all the runs that are compared.
+type report struct {
+	Difference
+	a, b *incidentals
+	kept []*Change
+	seen map[changeKey]*Change
+}
+
+type changeKey struct{ about, a, b string }
+
+// trim keeps the earliest changes.
+func (r *report) trim() {
+	slices.SortStableFunc(r.kept, func(x, y *Change) int { return x.AtA - y.AtA })
+	if len(r.kept) > maxChanges {
+		r.Omitted += len(r.kept) - maxChanges
+		r.kept = r.kept[:maxChanges]
+		kept := map[*Change]bool{}
+		for _, change := range r.kept {
+			kept[change] = true
+		}
+		for key, change := range r.seen {
+			if !kept[change] {
+				delete(r.seen, key)
+			}
+		}
+	}
+}
+
+// A comparison is of two executions: the top ones, or ones that they started.
+type comparison struct {
+	*report
+	ta, tb *Timeline
+	outer  *spot // what started them
+	label  string
+	hops   []history.Hop
+}
+
+// A spot is a pair of nodes, and a position in each run.
+type spot struct {
+	c        *comparison
+	a, b     *Node
+	atA, atB int
+}
+
+func (c *comparison) start(a, b *Node) spot { return spot{c, a, b, a.First(), b.First()} }
+
+func (c *comparison) end(a, b *Node) spot {
+	end := func(t *Timeline, n *Node) int {
+		if n.open() {
+			return max(t.Len()-1, 0)
+		}
+		return int(n.at)
+	}
+	return spot{c, a, b, end(c.ta, a), end(c.tb, b)}
+}
+
+func (s spot) where() string {
+	var parts []string
+	for n := s.a; n.Kind != Execution; n = n.Parent {
+		if n.Kind == Branch {
+			continue
+		}
+		visit, words := n.Visit(), n.Name
+		if n.Kind == Iteration {
+			words, n = words+" #"+strconv.Itoa(n.Index), n.Parent
+		}
+		if visit.Index > 0 {
+			words += ", visit " + strconv.Itoa(visit.Index+1)
+		}
+		if n.Kind == Attempt && len(visit.Children) > 1 {
+			words += ", try " + strconv.Itoa(n.Index+1)
+		}
+		parts, n = append(parts, words), visit
+	}
+	if outer := s.c.outer; outer != nil {
+		parts = append(parts, outer.where()+s.c.label)
+	}
+	slices.Reverse(parts)
+	return cmp.Or(strings.Join(parts, " › "), "the execution")
+}
+
+// differ reports a change, if a and b are not the same.
+func (s spot) differ(what, path, a, b string) {
+	if a != b {
+		s.report(what, path, a, b)
+	}
+}
+
+func (s spot) report(what, path, a, b string) {
+	top, r := s, s.c.report
+	for top.c.outer != nil {
+		top = *top.c.outer
+	}
+	key := changeKey{path, a, b}
+	if path == "" && what != "error" && what != "cause" {
+		key.about = what + " of " + s.a.Name
+	}
+	change := r.seen[key]
+	if change == nil {
+		change = &Change{}
+		r.seen[key], r.kept = change, append(r.kept, change)
+	} else if change.Again++; change.AtA <= top.atA {
+		return
+	}
+	*change = Change{s.where(), what, path, a, b, change.Again, s.c.hops, top.atA, top.atB}
+	if len(r.kept) >= 4*maxChanges {
+		r.trim()
+	}
+}
+
+func (s spot) payloads(what string, a, b payload.Text) {
+	if a.IsZero() != b.IsZero() {
+		s.c.Uncompared++
+	} else if a != b {
+		s.values(what, "$", valueOf(a), valueOf(b))
+	}
+}
+
+// valueOf is a payload's value, or its text if AWS cut it short.
+func valueOf(text payload.Text) payload.Value {
+	if value := text.Value(); value != nil {
+		return value
+	}
+	return payload.String(text.String())
+}
+
+func (s spot) values(what, path string, a, b payload.Value) {
+	compareValues(path, a, b, func(f Field) {
+		if !alike(f, s.c.a, s.c.b) {
+			textA, textB := contrast(f.A, f.B)
+			s.report(what, f.Path, textA, textB)
+		}
+	})
+}
+
+func (s spot) failures(a, b *history.Failure) {
+	if a != nil && b != nil {
+		s.differ("error", "", cmp.Or(a.Error, absent), cmp.Or(b.Error, absent))
+		s.values("cause", "", payload.String(a.Cause), payload.String(b.Cause))
+	}
+}
+
+// outcome compares how two nodes ended.
+func (c *comparison) outcome(a, b *Node, output string) {
+	s := c.end(a, b)
+	failureA, failureB := c.ta.Failure(a, s.atA), c.tb.Failure(b, s.atB)
+	if a.status != b.status {
+		s.report("status", "", ending(a.status.String(), failureA), ending(b.status.String(), failureB))
+		return
+	}
+	s.failures(failureA, failureB)
+	s.payloads(output, c.ta.Output(a, s.atA), c.tb.Output(b, s.atB))
+}
+
+func ending(status string, failure *history.Failure) string {
+	if failure == nil || failure.Error == "" {
+		return status
+	}
+	return status + ": " + failure.Error
+}
+
+func (c *comparison) runs(a, b *history.Run) {
+	outerA, outerB := c.a.run, c.b.run
+	defer func() { c.a.run, c.b.run = outerA, outerB }()
+	c.a.run, c.b.run, c.ta, c.tb = a, b, New(a), New(b)
+	s := c.start(c.ta.root, c.tb.root)
+	s.payloads("input", c.ta.Input(s.a), c.tb.Input(s.b))
+	s.differ("restarts", "", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))
+	for i := range min(len(a.Earlier), len(b.Earlier)) {
+		s.inner(fmt.Sprintf(" before restart %d", i+1), nil, a.Earlier[i], b.Earlier[i])
+	}
+	c.scopes(s.a, s.b)
+	c.end(s.a, s.b).differ("redrives", "", strconv.Itoa(len(c.ta.redrives)), strconv.Itoa(len(c.tb.redrives)))
+	c.outcome(s.a, s.b, "output")
+}
+
+func (s spot) inner(label string, hop []history.Hop, a, b *history.Run) {
+	c := comparison{report: s.c.report, outer: &s, label: label, hops: slices.Concat(s.c.hops, hop)}
+	c.runs(a, b)
+}
+
+// scopes pairs the nth visit of a state with its nth visit in the other run, as long as that keeps both in order.
+func (c *comparison) scopes(a, b *Node) {
+	var places map[place]int
+	i, j := 0, 0 // the first visits not yet told of
+	for next, visit := range a.Children {
+		match := j
+		if other := element(b.Children, j); other == nil || other.Name != visit.Name {
+			if places == nil {
+				places = map[place]int{}
+				for at, other := range b.Children {
+					places[place{name: other.Name, index: other.Index}] = at
+				}
+			}
+			var found bool
+			if match, found = places[place{name: visit.Name, index: visit.Index}]; !found || match < j {
+				continue
+			}
+		}
+		c.detour(a, b, i, next, j, match)
+		c.visits(visit, b.Children[match])
+		i, j = next+1, match+1
+	}
+	c.detour(a, b, i, len(a.Children), j, len(b.Children))
+}
+
+// detour reports the visits that each scope makes before they meet again.
+func (c *comparison) detour(a, b *Node, fromA, toA, fromB, toB int) {
+	if fromA == toA && fromB == toB {
+		return
+	}
+	s, what := c.start(a, b), "first state"
+	if fromA > 0 {
+		s, what = c.end(a.Children[fromA-1], b.Children[fromB-1]), "next state"
+	}
+	s.report(what, "", route(a.Children, fromA, toA), route(b.Children, fromB, toB))
+}
+
+func route(visits []*Node, from, to int) string {
+	const shown = 5
+	var names []string
+	for _, visit := range visits[from:min(to+1, len(visits), from+shown)] {
+		names = append(names, visit.Name)
+	}
+	if to-from > shown {
+		names = append(names, plural(to-from-shown, "more visit"))
+	}
+	return cmp.Or(strings.Join(names, " → "), absent)
+}
+
+func (c *comparison) visits(a, b *Node) {
+	s := c.start(a, b)
+	s.differ("type", "", a.Type, b.Type)
+	s.payloads("input", c.ta.Input(a), c.tb.Input(b))
+	if a.Type == b.Type {
+		for i := range min(len(a.Children), len(b.Children)) {
+			c.attempts(a.Children[i], b.Children[i])
+		}
+	}
+	s = c.end(a, b)
+	s.differ("attempts", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	s.differ("failed evaluations", "", c.ta.evaluationFailures(a), c.tb.evaluationFailures(b))
+	c.outcome(a, b, "output")
+	if a.status == b.status {
+		assignedA, assignedB := c.ta.assigned(a), c.tb.assigned(b)
+		compareValues("", assignedA, assignedB, func(f Field) {
+			s.values("variable", "$"+strings.TrimPrefix(f.Path, "."), f.A, f.B)
+		})
+	}
+}
+
+func (t *Timeline) evaluationFailures(visit *Node) string {
+	count := 0
+	for _, at := range visit.Events {
+		if t.event(at).Type == history.EvaluationFailed {
+			count++
+		}
+	}
+	return strconv.Itoa(count)
+}
+
+func (t *Timeline) assigned(visit *Node) *payload.Object {
+	var members []payload.Member
+	if details := t.event(int(visit.at)).Details; details != nil && t.owners[visit.at] == visit {
+		for _, v := range details.Assigned {
+			members = append(members, payload.Member{Key: v.Name, Value: v.Value.Value()})
+		}
+	}
+	return payload.NewObject(members...)
+}

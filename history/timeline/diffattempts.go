@@ -1,0 +1,127 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+)
+
+func (c *comparison) attempts(a, b *Node) {
+	switch a.Type {
+	case "Parallel":
+		c.branches(a, b)
+	case "Map":
+		c.iterations(a, b)
+		if i, j := c.ta.MapRun(a), c.tb.MapRun(b); i >= 0 && j >= 0 {
+			c.mapRuns(c.start(a, b), i, c.ta.run.MapRuns[i], c.tb.run.MapRuns[j])
+		} else if i >= 0 || j >= 0 {
+			c.Uncompared++
+		}
+	default:
+		c.calls(a, b)
+	}
+	// An only attempt of a container ends as its visit does.
+	if !a.container() || len(a.Parent.Children) > 1 || len(b.Parent.Children) > 1 {
+		c.outcome(a, b, "result")
+	}
+}
+
+func (c *comparison) calls(a, b *Node) {
+	s := c.start(a, b)
+	c.a.learnTokens(c.ta, a)
+	c.b.learnTokens(c.tb, b)
+	s.differ("resource", "", c.ta.resource(a), c.tb.resource(b))
+	s.payloads("parameters", c.ta.Input(a), c.tb.Input(b))
+	if i, j := c.ta.nested(a), c.tb.nested(b); i >= 0 && j >= 0 {
+		s.inner(" › nested run", []history.Hop{{MapRun: -1, Index: i}}, c.ta.run.Nested[i].Run, c.tb.run.Nested[j].Run)
+	}
+}
+
+// resource is the service and action that a call names. A function's or activity's ARN is no difference.
+func (t *Timeline) resource(call *Node) string {
+	e := t.event(call.First())
+	if e.Details == nil || e.Details.ResourceType == "" {
+		return strings.TrimSuffix(string(e.Type), e.Type.CallStep())
+	}
+	return e.Details.ResourceType + ":" + e.Details.Resource
+}
+
+// nested is the index of the run that a call started, or -1.
+func (t *Timeline) nested(call *Node) int {
+	for _, at := range call.Events {
+		i, ok := slices.BinarySearchFunc(t.run.Nested, t.event(at).ID, func(n history.Nested, id int) int { return n.Event - id })
+		if ok && t.run.Nested[i].Run != nil {
+			return i
+		}
+	}
+	return -1
+}
+
+// branches pairs branches by their first states, since they appear in any order, and the rest as they come.
+func (c *comparison) branches(a, b *Node) {
+	firstState := func(branch *Node) string {
+		if len(branch.Children) == 0 {
+			return ""
+		}
+		return branch.Children[0].Name
+	}
+	unpaired := map[string]*Node{}
+	for _, branch := range b.Children {
+		unpaired[firstState(branch)] = branch
+	}
+	var restA, restB []*Node
+	for _, branch := range a.Children {
+		if other := unpaired[firstState(branch)]; other != nil {
+			delete(unpaired, firstState(branch))
+			c.scopes(branch, other)
+		} else {
+			restA = append(restA, branch)
+		}
+	}
+	for _, branch := range b.Children {
+		if unpaired[firstState(branch)] == branch {
+			restB = append(restB, branch)
+		}
+	}
+	for i := range min(len(restA), len(restB)) {
+		c.scopes(restA[i], restB[i])
+	}
+	c.start(a, b).differ("branches", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+}
+
+func (c *comparison) iterations(a, b *Node) {
+	c.start(a, b).differ("items", "", strconv.Itoa(c.ta.event(a.First()).Number), strconv.Itoa(c.tb.event(b.First()).Number))
+	for _, iteration := range a.Children {
+		if other := b.Iteration(iteration.Index); other != nil {
+			c.scopes(iteration, other)
+		}
+	}
+	c.end(a, b).differ("iterations started", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+}
+
+func (c *comparison) mapRuns(s spot, index int, a, b *history.MapRun) {
+	s.differ("children", "", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
+	for i := range min(a.Len(), b.Len()) {
+		label, hop := " child #"+strconv.Itoa(i), []history.Hop{{MapRun: index, Index: i}}
+		if runA, runB := a.Open(i), b.Open(i); runA != nil && runB != nil {
+			s.inner(label, hop, runA, runB)
+			continue
+		}
+		// One never started, or its events are still on AWS.
+		child := spot{c: &comparison{report: c.report, outer: &s, label: label, hops: c.hops}, a: c.ta.root}
+		childA, childB := a.Child(i), b.Child(i)
+		child.payloads("input", childA.Input, childB.Input)
+		if childA.Status != childB.Status {
+			word := func(c history.Child) string {
+				return ending(strings.ToLower(string(cmp.Or(c.Status, history.Pending))), c.Failure)
+			}
+			child.report("status", "", word(childA), word(childB))
+			continue
+		}
+		child.failures(childA.Failure, childB.Failure)
+		child.payloads("output", childA.Output, childB.Output)
+	}
+}

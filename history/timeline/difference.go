@@ -1,0 +1,87 @@
+package timeline
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// Difference is how two runs differ.
+type Difference struct {
+	// Changes are in the order in which they happen in the first run, so the first is where the runs part.
+	Changes []Change
+	// Omitted counts the changes beyond those that are kept.
+	Omitted int
+	// Uncompared counts the payloads and children that one run has and the other's history lacks.
+	Uncompared int
+}
+
+// Change is one thing that is not the same in two runs.
+type Change struct {
+	Where string // such as `Each item #1 › Charge card, try 2`
+	What  string // such as "input", "result", "status", "error", "attempts" or "next state"
+	Path  string // for a payload, the JSONPath of the field
+	A, B  string // the two values, in brief
+	// Again counts the later places with the same change, such as the states that pass a field on.
+	Again int
+	// Hops lead from the first run to the one that the change is in. AtA and AtB are positions in the top runs.
+	Hops     []history.Hop
+	AtA, AtB int
+}
+
+// Same reports whether nothing differs.
+func (d *Difference) Same() bool { return len(d.Changes) == 0 }
+
+// Lines tell the difference to people, and are safe for a terminal. What the
+// first run has is on lines whose first mark is "-", and the second's is "+".
+func (d *Difference) Lines() []string {
+	var lines []string
+	add := func(format string, args ...any) {
+		lines = append(lines, payload.Printable(fmt.Sprintf(format, args...)))
+	}
+	if d.Same() {
+		add("The runs are the same.")
+	}
+	parted := false
+	for i, c := range d.Changes {
+		switch {
+		case i == 0:
+			add("The runs part at %s", c.Where)
+		case c.Where == d.Changes[i-1].Where:
+		case !parted:
+			parted = true
+			add("")
+			add("After that:")
+			fallthrough
+		default:
+			add("")
+			add("%s", c.Where)
+		}
+		title := strings.TrimSpace(c.What + " " + c.Path)
+		if c.Again > 0 {
+			title += "  (and in " + plural(c.Again, "later place") + ")"
+		}
+		add("  %s", title)
+		add("    - %s", c.A)
+		add("    + %s", c.B)
+	}
+	if d.Omitted > 0 {
+		add("")
+		add("And %s.", plural(d.Omitted, "more difference"))
+	}
+	if d.Uncompared > 0 {
+		add("Not compared: %s that only one history holds.", plural(d.Uncompared, "payload"))
+	}
+	return lines
+}
+
+func (d *Difference) String() string { return strings.Join(d.Lines(), "\n") + "\n" }
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

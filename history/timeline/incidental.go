@@ -1,0 +1,198 @@
+package timeline
+
+import (
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// incidentals tells what in a run's payloads comes from the run itself (its times, names,
+// ids and tokens) and so is bound to be otherwise in another run of the same machine.
+type incidentals struct {
+	root, run *history.Run // the top run, and the one being compared
+	input     string       // of the top run
+	given     map[string]bool
+	names     map[string]bool
+	tokens    map[string]bool
+	anyUUID   bool // the machine may make up UUIDs
+}
+
+func newIncidentals(run *history.Run) *incidentals {
+	in := &incidentals{root: run, run: run, tokens: map[string]bool{}}
+	if len(run.Events) > 0 && run.Events[0].Type == history.ExecutionStarted {
+		in.input = run.Events[0].Payload.String()
+	}
+	return in
+}
+
+const (
+	uuidPattern = `[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`
+	timePattern = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)`
+)
+
+var (
+	candidates = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`arn:[\w-]+:states:[\w-]*:\d*:(?:execution|express|mapRun):[^\s"'\\,]+|event id #\d+|` +
+			uuidPattern + `|` + timePattern + `|\b\d{10}(?:\d{3})?(?:\.\d+)?\b`)
+	})
+	tokenLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/-]{24,}=*`) })
+)
+
+// alike reports whether two scalars differ only in what is incidental to their runs.
+func alike(f Field, a, b *incidentals) bool {
+	if strings.Contains(f.Path, ".SdkHttpMetadata.") || strings.Contains(f.Path, ".SdkResponseMetadata.") {
+		return !strings.HasSuffix(f.Path, ".HttpStatusCode")
+	}
+	textA, okA := scalarText(f.A)
+	textB, okB := scalarText(f.B)
+	if !okA || !okB || payload.Kind(f.A) != payload.Kind(f.B) {
+		return false
+	}
+	if textA, textB = a.mask(textA), b.mask(textB); textA == textB {
+		return true
+	}
+	return a.unname(textA) == b.unname(textB)
+}
+
+func scalarText(v payload.Value) (string, bool) {
+	switch v := v.(type) {
+	case payload.String:
+		return string(v), true
+	case payload.Number:
+		return string(v), true
+	}
+	return "", false
+}
+
+// mask blanks what is incidental in a text.
+func (in *incidentals) mask(text string) string {
+	if len(in.tokens) > 0 {
+		text = tokenLike().ReplaceAllStringFunc(text, func(found string) string {
+			if in.tokens[found] {
+				return "\x00"
+			}
+			return found
+		})
+	}
+	return candidates().ReplaceAllStringFunc(text, func(found string) string {
+		if !in.wasGiven(found) && in.madeUp(found) {
+			return "\x00"
+		}
+		return found
+	})
+}
+
+// unname blanks the names that a user gave to the execution and the machine.
+func (in *incidentals) unname(text string) string {
+	for _, name := range [...]string{in.run.Name, in.root.Name, in.root.Machine} {
+		if name != "" && !strings.Contains(in.input, `"`+name+`"`) {
+			text = strings.ReplaceAll(text, name, "\x00")
+		}
+	}
+	return text
+}
+
+// wasGiven reports whether the user wrote a text: in the input, the definition or the mocks.
+func (in *incidentals) wasGiven(text string) bool {
+	if in.given == nil {
+		definition := payload.JSON(in.root.Definition)
+		written := definition + in.input
+		if setup := in.root.Setup; setup != nil {
+			written += payload.JSON(setup.Mocks)
+			if setup.Machines != nil {
+				definition += payload.JSON(setup.Machines)
+			}
+		}
+		in.anyUUID = in.root.Setup == nil || strings.Contains(definition, "States.UUID") || strings.Contains(definition, "$uuid")
+		in.given = map[string]bool{}
+		for _, found := range candidates().FindAllString(written, -1) {
+			in.given[found] = true
+		}
+	}
+	return in.given[text]
+}
+
+func (in *incidentals) madeUp(found string) bool {
+	if strings.HasPrefix(found, "arn:") || strings.HasPrefix(found, "event id") {
+		return true
+	}
+	if when, err := time.Parse(time.RFC3339Nano, found); err == nil {
+		return happened(in.run, when) || happened(in.root, when)
+	}
+	if epoch, err := strconv.ParseFloat(found, 64); err == nil {
+		if epoch < 1e10 {
+			epoch *= 1000
+		}
+		when := time.UnixMilli(int64(epoch))
+		return happened(in.run, when) || happened(in.root, when)
+	}
+	if in.names == nil && !in.anyUUID {
+		in.names = map[string]bool{}
+		in.readNames(in.root)
+	}
+	return in.anyUUID || in.names[found] || found == in.run.Name
+}
+
+func (in *incidentals) readNames(run *history.Run) {
+	add := func(arn string) {
+		for _, part := range strings.FieldsFunc(arn, func(r rune) bool { return r == ':' || r == '/' }) {
+			in.names[part] = true
+		}
+	}
+	add(run.Name)
+	add(run.ARN)
+	for _, nested := range run.Nested {
+		if nested.Run != nil {
+			in.readNames(nested.Run)
+		}
+	}
+	for _, m := range run.MapRuns {
+		add(m.ARN)
+		for i := range m.Len() {
+			in.names[m.ChildName(i)] = true
+		}
+	}
+}
+
+// happened reports whether a time is that of an event, or is inside a Map Run or nested run.
+func happened(run *history.Run, when time.Time) bool {
+	const slack = time.Second // AWS's context object and its events read the clock apart
+	events := run.Events
+	i := sort.Search(len(events), func(i int) bool { return !events[i].Time.Before(when.Add(-slack)) })
+	if i < len(events) && !events[i].Time.After(when.Add(slack)) {
+		return true
+	}
+	for _, m := range run.MapRuns {
+		if !when.Before(m.Start) && !when.After(m.Stop) {
+			return true
+		}
+	}
+	for _, nested := range run.Nested {
+		if nested.Run != nil && happened(nested.Run, when) {
+			return true
+		}
+	}
+	return false
+}
+
+// learnTokens takes for task tokens the long words in a callback's parameters that nothing before them had.
+func (in *incidentals) learnTokens(t *Timeline, call *Node) {
+	if details := t.event(call.First()).Details; details == nil || !strings.HasSuffix(details.Resource, ".waitForTaskToken") {
+		return
+	}
+	known := t.Input(call.Parent).String() + payload.JSON(in.root.Definition)
+	for _, v := range t.Variables(call, call.First()) {
+		known += v.Value.String()
+	}
+	for _, word := range tokenLike().FindAllString(t.Input(call).String(), -1) {
+		if !strings.Contains(known, word) {
+			in.tokens[word] = true
+		}
+	}
+}

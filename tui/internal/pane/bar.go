@@ -1,0 +1,187 @@
+package pane
+
+import (
+	"math"
+	"sort"
+	"strings"
+	"time"
+
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// The strokes of a time bar.
+const (
+	ranStroke     = "━"
+	briefStroke   = "╸"
+	failedStroke  = "×"
+	backoffStroke = "╌"
+	workerStroke  = "░"
+	redriveStroke = "┆"
+)
+
+// bars draws the time bars of one frame.
+type bars struct {
+	t      *timeline.Timeline
+	axis   *axis
+	cursor int
+	width  int
+	breaks map[int]gap
+	used   map[string]bool // strokes, for the legend
+}
+
+// span is where a node begins and ends on the axis, as of the cursor.
+func (b *bars) span(n *timeline.Node) (from, to time.Duration) {
+	end := n.EndAt(b.cursor)
+	if end < 0 {
+		end = b.cursor
+	}
+	from = b.axis.at(eventAt(b.t, n.First()).Time)
+	return from, max(from, b.axis.at(eventAt(b.t, end).Time))
+}
+
+// extent is the cells that a stretch covers: at least one.
+func (b *bars) extent(from, to time.Duration) (first, last int) {
+	first = min(int(b.axis.column(from, b.width)+0.25), b.width-1)
+	return first, min(max(int(math.Round(b.axis.column(to, b.width)))-1, first), b.width-1)
+}
+
+func (b *bars) stroke(row []Span, from, to time.Duration, stroke string, style theme.Style) (last int) {
+	first, last := b.extent(from, to)
+	if stroke == ranStroke && b.axis.column(to-from, b.width) < 0.5 {
+		stroke = briefStroke
+	}
+	for x := first; x <= last; x++ {
+		row[x] = Span{stroke, style}
+	}
+	return last
+}
+
+func (b *bars) draw(n *timeline.Node) Line {
+	if b.width <= 0 {
+		return nil
+	}
+	row := make([]Span, b.width)
+	for x := range b.breaks {
+		row[x] = Span{redriveStroke, theme.Faint}
+	}
+	attempts := n.Begun(b.cursor)
+	if n.Kind != timeline.Visit || len(attempts) == 0 {
+		b.ran(row, n, n)
+		return b.join(row)
+	}
+	if final := attempts[len(attempts)-1]; len(attempts) == 1 && (n.StatusAt(b.cursor) != timeline.Running || final.EndAt(b.cursor) < 0 || final.StatusAt(b.cursor) == timeline.Succeeded) {
+		b.ran(row, n, final)
+		return b.join(row)
+	}
+	from, to := b.span(n)
+	b.stroke(row, from, to, backoffStroke, theme.Faint)
+	// Of the attempts that end in one cell only the latest is drawn, so thousands cost no more than a few.
+	for rest := attempts; len(rest) > 0; {
+		ending := func(i int) int { _, last := b.extent(b.span(rest[i])); return last }
+		same := max(sort.Search(len(rest), func(i int) bool { return ending(i) > ending(0) }), 1)
+		b.ran(row, rest[0], rest[0])
+		b.ran(row, rest[same-1], rest[same-1])
+		rest = rest[same:]
+	}
+	return b.join(row)
+}
+
+// ran draws the time in which a node ran, and the worker that outlived its call.
+func (b *bars) ran(row []Span, n, call *timeline.Node) {
+	from, to := b.span(n)
+	if call.Kind == timeline.Iteration || call.Kind == timeline.Branch {
+		if visit := call.ChildAt(b.cursor); visit != nil && len(visit.Children) > 0 {
+			call = visit.Children[len(visit.Children)-1]
+		}
+	}
+	if note, ok := abandoned(b.t, call, b.cursor); ok {
+		until := note.Time
+		if now, over := clock(b.t, b.cursor); !over && now.Before(until) {
+			until = now
+		}
+		b.stroke(row, to, max(to, b.axis.at(until)), workerStroke, theme.Warning)
+	}
+	status := n.StatusAt(b.cursor)
+	last := b.stroke(row, from, to, ranStroke, theme.Of(status).Style)
+	if status == timeline.Failed || status == timeline.TimedOut {
+		row[last].Text = failedStroke
+	}
+}
+
+func (b *bars) join(row []Span) Line {
+	var line Line
+	for x := 0; x < len(row); {
+		cell, count := row[x], 0
+		for ; x < len(row) && row[x] == cell; x++ {
+			count++
+		}
+		if b.used[cell.Text] = true; cell.Text == "" {
+			cell.Text = " "
+		}
+		line = append(line, Span{strings.Repeat(cell.Text, count), cell.Style})
+	}
+	return line
+}
+
+// scale is the heading of the bars: the axis's ends, and round times between them where there is room.
+func (b *bars) scale() string {
+	end := Duration(b.axis.length)
+	if b.width < len(end)+2 {
+		return ""
+	}
+	text := "0"
+	step := roundStep(b.axis.length / time.Duration(max(b.width/12, 1)))
+	for at := step; at > 0 && at < b.axis.length; at += step {
+		label, x := "╷"+roundDuration(at), int(b.axis.column(at, b.width))
+		if x > cells(text) && x+cells(label) < b.width-len(end) {
+			text += blank(x-cells(text)).Text + label
+		}
+	}
+	return text + right(end, b.width-cells(text), theme.Plain).Text
+}
+
+func roundDuration(d time.Duration) string {
+	text := Duration(d)
+	for _, swap := range [...][2]string{{".00s", "s"}, {".0s", "s"}, {"m00s", "m"}, {"h00m", "h"}, {"d00h", "d"}} {
+		text = strings.Replace(text, swap[0], swap[1], 1)
+	}
+	return text
+}
+
+// roundStep is the least round length of time that is no shorter than d.
+func roundStep(d time.Duration) time.Duration {
+	step := time.Millisecond
+	for _, unit := range [...]time.Duration{time.Second, time.Minute, time.Hour, 24 * time.Hour} {
+		if d > unit/2 {
+			step = unit
+		}
+	}
+	for ; step < math.MaxInt64/10; step *= 10 {
+		for _, times := range [...]time.Duration{1, 2, 5} {
+			if step*times >= d {
+				return step * times
+			}
+		}
+	}
+	return d
+}
+
+// legend names the strokes in sight that do not explain themselves.
+func (b *bars) legend() Line {
+	line := Line{blank(1)}
+	add := func(stroke string, style theme.Style, words string) {
+		if b.used[stroke] {
+			line = append(line, Span{stroke, style}, Span{" " + words + "  ", theme.Faint})
+		}
+	}
+	add(backoffStroke, theme.Faint, "backoff")
+	add(workerStroke, theme.Warning, "abandoned")
+	if gaps := b.axis.gaps; len(gaps) == 1 {
+		add(redriveStroke, theme.Faint, "redriven after "+Duration(gaps[0].to.Sub(gaps[0].from)))
+	} else {
+		add(redriveStroke, theme.Faint, counted(len(gaps), "redrive", "redrives")+", idle time cut")
+	}
+	line[len(line)-1].Text = strings.TrimRight(line[len(line)-1].Text, " ")
+	return line
+}

@@ -1,0 +1,89 @@
+package pane
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+func rule(width int) Line { return Line{{strings.Repeat("─", max(width, 0)), theme.Faint}} }
+
+// details tells of one call in so many rows: why it is a repeat or what became of it, then its payloads.
+func (p *Calls) details(call timeline.Call, width, height int) []Line {
+	n := call.Node
+	var rows []Line
+	for _, warning := range p.warnings(call) {
+		rows = append(rows, hang(Line{{warning, theme.Warning}}, width, 2)...)
+	}
+	sent := Line{{"sent ", theme.Faint}, {Text: p.parameters(n)}}
+	got := append(Line{{"got  ", theme.Faint}}, p.outcome(n, width*height)...)
+	if _, ok := abandoned(p.t, n, p.cursor); ok {
+		got = nil
+	} else if n.Type == "Map" {
+		sent, got = nil, got[1:]
+	}
+	for _, line := range []Line{sent, got} {
+		room := height - len(rows)
+		if got != nil && sent != nil {
+			room, sent = room/2, nil
+		}
+		if line != nil && room > 0 {
+			rows = append(rows, clipped(line, width, room)...)
+		}
+	}
+	return rows
+}
+
+// clipped wraps a labelled line into so many rows at most.
+func clipped(line Line, width, height int) []Line {
+	const label = 5
+	start, _, _ := line.cut((height + 1) * width)
+	rows := hang(start, width, min(label, width/2))
+	if len(rows) > height {
+		rows[height-1] = append(rows[height-1], Span{"…", theme.Faint})
+	}
+	return rows[:min(len(rows), height)]
+}
+
+func (p *Calls) warnings(call timeline.Call) []string {
+	var warnings []string
+	if call.Repeat != timeline.NoRepeat {
+		warnings = append(warnings, "↻ "+p.why(call))
+	}
+	if m := p.mapRun(call.Node); m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0 {
+		warnings = append(warnings, "↻ Redriven Express children start from their first state, and repeat the calls that had succeeded.")
+	}
+	if note, ok := abandoned(p.t, call.Node, p.cursor); ok {
+		if now, over := clock(p.t, p.cursor); over || !now.Before(note.Time) {
+			warnings = append(warnings, fmt.Sprintf("Abandoned. Its worker ran on until t+%s: %s", sinceStart(p.t, note.Time), opening(note.Text, 200)))
+		} else {
+			warnings = append(warnings, "Abandoned, and still running: Step Functions cannot stop a worker.")
+		}
+	}
+	return warnings
+}
+
+func (p *Calls) why(call timeline.Call) string {
+	if call.Repeat == timeline.ExpressRestart {
+		return "It had succeeded before the Express execution started again."
+	}
+	cause := "the redrive ran it again"
+	if call.Container != nil {
+		name := payload.Printable(call.Container.Name)
+		switch {
+		case call.Repeat == timeline.Redriven && call.Container.Type != "Task":
+			cause = `the redrive ran all of "` + name + `" again`
+		case call.Repeat == timeline.TaskRetry:
+			cause = "its result could not be used, so its Retry called again"
+		case call.Repeat != timeline.Redriven:
+			cause = `the Retry on "` + name + `" ran all of it again`
+		}
+	}
+	if m := p.mapRun(call.Earlier); m != nil {
+		return fmt.Sprintf("A new Map Run: %s had succeeded, but %s.", counted(m.Executions.Succeeded, "child", "children"), cause)
+	}
+	return fmt.Sprintf("It had succeeded at event %d, but %s.", eventAt(p.t, max(call.Earlier.EndAt(p.cursor), 0)).ID, cause)
+}

@@ -1,0 +1,309 @@
+package pane
+
+import (
+	"strconv"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// A long string, and a container with many members, start folded.
+const (
+	longString  = 1000
+	manyMembers = 40
+)
+
+// An entry is a section, or a value in one. Entries are made when they come into sight.
+type entry struct {
+	section  *Section
+	parent   *entry
+	index    int // among its parent's members, or of the section
+	depth    int
+	label    string
+	value    payload.Value // nil for text
+	before   payload.Value
+	inner    payload.Value // the value, or the JSON that a string holds
+	change   string        // "+", "~", "-" or ""
+	removed  []string      // keys or indexes that only before has
+	children map[int]*entry
+	chosen   bool // the user folded or unfolded it
+	folded   bool
+
+	rows  []Line
+	width int // that the rows and the fold are for
+}
+
+func newSection(s *Section, index int, value payload.Value) *entry {
+	if value == nil && !s.Payload.IsZero() {
+		s.Line = Line{{Text: s.Payload.String()}}
+	}
+	e := &entry{section: s, index: index, label: s.Title, width: -1}
+	e.hold(value, s.Before)
+	return e
+}
+
+func (e *entry) hold(value, before payload.Value) {
+	e.value, e.inner = value, embedded(value)
+	if value == nil || before == nil || payload.Equal(value, before) {
+		return
+	}
+	e.change, e.before = "~", before
+	switch was := embedded(before).(type) {
+	case *payload.Object:
+		if now, ok := e.inner.(*payload.Object); ok {
+			for _, member := range was.Members() {
+				if now.Get(member.Key) == nil {
+					e.removed = append(e.removed, member.Key)
+				}
+			}
+		}
+	case *payload.Array:
+		if now, ok := e.inner.(*payload.Array); ok && now.Len() < was.Len() {
+			e.removed = []string{counted(was.Len()-now.Len(), "item", "items")}
+		}
+	}
+}
+
+// embedded is the object or array that a string holds as JSON, or else the value itself.
+func embedded(value payload.Value) payload.Value {
+	if text, ok := value.(payload.String); ok && len(text) > 2 && (text[0] == '{' || text[0] == '[') {
+		if inner, err := payload.Parse(string(text)); err == nil {
+			return inner
+		}
+	}
+	return value
+}
+
+func length(value payload.Value) int {
+	switch v := value.(type) {
+	case *payload.Object:
+		return v.Len()
+	case *payload.Array:
+		return v.Len()
+	}
+	return 0
+}
+
+// member is the ith key and value of a container. An array's keys are empty.
+func member(value payload.Value, i int) (string, payload.Value) {
+	if object, ok := value.(*payload.Object); ok {
+		return object.Members()[i].Key, object.Members()[i].Value
+	}
+	return "", value.(*payload.Array).Items()[i]
+}
+
+// count is how many entries are under this one. The last may name what was removed.
+func (e *entry) count() int { return length(e.inner) + min(len(e.removed), 1) }
+
+func (e *entry) child(i int) *entry {
+	if child := e.children[i]; child != nil {
+		return child
+	}
+	if e.children == nil {
+		e.children = map[int]*entry{}
+	}
+	child := &entry{section: e.section, parent: e, index: i, depth: e.depth + 1, width: -1}
+	e.children[i] = child
+	if i == length(e.inner) {
+		child.change = "-"
+		return child
+	}
+	key, value := member(e.inner, i)
+	var before payload.Value
+	if _, ok := e.inner.(*payload.Array); ok {
+		key = "[" + strconv.Itoa(i) + "]"
+		if was, ok := embedded(e.before).(*payload.Array); ok && i < was.Len() {
+			before = was.Items()[i]
+		}
+	} else {
+		before = payload.Field(embedded(e.before), key)
+	}
+	child.label = key
+	child.hold(value, before)
+	if before == nil && (e.before != nil || e.change == "+") {
+		child.change = "+"
+	}
+	return child
+}
+
+func (e *entry) foldable() bool {
+	text, _ := e.value.(payload.String)
+	return e.count() > 0 || len(text) > longString
+}
+
+func (e *entry) fold(folded bool) { e.chosen, e.folded, e.width = true, folded, -1 }
+
+func (e *entry) indent(width int) int { return min(2*max(e.depth-1, 0), width/2) }
+
+// layout is the entry's own rows at a width. It also settles whether it starts folded.
+func (e *entry) layout(width int) []Line {
+	if e.width == width {
+		return e.rows
+	}
+	e.width = width
+	if e.parent == nil && e.value == nil {
+		e.rows = e.section.prose(width)
+		return e.rows
+	}
+	line := e.lead(width)
+	indent, room := min(line[:3].width()+2, width/2), width-line.width()
+	if e.change == "-" {
+		e.rows = hang(append(line, Span{"removed: " + opening(strings.Join(e.parent.removed, ", "), longString/4), theme.Bad}), width, indent)
+		return e.rows
+	}
+	_, isString := e.value.(payload.String)
+	if !e.chosen {
+		e.folded = e.foldable() && e.startsFolded(isString, room)
+	}
+	if e.foldable() {
+		if line[2].Text = "▾ "; e.folded {
+			line[2].Text = "▸ "
+		}
+	}
+	switch {
+	case e.folded || e.count() == 0 && !isString && e.value.Size() < room:
+		e.rows = []Line{append(append(line, inline(nil, e.value, room+1)...), e.was(room)...)}
+	case e.count() > 0:
+		e.rows = []Line{append(line, Span{e.summary(isString), theme.Faint})}
+	default:
+		e.rows = hang(append(append(line, scalar(e.value, e.value.Size())), e.was(width)...), width, indent)
+	}
+	return e.rows
+}
+
+func (e *entry) startsFolded(isString bool, room int) bool {
+	switch {
+	case e.parent == nil:
+		return e.section.Folded || e.count() == 0
+	case e.change == "~" && e.count() > 0:
+		return false
+	}
+	return isString || e.count() > manyMembers || e.value.Size() <= room && inline(nil, e.value, room+1).width() <= room
+}
+
+// lead is a row up to the value: the change, the indentation, the fold's marker and the label.
+func (e *entry) lead(width int) Line {
+	line := Line{{}, blank(e.indent(width)), {"  ", theme.Faint}}
+	if e.parent != nil {
+		style := theme.Warning
+		switch e.change {
+		case "+":
+			style = theme.Good
+		case "-":
+			style = theme.Bad
+		}
+		line[0] = Span{e.change + blank(1-len(e.change)).Text, style.With(theme.Strong)}
+	}
+	label := middle(opening(e.label, longString), max(width-line.width()-4, 3))
+	switch _, inArray := e.parentValue().(*payload.Array); {
+	case e.change == "-":
+	case e.parent == nil:
+		if label != "" {
+			line = append(line, Span{label + " ", theme.Strong})
+		}
+		if note := e.section.Note; note != "" {
+			line = append(line, Span{payload.Printable(note) + " ", theme.Faint})
+		}
+	case inArray:
+		line = append(line, Span{label + " ", theme.Faint})
+	default:
+		line = append(line, Span{label, theme.Accent}, Span{": ", theme.Faint})
+	}
+	return line
+}
+
+func (e *entry) parentValue() payload.Value {
+	if e.parent == nil {
+		return nil
+	}
+	return e.parent.inner
+}
+
+func (e *entry) summary(isString bool) string {
+	words := "{" + counted(length(e.inner), "key", "keys") + "}"
+	if _, ok := e.inner.(*payload.Array); ok {
+		words = "[" + counted(length(e.inner), "item", "items") + "]"
+	}
+	if isString {
+		words += " in a string"
+	}
+	if e.value.Size() >= 1024 {
+		words += " " + size(e.value.Size())
+	}
+	return words
+}
+
+// was tells the value that a changed scalar had.
+func (e *entry) was(width int) Line {
+	if e.before == nil || e.count() > 0 {
+		return nil
+	}
+	return Line{{" was " + opening(payload.Brief(e.before, max(width, 8)), width), theme.Faint}}
+}
+
+// scalar is a value that is no container, of which about so many bytes at most are wanted.
+func scalar(value payload.Value, limit int) Span {
+	switch v := value.(type) {
+	case payload.String:
+		if len(v) > 4*limit+4 {
+			v = payload.String(strings.ToValidUTF8(string(v[:max(4*limit, 0)+4]), ""))
+		}
+		return Span{payload.Printable(payload.JSON(v)), theme.Good}
+	case payload.Number:
+		return Span{string(v), theme.Active}
+	case payload.Bool, payload.Null:
+		return Span{payload.JSON(v), theme.Special}
+	}
+	return Span{payload.JSON(value), theme.Faint}
+}
+
+// inline adds a value to a line, until that has more than so many cells.
+func inline(line Line, value payload.Value, limit int) Line {
+	count := length(value)
+	if count == 0 {
+		return append(line, scalar(value, limit))
+	}
+	_, isObject := value.(*payload.Object)
+	brackets := "[]"
+	if isObject {
+		brackets = "{}"
+	}
+	line = append(line, Span{brackets[:1], theme.Faint})
+	for i := 0; i < count && line.width() <= limit; i++ {
+		if i > 0 {
+			line = append(line, Span{", ", theme.Faint})
+		}
+		key, inner := member(value, i)
+		if isObject {
+			line = append(line, Span{opening(key, limit), theme.Accent}, Span{": ", theme.Faint})
+		}
+		line = inline(line, inner, limit)
+	}
+	return append(line, Span{brackets[1:], theme.Faint})
+}
+
+// path is the entry's JSONPath. No path leads into a string, so what a string holds has the string's.
+func (e *entry) path() (path string, inString bool) {
+	if e.parent == nil {
+		if e.section.Path == "" {
+			return "$", false
+		}
+		return e.section.Path, false
+	}
+	path, inString = e.parent.path()
+	switch e.parent.value.(type) {
+	case payload.String:
+		return path, true
+	case *payload.Array:
+		if !inString {
+			path += e.label
+		}
+	default:
+		if !inString {
+			path = timeline.MemberPath(path, e.label)
+		}
+	}
+	return path, inString
+}

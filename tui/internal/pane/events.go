@@ -1,0 +1,324 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// Events lists the run's events, with stepback's own notes between them.
+type Events struct {
+	window[eventRow]
+	t       *timeline.Timeline
+	asides  map[int][]aside // by the position that they follow
+	briefs  briefs
+	noted   int     // how many notes have been placed
+	workers []aside // ends of abandoned workers that no event has come after yet, in order of time
+}
+
+// An eventRow is an event, or the nth aside after it, counting from 1.
+type eventRow struct{ position, aside int }
+
+// An aside is a note's row. An abandoned worker has a second one, where it ends.
+type aside struct {
+	note *history.Note
+	end  bool
+}
+
+// NewEvents makes an Events pane.
+func NewEvents() *Events { return &Events{} }
+
+func (p *Events) sync(f Frame) bool {
+	if p.t != f.Timeline {
+		*p = Events{t: f.Timeline, asides: map[int][]aside{}, window: window[eventRow]{eventRow{position: f.cursor()}, f.Height}}
+	}
+	if f.cursor() < 0 {
+		return false
+	}
+	run, waiting := p.t.Run(), len(p.workers)
+	events := run.Events[:p.t.Len()]
+	for ; p.noted < len(run.Notes); p.noted++ {
+		note := &run.Notes[p.noted]
+		at := max(positionOf(p.t, max(note.After, note.Event)), 0)
+		p.asides[at] = append(p.asides[at], aside{note: note})
+		if note.Kind == history.NoteAbandoned {
+			p.workers = append(p.workers, aside{note, true})
+		}
+	}
+	if len(p.workers) > waiting {
+		slices.SortStableFunc(p.workers, func(a, b aside) int { return a.note.Time.Compare(b.note.Time) })
+	}
+	for len(p.workers) > 0 && events[len(events)-1].Time.After(p.workers[0].note.Time) {
+		note := p.workers[0].note
+		at := sort.Search(len(events), func(i int) bool { return events[i].Time.After(note.Time) }) - 1
+		at = max(at, positionOf(p.t, note.After), 0)
+		p.asides[at], p.workers = append(p.asides[at], p.workers[0]), p.workers[1:]
+	}
+	p.selected.position = max(p.selected.position, 0)
+	p.selected.aside = min(p.selected.aside, p.count(p.selected.position))
+	return true
+}
+
+// positionOf is the position of the event with an id, or of the last one before it, or -1.
+func positionOf(t *timeline.Timeline, id int) int {
+	return sort.Search(t.Len(), func(i int) bool { return eventAt(t, i).ID > id }) - 1
+}
+
+// count is how many asides follow an event. Workers that outlive the run end after its last one.
+func (p *Events) count(position int) int {
+	if _, over := clock(p.t, position); over {
+		return len(p.asides[position]) + len(p.workers)
+	}
+	return len(p.asides[position])
+}
+
+func (p *Events) asideAt(row eventRow) aside {
+	placed := p.asides[row.position]
+	if row.aside <= len(placed) {
+		return placed[row.aside-1]
+	}
+	return p.workers[row.aside-1-len(placed)]
+}
+
+func (p *Events) edge(last bool) eventRow {
+	if last {
+		return eventRow{p.t.Len() - 1, p.count(p.t.Len() - 1)}
+	}
+	return eventRow{}
+}
+
+func (p *Events) step(row eventRow, back bool) (eventRow, bool) {
+	switch {
+	case back && row.aside > 0:
+		return eventRow{row.position, row.aside - 1}, true
+	case back && row.position > 0:
+		return eventRow{row.position - 1, p.count(row.position - 1)}, true
+	case back:
+		return row, false
+	case row.aside < p.count(row.position):
+		return eventRow{row.position, row.aside + 1}, true
+	}
+	return eventRow{position: row.position + 1}, row.position+1 < p.t.Len()
+}
+
+// eventColumns are widths. A column of 0 is left out.
+type eventColumns struct{ id, link, time, kind, state, detail int }
+
+func (p *Events) columns(width int) eventColumns {
+	c := eventColumns{id: max(len(strconv.Itoa(eventAt(p.t, p.t.Len()-1).ID)), 2)}
+	if width >= 40 {
+		c.time = 7
+	}
+	if width >= 76 {
+		c.link = c.id + 2
+	}
+	room := width - 3 - c.id - c.link - c.time
+	c.kind = min(max(room*3/5, min(room, 16)), 24)
+	c.state = room - c.kind
+	if width >= 76 {
+		c.state = min(c.state/2, 28)
+		c.detail = room - c.kind - c.state
+	}
+	return c
+}
+
+// View implements Pane.
+func (p *Events) View(f Frame) []string {
+	if !p.sync(f) {
+		return f.empty("No events yet.")
+	}
+	c := p.columns(f.Width)
+	var lines []Line
+	if headed(f) > 0 {
+		lines = append(lines, append(Line{blank(1)}, c.row(Span{Text: " "}, "id", "", "time", Span{Text: "event"}, Line{{Text: "state"}}, Span{Text: "data"}).styled(theme.Faint)...))
+	}
+	s := p.sight(p, f.Height-headed(f))
+	for y, row := range s.rows {
+		var line Line
+		if row.aside > 0 {
+			line = p.asideLine(c, p.asideAt(row), f.Width)
+		} else {
+			line = p.eventLine(c, row.position, f.cursor())
+		}
+		if row.position > f.cursor() {
+			line = line.styled(theme.Faint)
+		}
+		lines = append(lines, s.line(f, y, line.fit(f.Width-1)))
+	}
+	return f.screen(lines)
+}
+
+func (c eventColumns) row(marker Span, id, link, time string, kind Span, state Line, detail Span) Line {
+	line := Line{marker, right(id, c.id, theme.Plain)}
+	line = append(line, Line{{link, theme.Faint}}.fit(c.link)...)
+	if c.time > 0 {
+		line = append(line, right(time, c.time, theme.Faint))
+	}
+	line = append(append(line, blank(1)), Line{kind}.fit(c.kind)...)
+	if c.state > 1 {
+		line = append(append(line, blank(1)), state.fit(c.state-1)...)
+	}
+	if c.detail > 0 {
+		line = append(line, blank(1), detail)
+	}
+	return line
+}
+
+func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
+	e, owner := eventAt(p.t, position), p.t.Owner(position)
+	marker, kind := Span{Text: " "}, Span{shortType(e.Type, c.kind), typeStyle(e.Type)}
+	if position == cursor {
+		marker, kind.Style = Span{"▶", theme.Active}, kind.Style.With(theme.Strong)
+	}
+	var detail Span
+	switch {
+	case c.detail == 0:
+	case e.Failure != nil:
+		detail = Span{failureWords(e.Failure, c.detail), theme.Bad}
+	case e.Type == history.MapStateStarted && e.Number > 0:
+		detail = Span{counted(e.Number, "item", "items"), theme.Faint}
+	case strings.HasSuffix(string(e.Type), "Redriven"):
+		detail = Span{"redrive " + strconv.Itoa(e.Number), theme.Faint}
+	case e.Source != history.FromAWS:
+		detail = Span{"answer: " + e.Source.String(), theme.Faint}
+	default:
+		detail = Span{p.briefs.of(position, e.Payload), theme.Faint}
+	}
+	return c.row(marker, strconv.Itoa(e.ID), " ←"+strconv.Itoa(e.Previous), sinceStart(p.t, e.Time), kind, stateLabel(owner, c.state-1), detail)
+}
+
+// shortType drops the words of an event's type that say least, until it fits.
+func shortType(kind history.Type, width int) string {
+	name := opening(string(kind), width)
+	for _, swap := range [...][2]string{{"LambdaFunction", "Lambda"}, {"MapIteration", "Iteration"}, {"State", ""}} {
+		if len(name) > width {
+			name = strings.Replace(name, swap[0], swap[1], 1)
+		}
+	}
+	return middle(name, width)
+}
+
+func typeStyle(kind history.Type) theme.Style {
+	switch name := string(kind); {
+	case strings.HasSuffix(name, "Failed"), strings.HasSuffix(name, "TimedOut"), name == "FailStateEntered":
+		return theme.Of(timeline.Failed).Style
+	case strings.HasSuffix(name, "Aborted"):
+		return theme.Of(timeline.Aborted).Style
+	case strings.HasSuffix(name, "Succeeded"):
+		return theme.Of(timeline.Succeeded).Style
+	case strings.HasSuffix(name, "Redriven"):
+		return theme.Accent
+	}
+	return theme.Plain
+}
+
+func (p *Events) asideLine(c eventColumns, a aside, width int) Line {
+	line := Line{blank(1), right("┆", c.id, theme.Warning), blank(c.link)}
+	if c.time > 0 && a.end {
+		line = append(line, right(sinceStart(p.t, a.note.Time), c.time, theme.Faint))
+	} else if c.detail > 0 {
+		line = append(line, blank(c.time))
+	}
+	return append(line, Span{" note ", theme.Faint}, Span{opening(p.words(a), width), theme.Warning})
+}
+
+func (p *Events) words(a aside) string {
+	note, state := a.note, ""
+	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
+		state = owner.Name + items(owner)
+	}
+	text := note.Text
+	if note.Failure != nil && text == "" {
+		text = strings.TrimSuffix(note.Failure.Error+": "+note.Failure.Cause, ": ")
+	}
+	switch {
+	case note.Kind == history.NoteAbandoned && !a.end:
+		return state + " abandoned, its worker still runs"
+	case note.Kind == history.NoteAbandoned:
+		return state + " ends: " + text
+	case note.Kind == history.NoteError:
+		return state + " raised " + text
+	case note.Kind == history.NoteLog:
+		return state + " logged: " + text
+	}
+	return string(note.Kind) + ": " + cmp.Or(text, state)
+}
+
+// Move implements Pane.
+func (p *Events) Move(f Frame, m Motion) {
+	if !p.sync(f) {
+		return
+	}
+	height, e := f.Height-headed(f), eventAt(p.t, p.selected.position)
+	p.move(p, height, m)
+	switch m {
+	case Left:
+		p.show(p, height, eventRow{position: max(positionOf(p.t, e.Previous), 0)})
+	case Right:
+		for at := p.selected.position + 1; at < p.t.Len(); at++ {
+			if next := eventAt(p.t, at); next.Previous == e.ID || next.Previous == 0 && e.Type == history.ExecutionStarted {
+				p.show(p, height, eventRow{position: at})
+				break
+			}
+		}
+	}
+}
+
+// Click implements Pane.
+func (p *Events) Click(f Frame, _, y int) {
+	if p.sync(f) {
+		p.click(p, f.Height-headed(f), y-headed(f))
+	}
+}
+
+// Follow implements Pane.
+func (p *Events) Follow(f Frame) {
+	if p.sync(f) {
+		p.show(p, f.Height-headed(f), eventRow{position: f.cursor()})
+	}
+}
+
+// Find implements Pane. It looks in types, states, errors, payloads and notes.
+func (p *Events) Find(f Frame, query string, backwards bool) bool {
+	return p.sync(f) && p.find(p, f.Height-headed(f), backwards, func(row eventRow) bool {
+		if row.aside > 0 {
+			return holds(query, p.words(p.asideAt(row)))
+		}
+		e := eventAt(p.t, row.position)
+		return holds(query, string(e.Type), p.t.Owner(row.position).Name) || failureHolds(query, e.Failure) || holds(query, e.Payload.String())
+	})
+}
+
+// Selection implements Pane.
+func (p *Events) Selection(f Frame) Selection {
+	s := nothing()
+	if !p.sync(f) {
+		return s
+	}
+	s.Position = p.selected.position
+	if p.selected.aside > 0 {
+		a := p.asideAt(p.selected)
+		s.Node, s.Text = p.t.Owner(positionOf(p.t, a.note.Event)), p.words(a)
+		return s
+	}
+	e := eventAt(p.t, s.Position)
+	s.Node, s.Text = p.t.Owner(s.Position), string(e.Type)
+	s.MapRun = p.t.MapRun(s.Node)
+	if e.Failure != nil {
+		return s.holding(failureValue(e.Failure))
+	}
+	return s.holding(e.Payload)
+}
+
+func failureValue(failure *history.Failure) payload.Text {
+	return payload.Of(payload.NewObject(
+		payload.Member{Key: "Error", Value: payload.String(failure.Error)},
+		payload.Member{Key: "Cause", Value: payload.String(failure.Cause)}))
+}

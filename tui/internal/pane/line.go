@@ -1,0 +1,201 @@
+package pane
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/tui/internal/theme"
+)
+
+// Span is text in one style. It holds no escape sequences: any are shown as text.
+type Span struct {
+	Text  string
+	Style theme.Style
+}
+
+// Line is a row of spans.
+type Line []Span
+
+func ascii(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func cells(text string) int {
+	if ascii(text) {
+		return len(text)
+	}
+	return ansi.StringWidth(text)
+}
+
+// head is as much of a text as fits in a width, and its cells.
+func head(text string, width int) (string, int) {
+	width = max(width, 0)
+	if ascii(text[:min(len(text), width+1)]) {
+		return text[:min(len(text), width)], min(len(text), width)
+	}
+	end, used := 0, 0
+	for end < len(text) {
+		cluster, w := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
+		if used+w > width {
+			break
+		}
+		end, used = end+len(cluster), used+w
+	}
+	return text[:end], used
+}
+
+// middle clips a name in the middle, since its ending often tells it from its siblings.
+func middle(name string, width int) string {
+	total := cells(name)
+	if total <= width {
+		return name
+	}
+	if width <= 0 {
+		return ""
+	}
+	start, used := head(name, width/2)
+	dropped, _ := head(name, total-(width-1-used))
+	end := name[len(dropped):]
+	if used+1+cells(end) > width {
+		cluster, _ := ansi.FirstGraphemeCluster(end, ansi.GraphemeWidth)
+		end = end[len(cluster):]
+	}
+	return start + "…" + end
+}
+
+func blank(width int) Span { return Span{Text: strings.Repeat(" ", max(width, 0))} }
+
+// right is text at the right of a column.
+func right(text string, width int, style theme.Style) Span {
+	return Span{blank(width-cells(text)).Text + text, style}
+}
+
+func (l Line) width() int {
+	width := 0
+	for _, span := range l {
+		width += cells(span.Text)
+	}
+	return width
+}
+
+func (l Line) text() string {
+	var text strings.Builder
+	for _, span := range l {
+		text.WriteString(span.Text)
+	}
+	return text.String()
+}
+
+// cut is as much of the line as fits, its cells, and whether that is all of it.
+func (l Line) cut(width int) (kept Line, used int, whole bool) {
+	kept = make(Line, 0, len(l)+2)
+	for _, span := range l {
+		text, w := head(span.Text, width-used)
+		kept, used = append(kept, Span{text, span.Style}), used+w
+		if len(text) < len(span.Text) {
+			return kept, used, false
+		}
+	}
+	return kept, used, true
+}
+
+// fit cuts or pads the line to a width.
+func (l Line) fit(width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	kept, used, whole := l.cut(width)
+	if !whole {
+		kept, used, _ = l.cut(width - 1)
+		kept, used = append(kept, Span{"…", kept[len(kept)-1].Style}), used+1
+	}
+	return append(kept, blank(width-used))
+}
+
+// wrap breaks the line at spaces where it can. The first row has its own width.
+func (l Line) wrap(first, rest int) []Line {
+	var rows []Line
+	text, start, index, offset := l.text(), 0, 0, 0
+	for width := first; start < len(text) || rows == nil; width = rest {
+		fits, _ := head(text[start:], width)
+		size, skip := len(fits), 0
+		if start+size < len(text) {
+			if space := strings.LastIndexByte(text[start:start+size+1], ' '); space > size/3 {
+				size, skip = space, 1
+			} else if size == 0 {
+				cluster, _ := ansi.FirstGraphemeCluster(text[start:], ansi.GraphemeWidth)
+				size = len(cluster)
+			}
+		}
+		var row Line
+		for end := start + size; index < len(l) && offset < end; {
+			span := l[index]
+			row = append(row, Span{span.Text[min(max(start-offset, 0), len(span.Text)):min(end-offset, len(span.Text))], span.Style})
+			if offset+len(span.Text) > end {
+				break
+			}
+			index, offset = index+1, offset+len(span.Text)
+		}
+		rows, start = append(rows, row), start+size+skip
+	}
+	return rows
+}
+
+// styled is the line in one style.
+func (l Line) styled(style theme.Style) Line {
+	return Line{{l.text(), style}}
+}
+
+// highlight marks where the query is.
+func (l Line) highlight(query string) Line {
+	if query == "" {
+		return l
+	}
+	var marked Line
+	for _, span := range l {
+		for at := index(span.Text, query); at >= 0; at = index(span.Text, query) {
+			end := at + len(query)
+			marked = append(marked, Span{span.Text[:at], span.Style}, Span{span.Text[at:end], span.Style.With(theme.Match)})
+			span.Text = span.Text[end:]
+		}
+		marked = append(marked, span)
+	}
+	return marked
+}
+
+// index is where a text holds a query, in any case, or -1.
+func index(text, query string) int {
+	if query == "" {
+		return -1
+	}
+	for at := 0; at+len(query) <= len(text); at++ {
+		if c := text[at]; (c|0x20 == query[0]|0x20 || c >= 0xC0) && strings.EqualFold(text[at:at+len(query)], query) {
+			return at
+		}
+	}
+	return -1
+}
+
+func holds(query string, texts ...string) bool {
+	for _, text := range texts {
+		if index(text, query) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (l Line) paint() string {
+	var out strings.Builder
+	for _, span := range l {
+		out.WriteString(span.Style.Paint(span.Text))
+	}
+	return out.String()
+}

@@ -1,0 +1,241 @@
+package pane
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// MapRun shows a Map Run's counts above a list of its children. A Map Run has
+// no events of its own to go back through, so it is shown as it is now.
+type MapRun struct {
+	window[int] // of the children that pass the filter
+	m           *history.MapRun
+	filter      history.Status // "" for all
+	child       int            // the selected child, whose row moves as others change status
+	count       numbered
+	briefs      briefs
+}
+
+// childStatuses are in the order of the progress bar.
+var childStatuses = [...]history.Status{
+	history.Succeeded, history.Failed, history.TimedOut, history.Aborted, history.Running, history.PendingRedrive, history.Pending,
+}
+
+// NewMapRun makes a MapRun pane that shows nothing yet.
+func NewMapRun() *MapRun { return &MapRun{} }
+
+// Set chooses the Map Run. The selection and the filter stay if it has the same ARN.
+func (p *MapRun) Set(m *history.MapRun) {
+	if m == nil || p.m == nil || m.ARN != p.m.ARN {
+		*p = MapRun{}
+	}
+	if m != p.m {
+		p.m, p.briefs = m, nil
+	}
+}
+
+// Filter lists only the children of one status, or all for "".
+func (p *MapRun) Filter(status history.Status) { p.filter = status }
+
+// Select selects a child, or the next one that passes the filter.
+func (p *MapRun) Select(child int) { p.child = child }
+
+func (p *MapRun) sync() bool {
+	if p.m == nil {
+		return false
+	}
+	if p.count = numbered(p.m.Len()); p.filter != "" {
+		p.count = numbered(p.m.Executions.Of(p.filter))
+	}
+	if p.count == 0 {
+		return false
+	}
+	if p.selected >= int(p.count) || p.childOf(p.selected) != p.child {
+		p.selected = sort.Search(int(p.count)-1, func(row int) bool { return p.childOf(row) >= p.child })
+	}
+	return true
+}
+
+func (p *MapRun) childOf(row int) int {
+	if p.filter == "" {
+		return row
+	}
+	for i := range p.m.Len() { // NTH
+		if p.m.StatusOf(i) == p.filter {
+			if row--; row < 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func childLook(status history.Status) theme.Look {
+	switch status {
+	case history.Succeeded:
+		return theme.Of(timeline.Succeeded)
+	case history.Failed:
+		return theme.Of(timeline.Failed)
+	case history.TimedOut:
+		return theme.Of(timeline.TimedOut)
+	case history.Aborted:
+		return theme.Of(timeline.Aborted)
+	case history.Running:
+		return theme.Of(timeline.Running)
+	case history.PendingRedrive:
+		return theme.Look{Glyph: "↻", Word: "pending redrive", Style: theme.Warning}
+	}
+	return theme.Look{Glyph: "·", Word: "pending", Style: theme.Faint}
+}
+
+// top is all that is above the list. On a low pane the summary gives way to it.
+func (p *MapRun) top(f Frame) []Line {
+	if headed(f) == 0 {
+		return nil
+	}
+	lines := summarise(p.m, f.Width-2)
+	lines = lines[:min(len(lines), max(f.Height-5, 0))]
+	for i, line := range lines {
+		lines[i] = append(Line{blank(1)}, line...)
+	}
+	name := "all"
+	if p.filter != "" {
+		name = childLook(p.filter).Word
+	}
+	filter := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + number(int(p.count)) + " ", theme.Faint}}
+	return append(lines, append(filter, rule(f.Width-filter.width())...))
+}
+
+// View implements Pane.
+func (p *MapRun) View(f Frame) []string {
+	if p.m == nil {
+		return f.empty("No Map Run.")
+	}
+	listed := p.sync()
+	lines := p.top(f)
+	if !listed {
+		return f.screen(append(lines, Line{{" No children.", theme.Faint}}))
+	}
+	s := p.sight(p.count, f.Height-len(lines))
+	for y, row := range s.rows {
+		lines = append(lines, s.line(f, y, p.line(p.childOf(row), f.Width-1).fit(f.Width-1)))
+	}
+	return f.screen(lines)
+}
+
+func (p *MapRun) line(i, width int) Line {
+	child := p.m.Child(i)
+	look := childLook(child.Status)
+	line := append(Line{{look.Glyph + " ", look.Style}}, Line{{"#" + strconv.Itoa(i), theme.Accent}}.fit(len(strconv.Itoa(p.m.Len()-1))+1)...)
+	if width >= 70 {
+		line = append(line, Line{{" " + look.Word, look.Style}}.fit(len(" pending redrive"))...)
+	}
+	took := ""
+	if !child.Stop.IsZero() && !child.Start.IsZero() {
+		took = Duration(child.Stop.Sub(child.Start))
+	}
+	line = append(line, right(took, 7, theme.Faint), blank(1))
+	if p.m.RedriveCount > 0 {
+		redrives := ""
+		if child.Redrives > 0 {
+			redrives = "↻" + strconv.Itoa(child.Redrives)
+		}
+		line = append(line, Line{{redrives, theme.Warning}}.fit(len(strconv.Itoa(p.m.RedriveCount))+2)...)
+	}
+	input, outcome := Span{Text: p.briefs.of(i, child.Input)}, Span{failureWords(child.Failure, width), look.Style}
+	room := width - line.width()
+	switch {
+	case width >= 70:
+		if child.Status == history.Succeeded {
+			outcome = Span{p.briefs.of(-1-i, child.Output), theme.Faint}
+		}
+		if line = append(line, Line{input}.fit(room/2-1)...); outcome.Text != "" {
+			line = append(line, Span{" → ", theme.Faint}, outcome)
+		}
+		return line
+	case outcome.Text != "":
+		return append(line, outcome)
+	}
+	return append(line, input)
+}
+
+func (p *MapRun) height(f Frame) int { return f.Height - len(p.top(f)) }
+
+// turn goes to the next or previous filter that lists something.
+func (p *MapRun) turn(by int) {
+	filters := []history.Status{""}
+	for _, status := range append(childStatuses[1:len(childStatuses):len(childStatuses)], history.Succeeded) {
+		if status == p.filter || p.m.Executions.Of(status) > 0 {
+			filters = append(filters, status)
+		}
+	}
+	p.filter = filters[(slices.Index(filters, p.filter)+by+len(filters))%len(filters)]
+}
+
+// Move implements Pane.
+func (p *MapRun) Move(f Frame, m Motion) {
+	switch {
+	case p.m == nil:
+	case m == Left:
+		p.turn(-1)
+	case m == Right:
+		p.turn(1)
+	case p.sync():
+		p.move(p.count, p.height(f), m)
+		p.child = p.childOf(p.selected)
+	}
+}
+
+// Click implements Pane. A click on the filter changes it.
+func (p *MapRun) Click(f Frame, _, y int) {
+	if p.m == nil {
+		return
+	}
+	listed := p.sync()
+	if top := len(p.top(f)); y == top-1 {
+		p.turn(1)
+	} else if listed && p.click(p.count, f.Height-top, y-top) {
+		p.child = p.childOf(p.selected)
+	}
+}
+
+// Follow implements Pane. A MapRun has no cursor to follow.
+func (p *MapRun) Follow(Frame) {}
+
+// Find implements Pane. "#12" is that child; other text is looked for in inputs, outputs and errors.
+func (p *MapRun) Find(f Frame, query string, backwards bool) bool {
+	if p.m == nil {
+		return false
+	}
+	if i, err := strconv.Atoi(strings.TrimPrefix(query, "#")); err == nil && query[0] == '#' && i >= 0 && i < p.m.Len() {
+		if p.child, p.y = i, f.Height/3; p.m.StatusOf(i) != p.filter {
+			p.filter = ""
+		}
+		return true
+	}
+	found := p.sync() && p.find(p.count, p.height(f), backwards, func(row int) bool {
+		child := p.m.Child(p.childOf(row))
+		return failureHolds(query, child.Failure) || holds(query, child.Input.String(), child.Output.String())
+	})
+	if found {
+		p.child = p.childOf(p.selected)
+	}
+	return found
+}
+
+// Selection implements Pane. The payload is the child's input.
+func (p *MapRun) Selection(Frame) Selection {
+	s := nothing()
+	if !p.sync() {
+		return s
+	}
+	s.Child = p.childOf(p.selected)
+	s.Text = p.m.ChildARN(s.Child)
+	return s.holding(p.m.Child(s.Child).Input)
+}

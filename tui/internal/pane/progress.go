@@ -1,0 +1,105 @@
+package pane
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/tui/internal/theme"
+)
+
+// summarise is DescribeMapRun for people, the most telling rows first.
+func summarise(m *history.MapRun, width int) []Line {
+	look, items := childLook(m.Status), m.Items
+	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
+	title := Line{{look.Glyph + " ", look.Style}, {middle(payload.Printable(m.State), width-2-cells(status.Text)), theme.Strong}, status}
+	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
+	tail := fmt.Sprintf(" %s/%s", number(done), counted(items.Total, "item", "items"))
+	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
+
+	var counts []Line
+	for _, status := range childStatuses {
+		if n := items.Of(status); n > 0 || status == history.Succeeded || status == history.Failed {
+			look := childLook(status)
+			counts = append(counts, Line{{look.Glyph + " ", look.Style}, {Text: number(n) + " " + look.Word}})
+		}
+	}
+	if n := items.FailuresNotRedrivable; n > 0 {
+		counts = append(counts, Line{{number(n) + " not redrivable", theme.Bad}})
+	}
+	return append(append(lines, flow(counts, width)...), flow(settings(m), width)...)
+}
+
+func settings(m *history.MapRun) []Line {
+	faint := func(text string) Line { return Line{{text, theme.Faint}} }
+	var limits []string
+	if m.ToleratedCount > 0 {
+		limits = append(limits, counted(m.ToleratedCount, "failure", "failures"))
+	}
+	if m.ToleratedPercentage > 0 {
+		limits = append(limits, strconv.FormatFloat(m.ToleratedPercentage, 'f', -1, 64)+"% failing")
+	}
+	if limits == nil {
+		limits = []string{"no failure"}
+	}
+	facts := []Line{faint("tolerates " + strings.Join(limits, ", "))}
+	if m.RedriveCount > 0 {
+		facts = append(facts, Line{{"redriven " + counted(m.RedriveCount, "time", "times"), theme.Warning}})
+	}
+	kind := " "
+	if m.Workflow.IsExpress() {
+		kind = " Express "
+	} else if m.Workflow != "" {
+		kind = " Standard "
+	}
+	facts = append(facts, faint(strings.Replace(counted(m.Executions.Total, "child", "children"), " ", kind, 1)))
+	if m.MaxConcurrency > 0 {
+		facts = append(facts, faint(number(m.MaxConcurrency)+" at once"))
+	}
+	if m.Items.ResultsWritten > 0 {
+		facts = append(facts, faint(counted(m.Items.ResultsWritten, "result", "results")+" written"))
+	}
+	if !m.Stop.IsZero() && m.RedriveCount == 0 {
+		facts = append(facts, faint("took "+Duration(m.Stop.Sub(m.Start))))
+	}
+	return facts
+}
+
+// flow sets phrases side by side, on as many rows as they need.
+func flow(phrases []Line, width int) []Line {
+	const between = 3
+	var rows []Line
+	for _, phrase := range phrases {
+		if n := len(rows) - 1; n >= 0 && rows[n].width()+between+phrase.width() <= width {
+			rows[n] = append(append(rows[n], blank(between)), phrase...)
+		} else {
+			rows = append(rows, phrase)
+		}
+	}
+	return rows
+}
+
+// progressStrokes go with childStatuses, and tell them apart without colour.
+var progressStrokes = [len(childStatuses)]string{"█", "▚", "▚", "▞", "▒", "░", "░"}
+
+// progress is a bar in which every status that any item has takes at least a cell.
+func progress(counts history.Counts, width int) Line {
+	var shares [len(childStatuses)]int
+	largest, used := len(shares)-1, 0
+	for i, status := range childStatuses {
+		if n := counts.Of(status); n > 0 {
+			shares[i] = max(n*width/max(counts.Total, 1), 1)
+		}
+		if used += shares[i]; counts.Of(status) > counts.Of(childStatuses[largest]) {
+			largest = i
+		}
+	}
+	shares[largest] += width - used
+	var line Line
+	for i, status := range childStatuses {
+		line = append(line, Span{strings.Repeat(progressStrokes[i], max(shares[i], 0)), childLook(status).Style})
+	}
+	return line.fit(width)
+}

@@ -1,0 +1,84 @@
+package pane
+
+import (
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/tui/internal/theme"
+)
+
+// Section is a part of a Document: a heading, text, or a JSON value. The zero Section is a blank line.
+type Section struct {
+	// Title alone makes a heading. With a value, it labels the value's top row.
+	Title string
+	// Line is text. It wraps under its own indentation, and line breaks in it are obeyed.
+	Line Line
+	// Value is shown as a tree. So is Payload, which is parsed once however often
+	// it is set, and is shown as text if it is not JSON.
+	Value   payload.Value
+	Payload payload.Text
+	// Before, if set, is what the value was: what is new is marked +, what changed ~, and what is gone is named.
+	Before payload.Value
+	Path   string // of the value, for copying; "$" if empty
+	Note   string // faint words after the title
+	Folded bool   // the value starts folded
+}
+
+// Heading is a section of a title alone.
+func Heading(title string) Section { return Section{Title: title} }
+
+// Text is a section of text in one style.
+func Text(style theme.Style, text string) Section { return Section{Line: Line{{text, style}}} }
+
+// Spans is a section of text in several styles.
+func Spans(spans ...Span) Section { return Section{Line: spans} }
+
+// JSON is a section of a value under a title, which may be empty.
+func JSON(title string, value payload.Value) Section { return Section{Title: title, Value: value} }
+
+// Payload is a section of an event's payload under a title, which may be empty.
+func Payload(title string, text payload.Text) Section { return Section{Title: title, Payload: text} }
+
+// paragraphs splits text at its line breaks and makes it safe.
+func (l Line) paragraphs() []Line {
+	found := []Line{nil}
+	for _, span := range l {
+		for i, text := range strings.Split(span.Text, "\n") {
+			if i > 0 {
+				found = append(found, nil)
+			}
+			text = strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\t", "    ")
+			found[len(found)-1] = append(found[len(found)-1], Span{payload.Printable(text), span.Style})
+		}
+	}
+	return found
+}
+
+// prose is the rows of a heading or of text.
+func (s *Section) prose(width int) []Line {
+	var rows []Line
+	if s.Title != "" {
+		title := Line{{payload.Printable(s.Title), theme.Strong}}
+		if s.Note != "" {
+			title = append(title, Span{"  " + payload.Printable(s.Note), theme.Faint})
+		}
+		if rows = title.wrap(width, width); s.Line == nil {
+			return rows
+		}
+	}
+	for _, paragraph := range s.Line.paragraphs() {
+		text := paragraph.text()
+		indent := min(len(text)-len(strings.TrimLeft(text, " ")), width/2)
+		rows = append(rows, hang(paragraph, width, indent)...)
+	}
+	return rows
+}
+
+// hang wraps a line, and indents its later rows.
+func hang(line Line, width, indent int) []Line {
+	rows := line.wrap(width, width-indent)
+	for i := 1; i < len(rows); i++ {
+		rows[i] = append(Line{blank(indent)}, rows[i]...)
+	}
+	return rows
+}
