@@ -1,0 +1,99 @@
+// Package load reads files as people keep them: inputs, mock files, and
+// definitions on their own or inside CloudFormation, SAM, CDK, Serverless
+// Framework and Terraform.
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"stepback/history/payload"
+)
+
+// MaxFile is the size in bytes of the largest file that Text reads.
+const MaxFile = 2 << 30
+
+// streamChunk is how much of a stream is held in one allocation.
+const streamChunk = 1 << 20
+
+// Text reads a file, or stdin for "-", as UTF-8 or what its byte order mark says.
+func Text(path string) (string, error) {
+	text, err := readText(path, MaxFile)
+	if err != nil {
+		if inPath := new(fs.PathError); errors.As(err, &inPath) {
+			err = inPath.Err
+		}
+		return "", fmt.Errorf("%s: %w", payload.Printable(shownPath(path)), err)
+	}
+	return text, nil
+}
+
+// JSON reads a file that holds one JSON value.
+func JSON(path string) (payload.Value, error) {
+	text, err := Text(path)
+	if err != nil {
+		return nil, err
+	}
+	value, err := payload.Parse(text)
+	if syntax := new(payload.SyntaxError); errors.As(err, &syntax) {
+		return nil, fmt.Errorf("%s:%d:%d: %s", payload.Printable(shownPath(path)), syntax.Line, syntax.Column, payload.Printable(syntax.Reason))
+	}
+	return value, err
+}
+
+func shownPath(path string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	return path
+}
+
+func readText(path string, limit int64) (string, error) {
+	f := os.Stdin
+	if path != "-" {
+		var err error
+		if f, err = os.Open(path); err != nil {
+			return "", err
+		}
+		defer f.Close()
+	}
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return "", errors.New("this is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return readStream(f, min(limit, maxStream))
+	case info.Size() > limit:
+		return "", fmt.Errorf("the file is larger than stepback's limit of %d MiB", limit>>20)
+	}
+	return payload.ReadText(io.LimitReader(f, limit), int(info.Size()))
+}
+
+// maxStream is lower than MaxFile because a stream's size is known only once
+// it is in memory, and it is then held twice for a moment.
+const maxStream = 512 << 20
+
+// readStream gathers chunks, since a growing buffer would take several times the limit before it got there.
+func readStream(r io.Reader, limit int64) (string, error) {
+	var chunks []io.Reader
+	for size := int64(0); ; {
+		chunk := new(bytes.Buffer)
+		chunk.Grow(int(min(size, streamChunk)) + bytes.MinRead)
+		n, err := io.CopyN(chunk, r, max(min(size, streamChunk), 4096))
+		chunks, size = append(chunks, chunk), size+n
+		switch {
+		case size > limit:
+			return "", fmt.Errorf("it goes on past stepback's limit of %d MiB for a pipe or a device", limit>>20)
+		case errors.Is(err, io.EOF):
+			return payload.ReadText(io.MultiReader(chunks...), int(size))
+		case err != nil:
+			return "", err
+		}
+	}
+}
