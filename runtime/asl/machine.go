@@ -48,11 +48,12 @@ type State struct {
 	Source  payload.Value // the state as JSON
 	JSONata bool
 	Next    *State // for a Choice, its Default; nil at an end
-	// Unfilled is a ${placeholder} that stands where the state can't run without its value, such as Next.
+	// Unfilled is a ${placeholder} that stands where the state can't run without its value, such as Type.
+	// A transition to a placeholder leads to a Pass state that is named after it and has this set.
 	Unfilled string
 
 	InputPath      *Expr // a Path, or the Literal null
-	Parameters     *Expr // or Arguments; on a Map it is ItemSelector
+	Parameters     *Expr // or Arguments; a Map has its own in Map.ItemSelector
 	Result         *Expr // of a Pass
 	ResultSelector *Expr
 	ResultPath     *Expr // a Path, or the Literal null
@@ -111,7 +112,7 @@ type Catcher struct {
 	Assign     []Field
 }
 
-// Rule is a Choice rule, or a part of one.
+// Rule is a Choice rule, or a part of one. One that Infer makes has only Next.
 type Rule struct {
 	// Operator is "And", "Or", "Not", "Condition", or a comparison without the Path suffix, such as "StringEquals".
 	Operator string

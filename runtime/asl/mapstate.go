@@ -42,7 +42,7 @@ func (s *stateCompiler) mapState(o *object) {
 	}
 	inner := s.innerScope()
 	if m.Distributed {
-		inner.outer, inner.express = nil, m.ExpressChildren
+		inner.container, inner.express = nil, m.ExpressChildren
 	}
 	s.compileInner(inner, n, processor)
 }

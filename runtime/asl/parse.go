@@ -3,7 +3,6 @@ package asl
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -76,6 +75,7 @@ type compiler struct {
 	language language // the machine's
 	scopes   []*scopeCompiler
 	labels   map[string]*State
+	searched int // steps spent on finding what comes before a state
 }
 
 func (c *compiler) compile(root *node) {
@@ -89,7 +89,7 @@ func (c *compiler) compile(root *node) {
 		c.atValue(root, fmt.Sprintf("the definition has %d bytes, and AWS allows %d", size, quotaBytes), "move a part of it into a nested state machine")
 	}
 	top := &scopeCompiler{compiler: c, scope: &Scope{}}
-	top.express = strings.HasPrefix(string(c.source.Workflow), string(history.Express))
+	top.express = c.source.Workflow.IsExpress()
 	o := c.object(root, "the definition", fieldSet{both: "StartAt States Comment Version TimeoutSeconds QueryLanguage"}, jsonPath)
 	if misplaced := o.get("States").child("QueryLanguage"); o.get("QueryLanguage") == nil && misplaced.isString() {
 		c.language = c.queryLanguage(misplaced, jsonPath)

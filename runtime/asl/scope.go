@@ -11,9 +11,9 @@ import (
 // scopeCompiler compiles the states of one scope, and then the transitions between them.
 type scopeCompiler struct {
 	*compiler
-	scope   *Scope
-	outer   *scopeCompiler // whose variables are in sight; nil at the top and in a Map Run's child
-	express bool
+	scope     *Scope
+	container *stateCompiler // nil at the top and in a Map Run's child, which see no outer variables
+	express   bool
 
 	statesNode  *node
 	states      []*stateCompiler
@@ -22,7 +22,7 @@ type scopeCompiler struct {
 	vagueName   string // a placeholder in the name of a state
 	transitions []transition
 	assigned    []assignment
-	assigners   map[string]*State
+	assigners   map[string][]*stateCompiler
 
 	startsAt *stateCompiler
 	// open is set if a transition may lead anywhere, and mayEnd if some state is or may be an end.
@@ -143,6 +143,7 @@ func (sc *scopeCompiler) link() {
 			sc.startsAt = target
 		default:
 			t.from.leadsTo = append(t.from.leadsTo, target)
+			target.comesFrom = append(target.comesFrom, t.from)
 		}
 	}
 }

@@ -16,7 +16,8 @@ type stateCompiler struct {
 	speaks   language
 	position int // among the states of its scope
 
-	leadsTo []*stateCompiler
+	leadsTo, comesFrom []*stateCompiler
+	leadsUpTo          *stateCompiler // the latest state that markEarlier found this one to come before
 	// unfinished is set if a mistake hides where the state goes. The state written after it is assumed.
 	unfinished        bool
 	isTarget, reached bool
@@ -271,7 +272,7 @@ func (s *stateCompiler) parallel(o *object) {
 func (s *stateCompiler) innerScope() *scopeCompiler {
 	scope := &Scope{Parent: s.State, Index: len(s.Branches)}
 	s.Branches = append(s.Branches, scope)
-	return &scopeCompiler{compiler: s.compiler, scope: scope, outer: s.scopeCompiler, express: s.express}
+	return &scopeCompiler{compiler: s.compiler, scope: scope, container: s, express: s.express}
 }
 
 // compileInner compiles a branch or processor n, whose fields are o if it is an object.

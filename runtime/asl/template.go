@@ -82,10 +82,8 @@ func (s *stateCompiler) fields(n *node, at moment) (fields []Field, computes boo
 		f := &fields[member.index]
 		name, marked := strings.CutSuffix(member.key, ".$")
 		switch f.Name = name; {
-		case !marked:
-			f.Value = s.computed(member, at)
-		case s.JSONata:
-			s.atKey(member, `a key that ends in ".$" is JSONPath, and this state uses JSONata`, fmt.Sprintf(`write %s: "{%% … %%}"`, quote(name)))
+		case !marked || s.JSONata: // there ".$" is only part of a key
+			f.Name, f.Value = member.key, s.computed(member, at)
 		case payload.Field(n.value, name) != nil:
 			s.atKey(member, fmt.Sprintf("%s and %s would give the same key", quote(name), quote(member.key)), "remove one of them")
 		default:
