@@ -98,7 +98,6 @@ func (t *Timeline) fail(at int, visit, top *Node) {
 		}
 	}
 	t.stop(at, top)
-	t.focus = nil
 }
 
 // culprit is the visit whose failure an event that links to a node reports. It is the container if none in it is.
@@ -165,115 +164,6 @@ func (t *Timeline) fatal(at int, from *Node, failure *history.Failure) *Node {
 		}
 	}
 	return t.culprit(from, nil)
-}
-
-// abort folds a …StateAborted. It names no state and links to the failure, so it
-// goes to the state that failed, and after that to the first one still open.
-func (t *Timeline) abort(at, link int, stateType string) *Node {
-	from := t.Owner(link)
-	if visit := from.Visit(); visit != nil && visit.Type == stateType && !visit.container() &&
-		(t.focus == nil || visit.within(t.focus)) && t.raised(visit, at) != nil {
-		own := last(visit.Events)
-		if own < max(link, last(t.redrives)) || t.event(own).Type != t.event(at).Type {
-			focus := t.focus
-			t.fail(at, visit, visit)
-			t.focus = focus
-			return visit
-		}
-	}
-	visit := t.stopped(from, func(v *Node) bool { return v.Type == stateType })
-	if visit == nil {
-		return from
-	}
-	visit.set(at, Aborted, nil)
-	if attempt := visit.latest(); attempt.open() {
-		attempt.set(at, Aborted, nil)
-	}
-	if visit.Parent.Kind == Branch && visit.Parent.open() {
-		visit.Parent.set(at, Aborted, nil)
-	}
-	return visit
-}
-
-func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
-	has := func(v *Node) bool {
-		return v.Name == e.Name && v.latest() != nil && v.latest().Iteration(e.Number).open()
-	}
-	visit := from.Visit()
-	for visit != nil && visit.Name != e.Name {
-		visit = visit.Parent.Visit()
-	}
-	if visit == nil || !visit.open() {
-		if visit = t.nearFailure(from, has); visit == nil {
-			return from
-		}
-	}
-	t.focus = t.iterationOf(at, t.attemptOf(at, visit), e.Number)
-	if t.focus.open() {
-		t.focus.set(at, Aborted, nil)
-	}
-	return t.focus
-}
-
-// stopped is the open visit that an abort event is about.
-func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
-	return t.nearFailure(from, func(v *Node) bool {
-		return v.open() && fits(v) && !(v.container() && from.within(v) && from.Visit() != v)
-	})
-}
-
-// nearFailure searches outwards from the iteration last named, or else from the failure.
-func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
-	if t.focus != nil {
-		from = t.focus
-	}
-	for n := from; n != nil; n = n.Parent {
-		if found := find(n, fits); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// search is the first open visit in a node that fits, innermost first.
-func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
-	return find(n, func(v *Node) bool { return v.open() && fits(v) })
-}
-
-func find(n *Node, fits func(*Node) bool) *Node {
-	children := n.live()
-	if n.Kind == Attempt && len(children) > 0 {
-		r := n.more()
-		for r.settled < len(children) && !busy(children[r.settled]) {
-			r.settled++
-		}
-		children = children[r.settled:]
-	}
-	for _, child := range children {
-		if child.status == Succeeded {
-			continue
-		}
-		if found := find(child, fits); found != nil {
-			return found
-		}
-	}
-	if n.Kind == Visit && fits(n) {
-		return n
-	}
-	return nil
-}
-
-// busy reports whether a node is open or holds one that is.
-func busy(n *Node) bool {
-	if n.status <= Succeeded {
-		return n.open()
-	}
-	for _, child := range n.live() {
-		if busy(child) {
-			return true
-		}
-	}
-	return false
 }
 
 // lastActive is the latest position at which anything happened in a node.

@@ -11,6 +11,9 @@ import (
 func (t *Timeline) fold(at int, e *history.Event) *Node {
 	link, exact := t.position(e.Previous, at)
 	from, kind := t.Owner(link), string(e.Type)
+	if t.focus != nil && e.Previous != t.event(at-1).Previous {
+		t.focus = nil // the events of one failure share their link
+	}
 	if stateType, ok := strings.CutSuffix(kind, "StateEntered"); ok {
 		return t.enter(at, from, stateType, e.Name)
 	}

@@ -28,7 +28,7 @@ type Timeline struct {
 	mapRuns   []*Node       // the attempts that started one
 	redrives  []int         // the positions of ExecutionRedriven
 	loose     []*Node       // open nodes that no path of open nodes leads to
-	focus     *Node         // the iteration that an abort event has just named
+	focus     *Node         // the iteration that the events of a failure have named last
 	displaced map[stateIn]int
 	ends      map[string]bool // by state, whether it ends its branch
 

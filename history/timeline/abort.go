@@ -1,0 +1,111 @@
+package timeline
+
+import "stepback/history"
+
+// abort folds a …StateAborted. It names no state and links to the failure, so it
+// goes to the Task that failed, and after that to the first one still open.
+func (t *Timeline) abort(at, link int, stateType string) *Node {
+	from := t.Owner(link)
+	if visit := from.Visit(); visit != nil && visit.Type == "Task" && stateType == "Task" &&
+		(t.focus == nil || visit.within(t.focus)) && t.raised(visit, at) != nil {
+		own := last(visit.Events)
+		if own < max(link, last(t.redrives)) || t.event(own).Type != t.event(at).Type {
+			t.fail(at, visit, visit)
+			return visit
+		}
+	}
+	visit := t.stopped(from, func(v *Node) bool { return v.Type == stateType })
+	if visit == nil {
+		return from
+	}
+	visit.set(at, Aborted, nil)
+	if attempt := visit.latest(); attempt.open() {
+		attempt.set(at, Aborted, nil)
+	}
+	if visit.Parent.Kind == Branch && visit.Parent.open() {
+		visit.Parent.set(at, Aborted, nil)
+	}
+	return visit
+}
+
+func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
+	has := func(v *Node) bool {
+		return v.Name == e.Name && v.latest() != nil && v.latest().Iteration(e.Number).open()
+	}
+	visit := from.Visit()
+	for visit != nil && visit.Name != e.Name {
+		visit = visit.Parent.Visit()
+	}
+	if visit == nil || !visit.open() {
+		if visit = t.nearFailure(from, has); visit == nil {
+			return from
+		}
+	}
+	t.focus = t.iterationOf(at, t.attemptOf(at, visit), e.Number)
+	if t.focus.open() {
+		t.focus.set(at, Aborted, nil)
+	}
+	return t.focus
+}
+
+// stopped is the open visit that an abort event is about: one beside the failure, or else any.
+func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
+	if visit := t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !from.within(v) }); visit != nil {
+		return visit
+	}
+	return t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) })
+}
+
+// nearFailure searches outwards from the iteration last named, or else from the failure.
+func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
+	if t.focus != nil {
+		from = t.focus
+	}
+	for n := from; n != nil; n = n.Parent {
+		if found := find(n, fits); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// search is the first open visit in a node that fits, innermost first.
+func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
+	return find(n, func(v *Node) bool { return v.open() && fits(v) })
+}
+
+func find(n *Node, fits func(*Node) bool) *Node {
+	children := n.live()
+	if n.Kind == Attempt && len(children) > 0 {
+		r := n.more()
+		for r.settled < len(children) && !busy(children[r.settled]) {
+			r.settled++
+		}
+		children = children[r.settled:]
+	}
+	for _, child := range children {
+		if child.status == Succeeded {
+			continue
+		}
+		if found := find(child, fits); found != nil {
+			return found
+		}
+	}
+	if n.Kind == Visit && fits(n) {
+		return n
+	}
+	return nil
+}
+
+// busy reports whether a node is open or holds one that is.
+func busy(n *Node) bool {
+	if n.status <= Succeeded {
+		return n.open()
+	}
+	for _, child := range n.live() {
+		if busy(child) {
+			return true
+		}
+	}
+	return false
+}
