@@ -47,10 +47,9 @@ func jsonPathTwin(key string, set fieldSet) string {
 
 // misplacedAdvice says where a field belongs that is real but not allowed in what holds it.
 func misplacedAdvice(what string, n *node) string {
-	if n.child("Type") != nil && !n.parent.isState {
-		return `this looks like a state: move it into "States"`
-	}
 	switch isState := n.parent.isState; {
+	case n.child("Type").isString() && n.parent.child("States") != nil:
+		return `this looks like a state: move it into "States"`
 	case n.child("Type").isString() && (n.child("Next") != nil || n.child("End") != nil):
 		return `this looks like a state: is a "}" missing before it?`
 	case what == innerRule && hasWord("Next Assign", n.key):

@@ -108,7 +108,15 @@ func (s *stateCompiler) label(n *node) string {
 }
 
 // s3Action reads the Resource of a reader or writer.
-func (s *stateCompiler) s3Action(n *node, actions ...string) string {
+func (s *stateCompiler) s3Action(o *object, actions ...string) string {
+	arns := make([]string, len(actions))
+	for i, action := range actions {
+		arns[i] = "arn:aws:states:::s3:" + action
+	}
+	if !o.has("Resource") {
+		o.missing(`"Resource"`, `add "Resource": `+list(arns, "or"))
+	}
+	n := o.get("Resource")
 	if n == nil {
 		return ""
 	}
@@ -116,10 +124,6 @@ func (s *stateCompiler) s3Action(n *node, actions ...string) string {
 		return parts[len(parts)-1]
 	}
 	s.blockOn(n.placeholder())
-	arns := make([]string, len(actions))
-	for i, action := range actions {
-		arns[i] = "arn:aws:states:::s3:" + action
-	}
 	s.mustBe(n, list(arns, "or"), "")
 	return ""
 }
@@ -137,7 +141,7 @@ func (s *stateCompiler) itemReader(n *node) *ItemReader {
 	if o == nil {
 		return nil
 	}
-	action := s.s3Action(o.need("Resource"), "getObject", "listObjectsV2")
+	action := s.s3Action(o, "getObject", "listObjectsV2")
 	r := &ItemReader{List: action == "listObjectsV2", Parameters: s.s3Arguments(o)}
 	if action == "getObject" && !o.has("ReaderConfig") {
 		o.missing(`"ReaderConfig" to read an object`, `add "ReaderConfig": {"InputType": "JSON"}, or another type`)
@@ -220,7 +224,7 @@ func (s *stateCompiler) resultWriter(n *node) *ResultWriter {
 	w := &ResultWriter{}
 	switch {
 	case o.has("Resource") || cmp.Or(o.get("Parameters"), o.get("Arguments")) != nil:
-		s.s3Action(o.need("Resource"), "putObject")
+		s.s3Action(o, "putObject")
 		w.Parameters = s.s3Arguments(o)
 	case len(n.children) == 0:
 		o.missing(`"WriterConfig" or "Resource"`, "remove it to get the children's outputs as the result")

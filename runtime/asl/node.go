@@ -23,6 +23,7 @@ type node struct {
 	keyAt    int // byte offsets; for an element both are the same
 	valueAt  int
 	isState  bool
+	located  string // location, once it is known
 }
 
 // fill makes n the node of v. bare holds the unquoted placeholders, by offset.
@@ -120,7 +121,7 @@ func (n *node) path() []string {
 	return path
 }
 
-// maxLocation keeps many expressions under one huge key from each holding a copy of it.
+// maxLocation is the length past which a location is shared by all below it, not copied for each.
 const maxLocation = 512
 
 // location names n within its state, as EvaluationFailed does.
@@ -128,14 +129,18 @@ func (n *node) location() string {
 	if n.parent == nil || n.parent.isState || n.parent.parent == nil {
 		return n.key
 	}
-	above := n.parent.location()
-	switch {
-	case len(above) > maxLocation:
-		return strings.ToValidUTF8(above[:maxLocation], "") + "…"
-	case n.parent.isArray():
-		return above + "[" + strconv.Itoa(n.index) + "]"
+	if n.located != "" {
+		return n.located
 	}
-	return above + "/" + n.key
+	switch above := n.parent.location(); {
+	case len(above) > maxLocation:
+		n.located = above
+	case n.parent.isArray():
+		n.located = above + "[" + strconv.Itoa(n.index) + "]"
+	default:
+		n.located = above + "/" + n.key
+	}
+	return n.located
 }
 
 // name is what a message calls n.

@@ -87,7 +87,9 @@ func (o *object) refuse(n *node, set fieldSet, l language) {
 	}
 	if l == jsonataLanguage && hasWord(set.jsonPath, n.key) {
 		twin, advice := jsonataTwin(n.key, set)
-		o.report.atKey(n, quote(n.key)+" is a JSONPath field, and this state uses JSONata", advice)
+		if saidForRule := twin == "Condition" && o.has(twin) && o.get(twin) == nil; !saidForRule {
+			o.report.atKey(n, quote(n.key)+" is a JSONPath field, and this state uses JSONata", advice)
+		}
 		o.excuse(twin, nil)
 		return
 	}

@@ -15,6 +15,8 @@ const (
 	maxBytes  = 16 << 20
 	maxDepth  = 1000
 	maxValues = 1_000_000
+	// An expression that nests deeper and does not parse has met its parser's limit.
+	maxExprDepth = 100
 
 	quotaBytes = 1 << 20 // AWS's
 )
@@ -45,6 +47,9 @@ func Parse(source Source) (*Machine, error) {
 	if root != nil {
 		c.compile(root)
 	}
+	if c.pastLimit != nil {
+		return nil, inFile(source.File, c.pastLimit)
+	}
 	if problems := c.problems(); len(problems) > 0 {
 		return nil, problems
 	}
@@ -71,11 +76,12 @@ func inFile(file string, err error) error {
 // compiler builds a Machine and notes its mistakes, in one pass over the JSON.
 type compiler struct {
 	report
-	machine  *Machine
-	language language // the machine's
-	scopes   []*scopeCompiler
-	labels   map[string]*State
-	searched int // steps spent on finding what comes before a state
+	machine   *Machine
+	language  language // the machine's
+	scopes    []*scopeCompiler
+	labels    map[string]*State
+	pastLimit error
+	searched  int // steps spent on finding what comes before a state
 }
 
 func (c *compiler) compile(root *node) {

@@ -80,6 +80,23 @@ func (r *report) atValue(n *node, message, suggestion string) {
 	r.add(n, false, n.valueAt, message, suggestion)
 }
 
+// inString notes a mistake at a character, counted from 1, of the string n.
+func (r *report) inString(n *node, character int, message string) {
+	literal := r.source.JSON[n.valueAt:]
+	literal = literal[:stringLength(literal)]
+	at := len(`"`)
+	for ; character > 1 && at < len(literal)-1; character-- {
+		_, size := utf8.DecodeRuneInString(literal[at:])
+		if strings.HasPrefix(literal[at:], `\u`) {
+			size = len(`\u0000`)
+		} else if literal[at] == '\\' {
+			size = len(`\n`)
+		}
+		at += size
+	}
+	r.add(n, false, n.valueAt+at, message, "")
+}
+
 // atOffset notes a mistake in the JSON text itself.
 func (r *report) atOffset(offset int, message, suggestion string) {
 	r.add(nil, false, offset, message, suggestion)

@@ -67,12 +67,11 @@ func ParseExpr(text string) (*Expr, error) {
 
 func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
 	parsed, err := jsonata.Parse(jsonataBody(n.str()))
-	var message, suggestion string
 	if err != nil {
-		message = "invalid JSONata: " + clip(err.Error(), maxReason)
-	} else {
-		message, suggestion = misuse(parsed, at)
+		s.unparsable(n, "JSONata", err)
+		return unfilled(n)
 	}
+	message, suggestion := misuse(parsed, at)
 	if message == "" {
 		e := newExpr(n)
 		e.JSONata = parsed
@@ -86,6 +85,38 @@ func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
 
 // maxReason clips a parser's words, which may quote a token of any length.
 const maxReason = 200
+
+// unparsable reports a parser's error at its place in the string, unless a placeholder accounts for it.
+func (s *stateCompiler) unparsable(n *node, what string, err error) {
+	if s.pastLimit == nil && bracketDepth(n.str()) > maxExprDepth {
+		s.pastLimit = fmt.Errorf("%w: in the state %s, %s: %s", ErrLimit, payload.Printable(quote(s.Name)),
+			payload.Printable(clip(n.location(), maxName)), payload.Printable(clip(fmt.Sprint(err), maxReason)))
+	}
+	if n.placeholder() != "" {
+		return
+	}
+	character := 1
+	if path, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
+		character = path.Character
+	} else if query, ok := errors.AsType[*jsonata.Error](err); ok {
+		character = len("{%") + query.Position
+	}
+	s.inString(n, character, "invalid "+what+": "+clip(fmt.Sprint(err), maxReason))
+}
+
+func bracketDepth(text string) (deepest int) {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', ']', '}':
+			depth--
+		}
+	}
+	return deepest
+}
 
 // misuse says what AWS refuses in an expression that parses.
 func misuse(e *jsonata.Expr, at moment) (message, suggestion string) {
@@ -148,7 +179,7 @@ func (s *stateCompiler) path(n *node) *Expr {
 		}
 		s.atValue(n, n.name()+` must be a path, which starts with "$"`, suggestion)
 	default:
-		s.atValue(n, "invalid path: "+clip(fmt.Sprint(err), maxReason), "")
+		s.unparsable(n, "path", err)
 	}
 	return unfilled(n)
 }
@@ -208,8 +239,6 @@ func (s *stateCompiler) pathOrCall(n *node) *Expr {
 		e.Call = parsed
 		return e
 	}
-	if n.placeholder() == "" {
-		s.atValue(n, "invalid intrinsic function: "+clip(err.Error(), maxReason), "")
-	}
+	s.unparsable(n, "intrinsic function", err)
 	return unfilled(n)
 }

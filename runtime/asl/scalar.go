@@ -113,7 +113,7 @@ func (r *report) ofKind(n *node, kind string) *Expr {
 	suggestion := ""
 	if inner, err := payload.Parse(n.str()); err == nil && payload.Kind(inner) == kind {
 		suggestion = "remove the quotes"
-	} else if kind == "string" && len(n.children) == 0 {
+	} else if kind == "string" && !n.isObject() && !n.isArray() {
 		suggestion = "put it in quotes"
 	}
 	if kind == "boolean" {

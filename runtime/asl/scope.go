@@ -2,7 +2,6 @@ package asl
 
 import (
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"stepback/history/payload"
@@ -128,108 +127,4 @@ func whereIs(scope *Scope) string {
 		return "in the processor of " + quote(scope.Parent.Name)
 	}
 	return fmt.Sprintf("in Branches[%d] of %s", scope.Index, quote(scope.Parent.Name))
-}
-
-// link resolves the transitions.
-func (sc *scopeCompiler) link() {
-	for _, t := range sc.transitions {
-		target := sc.resolve(t)
-		switch {
-		case target == nil:
-			// Whatever was meant may have been the way to an end.
-			sc.mayEnd = true
-			sc.open = sc.open || t.from == nil
-		case t.from == nil:
-			sc.startsAt = target
-		default:
-			t.from.leadsTo = append(t.from.leadsTo, target)
-			target.comesFrom = append(target.comesFrom, t.from)
-		}
-	}
-}
-
-// resolve sets a transition's target. It returns the state that was meant, if it can tell.
-func (sc *scopeCompiler) resolve(t transition) *stateCompiler {
-	name := t.node.str()
-	if !t.node.isString() {
-		sc.mustBe(t.node, "the name of a state", "")
-		sc.open = true
-		return nil
-	}
-	if target := sc.byName[name]; target != nil {
-		*t.target = target.State
-		return target
-	}
-	if placeholder := t.node.placeholder() + sc.vagueName; placeholder != "" {
-		*t.target = sc.standIn(name, findPlaceholder(placeholder))
-		return nil
-	}
-	if elsewhere := sc.machine.byName[name]; elsewhere != nil {
-		suggestion := "a transition stays within its own branch or processor"
-		if t.from != nil && encloses(elsewhere.Scope, sc.scope) {
-			suggestion = "a transition can't leave a branch: end the branch, and go on from " + quote(sc.scope.Parent.Name)
-		}
-		sc.atValue(t.node, fmt.Sprintf("%s is %s, out of reach from here", quote(name), whereIs(elsewhere.Scope)), suggestion)
-		return nil
-	}
-	meant := sc.nearest(name, sc.names)
-	suggestion := didYouMean(meant)
-	switch {
-	case meant != "":
-	case t.from != nil && strings.EqualFold(name, "end"):
-		suggestion = `to stop here, write "End": true, or lead to a Succeed state`
-	case len(sc.names) <= 6 && len(sc.names) > 0:
-		suggestion = "choose from " + list(sc.names, "and")
-	}
-	sc.atValue(t.node, fmt.Sprintf("%s names %s, and there is no such state", quote(t.node.key), quote(name)), suggestion)
-	return sc.byName[meant]
-}
-
-func encloses(outer, inner *Scope) bool {
-	for inner != outer && inner.Parent != nil {
-		inner = inner.Parent.Scope
-	}
-	return inner == outer
-}
-
-// checkFlow reports a scope with no end, and the first state of each stretch that nothing leads to.
-func (sc *scopeCompiler) checkFlow() {
-	if len(sc.states) == 0 {
-		return
-	}
-	if !sc.mayEnd {
-		sc.atKey(sc.statesNode, "there is no terminal state "+whereIs(sc.scope), `give a state "End": true, or add a Succeed or Fail state`)
-	}
-	if sc.open || sc.startsAt == nil {
-		return
-	}
-	for _, s := range sc.states {
-		if s.unfinished && s.position+1 < len(sc.states) {
-			s.leadsTo = append(s.leadsTo, sc.states[s.position+1])
-		}
-		for _, target := range s.leadsTo {
-			target.isTarget = true
-		}
-	}
-	sc.startsAt.reach()
-	for _, inLoop := range []bool{false, true} {
-		for _, s := range sc.states {
-			if !s.reached && s.isTarget == inLoop {
-				if s.node.isObject() {
-					sc.atKey(s.node, "the state "+quote(s.Name)+" can't be reached", `lead to it with a "Next", or remove it`)
-				}
-				s.reach()
-			}
-		}
-	}
-}
-
-func (s *stateCompiler) reach() {
-	for pending := []*stateCompiler{s}; len(pending) > 0; {
-		last := len(pending) - 1
-		if s, pending = pending[last], pending[:last]; !s.reached {
-			s.reached = true
-			pending = append(pending, s.leadsTo...)
-		}
-	}
 }

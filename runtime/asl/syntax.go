@@ -174,6 +174,9 @@ func (s *scanner) diagnose(at int, reason string) (place int, message, suggestio
 	rest := s.text[at:]
 	first, size := utf8.DecodeRuneInString(rest)
 	found := quote(rest[:size])
+	if first == '"' {
+		found = "a string"
+	}
 	before := bytes.TrimRight(s.clean[:at], " \t\r\n")
 	switch {
 	case first == '\'':
@@ -190,6 +193,8 @@ func (s *scanner) diagnose(at int, reason string) (place int, message, suggestio
 		return at, `expected ":" after the key, not ` + found, ""
 	case strings.Contains(reason, "(expecting"):
 		return diagnoseAfterValue(at, len(before), first, strings.Contains(reason, "object"))
+	case first == ',' && bytes.HasSuffix(before, []byte(",")):
+		return at, "there are two commas", "remove one"
 	case strings.ContainsRune(",:{}[]", first) && strings.HasSuffix(reason, "object name"):
 		return at, "expected a key in double quotes, not " + found, ""
 	case strings.ContainsRune(",:{}[]", first):
