@@ -30,7 +30,7 @@ func (e *encoder) integer(n int64) { e.buf = strconv.AppendInt(e.buf, n, 10) }
 
 // comma separates what comes next from the member or element before it, if there is one.
 func (e *encoder) comma() {
-	if last := e.buf[len(e.buf)-1]; last != '{' && last != '[' && last != '\n' {
+	if last := e.buf[len(e.buf)-1]; last != '{' && last != '[' && last != ',' && last != '\n' {
 		e.buf = append(e.buf, ',')
 	}
 }

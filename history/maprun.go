@@ -3,6 +3,7 @@ package history
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,11 @@ type MapRun struct {
 	// ResultsWritten and FailuresNotRedrivable.
 	Items, Executions Counts
 
-	children []child
+	blocks   []block
+	attached map[int]*Run
+	remote   map[int]*remoteChild
+	packer   packer
+	packed   Tally // of the children that are packed
 }
 
 // Counts are DescribeMapRun's itemCounts or executionCounts.
@@ -58,11 +63,29 @@ func (c *Counts) counter(status Status) *int {
 	return &c.Pending
 }
 
+// blockSize bounds both what Nth scans and what Add copies.
+const blockSize = 4096
+
+var childStatuses = [...]Status{Pending, Running, Succeeded, Failed, TimedOut, Aborted, PendingRedrive}
+
+// code is the place in childStatuses. As in Counts, an unknown status is pending.
+func (s Status) code() uint8 { return uint8(max(slices.Index(childStatuses[:], s), 0)) }
+
+type block struct {
+	children []child
+	statuses []uint8
+	counts   [len(childStatuses)]int
+}
+
 type child struct {
-	status Status
-	items  int
-	input  payload.Text
-	run    *Run
+	row          string       // its packed history, if it has one
+	input        payload.Text // unless the row has it
+	items, shape int32
+}
+
+type remoteChild struct {
+	arn string
+	Child
 }
 
 // Child is the summary of one child execution.
@@ -76,68 +99,207 @@ type Child struct {
 	Redrives      int
 }
 
+func (m *MapRun) child(i int) *child { return &m.blocks[i/blockSize].children[i%blockSize] }
+
 // Len is the number of children.
-func (m *MapRun) Len() int { return len(m.children) }
+func (m *MapRun) Len() int {
+	last := len(m.blocks) - 1
+	if last < 0 {
+		return 0
+	}
+	return last*blockSize + len(m.blocks[last].children)
+}
 
 // Add appends a pending child.
 func (m *MapRun) Add(input payload.Text, items int) {
-	m.children = append(m.children, child{status: Pending, items: items, input: input})
-	m.Items.Total += items
-	m.Items.Pending += items
+	m.add(child{input: input, items: int32(items)}, Pending)
+}
+
+// AddRemote appends a child on AWS whose events are not loaded. Attach loads them.
+func (m *MapRun) AddRemote(arn string, summary Child) {
+	summary.Events = 0
+	put(&m.remote, m.Len(), &remoteChild{arn, summary})
+	m.add(child{input: summary.Input, items: int32(summary.Items)}, summary.Status)
+}
+
+func (m *MapRun) add(c child, status Status) {
+	if n := m.Len(); n == 0 {
+		m.blocks = []block{{}}
+	} else if n%blockSize == 0 {
+		m.blocks = append(m.blocks, block{children: make([]child, 0, blockSize), statuses: make([]uint8, 0, blockSize)})
+	}
+	b, code := &m.blocks[len(m.blocks)-1], status.code()
+	b.children, b.statuses = append(b.children, c), append(b.statuses, code)
+	b.counts[code]++
+	m.Items.Total += int(c.items)
+	*m.Items.counter(status) += int(c.items)
 	m.Executions.Total++
-	m.Executions.Pending++
+	*m.Executions.counter(status)++
+}
+
+func put[K comparable, V any](m *map[K]V, key K, v V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = v
 }
 
 // StatusOf is the status of child i. It is cheaper than Child.
-func (m *MapRun) StatusOf(i int) Status { return m.children[i].status }
+func (m *MapRun) StatusOf(i int) Status {
+	return childStatuses[m.blocks[i/blockSize].statuses[i%blockSize]]
+}
 
 // SetStatus moves child i to a status, and the counts with it.
 func (m *MapRun) SetStatus(i int, status Status) {
-	c := &m.children[i]
-	*m.Items.counter(c.status) -= c.items
-	*m.Executions.counter(c.status)--
-	c.status = status
-	*m.Items.counter(c.status) += c.items
-	*m.Executions.counter(c.status)++
+	old, items := m.StatusOf(i), int(m.child(i).items)
+	*m.Items.counter(old) -= items
+	*m.Executions.counter(old)--
+	*m.Items.counter(status) += items
+	*m.Executions.counter(status)++
+	b := &m.blocks[i/blockSize]
+	code := &b.statuses[i%blockSize]
+	b.counts[*code]--
+	*code = status.code()
+	b.counts[*code]++
+}
+
+// Nth is the index of the nth child, counted from 0, that has a status. It is -1 if there is none.
+func (m *MapRun) Nth(status Status, n int) int {
+	code := status.code()
+	for at := 0; at < len(m.blocks) && n >= 0; at++ {
+		b := &m.blocks[at]
+		if n >= b.counts[code] {
+			n -= b.counts[code]
+			continue
+		}
+		for i, c := range b.statuses {
+			if c == code {
+				if n--; n < 0 {
+					return at*blockSize + i
+				}
+			}
+		}
+	}
+	return -1
 }
 
 // Child sums up child i without producing its events.
 func (m *MapRun) Child(i int) Child {
-	c := m.children[i]
-	summary := Child{Status: c.status, Items: c.items, Input: c.input}
-	if c.run != nil && len(c.run.Events) > 0 {
-		summary.Start, summary.Events, summary.Redrives = c.run.Events[0].Time, len(c.run.Events), c.run.Redrives()
-		if last := c.run.Last(); c.run.Status() != Running {
-			summary.Stop, summary.Output, summary.Failure = last.Time, last.Payload, last.Failure
-		}
+	c := m.child(i)
+	var summary Child
+	if run := m.attached[i]; run != nil && len(run.Events) > 0 {
+		summary = summarise(run.Events[0].Time, run.Last(), len(run.Events), run.Redrives())
+	} else if c.row != "" {
+		summary = m.packer.summary(c.row)
+	} else if remote := m.remote[i]; remote != nil {
+		summary = remote.Child
+	}
+	summary.Status, summary.Items = m.StatusOf(i), int(c.items)
+	if c.row == "" {
+		summary.Input = c.input
+	}
+	return summary
+}
+
+func summarise(start time.Time, last *Event, events, redrives int) Child {
+	summary := Child{Start: start, Events: events, Redrives: redrives}
+	if last.Type.Outcome() != Running {
+		summary.Stop, summary.Output, summary.Failure = last.Time, last.Payload, last.Failure
 	}
 	return summary
 }
 
 // Attach makes run the history of child i, and may be given a live run. With nil, the child has none.
-func (m *MapRun) Attach(i int, run *Run) { m.children[i].run = run }
+func (m *MapRun) Attach(i int, run *Run) {
+	if c := m.child(i); c.row != "" {
+		m.packed.addRun(m.packer.unpack(c.row), childOf(m.Workflow), -1)
+		c.row, c.input = "", splitRow(c.row, nil).text(0)
+	}
+	if run == nil {
+		delete(m.attached, i)
+	} else {
+		put(&m.attached, i, run)
+	}
+}
 
-// Pack lets go of the attached run of child i, which has ended, and keeps it in a small form.
-func (m *MapRun) Pack(i int) {}
+// Pack lets go of the attached run of child i, which has ended, and keeps it in a small form,
+// with its times to the millisecond. A run stays attached if one that it started is still running.
+func (m *MapRun) Pack(i int) {
+	run := m.attached[i]
+	if run == nil || !packable(run) {
+		return
+	}
+	delete(m.attached, i)
+	c := m.child(i)
+	c.row, c.shape = m.packer.pack(run, c.input)
+	c.input = payload.Text{}
+	if len(run.Earlier)+len(run.Nested)+len(run.MapRuns) > 0 {
+		m.packed.addRun(run, childOf(m.Workflow), 1)
+	} else {
+		m.packed.addOwn(&m.packer.shapes[c.shape].work, run.duration(), childOf(m.Workflow), 1)
+	}
+}
 
 // Open is the history of child i: the attached run, or else a new one. It is nil if there is none.
-func (m *MapRun) Open(i int) *Run { return m.children[i].run }
+func (m *MapRun) Open(i int) *Run {
+	run := m.load(i)
+	if run == nil {
+		return nil
+	}
+	name, arn := m.ChildName(i), m.ChildARN(i)
+	for _, attempt := range append([]*Run{run}, run.Earlier...) {
+		if attempt.ARN == "" {
+			attempt.Name, attempt.ARN, attempt.Machine, attempt.Workflow = name, arn, parseARN(m.ARN).machine, m.Workflow
+		}
+	}
+	return run
+}
+
+// load is Open without the names.
+func (m *MapRun) load(i int) *Run {
+	if row := m.child(i).row; row != "" {
+		return m.packer.unpack(row)
+	}
+	return m.attached[i]
+}
+
+// anonymous is a copy of a child's run without what Open fills in, so that a look changes no file.
+func anonymous(run *Run) *Run {
+	bare := *run
+	bare.Name, bare.ARN, bare.Machine, bare.Workflow, bare.Earlier = "", "", "", "", nil
+	for _, attempt := range run.Earlier {
+		bare.Earlier = append(bare.Earlier, anonymous(attempt))
+	}
+	return &bare
+}
 
 // Clone is a copy whose children can change while those of m stay as they are.
 func (m *MapRun) Clone() *MapRun {
 	clone := *m
-	clone.children = slices.Clone(m.children)
+	clone.blocks = slices.Clone(m.blocks)
+	for i, b := range m.blocks {
+		clone.blocks[i].children, clone.blocks[i].statuses = slices.Clone(b.children), slices.Clone(b.statuses)
+	}
+	clone.attached, clone.remote = maps.Clone(m.attached), maps.Clone(m.remote)
+	clone.packer = packer{origin: m.packer.origin, shapes: slices.Clip(m.packer.shapes)}
+	clone.packed.Calls = maps.Clone(m.packed.Calls)
 	return &clone
 }
 
 // ChildName is the execution name of child i.
 func (m *MapRun) ChildName(i int) string {
+	if remote := m.remote[i]; remote != nil {
+		return parseARN(remote.arn).name
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%d", m.ARN, i))
 	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
 // ChildARN is the execution ARN of child i.
 func (m *MapRun) ChildARN(i int) string {
+	if remote := m.remote[i]; remote != nil {
+		return remote.arn
+	}
 	machine := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1]
 	return strings.Replace(machine, ":mapRun:", ":execution:", 1) + m.ChildName(i)
 }

@@ -60,6 +60,54 @@ func (e *encoder) mapRun(m *MapRun, executionARN string) {
 	e.count("event", m.Event)
 	e.key("type")
 	e.quote(string(m.Workflow))
-	//CHILDREN
+	e.key("origin")
+	e.integer(m.packer.origin)
+	e.line()
+	e.raw(`"shapes":[`)
+	for _, s := range m.packer.shapes {
+		e.line()
+		e.run(&Run{Events: s.events}, 0)
+	}
+	e.raw("]")
+	e.list("children", m.Len(), func(i int) { e.child(m, i) })
 	e.raw("}")
+}
+
+// child writes a packed child's row alone if that says all, and else an object.
+func (e *encoder) child(m *MapRun, i int) {
+	c, status, remote := m.child(i), m.StatusOf(i), m.remote[i]
+	if c.row != "" && c.items == 1 && remote == nil && status == m.packer.shapes[c.shape].outcome() {
+		e.raw(c.row)
+		return
+	}
+	e.raw("{")
+	e.text("status", string(status))
+	if c.items != 1 {
+		e.count("items", int(c.items))
+	}
+	if c.row != "" {
+		e.key("packed")
+		e.raw(c.row)
+	}
+	e.embedded("input", c.input)
+	if remote != nil {
+		e.text("executionArn", remote.arn)
+		e.time("startDate", remote.Start)
+		e.time("stopDate", remote.Stop)
+		e.embedded("output", remote.Output)
+		e.failure(remote.Failure)
+		e.number("redriveCount", remote.Redrives)
+	}
+	if run := m.attached[i]; run != nil {
+		e.key("run")
+		e.run(anonymous(run), 0)
+	}
+	e.raw("}")
+}
+
+func (e *encoder) embedded(key string, t payload.Text) {
+	if !t.IsZero() {
+		e.key(key)
+		e.buf = t.AppendEmbedded(e.buf)
+	}
 }

@@ -44,7 +44,7 @@ func Parse(text string) (Value, error) {
 		return nil, located(text, err)
 	}
 	if rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); rest != "" {
-		return nil, syntaxError(text, len(text)-len(rest), "more text follows the JSON value")
+		return nil, ErrorAt(text, len(text)-len(rest), "more text follows the JSON value")
 	}
 	return v, nil
 }
@@ -110,14 +110,15 @@ func located(text string, err error) error {
 	var syntax *jsontext.SyntacticError
 	switch {
 	case strings.TrimSpace(text) == "":
-		return syntaxError(text, 0, "there is no JSON value, only blank text")
+		return ErrorAt(text, 0, "there is no JSON value, only blank text")
 	case errors.Is(err, io.ErrUnexpectedEOF) || !errors.As(err, &syntax):
-		return syntaxError(text, len(text), "the text stops before the JSON value is complete")
+		return ErrorAt(text, len(text), "the text stops before the JSON value is complete")
 	}
-	return syntaxError(text, int(syntax.ByteOffset), syntax.Err.Error())
+	return ErrorAt(text, int(syntax.ByteOffset), syntax.Err.Error())
 }
 
-func syntaxError(text string, offset int, reason string) error {
+// ErrorAt is a *SyntaxError at a byte offset of text.
+func ErrorAt(text string, offset int, reason string) error {
 	before := text[:min(offset, len(text))]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return &SyntaxError{strings.Count(before, "\n") + 1, len([]rune(line)) + 1, reason}

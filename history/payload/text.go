@@ -15,6 +15,12 @@ type rawText string
 // quotedText is a JSON string literal, quotes included, whose content is a rawText.
 type quotedText string
 
+// embeddedText is a rawText that is known to be a valid JSON value other than a string.
+type embeddedText string
+
+func (t embeddedText) Size() int                  { return len(t) }
+func (t embeddedText) appendTo(dst []byte) []byte { return append(dst, t...) }
+
 func (t rawText) Size() int                  { return len(t) }
 func (t rawText) appendTo(dst []byte) []byte { return append(dst, t...) }
 func (t quotedText) Size() int               { return len(t.appendTo(nil)) }
@@ -40,6 +46,8 @@ func (t Text) String() string {
 	switch content := t.content.(type) {
 	case rawText:
 		return string(content)
+	case embeddedText:
+		return string(content)
 	case quotedText:
 		return string(content.appendTo(make([]byte, 0, len(content))))
 	}
@@ -49,7 +57,7 @@ func (t Text) String() string {
 // Value is the payload, or nil if it is absent or not JSON. Text is parsed on every call.
 func (t Text) Value() Value {
 	switch t.content.(type) {
-	case rawText, quotedText:
+	case rawText, quotedText, embeddedText:
 		v, _ := Parse(t.String()) // nil on error
 		return v
 	}
@@ -62,4 +70,33 @@ func (t Text) AppendQuoted(dst []byte) []byte {
 		return append(dst, literal...)
 	}
 	return String(t.String()).appendTo(dst)
+}
+
+// embedLimit keeps embedded values far from the nesting limits of JSON readers.
+const embedLimit = 2048
+
+// AppendEmbedded adds the payload to dst as a JSON value from which Embedded restores its
+// exact text: a small value as itself, and anything else as AppendQuoted does.
+func (t Text) AppendEmbedded(dst []byte) []byte {
+	switch content := t.content.(type) {
+	case nil, rawText, quotedText, String:
+		return t.AppendQuoted(dst)
+	case embeddedText:
+		return append(dst, content...)
+	}
+	if t.content.Size() > embedLimit {
+		return t.AppendQuoted(dst)
+	}
+	return t.content.appendTo(dst)
+}
+
+// Embedded holds the payload that AppendEmbedded wrote as the given JSON text.
+func Embedded(text string) Text {
+	switch {
+	case text == "" || text == `""`:
+		return Text{}
+	case text[0] == '"':
+		return Quoted(text)
+	}
+	return Text{embeddedText(text)}
 }

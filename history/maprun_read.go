@@ -1,0 +1,238 @@
+package history
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"stepback/history/payload"
+)
+
+func (r *reader) mapRun() *MapRun {
+	m := &MapRun{}
+	var items, executions *Counts
+	// Children need the type, origin and shapes, which come first unless a tool has sorted the keys.
+	needed, postponed := 3, 0
+	for key := range r.members("mapRuns") {
+		switch key {
+		case "itemCounts":
+			items = r.counts(key)
+		case "executionCounts":
+			executions = r.counts(key)
+		case "type":
+			m.Workflow = r.workflow()
+			needed--
+		case "origin":
+			m.packer.origin, _ = strconv.ParseInt(r.skip(), 10, 64)
+			needed--
+		case "shapes":
+			r.shapes(m)
+			needed--
+		case "children":
+			if needed > 0 {
+				postponed = r.pos
+			} else {
+				r.children(m)
+			}
+		default:
+			r.mapRunMember(m, key)
+		}
+	}
+	if end := r.pos; postponed > 0 && r.fault == nil {
+		r.pos = postponed
+		r.children(m)
+		r.pos = max(r.pos, end)
+	}
+	if items != nil && executions != nil {
+		m.Items, m.Executions = *items, *executions
+	}
+	return m
+}
+
+func (r *reader) mapRunMember(m *MapRun, key string) {
+	switch key {
+	case "mapRunArn":
+		m.ARN = r.string(key)
+	case "state":
+		m.State = r.string(key)
+	case "event":
+		m.Event = r.integer(key)
+	case "status":
+		m.Status = Status(r.string(key))
+	case "startDate":
+		m.Start = r.time(key)
+	case "stopDate":
+		m.Stop = r.time(key)
+	case "redriveDate":
+		m.Redriven = r.time(key)
+	case "redriveCount":
+		m.RedriveCount = r.integer(key)
+	case "maxConcurrency":
+		m.MaxConcurrency = r.integer(key)
+	case "toleratedFailureCount":
+		m.ToleratedCount = r.integer(key)
+	case "toleratedFailurePercentage":
+		at := r.pos
+		raw := r.skip()
+		if share, err := strconv.ParseFloat(raw, 64); err == nil {
+			m.ToleratedPercentage = share
+		} else {
+			r.wrong(at, raw, key, "a number")
+		}
+	}
+}
+
+func (r *reader) counts(name string) *Counts {
+	c := &Counts{}
+	for key := range r.members(name) {
+		for _, named := range c.named() {
+			if named.key == key {
+				*named.count = r.integer(key)
+			}
+		}
+	}
+	return c
+}
+
+func (r *reader) shapes(m *MapRun) {
+	for range r.elements("shapes") {
+		at := r.pos
+		var s *shape
+		if run := r.innerRun(); run != nil {
+			s = newShape(run.Events)
+		}
+		if s == nil {
+			r.refuse(at, `a shape needs events whose payloads and causes are placeholders such as "$0"`)
+			continue
+		}
+		m.packer.shapes = append(m.packer.shapes, s)
+	}
+}
+
+func (r *reader) children(m *MapRun) {
+	if r.runDepth >= maxRunDepth {
+		r.fail(r.pos, tooDeep)
+	}
+	buf := make([]string, 16)
+	for first := range r.elements("children") {
+		if first != '[' {
+			r.childObject(m, buf)
+		} else if c := r.packedChild(m, buf); c.row != "" {
+			m.add(c, m.packer.shapes[c.shape].outcome())
+		}
+	}
+}
+
+// packedChild has no row if that is cut off or refused.
+func (r *reader) packedChild(m *MapRun, buf []string) child {
+	start := r.pos
+	parts := r.row(buf)
+	if r.fault != nil {
+		return child{}
+	}
+	text := r.text[start:r.pos]
+	if compact := oneLine(text); len(compact) < len(text) {
+		text, parts = compact, splitRow(compact, buf)
+	}
+	if !r.admit(m, parts, true) {
+		r.refuse(start, "this child of a Map Run does not fit any of its shapes")
+		return child{}
+	}
+	return child{row: text, shape: int32(parts.shape), items: 1}
+}
+
+// oneLine undoes a pretty-printer's work, which would otherwise show in embedded payloads.
+func oneLine(text string) string {
+	if strings.IndexByte(text, '\n') < 0 {
+		return text
+	}
+	value := jsontext.Value(text)
+	_ = value.Compact() // on failure the text stands
+	return string(value)
+}
+
+// admit reports whether a row can be unpacked, and adds it to the Map Run's totals.
+func (r *reader) admit(m *MapRun, parts row, latest bool) bool {
+	if parts.shape < 0 || parts.shape >= len(m.packer.shapes) {
+		return false
+	}
+	s := m.packer.shapes[parts.shape]
+	_, offsets, ok := parts.clock()
+	if !ok || offsets != nil && len(offsets) != len(s.events) || len(parts.texts) < s.texts {
+		return false
+	}
+	m.packed.addOwn(&s.work, s.offset(offsets, len(s.events)-1), childOf(m.Workflow), 1)
+	for _, rest := range parts.texts[s.texts:] {
+		if rest[0] == '[' {
+			if !latest || !r.admit(m, splitRow(rest, nil), false) {
+				return false
+			}
+			continue
+		}
+		inside := reader{scanner: scanner{text: rest}, runDepth: r.runDepth + 1}
+		a := inside.annex()
+		if inside.fault != nil || inside.problem != nil || len(a.Earlier) > 0 {
+			return false
+		}
+		m.packed.addRun(&a.Run, childOf(m.Workflow), 1)
+	}
+	return true
+}
+
+func (r *reader) childObject(m *MapRun, buf []string) {
+	c, remote := child{}, remoteChild{Child: Child{Items: 1}}
+	var run *Run
+	var failure Failure
+	for key := range r.members("children") {
+		switch at := r.pos; key {
+		case "status":
+			if remote.Status = Status(r.string(key)); !slices.Contains(childStatuses[:], remote.Status) {
+				r.wrong(at, string(remote.Status), key, "a child's status")
+			}
+		case "items":
+			remote.Items = min(r.integer(key), math.MaxInt32)
+		case "packed":
+			if c.row == "" && r.is('[', key, "an array") {
+				c = r.packedChild(m, buf)
+			}
+		case "run":
+			run = r.innerRun()
+		case "input":
+			remote.Input = payload.Embedded(oneLine(r.skip()))
+		case "output":
+			remote.Output = payload.Embedded(oneLine(r.skip()))
+		case "executionArn":
+			remote.arn = r.string(key)
+		case "startDate":
+			remote.Start = r.time(key)
+		case "stopDate":
+			remote.Stop = r.time(key)
+		case "error":
+			failure.Error = r.string(key)
+		case "cause":
+			failure.Cause = r.string(key)
+		case "redriveCount":
+			remote.Redrives = r.integer(key)
+		}
+	}
+	if r.fault != nil {
+		return
+	}
+	if c.items = int32(remote.Items); c.row == "" {
+		c.input = remote.Input
+	}
+	if remote.arn != "" {
+		kept := remote
+		if failure != (Failure{}) {
+			kept.Failure = &Failure{failure.Error, failure.Cause}
+		}
+		put(&m.remote, m.Len(), &kept)
+	}
+	m.add(c, remote.Status)
+	if run != nil {
+		m.Attach(m.Len()-1, run)
+	}
+}

@@ -1,0 +1,171 @@
+package history
+
+import (
+	"maps"
+	"time"
+)
+
+// Tally is the work of a run, with its earlier attempts, nested runs and children at any depth.
+type Tally struct {
+	// Calls is how often each Task state was scheduled.
+	Calls map[string]int
+	// Transitions is what AWS bills a Standard run for: each state entered, retry, redrive and child
+	// started, and the start and the end of each execution. The run's own count whatever its type.
+	// Those inside the Express executions that it started do not.
+	Transitions int
+	// Executions counts every attempt, and Duration adds their lengths, each rounded up to 100 ms.
+	Executions int
+	Duration   time.Duration
+	// ExpressExecutions and ExpressDuration are the part of those that is in the Express
+	// executions that the run started, which AWS bills by request and duration.
+	ExpressExecutions int
+	ExpressDuration   time.Duration
+}
+
+// Tally adds up the run's work. Packed children cost it nothing.
+func (r *Run) Tally() Tally {
+	t := Tally{Calls: map[string]int{}}
+	t.addRun(r, role{}, 1)
+	maps.DeleteFunc(t.Calls, func(_ string, n int) bool { return n == 0 })
+	return t
+}
+
+// role is how an execution is billed to the run being tallied.
+type role struct{ child, express bool }
+
+func childOf(w Workflow) role { return role{child: true, express: w.IsExpress()} }
+
+// work is what one execution's own events amount to.
+type work struct {
+	calls       []stateCalls
+	transitions int
+}
+
+type stateCalls struct {
+	state string
+	n     int
+}
+
+// duration is in milliseconds.
+func (r *Run) duration() int64 { return offset(r.Events, len(r.Events)-1) }
+
+func (t *Tally) addRun(r *Run, as role, sign int) {
+	if len(r.Events) > 0 {
+		own := countWork(r.Events)
+		t.addOwn(&own, r.duration(), as, sign)
+	}
+	for _, earlier := range r.Earlier {
+		t.addRun(earlier, as, sign)
+	}
+	for _, nested := range r.Nested {
+		t.addRun(nested.Run, role{express: nested.Run.Workflow.IsExpress()}, sign)
+	}
+	for _, m := range r.MapRuns {
+		t.add(&m.packed, sign)
+		for _, child := range m.attached {
+			t.addRun(child, childOf(m.Workflow), sign)
+		}
+		for i, remote := range m.remote {
+			if m.attached[i] == nil && m.child(i).row == "" && !remote.Start.IsZero() {
+				t.addOwn(&work{}, remote.Stop.UnixMilli()-remote.Start.UnixMilli(), childOf(m.Workflow), sign)
+			}
+		}
+	}
+}
+
+func (t *Tally) addOwn(w *work, milliseconds int64, as role, sign int) {
+	const step = 100
+	billed := time.Duration(sign) * time.Duration(max((milliseconds+step-1)/step, 1)) * step * time.Millisecond
+	t.Executions += sign
+	t.Duration += billed
+	if as.child {
+		t.Transitions += sign
+	}
+	if as.express {
+		t.ExpressExecutions += sign
+		t.ExpressDuration += billed
+	} else {
+		t.Transitions += sign * w.transitions
+	}
+	for _, c := range w.calls {
+		t.addCalls(c.state, sign*c.n)
+	}
+}
+
+func (t *Tally) add(other *Tally, sign int) {
+	t.Transitions += sign * other.Transitions
+	t.Executions += sign * other.Executions
+	t.Duration += time.Duration(sign) * other.Duration
+	t.ExpressExecutions += sign * other.ExpressExecutions
+	t.ExpressDuration += time.Duration(sign) * other.ExpressDuration
+	for state, n := range other.Calls {
+		t.addCalls(state, sign*n)
+	}
+}
+
+func (t *Tally) addCalls(state string, n int) {
+	if t.Calls == nil {
+		t.Calls = map[string]int{}
+	}
+	t.Calls[state] += n
+}
+
+func countWork(events []Event) work {
+	const unknown = -1
+	w, run := work{transitions: 1}, Run{Events: events}
+	places := map[string]int{}
+	entry := make([]int32, len(events)) // the …StateEntered that each event's links lead back to
+	lastTask, ended := int32(unknown), false
+	for i := range events {
+		ev := &events[i]
+		var previous Type
+		entry[i] = unknown
+		if at, ok := run.Index(ev.Previous); ok && at < i {
+			previous, entry[i] = events[at].Type, entry[at]
+		}
+		switch t := ev.Type; {
+		case t.Entered():
+			w.transitions++
+			if entry[i] = int32(i); t == "TaskStateEntered" {
+				lastTask = entry[i]
+			}
+		case t == ExecutionRedriven:
+			w.transitions++
+			entry[i] = lastTask
+		case t.Outcome() != Running:
+			ended = true
+		case isRetry(t, previous):
+			w.transitions++
+		}
+		if entry[i] != unknown && isScheduled(ev.Type) {
+			state := events[entry[i]].Name
+			if _, ok := places[state]; !ok {
+				places[state], w.calls = len(w.calls), append(w.calls, stateCalls{state: state})
+			}
+			w.calls[places[state]].n++
+		}
+	}
+	if ended {
+		w.transitions++
+	}
+	return w
+}
+
+func isScheduled(t Type) bool {
+	return t == "TaskScheduled" || t == "LambdaFunctionScheduled" || t == "ActivityScheduled"
+}
+
+// isRetry reports whether an event begins another attempt, given the type of the one that it links to.
+func isRetry(t, previous Type) bool {
+	switch {
+	case previous == "" || previous == ExecutionRedriven:
+		return false
+	case isScheduled(t):
+		return previous != "TaskStateEntered"
+	case t == MapStateStarted:
+		return previous != "MapStateEntered"
+	case t == ParallelStateStarted:
+		return previous != "ParallelStateEntered"
+	}
+	return t == EvaluationFailed && previous == EvaluationFailed
+}
