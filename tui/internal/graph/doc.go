@@ -19,7 +19,7 @@ type Frame struct {
 	// show. It may be nil, and may also be an attempt, a branch or an iteration.
 	Visit *timeline.Node
 	// Scope is what the Timeline's top level runs: nil for the machine itself, a
-	// Map's processor for a child of a Map Run.
+	// Map's processor for a child of a Map Run. Only that scope is drawn.
 	Scope               *asl.Scope
 	Breakpoints, Faults map[string]bool // by state name
 	Width, Height       int
@@ -35,3 +35,9 @@ const (
 	Left
 	Right
 )
+
+// Coverage says what tests have reached.
+type Coverage struct {
+	State func(s *asl.State) bool
+	Edge  func(from *asl.State, kind asl.EdgeKind, index int) bool
+}

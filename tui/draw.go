@@ -1,0 +1,124 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+	"stepback/tui/internal/graph"
+)
+
+// Marks say what tests have covered. Both functions must be set.
+type Marks struct {
+	State func(s *asl.State) bool
+	// Edge is asked about each of a state's Edges, by its Kind and Index.
+	Edge func(from *asl.State, kind asl.EdgeKind, index int) bool
+}
+
+// DrawGraph draws a machine as plain text, within width cells whenever that can
+// be done; 0 is any width. Names are wrapped, never clipped. With marks, which may
+// be nil, what was covered has a tick and heavy lines, and the rest a dot.
+func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
+	return graph.Plain(m, width, (*graph.Coverage)(marks))
+}
+
+// Mermaid writes a machine as a Mermaid flowchart. A Map or Parallel is a subgraph.
+func Mermaid(m *asl.Machine) string {
+	c := chart{ids: make(map[*asl.State]string, len(m.States))}
+	for i, s := range m.States {
+		c.ids[s] = fmt.Sprintf("s%d", i)
+	}
+	c.line(0, "flowchart TD")
+	c.line(1, "entry((Start))")
+	c.scope(m.Root, 1)
+	if m.Root.Start != nil {
+		c.line(1, "entry --> %s", c.ids[m.Root.Start])
+	}
+	declared := false
+	for _, s := range m.Root.States {
+		if s.Next != nil || s.Type == asl.Choice {
+			continue
+		}
+		if !declared {
+			c.line(1, "finish((End))")
+			declared = true
+		}
+		c.line(1, "%s --> finish", c.ids[s])
+	}
+	return c.text.String()
+}
+
+type chart struct {
+	text strings.Builder
+	ids  map[*asl.State]string
+}
+
+func (c *chart) line(depth int, format string, args ...any) {
+	fmt.Fprintf(&c.text, strings.Repeat("  ", depth)+format+"\n", args...)
+}
+
+// scope declares its states before any edge names them, because Mermaid puts a node where it is first named.
+func (c *chart) scope(scope *asl.Scope, depth int) {
+	for _, s := range scope.States {
+		id, name := c.ids[s], mermaidText(s.Name)
+		switch s.Type {
+		case asl.Map, asl.Parallel:
+			c.line(depth, `subgraph %s["%s (%s)"]`, id, name, s.Type)
+			c.line(depth+1, "direction TB")
+			for _, branch := range s.Branches {
+				c.scope(branch, depth+1)
+			}
+			c.line(depth, "end")
+		case asl.Choice:
+			c.line(depth, `%s{"%s"}`, id, name)
+		case asl.Succeed, asl.Fail:
+			c.line(depth, `%s(["%s"])`, id, name)
+		default:
+			c.line(depth, `%s["%s"]`, id, name)
+		}
+	}
+	for _, s := range scope.States {
+		for _, e := range s.Edges() {
+			arrow := "-->"
+			if e.Kind == asl.CatchEdge {
+				arrow = "-.->"
+			}
+			if e.Label != "" {
+				arrow += `|"` + mermaidText(e.Label) + `"|`
+			}
+			c.line(depth, "%s %s %s", c.ids[s], arrow, c.ids[e.To])
+		}
+	}
+}
+
+// mermaidText writes as an entity whatever could mean something to Mermaid, or to the HTML, Markdown and TeX that it reads in labels.
+func mermaidText(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return "#32;"
+	}
+	var out strings.Builder
+	runes := []rune(payload.Printable(text))
+	inWord := func(i int) bool {
+		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	ordinal := strings.TrimLeft(text, "0123456789 ")
+	for i, r := range runes {
+		safe := r > unicode.MaxASCII || inWord(i) || strings.ContainsRune(" ,/?'=", r)
+		switch r {
+		case '_':
+			safe = inWord(i-1) && inWord(i+1)
+		case '$':
+			safe = i+1 == len(runes) || runes[i+1] != '$'
+		case '.', '-', '(', ')', '!':
+			safe = i != len(text)-len(ordinal) // there it could begin a list
+		}
+		if safe {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return out.String()
+}

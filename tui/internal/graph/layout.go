@@ -1,0 +1,112 @@
+package graph
+
+import "stepback/runtime/asl"
+
+// form is a way of drawing.
+type form struct {
+	compact  bool // a state is one line of text
+	airy     bool // there is always a stretch of line between two boxes
+	plain    bool // for printing: there are rows enough, so no name is clipped
+	folded   map[string]bool
+	coverage *Coverage
+}
+
+// layout is a whole drawing, in absolute cells.
+type layout struct {
+	root   *body
+	w, h   int
+	byName map[string]*box
+	bands  []band
+}
+
+// band lists what touches a few rows, so that a frame need not look at the rest.
+type band struct {
+	boxes  []*box // outer ones first
+	wires  []*wire
+	labels []*label
+}
+
+const (
+	bandRows  = 8
+	startWord = "start"
+)
+
+// layOut picks the roomiest form that fits the width.
+func layOut(scope *asl.Scope, f form, width int) *layout {
+	const elbowRoom = 12
+	compact := f
+	compact.compact, compact.airy = true, false
+
+	roomy := f.newFlow(scope)
+	if !f.compact && !f.plain && roomy.plan.size.snug > width {
+		if fl := compact.newFlow(scope); fl.plan.size.snug <= width {
+			return newLayout(compact.arrange(fl, width))
+		}
+	}
+	b := f.arrange(roomy, width)
+	if b.w <= width {
+		return newLayout(b)
+	}
+	if !f.compact {
+		if narrow := compact.arrange(compact.newFlow(scope), width); narrow.w <= width || f.plain && narrow.w < b.w {
+			return newLayout(narrow)
+		}
+	}
+	if !f.plain {
+		// It has to be panned anyway, so names need not be cut to the bone.
+		b = f.arrange(f.newFlow(scope), b.w+elbowRoom)
+	}
+	return newLayout(b)
+}
+
+func newLayout(root *body) *layout {
+	l := &layout{root: root, w: root.w, h: root.h, byName: map[string]*box{}, bands: make([]band, root.h/bandRows+1)}
+	l.add(root)
+	return l
+}
+
+// add moves the contents of a body, whose own place is absolute, to theirs.
+func (l *layout) add(b *body) {
+	for i := range b.wires {
+		w := &b.wires[i]
+		top, bottom := unbounded, 0
+		for j := range w.path {
+			corner := &w.path[j]
+			corner.x, corner.y = corner.x+b.x, corner.y+b.y
+			top, bottom = min(top, corner.y), max(bottom, corner.y)
+		}
+		l.eachBand(top, bottom-top+1, func(in *band) { in.wires = append(in.wires, w) })
+	}
+	for i := range b.labels {
+		text := &b.labels[i]
+		text.x, text.y = text.x+b.x, text.y+b.y
+		l.eachBand(text.y, text.h, func(in *band) { in.labels = append(in.labels, text) })
+	}
+	for _, row := range b.rows {
+		for _, bx := range row {
+			bx.x, bx.y = bx.x+b.x, bx.y+b.y
+			l.byName[bx.state.Name] = bx
+			l.eachBand(bx.y, bx.h, func(in *band) { in.boxes = append(in.boxes, bx) })
+			for _, inner := range bx.bodies {
+				inner.x, inner.y = inner.x+bx.x, inner.y+bx.y
+				l.add(inner)
+			}
+		}
+	}
+}
+
+func (l *layout) eachBand(y, h int, visit func(*band)) {
+	for i := max(y, 0) / bandRows; i < len(l.bands) && i*bandRows < y+h; i++ {
+		visit(&l.bands[i])
+	}
+}
+
+// find is the box of a state, or of the folded container that hides it. It is nil if there is neither.
+func (l *layout) find(s *asl.State) *box {
+	for ; s != nil; s = s.Scope.Parent {
+		if b := l.byName[s.Name]; b != nil {
+			return b
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package graph
+
+import "slices"
+
+// Neighbour is the state next to f.Selected in a direction, or f.Selected if there
+// is none. Up and Down go from layer to layer, into containers and out of them; Left
+// and Right go along a layer, and on to the next branch. Together they reach every state.
+func (g *Graph) Neighbour(f Frame, d Direction) string {
+	b := g.layout(f).find(g.machine.State(f.Selected))
+	if b == nil {
+		return g.First(f)
+	}
+	var next *box
+	switch d {
+	case Up:
+		next = b.above()
+	case Down:
+		next = b.below()
+	case Left:
+		next = b.beside(-1)
+	case Right:
+		next = b.beside(1)
+	}
+	if next == nil {
+		return f.Selected
+	}
+	return next.state.Name
+}
+
+// First is the state at the top.
+func (g *Graph) First(f Frame) string {
+	root := g.layout(f).root
+	if len(root.rows) == 0 {
+		return ""
+	}
+	return nearest(root.rows[0], root.entry).state.Name
+}
+
+// Last is the state at the bottom.
+func (g *Graph) Last(f Frame) string {
+	root := g.layout(f).root
+	if len(root.rows) == 0 {
+		return ""
+	}
+	return nearest(root.rows[len(root.rows)-1], root.entry).lowest(root.entry).state.Name
+}
+
+func (b *box) column() int { return b.x + b.spine }
+
+func nearest(row []*box, x int) *box {
+	return slices.MinFunc(row, func(a, b *box) int { return abs(a.column()-x) - abs(b.column()-x) })
+}
+
+// onShelf is the body nearest to a column on the first shelf that has states, going from one shelf in a direction.
+func (b *box) onShelf(from, step, x int) *body {
+	var best *body
+	distance := func(in *body) int { return (in.shelf-from)*step*unbounded/len(b.bodies) + abs(in.x+in.entry-x) }
+	for _, in := range b.bodies {
+		if len(in.rows) > 0 && (in.shelf-from)*step >= 0 && (best == nil || distance(in) < distance(best)) {
+			best = in
+		}
+	}
+	return best
+}
+
+func (b *box) below() *box {
+	x := b.column()
+	if in := b.onShelf(0, 1, x); in != nil {
+		return nearest(in.rows[0], x)
+	}
+	for ; b != nil; b = b.body.owner {
+		if b.row+1 < len(b.body.rows) {
+			return nearest(b.body.rows[b.row+1], b.column())
+		}
+		if owner := b.body.owner; owner != nil {
+			if in := owner.onShelf(b.body.shelf+1, 1, x); in != nil {
+				return nearest(in.rows[0], x)
+			}
+		}
+	}
+	return nil
+}
+
+func (b *box) above() *box {
+	x, owner := b.column(), b.body.owner
+	if b.row > 0 {
+		return nearest(b.body.rows[b.row-1], x).lowest(x)
+	}
+	if owner != nil {
+		if in := owner.onShelf(b.body.shelf-1, -1, x); in != nil {
+			return nearest(in.rows[len(in.rows)-1], x).lowest(x)
+		}
+	}
+	return owner
+}
+
+// lowest is the box itself, or the last state inside it.
+func (b *box) lowest(x int) *box {
+	if in := b.onShelf(len(b.bodies), -1, x); in != nil {
+		return nearest(in.rows[len(in.rows)-1], x).lowest(x)
+	}
+	return b
+}
+
+func (b *box) beside(step int) *box {
+	y := b.y
+	for ; b != nil; b = b.body.owner {
+		if row, i := b.body.rows[b.row], b.col+step; 0 <= i && i < len(row) {
+			return row[i]
+		}
+		if b.body.owner == nil {
+			break
+		}
+		bodies := b.body.owner.bodies
+		for i := b.body.index + step; 0 <= i && i < len(bodies) && bodies[i].shelf == b.body.shelf; i += step {
+			if len(bodies[i].rows) == 0 {
+				continue
+			}
+			row := slices.MinFunc(bodies[i].rows, func(a, b []*box) int { return abs(a[0].y-y) - abs(b[0].y-y) })
+			if step < 0 {
+				return row[len(row)-1]
+			}
+			return row[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,237 @@
+package graph
+
+import (
+	"slices"
+	"sort"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// memory is what has been worked out about a timeline. It lets a frame cost the same however long the run is.
+type memory struct {
+	timeline *timeline.Timeline
+	trails   map[*timeline.Node]*trail
+	tallies  map[*timeline.Node]*tally
+}
+
+func (m *memory) follow(t *timeline.Timeline) {
+	const most = 4096
+	if m.timeline != t || len(m.trails)+len(m.tallies) > most {
+		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}}
+	}
+}
+
+// trail is the way that an execution, a branch or an iteration went.
+type trail struct {
+	read   int // how many of its visits
+	visits map[string][]*timeline.Node
+	moves  map[move]int // the position at which each was first made
+}
+
+type move struct {
+	from, to string
+	caught   bool
+}
+
+func (m *memory) trail(n *timeline.Node) *trail {
+	t := m.trails[n]
+	if t == nil {
+		t = &trail{visits: map[string][]*timeline.Node{}, moves: map[move]int{}}
+		m.trails[n] = t
+	}
+	for ; t.read < len(n.Children); t.read++ {
+		visit := n.Children[t.read]
+		t.visits[visit.Name] = append(t.visits[visit.Name], visit)
+		key := move{to: visit.Name}
+		if t.read > 0 {
+			before := n.Children[t.read-1]
+			key.from, key.caught = before.Name, before.StatusAt(visit.First()) == timeline.Caught
+		}
+		if _, known := t.moves[key]; !known {
+			t.moves[key] = visit.First()
+		}
+	}
+	return t
+}
+
+// scene says what a frame shows of each state and link. It works out only what is asked.
+type scene struct {
+	Frame
+	*memory
+	top      *asl.Scope
+	coverage *Coverage
+	current  *timeline.Node // the visit that the cursor is at
+	// chosen is the child to show of a visit or an attempt, or by a container's name, the visit.
+	chosen      map[*timeline.Node]*timeline.Node
+	chosenVisit map[string]*timeline.Node
+	runs        map[*asl.Scope]*timeline.Node
+	reach       map[*trunk]int
+}
+
+func newScene(f Frame, top *asl.Scope, m *memory) *scene {
+	s := &scene{
+		Frame: f, memory: m, top: top,
+		chosen: map[*timeline.Node]*timeline.Node{}, chosenVisit: map[string]*timeline.Node{},
+		runs: map[*asl.Scope]*timeline.Node{}, reach: map[*trunk]int{},
+	}
+	if f.Timeline == nil {
+		return s
+	}
+	m.follow(f.Timeline)
+	s.current = f.Timeline.VisitAt(f.Cursor)
+	for _, n := range []*timeline.Node{s.current, f.Timeline.Owner(f.Cursor), f.Visit} {
+		for ; n != nil && n.Parent != nil; n = n.Parent {
+			switch {
+			case n.First() > f.Cursor:
+			case n.Kind == timeline.Visit:
+				s.chosenVisit[n.Name] = n
+			default:
+				s.chosen[n.Parent] = n
+			}
+		}
+	}
+	return s
+}
+
+// run is the execution, branch or iteration that is shown in a scope, or nil.
+func (s *scene) run(scope *asl.Scope) *timeline.Node {
+	switch {
+	case s.Timeline == nil:
+		return nil
+	case scope == s.top:
+		return s.Timeline.Root()
+	case scope.Parent == nil:
+		return nil
+	}
+	n, known := s.runs[scope]
+	if known {
+		return n
+	}
+	switch attempt := s.attempt(s.visit(scope.Parent)); {
+	case attempt == nil:
+	case scope.Parent.Type == asl.Map:
+		n = s.iteration(attempt)
+	default:
+		n = s.branch(attempt, scope)
+	}
+	s.runs[scope] = n
+	return n
+}
+
+func (s *scene) branch(attempt *timeline.Node, scope *asl.Scope) *timeline.Node {
+	holds := func(branch *timeline.Node) bool {
+		return len(branch.Children) > 0 && slices.ContainsFunc(scope.States, func(state *asl.State) bool { return state.Name == branch.Children[0].Name })
+	}
+	branches := attempt.Begun(s.Cursor)
+	if scope.Index < len(branches) && holds(branches[scope.Index]) {
+		return branches[scope.Index]
+	}
+	if i := slices.IndexFunc(branches, holds); i >= 0 {
+		return branches[i]
+	}
+	return nil
+}
+
+func (s *scene) iteration(attempt *timeline.Node) *timeline.Node {
+	if n := s.chosen[attempt]; n != nil {
+		return n
+	}
+	return s.tally(attempt, s.Cursor).notable(attempt)
+}
+
+func (s *scene) attempt(visit *timeline.Node) *timeline.Node {
+	if visit == nil {
+		return nil
+	}
+	if n := s.chosen[visit]; n != nil {
+		return n
+	}
+	return visit.ChildAt(s.Cursor)
+}
+
+// visit is the visit that is shown for a state, or nil.
+func (s *scene) visit(state *asl.State) *timeline.Node {
+	run := s.run(state.Scope)
+	if run == nil {
+		return nil
+	}
+	if n := s.chosenVisit[state.Name]; n != nil && n.Parent == run && isContainer(state) {
+		return n
+	}
+	visits := s.trail(run).visits[state.Name]
+	if i := sort.Search(len(visits), func(i int) bool { return visits[i].First() > s.Cursor }); i > 0 {
+		return visits[i-1]
+	}
+	return nil
+}
+
+// marked says whether there is a path to mark at all.
+func (s *scene) marked() bool { return s.Timeline != nil || s.coverage != nil }
+
+// carries says whether any of what a line stands for was taken.
+func (s *scene) carries(w *wire) bool {
+	switch {
+	case w.link != nil:
+		return s.took(w.link)
+	case w.trunk != nil:
+		return s.marked() && s.reachOf(w.trunk) <= w.stage
+	case s.coverage != nil:
+		return s.coverage.State(w.scope.Start)
+	}
+	return s.made(w.scope, move{to: w.scope.Start.Name})
+}
+
+func (s *scene) took(l *link) bool {
+	from := l.from.state
+	if s.coverage != nil {
+		return slices.ContainsFunc(l.edges, func(e asl.Edge) bool { return s.coverage.Edge(from, e.Kind, e.Index) })
+	}
+	return s.made(from.Scope, move{from.Name, l.to.state.Name, l.dashed})
+}
+
+func (s *scene) made(scope *asl.Scope, m move) bool {
+	run := s.run(scope)
+	if run == nil {
+		return false
+	}
+	at, made := s.trail(run).moves[m]
+	return made && at <= s.Cursor
+}
+
+// reachOf is the least stage of a trunk's links that were taken.
+func (s *scene) reachOf(t *trunk) int {
+	stage, known := s.reach[t]
+	if known {
+		return stage
+	}
+	stage = unbounded
+	if s.coverage != nil || s.visit(t.hub.state) != nil {
+		for _, l := range t.links {
+			if t.stage(l) < stage && s.took(l) {
+				stage = t.stage(l)
+			}
+		}
+	}
+	s.reach[t] = stage
+	return stage
+}
+
+// abandoned says whether a worker of the visit is still running though its Task was stopped.
+func (s *scene) abandoned(visit *timeline.Node) bool {
+	const recent = 4
+	run := s.Timeline.Run()
+	if len(run.Notes) == 0 || s.Cursor < 0 || s.Cursor >= len(run.Events) {
+		return false
+	}
+	now, attempts := &run.Events[s.Cursor], visit.Begun(s.Cursor)
+	for _, attempt := range attempts[max(len(attempts)-recent, 0):] {
+		for _, note := range s.Timeline.Notes(attempt) {
+			if note.Kind == history.NoteAbandoned && note.After <= now.ID && attempt.EndAt(s.Cursor) >= 0 && note.Time.After(now.Time) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,223 @@
+package graph
+
+import (
+	"sort"
+
+	"stepback/runtime/asl"
+)
+
+const (
+	unbounded = 1 << 30
+
+	nameLines   = 3  // before a name is clipped
+	snugCompact = 16 // cells of a name in the compact form
+	snugLabel   = 11
+	fullLabel   = 44
+	leastBox    = 7 // has room for three ports
+	frameWidth  = 4 // a container's borders and their padding
+	branchGap   = 2
+)
+
+// extent is the widths at which something can be drawn: at all, readably, and with nothing wrapped.
+type extent struct{ least, snug, full int }
+
+func (e extent) plus(o extent) extent {
+	return extent{e.least + o.least, e.snug + o.snug, e.full + o.full}
+}
+func (e extent) grown(n int) extent { return e.plus(extent{n, n, n}) }
+func (e extent) atLeast(o extent) extent {
+	return extent{max(e.least, o.least), max(e.snug, o.snug), max(e.full, o.full)}
+}
+
+// bare says whether a state is drawn on one line, with no border above or below.
+func (f *form) bare(n *node) bool { return f.compact && !isContainer(n.state) }
+
+// chrome is the width of a box beyond its name.
+func (f *form) chrome(n *node) int {
+	if f.bare(n) && !n.ends() {
+		return len("[x ]")
+	}
+	return len("| x  |")
+}
+
+func (f *form) measure(n *node) extent {
+	full := cells(n.name)
+	e := extent{min(full, 6), readable(n.name, nameLines), full}
+	if f.bare(n) {
+		e.snug = min(full, snugCompact)
+	}
+	e = e.grown(f.chrome(n)).atLeast(extent{leastBox, leastBox, leastBox})
+	if f.bare(n) {
+		return e
+	}
+	tag := len(n.state.Type)
+	e = e.atLeast(extent{leastBox, 2*min(tag, 4) + 3, 2*tag + 7})
+	if n.state.Type == asl.Map {
+		e = e.atLeast(extent{leastBox, 21, 29}) // for the iterations
+	}
+	if len(n.inner) == 0 {
+		return e
+	}
+	body, least := extent{}.grown(-branchGap), 0
+	for _, branch := range n.inner {
+		body = body.plus(branch.plan.size.grown(branchGap))
+		for _, inside := range branch.nodes {
+			least = max(least, inside.size.least)
+		}
+	}
+	body.least = least // stacked
+	return e.atLeast(body.grown(frameWidth))
+}
+
+func measureLabel(lines []string) extent {
+	if len(lines) == 0 {
+		return extent{1, 1, 1}
+	}
+	width := min(widest(lines), fullLabel)
+	return extent{min(width, 5), min(width, snugLabel), width}.grown(2)
+}
+
+// gap is the blank cells between neighbours.
+func (f *form) gap(a, b *item) int {
+	if a.kind == boxItem && b.kind == boxItem && !f.compact || a.used[right] || b.used[left] || a.kind == labelItem && len(a.lines) > 0 && b.kind == labelItem {
+		return 2
+	}
+	return 1
+}
+
+// span is the width of a layer.
+func (f *form) span(layer []*item) extent {
+	var e extent
+	for i, it := range layer {
+		e = e.plus(it.size).grown(it.pad[left] + it.pad[right])
+		if i > 0 {
+			e = e.grown(f.gap(layer[i-1], it))
+		}
+	}
+	return e
+}
+
+// share divides room among parts, so that those that need least are whole first. It also gives what is left over.
+func share(parts []extent, room int) (widths []int, spare int) {
+	var total extent
+	for _, e := range parts {
+		total = total.plus(e)
+	}
+	widths = make([]int, len(parts))
+	give := func(extra int) int {
+		sum := 0
+		for i, e := range parts {
+			if widths[i] = min(e.snug+extra, e.full); total.snug > room {
+				widths[i] = min(e.least+extra, e.snug)
+			}
+			sum += widths[i]
+		}
+		return sum
+	}
+	extra := total.full
+	if total.full > room {
+		extra = max(sort.Search(total.full, func(extra int) bool { return give(extra) > room })-1, 0)
+	}
+	return widths, max(room-give(extra), 0)
+}
+
+// fit gives the items of a layer their sizes, and lays out the insides of its containers.
+func (f *form) fit(layer []*item, room int) {
+	parts, containers := make([]extent, len(layer)), 0
+	room -= f.span(layer).full
+	for i, it := range layer {
+		parts[i], room = it.size, room+it.size.full
+		if it.kind == boxItem && len(it.node.inner) > 0 {
+			containers++
+		}
+	}
+	widths, spare := share(parts, room)
+	for i, it := range layer {
+		it.w = widths[i]
+		switch {
+		case it.kind == boxItem:
+			if len(it.node.inner) > 0 {
+				it.w, containers = it.w+spare/containers, containers-1
+			}
+			it.box = f.newBox(it.node, it.w)
+			it.w, it.h, it.anchor = it.box.w, it.box.h, it.box.spine
+			spare = max(spare+widths[i]-it.w, 0)
+		case len(it.lines) > 0:
+			it.lines = f.fitLabel(it.lines, it.w-2)
+			it.w, it.h, it.textGap = widest(it.lines)+2, len(it.lines), 2
+		}
+	}
+}
+
+func (f *form) fitLabel(lines []string, width int) []string {
+	limit := 1
+	if f.plain || len(lines) == 1 && !f.compact {
+		limit = 2
+	}
+	if f.plain && len(lines) == 1 {
+		limit = 3
+	}
+	var fitted []string
+	for _, line := range lines {
+		fitted = append(fitted, wrap(line, width, limit)...)
+	}
+	return fitted
+}
+
+// newBox sizes a state's box, with all that is inside it.
+func (f *form) newBox(n *node, room int) *box {
+	b := &box{state: n.state, bare: f.bare(n), folded: n.folded, ends: n.ends()}
+	limit := nameLines
+	if b.bare {
+		limit = 1
+	}
+	if f.plain {
+		limit = 0
+	}
+	b.lines = wrap(n.name, room-f.chrome(n), limit)
+	b.w, b.h = max(widest(b.lines)+f.chrome(n), leastBox), len(b.lines)+1
+	if !b.bare {
+		b.w, b.h = max(b.w, min(room, 2*len(n.state.Type)+7)), b.h+1
+	}
+	if n.state.Type == asl.Map {
+		b.w = max(b.w, min(room, 29))
+	}
+	f.shelve(b, n.inner, room-frameWidth)
+	b.spine = b.w / 2
+	if len(b.bodies) == 1 {
+		b.spine = clamp(b.bodies[0].x+b.bodies[0].entry, 3, b.w-4)
+	}
+	return b
+}
+
+// shelve lays a container's scopes side by side, on as many shelves as it takes.
+func (f *form) shelve(b *box, inner []*flow, room int) {
+	var shelves [][]*body
+	var spans []int
+	for len(inner) > 0 {
+		parts, taken := []extent{inner[0].plan.size}, inner[0].plan.size.snug
+		for _, next := range inner[1:] {
+			if taken += branchGap + next.plan.size.snug; taken > room {
+				break
+			}
+			parts = append(parts, next.plan.size)
+		}
+		widths, spare := share(parts, room-branchGap*(len(parts)-1))
+		var shelf []*body
+		x, tallest := 0, 0
+		for i, width := range widths {
+			part := f.arrange(inner[i], min(width+spare/(len(widths)-i), room))
+			spare = max(spare+width-part.w, 0)
+			part.owner, part.shelf, part.index, part.x, part.y = b, len(shelves), len(b.bodies), x, b.h-1
+			x, tallest = x+part.w+branchGap, max(tallest, part.h)
+			shelf, b.bodies = append(shelf, part), append(b.bodies, part)
+		}
+		shelves, spans, inner = append(shelves, shelf), append(spans, x-branchGap), inner[len(parts):]
+		b.w, b.h = max(b.w, x-branchGap+frameWidth), b.h+tallest
+	}
+	for i, shelf := range shelves {
+		for _, part := range shelf {
+			part.x += (b.w - spans[i]) / 2
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package graph
+
+import (
+	"bytes"
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+type counts [timeline.Aborted + 1]int
+
+// tally is the statuses of a Map's iterations at a cursor.
+type tally struct {
+	cursor   int
+	statuses []byte // in the order of the attempt's children
+	counts   counts
+}
+
+// tally moves an attempt's tally to the cursor. A short move only looks at the iterations whose events it passes.
+func (m *memory) tally(attempt *timeline.Node, cursor int) *tally {
+	t := m.tallies[attempt]
+	if t == nil {
+		t = &tally{cursor: -1}
+		m.tallies[attempt] = t
+	}
+	for len(t.statuses) < len(attempt.Children) {
+		t.statuses = append(t.statuses, byte(timeline.NotReached))
+		t.counts[timeline.NotReached]++
+	}
+	from, to := min(t.cursor, cursor), max(t.cursor, cursor)
+	whole := to-from > len(t.statuses)/8 || attempt.StatusAt(from) != attempt.StatusAt(to)
+	t.cursor = cursor
+	for at := from + 1; at <= to && !whole; at++ {
+		owner := m.timeline.Owner(at)
+		n := owner
+		for n != nil && n.Parent != attempt {
+			n = n.Parent
+		}
+		if n == nil {
+			whole = owner == attempt || owner == attempt.Parent || owner.Parent == nil
+			continue
+		}
+		i := sort.Search(len(attempt.Children), func(i int) bool { return attempt.Children[i].First() >= n.First() })
+		if whole = i == len(attempt.Children) || attempt.Children[i] != n; !whole {
+			t.set(i, n.StatusAt(cursor))
+		}
+	}
+	if whole {
+		for i, n := range attempt.Children {
+			t.set(i, n.StatusAt(cursor))
+		}
+	}
+	return t
+}
+
+func (t *tally) set(i int, status timeline.Status) {
+	t.counts[t.statuses[i]]--
+	t.counts[status]++
+	t.statuses[i] = byte(status)
+}
+
+// notable is the latest iteration that failed, or else that runs, or else that began.
+func (t *tally) notable(attempt *timeline.Node) *timeline.Node {
+	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Running} {
+		if t.counts[status] > 0 {
+			return attempt.Children[bytes.LastIndexByte(t.statuses, byte(status))]
+		}
+	}
+	return attempt.ChildAt(t.cursor)
+}
+
+// progress is how far a Map has come.
+type progress struct {
+	total, shown int // shown is -1 if no iteration is
+	counts       counts
+	status       func(index int) timeline.Status // nil if only the total is known
+	headings     []string                        // longest first
+}
+
+// progress is nil for a Map that has not started.
+func (s *scene) progress(visit *timeline.Node) *progress {
+	attempt := s.attempt(visit)
+	if attempt == nil {
+		return nil
+	}
+	run, total := s.Timeline.Run(), len(attempt.Children)
+	for _, at := range attempt.Events {
+		switch e := &run.Events[at]; {
+		case at > s.Cursor:
+		case e.Type == history.MapStateStarted:
+			total = max(total, e.Number)
+		case e.Type == history.MapRunStarted:
+			if i, found := sort.Find(len(run.MapRuns), func(i int) int { return e.ID - run.MapRuns[i].Event }); found {
+				// A Map Run only keeps its latest counts, which say nothing of a moment before its last event.
+				last := attempt.Events[len(attempt.Events)-1]
+				return mapRunProgress(run.MapRuns[i], s.Cursor >= last || attempt.EndAt(s.Cursor) >= 0 && run.MapRuns[i].RedriveCount == 0)
+			}
+			return &progress{shown: -1, headings: []string{"Map Run"}}
+		}
+	}
+	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{plural(total, "item")}}
+	p.counts[timeline.NotReached] += total - len(attempt.Children)
+	p.status = func(index int) timeline.Status {
+		if n := attempt.Iteration(index); n != nil {
+			return n.StatusAt(s.Cursor)
+		}
+		return timeline.NotReached
+	}
+	if n := s.iteration(attempt); n != nil {
+		p.shown, p.total = n.Index, max(total, n.Index+1)
+		p.headings = []string{fmt.Sprintf("#%d of %s", n.Index, grouped(p.total)), fmt.Sprintf("#%d/%d", n.Index, p.total), fmt.Sprintf("#%d", n.Index)}
+	}
+	return p
+}
+
+func mapRunProgress(m *history.MapRun, current bool) *progress {
+	items := plural(m.Items.Total, "item")
+	p := &progress{total: m.Len(), shown: -1, headings: []string{"Map Run, " + items, items, grouped(m.Items.Total)}}
+	if !current {
+		return p
+	}
+	c := m.Items
+	p.counts = counts{
+		timeline.NotReached: c.Pending + c.PendingRedrive, timeline.Running: c.Running, timeline.Succeeded: c.Succeeded,
+		timeline.Failed: c.Failed, timeline.TimedOut: c.TimedOut, timeline.Aborted: c.Aborted,
+	}
+	p.status = func(index int) timeline.Status {
+		switch m.StatusOf(index) {
+		case history.Running:
+			return timeline.Running
+		case history.Succeeded:
+			return timeline.Succeeded
+		case history.Failed:
+			return timeline.Failed
+		case history.TimedOut:
+			return timeline.TimedOut
+		case history.Aborted:
+			return timeline.Aborted
+		}
+		return timeline.NotReached
+	}
+	return p
+}
+
+// strip is a glyph for each iteration, or for those round the one shown, in at most width cells.
+func (p *progress) strip(width int) (text phrase, whole bool) {
+	if p.status == nil || width < min(p.total, 3) {
+		return nil, false
+	}
+	first, count := 0, min(p.total, width)
+	if p.total > width {
+		first = clamp(p.shown-width/2, 0, p.total-width)
+	}
+	for i := first; i < first+count; i++ {
+		look := theme.Of(p.status(i))
+		switch {
+		case i == p.shown:
+			look.Style = look.Style.With(theme.Match)
+		case i == first && i > 0, i == first+count-1 && i < p.total-1:
+			look = theme.Look{Glyph: "…", Style: theme.Faint}
+		}
+		text = append(text, span{look.Glyph, look.Style})
+	}
+	return text, count == p.total
+}
+
+// summary is a count for each status that has any, the most pressing first.
+func (p *progress) summary() []phrase {
+	var parts []phrase
+	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted, timeline.NotReached} {
+		if look := theme.Of(status); p.counts[status] > 0 {
+			parts = append(parts, say(look.Glyph+grouped(p.counts[status]), look.Style))
+		}
+	}
+	return parts
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}
+
+// grouped writes a count with commas.
+func grouped(n int) string {
+	digits := strconv.Itoa(n)
+	var text strings.Builder
+	for i, digit := range digits {
+		if i > 0 && (len(digits)-i)%3 == 0 {
+			text.WriteByte(',')
+		}
+		text.WriteRune(digit)
+	}
+	return text.String()
+}
