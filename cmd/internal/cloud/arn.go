@@ -1,0 +1,66 @@
+package cloud
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"stepback/history/payload"
+)
+
+// IsARN reports whether a command's argument is meant as an ARN, not as a file.
+func IsARN(argument string) bool { return strings.HasPrefix(argument, "arn:") }
+
+// An execution is what an execution's ARN says.
+type execution struct {
+	arn, region, account string
+	// machine is NAME, or NAME/LABEL for a Map Run's child.
+	machine, name string
+	express       bool
+}
+
+func (e execution) isChild() bool { return strings.Contains(e.machine, "/") }
+
+// parseARN accepts an execution that AWS's API can tell about, and says what to do with any other ARN.
+func parseARN(text string) (execution, error) {
+	parsed, err := arn.Parse(text)
+	parts := strings.Split(parsed.Resource, ":")
+	if err != nil || parsed.Service != "states" || parsed.Region == "" || len(parts) < 2 {
+		return execution{}, notAnExecution(text)
+	}
+	region := " --region " + shellWord(parsed.Region)
+	switch kind := parts[0]; {
+	case kind == "stateMachine":
+		return execution{}, fmt.Errorf("this is the ARN of a state machine, and stepback needs that of one of its executions. List those that failed with\n"+
+			"  aws stepfunctions list-executions%s --state-machine-arn %s --status-filter FAILED\n"+
+			"or save its definition, which stepback opens, with\n"+
+			"  aws stepfunctions describe-state-machine%[1]s --state-machine-arn %[2]s > machine.json", region, shellWord(text))
+	case kind == "mapRun":
+		return execution{}, fmt.Errorf("this is the ARN of a Map Run, which stepback opens from the execution that started it. Get that ARN with\n"+
+			"  aws stepfunctions describe-map-run%s --map-run-arn %s --query executionArn", region, shellWord(text))
+	case kind != "execution" && kind != "express" || len(parts) < 3 || parts[2] == "":
+		return execution{}, notAnExecution(text)
+	}
+	e := execution{arn: text, region: parsed.Region, account: parsed.AccountID, machine: parts[1], name: parts[2], express: parts[0] == "express"}
+	if e.express && !e.isChild() {
+		parsed.Resource = "stateMachine:" + e.machine
+		return execution{}, fmt.Errorf("this is an Express execution, whose only history is in CloudWatch Logs, if its machine logs at level ALL. Find the log group, save the records, and open that file:\n"+
+			"  aws stepfunctions describe-state-machine%s --state-machine-arn %s --query loggingConfiguration\n"+
+			"  aws logs filter-log-events%[1]s --log-group-name LOG_GROUP --filter-pattern %[3]s > run.json\n"+
+			"  stepback replay run.json", region, shellWord(parsed.String()), shellWord(`{ $.execution_arn = "`+text+`" }`))
+	}
+	return e, nil
+}
+
+func notAnExecution(text string) error {
+	return fmt.Errorf("%q is not an execution's ARN, which looks like arn:aws:states:REGION:ACCOUNT:execution:MACHINE:NAME", text)
+}
+
+// shellWord makes text one word of a command that people paste.
+func shellWord(text string) string {
+	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:/.") == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(payload.Printable(text), "'", `'\''`) + "'"
+}

@@ -1,0 +1,172 @@
+// Package cloud reads executions from AWS, and redrives one there. It loads
+// AWS's configuration only when it is called, and takes the region from the ARN.
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/logging"
+
+	"stepback/history/payload"
+)
+
+const (
+	// Throttling passes, so it is waited out for about a minute. Other trouble gets the SDK's usual tries.
+	throttledAttempts = 15
+	otherAttempts     = retry.DefaultMaxAttempts
+	maxBackoff        = 8 * time.Second
+	requestTimeout    = time.Minute
+	pageSize          = 1000
+)
+
+// firstBackoff is a variable so that a test of lasting throttling need not wait.
+var firstBackoff = 100 * time.Millisecond
+
+// Progress is told what is going on, in a line such as "2000 events". It may be nil. Calls never overlap.
+type Progress func(status string)
+
+type client struct {
+	*sfn.Client
+	execution execution
+
+	reporting sync.Mutex
+	progress  Progress
+}
+
+func connect(ctx context.Context, arn string, progress Progress) (*client, error) {
+	e, err := parseARN(arn)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(e.region), config.WithLogger(logging.Nop{}),
+		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)))
+	if err != nil {
+		return nil, fmt.Errorf("AWS's configuration can't be loaded: %w", err)
+	}
+	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+		return nil, explainCredentials(ctx, err)
+	}
+	c := &client{execution: e, progress: progress}
+	c.Client = sfn.NewFromConfig(cfg, func(o *sfn.Options) {
+		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
+			o.MaxAttempts, o.RateLimiter, o.Backoff = throttledAttempts, ratelimit.None, retry.BackoffDelayerFunc(c.backoff)
+			o.Retryables = append(o.Retryables, retry.RetryableErrorCode{Codes: map[string]struct{}{"KmsThrottlingException": {}}})
+		})
+	})
+	return c, nil
+}
+
+func (c *client) report(format string, args ...any) {
+	if c.progress != nil {
+		c.reporting.Lock()
+		defer c.reporting.Unlock()
+		c.progress(payload.Printable(fmt.Sprintf(format, args...)))
+	}
+}
+
+func (c *client) backoff(attempt int, err error) (time.Duration, error) {
+	if isThrottling(err) {
+		c.report("AWS is throttling requests: waiting")
+	} else if attempt >= otherAttempts {
+		return 0, err
+	}
+	delay := min(firstBackoff<<min(max(attempt-1, 0), 10), maxBackoff)
+	return delay/2 + rand.N(delay/2+1), nil
+}
+
+func errorCode(err error) string {
+	var api smithy.APIError
+	if errors.As(err, &api) {
+		return api.ErrorCode()
+	}
+	return ""
+}
+
+func isThrottling(err error) bool {
+	code := errorCode(err)
+	_, listed := retry.DefaultThrottleErrorCodes[code]
+	return listed || code == "KmsThrottlingException"
+}
+
+const logInAgain = "log in again, for example with `aws sso login`"
+
+func explainCredentials(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	detail := payload.Printable(err.Error())
+	switch lower := strings.ToLower(detail); {
+	case strings.Contains(lower, "imds"): // the last place where the SDK looks
+		return errors.New("no AWS credentials were found: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or log in with `aws sso login`")
+	case strings.Contains(lower, "expired") || strings.Contains(lower, "sso"):
+		return fmt.Errorf("your AWS login has expired or is missing: %s (%s)", logInAgain, detail)
+	}
+	return fmt.Errorf("your AWS credentials can't be had: %s", detail)
+}
+
+// An apiError is a failed call, in words that say what to do.
+type apiError struct {
+	text  string
+	cause error
+}
+
+func (e *apiError) Error() string { return e.text }
+func (e *apiError) Unwrap() error { return e.cause }
+
+// explain words the error of a call to one of Step Functions' actions.
+func (c *client) explain(err error, action string) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	var api smithy.APIError
+	if !errors.As(err, &api) {
+		if unreachable := new(url.Error); errors.As(err, &unreachable) {
+			return &apiError{payload.Printable(fmt.Sprintf("AWS can't be reached at %s: %v", unreachable.URL, unreachable.Err)), err}
+		}
+		return &apiError{payload.Printable(err.Error()), err}
+	}
+	var text string
+	switch code := api.ErrorCode(); {
+	case code == "AccessDeniedException" || code == "AccessDenied":
+		text = "access denied: you need the permission states:" + action
+	case code == "KmsAccessDeniedException":
+		text = "access denied: the data is encrypted, and you need the permission kms:Decrypt on its key"
+	case strings.HasPrefix(code, "ExpiredToken") || code == "RequestExpired":
+		text = "your AWS login has expired: " + logInAgain
+	case code == "UnrecognizedClientException" || code == "InvalidClientTokenId" || code == "InvalidSignatureException":
+		text = "AWS does not accept your credentials: check AWS_PROFILE, or " + logInAgain
+	case code == "ExecutionDoesNotExist":
+		text = fmt.Sprintf("AWS has no such execution in account %s, region %s: check the name, and mind that a history is kept for 90 days", c.execution.account, c.execution.region)
+	case code == "ExecutionNotRedrivable":
+		text = "AWS refuses to redrive the execution"
+	case isThrottling(err):
+		text = "AWS kept throttling " + action + ": try again in a while"
+	default:
+		text = action + " failed"
+	}
+	return &apiError{payload.Printable(fmt.Sprintf("%s (%s: %s)", text, api.ErrorCode(), api.ErrorMessage())), err}
+}
+
+// canGoOn reports whether an error is about one thing that was asked for, so that the rest can still be had.
+func canGoOn(err error) bool {
+	switch errorCode(err) {
+	case "AccessDeniedException", "AccessDenied", "KmsAccessDeniedException", "KmsInvalidStateException",
+		"ResourceNotFound", "StateMachineDoesNotExist", "ExecutionDoesNotExist", "StateMachineTypeNotSupported":
+		return true
+	}
+	return false
+}

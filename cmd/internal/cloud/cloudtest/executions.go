@@ -1,0 +1,156 @@
+package cloudtest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+type execution struct {
+	arn    string
+	run    *history.Run
+	events []object // as the API sends them
+	child  bool
+}
+
+// Add serves a run under an ARN, with its Map Runs and their children.
+func (s *Server) Add(arn string, run *history.Run) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.add(&execution{arn: arn, run: run})
+}
+
+func (s *Server) add(e *execution) error {
+	var text bytes.Buffer
+	if err := (&history.Run{Events: e.run.Events}).Write(&text); err != nil {
+		return err
+	}
+	var file struct{ Events []object }
+	if err := json.Unmarshal(text.Bytes(), &file); err != nil {
+		return err
+	}
+	for i, event := range file.Events {
+		event["timestamp"] = epoch(e.run.Events[i].Time)
+	}
+	e.events, s.executions[e.arn] = file.Events, e
+	for _, m := range e.run.MapRuns {
+		s.mapRuns[m.ARN] = m
+		for i := range m.Len() {
+			if child := m.Open(i); child != nil {
+				if err := s.add(&execution{arn: childARN(m, i), run: child, child: true}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func childARN(m *history.MapRun, i int) string {
+	if arn := m.ChildARN(i); m.Workflow.IsExpress() && strings.Contains(arn, ":execution:") {
+		return strings.Replace(arn, ":execution:", ":express:", 1) + ":" + m.ChildName(i)
+	}
+	return m.ChildARN(i)
+}
+
+// epoch is a time as the protocol spells it, or nil for none.
+func epoch(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return float64(t.UnixMilli()) / 1000
+}
+
+func (s *Server) aboutExecution(r Request) (object, *Error) {
+	e := s.executions[r.ExecutionArn]
+	if e == nil {
+		return nil, invalid("ExecutionDoesNotExist", "Execution Does Not Exist: '"+r.ExecutionArn+"'")
+	}
+	switch r.Action {
+	case "GetExecutionHistory":
+		if strings.Contains(e.arn, ":express:") {
+			return nil, invalid("StateMachineTypeNotSupported", "This operation is not supported by this type of state machine")
+		}
+		return page(s, r, "events", e.events)
+	case "DescribeStateMachineForExecution":
+		return object{"name": e.run.Machine, "definition": payload.JSON(e.run.Definition)}, nil
+	case "DescribeExecution":
+		return e.describe(), nil
+	case "RedriveExecution":
+		if status, reason := e.redrivable(); status != "REDRIVABLE" {
+			return nil, invalid("ExecutionNotRedrivable", reason)
+		}
+		s.redrives[cmp.Or(r.ClientToken, time.Now().String())] = true
+		return object{"redriveDate": epoch(e.run.Last().Time.Add(time.Hour))}, nil
+	}
+	return nil, invalid("UnknownOperationException", r.Action)
+}
+
+func (e *execution) redrivable() (status, reason string) {
+	switch outcome := e.run.Status(); {
+	case outcome == history.Running || outcome == history.Succeeded:
+		return "NOT_REDRIVABLE", "Execution is " + string(outcome) + " and cannot be redriven"
+	case e.child:
+		return "REDRIVABLE_BY_MAP_RUN", "Execution can only be redriven by its Map Run"
+	}
+	return "REDRIVABLE", ""
+}
+
+func (e *execution) describe() object {
+	first, last := e.run.Events[0], e.run.Last()
+	status, reason := e.redrivable()
+	answer := object{
+		"executionArn": e.arn, "status": e.run.Status(), "startDate": epoch(first.Time), "input": first.Payload.String(),
+		"redriveCount": e.run.Redrives(), "redriveStatus": status, "redriveStatusReason": reason,
+	}
+	if e.run.Status() != history.Running {
+		answer["stopDate"] = epoch(last.Time)
+	}
+	if e.run.Status() == history.Succeeded {
+		answer["output"] = last.Payload.String()
+	} else if last.Failure != nil {
+		answer["error"], answer["cause"] = last.Failure.Error, last.Failure.Cause
+	}
+	return answer
+}
+
+func (s *Server) aboutMapRun(r Request) (object, *Error) {
+	m := s.mapRuns[r.MapRunArn]
+	switch {
+	case m == nil:
+		return nil, invalid("ResourceNotFound", "Map Run does not exist")
+	case r.Action == "DescribeMapRun":
+		return object{
+			"mapRunArn": m.ARN, "status": m.Status, "startDate": epoch(m.Start), "stopDate": epoch(m.Stop), "redriveDate": epoch(m.Redriven),
+			"maxConcurrency": m.MaxConcurrency, "toleratedFailureCount": m.ToleratedCount, "toleratedFailurePercentage": m.ToleratedPercentage,
+			"redriveCount": m.RedriveCount, "itemCounts": counts(m.Items), "executionCounts": counts(m.Executions),
+		}, nil
+	case r.Action != "ListExecutions":
+		return nil, invalid("UnknownOperationException", r.Action)
+	}
+	children := []object{}
+	for i := range m.Len() {
+		if status := m.StatusOf(i); status != history.Pending && (r.StatusFilter == "" || r.StatusFilter == string(status)) {
+			child := m.Child(i)
+			children = append(children, object{
+				"executionArn": childARN(m, i), "name": m.ChildName(i), "mapRunArn": m.ARN, "status": status, "itemCount": child.Items,
+				"startDate": epoch(child.Start), "stopDate": epoch(child.Stop), "redriveCount": child.Redrives,
+			})
+		}
+	}
+	slices.Reverse(children)
+	return page(s, r, "executions", children)
+}
+
+func counts(c history.Counts) object {
+	return object{
+		"pending": c.Pending, "running": c.Running, "succeeded": c.Succeeded, "failed": c.Failed, "timedOut": c.TimedOut, "aborted": c.Aborted,
+		"total": c.Total, "resultsWritten": c.ResultsWritten, "failuresNotRedrivable": c.FailuresNotRedrivable, "pendingRedrive": c.PendingRedrive,
+	}
+}

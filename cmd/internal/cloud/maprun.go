@@ -1,0 +1,219 @@
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
+	"golang.org/x/sync/errgroup"
+
+	"stepback/history"
+	"stepback/history/timeline"
+)
+
+const (
+	// MaxListed is how many of a Map Run's children Fetch lists. Past it, those that did not succeed come first.
+	MaxListed = 10000
+	// MaxChildren is how many children LoadChildren gets. Past it, those that did not succeed come first.
+	MaxChildren = 1000
+
+	concurrentChildren = 8
+)
+
+func (c *client) addMapRuns(ctx context.Context, run *history.Run, verbose bool) error {
+	var folded *timeline.Timeline
+	for i, event := range run.Events {
+		if event.Type != history.MapRunStarted || event.Details == nil || event.Details.MapRunARN == "" {
+			continue
+		}
+		if folded == nil {
+			folded = timeline.New(run)
+		}
+		m := &history.MapRun{ARN: event.Details.MapRunARN, Event: event.ID, Workflow: history.Standard}
+		if visit := folded.VisitAt(i); visit != nil {
+			m.State = visit.Name
+		}
+		if err := c.addMapRun(ctx, run, m, verbose); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.MapRun, verbose bool) error {
+	d, err := c.DescribeMapRun(ctx, &sfn.DescribeMapRunInput{MapRunArn: &m.ARN})
+	if err != nil {
+		return lacks(run, fmt.Sprintf("The Map Run of %q", m.State), c.explain(err, "DescribeMapRun"))
+	}
+	run.MapRuns = append(run.MapRuns, m)
+	m.Status, m.RedriveCount = history.Status(d.Status), int(aws.ToInt32(d.RedriveCount))
+	m.Start, m.Stop, m.Redriven = aws.ToTime(d.StartDate), aws.ToTime(d.StopDate), aws.ToTime(d.RedriveDate)
+	m.MaxConcurrency, m.ToleratedCount = int(d.MaxConcurrency), int(d.ToleratedFailureCount)
+	// By way of its digits, so that 0.1 does not become 0.10000000149.
+	m.ToleratedPercentage, _ = strconv.ParseFloat(fmt.Sprint(d.ToleratedFailurePercentage), 64)
+	items, executions := counts(d.ItemCounts), counts((*types.MapRunItemCounts)(d.ExecutionCounts))
+
+	children, err := c.listChildren(ctx, m, executions.Total, verbose)
+	for _, child := range children {
+		arn := aws.ToString(child.ExecutionArn)
+		if strings.Contains(arn, ":express:") {
+			m.Workflow = history.Express
+		}
+		m.AddRemote(arn, history.Child{
+			Status: history.Status(child.Status), Items: max(int(aws.ToInt32(child.ItemCount)), 1),
+			Start: aws.ToTime(child.StartDate), Stop: aws.ToTime(child.StopDate), Redrives: int(aws.ToInt32(child.RedriveCount)),
+		})
+	}
+	m.Items, m.Executions = items, executions
+	if err != nil {
+		return lacks(run, fmt.Sprintf("The list of the children of %q", m.State), c.explain(err, "ListExecutions"))
+	}
+	if len(children) < executions.Total {
+		run.Missing = append(run.Missing, fmt.Sprintf("Of the %d children of %q, %d are listed: AWS lists none that never started, and stepback takes at most %d.", executions.Total, m.State, len(children), MaxListed))
+	}
+	return nil
+}
+
+func counts(c *types.MapRunItemCounts) history.Counts {
+	if c == nil {
+		return history.Counts{}
+	}
+	return history.Counts{
+		Pending: int(c.Pending), Running: int(c.Running), Succeeded: int(c.Succeeded), Failed: int(c.Failed),
+		TimedOut: int(c.TimedOut), Aborted: int(c.Aborted), Total: int(c.Total), ResultsWritten: int(c.ResultsWritten),
+		FailuresNotRedrivable: int(aws.ToInt64(c.FailuresNotRedrivable)), PendingRedrive: int(aws.ToInt64(c.PendingRedrive)),
+	}
+}
+
+// listChildren gives the children in the order in which they started. AWS does not say which items each had.
+func (c *client) listChildren(ctx context.Context, m *history.MapRun, total int, verbose bool) ([]types.ExecutionListItem, error) {
+	filters := []types.ExecutionStatus{""}
+	if total > MaxListed {
+		filters = []types.ExecutionStatus{
+			types.ExecutionStatusFailed, types.ExecutionStatusTimedOut, types.ExecutionStatusAborted,
+			types.ExecutionStatusPendingRedrive, types.ExecutionStatusRunning, types.ExecutionStatusSucceeded,
+		}
+	}
+	var children []types.ExecutionListItem
+	listed := map[string]bool{} // a child that ends meanwhile can be listed twice
+	for _, filter := range filters {
+		request := &sfn.ListExecutionsInput{MapRunArn: &m.ARN, StatusFilter: filter, MaxResults: pageSize}
+		pages := sfn.NewListExecutionsPaginator(c, request, func(o *sfn.ListExecutionsPaginatorOptions) { o.StopOnDuplicateToken = true })
+		for pages.HasMorePages() && len(children) < MaxListed {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return nil, err
+			}
+			for _, child := range page.Executions {
+				if arn := aws.ToString(child.ExecutionArn); !listed[arn] && len(children) < MaxListed {
+					listed[arn], children = true, append(children, child)
+				}
+			}
+			if verbose {
+				c.report("%d of %d children of %q listed", len(children), total, m.State)
+			}
+		}
+	}
+	slices.Reverse(children) // AWS lists the latest first
+	slices.SortStableFunc(children, func(a, b types.ExecutionListItem) int {
+		return aws.ToTime(a.StartDate).Compare(aws.ToTime(b.StartDate))
+	})
+	return children, nil
+}
+
+// A remoteChild is a child whose events are still on AWS.
+type remoteChild struct {
+	mapRun *history.MapRun
+	index  int
+	run    *history.Run
+	err    error
+}
+
+// LoadChildren attaches the children of a fetched run, at any depth, so that the
+// run is whole when it is saved or redriven locally: a redrive resumes the
+// unsuccessful ones, and takes the others' outputs. It stops at MaxChildren, and
+// the run's Missing says what was left out.
+func LoadChildren(ctx context.Context, run *history.Run, progress Progress) error {
+	var c *client
+	budget, left := MaxChildren, 0
+	var denied error
+	for parents := []*history.Run{run}; len(parents) > 0; {
+		wanted := remoteChildren(parents)
+		left += max(len(wanted)-budget, 0)
+		wanted = wanted[:min(len(wanted), budget)]
+		budget, parents = budget-len(wanted), nil
+		if c == nil && len(wanted) > 0 {
+			var err error
+			if c, err = connect(ctx, run.ARN, progress); err != nil {
+				return err
+			}
+		}
+		if err := c.loadAll(ctx, wanted); err != nil {
+			return err
+		}
+		for _, child := range wanted {
+			if child.err != nil {
+				denied = cmp.Or(denied, child.err)
+				continue
+			}
+			child.mapRun.Attach(child.index, child.run)
+			parents = append(parents, child.run)
+		}
+	}
+	if left > 0 {
+		run.Missing = append(run.Missing, fmt.Sprintf("The events of %d Map Run children are left on AWS: stepback fetches at most %d, the unsuccessful ones first.", left, MaxChildren))
+	}
+	if denied != nil {
+		return lacks(run, "The history of some Map Run children", denied)
+	}
+	return nil
+}
+
+// remoteChildren lists the children that are not loaded, the unsuccessful ones first.
+func remoteChildren(parents []*history.Run) []remoteChild {
+	var unsuccessful, succeeded []remoteChild
+	for _, parent := range parents {
+		for _, m := range parent.MapRuns {
+			for i := range m.Len() {
+				switch child := m.Child(i); {
+				case child.Events > 0 || child.Status == history.Pending:
+				case child.Status == history.Succeeded:
+					succeeded = append(succeeded, remoteChild{mapRun: m, index: i})
+				default:
+					unsuccessful = append(unsuccessful, remoteChild{mapRun: m, index: i})
+				}
+			}
+		}
+	}
+	return append(unsuccessful, succeeded...)
+}
+
+// loadAll gives each child its run, or the reason why that one can't be had.
+func (c *client) loadAll(ctx context.Context, children []remoteChild) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrentChildren)
+	var done atomic.Int64
+	for i := range children {
+		child := &children[i]
+		arn := child.mapRun.ChildARN(child.index)
+		group.Go(func() error {
+			e, err := parseARN(arn)
+			if err != nil {
+				return err
+			}
+			if child.run, child.err = c.run(ctx, e, false); child.err != nil && !canGoOn(child.err) {
+				return child.err
+			}
+			c.report("%d of %d children", done.Add(1), len(children))
+			return nil
+		})
+	}
+	return group.Wait()
+}

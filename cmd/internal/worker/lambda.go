@@ -1,0 +1,170 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
+	"github.com/aws/smithy-go"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// lambdaTimeout is longer than DefaultTimeout, since a first call may have to pull an image.
+const lambdaTimeout = 2 * time.Minute
+
+type endpoint struct {
+	url     string
+	client  *lambda.Client
+	timeout time.Duration
+}
+
+// Lambda answers function ARNs and lambda:invoke Tasks from Lambda's API at a
+// URL. It reads no AWS configuration and signs with dummy credentials.
+func Lambda(rawURL string) (runtime.Worker, error) {
+	if u, err := url.Parse(rawURL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil, fmt.Errorf("--lambda-endpoint %q must be a URL such as http://127.0.0.1:3001", rawURL)
+	}
+	return &endpoint{url: rawURL, timeout: lambdaTimeout, client: lambda.New(lambda.Options{
+		BaseEndpoint: &rawURL,
+		Region:       "us-east-1",
+		Credentials:  credentials.NewStaticCredentialsProvider("stepback", "stepback", ""),
+		Retryer:      aws.NopRetryer{}, // a real call is made once
+		HTTPClient:   boundedClient{awshttp.NewBuildableClient()},
+	})}, nil
+}
+
+// boundedClient stops a response that is longer than Lambda's can be.
+type boundedClient struct{ aws.HTTPClient }
+
+func (c boundedClient) Do(request *http.Request) (*http.Response, error) {
+	response, err := c.HTTPClient.Do(request)
+	if err == nil {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxResult)
+		response.ContentLength = min(response.ContentLength, maxResult)
+	}
+	return response, err
+}
+
+// Takes leaves out a callback, whose result is not what the function returns.
+func (e *endpoint) Takes(call *runtime.Call) bool {
+	resource := call.State.Resource
+	return resource.Kind == asl.Function || resource.Service == "lambda" && resource.Action == "invoke" && !resource.Callback
+}
+
+func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
+	request := invocation(call)
+	if *request.FunctionName == "" {
+		return runtime.Answer{}, fmt.Errorf("the Task %q has no FunctionName to invoke", call.State.Name)
+	}
+	limit := deadlineOf(call, e.timeout)
+	running, stop := context.WithTimeout(ctx, limit.duration)
+	defer stop()
+	response, err := e.client.Invoke(running, request)
+
+	var refusal smithy.APIError
+	var status *awshttp.ResponseError
+	switch {
+	case err == nil:
+		return invoked(call, request, response), nil
+	case ctx.Err() != nil:
+		return runtime.Answer{}, ctx.Err()
+	case running.Err() != nil:
+		return limit.passed("the call to "+payload.Printable(*request.FunctionName), "")
+	case errors.As(err, new(*http.MaxBytesError)):
+		return runtime.Answer{}, fmt.Errorf("the function for %q returned more than %d MiB, so stepback stopped reading", call.State.Name, maxResult>>20)
+	case errors.As(err, &refusal) && errors.As(err, &status):
+		return runtime.Answer{Failure: refused(refusal, status)}, nil
+	}
+	if cause := new(url.Error); errors.As(err, &cause) {
+		err = cause.Err
+	}
+	return runtime.Answer{}, fmt.Errorf("the Task %q got no answer from the Lambda endpoint %s (is `sam local start-lambda` running?): %w", call.State.Name, e.url, err)
+}
+
+func invocation(call *runtime.Call) *lambda.InvokeInput {
+	request := &lambda.InvokeInput{Payload: payload.Append(nil, event(call))}
+	function, qualifier := call.State.Resource.ARN, ""
+	if call.State.Resource.Kind == asl.Integration {
+		parameter := func(name string) string {
+			text, _ := payload.Field(call.Input, name).(payload.String)
+			return string(text)
+		}
+		function, qualifier = parameter("FunctionName"), parameter("Qualifier")
+		request.InvocationType = types.InvocationType(parameter("InvocationType"))
+		if clientContext := parameter("ClientContext"); clientContext != "" {
+			request.ClientContext = &clientContext
+		}
+	}
+	name, suffix := functionName(function)
+	request.FunctionName = &name
+	if qualifier = cmp.Or(qualifier, suffix); qualifier != "" && qualifier != "$LATEST" {
+		request.Qualifier = &qualifier
+	}
+	return request
+}
+
+// functionName takes the name and the qualifier out of an ARN, a name, or a
+// placeholder for one: ${Name}, ${Name.Arn} or ${aws_lambda_function.name.arn}.
+func functionName(function string) (name, qualifier string) {
+	if _, rest, isARN := strings.Cut(function, ":function:"); isARN {
+		function = rest
+	}
+	inner, isPlaceholder := strings.CutPrefix(function, "${")
+	if inner, rest, closed := strings.Cut(inner, "}"); isPlaceholder && closed && (rest == "" || rest[0] == ':') {
+		parts := strings.Split(inner, ".")
+		return parts[max(len(parts)-2, 0)], strings.TrimPrefix(rest, ":")
+	}
+	name, qualifier, _ = strings.Cut(function, ":")
+	return name, qualifier
+}
+
+func invoked(call *runtime.Call, request *lambda.InvokeInput, response *lambda.InvokeOutput) runtime.Answer {
+	var answer runtime.Answer
+	switch body := string(response.Payload); {
+	case response.FunctionError != nil:
+		answer.Failure = &history.Failure{Error: "Lambda.Unknown", Cause: "The cause could not be determined because Lambda did not return an error type. Returned payload: " + body}
+		answer.Failure = cmp.Or(thrown(body), answer.Failure)
+	case request.InvocationType == types.InvocationTypeEvent || request.InvocationType == types.InvocationTypeDryRun:
+		answer.Result = payload.NewObject().With("Payload", payload.String("")).With("StatusCode", payload.Int(int(response.StatusCode)))
+	default:
+		answer = returned(call, "The function's response", body)
+	}
+	if log, err := base64.StdEncoding.DecodeString(aws.ToString(response.LogResult)); err == nil {
+		answer.Log = strings.ToValidUTF8(string(log), "\uFFFD")
+	}
+	return answer
+}
+
+// refused words an error of the Lambda service as Step Functions records it.
+func refused(refusal smithy.APIError, response *awshttp.ResponseError) *history.Failure {
+	code := refusal.ErrorCode()
+	// sam local leaves the suffix off.
+	if !strings.HasSuffix(code, "Exception") {
+		code += "Exception"
+	}
+	if code == "UnknownErrorException" {
+		code = "AWSLambdaException"
+		if response.HTTPStatusCode() >= http.StatusInternalServerError {
+			code = "ServiceException"
+		}
+	}
+	return &history.Failure{
+		Error: "Lambda." + code,
+		Cause: fmt.Sprintf("%s (Service: AWSLambda; Status Code: %d; Error Code: %s; Request ID: %s; Proxy: null)", refusal.ErrorMessage(), response.HTTPStatusCode(), code, cmp.Or(response.ServiceRequestID(), "null")),
+	}
+}

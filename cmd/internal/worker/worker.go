@@ -1,0 +1,158 @@
+// Package worker answers Tasks with real code: a shell command, or a function at a Lambda endpoint.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+const (
+	// DefaultTimeout is how long a handler may take when its Task has no TimeoutSeconds.
+	DefaultTimeout = 30 * time.Second
+	// maxResult is Lambda's own limit on a response. A smaller result that is past
+	// Step Functions' quota goes on to the interpreter, which fails it as AWS does.
+	maxResult = 6 << 20
+)
+
+// New makes the worker that --exec and --lambda-endpoint ask for, or nil if
+// there is neither. A command outranks the endpoint. The machines are the one
+// that runs and those that it may start.
+func New(execs []string, lambdaEndpoint string, machines ...*asl.Machine) (runtime.Worker, error) {
+	var workers []runtime.Worker
+	if len(execs) > 0 {
+		w, err := Exec(execs, machines...)
+		if err != nil {
+			return nil, err
+		}
+		workers = append(workers, w)
+	}
+	if lambdaEndpoint != "" {
+		w, err := Lambda(lambdaEndpoint)
+		if err != nil {
+			return nil, err
+		}
+		workers = append(workers, w)
+	}
+	return Combine(workers...), nil
+}
+
+// Combine gives each call to the first of the workers that takes it. With none, it is nil.
+func Combine(workers ...runtime.Worker) runtime.Worker {
+	if len(workers) == 0 {
+		return nil
+	}
+	return combined(workers)
+}
+
+type combined []runtime.Worker
+
+func (c combined) find(call *runtime.Call) int {
+	return slices.IndexFunc(c, func(w runtime.Worker) bool { return w.Takes(call) })
+}
+
+func (c combined) Takes(call *runtime.Call) bool { return c.find(call) >= 0 }
+
+func (c combined) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
+	i := c.find(call)
+	if i < 0 {
+		return runtime.Answer{}, call
+	}
+	return c[i].Do(ctx, call)
+}
+
+// event is what the Task's code is given. For lambda:invoke that is the Payload
+// alone: as on AWS, {} for none or null, and the value that a string of JSON spells.
+func event(call *runtime.Call) payload.Value {
+	if resource := call.State.Resource; resource.Service != "lambda" || !strings.HasPrefix(resource.Action, "invoke") {
+		return cmp.Or[payload.Value](call.Input, payload.NewObject())
+	}
+	sent := payload.Field(call.Input, "Payload")
+	switch text := sent.(type) {
+	case nil, payload.Null:
+		return payload.NewObject()
+	case payload.String:
+		if spelled, err := payload.Parse(string(text)); err == nil {
+			return spelled
+		}
+	}
+	return sent
+}
+
+// A deadline is how long a call may take.
+type deadline struct {
+	call     *runtime.Call
+	duration time.Duration
+}
+
+func deadlineOf(call *runtime.Call, fallback time.Duration) deadline {
+	return deadline{call, cmp.Or(call.Timeout, fallback)}
+}
+
+// passed is the outcome of a call that took too long. The Task's own timeout is
+// an error that the machine can handle; stepback's is not AWS's, so it stops the run.
+func (d deadline) passed(handler, log string) (runtime.Answer, error) {
+	if d.call.Timeout == 0 {
+		return runtime.Answer{}, fmt.Errorf("%s for %q gave no answer in %s, so stepback stopped it: if it needs longer, give the Task a TimeoutSeconds%s", handler, d.call.State.Name, d.duration, lastWords(log))
+	}
+	log = strings.TrimLeft(fmt.Sprintf("%s\nstepback stopped %s at the Task's timeout of %s", strings.TrimRight(log, "\n"), handler, d.duration), "\n")
+	return runtime.Answer{Failure: &history.Failure{Error: "States.Timeout"}, Log: log}, nil
+}
+
+// lastWords is the end of a log, to close a message with.
+func lastWords(log string) string {
+	log = strings.TrimSpace(log)
+	if log == "" {
+		return ""
+	}
+	return "; its last line on stderr: " + payload.Printable(tail(log[strings.LastIndexByte(log, '\n')+1:], 200))
+}
+
+func tail(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return "…" + strings.ToValidUTF8(text[len(text)-size:], "")
+}
+
+func excerpt(text string) string {
+	const size = 200
+	if text = strings.TrimSpace(text); len(text) > size {
+		return strings.ToValidUTF8(text[:size], "") + "…"
+	}
+	return text
+}
+
+// returned is the answer of a handler that ended well and wrote this. Nothing at all is null, as from a function that returns nothing.
+func returned(call *runtime.Call, what, text string) runtime.Answer {
+	result, err := payload.Parse(cmp.Or(strings.TrimSpace(text), "null"))
+	if err != nil {
+		return runtime.Answer{Failure: &history.Failure{Error: "States.TaskFailed", Cause: fmt.Sprintf("%s is not JSON (%v): %s", what, err, excerpt(text))}}
+	}
+	return runtime.Answer{Result: runtime.Envelope(call.State, result)}
+}
+
+// thrown is the failure that an error document names, or nil if the text is none.
+// Lambda's form is recorded whole as the cause; Step Functions' form has its own.
+func thrown(text string) *history.Failure {
+	document, _ := payload.Parse(text)
+	if name, _ := payload.Field(document, "errorType").(payload.String); name != "" {
+		return &history.Failure{Error: string(name), Cause: payload.JSON(document)}
+	}
+	name, _ := payload.Field(document, "Error").(payload.String)
+	if name == "" {
+		return nil
+	}
+	if cause, isText := payload.Field(document, "Cause").(payload.String); isText {
+		return &history.Failure{Error: string(name), Cause: string(cause)}
+	}
+	return &history.Failure{Error: string(name), Cause: payload.JSON(payload.Field(document, "Cause"))}
+}
