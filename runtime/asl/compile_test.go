@@ -108,6 +108,16 @@ func TestParseExpr(t *testing.T) {
 	}
 }
 
+func TestJSONataThatNeedsNoInputIsAccepted(t *testing.T) {
+	for _, expr := range []string{
+		`$states.input.items.{'id': id, 'all': $}`, `$states.input.a[$ > 1]^(>$)`, `$states.input.a{kind: $sum(price)}`,
+		`$map($a, function($v) { $v.(x + y) })`, `$a ~> |b|{'c': d}, ['e']|`, `($f := function($states) { $states.result }; $f(1))`,
+		`$a.b#$i.{'i': $i, 'up': %.name}`, `{'a': true, 'b': null}`, `$a.$string()`,
+	} {
+		parse(t, `{"QueryLanguage": "JSONata", "StartAt": "A", "States": {"A": {"Type": "Succeed", "Output": "{% `+expr+` %}"}}}`)
+	}
+}
+
 func TestProblemsPointIntoTheTemplate(t *testing.T) {
 	const file = "Definition:\n  StartAt: A\n  States:\n    A:\n      Type: Pass\n      Retry:\n        - 1\n      Next: B\n"
 	_, err := asl.Parse(asl.Source{

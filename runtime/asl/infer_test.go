@@ -1,6 +1,7 @@
 package asl_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -95,4 +96,35 @@ func TestMisfits(t *testing.T) {
 			t.Errorf("got %q, want %q", got, c[2])
 		}
 	}
+}
+
+func TestRecordingsFitTheirDefinitions(t *testing.T) {
+	recordings(t, func(recording payload.Value, source asl.Source) {
+		if text(recording, "compare") != "history" {
+			return
+		}
+		runs, err := history.Read(payload.JSON(payload.Field(recording, "events")))
+		m, invalid := asl.Parse(source)
+		if err != nil || invalid != nil {
+			t.Fatal(source.File, err, invalid)
+		}
+		folded := timeline.New(runs[0])
+		if misfits := m.Misfits(folded); misfits != nil {
+			t.Errorf("%s: %q", source.File, misfits)
+		}
+		inferred := asl.Infer(folded)
+		for _, e := range runs[0].Events {
+			if e.Type.Entered() && inferred.State(e.Name) == nil {
+				t.Errorf("%s: %s is not drawn", source.File, e.Name)
+			}
+		}
+		for _, s := range inferred.States {
+			leadsHere := func(from *asl.State) bool {
+				return slices.ContainsFunc(from.Edges(), func(e asl.Edge) bool { return e.To == s })
+			}
+			if s != s.Scope.Start && !slices.ContainsFunc(s.Scope.States, leadsHere) {
+				t.Errorf("%s: no edge leads to %s", source.File, s.Name)
+			}
+		}
+	})
 }

@@ -32,7 +32,8 @@ func (s *stateCompiler) mapState(o *object) {
 
 	n := o.need("ItemProcessor", "Iterator")
 	processor := s.part(n, "a processor", fieldSet{both: "StartAt States ProcessorConfig Comment"})
-	if inline := s.processorConfig(processor.get("ProcessorConfig")); inline && processor != nil && processor.vague == "" {
+	inline := s.processorConfig(processor.get("ProcessorConfig")) && processor != nil && processor.vague == ""
+	if inline {
 		for _, key := range []string{"ItemReader", "ItemBatcher", "ResultWriter"} {
 			if field := o.get(key); field != nil {
 				s.atKey(field, "only a Distributed Map has "+quote(key),
@@ -41,7 +42,7 @@ func (s *stateCompiler) mapState(o *object) {
 		}
 	}
 	inner := s.innerScope()
-	if m.Distributed {
+	if !inline {
 		inner.container, inner.express = nil, m.ExpressChildren
 	}
 	s.compileInner(inner, n, processor)

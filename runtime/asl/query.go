@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/intrinsic"
@@ -99,7 +100,7 @@ func (s *stateCompiler) unparsable(n *node, what string, err error) {
 	if path, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
 		character = path.Character
 	} else if query, ok := errors.AsType[*jsonata.Error](err); ok {
-		character = len("{%") + query.Position
+		character += utf8.RuneCountInString(n.str()[:min(len("{%")+query.Position, len(n.str()))])
 	}
 	s.inString(n, character, "invalid "+what+": "+clip(fmt.Sprint(err), maxReason))
 }
