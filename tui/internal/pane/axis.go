@@ -20,6 +20,9 @@ type axis struct {
 type gap struct {
 	from, to time.Time
 	at       time.Duration // on the axis
+	// The run ended before the gap begins if workers outlived it.
+	ended    time.Time
+	outlived time.Duration // by so much, in this gap and all before it
 }
 
 func (a *axis) update(t *timeline.Timeline) {
@@ -32,7 +35,11 @@ func (a *axis) update(t *timeline.Timeline) {
 			if from.After(e.Time) {
 				from = e.Time
 			}
-			a.gaps = append(a.gaps, gap{from, e.Time, a.at(from)})
+			outlived := from.Sub(ended.Time)
+			if len(a.gaps) > 0 {
+				outlived += a.gaps[len(a.gaps)-1].outlived
+			}
+			a.gaps = append(a.gaps, gap{from, e.Time, a.at(from), ended.Time, outlived})
 		}
 	}
 	end := eventAt(t, t.Len()-1)
@@ -63,6 +70,15 @@ func (a *axis) at(when time.Time) time.Duration {
 	}
 	g := a.gaps[passed-1]
 	return g.at + max(when.Sub(g.to), 0)
+}
+
+// running is how long the run had been running at the time of one of its events.
+func (a *axis) running(when time.Time) time.Duration {
+	passed := sort.Search(len(a.gaps), func(i int) bool { return a.gaps[i].to.After(when) })
+	if passed == 0 {
+		return a.at(when)
+	}
+	return a.at(when) - a.gaps[passed-1].outlived
 }
 
 // column is the cell of a place on the axis, with its fraction.

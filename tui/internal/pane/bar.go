@@ -32,12 +32,9 @@ type bars struct {
 
 // span is where a node begins and ends on the axis, as of the cursor.
 func (b *bars) span(n *timeline.Node) (from, to time.Duration) {
-	end := n.EndAt(b.cursor)
-	if end < 0 {
-		end = b.cursor
-	}
-	from = b.axis.at(eventAt(b.t, n.First()).Time)
-	return from, max(from, b.axis.at(eventAt(b.t, end).Time))
+	began, ended := times(b.t, n, b.cursor)
+	from = b.axis.at(began)
+	return from, max(from, b.axis.at(ended))
 }
 
 // extent is the cells that a stretch covers: at least one.
@@ -62,17 +59,32 @@ func (b *bars) draw(n *timeline.Node) Line {
 		return nil
 	}
 	row := make([]Span, b.width)
-	for x := range b.breaks {
-		row[x] = Span{redriveStroke, theme.Faint}
+	b.attempts(row, n)
+	for x, g := range b.breaks {
+		// From the run's end to its redrive, only abandoned workers run.
+		for idle := int(math.Round(b.axis.column(b.axis.at(g.ended), b.width))); idle <= x; idle++ {
+			if stroke := row[idle].Text; stroke == backoffStroke || stroke == ranStroke && idle < x {
+				row[idle] = Span{}
+			}
+		}
+		if row[x].Text == "" {
+			row[x] = Span{redriveStroke, theme.Faint}
+		}
 	}
+	return b.join(row)
+}
+
+// attempts draws a node, or each attempt of a visit with the backoff between them.
+func (b *bars) attempts(row []Span, n *timeline.Node) {
 	attempts := n.Begun(b.cursor)
 	if n.Kind != timeline.Visit || len(attempts) == 0 {
 		b.ran(row, n, n)
-		return b.join(row)
+		return
 	}
-	if final := attempts[len(attempts)-1]; len(attempts) == 1 && (n.StatusAt(b.cursor) != timeline.Running || final.EndAt(b.cursor) < 0 || final.StatusAt(b.cursor) == timeline.Succeeded) {
-		b.ran(row, n, final)
-		return b.join(row)
+	backingOff := n.StatusAt(b.cursor) == timeline.Running && attempts[0].StatusAt(b.cursor) > timeline.Succeeded
+	if len(attempts) == 1 && !backingOff {
+		b.ran(row, n, attempts[0])
+		return
 	}
 	from, to := b.span(n)
 	b.stroke(row, from, to, backoffStroke, theme.Faint)
@@ -84,7 +96,6 @@ func (b *bars) draw(n *timeline.Node) Line {
 		b.ran(row, rest[same-1], rest[same-1])
 		rest = rest[same:]
 	}
-	return b.join(row)
 }
 
 // ran draws the time in which a node ran, and the worker that outlived its call.
@@ -131,7 +142,7 @@ func (b *bars) scale() string {
 		return ""
 	}
 	text := "0"
-	step := roundStep(b.axis.length / time.Duration(max(b.width/12, 1)))
+	step := roundStep(b.axis.length / time.Duration(max(b.width/9, 1)))
 	for at := step; at > 0 && at < b.axis.length; at += step {
 		label, x := "╷"+roundDuration(at), int(b.axis.column(at, b.width))
 		if x > cells(text) && x+cells(label) < b.width-len(end) {
@@ -178,9 +189,9 @@ func (b *bars) legend() Line {
 	add(backoffStroke, theme.Faint, "backoff")
 	add(workerStroke, theme.Warning, "abandoned")
 	if gaps := b.axis.gaps; len(gaps) == 1 {
-		add(redriveStroke, theme.Faint, "redriven after "+Duration(gaps[0].to.Sub(gaps[0].from)))
+		add(redriveStroke, theme.Faint, roundDuration(gaps[0].to.Sub(gaps[0].ended))+" to redrive")
 	} else {
-		add(redriveStroke, theme.Faint, counted(len(gaps), "redrive", "redrives")+", idle time cut")
+		add(redriveStroke, theme.Faint, "redrive")
 	}
 	line[len(line)-1].Text = strings.TrimRight(line[len(line)-1].Text, " ")
 	return line

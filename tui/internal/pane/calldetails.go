@@ -58,7 +58,7 @@ func (p *Calls) warnings(call timeline.Call) []string {
 	}
 	if note, ok := abandoned(p.t, call.Node, p.cursor); ok {
 		if now, over := clock(p.t, p.cursor); over || !now.Before(note.Time) {
-			warnings = append(warnings, fmt.Sprintf("Abandoned. Its worker ran on until t+%s: %s", sinceStart(p.t, note.Time), opening(note.Text, 200)))
+			warnings = append(warnings, fmt.Sprintf("Abandoned. Its worker ran on for %s, and %s.", Duration(note.Time.Sub(eventAt(p.t, call.Node.EndAt(p.cursor)).Time)), opening(note.Text, 200)))
 		} else {
 			warnings = append(warnings, "Abandoned, and still running: Step Functions cannot stop a worker.")
 		}

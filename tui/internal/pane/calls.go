@@ -3,7 +3,6 @@ package pane
 import (
 	"sort"
 	"strconv"
-	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -111,7 +110,7 @@ func newCallColumns(width int) callColumns {
 		c.source, c.took = 10, 7
 	}
 	if width >= 76 {
-		c.time = 7
+		c.time = 8
 	}
 	room := max(width-1-c.time-2-4-c.source-c.took, 0)
 	c.state = min(room*11/20, 30)
@@ -171,30 +170,27 @@ func (p *Calls) summary() Line {
 
 func (p *Calls) line(c callColumns, call timeline.Call) Line {
 	n := call.Node
-	began, source, parameters := eventAt(p.t, n.First()).Time, "", ""
+	began, ended := times(p.t, n, p.cursor)
+	source, parameters := "", ""
 	if from, started := p.t.Source(n, p.cursor); started {
 		source = from.String()
 		if short := sourceWords[from]; short != "" && len(source) >= c.source {
 			source = short
 		}
 	}
-	if c.parameters > 0 {
+	if c.parameters > 0 && n.Type != "Map" {
 		parameters = p.parameters(n)
 	}
-	return c.row(sinceStart(p.t, began), glyph(n.StatusAt(p.cursor)), stateLabel(n, c.state), strconv.Itoa(n.Index+1),
-		source, Duration(p.took(n)), parameters, append(p.repeatMark(call), p.outcome(n, c.outcome)...))
+	outcome := p.repeatMark(call)
+	if c.outcome-outcome.width() > 6 || outcome == nil {
+		outcome = append(outcome, p.outcome(n, c.outcome)...)
+	}
+	return c.row(stamp(p.t, n.First(), began), glyph(n.StatusAt(p.cursor)), stateLabel(n, c.state), strconv.Itoa(n.Index+1),
+		source, Duration(ended.Sub(began)), parameters, outcome)
 }
 
 // sourceWords are short names of the sources, for a narrow pane.
 var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
-
-func (p *Calls) took(n *timeline.Node) time.Duration {
-	end := n.EndAt(p.cursor)
-	if end < 0 {
-		end = p.cursor
-	}
-	return eventAt(p.t, end).Time.Sub(eventAt(p.t, n.First()).Time)
-}
 
 func (p *Calls) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
 
@@ -222,12 +218,16 @@ func (p *Calls) outcome(n *timeline.Node, width int) Line {
 		return Line{{Text: p.children(n)}}
 	}
 	if note, ok := abandoned(p.t, n, p.cursor); ok {
-		if now, over := clock(p.t, p.cursor); over && now.Before(note.Time) {
-			return Line{{"still running at the end; then " + opening(note.Text, width), theme.Warning}}
-		} else if now.Before(note.Time) {
-			return Line{{"still running", theme.Warning}}
+		words := opening(note.Text, width)
+		switch now, over := clock(p.t, p.cursor); {
+		case now.Before(note.Time) && over && width >= 24:
+			words = "still running; then " + words
+		case now.Before(note.Time):
+			words = "still running"
+		case width < 24:
+			words = "abandoned"
 		}
-		return Line{{opening(note.Text, width), theme.Warning}}
+		return Line{{words, theme.Warning}}
 	}
 	if words := failureWords(p.t.Failure(n, p.cursor), width); words != "" {
 		return Line{{words, look.Style}}
@@ -254,7 +254,11 @@ func (p *Calls) children(n *timeline.Node) string {
 }
 
 func childCalls(m *history.MapRun) int {
-	return m.Len() // TALLY
+	calls := 0
+	for _, n := range (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls {
+		calls += n
+	}
+	return calls
 }
 
 // Move implements Pane.

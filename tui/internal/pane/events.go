@@ -1,9 +1,6 @@
 package pane
 
 import (
-	"cmp"
-	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -18,19 +15,14 @@ type Events struct {
 	window[eventRow]
 	t       *timeline.Timeline
 	asides  map[int][]aside // by the position that they follow
+	width   int
 	briefs  briefs
 	noted   int     // how many notes have been placed
 	workers []aside // ends of abandoned workers that no event has come after yet, in order of time
 }
 
-// An eventRow is an event, or the nth aside after it, counting from 1.
-type eventRow struct{ position, aside int }
-
-// An aside is a note's row. An abandoned worker has a second one, where it ends.
-type aside struct {
-	note *history.Note
-	end  bool
-}
+// An eventRow is an event, or a line of the nth aside after it, counting from 1.
+type eventRow struct{ position, aside, line int }
 
 // NewEvents makes an Events pane.
 func NewEvents() *Events { return &Events{} }
@@ -42,68 +34,39 @@ func (p *Events) sync(f Frame) bool {
 	if f.cursor() < 0 {
 		return false
 	}
-	run, waiting := p.t.Run(), len(p.workers)
-	events := run.Events[:p.t.Len()]
-	for ; p.noted < len(run.Notes); p.noted++ {
-		note := &run.Notes[p.noted]
-		at := max(positionOf(p.t, max(note.After, note.Event)), 0)
-		p.asides[at] = append(p.asides[at], aside{note: note})
-		if note.Kind == history.NoteAbandoned {
-			p.workers = append(p.workers, aside{note, true})
-		}
-	}
-	if len(p.workers) > waiting {
-		slices.SortStableFunc(p.workers, func(a, b aside) int { return a.note.Time.Compare(b.note.Time) })
-	}
-	for len(p.workers) > 0 && events[len(events)-1].Time.After(p.workers[0].note.Time) {
-		note := p.workers[0].note
-		at := sort.Search(len(events), func(i int) bool { return events[i].Time.After(note.Time) }) - 1
-		at = max(at, positionOf(p.t, note.After), 0)
-		p.asides[at], p.workers = append(p.asides[at], p.workers[0]), p.workers[1:]
-	}
+	p.placeNotes()
+	p.width = f.Width
 	p.selected.position = max(p.selected.position, 0)
 	p.selected.aside = min(p.selected.aside, p.count(p.selected.position))
+	p.selected.line = min(p.selected.line, p.lastLine(p.selected.position, p.selected.aside).line)
 	return true
 }
 
-// positionOf is the position of the event with an id, or of the last one before it, or -1.
-func positionOf(t *timeline.Timeline, id int) int {
-	return sort.Search(t.Len(), func(i int) bool { return eventAt(t, i).ID > id }) - 1
-}
-
-// count is how many asides follow an event. Workers that outlive the run end after its last one.
-func (p *Events) count(position int) int {
-	if _, over := clock(p.t, position); over {
-		return len(p.asides[position]) + len(p.workers)
-	}
-	return len(p.asides[position])
-}
-
-func (p *Events) asideAt(row eventRow) aside {
-	placed := p.asides[row.position]
-	if row.aside <= len(placed) {
-		return placed[row.aside-1]
-	}
-	return p.workers[row.aside-1-len(placed)]
+func (p *Events) lastLine(position, aside int) eventRow {
+	return eventRow{position, aside, len(p.asideLines(eventRow{position, aside, 0})) - 1}
 }
 
 func (p *Events) edge(last bool) eventRow {
 	if last {
-		return eventRow{p.t.Len() - 1, p.count(p.t.Len() - 1)}
+		return p.lastLine(p.t.Len()-1, p.count(p.t.Len()-1))
 	}
 	return eventRow{}
 }
 
 func (p *Events) step(row eventRow, back bool) (eventRow, bool) {
 	switch {
+	case back && row.line > 0:
+		return eventRow{row.position, row.aside, row.line - 1}, true
 	case back && row.aside > 0:
-		return eventRow{row.position, row.aside - 1}, true
+		return p.lastLine(row.position, row.aside-1), true
 	case back && row.position > 0:
-		return eventRow{row.position - 1, p.count(row.position - 1)}, true
+		return p.lastLine(row.position-1, p.count(row.position-1)), true
 	case back:
 		return row, false
+	case row != p.lastLine(row.position, row.aside):
+		return eventRow{row.position, row.aside, row.line + 1}, true
 	case row.aside < p.count(row.position):
-		return eventRow{row.position, row.aside + 1}, true
+		return eventRow{row.position, row.aside + 1, 0}, true
 	}
 	return eventRow{position: row.position + 1}, row.position+1 < p.t.Len()
 }
@@ -120,7 +83,7 @@ func (p *Events) columns(width int) eventColumns {
 		c.link = c.id + 2
 	}
 	room := width - 3 - c.id - c.link - c.time
-	c.kind = min(max(room*3/5, min(room, 16)), 24)
+	c.kind = min(max(room-16, min(room, 17)), 24)
 	c.state = room - c.kind
 	if width >= 76 {
 		c.state = min(c.state/2, 28)
@@ -143,7 +106,7 @@ func (p *Events) View(f Frame) []string {
 	for y, row := range s.rows {
 		var line Line
 		if row.aside > 0 {
-			line = p.asideLine(c, p.asideAt(row), f.Width)
+			line = p.asideLines(row)[row.line]
 		} else {
 			line = p.eventLine(c, row.position, f.cursor())
 		}
@@ -173,6 +136,9 @@ func (c eventColumns) row(marker Span, id, link, time string, kind Span, state L
 
 func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
 	e, owner := eventAt(p.t, position), p.t.Owner(position)
+	if owner.Kind == timeline.Execution {
+		c.kind, c.state = c.kind+c.state, 0
+	}
 	marker, kind := Span{Text: " "}, Span{shortType(e.Type, c.kind), typeStyle(e.Type)}
 	if position == cursor {
 		marker, kind.Style = Span{"▶", theme.Active}, kind.Style.With(theme.Strong)
@@ -191,13 +157,13 @@ func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
 	default:
 		detail = Span{p.briefs.of(position, e.Payload), theme.Faint}
 	}
-	return c.row(marker, strconv.Itoa(e.ID), " ←"+strconv.Itoa(e.Previous), sinceStart(p.t, e.Time), kind, stateLabel(owner, c.state-1), detail)
+	return c.row(marker, strconv.Itoa(e.ID), " ←"+strconv.Itoa(e.Previous), stamp(p.t, position, e.Time), kind, stateLabel(owner, c.state-1), detail)
 }
 
 // shortType drops the words of an event's type that say least, until it fits.
 func shortType(kind history.Type, width int) string {
 	name := opening(string(kind), width)
-	for _, swap := range [...][2]string{{"LambdaFunction", "Lambda"}, {"MapIteration", "Iteration"}, {"State", ""}} {
+	for _, swap := range [...][2]string{{"LambdaFunction", "Lambda"}, {"MapIteration", "Iteration"}, {"State", ""}, {"Iteration", "Iter"}} {
 		if len(name) > width {
 			name = strings.Replace(name, swap[0], swap[1], 1)
 		}
@@ -217,38 +183,6 @@ func typeStyle(kind history.Type) theme.Style {
 		return theme.Accent
 	}
 	return theme.Plain
-}
-
-func (p *Events) asideLine(c eventColumns, a aside, width int) Line {
-	line := Line{blank(1), right("┆", c.id, theme.Warning), blank(c.link)}
-	if c.time > 0 && a.end {
-		line = append(line, right(sinceStart(p.t, a.note.Time), c.time, theme.Faint))
-	} else if c.detail > 0 {
-		line = append(line, blank(c.time))
-	}
-	return append(line, Span{" note ", theme.Faint}, Span{opening(p.words(a), width), theme.Warning})
-}
-
-func (p *Events) words(a aside) string {
-	note, state := a.note, ""
-	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
-		state = owner.Name + items(owner)
-	}
-	text := note.Text
-	if note.Failure != nil && text == "" {
-		text = strings.TrimSuffix(note.Failure.Error+": "+note.Failure.Cause, ": ")
-	}
-	switch {
-	case note.Kind == history.NoteAbandoned && !a.end:
-		return state + " abandoned, its worker still runs"
-	case note.Kind == history.NoteAbandoned:
-		return state + " ends: " + text
-	case note.Kind == history.NoteError:
-		return state + " raised " + text
-	case note.Kind == history.NoteLog:
-		return state + " logged: " + text
-	}
-	return string(note.Kind) + ": " + cmp.Or(text, state)
 }
 
 // Move implements Pane.
@@ -289,7 +223,7 @@ func (p *Events) Follow(f Frame) {
 func (p *Events) Find(f Frame, query string, backwards bool) bool {
 	return p.sync(f) && p.find(p, f.Height-headed(f), backwards, func(row eventRow) bool {
 		if row.aside > 0 {
-			return holds(query, p.words(p.asideAt(row)))
+			return row.line == 0 && holds(query, p.words(p.asideAt(row)))
 		}
 		e := eventAt(p.t, row.position)
 		return holds(query, string(e.Type), p.t.Owner(row.position).Name) || failureHolds(query, e.Failure) || holds(query, e.Payload.String())

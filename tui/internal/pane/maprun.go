@@ -66,14 +66,7 @@ func (p *MapRun) childOf(row int) int {
 	if p.filter == "" {
 		return row
 	}
-	for i := range p.m.Len() { // NTH
-		if p.m.StatusOf(i) == p.filter {
-			if row--; row < 0 {
-				return i
-			}
-		}
-	}
-	return -1
+	return p.m.Nth(p.filter, row)
 }
 
 func childLook(status history.Status) theme.Look {

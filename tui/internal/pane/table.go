@@ -191,8 +191,8 @@ func (p *Table) View(f Frame) []string {
 		} else {
 			row = append(row, blank(kind))
 		}
-		from, to := b.span(n)
-		row = append(row, right(Duration(to-from), 7, theme.Faint))
+		began, ended := times(p.t, n, p.cursor)
+		row = append(row, right(Duration(p.axis.running(ended)-p.axis.running(began)), 7, theme.Faint))
 		lines = append(lines, append(append(s.line(f, y, row), blank(1)), b.draw(n)...))
 	}
 	if p.height(f) < f.Height-1 {

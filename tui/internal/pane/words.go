@@ -2,6 +2,8 @@ package pane
 
 import (
 	"fmt"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -124,8 +126,17 @@ func glyph(status timeline.Status) Span {
 
 func eventAt(t *timeline.Timeline, position int) *history.Event { return &t.Run().Events[position] }
 
-// sinceStart is a time as the header's clock shows it.
-func sinceStart(t *timeline.Timeline, when time.Time) string {
+// stamp is a time since the start of the run or, marked, since the latest redrive
+// before a position: days may lie between the two, and would hide the seconds.
+func stamp(t *timeline.Timeline, position int, when time.Time) string {
+	own := t.Root().Events
+	for _, at := range slices.Backward(own[:sort.SearchInts(own, position)]) {
+		if e := eventAt(t, at); e.Type == history.ExecutionRedriven {
+			return "↻" + Duration(when.Sub(e.Time))
+		} else if e.Type.Outcome() == history.Running {
+			break
+		}
+	}
 	return Duration(when.Sub(eventAt(t, 0).Time))
 }
 
@@ -144,4 +155,13 @@ func abandoned(t *timeline.Timeline, call *timeline.Node, cursor int) (history.N
 // clock is the time at the cursor. Once the run has ended, whatever outlived it has ended too.
 func clock(t *timeline.Timeline, cursor int) (now time.Time, over bool) {
 	return eventAt(t, cursor).Time, cursor == t.Len()-1 && t.Root().StatusAt(cursor) != timeline.Running
+}
+
+// times are when a node began, and when it ended or else the time at the cursor.
+func times(t *timeline.Timeline, n *timeline.Node, cursor int) (began, ended time.Time) {
+	end := n.EndAt(cursor)
+	if end < 0 {
+		end = cursor
+	}
+	return eventAt(t, n.First()).Time, eventAt(t, end).Time
 }

@@ -1,0 +1,105 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// An aside is a note's row. An abandoned worker has a second one, where it ends.
+type aside struct {
+	note *history.Note
+	end  bool
+}
+
+func (p *Events) placeNotes() {
+	run, waiting := p.t.Run(), len(p.workers)
+	events := run.Events[:p.t.Len()]
+	for ; p.noted < len(run.Notes); p.noted++ {
+		note := &run.Notes[p.noted]
+		at := max(positionOf(p.t, max(note.After, note.Event)), 0)
+		p.asides[at] = append(p.asides[at], aside{note: note})
+		if note.Kind == history.NoteAbandoned {
+			p.workers = append(p.workers, aside{note, true})
+		}
+	}
+	if len(p.workers) > waiting {
+		slices.SortStableFunc(p.workers, func(a, b aside) int { return a.note.Time.Compare(b.note.Time) })
+	}
+	for len(p.workers) > 0 && events[len(events)-1].Time.After(p.workers[0].note.Time) {
+		note := p.workers[0].note
+		at := sort.Search(len(events), func(i int) bool { return events[i].Time.After(note.Time) }) - 1
+		at = max(at, positionOf(p.t, note.After), 0)
+		p.asides[at], p.workers = append(p.asides[at], p.workers[0]), p.workers[1:]
+	}
+}
+
+// positionOf is the position of the event with an id, or of the last one before it, or -1.
+func positionOf(t *timeline.Timeline, id int) int {
+	return sort.Search(t.Len(), func(i int) bool { return eventAt(t, i).ID > id }) - 1
+}
+
+// count is how many asides follow an event. Workers that outlive the run end after its last one.
+func (p *Events) count(position int) int {
+	if _, over := clock(p.t, position); over {
+		return len(p.asides[position]) + len(p.workers)
+	}
+	return len(p.asides[position])
+}
+
+func (p *Events) asideAt(row eventRow) aside {
+	placed := p.asides[row.position]
+	if row.aside <= len(placed) {
+		return placed[row.aside-1]
+	}
+	return p.workers[row.aside-1-len(placed)]
+}
+
+// asideLines are the rows of an aside, which wraps onto a few. An event has one row, and no lines here.
+func (p *Events) asideLines(row eventRow) []Line {
+	const most = 3
+	if row.aside == 0 {
+		return make([]Line, 1)
+	}
+	c, a := p.columns(p.width), p.asideAt(row)
+	lead := Line{blank(1), right("┆", c.id, theme.Warning), blank(c.link + 1)}
+	if c.detail > 0 {
+		lead = append(lead, blank(c.time))
+	}
+	text := opening(p.words(a), most*p.width)
+	if a.end {
+		text = "at " + stamp(p.t, row.position+1, a.note.Time) + ", " + text
+	}
+	lines := clipped(Line{{"note ", theme.Faint}, {text, theme.Warning}}, max(p.width-1-lead.width(), 1), most)
+	for i, line := range lines {
+		lines[i] = slices.Concat(lead, line)
+	}
+	return lines
+}
+
+func (p *Events) words(a aside) string {
+	note, state := a.note, ""
+	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
+		state = owner.Name + items(owner)
+	}
+	text := note.Text
+	if note.Failure != nil && text == "" {
+		text = strings.TrimSuffix(note.Failure.Error+": "+note.Failure.Cause, ": ")
+	}
+	switch {
+	case note.Kind == history.NoteAbandoned && !a.end:
+		return state + " is abandoned, and its worker still runs"
+	case note.Kind == history.NoteAbandoned:
+		return "the worker of " + state + " ends: " + text
+	case note.Kind == history.NoteError:
+		return state + " raised " + text
+	case note.Kind == history.NoteLog:
+		return state + " logged: " + text
+	}
+	return string(note.Kind) + ": " + cmp.Or(text, state)
+}

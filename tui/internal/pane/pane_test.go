@@ -1,0 +1,244 @@
+package pane
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/theme"
+)
+
+// open reads a saved run. In orders, a Map is retried, leaves a worker behind, and is
+// redriven 13 days later. In rows, a Map Run fails and is retried.
+func open(t testing.TB, name string) *timeline.Timeline {
+	text, err := os.ReadFile("testdata/" + name + ".json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	runs, err := history.Read(string(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return timeline.New(runs[0])
+}
+
+func value(text string) payload.Value { return payload.Raw(text).Value() }
+
+func sampleDocument() *Document {
+	d := NewDocument()
+	d.Set(
+		Text(theme.Bad, "Card.Declined\n  The card has expired, and the \x1b[2Jbank will not say any more than that."),
+		Section{},
+		Section{Title: "Output", Note: "after ResultPath",
+			Before: value(`{"order":"A-17","total":40,"coupon":"TEA","customer":{"name":"山田 太郎","vip":false},"items":[1,2,3]}`),
+			Value: value(`{"order":"A-17","total":45.5,"customer":{"name":"山田 太郎","vip":true},"items":[1,2,3],
+				"charge":{"id":null,"note":"A long string wraps under its own key, so that all of it can be read.","the body":"{\"retry\":{\"after\":30}}"}}`)},
+		Section{},
+		Heading("Cut short"),
+		Payload("", payload.Raw(`{"order":"A-`)),
+	)
+	return d
+}
+
+func samplePanes(t testing.TB) map[string]func() (Pane, *timeline.Timeline) {
+	orders, rows := open(t, "orders"), open(t, "rows")
+	return map[string]func() (Pane, *timeline.Timeline){
+		"events":        func() (Pane, *timeline.Timeline) { return NewEvents(), orders },
+		"table":         func() (Pane, *timeline.Timeline) { return NewTable(), orders },
+		"calls":         func() (Pane, *timeline.Timeline) { return NewCalls(), orders },
+		"calls-map-run": func() (Pane, *timeline.Timeline) { return NewCalls(), rows },
+		"document":      func() (Pane, *timeline.Timeline) { return sampleDocument(), nil },
+		"map-run": func() (Pane, *timeline.Timeline) {
+			p := NewMapRun()
+			p.Set(rows.Run().MapRuns[1])
+			return p, rows
+		},
+	}
+}
+
+func plain(lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString("│" + ansi.Strip(line) + "│\n")
+	}
+	return text.String()
+}
+
+func TestGoldens(t *testing.T) {
+	for name, make := range samplePanes(t) {
+		var got strings.Builder
+		for i, f := range []Frame{{Width: 44, Height: 19}, {Width: 44, Height: 19}, {Width: 95, Height: 45}} {
+			p, tl := make()
+			if f.Timeline = tl; tl != nil {
+				f.Cursor = tl.Len() - 1
+			}
+			if i == 0 {
+				if tl == nil || tl.Root().Children[0].Name != "Load cart" {
+					continue
+				}
+				f.Cursor = tl.Root().Events[1] // the first failure of the execution
+			}
+			f.Focused = true
+			p.Follow(f)
+			fmt.Fprintf(&got, "%dx%d at %d\n%s", f.Width, f.Height, f.Cursor, plain(p.View(f)))
+		}
+		file := "testdata/" + name + ".golden"
+		if os.Getenv("UPDATE") != "" {
+			if err := os.WriteFile(file, []byte(got.String()), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want, _ := os.ReadFile(file); got.String() != string(want) {
+			t.Errorf("%s is now\n%s", file, &got)
+		}
+	}
+}
+
+func checkFrame(t rapid.TB, p Pane, f Frame) {
+	lines := p.View(f)
+	if len(lines) != f.Height {
+		t.Fatalf("%d lines in a height of %d", len(lines), f.Height)
+	}
+	for _, line := range lines {
+		if ansi.StringWidth(line) != f.Width || strings.Contains(line, "\x1b[2J") {
+			t.Fatalf("in a width of %d: %q", f.Width, line)
+		}
+	}
+}
+
+func TestAnyKeysAtAnySize(t *testing.T) {
+	for name, make := range samplePanes(t) {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			p, tl := make()
+			for range 12 {
+				f := Frame{
+					Timeline: tl, Cursor: rapid.IntRange(-1, 140).Draw(t, "cursor"), Focused: rapid.Bool().Draw(t, "focused"),
+					Width: rapid.IntRange(0, 130).Draw(t, "width"), Height: rapid.IntRange(0, 30).Draw(t, "height"),
+					Query: rapid.SampledFrom([]string{"", "CARD", "確保", "#1", "after", "nowhere"}).Draw(t, "query"),
+				}
+				switch key := rapid.IntRange(0, int(Toggle)+4).Draw(t, "key"); key - int(Toggle) {
+				case 1:
+					p.Click(f, rapid.IntRange(-1, 8).Draw(t, "x"), rapid.IntRange(-1, 31).Draw(t, "y"))
+				case 2:
+					if tl != nil {
+						f.Selected = tl.Owner(rapid.IntRange(0, tl.Len()).Draw(t, "selected"))
+					}
+					p.Follow(f)
+				case 3, 4:
+					p.Find(f, f.Query, key%2 == 0)
+				default:
+					p.Move(f, Motion(key))
+				}
+				checkFrame(t, p, f)
+				p.Selection(f)
+			}
+		}))
+	}
+}
+
+func TestEmptyPanes(t *testing.T) {
+	for _, tl := range []*timeline.Timeline{nil, timeline.New(&history.Run{})} {
+		for _, p := range []Pane{NewEvents(), NewTable(), NewCalls(), NewMapRun(), NewDocument()} {
+			f := Frame{Timeline: tl, Width: 20, Height: 5}
+			p.Move(f, Down)
+			p.Follow(f)
+			p.Click(f, 1, 1)
+			if checkFrame(t, p, f); p.Find(f, "x", false) || p.Selection(f) != nothing() {
+				t.Errorf("%T has something in it", p)
+			}
+		}
+	}
+}
+
+func TestDownAndUpPassTheSameRows(t *testing.T) {
+	for name, make := range samplePanes(t) {
+		p, tl := make()
+		f := Frame{Timeline: tl, Cursor: 1000, Width: 60, Height: 400}
+		f.Focused = true
+		pass := func(start, m Motion) (rows []int) {
+			for p.Move(f, start); ; p.Move(f, m) {
+				y := slices.IndexFunc(p.View(f), func(line string) bool { return strings.HasPrefix(ansi.Strip(line), "›") })
+				if slices.Contains(rows, y) {
+					return rows
+				}
+				rows = append(rows, y)
+			}
+		}
+		down, up := pass(Top, Down), pass(Bottom, Up)
+		if slices.Reverse(up); !slices.Equal(down, up) || len(down) < 2 || down[len(down)-1]-down[0] != len(down)-1 {
+			t.Errorf("%s: down %v, up %v", name, down, up)
+		}
+	}
+}
+
+func TestDocumentFindsAndCopies(t *testing.T) {
+	d, f := sampleDocument(), Frame{Width: 40, Height: 6, Focused: true}
+	for _, c := range []struct{ query, path, text string }{
+		{"太郎", "$.customer.name", `"山田 太郎"`},
+		{"VIP", "$.customer.vip", "true"},
+		{"30", "$.charge['the body']", "30"},
+		{"45.5", "$.total", "45.5"},
+	} {
+		found := d.Find(f, c.query, false)
+		if s := d.Selection(f); !found || s.Path != c.path || s.Text != c.text {
+			t.Errorf("%q: found %v at %s: %s", c.query, found, s.Path, s.Text)
+		}
+		if f.Query = c.query; !strings.Contains(strings.Join(d.View(f), ""), string(theme.Match)+"m") {
+			t.Errorf("%q is not marked in\n%s", c.query, plain(d.View(f)))
+		}
+	}
+}
+
+func TestDocumentKeepsItsPlace(t *testing.T) {
+	d, f := NewDocument(), Frame{Width: 40, Height: 8}
+	d.Set(JSON("Input", value(`{"a":{"n":1},"b":2}`)))
+	for _, m := range []Motion{Down, Right, Down} {
+		d.Move(f, m)
+	}
+	d.Set(JSON("Input", value(`{"a":{"n":7},"b":2}`)))
+	if s := d.Selection(f); s.Path != "$.a.n" || s.Text != "7" {
+		t.Errorf("the selection is at %s: %s", s.Path, s.Text)
+	}
+}
+
+func TestTableFoldsAndFindsWhatIsFolded(t *testing.T) {
+	p, f := NewTable(), Frame{Timeline: open(t, "orders"), Cursor: 1000, Width: 44, Height: 60}
+	for _, m := range []Motion{Top, Down, Left, Down} {
+		p.Move(f, m)
+	}
+	if got := p.Selection(f).Node.Name; got != "Tell everyone" {
+		t.Errorf("after the folded Map comes %q", got)
+	}
+	if !p.Find(f, "declined", false) || !slices.Equal(p.Selection(f).Node.Items(), []int{1}) || p.Selection(f).Node.Kind != timeline.Attempt {
+		t.Errorf("the failed call is not selected in\n%s", plain(p.View(f)))
+	}
+}
+
+func TestMapRunFilters(t *testing.T) {
+	p, f := NewMapRun(), Frame{Width: 44, Height: 19}
+	p.Set(open(t, "rows").Run().MapRuns[0])
+	var got []int
+	for _, m := range []Motion{Right, Down, Left, Down} {
+		p.Move(f, m)
+		got = append(got, p.Selection(f).Child)
+	}
+	if want := []int{2, 6, 6, 7}; !slices.Equal(got, want) {
+		t.Errorf("selected %v, want %v", got, want)
+	}
+}
+
+func TestMiddleKeepsBothEnds(t *testing.T) {
+	for name, want := range map[string]string{"Send receipt 2": "Send …pt 2", "在庫を確保する": "在庫…する", "short": "short"} {
+		if got := middle(name, 10); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
