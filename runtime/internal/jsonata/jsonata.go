@@ -1,4 +1,8 @@
-// Package jsonata evaluates JSONata 2.0.6 as AWS Step Functions offers it.
+// Package jsonata evaluates JSONata 2.0.6 as AWS Step Functions offers it:
+// without $eval, and with $partition, $range, $hash, $uuid and $parse.
+//
+// Inside the package a failure is a panic with an *Error, which Parse and Eval
+// turn back into an error.
 package jsonata
 
 import (
@@ -8,43 +12,44 @@ import (
 )
 
 // Expr is a parsed expression. It is immutable and safe for concurrent use.
-type Expr struct{ source string }
-
-// Error is a failure to parse or to evaluate.
-type Error struct {
-	Code     string
-	Position int
-	Message  string
+type Expr struct {
+	source string
+	root   *node
 }
-
-func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 // Env is what an expression can see of the world.
 type Env struct {
-	Input    payload.Value
+	// Input is `$`. A state machine has none.
+	Input payload.Value
+	// Variable gives an outer variable, named without "$", or nil. It may itself be nil.
 	Variable func(name string) payload.Value
-	Now      time.Time
-	Random   func() uint64
-}
-
-// Reference is a free variable and the plain field names that follow it.
-type Reference struct {
-	Name   string
-	Fields []string
+	// Now is the time for $now and $millis.
+	Now time.Time
+	// Random feeds $random, $shuffle and $uuid, which fail if it is nil.
+	Random func() uint64
 }
 
 // Parse reads source, which has no {% %} round it. The error is an *Error.
-func Parse(source string) (*Expr, error) { return &Expr{source}, nil }
-
-// Eval gives the expression's value, or nil if it is undefined.
-func (e *Expr) Eval(env Env) (payload.Value, error) {
-	return nil, &Error{Code: "U1000", Message: "JSONata is not evaluated yet"}
+func Parse(source string) (expr *Expr, err error) {
+	defer catch(&err)
+	return &Expr{source, parse(source)}, nil
 }
 
+// Eval gives the expression's value, or nil if it is undefined. A result that
+// is or holds a function is an error. The error is an *Error.
+func (e *Expr) Eval(env Env) (payload.Value, error) {
+	return e.evalWithin(env, maxDepth)
+}
+
+func (e *Expr) evalWithin(env Env, depth int) (result payload.Value, err error) {
+	defer catch(&err)
+	ev := &evaluator{env: env, depthLeft: depth, stepsLeft: maxSteps}
+	input := env.Input
+	if isArray(input) {
+		input = &list{items: []value{input}, sequence: true, wrapsInput: true}
+	}
+	return ev.export(ev.eval(e.root, input, &scope{})), nil
+}
+
+// String is the source.
 func (e *Expr) String() string { return e.source }
-
-// References lists the free variables that the expression reads.
-func (e *Expr) References() []Reference { return nil }
-
-// ContextUse is the first "$", "$$" or field name that needs an input, or "".
-func (e *Expr) ContextUse() string { return "" }

@@ -1,0 +1,69 @@
+package jsonata
+
+import "stepback/history/payload"
+
+// Work is counted, never timed, so an expression ends the same way on every machine.
+const (
+	// maxNesting bounds the syntax tree's height, to which each link of an operator chain adds one.
+	maxNesting = 2_000
+	// maxDepth bounds evaluations within evaluations, and the nesting of values.
+	maxDepth = 10_000
+	// maxSteps bounds time and memory together. A step is one node evaluated,
+	// one item visited or bytesPerStep of text read or written.
+	maxSteps     = 20_000_000
+	bytesPerStep = 32
+	// containerSteps is the price of allocating an object, an array or a call's scope.
+	containerSteps = 4
+	// maxSize bounds in bytes a string, or the JSON of a container, that an expression builds.
+	maxSize = 64 << 20
+	// maxRange is JSONata's own limit.
+	maxRange = 10_000_000
+)
+
+func (ev *evaluator) spend(steps int) {
+	if ev.stepsLeft -= steps; ev.stepsLeft < 0 {
+		ev.outOfSteps()
+	}
+}
+
+func (ev *evaluator) outOfSteps() {
+	ev.fail(codeLimit, "the expression needs more than %d steps: look for endless recursion or a huge sequence", maxSteps)
+}
+
+func (ev *evaluator) spendText(length int) { ev.spend(length / bytesPerStep) }
+
+// reserve pays for a string before it is built.
+func (ev *evaluator) reserve(length int) {
+	ev.checkSize(length)
+	ev.spendText(length)
+}
+
+func (ev *evaluator) checkSize(size int) {
+	if size > maxSize {
+		ev.fail(codeLimit, "the expression builds a value of more than %d MiB", maxSize>>20)
+	}
+}
+
+// enter guards one level of recursion, which leave ends. A failure needs no leave.
+func (ev *evaluator) enter() {
+	if ev.depthLeft--; ev.depthLeft < 0 {
+		ev.fail(codeLimit, "stack overflow: calls or values nest too deeply; look for recursion that never ends, or make it tail-recursive")
+	}
+	ev.spend(1)
+}
+
+func (ev *evaluator) leave() { ev.depthLeft++ }
+
+// textBuilder builds a string within the limits.
+type textBuilder struct {
+	ev    *evaluator
+	bytes []byte
+}
+
+func (b *textBuilder) add(text string) {
+	b.ev.checkSize(len(b.bytes) + len(text))
+	b.ev.spend(1 + len(text)/bytesPerStep)
+	b.bytes = append(b.bytes, text...)
+}
+
+func (b *textBuilder) value() payload.String { return payload.String(b.bytes) }

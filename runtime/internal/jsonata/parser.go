@@ -1,0 +1,343 @@
+package jsonata
+
+import "fmt"
+
+// parser is a precedence-climbing parser with one token of look-ahead.
+type parser struct {
+	lexer
+	token   token
+	depth   int // of recursion
+	height  int // of the tallest tree read at this depth
+	parents int // % operators so far
+	// misuse is the first well-formed but meaningless construct. Bad syntax anywhere is reported before it.
+	misuse *Error
+}
+
+func parse(source string) *node {
+	p := &parser{lexer: lexer{source: source}}
+	p.advance()
+	root := p.expression(0)
+	if p.token.kind != tokenEnd {
+		failAt(p.token.position, "S0201", "syntax error: %s follows a complete expression", quote(p.token.text))
+	}
+	if len(root.orphans) > 0 {
+		p.noParent(root.orphans[0])
+	}
+	if p.misuse != nil {
+		panic(p.misuse)
+	}
+	return root
+}
+
+func (p *parser) refuse(position int, code, format string, args ...any) {
+	if p.misuse == nil {
+		p.misuse = &Error{code, position, fmt.Sprintf(format, args...)}
+	}
+}
+
+func (p *parser) advance() { p.token = p.next() }
+
+func (p *parser) at(operator string) bool {
+	return p.token.kind == tokenOperator && p.token.text == operator
+}
+
+func (p *parser) accept(operator string) bool {
+	found := p.at(operator)
+	if found {
+		p.advance()
+	}
+	return found
+}
+
+func (p *parser) expect(operator string) {
+	if p.token.kind == tokenEnd {
+		failAt(p.token.position, "S0203", "expected %q before the end of the expression", operator)
+	}
+	if !p.accept(operator) {
+		failAt(p.token.position, "S0202", "expected %q, got %s", operator, quote(p.token.text))
+	}
+}
+
+const negationPower = 70
+
+// power is how tightly a token binds the expression to its left, or 0 if it is no infix operator.
+func power(t token) int {
+	if t.kind != tokenOperator {
+		return 0
+	}
+	switch t.text {
+	case "[", "(", "@", "#":
+		return 80
+	case ".":
+		return 75
+	case "{":
+		return 70
+	case "*", "/", "%":
+		return 60
+	case "+", "-", "&":
+		return 50
+	case "=", "!=", "<", "<=", ">", ">=", "in", "^", "~>":
+		return 40
+	case "and":
+		return 30
+	case "or":
+		return 25
+	case "?":
+		return 20
+	case ":=":
+		return 10
+	}
+	return 0
+}
+
+func (p *parser) expression(minPower int) *node {
+	siblings := p.height
+	p.height = 0
+	p.deepen(&p.depth)
+	left := p.operand()
+	for p.deepen(&p.height); power(p.token) > minPower; p.deepen(&p.height) {
+		left = p.infix(left)
+	}
+	p.depth--
+	p.height = max(p.height, siblings)
+	return left
+}
+
+func (p *parser) deepen(count *int) {
+	if *count++; *count > maxNesting {
+		failAt(p.token.position, codeLimit, "the expression nests or chains more than %d operators", maxNesting)
+	}
+}
+
+// compose makes a node that hands its operands' unresolved % operators outward.
+func compose(kind nodeKind, t token, operands ...*node) *node {
+	n := &node{kind: kind, position: t.position, name: t.text, operands: operands}
+	for _, operand := range operands {
+		n.orphans = append(n.orphans, operand.orphans...)
+	}
+	return n
+}
+
+func (p *parser) operand() *node {
+	t := p.token
+	if p.at("/") {
+		n := &node{kind: nodeRegex, position: t.position, regex: newRegex(p.regex())}
+		p.advance()
+		return n
+	}
+	p.advance()
+	switch t.kind {
+	case tokenEnd:
+		failAt(t.position, "S0207", "the expression ends where a value should follow")
+	case tokenLiteral:
+		return &node{kind: nodeLiteral, position: t.position, literal: t.literal}
+	case tokenVariable:
+		return &node{kind: nodeVariable, position: t.position, name: t.text[1:]}
+	case tokenName:
+		if (t.text == "function" || t.text == "λ") && p.accept("(") {
+			return p.lambda(t)
+		}
+		return asPath(compose(nodeField, t))
+	}
+	return p.prefix(t)
+}
+
+func (p *parser) prefix(t token) *node {
+	switch t.text {
+	case "and", "or", "in":
+		return asPath(compose(nodeField, t))
+	case "*":
+		return compose(nodeWildcard, t)
+	case "**":
+		return compose(nodeDescendants, t)
+	case "%":
+		return p.parent(t)
+	case "-":
+		operand := p.expression(negationPower)
+		if n, ok := operand.literal.(*number); ok {
+			operand.literal = numberOf(-n.float)
+			return operand
+		}
+		return compose(nodeNegate, t, operand)
+	case "(":
+		return p.block(t)
+	case "[":
+		return compose(nodeArray, t, p.separated("]", p.arrayItem)...)
+	case "{":
+		return p.object(t)
+	case "|":
+		return p.transform(t)
+	}
+	failAt(t.position, "S0211", "%q stands where a value should be", t.text)
+	return nil
+}
+
+func (p *parser) infix(left *node) *node {
+	t := p.token
+	p.advance()
+	switch t.text {
+	case ".":
+		return p.join(left, p.expression(power(t)))
+	case "[":
+		if p.accept("]") {
+			return keepArray(left)
+		}
+		predicate := p.expression(0)
+		p.expect("]")
+		return p.addFilter(left, predicate)
+	case "{":
+		if left.group != nil {
+			p.refuse(t.position, "S0210", "a step can have only one grouping expression")
+		}
+		left.group = p.object(t)
+		return left
+	case "^":
+		p.expect("(")
+		if p.at(")") {
+			failAt(p.token.position, "S0211", "the order-by operator needs a term to sort by")
+		}
+		return p.addSort(left, compose(nodeSort, t, p.separated(")", p.sortTerm)...))
+	case "@":
+		return p.bindFocus(left, p.boundName(t), t.position)
+	case "#":
+		return bindIndex(left, p.boundName(t))
+	case "(":
+		return p.call(left)
+	case "?":
+		branches := []*node{left, p.expression(0)}
+		if p.accept(":") {
+			branches = append(branches, p.expression(0))
+		}
+		return compose(nodeCondition, t, branches...)
+	case ":=":
+		if left.kind != nodeVariable || !left.isPlain() {
+			failAt(left.position, "S0212", "the left side of := must be a variable name, which starts with $")
+		}
+		t.text = left.name
+		return compose(nodeBind, t, p.expression(0))
+	case "~>":
+		right := p.expression(power(t))
+		return &node{kind: nodeChain, position: t.position, operands: []*node{left, right}, keepArray: left.keepArray || right.keepArray}
+	}
+	return compose(nodeBinary, t, left, p.expression(power(t)))
+}
+
+// separated reads items between commas, and the closing bracket.
+func (p *parser) separated(closer string, item func() *node) []*node {
+	var items []*node
+	for more := !p.at(closer); more; more = p.accept(",") {
+		items = append(items, item())
+	}
+	p.expect(closer)
+	return items
+}
+
+func (p *parser) arrayItem() *node {
+	item := p.expression(0)
+	if t := p.token; p.accept("..") {
+		return compose(nodeRange, t, item, p.expression(0))
+	}
+	return item
+}
+
+func (p *parser) sortTerm() *node {
+	descending := !p.accept("<") && p.accept(">")
+	term := p.expression(0)
+	term.descending = descending
+	return term
+}
+
+func (p *parser) object(t token) *node {
+	var pairs []*node
+	for more := !p.at("}"); more; more = p.accept(",") {
+		pairs = append(pairs, p.expression(0))
+		p.expect(":")
+		pairs = append(pairs, p.expression(0))
+	}
+	p.expect("}")
+	return compose(nodeObject, t, pairs...)
+}
+
+func (p *parser) block(t token) *node {
+	var parts []*node
+	keepWhole := false
+	for more := true; more && !p.at(")"); more = p.accept(";") {
+		part := p.expression(0)
+		keepWhole = keepWhole || part.keepWhole || part.kind == nodePath && part.operands[0].keepWhole
+		parts = append(parts, part)
+	}
+	p.expect(")")
+	block := compose(nodeBlock, t, parts...)
+	block.keepWhole = keepWhole
+	return block
+}
+
+func (p *parser) transform(t token) *node {
+	parts := []*node{p.expression(0)}
+	p.expect("|")
+	parts = append(parts, p.expression(0))
+	if p.accept(",") {
+		parts = append(parts, p.expression(0))
+	}
+	p.expect("|")
+	return &node{kind: nodeTransform, position: t.position, operands: parts}
+}
+
+func (p *parser) boundName(operator token) string {
+	name := p.expression(power(operator))
+	if name.kind != nodeVariable {
+		failAt(name.position, "S0214", "the right side of %s must be a variable name, which starts with $", operator.text)
+	}
+	return name.name
+}
+
+func (p *parser) call(callee *node) *node {
+	kind := nodeCall
+	arguments := p.separated(")", func() *node {
+		if t := p.token; p.accept("?") {
+			kind = nodePartial
+			return compose(nodePlaceholder, t)
+		}
+		return p.expression(0)
+	})
+	call := compose(kind, token{position: callee.position}, arguments...)
+	call.operands = append([]*node{callee}, arguments...)
+	return call
+}
+
+func (p *parser) lambda(t token) *node {
+	definition := new(lambda)
+	for i, parameter := range p.separated(")", func() *node { return p.expression(0) }) {
+		if parameter.kind != nodeVariable {
+			failAt(parameter.position, "S0208", "parameter %d of the function must be a variable name, which starts with $", i+1)
+		}
+		definition.parameters = append(definition.parameters, parameter.name)
+	}
+	if p.at("<") {
+		definition.signature = parseSignature(p.signature(), p.token.position)
+		p.advance()
+	}
+	p.expect("{")
+	body := p.expression(0)
+	p.expect("}")
+	markTailCalls(body)
+	return &node{kind: nodeLambda, position: t.position, lambda: definition, operands: []*node{body}}
+}
+
+func markTailCalls(n *node) {
+	if !n.isPlain() {
+		return
+	}
+	switch n.kind {
+	case nodeCall:
+		n.tailCall = true
+	case nodeCondition:
+		for _, branch := range n.operands[1:] {
+			markTailCalls(branch)
+		}
+	case nodeBlock:
+		if len(n.operands) > 0 {
+			markTailCalls(n.lastOperand())
+		}
+	}
+}
