@@ -10,13 +10,12 @@ import (
 type stack struct {
 	*loader
 	root       *node
-	region     string
 	conditions map[string]*node
 	assumed    []string
 }
 
 func (l *loader) newStack(root *node) *stack {
-	return &stack{loader: l, root: root, region: defaultRegion, conditions: map[string]*node{}}
+	return &stack{loader: l, root: root, conditions: map[string]*node{}}
 }
 
 func (l *loader) cloudFormation(root *node) []Definition {

@@ -38,19 +38,19 @@ func (d Definition) Is(name string) bool { return name == d.Name || name == d.ID
 // asl.Parse to report.
 func Definitions(path, text string, set map[string]string) ([]Definition, error) {
 	doc := newDocument(path, text)
-	l := &loader{path: path, set: set, files: map[string]*document{}, trees: map[*document]*node{}}
+	l := &loader{path: path, set: set, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
 	var found []Definition
 	if err := l.try(func() { found = l.definitions(doc) }); err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, position{in: doc}.problem("this template declares no state machine", "")
+		return nil, position{in: doc}.problem("this file declares no state machine", "")
 	}
 	return found, nil
 }
 
 func (l *loader) definitions(doc *document) []Definition {
-	if isTerraform(doc.text) {
+	if isTerraform(doc.text) || filepath.Ext(doc.path) == ".tf" {
 		return l.terraform(doc)
 	}
 	name := baseName(doc.path)
@@ -59,7 +59,7 @@ func (l *loader) definitions(doc *document) []Definition {
 
 	var root *node
 	if err := l.try(func() { root = l.parse(doc) }); err != nil {
-		if isLimit := errors.Is(err, asl.ErrLimit); plainJSON || !isLimit && strings.EqualFold(filepath.Ext(doc.path), ".json") {
+		if plainJSON || !errors.Is(err, asl.ErrLimit) && strings.EqualFold(filepath.Ext(doc.path), ".json") {
 			return asItIs
 		}
 		l.fail(err)

@@ -14,7 +14,7 @@ const (
 
 // arn makes the ARN of a resource, such as "function:Name", of a service.
 func (l *loader) arn(service, resource string) string {
-	return "arn:aws:" + service + ":" + cmp.Or(l.set["AWS::Region"], defaultRegion) + ":" + cmp.Or(l.set["AWS::AccountId"], defaultAccount) + ":" + resource
+	return "arn:aws:" + service + ":" + l.region + ":" + cmp.Or(l.set["AWS::AccountId"], defaultAccount) + ":" + resource
 }
 
 // nameOr is a resource's name if the template settles it, and otherwise the fallback.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // A scope is the chain of names that a for expression, for_each or templatefile binds.
@@ -75,7 +76,7 @@ func (m *module) written(e hclsyntax.Expression) string {
 }
 
 func (m *module) literal(e *hclsyntax.LiteralValueExpr, at position) *node {
-	if spelled := m.written(e); e.Val.Type().FriendlyName() == "number" && isNumber(spelled) {
+	if spelled := m.written(e); e.Val.Type() == cty.Number && isNumber(spelled) {
 		return &node{kind: numberKind, text: spelled, at: at}
 	}
 	value := m.fromCty(e.Val, at)
@@ -135,9 +136,15 @@ func (m *module) lookUp(path []string, in *scope, at position) *node {
 
 // descend follows a path into a value. A part of what is unknown is named by the longer path.
 func (m *module) descend(value *node, path []string, at position) *node {
-	name, unknown := placeholderName(value.str())
-	if !unknown || len(path) == 0 {
-		return value.get(path...)
+	for len(path) > 0 && value != nil && !value.unknown {
+		value, path = value.get(path[0]), path[1:]
+	}
+	if len(path) == 0 {
+		return value
+	}
+	name, only := placeholderName(value.str())
+	if !only {
+		return nil
 	}
 	path = append(strings.Split(name, "."), path...)
 	if given := m.given(at, strings.Join(path, ".")); given != nil {

@@ -19,7 +19,7 @@ const (
 	maxDepth     = 1000
 	// maxWork bounds the bytes of all values and text that reading and expanding one file makes.
 	maxWork  = 512 << 20
-	nodeCost = 128
+	nodeCost = 256
 )
 
 // A loader holds what the readers of one file share. They recurse deeply, and
@@ -27,6 +27,7 @@ const (
 type loader struct {
 	path        string
 	set         map[string]string
+	region      string // that the template is taken to be deployed in
 	files       map[string]*document
 	trees       map[*document]*node
 	depth, work int

@@ -17,8 +17,8 @@ type service struct {
 
 func (l *loader) serverless(root *node) []Definition {
 	s := &service{loader: l, root: root, resolving: map[*node]bool{}}
+	l.region = s.providerRegion(root.at).text
 	stack := l.newStack(s.resources())
-	stack.region = s.region(root.at).text
 	arns := stack.declaredARNs()
 	machines := s.entries("stepFunctions", "stateMachines")
 	s.declare(arns, machines)
@@ -102,7 +102,7 @@ func logicalID(name string) string {
 
 func (s *service) stage(at position) *node { return s.setting("stage", "dev", at) }
 
-func (s *service) region(at position) *node {
+func (s *service) providerRegion(at position) *node {
 	return cmp.Or(s.given(at, "AWS::Region"), s.setting("region", defaultRegion, at))
 }
 
@@ -184,7 +184,7 @@ func (s *service) resolve(n *node) *node {
 
 func (s *service) pseudoParameter(name string, at position) *node {
 	if name == "AWS::Region" {
-		return s.region(at)
+		return s.providerRegion(at)
 	}
 	return s.newStack(nil).ref(name, at)
 }
@@ -273,7 +273,7 @@ func (s *service) source(text string, hasFallback bool, at position) *node {
 	case "sls:stage", "self:provider.stage":
 		return s.stage(at)
 	case "aws:region", "self:provider.region":
-		return s.region(at)
+		return s.providerRegion(at)
 	case "aws:accountId":
 		return s.pseudoParameter("AWS::AccountId", at)
 	case "aws:partition":

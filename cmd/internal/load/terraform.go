@@ -262,7 +262,7 @@ const maxOperators = 20000
 // checkNesting refuses what would overflow the stack of HCL's parser, which has no limit of its own.
 func (m *module) checkNesting(doc *document, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) {
 	m.checkSize(doc, "Terraform", maxTerraform)
-	m.spend(nodeCost * len(doc.text))
+	m.spend(nodeCost / 4 * len(doc.text))                        // for the tokens
 	tokens, _ := lex([]byte(doc.text), doc.path, hcl.InitialPos) // the parser reports the same mistakes
 	depth, operators := 0, 0
 	for _, token := range tokens {

@@ -56,7 +56,11 @@ func (r *yamlReader) refuse(err error) {
 	if strings.Contains(message, "exceeded max depth") {
 		r.failTooDeep()
 	}
-	r.fail(at.problem("invalid YAML: "+message, ""))
+	problems := at.problem("invalid YAML: "+message, "")
+	if strings.Contains(problems[0].SourceLine, " {%") {
+		problems[0].Suggestion = "put the {% … %} expression in quotes"
+	}
+	r.fail(problems)
 }
 
 func (r *yamlReader) position(y *yaml.Node) position {
@@ -125,7 +129,7 @@ func (r *yamlReader) mapping(y *yaml.Node) *node {
 		case key.isScalar():
 			object.members = append(object.members, member{key.text, r.position(written), value})
 		default:
-			r.fail(r.position(written).problem("invalid YAML: a key must be text", "put a value that starts with {{ or {% in quotes"))
+			r.fail(r.position(written).problem("invalid YAML: a key must be text", "put a value that starts with {{ in quotes"))
 		}
 	}
 	if inherited != nil {

@@ -76,7 +76,6 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	defer stop()
 	response, err := e.client.Invoke(running, request)
 
-	var refusal smithy.APIError
 	var status *awshttp.ResponseError
 	switch {
 	case err == nil:
@@ -87,8 +86,8 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 		return limit.passed("the call to "+payload.Printable(*request.FunctionName), "")
 	case errors.As(err, new(*http.MaxBytesError)):
 		return runtime.Answer{}, fmt.Errorf("the function for %q returned more than %d MiB, so stepback stopped reading", call.State.Name, maxResult>>20)
-	case errors.As(err, &refusal) && errors.As(err, &status):
-		return runtime.Answer{Failure: refused(refusal, status)}, nil
+	case errors.As(err, &status) && status.HTTPStatusCode() >= http.StatusBadRequest:
+		return runtime.Answer{Failure: refused(status)}, nil
 	}
 	if cause := new(url.Error); errors.As(err, &cause) {
 		err = cause.Err
@@ -151,20 +150,19 @@ func invoked(call *runtime.Call, request *lambda.InvokeInput, response *lambda.I
 }
 
 // refused words an error of the Lambda service as Step Functions records it.
-func refused(refusal smithy.APIError, response *awshttp.ResponseError) *history.Failure {
-	code := refusal.ErrorCode()
-	// sam local leaves the suffix off.
-	if !strings.HasSuffix(code, "Exception") {
-		code += "Exception"
+func refused(response *awshttp.ResponseError) *history.Failure {
+	status := response.HTTPStatusCode()
+	code, message := "AWSLambdaException", http.StatusText(status)
+	if status >= http.StatusInternalServerError {
+		code = "ServiceException"
 	}
-	if code == "UnknownErrorException" {
-		code = "AWSLambdaException"
-		if response.HTTPStatusCode() >= http.StatusInternalServerError {
-			code = "ServiceException"
-		}
+	var named smithy.APIError
+	if errors.As(response, &named) && named.ErrorCode() != "UnknownError" {
+		// sam local leaves the suffix off.
+		code, message = strings.TrimSuffix(named.ErrorCode(), "Exception")+"Exception", named.ErrorMessage()
 	}
 	return &history.Failure{
 		Error: "Lambda." + code,
-		Cause: fmt.Sprintf("%s (Service: AWSLambda; Status Code: %d; Error Code: %s; Request ID: %s; Proxy: null)", refusal.ErrorMessage(), response.HTTPStatusCode(), code, cmp.Or(response.ServiceRequestID(), "null")),
+		Cause: fmt.Sprintf("%s (Service: AWSLambda; Status Code: %d; Error Code: %s; Request ID: %s; Proxy: null)", message, status, code, cmp.Or(response.ServiceRequestID(), "null")),
 	}
 }
