@@ -1,0 +1,111 @@
+package runtime
+
+import (
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// reply is an answer, with where it came from and how long it takes.
+type reply struct {
+	Answer
+	source history.Source
+	takes  millis
+
+	receipt payload.Text // the output of TaskSubmitted
+	pending bool         // there is no outcome yet: a nested execution runs, or the recording ends first
+	machine string       // the nested machine to start
+}
+
+type givenAnswer struct {
+	input payload.Value
+	reply *reply
+}
+
+// refused reports whether the service turned the request down, so that there is no job or callback to wait for.
+func (r *reply) refused(resource asl.Resource) bool {
+	if r.Failure == nil {
+		return false
+	}
+	if r.source == history.FromRecording {
+		return r.receipt.IsZero()
+	}
+	// A service's own errors are named after it, as in SQS.AmazonSQSException.
+	service, _, dotted := strings.Cut(r.Failure.Error, ".")
+	if service == "StepFunctions" {
+		return resource.Service == "states"
+	}
+	return dotted && service != "States" && strings.EqualFold(service, strings.TrimPrefix(resource.Service, "aws-sdk:"))
+}
+
+// findAnswer asks each source of answers in turn. With none, it returns nil and has changed nothing.
+func (v *visit) findAnswer() (*reply, *problem) {
+	c, p := v.call, v.thread.process
+	x := p.x
+	key := v.place.then(c.Attempt).then(len(p.run.Earlier))
+	if c.given != nil {
+		x.given[key] = givenAnswer{c.Input, c.given}
+		return c.given, nil
+	}
+	if failure := v.fault(""); failure != nil {
+		injected := &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}
+		if failure.Error == errHeartbeat {
+			injected.takes = max(taskTime, seconds(c.details.Heartbeat))
+		}
+		return injected, nil
+	}
+	if given, ok := x.given[key]; ok && payload.Equal(given.input, c.Input) {
+		return given.reply, nil
+	}
+	recorded := p.recording.answer(v)
+	if x.config.Worker != nil && (recorded == nil || p.recording.rerun) {
+		c.Items = v.thread.items()
+		if c.Real = x.config.Worker.Takes(&c.Call); c.Real {
+			return nil, nil
+		}
+	}
+	if recorded != nil {
+		return recorded, nil
+	}
+	if responses, ok := x.config.Mocks.of(v.state.Name); ok {
+		n := x.setup.Used[v.state.Name]
+		if answer, ok := responses.at(n); ok {
+			x.setup.Used[v.state.Name]++
+			return &reply{Answer: answer, source: history.FromMock, takes: taskTime}, nil
+		}
+		if !x.setup.Stub {
+			return nil, v.problemf(errRuntime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
+		}
+	}
+	if name := x.nestedMachine(&c.Call); name != "" {
+		return &reply{source: history.FromNested, takes: taskTime, machine: name}, nil
+	}
+	if x.setup.Stub {
+		return &reply{Answer: c.Stub(), source: history.FromStub, takes: taskTime}, nil
+	}
+	c.Items = v.thread.items()
+	return nil, nil
+}
+
+func invokesLambda(resource asl.Resource) bool {
+	return resource.Service == "lambda" && resource.Action == "invoke"
+}
+
+// Stub is the answer that --stub gives: the Task's own input, in the integration's envelope.
+func (c *Call) Stub() Answer {
+	input := c.Input
+	if sent := payload.Field(input, "Payload"); sent != nil && invokesLambda(c.State.Resource) {
+		input = sent
+	}
+	return Answer{Result: Envelope(c.State, input)}
+}
+
+// Envelope wraps what a Task's code returns as its integration does.
+func Envelope(state *asl.State, result payload.Value) payload.Value {
+	if !invokesLambda(state.Resource) {
+		return result
+	}
+	return object("ExecutedVersion", payload.String("$LATEST")).With("Payload", result).With("StatusCode", payload.Int(200))
+}

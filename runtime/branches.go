@@ -1,0 +1,167 @@
+package runtime
+
+import (
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// fan is one attempt of a Parallel or an inline Map.
+type fan struct {
+	input   payload.Value   // for a Parallel, what each branch gets; for a Map, `$` in its ItemSelector
+	items   []payload.Value // of a Map
+	limit   int
+	place   place
+	running []*thread
+	results []payload.Value // nil until the branch or iteration has succeeded
+	next    int             // the first that may not have started
+	rebuilt bool            // so a later branch may be running already
+}
+
+// newFan evaluates what a Parallel or an inline Map works on.
+func (e *env) newFan() (*fan, *problem) {
+	state := e.visit.state
+	if state.Type == asl.Parallel {
+		_, arguments, trouble := e.arguments()
+		return &fan{input: arguments, limit: len(state.Branches), results: make([]payload.Value, len(state.Branches))}, trouble
+	}
+	input, trouble := e.effectiveInput()
+	if trouble != nil {
+		return nil, trouble
+	}
+	items, trouble := e.stateItems(input)
+	if trouble != nil {
+		return nil, trouble
+	}
+	f := &fan{input: input, items: items.(*payload.Array).Items()}
+	f.results = make([]payload.Value, len(f.items))
+	f.limit, trouble = e.concurrency(input, maxIterations)
+	return f, trouble
+}
+
+// fanOut starts an attempt of a Parallel or a Map.
+func (v *visit) fanOut(e *env) *problem {
+	if v.state.Type == asl.Map && v.state.Map.Distributed {
+		return v.startMapRun(e)
+	}
+	f, trouble := e.newFan()
+	if trouble != nil {
+		return trouble
+	}
+	f.place = v.place.then(v.attempts)
+	v.fan = f
+	v.attempts++
+	started := history.Event{Type: history.ParallelStateStarted}
+	if v.state.Type == asl.Map {
+		started = history.Event{Type: history.MapStateStarted, Number: len(f.items)}
+	}
+	v.thread.emit(started)
+	v.launch(v.thread.last)
+	return nil
+}
+
+func (v *visit) newBranch(index int) *thread {
+	scope := v.state.Branches[0]
+	if v.state.Type == asl.Parallel {
+		scope = v.state.Branches[index]
+	}
+	outer := v.thread
+	t := &thread{process: outer.process, scope: scope, parent: v, index: index, place: v.fan.place.then(index), variables: outer.variables, next: scope.Start}
+	v.fan.running = append(v.fan.running, t)
+	return t
+}
+
+func (v *visit) branchInput(index int) (payload.Value, *problem) {
+	if v.state.Type == asl.Parallel {
+		return v.fan.input, nil
+	}
+	return v.env().selectItem(v.fan.input, index, stateItem(v.fan.items[index]))
+}
+
+// launch fills the free slots with branches whose first events link to link. With none left to run, the state has succeeded.
+func (v *visit) launch(link int) {
+	f, p := v.fan, v.thread.process
+	for ; f.next < len(f.results) && len(f.running) < f.limit && !p.done; f.next++ {
+		if f.results[f.next] != nil || f.rebuilt && f.runs(f.next) {
+			continue
+		}
+		input, trouble := v.branchInput(f.next)
+		if trouble != nil {
+			v.raise(trouble)
+			return
+		}
+		t := v.newBranch(f.next)
+		t.data, t.last = input, link
+		if v.state.Type == asl.Map {
+			t.emit(v.iterationEvent(history.MapIterationStarted, t))
+		}
+		t.schedule(p.x.now, (*thread).start)
+	}
+	if len(f.running) > 0 || p.done {
+		return
+	}
+	v.fan = nil
+	v.thread.ticket++
+	v.thread.emitAside(history.Event{Type: eventsOf[v.state.Type].succeeded})
+	v.conclude(v.env().finish(payload.NewArray(f.results...)))
+}
+
+func (v *visit) iterationEvent(kind history.Type, t *thread) history.Event {
+	return history.Event{Type: kind, Name: v.state.Name, Number: t.index}
+}
+
+func (f *fan) runs(index int) bool {
+	return slices.ContainsFunc(f.running, func(t *thread) bool { return t.index == index })
+}
+
+func (f *fan) remove(t *thread) {
+	f.running = slices.DeleteFunc(f.running, func(other *thread) bool { return other == t })
+}
+
+func (v *visit) branchEnded(t *thread) {
+	last := t.last
+	if v.state.Type == asl.Map {
+		last = t.emitAside(v.iterationEvent(history.MapIterationSucceeded, t))
+	}
+	if t.process.done {
+		return
+	}
+	v.fan.remove(t)
+	v.fan.results[t.index] = t.data
+	v.thread.last = last
+	v.launch(t.last)
+}
+
+// branchFailed fails the attempt. Every event that follows from it links to the branch's last.
+func (v *visit) branchFailed(t *thread, trouble *problem) {
+	if v.state.Type == asl.Map {
+		t.emitAside(v.iterationEvent(history.MapIterationFailed, t))
+	}
+	if t.visit.state.Type == asl.Task {
+		t.emitAside(history.Event{Type: eventsOf[asl.Task].aborted})
+	}
+	if t.process.done {
+		return
+	}
+	v.fan.remove(t)
+	v.thread.last = t.last
+	v.handle(trouble)
+}
+
+func (v *visit) stopBranches(link int) {
+	f := v.fan
+	if f == nil {
+		return
+	}
+	v.fan = nil
+	v.thread.ticket++
+	for _, t := range f.running {
+		if v.state.Type == asl.Map && t.visit != nil && link >= 0 {
+			t.last = link
+			t.emitAside(v.iterationEvent(history.MapIterationAborted, t))
+		}
+		t.stop(link)
+	}
+}

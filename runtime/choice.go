@@ -1,0 +1,149 @@
+package runtime
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+func (e *env) choose(input payload.Value) (exit, *problem) {
+	state := e.visit.state
+	for i, rule := range state.Choices {
+		holds, trouble := e.test(rule, input, 0)
+		if trouble != nil {
+			return exit{}, trouble
+		}
+		if !holds {
+			continue
+		}
+		e.traceChoice(i)
+		way := route{rule.Next, rule.Output, rule.Assign}
+		if !state.JSONata {
+			way.output = state.Output
+		}
+		return e.exit(input, input, way)
+	}
+	e.traceChoice(len(state.Choices))
+	if state.Next == nil {
+		return exit{}, e.visit.problemf(errRuntime, "Failed to transition out of the state: no rule of 'Choices' matched the input %s, and there is no 'Default'.",
+			payload.Brief(input, briefLength))
+	}
+	return e.exit(input, input, route{state.Next, state.Output, state.Assign})
+}
+
+// test evaluates a rule. And and Or stop at the first part that decides them.
+func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, trouble *problem) {
+	line := e.openVerdict(depth)
+	var left, right payload.Value
+	switch rule.Operator {
+	case "And", "Or", "Not":
+		for _, part := range rule.Rules {
+			if holds, trouble = e.test(part, input, depth+1); trouble != nil || holds == (rule.Operator == "Or") {
+				break
+			}
+		}
+		holds = holds != (rule.Operator == "Not")
+	case "Condition":
+		left, trouble = e.eval(rule.Operand, input)
+		verdict, ok := left.(payload.Bool)
+		if holds = bool(verdict); trouble == nil && !ok {
+			trouble = e.unsuitable(rule.Operand, left, "true or false")
+		}
+	default:
+		left, trouble = e.eval(rule.Variable, input)
+		if trouble != nil && trouble.stuck == nil && rule.Operator == "IsPresent" {
+			left, trouble = nil, nil
+		}
+		if trouble == nil {
+			right, trouble = e.eval(rule.Operand, input)
+		}
+		holds = trouble == nil && compare(rule.Operator, left, right)
+	}
+	holds = holds && trouble == nil
+	e.closeVerdict(line, rule, left, right, holds, trouble)
+	return holds, trouble
+}
+
+// compare applies an operator. Values of the wrong type make it false, never an error.
+func compare(operator string, left, right payload.Value) bool {
+	if kind, ok := strings.CutPrefix(operator, "Is"); ok {
+		return right == payload.Bool(isA(kind, left))
+	}
+	for _, kind := range [...]string{"String", "Numeric", "Boolean", "Timestamp"} {
+		if relation, ok := strings.CutPrefix(operator, kind); ok {
+			return isA(kind, left) && isA(kind, right) && relates(kind, relation, left, right)
+		}
+	}
+	panic(fmt.Sprintf("validation let the operator %q through", operator))
+}
+
+func isA(kind string, v payload.Value) bool {
+	switch kind {
+	case "Present":
+		return v != nil
+	case "Timestamp":
+		_, ok := timestamp(v)
+		return ok
+	case "Numeric":
+		kind = "number"
+	}
+	return strings.EqualFold(kind, payload.Kind(v))
+}
+
+func relates(kind, relation string, left, right payload.Value) bool {
+	var order int
+	switch kind {
+	case "Boolean":
+		return left == right
+	case "Numeric":
+		order = left.(payload.Number).Compare(right.(payload.Number))
+	case "Timestamp":
+		a, _ := timestamp(left)
+		b, _ := timestamp(right)
+		order = a.Compare(b)
+	default:
+		order = strings.Compare(stringOf(left), stringOf(right))
+	}
+	switch relation {
+	case "Matches":
+		return matchesPattern(stringOf(left), stringOf(right))
+	case "LessThan":
+		return order < 0
+	case "LessThanEquals":
+		return order <= 0
+	case "GreaterThan":
+		return order > 0
+	case "GreaterThanEquals":
+		return order >= 0
+	}
+	return order == 0
+}
+
+// matchesPattern is StringMatches: * stands for any text, and a backslash escapes * and itself.
+func matchesPattern(text, pattern string) bool {
+	var pieces []string
+	var piece strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '*' {
+			pieces = append(pieces, piece.String())
+			piece.Reset()
+			continue
+		}
+		if rest := pattern[i:]; strings.HasPrefix(rest, `\*`) || strings.HasPrefix(rest, `\\`) {
+			i++
+		}
+		piece.WriteByte(pattern[i])
+	}
+	if len(pieces) == 0 {
+		return text == piece.String()
+	}
+	text, ok := strings.CutPrefix(text, pieces[0])
+	for _, middle := range pieces[1:] {
+		if ok {
+			_, text, ok = strings.Cut(text, middle)
+		}
+	}
+	return ok && strings.HasSuffix(text, piece.String())
+}

@@ -1,0 +1,109 @@
+// Package runtime is the interpreter: a deterministic simulation of Step
+// Functions that writes the history AWS would.
+//
+// It runs on one goroutine, with explicit frames and a queue ordered by
+// simulated time. The same Config and answers give the same history, however
+// the steps are spread out. A redrive or a fork rebuilds the frames from events.
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// Config says what to run and who answers its Tasks. For each call, the first
+// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Stub.
+type Config struct {
+	Machine     *asl.Machine
+	MachineName string
+	Name        string // of the execution; by default, drawn from the seed
+	Workflow    history.Workflow
+	Input       payload.Text // by default, {}
+	Seed        uint64
+	StartTime   time.Time
+
+	Faults []Fault
+	Worker Worker
+	// Recording answers by state, iteration and attempt. Departures from it become notes.
+	Recording *history.Run
+	Mocks     *Mocks
+	Machines  map[string]*asl.Machine // what states:startExecution can run, by name
+	Stub      bool
+
+	S3    string // the folder that holds bucket/key
+	Files fs.FS  // stands in for S3 when that is empty
+
+	CrashAt   string // interrupts the service once, after that state
+	StartAt   string
+	Variables *payload.Object
+	NoLimits  bool
+
+	// After is the time between a run's end and its redrive.
+	After time.Duration
+	// From is the live execution that a fork leaves, so that its calls in flight are not made again.
+	From *Execution
+}
+
+// Worker is real code that answers Tasks.
+type Worker interface {
+	// Takes reports whether the call is for this worker.
+	Takes(call *Call) bool
+	// Do makes the call. An error means that it could not be made, not that the Task failed.
+	Do(ctx context.Context, call *Call) (Answer, error)
+}
+
+// Call is one attempt of a Task. As an error, it is a call that needs an answer.
+type Call struct {
+	State   *asl.State
+	Input   payload.Value // after InputPath and Parameters, or Arguments
+	Items   []int         // the enclosing Maps' items, outermost first
+	Attempt int           // from 0
+	Timeout time.Duration // 0 if the Task sets none
+	Real    bool          // the Worker takes it
+
+	given *reply
+}
+
+func (c *Call) Error() string {
+	return fmt.Sprintf("the Task %q%s has no answer: give it one with --mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL, or pass --stub",
+		c.State.Name, itemLabel(c.Items))
+}
+
+// Answer is what a Task returns or throws.
+type Answer struct {
+	Result  payload.Value // the raw result, in its integration's envelope
+	Failure *history.Failure
+	Log     string // what a real handler wrote to stderr
+}
+
+// AWS's quotas.
+const (
+	maxEvents        = 25_000
+	maxPayload       = 256 << 10
+	maxVariables     = 10 << 20
+	maxIterations    = 40
+	maxChildren      = 10_000
+	maxMapRedrives   = 1_000
+	maxErrorLength   = 256
+	maxCauseLength   = 32_768
+	standardLifetime = 365 * day
+	expressLifetime  = 5 * 60 * second
+	redrivablePeriod = 14 * day
+	nameRetention    = 90 * day
+)
+
+// stepback's own limits, which keep a run that no quota ends from using up the machine.
+const (
+	ownMaxEvents  = 2_000_000
+	ownMaxPayload = 64 << 20
+	ownMaxGrowth  = 1 << 30
+	ownMaxNesting = 100
+	// A child with at most this many events packs so small that it stops counting toward ownMaxEvents.
+	shortChild = 200
+)

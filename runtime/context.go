@@ -1,0 +1,111 @@
+package runtime
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// The account and region of a simulated execution.
+const (
+	localAccount = "123456789012"
+	localRegion  = "us-east-1"
+	localPrefix  = "arn:aws:states:" + localRegion + ":" + localAccount + ":"
+)
+
+var startDetails = &history.Details{RoleARN: "arn:aws:iam::" + localAccount + ":role/stepback"}
+
+func newRun(machine *asl.Machine, machineName, name string, workflow history.Workflow) *history.Run {
+	arn := localPrefix + "execution:" + machineName + ":" + name
+	if workflow.IsExpress() {
+		arn = localPrefix + "express:" + machineName + ":" + name + ":" + place(0).named(name).uuid()
+	}
+	return &history.Run{Name: name, ARN: arn, Machine: machineName, Definition: machine.Source, Workflow: workflow}
+}
+
+// identity is what an execution is called. A bare history has no names, so it gets stand-ins.
+type identity struct{ prefix, machine, name, arn string }
+
+func (p *process) identity() identity {
+	run := p.run
+	if p.mapRun != nil && run.ARN == "" {
+		run = &history.Run{ARN: p.mapRun.record.ChildARN(p.hop.Index)}
+	}
+	return identityOf(run)
+}
+
+func identityOf(run *history.Run) identity {
+	if parts := strings.Split(run.ARN, ":"); len(parts) >= 8 {
+		return identity{strings.Join(parts[:5], ":") + ":", parts[6], parts[7], run.ARN}
+	}
+	machine, name := cmp.Or(run.Machine, "StateMachine"), cmp.Or(run.Name, "execution")
+	return identity{localPrefix, machine, name, localPrefix + "execution:" + machine + ":" + name}
+}
+
+func (id identity) machineARN() string { return id.prefix + "stateMachine:" + id.machine }
+
+func (p *process) region() string {
+	for p.caller != nil {
+		p = p.caller.thread.process
+	}
+	if p.run.ARN == "" || strings.HasPrefix(p.run.ARN, localPrefix) {
+		return localRegion
+	}
+	return strings.Split(p.identity().prefix, ":")[3]
+}
+
+// context is the context object, $$.
+func (e *env) context() payload.Value {
+	v := e.visit
+	p := v.thread.process
+	id := p.identity()
+	var redrives, redriven, retries, task, mapItem payload.Value
+	if p.run.Workflow != history.ExpressSync {
+		redrives = payload.Int(p.redrives)
+	}
+	if p.redrives > 0 {
+		redriven = payload.String(p.redriven.iso())
+	}
+	if kind := v.state.Type; kind == asl.Task || kind == asl.Parallel || kind == asl.Map {
+		retries = payload.Int(v.retryCount())
+	}
+	if v.state.Resource.Callback || v.state.Resource.Kind == asl.Activity {
+		task = object("Token", payload.String(v.token()))
+	}
+	if e.item != nil {
+		mapItem = object("Item", e.item)
+	}
+	role := cmp.Or(p.run.Events[0].Details, startDetails).RoleARN
+	return payload.NewObject([]payload.Member{
+		{Key: "Execution", Value: payload.NewObject([]payload.Member{
+			{Key: "Id", Value: payload.String(id.arn)},
+			{Key: "Input", Value: p.input},
+			{Key: "StartTime", Value: payload.String(p.began.iso())},
+			{Key: "Name", Value: payload.String(id.name)},
+			{Key: "RoleArn", Value: payload.String(role)},
+			{Key: "RedriveCount", Value: redrives},
+			{Key: "RedriveTime", Value: redriven},
+		}...)},
+		{Key: "StateMachine", Value: object("Id", payload.String(id.machineARN())).With("Name", payload.String(id.machine))},
+		{Key: "State", Value: payload.NewObject([]payload.Member{
+			{Key: "Name", Value: payload.String(v.state.Name)},
+			{Key: "EnteredTime", Value: payload.String(v.enteredAt.iso())},
+			{Key: "RetryCount", Value: retries},
+		}...)},
+		{Key: "Task", Value: task},
+		{Key: "Map", Value: mapItem},
+	}...)
+}
+
+const tokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"
+
+// token is the task token of this try.
+func (v *visit) token() string {
+	at := v.draw().named("token")
+	return tokenPrefix + base64.RawStdEncoding.EncodeToString(fmt.Appendf(nil, "%016x%016x%016x", at, at.then(0), at.then(1)))
+}

@@ -1,0 +1,73 @@
+package runtime
+
+import (
+	"fmt"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+)
+
+// AWS's list prices in us-east-1, in dollars, as of December 2026.
+const (
+	pricePerTransition = 0.025 / 1_000
+	pricePerRequest    = 1.00 / 1_000_000
+	pricePerGBSecond   = 0.00001667
+	memoryStepMB       = 64
+	baseMemoryMB       = 50 // what an Express execution takes before its definition and data
+)
+
+// Cost is an estimate of what a run would bill as each type of workflow, its children, retries and redrives included.
+type Cost struct {
+	Transitions int
+	Requests    int
+	Duration    time.Duration // each execution's rounded up to 100 ms
+	MemoryMB    int
+	// In dollars. Standard includes the Express children that a Standard run has.
+	Standard, Express float64
+}
+
+// EstimateCost prices a run. It leaves out the free tier and what its Tasks cost.
+func EstimateCost(run *history.Run) Cost {
+	tally := run.Tally()
+	cost := Cost{Transitions: tally.Transitions, Requests: tally.Executions, Duration: tally.Duration, MemoryMB: memoryMB(run)}
+	express := func(requests int, duration time.Duration) float64 {
+		return float64(requests)*pricePerRequest + duration.Seconds()*float64(cost.MemoryMB)/1024*pricePerGBSecond
+	}
+	cost.Standard = float64(tally.Transitions)*pricePerTransition + express(tally.ExpressExecutions, tally.ExpressDuration)
+	cost.Express = express(tally.Executions, tally.Duration)
+	return cost
+}
+
+// memoryMB follows AWS's rule of thumb: the base, the definition, and the data once for each branch that runs at a time.
+func memoryMB(run *history.Run) int {
+	size, running, most := 0, 0, 1
+	for i := range run.Events {
+		switch run.Events[i].Type {
+		case history.MapIterationStarted:
+			running++
+			most = max(most, running)
+		case history.MapIterationSucceeded, history.MapIterationFailed, history.MapIterationAborted:
+			running--
+		}
+	}
+	if len(run.Events) > 0 {
+		size = len(run.Events[0].Payload.String())
+	}
+	bytes := baseMemoryMB<<20 + len(payload.JSON(run.Definition)) + size*most
+	const step = memoryStepMB << 20
+	return (bytes + step - 1) / step * memoryStepMB
+}
+
+// Lines tell the estimate to people.
+func (c Cost) Lines() []string {
+	requests := fmt.Sprintf("%d requests", c.Requests)
+	if c.Requests == 1 {
+		requests = "1 request"
+	}
+	return []string{
+		"Cost estimate (us-east-1 list prices)",
+		fmt.Sprintf("as Standard: $%.6f for %d transitions", c.Standard, c.Transitions),
+		fmt.Sprintf("as Express:  $%.6f for %s, %s at %d MB", c.Express, requests, c.Duration, c.MemoryMB),
+	}
+}

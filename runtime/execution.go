@@ -1,0 +1,228 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/s3"
+)
+
+// Execution is a run in progress, with every execution that it has started.
+type Execution struct {
+	config Config
+	setup  *history.Setup
+	faults []Fault
+	store  *s3.Store
+
+	now     millis
+	queue   queue
+	root    *process
+	stepped *process
+	started int // how many processes there have been
+
+	needs *Call // set by a job that has to wait for an answer
+	stuck error // why the run can't go on
+	// given holds real and typed-in answers, and is shared with forks.
+	given map[place]givenAnswer
+
+	events, growth int // toward stepback's own limits
+}
+
+// Start begins an execution. Its history has ExecutionStarted and nothing more.
+func Start(c Config) (*Execution, error) {
+	if c.Input.IsZero() {
+		c.Input = payload.Of(payload.NewObject())
+	}
+	if size := len(c.Input.String()); size > maxPayload && !c.NoLimits {
+		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, maxPayload)
+	}
+	if c.Input.Value() == nil {
+		return nil, errors.New("the input is absent, cut short or not JSON")
+	}
+	if err := checkName(c.Name); err != nil {
+		return nil, err
+	}
+	setup := &history.Setup{Seed: c.Seed, StartAt: c.StartAt, Variables: c.Variables}
+	x, err := newExecution(c, setup)
+	if err != nil {
+		return nil, err
+	}
+	x.now = instant(c.StartTime)
+	seed := place(c.Seed).then(0)
+	run := newRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.uuid()), cmp.Or(c.Workflow, history.Standard))
+	run.Setup = setup
+	if c.Recording != nil && c.Recording.ARN != "" && c.Name == "" {
+		run.Name, run.ARN, run.Machine = c.Recording.Name, c.Recording.ARN, c.Recording.Machine
+	}
+	x.root = x.newProcess(run, c.Machine, seed)
+	x.root.recording = newRecording(c.Recording, true)
+	x.stepped = x.root
+	x.root.start(c.Input)
+	return x, nil
+}
+
+// newExecution adds what the Config gives to setup, and takes from setup what the Config lacks.
+func newExecution(c Config, setup *history.Setup) (*Execution, error) {
+	if c.Machine == nil {
+		return nil, errors.New("there is no definition to run")
+	}
+	x := &Execution{config: c, setup: setup, given: map[place]givenAnswer{}}
+	if c.From != nil {
+		x.given = c.From.given
+	}
+	setup.Stub, setup.NoLimits, setup.S3 = setup.Stub || c.Stub, setup.NoLimits || c.NoLimits, cmp.Or(c.S3, setup.S3)
+	if setup.S3 != "" {
+		x.store = s3.Dir(setup.S3)
+	} else if c.Files != nil {
+		x.store = s3.FromFS(c.Files)
+	}
+	if err := errors.Join(x.adoptMocks(), x.adoptMachines()); err != nil {
+		return nil, err
+	}
+	for _, fault := range c.Faults {
+		if err := x.Inject(fault); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range []string{c.CrashAt, setup.StartAt} {
+		if name != "" && c.Machine.State(name) == nil {
+			return nil, unknownState(c.Machine, name)
+		}
+	}
+	return x, nil
+}
+
+func (x *Execution) adoptMocks() (err error) {
+	switch given := x.config.Mocks; {
+	case given != nil && !payload.Equal(given.file, x.setup.Mocks):
+		x.setup.Mocks, x.setup.Used = given.file, nil
+	case given == nil && x.setup.Mocks != nil:
+		x.config.Mocks, err = ParseMocks(x.setup.Mocks, "", "")
+	}
+	if x.setup.Used == nil {
+		x.setup.Used = map[string]int{}
+	}
+	return err
+}
+
+func (x *Execution) adoptMachines() error {
+	machines := map[string]*asl.Machine{}
+	for _, saved := range x.setup.Machines.Members() {
+		machine, err := asl.FromValue(saved.Value, history.Standard)
+		if err != nil {
+			return fmt.Errorf("the saved machine %q: %w", saved.Key, err)
+		}
+		machines[saved.Key] = machine
+	}
+	for _, name := range slices.Sorted(maps.Keys(x.config.Machines)) {
+		machines[name] = x.config.Machines[name]
+		x.setup.Machines = x.setup.Machines.With(name, machines[name].Source)
+	}
+	x.config.Machines = machines
+	return nil
+}
+
+// Run is the history so far. It grows with each step, and is replaced when an Express run starts again.
+func (x *Execution) Run() *history.Run { return x.root.run }
+
+// Now is the simulated time.
+func (x *Execution) Now() time.Time { return x.now.time() }
+
+// Done reports whether nothing is left to do. Executions that the run started
+// and could not stop may go on after its last event.
+func (x *Execution) Done() bool { return x.root.done && x.queue.idle() }
+
+// Step does the next thing in simulated time, which may write no event or a few.
+// A …StateEntered is always the last event of its step.
+//
+// If the error is a *Call, nothing has happened: Answer it and step again. After
+// any other error the run can only be aborted.
+func (x *Execution) Step() error {
+	if x.queue.idle() && !x.root.done {
+		x.halt(errors.New("nothing is left that could end the run: its events lack a part"))
+	}
+	if x.stuck != nil || x.queue.idle() {
+		return x.stuck
+	}
+	next := x.queue.pop()
+	x.now, x.stepped = next.at, next.thread.process
+	next.do(next.thread)
+	if call := x.needs; call != nil {
+		x.needs = nil
+		x.queue.push(next)
+		return call
+	}
+	return x.stuck
+}
+
+func (x *Execution) halt(err error) {
+	if x.stuck == nil {
+		x.stuck = err
+	}
+}
+
+// Stepped is the execution that the last Step was in, and the way to it from Run.
+func (x *Execution) Stepped() ([]history.Hop, *history.Run) {
+	return x.stepped.hops(), x.stepped.run
+}
+
+// Answer gives a call the answer that Step asked for.
+func (x *Execution) Answer(call *Call, answer Answer) {
+	source := history.FromUser
+	if call.Real {
+		source = history.FromWorker
+	}
+	call.given = &reply{Answer: answer, source: source, takes: taskTime}
+}
+
+// StubAll stubs every Task that has no other answer, from now on.
+func (x *Execution) StubAll() { x.setup.Stub = true }
+
+// Abort stops the execution, as StopExecution does.
+func (x *Execution) Abort() {
+	x.stuck = nil
+	if x.root.done {
+		x.queue = nil // give up on the executions that outlive it
+	}
+	x.root.abort(nil)
+}
+
+// Crash interrupts the service now. Standard carries on, Express starts again,
+// and synchronous Express is lost.
+func (x *Execution) Crash() { x.root.crash() }
+
+// Finish steps to the end, making the Worker's calls. When ctx ends, it aborts
+// the run and returns nil. It calls tick, if there is one, every so many steps.
+func (x *Execution) Finish(ctx context.Context, tick func()) error {
+	const stepsPerTick = 1024
+	for steps := 1; !x.Done(); steps++ {
+		err := x.Step()
+		if call, ok := errors.AsType[*Call](err); ok && call.Real {
+			var answer Answer
+			if answer, err = x.config.Worker.Do(ctx, call); err == nil {
+				x.Answer(call, answer)
+			}
+		} else if err == nil && steps%stepsPerTick != 0 {
+			continue
+		}
+		if ctx.Err() != nil {
+			x.Abort()
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if tick != nil {
+			tick()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package runtime
+
+import (
+	"fmt"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// route is a way out of a state: its own, a Choice rule's or a catcher's.
+type route struct {
+	next   *asl.State
+	output *asl.Expr
+	assign []asl.Field
+}
+
+// exit is how a state ends.
+type exit struct {
+	next      *asl.State
+	output    payload.Value
+	assigned  []history.Variable
+	variables *payload.Object // all of them, if any were assigned
+}
+
+// stage applies one field of the data flow. An absent field passes the data on.
+func (e *env) stage(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
+	if x == nil {
+		return data, nil
+	}
+	value, trouble := e.eval(x, data)
+	e.traceStage(x, data, value, trouble)
+	return value, trouble
+}
+
+// filter applies InputPath or OutputPath, for which null means an empty object.
+func (e *env) filter(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
+	if isNull(x) && !e.visit.state.JSONata {
+		e.traceStage(x, data, payload.NewObject(), nil)
+		return payload.NewObject(), nil
+	}
+	return e.stage(x, data)
+}
+
+func isNull(x *asl.Expr) bool { return x != nil && x.Literal == payload.Null{} }
+
+func (e *env) effectiveInput() (payload.Value, *problem) {
+	return e.filter(e.visit.state.InputPath, e.visit.input)
+}
+
+// arguments gives the input after InputPath, and what a Task or a Parallel's branches receive.
+func (e *env) arguments() (input, arguments payload.Value, trouble *problem) {
+	if input, trouble = e.effectiveInput(); trouble != nil {
+		return nil, nil, trouble
+	}
+	if arguments, trouble = e.stage(e.visit.state.Parameters, input); trouble != nil {
+		return nil, nil, trouble
+	}
+	return input, arguments, e.checkSize(arguments, "parameters")
+}
+
+// finish takes the raw result of a Pass, Task, Parallel or Map to the state's output.
+func (e *env) finish(result payload.Value) (exit, *problem) {
+	state := e.visit.state
+	if state.Type != asl.Pass {
+		e.result = result
+	}
+	selected, trouble := e.stage(state.ResultSelector, result)
+	if trouble != nil {
+		return exit{}, trouble
+	}
+	merged, trouble := e.merge(state.ResultPath, selected)
+	if trouble != nil {
+		return exit{}, trouble
+	}
+	return e.exit(merged, result, route{state.Next, state.Output, state.Assign})
+}
+
+func (e *env) catch(catcher *asl.Catcher, caught *problem) (exit, *problem) {
+	e.errorOutput = caught.output()
+	merged, trouble := e.merge(catcher.ResultPath, e.errorOutput)
+	if trouble != nil {
+		return exit{}, trouble
+	}
+	return e.exit(merged, e.errorOutput, route{catcher.Next, catcher.Output, catcher.Assign})
+}
+
+// merge applies a ResultPath: it puts the result into the state's raw input.
+func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, trouble *problem) {
+	input := e.visit.input
+	switch {
+	case x == nil:
+		return result, nil
+	case isNull(x):
+		merged = input
+	case x.Path == nil:
+		trouble = e.visit.unfilled(x.Unfilled, "the field "+x.Location)
+	default:
+		var err error
+		if merged, err = x.Path.Set(input, result); err != nil {
+			trouble = e.visit.problemf(errPathConflict, "The field '%s' can't put the result at '%s' in the input %s: %v.",
+				x.Location, x.Path, payload.Brief(input, briefLength), err)
+		}
+	}
+	e.traceStage(x, input, merged, trouble)
+	return merged, trouble
+}
+
+// exit applies a route. Its Output or OutputPath starts from data, and `$` in its Assign is assignFrom.
+func (e *env) exit(data, assignFrom payload.Value, way route) (exit, *problem) {
+	out := exit{next: way.next}
+	trouble := e.assign(&out, way.assign, assignFrom)
+	if trouble != nil {
+		return exit{}, trouble
+	}
+	if out.output, trouble = e.filter(way.output, data); trouble != nil {
+		return exit{}, trouble
+	}
+	return out, e.checkSize(out.output, "output")
+}
+
+// assign evaluates every field against the variables as they were on entry.
+func (e *env) assign(out *exit, fields []asl.Field, data payload.Value) *problem {
+	if len(fields) == 0 {
+		return nil
+	}
+	out.variables = e.visit.thread.variables
+	var trouble *problem
+	size := 0
+	for _, field := range fields {
+		var value payload.Value
+		if value, trouble = e.eval(field.Value, data); trouble != nil {
+			break
+		}
+		size += value.Size()
+		out.variables = out.variables.With(field.Name, value)
+		out.assigned = append(out.assigned, history.Variable{Name: field.Name, Value: payload.Of(value)})
+	}
+	if trouble == nil {
+		trouble = e.checkLimit(size, maxPayload, "Assign")
+	}
+	if trouble == nil {
+		trouble = e.checkLimit(out.variables.Size(), maxVariables, "variables in all")
+	}
+	e.traceAssign(fields, data, out.assigned, trouble)
+	return trouble
+}
+
+func (e *env) checkSize(v payload.Value, what string) *problem {
+	return e.checkLimit(v.Size(), maxPayload, what)
+}
+
+func (e *env) checkLimit(size, quota int, what string) *problem {
+	state := e.visit.state
+	switch {
+	case size <= quota:
+		return nil
+	case !e.visit.thread.process.x.setup.NoLimits:
+		cause := fmt.Sprintf("The state/task '%s' returned a result with a size exceeding the maximum number of bytes service limit. Size of its %s: %d bytes, of %d allowed.",
+			state.Name, what, size, quota)
+		canHandle := state.Type == asl.Task || state.Type == asl.Parallel || state.Type == asl.Map
+		return &problem{Failure: history.Failure{Error: errDataLimit, Cause: cause}, byName: true, fatal: !canHandle}
+	case size > ownMaxPayload:
+		return &problem{stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
+	}
+	return nil
+}

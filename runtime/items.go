@@ -1,0 +1,206 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/s3"
+)
+
+func stateItem(value payload.Value) s3.Item { return s3.Item{Value: value, Source: "STATE_DATA"} }
+
+// stateItems is the array that a Map takes from its input. A Distributed Map takes an object too.
+func (e *env) stateItems(input payload.Value) (payload.Value, *problem) {
+	state := e.visit.state
+	items, trouble := e.stage(state.Map.Items, input)
+	if trouble != nil {
+		if trouble.Error == errRuntime {
+			trouble.Error, trouble.fatal = errPathConflict, false
+		}
+		return nil, trouble
+	}
+	if kind := payload.Kind(items); kind == "array" || kind == "object" && state.Map.Distributed {
+		return items, nil
+	}
+	if state.Map.Items != nil {
+		return nil, e.unsuitable(state.Map.Items, items, "an array")
+	}
+	return nil, e.fieldProblem("", "Map state input must be an array but was: "+payload.Brief(items, briefLength))
+}
+
+func (e *env) concurrency(input payload.Value, quota int) (int, *problem) {
+	limit, trouble := e.integer(e.visit.state.Map.MaxConcurrency, input, 0)
+	if e.visit.thread.process.x.setup.NoLimits && quota == maxIterations {
+		quota = math.MaxInt
+	}
+	return min(cmp.Or(limit, quota), quota), trouble
+}
+
+// selectItem applies ItemSelector.
+func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.Value, *problem) {
+	selected := item.Value
+	if selector := cmp.Or(e.visit.state.Map.ItemSelector, e.visit.state.Parameters); selector != nil {
+		var key payload.Value
+		if item.Keyed {
+			key = payload.String(item.Key)
+		}
+		e.itemIndex, e.item = index, payload.NewObject([]payload.Member{
+			{Key: "Index", Value: payload.Int(index)},
+			{Key: "Key", Value: key},
+			{Key: "Value", Value: item.Value},
+			{Key: "Source", Value: payload.String(item.Source)},
+		}...)
+		var trouble *problem
+		if selected, trouble = e.stage(selector, input); trouble != nil {
+			return nil, trouble
+		}
+	} else if item.Keyed {
+		selected = object("Key", payload.String(item.Key)).With("Value", item.Value)
+	}
+	return selected, e.checkSize(selected, "item")
+}
+
+// batcher turns a Distributed Map's items into its children.
+type batcher struct {
+	record             *history.MapRun
+	enabled            bool
+	maxItems, maxBytes int
+	shared             payload.Value // BatchInput
+
+	items []payload.Value
+	size  int
+}
+
+func (e *env) newBatcher(input payload.Value, record *history.MapRun) (*batcher, *problem) {
+	b := &batcher{record: record}
+	options := e.visit.state.Map.Batcher
+	if options == nil {
+		return b, nil
+	}
+	var items, bytes, shared *problem
+	b.maxItems, items = e.integer(options.MaxItems, input, 1)
+	b.maxBytes, bytes = e.integer(options.MaxBytes, input, 1)
+	if options.Input != nil {
+		b.shared, shared = e.eval(options.Input, input)
+	}
+	b.enabled, b.maxBytes = true, min(cmp.Or(b.maxBytes, maxPayload), maxPayload)
+	return b, cmp.Or(items, bytes, shared)
+}
+
+func (b *batcher) batch() payload.Value {
+	return object("BatchInput", b.shared).With("Items", payload.NewArray(b.items...))
+}
+
+func (b *batcher) add(item payload.Value) {
+	if !b.enabled {
+		b.record.Add(payload.Raw(payload.JSON(item)), 1) // as text, a million of them take far less memory
+		return
+	}
+	if len(b.items) == b.maxItems || b.size+len(",")+item.Size() > b.maxBytes {
+		b.flush()
+	}
+	if len(b.items) == 0 {
+		b.size = b.batch().Size() - len(",")
+	}
+	b.items, b.size = append(b.items, item), b.size+len(",")+item.Size()
+}
+
+func (b *batcher) flush() {
+	if len(b.items) > 0 {
+		b.record.Add(payload.Raw(payload.JSON(b.batch())), len(b.items))
+		b.items = nil
+	}
+}
+
+// errSelector ends a read early, when an item's selector has failed.
+var errSelector = errors.New("an item could not be selected")
+
+// loadItems gives the Map Run its children, from the state's data or its ItemReader.
+func (m *mapRun) loadItems() *problem {
+	e := m.visit.env()
+	children, trouble := e.newBatcher(m.input, m.record)
+	if trouble != nil {
+		return trouble
+	}
+	index := 0
+	each := func(item s3.Item) error {
+		var selected payload.Value
+		if selected, trouble = e.selectItem(m.input, index, item); trouble != nil {
+			return errSelector
+		}
+		index++
+		children.add(selected)
+		return nil
+	}
+	var unread *problem
+	switch items := m.items.(type) {
+	case *payload.Array:
+		for _, value := range items.Items() {
+			if each(stateItem(value)) != nil {
+				break
+			}
+		}
+	case *payload.Object:
+		for _, member := range items.Members() {
+			item := stateItem(member.Value)
+			item.Key, item.Keyed = member.Key, true
+			if each(item) != nil {
+				break
+			}
+		}
+	default:
+		unread = m.readItems(each)
+	}
+	children.flush()
+	return cmp.Or(trouble, unread)
+}
+
+func (m *mapRun) readItems(each func(s3.Item) error) *problem {
+	v, x := m.visit, m.visit.thread.process.x
+	if failure := v.fault(stageReader); failure != nil {
+		return problemOf(*failure)
+	}
+	request, recorded := m.request, v.recorded.mapRun(v.attempts-1)
+	var err error
+	switch {
+	case request.MaxItems < 0:
+		err = errors.New("field MaxItems must be positive")
+	case x.store != nil:
+		err = x.store.Read(request, each)
+	case recorded != nil && recorded.Len() > 0:
+		for i := range recorded.Len() {
+			child := recorded.Child(i)
+			m.record.Add(child.Input, child.Items)
+		}
+	case x.setup.Stub:
+		err = each(s3.Item{Value: object("Bucket", optional(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
+	default:
+		return &problem{stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
+	}
+	if errors.Is(err, s3.ErrLimit) {
+		return &problem{stuck: err}
+	}
+	if err != nil {
+		return problemOf(history.Failure{Error: errReader, Cause: err.Error()})
+	}
+	return nil
+}
+
+func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Request, *problem) {
+	parameters, trouble := e.stage(reader.Parameters, input)
+	if trouble != nil {
+		return s3.Request{}, trouble
+	}
+	maxItems, trouble := e.integer(reader.MaxItems, input, anyInteger)
+	parameter := func(name string) string { return stringOf(payload.Field(parameters, name)) }
+	return s3.Request{
+		List: reader.List, Bucket: parameter("Bucket"), Key: parameter("Key"), Prefix: parameter("Prefix"),
+		InputType: reader.InputType, ManifestType: reader.ManifestType, Transformation: reader.Transformation, ItemsPointer: reader.ItemsPointer,
+		CSVHeaderLocation: reader.CSVHeaderLocation, CSVDelimiter: reader.CSVDelimiter, CSVHeaders: reader.CSVHeaders, MaxItems: maxItems,
+	}, trouble
+}

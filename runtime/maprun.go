@@ -1,0 +1,318 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/internal/s3"
+)
+
+// mapRun drives one Map Run, whose facts are in its record.
+type mapRun struct {
+	visit   *visit
+	record  *history.MapRun
+	index   int // in the run's MapRuns
+	place   place
+	unknown bool // AWS ran it, and the history does not have its children
+	opened  int  // the id of its MapRunStarted, or of its latest MapRunRedriven
+
+	input   payload.Value // the state's, after InputPath
+	items   payload.Value // from the state's data; nil with an ItemReader
+	request s3.Request
+	limit   int
+	count   int     // tolerated failures; negative if not set
+	percent float64 // likewise
+
+	asleep   int // the ticket with which its thread sleeps
+	running  map[int]*process
+	next     int // the first child that may be waiting,
+	nextItem int // and its first item
+	failed   int // items that count toward the threshold
+	// draining is set once no more children start. It runs when the last has ended.
+	draining func()
+}
+
+// newMapRun evaluates the fields that AWS needs before it writes MapStateStarted.
+func (e *env) newMapRun() (m *mapRun, trouble *problem) {
+	m = &mapRun{visit: e.visit, running: map[int]*process{}}
+	if m.input, trouble = e.effectiveInput(); trouble != nil {
+		return nil, trouble
+	}
+	if e.visit.state.Map.Reader == nil {
+		if m.items, trouble = e.stateItems(m.input); trouble != nil {
+			return nil, trouble
+		}
+	}
+	m.limit, trouble = e.concurrency(m.input, maxChildren)
+	return m, trouble
+}
+
+// configure evaluates the fields that AWS needs after it.
+func (m *mapRun) configure(e *env) *problem {
+	options := m.visit.state.Map
+	var count, percent, reader *problem
+	m.count, count = e.integer(options.ToleratedCount, m.input, 0)
+	m.percent, percent = e.number(options.ToleratedPercentage, m.input, "a number from 0 to 100", func(n float64) bool { return n >= 0 && n <= 100 })
+	switch {
+	case m.count == 0 && m.percent > 0 && options.ToleratedCount == nil:
+		m.count = -1
+	case options.ToleratedPercentage == nil:
+		m.percent = -1
+	}
+	if options.Reader != nil {
+		m.request, reader = e.readerRequest(options.Reader, m.input)
+	}
+	return cmp.Or(count, percent, reader)
+}
+
+func (v *visit) startMapRun(e *env) *problem {
+	m, trouble := e.newMapRun()
+	if trouble != nil {
+		return trouble
+	}
+	t, p := v.thread, v.thread.process
+	length := 0
+	if items, ok := m.items.(interface{ Len() int }); ok {
+		length = items.Len()
+	}
+	v.attempts++
+	t.emit(history.Event{Type: history.MapStateStarted, Number: length})
+	if trouble := m.configure(e); trouble != nil {
+		return trouble
+	}
+	id := p.identity()
+	machine, _, _ := strings.Cut(id.machine, "/")
+	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
+	arn := id.prefix + "mapRun:" + machine + "/" + label + ":" + v.draw().then(v.attempts).uuid()
+	m.opened = t.emit(history.Event{Type: history.MapRunStarted, Details: &history.Details{MapRunARN: arn}})
+	if p.done {
+		return nil
+	}
+	m.adopt(m.newRecord(arn, m.opened, e.now), len(p.run.MapRuns))
+	t.schedule(e.now, (*thread).loadMapRun)
+	return nil
+}
+
+func (m *mapRun) newRecord(arn string, event int, start millis) *history.MapRun {
+	record := &history.MapRun{
+		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.time(),
+		MaxConcurrency: m.limit, ToleratedCount: max(m.count, 0), ToleratedPercentage: max(m.percent, 0),
+	}
+	if m.visit.state.Map.ExpressChildren {
+		record.Workflow = history.Express
+	}
+	return record
+}
+
+// adopt makes record the run's Map Run of that index, and this one's.
+func (m *mapRun) adopt(record *history.MapRun, index int) {
+	run := m.visit.thread.process.run
+	if index == len(run.MapRuns) {
+		run.MapRuns = append(run.MapRuns, nil)
+	}
+	run.MapRuns[index] = record
+	m.record, m.index, m.place, m.visit.mapRun = record, index, place(0).named(record.ARN), m
+}
+
+// forgetChildren empties a record none of whose children has started.
+func (m *mapRun) forgetChildren() {
+	old := m.record
+	record := m.newRecord(old.ARN, old.Event, instant(old.Start))
+	record.RedriveCount, record.Redriven = old.RedriveCount, old.Redriven
+	m.adopt(record, m.index)
+}
+
+func (t *thread) loadMapRun() {
+	m := t.visit.mapRun
+	if trouble := m.loadItems(); trouble != nil {
+		m.forgetChildren()
+		m.fail(trouble)
+		return
+	}
+	m.launch()
+}
+
+// launch starts waiting children up to the limit, and ends the Map Run when none is left.
+func (m *mapRun) launch() {
+	t, record := m.visit.thread, m.record
+	for ; m.next < record.Len() && len(m.running) < m.limit; m.next++ {
+		items := itemRange{m.next, 1}
+		if m.visit.state.Map.Batcher != nil {
+			items = itemRange{m.nextItem, record.Child(m.next).Items}
+			m.nextItem += items.count
+		}
+		if status := record.StatusOf(m.next); status == history.Pending || status == history.PendingRedrive {
+			m.startChild(m.next, items)
+		}
+	}
+	if len(m.running) == 0 {
+		t.schedule(t.process.x.now+m.closingTime(), (*thread).closeMapRun)
+	} else if t.ticket != m.asleep {
+		t.sleep()
+		m.asleep = t.ticket
+	}
+}
+
+func (m *mapRun) closingTime() millis {
+	if writer := m.visit.state.Map.Writer; writer != nil && writer.Parameters != nil {
+		return taskTime
+	}
+	return transitionTime
+}
+
+func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
+	v, parent := m.visit, m.visit.thread.process
+	p := parent.x.newProcess(run, parent.machine, m.place.then(i))
+	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
+	p.hop = history.Hop{MapRun: m.index, Index: i}
+	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
+		p.recording = newRecording(recorded.Open(i), parent.recording.rerun)
+	}
+	m.running[i] = p
+	m.record.SetStatus(i, history.Running)
+	m.record.Attach(i, run)
+	return p
+}
+
+// startChild starts a child for the first time, or redrives it.
+func (m *mapRun) startChild(i int, items itemRange) {
+	earlier, input := m.record.Open(i), m.record.Child(i).Input
+	switch {
+	case earlier == nil && input.IsZero():
+		m.visit.thread.process.x.halt(fmt.Errorf("child %d of %q has neither events nor an input in this history", i, m.record.State))
+	case earlier == nil || len(earlier.Events) == 0:
+		m.newChild(i, items, &history.Run{Workflow: m.record.Workflow}).start(input)
+	case m.record.Workflow.IsExpress():
+		m.newChild(i, items, earlier).startAgain()
+	default:
+		p := m.newChild(i, items, continuation(earlier))
+		if err := p.redrive().lacks; err != nil {
+			p.x.halt(fmt.Errorf("child %d of %q: %w", i, m.record.State, err))
+		}
+	}
+}
+
+func (m *mapRun) childEnded(p *process) {
+	i, status := p.hop.Index, p.run.Status()
+	delete(m.running, i)
+	m.record.SetStatus(i, status)
+	if !slices.ContainsFunc(p.run.Nested, func(n history.Nested) bool { return n.Run.Status() == history.Running }) {
+		m.record.Pack(i)
+		if len(p.run.Events) <= shortChild {
+			p.x.events -= len(p.run.Events)
+		}
+	}
+	switch t := m.visit.thread; {
+	case m.draining != nil:
+		if len(m.running) == 0 {
+			m.draining()
+		}
+	case status != history.Succeeded && m.countFailure(p.items.count):
+		// The children that end in this same instant still count.
+		m.draining = func() {}
+		t.schedule(p.x.now+transitionTime, (*thread).cancelMapRun)
+	default:
+		m.launch()
+	}
+}
+
+func (m *mapRun) countFailure(items int) (exceeded bool) {
+	m.failed += items
+	return m.exceeded()
+}
+
+func (m *mapRun) exceeded() bool {
+	return m.count >= 0 && m.failed > m.count || m.percent >= 0 && float64(m.failed)*100 > m.percent*float64(m.record.Items.Total)
+}
+
+func (t *thread) cancelMapRun() {
+	m := t.visit.mapRun
+	t.sleep()
+	m.drain(func() { t.schedule(t.process.x.now+m.closingTime(), (*thread).closeMapRun) })
+}
+
+// drain cancels the running children, or waits for them if they are Express, and then calls then.
+func (m *mapRun) drain(then func()) {
+	m.draining = then
+	if len(m.running) == 0 {
+		then()
+	} else if !m.record.Workflow.IsExpress() {
+		for _, i := range slices.Sorted(maps.Keys(m.running)) {
+			m.running[i].abort(nil)
+		}
+	}
+}
+
+// closeMapRun writes the results once no child runs, and ends the Map Run.
+func (t *thread) closeMapRun() {
+	v := t.visit
+	m, e := v.mapRun, v.env()
+	result, trouble := m.results(e)
+	if trouble == nil && m.exceeded() {
+		trouble = problemOf(history.Failure{Error: errThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
+	}
+	if trouble != nil {
+		m.fail(trouble)
+		return
+	}
+	m.end(history.Succeeded)
+	t.emit(history.Event{Type: history.MapRunSucceeded})
+	t.emit(history.Event{Type: eventsOf[v.state.Type].succeeded})
+	t.last = m.opened
+	if result.oversize != nil {
+		v.raise(result.oversize)
+		return
+	}
+	v.conclude(e.finish(result.value))
+}
+
+func (m *mapRun) fail(trouble *problem) {
+	v := m.visit
+	if (trouble.stuck != nil || trouble.evaluation || trouble.fatal) && !v.report(trouble) {
+		return
+	}
+	m.end(history.Failed)
+	if !trouble.fatal {
+		v.thread.emit(history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
+	}
+	v.handle(trouble)
+}
+
+func (m *mapRun) end(status history.Status) {
+	record := m.record
+	m.visit.mapRun = nil
+	record.Status, record.Stop = status, m.visit.thread.process.x.now.time()
+	// Children that a redrive did not get to keep the outcome that they had.
+	for i := m.next; record.Executions.PendingRedrive > 0 && i < record.Len(); i++ {
+		if record.StatusOf(i) == history.PendingRedrive {
+			record.SetStatus(i, lastOutcome(record, i))
+		}
+	}
+}
+
+func lastOutcome(record *history.MapRun, i int) history.Status {
+	if run := record.Open(i); run != nil && run.Status() != history.Running {
+		return run.Status()
+	}
+	return history.Failed
+}
+
+func (v *visit) stopMapRun(link int) {
+	m := v.mapRun
+	if m == nil {
+		return
+	}
+	v.mapRun = nil
+	if link == mapRunsOnly {
+		link = m.opened
+	}
+	if link != silently {
+		v.thread.process.emit(history.Event{Type: history.MapRunAborted, Previous: link})
+	}
+	m.drain(func() { m.end(history.Aborted) })
+}

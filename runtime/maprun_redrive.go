@@ -1,0 +1,160 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"stepback/history"
+	"stepback/history/timeline"
+)
+
+// resumeMapRun rebuilds a Distributed Map from its Map Run's record.
+func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
+	t, run := v.thread, b.process.run
+	at := b.find(try, is(history.MapRunStarted))
+	if at < 0 {
+		t.schedule(b.now(), (*thread).begin)
+		return
+	}
+	started := &b.events[at]
+	var m *mapRun
+	var trouble *problem
+	b.asBegun(try, func() {
+		if m, trouble = v.env().newMapRun(); trouble == nil {
+			trouble = m.configure(v.env())
+		}
+	})
+	if trouble != nil {
+		b.lack("the definition does not fit the history: %s", trouble.Cause)
+		m = &mapRun{visit: v, running: map[int]*process{}, limit: maxChildren}
+	}
+	if index := slices.IndexFunc(run.MapRuns, func(r *history.MapRun) bool { return r.Event == started.ID }); index >= 0 {
+		m.adopt(run.MapRuns[index].Clone(), index)
+	} else {
+		m.adopt(m.newRecord(cmp.Or(started.Details, &history.Details{}).MapRunARN, started.ID, instant(started.Time)), len(run.MapRuns))
+		m.unknown = true
+	}
+	latest := max(at, b.find(try, is(history.MapRunRedriven)))
+	m.opened, t.last = b.events[latest].ID, b.events[latest].ID
+	b.resumeChildren(m, latest < b.since)
+	switch {
+	case latest < b.since:
+		t.last, m.draining = started.ID, func() {}
+		t.schedule(b.now()+transitionTime, (*thread).redriveMapRun)
+	case m.record.Len() == 0:
+		t.schedule(b.now(), (*thread).loadMapRun)
+	case m.exceeded():
+		m.draining = func() {}
+		t.schedule(b.now(), (*thread).cancelMapRun)
+	default:
+		t.schedule(b.now(), func(*thread) { m.launch() })
+	}
+}
+
+// resumeChildren gives frames to the children that were running, and counts those that have failed.
+func (b *past) resumeChildren(m *mapRun, redriven bool) {
+	record, first := m.record, 0
+	for i := range record.Len() {
+		items := itemRange{first, 1}
+		if m.visit.state.Map.Batcher != nil {
+			items.count = record.Child(i).Items
+		}
+		first += items.count
+		switch record.StatusOf(i) {
+		case history.Failed, history.TimedOut:
+			if child := record.Child(i); !child.Stop.Before(record.Redriven) || child.Events >= maxEvents-1 {
+				m.failed += items.count
+			}
+		case history.Running:
+			run := record.Open(i)
+			if run == nil || len(run.Events) == 0 {
+				record.SetStatus(i, history.Aborted)
+				continue
+			}
+			p := m.newChild(i, items, continuation(run))
+			p.late = redriven
+			b.lacks = cmp.Or(b.lacks, p.rebuild().lacks)
+		}
+	}
+}
+
+// What a redrive does with a child, or with a state.
+const (
+	actionKeep      = "keep"
+	actionResume    = "resume"
+	actionRestart   = "restart"
+	actionStart     = "start"
+	actionRefuse    = "refuse"
+	actionFailAgain = "fail again"
+)
+
+// childFate is what a redrive does with child i, and AWS's reason for a refusal.
+func (m *mapRun) childFate(i int) (action, reason string) {
+	x := m.visit.thread.process.x
+	switch status := m.record.StatusOf(i); {
+	case status == history.Succeeded:
+		return actionKeep, ""
+	case status == history.Pending:
+		return actionStart, ""
+	case m.record.Workflow.IsExpress():
+		return actionRestart, ""
+	}
+	if child := m.record.Child(i); child.Events > 0 && !x.setup.NoLimits {
+		if reason := limitReached(child.Events, instant(child.Start), instant(child.Stop), x.now); reason != "" {
+			return actionRefuse, reason
+		}
+	}
+	return actionResume, ""
+}
+
+func (m *mapRun) neverStarted() bool { return m.record.Executions.Pending == m.record.Len() }
+
+func (m *mapRun) redrivenTooOften() bool {
+	return m.record.RedriveCount >= maxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
+}
+
+var tooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", maxMapRedrives)
+
+func (t *thread) redriveMapRun() {
+	v, x := t.visit, t.process.x
+	m := v.mapRun
+	if len(m.running) > 0 { // it was still cancelling, and finishes that first
+		t.sleep()
+		m.draining = func() { t.schedule(x.now+transitionTime, (*thread).redriveMapRun) }
+		return
+	}
+	if m.redrivenTooOften() {
+		m.fail(v.problemf(errRuntime, "%s", tooManyRedrives))
+		return
+	}
+	record := m.record
+	record.RedriveCount++
+	record.Status, record.Redriven, record.Stop = history.Running, x.now.time(), time.Time{}
+	m.draining, m.failed = nil, 0
+	m.opened = t.emit(history.Event{Type: history.MapRunRedriven, Number: record.RedriveCount, Details: &history.Details{MapRunARN: record.ARN}})
+	if t.process.done {
+		return
+	}
+	if m.neverStarted() {
+		m.forgetChildren()
+		t.schedule(x.now, (*thread).loadMapRun)
+		return
+	}
+	record.Items.FailuresNotRedrivable, record.Executions.FailuresNotRedrivable = 0, 0
+	for i := range record.Len() {
+		switch action, reason := m.childFate(i); action {
+		case actionResume, actionRestart:
+			record.SetStatus(i, history.PendingRedrive)
+		case actionRefuse:
+			items := record.Child(i).Items
+			record.Items.FailuresNotRedrivable += items
+			record.Executions.FailuresNotRedrivable++
+			if reason == reasonEvents {
+				m.failed += items
+			}
+		}
+	}
+	m.launch()
+}

@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"stepback/history"
+)
+
+// Names are the execution names that a state machine has used. The zero value has none.
+type Names struct {
+	runs map[string]*history.Run
+}
+
+// Add records a run under its name.
+func (n *Names) Add(run *history.Run) {
+	if n.runs == nil {
+		n.runs = map[string]*history.Run{}
+	}
+	n.runs[run.Name] = run
+}
+
+// Claim answers a start at the time now as StartExecution does. It returns the
+// running execution that has the same name and input, or ExecutionAlreadyExists,
+// or nothing if a new execution may start.
+func (n *Names) Claim(c Config, now time.Time) (*history.Run, error) {
+	run := n.runs[c.Name]
+	if run == nil || c.Workflow.IsExpress() {
+		return nil, nil
+	}
+	why := "it is running with another input"
+	if run.Status() == history.Running {
+		if input := c.Input.String(); input == run.Events[0].Payload.String() || input == "" && run.Events[0].Payload.String() == "{}" {
+			return run, nil
+		}
+	} else {
+		free := instant(run.Last().Time) + nameRetention
+		if instant(now) >= free {
+			return nil, nil
+		}
+		why = "it has closed, and its name is free again 90 days later, at " + free.iso()
+	}
+	return nil, fmt.Errorf("ExecutionAlreadyExists: Execution Already Exists: '%s' (%s)", identityOf(run).arn, why)
+}
+
+func checkName(name string) error {
+	const longest = 80
+	forbidden := func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("`|?*<>{}[]:;,\\^~$#%&\"/", r)
+	}
+	if at := strings.IndexFunc(name, forbidden); at >= 0 {
+		r, _ := utf8.DecodeRuneInString(name[at:])
+		return fmt.Errorf("InvalidName: the execution name %q may not contain %q", name, r)
+	}
+	if utf8.RuneCountInString(name) > longest {
+		return fmt.Errorf("InvalidName: the execution name %q is longer than %d characters", name, longest)
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+)
+
+// past reads frames out of an execution's events, as they stood at a cursor.
+type past struct {
+	process *process
+	line    *timeline.Timeline
+	events  []history.Event
+	cursor  int
+	since   int // the position of the latest ExecutionRedriven, or -1
+
+	resumed map[int]bool // the nested executions that have frames again
+	// lacks is the first thing that the events or the definition could not give.
+	// Reading goes on without it, so that a plan can still be drawn.
+	lacks error
+}
+
+// newPast also gives the process what the events say about it.
+func newPast(p *process, line *timeline.Timeline, cursor int) *past {
+	b := &past{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
+	p.input, p.began = b.value(&b.events[0]), instant(b.events[0].Time)
+	p.redrives, p.redriven = 0, 0
+	for _, at := range line.Root().Events {
+		if e := &b.events[at]; at <= cursor && e.Type == history.ExecutionRedriven {
+			b.since, p.redrives, p.redriven = at, max(e.Number, p.redrives+1), instant(e.Time)
+		}
+	}
+	return b
+}
+
+func (b *past) lack(format string, args ...any) {
+	b.lacks = cmp.Or(b.lacks, fmt.Errorf(format, args...))
+}
+
+func (b *past) value(e *history.Event) payload.Value {
+	value := e.Payload.Value()
+	if value == nil || e.Truncated {
+		b.lack("event %d (%s) has no whole payload: the history was saved without execution data, or AWS cut it short", e.ID, e.Type)
+		return payload.NewObject()
+	}
+	return value
+}
+
+// find is the position of the node's latest own event that fits, or -1.
+func (b *past) find(n *timeline.Node, fits func(history.Type) bool) int {
+	for _, at := range slices.Backward(n.Events) {
+		if at <= b.cursor && fits(b.events[at].Type) {
+			return at
+		}
+	}
+	return -1
+}
+
+func is(kind history.Type) func(history.Type) bool {
+	return func(other history.Type) bool { return other == kind }
+}
+
+func isStep(step string) func(history.Type) bool {
+	return func(kind history.Type) bool { return kind.CallStep() == step }
+}
+
+func (b *past) variables(n *timeline.Node, cursor int) *payload.Object {
+	var members []payload.Member
+	for _, variable := range b.line.Variables(n, cursor) {
+		members = append(members, payload.Member{Key: variable.Name, Value: variable.Value.Value()})
+	}
+	return payload.NewObject(members...)
+}
+
+// placeOf is the place that the interpreter gave the node.
+func (b *past) placeOf(n *timeline.Node) place {
+	switch n.Kind {
+	case timeline.Execution:
+		return b.process.place
+	case timeline.Visit:
+		return b.placeOf(n.Parent).then(len(n.Parent.Begun(n.First())) - 1)
+	}
+	return b.placeOf(n.Parent).then(b.indexOf(n))
+}
+
+// indexOf is a node's index. No event gives a branch's, but the names of its states do.
+func (b *past) indexOf(n *timeline.Node) int {
+	if n.Kind == timeline.Branch && len(n.Children) > 0 {
+		if state := b.process.machine.State(n.Children[0].Name); state != nil {
+			return state.Scope.Index
+		}
+	}
+	return n.Index
+}
+
+// visit is the frame of a visit in t, or nil if the definition has no such state.
+func (b *past) visit(t *thread, n *timeline.Node) *visit {
+	state, entered := b.process.machine.State(n.Name), &b.events[n.First()]
+	if state == nil || string(state.Type) != n.Type {
+		b.lack("the definition does not fit the history: it has no %s named %q (event %d)", n.Type, n.Name, entered.ID)
+		return nil
+	}
+	return &visit{
+		thread: t, state: state, input: b.value(entered), entered: entered.ID, enteredAt: instant(entered.Time),
+		place: b.placeOf(n), attempts: len(n.Begun(b.cursor)),
+	}
+}
+
+// setback is an error that a visit met.
+type setback struct {
+	*problem
+	position int
+}
+
+// setbacks are the errors of a visit since the latest redrive, oldest first.
+func (b *past) setbacks(n *timeline.Node) []setback {
+	var all []setback
+	add := func(trouble *problem, at int) {
+		if at >= b.since && at <= b.cursor { // a note can stand at the redrive itself
+			all = append(all, setback{trouble, at})
+		}
+	}
+	for _, try := range n.Begun(b.cursor) {
+		if status := try.StatusAt(b.cursor); status == timeline.Failed || status == timeline.TimedOut {
+			add(b.problemOfAttempt(try), try.EndAt(b.cursor))
+		}
+	}
+	for _, at := range n.Events {
+		if e := &b.events[at]; e.Type == history.EvaluationFailed {
+			add(problemOf(*cmp.Or(e.Failure, &history.Failure{Error: errQuery})), at)
+		}
+	}
+	for _, note := range b.line.Notes(n) {
+		if at, ok := b.process.run.Index(note.After); ok && note.Failure != nil && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
+			trouble := problemOf(*note.Failure)
+			trouble.byName = note.Kind == history.NoteError && trouble.Error == errDataLimit
+			add(trouble, at)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b setback) int { return a.position - b.position })
+	// An error of a container's own, such as its ItemSelector's, also fails its attempt.
+	return slices.CompactFunc(all, func(a, b setback) bool { return a.position == b.position && n.Type != "Task" && len(n.Children) > 0 })
+}
+
+// problemOfAttempt tells a missed heartbeat from a plain timeout by when it came.
+func (b *past) problemOfAttempt(try *timeline.Node) *problem {
+	trouble := problemOf(*cmp.Or(b.line.Failure(try, b.cursor), &history.Failure{}))
+	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
+	if limits := b.events[try.First()].Details; started >= 0 && ended >= 0 && limits != nil && limits.Heartbeat > 0 {
+		took := span(b.events[ended].Time.Sub(b.events[started].Time))
+		trouble.heartbeat = took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
+	}
+	return trouble
+}
+
+// countRetries replays errors against the visit's retriers.
+func (v *visit) countRetries(setbacks []setback) {
+	for _, s := range setbacks {
+		if i := s.retrier(v.state); i >= 0 {
+			v.countRetry(i)
+		}
+	}
+}

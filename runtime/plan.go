@@ -1,0 +1,347 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// Plan is what a redrive would do. It is read off the frames that the redrive would start from.
+type Plan struct {
+	Steps    []PlanStep
+	Warnings []string // above all, of calls that had succeeded and would be made again
+	Futile   bool     // it would only fail in the same way
+}
+
+// PlanStep is one line of a plan.
+type PlanStep struct {
+	Depth  int
+	Action string // "keep", "resume", "restart", "start", "fail again" or "refuse"
+	Text   string
+}
+
+func (p *Plan) String() string {
+	var text strings.Builder
+	for _, step := range p.Steps {
+		fmt.Fprintf(&text, "%s%-10s  %s\n", strings.Repeat("  ", step.Depth), step.Action, step.Text)
+	}
+	for _, warning := range p.Warnings {
+		fmt.Fprintf(&text, "warning: %s\n", warning)
+	}
+	return text.String()
+}
+
+// PlanRedrive says what Redrive would do, or refuses as it would. It needs no answers.
+func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
+	c.Faults = nil
+	x, b, err := redrive(run, c)
+	if err != nil {
+		return nil, err
+	}
+	if x.root.main.visit == nil && b.lacks != nil {
+		return nil, b.lacks
+	}
+	p := &planner{past: b}
+	p.thread(x.root.main, b.line.Root(), 0, "")
+	if b.lacks != nil {
+		p.warn("It can't be redriven here: %v.", b.lacks)
+	}
+	if p.Futile {
+		p.warn("This redrive is futile: the state gets the same input, and on AWS the same definition. Mend the cause and start a new execution.")
+	}
+	return &p.Plan, nil
+}
+
+type planner struct {
+	*past
+	Plan
+}
+
+func (p *planner) step(depth int, action, format string, args ...any) {
+	p.Steps = append(p.Steps, PlanStep{depth, action, fmt.Sprintf(format, args...)})
+}
+
+func (p *planner) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, text) {
+		p.Warnings = append(p.Warnings, text)
+	}
+}
+
+// thread plans one scope. Its label is "#2 at " or the like.
+func (p *planner) thread(t *thread, scope *timeline.Node, depth int, label string) {
+	v := t.visit
+	var finished []*timeline.Node
+	if scope != nil {
+		finished = scope.Children
+	}
+	if v != nil {
+		finished = finished[:len(finished)-1]
+	}
+	if t.parent == nil && len(finished) > 0 {
+		p.step(depth, actionKeep, "%s", stateList(finished))
+	}
+	if v == nil {
+		if t.next != nil {
+			p.step(depth, actionResume, "%s%s", label, t.next.Name)
+		}
+		return
+	}
+	n := scope.Children[len(finished)]
+	switch try := n.ChildAt(p.cursor); {
+	case v.fan != nil:
+		p.step(depth, actionResume, "%s%s", label, n.Name)
+		p.fan(v, try, depth+1)
+	case v.mapRun != nil:
+		p.step(depth, actionResume, "%s%s, in the same Map Run", label, n.Name)
+		p.mapRun(v.mapRun, depth+1)
+	case try != nil && v.state.Type != asl.Task:
+		p.wholeAgain(v, try, depth, label)
+	default:
+		p.state(v, n, depth, label)
+	}
+}
+
+func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
+	trouble := p.certainFailure(v)
+	if trouble == nil {
+		p.step(depth, actionResume, "%s%s", label, n.Name)
+		if try := n.ChildAt(p.cursor); try != nil {
+			p.warnOfCall(try)
+		}
+		return
+	}
+	why := "its input has not changed"
+	if v.state.Type == asl.Fail {
+		why = "a Fail state"
+	}
+	p.step(depth, actionFailAgain, "%s%s: %s (%s)", label, n.Name, cmp.Or(trouble.Error, "no error name"), why)
+	for outer := v; ; outer = outer.thread.parent {
+		if outer == nil {
+			p.Futile = true
+			return
+		}
+		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && outer.fan != nil {
+			p.step(depth, actionRestart, "then all of %s, by its Retry, whose count starts again", outer.state.Name)
+			return
+		}
+		if trouble.catcher(outer.state) >= 0 {
+			return
+		}
+	}
+}
+
+// certainFailure is the error that the state raises from its input alone, or nil.
+func (p *planner) certainFailure(v *visit) (trouble *problem) {
+	if p.lacks != nil && v.state.Type != asl.Fail {
+		return nil
+	}
+	switch e := v.env(); {
+	case v.state.Type == asl.Task:
+		_, _, trouble = e.request()
+	case v.state.Type == asl.Wait:
+		_, trouble = e.waitEnd(e.now)
+	case v.state.Type == asl.Map && v.state.Map.Distributed:
+		_, trouble = e.newMapRun()
+	case v.state.Type == asl.Map || v.state.Type == asl.Parallel:
+		_, trouble = e.newFan()
+	default:
+		_, trouble = e.decide()
+	}
+	if trouble != nil && trouble.stuck != nil {
+		return nil
+	}
+	return trouble
+}
+
+func (p *planner) warnOfCall(try *timeline.Node) {
+	_, started := p.line.Source(try, p.cursor)
+	switch status := try.StatusAt(p.since - 1); {
+	case status == timeline.Succeeded:
+		p.warn("The call of %q had succeeded before its state failed, and is made again.", try.Name)
+	case started && (status == timeline.Aborted || status == timeline.TimedOut):
+		p.warn("The call of %q was not waited for, so its work may have been done. It is made again.", try.Name)
+	}
+}
+
+func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label string) {
+	why := cmp.Or(p.events[p.since-1].Failure, &history.Failure{}).Error
+	if v.state.Type == asl.Map && v.state.Map.Distributed {
+		p.step(depth, actionRestart, "%s%s as a new Map Run, because of %s", label, v.state.Name, why)
+		for _, record := range p.process.run.MapRuns {
+			if at, _ := p.process.run.Index(record.Event); p.line.Owner(at) == try && record.Executions.Succeeded > 0 {
+				p.warn("The new Map Run of %q runs again %s that had succeeded.", v.state.Name, children(record.Executions.Succeeded))
+			}
+		}
+		return
+	}
+	p.step(depth, actionRestart, "%sall of %s, because of %s", label, v.state.Name, why)
+	if calls := p.succeededCalls(try); calls != "" {
+		p.warn("Calls that had succeeded are made again: %s.", calls)
+	}
+}
+
+// maxPlanBranches is how many unfinished branches of one state a plan lists singly.
+const maxPlanBranches = 12
+
+func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
+	scopes := map[int]*timeline.Node{}
+	for _, scope := range try.Children {
+		scopes[p.indexOf(scope)] = scope
+	}
+	var kept, unstarted []int
+	unfinished := map[int]*thread{}
+	for _, t := range v.fan.running {
+		if t.visit != nil || t.next != nil {
+			unfinished[t.index] = t
+		}
+	}
+	for i := range v.fan.results {
+		if scopes[i] == nil {
+			unstarted = append(unstarted, i)
+		} else if unfinished[i] == nil {
+			kept = append(kept, i)
+		}
+	}
+	name := func(indexes ...int) string {
+		if v.state.Type == asl.Map {
+			return indexList(indexes)
+		}
+		var names []string
+		for _, i := range indexes {
+			names = append(names, fmt.Sprintf("branch %d (%s)", i, v.state.Branches[i].Start.Name))
+		}
+		return strings.Join(names, ", ")
+	}
+	if len(kept) > 0 {
+		p.step(depth, actionKeep, "%s", name(kept...))
+	}
+	order := slices.Sorted(maps.Keys(unfinished))
+	for _, i := range order[:min(len(order), maxPlanBranches)] {
+		label := fmt.Sprintf("#%d at ", i)
+		if v.state.Type == asl.Parallel {
+			label = fmt.Sprintf("branch %d at ", i)
+		}
+		p.thread(unfinished[i], scopes[i], depth, label)
+	}
+	if len(order) > maxPlanBranches {
+		p.step(depth, actionResume, "%s, each where it stopped", name(order[maxPlanBranches:]...))
+	}
+	if len(unstarted) > 0 {
+		p.step(depth, actionStart, "%s, never started", name(unstarted...))
+	}
+	if calls := p.succeededCalls(try); calls != "" && slices.ContainsFunc(v.state.Retry, func(r asl.Retrier) bool { return r.MaxAttempts > 0 }) {
+		p.warn("If %q fails again and its Retry matches, calls that had succeeded are made again: %s.", v.state.Name, calls)
+	}
+}
+
+// succeededCalls names the Tasks that succeeded inside an attempt, with their counts.
+func (p *planner) succeededCalls(try *timeline.Node) string {
+	var tasks []*timeline.Node
+	eachVisit(try, func(_ visitKey, n, _ *timeline.Node) {
+		if call := n.ChildAt(p.cursor); n.Type == string(asl.Task) && call != nil && call.StatusAt(p.since-1) == timeline.Succeeded {
+			tasks = append(tasks, n)
+		}
+	})
+	return stateList(tasks)
+}
+
+func (p *planner) mapRun(m *mapRun, depth int) {
+	switch {
+	case m.redrivenTooOften():
+		p.step(depth, actionRefuse, "%s: %s", errRuntime, tooManyRedrives)
+		return
+	case m.unknown:
+		p.step(depth, actionStart, "every child")
+		p.warn("The history does not have the children of %q, so here all of them run. AWS would keep those that succeeded; fetch the run by its ARN to have them.", m.record.State)
+		return
+	case m.neverStarted():
+		p.step(depth, actionStart, "every child: none was ever started, so the items are read afresh")
+		return
+	}
+	counts := map[[2]string]int{}
+	for i := range m.record.Len() {
+		if m.running[i] == nil {
+			action, reason := m.childFate(i)
+			counts[[2]string{action, reason}]++
+		}
+	}
+	if len(m.running) > 0 {
+		p.step(depth, actionResume, "%s that the stop could not cancel, before anything else", children(len(m.running)))
+	}
+	again := 0
+	for _, line := range [][3]string{
+		{actionKeep, "", "succeeded"},
+		{actionResume, "", "Standard, each at the state that did not succeed"},
+		{actionRestart, "", "Express, each from its first state, under the same ARN"},
+		{actionStart, "", "never started, with the original items"},
+		{actionRefuse, reasonEvents, reasonEvents}, {actionRefuse, reasonPeriod, reasonPeriod}, {actionRefuse, reasonAge, reasonAge},
+	} {
+		if n := counts[[2]string{line[0], line[1]}]; n > 0 {
+			p.step(depth, line[0], "%s: %s", children(n), line[2])
+			if line[0] == actionResume || line[0] == actionRestart {
+				again = n
+			}
+		}
+	}
+	if again > m.limit {
+		p.warn("%d of them wait as PENDING_REDRIVE, since only %d run at once.", again-m.limit, m.limit)
+	}
+	if again > 0 && m.record.Workflow.IsExpress() {
+		p.warn("An Express child starts over, so its calls that had succeeded are made again.")
+	}
+}
+
+func children(n int) string {
+	if n == 1 {
+		return "1 child"
+	}
+	return fmt.Sprintf("%d children", n)
+}
+
+// maxListed is how many names or ranges a line of the plan holds.
+const maxListed = 6
+
+func shortList(parts []string) string {
+	if len(parts) > maxListed {
+		parts = append(parts[:maxListed-1], fmt.Sprintf("and %d more", len(parts)-maxListed+1))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func stateList(visits []*timeline.Node) string {
+	var names []string
+	times := map[string]int{}
+	for _, n := range visits {
+		if times[n.Name]++; times[n.Name] == 1 {
+			names = append(names, n.Name)
+		}
+	}
+	for i, name := range names {
+		if times[name] > 1 {
+			names[i] = fmt.Sprintf("%s ×%d", name, times[name])
+		}
+	}
+	return shortList(names)
+}
+
+// indexList spells ascending indexes as "#0-#3, #7".
+func indexList(indexes []int) string {
+	var ranges []string
+	for from, to := 0, 0; from < len(indexes); from = to + 1 {
+		for to = from; to+1 < len(indexes) && indexes[to+1] == indexes[to]+1; {
+			to++
+		}
+		text := fmt.Sprintf("#%d", indexes[from])
+		if to > from {
+			text += fmt.Sprintf("-#%d", indexes[to])
+		}
+		ranges = append(ranges, text)
+	}
+	return shortList(ranges)
+}

@@ -1,0 +1,198 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// process is one execution: the run that was started, a Map Run's child or a nested one.
+type process struct {
+	x         *Execution
+	run       *history.Run
+	machine   *asl.Machine
+	scope     *asl.Scope
+	recording *recording
+
+	order    int
+	place    place
+	input    payload.Value
+	began    millis
+	redrives int
+	redriven millis
+	deadline millis
+	main     *thread
+	done     bool
+	late     bool // it outlived its parent, and goes on only now that that is redriven
+
+	// For a child or a nested execution: the visit that started it.
+	caller *visit
+	hop    history.Hop
+	mapRun *mapRun
+	items  itemRange
+}
+
+func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at place) *process {
+	x.started++
+	p := &process{x: x, run: run, machine: machine, scope: machine.Root, order: x.started, place: at, deadline: never}
+	if run.Setup != nil && run.Setup.StartAt != "" {
+		p.scope = machine.State(run.Setup.StartAt).Scope
+	}
+	return p
+}
+
+func (p *process) hops() []history.Hop {
+	var hops []history.Hop
+	for ; p.caller != nil; p = p.caller.thread.process {
+		hops = append(hops, p.hop)
+	}
+	slices.Reverse(hops)
+	return hops
+}
+
+func (p *process) start(input payload.Text) {
+	p.input, p.began = cmp.Or[payload.Value](input.Value(), payload.Null{}), p.x.now
+	p.emit(history.Event{Type: history.ExecutionStarted, Payload: input, Details: startDetails})
+	p.main = p.newMain()
+	p.setDeadline(p.began)
+	p.main.schedule(p.x.now, (*thread).start)
+}
+
+func (p *process) newMain() *thread {
+	t := &thread{process: p, scope: p.scope, place: p.place, data: p.input, next: p.scope.Start}
+	if setup := p.run.Setup; setup != nil {
+		t.variables = setup.Variables
+		if setup.StartAt != "" {
+			t.next = p.machine.State(setup.StartAt)
+		}
+	}
+	return t
+}
+
+// setDeadline counts the machine's TimeoutSeconds from the start or the latest redrive.
+func (p *process) setDeadline(from millis) {
+	p.deadline = never
+	if p.x.setup.NoLimits {
+		return
+	}
+	p.deadline = p.began + standardLifetime
+	if p.run.Workflow.IsExpress() {
+		p.deadline = p.began + expressLifetime
+	}
+	if p.late {
+		p.deadline += p.x.now - instant(p.run.Last().Time)
+	}
+	if timeout := p.machine.Timeout; timeout != nil && p.mapRun == nil {
+		if n, ok := timeout.Literal.(payload.Number); ok && n.Float64() > 0 {
+			p.deadline = min(p.deadline, from+seconds(int(n.Float64())))
+		}
+	}
+}
+
+// emit appends an event and returns its id. Once the execution has ended, it writes nothing.
+func (p *process) emit(e history.Event) int {
+	if p.done {
+		return 0
+	}
+	e.ID, e.Time = 1, p.x.now.time()
+	if len(p.run.Events) > 0 {
+		e.ID = p.run.Last().ID + 1
+	}
+	if e.ID >= maxEvents && p.hasEventQuota() && e.Type.Outcome() == history.Running {
+		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", maxEvents)
+		p.end(history.Event{Type: history.ExecutionFailed, Previous: e.Previous, Failure: &history.Failure{Error: errRuntime, Cause: cause}})
+		return 0
+	}
+	if p.x.events++; p.x.events > ownMaxEvents {
+		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
+	}
+	if events := p.run.Events; len(events) == cap(events) {
+		p.run.Events = slices.Grow(events, max(len(events), 8)) // append would grow a long history by only a quarter
+	}
+	p.run.Events = append(p.run.Events, e)
+	return e.ID
+}
+
+func (p *process) hasEventQuota() bool { return !p.x.setup.NoLimits && !p.run.Workflow.IsExpress() }
+
+func (p *process) note(n history.Note) {
+	n.After = p.run.Last().ID
+	if n.Time.IsZero() {
+		n.Time = p.x.now.time()
+	}
+	p.run.Notes = append(p.run.Notes, n)
+}
+
+// end writes the execution's last event, and stops all that it was doing with no further events.
+func (p *process) end(last history.Event) {
+	if p.done {
+		return
+	}
+	p.emit(last)
+	p.done = true
+	p.main.stop(silently)
+	p.recording.compareEnd(p)
+	switch {
+	case p.mapRun != nil:
+		p.mapRun.childEnded(p)
+	case p.caller != nil:
+		p.caller.nestedEnded(p)
+	}
+}
+
+func (p *process) abort(why *history.Failure) {
+	p.interrupt(history.Event{Type: history.ExecutionAborted, Failure: why})
+}
+
+func (t *thread) timeOut() {
+	t.process.interrupt(history.Event{Type: history.ExecutionTimedOut, Failure: &history.Failure{Error: errTimeout}})
+}
+
+// interrupt ends the execution from outside. Of its states, only a Map Run says so in the events.
+func (p *process) interrupt(last history.Event) {
+	if !p.done {
+		p.main.stop(mapRunsOnly)
+		p.end(last)
+	}
+}
+
+func (p *process) crash() {
+	if p.done {
+		return
+	}
+	crashed := func(text string) {
+		p.note(history.Note{Kind: history.NoteCrash, Event: p.run.Last().ID, Text: "The service was interrupted here. " + text})
+	}
+	switch p.run.Workflow {
+	case history.Express:
+		crashed("Express keeps no checkpoint, so it runs again from the start (at least once).")
+		p.main.stop(silently)
+		p.x.now += transitionTime
+		p.startAgain()
+	case history.ExpressSync:
+		crashed("Synchronous Express is not started again (at most once), so the execution is lost.")
+		p.abort(&history.Failure{Error: "Stepback.ExecutionLost", Cause: "The service was interrupted, and a synchronous Express execution is not started again."})
+	default:
+		crashed("Standard has every transition on record, so it carries on and calls nothing twice (exactly once).")
+	}
+}
+
+// startAgain runs an Express execution from its first state, under the same ARN.
+func (p *process) startAgain() {
+	old := p.run
+	attempt := &history.Run{Events: old.Events, Name: old.Name, ARN: old.ARN, Machine: old.Machine, Workflow: old.Workflow, Nested: old.Nested, Notes: old.Notes}
+	p.run = &history.Run{
+		Name: old.Name, ARN: old.ARN, Machine: old.Machine, Definition: old.Definition, Workflow: old.Workflow, Setup: old.Setup,
+		Earlier: append(slices.Clip(old.Earlier), attempt),
+	}
+	if p.mapRun != nil {
+		p.mapRun.record.Attach(p.hop.Index, p.run)
+	} else if p.caller != nil {
+		p.caller.thread.process.run.Nested[p.hop.Index].Run = p.run
+	}
+	p.start(old.Events[0].Payload)
+}

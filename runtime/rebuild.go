@@ -1,0 +1,248 @@
+package runtime
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// continuation is a copy of a run that can grow while the original stays as it is.
+func continuation(run *history.Run) *history.Run {
+	next := *run
+	next.Events, next.Notes = slices.Clone(run.Events), slices.Clone(run.Notes)
+	next.MapRuns, next.Nested = slices.Clone(run.MapRuns), slices.Clone(run.Nested)
+	if run.Setup != nil {
+		setup := *run.Setup
+		setup.Used = maps.Clone(setup.Used)
+		next.Setup = &setup
+	}
+	return &next
+}
+
+// rebuild makes the frames and jobs that carry on from the process's last event.
+// It serves redrives and forks alike: after ExecutionRedriven, a state that has
+// written nothing since simply begins again.
+func (p *process) rebuild() *past {
+	line := timeline.New(p.run)
+	b := newPast(p, line, len(p.run.Events)-1)
+	p.setDeadline(max(p.began, p.redriven))
+	p.recording.skip(line)
+	p.main = p.newMain()
+	b.resumeThread(p.main, line.Root())
+	b.resumeOutliving()
+	return b
+}
+
+func (b *past) now() millis { return b.process.x.now }
+
+func (b *past) resumeThread(t *thread, scope *timeline.Node) {
+	if t.visits = len(scope.Children); t.visits == 0 {
+		t.schedule(b.now(), (*thread).start)
+		return
+	}
+	n := scope.Children[t.visits-1]
+	v := b.visit(t, n)
+	if v == nil {
+		return
+	}
+	if v.state.Scope != t.scope {
+		b.lack("the definition does not fit the history: %q is in another Map or Parallel (event %d)", n.Name, v.entered)
+		return
+	}
+	t.variables = b.variables(n, n.First())
+	if at := b.find(n, history.Type.Exited); at >= 0 {
+		t.next = b.successor(v, n)
+		t.last, t.data, t.variables = b.events[at].ID, b.value(&b.events[at]), b.variables(scope, b.cursor)
+		t.schedule(b.now(), (*thread).start)
+		return
+	}
+	t.visit, t.last = v, v.entered
+	v.recorded = b.process.recording.latest(v)
+	b.resumeVisit(v, n)
+}
+
+// successor is the state that follows a visit that has exited.
+func (b *past) successor(v *visit, n *timeline.Node) *asl.State {
+	if n.StatusAt(b.cursor) == timeline.Caught {
+		if i := problemOf(*cmp.Or(b.line.Failure(n, b.cursor), &history.Failure{})).catcher(v.state); i >= 0 {
+			return v.state.Catch[i].Next
+		}
+	}
+	if v.state.Type != asl.Choice {
+		return v.state.Next
+	}
+	way, trouble := v.env().decide()
+	if trouble != nil {
+		b.lack("the definition does not fit the history: %s", trouble.Cause)
+	}
+	return way.next
+}
+
+func (b *past) resumeVisit(v *visit, n *timeline.Node) {
+	t := v.thread
+	try := n.ChildAt(b.cursor)
+	setbacks := b.setbacks(n)
+	if last := len(setbacks) - 1; last >= 0 && (try == nil || setbacks[last].position >= try.First()) {
+		v.countRetries(setbacks[:last])
+		e := &b.events[setbacks[last].position]
+		if try != nil {
+			t.last = e.ID
+		}
+		if isConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
+			t.last = e.Previous
+		}
+		t.schedule(b.now(), func(*thread) { v.handleSince(setbacks[last].problem, instant(e.Time)) })
+		return
+	}
+	v.countRetries(setbacks)
+	switch {
+	case try == nil || b.startsOver(n, try):
+		if v.state.Type == asl.Fail && t.parent == nil && b.since > n.First() {
+			t.last = b.events[b.since].ID
+		}
+		t.schedule(max(v.enteredAt, t.process.redriven)+transitionTime, (*thread).begin)
+	case v.state.Type == asl.Task:
+		b.resumeCall(v, try)
+	case v.state.Type == asl.Map && v.state.Map.Distributed:
+		b.resumeMapRun(v, try)
+	default:
+		b.resumeFan(v, try)
+	}
+}
+
+// startsOver reports whether the latest redrive gives a visit a new attempt, rather than going on with its last.
+func (b *past) startsOver(n, try *timeline.Node) bool {
+	if try.First() > b.since {
+		return false
+	}
+	distributed := b.find(try, is(history.MapRunStarted)) >= 0
+	if state := b.process.machine.State(n.Name); n.Type == string(asl.Task) || state.Type == asl.Map && state.Map.Distributed && !distributed {
+		return true
+	}
+	ended := b.since - 1
+	failure := cmp.Or(b.events[ended].Failure, &history.Failure{})
+	for culprit := b.line.FailedVisit(ended); culprit != nil; culprit = culprit.Parent {
+		if culprit == n {
+			return failure.Error == errDataLimit || failure.Error == errRuntime && distributed
+		}
+	}
+	return false
+}
+
+func (b *past) resumeCall(v *visit, try *timeline.Node) {
+	t := v.thread
+	scheduled, last := &b.events[try.First()], &b.events[try.Events[len(try.Events)-1]]
+	t.last = last.ID
+	if last.Type.CallStep() == "Succeeded" {
+		result := b.value(last)
+		t.schedule(b.now(), func(*thread) { v.conclude(v.env().finish(result)) })
+		return
+	}
+	v.attempts--
+	c := v.newAttempt(b.value(scheduled), cmp.Or(scheduled.Details, &history.Details{}))
+	if at := b.find(try, isStep("Started")); at >= 0 {
+		c.started, c.startedAt, c.submitted = b.events[at].ID, instant(b.events[at].Time), last.Type == history.TaskSubmitted
+	}
+	index := slices.IndexFunc(b.process.run.Nested, func(n history.Nested) bool { return n.Event == c.started })
+	if index < 0 {
+		t.schedule(b.now(), (*thread).startCall)
+		return
+	}
+	run := b.process.run.Nested[index].Run
+	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run)}, c.startedAt+taskTime
+	if waitsForNested(v.state.Resource) {
+		if c.ends, c.nested = never, b.resumeNested(v, index); c.nested == nil {
+			c.reply.Answer, c.ends = nestedAnswer(run, v.state.Resource), b.now()
+		}
+	}
+	v.awaitReply()
+}
+
+// resumeNested carries on a nested execution. It is nil if that has ended.
+func (b *past) resumeNested(caller *visit, index int) *process {
+	nested := &b.process.run.Nested[index]
+	if nested.Run.Status() != history.Running || b.resumed[index] {
+		return nil
+	}
+	machine, err := asl.FromValue(nested.Run.Definition, nested.Run.Workflow)
+	if err != nil {
+		b.lack("the nested machine %q: %w", nested.Run.Machine, err)
+		return nil
+	}
+	b.resumed[index] = true
+	nested.Run = continuation(nested.Run)
+	p := caller.newNested(index, machine)
+	b.lacks = cmp.Or(b.lacks, p.rebuild().lacks)
+	return p
+}
+
+// resumeOutliving carries on the nested executions that no Task waits for.
+func (b *past) resumeOutliving() {
+	for i := range b.process.run.Nested {
+		b.resumeNested(&visit{thread: b.process.main}, i)
+	}
+}
+
+// asBegun runs f with the redrive count that an attempt began with, so that its random draws come out the same.
+func (b *past) asBegun(try *timeline.Node, f func()) {
+	p := b.process
+	defer func(redrives int) { p.redrives = redrives }(p.redrives)
+	p.redrives = try.Redrive
+	f()
+}
+
+func (b *past) resumeFan(v *visit, try *timeline.Node) {
+	t, started := v.thread, &b.events[try.First()]
+	count := len(v.state.Branches)
+	if v.state.Type == asl.Map {
+		count = min(started.Number, ownMaxEvents)
+	}
+	var trouble *problem
+	b.asBegun(try, func() { v.fan, trouble = v.env().newFan() })
+	if trouble != nil || len(v.fan.results) != count {
+		b.lack("the definition does not fit the history: %q does not give the %d items or branches of event %d", v.state.Name, count, started.ID)
+		v.fan = &fan{input: v.input, items: slices.Repeat([]payload.Value{v.input}, count), results: make([]payload.Value, count), limit: maxIterations}
+	}
+	f := v.fan
+	f.place, f.rebuilt, t.last = b.placeOf(try), v.state.Type == asl.Parallel, started.ID
+	for _, scope := range try.Children {
+		index := b.indexOf(scope)
+		if index < 0 || index >= count {
+			b.lack("the definition does not fit the history: %q has no item or branch %d", v.state.Name, index)
+			continue
+		}
+		if v.state.Type == asl.Map {
+			f.next = max(f.next, index+1)
+		}
+		b.resumeBranch(v, scope, index, started.ID)
+	}
+	t.schedule(b.now(), func(*thread) { v.launch(started.ID) })
+}
+
+func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {
+	final := scope.ChildAt(b.cursor)
+	if done := b.find(scope, is(history.MapIterationSucceeded)); done >= 0 && final != nil {
+		v.fan.results[index] = payload.NewObject()
+		if at := b.find(final, history.Type.Exited); at >= 0 {
+			v.fan.results[index] = b.value(&b.events[at])
+		}
+		v.thread.last = max(v.thread.last, b.events[done].ID)
+		return
+	}
+	t := v.newBranch(index)
+	if final == nil {
+		var trouble *problem
+		if t.data, trouble = v.branchInput(index); trouble != nil {
+			b.lack("the definition does not fit the history: %s", trouble.Cause)
+		}
+		if t.last = link; len(scope.Events) > 0 {
+			t.last = b.events[scope.First()].ID
+		}
+	}
+	b.resumeThread(t, scope)
+}

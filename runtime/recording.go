@@ -1,0 +1,254 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// recording is an earlier run whose answers are used again. A nil one has none.
+type recording struct {
+	line *timeline.Timeline
+	// A rerun takes every answer and notes departures. A fork takes only answers
+	// that can't be had again, and only for the same input.
+	rerun bool
+
+	visits     map[visitKey][]*recordedVisit // in order of entry
+	seen       map[visitKey]int              // how many of them this run has made
+	departures int
+}
+
+type visitKey struct{ state, items string }
+
+type recordedVisit struct {
+	*recording
+	node      *timeline.Node
+	successor *timeline.Node // the next visit of its scope, or nil
+}
+
+const maxDepartures = 50
+
+func newRecording(run *history.Run, rerun bool) *recording {
+	if run == nil || len(run.Events) == 0 {
+		return nil
+	}
+	r := &recording{line: timeline.New(run), rerun: rerun, visits: map[visitKey][]*recordedVisit{}, seen: map[visitKey]int{}}
+	eachVisit(r.line.Root(), func(key visitKey, n, successor *timeline.Node) {
+		r.visits[key] = append(r.visits[key], &recordedVisit{r, n, successor})
+	})
+	return r
+}
+
+func eachVisit(parent *timeline.Node, f func(key visitKey, n, successor *timeline.Node)) {
+	for i, n := range parent.Children {
+		if n.Kind == timeline.Visit {
+			var successor *timeline.Node
+			if i+1 < len(parent.Children) {
+				successor = parent.Children[i+1]
+			}
+			f(visitKey{n.Name, itemPath(n.Items())}, n, successor)
+		}
+		eachVisit(n, f)
+	}
+}
+
+// key is the visit's state and its iterations within its own execution.
+func (v *visit) key() visitKey {
+	var items []int
+	for t := v.thread; t.parent != nil; t = t.parent.thread {
+		if t.parent.state.Type == asl.Map {
+			items = append(items, t.index)
+		}
+	}
+	slices.Reverse(items)
+	return visitKey{v.state.Name, itemPath(items)}
+}
+
+// skip counts the visits that a rebuilt run has made already.
+func (r *recording) skip(line *timeline.Timeline) {
+	if r != nil {
+		eachVisit(line.Root(), func(key visitKey, _, _ *timeline.Node) { r.seen[key]++ })
+	}
+}
+
+// latest is the recording of a visit that has been counted, or nil.
+func (r *recording) latest(v *visit) *recordedVisit {
+	if r == nil {
+		return nil
+	}
+	key := v.key()
+	if n := r.seen[key]; n > 0 && n <= len(r.visits[key]) {
+		return r.visits[key][n-1]
+	}
+	return nil
+}
+
+// follow matches a new visit with its recording, and notes where the paths part.
+func (r *recording) follow(v *visit) {
+	if r == nil {
+		return
+	}
+	r.seen[v.key()]++
+	v.recorded = r.latest(v)
+	t := v.thread
+	before := t.followed
+	t.followed = v.recorded
+	switch {
+	case t.departed || t.parent != nil && t.parent.recorded == nil:
+	case before != nil && (before.successor == nil || before.successor.Name != v.state.Name):
+		t.departed = true
+		r.depart(v, v.entered, "takes another path: after %q it enters %q, where the recording %s", before.node.Name, v.state.Name, before.sequel())
+	case v.recorded == nil:
+		t.departed = true
+		r.depart(v, v.entered, "takes another path: it enters %q, which the recording did not", v.state.Name)
+	}
+}
+
+// sequel says what the recording did after the visit.
+func (rv *recordedVisit) sequel() string {
+	failure := rv.line.Failure(rv.node, rv.line.Len()-1)
+	switch {
+	case rv.successor != nil && failure != nil:
+		return fmt.Sprintf("caught %s and went to %q", failure.Error, rv.successor.Name)
+	case rv.successor != nil && rv.node.Type == string(asl.Choice):
+		return fmt.Sprintf("chose %q", rv.successor.Name)
+	case rv.successor != nil:
+		return fmt.Sprintf("went to %q", rv.successor.Name)
+	case failure != nil:
+		return "failed with " + cmp.Or(failure.Error, "an unnamed error")
+	}
+	return "went no further"
+}
+
+func (r *recording) depart(v *visit, event int, format string, args ...any) {
+	if p := v.thread.process; r.rerun && r.departures < maxDepartures && !p.done {
+		r.departures++
+		p.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: "The run" + itemLabel(v.thread.items()) + " " + fmt.Sprintf(format, args...) + "."})
+	}
+}
+
+func (rv *recordedVisit) attempt(index int) *timeline.Node {
+	if rv == nil || index < 0 || index >= len(rv.node.Children) {
+		return nil
+	}
+	return rv.node.Children[index]
+}
+
+// compareCall notes a call that the recording lacks, or made with other parameters.
+func (r *recording) compareCall(v *visit) {
+	if r == nil || !r.rerun || v.call == nil {
+		return
+	}
+	try := v.recorded.attempt(v.call.Attempt)
+	if try == nil {
+		r.depart(v, v.thread.last, "calls %q (attempt %d), which was never recorded", v.state.Name, v.call.Attempt+1)
+		return
+	}
+	if change := changeOf(r.line.Input(try).Value(), v.call.Input); change != "" {
+		r.depart(v, v.thread.last, "calls %q with other parameters: %s", v.state.Name, change)
+	}
+}
+
+// changeOf describes how a call's input differs from the recorded one. A new task token is no change.
+func changeOf(recorded, now payload.Value) string {
+	if recorded == nil {
+		return ""
+	}
+	var changes []string
+	for _, c := range timeline.Fields(recorded, now) {
+		if !strings.Contains(payload.JSON(c.B), tokenPrefix) {
+			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
+			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
+		}
+	}
+	const shown = 3
+	if len(changes) > shown {
+		changes = append(changes[:shown], fmt.Sprintf("and %d more", len(changes)-shown))
+	}
+	return strings.Join(changes, "; ")
+}
+
+// compareEnd notes an execution that ends otherwise than its recording.
+func (r *recording) compareEnd(p *process) {
+	if r == nil || !r.rerun || p.caller != nil {
+		return
+	}
+	was, is := r.line.Run().Last(), p.run.Last()
+	var text string
+	if was.Type != is.Type {
+		text = fmt.Sprintf("The run ends %s, where the recording is %s.", is.Type.Outcome(), was.Type.Outcome())
+	} else if was.Failure != nil && is.Failure != nil && was.Failure.Error != is.Failure.Error {
+		text = fmt.Sprintf("The run fails with %s, where the recording failed with %s.", is.Failure.Error, was.Failure.Error)
+	} else if change := changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
+		text = "The run ends with another output: " + change + "."
+	}
+	if text != "" {
+		p.note(history.Note{Kind: history.NoteDeparture, Event: is.ID, Text: text})
+	}
+}
+
+// answer is the recorded reply to the visit's call, or nil.
+func (r *recording) answer(v *visit) *reply {
+	c := v.call
+	try := v.recorded.attempt(c.Attempt)
+	if try == nil || c.overdue {
+		return nil
+	}
+	events, end := r.line.Run().Events, r.line.Len()-1
+	source, _ := r.line.Source(try, end)
+	if !r.rerun && (source == history.FromMock || source == history.FromStub || source == history.FromFault || source == history.FromNested ||
+		changeOf(r.line.Input(try).Value(), c.Input) != "") {
+		return nil
+	}
+	answer := &reply{source: history.FromRecording}
+	began := events[try.First()].Time
+	for _, at := range try.Events {
+		e := &events[at]
+		answer.takes = max(span(e.Time.Sub(began)), transitionTime)
+		switch e.Type.CallStep() {
+		case "Scheduled":
+		case "Started":
+			began = e.Time
+		case "Submitted":
+			answer.receipt = cmp.Or(e.Payload, payload.Of(payload.NewObject()))
+		case "Succeeded":
+			if answer.Result = e.Payload.Value(); answer.Result == nil {
+				return nil
+			}
+			return answer
+		default:
+			trouble := (&past{line: r.line, events: events, cursor: at}).problemOfAttempt(try)
+			if answer.Failure = &trouble.Failure; trouble.heartbeat {
+				answer.Failure.Error = errHeartbeat
+			}
+			return answer
+		}
+	}
+	// It was cut short before it answered. This run may well cut it short too, so wait a little longer than that.
+	if stopped := try.EndAt(end); stopped >= 0 && r.rerun {
+		answer.pending, answer.takes = true, span(events[stopped].Time.Sub(began))+second
+		return answer
+	}
+	return nil
+}
+
+// mapRun is the Map Run of one of the visit's attempts, or nil.
+func (rv *recordedVisit) mapRun(attempt int) *history.MapRun {
+	try := rv.attempt(attempt)
+	if try == nil {
+		return nil
+	}
+	run := rv.line.Run()
+	for _, record := range run.MapRuns {
+		if at, ok := run.Index(record.Event); ok && rv.line.Owner(at) == try {
+			return record
+		}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package runtime
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/runtime/asl"
+)
+
+// Refusal is AWS's ExecutionNotRedrivable.
+type Refusal struct {
+	Reason string // in AWS's words
+}
+
+func (r *Refusal) Error() string { return "ExecutionNotRedrivable: " + r.Reason }
+
+const (
+	reasonExpress = "Execution is EXPRESS and cannot be redriven"
+	reasonPeriod  = "Execution redrivable period exceeded"
+	reasonAge     = "Execution has exceeded the max execution time"
+	reasonEvents  = "Execution history event limit exceeded"
+)
+
+func limitReached(events int, start, stop, now millis) (reason string) {
+	switch {
+	case events >= maxEvents-1:
+		return reasonEvents
+	case now-stop > redrivablePeriod:
+		return reasonPeriod
+	case now-start >= standardLifetime:
+		return reasonAge
+	}
+	return ""
+}
+
+func refusal(run *history.Run, after time.Duration, noLimits bool) (reason string) {
+	switch status := run.Status(); {
+	case run.Workflow.IsExpress():
+		return reasonExpress
+	case status == history.Running || status == history.Succeeded:
+		return fmt.Sprintf("Execution is %s and cannot be redriven", status)
+	case noLimits || run.Setup != nil && run.Setup.NoLimits:
+		return ""
+	}
+	stop := instant(run.Last().Time)
+	return limitReached(run.Last().ID, instant(run.Events[0].Time), stop, stop+span(after))
+}
+
+// Redrivable gives DescribeExecution's redriveStatus and redriveStatusReason, at a time after the run's end.
+func Redrivable(run *history.Run, after time.Duration) (status, reason string) {
+	reason = refusal(run, after, false)
+	isChild := strings.Contains(identityOf(run).machine, "/")
+	switch {
+	case isChild && (reason == "" || reason == reasonExpress && run.Status() != history.Succeeded && run.Status() != history.Running):
+		return "REDRIVABLE_BY_MAP_RUN", ""
+	case reason == "":
+		return "REDRIVABLE", ""
+	}
+	return "NOT_REDRIVABLE", reason
+}
+
+// Redrive carries on a run that failed, timed out or was aborted, from its
+// events. The new history ends in ExecutionRedriven; run stays as it is.
+//
+// It keeps the run's own definition, mocks, stubbing and S3 folder where c has
+// none, and never its faults. If AWS would refuse, the error is a *Refusal.
+func Redrive(run *history.Run, c Config) (*Execution, error) {
+	x, b, err := redrive(run, c)
+	if err != nil {
+		return nil, err
+	}
+	if b.lacks != nil {
+		return nil, b.lacks
+	}
+	return x, nil
+}
+
+func redrive(run *history.Run, c Config) (*Execution, *past, error) {
+	if reason := refusal(run, c.After, c.NoLimits); reason != "" {
+		return nil, nil, &Refusal{reason}
+	}
+	x, err := reopen(continuation(run), c)
+	if err != nil {
+		return nil, nil, err
+	}
+	x.now = instant(run.Last().Time) + max(span(c.After), transitionTime)
+	return x, x.root.redrive(), nil
+}
+
+func (p *process) redrive() *past {
+	p.emit(history.Event{Type: history.ExecutionRedriven, Previous: p.run.Last().ID, Number: p.run.Redrives() + 1})
+	return p.rebuild()
+}
+
+// reopen makes an execution around a run that it may change. It has no frames yet.
+func reopen(run *history.Run, c Config) (*Execution, error) {
+	if len(run.Events) == 0 || run.Events[0].Type != history.ExecutionStarted || run.Last().ID != len(run.Events) {
+		return nil, errors.New("the history lacks some of its events, so there is no telling where the run stood: get all of its pages")
+	}
+	if c.Machine == nil {
+		if run.Definition == nil {
+			return nil, errors.New("the history has no definition: give one with --definition")
+		}
+		var err error
+		if c.Machine, err = asl.FromValue(run.Definition, run.Workflow); err != nil {
+			return nil, err
+		}
+	}
+	run.Definition, run.Workflow = c.Machine.Source, cmp.Or(run.Workflow, history.Standard)
+	run.Setup = cmp.Or(run.Setup, &history.Setup{Seed: c.Seed})
+	x, err := newExecution(c, run.Setup)
+	if err != nil {
+		return nil, err
+	}
+	x.root = x.newProcess(run, c.Machine, place(run.Setup.Seed).then(0))
+	x.stepped = x.root
+	return x, nil
+}

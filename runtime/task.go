@@ -1,0 +1,218 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// attempt is a Task's call from …Scheduled to its outcome.
+type attempt struct {
+	Call
+	details   *history.Details // as on …Scheduled
+	started   int              // the id of …Started, or 0
+	startedAt millis
+	submitted bool
+	overdue   bool // the recording never answered it
+
+	reply  *reply
+	ends   millis   // when the worker answers
+	nested *process // the execution that it waits for
+}
+
+type callEvents struct{ scheduled, started, succeeded, failed, timedOut history.Type }
+
+var callEventsOf = [...]callEvents{
+	asl.Integration: {"TaskScheduled", "TaskStarted", "TaskSucceeded", "TaskFailed", "TaskTimedOut"},
+	asl.Function:    {"LambdaFunctionScheduled", "LambdaFunctionStarted", "LambdaFunctionSucceeded", "LambdaFunctionFailed", "LambdaFunctionTimedOut"},
+	asl.Activity:    {"ActivityScheduled", "ActivityStarted", "ActivitySucceeded", "ActivityFailed", "ActivityTimedOut"},
+}
+
+// httpTimeout is where AWS cuts off an HTTP Task.
+const httpTimeout = 60 * second
+
+func (c *attempt) events() *callEvents { return &callEventsOf[c.State.Resource.Kind] }
+
+// resource is the details of the events after …Scheduled.
+func (c *attempt) resource() *history.Details {
+	if c.State.Resource.Kind != asl.Integration {
+		return nil
+	}
+	return &history.Details{Resource: c.details.Resource, ResourceType: c.details.ResourceType}
+}
+
+// request evaluates what a Task's …Scheduled event says.
+func (e *env) request() (payload.Value, *history.Details, *problem) {
+	state := e.visit.state
+	input, arguments, trouble := e.arguments()
+	if trouble != nil {
+		return nil, nil, trouble
+	}
+	details := &history.Details{Resource: state.Resource.ARN}
+	if state.Resource.Kind == asl.Integration {
+		details.Resource, details.ResourceType, details.Region = state.Resource.Action, state.Resource.Service, e.visit.thread.process.region()
+	}
+	if details.Timeout, trouble = e.integer(state.Timeout, input, 1); trouble != nil {
+		return nil, nil, trouble
+	}
+	if details.Heartbeat, trouble = e.integer(state.Heartbeat, input, 1); trouble != nil {
+		return nil, nil, trouble
+	}
+	if state.Credentials != nil {
+		var credentials payload.Value
+		credentials, trouble = e.eval(state.Credentials, input)
+		details.RoleARN = stringOf(payload.Field(credentials, "RoleArn"))
+	}
+	return arguments, details, trouble
+}
+
+func (v *visit) scheduleCall(e *env) *problem {
+	arguments, details, trouble := e.request()
+	if trouble != nil {
+		return trouble
+	}
+	t := v.thread
+	c := v.newAttempt(arguments, details)
+	t.emit(history.Event{Type: c.events().scheduled, Payload: payload.Of(arguments), Details: details})
+	t.process.recording.compareCall(v)
+	t.schedule(e.now, (*thread).startCall)
+	return nil
+}
+
+func (v *visit) newAttempt(arguments payload.Value, details *history.Details) *attempt {
+	v.call = &attempt{
+		Call:    Call{State: v.state, Input: arguments, Attempt: v.attempts, Timeout: time.Duration(details.Timeout) * time.Second},
+		details: details,
+	}
+	v.attempts++
+	return v.call
+}
+
+// startCall finds the call's answer, which decides when and how it ends.
+func (t *thread) startCall() {
+	v, p := t.visit, t.process
+	c := v.call
+	answer, trouble := v.findAnswer()
+	switch {
+	case trouble != nil:
+		v.call = nil
+		v.raise(trouble)
+		return
+	case answer == nil:
+		p.x.needs = &c.Call
+		return
+	}
+	if c.started == 0 {
+		c.startedAt = p.x.now
+		c.started = t.emit(history.Event{Type: c.events().started, Details: c.resource(), Source: answer.source})
+	} else if at, ok := p.run.Index(c.started); ok {
+		p.run.Events[at].Source = answer.source
+	}
+	if p.done {
+		return
+	}
+	if answer.Log != "" && c.startedAt == p.x.now {
+		p.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: answer.Log})
+	}
+	if answer.machine != "" {
+		v.startNested(answer)
+	}
+	if resource := v.state.Resource; (resource.Sync || resource.Callback) && !c.submitted && !answer.refused(resource) {
+		c.submitted = true
+		t.emit(history.Event{Type: history.TaskSubmitted, Details: c.resource(), Payload: cmp.Or(answer.receipt, payload.Of(payload.NewObject()))})
+	}
+	if answer.pending && answer.machine == "" {
+		c.overdue = true
+		t.schedule(c.startedAt+answer.takes, (*thread).startCall)
+		return
+	}
+	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), answer.takes)
+	if answer.pending {
+		c.ends = never
+	}
+	v.awaitReply()
+}
+
+// awaitReply schedules the call's end: its reply, or the first limit that runs out before it.
+func (v *visit) awaitReply() {
+	c := v.call
+	at, limit := c.ends, ""
+	expire := func(after millis, name string) {
+		if after > 0 && c.startedAt+after < at {
+			at, limit = c.startedAt+after, name
+		}
+	}
+	expire(seconds(c.details.Timeout), errTimeout)
+	if c.reply.source != history.FromRecording { // a recorded worker did send its heartbeats
+		expire(seconds(c.details.Heartbeat), errHeartbeat)
+	}
+	if c.details.ResourceType == "http" {
+		expire(httpTimeout, "States.Http.Socket")
+	}
+	if limit == "" {
+		v.thread.schedule(at, (*thread).endCall)
+		return
+	}
+	v.thread.schedule(at, func(*thread) {
+		v.abandonCall()
+		v.callFailed(c, problemOf(history.Failure{Error: limit}))
+	})
+}
+
+func (t *thread) endCall() {
+	v := t.visit
+	c := v.call
+	v.call = nil
+	if c.reply.Failure != nil {
+		v.callFailed(c, problemOf(*c.reply.Failure))
+		return
+	}
+	e, result := v.env(), cmp.Or[payload.Value](c.reply.Result, payload.Null{})
+	if trouble := e.checkSize(result, "result"); trouble != nil && trouble.stuck == nil {
+		v.callFailed(c, problemOf(trouble.Failure)) // here AWS lets the wildcards match it
+		return
+	}
+	t.emit(history.Event{Type: c.events().succeeded, Details: c.resource(), Payload: payload.Of(result)})
+	v.conclude(e.finish(result))
+}
+
+func (v *visit) callFailed(c *attempt, trouble *problem) {
+	kind := c.events().failed
+	if trouble.Error == errTimeout {
+		kind = c.events().timedOut
+	}
+	v.thread.emit(history.Event{Type: kind, Details: c.resource(), Failure: trouble.record()})
+	v.handle(trouble)
+}
+
+// abandonCall stops waiting for a call. Step Functions cancels a .sync job, but can't stop any other worker.
+func (v *visit) abandonCall() {
+	c, p := v.call, v.thread.process
+	v.call = nil
+	switch {
+	case c == nil || c.reply == nil:
+	case c.nested != nil:
+		c.nested.abort(nil)
+	case !v.state.Resource.Sync && c.reply.source != history.FromFault:
+		p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Time: max(c.ends, p.x.now).time(), Text: c.fate()})
+	}
+}
+
+// fate says what becomes of the answer of a worker that nobody waits for.
+func (c *attempt) fate() string {
+	outcome, send := "result", "SendTaskSuccess"
+	if c.reply.Failure != nil {
+		outcome, send = "error", "SendTaskFailure"
+	}
+	if resource := c.State.Resource; resource.Kind != asl.Activity && !resource.Callback {
+		return fmt.Sprintf("its %s was discarded", outcome)
+	}
+	if c.details.Heartbeat > 0 {
+		return fmt.Sprintf("its worker's heartbeats and %s were refused (TaskTimedOut)", send)
+	}
+	return fmt.Sprintf("its worker's %s was refused (TaskTimedOut)", send)
+}

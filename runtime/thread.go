@@ -1,0 +1,219 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// thread walks one scope: an execution's top level, a branch or an iteration.
+type thread struct {
+	process *process
+	scope   *asl.Scope
+	parent  *visit // the Parallel or Map; nil at the top level
+	index   int    // of the branch or item
+	place   place
+	ticket  int // of its one valid job
+
+	last      int // the id that its next event links to
+	visits    int
+	variables *payload.Object // its own and the outer ones
+	visit     *visit          // the state that it is in, or nil between states
+	next      *asl.State      // between states: where it goes, or nil at the end,
+	data      payload.Value   // and with what
+
+	followed *recordedVisit // in a rerun, the recording of its latest visit
+	departed bool
+}
+
+// visit is the frame of one entry into a state.
+type visit struct {
+	thread    *thread
+	state     *asl.State
+	input     payload.Value
+	entered   int // the id of its …StateEntered
+	enteredAt millis
+	place     place
+	recorded  *recordedVisit
+
+	attempts int   // calls or starts, over all redrives
+	retries  []int // by retrier, since the last redrive
+
+	call   *attempt
+	fan    *fan
+	mapRun *mapRun
+}
+
+type stateEvents struct{ entered, exited, aborted, succeeded, failed history.Type }
+
+var eventsOf = func() map[asl.Type]*stateEvents {
+	all := map[asl.Type]*stateEvents{}
+	for _, kind := range []asl.Type{asl.Pass, asl.Task, asl.Choice, asl.Wait, asl.Succeed, asl.Fail, asl.Parallel, asl.Map} {
+		prefix := history.Type(kind) + "State"
+		all[kind] = &stateEvents{prefix + "Entered", prefix + "Exited", prefix + "Aborted", prefix + "Succeeded", prefix + "Failed"}
+	}
+	return all
+}()
+
+// emit writes an event that links to the thread's last, and becomes it.
+func (t *thread) emit(e history.Event) int {
+	t.last = t.emitAside(e)
+	return t.last
+}
+
+// emitAside writes an event that the thread's next one does not link to.
+func (t *thread) emitAside(e history.Event) int {
+	e.Previous = t.last
+	return t.process.emit(e)
+}
+
+// schedule replaces the thread's job. One that is due after the execution's deadline becomes its timeout.
+func (t *thread) schedule(at millis, do func(*thread)) {
+	p := t.process
+	t.ticket++
+	if at > p.deadline {
+		at, do = p.deadline, (*thread).timeOut
+	}
+	if p.done || at == never {
+		return
+	}
+	if at > endOfTime {
+		p.x.halt(errors.New("stopped at stepback's own limit: the simulated clock would pass the year 9999"))
+	}
+	p.x.queue.push(job{at: max(at, p.x.now), process: p.order, link: t.last, index: t.index, thread: t, ticket: t.ticket, do: do})
+}
+
+// sleep leaves the thread to be woken by another execution, or by its deadline.
+func (t *thread) sleep() { t.schedule(never, nil) }
+
+// start enters the next state, or ends the thread if there is none.
+func (t *thread) start() {
+	p := t.process
+	if t.next == nil {
+		t.finish()
+		return
+	}
+	v := &visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
+	t.visits++
+	t.visit = v
+	v.entered = t.emit(history.Event{Type: eventsOf[v.state.Type].entered, Name: v.state.Name, Payload: payload.Of(v.input)})
+	p.recording.follow(v)
+	t.schedule(p.x.now+transitionTime, (*thread).begin)
+}
+
+func (t *thread) finish() {
+	if t.parent != nil {
+		t.parent.branchEnded(t)
+		return
+	}
+	t.process.end(history.Event{Type: history.ExecutionSucceeded, Previous: t.last, Payload: payload.Of(t.data)})
+}
+
+// leave writes …StateExited and goes on to the next state.
+func (v *visit) leave(way exit) {
+	t, x := v.thread, v.thread.process.x
+	exited := history.Event{Type: eventsOf[v.state.Type].exited, Name: v.state.Name, Payload: payload.Of(way.output)}
+	if len(way.assigned) > 0 {
+		exited.Details = &history.Details{Assigned: way.assigned}
+		t.variables = way.variables
+	}
+	v.watchGrowth(way.output)
+	t.emit(exited)
+	t.visit, t.next, t.data = nil, way.next, way.output
+	if x.config.CrashAt == v.state.Name {
+		x.config.CrashAt = ""
+		t.schedule(x.now, (*thread).start) // Standard alone gets to do it
+		t.process.crash()
+		return
+	}
+	t.start()
+}
+
+// watchGrowth stops a loop whose payload grows without end where no quota would.
+func (v *visit) watchGrowth(output payload.Value) {
+	p := v.thread.process
+	if p.hasEventQuota() || output.Size() <= v.input.Size() || output.Size() < 4<<10 {
+		return
+	}
+	if p.x.growth += output.Size(); p.x.growth > ownMaxGrowth {
+		p.x.halt(fmt.Errorf("stopped at stepback's own limit: payloads that keep growing have added up to %d MiB, last in %q", ownMaxGrowth>>20, v.state.Name))
+	}
+}
+
+// How a stopped thread says so, if not by abort events that link to an event's id.
+const (
+	silently    = -1
+	mapRunsOnly = -2
+)
+
+// stop ends the thread where it stands, with all that runs inside it.
+func (t *thread) stop(link int) {
+	t.ticket++
+	v := t.visit
+	if v == nil {
+		return
+	}
+	v.abandonCall()
+	v.stopBranches(link)
+	v.stopMapRun(link)
+	switch v.state.Type {
+	case asl.Task, asl.Wait, asl.Parallel, asl.Map:
+		if link >= 0 {
+			t.process.emit(history.Event{Type: eventsOf[v.state.Type].aborted, Previous: link})
+		}
+	}
+}
+
+// itemRange is the items that an iteration or a child works on: more than one in a batch.
+type itemRange struct{ first, count int }
+
+// itemRanges lists the enclosing Maps' items, outermost first.
+func (t *thread) itemRanges() []itemRange {
+	var ranges []itemRange
+	for t != nil {
+		switch p := t.process; {
+		case t.parent != nil:
+			if t.parent.state.Type == asl.Map {
+				ranges = append(ranges, itemRange{t.index, 1})
+			}
+			t = t.parent.thread
+		case p.mapRun != nil:
+			ranges = append(ranges, p.items)
+			t = p.caller.thread
+		default:
+			t = nil
+		}
+	}
+	slices.Reverse(ranges)
+	return ranges
+}
+
+func (t *thread) items() []int {
+	var items []int
+	for _, r := range t.itemRanges() {
+		items = append(items, r.first)
+	}
+	return items
+}
+
+func itemPath(items []int) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = strconv.Itoa(item)
+	}
+	return strings.Join(parts, "/")
+}
+
+// itemLabel is what follows a state's name in a message.
+func itemLabel(items []int) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return " (item " + itemPath(items) + ")"
+}
