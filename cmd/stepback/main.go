@@ -1,0 +1,89 @@
+// Stepback is a time-travel debugger for AWS Step Functions, in the terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"stepback/runtime/asl"
+	"stepback/tui"
+)
+
+// errFound ends a command with exit code 1: it did its job, and has said what it found.
+var errFound = errors.New("found")
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	tuneCollector()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	err := rootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil, errors.Is(err, tui.ErrCancelled):
+		return 0
+	case errors.Is(err, errFound):
+		return 1
+	}
+	if problems, ok := errors.AsType[asl.Problems](err); ok {
+		sayLines(os.Stderr, problems.Error())
+	} else {
+		sayLines(os.Stderr, "stepback: "+err.Error())
+	}
+	return 2
+}
+
+func rootCommand() *cobra.Command {
+	root := openCommand()
+	root.Version = version()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(usageError)
+	groups := []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand()}},
+		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand()}},
+		{"Histories:", []*cobra.Command{showCommand(), diffCommand(), fetchCommand()}},
+		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand()}},
+	}
+	cobra.EnableCommandSorting = false
+	for _, group := range groups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			command.Flags().SortFlags = false
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nusage: %s (see %s --help)", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// takes checks the number of arguments, and names what is wanted.
+func takes(count int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == count {
+			return nil
+		}
+		return usageError(cmd, fmt.Errorf("%s takes %s, and was given %d arguments", cmd.Name(), what, len(args)))
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "1.0.0"
+}

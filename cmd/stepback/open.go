@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/load"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/samples"
+	"stepback/tui"
+)
+
+// openCommand is stepback with no command's name: a picker, or the debugger on one file.
+func openCommand() *cobra.Command {
+	var f screenFlags
+	cmd := &cobra.Command{
+		Use:   "stepback [FILE]",
+		Short: "A time-travel debugger for AWS Step Functions",
+		Long: `stepback is a time-travel debugger for AWS Step Functions. It runs a state machine in its own
+process, or opens a real execution's history, and lets you step both ways, inject failures and redrive.
+
+With no arguments it offers the lessons, the samples, and the files under this folder.
+With a FILE it is debug or replay, by the file's content, and takes their flags.`,
+		Example: `  stepback
+  stepback machine.asl.json --stub
+  stepback aws-history.json --definition template.yaml`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			if _, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) && !cloud.IsARN(args[0]) && sampleAt(args[0]) == nil {
+				return unknownArgument(cmd, args[0])
+			}
+			return takes(1, "one file")(cmd, args)
+		},
+		SuggestionsMinimumDistance: 2,
+		ValidArgsFunction:          completeDefinition,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return f.pick(cmd.Context())
+			}
+			if cloud.IsARN(args[0]) || looksLikeHistory(args[0]) {
+				return f.replay(cmd.Context(), args[0])
+			}
+			return f.debug(cmd.Context(), args[0])
+		},
+	}
+	f.recording.register(cmd)
+	f.runFlags.register(cmd)
+	f.saving.register(cmd)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
+	return cmd
+}
+
+func unknownArgument(cmd *cobra.Command, word string) error {
+	if near := cmd.SuggestionsFor(word); len(near) > 0 {
+		return fmt.Errorf("%q is no command, file or sample; did you mean %s?", word, strings.Join(near, " or "))
+	}
+	return fmt.Errorf("%q is no command, file or sample; see stepback --help", word)
+}
+
+func looksLikeHistory(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false // debug says why
+	}
+	defer file.Close()
+	head, err := payload.ReadText(io.LimitReader(file, 128<<10), 0)
+	return err == nil && history.Recognise(head)
+}
+
+// offer is a line of the picker, and what choosing it does.
+type offer struct {
+	tui.Entry
+	open func(ctx context.Context, name string) error
+}
+
+func (f *screenFlags) pick(ctx context.Context) error {
+	if err := needTerminal("stepback with no arguments", "run"); err != nil {
+		return fmt.Errorf("%w, or see stepback --help", err)
+	}
+	var definitions, histories, offers []offer
+	for _, found := range load.Scan(".") {
+		detail := found.Modified.Format("2006-01-02 15:04")
+		if found.History {
+			histories = append(histories, offer{tui.Entry{Group: "Histories here", Name: found.Path, Detail: detail}, f.replay})
+		} else {
+			definitions = append(definitions, offer{tui.Entry{Group: "Definitions here", Name: found.Path, Detail: detail}, f.debug})
+		}
+	}
+	offers = append(histories, definitions...)
+	for _, sample := range samples.All() {
+		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
+	}
+	entries := make([]tui.Entry, len(offers))
+	for i, o := range offers {
+		entries[i] = o.Entry
+	}
+	chosen, err := tui.Pick(ctx, "stepback", entries)
+	if err != nil {
+		return err
+	}
+	return offers[chosen].open(ctx, offers[chosen].Name)
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/charmbracelet/x/term"
+
+	"stepback/history/payload"
+)
+
+// say prints one line, in which users' text can't act on the terminal.
+func say(w io.Writer, format string, args ...any) {
+	fmt.Fprintln(w, payload.Printable(fmt.Sprintf(format, args...)))
+}
+
+// sayLines prints text whose line breaks are our own.
+func sayLines(w io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		say(w, "%s", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+func warn(warnings ...string) {
+	for _, warning := range warnings {
+		say(os.Stderr, "warning: %s", warning)
+	}
+}
+
+// printJSON prints JSON text. The control characters that JSON lets stand in a string are escaped too.
+func printJSON(w io.Writer, text string) error {
+	var out strings.Builder
+	for _, r := range text {
+		if r > '~' && payload.Printable(string(r)) != string(r) && !utf16.IsSurrogate(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	_, err := fmt.Fprintln(w, out.String())
+	return err
+}
+
+// needTerminal refuses an interactive command where there is no terminal, and names its plain twin.
+func needTerminal(command, twin string) error {
+	if term.IsTerminal(os.Stdout.Fd()) {
+		return nil
+	}
+	return fmt.Errorf("%s needs a terminal; without one, use `stepback %s`", command, twin)
+}
+
+// shellQuote makes a word safe to paste into a shell.
+func shellQuote(word string) string {
+	plain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:=@+,", r)
+	}
+	if word != "" && strings.TrimFunc(word, plain) == "" {
+		return word
+	}
+	if payload.Printable(word) == word {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	var quoted strings.Builder
+	for _, b := range []byte(word) {
+		if b < ' ' || b > '~' || b == '\'' || b == '\\' {
+			fmt.Fprintf(&quoted, `\%03o`, b)
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	return "$'" + quoted.String() + "'"
+}
+
+// progress is one line on stderr that appears, on a terminal, once work has taken a moment.
+type progress struct {
+	next  time.Time
+	shown bool
+}
+
+func newProgress() *progress { return &progress{next: time.Now().Add(400 * time.Millisecond)} }
+
+func (p *progress) update(line func() string) {
+	if time.Now().Before(p.next) {
+		return
+	}
+	p.next = time.Now().Add(100 * time.Millisecond)
+	if term.IsTerminal(os.Stderr.Fd()) {
+		p.shown = true
+		fmt.Fprint(os.Stderr, "\r\x1b[K\x1b[?7l", payload.Printable(line()), "\x1b[?7h")
+	}
+}
+
+func (p *progress) clear() {
+	if p.shown {
+		p.shown = false
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}

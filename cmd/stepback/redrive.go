@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/cloud"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+const keepsOldDefinition = "a redrive on AWS keeps the definition that the execution started with: a fix to the definition needs a new execution (try it with `stepback rerun`)"
+
+type redriveFlags struct {
+	runFlags
+	recording          recordingFlags
+	saving             saveFlags
+	dryRun, onAWS, yes bool
+	after              string
+}
+
+func redriveCommand() *cobra.Command {
+	var f redriveFlags
+	cmd := &cobra.Command{
+		Use:   "redrive HISTORY|ARN",
+		Short: "Resume a failed run from its point of failure",
+		Long: `Redrives a run locally, as AWS would: only what did not finish runs again.
+It keeps the saved mocks, --stub and --s3, and drops the earlier --fail and --slow.
+Only --on-aws changes anything on AWS.`,
+		Example: `  stepback redrive failed.json --dry-run
+  stepback redrive failed.json --history failed.json
+  stepback redrive aws-history.json --definition template.yaml --stub
+  stepback redrive arn:aws:states:us-east-1:123456789012:execution:orders:A-1042 --on-aws`,
+		Args: takes(1, "one history: a file or an execution's ARN"),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.redrive(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the plan, and run nothing")
+	flags.StringVar(&f.after, "after", "0s", "the `TIME` that passes between the run's end and the redrive, such as 15d")
+	flags.BoolVar(&f.onAWS, "on-aws", false, "redrive the execution on AWS, after showing the plan and asking")
+	flags.BoolVar(&f.yes, "yes", false, "with --on-aws, do not ask")
+	f.recording.register(cmd)
+	f.runFlags.register(cmd)
+	f.saving.register(cmd)
+	return cmd
+}
+
+func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
+	after, err := runtime.ParseDuration(f.after)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--after: %w", err)
+	case f.onAWS && !cloud.IsARN(source):
+		return fmt.Errorf("--on-aws needs an execution's ARN, and %s is a file", source)
+	}
+	if err := cmp.Or(f.refuse("a redrive keeps the run's input, name and start", startOnly...), f.saving.prepare()); err != nil {
+		return err
+	}
+	f.recording.withChildren = !f.onAWS && !f.dryRun
+	run, err := f.recording.read(cmd.Context(), source)
+	if err != nil {
+		return err
+	}
+	d, err := f.recording.define(run, &f.definitionFlags)
+	if err != nil {
+		return err
+	}
+	c, warnings, err := f.config(d)
+	if err != nil {
+		return err
+	}
+	c.After = after
+	warn(run.Missing...)
+	warn(append(warnings, f.recording.misfits(run, d)...)...)
+	if f.onAWS {
+		return f.redriveOnAWS(cmd.Context(), source, run, c)
+	}
+	if f.recording.definition != "" && !payload.Equal(run.Definition, d.Source) {
+		say(os.Stderr, "note: %s", keepsOldDefinition)
+	}
+	warnIfTooOld(run, after)
+	if f.dryRun {
+		return printPlan(source, run, c)
+	}
+	x, err := runtime.Redrive(run, c)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
+	}
+	return finish(cmd.Context(), x, &f.saving)
+}
+
+func printPlan(source string, run *history.Run, c runtime.Config) error {
+	plan, err := runtime.PlanRedrive(run, c)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
+	}
+	say(os.Stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
+	sayLines(os.Stdout, plan.String())
+	return nil
+}
+
+// warnIfTooOld says when AWS would refuse by the real clock what the simulated one allows.
+func warnIfTooOld(run *history.Run, after time.Duration) {
+	_, refused := runtime.Redrivable(run, after)
+	if _, reason := runtime.Redrivable(run, time.Since(run.Last().Time)); refused == "" && reason != "" {
+		warn(fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), reason))
+	}
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/cloud"
+	"stepback/history"
+	"stepback/runtime/debug"
+	"stepback/tui"
+)
+
+func replayCommand() *cobra.Command {
+	var f screenFlags
+	cmd := &cobra.Command{
+		Use:   "replay HISTORY|ARN",
+		Short: "Open the debugger on a recorded run",
+		Long: `Opens a recorded run at its last event, with the failed state selected. It reads stepback's own
+files, get-execution-history output, SDK dumps and CloudWatch Logs records. Press R to redrive locally.`,
+		Example: `  stepback replay failed.json
+  stepback replay aws-history.json --definition template.yaml --stub
+  stepback replay arn:aws:states:us-east-1:123456789012:execution:orders:A-1042`,
+		Args: takes(1, "one history: a file or an execution's ARN"),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.replay(cmd.Context(), args[0]) },
+	}
+	f.recording.register(cmd)
+	f.runFlags.register(cmd)
+	f.saving.register(cmd)
+	return cmd
+}
+
+func (f *screenFlags) replay(ctx context.Context, source string) error {
+	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.prepare()); err != nil {
+		return err
+	}
+	var runs []*history.Run
+	err := tui.Load(ctx, source, func(ctx context.Context, progress func(string)) (err error) {
+		runs, err = f.recording.readRuns(ctx, source, progress)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	run, err := f.pickRun(ctx, source, runs)
+	if err != nil {
+		return err
+	}
+	d, err := f.recording.define(run, &f.definitionFlags)
+	var warnings []string
+	if err != nil && f.recording.definition == "" {
+		warnings, run.Definition = []string{"The definition in the history can't be used: " + err.Error()}, nil
+	} else if err != nil {
+		return err
+	}
+	c, more, err := f.config(d)
+	if err != nil {
+		return err
+	}
+	options := f.options(f.recording.definition, d, append(warnings, more...))
+	options.Title = cmp.Or(run.Machine, filepath.Base(source))
+	if cloud.IsARN(source) {
+		options.Children = cloud.Loader{}
+	}
+	return f.show(ctx, debug.Open(run, c), options)
+}
+
+func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*history.Run) (*history.Run, error) {
+	if len(runs) == 1 || f.recording.execution != "" {
+		return f.recording.choose(source, runs)
+	}
+	entries := make([]tui.Entry, len(runs))
+	for i, run := range runs {
+		entries[i] = tui.Entry{Group: "Executions", Name: run.Name, Detail: runDetail(run)}
+	}
+	chosen, err := tui.Pick(ctx, source, entries)
+	if err != nil {
+		return nil, err
+	}
+	return runs[chosen], nil
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stepback/history"
+	"stepback/runtime"
+)
+
+func rerunCommand() *cobra.Command {
+	var flags runFlags
+	recording := recordingFlags{withChildren: true}
+	var saving saveFlags
+	cmd := &cobra.Command{
+		Use:   "rerun HISTORY|ARN",
+		Short: "Run a definition again on a recorded input and recorded answers",
+		Long: `Runs a definition, edited or not, with the recorded input, and answers each Task from the
+recording, by state, iteration and attempt. It says where the run departs from the recording.
+--mocks, --stub or --exec answer the calls that were never recorded.`,
+		Example: `  stepback rerun failed.json --definition fixed.asl.json
+  stepback rerun failed.json --definition fixed.asl.json --stub --history fixed.json`,
+		Args: takes(1, "one history: a file or an execution's ARN"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run, err := recording.read(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			d, err := recording.define(run, &flags.definitionFlags)
+			if err != nil {
+				return err
+			}
+			if d == nil {
+				return fmt.Errorf("%s has no definition: give one with --definition", args[0])
+			}
+			c, warnings, err := flags.config(d)
+			if err = cmp.Or(err, saving.prepare()); err != nil {
+				return err
+			}
+			warn(append(warnings, run.Missing...)...)
+			if err := flags.follow(&c, run); err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			x, err := runtime.Start(c)
+			if err != nil {
+				return err
+			}
+			err = finish(cmd.Context(), x, &saving)
+			if !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
+				say(os.Stderr, "The run followed the recording.")
+			}
+			return err
+		},
+	}
+	recording.register(cmd)
+	flags.register(cmd)
+	saving.register(cmd)
+	return cmd
+}
+
+// follow makes c start as the recorded run did, where no flag says otherwise.
+func (f *runFlags) follow(c *runtime.Config, run *history.Run) error {
+	c.Recording = run
+	first := run.Events[0]
+	if c.Input.IsZero() {
+		if first.Type != history.ExecutionStarted || first.Payload.Value() == nil {
+			return fmt.Errorf("the history does not have the execution's input: give it with --input or --input-file")
+		}
+		c.Input = first.Payload
+	}
+	if f.startTime == "" {
+		c.StartTime = first.Time
+	}
+	if setup := run.Setup; setup != nil {
+		c.S3, c.StartAt, c.Variables = cmp.Or(c.S3, setup.S3), cmp.Or(c.StartAt, setup.StartAt), cmp.Or(c.Variables, setup.Variables)
+		c.NoLimits = c.NoLimits || setup.NoLimits
+		if !f.cmd.Flags().Changed("seed") {
+			c.Seed = setup.Seed
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"stepback/history"
+	"stepback/runtime"
+)
+
+func runCommand() *cobra.Command {
+	var flags runFlags
+	var saving saveFlags
+	cmd := &cobra.Command{
+		Use:   "run DEF",
+		Short: "Run a machine to its end, and print the output",
+		Long:  "Runs a machine to its end in simulated time. The output JSON goes to stdout.\nThe exit code is 1 if the execution fails, times out or is aborted.",
+		Example: `  stepback run orders
+  stepback run machine.asl.json --input '{"id": 7}' --stub
+  stepback run template.yaml --mocks MockConfigFile.json --case Happy \
+      --fail 'state=Charge card,error=Gateway.Busy' --history failed.json`,
+		Args:              takes(1, "one definition: a file or a sample's name"),
+		ValidArgsFunction: completeDefinition,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			d, err := flags.define(args[0])
+			if err != nil {
+				return err
+			}
+			c, warnings, err := flags.config(d)
+			if err = cmp.Or(err, saving.prepare()); err != nil {
+				return err
+			}
+			warn(warnings...)
+			x, err := runtime.Start(c)
+			if err != nil {
+				return err
+			}
+			return finish(cmd.Context(), x, &saving)
+		},
+	}
+	flags.register(cmd)
+	saving.register(cmd)
+	return cmd
+}
+
+// finish runs an execution to its end, saves it, and reports how it ended.
+func finish(ctx context.Context, x *runtime.Execution, saving *saveFlags) error {
+	line, known := newProgress(), len(x.Run().Notes)
+	err := x.Finish(ctx, func() { line.update(func() string { return progressOf(x.Run()) }) })
+	if err != nil {
+		x.Abort()
+	}
+	run := x.Run()
+	if saving.path != "" {
+		line.update(func() string { return "saving " + saving.path })
+	}
+	err = errors.Join(err, saving.save(run))
+	line.clear()
+	sayNotes(run, known)
+	if err != nil {
+		return err
+	}
+	if run.Status() == history.Succeeded {
+		return printJSON(os.Stdout, run.Last().Payload.String())
+	}
+	describeFailure(os.Stderr, run)
+	return errFound
+}
+
+func progressOf(run *history.Run) string {
+	if last := len(run.MapRuns) - 1; last >= 0 && run.MapRuns[last].Status == history.Running {
+		record := run.MapRuns[last]
+		counts := record.Executions
+		failed := counts.Failed + counts.TimedOut + counts.Aborted
+		return fmt.Sprintf("%s: %d of %d children ended, %d failed, %d running", record.State, counts.Succeeded+failed, counts.Total, failed, counts.Running)
+	}
+	return fmt.Sprintf("%d events, %s of simulated time", len(run.Events), elapsed(run.Events[0].Time, run.Last().Time))
+}
+
+// sayNotes prints what a plain run would otherwise keep to itself. known is how many notes were there before it.
+func sayNotes(run *history.Run, known int) {
+	for _, attempt := range run.Earlier {
+		sayNotes(attempt, 0)
+	}
+	for _, note := range run.Notes[min(known, len(run.Notes)):] {
+		switch note.Kind {
+		case history.NoteDeparture:
+			say(os.Stderr, "departure at event %d: %s", note.Event, note.Text)
+		case history.NoteCrash:
+			say(os.Stderr, "crash after event %d: %s", note.Event, note.Text)
+		case history.NoteLog:
+			sayLines(os.Stderr, note.Text)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+)
+
+func showCommand() *cobra.Command {
+	var recording recordingFlags
+	var flags definitionFlags
+	var saving saveFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show HISTORY|ARN",
+		Short: "Print a run's summary, its failure and its tree of states",
+		Long:  "Prints what became of a run. --json gives DescribeExecution's fields, with mapRuns and calls.\nWith --history it also saves the run in stepback's format, redacted if you wish.",
+		Example: `  stepback show failed.json
+  stepback show failed.json --json
+  stepback show aws-history.json --redact '$.card' --history for-the-ticket.json`,
+		Args: takes(1, "one history: a file or an execution's ARN"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := saving.prepare(); err != nil {
+				return err
+			}
+			recording.withChildren = saving.path != ""
+			run, err := recording.read(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if recording.definition != "" {
+				d, err := recording.define(run, &flags)
+				if err != nil {
+					return err
+				}
+				warn(recording.misfits(run, d)...)
+				run.Definition = d.Source
+			}
+			if saving.mask != nil {
+				run, saving.mask = history.Redact(run, saving.mask), nil
+			}
+			if err := saving.save(run); err != nil {
+				return err
+			}
+			warn(run.Missing...)
+			if asJSON {
+				return printJSON(os.Stdout, payload.Indented(describe(run)))
+			}
+			out := bufio.NewWriter(os.Stdout)
+			printRun(out, run)
+			return out.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	recording.register(cmd)
+	flags.register(cmd)
+	saving.register(cmd)
+	return cmd
+}
+
+func printRun(w io.Writer, run *history.Run) {
+	first, last := run.Events[0], run.Last()
+	field := func(name, format string, args ...any) { say(w, "%-10s%s", name, fmt.Sprintf(format, args...)) }
+	if run.Name+run.Machine != "" {
+		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
+	}
+	field("Status", "%s", run.Status())
+	if run.Workflow != "" {
+		field("Type", "%s", run.Workflow)
+	}
+	field("Time", "%s for %s, %s", clock(first.Time), elapsed(first.Time, last.Time), count(len(run.Events), "event"))
+	status, reason := runtime.Redrivable(run, 0)
+	field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
+	if run.Setup != nil {
+		field("Seed", "%d", int64(run.Setup.Seed))
+	}
+	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
+		field("Input", "%s", brief(first.Payload))
+	}
+	if run.Status() == history.Succeeded && !last.Payload.IsZero() {
+		field("Output", "%s", brief(last.Payload))
+	}
+	if status := run.Status(); status != history.Succeeded && status != history.Running {
+		say(w, "")
+		describeFailure(w, run)
+	}
+	for i, attempt := range run.Earlier {
+		say(w, "")
+		say(w, "Attempt %d, before Express started again:", i+1)
+		printTree(w, attempt, 1)
+	}
+	say(w, "")
+	printTree(w, run, 0)
+	say(w, "")
+	for _, line := range runtime.EstimateCost(run).Lines() {
+		say(w, "%s", line)
+	}
+}
+
+// describeFailure says how and where a run ended, down into the child that failed first.
+func describeFailure(w io.Writer, run *history.Run) {
+	line := timeline.New(run)
+	culprit := line.FailedVisit(line.Len() - 1)
+	where := ""
+	if culprit != nil && run.Status() == history.Failed {
+		where = fmt.Sprintf(" in %q%s", culprit.Name, itemsOf(culprit))
+	}
+	say(w, "%s%s", run.Status(), where)
+	failure := cmp.Or(run.Last().Failure, &history.Failure{})
+	if failure.Error != "" {
+		say(w, "  error: %s", failure.Error)
+	}
+	if failure.Cause != "" {
+		say(w, "  cause: %s", failure.Cause)
+	}
+	if last := len(run.MapRuns) - 1; last >= 0 && culprit != nil && run.MapRuns[last].State == culprit.Name {
+		record := run.MapRuns[last]
+		if i := record.Nth(history.Failed, 0); i >= 0 {
+			failure := cmp.Or(record.Child(i).Failure, &history.Failure{})
+			say(w, "  %d of %d children failed; the first is #%d: %s", record.Executions.Failed, record.Len(), i, failureText(failure))
+		}
+	}
+}
+
+func failureText(f *history.Failure) string {
+	return strings.TrimSuffix(cmp.Or(f.Error, "(no error name)")+": "+shorten(f.Cause), ": ")
+}
+
+func itemsOf(n *timeline.Node) string {
+	if items := n.Items(); len(items) > 0 {
+		return " (item " + strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", "/") + ")"
+	}
+	return ""
+}
+
+func brief(text payload.Text) string {
+	if value := text.Value(); value != nil {
+		return shorten(payload.JSON(value))
+	}
+	return shorten(text.String())
+}
+
+func shorten(text string) string {
+	const limit = 160
+	if short := fmt.Sprintf("%.*s", limit, text); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+func clock(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+// describe is DescribeExecution's answer for a run, with its Map Runs, its calls and its cost.
+func describe(run *history.Run) payload.Value {
+	var out *payload.Object
+	text := func(key, value string) {
+		if value != "" {
+			out = out.With(key, payload.String(value))
+		}
+	}
+	data := func(key string, e *history.Event, kind history.Type) {
+		if e.Type == kind {
+			text(key, e.Payload.String())
+			out = out.With(key+"Details", payload.NewObject().With("included", payload.Bool(!e.Payload.IsZero())))
+		}
+	}
+	first, last := &run.Events[0], run.Last()
+	text("executionArn", run.ARN)
+	if parts := strings.Split(run.ARN, ":"); len(parts) > 6 {
+		text("stateMachineArn", strings.Join(parts[:5], ":")+":stateMachine:"+parts[6])
+	}
+	text("name", run.Name)
+	text("status", string(run.Status()))
+	text("startDate", clock(first.Time))
+	if run.Status() != history.Running {
+		text("stopDate", clock(last.Time))
+		failure := cmp.Or(last.Failure, &history.Failure{})
+		text("error", failure.Error)
+		text("cause", failure.Cause)
+	}
+	data("input", first, history.ExecutionStarted)
+	data("output", last, history.ExecutionSucceeded)
+	out = out.With("redriveCount", payload.Int(run.Redrives()))
+	for i := range run.Events {
+		if e := &run.Events[i]; e.Type == history.ExecutionRedriven {
+			text("redriveDate", clock(e.Time))
+		}
+	}
+	status, reason := runtime.Redrivable(run, 0)
+	text("redriveStatus", status)
+	text("redriveStatusReason", reason)
+
+	mapRuns := make([]payload.Value, len(run.MapRuns))
+	for i, record := range run.MapRuns {
+		mapRuns[i] = record.Describe(run.ARN)
+	}
+	var calls []payload.Member
+	tally := run.Tally().Calls
+	for _, state := range slices.Sorted(maps.Keys(tally)) {
+		calls = append(calls, payload.Member{Key: state, Value: payload.Int(tally[state])})
+	}
+	cost := runtime.EstimateCost(run)
+	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
+		With("standardDollars", payload.Float(cost.Standard)).With("expressDollars", payload.Float(cost.Express))
+	return out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...)).With("costEstimate", estimate)
+}

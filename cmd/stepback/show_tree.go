@@ -1,0 +1,165 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+)
+
+// treePrinter prints a run's visits, attempts and iterations.
+type treePrinter struct {
+	w    io.Writer
+	line *timeline.Timeline
+	run  *history.Run
+	end  int
+
+	repeats map[*timeline.Node]timeline.Repeat
+}
+
+// shownInARow is how many uneventful siblings are printed at each end of a long list.
+const shownInARow = 20
+
+var glyphs = [...]string{
+	timeline.NotReached: "·", timeline.Running: "●", timeline.Succeeded: "✓", timeline.Caught: "!",
+	timeline.Failed: "✗", timeline.TimedOut: "◷", timeline.Aborted: "⊘",
+}
+
+func printTree(w io.Writer, run *history.Run, depth int) {
+	line := timeline.New(run)
+	p := &treePrinter{w: w, line: line, run: run, end: line.Len() - 1, repeats: map[*timeline.Node]timeline.Repeat{}}
+	for _, call := range line.Calls() {
+		if call.Repeat != timeline.NoRepeat {
+			p.repeats[call.Node] = call.Repeat
+		}
+	}
+	p.children(line.Root(), depth)
+	p.notes(line.Root(), depth)
+}
+
+func (p *treePrinter) say(depth int, format string, args ...any) {
+	say(p.w, "%s%s", strings.Repeat("  ", depth), fmt.Sprintf(format, args...))
+}
+
+func (p *treePrinter) children(parent *timeline.Node, depth int) {
+	hidden, troubled := 0, 0
+	for i, n := range parent.Children {
+		eventful := n.StatusAt(p.end) != timeline.Succeeded && troubled < 5*shownInARow
+		if i >= shownInARow && i < len(parent.Children)-shownInARow && !eventful {
+			hidden++
+			continue
+		}
+		if eventful {
+			troubled++
+		}
+		if hidden > 0 {
+			p.say(depth, "… %d more", hidden)
+			hidden = 0
+		}
+		p.node(n, depth)
+	}
+}
+
+func (p *treePrinter) node(n *timeline.Node, depth int) {
+	// The only attempt of a visit needs no line of its own.
+	only := n
+	if n.Kind == timeline.Visit && len(n.Children) == 1 && n.Children[0].Redrive == n.Redrive {
+		only = n.Children[0]
+	}
+	status := n.StatusAt(p.end)
+	text := glyphs[status] + " " + p.label(n)
+	if end := n.EndAt(p.end); end >= 0 {
+		text += "  " + elapsed(p.run.Events[n.First()].Time, p.run.Events[end].Time)
+	}
+	if status != timeline.Succeeded {
+		text += "  " + status.String()
+	}
+	if failure := p.line.Failure(n, p.end); failure != nil && status != timeline.Succeeded && (len(only.Children) == 0 || status == timeline.Caught) {
+		text += "  " + failureText(failure)
+	}
+	if source, _ := p.line.Source(only, p.end); source == history.FromFault {
+		text += "  (injected)"
+	}
+	if repeat, ok := p.repeats[only]; ok {
+		text += "  (had succeeded; called again by " + repeat.String() + ")"
+	}
+	p.say(depth, "%s", text)
+	p.notes(n, depth+1)
+	if only != n {
+		p.notes(only, depth+1)
+	}
+	p.started(only, depth+1)
+	p.children(only, depth+1)
+}
+
+func (p *treePrinter) label(n *timeline.Node) string {
+	var label string
+	switch n.Kind {
+	case timeline.Attempt:
+		label = fmt.Sprintf("attempt %d", n.Index+1)
+	case timeline.Branch:
+		label = "branch"
+	case timeline.Iteration:
+		label = fmt.Sprintf("#%d", n.Index)
+	default:
+		label = fmt.Sprintf("%s (%s)", n.Name, n.Type)
+	}
+	if n.Redrive > n.Parent.Redrive && (n.Kind == timeline.Attempt || n.Index == 0 && n.Kind != timeline.Visit) {
+		label += fmt.Sprintf(", redrive %d", n.Redrive)
+	}
+	return label
+}
+
+func (p *treePrinter) notes(n *timeline.Node, depth int) {
+	for _, note := range p.line.Notes(n) {
+		switch note.Kind {
+		case history.NoteAbandoned:
+			p.say(depth, "abandoned: the worker ran on until t+%s, and %s", elapsed(p.run.Events[0].Time, note.Time), note.Text)
+		case history.NoteCrash, history.NoteEdit, history.NoteDeparture:
+			p.say(depth, "%s: %s", note.Kind, note.Text)
+		case history.NoteInjected:
+			p.say(depth, "injected: %s", failureText(note.Failure))
+		}
+	}
+}
+
+// started prints the Map Run or the nested execution that an attempt started.
+func (p *treePrinter) started(n *timeline.Node, depth int) {
+	for _, at := range n.Events {
+		switch e := &p.run.Events[at]; e.Type {
+		case history.MapRunStarted:
+			for _, record := range p.run.MapRuns {
+				if record.Event == e.ID {
+					p.mapRun(record, depth)
+				}
+			}
+		case "TaskStarted":
+			for _, nested := range p.run.Nested {
+				if nested.Event == e.ID {
+					p.say(depth, "nested execution of %s: %s", nested.Run.Machine, nested.Run.Status())
+					printTree(p.w, nested.Run, depth+1)
+				}
+			}
+		}
+	}
+}
+
+func (p *treePrinter) mapRun(record *history.MapRun, depth int) {
+	var counts []string
+	for _, status := range []history.Status{history.Succeeded, history.Failed, history.TimedOut, history.Aborted, history.Running, history.PendingRedrive, history.Pending} {
+		if n := record.Executions.Of(status); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	p.say(depth, "Map Run %s, %s, %d %s children: %s", record.Status, count(record.RedriveCount, "redrive"), record.Len(), record.Workflow, strings.Join(counts, ", "))
+	const shown = 5
+	for _, status := range []history.Status{history.Failed, history.TimedOut} {
+		for n := range min(record.Executions.Of(status), shown) {
+			if i := record.Nth(status, n); i >= 0 && record.Child(i).Failure != nil {
+				p.say(depth+1, "%s #%d  %s", glyphs[timeline.Failed], i, failureText(record.Child(i).Failure))
+			}
+		}
+	}
+}

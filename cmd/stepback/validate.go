@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/load"
+	"stepback/runtime/asl"
+)
+
+func validateCommand() *cobra.Command {
+	var flags definitionFlags
+	cmd := &cobra.Command{
+		Use:   "validate DEF...",
+		Short: "Report every mistake in a definition",
+		Long:  "Refuses what AWS refuses when a state machine is created, and reports every mistake as\nfile:line:column. In a template it checks every machine. The exit code is 1 if there is a mistake.",
+		Example: `  stepback validate machine.asl.json
+  stepback validate statemachine/*.asl.yaml --type express`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageError(cmd, errors.New("validate takes one or more definitions"))
+			}
+			return nil
+		},
+		ValidArgsFunction: completeDefinition,
+		RunE: func(_ *cobra.Command, paths []string) error {
+			var unreadable []error
+			var found error
+			for _, path := range paths {
+				for _, err := range flags.validate(path) {
+					if problems, ok := errors.AsType[asl.Problems](err); ok {
+						sayLines(os.Stdout, problems.Error())
+						found = errFound
+					} else {
+						unreadable = append(unreadable, err)
+					}
+				}
+			}
+			if len(unreadable) > 0 {
+				return errors.Join(unreadable...)
+			}
+			return found
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+// validate checks the machines of one file, and says which are valid.
+func (f *definitionFlags) validate(path string) (mistakes []error) {
+	all, err := f.candidates(path)
+	if err == nil && f.picked() != "" {
+		var chosen load.Definition
+		chosen, err = choose(path, all, f.picked())
+		all = []load.Definition{chosen}
+	}
+	if err != nil {
+		return []error{err}
+	}
+	for _, candidate := range all {
+		candidate.Source.SizeQuota = true
+		d, err := f.parse(candidate)
+		switch {
+		case err != nil:
+			mistakes = append(mistakes, err)
+		case len(all) > 1:
+			say(os.Stdout, "%s: %s is valid, with %s", path, d.name, count(len(d.States), "state"))
+		default:
+			say(os.Stdout, "%s: valid, with %s", path, count(len(d.States), "state"))
+		}
+	}
+	return mistakes
+}
