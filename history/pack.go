@@ -22,6 +22,7 @@ type packer struct {
 	// The rest is rebuilt or reused by pack.
 	numbers map[string]int32 // by appendShapeKey
 	indexed int              // how many shapes are in numbers
+	events  []Event
 	texts   encoder
 	seen    []seenText
 	slots   []int
@@ -60,8 +61,9 @@ func (p *packer) pack(run *Run, input payload.Text) (string, int32) {
 }
 
 func (p *packer) appendRow(run *Run, input payload.Text) int32 {
-	p.collectTexts(run.Events, input)
-	number := p.shapeOf(run.Events)
+	p.events = appendSavable(p.events[:0], run.Events)
+	p.collectTexts(p.events, input)
+	number := p.shapeOf(p.events)
 	e := &p.row
 	e.raw("[")
 	e.integer(int64(number))

@@ -90,53 +90,95 @@ func withTexts(events []Event, text func(payload.Text) payload.Text, cause func(
 	return events
 }
 
-// appendShapeKey adds bytes that are equal for histories of one shape, whatever their times.
+// appendSavable adds events without the members that their types lack in a file,
+// so that a row fits its shape whether that was made here or read back.
+func appendSavable(dst, events []Event) []Event {
+	for _, ev := range events {
+		l := layoutOf(ev.Type)
+		if l.name == "" {
+			ev.Name = ""
+		}
+		if l.number == "" {
+			ev.Number = 0
+		}
+		if l.payload == "" {
+			ev.Payload = payload.Text{}
+		}
+		ev.Truncated = ev.Truncated && l.sidecar != ""
+		if l.has&hasFailure == 0 {
+			ev.Failure = nil
+		} else if ev.Failure == nil && l.known {
+			ev.Failure = &noFailure
+		}
+		if l.has&hasVariables == 0 && ev.Details != nil && len(ev.Details.Assigned) > 0 {
+			details := *ev.Details
+			details.Assigned, ev.Details = nil, &details
+		}
+		dst = append(dst, ev)
+	}
+	return dst
+}
+
+var noFailure Failure
+
+// appendShapeKey adds bytes that are equal for savable histories of one shape, whatever their times.
 func appendShapeKey(key []byte, events []Event, slots []int) []byte {
-	number := func(n int) { key = binary.AppendUvarint(key, uint64(n)) }
-	text := func(s string) { key = append(binary.AppendUvarint(key, uint64(len(s))), s...) }
-	flags := func(a, b, c bool) { key = append(key, bit(a)|bit(b)<<1|bit(c)<<2) }
-	number(len(events))
+	key = appendNumber(key, len(events))
 	for i := range events {
 		ev := &events[i]
-		number(ev.ID)
-		number(ev.Previous)
-		number(ev.Number)
-		number(int(ev.Source))
-		text(string(ev.Type))
-		text(ev.Name)
-		flags(ev.Truncated, ev.Failure != nil, ev.Details != nil)
+		key = appendNumber(appendNumber(appendNumber(key, ev.ID), ev.Previous), ev.Number)
+		key = appendString(appendString(key, string(ev.Type)), ev.Name)
+		key = append(key, byte(ev.Source), bit(ev.Truncated), bit(ev.Failure != nil))
 		if ev.Failure != nil {
-			text(ev.Failure.Error)
+			key = appendString(key, ev.Failure.Error)
 		}
-		d := ev.Details
-		if d == nil {
-			continue
+		if ev.Details != nil {
+			key = ev.Details.appendKey(key, layoutOf(ev.Type).has)
 		}
-		text(d.Resource)
-		text(d.ResourceType)
-		text(d.Region)
-		text(d.RoleARN)
-		text(d.MapRunARN)
-		text(d.Location)
-		text(d.foreign.key)
-		number(d.Timeout)
-		number(d.Heartbeat)
-		number(len(d.Assigned))
-		for _, v := range d.Assigned {
-			text(v.Name)
+		key = append(key, 0)
+	}
+	for _, slot := range slots {
+		key = appendNumber(key, slot+1)
+	}
+	return key
+}
+
+// appendKey adds a letter and a value for each member that would be saved.
+func (d *Details) appendKey(key []byte, has members) []byte {
+	text := func(letter byte, member members, text string) {
+		if has&member != 0 && text != "" {
+			key = appendString(append(key, letter), text)
 		}
-		flags(d.assignedTruncated, d.foreign.inner != nil, d.foreign.outer != nil)
+	}
+	text('r', hasResource, d.Resource)
+	text('t', hasResourceType, d.ResourceType)
+	text('g', hasRegion, d.Region)
+	text('o', hasRole|hasCredentials, d.RoleARN)
+	text('m', hasMapRun, d.MapRunARN)
+	text('l', hasLocation, d.Location)
+	if has&hasTimeout != 0 && d.Timeout != 0 {
+		key = appendNumber(append(key, 's'), d.Timeout)
+	}
+	if has&hasHeartbeat != 0 && d.Heartbeat != 0 {
+		key = appendNumber(append(key, 'h'), d.Heartbeat)
+	}
+	for _, v := range d.Assigned {
+		key = appendString(append(key, 'v'), v.Name)
+	}
+	if d.assignedTruncated || d.foreign != (foreign{}) {
+		key = appendString(append(key, 'f', bit(d.assignedTruncated)), d.foreign.key)
 		for _, o := range [...]*payload.Object{d.foreign.inner, d.foreign.outer} {
-			if o != nil {
+			if key = append(key, bit(o != nil)); o != nil {
 				key = payload.Append(key, o)
 			}
 		}
 	}
-	for _, slot := range slots {
-		number(slot + 1)
-	}
 	return key
 }
+
+func appendNumber(key []byte, n int) []byte { return binary.AppendUvarint(key, uint64(n)) }
+
+func appendString(key []byte, s string) []byte { return append(appendNumber(key, len(s)), s...) }
 
 func bit(set bool) byte {
 	if set {

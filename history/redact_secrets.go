@@ -1,0 +1,173 @@
+package history
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"stepback/history/payload"
+)
+
+// How long a masked value must be for its copies to be told from chance.
+const (
+	distinctWhole     = 4 // a string, as a whole value
+	distinctInside    = 6 // a string inside a longer one, and a number anywhere
+	distinctContainer = 8 // an object or an array, in bytes of JSON
+)
+
+// secrets are the values that a mask hid. Until they are sealed, nothing is replaced.
+type secrets struct {
+	texts      map[string]bool          // strings, and the digits of numbers
+	containers map[string]payload.Value // by JSON text, what the mask made of each
+	sizes      map[int]bool             // of the containers
+	marker     string
+
+	sealed bool
+	// Words could also be keys or parts of ARNs, and are replaced in data only. Tokens are all the others.
+	words, tokens *strings.Replacer
+}
+
+// learnInside notes what differs between the insides of a container and of its masked form.
+func (s *secrets) learnInside(before, after payload.Value) {
+	list, _ := after.(*payload.Array)
+	i := -1
+	eachInside(before, func(key string, inner payload.Value) payload.Value {
+		masked := payload.Field(after, key)
+		if i++; list != nil && i < list.Len() {
+			masked = list.Items()[i]
+		}
+		s.learn(inner, masked)
+		return inner
+	})
+}
+
+func (s *secrets) learn(before, after payload.Value) {
+	if before == after {
+		return
+	}
+	if marker, ok := after.(payload.String); ok && s.marker == "" {
+		s.marker = string(marker)
+	}
+	switch v := before.(type) {
+	case payload.String:
+		if utf8.RuneCountInString(string(v)) >= distinctWhole {
+			put(&s.texts, string(v), true)
+		}
+		if strings.HasPrefix(string(v), "{") || strings.HasPrefix(string(v), "[") {
+			inner, _ := payload.Parse(string(v)) // nil if it only looks like JSON
+			s.learn(inner, nil)
+		}
+	case payload.Number:
+		if len(v) >= distinctInside {
+			put(&s.texts, string(v), true)
+		}
+	case *payload.Object, *payload.Array:
+		if after != nil && payload.Equal(before, after) {
+			return
+		}
+		if after != nil && v.Size() >= distinctContainer {
+			put(&s.containers, payload.JSON(v), after)
+			put(&s.sizes, v.Size(), true)
+		}
+		s.learnInside(v, after)
+	}
+}
+
+func (s *secrets) seal() {
+	s.sealed, s.marker = true, cmp.Or(s.marker, "[redacted]")
+	var words, tokens []string
+	// The longest go first, so that one that starts with another goes whole.
+	for _, text := range slices.SortedFunc(maps.Keys(s.texts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b))
+	}) {
+		switch {
+		case utf8.RuneCountInString(text) < distinctInside || strings.Contains(s.marker, text):
+		case isWord(text):
+			words = append(words, text, s.marker)
+		default:
+			tokens = append(tokens, text, s.marker)
+			if escaped := strconv.Quote(text); len(escaped) > len(text)+len(`""`) {
+				tokens = append(tokens, escaped[1:len(escaped)-1], s.marker)
+			}
+		}
+	}
+	s.words, s.tokens = strings.NewReplacer(words...), strings.NewReplacer(tokens...)
+}
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && c != '_' })
+}
+
+// replacement stands for a value that is a whole copy of a secret. It is nil for any other.
+func (s *secrets) replacement(v payload.Value) payload.Value {
+	if !s.sealed {
+		return nil
+	}
+	switch v := v.(type) {
+	case payload.String:
+		if s.texts[string(v)] {
+			return payload.String(s.marker)
+		}
+	case payload.Number:
+		if len(v) >= distinctInside && s.texts[string(v)] {
+			return payload.String(s.marker)
+		}
+	case *payload.Object, *payload.Array:
+		if s.sizes[v.Size()] {
+			return s.containers[payload.JSON(v)]
+		}
+	}
+	return nil
+}
+
+func (s *secrets) scrub(text string) string {
+	if !s.sealed || len(text) < distinctInside {
+		return text
+	}
+	return s.words.Replace(s.tokens.Replace(text))
+}
+
+// scrubName is for text that is not data, in which a plain word is no copy.
+func (s *secrets) scrubName(text string) string {
+	if !s.sealed || len(text) < distinctInside {
+		return text
+	}
+	return s.tokens.Replace(text)
+}
+
+// scrubKey leaves a key that is a plain word, since paths depend on it.
+func (s *secrets) scrubKey(key string) string {
+	if isWord(key) {
+		return key
+	}
+	return s.scrubName(key)
+}
+
+// scrubError leaves what looks like an error's name, since Retry and Catch depend on it.
+func (s *secrets) scrubError(name string) string {
+	if isWord(strings.ReplaceAll(name, ".", "")) {
+		return name
+	}
+	return s.scrubName(name)
+}
+
+// scrubARN keeps an ARN well formed: its service and its kind of resource stay.
+func (s *secrets) scrubARN(text string) string {
+	const account = 4
+	parts := strings.Split(text, ":")
+	if len(parts) <= account+1 || parts[2] == "states" && parts[account] == "" {
+		return text
+	}
+	for i := account; i < len(parts); i++ {
+		if scrubbed := s.scrubName(parts[i]); scrubbed != parts[i] {
+			if parts[i] = strings.ReplaceAll(scrubbed, s.marker, "redacted"); i == account {
+				parts[i] = "000000000000"
+			}
+		}
+	}
+	return strings.Join(parts, ":")
+}

@@ -1,0 +1,89 @@
+package history
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"stepback/history/payload"
+)
+
+// hide masks the field at the end of keys.
+func hide(keys ...string) func(payload.Value) payload.Value {
+	return func(v payload.Value) payload.Value {
+		object, _ := v.(*payload.Object)
+		switch {
+		case payload.Field(v, keys...) == nil:
+			return v
+		case len(keys) == 1:
+			return object.With(keys[0], payload.String("***"))
+		}
+		return object.With(keys[0], hide(keys[1:]...)(object.Get(keys[0])))
+	}
+}
+
+const cardInput = `{"card":{"secret":{"holder":"Ann Lee","number":4111111111111111,"pin":"1234","kind":"credit","cvv":12}}}`
+
+func TestRedactPayloads(t *testing.T) {
+	for text, want := range map[string]string{
+		`{ "left": "as it was", "n": 1.0 }`:                  `{ "left": "as it was", "n": 1.0 }`,
+		`{"Payload":[{"card":{"secret":1}}],"secret":2}`:     `{"Payload":[{"card":{"secret":"***"}}],"secret":2}`,
+		`{"body":"{\"card\": {\"secret\": 1}}"}`:             `{"body":"{\"card\":{\"secret\":\"***\"}}"}`,
+		`"\"{\\\"card\\\":{\\\"secret\\\":1}}\""`:            `"\"{\\\"card\\\":{\\\"secret\\\":\\\"***\\\"}}\""`,
+		`"bad [item] {\"card\":{\"secret\":1}} for Ann Lee"`: `"bad [item] {\"card\":{\"secret\":\"***\"}} for ***"`,
+		`{"a":[1],"card":{"secret":"cut sho`:                 `{"a":[1],"card":{"secret":"***"`,
+		`{"card":{"secret":1,"oth`:                           `{"card":{"secret":"***"`,
+		`{"card":{"secret":1},"card":2}`:                     `{"card":2}`,
+		`[4111111111111111,"no. 4111111111111111","1234"]`:   `["***","no. ***","***"]`,
+		`[12,1234,"room 1234"]`:                              `[12,1234,"room 1234"]`,
+		`{"credit":"credit","Ann Lee":1}`:                    `{"credit":"***","***":1}`,
+		strings.Replace(cardInput, `"card"`, `"payment"`, 1): `{"payment":{"secret":"***"}}`,
+	} {
+		// The copy comes before the masked field.
+		run := succeed(called(noon, payload.Raw(text)), data(cardInput))
+		if got := Redact(run, hide("card", "secret")).Events[0].Payload.String(); got != want {
+			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestRedactDefinition(t *testing.T) {
+	const definition = `{"Comment":"for Ann Lee","StartAt":"credit","States":{"credit":{"Type":"Choice","Default":"credit","Choices":[` +
+		`{"Variable":"$.credit","StringEquals":"Ann Lee"},{"NumericEquals":4111111111111111},{"Condition":"{% $credit = 'Ann Lee' or $n = 4111111111111111 %}"}]},` +
+		`"Pay":{"Resource":"arn:aws:lambda:r:4111111111111111:function:credit","Parameters":{"card":{"secret":7},"a.$":"States.Format('to Ann Lee {}', $.credit)"},` +
+		`"Output":{"card":{"secret":"{% $states.input %}"}}}}}`
+	const want = `{"Comment":"for ***","StartAt":"credit","States":{"credit":{"Type":"Choice","Default":"credit","Choices":[` +
+		`{"Variable":"$.credit","StringEquals":"***"},{"NumericEquals":0},{"Condition":"{% $credit = '***' or $n = 0 %}"}]},` +
+		`"Pay":{"Resource":"arn:aws:lambda:r:000000000000:function:credit","Parameters":{"card":{"secret":"***"},"a.$":"States.Format('to *** {}', $.credit)"},` +
+		`"Output":{"card":{"secret":"{% $states.input %}"}}}}}`
+	run := called(noon, data(cardInput))
+	run.Definition = value(definition)
+	if got := payload.JSON(Redact(run, hide("card", "secret")).Definition); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestRedactReachesAllThatIsSaved(t *testing.T) {
+	// Too short for its copies to be chased, so each place must be masked in its own right.
+	const secret = `{"sku":"Z!"}`
+	plain := kinds()["plain"]
+	plain.Setup.Variables, plain.Setup.Mocks = value(secret).(*payload.Object), value(`{"MockedResponses":{"R":{"0":{"Return":`+secret+`},"1":{"Throw":{"Cause":"{\"sku\":\"Z!\"}"}}}}}`)
+	plain.Setup.Machines = value(`{"inner":{"States":{"P":{"Result":` + secret + `}}}}`).(*payload.Object)
+	plain.Notes = []Note{{Text: "log " + secret, Failure: &Failure{"E", secret}}}
+	plain.Events[5].Details = &Details{Assigned: []Variable{{"sku", data(`"Z!"`)}, {"other", data(secret)}}}
+	plain.Events[6].Details = &Details{foreign: foreign{inner: value(secret).(*payload.Object)}}
+	remote := newMapRun(Standard)
+	remote.AddRemote("far", Child{Status: Failed, Input: data(secret), Output: data(secret), Failure: &Failure{"E", secret}})
+	plain.MapRuns = []*MapRun{remote}
+	for _, run := range []*Run{plain, kinds()["express"], kinds()["maprun"]} {
+		before := written(t, run)
+		text := written(t, Redact(run, hide("sku")))
+		back := readOne(t, text)
+		if strings.Contains(text, "Z!") || strings.Contains(text, "A-1204") || !strings.Contains(strings.Join(back.Missing, ""), "redacted") {
+			t.Errorf("got %s", text)
+		}
+		if written(t, run) != before || !reflect.DeepEqual(back.Tally(), run.Tally()) {
+			t.Error("the original changed, or the copy lost events")
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"stepback/history/payload"
+)
+
+// The functions here give back their very argument when nothing in it changes, so that == tells.
+
+func (x *redactor) text(t payload.Text) payload.Text {
+	if t.IsZero() {
+		return t
+	}
+	return remembered(&x.texts, t, func(t payload.Text) payload.Text {
+		v := t.Value()
+		if v == nil {
+			return payload.Raw(x.prose(t.String()))
+		}
+		if redacted := x.value(v); redacted != v || t != payload.Of(v) && mayRepeatKeys(t.String(), v) {
+			return payload.Of(redacted)
+		}
+		return t
+	})
+}
+
+// mayRepeatKeys reports whether text has members that its value lacks, and that the mask therefore never saw.
+func mayRepeatKeys(text string, v payload.Value) bool {
+	return strings.Count(text, ":") > strings.Count(payload.JSON(v), ":")
+}
+
+// masked applies the mask to v alone, and learns from it.
+func (x *redactor) masked(v payload.Value) payload.Value {
+	masked := x.mask(v)
+	if masked == v || masked == nil || payload.Equal(v, masked) {
+		return v
+	}
+	if x.learning {
+		x.secrets.learnInside(v, masked)
+		return v
+	}
+	return masked
+}
+
+func (x *redactor) value(v payload.Value) payload.Value {
+	if stand := x.secrets.replacement(v); stand != nil {
+		v = stand
+	}
+	switch v := v.(type) {
+	case payload.String:
+		return payload.String(x.prose(string(v)))
+	case *payload.Object, *payload.Array:
+		return x.keys(eachInside(x.masked(v), func(_ string, inner payload.Value) payload.Value { return x.value(inner) }))
+	}
+	return v
+}
+
+func (x *redactor) keys(v payload.Value) payload.Value {
+	object, _ := v.(*payload.Object)
+	if !slices.ContainsFunc(object.Members(), func(m payload.Member) bool { return x.secrets.scrubKey(m.Key) != m.Key }) {
+		return v
+	}
+	return payload.NewObject(mapped(object.Members(), func(m payload.Member) payload.Member {
+		return payload.Member{Key: x.secrets.scrubKey(m.Key), Value: m.Value}
+	})...)
+}
+
+// eachInside changes an object's members or an array's items, whose key is "".
+func eachInside(v payload.Value, change func(key string, inner payload.Value) payload.Value) payload.Value {
+	switch v := v.(type) {
+	case *payload.Object:
+		members := mapped(v.Members(), func(m payload.Member) payload.Member {
+			return payload.Member{Key: m.Key, Value: change(m.Key, m.Value)}
+		})
+		if !slices.Equal(members, v.Members()) {
+			return payload.NewObject(members...)
+		}
+	case *payload.Array:
+		items := mapped(v.Items(), func(item payload.Value) payload.Value { return change("", item) })
+		if !slices.Equal(items, v.Items()) {
+			return payload.NewArray(items...)
+		}
+	}
+	return v
+}
+
+// maxQuoting is how deep strings inside strings are followed. Each level doubles the escapes, so no real text gets there.
+const maxQuoting = 32
+
+// prose redacts text that may be JSON, or have JSON in it, or be JSON that was cut short.
+func (x *redactor) prose(text string) string {
+	if stand, ok := x.secrets.replacement(payload.String(text)).(payload.String); ok {
+		return string(stand)
+	}
+	if x.depth >= maxQuoting || !strings.Contains(text, `"`) {
+		return x.secrets.scrub(text)
+	}
+	x.depth++
+	defer func() { x.depth-- }()
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(text); {
+		if !startsJSON(text, at) {
+			at++
+			continue
+		}
+		v, end, whole := jsonAt(text, at)
+		if v != nil {
+			if redacted := x.value(v); redacted != v {
+				encoded := payload.JSON(redacted)
+				if !whole {
+					encoded = strings.TrimRight(encoded, "}]")
+				}
+				out.WriteString(x.secrets.scrub(text[done:at]))
+				out.WriteString(encoded)
+				done = end
+			}
+		}
+		at = max(end, at+1)
+	}
+	return out.String() + x.secrets.scrub(text[done:])
+}
+
+// startsJSON reports whether an object, an array or a string with JSON in it may start at an offset.
+func startsJSON(text string, at int) bool {
+	c := text[at]
+	return c == '{' || c == '[' || c == '"' && (at == 0 && strings.HasSuffix(text, `"`) ||
+		strings.HasPrefix(text[at:], `"{\`) || strings.HasPrefix(text[at:], `"[{\`))
+}
+
+// jsonAt reads the value at an offset. If it breaks off, the value is what came before the break.
+func jsonAt(text string, at int) (v payload.Value, end int, whole bool) {
+	s := scanner{text: text, pos: at}
+	if raw := s.skip(); s.fault == nil {
+		v, _ = payload.Parse(raw) // it was scanned
+		return v, s.pos, true
+	}
+	return completed(text[at:s.fault.at]), s.fault.at, false
+}
+
+// completed is the value of sound JSON text that stops early, or nil.
+func completed(text string) payload.Value {
+	if !strings.Contains(text, ":") {
+		return nil
+	}
+	var open []byte
+	inString, last := false, 0 // last is where the latest member or item begins
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			if rest := len(text) - i; rest < 2 || text[i+1] == 'u' && rest < len(`\u0000`) {
+				text = text[:i]
+			}
+			i++
+		case inString:
+		case c == '{' || c == '[':
+			open, last = append(open, c+2), i+1
+		case c == '}' || c == ']':
+			open = open[:len(open)-1]
+		case c == ',':
+			last = i
+		}
+	}
+	slices.Reverse(open)
+	for _, start := range [...]string{text, text + `"`, text[:last]} {
+		if v, err := payload.Parse(start + string(open)); err == nil {
+			return v
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package history
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"stepback/history/payload"
+)
+
+func TestReadGivesBackWhatWasWritten(t *testing.T) {
+	for kind, run := range kinds() {
+		text := written(t, run)
+		back := readOne(t, text)
+		if got, want := dump(back), dump(run); got != want {
+			t.Errorf("%s came back as\n%s\nand was\n%s", kind, got, want)
+		}
+		if !reflect.DeepEqual(back.Tally(), run.Tally()) {
+			t.Errorf("%s tallies %v, and did %v", kind, back.Tally(), run.Tally())
+		}
+		if written(t, back) != text || written(t, run) != text {
+			t.Errorf("%s is written differently once it has been read, or its children opened", kind)
+		}
+	}
+}
+
+// The files in testdata/v1 are never refreshed: they must open for as long as stepback exists.
+func TestVersion1FilesOpen(t *testing.T) {
+	for kind, want := range kinds() {
+		text, err := os.ReadFile("testdata/v1/" + kind + ".json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := dump(readOne(t, string(text))); got != dump(want) {
+			t.Errorf("%s opens as\n%s", kind, got)
+		}
+	}
+}
+
+func TestFilesSurviveOtherTools(t *testing.T) {
+	for kind, run := range kinds() {
+		var doubles any
+		if err := json.Unmarshal([]byte(written(t, run)), &doubles); err != nil {
+			t.Fatal(err)
+		}
+		sorted, _ := json.MarshalIndent(doubles, "", " ")
+		back := readOne(t, string(bytes.ReplaceAll(sorted, []byte("\n"), []byte("\r\n"))))
+		if !reflect.DeepEqual(back.Tally(), run.Tally()) || run.Setup != nil && back.Setup.Seed != run.Setup.Seed {
+			t.Errorf("%s has the tally %v and the setup %v", kind, back.Tally(), back.Setup)
+		}
+		if kind == "maprun" && back.MapRuns[0].Child(0).Input.String() != `{"count":2,"id":1000000,"sku":"A-1204"}` {
+			t.Errorf("a child's input is %s", back.MapRuns[0].Child(0).Input)
+		}
+	}
+}
+
+func TestDetailsAreAsOnAWS(t *testing.T) {
+	all := &Details{Resource: "r", ResourceType: "t", Region: "g", Timeout: 9, Heartbeat: 3, RoleARN: "role", MapRunARN: "m", Location: "Output"}
+	for typ, want := range map[Type]string{
+		"TaskScheduled":           `{"resourceType":"t","resource":"r","region":"g","parameters":"1","timeoutInSeconds":9,"heartbeatInSeconds":3,"taskCredentials":{"roleArn":"role"}}`,
+		"LambdaFunctionScheduled": `{"resource":"r","input":"1","inputDetails":{"truncated":false},"timeoutInSeconds":9,"taskCredentials":{"roleArn":"role"}}`,
+		"TaskStarted":             `{"resourceType":"t","resource":"r"}`,
+		"ActivityStarted":         `{}`,
+		ExecutionAborted:          `{}`,
+		EvaluationFailed:          `{"state":"S","location":"Output"}`,
+		MapIterationAborted:       `{"name":"S","index":0}`,
+		MapRunRedriven:            `{"mapRunArn":"m","redriveCount":0}`,
+		"LambdaFunctionStarted":   "",
+		MapRunAborted:             "",
+	} {
+		ev, got := Event{Type: typ, Name: "S", Payload: data("1"), Details: all}, ""
+		if details := ev.Describe(); details != nil {
+			got = payload.JSON(details)
+		}
+		if got != want {
+			t.Errorf("%s has %s, want %s", typ, got, want)
+		}
+	}
+}
+
+func TestUnknownThingsSurvive(t *testing.T) {
+	text := `{"events":[
+{"type":"ExecutionStarted","id":1,"previousEventId":0,"executionStartedEventDetails":{"input":"{}","inputDetails":{"truncated":false},"stateMachineAliasArn":"a"},"new_member":[1.0]},
+{"type":"AgentStateEntered","id":2,"previousEventId":0,"stateEnteredEventDetails":{"name":"A","input":"1","inputDetails":{"truncated":false}}},
+{"type":"AgentThought","id":3,"previousEventId":2,"agentThoughtEventDetails":{"name":"n","output":"{}","Tokens":3}},
+{"type":"AgentRested","id":4,"previousEventId":3},
+{"type":"AgentWoke","id":5,"previousEventId":4,"agentEventDetails":{}},
+{"type":"MapStateFailed","id":6,"previousEventId":5,"mapStateFailedEventDetails":{"error":"E"}},
+{"type":"ExecutionFailed","id":7,"previousEventId":6,"executionFailedEventDetails":{"error":"E","cause":""}}],
+"stepback":{"type":"standard"}}`
+	if got := written(t, readOne(t, text)); strings.Replace(got, `"version":1,`, "", 1) != text+"\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestIndex(t *testing.T) {
+	run := &Run{Events: []Event{{ID: 3}, {ID: 4}, {ID: 9}}}
+	for id, want := range map[int]int{0: -1, 3: 0, 4: 1, 5: -1, 9: 2, 10: -1} {
+		if at, ok := run.Index(id); ok != (want >= 0) || ok && at != want {
+			t.Errorf("id %d is at %d, %t", id, at, ok)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, os.ErrInvalid }
+
+func TestWriteReportsFailure(t *testing.T) {
+	if err := kinds()["plain"].Write(fullDisk{}); !errors.Is(err, os.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSaveReplacesTheFileBehindALink(t *testing.T) {
+	dir, run := t.TempDir(), kinds()["plain"]
+	file, link := filepath.Join(dir, "run.json"), filepath.Join(dir, "latest.json")
+	// The first save goes through a link that leads nowhere yet.
+	if err := errors.Join(os.Symlink("run.json", link), kinds()["express"].Save(link), os.Chmod(file, 0o660)); err != nil {
+		t.Fatal(err)
+	}
+	old, _ := os.Stat(file)
+	if err := run.Save(link); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(file)
+	info, _ := os.Stat(file)
+	entries, _ := os.ReadDir(dir)
+	if string(text) != written(t, run) || info.Mode().Perm() != 0o660 || os.SameFile(old, info) || len(entries) != 2 {
+		t.Errorf("the file has the mode %v, beside %v, and the text %s", info.Mode(), entries, text)
+	}
+}
+
+func TestSaveAddsToRedirectedOutput(t *testing.T) {
+	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = out
+	run := kinds()["plain"]
+	_, err = out.WriteString("before\n")
+	err = errors.Join(err, run.Save(out.Name()), out.Close())
+	if text, _ := os.ReadFile(out.Name()); err != nil || string(text) != "before\n"+written(t, run) {
+		t.Errorf("got %v and %s", err, text)
+	}
+}
+
+func TestSaveNamesTheFileAndTheCause(t *testing.T) {
+	dir := t.TempDir()
+	for path, cause := range map[string]string{dir: "is a directory", dir + "/none/run.json": "no such file or directory"} {
+		if err := kinds()["plain"].Save(path); err == nil || err.Error() != "cannot save "+path+": "+cause {
+			t.Errorf("got %v", err)
+		}
+	}
+}
