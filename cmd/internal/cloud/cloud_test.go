@@ -119,7 +119,7 @@ func TestFetchThroughPagesAndThrottling(t *testing.T) {
 	if got, want := payload.JSON(m.Describe(executionARN)), payload.JSON(want.Describe(executionARN)); got != want || m.State != "Each" {
 		t.Errorf("got the Map Run of %q\n%s\nwant\n%s", m.State, got, want)
 	}
-	if m.Len() != 4 || m.StatusOf(3) != history.Failed || m.Open(3) != nil || !strings.Contains(strings.Join(run.Missing, ""), `Of the 5 children of "Each", 4 are listed`) {
+	if m.Len() != 4 || m.StatusOf(3) != history.Failed || m.Open(3) != nil || len(run.Missing) > 0 {
 		t.Fatalf("got %d children, missing %q", m.Len(), run.Missing)
 	}
 	child, err := Loader{}.LoadChild(t.Context(), m.ChildARN(3))
@@ -149,6 +149,32 @@ func TestFetchedRunRedrivesLocally(t *testing.T) {
 				t.Errorf("the redrive ended %s with %s", redriven.Status(), got)
 			}
 		})
+	}
+}
+
+func TestChildrenAreMatchedToTheirItems(t *testing.T) {
+	original := failedRun(t, "STANDARD")
+	m := original.MapRuns[0]
+	late := *m.Open(0)
+	late.Events = slices.Clone(late.Events)
+	for i := range late.Events {
+		late.Events[i].Time = late.Events[i].Time.Add(250 * time.Millisecond)
+	}
+	m.Attach(0, &late)
+	server := serve(t, original)
+
+	run := fetch(t)
+	if run.MapRuns[0].ChildARN(0) == m.ChildARN(0) {
+		t.Fatal("the first item's child is listed first, though it started late")
+	}
+	if err := LoadChildren(t.Context(), run, nil); err != nil || run.MapRuns[0].ChildARN(0) != m.ChildARN(0) {
+		t.Errorf("the first item's child is not first: %v", err)
+	}
+
+	server.Fail("DescribeStateMachineForExecution", cloudtest.Denied, 1)
+	run = fetch(t)
+	if err := LoadChildren(t.Context(), run, nil); err != nil || !strings.Contains(strings.Join(run.Missing, ""), "a local redrive leaves them out") {
+		t.Errorf("with no definition, got %v, and missing %q", err, run.Missing)
 	}
 }
 

@@ -75,8 +75,8 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 	if err != nil {
 		return lacks(run, fmt.Sprintf("The list of the children of %q", m.State), c.explain(err, "ListExecutions"))
 	}
-	if len(children) < executions.Total {
-		run.Missing = append(run.Missing, fmt.Sprintf("Of the %d children of %q, %d are listed: AWS lists none that never started, and stepback takes at most %d.", executions.Total, m.State, len(children), MaxListed))
+	if started := executions.Total - executions.Pending; len(children) == MaxListed && started > MaxListed {
+		run.Missing = append(run.Missing, fmt.Sprintf("Of the %d children of %q that started, stepback lists %d, the unsuccessful ones first.", started, m.State, MaxListed))
 	}
 	return nil
 }
@@ -138,8 +138,8 @@ type remoteChild struct {
 
 // LoadChildren attaches the children of a fetched run, at any depth, so that the
 // run is whole when it is saved or redriven locally: a redrive resumes the
-// unsuccessful ones, and takes the others' outputs. It stops at MaxChildren, and
-// the run's Missing says what was left out.
+// unsuccessful ones, and takes the others' outputs. It may replace the run's Map
+// Runs. It stops at MaxChildren, and the run's Missing says what was left out.
 func LoadChildren(ctx context.Context, run *history.Run, progress Progress) error {
 	var c *client
 	budget, left := MaxChildren, 0
@@ -167,6 +167,7 @@ func LoadChildren(ctx context.Context, run *history.Run, progress Progress) erro
 			parents = append(parents, child.run)
 		}
 	}
+	placeChildren(run)
 	if left > 0 {
 		run.Missing = append(run.Missing, fmt.Sprintf("The events of %d Map Run children are left on AWS: stepback fetches at most %d, the unsuccessful ones first.", left, MaxChildren))
 	}
