@@ -107,31 +107,36 @@ func known(failure *history.Failure) *history.Failure {
 
 // raised is the error that a visit has raised in its latest try as of the cursor, or nil.
 func (t *Timeline) raised(visit *Node, cursor int) *history.Failure {
-	since := visit.First()
-	if i := sort.SearchInts(t.redrives, cursor+1); i > 0 {
-		since = max(since, t.redrives[i-1])
+	if failure := t.raisedItself(visit, cursor); failure != nil {
+		return failure
 	}
 	attempt := visit.ChildAt(cursor)
 	if attempt == nil {
-		return t.raisedBetween(visit, since, cursor)
+		return nil
 	}
-	m := attempt.markAt(cursor)
-	if !m.status.failed() || int(m.at) < since {
-		return t.raisedBetween(visit, max(since, attempt.First()), cursor)
-	}
-	if m.by != nil && m.by != visit {
-		if failure := t.raisedBetween(visit, int(m.at)+1, cursor); failure != nil {
-			return failure
-		}
+	switch m := attempt.markAt(cursor); {
+	case !m.status.failed() || int(m.at) < t.redrivenAt(cursor):
+		return nil
+	case m.by != nil && m.by != visit:
 		return orUntold(t.blame(m.by, int(m.at)))
+	case t.Owner(int(m.at)) == attempt:
+		return orUntold(t.event(int(m.at)).Failure)
 	}
-	if t.owners[m.at] != attempt {
-		return orUntold(t.raisedBetween(visit, max(since, attempt.First()), cursor))
+	return untold
+}
+
+// raisedItself is the error that a visit has raised since its latest attempt began, and not in that attempt.
+func (t *Timeline) raisedItself(visit *Node, cursor int) *history.Failure {
+	since := max(visit.First(), t.redrivenAt(cursor))
+	if attempt := visit.ChildAt(cursor); attempt != nil {
+		since = max(since, attempt.First())
 	}
-	if failure := t.raisedBetween(visit, int(m.at)+1, cursor); failure != nil {
-		return failure
-	}
-	return orUntold(t.event(int(m.at)).Failure)
+	return t.raisedBetween(visit, since, cursor)
+}
+
+// redrivenAt is the position of the latest redrive as of the cursor, or 0.
+func (t *Timeline) redrivenAt(cursor int) int {
+	return last(t.redrives[:sort.SearchInts(t.redrives, cursor+1)])
 }
 
 func orUntold(failure *history.Failure) *history.Failure {

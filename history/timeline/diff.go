@@ -110,9 +110,9 @@ func (s spot) where() string {
 }
 
 // differ reports a change, if a and b are not the same.
-func (s spot) differ(what, path, a, b string) {
+func (s spot) differ(what, a, b string) {
 	if a != b {
-		s.report(what, path, a, b)
+		s.report(what, "", a, b)
 	}
 }
 
@@ -165,7 +165,7 @@ func (s spot) values(what, path string, a, b payload.Value) {
 
 func (s spot) failures(a, b *history.Failure) {
 	if a != nil && b != nil {
-		s.differ("error", "", cmp.Or(a.Error, absent), cmp.Or(b.Error, absent))
+		s.differ("error", cmp.Or(a.Error, absent), cmp.Or(b.Error, absent))
 		s.values("cause", "", payload.String(a.Cause), payload.String(b.Cause))
 	}
 }
@@ -195,12 +195,12 @@ func (c *comparison) runs(a, b *history.Run) {
 	c.a.run, c.b.run, c.ta, c.tb = a, b, New(a), New(b)
 	s := c.start(c.ta.root, c.tb.root)
 	s.payloads("input", c.ta.Input(s.a), c.tb.Input(s.b))
-	s.differ("restarts", "", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))
+	s.differ("restarts", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))
 	for i := range min(len(a.Earlier), len(b.Earlier)) {
 		s.inner(fmt.Sprintf(" before restart %d", i+1), nil, a.Earlier[i], b.Earlier[i])
 	}
 	c.scopes(s.a, s.b)
-	c.end(s.a, s.b).differ("redrives", "", strconv.Itoa(len(c.ta.redrives)), strconv.Itoa(len(c.tb.redrives)))
+	c.end(s.a, s.b).differ("redrives", strconv.Itoa(len(c.ta.redrives)), strconv.Itoa(len(c.tb.redrives)))
 	c.outcome(s.a, s.b, "output")
 }
 
@@ -260,7 +260,7 @@ func route(visits []*Node, from, to int) string {
 
 func (c *comparison) visits(a, b *Node) {
 	s := c.start(a, b)
-	s.differ("type", "", a.Type, b.Type)
+	s.differ("type", a.Type, b.Type)
 	s.payloads("input", c.ta.Input(a), c.tb.Input(b))
 	if a.Type == b.Type {
 		for i := range min(len(a.Children), len(b.Children)) {
@@ -268,8 +268,8 @@ func (c *comparison) visits(a, b *Node) {
 		}
 	}
 	s = c.end(a, b)
-	s.differ("attempts", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
-	s.differ("failed evaluations", "", c.ta.evaluationFailures(a), c.tb.evaluationFailures(b))
+	s.differ("attempts", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	s.differ("failed evaluations", c.ta.evaluationFailures(a), c.tb.evaluationFailures(b))
 	c.outcome(a, b, "output")
 	if a.status == b.status {
 		assignedA, assignedB := c.ta.assigned(a), c.tb.assigned(b)

@@ -33,7 +33,7 @@ func (c *comparison) calls(a, b *Node) {
 	s := c.start(a, b)
 	c.a.learnTokens(c.ta, a)
 	c.b.learnTokens(c.tb, b)
-	s.differ("resource", "", c.ta.resource(a), c.tb.resource(b))
+	s.differ("resource", c.ta.resource(a), c.tb.resource(b))
 	s.payloads("parameters", c.ta.Input(a), c.tb.Input(b))
 	if i, j := c.ta.nested(a), c.tb.nested(b); i >= 0 && j >= 0 {
 		s.inner(" › nested run", []history.Hop{{MapRun: -1, Index: i}}, c.ta.run.Nested[i].Run, c.tb.run.Nested[j].Run)
@@ -68,42 +68,42 @@ func (c *comparison) branches(a, b *Node) {
 		}
 		return branch.Children[0].Name
 	}
-	unpaired := map[string]*Node{}
+	unpaired := map[string][]*Node{}
 	for _, branch := range b.Children {
-		unpaired[firstState(branch)] = branch
+		unpaired[firstState(branch)] = append(unpaired[firstState(branch)], branch)
 	}
 	var restA, restB []*Node
 	for _, branch := range a.Children {
-		if other := unpaired[firstState(branch)]; other != nil {
-			delete(unpaired, firstState(branch))
-			c.scopes(branch, other)
+		if others := unpaired[firstState(branch)]; len(others) > 0 {
+			unpaired[firstState(branch)] = others[1:]
+			c.scopes(branch, others[0])
 		} else {
 			restA = append(restA, branch)
 		}
 	}
 	for _, branch := range b.Children {
-		if unpaired[firstState(branch)] == branch {
+		if element(unpaired[firstState(branch)], 0) == branch {
 			restB = append(restB, branch)
 		}
 	}
 	for i := range min(len(restA), len(restB)) {
 		c.scopes(restA[i], restB[i])
 	}
-	c.start(a, b).differ("branches", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	c.start(a, b).differ("branches", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
 }
 
 func (c *comparison) iterations(a, b *Node) {
-	c.start(a, b).differ("items", "", strconv.Itoa(c.ta.event(a.First()).Number), strconv.Itoa(c.tb.event(b.First()).Number))
+	c.start(a, b).differ("items", strconv.Itoa(c.ta.event(a.First()).Number), strconv.Itoa(c.tb.event(b.First()).Number))
 	for _, iteration := range a.Children {
 		if other := b.Iteration(iteration.Index); other != nil {
 			c.scopes(iteration, other)
 		}
 	}
-	c.end(a, b).differ("iterations started", "", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	c.end(a, b).differ("iterations started", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
 }
 
 func (c *comparison) mapRuns(s spot, index int, a, b *history.MapRun) {
-	s.differ("children", "", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
+	s.differ("children", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
 	for i := range min(a.Len(), b.Len()) {
 		label, hop := " child #"+strconv.Itoa(i), []history.Hop{{MapRun: index, Index: i}}
 		if runA, runB := a.Open(i), b.Open(i); runA != nil && runB != nil {

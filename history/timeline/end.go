@@ -138,12 +138,12 @@ func (t *Timeline) finish(at int, from *Node, e *history.Event) {
 		t.root.set(at, Aborted, nil)
 	}
 	t.stop(at, t.root)
-	for _, n := range t.loose {
+	for _, n := range t.opened {
 		if n.open() {
 			t.stop(at, n)
 		}
 	}
-	t.loose = nil
+	t.opened = t.opened[:0]
 }
 
 // fatal is the visit that failed the execution: the one that the cause
@@ -178,7 +178,7 @@ func lastActive(n *Node) int {
 // resume opens again what a redrive goes on with: whatever was entered and not
 // left, through each container's latest attempt. A Task's call stays as it ended.
 func (t *Timeline) resume(at int, n *Node) {
-	n.set(at, Running, nil)
+	t.reopen(at, n)
 	if n.rare != nil {
 		n.rare.settled = 0
 	}

@@ -11,6 +11,7 @@ import (
 func (t *Timeline) fold(at int, e *history.Event) *Node {
 	link, exact := t.position(e.Previous, at)
 	from, kind := t.Owner(link), string(e.Type)
+	t.afterGap = link >= 0 && !exact
 	if t.focus != nil && e.Previous != t.event(at-1).Previous {
 		t.focus = nil // the events of one failure share their link
 	}
@@ -58,6 +59,9 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 	case step == "Failed":
 		visit := t.enclosing(at, from, stateType)
 		t.fail(at, t.culprit(from, visit), visit)
+		if visit.by != visit && t.raisedItself(visit, at) != nil {
+			visit.by = visit // its retry failed before it could start
+		}
 		return visit
 	}
 	return from
@@ -74,9 +78,10 @@ func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
 		scope = from.Visit().Parent
 	}
 	if scope.Kind == Branch && scope.Parent.open() {
-		scope.set(at, Running, nil) // it only seemed to have ended
+		t.reopen(at, scope) // it only seemed to have ended
 	}
-	if previous := scope.latest(); previous.open() {
+	// With no gap or redrive to explain it, the two run side by side in a container that the history lacks.
+	if previous := scope.latest(); previous.open() && (t.afterGap || previous.at > previous.first) {
 		t.supersede(at-1, previous)
 	}
 	visit := t.add(scope, Visit, at)
@@ -223,7 +228,7 @@ func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
 	case kind == history.MapRunStarted:
 		t.mapRuns = append(t.mapRuns, attempt)
 	case kind == history.MapRunRedriven && visit.open():
-		attempt.set(at, Running, nil)
+		t.reopen(at, attempt)
 	case kind == history.MapRunFailed:
 		attempt.set(at, Failed, visit)
 	case kind == history.MapRunAborted && attempt.open():
@@ -247,19 +252,23 @@ func (t *Timeline) enclosing(at int, from *Node, stateType string) *Node {
 
 // visitOf is the visit that an event names, which is made up if the history lacks it.
 func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
-	if visit := t.named(from, name); visit != nil && visit.Type == stateType {
-		return visit
-	}
+	nameless := func(v *Node) bool { return v != nil && v.Name == Unnamed && v.Type == stateType }
 	visit := from.Visit()
-	if visit != nil && (visit.Name != Unnamed || visit.Type != stateType) {
+	if !nameless(visit) {
+		if found := t.named(from, name); found != nil && found.Type == stateType {
+			return found
+		}
+		if visit == nil || !nameless(visit.Parent.latest()) {
+			return t.implied(at, from, stateType, name)
+		}
 		visit = visit.Parent.latest()
 	}
-	if visit == nil || visit.Name != Unnamed || visit.Type != stateType {
-		return t.implied(at, from, stateType, name)
-	}
 	unnamed := t.states[Unnamed]
-	if last(unnamed.visits) == visit {
-		unnamed.visits = unnamed.visits[:len(unnamed.visits)-1]
+	for i, other := range slices.Backward(unnamed.visits) {
+		if other == visit {
+			unnamed.visits = slices.Delete(unnamed.visits, i, i+1)
+			break
+		}
 	}
 	t.name(visit, name)
 	for _, attempt := range visit.Children {

@@ -15,16 +15,17 @@ import (
 // incidentals tells what in a run's payloads comes from the run itself (its times, names,
 // ids and tokens) and so is bound to be otherwise in another run of the same machine.
 type incidentals struct {
-	root, run *history.Run // the top run, and the one being compared
-	input     string       // of the top run
-	given     map[string]bool
-	names     map[string]bool
-	tokens    map[string]bool
-	anyUUID   bool // the machine may make up UUIDs
+	root, run  *history.Run // the top run, and the one being compared
+	input      string       // of the top run
+	definition string
+	given      map[string]bool
+	names      map[string]bool
+	tokens     map[string]bool
+	anyUUID    bool // the machine may make up UUIDs
 }
 
 func newIncidentals(run *history.Run) *incidentals {
-	in := &incidentals{root: run, run: run, tokens: map[string]bool{}}
+	in := &incidentals{root: run, run: run, definition: payload.JSON(run.Definition), tokens: map[string]bool{}}
 	if len(run.Events) > 0 && run.Events[0].Type == history.ExecutionStarted {
 		in.input = run.Events[0].Payload.String()
 	}
@@ -101,7 +102,7 @@ func (in *incidentals) unname(text string) string {
 // wasGiven reports whether the user wrote a text: in the input, the definition or the mocks.
 func (in *incidentals) wasGiven(text string) bool {
 	if in.given == nil {
-		definition := payload.JSON(in.root.Definition)
+		definition := in.definition
 		written := definition + in.input
 		if setup := in.root.Setup; setup != nil {
 			written += payload.JSON(setup.Mocks)
@@ -186,12 +187,12 @@ func (in *incidentals) learnTokens(t *Timeline, call *Node) {
 	if details := t.event(call.First()).Details; details == nil || !strings.HasSuffix(details.Resource, ".waitForTaskToken") {
 		return
 	}
-	known := t.Input(call.Parent).String() + payload.JSON(in.root.Definition)
+	known := t.Input(call.Parent).String()
 	for _, v := range t.Variables(call, call.First()) {
 		known += v.Value.String()
 	}
 	for _, word := range tokenLike().FindAllString(t.Input(call).String(), -1) {
-		if !strings.Contains(known, word) {
+		if !strings.Contains(known, word) && !strings.Contains(in.definition, word) {
 			in.tokens[word] = true
 		}
 	}

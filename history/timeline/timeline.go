@@ -27,8 +27,9 @@ type Timeline struct {
 	attempts  []*Node       // of Tasks
 	mapRuns   []*Node       // the attempts that started one
 	redrives  []int         // the positions of ExecutionRedriven
-	loose     []*Node       // open nodes that no path of open nodes leads to
+	opened    []*Node       // all nodes that are open, and some that have ended since
 	focus     *Node         // the iteration that the events of a failure have named last
+	afterGap  bool          // the event being folded links to one that is missing
 	displaced map[stateIn]int
 	ends      map[string]bool // by state, whether it ends its branch
 
@@ -162,10 +163,24 @@ func (t *Timeline) add(parent *Node, kind Kind, at int) *Node {
 		room = 1
 	}
 	parent.Children = t.children.push(parent.Children, n, room)
-	if !parent.open() {
-		t.loose = append(t.loose, n)
-	}
+	t.track(n)
 	return n
+}
+
+// track remembers an open node, so that the run's end reaches it however damaged the history is.
+func (t *Timeline) track(n *Node) {
+	for len(t.opened) > 0 && !last(t.opened).open() {
+		t.opened = t.opened[:len(t.opened)-1]
+	}
+	t.opened = append(t.opened, n)
+}
+
+// reopen makes a node that had ended run again.
+func (t *Timeline) reopen(at int, n *Node) {
+	if !n.open() {
+		n.set(at, Running, nil)
+		t.track(n)
+	}
 }
 
 // name gives a visit its state, and its index among that state's visits in its scope.

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/tui/internal/theme"
 )
@@ -297,13 +296,22 @@ func (p *Calls) Find(f Frame, query string, backwards bool) bool {
 	})
 }
 
+// Row implements Pane.
+func (p *Calls) Row(f Frame) Selection {
+	s := nothing()
+	if p.sync(f) {
+		n := p.lines[p.selected].Node
+		s.Node, s.Position, s.MapRun = n, n.First(), p.t.MapRun(n)
+	}
+	return s
+}
+
 // Selection implements Pane. The payload is the call's parameters.
 func (p *Calls) Selection(f Frame) Selection {
-	s := nothing()
-	if !p.sync(f) {
+	s := p.Row(f)
+	if s.Node == nil {
 		return s
 	}
-	n := p.lines[p.selected].Node
-	s.Node, s.Position, s.MapRun, s.Text = n, n.First(), p.t.MapRun(n), payload.Printable(n.Name)
-	return s.holding(p.t.Input(n))
+	s.Text = s.Node.Name
+	return s.holding(p.t.Input(s.Node))
 }

@@ -298,6 +298,9 @@ func plainText(value payload.Value) string {
 	return payload.JSON(value)
 }
 
+// Row implements Pane. A Document's rows stand for nothing in the run.
+func (d *Document) Row(Frame) Selection { return nothing() }
+
 // Selection implements Pane.
 func (d *Document) Selection(f Frame) Selection {
 	s := nothing()

@@ -230,22 +230,32 @@ func (p *Events) Find(f Frame, query string, backwards bool) bool {
 	})
 }
 
-// Selection implements Pane.
-func (p *Events) Selection(f Frame) Selection {
+// Row implements Pane. A note's node is the one that it is about.
+func (p *Events) Row(f Frame) Selection {
 	s := nothing()
 	if !p.sync(f) {
 		return s
 	}
-	s.Position = p.selected.position
+	if s.Position, s.Node = p.selected.position, p.t.Owner(p.selected.position); p.selected.aside > 0 {
+		s.Node = p.t.Owner(positionOf(p.t, p.asideAt(p.selected).note.Event))
+	} else {
+		s.MapRun = p.t.MapRun(s.Node)
+	}
+	return s
+}
+
+// Selection implements Pane.
+func (p *Events) Selection(f Frame) Selection {
+	s := p.Row(f)
+	if s.Node == nil {
+		return s
+	}
 	if p.selected.aside > 0 {
-		a := p.asideAt(p.selected)
-		s.Node, s.Text = p.t.Owner(positionOf(p.t, a.note.Event)), p.words(a)
+		s.Text = p.words(p.asideAt(p.selected))
 		return s
 	}
 	e := eventAt(p.t, s.Position)
-	s.Node, s.Text = p.t.Owner(s.Position), string(e.Type)
-	s.MapRun = p.t.MapRun(s.Node)
-	if e.Failure != nil {
+	if s.Text = string(e.Type); e.Failure != nil {
 		return s.holding(failureValue(e.Failure))
 	}
 	return s.holding(e.Payload)

@@ -222,13 +222,21 @@ func (p *MapRun) Find(f Frame, query string, backwards bool) bool {
 	return found
 }
 
-// Selection implements Pane. The payload is the child's input.
-func (p *MapRun) Selection(Frame) Selection {
+// Row implements Pane.
+func (p *MapRun) Row(Frame) Selection {
 	s := nothing()
-	if !p.sync() {
+	if p.sync() {
+		s.Child = p.childOf(p.selected)
+	}
+	return s
+}
+
+// Selection implements Pane. The payload is the child's input.
+func (p *MapRun) Selection(f Frame) Selection {
+	s := p.Row(f)
+	if s.Child < 0 {
 		return s
 	}
-	s.Child = p.childOf(p.selected)
 	s.Text = p.m.ChildARN(s.Child)
 	return s.holding(p.m.Child(s.Child).Input)
 }

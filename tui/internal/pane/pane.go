@@ -60,8 +60,10 @@ type Pane interface {
 	Follow(f Frame)
 	// Find selects the next row that holds the query, in any case, going round the end.
 	Find(f Frame, query string, backwards bool) (found bool)
-	// Selection may parse a payload: call it on a key, not for each frame.
+	// Selection is for copying: it parses and spells the row's payload.
 	Selection(f Frame) Selection
+	// Row is the Selection without Value, Path and Text, at no cost.
+	Row(f Frame) Selection
 }
 
 func nothing() Selection { return Selection{Position: -1, MapRun: -1, Child: -1} }

@@ -55,7 +55,7 @@ func samplePanes(t testing.TB) map[string]func() (Pane, *timeline.Timeline) {
 		"table":         func() (Pane, *timeline.Timeline) { return NewTable(), orders },
 		"calls":         func() (Pane, *timeline.Timeline) { return NewCalls(), orders },
 		"calls-map-run": func() (Pane, *timeline.Timeline) { return NewCalls(), rows },
-		"document":      func() (Pane, *timeline.Timeline) { return sampleDocument(), nil },
+		"document":      func() (Pane, *timeline.Timeline) { return sampleDocument(), rows },
 		"map-run": func() (Pane, *timeline.Timeline) {
 			p := NewMapRun()
 			p.Set(rows.Run().MapRuns[1])
@@ -73,15 +73,13 @@ func plain(lines []string) string {
 }
 
 func TestGoldens(t *testing.T) {
-	for name, make := range samplePanes(t) {
+	for name, build := range samplePanes(t) {
 		var got strings.Builder
 		for i, f := range []Frame{{Width: 44, Height: 19}, {Width: 44, Height: 19}, {Width: 95, Height: 45}} {
-			p, tl := make()
-			if f.Timeline = tl; tl != nil {
-				f.Cursor = tl.Len() - 1
-			}
+			p, tl := build()
+			f.Timeline, f.Cursor = tl, tl.Len()-1
 			if i == 0 {
-				if tl == nil || tl.Root().Children[0].Name != "Load cart" {
+				if tl.Root().Children[0].Name != "Load cart" {
 					continue
 				}
 				f.Cursor = tl.Root().Events[1] // the first failure of the execution
@@ -115,9 +113,9 @@ func checkFrame(t rapid.TB, p Pane, f Frame) {
 }
 
 func TestAnyKeysAtAnySize(t *testing.T) {
-	for name, make := range samplePanes(t) {
+	for name, build := range samplePanes(t) {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			p, tl := make()
+			p, tl := build()
 			for range 12 {
 				f := Frame{
 					Timeline: tl, Cursor: rapid.IntRange(-1, 140).Draw(t, "cursor"), Focused: rapid.Bool().Draw(t, "focused"),
@@ -128,9 +126,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 				case 1:
 					p.Click(f, rapid.IntRange(-1, 8).Draw(t, "x"), rapid.IntRange(-1, 31).Draw(t, "y"))
 				case 2:
-					if tl != nil {
-						f.Selected = tl.Owner(rapid.IntRange(0, tl.Len()).Draw(t, "selected"))
-					}
+					f.Selected = tl.Owner(rapid.IntRange(0, tl.Len()).Draw(t, "selected"))
 					p.Follow(f)
 				case 3, 4:
 					p.Find(f, f.Query, key%2 == 0)
@@ -159,8 +155,8 @@ func TestEmptyPanes(t *testing.T) {
 }
 
 func TestDownAndUpPassTheSameRows(t *testing.T) {
-	for name, make := range samplePanes(t) {
-		p, tl := make()
+	for name, build := range samplePanes(t) {
+		p, tl := build()
 		f := Frame{Timeline: tl, Cursor: 1000, Width: 60, Height: 400}
 		f.Focused = true
 		pass := func(start, m Motion) (rows []int) {

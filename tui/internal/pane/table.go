@@ -323,19 +323,29 @@ func (p *Table) Find(f Frame, query string, backwards bool) bool {
 	return found
 }
 
-// Selection implements Pane. The payload is the row's output, or its input if it has none.
-func (p *Table) Selection(f Frame) Selection {
+// Row implements Pane.
+func (p *Table) Row(f Frame) Selection {
 	s := nothing()
 	if !p.sync(f) {
 		return s
 	}
 	n := p.selected
-	s.Node, s.Position, s.Text, s.MapRun = n, n.First(), n.Name, p.t.MapRun(n)
+	s.Node, s.Position, s.MapRun = n, n.First(), p.t.MapRun(n)
 	if attempt := n.ChildAt(p.cursor); n.Kind == timeline.Visit && attempt != nil {
 		s.MapRun = p.t.MapRun(attempt)
 	}
-	if output := p.t.Output(n, p.cursor); !output.IsZero() {
+	return s
+}
+
+// Selection implements Pane. The payload is the row's output, or its input if it has none.
+func (p *Table) Selection(f Frame) Selection {
+	s := p.Row(f)
+	if s.Node == nil {
+		return s
+	}
+	s.Text = s.Node.Name
+	if output := p.t.Output(s.Node, p.cursor); !output.IsZero() {
 		return s.holding(output)
 	}
-	return s.holding(p.t.Input(n))
+	return s.holding(p.t.Input(s.Node))
 }
