@@ -111,7 +111,7 @@ func (ev *evaluator) orderBy(n *node, items []value, in *scope) []value {
 		known bool
 	}
 	terms := n.operands
-	ev.spend(len(items) * len(terms))
+	ev.spend(2 * len(items) * len(terms))
 	keys := make([]sortKey, len(items)*len(terms))
 	// A term is evaluated only when the ones before it tie, so that an unused one cannot fail.
 	keyOf := func(item, term int) value {
@@ -161,6 +161,7 @@ func (ev *evaluator) orderKeys(term *node, a, b value) int {
 // sorted is a stable merge sort that asks, by index, whether an earlier item belongs after a later one.
 // Users' comparators answer only that, often inconsistently, so the algorithm is part of the language.
 func (ev *evaluator) sorted(items []value, after func(a, b int) bool) []value {
+	ev.spend(len(items))
 	order, spare := make([]int, len(items)), make([]int, len(items))
 	for i := range order {
 		order[i] = i

@@ -14,6 +14,7 @@ import (
 const (
 	maxPictureLength = 1_000
 	stepsPerPictured = 8       // for each byte of a picture, which is analysed on every call
+	stepsPerWords    = 3_000   // for compiling the pattern of a number in words
 	maxMillis        = 8.64e15 // the range of JavaScript's dates
 )
 
@@ -97,6 +98,7 @@ func (ev *evaluator) toMillis(args arguments) value {
 		}
 		return numberOf(float64(t.UnixMilli()))
 	}
+	ev.spend(strings.Count(strings.ToLower(args.text(1)), "w") * (stepsPerWords + 8*len(text)))
 	t, ok, err := picture.ParseTime(text, ev.pictureArgument(args, 1, len(text)), ev.env.Now)
 	if ev.checkPicture(err); !ok {
 		return nil

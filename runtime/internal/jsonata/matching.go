@@ -173,8 +173,9 @@ func (ev *evaluator) split(args arguments) value {
 	case !args.has(1):
 		pieces = append(pieces, args[0])
 	case args[1] == payload.String(""):
+		ev.spend(2 * len(text))
+		pieces = make([]value, 0, len(text))
 		for character := range strings.SplitSeq(text, "") {
-			ev.spend(2)
 			pieces = append(pieces, payload.String(character))
 		}
 	default:

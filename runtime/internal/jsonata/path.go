@@ -78,7 +78,7 @@ func (ev *evaluator) step(n *node, items []value, in *scope, last bool) value {
 		if inner, ok := asArray(result); ok && !isKeptWhole(result) {
 			flat = ev.push(flat, inner...)
 		} else {
-			flat = append(flat, result)
+			flat = ev.push(flat, result)
 		}
 	}
 	count := 0
@@ -105,8 +105,8 @@ func (ev *evaluator) step(n *node, items []value, in *scope, last bool) value {
 
 // pathOfRows finishes a path from the first step that binds a variable.
 func (ev *evaluator) pathOfRows(n *node, steps []*node, items []value, in *scope) value {
-	rows := make([]value, len(items))
 	ev.spend(len(items) * containerSteps)
+	rows := make([]value, len(items))
 	for i, item := range items {
 		rows[i] = &row{context: item}
 	}

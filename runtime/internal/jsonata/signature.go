@@ -20,7 +20,10 @@ type parameter struct {
 	fromContext bool
 }
 
-const anyType = "asnblofm"
+const (
+	anyType  = "asnblofm"
+	jsonType = "asnblom"
+)
 
 // bracketedLength measures the <…> that starts text, or is -1 if it does not close.
 func bracketedLength(text string) int {
@@ -52,7 +55,7 @@ func parseSignature(text string, position int) signature {
 		case 'a', 'x':
 			add(parameter{accepts: anyType, array: c == 'a'})
 		case 'j':
-			add(parameter{accepts: "asnblom"})
+			add(parameter{accepts: jsonType})
 		case 'f':
 			add(parameter{accepts: "f"})
 		case '-':
@@ -98,8 +101,11 @@ func (p parameter) takes(v value) bool { return strings.IndexByte(p.accepts, typ
 
 // String says in words what the parameter takes.
 func (p parameter) String() string {
-	if len(p.accepts) >= len(anyType)-1 {
+	switch p.accepts {
+	case anyType:
 		return "a value"
+	case jsonType:
+		return "a JSON value"
 	}
 	var words []string
 	for _, letter := range []byte(p.accepts) {

@@ -134,6 +134,9 @@ func (ev *evaluator) spendOn(v value) {
 // push appends items at a step each.
 func (ev *evaluator) push(to []value, items ...value) []value {
 	ev.spend(len(items))
+	if len(items) > cap(to)-len(to) { // doubling leaves less garbage than append's gentler growth
+		to = slices.Grow(to, max(len(items), len(to)))
+	}
 	return append(to, items...)
 }
 
