@@ -59,25 +59,19 @@ type family struct {
 
 type label struct {
 	rect
-	lines []string
-	link  *link
+	lines  []string
+	link   *link
+	covers bool // it lies on its own upright line
 }
 
-// arrange lays a scope out within the room, or else as narrow as it gets.
-func (f *form) arrange(fl *flow, room int) *body {
-	p := fl.plan
-	for _, bound := range []int{room, room * 3 / 4, 0} {
-		if !f.crowded(p, room) {
-			break
-		}
-		p = f.newPlan(fl, bound, true)
-	}
-	f.useSides(p, room)
+// build lays a plan out within the room, or else as narrow as it gets. Each layer tries to leave some of the room, the slack, free.
+func (f *form) build(p *plan, room, slack int) *body {
+	f.useSides(p, room-3*slack/2)
 	for _, layer := range p.layers {
-		f.fit(layer, room)
+		f.fit(layer, room, slack)
 	}
 	channels := p.hops()
-	b := &body{scope: fl.scope}
+	b := &body{scope: p.flow.scope}
 	b.w = f.place(p, channels, room)
 	b.entry = p.entry.x
 	aimCatchers(channels)
@@ -105,25 +99,15 @@ func (f *form) arrange(fl *flow, room int) *body {
 	return b
 }
 
-// crowded says whether stacking would help a layer that is too wide. A container alone in its layer stacks its own insides.
-func (f *form) crowded(p *plan, room int) bool {
-	return slices.ContainsFunc(p.layers, func(layer []*item) bool {
-		wide := 0
-		for _, it := range layer {
-			if it.size.full > 1 {
-				wide++
-			}
-		}
-		return wide > 1 && f.span(layer).snug > room
-	})
-}
-
-// aimCatchers lets each side's catchers leave their box as near as can be to the first of their labels.
+// aimCatchers lets each side's catchers leave their box as near as can be to the innermost of their labels.
 func aimCatchers(channels [][]hop) {
 	for _, hops := range channels {
 		for _, h := range hops {
-			if h.port != 0 {
-				h.from.catchers[(h.port+1)/2] = h.to.pin()
+			if h.port == 0 {
+				continue
+			}
+			if aim := &h.from.catchers[(h.port+1)/2]; *aim == nil || h.port*(h.to.pos-(*aim).pos) < 0 {
+				*aim = h.to
 			}
 		}
 	}
@@ -140,7 +124,7 @@ func (b *body) settle(layer []*item) (height int) {
 			bx.x, bx.y, bx.spine, bx.body, bx.row, bx.col = it.x, it.y, it.anchor, b, len(b.rows), len(row)
 			row = append(row, bx)
 		case len(it.lines) > 0:
-			b.labels = append(b.labels, label{rect{it.x + it.textGap, it.y, it.w - 2, it.h}, it.lines, it.link})
+			b.labels = append(b.labels, label{rect{it.x + it.textGap, it.y, it.w - 2, it.h}, it.lines, it.link, it.textGap == 1})
 		case it.layer%2 == 0 && it.layer > 0:
 			it.y++ // level with the names, where lines leave the sides of boxes
 		}
@@ -197,6 +181,10 @@ func (b *body) addSideLine(it, far *item, c cargo) {
 		if side == left {
 			x = edge.x - pad
 		}
-		b.labels = append(b.labels, label{rect{x, edge.y, pad - 1, 1}, []string{" " + c.link.sideText() + " "}, c.link})
+		lines := slices.Clone(c.link.sideText)
+		for i, line := range lines {
+			lines[i] = " " + line + " "
+		}
+		b.labels = append(b.labels, label{rect{x, edge.y - len(lines) + 1, pad - 1, len(lines)}, lines, c.link, false})
 	}
 }

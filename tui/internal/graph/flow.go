@@ -53,11 +53,12 @@ type link struct {
 	main     bool // the way on that is drawn straight down
 	first    bool // the way by which its target is first reached
 
-	at    int   // the layer of its label
-	label *item // nil once the link leaves by the side and joins a trunk there
-	side  *item // the point that it reaches from the side of its box, if it does
-	join  int   // the layer at which it is part of its target's trunk
-	jump  bool  // it ends at a label that names its target
+	at       int   // the layer of its label
+	label    *item // nil once the link leaves by the side and joins a trunk there
+	side     *item // the point that it reaches from the side of its box, if it does
+	sideText []string
+	join     int  // the layer at which it is part of its target's trunk
+	jump     bool // it ends at a label that names its target
 }
 
 func isContainer(s *asl.State) bool { return s.Type == asl.Map || s.Type == asl.Parallel }
@@ -92,7 +93,7 @@ func (f *form) newFlow(scope *asl.Scope) *flow {
 		fl.sort(n, len(fl.nodes))
 	}
 	slices.Reverse(fl.nodes)
-	fl.plan = f.newPlan(fl, unbounded, false)
+	fl.plan = f.newPlan(fl, unbounded)
 	return fl
 }
 
@@ -122,13 +123,16 @@ func (f *form) connect(n *node, byState map[*asl.State]*node) {
 
 // caption is a line for each of a link's rules or catchers.
 func (f *form) caption(l *link) []string {
-	const most = 3
+	const most, longest = 3, 160
 	var lines []string
 	for _, e := range l.edges {
 		if e.Label == "" {
 			continue
 		}
-		text := payload.Printable(strings.TrimSpace(e.Label))
+		text := e.Label
+		if e.Kind == asl.ChoiceEdge && strings.HasSuffix(text, "…") {
+			text = clip(l.from.state.Choices[e.Index].String(), longest) // the ending says most
+		}
 		if f.coverage != nil {
 			text = coverageGlyph(f.coverage.Edge(l.from.state, e.Kind, e.Index)) + " " + text
 		}

@@ -121,11 +121,12 @@ func (h *hop) ends() (upper, lower *item) {
 // start is the column at which a hop leaves its item.
 func (h *hop) start() int {
 	it := h.from
+	exit := it.x + it.exit
 	switch h.port {
 	case -1:
-		return clamp(it.catchers[left], it.x+1, it.pin()-2)
+		return clamp(it.catchers[left].pin(), it.x+1, exit-2)
 	case 1:
-		return clamp(it.catchers[right], it.pin()+2, it.x+it.w-2)
+		return clamp(it.catchers[right].pin(), exit+2, it.x+it.w-2)
 	}
-	return it.pin()
+	return exit
 }

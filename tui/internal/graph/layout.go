@@ -7,6 +7,7 @@ type form struct {
 	compact  bool // a state is one line of text
 	airy     bool // there is always a stretch of line between two boxes
 	plain    bool // for printing: there are rows enough, so no name is clipped
+	draft    bool // containers are left empty
 	folded   map[string]bool
 	coverage *Coverage
 }

@@ -38,6 +38,7 @@ func (p *plan) order() {
 			return
 		}
 	}
+	p.crossed = fewest
 	for _, layer := range p.layers {
 		best = best[copy(layer, best):]
 		number(layer)

@@ -57,7 +57,9 @@ func (p *painter) paint() {
 			style = theme.Plain
 		}
 		for row, line := range l.lines {
-			p.fill(l.x, l.y+row, l.w, " ", theme.Plain)
+			if l.covers {
+				p.fill(l.x, l.y+row, l.w, " ", theme.Plain)
+			}
 			p.write(l.x, l.y+row, line, style)
 		}
 	}

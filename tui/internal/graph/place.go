@@ -4,15 +4,12 @@ import "slices"
 
 // column is items that are lined up, one under the other.
 type column struct {
-	x       int
-	after   []spacing // the columns on its right
-	waiting int       // columns on its left that are not placed yet
-	joined  []*column
-}
-
-type spacing struct {
-	column *column
-	least  int
+	top       *item
+	x         int
+	low, high int // the range of x, in a squeeze
+	waiting   int // items whose left neighbour's column is not listed yet
+	boxes     int
+	joined    []*column
 }
 
 // place gives every item its x, within the room if each layer fits there, and gives the width.
@@ -20,17 +17,18 @@ func (f *form) place(p *plan, channels [][]hop, room int) int {
 	for i, hops := range channels {
 		align(p.layers[i], hops)
 	}
-	f.pack(p, channels)
-	width := p.normalise()
+	width := f.pack(p, p.columns(), channels)
 	for _, layer := range p.layers {
 		if len(layer) > 0 {
 			room = max(room, f.tight(layer))
 		}
 	}
 	if width > room {
-		f.squeeze(p, width, room)
+		f.squeeze(p, channels, room)
+		p.squeezed = true
 		width = p.normalise()
 	}
+	f.tidy(p, channels, width)
 	return width
 }
 
@@ -64,24 +62,45 @@ func align(upper []*item, hops []hop) {
 	}
 }
 
-// pack puts the columns as far left as they go, then draws each towards those it is joined to.
-func (f *form) pack(p *plan, channels [][]hop) {
-	var columns, placed []*column
+// columns groups the items, and lists the groups so that each comes after those on its left.
+func (p *plan) columns() []*column {
+	var all, sorted []*column
 	for _, layer := range p.layers {
 		for i, it := range layer {
 			if it.over != nil {
 				it.column = it.over.column
 			} else {
-				it.column = &column{}
-				columns = append(columns, it.column)
+				it.column = &column{top: it}
+				all = append(all, it.column)
+			}
+			if it.kind == boxItem {
+				it.column.boxes++
 			}
 			if i > 0 {
-				before := layer[i-1]
-				before.column.after = append(before.column.after, spacing{it.column, f.pitch(before, it) - before.anchor + it.anchor})
+				it.before, layer[i-1].after = layer[i-1], it
 				it.column.waiting++
 			}
 		}
 	}
+	for _, c := range all {
+		if c.waiting == 0 {
+			sorted = append(sorted, c)
+		}
+	}
+	for i := 0; i < len(sorted); i++ {
+		for it := sorted[i].top; it != nil; it = it.under {
+			if next := it.after; next != nil {
+				if next.column.waiting--; next.column.waiting == 0 {
+					sorted = append(sorted, next.column)
+				}
+			}
+		}
+	}
+	return sorted
+}
+
+// pack puts the columns as far left as they go, then draws each towards those it is joined to. It gives the width.
+func (f *form) pack(p *plan, columns []*column, channels [][]hop) int {
 	join := func(a, b *item) {
 		if a.column != b.column {
 			a.column.joined, b.column.joined = append(a.column.joined, b.column), append(b.column.joined, a.column)
@@ -93,23 +112,16 @@ func (f *form) pack(p *plan, channels [][]hop) {
 		}
 	}
 	p.eachSideLine(func(box, point *item, _ cargo) { join(box, point) })
-
 	for _, c := range columns {
-		if c.waiting == 0 {
-			placed = append(placed, c)
-		}
-	}
-	for i := 0; i < len(placed); i++ {
-		for _, s := range placed[i].after {
-			s.column.x = max(s.column.x, placed[i].x+s.least)
-			if s.column.waiting--; s.column.waiting == 0 {
-				placed = append(placed, s.column)
+		for it := c.top; it != nil; it = it.under {
+			if a := it.before; a != nil {
+				c.x = max(c.x, a.column.x-a.anchor+f.pitch(a, it)+it.anchor)
 			}
 		}
 	}
 	for range 2 {
-		for _, c := range slices.Backward(placed) {
-			c.drift()
+		for _, c := range slices.Backward(columns) {
+			f.drift(c)
 		}
 	}
 	for _, layer := range p.layers {
@@ -117,17 +129,20 @@ func (f *form) pack(p *plan, channels [][]hop) {
 			it.x = it.column.x - it.anchor
 		}
 	}
+	return p.normalise()
 }
 
 // drift moves a column right, as far as the median of those it is joined to.
-func (c *column) drift() {
+func (f *form) drift(c *column) {
 	if len(c.joined) == 0 {
 		return
 	}
 	slices.SortFunc(c.joined, func(a, b *column) int { return a.x - b.x })
 	x := c.joined[len(c.joined)/2].x
-	for _, s := range c.after {
-		x = min(x, s.column.x-s.least)
+	for it := c.top; it != nil; it = it.under {
+		if b := it.after; b != nil {
+			x = min(x, b.column.x-b.anchor-f.pitch(it, b)+it.anchor)
+		}
 	}
 	c.x = max(c.x, x)
 }
@@ -159,87 +174,6 @@ func (p *plan) normalise() int {
 	return high - low
 }
 
-// squeeze pushes what sticks out of the room back in, from the side that leaves the fewest bends.
-func (f *form) squeeze(p *plan, width, room int) {
-	const tries = 8
-	type spot struct{ x, anchor, textGap int }
-	var home []spot
-	for _, layer := range p.layers {
-		for _, it := range layer {
-			home = append(home, spot{it.x, it.anchor, it.textGap})
-		}
-	}
-	try := func(shift int) (cost int) {
-		rest := home
-		for _, layer := range p.layers {
-			for i, it := range layer {
-				it.x, it.anchor, it.textGap = rest[i].x-shift, rest[i].anchor, rest[i].textGap
-			}
-			rest = rest[len(layer):]
-			f.confine(layer, room)
-			cost += f.straighten(layer, room)
-		}
-		return cost
-	}
-	best, least := 0, unbounded
-	for i := range tries + 1 {
-		shift := (width - room) * i / tries
-		if cost := try(shift); cost < least {
-			best, least = shift, cost
-		}
-	}
-	try(best)
-}
-
-func (f *form) confine(layer []*item, room int) {
-	for i, it := range layer {
-		if it.x = max(it.x, 0); i > 0 {
-			it.x = max(it.x, layer[i-1].x+f.pitch(layer[i-1], it))
-		}
-	}
-	for i, it := range slices.Backward(layer) {
-		if it.x = min(it.x, room-it.w); i < len(layer)-1 {
-			it.x = min(it.x, layer[i+1].x-f.pitch(it, layer[i+1]))
-		}
-	}
-}
-
-// straighten lines a layer's items up again with those above: it slides them, or
-// moves the place where the line meets them. It gives a measure of what stays askew.
-func (f *form) straighten(layer []*item, room int) (cost int) {
-	const bend, covered = 12, 4
-	for i, it := range layer {
-		if it.over == nil || it.over.pin() == it.pin() {
-			continue
-		}
-		want, low, high := it.over.pin(), 0, room-it.w
-		if i > 0 {
-			low = layer[i-1].x + f.pitch(layer[i-1], it)
-		}
-		if i < len(layer)-1 {
-			high = layer[i+1].x - f.pitch(it, layer[i+1])
-		}
-		x := clamp(want-it.anchor, low, high)
-		switch flipped := want - it.w + 1; {
-		case x+it.anchor == want:
-			it.x = x
-		case it.kind == boxItem && x+3 <= want && want <= x+it.w-4:
-			cost += abs(want - x - it.anchor)
-			it.x, it.anchor = x, want-x
-		case it.kind == labelItem && low <= flipped && flipped <= high:
-			it.x, it.anchor, it.textGap = flipped, it.w-1, 0
-		case it.kind == labelItem && x < want && want < x+it.w:
-			// The label lies on its own line.
-			it.x = clamp(want-it.w/2, low, high)
-			it.anchor, it.textGap = want-it.x, 1
-			cost += covered
-		default:
-			cost += bend
-		}
-	}
-	return cost
-}
-
 // eachSideLine visits the lines that run between the side of a box and a point of its layer.
 func (p *plan) eachSideLine(visit func(box, point *item, c cargo)) {
 	for _, n := range p.flow.nodes {
@@ -251,5 +185,57 @@ func (p *plan) eachSideLine(visit func(box, point *item, c cargo)) {
 				visit(n.item, l.side, cargo{link: l})
 			}
 		}
+	}
+}
+
+// margin is how near to a corner of a box its spine may come.
+func (it *item) margin() int {
+	if len(it.node.state.Catch) > 0 {
+		return 3 // the catchers' ports lie beyond it
+	}
+	return 2
+}
+
+// tidy does away with the bends that it can once all is placed: a short lane
+// slides to meet the line above it, and a port slides along its box to meet its line.
+func (f *form) tidy(p *plan, channels [][]hop, width int) {
+	for _, layer := range p.layers {
+		for _, it := range layer {
+			it.exit = it.anchor
+			if it.over == nil && it.parted != nil && it.column.boxes == 0 {
+				f.slide(it.column, it.parted.pin()-it.pin(), width)
+			}
+		}
+	}
+	meet := func(box *item, port *int, x int) bool {
+		within := box.x+box.margin() <= x && x < box.x+box.w-box.margin()
+		if within {
+			*port = x - box.x
+		}
+		return within
+	}
+	for _, hops := range channels {
+		for _, h := range hops {
+			switch {
+			case h.pull == loosePull:
+			case h.from.kind == boxItem && h.from.under == nil && meet(h.from, &h.from.exit, h.to.pin()):
+				h.from.under = h.to
+			case h.to.kind == boxItem && h.to.over == nil && meet(h.to, &h.to.anchor, h.from.pin()):
+				h.to.over = h.from
+			}
+		}
+	}
+}
+
+// slide moves a column sideways if nothing is in the way.
+func (f *form) slide(c *column, by, width int) {
+	for it := c.top; it != nil; it = it.under {
+		x := it.x + by
+		if x < 0 || x+it.w > width || it.before != nil && x < it.before.x+f.pitch(it.before, it) || it.after != nil && x+f.pitch(it, it.after) > it.after.x {
+			return
+		}
+	}
+	for it := c.top; it != nil; it = it.under {
+		it.x += by
 	}
 }

@@ -11,11 +11,13 @@ import (
 // link has a label, if only an empty one. So the channel under a state only has
 // lines that part, and the one above it lines that meet, and no junction is ambiguous.
 type plan struct {
-	flow   *flow
-	layers [][]*item
-	entry  *item
-	trunks []*trunk
-	size   extent
+	flow     *flow
+	layers   [][]*item
+	entry    *item
+	trunks   []*trunk
+	size     extent
+	crossed  int // how many lines cross
+	squeezed bool
 }
 
 type itemKind uint8
@@ -41,25 +43,30 @@ type item struct {
 	trunk      *trunk // of a point
 	size       extent
 
-	up, down []*item // what it is joined to in the layers above and below
-	key      float64
-	seen     bool
+	up, down      []*item // what it is joined to in the layers above and below
+	before, after *item   // its neighbours in the layer
+	key           float64
+	seen          bool
 
-	gone     bool     // not needed after all
-	busy     bool     // a line from the side of a box reaches or crosses this point
-	used     [2]bool  // a line meets this side of the box
-	pad      [2]int   // room for a label on that line
-	lane     [2]*item // a point that is added on that side
-	catchers [2]int   // the column that the catchers leaving on that side make for
-	over     *item    // what it is lined up under
-	under    *item
-	column   *column
-	x, y     int
-	w, h     int
-	anchor   int // where the line meets it, from x
-	lines    []string
-	box      *box
-	textGap  int // where a label's text begins, from x
+	gone      bool     // not needed after all
+	busy      bool     // a line from the side of a box reaches or crosses this point
+	used      [2]bool  // a line meets this side of the box
+	pad       [2]int   // room for a label on that line
+	lane      [2]*item // a point that is added on that side
+	catchers  [2]*item // the label that the catchers leaving on that side make for
+	over      *item    // what it is lined up under
+	parted    *item    // what it was lined up under, before a squeeze
+	exit      int      // of a box: where its way on leaves it, from x
+	under     *item
+	column    *column
+	x, y      int
+	low, high int // the range of x, in a squeeze
+	w, h      int
+	given     int // the width that it was offered
+	anchor    int // where the line meets it, from x
+	lines     []string
+	box       *box
+	textGap   int // where a label's text begins, from x
 }
 
 func (it *item) pin() int { return it.x + it.anchor }
@@ -102,7 +109,7 @@ func (t *trunk) stage(l *link) int {
 }
 
 // newPlan puts as many states side by side as fit in the room.
-func (f *form) newPlan(fl *flow, room int, stacked bool) *plan {
+func (f *form) newPlan(fl *flow, room int) *plan {
 	p := &plan{flow: fl, layers: make([][]*item, 2*fl.rank(room)+3), entry: &item{}}
 	for _, n := range fl.nodes {
 		n.item = &item{kind: boxItem, layer: 2 * n.rank, node: n, size: n.size}
@@ -110,7 +117,7 @@ func (f *form) newPlan(fl *flow, room int, stacked bool) *plan {
 	}
 	for _, n := range fl.nodes {
 		for _, l := range n.out {
-			p.gather(l, stacked)
+			p.gather(l, room != unbounded)
 		}
 	}
 	p.limitTrunks()
@@ -221,6 +228,9 @@ func (f *form) thread(n *node) {
 			l.label.lines = append(slices.Clip(l.text), "→ "+l.to.name)
 		}
 		l.label.size = measureLabel(l.label.lines)
+		if l.back {
+			l.label.size.snug = l.label.size.least // it will most likely move to the side
+		}
 		tie(l.above(), l.label)
 		switch {
 		case l.jump:

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"slices"
-	"strings"
 
 	"stepback/runtime/asl"
 )
@@ -12,7 +11,8 @@ import (
 func (f *form) useSides(p *plan, room int) {
 	for i := 2; i < len(p.layers); i += 2 {
 		layer := p.layers[i]
-		spare := room - f.span(layer).full
+		span := f.span(layer)
+		spare, squeezable := room-span.full, span.full-span.snug
 		for _, it := range layer {
 			if it.kind != boxItem {
 				continue
@@ -20,7 +20,7 @@ func (f *form) useSides(p *plan, room int) {
 			if t := it.node.loop; t.at(i) != nil && claim(layer, it, t.at(i)) {
 				t.side = t.at(i)
 			}
-			spare = leaveBySides(layer, it.node, spare)
+			spare = f.leaveBySides(layer, it.node, spare, squeezable)
 		}
 	}
 	for _, t := range p.trunks {
@@ -40,9 +40,8 @@ func (f *form) useSides(p *plan, room int) {
 	}
 }
 
-// leaveBySides gives the room that is still spare afterwards.
-func leaveBySides(layer []*item, n *node, spare int) int {
-	const longest = 30
+// leaveBySides gives the room that is still spare afterwards. For a loop, it is worth squeezing the names.
+func (f *form) leaveBySides(layer []*item, n *node, spare, squeezable int) int {
 	box := n.item
 	if n.outOf != nil {
 		return spare
@@ -56,17 +55,26 @@ func leaveBySides(layer []*item, n *node, spare int) int {
 	}
 	links := slices.SortedFunc(slices.Values(n.out), func(a, b *link) int { return a.label.pos - b.label.pos })
 	main := slices.IndexFunc(links, func(l *link) bool { return l.main })
-	for i, l := range links {
-		need := 0
-		if len(l.text) > 0 {
-			need = cells(l.sideText()) + 3
+	turns := make([]int, 0, len(links)) // loops first
+	for _, back := range []bool{true, false} {
+		for i, l := range links {
+			if l.back == back && !l.main && !l.jump {
+				turns = append(turns, i)
+			}
 		}
-		if l.main || l.jump || need > longest+3 || need > max(spare, 0) {
+	}
+	for _, i := range turns {
+		l := links[i]
+		t, fits := l.to.into, f.fitSideText(l, spare)
+		if l.back {
+			t, fits = l.to.loop, fits || f.fitSideText(l, spare+squeezable)
+		}
+		if !fits {
 			continue
 		}
-		t := l.to.into
-		if l.back {
-			t = l.to.loop
+		need := 0
+		if len(l.sideText) > 0 {
+			need = widest(l.sideText) + sidePadding
 		}
 		if point := t.at(box.layer); point != nil {
 			if claim(layer, box, point) {
@@ -89,7 +97,24 @@ func leaveBySides(layer []*item, n *node, spare int) int {
 	return spare
 }
 
-func (l *link) sideText() string { return strings.Join(l.text, ", ") }
+const sidePadding = 3
+
+// fitSideText words a link's label for the side of a box, and says whether it fits there whole.
+func (f *form) fitSideText(l *link, room int) bool {
+	const longest, mostLines = 32, 2
+	width := min(room-sidePadding, longest)
+	l.sideText = nil
+	for _, line := range l.text {
+		if cells(line) > width && !f.plain {
+			line = abridge(line)
+		}
+		if readable(line, mostLines) > width {
+			return false
+		}
+		l.sideText = append(l.sideText, wrap(line, width, 0)...)
+	}
+	return len(l.sideText) <= mostLines
+}
 
 func sideOf(box, point *item) int {
 	if point.pos < box.pos {

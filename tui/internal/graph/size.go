@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"sort"
 
 	"stepback/runtime/asl"
@@ -11,8 +12,8 @@ const (
 
 	nameLines   = 3  // before a name is clipped
 	snugCompact = 16 // cells of a name in the compact form
-	snugLabel   = 11
-	fullLabel   = 44
+	snugLabel   = 9
+	fullLabel   = 60
 	leastBox    = 7 // has room for three ports
 	frameWidth  = 4 // a container's borders and their padding
 	branchGap   = 2
@@ -43,7 +44,9 @@ func (f *form) chrome(n *node) int {
 func (f *form) measure(n *node) extent {
 	full := cells(n.name)
 	e := extent{min(full, 6), readable(n.name, nameLines), full}
-	if f.bare(n) {
+	if f.plain {
+		e.snug = full // so that a name can be searched for
+	} else if f.bare(n) {
 		e.snug = min(full, snugCompact)
 	}
 	e = e.grown(f.chrome(n)).atLeast(extent{leastBox, leastBox, leastBox})
@@ -122,9 +125,13 @@ func share(parts []extent, room int) (widths []int, spare int) {
 }
 
 // fit gives the items of a layer their sizes, and lays out the insides of its containers.
-func (f *form) fit(layer []*item, room int) {
+func (f *form) fit(layer []*item, room, slack int) {
 	parts, containers := make([]extent, len(layer)), 0
-	room -= f.span(layer).full
+	span := f.span(layer)
+	if !slices.ContainsFunc(layer, func(it *item) bool { return it.kind == boxItem && len(it.node.inner) > 0 }) {
+		room = clamp(span.snug, room-slack, room)
+	}
+	room -= span.full
 	for i, it := range layer {
 		parts[i], room = it.size, room+it.size.full
 		if it.kind == boxItem && len(it.node.inner) > 0 {
@@ -133,7 +140,7 @@ func (f *form) fit(layer []*item, room int) {
 	}
 	widths, spare := share(parts, room)
 	for i, it := range layer {
-		it.w = widths[i]
+		it.w, it.given = widths[i], widths[i]
 		switch {
 		case it.kind == boxItem:
 			if len(it.node.inner) > 0 {
@@ -150,15 +157,21 @@ func (f *form) fit(layer []*item, room int) {
 }
 
 func (f *form) fitLabel(lines []string, width int) []string {
-	limit := 1
-	if f.plain || len(lines) == 1 && !f.compact {
-		limit = 2
-	}
-	if f.plain && len(lines) == 1 {
+	const comfortable = 40 // on a screen, a longer label only gets in the way
+	limit := 2
+	if len(lines) == 1 {
 		limit = 3
+	}
+	if f.plain {
+		limit++
+	} else if f.compact {
+		limit--
 	}
 	var fitted []string
 	for _, line := range lines {
+		if n := cells(line); n > width && (!f.plain || n > 3*width/2) || n > comfortable && !f.plain {
+			line = abridge(line)
+		}
 		fitted = append(fitted, wrap(line, width, limit)...)
 	}
 	return fitted
@@ -182,7 +195,11 @@ func (f *form) newBox(n *node, room int) *box {
 	if n.state.Type == asl.Map {
 		b.w = max(b.w, min(room, 29))
 	}
-	f.shelve(b, n.inner, room-frameWidth)
+	if !f.draft {
+		f.shelve(b, n.inner, room-frameWidth)
+	} else if len(n.inner) > 0 {
+		b.w = max(b.w, min(room, n.size.full))
+	}
 	b.spine = b.w / 2
 	if len(b.bodies) == 1 {
 		b.spine = clamp(b.bodies[0].x+b.bodies[0].entry, 3, b.w-4)

@@ -106,7 +106,11 @@ func wrap(text string, width, limit int) []string {
 	}
 	lines := fill(parts, width)
 	if limit > 0 && len(lines) > limit {
-		return append(lines[:limit-1], "…"+ending(text, width-1))
+		last := lines[len(lines)-1]
+		if joined := strings.Join(parts[max(len(parts)-2, 0):], ""); cells(last) < cells(joined) || cells(last) >= width {
+			last = ending(text, width-1)
+		}
+		return append(lines[:limit-1], "…"+last)
 	}
 	for narrower := max(total/len(lines), widest(parts)); narrower < width; narrower++ {
 		if even := fill(parts, narrower); len(even) == len(lines) {
@@ -147,4 +151,21 @@ func readable(text string, lines int) int {
 		word = max(word, cells(strings.TrimRight(part, " ")))
 	}
 	return min(total, max(short, min(word, longWord), min(total/lines+3, 2*longWord)))
+}
+
+// abridge cuts each long path in a condition, or dotted name of an error, down to its ending.
+func abridge(label string) string {
+	const short = 3
+	parts := strings.Split(label, " ")
+	for i, part := range parts {
+		root, dot := strings.LastIndexByte(part, '$'), strings.LastIndexByte(part, '.')
+		if dot > 0 && len(part)-dot <= short {
+			dot = strings.LastIndexByte(part[:dot], '.')
+		}
+		isError := root < 0 && dot > 0 && len(part) > 24
+		if (root >= 0 || isError) && dot > root+2 && !strings.ContainsAny(part, `"'`) {
+			parts[i] = strings.TrimRight(part[:max(root, 0)], "$") + "…" + part[dot+1:]
+		}
+	}
+	return strings.Join(parts, " ")
 }

@@ -1,0 +1,75 @@
+package graph
+
+import (
+	"slices"
+)
+
+// arrange lays a scope out. If the room is tight, it drafts a few ways of making
+// do (fewer states side by side, narrower boxes) and builds the one that reads best.
+func (f *form) arrange(fl *flow, room int) *body {
+	type way struct{ bound, slack int }
+	var ways []way
+	for _, bound := range []int{unbounded, room - 4, 0} {
+		ways = append(ways, way{bound, 0}, way{bound, room / 8}, way{bound, room / 4})
+	}
+	draft := *f
+	draft.draft = slices.ContainsFunc(fl.nodes, func(n *node) bool { return len(n.inner) > 0 })
+
+	var best way
+	var built *body
+	least := 0
+	for i, w := range ways {
+		p := fl.plan
+		if i > 0 { // building uses a plan up
+			p = f.newPlan(fl, w.bound)
+		}
+		b := draft.build(p, room, w.slack)
+		cost := f.ugliness(p, b, room)
+		if w.bound != unbounded {
+			cost += cost / 8 // what is side by side is quicker to take in
+		}
+		if i == 0 || cost < least {
+			best, least, built = w, cost, b
+		}
+		if !p.squeezed && b.w <= room && !f.starved(p, room) {
+			break
+		}
+	}
+	if !draft.draft {
+		return built
+	}
+	return f.build(f.newPlan(fl, best.bound), room, best.slack)
+}
+
+// starved says whether some layer's names or labels are narrower than is readable.
+func (f *form) starved(p *plan, room int) bool {
+	return slices.ContainsFunc(p.layers, func(layer []*item) bool { return len(layer) > 1 && f.span(layer).snug > room })
+}
+
+// ugliness weighs a built plan's faults, in quarters of a row.
+func (f *form) ugliness(p *plan, b *body, room int) int {
+	const row, corner, crossing, overflow = 4, 3, 12, 1 << 12
+	wrapped := row
+	if f.plain {
+		wrapped = 100 * row
+	}
+	total := row*b.h + crossing*p.crossed + overflow*min(max(b.w-room, 0), 1<<12)
+	for _, w := range b.wires {
+		total += corner * (len(w.path) - 2)
+	}
+	for _, layer := range p.layers {
+		for _, it := range layer {
+			switch {
+			case it.kind == boxItem:
+				total += abs(it.anchor-it.w/2)/4 + wrapped*(len(it.box.lines)-1)
+				total += 2 * row * max(min(it.size.snug, room)-it.given, 0)
+			case len(it.lines) > 0:
+				total += 2 * max(min(it.size.full, 2*snugLabel)-it.given, 0)
+				if it.textGap == 1 {
+					total += row
+				}
+			}
+		}
+	}
+	return total
+}
