@@ -1,7 +1,6 @@
 package jsonpath
 
 import (
-	"math"
 	"strings"
 	"unicode"
 
@@ -174,7 +173,7 @@ func keysStep(keys []string) step {
 func (p *parser) slice(from int, hasFrom bool) step {
 	to, hasTo := p.integer()
 	if !hasTo {
-		to = math.MaxInt32
+		to = jp.SliceNotSet
 	}
 	if !hasFrom && !hasTo {
 		p.failAt(p.at, "a slice needs a start or an end; [*] takes every element")
@@ -182,5 +181,5 @@ func (p *parser) slice(from int, hasFrom bool) step {
 	if p.token(":") {
 		p.integer() // Jayway reads a stride and ignores it
 	}
-	return step{kind: sliceStep, selector: jp.Expr{jp.Slice{from, to}}}
+	return step{kind: sliceStep, selector: jp.S(from, to)}
 }
