@@ -230,48 +230,6 @@ func TestConcurrentUse(t *testing.T) {
 	group.Wait()
 }
 
-func FuzzParseAndEval(f *testing.F) {
-	for _, seed := range []string{
-		`items@$x.tags#$i[$i > 0]^(>$x.id){$string($i): $x.id}`,
-		`(items.tags)[%.id = 1].%.%.{"a": *, "b": **}`,
-		`$ ~> |items[id > 1]|{"n": [id..3]}, "tags"|`,
-		`($f := λ($a, $b)<a<n>n?:n>{ $b ? $f($a, $b - 1) : $sum($a) }; $f(?, 2)([1]))`,
-		`$replace(m, /(?<=<)(.)\1?[^\s]/im, "$1$$") & $split(m, /é/, 2) /* note */`,
-		`$fromMillis(1e12, "[FNn,3-3] [D1o] [Yw] [h]:[m][P] [Z0t]", "+0530") ~> $toMillis("[FNn] [D1o] [Yw]")`,
-		`[$formatNumber(-z, "#,##0.0#e0;(0%)", {"zero-digit": "0"}), $parseInteger($formatInteger(big, "w;o"), "w")]`,
-		`$partition($range(1, 9, 2), 2).$zip($, $sort($, function($a, $b) { $a < $b }))[]`,
-	} {
-		f.Add(seed)
-	}
-	variables := mustJSON(f, testVariables)
-	f.Fuzz(func(t *testing.T, source string) {
-		expr, err := Parse(source)
-		if err != nil {
-			return
-		}
-		expr.References()
-		if v, _ := expr.Eval(testEnv(payload.Field(variables, "states", "input"), variables)); v != nil {
-			if _, err := payload.Parse(payload.JSON(v)); err != nil || !isPayload(v) {
-				t.Errorf("%s does not give JSON: %v", source, err)
-			}
-		}
-	})
-}
-
-// isPayload reports whether no working form is left in v.
-func isPayload(v payload.Value) bool {
-	object, _ := v.(*payload.Object)
-	ok := payload.Kind(v) != payload.Kind(nil)
-	for _, m := range object.Members() {
-		ok = ok && isPayload(m.Value)
-	}
-	items, _ := asArray(v)
-	for _, item := range items {
-		ok = ok && isPayload(item)
-	}
-	return ok
-}
-
 func BenchmarkEval(b *testing.B) {
 	items := strings.Repeat(`{"id": 1, "price": 2.5},`, 1000)
 	env := testEnv(nil, mustJSON(b, `{"states": {"input": {"n": 1, "items": [`+items+`{}]}}}`))

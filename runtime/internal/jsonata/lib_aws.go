@@ -1,17 +1,11 @@
 package jsonata
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/hex"
-	"fmt"
-	"hash"
 	"math"
 	"slices"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/builtin"
 )
 
 // floored reads an argument that must be an integer, rounding down as AWS does.
@@ -51,24 +45,12 @@ func (ev *evaluator) numberRange(args arguments) value {
 }
 
 func (ev *evaluator) hash(args arguments) value {
-	var digest hash.Hash
-	switch args.text(1) {
-	case "MD5":
-		digest = md5.New()
-	case "SHA-1":
-		digest = sha1.New()
-	case "SHA-256":
-		digest = sha256.New()
-	case "SHA-384":
-		digest = sha512.New384()
-	case "SHA-512":
-		digest = sha512.New()
-	default:
-		ev.fail(codeArgument, "the algorithm of $hash must be MD5, SHA-1, SHA-256, SHA-384 or SHA-512, but is %s", describe(args[1]))
-	}
 	ev.spend(2 * containerSteps)
-	digest.Write([]byte(ev.scan(args.text(0))))
-	return payload.String(hex.EncodeToString(digest.Sum(nil)))
+	digest, known := builtin.Hash(ev.scan(args.text(0)), args.text(1))
+	if !known {
+		ev.fail(codeArgument, "the algorithm of $hash must be %s, but is %s", builtin.Algorithms, describe(args[1]))
+	}
+	return payload.String(digest)
 }
 
 func (ev *evaluator) parseJSON(args arguments) value {
@@ -94,28 +76,13 @@ func (ev *evaluator) random(args arguments) value {
 	}
 	switch seed := ev.floored(args, 0); { // saturating, as Java's cast to long is
 	case seed >= math.MaxInt64:
-		return numberOf(javaRandom(math.MaxInt64))
+		return numberOf(builtin.Seeded(math.MaxInt64))
 	default:
-		return numberOf(javaRandom(int64(max(seed, math.MinInt64))))
+		return numberOf(builtin.Seeded(int64(max(seed, math.MinInt64))))
 	}
-}
-
-// javaRandom is the first double of java.util.Random, whose generator the Java specification fixes.
-func javaRandom(seed int64) float64 {
-	const multiplier, increment, stateBits = 0x5DEECE66D, 0xB, 48
-	state := uint64(seed) ^ multiplier
-	next := func(bits int) uint64 {
-		state = (state*multiplier + increment) & (1<<stateBits - 1)
-		return state >> (stateBits - bits)
-	}
-	high := next(26)
-	return float64(high<<27+next(27)) / (1 << 53)
 }
 
 func (ev *evaluator) uuid(arguments) value {
 	ev.spend(2 * containerSteps)
-	high, low := ev.Uint64(), ev.Uint64()
-	const version, variant = 0x4000, 0x8000
-	return payload.String(fmt.Sprintf("%08x-%04x-%04x-%04x-%012x",
-		high>>32, high>>16&0xFFFF, high&0x0FFF|version, low>>48&0x3FFF|variant, low&(1<<48-1)))
+	return payload.String(builtin.UUID(ev.Uint64))
 }

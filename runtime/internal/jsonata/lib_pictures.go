@@ -18,9 +18,9 @@ const (
 	maxMillis        = 8.64e15 // the range of JavaScript's dates
 )
 
-// pictureArgument pays for analysing a picture, and for matching a text of the given length against it.
-func (ev *evaluator) pictureArgument(args arguments, i, textLength int) string {
-	text := args.text(i)
+// pictureArgument is the second. It pays for analysing the picture, and for matching a text of the given length against it.
+func (ev *evaluator) pictureArgument(args arguments, textLength int) string {
+	text := args.text(1)
 	if len(text) > maxPictureLength {
 		ev.fail(codeLimit, "a picture can have at most %d bytes, not %d", maxPictureLength, len(text))
 	}
@@ -46,16 +46,16 @@ func (ev *evaluator) formatNumber(args arguments) value {
 		text, _ := args.object(2).Get(name).(payload.String)
 		return string(text[:min(len(text), maxPictureLength)])
 	}
-	return ev.pictured(picture.FormatNumber(f, ev.pictureArgument(args, 1, 0), option))
+	return ev.pictured(picture.FormatNumber(f, ev.pictureArgument(args, 0), option))
 }
 
 func (ev *evaluator) formatInteger(args arguments) value {
 	f, _ := ev.float(args[0])
-	return ev.pictured(picture.FormatInteger(f, ev.pictureArgument(args, 1, 0)))
+	return ev.pictured(picture.FormatInteger(f, ev.pictureArgument(args, 0)))
 }
 
 func (ev *evaluator) parseInteger(args arguments) value {
-	f, ok, err := picture.ParseInteger(args.text(0), ev.pictureArgument(args, 1, len(args.text(0))))
+	f, ok, err := picture.ParseInteger(args.text(0), ev.pictureArgument(args, len(args.text(0))))
 	if ev.checkPicture(err); !ok {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (ev *evaluator) fromMillis(args arguments) value {
 		ev.spend(containerSteps)
 		return payload.String(t.Format("2006-01-02T15:04:05.000Z07:00"))
 	}
-	return ev.pictured(picture.FormatTime(t, ev.pictureArgument(args, 1, 0)))
+	return ev.pictured(picture.FormatTime(t, ev.pictureArgument(args, 0)))
 }
 
 // zone reads ±HHMM. Like JSONata, it ignores whatever follows the digits.
@@ -99,7 +99,7 @@ func (ev *evaluator) toMillis(args arguments) value {
 		return numberOf(float64(t.UnixMilli()))
 	}
 	ev.spend(strings.Count(strings.ToLower(args.text(1)), "w") * (stepsPerWords + 8*len(text)))
-	t, ok, err := picture.ParseTime(text, ev.pictureArgument(args, 1, len(text)), ev.env.Now)
+	t, ok, err := picture.ParseTime(text, ev.pictureArgument(args, len(text)), ev.env.Now)
 	if ev.checkPicture(err); !ok {
 		return nil
 	}
