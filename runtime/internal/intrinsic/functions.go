@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/builtin"
+	"stepback/runtime/internal/awsfunc"
 )
 
 type function struct {
@@ -67,10 +67,10 @@ func mathRandom(in *invocation) payload.Value {
 	if len(in.values) == 3 {
 		const widest = 1 << 62 // beyond an int64, the conversion would differ between processors
 		seed := int64(max(-widest, min(in.rounded(2), widest)))
-		return payload.Int(start + int(builtin.Seeded(seed)*float64(end-start)))
+		return payload.Int(start + int(awsfunc.Seeded(seed)*float64(end-start)))
 	}
 	offset, _ := bits.Mul64(in.env.Random(), uint64(end-start))
 	return payload.Int(start + int(offset))
 }
 
-func uuid(in *invocation) payload.Value { return payload.String(builtin.UUID(in.env.Random)) }
+func uuid(in *invocation) payload.Value { return payload.String(awsfunc.UUID(in.env.Random)) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/builtin"
+	"stepback/runtime/internal/awsfunc"
 )
 
 func format(in *invocation) payload.Value {
@@ -117,9 +117,9 @@ func hash(in *invocation) payload.Value {
 	if in.values[0] == (payload.Null{}) {
 		return in.reject(0, "data to hash")
 	}
-	digest, known := builtin.Hash(in.limited(0, string(appendJava(nil, in.values[0]))), in.text(1))
+	digest, known := awsfunc.Hash(in.limited(0, string(appendJava(nil, in.values[0]))), in.text(1))
 	if !known {
-		return in.reject(1, builtin.Algorithms)
+		return in.reject(1, awsfunc.Algorithms)
 	}
 	return payload.String(digest)
 }

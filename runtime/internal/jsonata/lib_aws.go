@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/builtin"
+	"stepback/runtime/internal/awsfunc"
 )
 
 // floored reads an argument that must be an integer, rounding down as AWS does.
@@ -46,9 +46,9 @@ func (ev *evaluator) numberRange(args arguments) value {
 
 func (ev *evaluator) hash(args arguments) value {
 	ev.spend(2 * containerSteps)
-	digest, known := builtin.Hash(ev.scan(args.text(0)), args.text(1))
+	digest, known := awsfunc.Hash(ev.scan(args.text(0)), args.text(1))
 	if !known {
-		ev.fail(codeArgument, "the algorithm of $hash must be %s, but is %s", builtin.Algorithms, describe(args[1]))
+		ev.fail(codeArgument, "the algorithm of $hash must be %s, but is %s", awsfunc.Algorithms, describe(args[1]))
 	}
 	return payload.String(digest)
 }
@@ -76,13 +76,13 @@ func (ev *evaluator) random(args arguments) value {
 	}
 	switch seed := ev.floored(args, 0); { // saturating, as Java's cast to long is
 	case seed >= math.MaxInt64:
-		return numberOf(builtin.Seeded(math.MaxInt64))
+		return numberOf(awsfunc.Seeded(math.MaxInt64))
 	default:
-		return numberOf(builtin.Seeded(int64(max(seed, math.MinInt64))))
+		return numberOf(awsfunc.Seeded(int64(max(seed, math.MinInt64))))
 	}
 }
 
 func (ev *evaluator) uuid(arguments) value {
 	ev.spend(2 * containerSteps)
-	return payload.String(builtin.UUID(ev.Uint64))
+	return payload.String(awsfunc.UUID(ev.Uint64))
 }

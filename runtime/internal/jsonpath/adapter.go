@@ -1,6 +1,8 @@
 package jsonpath
 
 import (
+	"sync"
+
 	"github.com/ohler55/ojg/jp"
 
 	"stepback/history/payload"
@@ -66,4 +68,30 @@ func isContainer(v payload.Value) bool {
 		return true
 	}
 	return false
+}
+
+// walker lends ojg its stacks. Expr.First would allocate a kilobyte of its own on every call.
+type walker struct {
+	path   [16]jp.Frag
+	nodes  [17]any
+	found  any
+	arrive func(jp.Expr, []any)
+}
+
+var walkers = sync.Pool{New: func() any {
+	w := new(walker)
+	w.arrive = func(_ jp.Expr, nodes []any) { w.found = nodes[len(nodes)-1] }
+	return w
+}}
+
+// follow is the value at the end of some keys and indexes, or nil.
+func follow(route jp.Expr, from payload.Value) payload.Value {
+	if len(route) == 0 {
+		return from
+	}
+	w := walkers.Get().(*walker)
+	defer walkers.Put(w)
+	w.found = nil
+	route[0].Walk(route[1:], w.path[:0], append(w.nodes[:0], wrap(from)), w.arrive)
+	return unwrap(w.found)
 }

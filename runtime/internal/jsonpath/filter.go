@@ -120,7 +120,7 @@ func (s *search) operand(path *Path, from payload.Value) payload.Value {
 		return nil
 	}
 	if len(path.lead) == len(path.steps) {
-		return path.follow(from)
+		return follow(path.lead, from)
 	}
 	v, _ := s.get(path, from)
 	return v

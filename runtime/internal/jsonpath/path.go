@@ -79,7 +79,7 @@ func (p *Path) Definite() bool {
 // The error is a *NotFound, unless a function fails or the search is too large.
 func (p *Path) Get(root payload.Value) (payload.Value, error) {
 	if len(p.lead) == len(p.steps) {
-		if v := p.follow(root); v != nil {
+		if v := follow(p.lead, root); v != nil {
 			return v, nil
 		}
 	}
@@ -92,14 +92,6 @@ func (p *Path) Get(root payload.Value) (payload.Value, error) {
 		return nil, p.notFound(gap)
 	}
 	return v, nil
-}
-
-// follow is the value at the end of the path's lead, or nil.
-func (p *Path) follow(root payload.Value) payload.Value {
-	if len(p.lead) == 0 {
-		return root
-	}
-	return unwrap(p.lead.First(wrap(root)))
 }
 
 // before is the text of the path up to a step.

@@ -103,7 +103,7 @@ func (s *search) apply(step *step, v payload.Value, found []payload.Value) []pay
 			found = append(found, result)
 		}
 	case keyStep, indexStep:
-		if child := unwrap(step.selector.First(wrap(v))); child != nil {
+		if child := follow(step.selector, v); child != nil {
 			found = append(found, child)
 		}
 	default:

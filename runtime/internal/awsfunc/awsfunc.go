@@ -1,5 +1,5 @@
-// Package builtin holds what AWS's intrinsic functions and its JSONata functions have in common.
-package builtin
+// Package awsfunc holds what AWS's intrinsic functions and its JSONata functions have in common.
+package awsfunc
 
 import (
 	"crypto/md5"
