@@ -13,6 +13,9 @@ import (
 // BenchmarkRead100MB reports Read's time in bare scans of the same text, and its memory, the text included, in sizes of the text.
 func BenchmarkRead100MB(b *testing.B) {
 	run, round := &Run{}, succeed(called(noon, item(0)), item(1)).Events[1:6]
+	for i := range round {
+		round[i].Previous = 0
+	}
 	for range 87_000 {
 		extend(run, noon, round...)
 	}

@@ -23,6 +23,7 @@ type packer struct {
 	numbers map[string]int32 // by appendShapeKey
 	indexed int              // how many shapes are in numbers
 	events  []Event
+	layouts []*layout
 	texts   encoder
 	seen    []seenText
 	slots   []int
@@ -61,7 +62,8 @@ func (p *packer) pack(run *Run, input payload.Text) (string, int32) {
 }
 
 func (p *packer) appendRow(run *Run, input payload.Text) int32 {
-	p.events = appendSavable(p.events[:0], run.Events)
+	p.layouts = layoutsOf(run.Events, p.layouts)
+	p.events = appendSavable(p.events[:0], run.Events, p.layouts)
 	p.collectTexts(p.events, input)
 	number := p.shapeOf(p.events)
 	e := &p.row
@@ -147,9 +149,9 @@ func (p *packer) slotOf(t payload.Text) int {
 func (p *packer) shapeOf(events []Event) int32 {
 	for ; p.indexed < len(p.shapes); p.indexed++ {
 		s := p.shapes[p.indexed]
-		put(&p.numbers, string(appendShapeKey(nil, s.events, s.slots)), int32(p.indexed))
+		put(&p.numbers, string(appendShapeKey(nil, s.events, layoutsOf(s.events, nil), s.slots)), int32(p.indexed))
 	}
-	p.key = appendShapeKey(p.key[:0], events, p.slots)
+	p.key = appendShapeKey(p.key[:0], events, p.layouts, p.slots)
 	if number, ok := p.numbers[string(p.key)]; ok {
 		return number
 	}

@@ -116,7 +116,7 @@ func (r *reader) event(ev *Event, c *candidate, l *layout, at int) {
 		}
 	}
 	inner, outer := r.inner[c.inner:], r.outer[c.outer:]
-	if c.detailsKey == "" && l.key != "" {
+	if c.detailsKey == "" && l.key != "" && (l.known || l.payload != "") {
 		inner, outer = outer, nil // the details are flattened into the event
 	}
 	if l.has&hasFailure != 0 && l.known {

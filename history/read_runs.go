@@ -35,8 +35,14 @@ func (r *reader) runs() ([]*Run, error) {
 		x.lists, x.paged = append(x.lists, events), x.paged && f.paged
 		return x
 	}
+	var latest *execution
 	for _, p := range r.parts {
-		add(r.events[p.from:p.to:p.to], &p.facts)
+		x := add(r.events[p.from:p.to], &p.facts)
+		if n := len(x.lists); x == latest { // pages that follow one another need no copy
+			before := x.lists[n-2]
+			x.lists = append(x.lists[:n-2], before[:len(before)+p.to-p.from])
+		}
+		latest = x
 	}
 	for _, group := range r.logs {
 		group.paged = r.moreLogs
@@ -56,7 +62,7 @@ func (r *reader) runs() ([]*Run, error) {
 }
 
 func (r *reader) assemble(x *execution) (*Run, error) {
-	events := x.lists[0]
+	events := slices.Clip(x.lists[0])
 	if len(x.lists) > 1 {
 		events = slices.Concat(x.lists...)
 	}
@@ -123,7 +129,7 @@ func ordered(events []Event) ([]Event, error) {
 				ev.ID, payload.Printable(string(last.Type)), payload.Printable(string(ev.Type)))
 		}
 	}
-	return kept, nil
+	return slices.Clip(kept), nil
 }
 
 func (r *reader) fileLacks(x *execution, run *Run) []string {

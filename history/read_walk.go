@@ -277,7 +277,7 @@ func (r *reader) factsOf(c *candidate, start int, at place) *facts {
 	}
 	var name, column, value string
 	var hasStates, hasEvents bool
-	for _, m := range slices.Clone(r.outer[c.outer:]) {
+	for _, m := range r.outer[c.outer:] {
 		switch m.key {
 		case "executionArn":
 			f.arn = stringOf(m.raw)

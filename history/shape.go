@@ -90,11 +90,25 @@ func withTexts(events []Event, text func(payload.Text) payload.Text, cause func(
 	return events
 }
 
+// layoutsOf gives each event's layout. It overwrites those of the child before, which mostly fit.
+func layoutsOf(events []Event, before []*layout) []*layout {
+	layouts := before[:0]
+	for i := range events {
+		if i < len(before) && before[i].typ == events[i].Type {
+			layouts = append(layouts, before[i])
+		} else {
+			layouts = append(layouts, layoutOf(events[i].Type))
+		}
+	}
+	return layouts
+}
+
 // appendSavable adds events without the members that their types lack in a file,
 // so that a row fits its shape whether that was made here or read back.
-func appendSavable(dst, events []Event) []Event {
-	for _, ev := range events {
-		l := layoutOf(ev.Type)
+func appendSavable(dst, events []Event, layouts []*layout) []Event {
+	dst = append(dst, events...)
+	for i, l := range layouts {
+		ev := &dst[len(dst)-len(events)+i]
 		if l.name == "" {
 			ev.Name = ""
 		}
@@ -114,7 +128,6 @@ func appendSavable(dst, events []Event) []Event {
 			details := *ev.Details
 			details.Assigned, ev.Details = nil, &details
 		}
-		dst = append(dst, ev)
 	}
 	return dst
 }
@@ -122,7 +135,7 @@ func appendSavable(dst, events []Event) []Event {
 var noFailure Failure
 
 // appendShapeKey adds bytes that are equal for savable histories of one shape, whatever their times.
-func appendShapeKey(key []byte, events []Event, slots []int) []byte {
+func appendShapeKey(key []byte, events []Event, layouts []*layout, slots []int) []byte {
 	key = appendNumber(key, len(events))
 	for i := range events {
 		ev := &events[i]
@@ -133,7 +146,7 @@ func appendShapeKey(key []byte, events []Event, slots []int) []byte {
 			key = appendString(key, ev.Failure.Error)
 		}
 		if ev.Details != nil {
-			key = ev.Details.appendKey(key, layoutOf(ev.Type).has)
+			key = ev.Details.appendKey(key, layouts[i].has)
 		}
 		key = append(key, 0)
 	}

@@ -88,7 +88,7 @@ func TestUnknownThingsSurvive(t *testing.T) {
 {"type":"ExecutionStarted","id":1,"previousEventId":0,"executionStartedEventDetails":{"input":"{}","inputDetails":{"truncated":false},"stateMachineAliasArn":"a"},"new_member":[1.0]},
 {"type":"AgentStateEntered","id":2,"previousEventId":0,"stateEnteredEventDetails":{"name":"A","input":"1","inputDetails":{"truncated":false}}},
 {"type":"AgentThought","id":3,"previousEventId":2,"agentThoughtEventDetails":{"name":"n","output":"{}","Tokens":3}},
-{"type":"AgentRested","id":4,"previousEventId":3},
+{"type":"AgentRested","id":4,"previousEventId":3,"for":2},
 {"type":"AgentWoke","id":5,"previousEventId":4,"agentEventDetails":{}},
 {"type":"MapStateFailed","id":6,"previousEventId":5,"mapStateFailedEventDetails":{"error":"E"}},
 {"type":"ExecutionFailed","id":7,"previousEventId":6,"executionFailedEventDetails":{"error":"E","cause":""}}],

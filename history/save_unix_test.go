@@ -1,0 +1,31 @@
+//go:build unix
+
+package history
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+func TestAFailedSaveLeavesTheOldFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "run.json")
+	var limit syscall.Rlimit
+	if err := errors.Join(os.WriteFile(path, []byte("old"), 0o600), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit)); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100, Max: limit.Max}); err != nil {
+		t.Fatal(err)
+	}
+	saveErr := kinds()["plain"].Save(path)
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(path)
+	if entries, _ := os.ReadDir(dir); !errors.Is(saveErr, syscall.EFBIG) || string(text) != "old" || len(entries) != 1 {
+		t.Errorf("got %v, and %q among %v", saveErr, text, entries)
+	}
+}
