@@ -6,21 +6,26 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
+
+	"stepback/history/payload"
 )
 
 func TestAFailedSaveLeavesTheOldFile(t *testing.T) {
+	const size = 1 << 20 // the limit holds for the log of `go test` too
+	run := called(noon, payload.Raw(strings.Repeat("1", size)))
 	dir := t.TempDir()
 	path := filepath.Join(dir, "run.json")
 	var limit syscall.Rlimit
 	if err := errors.Join(os.WriteFile(path, []byte("old"), 0o600), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit)); err != nil {
 		t.Fatal(err)
 	}
-	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100, Max: limit.Max}); err != nil {
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: limit.Max}); err != nil {
 		t.Fatal(err)
 	}
-	saveErr := kinds()["plain"].Save(path)
+	saveErr := run.Save(path)
 	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
 		t.Fatal(err)
 	}
