@@ -74,8 +74,8 @@ func (e *env) context() payload.Value {
 	if kind := v.state.Type; kind == asl.Task || kind == asl.Parallel || kind == asl.Map {
 		retries = payload.Int(v.retryCount())
 	}
-	if v.state.Resource.Callback || v.state.Resource.Kind == asl.Activity {
-		task = object("Token", payload.String(v.token()))
+	if resource := v.state.Resource; resource.Callback || resource.Sync || resource.Kind == asl.Activity {
+		task = object("Token", payload.String(cmp.Or(e.token, v.token())))
 	}
 	if e.item != nil {
 		mapItem = object("Item", e.item)

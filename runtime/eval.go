@@ -20,6 +20,7 @@ type env struct {
 
 	result, errorOutput payload.Value // for $states
 	item                payload.Value // $$.Map.Item, in an ItemSelector
+	token               string        // the recording's task token, in a rerun
 	itemIndex           int
 	trace               *Explanation  // nil in a run
 	subject             payload.Value // `$` in JSONata, which only the debugger sets

@@ -59,7 +59,7 @@ func Start(c Config) (*Execution, error) {
 	seed := place(c.Seed).then(0)
 	run := newRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.uuid()), cmp.Or(c.Workflow, history.Standard))
 	run.Setup = setup
-	if c.Recording != nil && c.Recording.ARN != "" && c.Name == "" {
+	if c.Recording != nil && c.Recording.ARN != "" && c.Name == "" { // so that the context object is as recorded
 		run.Name, run.ARN, run.Machine = c.Recording.Name, c.Recording.ARN, c.Recording.Machine
 	}
 	x.root = x.newProcess(run, c.Machine, seed)

@@ -56,7 +56,11 @@ func (p *process) hops() []history.Hop {
 
 func (p *process) start(input payload.Text) {
 	p.input, p.began = cmp.Or[payload.Value](input.Value(), payload.Null{}), p.x.now
-	p.emit(history.Event{Type: history.ExecutionStarted, Payload: input, Details: startDetails})
+	details := startDetails
+	if p.recording != nil && p.recording.line.Run().Events[0].Type == history.ExecutionStarted {
+		details = cmp.Or(p.recording.line.Run().Events[0].Details, details)
+	}
+	p.emit(history.Event{Type: history.ExecutionStarted, Payload: input, Details: details})
 	p.main = p.newMain()
 	p.setDeadline(p.began)
 	p.main.schedule(p.x.now, (*thread).start)

@@ -140,6 +140,18 @@ func (rv *recordedVisit) attempt(index int) *timeline.Node {
 	return rv.node.Children[index]
 }
 
+// recordedToken is what the recorded call had where these arguments have the task token, or "".
+func (v *visit) recordedToken(arguments payload.Value) string {
+	if try := v.recorded.attempt(v.attempts); try != nil && arguments != nil {
+		for _, field := range timeline.Fields(v.recorded.line.Input(try).Value(), arguments) {
+			if stringOf(field.B) == v.token() {
+				return stringOf(field.A)
+			}
+		}
+	}
+	return ""
+}
+
 // compareCall notes a call that the recording lacks, or made with other parameters.
 func (r *recording) compareCall(v *visit) {
 	if r == nil || !r.rerun || v.call == nil {

@@ -72,6 +72,9 @@ func (e *env) request() (payload.Value, *history.Details, *problem) {
 
 func (v *visit) scheduleCall(e *env) *problem {
 	arguments, details, trouble := e.request()
+	if e.token = v.recordedToken(arguments); e.token != "" {
+		arguments, details, trouble = e.request()
+	}
 	if trouble != nil {
 		return trouble
 	}
