@@ -44,7 +44,7 @@ func (s *Session) redriven() (run *history.Run, behind bool, err error) {
 
 func (f *fork) redriveConfig() runtime.Config {
 	c := f.config
-	c.Faults, c.After, c.CrashAt = f.forRedrive, f.waited, ""
+	c.Faults, c.After, c.CrashAt, c.Recording = f.forRedrive, f.waited, "", nil
 	return c
 }
 

@@ -25,6 +25,7 @@ type fork struct {
 	unsaved    bool
 	earlier    int // how many of the run's earlier attempts are listed as forks
 
+	steps    int                       // that the interpreter has taken
 	since    time.Time                 // when the execution took over
 	children map[*history.Run]*tracker // the running executions that it has stepped
 }
@@ -76,6 +77,7 @@ func (f *fork) leave() { f.levels = f.levels[:len(f.levels)-1] }
 
 // catchUp folds in what the interpreter wrote. The levels above the one in view stay at their ends.
 func (f *fork) catchUp() {
+	f.steps++
 	for i, l := range f.levels {
 		l.timeline.Update()
 		l.ranLive = true
@@ -113,7 +115,14 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 		return ErrNoDefinition
 	}
 	old, l := s.fork, s.level()
-	x, err := runtime.Fork(s.Root(), runtime.Position{Hops: l.hops, Cursor: position}, edit, c)
+	now := c
+	now.From, now.Faults = old.execution, unspent(c.Faults, len(old.config.Faults), l, position)
+	if len(s.Root().Earlier) > 0 || slices.ContainsFunc(s.Root().Notes, func(n history.Note) bool {
+		return n.Kind == history.NoteCrash && !n.Time.After(l.run.Events[position].Time)
+	}) {
+		now.CrashAt = "" // it has happened
+	}
+	x, err := runtime.Fork(s.Root(), runtime.Position{Hops: l.hops, Cursor: position}, edit, now)
 	if err != nil {
 		return err
 	}
@@ -125,6 +134,26 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	f.level().pinned = l.pinned
 	s.add(f)
 	return nil
+}
+
+// unspent is the faults, of which so many are old, less the times that those had struck by a position.
+func unspent(faults []runtime.Fault, old int, l *level, position int) (left []runtime.Fault) {
+	for i, fault := range faults {
+		if i < old && fault.Times > 0 && fault.Slow == 0 {
+			for _, call := range l.timeline.Calls() {
+				items := call.Node.Items()
+				reached := len(items) >= len(fault.Items) && slices.Equal(items[:len(fault.Items)], fault.Items)
+				if source, _ := l.timeline.Source(call.Node, position); source == history.FromFault && call.Node.Name == fault.State && reached {
+					fault.Times--
+				}
+			}
+			if fault.Times <= 0 {
+				continue
+			}
+		}
+		left = append(left, fault)
+	}
+	return left
 }
 
 // Fork describes one of the session's runs.

@@ -108,6 +108,16 @@ func (s *Session) Live() bool { return s.fork.live() }
 // Waited is the time that Wait has let pass since the run's end.
 func (s *Session) Waited() time.Duration { return s.fork.waited }
 
+// Version is comparable, and changes whenever Root, or what a redrive of it would do, may have.
+type Version struct {
+	run    *history.Run
+	steps  int
+	waited time.Duration
+}
+
+// Version is that of the fork in view.
+func (s *Session) Version() Version { return Version{s.Root(), s.fork.steps, s.fork.waited} }
+
 // Warnings say what the recording lacks, and where the definition does not fit it.
 func (s *Session) Warnings() []string {
 	warnings := slices.Concat(s.Run().Missing, s.fork.warnings)

@@ -28,6 +28,7 @@ const (
 	Accent   Style = "34"
 	Special  Style = "35"
 	Active   Style = "36"
+	Tab      Style = "1;4" // the current one of a row of tabs
 )
 
 // With combines two styles.

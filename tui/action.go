@@ -1,0 +1,251 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/tui/internal/theme"
+)
+
+func (m *model) forkCount() int {
+	forks, _ := m.session.Forks()
+	return len(forks)
+}
+
+// forkedBy says that something has made the fork that is now in view.
+func (m *model) forkedBy(what string) {
+	m.epoch++
+	m.follow()
+	m.say(fmt.Sprintf("%s forks the run at event %d. c runs on; F has the old run.", what, m.session.Run().Last().ID))
+}
+
+func (m *model) inject(fault runtime.Fault, err error) error {
+	before := m.forkCount()
+	if err == nil {
+		err = m.session.Inject(fault)
+	}
+	if err != nil {
+		return err
+	}
+	if m.forkCount() > before {
+		m.forkedBy("The fault")
+	} else {
+		m.say("Injected: " + fault.String())
+	}
+	t, cursor := m.session.Timeline(), m.session.Cursor()
+	if visits := t.Visits(fault.State); len(visits) > 0 && len(visits[0].Items()) == 0 && !slices.ContainsFunc(visits, func(n *timeline.Node) bool { return n.EndAt(cursor) < 0 }) && t.Root().StatusAt(cursor) == timeline.Running && redrives(t) == 0 {
+		m.message = message{fault.State + " has already run, so the fault strikes only if it runs again: r restarts with it.", theme.Warning}
+	}
+	return nil
+}
+
+func (m *model) clearFaults() error {
+	m.session.ClearFaults()
+	m.say("No faults are injected.")
+	return nil
+}
+
+func (m *model) abort() error {
+	defer m.follow()
+	return m.session.Abort()
+}
+
+func (m *model) crash() error {
+	if err := m.session.Crash(); err != nil {
+		return err
+	}
+	m.follow()
+	switch m.session.Root().Workflow {
+	case history.Express:
+		m.say("The service crashed. Express starts again from the first state, so earlier Tasks are called twice. F lists the earlier attempt.")
+	case history.ExpressSync:
+		m.say("The service crashed. A synchronous Express execution is lost: no later Task is called.")
+	default:
+		m.say("The service crashed. Standard carries on from its history, and calls nothing twice.")
+	}
+	return nil
+}
+
+func (m *model) offerRestart() error {
+	if m.file.changed {
+		return m.offerReload()
+	}
+	return m.restart("", nil)
+}
+
+func (m *model) restart(name string, machine *asl.Machine) error {
+	if err := m.session.Restart(name, machine); err != nil {
+		return err
+	}
+	m.epoch++
+	m.follow()
+	if m.say("Restarted."); len(m.session.Faults()) > 0 {
+		m.say(fmt.Sprintf("Restarted with %s; :clear lifts them.", plural(len(m.session.Faults()), "injected fault")))
+	}
+	return nil
+}
+
+func (m *model) openPlan() error {
+	plan, err := m.session.Plan()
+	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
+	}
+	if err != nil {
+		return err
+	}
+	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
+	if faults := len(m.session.Faults()); faults > 0 {
+		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
+	}
+	text := func(width int) []string {
+		var lines []string
+		for _, step := range plan.Steps {
+			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-7s ", step.Action)
+			for i, line := range wrap(step.Text, theme.Plain, width-len(lead)) {
+				if i > 0 {
+					lead = strings.Repeat(" ", len(lead))
+				}
+				lines = append(lines, actionStyle(step.Action).Paint(lead)+line)
+			}
+		}
+		for _, warning := range plan.Warnings {
+			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
+		}
+		return append(append(lines, ""), wrap(note, theme.Faint, width)...)
+	}
+	m.open(&pager{heading: "Redrive would", text: text, choices: []choice{{key: "enter", label: "redrive", do: (*model).redrive}}})
+	return nil
+}
+
+func actionStyle(action string) theme.Style {
+	switch action {
+	case "keep":
+		return theme.Good
+	case "restart":
+		return theme.Warning
+	case "fail again", "refuse":
+		return theme.Bad
+	}
+	return theme.Active
+}
+
+func (m *model) redrive() error {
+	if err := m.session.Redrive(); err != nil {
+		return err
+	}
+	m.epoch++
+	m.follow()
+	m.say("Redriven, and paused: c continues, s steps.")
+	return nil
+}
+
+func (m *model) save(path string) error {
+	path = unquoted(path)
+	if err := m.checkTarget(path); err != nil {
+		return err
+	}
+	run := m.session.Root()
+	if err := m.options.Save(run, expandHome(path)); err != nil {
+		return fmt.Errorf("not saved: %w", err)
+	}
+	m.session.Saved()
+	m.message = message{fmt.Sprintf("Saved %s to %s", plural(len(run.Events), "event"), path), theme.Good}
+	return nil
+}
+
+// checkTarget keeps a slip of the tab key from writing over the definition, which may be a whole template.
+func (m *model) checkTarget(path string) error {
+	target, err := os.Stat(expandHome(path))
+	definition, other := os.Stat(m.file.path)
+	if err == nil && other == nil && os.SameFile(target, definition) {
+		return fmt.Errorf("%s is the definition's own file: give another name", path)
+	}
+	return nil
+}
+
+func (m *model) export(path string) error {
+	path = unquoted(path)
+	if err := errors.Join(m.needsDefinition(), m.checkTarget(path)); err != nil {
+		return err
+	}
+	if err := os.WriteFile(expandHome(path), []byte(payload.Indented(m.session.Definition().Source)+"\n"), 0o666); err != nil {
+		return err
+	}
+	m.message = message{"Wrote the definition to " + path, theme.Good}
+	return nil
+}
+
+func unquoted(text string) string {
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '"' || text[0] == '\'') {
+		return text[1:last]
+	}
+	return text
+}
+
+// watchedFile is the definition's file. It is looked at on each key and on focus, so an idle screen does no work.
+type watchedFile struct {
+	path     string
+	modified time.Time
+	size     int64
+	changed  bool
+}
+
+func (f *watchedFile) note(path string) {
+	*f = watchedFile{path: path}
+	if info, err := os.Stat(path); err == nil {
+		f.modified, f.size = info.ModTime(), info.Size()
+	}
+}
+
+func (f *watchedFile) check() {
+	if f.path == "" {
+		return
+	}
+	if info, err := os.Stat(f.path); err == nil && info.Mode().IsRegular() {
+		f.changed = !info.ModTime().Equal(f.modified) || info.Size() != f.size
+	}
+}
+
+func (m *model) offerReload() error {
+	if m.options.Reload == nil {
+		return errors.New("the definition did not come from a file: e edits it")
+	}
+	read := m.file
+	read.note(read.path)
+	machine, err := m.options.Reload()
+	if err != nil {
+		m.file = read
+		m.open(&pager{heading: "The definition can't be loaded", text: func(width int) []string { return wrap(err.Error(), theme.Bad, width) }})
+		return nil
+	}
+	option := func(key, label string, do func(*model) error) choice {
+		return choice{key: key, label: label, do: func(m *model) error {
+			err := do(m)
+			if err == nil {
+				m.file = read
+			}
+			return err
+		}}
+	}
+	m.open(menuOf("Reload the definition", prose("The run in view is kept: F lists it, and compares the two."),
+		option("r", "Restart with the new definition", func(m *model) error { return m.restart("", machine) }),
+		option("f", "Fork from here with the new definition", func(m *model) error {
+			err := m.session.Reload(machine)
+			if err == nil {
+				m.forkedBy("The new definition")
+			}
+			return err
+		}),
+		option("i", "Ignore the change", just(func(*model) {})),
+	))
+	return nil
+}

@@ -1,0 +1,114 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// completion is a word to offer, and the whole line once it is taken.
+type completion struct{ word, line string }
+
+// completer offers ends for a command's argument. It gives the part that stays, and the words that may follow it.
+type completer func(m *model, argument string) (kept string, words []string)
+
+func (m *model) complete(line string) (found []completion) {
+	name, argument, named := strings.Cut(line, " ")
+	if !named {
+		for _, c := range commandTable() {
+			if strings.HasPrefix(c.name, name) {
+				found = append(found, completion{c.name, c.name + " "})
+			}
+		}
+		return found
+	}
+	c, err := commandNamed(name)
+	if err != nil || c.complete == nil {
+		return nil
+	}
+	kept, words := c.complete(m, argument)
+	typed := strings.ToLower(argument[len(kept):])
+	// What begins so comes before what merely holds it.
+	for _, begins := range [...]bool{true, false} {
+		for _, word := range words {
+			if at := strings.Index(strings.ToLower(word), typed); at >= 0 && (at == 0) == begins {
+				found = append(found, completion{word, name + " " + kept + word})
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
+
+func completeState(m *model, _ string) (string, []string) { return "", m.session.States() }
+
+func completeBreak(m *model, _ string) (string, []string) {
+	words := append(m.session.States(), "error")
+	return "", append(words, m.variableNames()...)
+}
+
+func (m *model) variableNames() (names []string) {
+	for _, v := range m.variables() {
+		names = append(names, "$"+v.Name)
+	}
+	return names
+}
+
+func completeVariable(m *model, _ string) (string, []string) { return "", m.variableNames() }
+
+func completeWatch(m *model, _ string) (kept string, words []string) {
+	for _, watch := range m.session.Watches() {
+		words = append(words, watch.Text)
+	}
+	return "", words
+}
+
+// completeFault completes a field of a fault's spec.
+func completeFault(fields ...string) completer {
+	return func(m *model, spec string) (string, []string) {
+		start := strings.LastIndexByte(spec, ',') + 1
+		switch key, _, hasValue := strings.Cut(spec[start:], "="); {
+		case !hasValue && start == 0:
+			var words []string
+			for _, name := range m.session.States() {
+				words = append(words, csvField("state="+name))
+			}
+			return "", words
+		case !hasValue:
+			return spec[:start], fields
+		case key == "state":
+			return spec[:start] + "state=", m.session.States()
+		case key == "error":
+			first, _, _ := strings.Cut(spec, ",")
+			machine, _ := m.session.Machine()
+			return spec[:start] + "error=", errorNames(machine.State(strings.TrimPrefix(first, "state=")))
+		}
+		return spec, nil
+	}
+}
+
+func completeFile(_ *model, path string) (folder string, names []string) {
+	folder, typed := filepath.Split(path)
+	entries, _ := os.ReadDir(filepath.Join(expandHome(folder), ".")) // what can't be read offers nothing
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case !strings.HasPrefix(name, typed), name[0] == '.' && typed == "":
+		case entry.IsDir():
+			names = append(names, name+"/")
+		default:
+			names = append(names, name)
+		}
+	}
+	return folder, names
+}
+
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}

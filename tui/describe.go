@@ -1,0 +1,322 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+const timeLayout = "2006-01-02 15:04:05.000Z"
+
+var answeredBy = map[history.Source]string{
+	history.FromMock: "from the mock file", history.FromStub: "stubbed", history.FromFault: "injected", history.FromUser: "typed in",
+	history.FromWorker: "from real code", history.FromRecording: "from the recording", history.FromNested: "from the nested machine",
+}
+
+func (m *model) describeData(p *sections, now subject) {
+	switch {
+	case now.child >= 0:
+		describeChild(p, m.scene().page.run, now.child)
+	case now.event >= 0:
+		m.describeEvent(p, now.event)
+	case m.reached(p):
+		m.describeVisit(p)
+	}
+}
+
+// reached reports whether the selected state has a visit at the cursor, and otherwise says so.
+func (m *model) reached(p *sections) bool {
+	s := m.session
+	switch visit, state := s.Selection().Visit, m.selectedState(); {
+	case visit != nil && visit.First() <= s.Cursor():
+		return true
+	case visit != nil:
+		p.add(faint("This is still to come at the cursor. Press . to go there."))
+	case state != nil && m.inMapRun():
+		p.add(faint("This state runs in the children of a Map Run. Press m to list them, and enter to open one."))
+	default:
+		p.add(faint("Not reached at the cursor."))
+	}
+	return false
+}
+
+func (m *model) inMapRun() bool {
+	_, scope := m.session.Machine()
+	for in := m.selectedState().Scope; in != scope && in.Parent != nil; in = in.Parent.Scope {
+		if in.Parent.Map != nil && in.Parent.Map.Distributed {
+			return len(m.session.Run().MapRuns) > 0
+		}
+	}
+	return false
+}
+
+func (p *sections) failure(failure *history.Failure, note string) {
+	if failure == nil {
+		return
+	}
+	if note != "" {
+		note = " (" + note + ")"
+	}
+	p.add(pane.Spans(pane.Span{Text: cmp.Or(failure.Error, "An error with no name"), Style: theme.Bad.With(theme.Strong)}, pane.Span{Text: note, Style: theme.Faint}))
+	// A Lambda function's cause is JSON, whose message is easier to read as a field.
+	if cause, _ := payload.Parse(failure.Cause); payload.Kind(cause) == "object" {
+		p.add(pane.JSON("Cause", cause))
+	} else if failure.Cause != "" {
+		p.add(pane.Text(theme.Plain, failure.Cause))
+	}
+}
+
+func (p *sections) payload(title string, text payload.Text, note string) {
+	if !text.IsZero() {
+		p.part(pane.Section{Title: title, Payload: text, Note: note})
+	}
+}
+
+func (m *model) describeVisit(p *sections) {
+	t, cursor := m.session.Timeline(), m.session.Cursor()
+	visit, attempt := m.session.Selection().Visit, m.attempt()
+	status, failure, source := visit.StatusAt(cursor), t.Failure(visit, cursor), ""
+	if attempt != nil {
+		if from, started := t.Source(attempt, cursor); started {
+			source = answeredBy[from]
+		}
+		if own := t.Failure(attempt, cursor); own != nil && (failure == nil || attempt != visit.ChildAt(cursor)) {
+			failure = own
+		}
+	}
+	look := theme.Of(status)
+	p.add(pane.Spans(pane.Span{Text: visit.Type + " "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, visit, cursor), Style: theme.Faint}))
+	if attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded {
+		p.failure(failure, "")
+	} else {
+		p.failure(failure, source)
+	}
+	notes := t.Notes(visit)
+	if attempt != nil {
+		notes = append(notes[:len(notes):len(notes)], t.Notes(attempt)...)
+	}
+	m.describeNotes(p, notes)
+	if hop, ok := m.session.Started(); ok && hop.MapRun >= 0 {
+		run := m.session.Run().MapRuns[hop.MapRun]
+		c := run.Executions
+		p.part(pane.Section{Title: "Map Run", Note: "enter lists its children"})
+		p.add(pane.Text(theme.Plain, fmt.Sprintf("%s: %d of %d succeeded, %d failed", run.Status, c.Succeeded, c.Total, c.Failed+c.TimedOut)))
+	} else if ok {
+		nested := m.session.Run().Nested[hop.Index].Run
+		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
+	}
+	if iteration := m.session.Iteration(); iteration != nil && iteration.Visit() == visit {
+		p.payload(fmt.Sprintf("Item #%d", iteration.Index), t.Input(iteration), theme.Of(iteration.StatusAt(cursor)).Word)
+	}
+	input := t.Input(visit)
+	if p.payload("Input", input, ""); input.IsZero() {
+		p.part(faint("The recording holds no input or output."))
+	}
+	output := t.Output(visit, cursor)
+	if attempt != nil && visit.Type == "Task" {
+		if sent := t.Input(attempt); sent.String() != input.String() {
+			p.payload("Sent", sent, "")
+		}
+		if result := t.Output(attempt, cursor); result.String() != output.String() {
+			p.payload("Result", result, source)
+			source = ""
+		}
+	}
+	if status != timeline.Succeeded {
+		source = ""
+	}
+	p.payload("Output", output, source)
+	m.describeAttempts(p, visit)
+}
+
+func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int) string {
+	events, word, end := t.Run().Events, " in ", n.EndAt(cursor)
+	if end < 0 {
+		word, end = " for ", cursor
+	}
+	if end == n.First() {
+		return ""
+	}
+	return word + pane.Duration(events[end].Time.Sub(events[n.First()].Time))
+}
+
+func (m *model) describeAttempts(p *sections, visit *timeline.Node) {
+	const most = 20
+	t, cursor := m.session.Timeline(), m.session.Cursor()
+	attempts := visit.Begun(cursor)
+	if len(attempts) < 2 {
+		return
+	}
+	p.part(pane.Heading("Attempts"))
+	for _, attempt := range attempts[max(len(attempts)-most, 0):] {
+		look := theme.Of(attempt.StatusAt(cursor))
+		word, when := look.Word, " t+"+pane.Duration(t.Run().Events[attempt.First()].Time.Sub(t.Run().Events[0].Time))
+		if failure := t.Failure(attempt, cursor); failure != nil {
+			word = cmp.Or(failure.Error, word)
+		}
+		if attempt.Redrive > 0 {
+			when += fmt.Sprintf(", redrive %d", attempt.Redrive)
+		}
+		p.add(pane.Spans(pane.Span{Text: fmt.Sprintf("%s %d ", look.Glyph, attempt.Index+1), Style: look.Style}, pane.Span{Text: word}, pane.Span{Text: when, Style: theme.Faint}))
+	}
+}
+
+func (m *model) describeNotes(p *sections, notes []history.Note) {
+	run := m.session.Run()
+	now := &run.Events[m.session.Cursor()]
+	for _, note := range notes {
+		switch {
+		case note.After > now.ID || note.Text == "" || note.Kind == history.NoteError || note.Kind == history.NoteInjected:
+		case note.Kind == history.NoteLog:
+			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, note.Text))
+		case note.Kind != history.NoteAbandoned:
+			p.add(pane.Text(theme.Warning, sentence(note.Text)))
+		case now.Time.Before(note.Time) && now.Type.Outcome() == history.Running:
+			p.add(pane.Text(theme.Warning, "Abandoned: its worker is still running, for "+pane.Duration(note.Time.Sub(now.Time))+" more."))
+		default:
+			p.add(pane.Text(theme.Warning, "Abandoned: its worker ran on until t+"+pane.Duration(note.Time.Sub(run.Events[0].Time))+". "+sentence(note.Text)))
+		}
+	}
+}
+
+func (m *model) describeEvent(p *sections, position int) {
+	t := m.session.Timeline()
+	e := &t.Run().Events[position]
+	p.add(pane.Section{Title: string(e.Type), Note: fmt.Sprintf("%d ← %d", e.ID, e.Previous)}, faint(e.Time.UTC().Format(timeLayout)))
+	p.failure(e.Failure, "")
+	p.fact("answer", answeredBy[e.Source])
+	if d := e.Details; d != nil {
+		p.fact("resourceType", d.ResourceType)
+		p.fact("resource", d.Resource)
+		p.fact("region", d.Region)
+		p.fact("role", d.RoleARN)
+		p.fact("mapRunArn", d.MapRunARN)
+		p.fact("location", d.Location)
+		for _, limit := range [...]struct {
+			name    string
+			seconds int
+		}{{"timeout", d.Timeout}, {"heartbeat", d.Heartbeat}} {
+			if limit.seconds > 0 {
+				p.fact(limit.name, strconv.Itoa(limit.seconds)+"s")
+			}
+		}
+		for _, v := range d.Assigned {
+			p.add(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value, Note: "assigned"})
+		}
+	}
+	m.describeNotes(p, notesOn(t, position))
+	title, note := "Output", ""
+	switch {
+	case e.Type.CallStep() == "Scheduled":
+		title = "Parameters"
+	case e.Type.Entered() || e.Type == history.ExecutionStarted:
+		title = "Input"
+	}
+	if e.Truncated {
+		note = "cut short by AWS"
+	}
+	p.payload(title, e.Payload, note)
+}
+
+func describeChild(p *sections, run *history.MapRun, index int) {
+	child := run.Child(index)
+	word, style := statusWord(child.Status)
+	switch child.Status {
+	case history.Running, history.Pending, history.PendingRedrive:
+		word, style = string(child.Status), theme.Active
+	}
+	about := ""
+	if !child.Stop.IsZero() {
+		about = " in " + pane.Duration(child.Stop.Sub(child.Start))
+	}
+	if child.Redrives > 0 {
+		about += ", " + plural(child.Redrives, "redrive")
+	}
+	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: about, Style: theme.Faint}))
+	p.failure(child.Failure, "")
+	p.payload("Input", child.Input, "")
+	p.payload("Output", child.Output, "")
+	p.part()
+	p.fact("ARN", run.ChildARN(index))
+}
+
+func (m *model) variables() []timeline.Variable {
+	t := m.session.Timeline()
+	return t.Variables(cmp.Or(m.session.Selection().Visit, t.Root()), m.session.Cursor())
+}
+
+func (m *model) describeVariables(p *sections) {
+	for _, v := range m.variables() {
+		note := "given at the start"
+		if v.SetBy != nil {
+			note = "set by " + v.SetBy.Name + itemLabel(v.SetBy.Items())
+		}
+		p.part(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value}, faint("  "+note))
+	}
+	if len(*p) == 0 {
+		p.add(faint("No variables are in scope here. A state sets them with Assign."))
+	}
+}
+
+func (m *model) describeDefinition(p *sections) {
+	switch machine, state := m.session.Definition(), m.selectedState(); {
+	case machine == nil:
+		p.add(faint("The recording has no definition, so the graph is inferred from its events. Open it with --definition FILE."))
+	case state == nil:
+		p.add(faint("The definition has no such state."), pane.JSON("Definition", machine.Source))
+	default:
+		p.add(pane.JSON(state.Name, state.Source))
+	}
+}
+
+func (m *model) describeRun(p *sections) {
+	s := m.session
+	run := s.Run()
+	word, style := statusWord(run.Status())
+	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), plural(len(run.Events), "event")), Style: theme.Faint}))
+	if run.Status() != history.Running {
+		p.failure(run.Last().Failure, "")
+	}
+	for _, warning := range m.warnings() {
+		p.add(pane.Text(theme.Warning, warning))
+	}
+	p.part(pane.Heading("Cost"))
+	if m.job.active() && !m.job.playing {
+		p.add(faint("It is worked out when the run pauses."))
+	} else {
+		for _, line := range m.inspector.cost.get(s.Version(), func() runtime.Cost { return runtime.EstimateCost(s.Root()) }).Lines() {
+			p.add(pane.Text(theme.Plain, line))
+		}
+	}
+	p.part(pane.Heading("Execution"))
+	p.fact("type", workflowName(run.Workflow))
+	p.fact("name", run.Name)
+	p.fact("started", run.Events[0].Time.UTC().Format(time.DateTime)+"Z")
+	if setup := s.Root().Setup; setup != nil {
+		p.fact("seed", strconv.FormatUint(setup.Seed, 10))
+	}
+	if s.Waited() > 0 {
+		p.fact("waited", longDuration(s.Waited()))
+	}
+	if len(run.Earlier) > 0 {
+		p.fact("earlier", plural(len(run.Earlier), "interrupted attempt")+": F lists them")
+	}
+	p.fact("ARN", run.ARN)
+	for _, fault := range s.Faults() {
+		p.fact("fault", fault.String())
+	}
+	if first := &run.Events[0]; first.Type == history.ExecutionStarted {
+		p.payload("Input", first.Payload, "")
+	}
+	if run.Status() == history.Succeeded {
+		p.payload("Output", run.Last().Payload, "")
+	}
+}

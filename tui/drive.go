@@ -1,0 +1,89 @@
+package tui
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// driver works a model with no terminal. After each message it settles: every
+// command runs to its end, and nothing waits for a timer.
+type driver struct {
+	*model
+	exited bool
+}
+
+func drive(m *model, width, height int) *driver {
+	m.after = func(_ time.Duration, msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
+	d := &driver{model: m}
+	d.feed(tea.WindowSizeMsg{Width: width, Height: height})
+	return d
+}
+
+// feed gives the model a message, and then all that follow from it.
+func (d *driver) feed(msg tea.Msg) {
+	for queue := []tea.Cmd{func() tea.Msg { return msg }}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == nil {
+			continue
+		}
+		switch msg := queue[0]().(type) {
+		case tea.BatchMsg:
+			queue = append(queue, msg...)
+		case tea.QuitMsg:
+			d.exited = true
+		default:
+			_, cmd := d.Update(msg)
+			queue = append(queue, cmd)
+		}
+	}
+}
+
+// keys presses keys, each as keyPresses reads it.
+func (d *driver) keys(names ...string) {
+	for _, name := range names {
+		for _, key := range keyPresses(name) {
+			d.feed(key)
+		}
+		d.render() // some keys act on what was last drawn
+	}
+}
+
+// screen is the screen as plain text.
+func (d *driver) screen() string {
+	var text strings.Builder
+	for _, line := range d.render() {
+		text.WriteString(strings.TrimRight(ansi.Strip(line), " ") + "\n")
+	}
+	return text.String()
+}
+
+// keyPresses are those of a key's name ("s", "enter", "ctrl+s"), or else of
+// typing the text. A whole command or search (":save x", "/x") ends with enter.
+func keyPresses(name string) (presses []tea.KeyPressMsg) {
+	named := map[string]rune{
+		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "backspace": tea.KeyBackspace,
+		"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
+		"home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
+	}
+	if code, ok := named[name]; ok {
+		return append(presses, tea.KeyPressMsg{Code: code})
+	}
+	if name == "space" {
+		name = " "
+	}
+	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && rest != "" {
+			return append(presses, tea.KeyPressMsg{Code: keyPresses(rest)[0].Code, Mod: mod})
+		}
+	}
+	for _, r := range name {
+		presses = append(presses, tea.KeyPressMsg{Code: r, Text: string(r)})
+	}
+	if utf8.RuneCountInString(name) > 1 && (name[0] == ':' || name[0] == '/') {
+		presses = append(presses, tea.KeyPressMsg{Code: tea.KeyEnter})
+	}
+	return presses
+}

@@ -1,0 +1,224 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"stepback/history"
+	"stepback/runtime"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/theme"
+)
+
+const (
+	slice    = 30 * time.Millisecond // of work between two looks at the keys
+	playPace = 600 * time.Millisecond
+)
+
+// job is long work that goes on between keys. There is one at a time.
+type job struct {
+	id      int    // tags its messages, so that those of a job that was given up are dropped
+	doing   string // for the message line; "" when there is no job
+	playing bool
+	cancel  context.CancelFunc // set while a call is out on another goroutine
+	done    chan struct{}      // closed when that call has returned
+}
+
+func (j *job) active() bool { return j.doing != "" }
+
+// resumed carries a job on, in Update.
+type resumed struct {
+	job  int
+	then func()
+}
+
+func (m *model) resume(msg resumed) {
+	if msg.job == m.job.id {
+		msg.then()
+	}
+}
+
+// later goes on with the job once waiting keys have been seen.
+func (m *model) later(doing string, then func()) {
+	m.job.doing = doing
+	msg := resumed{m.job.id, then}
+	m.send(func() tea.Msg { return msg })
+}
+
+// away runs blocking work on another goroutine, and what it returns in Update.
+func (m *model) away(doing string, work func(context.Context) func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	id, done := m.job.id, make(chan struct{})
+	m.job.doing, m.job.cancel, m.job.done = doing, cancel, done
+	var then func()
+	go func() {
+		defer close(done)
+		then = work(ctx)
+	}()
+	m.send(func() tea.Msg {
+		<-done
+		return resumed{id, func() {
+			m.job.cancel, m.job.done = nil, nil
+			cancel()
+			then()
+		}}
+	})
+}
+
+func (m *model) endJob() { m.job = job{id: m.job.id + 1} }
+
+// cancelJob stops a call that is out, and waits for it, so that no handler outlives the program.
+func (m *model) cancelJob() {
+	if m.job.cancel != nil {
+		m.job.cancel()
+		<-m.job.done
+	}
+}
+
+// pause stops the job. A call that is out is cancelled, and ends the job when it returns.
+func (m *model) pause() {
+	m.session.Pause()
+	if m.job.cancel != nil {
+		m.job.cancel()
+		m.job.doing, m.job.playing = "Cancelling…", false
+		return
+	}
+	m.endJob()
+	m.say("Paused.")
+}
+
+// settleJob makes way for an action. Only a call that is out can't be dropped.
+func (m *model) settleJob() error {
+	if m.job.cancel != nil {
+		return errors.New("a call is under way: wait for it, or cancel it with esc")
+	}
+	m.session.Pause()
+	m.endJob()
+	m.epoch++
+	return nil
+}
+
+func (m *model) begin(move debug.Move) error {
+	err := m.session.Begin(move)
+	if err == nil {
+		m.advance()
+	}
+	return err
+}
+
+func (m *model) play() error {
+	if m.job.active() {
+		m.pause()
+		return nil
+	}
+	m.job.playing = true
+	err := m.begin(debug.Play)
+	if err != nil {
+		m.endJob()
+	}
+	return err
+}
+
+// advance takes the session's move on for a slice of time.
+func (m *model) advance() {
+	const batch = 32
+	stop := m.session.Advance(batch)
+	for began := time.Now(); stop.Reason == debug.Moving && time.Since(began) < slice; {
+		stop = m.session.Advance(batch)
+	}
+	m.epoch++
+	m.follow()
+	switch {
+	case stop.Reason == debug.Moving:
+		m.later("Running…"+m.mapRunProgress(), m.advance)
+	case stop.Reason == debug.Asking && stop.Call.Real:
+		m.call(stop.Call)
+	case stop.Reason == debug.Asking:
+		playing := m.job.playing
+		m.endJob()
+		m.open(m.askForAnswer(stop.Call, playing))
+	case stop.Reason == debug.Arrived && m.job.playing:
+		m.job.doing = "Playing…" + m.mapRunProgress()
+		m.send(m.after(playPace, resumed{m.job.id, func() {
+			if err := m.begin(debug.Play); err != nil {
+				m.endJob()
+			}
+		}}))
+	default:
+		m.endJob()
+		m.stopped(stop)
+	}
+}
+
+func (m *model) stopped(stop debug.Stop) {
+	switch stop.Reason {
+	case debug.Stuck:
+		m.message = message{"The run can't go on: " + stop.Text, theme.Bad}
+	case debug.Hit:
+		m.message = message{stop.Text, theme.Accent}
+	default:
+		m.say(stop.Text)
+	}
+}
+
+func (m *model) mapRunProgress() string {
+	runs := m.session.Root().MapRuns
+	if len(runs) == 0 || runs[len(runs)-1].Status != history.Running {
+		return ""
+	}
+	c := runs[len(runs)-1].Executions
+	return fmt.Sprintf(" %s: %d of %d children done, %d failed", runs[len(runs)-1].State, c.Total-c.Pending-c.PendingRedrive-c.Running, c.Total, c.Failed+c.TimedOut)
+}
+
+// call has real code answer a Task. An answer that comes is kept, even if the user has just cancelled.
+func (m *model) call(call *runtime.Call) {
+	do := m.session.Caller(call)
+	m.away(fmt.Sprintf("Calling %s…", call.State.Name), func(ctx context.Context) func() {
+		answer, err := do(ctx)
+		cancelled := ctx.Err() != nil
+		return func() {
+			switch {
+			case err == nil:
+				m.session.Answer(call, answer)
+				m.advance()
+				return
+			case cancelled:
+				m.say(fmt.Sprintf("The call of %s was cancelled. The next step makes it again.", call.State.Name))
+			default:
+				m.message = message{fmt.Sprintf("%s could not be called: %v", call.State.Name, err), theme.Bad}
+			}
+			m.session.Pause()
+			m.endJob()
+		}
+	})
+}
+
+// loadChild starts to fetch the child that an error says is not at hand, if that can be done.
+func (m *model) loadChild(err error) bool {
+	missing, ok := errors.AsType[*debug.NotLoaded](err)
+	if !ok || m.options.Children == nil || m.settleJob() != nil {
+		return false
+	}
+	arn, loader, parent := missing.MapRun.ChildARN(missing.Hop.Index), m.options.Children, m.session.Run()
+	m.away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
+		run, err := loader.LoadChild(ctx, arn)
+		return func() {
+			m.endJob()
+			if err == nil && len(run.Events) == 0 {
+				err = errors.New("it has no events")
+			}
+			if err != nil {
+				m.report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
+				return
+			}
+			if missing.MapRun.Attach(missing.Hop.Index, run); m.session.Run() == parent {
+				m.report(m.enterChild(missing.Hop))
+			}
+		}
+	})
+	return true
+}

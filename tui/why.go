@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+// planned is what a redrive would do, or why it would not.
+type planned struct {
+	plan *runtime.Plan
+	err  error
+}
+
+// describeWhy puts decisions before data, since they are shorter and more often the answer.
+func (m *model) describeWhy(p *sections) {
+	if !m.reached(p) {
+		return
+	}
+	s := m.session
+	visit, why := s.Selection().Visit, runtime.Explain(s.Subject())
+	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
+		p.failure(&history.Failure{Error: failure.Error}, "")
+	}
+	p.verdicts(why.Handlers)
+	if len(why.Rules) > 0 {
+		p.part(pane.Heading("Rules"))
+		p.verdicts(why.Rules)
+	}
+	for _, stage := range why.Stages {
+		if stage.Problem != "" {
+			p.stage(stage)
+		}
+	}
+	if status := visit.StatusAt(s.Cursor()); s.Cursor() == s.Timeline().Len()-1 && m.ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
+		m.describePlan(p)
+	}
+	for _, lack := range why.Lacks {
+		p.part(pane.Text(theme.Warning, lack))
+	}
+	for _, stage := range why.Stages {
+		if stage.Problem == "" {
+			p.stage(stage)
+		}
+	}
+}
+
+func (p *sections) verdicts(verdicts []runtime.Verdict) {
+	for _, v := range verdicts {
+		mark := pane.Span{Text: "✗ ", Style: theme.Faint}
+		if v.Holds {
+			mark = pane.Span{Text: "✓ ", Style: theme.Good}
+		}
+		p.add(pane.Spans(pane.Span{Text: strings.Repeat("  ", v.Depth)}, mark, pane.Span{Text: v.Text}))
+	}
+}
+
+func (p *sections) stage(stage runtime.Stage) {
+	written, short := stage.Source.(payload.String)
+	if _, null := stage.Source.(payload.Null); null {
+		written, short = "null", true
+	}
+	title := stage.Name
+	switch {
+	case stage.Problem != "":
+		p.part(pane.Section{Title: stage.Name + " failed", Note: string(written)}, pane.Text(theme.Bad, stage.Problem))
+		if stage.Nearest != "" {
+			p.fact("Nearest path that exists:", stage.Nearest)
+		}
+		if stage.Before != nil {
+			p.add(pane.JSON("Applied to", stage.Before))
+		}
+		return
+	case stage.After == nil:
+		p.part(pane.Section{Title: title, Note: string(written)}, faint("  gives nothing"))
+	case stage.Before != nil && payload.Equal(stage.Before, stage.After):
+		p.part(pane.Section{Title: title, Note: strings.TrimSpace(string(written) + " no change"), Value: stage.After, Folded: true})
+	default:
+		p.part(pane.Section{Title: title, Note: string(written), Value: stage.After, Before: stage.Before})
+	}
+	if stage.Source != nil && !short {
+		p.add(pane.Section{Title: "as written", Value: stage.Source, Folded: true})
+	}
+}
+
+func (m *model) describePlan(p *sections) {
+	got := m.inspector.plan.get(m.session.Version(), func() planned {
+		plan, err := m.session.Plan()
+		return planned{plan, err}
+	})
+	if got.err != nil {
+		p.part(pane.Heading("No redrive"), faint(sentence(got.err.Error())))
+		return
+	}
+	p.part(pane.Heading("Redrive would"))
+	for _, step := range got.plan.Steps {
+		p.add(pane.Spans(pane.Span{Text: strings.Repeat("  ", step.Depth) + step.Action + " ", Style: actionStyle(step.Action)}, pane.Span{Text: step.Text}))
+	}
+	for _, warning := range got.plan.Warnings {
+		p.add(pane.Text(theme.Warning, "! "+warning))
+	}
+}
