@@ -336,7 +336,7 @@ func (r *reader) message(raw string, at place) *facts {
 	if r.inMessage || !strings.Contains(raw, "execution_arn") && !strings.Contains(raw, "previous_event_id") && !strings.HasPrefix(raw, `"{\"id\":`) {
 		return &facts{messages: true}
 	}
-	outside, problem, events, parts := r.scanner, r.problem, len(r.events), len(r.parts)
+	outside, sound, events, parts := r.scanner, r.problem == nil, len(r.events), len(r.parts)
 	r.scanner, r.inMessage = scanner{text: unquote(raw)}, true
 	r.value(place{depth: at.depth, listed: true})
 	if r.fault != nil || len(r.events) > events {
@@ -344,7 +344,7 @@ func (r *reader) message(raw string, at place) *facts {
 	}
 	r.found -= len(r.events) - events
 	r.scanner, r.inMessage, r.events, r.parts = outside, false, r.events[:events], r.parts[:parts]
-	if r.problem != problem {
+	if sound && r.problem != nil {
 		r.problem = payload.ErrorAt(r.text, r.pos, r.problem.Error())
 	}
 	return &facts{messages: true}
