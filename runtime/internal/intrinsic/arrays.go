@@ -12,10 +12,10 @@ const longestRange = 1000
 
 func array(in *invocation) payload.Value { return payload.NewArray(in.values...) }
 
-func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array(0))) }
+func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array())) }
 
 func arrayContains(in *invocation) payload.Value {
-	return payload.Bool(holds(in.array(0), in.values[1]))
+	return payload.Bool(holds(in.array(), in.values[1]))
 }
 
 func holds(items []payload.Value, v payload.Value) bool {
@@ -23,7 +23,7 @@ func holds(items []payload.Value, v payload.Value) bool {
 }
 
 func arrayGetItem(in *invocation) payload.Value {
-	items, index := in.array(0), in.integer(1)
+	items, index := in.array(), in.integer(1)
 	switch {
 	case index < 0:
 		return in.reject(1, "0 or more")
@@ -34,7 +34,7 @@ func arrayGetItem(in *invocation) payload.Value {
 }
 
 func arrayPartition(in *invocation) payload.Value {
-	items, size := in.array(0), in.integer(1)
+	items, size := in.array(), in.integer(1)
 	if size <= 0 {
 		return in.reject(1, "1 or more")
 	}
@@ -68,7 +68,7 @@ func arrayRange(in *invocation) payload.Value {
 func arrayUnique(in *invocation) payload.Value {
 	var unique []payload.Value
 	seed, seen := maphash.MakeSeed(), map[uint64][]payload.Value{}
-	for _, item := range in.array(0) {
+	for _, item := range in.array() {
 		if key := fingerprint(seed, item); !holds(seen[key], item) {
 			seen[key] = append(seen[key], item)
 			unique = append(unique, item)

@@ -64,10 +64,11 @@ func (in *invocation) limited(i int, text string) string {
 	return text
 }
 
-func (in *invocation) array(i int) []payload.Value {
-	array, ok := in.values[i].(*payload.Array)
+// array is the first argument, where every function has its array.
+func (in *invocation) array() []payload.Value {
+	array, ok := in.values[0].(*payload.Array)
 	if !ok {
-		in.reject(i, "an array")
+		in.reject(0, "an array")
 		return nil
 	}
 	return array.Items()

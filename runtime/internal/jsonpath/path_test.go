@@ -110,7 +110,7 @@ var getCases = [][2]string{
 	{`$.orders[?(@.tags NONEOF ['new'])].id`, `[2]`},
 	{`$.orders[?(@.tags[?(@ =~ /n.w/)] empty false)].id`, `[1]`},
 	{`$.orders[?(@.id in $.sizes[1:])].id`, `[2]`},
-	{`$.nmae`, `$.nmae matches nothing: $ has no key "nmae", only "name", "n", "a.b", "𝄞", "of", "orders", "sizes"; did you mean "name"?`},
+	{`$.naame`, `$.naame matches nothing: $ has no key "naame", only "name", "n", "a.b", "𝄞", "of", "orders", "sizes"; did you mean "name"?`},
 	{`$.orders[2].id`, `$.orders[2].id matches nothing: $.orders is an array of 2 elements, so it has no [2]`},
 	{`$.orders.of`, `$.orders.of matches nothing: $.orders is an array of 2 elements, not an object with the key "of"`},
 	{`$.orders[0][0]`, `$.orders[0][0] matches nothing: $.orders[0] is an object of 4 keys, not an array`},

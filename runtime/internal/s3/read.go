@@ -221,7 +221,7 @@ type decompression struct{ from io.Reader }
 
 func (d decompression) Read(p []byte) (int, error) {
 	n, err := d.from.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = undecompressed(err)
 	}
 	return n, err
