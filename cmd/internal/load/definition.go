@@ -130,6 +130,9 @@ type machine struct {
 
 // machine makes the Definition of what read finds, or of why it could not.
 func (l *loader) machine(id string, read func(*machine)) Definition {
+	if l.machinesRead++; l.machinesRead > maxMachines {
+		l.failLimit("it declares more than %d state machines", maxMachines)
+	}
 	d, m := Definition{Name: id, ID: id, Path: l.path}, new(machine)
 	var states *node
 	var json strings.Builder

@@ -198,9 +198,12 @@ func paddingOf(format string) int {
 	return total
 }
 
+// ctyCost is what one of HCL's values counts as, since they are slow to compute with.
+const ctyCost = 8 * nodeCost
+
 func (m *module) toCty(n *node) cty.Value {
 	defer m.enter()()
-	m.spend(len(n.text))
+	m.spend(ctyCost + len(n.text))
 	switch n.kind {
 	case boolKind:
 		return cty.BoolVal(n.text == "true")
@@ -227,6 +230,7 @@ func (m *module) toCty(n *node) cty.Value {
 // fromCty is nil for a value that JSON can't hold.
 func (m *module) fromCty(v cty.Value, at position) *node {
 	defer m.enter()()
+	m.spend(ctyCost)
 	switch {
 	case !v.IsKnown():
 		return nil

@@ -180,6 +180,10 @@ func TestLimits(t *testing.T) {
 		"negations.tf":    fmt.Sprintf(resource, strings.Repeat("!", 400_000)+"true"),
 		"cycle.tf":        fmt.Sprintf(resource, "local.a") + "locals {\n a = local.a\n}\n",
 		"locals.tf":       fmt.Sprintf(resource, "jsonencode(local.a40)") + doubling("locals {\n a0 = 1\n", " a%[1]d = [local.a%[2]d, local.a%[2]d]\n") + "}\n",
+		"loops.tf":        fmt.Sprintf(resource, "[for a in range(1000) : [for b in range(1000) : range(1000)]]"),
+		"exponent.tf":     fmt.Sprintf(resource, "1e999999999 + 1"),
+		"machines.yaml":   "Resources:\n" + strings.Repeat("  M: {Type: AWS::Serverless::StateMachine}\n", maxMachines+1),
+		"heredoc.tf":      fmt.Sprintf(resource, "<<E\n"+strings.Repeat("line\n", 100_000)+"E"),
 		"padding.tf":      fmt.Sprintf(resource, `format("%99999999999s", "a")`),
 	} {
 		t.Run(name, func(t *testing.T) {

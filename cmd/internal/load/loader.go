@@ -15,7 +15,8 @@ import (
 const (
 	maxJSON      = 16 << 20
 	maxYAML      = 4 << 20
-	maxTerraform = 2 << 20
+	maxTerraform = 1 << 20
+	maxMachines  = 1000
 	maxDepth     = 1000
 	// maxWork bounds the bytes of all values and text that reading and expanding one file makes.
 	maxWork  = 512 << 20
@@ -25,12 +26,12 @@ const (
 // A loader holds what the readers of one file share. They recurse deeply, and
 // leave by a panic that try turns into an error.
 type loader struct {
-	path        string
-	set         map[string]string
-	region      string // that the template is taken to be deployed in
-	files       map[string]*document
-	trees       map[*document]*node
-	depth, work int
+	path                      string
+	set                       map[string]string
+	region                    string // that the template is taken to be deployed in
+	files                     map[string]*document
+	trees                     map[*document]*node
+	depth, work, machinesRead int
 }
 
 type failure struct{ err error }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -227,62 +226,6 @@ func (m *module) renderDataSource(block *hclsyntax.Block, at position) *node {
 	}
 	variables := m.attribute(block, nil, "vars")
 	return m.replace(template, func(name string) *node { return cmp.Or(m.given(at, name), variables.get(name)) })
-}
-
-func (m *module) position(r hcl.Range) position {
-	return position{in: cmp.Or(m.files[r.Filename], m.files[m.path]), offset: r.Start.Byte}
-}
-
-func (m *module) parseConfig(doc *document) *hclsyntax.Body {
-	m.checkNesting(doc, hclsyntax.LexConfig)
-	file, diagnostics := hclsyntax.ParseConfig([]byte(doc.text), doc.path, hcl.InitialPos)
-	m.check(doc, diagnostics)
-	return file.Body.(*hclsyntax.Body)
-}
-
-func (m *module) parseTemplate(doc *document) hclsyntax.Expression {
-	m.checkNesting(doc, hclsyntax.LexTemplate)
-	template, diagnostics := hclsyntax.ParseTemplate([]byte(doc.text), doc.path, hcl.InitialPos)
-	m.check(doc, diagnostics)
-	return template
-}
-
-func (m *module) check(doc *document, diagnostics hcl.Diagnostics) {
-	for _, d := range diagnostics {
-		if d.Severity == hcl.DiagError {
-			at := position{in: doc, offset: cmp.Or(d.Subject, &hcl.Range{}).Start.Byte}
-			m.fail(at.problem("invalid Terraform: "+d.Summary+". "+strings.Join(strings.Fields(d.Detail), " "), ""))
-		}
-	}
-}
-
-// maxOperators bounds the chains of operators and directives that HCL's parser recurses through without brackets.
-const maxOperators = 20000
-
-// checkNesting refuses what would overflow the stack of HCL's parser, which has no limit of its own.
-func (m *module) checkNesting(doc *document, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) {
-	m.checkSize(doc, "Terraform", maxTerraform)
-	m.spend(nodeCost / 4 * len(doc.text))                        // for the tokens
-	tokens, _ := lex([]byte(doc.text), doc.path, hcl.InitialPos) // the parser reports the same mistakes
-	depth, operators := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp:
-			depth++
-		case hclsyntax.TokenTemplateControl:
-			depth, operators = depth+1, operators+1
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(depth-1, 0)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion, hclsyntax.TokenStar:
-			operators++
-		}
-		if depth > maxDepth {
-			m.failTooDeep()
-		}
-		if operators > maxOperators {
-			m.failLimit("it has more than %d operators", maxOperators)
-		}
-	}
 }
 
 type element struct{ key, value *node }
