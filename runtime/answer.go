@@ -11,8 +11,9 @@ import (
 // reply is an answer, with where it came from and how long it takes.
 type reply struct {
 	Answer
-	source history.Source
-	takes  millis
+	source   history.Source
+	takes    millis
+	recorded bool // it happened so, whatever its source was
 
 	receipt payload.Text // the output of TaskSubmitted
 	pending bool         // there is no outcome yet: a nested execution runs, or the recording ends first
@@ -29,7 +30,7 @@ func (r *reply) refused(resource asl.Resource) bool {
 	if r.Failure == nil {
 		return false
 	}
-	if r.source == history.FromRecording {
+	if r.recorded {
 		return r.receipt.IsZero()
 	}
 	// A service's own errors are named after it, as in SQS.AmazonSQSException.

@@ -183,10 +183,18 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 func (k *cut) refund(line *timeline.Timeline, keep int) {
 	for _, call := range line.Calls() {
 		source, started := line.Source(call.Node, line.Len()-1)
-		if status := call.Node.StatusAt(keep - 1); k.mocked && started && source == history.FromMock && status <= timeline.Running {
+		_, startedBefore := line.Source(call.Node, keep-1)
+		// A call in flight keeps its answer, unless the events never got to tell it.
+		untold := call.Node.StatusAt(keep-1) == timeline.Running && !answered(line.Run(), call.Node)
+		if k.mocked && started && source == history.FromMock && (!startedBefore || untold) {
 			k.refunds[call.Node.Name]++
 		}
 	}
+}
+
+func answered(run *history.Run, call *timeline.Node) bool {
+	step := run.Events[call.Events[len(call.Events)-1]].Type.CallStep()
+	return step != "Scheduled" && step != "Started" && step != "Submitted"
 }
 
 func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, index int, hops []history.Hop) *history.MapRun {

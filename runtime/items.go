@@ -98,7 +98,7 @@ func (b *batcher) batch() payload.Value {
 
 func (b *batcher) add(item payload.Value) {
 	if !b.enabled {
-		b.record.Add(payload.Raw(payload.JSON(item)), 1) // as text, a million of them take far less memory
+		b.record.Add(asText(item), 1)
 		return
 	}
 	if len(b.items) == b.maxItems || b.size+len(",")+item.Size() > b.maxBytes {
@@ -110,9 +110,15 @@ func (b *batcher) add(item payload.Value) {
 	b.items, b.size = append(b.items, item), b.size+len(",")+item.Size()
 }
 
+// asText holds a child's input in far less memory than its value takes, for there may be a million.
+func asText(v payload.Value) payload.Text {
+	var buffer [256]byte
+	return payload.Embedded(string(payload.Of(v).AppendEmbedded(buffer[:0])))
+}
+
 func (b *batcher) flush() {
 	if len(b.items) > 0 {
-		b.record.Add(payload.Raw(payload.JSON(b.batch())), len(b.items))
+		b.record.Add(asText(b.batch()), len(b.items))
 		b.items = nil
 	}
 }

@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"stepback/history"
@@ -40,6 +41,14 @@ func (p *process) rebuild() *past {
 
 func (b *past) now() millis { return b.process.x.now }
 
+// carryOn schedules the rest of a step that the events stop in the middle of. It goes before the jobs that are due now.
+func (t *thread) carryOn(do func(*thread)) {
+	last := t.last
+	t.last -= math.MaxInt32
+	t.schedule(t.process.x.now, do)
+	t.last = last
+}
+
 func (b *past) resumeThread(t *thread, scope *timeline.Node) {
 	if t.visits = len(scope.Children); t.visits == 0 {
 		t.schedule(b.now(), (*thread).start)
@@ -58,7 +67,7 @@ func (b *past) resumeThread(t *thread, scope *timeline.Node) {
 	if at := b.find(n, history.Type.Exited); at >= 0 {
 		t.next = b.successor(v, n)
 		t.last, t.data, t.variables = b.events[at].ID, b.value(&b.events[at]), b.variables(scope, b.cursor)
-		t.schedule(b.now(), (*thread).start)
+		t.carryOn((*thread).start)
 		return
 	}
 	t.visit, t.last = v, v.entered
@@ -96,7 +105,7 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 		if isConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
 			t.last = e.Previous
 		}
-		t.schedule(b.now(), func(*thread) { v.handleSince(setbacks[last].problem, instant(e.Time)) })
+		t.carryOn(func(*thread) { v.handleSince(setbacks[last].problem, instant(e.Time)) })
 		return
 	}
 	v.countRetries(setbacks)
@@ -140,7 +149,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 	t.last = last.ID
 	if last.Type.CallStep() == "Succeeded" {
 		result := b.value(last)
-		t.schedule(b.now(), func(*thread) { v.conclude(v.env().finish(result)) })
+		t.carryOn(func(*thread) { v.conclude(v.env().finish(result)) })
 		return
 	}
 	v.attempts--
@@ -149,8 +158,12 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		c.started, c.startedAt, c.submitted = b.events[at].ID, instant(b.events[at].Time), last.Type == history.TaskSubmitted
 	}
 	index := slices.IndexFunc(b.process.run.Nested, func(n history.Nested) bool { return n.Event == c.started })
-	if index < 0 {
+	switch {
+	case c.started == 0:
 		t.schedule(b.now(), (*thread).startCall)
+		return
+	case index < 0:
+		t.carryOn((*thread).startCall)
 		return
 	}
 	run := b.process.run.Nested[index].Run
@@ -221,7 +234,7 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 		}
 		b.resumeBranch(v, scope, index, started.ID)
 	}
-	t.schedule(b.now(), func(*thread) { v.launch(started.ID) })
+	t.carryOn(func(*thread) { v.launch(started.ID) })
 }
 
 func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {

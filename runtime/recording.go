@@ -214,11 +214,15 @@ func (r *recording) answer(v *visit) *reply {
 	}
 	events, end := r.line.Run().Events, r.line.Len()-1
 	source, _ := r.line.Source(try, end)
-	if !r.rerun && (source == history.FromMock || source == history.FromStub || source == history.FromFault || source == history.FromNested ||
-		changeOf(r.line.Input(try).Value(), c.Input) != "") {
+	answer := &reply{source: history.FromRecording, recorded: true}
+	simulated := source == history.FromMock || source == history.FromStub || source == history.FromFault || source == history.FromNested
+	switch {
+	case r.rerun:
+	case c.started != 0: // it was in flight at the fork, so its answer was settled
+		answer.source = source
+	case simulated || changeOf(r.line.Input(try).Value(), c.Input) != "":
 		return nil
 	}
-	answer := &reply{source: history.FromRecording}
 	began := events[try.First()].Time
 	for _, at := range try.Events {
 		e := &events[at]

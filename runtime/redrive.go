@@ -87,8 +87,17 @@ func redrive(run *history.Run, c Config) (*Execution, *past, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	x.now = instant(run.Last().Time) + max(span(c.After), transitionTime)
+	x.now = max(instant(run.Last().Time)+span(c.After), lastActivity(run)+transitionTime)
 	return x, x.root.redrive(), nil
+}
+
+// lastActivity is the run's end, or that of the Express children that outlived it.
+func lastActivity(run *history.Run) millis {
+	last := instant(run.Last().Time)
+	for _, record := range run.MapRuns {
+		last = max(last, instant(record.Stop))
+	}
+	return last
 }
 
 func (p *process) redrive() *past {

@@ -150,7 +150,7 @@ func (v *visit) awaitReply() {
 		}
 	}
 	expire(seconds(c.details.Timeout), errTimeout)
-	if c.reply.source != history.FromRecording { // a recorded worker did send its heartbeats
+	if !c.reply.recorded { // a recorded worker did send its heartbeats
 		expire(seconds(c.details.Heartbeat), errHeartbeat)
 	}
 	if c.details.ResourceType == "http" {
