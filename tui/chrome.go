@@ -83,7 +83,10 @@ func (m *model) header() string {
 	}
 	trail := s.Trail()
 	name := payload.Printable(strings.Join(append([]string{m.title()}, trail...), " › "))
-	least := min(ansi.StringWidth(name), 10+12*min(len(trail), 1))
+	least := min(ansi.StringWidth(name), 10)
+	if len(trail) > 0 {
+		least = min(ansi.StringWidth(trail[len(trail)-1])+4, m.width/2)
+	}
 	for {
 		var facts strings.Builder
 		for _, p := range parts {
@@ -95,8 +98,8 @@ func (m *model) header() string {
 			parts = slices.DeleteFunc(parts, func(p part) bool { return p == worst })
 			continue
 		}
-		if over := ansi.StringWidth(name) - room; over > 0 && len(trail) > 0 {
-			name = ansi.TruncateLeft(name, over+2, "…")
+		for i := 0; i < len(trail) && ansi.StringWidth(name) > room; i++ {
+			name = payload.Printable("… › " + strings.Join(trail[i:], " › "))
 		}
 		return " " + theme.Strong.Paint(ansi.Truncate(name, room, "…")) + facts.String()
 	}
@@ -158,12 +161,14 @@ func (m *model) standing() string {
 		return paint(theme.Warning, filepath.Base(m.file.path)+" has changed on disk: ctrl+r reloads it.")
 	case m.query != "":
 		return paint(theme.Plain, "/"+m.query)
+	case m.scene().page != nil && s.Cursor() < len(run.Events)-1:
+		return paint(theme.Warning, "The Map Run is shown as it is now, not as it was at the cursor.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
 		where := ""
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
 			where = visit.Name + itemLabel(visit.Items()) + ": "
 		}
-		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + " " + paint(theme.Faint, now.Failure.Cause)
+		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Faint, now.Failure.Cause)
 	case len(s.Faults()) > 0:
 		var specs []string
 		for _, fault := range s.Faults() {

@@ -36,12 +36,12 @@ func commands() []command {
 		return func(m *model, _ string) error { return do(m) }
 	}
 	return []command{
-		{name: "fail", usage: "SPEC", help: "Inject a failure: state=NAME,error=E,cause=C,item=N,times=N,chance=P", complete: completeFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
+		{name: "fail", usage: "SPEC", help: "Inject a failure: state=NAME and any of error=, cause=, item=, times=, chance=, with commas between", complete: completeFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
 			run: func(m *model, spec string) error { return m.inject(runtime.ParseFail(spec)) }},
 		{name: "break", usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", help: "Set a breakpoint; alone, list them", complete: completeBreak, run: (*model).setBreakpoint, looks: true},
 		{name: "print", usage: "EXPR", help: "Evaluate a path, an intrinsic or JSONata at the cursor", complete: completeVariable, run: (*model).print, looks: true},
 		{name: "save", usage: "FILE", help: "Write the run's history", complete: completeFile, run: (*model).save},
-		{name: "slow", usage: "SPEC", help: "Make a Task take longer: state=NAME,seconds=N,item=N", complete: completeFault("seconds=", "item=", "times="),
+		{name: "slow", usage: "SPEC", help: "Make a Task take longer: state=NAME,seconds=N", complete: completeFault("seconds=", "item=", "times="),
 			run: func(m *model, spec string) error { return m.inject(runtime.ParseSlow(spec)) }},
 		{name: "clear", help: "Lift every injected fault", run: plain((*model).clearFaults)},
 		{name: "watch", usage: "EXPR", help: "Keep an expression's value in view", complete: completeVariable, looks: true,

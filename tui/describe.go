@@ -93,10 +93,13 @@ func (m *model) describeVisit(p *sections) {
 		}
 	}
 	look := theme.Of(status)
-	p.add(pane.Spans(pane.Span{Text: visit.Type + " "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, visit, cursor), Style: theme.Faint}))
-	if attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded {
+	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, visit, cursor), Style: theme.Faint}))
+	switch {
+	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
+		p.failure(failure, "before the redrive")
+	case attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded:
 		p.failure(failure, "")
-	} else {
+	default:
 		p.failure(failure, source)
 	}
 	notes := t.Notes(visit)
@@ -116,24 +119,27 @@ func (m *model) describeVisit(p *sections) {
 	if iteration := m.session.Iteration(); iteration != nil && iteration.Visit() == visit {
 		p.payload(fmt.Sprintf("Item #%d", iteration.Index), t.Input(iteration), theme.Of(iteration.StatusAt(cursor)).Word)
 	}
-	input := t.Input(visit)
-	if p.payload("Input", input, ""); input.IsZero() {
-		p.part(faint("The recording holds no input or output."))
-	}
-	output := t.Output(visit, cursor)
+	// The output comes first: once there is one, it is the news, and a long input would hide it.
+	input, output := t.Input(visit), t.Output(visit, cursor)
+	var sent, result payload.Text
 	if attempt != nil && visit.Type == "Task" {
-		if sent := t.Input(attempt); sent.String() != input.String() {
-			p.payload("Sent", sent, "")
-		}
-		if result := t.Output(attempt, cursor); result.String() != output.String() {
-			p.payload("Result", result, source)
-			source = ""
-		}
+		sent, result = t.Input(attempt), t.Output(attempt, cursor)
 	}
-	if status != timeline.Succeeded {
-		source = ""
+	passedOn := !result.IsZero() && result.String() == output.String()
+	if passedOn {
+		p.payload("Output", output, source)
+	} else {
+		p.payload("Output", output, "")
 	}
-	p.payload("Output", output, source)
+	if p.payload("Input", input, ""); input.IsZero() {
+		p.part(faint("The recording does not hold this state's input."))
+	}
+	if !sent.IsZero() && sent.String() != input.String() {
+		p.payload("Sent", sent, "")
+	}
+	if !passedOn {
+		p.payload("Result", result, source)
+	}
 	m.describeAttempts(p, visit)
 }
 
@@ -288,11 +294,12 @@ func (m *model) describeRun(p *sections) {
 	for _, warning := range m.warnings() {
 		p.add(pane.Text(theme.Warning, warning))
 	}
-	p.part(pane.Heading("Cost"))
 	if m.job.active() && !m.job.playing {
-		p.add(faint("It is worked out when the run pauses."))
+		p.part(faint("The cost is estimated when the run pauses."))
 	} else {
-		for _, line := range m.inspector.cost.get(s.Version(), func() runtime.Cost { return runtime.EstimateCost(s.Root()) }).Lines() {
+		lines := m.inspector.cost.get(s.Version(), func() runtime.Cost { return runtime.EstimateCost(s.Root()) }).Lines()
+		p.part(pane.Heading(lines[0]))
+		for _, line := range lines[1:] {
 			p.add(pane.Text(theme.Plain, line))
 		}
 	}

@@ -43,7 +43,10 @@ func (m *model) drawDialog(d dialog, area rect) []string {
 	width := min(area.width, max(80, area.width*3/4))
 	switch d.(type) {
 	case *menu, *form:
-		width = min(area.width, 80)
+		width = min(area.width, max(80, area.width*3/5))
+	}
+	if d.title() == helpHeading {
+		width = min(area.width, 170)
 	}
 	lines := d.view(width-4, area.height-2)
 	lines = fitLines(lines, width-4, min(len(lines), area.height-2))

@@ -8,7 +8,9 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-func helpDialog() dialog { return &pager{heading: "Keys and commands", text: helpLines} }
+const helpHeading = "Keys and commands"
+
+func helpDialog() dialog { return &pager{heading: helpHeading, text: helpLines} }
 
 // helpLines sets the keys beside the commands where there is room, and otherwise above them.
 func helpLines(width int) []string {

@@ -85,6 +85,9 @@ func (m *model) render() []string {
 		if l.strip {
 			area.height++
 		}
+		for y := area.y; y < area.y+area.height; y++ {
+			lines[y] = theme.Faint.Paint(ansi.Strip(lines[y]))
+		}
 		overlay(lines, area, m.drawDialog(d, area))
 	}
 	// A long message grows upwards, over what is there.

@@ -69,17 +69,17 @@ func (m *model) listForks() error {
 	rows := make([]string, len(forks))
 	for i, fork := range forks {
 		word, style := statusWord(fork.Run.Status())
-		about := plural(len(fork.Run.Events), "event")
+		number, about := fmt.Sprintf(" %d ", i+1), ""
+		if i == current {
+			number = fmt.Sprintf("[%d]", i+1)
+		}
 		if fork.From >= 0 {
-			about += fmt.Sprintf(", from %d", fork.From+1)
+			about = theme.Faint.Paint(fmt.Sprintf(" from %d", fork.From+1))
 		}
 		if fork.Unsaved {
-			about += ", unsaved"
+			about += theme.Warning.Paint(" unsaved")
 		}
-		if i == current {
-			about += ", in view"
-		}
-		rows[i] = fmt.Sprintf("%d  %s %s  %s", i+1, style.Paint(fmt.Sprintf("%-9s", word)), payload.Printable(fork.Label), theme.Faint.Paint(about))
+		rows[i] = fmt.Sprintf("%s %s %s%s", number, style.Paint(fmt.Sprintf("%-9s", word)), payload.Printable(fork.Label), about)
 	}
 	m.open(&menu{heading: "Forks", at: current, rows: func() []string { return rows }, choices: func(row int) []choice {
 		compare := choice{key: "d", label: "compare with the run in view", stays: true, do: func(m *model) error { return m.diff(row) }}

@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/graph"
 	"stepback/tui/internal/pane"
 )
@@ -225,6 +226,9 @@ func (m *model) openMapRun(index int) {
 	run := m.session.Run().MapRuns[index]
 	list := pane.NewMapRun()
 	list.Set(run)
+	if child, ok := debug.FirstFailed(run); ok {
+		list.Select(child)
+	}
 	m.scene().page, m.inspecting = &mapRunPage{index, run, list}, false
 	m.follow()
 }

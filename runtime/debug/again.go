@@ -142,13 +142,19 @@ func (f *fork) restartConfig(machine *asl.Machine) (runtime.Config, error) {
 	}
 	c.Input, c.StartTime, c.MachineName, c.Workflow, c.Name = first.Payload, first.Time, run.Machine, run.Workflow, ""
 	setup := run.Setup
-	if c.Mocks == nil && (setup == nil || setup.Mocks == nil) {
+	if c.Mocks == nil && (setup == nil || slices.ContainsFunc(f.recording.Events, answeredOutside)) {
 		c.Recording = f.recording
 	}
 	if setup == nil {
 		return c, nil
 	}
 	return withSetup(c, setup)
+}
+
+// answeredOutside reports whether an event has an answer that the saved Setup could not give again.
+func answeredOutside(e history.Event) bool {
+	simulated := []history.Source{history.FromMock, history.FromStub, history.FromFault, history.FromNested}
+	return e.Type.CallStep() == "Started" && !slices.Contains(simulated, e.Source)
 }
 
 // withSetup fills in what a saved run knows of how it was started.

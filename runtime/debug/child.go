@@ -110,17 +110,25 @@ func (s *Session) failedChild() (history.Hop, bool) {
 	if !ok {
 		return hop, false
 	}
-	failed := func(status history.Status) bool { return status == history.Failed || status == history.TimedOut }
 	if hop.MapRun < 0 {
 		return hop, failed(s.Run().At(hop).Status())
 	}
-	mapRun := s.Run().MapRuns[hop.MapRun]
-	for hop.Index = 0; mapRun.Executions.Failed+mapRun.Executions.TimedOut > 0 && hop.Index < mapRun.Len(); hop.Index++ {
-		if failed(mapRun.StatusOf(hop.Index)) {
-			return hop, true
+	hop.Index, ok = FirstFailed(s.Run().MapRuns[hop.MapRun])
+	return hop, ok
+}
+
+func failed(status history.Status) bool {
+	return status == history.Failed || status == history.TimedOut
+}
+
+// FirstFailed is the first child of a Map Run that failed or timed out.
+func FirstFailed(run *history.MapRun) (child int, ok bool) {
+	for ; run.Executions.Failed+run.Executions.TimedOut > 0 && child < run.Len(); child++ {
+		if failed(run.StatusOf(child)) {
+			return child, true
 		}
 	}
-	return hop, false
+	return 0, false
 }
 
 // Trail names the children that were opened, from the root down.

@@ -104,6 +104,12 @@ func (s *Session) GoToFailure() error {
 		return errors.New("nothing has failed")
 	}
 	l.selection = selectionOf(failed)
+	// A state that was mended by a retry or a redrive shows the attempt that failed.
+	for _, attempt := range failed.Begun(l.cursor) {
+		if status := attempt.StatusAt(l.cursor); status == timeline.Failed || status == timeline.TimedOut {
+			l.selection.Within = attempt
+		}
+	}
 	return nil
 }
 

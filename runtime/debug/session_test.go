@@ -1,0 +1,222 @@
+package debug_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/debug"
+)
+
+// counter is real code for the Tasks that it has a count for. It returns how often it was called.
+type counter map[string]int
+
+func (c counter) Takes(call *runtime.Call) bool {
+	_, ok := c[call.State.Name]
+	return ok
+}
+
+func (c counter) Do(_ context.Context, call *runtime.Call) (runtime.Answer, error) {
+	c[call.State.Name]++
+	return runtime.Answer{Result: payload.Int(c[call.State.Name])}, nil
+}
+
+func machine(t *testing.T, definition string) *asl.Machine {
+	t.Helper()
+	definition = strings.ReplaceAll(definition, "TASK", `"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f"`)
+	m, err := asl.Parse(asl.Source{File: "test", JSON: definition})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func config(t *testing.T, definition string) runtime.Config {
+	return runtime.Config{
+		Machine: machine(t, definition), Input: payload.Raw(`{"n":0,"items":[{"n":1},{"n":2},{"n":3}]}`),
+		Stub: true, Seed: 1, StartTime: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC),
+	}
+}
+
+func finish(s *debug.Session, move debug.Move) error {
+	if err := s.Begin(move); err != nil {
+		return err
+	}
+	for {
+		switch stop := s.Advance(3); {
+		case stop.Reason == debug.Asking && stop.Call.Real:
+			answer, err := s.Caller(stop.Call)(context.Background())
+			if err != nil {
+				return err
+			}
+			s.Answer(stop.Call, answer)
+		case stop.Reason == debug.Asking:
+			return stop.Call
+		case stop.Reason == debug.Stuck:
+			return errors.New(stop.Text)
+		case stop.Reason != debug.Moving:
+			return nil
+		}
+	}
+}
+
+// where tells the fork, the child, the selected state and, unless it is an entry, the event at the cursor.
+func where(s *debug.Session) string {
+	words := append(s.Trail(), s.Selection().State)
+	text := strings.Join(words, " > ")
+	if visit := s.Selection().Visit; visit != nil {
+		for _, item := range visit.Items() {
+			text += " #" + strconv.Itoa(item)
+		}
+	}
+	if kind := s.Run().Events[s.Cursor()].Type; !kind.Entered() {
+		text += " " + strings.TrimPrefix(string(kind), "LambdaFunction")
+	}
+	if _, current := s.Forks(); current > 0 {
+		text = fmt.Sprintf("[%d] %s", current, text)
+	}
+	return text
+}
+
+func reopen(t *testing.T, s *debug.Session, bare bool) *debug.Session {
+	t.Helper()
+	var file bytes.Buffer
+	if err := s.Root().Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	runs, err := history.Read(file.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if bare {
+		runs[0].Definition, runs[0].Setup = nil, nil
+	}
+	return debug.Open(runs[0], runtime.Config{})
+}
+
+// play follows a script. Each line is an action and, after "=>", where it leads, what it prints, or "error: " and a part of that.
+func play(t *testing.T, c runtime.Config, script string) *debug.Session {
+	t.Helper()
+	s, err := debug.Start(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(strings.TrimSpace(script)) {
+		action, want, checked := strings.Cut(strings.TrimSpace(line), " => ")
+		if action == "reopen" || action == "reopen bare" {
+			s, action = reopen(t, s, action == "reopen bare"), "look"
+		}
+		got, err := do(t, s, action)
+		if part, refused := strings.CutPrefix(want, "error: "); refused && err != nil && strings.Contains(err.Error(), part) {
+			continue
+		}
+		if got == "" {
+			got = where(s)
+		}
+		if err != nil || checked && got != want {
+			t.Fatalf("%s: got %q, %v", strings.TrimSpace(line), got, err)
+		}
+	}
+	return s
+}
+
+func do(t *testing.T, s *debug.Session, action string) (string, error) {
+	moves := map[string]debug.Move{"s": debug.Step, "S": debug.Back, "n": debug.Over, "o": debug.Out, "c": debug.Continue, "C": debug.Rewind, "play": debug.Play}
+	if move, ok := moves[action]; ok {
+		return "", finish(s, move)
+	}
+	verb, argument, _ := strings.Cut(action, " ")
+	number, _ := strconv.Atoi(argument)
+	value, _ := payload.Parse(argument)
+	switch verb {
+	case "look":
+	case "break":
+		_, err := s.Break(argument)
+		return "", err
+	case "off":
+		s.Breakpoints()[number].Off = true
+	case "fail":
+		fault, err := runtime.ParseFail(argument)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return "", s.Inject(fault)
+	case "clear":
+		s.ClearFaults()
+	case "print":
+		value, err := s.Print(argument)
+		return payload.JSON(value), err
+	case "redrive":
+		return "", s.Redrive()
+	case "restart":
+		return "", s.Restart(argument, nil)
+	case "wait":
+		return "", s.Wait(time.Duration(number) * 24 * time.Hour)
+	case "abort":
+		return "", s.Abort()
+	case "crash":
+		return "", s.Crash()
+	case "!":
+		return "", s.GoToFailure()
+	case "item":
+		return "", s.ChooseIteration(number)
+	case "shift":
+		return "", s.ShiftIteration(number)
+	case "visit":
+		return "", s.ShiftVisit(number)
+	case "leave":
+		s.Leave()
+	case "switch":
+		return "", s.Switch(number)
+	case "input":
+		return "", s.EditInput(value)
+	case "answer":
+		return "", s.EditAnswer(runtime.Answer{Result: value})
+	case "define":
+		return "", s.EditDefinition(machine(t, argument))
+	case "calls":
+		return strconv.Itoa(s.Root().Tally().Calls[argument]), nil
+	default:
+		t.Fatalf("the script has no action %q", verb)
+	}
+	return "", nil
+}
+
+func TestARealCallIsMadeOnce(t *testing.T) {
+	c, calls := config(t, line), counter{"A": 0, "B": 0}
+	c.Worker = calls
+	s := play(t, c, `
+		c => C ExecutionSucceeded
+		C => A
+		c => C ExecutionSucceeded
+		C
+		fail C => [1] A
+		c => [1] C ExecutionFailed`)
+	if calls["A"] != 1 || calls["B"] != 1 {
+		t.Errorf("calls: %v", calls)
+	}
+	if forks, _ := s.Forks(); !forks[0].Unsaved {
+		t.Error("real calls are not marked as unsaved")
+	}
+}
+
+func TestHowTheUserStepsLeavesNoTrace(t *testing.T) {
+	for _, definition := range []string{line, fan, inlineMap, mapRun} {
+		var straight, wandered bytes.Buffer
+		err := errors.Join(
+			play(t, config(t, definition), "c").Root().Write(&straight),
+			play(t, config(t, definition), "s\ns\nS\nbreak error\nC\nn\nc\nS\nc").Root().Write(&wandered))
+		if err != nil || straight.String() != wandered.String() {
+			t.Errorf("the histories differ (%v) for %s", err, definition)
+		}
+	}
+}
