@@ -127,8 +127,11 @@ func describeFailure(w io.Writer, run *history.Run) {
 	if last := len(run.MapRuns) - 1; last >= 0 && culprit != nil && run.MapRuns[last].State == culprit.Name {
 		record := run.MapRuns[last]
 		if i := record.Nth(history.Failed, 0); i >= 0 {
-			failure := cmp.Or(record.Child(i).Failure, &history.Failure{})
-			say(w, "  %d of %d children failed; the first is #%d: %s", record.Executions.Failed, record.Len(), i, failureText(failure))
+			text := fmt.Sprintf("  %d of %d children failed", record.Executions.Failed, record.Executions.Total)
+			if failure := record.Child(i).Failure; failure != nil {
+				text += fmt.Sprintf("; the first is #%d: %s", i, failureText(failure))
+			}
+			say(w, "%s", text)
 		}
 	}
 }

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"stepback/cmd/internal/cloud/cloudtest"
+	"stepback/history"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"stepback": main})
+}
+
+// TestScripts runs the program as a user would. Beyond testscript's own commands, a script has:
+//
+//	exit CODE ARGS...        runs stepback, and checks its exit code
+//	aws serve ARN HISTORY    serves a saved run from a loopback stand-in for AWS
+//	aws fail ACTION HOW N    makes an action fail N times (-1: always): throttled, denied or expired
+//	aws redrives N           checks how many redrives took effect
+//	[shared]                 holds if ../shared is there; $SHARED is its path
+func TestScripts(t *testing.T) {
+	shared, err := filepath.Abs("../../../shared")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata/script",
+		UpdateScripts: os.Getenv("UPDATE") != "",
+		Setup: func(env *testscript.Env) error {
+			server := cloudtest.New()
+			server.SetPageSize(7)
+			server.Setenv(env.Setenv) // for every script, so that none can reach AWS
+			env.Defer(server.Close)
+			env.Values["aws"] = server
+			env.Setenv("SHARED", shared)
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "shared" {
+				return false, errors.New("unknown condition " + name)
+			}
+			_, err := os.Stat(shared)
+			return err == nil, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand},
+	})
+}
+
+func number(ts *testscript.TestScript, text string) int {
+	n, err := strconv.Atoi(text)
+	ts.Check(err)
+	return n
+}
+
+func exitCommand(ts *testscript.TestScript, _ bool, args []string) {
+	code, err := 0, ts.Exec("stepback", args[1:]...)
+	if exited, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exited.ExitCode(), nil
+	}
+	ts.Check(err)
+	if want := number(ts, args[0]); code != want {
+		ts.Fatalf("exit code %d, want %d", code, want)
+	}
+}
+
+func awsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	server := ts.Value("aws").(*cloudtest.Server)
+	switch args[0] {
+	case "serve":
+		runs, err := history.Read(ts.ReadFile(args[2]))
+		ts.Check(err)
+		ts.Check(server.Add(args[1], runs[0]))
+	case "fail":
+		how := map[string]cloudtest.Error{"throttled": cloudtest.Throttled, "denied": cloudtest.Denied, "expired": cloudtest.ExpiredToken}
+		server.Fail(args[1], how[args[2]], number(ts, args[3]))
+	case "redrives":
+		if got, want := server.Redrives(), number(ts, args[1]); got != want {
+			ts.Fatalf("%d redrives took effect, want %d", got, want)
+		}
+	default:
+		ts.Fatalf("unknown: aws %s", args[0])
+	}
+}
