@@ -2,59 +2,14 @@ package runtime
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
-
-// Subject is a visit to ask about, at a cursor.
-type Subject struct {
-	Machine  *asl.Machine // of the timeline's run, or of its parent for a Map Run's child; nil if unknown
-	Root     *history.Run
-	Hops     []history.Hop // from Root to the timeline's run
-	Timeline *timeline.Timeline
-	Visit    *timeline.Node
-	Cursor   int
-}
-
-// past reads the subject's run. Nothing that it makes is ever stepped.
-func (s Subject) past() *past {
-	run := s.Timeline.Run()
-	root := cmp.Or(s.Root, run)
-	x := &Execution{setup: cmp.Or(root.Setup, &history.Setup{}), now: instant(run.Events[s.Cursor].Time)}
-	p := &process{x: x, run: run, machine: s.Machine, place: place(x.setup.Seed).then(0)}
-	if last := len(s.Hops) - 1; last >= 0 {
-		p.place = place(0).named(run.ARN)
-		if hop, parent := s.Hops[last], root.At(s.Hops[:last]...); hop.MapRun >= 0 && parent != nil {
-			p.place = place(0).named(parent.MapRuns[hop.MapRun].ARN).then(hop.Index)
-		}
-	}
-	b := newPast(p, s.Timeline, s.Cursor)
-	b.lacks = nil // only $$.Execution.Input needs the execution's input
-	return b
-}
-
-// frame is a visit as it stood in its latest try, with the error that that met, if any.
-func (b *past) frame(n *timeline.Node) (*visit, *problem) {
-	v := b.visit(&thread{process: b.process, variables: b.variables(n, n.First())}, n)
-	if v == nil {
-		return nil, nil
-	}
-	setbacks := b.setbacks(n)
-	if last, try := len(setbacks)-1, n.ChildAt(b.cursor); last >= 0 && (try == nil || setbacks[last].position >= try.First()) {
-		v.countRetries(setbacks[:last])
-		return v, setbacks[last].problem
-	}
-	v.countRetries(setbacks)
-	return v, nil
-}
 
 // Explain evaluates the visit's state again, with tracing on.
 func Explain(s Subject) Explanation {
@@ -206,111 +161,4 @@ func (b *past) traceMapRun(e *env, try *timeline.Node) payload.Value {
 	}
 	bucket, folder, _ := m.destination(e, writer)
 	return m.exported(bucket, folder)
-}
-
-// traceHandlers follows an error up from a visit until something handles it.
-func (b *past) traceHandlers(n *timeline.Node, trouble *problem) []Verdict {
-	var lines []Verdict
-	say := func(depth int, holds bool, format string, args ...any) {
-		lines = append(lines, Verdict{depth, fmt.Sprintf(format, args...), holds})
-	}
-	if trouble.fatal {
-		say(0, false, "%s ends the execution: no Retry or Catch can match it", trouble.Error)
-		return lines
-	}
-	for ; n != nil; n = n.Parent.Visit() {
-		v, _ := b.frame(n)
-		if v == nil {
-			break
-		}
-		if len(v.state.Retry)+len(v.state.Catch) == 0 {
-			say(0, false, "No Retry or Catch on %q", n.Name)
-			continue
-		}
-		say(0, false, "On %q", n.Name)
-		heading := len(lines) - 1
-		if v.traceOwnHandlers(trouble, say) {
-			lines[heading].Holds = true
-			return lines
-		}
-	}
-	say(0, false, "Nothing handles it, so the execution fails")
-	return lines
-}
-
-func (v *visit) traceOwnHandlers(trouble *problem, say func(int, bool, string, ...any)) (handled bool) {
-	for i, retrier := range v.state.Retry {
-		name := fmt.Sprintf("Retry[%d] %s", i, strings.Join(retrier.Errors, ", "))
-		if !trouble.matches(retrier.Errors) {
-			say(1, false, "%s: %s", name, trouble.mismatch(retrier.Errors))
-			continue
-		}
-		used := v.retriesOf(i)
-		if used >= retrier.MaxAttempts {
-			say(1, false, "%s matched, used up: %d of %d", name, used, retrier.MaxAttempts)
-			break
-		}
-		delay := (time.Duration(min(v.backoff(i), standardLifetime)) * time.Millisecond).String()
-		if retrier.Jitter {
-			delay = "up to " + delay + " (jitter)"
-		}
-		say(1, true, "%s matched: retry %d of %d in %s, then %d left", name, used+1, retrier.MaxAttempts, delay, retrier.MaxAttempts-used-1)
-		return true
-	}
-	for i, catcher := range v.state.Catch {
-		name := fmt.Sprintf("Catch[%d] %s", i, strings.Join(catcher.Errors, ", "))
-		if trouble.matches(catcher.Errors) {
-			say(1, true, "%s matched → %s", name, nameOf(catcher.Next))
-			return true
-		}
-		say(1, false, "%s: %s", name, trouble.mismatch(catcher.Errors))
-	}
-	if len(v.state.Catch) == 0 {
-		say(1, false, "No Catch")
-	}
-	return false
-}
-
-// mismatch says why an ErrorEquals list does not match.
-func (p *problem) mismatch(names []string) string {
-	switch {
-	case p.byName && (slices.Contains(names, errAll) || slices.Contains(names, errTaskFailed)):
-		return "only its own name matches " + p.Error
-	case slices.Contains(names, errTaskFailed):
-		return errTaskFailed + " matches all but " + errTimeout
-	case slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, p.Error) }):
-		return "names are case-sensitive, and the error is " + p.Error
-	}
-	return "does not name " + cmp.Or(p.Error, "an error with no name")
-}
-
-// Evaluate gives the value of an expression at the subject. `$` is the visit's
-// input, or its output once it has exited; with no visit, the execution's input.
-func Evaluate(s Subject, x *asl.Expr) (payload.Value, error) {
-	b := s.past()
-	n := cmp.Or(s.Visit, s.Timeline.Root())
-	v := &visit{thread: &thread{process: b.process}, state: &asl.State{Name: n.Name, Type: asl.Type(n.Type)}, input: s.Timeline.Input(n).Value(), enteredAt: instant(b.events[n.First()].Time)}
-	if s.Machine != nil && s.Visit != nil {
-		if known, _ := b.frame(n); known != nil {
-			v = known
-		}
-	}
-	v.thread.variables, v.input = b.variables(n, s.Cursor), cmp.Or[payload.Value](v.input, payload.Null{})
-	e := v.env()
-	e.subject = v.input
-	if s.Visit != nil {
-		e.subject = cmp.Or(s.Timeline.Output(n, s.Cursor).Value(), v.input)
-		if try := n.ChildAt(s.Cursor); try != nil {
-			e.result = s.Timeline.Output(try, s.Cursor).Value()
-		}
-		if failure := s.Timeline.Failure(n, s.Cursor); failure != nil {
-			e.errorOutput = problemOf(*failure).output()
-		}
-	}
-	value, trouble := e.eval(x, e.subject)
-	if trouble != nil {
-		_, why, _ := strings.Cut(trouble.plain(), "' failed: ")
-		return nil, errors.New(strings.TrimSuffix(cmp.Or(why, trouble.plain()), "."))
-	}
-	return value, nil
 }

@@ -2,12 +2,8 @@ package runtime
 
 import (
 	"cmp"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"stepback/history"
@@ -29,110 +25,6 @@ const (
 	stageReader = "reader"
 	stageWriter = "writer"
 )
-
-// ParseFail reads state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=S], with CSV quoting.
-func ParseFail(spec string) (Fault, error) {
-	return parseFault(spec, "state", "error", "cause", "item", "times", "chance", "stage")
-}
-
-// ParseSlow reads state=NAME,seconds=N[,item=N][,times=N].
-func ParseSlow(spec string) (Fault, error) {
-	fault, err := parseFault(spec, "state", "seconds", "item", "times")
-	if err == nil && fault.Slow == 0 {
-		err = errors.New("it needs seconds=N")
-	}
-	return fault, err
-}
-
-func parseFault(spec string, known ...string) (Fault, error) {
-	var fault Fault
-	reader := csv.NewReader(strings.NewReader(spec))
-	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
-	records, err := reader.ReadAll()
-	if err != nil || len(records) != 1 {
-		return fault, errors.New("it must be one line such as state=NAME,key=value")
-	}
-	for i, field := range records[0] {
-		key, value, hasValue := strings.Cut(field, "=")
-		key = strings.TrimSpace(key)
-		switch {
-		case !hasValue && i == 0:
-			key, value = "state", field
-		case !hasValue:
-			return fault, fmt.Errorf(`%q is not key=value; to keep a comma, quote the whole field, as in "cause=a, b"`, field)
-		case !slices.Contains(known, key):
-			return fault, fmt.Errorf("unknown key %q%s; the keys are %s", key, suggestion(key, known), strings.Join(known, ", "))
-		}
-		if want := fault.set(key, value); want != "" {
-			return fault, fmt.Errorf("%s=%s: it must be %s", key, value, want)
-		}
-	}
-	if fault.State == "" {
-		return fault, errors.New("it needs state=NAME")
-	}
-	return fault, nil
-}
-
-// set stores one field. If the value is no good, it says what would be.
-func (f *Fault) set(key, value string) (want string) {
-	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-	check := func(ok bool, want string) string {
-		if ok {
-			return ""
-		}
-		return want
-	}
-	switch key {
-	case "state":
-		f.State = value
-	case "error":
-		f.Failure.Error = value
-	case "cause":
-		f.Failure.Cause = value
-	case "stage":
-		f.Stage = value
-		return check(value == stageReader || value == stageWriter, "reader or writer")
-	case "times":
-		f.Times = int(number)
-		return check(err == nil && number >= 1 && number == float64(f.Times), "a whole number of at least 1")
-	case "chance":
-		f.Chance = max(number, 1e-300) // an unset Chance is certain
-		return check(err == nil && number >= 0 && number <= 1, "a number from 0 to 1")
-	case "seconds":
-		f.Slow = max(time.Duration(number*float64(time.Second)), time.Nanosecond)
-		return check(err == nil && number >= 0 && number <= 1e9, "a number from 0 to 1000000000")
-	case "item":
-		f.Items = nil
-		for part := range strings.SplitSeq(value, "/") {
-			item, err := strconv.Atoi(strings.TrimSpace(part))
-			if err != nil || item < 0 {
-				return "an item's number from 0, or 2/0 in nested Maps"
-			}
-			f.Items = append(f.Items, item)
-		}
-	}
-	return ""
-}
-
-// String is the fault as ParseFail or ParseSlow reads it.
-func (f Fault) String() string {
-	fields := []string{"state=" + f.State}
-	add := func(key, value string, set bool) {
-		if set {
-			fields = append(fields, key+"="+value)
-		}
-	}
-	add("seconds", strconv.FormatFloat(f.Slow.Seconds(), 'f', -1, 64), f.Slow > 0)
-	add("stage", f.Stage, f.Stage != "")
-	add("error", f.Failure.Error, f.Failure.Error != "")
-	add("cause", f.Failure.Cause, f.Failure.Cause != "")
-	add("item", itemPath(f.Items), len(f.Items) > 0)
-	add("times", strconv.Itoa(f.Times), f.Times > 0)
-	add("chance", strconv.FormatFloat(f.Chance, 'g', -1, 64), f.Chance > 0)
-	var spec strings.Builder
-	_ = csv.NewWriter(&spec).WriteAll([][]string{fields}) // a Builder takes every write
-	return strings.TrimSuffix(spec.String(), "\n")
-}
 
 // Check reports why the fault could never strike in a machine.
 func (f Fault) Check(machine *asl.Machine) error {

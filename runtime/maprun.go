@@ -2,9 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"stepback/history"
@@ -163,89 +160,6 @@ func (m *mapRun) closingTime() millis {
 		return taskTime
 	}
 	return transitionTime
-}
-
-func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
-	v, parent := m.visit, m.visit.thread.process
-	p := parent.x.newProcess(run, parent.machine, m.place.then(i))
-	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
-	p.hop = history.Hop{MapRun: m.index, Index: i}
-	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
-		p.recording = newRecording(recorded.Open(i), parent.recording.rerun)
-	}
-	m.running[i] = p
-	m.record.SetStatus(i, history.Running)
-	m.record.Attach(i, run)
-	return p
-}
-
-// startChild starts a child for the first time, or redrives it.
-func (m *mapRun) startChild(i int, items itemRange) {
-	earlier, input := m.record.Open(i), m.record.Child(i).Input
-	switch {
-	case earlier == nil && input.IsZero():
-		m.visit.thread.process.x.halt(fmt.Errorf("child %d of %q has neither events nor an input in this history", i, m.record.State))
-	case earlier == nil || len(earlier.Events) == 0:
-		m.newChild(i, items, &history.Run{Workflow: m.record.Workflow}).start(input)
-	case m.record.Workflow.IsExpress():
-		m.newChild(i, items, earlier).startAgain()
-	default:
-		p := m.newChild(i, items, continuation(earlier))
-		if err := p.redrive().lacks; err != nil {
-			p.x.halt(fmt.Errorf("child %d of %q: %w", i, m.record.State, err))
-		}
-	}
-}
-
-func (m *mapRun) childEnded(p *process) {
-	i, status := p.hop.Index, p.run.Status()
-	delete(m.running, i)
-	m.record.SetStatus(i, status)
-	if !slices.ContainsFunc(p.run.Nested, func(n history.Nested) bool { return n.Run.Status() == history.Running }) {
-		m.record.Pack(i)
-		if len(p.run.Events) <= shortChild {
-			p.x.events -= len(p.run.Events)
-		}
-	}
-	switch t := m.visit.thread; {
-	case m.draining != nil:
-		if len(m.running) == 0 {
-			m.draining()
-		}
-	case status != history.Succeeded && m.countFailure(p.items.count):
-		// The children that end in this same instant still count.
-		m.draining = func() {}
-		t.schedule(p.x.now+transitionTime, (*thread).cancelMapRun)
-	default:
-		m.launch()
-	}
-}
-
-func (m *mapRun) countFailure(items int) (exceeded bool) {
-	m.failed += items
-	return m.exceeded()
-}
-
-func (m *mapRun) exceeded() bool {
-	return m.count >= 0 && m.failed > m.count || m.percent >= 0 && float64(m.failed)*100 > m.percent*float64(m.record.Items.Total)
-}
-
-func (t *thread) cancelMapRun() {
-	m := t.visit.mapRun
-	t.sleep()
-	m.drain(func() { t.schedule(t.process.x.now+m.closingTime(), (*thread).closeMapRun) })
-}
-
-// drain cancels the running children, or waits for them if they are Express, and then calls then.
-func (m *mapRun) drain(then func()) {
-	m.draining = then
-	if len(m.running) == 0 {
-		then()
-	} else if !m.record.Workflow.IsExpress() {
-		for _, i := range slices.Sorted(maps.Keys(m.running)) {
-			m.running[i].abort(nil)
-		}
-	}
 }
 
 // closeMapRun writes the results once no child runs, and ends the Map Run.

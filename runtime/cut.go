@@ -1,0 +1,167 @@
+package runtime
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+)
+
+// cut takes a run, and all that it started, back to an instant.
+type cut struct {
+	at      time.Time
+	cursor  int // in the execution that the fork is in
+	edit    Edit
+	mocked  bool
+	refunds map[string]int // mocked answers that are taken back, by state
+}
+
+// isConsequence reports whether an event only follows from those before it.
+// A fork drops such events from its end, and the interpreter writes them anew.
+func isConsequence(kind history.Type) bool {
+	switch kind {
+	case history.EvaluationFailed, history.MapIterationSucceeded, history.MapIterationFailed, history.MapIterationAborted,
+		history.MapRunSucceeded, history.MapRunFailed, history.MapRunAborted:
+		return true
+	}
+	_, step, _ := strings.Cut(string(kind), "State")
+	return kind.Outcome() != history.Running || step == "Started" || step == "Succeeded" || step == "Failed" || step == "Aborted"
+}
+
+func withoutConsequences(events []history.Event, keep int) int {
+	for keep > 1 && isConsequence(events[keep-1].Type) {
+		keep--
+	}
+	return keep
+}
+
+// toward cuts an execution on the way to the fork's own.
+func (k *cut) toward(run *history.Run, hops []history.Hop) *history.Run {
+	keep := k.cursor + 1
+	if len(hops) > 0 {
+		keep = sort.Search(len(run.Events), func(i int) bool { return run.Events[i].Time.After(k.at) })
+	}
+	kept := k.truncate(run, withoutConsequences(run.Events, keep), hops)
+	if last := kept.Last(); len(hops) == 0 && k.edit != (Edit{}) {
+		text := "The answer to this call was edited."
+		if k.edit.Input != nil {
+			last.Payload, last.Truncated, text = payload.Of(k.edit.Input), false, "The input of this state was edited."
+		}
+		kept.Notes = append(kept.Notes, history.Note{Kind: history.NoteEdit, Event: last.ID, After: last.ID, Time: k.at, Text: text})
+	}
+	return kept
+}
+
+// aside cuts any other execution. It is nil if that had not started.
+func (k *cut) aside(run *history.Run) *history.Run {
+	keep := sort.Search(len(run.Events), func(i int) bool { return !run.Events[i].Time.Before(k.at) })
+	if keep == len(run.Events) && run.Status() != history.Running {
+		return run
+	}
+	kept := k.truncate(run, keep, nil)
+	if earlier := len(run.Earlier) - 1; keep == 0 && earlier >= 0 {
+		attempt := *run.Earlier[earlier]
+		attempt.Earlier = run.Earlier[:earlier]
+		return k.aside(&attempt)
+	}
+	if keep == 0 {
+		return nil
+	}
+	return kept
+}
+
+func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.Run {
+	kept := continuation(run)
+	kept.Events, kept.MapRuns, kept.Nested = kept.Events[:keep], nil, nil
+	lastID := 0
+	if keep > 0 {
+		lastID = kept.Last().ID
+	}
+	// What was noted after the last event may not have happened yet.
+	kept.Notes = slices.DeleteFunc(kept.Notes, func(n history.Note) bool {
+		return n.After > lastID || n.After == lastID && n.Kind != history.NoteEdit && n.Kind != history.NoteCrash
+	})
+	var line *timeline.Timeline
+	if k.mocked || len(run.MapRuns) > 0 {
+		line = timeline.New(run)
+		k.refund(line, keep)
+	}
+	for i, record := range run.MapRuns {
+		if record = k.mapRun(line, keep, record, i, hops); record.Event <= lastID {
+			kept.MapRuns = append(kept.MapRuns, record)
+		}
+	}
+	for i, nested := range run.Nested {
+		if len(hops) > 0 && hops[0] == (history.Hop{MapRun: -1, Index: i}) {
+			nested.Run = k.toward(nested.Run, hops[1:])
+		} else if nested.Run = k.aside(nested.Run); nested.Run == nil {
+			continue
+		}
+		kept.Nested = append(kept.Nested, nested)
+	}
+	return kept
+}
+
+func (k *cut) refund(line *timeline.Timeline, keep int) {
+	for _, call := range line.Calls() {
+		source, started := line.Source(call.Node, line.Len()-1)
+		_, startedBefore := line.Source(call.Node, keep-1)
+		// A call in flight keeps its answer, unless the events never got to tell it.
+		untold := call.Node.StatusAt(keep-1) == timeline.Running && !answered(line.Run(), call.Node)
+		if k.mocked && started && source == history.FromMock && (!startedBefore || untold) {
+			k.refunds[call.Node.Name]++
+		}
+	}
+}
+
+func answered(run *history.Run, call *timeline.Node) bool {
+	step := run.Events[call.Events[len(call.Events)-1]].Type.CallStep()
+	return step != "Scheduled" && step != "Started" && step != "Submitted"
+}
+
+func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, index int, hops []history.Hop) *history.MapRun {
+	run := line.Run()
+	started, _ := run.Index(record.Event)
+	own := line.Owner(started).Events
+	if record.Status != history.Running && len(own) > 0 && own[len(own)-1] < keep && !record.Stop.After(k.at) && (len(hops) == 0 || hops[0].MapRun != index) {
+		return record
+	}
+	record = record.Clone()
+	record.Status, record.Stop, record.Redriven, record.RedriveCount = history.Running, time.Time{}, time.Time{}, 0
+	record.Items.ResultsWritten, record.Executions.ResultsWritten = 0, 0
+	for _, at := range own {
+		if at >= keep {
+			break
+		}
+		switch e := &run.Events[at]; e.Type {
+		case history.MapRunRedriven:
+			record.Status, record.Stop, record.Redriven, record.RedriveCount = history.Running, time.Time{}, e.Time, e.Number
+		case history.MapRunSucceeded, history.MapRunFailed, history.MapRunAborted:
+			record.Status, record.Stop = history.Status(strings.ToUpper(strings.TrimPrefix(string(e.Type), "MapRun"))), e.Time
+		}
+	}
+	for i := range record.Len() {
+		if len(hops) > 0 && hops[0] == (history.Hop{MapRun: index, Index: i}) {
+			setChild(record, i, k.toward(record.Open(i), hops[1:]))
+		} else if child := record.Child(i); child.Events > 0 && (child.Stop.IsZero() || !child.Stop.Before(k.at)) {
+			setChild(record, i, k.aside(record.Open(i)))
+		}
+	}
+	return record
+}
+
+func setChild(record *history.MapRun, i int, run *history.Run) {
+	record.Attach(i, run)
+	switch {
+	case run == nil:
+		record.SetStatus(i, history.Pending)
+	case run.Status() != history.Running && run.Status() != history.Succeeded && run.Last().Time.Before(record.Redriven):
+		record.SetStatus(i, history.PendingRedrive)
+	default:
+		record.SetStatus(i, run.Status())
+	}
+}

@@ -1,0 +1,44 @@
+package runtime
+
+import (
+	"math"
+)
+
+func (v *visit) retriesOf(retrier int) int {
+	if v.retries == nil {
+		return 0
+	}
+	return v.retries[retrier]
+}
+
+func (v *visit) countRetry(retrier int) {
+	if v.retries == nil {
+		v.retries = make([]int, len(v.state.Retry))
+	}
+	v.retries[retrier]++
+}
+
+func (v *visit) retryCount() int {
+	total := 0
+	for _, n := range v.retries {
+		total += n
+	}
+	return total
+}
+
+// backoff is the wait before a retrier's next retry, in whole seconds and before jitter.
+func (v *visit) backoff(i int) millis {
+	retrier := v.state.Retry[i]
+	wait := float64(retrier.Interval) * math.Pow(retrier.Backoff, float64(v.retriesOf(i)))
+	if retrier.MaxDelay > 0 {
+		wait = min(wait, float64(retrier.MaxDelay))
+	}
+	return seconds(int(min(wait, float64(endOfTime))))
+}
+
+func (v *visit) delay(i int) millis {
+	if v.state.Retry[i].Jitter {
+		return millis(float64(v.backoff(i)) * v.draw().named("jitter").fraction())
+	}
+	return v.backoff(i)
+}
