@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/theme"
@@ -41,11 +39,20 @@ func (m *model) inject(fault runtime.Fault, err error) error {
 	} else {
 		m.say("Injected: " + fault.String())
 	}
-	t, cursor := m.session.Timeline(), m.session.Cursor()
-	if visits := t.Visits(fault.State); len(visits) > 0 && len(visits[0].Items()) == 0 && !slices.ContainsFunc(visits, func(n *timeline.Node) bool { return n.EndAt(cursor) < 0 }) && t.Root().StatusAt(cursor) == timeline.Running && redrives(t) == 0 {
+	if m.hasRun(fault.State) {
 		m.message = message{fault.State + " has already run, so the fault strikes only if it runs again: r restarts with it.", theme.Warning}
 	}
 	return nil
+}
+
+// hasRun reports whether a state outside any Map was entered, and is over at the cursor.
+func (m *model) hasRun(state string) bool {
+	visits := m.session.Timeline().Visits(state)
+	if len(visits) == 0 || len(m.session.Trail()) > 0 {
+		return false
+	}
+	last := visits[len(visits)-1]
+	return len(last.Items()) == 0 && last.EndAt(m.session.Cursor()) >= 0
 }
 
 func (m *model) clearFaults() error {
@@ -88,9 +95,12 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 	}
 	m.epoch++
 	m.follow()
-	if m.say("Restarted."); len(m.session.Faults()) > 0 {
-		m.say(fmt.Sprintf("Restarted with %s; :clear lifts them.", plural(len(m.session.Faults()), "injected fault")))
+	forks, current := m.session.Forks()
+	text := sentence(forks[current].Label)
+	if faults := len(m.session.Faults()); faults > 0 {
+		text += fmt.Sprintf(", with %s, which :clear lifts", plural(faults, "injected fault"))
 	}
+	m.say(text + ".")
 	return nil
 }
 

@@ -168,7 +168,7 @@ func (m *model) standing() string {
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
 			where = visit.Name + itemLabel(visit.Items()) + ": "
 		}
-		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Faint, now.Failure.Cause)
+		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Faint, gist(now.Failure.Cause))
 	case len(s.Faults()) > 0:
 		var specs []string
 		for _, fault := range s.Faults() {
@@ -181,6 +181,15 @@ func (m *model) standing() string {
 		return paint(theme.Warning, sentence(run.Missing[0]))
 	}
 	return ""
+}
+
+// gist is a cause, or the message in it if it is a Lambda function's JSON.
+func gist(cause string) string {
+	value, _ := payload.Parse(cause) // nil if it is plain text
+	if message, ok := payload.Field(value, "errorMessage").(payload.String); ok {
+		return string(message)
+	}
+	return cause
 }
 
 func itemLabel(items []int) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"stepback/history"
@@ -17,7 +18,7 @@ import (
 const timeLayout = "2006-01-02 15:04:05.000Z"
 
 var answeredBy = map[history.Source]string{
-	history.FromMock: "from the mock file", history.FromStub: "stubbed", history.FromFault: "injected", history.FromUser: "typed in",
+	history.FromMock: "from the mock file", history.FromStub: "stubbed", history.FromFault: "injected", history.FromUser: "given in the debugger",
 	history.FromWorker: "from real code", history.FromRecording: "from the recording", history.FromNested: "from the nested machine",
 }
 
@@ -182,7 +183,7 @@ func (m *model) describeNotes(p *sections, notes []history.Note) {
 		switch {
 		case note.After > now.ID || note.Text == "" || note.Kind == history.NoteError || note.Kind == history.NoteInjected:
 		case note.Kind == history.NoteLog:
-			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, note.Text))
+			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, strings.TrimRight(note.Text, "\r\n")))
 		case note.Kind != history.NoteAbandoned:
 			p.add(pane.Text(theme.Warning, sentence(note.Text)))
 		case now.Time.Before(note.Time) && now.Type.Outcome() == history.Running:

@@ -43,7 +43,7 @@ func (m *model) openEditor(heading string, value payload.Value, apply func(*mode
 	styles := e.area.Styles()
 	styles.Focused, styles.Blurred, styles.Cursor = state, state, textarea.CursorStyle{}
 	e.area.SetStyles(styles)
-	e.area.Prompt, e.area.MaxHeight, e.area.MaxWidth = "", 0, 0
+	e.area.Prompt, e.area.MaxHeight, e.area.MaxWidth = "", 9999, 0
 	e.area.KeyMap.Paste.SetEnabled(false)
 	e.area.Focus()
 	e.set(cmp.Or(m.drafts[heading+e.original], e.original))

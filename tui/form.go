@@ -197,11 +197,14 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 		m.dialogs, m.job.playing = nil, playing
 		m.advance()
 	}
-	answer := func(m *model, a runtime.Answer) error {
+	answer := func(a runtime.Answer) {
 		m.session.Answer(call, a)
 		carryOn()
-		return nil
 	}
+	throw := throwForm(call.State, name+" throws", func(_ *model, a runtime.Answer) error {
+		answer(a)
+		return nil
+	})
 	stub := func(all bool) func(*model) error {
 		return just(func(m *model) {
 			m.session.Stub(call, all)
@@ -215,7 +218,8 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 			if err != nil {
 				return fmt.Errorf("this is not JSON: %w", err)
 			}
-			return answer(m, runtime.Answer{Result: runtime.Envelope(call.State, value)})
+			answer(runtime.Answer{Result: runtime.Envelope(call.State, value)})
+			return nil
 		},
 	}
 	intro := func(width int) []string {
@@ -224,7 +228,7 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 	}
 	return menuOf(name+" has no answer", intro,
 		choice{key: "r", label: "Return a result…", stays: true, do: just(func(m *model) { m.open(result) })},
-		choice{key: "t", label: "Throw an error…", stays: true, do: just(func(m *model) { m.open(throwForm(call.State, name+" throws", answer)) })},
+		choice{key: "t", label: "Throw an error…", stays: true, do: just(func(m *model) { m.open(throw) })},
 		choice{key: "u", label: "Stub this call: it returns its own input", do: stub(false)},
 		choice{key: "a", label: "Stub all calls that have no answer", do: stub(true)},
 	)

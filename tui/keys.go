@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	tea "charm.land/bubbletea/v2"
+
 	"stepback/history"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/pane"
@@ -163,6 +165,7 @@ func otherKeys() []binding {
 		{keys: keys("Y"), help: "Copy its path", do: (*model).copyPath},
 		{keys: keys(":"), help: "Type a command; tab completes", do: just(func(m *model) { m.openPrompt(commandPrompt) }), label: "command", rank: 42},
 		{keys: keys("?"), help: "Help", do: just(func(m *model) { m.open(helpDialog()) })},
+		{keys: keys("ctrl+z"), help: "Suspend", do: just(func(m *model) { m.send(tea.Suspend) })},
 		{keys: keys("ctrl+c"), while: func(m *model) bool { return m.job.active() }, do: just((*model).pause)},
 		{keys: keys("q", "ctrl+c"), help: "Quit; ctrl+c first pauses what is running", do: just((*model).quit)},
 	}

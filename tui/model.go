@@ -60,7 +60,8 @@ func newModel(session *debug.Session, options Options) *model {
 	if options.Save == nil {
 		options.Save = (*history.Run).Save
 	}
-	m := &model{session: session, options: options, mouse: true, drafts: map[string]string{}}
+	// Keys that were typed ahead may come before the terminal's size does.
+	m := &model{session: session, options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}}
 	m.after = func(d time.Duration, msg tea.Msg) tea.Cmd {
 		return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 	}

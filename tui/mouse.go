@@ -27,7 +27,7 @@ func (m *model) click(at tea.Mouse) {
 	case l.recent.inside().has(at.X, at.Y) && m.settleJob() == nil:
 		r, events := l.recent.inside(), m.scene().recent
 		events.Click(m.frame(r, false), at.X-r.x, at.Y-r.y)
-		m.session.Seek(events.Selection(m.frame(r, false)).Position)
+		m.session.Seek(events.Row(m.frame(r, false)).Position)
 		m.follow()
 	}
 }

@@ -103,14 +103,14 @@ func (m *model) follow() {
 	s := m.scene()
 	if list := m.list(); list != nil {
 		list.Follow(m.listFrame())
-		s.row = list.Selection(m.listFrame())
+		s.row = list.Row(m.listFrame())
 	}
 }
 
 // adopt selects what the list's row stands for.
 func (m *model) adopt() {
 	s := m.scene()
-	if s.row = m.list().Selection(m.listFrame()); s.page == nil {
+	if s.row = m.list().Row(m.listFrame()); s.page == nil {
 		m.session.Select(s.row.Node)
 	}
 }

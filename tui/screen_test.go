@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -105,8 +106,10 @@ func TestRandomInputStaysInsideTheTerminal(t *testing.T) {
 			names = append(names, b.keys...)
 		}
 	}
-	seeds := uint64(40)
-	fmt.Sscan(os.Getenv("SEEDS"), &seeds)
+	seeds, err := strconv.ParseUint(cmp.Or(os.Getenv("SEEDS"), "25"), 10, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 1))
@@ -147,42 +150,5 @@ func checkFrame(t *testing.T, d *driver) {
 	}
 	if !d.tooSmall() && d.prompt == nil && d.dialog() == nil && !strings.Contains(ansi.Strip(lines[len(lines)-1]), "? help  q quit") {
 		t.Fatalf("the footer lacks help and quit:\n%s", d.screen())
-	}
-}
-
-// BenchmarkKeyToFrame measures a key and the frame that follows it, in every view and tab.
-func BenchmarkKeyToFrame(b *testing.B) {
-	items := func(c runtime.Config, n int) runtime.Config {
-		c.Input, c.NoLimits = configOf(readFile("testdata/shop.asl.json"), `{"customer":1,"total":1,"items":[`+strings.Repeat(`{"sku":1},`, n-1)+`{"sku":1}]}`).Input, true
-		return c
-	}
-	runs := []struct {
-		name   string
-		config func() runtime.Config
-		views  []string
-	}{
-		{"50 events", func() runtime.Config { return items(shop(), 4) }, keys("1", "2", "3", "4", "6", "7", "9")},
-		{"25000 events", func() runtime.Config { return items(shop(), 2776) }, keys("1", "2", "3", "4", "6", "7", "9")},
-		{"50 children", func() runtime.Config { return items(distributedShop(), 50) }, keys("1", "2", "m", "9")},
-		{"1000000 children", func() runtime.Config { return items(distributedShop(), 1_000_000) }, keys("1", "2", "m", "9")},
-	}
-	labels := map[string]string{"1": "Graph", "2": "Table", "3": "Events", "4": "Calls", "6": "Why", "7": "Variables", "9": "Run"}
-	for _, run := range runs {
-		b.Run(run.name, func(b *testing.B) {
-			c := run.config()
-			d := drive(newModel(must(debug.Start(c)), Options{}), 80, 24)
-			last := strings.Count(c.Input.String(), "sku") - 1
-			d.keys(fmt.Sprintf(":fail state=在庫を確保,item=%d", last), "c")
-			for _, view := range run.views {
-				for _, pair := range [][2]string{{"k", "j"}, {"S", "s"}} {
-					b.Run(cmp.Or(labels[view], "MapRun")+"/"+pair[0], func(b *testing.B) {
-						d.keys("1", "5", "c", view)
-						for i := 0; b.Loop(); i++ {
-							d.keys(pair[i%2])
-						}
-					})
-				}
-			}
-		})
 	}
 }

@@ -78,9 +78,6 @@ func (s *Session) Redrive() error {
 	if behind {
 		s.add(f)
 	}
-	if f.config.Name != "" {
-		s.names.Add(x.Run())
-	}
 	if selected != nil {
 		s.Select(s.Timeline().Owner(selected.First()))
 	}
@@ -95,6 +92,9 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 	c, err := old.restartConfig(machine)
 	if err != nil {
 		return err
+	}
+	if c.Name != "" {
+		s.names.Add(old.top().run)
 	}
 	if name != "" {
 		c.Name = name
@@ -112,11 +112,13 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other", c.Name)
 		}
 	}
-	f, err := s.start(c)
+	f, err := start(c)
 	if err != nil {
 		return err
 	}
-	f.label, f.parent = "restarted", old
+	if f.label, f.parent = "restarted", old; c.Recording != nil {
+		f.label = "restarted on the recorded answers"
+	}
 	if old.recording == nil && !old.unsaved && machine == nil && c.Name == "" && len(s.forks) == 1 {
 		s.forks, f.parent = nil, nil
 	}

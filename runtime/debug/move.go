@@ -45,13 +45,13 @@ type Stop struct {
 }
 
 type move struct {
-	kind  Move
-	from  *timeline.Node // Over and Out stop in a scope that encloses it
-	level *level         // where it began
-	fresh bool           // the events ahead were written during this move, so their children were watched live
-	scan  *scan
-	ended int    // children that ended during the move
-	text  string // what happened on the way
+	kind    Move
+	from    *timeline.Node // Over and Out stop in a scope that encloses it
+	fresh   bool           // the events ahead were written during this move, so their children were watched live
+	scan    *scan
+	opening *history.MapRun // a step ends once it has read its items
+	ended   int             // children that ended during the move
+	text    string          // what happened on the way
 }
 
 func (m *move) backwards() bool { return m.kind == Back || m.kind == Rewind }
@@ -91,13 +91,14 @@ func (s *Session) Begin(kind Move) error {
 		}
 		m.text = "The recording ends here, so a fork carries on from it."
 	}
-	m.level, m.from = s.level(), s.level().current()
+	m.from = s.level().current()
 	if kind == Out {
 		if m.from != nil && m.from.Parent != nil && m.from.Parent.Kind != timeline.Execution {
 			m.from = m.from.Parent.Visit()
 		} else {
+			anchor := s.level().anchor
 			s.returnToParent(m)
-			m.level, m.from = s.level(), s.level().timeline.VisitAt(m.level.anchor)
+			m.from = s.Timeline().VisitAt(anchor)
 		}
 	}
 	s.move = m
@@ -220,8 +221,10 @@ func (s *Session) returnToParent(m *move) {
 
 // check says whether the move stops at the cursor.
 func (s *Session) check(m *move, l *level) Stop {
-	if stop := s.hitAt(l.place(s.Root()), l.cursor); stop.Reason == Hit {
-		return stop
+	if len(s.breakpoints) > 0 {
+		if stop := s.hitAt(l.place(s.Root()), l.cursor); stop.Reason == Hit {
+			return stop
+		}
 	}
 	e := &l.run.Events[l.cursor]
 	if !m.backwards() && l.cursor == l.last() && l.ended() && (len(l.hops) == 0 || l.pinned || m.kind != Continue) {
@@ -229,7 +232,9 @@ func (s *Session) check(m *move, l *level) Stop {
 	}
 	switch m.kind {
 	case Step, Play, Back:
-		if stepsTo(e) {
+		if hop, ok := l.startedAt(l.cursor); ok && hop.MapRun >= 0 && m.kind != Back && s.fork.atEdge() && l.run.MapRuns[hop.MapRun].Len() == 0 {
+			m.opening = l.run.MapRuns[hop.MapRun]
+		} else if stepsTo(e) {
 			return Stop{Reason: Arrived}
 		}
 	case Over, Out:
@@ -272,14 +277,16 @@ func (s *Session) interpret(m *move) Stop {
 	}
 	m.fresh = true
 	if s.restarted() {
-		f.top().cursor, m.level, m.from, m.text = 0, f.top(), nil, expressRestart
+		f.top().cursor, m.from, m.text = 0, nil, expressRestart
 		return Stop{}
 	}
 	f.catchUp()
-	if hops, run := f.execution.Stepped(); run != nil {
-		return s.watchChild(m, hops, run)
+	hops, run := f.execution.Stepped()
+	stop := s.watchChild(m, hops, run)
+	if stop.Reason == Moving && m.opening != nil && m.opening.Len() > 0 && f.atEdge() {
+		stop.Reason = Arrived
 	}
-	return Stop{}
+	return stop
 }
 
 const expressRestart = "The service crashed, and Express began again from the first state. F lists the earlier attempt."

@@ -33,12 +33,12 @@ var ErrNoDefinition = errors.New("this needs the definition, which the recording
 
 // Start begins a run, and pauses it with its first state entered.
 func Start(c runtime.Config) (*Session, error) {
-	s := &Session{}
-	f, err := s.start(c)
+	f, err := start(c)
 	if err != nil {
 		return nil, err
 	}
 	f.label = "first run"
+	s := &Session{}
 	s.add(f)
 	return s, nil
 }
@@ -66,16 +66,13 @@ func Open(run *history.Run, c runtime.Config) *Session {
 	return s
 }
 
-func (s *Session) start(c runtime.Config) (*fork, error) {
+func start(c runtime.Config) (*fork, error) {
 	x, err := runtime.Start(c)
 	if err != nil {
 		return nil, err
 	}
 	// An error here comes again at the first move, where it can be shown.
 	for !x.Done() && !x.Run().Last().Type.Entered() && x.Step() == nil {
-	}
-	if c.Name != "" {
-		s.names.Add(x.Run())
 	}
 	f := &fork{config: c}
 	f.run(x, nil)

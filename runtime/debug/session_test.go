@@ -30,7 +30,7 @@ func (c counter) Do(_ context.Context, call *runtime.Call) (runtime.Answer, erro
 	return runtime.Answer{Result: payload.Int(c[call.State.Name])}, nil
 }
 
-func machine(t *testing.T, definition string) *asl.Machine {
+func machine(t testing.TB, definition string) *asl.Machine {
 	t.Helper()
 	definition = strings.ReplaceAll(definition, "TASK", `"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f"`)
 	m, err := asl.Parse(asl.Source{File: "test", JSON: definition})
@@ -40,7 +40,7 @@ func machine(t *testing.T, definition string) *asl.Machine {
 	return m
 }
 
-func config(t *testing.T, definition string) runtime.Config {
+func config(t testing.TB, definition string) runtime.Config {
 	return runtime.Config{
 		Machine: machine(t, definition), Input: payload.Raw(`{"n":0,"items":[{"n":1},{"n":2},{"n":3}]}`),
 		Stub: true, Seed: 1, StartTime: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC),

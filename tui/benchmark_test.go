@@ -1,0 +1,59 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"stepback/runtime"
+	"stepback/runtime/debug"
+)
+
+// looping goes round a Task and a Choice so many times, with 7 events a round, and then fails.
+func looping(rounds int) runtime.Config {
+	return configOf(fmt.Sprintf(`{"StartAt":"Work","States":{
+		"Work":{"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f",
+			"Parameters":{"n.$":"States.MathAdd($.n, 1)"},"Assign":{"round.$":"$.n"},"Next":"Again?"},
+		"Again?":{"Type":"Choice","Choices":[{"Variable":"$.n","NumericLessThan":%d,"Next":"Work"}],"Default":"Stop"},
+		"Stop":{"Type":"Fail","Error":"Done"}}}`, rounds), `{"n":0}`)
+}
+
+// reading is a Map Run over so many lines of a file, of which the last fails.
+func reading(items int) runtime.Config {
+	c := configOf(`{"StartAt":"First","States":{"First":{"Type":"Pass","Next":"Each"},"Each":{"Type":"Map","End":true,
+		"ItemReader":{"Resource":"arn:aws:states:::s3:getObject","ReaderConfig":{"InputType":"JSONL"},"Parameters":{"Bucket":"b","Key":"k"}},
+		"ItemProcessor":{"ProcessorConfig":{"Mode":"DISTRIBUTED","ExecutionType":"EXPRESS"},"StartAt":"Work","States":{"Work":{"Type":"Pass","End":true}}}}}}`, `{}`)
+	c.Files = fstest.MapFS{"b/k": {Data: []byte(strings.Repeat("{\"sku\":1}\n", items))}}
+	c.Faults = []runtime.Fault{{State: "Work", Items: []int{items - 1}}}
+	return c
+}
+
+// BenchmarkKeyToFrame measures a key and the frame that follows it, in every view and tab, at 80x24.
+func BenchmarkKeyToFrame(b *testing.B) {
+	views := [][2]string{{"1", "Graph"}, {"2", "Table"}, {"3", "Events"}, {"4", "Calls"}, {"6", "Why"}, {"7", "Variables"}, {"9", "Run"}, {"m", "MapRun"}}
+	runs := []struct {
+		name   string
+		config func(int) runtime.Config
+		size   int
+	}{{"50 events", looping, 7}, {"25000 events", looping, 3570}, {"50 items", reading, 50}, {"1000000 items", reading, 1_000_000}}
+	for _, run := range runs {
+		b.Run(run.name, func(b *testing.B) {
+			d := drive(newModel(must(debug.Start(run.config(run.size))), Options{}), 80, 24)
+			d.keys("c")
+			for _, view := range views {
+				if view[0] == "m" && d.needsMapRun() != nil {
+					continue
+				}
+				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}} {
+					b.Run(view[1]+"/"+pair[2], func(b *testing.B) {
+						d.keys("1", "5", "c", view[0])
+						for i := 0; b.Loop(); i++ {
+							d.keys(pair[i%2])
+						}
+					})
+				}
+			}
+		})
+	}
+}
