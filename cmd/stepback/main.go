@@ -53,7 +53,7 @@ func rootCommand() *cobra.Command {
 		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand()}},
 		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand()}},
 		{"Histories:", []*cobra.Command{showCommand(), diffCommand(), fetchCommand()}},
-		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand()}},
+		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand(), exploreCommand(), mocksCommand(), testCommand()}},
 	}
 	cobra.EnableCommandSorting = false
 	for _, group := range groups {

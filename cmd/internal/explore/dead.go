@@ -1,0 +1,166 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/cmd/internal/probe"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// predefined are the names after "States." that AWS documents or is known to raise.
+var predefined = []string{
+	"ALL", "BranchFailed", "DataLimitExceeded", "ExceedToleratedFailureThreshold", "HeartbeatTimeout", "IntrinsicFailure", "ItemReaderFailed",
+	"NoChoiceMatched", "ParameterPathFailure", "Permissions", "QueryEvaluationError", "ReferencePathConflict", "ResultPathMatchFailure",
+	"ResultWriterFailed", "Runtime", "TaskFailed", "Timeout",
+}
+
+// impossible says why no state's error matches a name, or is "".
+func impossible(name string) string {
+	own, reserved := strings.CutPrefix(name, "States.")
+	switch {
+	case strings.Contains(name, "${"):
+	case name == probe.Runtime:
+		return "it ends the execution, whatever names it"
+	case strings.HasSuffix(name, "*"):
+		return "names are compared whole, and * is no wildcard"
+	case reserved && !slices.Contains(predefined, own) && !strings.HasPrefix(own, "Http."):
+		if at := slices.IndexFunc(predefined, func(p string) bool { return strings.EqualFold(p, own) }); at >= 0 {
+			return "names are case-sensitive, and AWS's is States." + predefined[at]
+		}
+		return "AWS has no such error"
+	}
+	return ""
+}
+
+// raisesItself is false only where a state, leaving aside those inside it, is sure never to raise an error.
+func raisesItself(state *asl.State, name string) bool {
+	task, options := state.Type == asl.Task, state.Map
+	switch {
+	case state.Unfilled != "" || strings.Contains(name, "${"):
+		return true
+	case state.Type == asl.Fail && state.Error != nil && (state.Error.Literal == nil || state.Error.Literal == payload.String(name)):
+		return true
+	}
+	switch name {
+	case probe.Query:
+		return state.JSONata
+	case probe.Heartbeat:
+		return state.Heartbeat != nil
+	case probe.Timeout:
+		return task
+	case probe.Threshold:
+		return options != nil && options.Distributed
+	case probe.Reader:
+		return options != nil && options.Reader != nil
+	case probe.Writer:
+		return options != nil && options.Writer != nil && options.Writer.Parameters != nil
+	}
+	if r := state.Resource; strings.HasPrefix(name, "Lambda.") && task && r.Kind == asl.Integration && !r.Callback && !r.Sync {
+		return strings.HasSuffix(r.Service, "lambda") || strings.Contains(r.ARN, "${")
+	}
+	return task || strings.HasPrefix(name, "States.")
+}
+
+// whyNever says why a name in a state's handler never matches, given the entries before it, or is "".
+// shadowed means that the error does occur.
+func whyNever(state *asl.State, name, field string, earlier [][]string) (why string, shadowed bool) {
+	raises := func(s *asl.State) bool { return raisesItself(s, name) }
+	thrown := func(s *asl.State) bool {
+		return s.Type == asl.Fail && s.Error != nil && s.Error.Literal == payload.String(name)
+	}
+	inside := probe.Inside(state)
+	switch why := impossible(name); {
+	case name == probe.All:
+		return "", false
+	case why != "" && (name == probe.Runtime || !slices.ContainsFunc(inside, thrown)):
+		return why, false
+	case !raises(state) && !slices.ContainsFunc(inside, raises):
+		return lacking(state, name), false
+	}
+	// Whether States.TaskFailed matches the service's other errors is not established.
+	sure := !strings.HasPrefix(name, "States.") || name == probe.Heartbeat || name == "States.Permissions"
+	for i, names := range earlier {
+		if slices.Contains(names, name) || sure && runtime.ErrorMatches(names, name) {
+			return fmt.Sprintf("%s[%d] (%s) comes first and takes it", field, i, strings.Join(names, ", ")), true
+		}
+	}
+	return "", false
+}
+
+func lacking(state *asl.State, name string) string {
+	switch name {
+	case probe.Query:
+		return "only JSONata raises it, and there is none here"
+	case probe.Heartbeat:
+		return "no HeartbeatSeconds is set"
+	case probe.Threshold:
+		return "only a Distributed Map raises it"
+	case probe.Reader:
+		return "there is no ItemReader here"
+	case probe.Writer:
+		return "there is no ResultWriter here that writes to S3"
+	}
+	if state.Type == asl.Task {
+		return "the Task calls " + state.Resource.Service + ", not Lambda"
+	}
+	return "no state inside raises it"
+}
+
+func (s *search) deadHandlers() []Finding {
+	ways := map[*asl.State]*result{}
+	for _, r := range slices.Backward(s.results) {
+		for _, state := range r.reached {
+			ways[state] = r
+		}
+	}
+	var findings []Finding
+	for _, state := range s.machine.States {
+		var retriers, catchers [][]string
+		for _, retrier := range state.Retry {
+			retriers = append(retriers, retrier.Errors)
+		}
+		for _, catcher := range state.Catch {
+			catchers = append(catchers, catcher.Errors)
+		}
+		findings = append(findings, s.deadEntries(state, "Retry", retriers, ways[state])...)
+		findings = append(findings, s.deadEntries(state, "Catch", catchers, ways[state])...)
+	}
+	return findings
+}
+
+// deadEntries checks one list of handlers. way is a run that reaches the state, or nil.
+func (s *search) deadEntries(state *asl.State, field string, entries [][]string, way *result) []Finding {
+	var findings []Finding
+entries:
+	for i, names := range entries {
+		var reasons []string
+		var replay Replay
+		for _, name := range names {
+			why, shadowed := whyNever(state, name, field, entries[:i])
+			if why == "" {
+				continue entries
+			}
+			if last := len(reasons) - 1; last >= 0 && strings.HasSuffix(reasons[last], ": "+why) {
+				reasons[last] = strings.TrimSuffix(reasons[last], ": "+why) + ", " + name + ": " + why
+			} else {
+				reasons = append(reasons, name+": "+why)
+			}
+			if replay.Faults == nil && (shadowed || name == probe.Runtime) {
+				// An error that can't occur is not injected, since it would then match.
+				replay = Replay{[]runtime.Fault{faultAt(state, name)}, true}
+			}
+		}
+		if way != nil {
+			replay = Replay{append(replay.Faults, way.faults...), replay.Stub || way.needsStub}
+		}
+		findings = append(findings, Finding{
+			Kind: DeadHandler, States: []string{state.Name}, Command: s.Command(replay),
+			Message: fmt.Sprintf(`%s[%d] of "%s" can never match.`, field, i, state.Name), Detail: strings.Join(reasons, "; ") + ".",
+		})
+	}
+	return findings
+}

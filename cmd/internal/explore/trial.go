@@ -1,0 +1,254 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// result is what is kept of a trial once its events are gone.
+type result struct {
+	*trial
+	row      Trial
+	findings []Finding
+	err      error  // why it did not end
+	bound    string // the same, for the report
+
+	places    []place
+	reached   []*asl.State // those that its parent did not reach
+	stubs     []*asl.State
+	needsStub bool
+	handlers  []string // where its catchers led
+	broken    []string // the states whose fields failed
+	busiest   *timeline.Node
+	retried   bool
+	seen      map[*asl.State]bool // the baseline's states
+}
+
+func (s *search) run(ctx context.Context, t *trial) *result {
+	r, c := &result{trial: t}, s.Config
+	c.Faults = slices.Concat(t.faults, c.Faults)
+	// A failure may lead to calls that the mocks were not written for.
+	c.Stub = c.Stub || t.parent != nil
+	x, err := runtime.Start(c)
+	if r.err = err; err != nil {
+		r.bound = "could not start: " + err.Error()
+		return r
+	}
+	r.err = probe.Finish(ctx, x, c.Worker, s.MaxEvents)
+	top := probe.Top(x.Run())
+	s.survey(r, top)
+	breaks := s.breakages(top)
+	s.describe(r, top, breaks)
+	s.examine(r, top, breaks)
+	if r.bound == "" && x.Run().Status() != history.Succeeded {
+		s.redrive(ctx, r, top, len(breaks) == 0)
+	}
+	r.busiest = nil
+	r.row.Command = s.Command(Replay{t.faults, r.needsStub})
+	for i := range r.findings {
+		r.findings[i].Command = r.row.Command
+	}
+	return r
+}
+
+// survey lists where a run has been.
+func (s *search) survey(r *result, top probe.Scope) {
+	seen, abandoned := map[*asl.State]bool{}, map[*asl.State]bool{}
+	if r.parent == nil {
+		r.seen = seen
+	}
+	top.Walk(func(scope probe.Scope, visit, next *timeline.Node) {
+		state := s.machine.State(visit.Name)
+		if state == nil {
+			return
+		}
+		if !seen[state] && (r.parent == nil || !s.results[0].seen[state]) {
+			r.reached = append(r.reached, state)
+		}
+		seen[state] = true
+		if r.busiest == nil || visit.Index > r.busiest.Index {
+			r.busiest = visit
+		}
+		if i := scope.Catcher(state, visit, next); i >= 0 {
+			r.handlers = appendNew(r.handlers, state.Catch[i].Next.Name)
+		}
+		r.retried = r.retried || len(visit.Children) > 1
+		if visit.Index == 0 && len(visit.Children) > 0 && (state.Type == asl.Task || state.Type == asl.Map && state.Map.Distributed) {
+			r.places = append(r.places, place{state, scope.Items(visit), r})
+		}
+		s.noteStubs(r, scope, state, visit)
+		for _, call := range visit.Children {
+			if status := call.StatusAt(scope.End()); status == timeline.Aborted && !abandoned[state] &&
+				slices.ContainsFunc(scope.Notes(call), func(n history.Note) bool { return n.Kind == history.NoteAbandoned }) {
+				abandoned[state] = true
+				r.findings = append(r.findings, Finding{
+					Kind: leftRunning, States: []string{state.Name}, about: state.Name,
+					Message: fmt.Sprintf(`The worker of "%s" is left running when a failure beside it stops its branch.`, state.Name),
+				})
+			}
+		}
+	})
+}
+
+func (s *search) noteStubs(r *result, scope probe.Scope, state *asl.State, visit *timeline.Node) {
+	for _, call := range visit.Children {
+		source, _ := scope.Source(call, scope.End())
+		if source == history.FromStub || state.Map != nil && state.Map.Reader != nil && s.Config.Files == nil {
+			if r.needsStub = true; !slices.Contains(r.stubs, state) {
+				r.stubs = append(r.stubs, state)
+			}
+		}
+	}
+	// A nested machine's Tasks may need one too.
+	r.needsStub = r.needsStub || r.parent != nil && len(scope.Run().Nested) > 0
+}
+
+// examine turns breakages and repeated calls into findings.
+func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
+	var doubtful time.Time
+	for _, b := range breaks {
+		r.broken = appendNew(r.broken, b.state.Name)
+		// What breaks without the injected failure too is not that failure's doing.
+		if r.parent == nil || b.replaced || !slices.Contains(s.results[0].broken, b.state.Name) {
+			if f := b.finding(); !slices.ContainsFunc(r.findings, func(known Finding) bool { return known.Kind == f.Kind && known.about == f.about }) {
+				r.findings = append(r.findings, f)
+			}
+		}
+		if b.madeUp {
+			doubtful = b.at // all that follows is in doubt
+			break
+		}
+	}
+	r.findings = append(r.findings, repeats(top, doubtful, false)...)
+}
+
+func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
+	run, row := top.Run(), &r.row
+	if len(r.faults) > 0 {
+		own := r.faults[0]
+		row.State, row.Item, row.Injected, row.Once = own.State, itemText(own.Items), own.Failure.Error, own.Times == 1
+		var before []string
+		for _, fault := range slices.Backward(r.faults[1:]) {
+			before = append(before, fault.Failure.Error+" in "+fault.State)
+		}
+		row.After = strings.Join(before, ", then ")
+	}
+	row.Status, row.Outcome = run.Status(), string(run.Status())
+	if failure := run.Last().Failure; failure != nil {
+		row.Error = failure.Error
+	}
+	loop := ""
+	if r.busiest != nil && r.busiest.Index >= 100 {
+		loop = fmt.Sprintf(` in a loop through "%s"`, r.busiest.Name)
+	}
+	switch failed := top.FailedVisit(top.End()); {
+	case errors.Is(r.err, probe.ErrCut):
+		row.Outcome, r.bound = "cut short", fmt.Sprintf("stopped at %d events%s; --max-events raises the bound.", s.MaxEvents, loop)
+	case r.err != nil:
+		row.Outcome, r.bound = "can't go on", "could not go on: "+r.err.Error()
+	case probe.Endless(run):
+		row.Outcome, r.bound = "never ends", fmt.Sprintf("used up AWS's 25,000 events%s.", loop)
+	case row.Status == history.Failed && failed != nil:
+		if row.Outcome += " at " + failed.Name; row.Error != row.Injected && row.Error != "" {
+			row.Outcome += ": " + row.Error
+		}
+	case row.Status == history.Succeeded && r.retried && r.parent != nil:
+		row.Outcome += " on a retry"
+	}
+	var handlers []string
+	for _, name := range r.handlers {
+		if r.parent == nil || !slices.Contains(r.parent.handlers, name) {
+			handlers = append(handlers, name)
+		}
+	}
+	if len(handlers) > 0 {
+		row.Outcome = "caught → " + handlers[0] + "; " + strings.TrimSuffix(row.Outcome, " on a retry")
+	}
+	if slices.ContainsFunc(breaks, func(b breakage) bool { return b.madeUp }) {
+		row.Outcome += " (made-up data)"
+	}
+}
+
+// redrive plans a redrive and, if the injected failure is all that ended the run, makes it.
+func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound bool) {
+	c := s.Config
+	c.Faults, c.CrashAt, c.Stub = nil, "", true
+	out := &Redrive{}
+	r.row.Redrive = out
+	plan, err := runtime.PlanRedrive(top.Run(), c)
+	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+		out.Summary = "refused: " + refusal.Reason
+		return
+	} else if err != nil {
+		out.Summary = err.Error()
+		return
+	}
+	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(plan.String()), "\n"), plan.Futile, gist(plan)
+	if failed := top.FailedVisit(top.End()); plan.Futile {
+		if out.Summary = "futile"; failed != nil && failed.Type == string(asl.Fail) && sound {
+			r.findings = append(r.findings, Finding{
+				Kind: futileRedrive, States: []string{failed.Name}, about: failed.Name,
+				Message: fmt.Sprintf(`A run that ends in the Fail state "%s" can't be mended by a redrive, which only enters it again.`, failed.Name),
+			})
+		}
+		return
+	}
+	if !sound {
+		return
+	}
+	x, err := runtime.Redrive(top.Run(), c)
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = probe.Finish(ctx, x, c.Worker, s.MaxEvents)
+	}
+	if err != nil || probe.Endless(x.Run()) {
+		out.Summary += " → no end"
+		return
+	}
+	again := probe.Top(x.Run())
+	out.Status = x.Run().Status()
+	out.Summary += " → " + string(out.Status)
+	var doubtful time.Time
+	breaks := s.breakages(again)
+	if at := slices.IndexFunc(breaks, func(b breakage) bool { return b.madeUp }); at >= 0 {
+		doubtful, out.Summary = breaks[at].at, out.Summary+" (made-up data)"
+	}
+	r.findings = append(r.findings, repeats(again, doubtful, true)...)
+	again.Walk(func(scope probe.Scope, visit, _ *timeline.Node) {
+		if state := s.machine.State(visit.Name); state != nil {
+			s.noteStubs(r, scope, state, visit)
+		}
+	})
+}
+
+// gist is the innermost steps of a plan that do something.
+func gist(plan *runtime.Plan) string {
+	const most = 2
+	var parts []string
+	for i, step := range plan.Steps {
+		if step.Action != "keep" && (i+1 == len(plan.Steps) || plan.Steps[i+1].Depth <= step.Depth) {
+			text, _, _ := strings.Cut(step.Text, ", ")
+			if strings.HasPrefix(text, "branch ") {
+				_, text, _ = strings.Cut(text, " at ")
+			}
+			if count, _, found := strings.Cut(text, ": "); found && strings.Contains(count, " child") {
+				text = count
+			}
+			parts = append(parts, step.Action+" "+text)
+		}
+	}
+	if len(parts) > most {
+		parts = append(parts[:most], "…")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,55 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// Errors that Step Functions raises or matches.
+const (
+	All          = "States.ALL"
+	TaskFailed   = "States.TaskFailed"
+	Timeout      = "States.Timeout"
+	Heartbeat    = "States.HeartbeatTimeout"
+	Runtime      = "States.Runtime"
+	DataLimit    = "States.DataLimitExceeded"
+	Query        = "States.QueryEvaluationError"
+	PathConflict = "States.ReferencePathConflict"
+	Threshold    = "States.ExceedToleratedFailureThreshold"
+	Reader       = "States.ItemReaderFailed"
+	Writer       = "States.ResultWriterFailed"
+)
+
+// Unnamed is an error that stands for all those that no Retry or Catch names.
+const Unnamed = "UnnamedError"
+
+// IsLambda reports whether a Task invokes a Lambda function.
+func IsLambda(task *asl.State) bool {
+	return task.Resource.Kind == asl.Function || task.Resource.Service == "lambda" && strings.HasPrefix(task.Resource.Action, "invoke")
+}
+
+// Failure is an error of a Task. Its cause is JSON text where AWS's would be, and else empty.
+func Failure(task *asl.State, name, message string) history.Failure {
+	text := func(key, value string) payload.Member { return payload.Member{Key: key, Value: payload.String(value)} }
+	failure := history.Failure{Error: name}
+	switch {
+	case name == Timeout || name == Heartbeat || strings.HasPrefix(name, "Lambda."):
+	case IsLambda(task):
+		failure.Cause = payload.JSON(payload.NewObject(text("errorType", name), text("errorMessage", message), payload.Member{Key: "trace", Value: payload.NewArray()}))
+	case task.Resource.Sync:
+		failure.Cause = payload.JSON(payload.NewObject(text("Status", "FAILED"), text("Error", name), text("Cause", message)))
+	}
+	return failure
+}
+
+// Count is "1 state" or "2 states".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,108 @@
+// Package suite writes mock files, and holds their test cases against expectations.
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// Expectation is a case's input and how it should end. What is nil is not checked.
+type Expectation struct {
+	Input  payload.Value
+	Status *string
+	Output payload.Value
+	Error  *string
+	Cause  *string
+	Path   []string       // the states that the top level enters
+	Calls  map[string]int // by Task
+}
+
+// Checks reports whether anything is expected.
+func (e Expectation) Checks() bool {
+	return e.Status != nil || e.Output != nil || e.Error != nil || e.Cause != nil || e.Path != nil || e.Calls != nil
+}
+
+// Observe is the expectation that a run meets. With a machine, its Tasks that were not called count as 0.
+func Observe(run *history.Run, machine *asl.Machine) Expectation {
+	e := Expectation{Status: new(string(run.Status())), Path: []string{}, Calls: map[string]int{}}
+	if run.Status() == history.Succeeded {
+		e.Output = run.Last().Payload.Value()
+	} else if failure := run.Last().Failure; failure != nil {
+		e.Error, e.Cause = &failure.Error, nil
+	}
+	for _, visit := range probe.Top(run).Root().Children {
+		e.Path = append(e.Path, visit.Name)
+	}
+	if machine != nil {
+		for _, state := range machine.States {
+			if state.Type == asl.Task {
+				e.Calls[state.Name] = 0
+			}
+		}
+	}
+	maps.Copy(e.Calls, run.Tally().Calls)
+	return e
+}
+
+// mostDifferences is how many lines one output's differences take.
+const mostDifferences = 20
+
+// Compare lists where a run's observed ending differs from what is expected.
+func (e Expectation) Compare(got Expectation) []string {
+	var lines []string
+	differ := func(what, want, got string) {
+		if want != got {
+			lines = append(lines, fmt.Sprintf("%s: expected %s, got %s", what, cmp.Or(want, "none"), cmp.Or(got, "none")))
+		}
+	}
+	for _, field := range []struct {
+		name      string
+		want, got *string
+	}{{"status", e.Status, got.Status}, {"error", e.Error, got.Error}, {"cause", e.Cause, got.Cause}} {
+		if field.want != nil {
+			differ(field.name, *field.want, *cmp.Or(field.got, new("")))
+		}
+	}
+	if e.Output != nil {
+		fields := timeline.Fields(e.Output, got.Output)
+		for _, field := range fields[:min(len(fields), mostDifferences)] {
+			const brief = 300
+			lines = append(lines, fmt.Sprintf("output at %s: expected %s, got %s", field.Path, cmp.Or(payload.Brief(field.A, brief), "none"), cmp.Or(payload.Brief(field.B, brief), "none")))
+		}
+		if more := len(fields) - mostDifferences; more > 0 {
+			lines = append(lines, "output: and "+probe.Count(more, "more field"))
+		}
+	}
+	if e.Path != nil && !slices.Equal(e.Path, got.Path) {
+		same := 0
+		for same < min(len(e.Path), len(got.Path)) && e.Path[same] == got.Path[same] {
+			same++
+		}
+		what := "path"
+		if same > 0 {
+			what += " after " + e.Path[same-1]
+		}
+		lines = append(lines, fmt.Sprintf("%s: expected %s, got %s", what, arrows(e.Path[same:]), arrows(got.Path[same:])))
+	}
+	for _, task := range slices.Sorted(maps.Keys(e.Calls)) {
+		differ("calls of "+task, fmt.Sprint(e.Calls[task]), fmt.Sprint(got.Calls[task]))
+	}
+	return lines
+}
+
+func arrows(path []string) string {
+	const most = 6
+	if len(path) > most {
+		path = append(slices.Clone(path[:most]), "…")
+	}
+	return cmp.Or(strings.Join(path, " → "), "the end")
+}

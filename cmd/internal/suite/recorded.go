@@ -1,0 +1,222 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// call is a recorded call of a Task.
+type call struct {
+	state  string
+	place  string        // its state and items
+	answer payload.Value // a mock's entry; nil if the recording has no outcome
+}
+
+// callsOf lists a run's calls in the order in which they were made, which is how mocks are numbered.
+func callsOf(run *history.Run, machine *asl.Machine) (calls []call, cutShort []string) {
+	type timed struct {
+		call
+		event *history.Event
+		hops  []history.Hop
+	}
+	var all []timed
+	probe.Top(run).Walk(func(s probe.Scope, visit, _ *timeline.Node) {
+		if visit.Type != string(asl.Task) {
+			return
+		}
+		for _, attempt := range visit.Children {
+			c := timed{call{state: visit.Name, place: fmt.Sprint(s.Items(visit), visit.Name)}, &s.Run().Events[attempt.First()], s.Hops}
+			_, started := s.Source(attempt, s.End())
+			switch status := attempt.StatusAt(s.End()); status {
+			case timeline.Succeeded:
+				result := s.Output(attempt, s.End()).Value()
+				if result == nil {
+					cutShort = append(cutShort, visit.Name)
+				}
+				c.answer = returns(cmp.Or[payload.Value](result, payload.NewObject()))
+			case timeline.Failed, timeline.TimedOut:
+				failure := *cmp.Or(s.Failure(attempt, s.End()), &history.Failure{})
+				if status == timeline.TimedOut {
+					failure.Error = timeoutOf(machine, visit, failure.Error)
+				}
+				c.answer = throws(failure)
+			}
+			if started || c.answer != nil {
+				all = append(all, c)
+			}
+		}
+	})
+	slices.SortStableFunc(all, func(a, b timed) int {
+		return cmp.Or(a.event.Time.Compare(b.event.Time),
+			slices.CompareFunc(a.hops, b.hops, func(a, b history.Hop) int { return cmp.Or(a.MapRun-b.MapRun, a.Index-b.Index) }), a.event.ID-b.event.ID)
+	})
+	for _, c := range all {
+		calls = append(calls, c.call)
+	}
+	return calls, cutShort
+}
+
+// timeoutOf tells a missed heartbeat, which is on record as a timeout, by the Task's limits.
+func timeoutOf(machine *asl.Machine, visit *timeline.Node, recorded string) string {
+	if machine != nil {
+		if state := machine.State(visit.Name); state != nil && state.Heartbeat != nil && state.Timeout == nil {
+			return probe.Heartbeat
+		}
+	}
+	return cmp.Or(recorded, probe.Timeout)
+}
+
+// FirstTry is a run up to its first redrive. A test case is one execution from its start.
+func FirstTry(run *history.Run) *history.Run {
+	at := slices.IndexFunc(run.Events, func(e history.Event) bool { return e.Type == history.ExecutionRedriven })
+	if at < 1 {
+		return run
+	}
+	cut := *run
+	cut.Events = run.Events[:at]
+	cut.MapRuns = slices.DeleteFunc(slices.Clone(run.MapRuns), func(m *history.MapRun) bool { return m.Event > cut.Last().ID })
+	return &cut
+}
+
+// Recorded drafts a case that gives a run's answers. With a machine in c, it checks that the case ends as the run did.
+func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Config) (*Draft, error) {
+	d := newDraft(cmp.Or(c.MachineName, run.Machine))
+	if run.Redrives() > 0 {
+		d.warn("the run was redriven: the case is its first try, up to the failure")
+	}
+	run = FirstTry(run)
+	calls, cutShort := callsOf(run, c.Machine)
+	if slices.Sort(cutShort); len(cutShort) > 0 {
+		d.warn("the history lacks results, which are mocked as {}, of %s", strings.Join(slices.Compact(cutShort), ", "))
+	}
+	a := &attempt{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
+	if a.input == nil && run.Events[0].Type == history.ExecutionStarted {
+		a.input = run.Events[0].Payload.Value()
+	}
+	if a.input == nil {
+		d.warn("the history lacks the execution's input: give it with --input or --input-file")
+		a.input = payload.NewObject()
+	}
+	if c.Machine != nil {
+		a.reorder(ctx, probe.ReadOnly(c), calls)
+		if difference := a.differenceFrom(run); difference != "" {
+			d.warn("the case does not end as the recording does: %s", difference)
+		}
+	}
+	d.add(name, a.input, a.mocks)
+	return d, ctx.Err()
+}
+
+// reorder numbers the answers as a mocked run asks for them. Every mocked call takes
+// the same time, so concurrent items may call in another order than the recorded ones did.
+func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call) {
+	w := &replayer{answers: map[string][]call{}, machine: c.Machine}
+	for _, call := range recorded {
+		w.answers[call.place] = append(w.answers[call.place], call)
+	}
+	live := c
+	live.Worker, live.Input = w, payload.Of(a.input)
+	x, err := runtime.Start(live)
+	if err == nil {
+		err = probe.Finish(ctx, x, w, math.MaxInt)
+	}
+	if err == nil || errors.Is(err, errUnrecorded) {
+		// Answers that it did not ask for stay, for a definition that will.
+		for _, call := range recorded {
+			if left := w.answers[call.place]; len(left) > 0 {
+				w.asked, w.answers[call.place] = append(w.asked, left[0]), left[1:]
+			}
+		}
+		a.mocks = mocksOf(w.asked, c.Machine)
+	}
+	a.run, a.err = a.start(ctx, c, math.MaxInt)
+}
+
+var errUnrecorded = errors.New("the recording has no such call")
+
+// replayer answers each call with the next that was recorded for its state and items.
+type replayer struct {
+	machine    *asl.Machine
+	answers    map[string][]call
+	asked      []call
+	unrecorded int
+}
+
+func (w *replayer) Takes(c *runtime.Call) bool { return w.machine.State(c.State.Name) == c.State }
+
+func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error) {
+	const mostUnrecorded = 1000
+	next := call{state: c.State.Name, place: fmt.Sprint(append([]int{}, c.Items...), c.State.Name)}
+	if left := w.answers[next.place]; len(left) > 0 {
+		next, w.answers[next.place] = left[0], left[1:]
+	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {
+		return runtime.Answer{}, errUnrecorded
+	}
+	if next.answer == nil {
+		next.answer = returns(c.Stub().Result) // it was still running, or had not begun, when the run ended
+	}
+	w.asked = append(w.asked, next)
+	if thrown := payload.Field(next.answer, "Throw"); thrown != nil {
+		return runtime.Answer{Failure: &history.Failure{Error: text(payload.Field(thrown, "Error")), Cause: text(payload.Field(thrown, "Cause"))}}, nil
+	}
+	return runtime.Answer{Result: payload.Field(next.answer, "Return")}, nil
+}
+
+func text(v payload.Value) string {
+	s, _ := v.(payload.String)
+	return string(s)
+}
+
+// mocksOf numbers each state's answers. The same answer in a row is one range.
+func mocksOf(calls []call, machine *asl.Machine) []mock {
+	var order []string
+	answers := map[string][]payload.Value{}
+	for _, c := range calls {
+		if answers[c.state] == nil {
+			order = append(order, c.state)
+		}
+		if c.answer == nil {
+			c.answer = returns(payload.NewObject())
+			if machine != nil && machine.State(c.state) != nil {
+				c.answer = returns(usualResult(machine.State(c.state)))
+			}
+		}
+		answers[c.state] = append(answers[c.state], c.answer)
+	}
+	var mocks []mock
+	for _, state := range order {
+		var entries []payload.Member
+		for all, first, last := answers[state], 0, 0; first < len(all); first = last + 1 {
+			for last = first; last+1 < len(all) && payload.Equal(all[last+1], all[first]); {
+				last++
+			}
+			entries = append(entries, entry(first, last, all[first]))
+		}
+		mocks = append(mocks, mock{state, identifier(state, "Recorded"), payload.NewObject(entries...)})
+	}
+	return mocks
+}
+
+func (a *attempt) differenceFrom(recorded *history.Run) string {
+	if a.err != nil {
+		return a.err.Error()
+	}
+	want := Observe(recorded, nil)
+	want.Path, want.Calls = nil, nil // how far the branches beside a failure got depends on timing
+	if differences := want.Compare(Observe(a.run, nil)); len(differences) > 0 {
+		return strings.Join(differences[:min(len(differences), 3)], "; ")
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package suite
+
+import (
+	"cmp"
+	"encoding/xml"
+	"strings"
+
+	"stepback/history/payload"
+)
+
+// Result is what came of one case.
+type Result struct {
+	Name string
+	// Ending is the status, with the error and cause if there are any.
+	Ending      string
+	Checked     bool
+	Differences []string
+	Err         error // why it could not be run to its end
+	Command     string
+}
+
+// Lines say what is wrong with a case that did not pass, and how to debug it.
+func (r Result) Lines() []string {
+	if r.Err != nil {
+		return []string{r.Err.Error(), r.Command}
+	}
+	return append(append([]string{}, r.Differences...), r.Command)
+}
+
+type junitSuite struct {
+	XMLName  xml.Name    `xml:"testsuite"`
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit is the results as JUnit XML. Control characters, which XML can't hold, are written as escapes.
+func JUnit(machine string, results []Result) ([]byte, error) {
+	s := junitSuite{Name: payload.Printable(cmp.Or(machine, "StateMachine")), Tests: len(results)}
+	for _, r := range results {
+		lines := r.Lines()
+		for i := range lines {
+			lines[i] = payload.Printable(lines[i])
+		}
+		c := junitCase{Name: payload.Printable(r.Name), Class: s.Name, Output: payload.Printable(r.Ending)}
+		switch problem := (&junitProblem{lines[0], strings.Join(lines, "\n")}); {
+		case r.Err != nil:
+			c.Error, s.Errors = problem, s.Errors+1
+		case len(r.Differences) > 0:
+			c.Failure, s.Failures = problem, s.Failures+1
+		}
+		s.Cases = append(s.Cases, c)
+	}
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   junitSuite
+	}{Suite: s}, "", "  ")
+	return append(append([]byte(xml.Header), text...), '\n'), err
+}

@@ -1,0 +1,156 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// Bounds of the runs with which Starter tries its cases.
+const (
+	trialEvents = 30_000
+	mostCauses  = 12
+)
+
+type starter struct {
+	config runtime.Config
+	happy  map[*asl.State][]asl.Edge
+}
+
+// attempt is a case, and what came of running it.
+type attempt struct {
+	input payload.Value
+	mocks []mock
+	run   *history.Run
+	err   error
+}
+
+// Starter drafts a happy case and a case for each catcher, and runs each to see that it does what it is for.
+// Without an input in c, it makes one up for each case.
+func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
+	s := &starter{probe.ReadOnly(c), map[*asl.State][]asl.Edge{}}
+	s.config.Stub = true // for an ItemReader with no folder
+	d := newDraft(c.MachineName)
+	happy := s.try(ctx, newRoute(), false)
+	d.add("HappyPath", happy.input, happy.mocks)
+	if happy.err != nil || happy.run.Status() != history.Succeeded {
+		d.warn("HappyPath needs your hand: %s", happy.ending())
+	}
+	for _, state := range c.Machine.States {
+		for i := range state.Catch {
+			s.addCatcher(ctx, d, state, i)
+		}
+	}
+	return d, ctx.Err()
+}
+
+func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, index int) {
+	catcher := state.Catch[index]
+	causes := causesOf(state, index)
+	if len(causes) == 0 {
+		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it`, index, state.Name, strings.Join(catcher.Errors, ", "))
+		return
+	}
+	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
+	var first, reaching *attempt
+	for _, c := range causes[:min(len(causes), mostCauses)] {
+		r := newRoute()
+		r.via[state] = state.Edges()[len(state.Edges())-len(state.Catch)+index]
+		r.provoke(c)
+		a := s.try(ctx, r, false)
+		if a.endless() {
+			a = s.try(ctx, r, true) // the handler leads back to the Task, which has to recover
+		}
+		if first = cmp.Or(first, a); a.run != nil {
+			covered := NewCoverage(s.config.Machine)
+			if covered.Add(a.run); covered.Edge(state, asl.CatchEdge, index) {
+				reaching = a
+				break
+			}
+		}
+	}
+	a := cmp.Or(reaching, first)
+	d.add(name, a.input, a.mocks)
+	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
+		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
+	} else if a.endless() {
+		d.warn("%s needs your hand: %s", name, a.ending())
+	}
+}
+
+// try sketches a case and runs it. If recovers, a Task throws only until its own retries are used up.
+func (s *starter) try(ctx context.Context, r route, recovers bool) *attempt {
+	c := s.config
+	sketch := newSketch(c, r, s.happy)
+	a := &attempt{input: cmp.Or(c.Input.Value(), sketch.input.Example(payload.NewObject()))}
+	for _, task := range c.Machine.States {
+		if task.Type != asl.Task {
+			continue
+		}
+		m := mock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(sketch.result(task))))}
+		if name, fails := r.throws[task]; fails {
+			last := lastInvocation
+			if recovers {
+				last = min(retriesFor(task, name), lastInvocation-1)
+			}
+			entries := []payload.Member{entry(0, last, throws(sketch.failure(task)))}
+			if recovers {
+				entries = append(entries, entry(last+1, lastInvocation, returns(sketch.result(task))))
+			}
+			m.name, m.entries = identifier(task.Name, "Throws", strings.TrimPrefix(name, "States.")), payload.NewObject(entries...)
+		}
+		a.mocks = append(a.mocks, m)
+	}
+	a.run, a.err = a.start(ctx, c, trialEvents)
+	return a
+}
+
+func retriesFor(task *asl.State, name string) int {
+	if at := slices.IndexFunc(task.Retry, func(r asl.Retrier) bool { return runtime.ErrorMatches(r.Errors, name) }); at >= 0 {
+		return task.Retry[at].MaxAttempts
+	}
+	return 0
+}
+
+func (a *attempt) start(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
+	alone := newDraft("")
+	alone.add("Case", a.input, a.mocks)
+	var err error
+	if c.Mocks, err = runtime.ParseMocks(alone.File(), "", ""); err != nil {
+		return nil, err
+	}
+	c.Input = payload.Of(a.input)
+	x, err := runtime.Start(c)
+	if err != nil {
+		return nil, err
+	}
+	err = probe.Finish(ctx, x, nil, maxEvents)
+	return x.Run(), err
+}
+
+func (a *attempt) endless() bool {
+	return errors.Is(a.err, probe.ErrCut) || a.err == nil && probe.Endless(a.run)
+}
+
+func (a *attempt) ending() string {
+	switch {
+	case a.endless():
+		return "it loops without end"
+	case a.err != nil:
+		return a.err.Error()
+	}
+	text := fmt.Sprintf("it ends as %s", a.run.Status())
+	if failure := a.run.Last().Failure; failure != nil {
+		text = strings.TrimRight(fmt.Sprintf("%s, with %s: %s", text, cmp.Or(failure.Error, "an unnamed error"), failure.Cause), ": ")
+	}
+	return text
+}

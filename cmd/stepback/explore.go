@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/explore"
+	"stepback/cmd/internal/suite"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+type exploreFlags struct {
+	runFlags
+	asJSON             bool
+	maxRuns, maxEvents int
+}
+
+func exploreCommand() *cobra.Command {
+	var f exploreFlags
+	cmd := &cobra.Command{
+		Use:   "explore DEF",
+		Short: "Try every single failure, and report what it leads to",
+		Long: `Runs a machine as it is, then once for each failure that could befall each Task, and redrives
+the runs that fail. It finds handlers that break, calls that had succeeded and are made again,
+and retriers and catchers that can never match. The exit code is 1 if it finds any.`,
+		Example: `  stepback explore orders
+  stepback explore machine.asl.json --stub --input '{"id": 7}'
+  stepback explore template.yaml --mocks MockConfigFile.json --case HappyPath --json`,
+		Args:              takes(1, "one definition: a file or a sample's name"),
+		ValidArgsFunction: completeDefinition,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.explore(cmd.Context(), args[0]) },
+	}
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the report as JSON")
+	cmd.Flags().IntVar(&f.maxRuns, "max-runs", 5000, "try at most `N` failures")
+	cmd.Flags().IntVar(&f.maxEvents, "max-events", 100_000, "stop a run at `N` events, its children's included")
+	f.registerFixed(cmd)
+	for _, real := range []string{"exec", "lambda-endpoint"} {
+		cmd.Flags().Lookup(real).Hidden = true
+	}
+	return cmd
+}
+
+func (f *exploreFlags) explore(ctx context.Context, path string) error {
+	if err := f.refuse("explore would call the real code hundreds of times; save one run with `run --history`, and turn that into mocks with `stepback mocks`", "exec", "lambda-endpoint"); err != nil {
+		return err
+	}
+	if f.maxRuns < 1 || f.maxEvents < 1 {
+		return errors.New("--max-runs and --max-events must be at least 1")
+	}
+	d, err := f.define(path)
+	if err != nil {
+		return err
+	}
+	f.fix()
+	c, warnings, err := f.config(d)
+	if err != nil {
+		return err
+	}
+	warn(warnings...)
+	o := explore.Options{Config: c, MaxRuns: f.maxRuns, MaxEvents: f.maxEvents}
+	input, err := f.chooseInput(ctx, d, &o)
+	if err != nil {
+		return err
+	}
+	words := f.debugWords(input)
+	o.Command = func(r explore.Replay) string {
+		var own []string
+		for _, fault := range r.Faults {
+			own = append(own, "--fail", shellQuote(fault.String()))
+		}
+		if r.Stub && !f.stub {
+			own = append(own, "--stub")
+		}
+		return debugLine(path, slices.Concat(own, words)...)
+	}
+	line := newProgress()
+	o.Progress = func(done, planned int) {
+		line.update(func() string { return fmt.Sprintf("tried %d of %d failures", done, planned) })
+	}
+	report, err := explore.Explore(ctx, o)
+	if line.clear(); err == nil {
+		err = f.print(report)
+	}
+	if err == nil && len(report.Findings) > 0 {
+		return errFound
+	}
+	return err
+}
+
+// chooseInput finds an input where the user gave none. It gives the one that a command has to spell out, or nil.
+func (f *exploreFlags) chooseInput(ctx context.Context, d *definition, o *explore.Options) (payload.Value, error) {
+	if f.inputFromStdin() {
+		return o.Config.Input.Value(), nil
+	}
+	if !o.Config.Input.IsZero() {
+		return nil, nil
+	}
+	if mocks, file, _ := f.mockFile(d); file != nil && mocks != "-" { // config has reported its errors
+		machine := suite.MachineIn(file, cmp.Or(f.picked(), d.name), f.testCase)
+		expected, err := suite.ReadExpectations(suite.ExpectationsPath(mocks), machine)
+		if err != nil {
+			return nil, err
+		}
+		cases, _ := runtime.MockCases(file, machine)
+		if input := expected.Of(cmp.Or(append([]string{f.testCase}, cases...)...)).Input; input != nil {
+			say(os.Stderr, "note: the input is the case's, from %s", expected.Path)
+			o.Config.Input = payload.Of(input)
+			return input, nil
+		}
+	}
+	o.MadeUpInput = true
+	input := suite.Input(o.Config)
+	if !explore.Helps(ctx, *o, input) {
+		return nil, nil
+	}
+	say(os.Stderr, "note: the machine does not get far on {}, so the input is made up from the paths that it reads; --input gives a real one")
+	o.Config.Input = payload.Of(input)
+	return input, nil
+}
+
+func (f *exploreFlags) print(report *explore.Report) error {
+	if !f.asJSON {
+		_, err := fmt.Print(report)
+		return err
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	return printJSON(os.Stdout, strings.TrimSpace(text.String()))
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/suite"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+type mocksFlags struct {
+	runFlags
+	recording recordingFlags
+	output    string
+}
+
+// answerFlags have no use in mocks, which is where the answers come from.
+var answerFlags = []string{"mocks", "stub", "fail", "slow", "exec", "lambda-endpoint", "crash-at"}
+
+func mocksCommand() *cobra.Command {
+	f := mocksFlags{recording: recordingFlags{withChildren: true}}
+	cmd := &cobra.Command{
+		Use:   "mocks DEF | [DEF] HISTORY|ARN",
+		Short: "Write a mock file to start from, or one that replays a history",
+		Long: `Prints a Step Functions Local mock file. From a definition, it has a happy case and a case for
+each catcher, with results that hold the fields that the machine reads. From a history, it has
+one case with the recorded answers.
+
+--output FILE adds the cases to that file instead, and puts their inputs and expectations
+beside it, ready for stepback test.`,
+		Example: `  stepback mocks machine.asl.json
+  stepback mocks machine.asl.json --output mocks.json
+  stepback mocks machine.asl.json incident.json --case Incident42 --output mocks.json`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return takes(min(max(len(args), 1), 2), "a definition, a history, or both")(cmd, args)
+		},
+		ValidArgsFunction: completeDefinition,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.mocksOf(cmd.Context(), args) },
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
+	f.recording.register(cmd)
+	f.registerFixed(cmd)
+	cmd.Flags().Lookup("case").Usage = "the `NAME` of the case that a history becomes (default Recorded)"
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = slices.Contains(answerFlags, flag.Name) })
+	return cmd
+}
+
+func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
+	if err := f.refuse("mocks writes the answers itself; --output names its file", answerFlags...); err != nil {
+		return err
+	}
+	name := cmp.Or(f.testCase, "Recorded")
+	d, run, err := f.sources(ctx, args)
+	if err != nil {
+		return err
+	}
+	f.fix()
+	c, err := f.configWithoutMocks(d)
+	if err != nil {
+		return err
+	}
+	c.Worker, c.Faults, c.CrashAt, c.Stub = nil, nil, "", false // a sample may bring these
+	var draft *suite.Draft
+	if run == nil {
+		draft, err = suite.Starter(ctx, c)
+	} else {
+		warn(run.Missing...)
+		draft, err = suite.Recorded(ctx, run, name, c)
+	}
+	if err != nil {
+		return err
+	}
+	if warn(draft.Warnings...); f.output != "" {
+		return f.write(ctx, draft, c, run)
+	}
+	if input := draft.Cases[0].Input; !f.inputGiven() && !payload.Equal(input, payload.NewObject()) {
+		say(os.Stderr, "note: %s needs the input %s; --output FILE saves each case's input beside the mocks", draft.Cases[0].Name, payload.Brief(input, 200))
+	}
+	return printJSON(os.Stdout, payload.Indented(draft.File()))
+}
+
+// sources tells definitions and histories apart by their content. One of the two may be nil.
+func (f *mocksFlags) sources(ctx context.Context, args []string) (*definition, *history.Run, error) {
+	isHistory := func(arg string) bool { return cloud.IsARN(arg) || looksLikeHistory(arg) }
+	if len(args) == 1 && !isHistory(args[0]) {
+		if err := f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case"); err != nil {
+			return nil, nil, err
+		}
+		d, err := f.define(args[0])
+		return d, nil, err
+	}
+	if len(args) == 2 {
+		if isHistory(args[0]) {
+			args = []string{args[1], args[0]}
+		}
+		if err := f.refuse("the definition is already given as "+args[0], "definition"); err != nil {
+			return nil, nil, err
+		}
+		f.recording.definition = args[0]
+	}
+	run, err := f.recording.read(ctx, args[len(args)-1])
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := f.recording.define(run, &f.definitionFlags)
+	if err == nil {
+		warn(f.recording.misfits(run, d)...)
+	}
+	return d, run, err
+}
+
+// write adds the draft to the mock file, and its inputs and expectations to the file beside that.
+func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Config, run *history.Run) error {
+	var file payload.Value
+	if _, err := os.Stat(f.output); !errors.Is(err, os.ErrNotExist) {
+		if file, err = load.JSON(f.output); err != nil {
+			return err
+		}
+	}
+	file, machine, err := draft.AddTo(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.output, err)
+	}
+	expected, err := suite.ReadExpectations(suite.ExpectationsPath(f.output), machine)
+	if err != nil {
+		return err
+	}
+	for _, added := range draft.Cases {
+		want := &suite.Expectation{}
+		if c.Machine == nil {
+			want = new(suite.Observe(suite.FirstTry(run), nil))
+		} else if c.Mocks, err = runtime.ParseMocks(file, machine, added.Name); err == nil {
+			c.Input = payload.Of(added.Input)
+			_, got := suite.Check(ctx, c, *want, suite.NewCoverage(c.Machine))
+			want = cmp.Or(got, want)
+		}
+		want.Input = added.Input
+		expected.Set(added.Name, want)
+	}
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = suite.WriteJSON(f.output, file)
+	}
+	if err == nil {
+		err = expected.Save()
+	}
+	if err == nil {
+		say(os.Stderr, "The mocks are in %s, and the inputs and expectations in %s.", f.output, expected.Path)
+	}
+	return err
+}

@@ -1,0 +1,227 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/probe"
+	"stepback/cmd/internal/suite"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/tui"
+)
+
+type testFlags struct {
+	runFlags
+	expect, junit   string
+	update, noGraph bool
+}
+
+func testCommand() *cobra.Command {
+	var f testFlags
+	cmd := &cobra.Command{
+		Use:   "test DEF --mocks FILE",
+		Short: "Run every test case of a mock file, and report the coverage",
+		Long: `Runs each case of a Step Functions Local mock file, and holds it against the expectations in
+the file beside it: mocks.json has mocks.expect.json. That file also holds each case's input.
+The exit code is 1 if a case fails, and 2 if one can't be run.`,
+		Example: `  stepback test machine.asl.json --mocks mocks.json --input-file input.json --update
+  stepback test machine.asl.json --mocks mocks.json --junit report.xml
+  stepback test machine.asl.json --mocks mocks.json --case Declined`,
+		Args:              takes(1, "one definition: a file or a sample's name"),
+		ValidArgsFunction: completeDefinition,
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.test(cmd.Context(), args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.update, "update", false, "record how each case ends as its expectation")
+	flags.StringVar(&f.expect, "expect", "", "the `FILE` of expectations (default: the mock file's name, ending in .expect.json)")
+	flags.StringVar(&f.junit, "junit", "", "also write the results to `FILE`, as JUnit XML")
+	flags.BoolVar(&f.noGraph, "no-graph", false, "leave out the graph that shows the coverage")
+	f.registerFixed(cmd)
+	flags.Lookup("case").Usage = "run only the test case of this `NAME`"
+	return cmd
+}
+
+// testRun is a mock file's cases on their way through a machine.
+type testRun struct {
+	*testFlags
+	path     string
+	base     runtime.Config
+	file     payload.Value
+	machine  string // as the mock file names it
+	expected *suite.Expectations
+	coverage *suite.Coverage
+	warned   map[string]bool
+}
+
+func (f *testFlags) test(ctx context.Context, path string) error {
+	only := f.testCase // a sample sets one for the commands that need it
+	t, err := f.prepare(path, only)
+	if err != nil {
+		return err
+	}
+	names, err := runtime.MockCases(t.file, t.machine)
+	if err != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
+	}
+	for _, stray := range t.expected.Strays(names) {
+		if f.update && only == "" {
+			t.expected.Set(stray, nil)
+		} else {
+			warn(fmt.Sprintf(`%s has the case "%s", which the mock file lacks`, t.expected.Path, stray))
+		}
+	}
+	if only != "" {
+		names = []string{only}
+	}
+	mocks := make([]*runtime.Mocks, len(names))
+	for i, name := range names {
+		if mocks[i], err = runtime.ParseMocks(t.file, t.machine, name); err != nil {
+			return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
+		}
+	}
+	var results []suite.Result
+	for i, name := range names {
+		if results = append(results, t.runCase(ctx, name, mocks[i])); ctx.Err() != nil {
+			return errors.New("the tests were interrupted")
+		}
+	}
+	return t.conclude(results)
+}
+
+func (f *testFlags) prepare(path, only string) (*testRun, error) {
+	d, err := f.define(path)
+	if err != nil {
+		return nil, err
+	}
+	f.fix()
+	t := &testRun{testFlags: f, path: path, coverage: suite.NewCoverage(d.Machine), warned: map[string]bool{}}
+	if t.base, err = f.configWithoutMocks(d); err != nil {
+		return nil, err
+	}
+	mocks, file, err := f.mockFile(d)
+	switch {
+	case err != nil:
+		return nil, err
+	case file == nil:
+		return nil, errors.New("test needs a mock file: give one with --mocks; `stepback mocks` writes one to start from")
+	case f.update && f.expect == "" && (mocks == "-" || d.sample != nil && f.mocks == ""):
+		return nil, errors.New("these mocks are in no file, so --update needs --expect FILE")
+	}
+	t.file, t.machine = file, suite.MachineIn(file, cmp.Or(f.picked(), d.name), only)
+	if t.expected, err = suite.ReadExpectations(cmp.Or(f.expect, suite.ExpectationsPath(mocks)), t.machine); err != nil {
+		return nil, err
+	}
+	if f.expect != "" && !t.expected.Exists && !f.update {
+		return nil, fmt.Errorf("--expect %s: there is no such file; --update writes it", f.expect)
+	}
+	return t, nil
+}
+
+func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks) suite.Result {
+	c, want := t.base, t.expected.Of(name)
+	c.Mocks = mocks
+	for _, misfit := range mocks.Misfits(c.Machine) {
+		if len(c.Machines) == 0 && !t.warned[misfit] {
+			t.warned[misfit] = true
+			warn(misfit)
+		}
+	}
+	var spelled payload.Value
+	if want.Input != nil && !t.inputGiven() {
+		c.Input, spelled = payload.Of(want.Input), want.Input
+	} else if t.inputFromStdin() {
+		spelled = c.Input.Value()
+	}
+	r, got := suite.Check(ctx, c, want, t.coverage)
+	r.Name, r.Command = name, debugLine(t.path, slices.Concat([]string{"--case", shellQuote(name)}, t.debugWords(spelled, "case"))...)
+	word, details := "ok", []string(nil)
+	switch {
+	case r.Err != nil:
+		word, details = "ERROR", r.Lines()
+	case t.update:
+		if !r.Checked || len(r.Differences) > 0 {
+			word, details = "saved", r.Differences
+		}
+		t.expected.Set(name, got)
+		r.Checked, r.Differences = true, nil
+	case len(r.Differences) > 0:
+		word, details = "FAIL", r.Lines()
+	case !r.Checked:
+		word = "ran"
+	}
+	if r.Ending != "" {
+		name += ": " + r.Ending
+	}
+	say(os.Stdout, "%-5s  %s", word, name)
+	for _, line := range details {
+		say(os.Stdout, "         %s", line)
+	}
+	return r
+}
+
+func (t *testRun) conclude(results []suite.Result) error {
+	if fmt.Println(); !t.noGraph {
+		fmt.Println(tui.DrawGraph(t.base.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
+	}
+	fmt.Println("Coverage")
+	for _, line := range t.coverage.Lines() {
+		say(os.Stdout, "  %s", line)
+	}
+	var passed, failed, unchecked, broken int
+	for _, r := range results {
+		switch {
+		case r.Err != nil:
+			broken++
+		case len(r.Differences) > 0:
+			failed++
+		case r.Checked:
+			passed++
+		default:
+			unchecked++
+		}
+	}
+	summary := fmt.Sprintf("%s: %d passed, %d failed", probe.Count(len(results), "case"), passed, failed)
+	if broken > 0 {
+		summary += fmt.Sprintf(", %d could not be run", broken)
+	}
+	if unchecked > 0 {
+		summary += fmt.Sprintf(", %d ran with no expectations", unchecked)
+		say(os.Stderr, "note: a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
+			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.expected.Path)
+	}
+	fmt.Printf("\n%s.\n", summary)
+	switch err := t.write(results); {
+	case err != nil:
+		return err
+	case broken > 0:
+		first := results[slices.IndexFunc(results, func(r suite.Result) bool { return r.Err != nil })]
+		return errors.New(payload.Printable(fmt.Sprintf(`the case "%s" could not be run: %v`, first.Name, first.Err)))
+	case failed > 0:
+		return errFound
+	}
+	return nil
+}
+
+func (t *testRun) write(results []suite.Result) error {
+	if t.update && slices.ContainsFunc(results, func(r suite.Result) bool { return r.Err == nil }) {
+		if err := t.expected.Save(); err != nil {
+			return err
+		}
+		say(os.Stderr, "The expectations are in %s.", t.expected.Path)
+	}
+	if t.junit == "" {
+		return nil
+	}
+	report, err := suite.JUnit(t.machine, results)
+	if err == nil {
+		err = os.WriteFile(t.junit, report, 0o666)
+	}
+	return err
+}
