@@ -78,6 +78,9 @@ func (m *model) header() string {
 	if s.Definition() == nil {
 		parts = append(parts, part{theme.Warning.Paint("inferred"), 6})
 	}
+	if len(run.Missing) > 0 {
+		parts = append(parts, part{theme.Warning.Paint("partial"), 7})
+	}
 	if setup := s.Root().Setup; setup != nil {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", setup.Seed)), 1})
 	}
@@ -183,8 +186,12 @@ func (m *model) standing() string {
 	return ""
 }
 
-// gist is a cause, or the message in it if it is a Lambda function's JSON.
+// gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.
 func gist(cause string) string {
+	if _, rest, ok := strings.Cut(cause, "(entered at the event id #"); ok {
+		_, rest, _ = strings.Cut(rest, "). ")
+		return cmp.Or(rest, cause)
+	}
 	value, _ := payload.Parse(cause) // nil if it is plain text
 	if message, ok := payload.Field(value, "errorMessage").(payload.String); ok {
 		return string(message)

@@ -74,7 +74,7 @@ func (m *model) listForks() error {
 			number = fmt.Sprintf("[%d]", i+1)
 		}
 		if fork.From >= 0 {
-			about = theme.Faint.Paint(fmt.Sprintf(" from %d", fork.From+1))
+			about = theme.Faint.Paint(fmt.Sprintf(" (from run %d)", fork.From+1))
 		}
 		if fork.Unsaved {
 			about += theme.Warning.Paint(" unsaved")

@@ -1,7 +1,6 @@
 package debug
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -138,7 +137,9 @@ func (s *Session) Advance(work int) Stop {
 			stop = s.proceed(m)
 		}
 	}
-	s.level().follow()
+	if s.level().follow(); stop.Reason == Asking {
+		s.selectCaller(stop.Call)
+	}
 	if stop.Reason != Moving && stop.Reason != Asking {
 		s.move = nil
 		if stop.Text == "" {
@@ -300,26 +301,4 @@ func (s *Session) restarted() bool {
 	f.run(f.execution, nil)
 	s.listEarlier()
 	return true
-}
-
-// Caller is the function that makes a real call. It blocks, and may run on any goroutine.
-func (s *Session) Caller(call *runtime.Call) func(context.Context) (runtime.Answer, error) {
-	worker := s.fork.config.Worker
-	return func(ctx context.Context) (runtime.Answer, error) { return worker.Do(ctx, call) }
-}
-
-// Answer answers the call that Advance stopped for.
-func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
-	s.fork.execution.Answer(call, a)
-	s.fork.unsaved = true
-}
-
-// Stub answers the call with a stub or, with all, every Task that has no answer from now on.
-func (s *Session) Stub(call *runtime.Call, all bool) {
-	if !all {
-		s.fork.execution.Answer(call, call.Stub())
-		return
-	}
-	s.fork.execution.StubAll()
-	s.fork.config.Stub = true
 }

@@ -1,0 +1,46 @@
+package debug
+
+import (
+	"context"
+	"slices"
+
+	"stepback/history/timeline"
+	"stepback/runtime"
+)
+
+// selectCaller selects the visit that is waiting for an answer, if it is in view.
+func (s *Session) selectCaller(call *runtime.Call) {
+	if _, run := s.fork.execution.Stepped(); run != s.Run() {
+		return
+	}
+	for _, visit := range slices.Backward(s.Timeline().Visits(call.State.Name)) {
+		items := visit.Items()
+		outer := len(call.Items) - len(items) // those of the Map Runs around this execution
+		if outer >= 0 && slices.Equal(items, call.Items[outer:]) && visit.StatusAt(s.Cursor()) == timeline.Running {
+			s.Select(visit)
+			return
+		}
+	}
+}
+
+// Caller is the function that makes a real call. It blocks, and may run on any goroutine.
+func (s *Session) Caller(call *runtime.Call) func(context.Context) (runtime.Answer, error) {
+	worker := s.fork.config.Worker
+	return func(ctx context.Context) (runtime.Answer, error) { return worker.Do(ctx, call) }
+}
+
+// Answer answers the call that Advance stopped for.
+func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
+	s.fork.execution.Answer(call, a)
+	s.fork.unsaved = true
+}
+
+// Stub answers the call with a stub or, with all, every Task that has no answer from now on.
+func (s *Session) Stub(call *runtime.Call, all bool) {
+	if !all {
+		s.fork.execution.Answer(call, call.Stub())
+		return
+	}
+	s.fork.execution.StubAll()
+	s.fork.config.Stub = true
+}
