@@ -15,9 +15,10 @@ type reply struct {
 	takes    millis
 	recorded bool // it happened so, whatever its source was
 
-	receipt payload.Text // the output of TaskSubmitted
-	pending bool         // there is no outcome yet: a nested execution runs, or the recording ends first
-	machine string       // the nested machine to start
+	receipt  payload.Text // the output of TaskSubmitted
+	failedAs history.Type // TaskSubmitFailed, if that is how it was recorded
+	pending  bool         // there is no outcome yet: a nested execution runs, or the recording ends first
+	machine  string       // the nested machine to start
 }
 
 type givenAnswer struct {
@@ -51,11 +52,7 @@ func (v *visit) findAnswer() (*reply, *problem) {
 		return c.given, nil
 	}
 	if failure := v.fault(""); failure != nil {
-		injected := &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}
-		if failure.Error == errHeartbeat {
-			injected.takes = max(taskTime, seconds(c.details.Heartbeat))
-		}
-		return injected, nil
+		return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}, nil
 	}
 	if given, ok := x.given[key]; ok && payload.Equal(given.input, c.Input) {
 		return given.reply, nil

@@ -81,29 +81,3 @@ type Answer struct {
 	Failure *history.Failure
 	Log     string // what a real handler wrote to stderr
 }
-
-// AWS's quotas.
-const (
-	maxEvents        = 25_000
-	maxPayload       = 256 << 10
-	maxVariables     = 10 << 20
-	maxIterations    = 40
-	maxChildren      = 10_000
-	maxMapRedrives   = 1_000
-	maxErrorLength   = 256
-	maxCauseLength   = 32_768
-	standardLifetime = 365 * day
-	expressLifetime  = 5 * 60 * second
-	redrivablePeriod = 14 * day
-	nameRetention    = 90 * day
-)
-
-// stepback's own limits, which keep a run that no quota ends from using up the machine.
-const (
-	ownMaxEvents  = 2_000_000
-	ownMaxPayload = 64 << 20
-	ownMaxGrowth  = 1 << 30
-	ownMaxNesting = 100
-	// A child with at most this many events packs so small that it stops counting toward ownMaxEvents.
-	shortChild = 200
-)

@@ -71,7 +71,7 @@ func (e *env) context() payload.Value {
 	if p.redrives > 0 {
 		redriven = payload.String(p.redriven.iso())
 	}
-	if kind := v.state.Type; kind == asl.Task || kind == asl.Parallel || kind == asl.Map {
+	if hasHandlers(v.state) {
 		retries = payload.Int(v.retryCount())
 	}
 	if resource := v.state.Resource; resource.Callback || resource.Sync || resource.Kind == asl.Activity {
@@ -84,7 +84,7 @@ func (e *env) context() payload.Value {
 	return payload.NewObject([]payload.Member{
 		{Key: "Execution", Value: payload.NewObject([]payload.Member{
 			{Key: "Id", Value: payload.String(id.arn)},
-			{Key: "Input", Value: p.input},
+			{Key: "Input", Value: p.input()},
 			{Key: "StartTime", Value: payload.String(p.began.iso())},
 			{Key: "Name", Value: payload.String(id.name)},
 			{Key: "RoleArn", Value: payload.String(role)},

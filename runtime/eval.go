@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"stepback/history/payload"
@@ -101,12 +102,22 @@ func (e *env) variable(name string) payload.Value {
 	if name != "states" {
 		return e.visit.thread.variables.Get(name)
 	}
+	var context payload.Value
+	if mayReadContext(e.expr.JSONata.String()) {
+		context = e.context()
+	}
 	return payload.NewObject(
 		payload.Member{Key: "input", Value: e.visit.input},
 		payload.Member{Key: "result", Value: e.result},
 		payload.Member{Key: "errorOutput", Value: e.errorOutput},
-		payload.Member{Key: "context", Value: e.context()},
+		payload.Member{Key: "context", Value: context},
 	)
+}
+
+// mayReadContext spares most expressions the cost of the context object.
+func mayReadContext(expression string) bool {
+	count := func(text string) int { return strings.Count(expression, text) }
+	return count("$states") > count("$states.input")+count("$states.result")+count("$states.errorOutput") || count("context") > 0
 }
 
 // briefLength is how much of a value a cause quotes.
@@ -174,6 +185,18 @@ func (e *env) integer(x *asl.Expr, data payload.Value, least int) (int, *problem
 		return n == math.Trunc(n) && n >= float64(least) && math.Abs(n) < 1<<53
 	})
 	return int(n), trouble
+}
+
+// seconds evaluates a Wait's Seconds, a timeout or a heartbeat.
+func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *problem) {
+	if x == nil {
+		return 0, nil
+	}
+	n, trouble := e.integer(x, data, least)
+	if trouble == nil && n > maxSeconds {
+		return 0, e.unsuitable(x, payload.Int(n), "a whole number of at most "+strconv.Itoa(maxSeconds))
+	}
+	return n, trouble
 }
 
 // text evaluates a string field, which is "" when absent.

@@ -32,8 +32,11 @@ type Execution struct {
 	stuck error // why the run can't go on
 	// given holds real and typed-in answers, and is shared with forks.
 	given map[place]givenAnswer
+	names map[string]*Names // of the nested executions, by machine
 
-	events, growth int // toward stepback's own limits
+	// Toward stepback's own limits.
+	events, growth int
+	memory         memoryWatch
 }
 
 // Start begins an execution. Its history has ExecutionStarted and nothing more.
@@ -74,7 +77,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if c.Machine == nil {
 		return nil, errors.New("there is no definition to run")
 	}
-	x := &Execution{config: c, setup: setup, given: map[place]givenAnswer{}}
+	x := &Execution{config: c, setup: setup, given: map[place]givenAnswer{}, names: map[string]*Names{}}
 	if c.From != nil {
 		x.given = c.From.given
 	}
@@ -159,6 +162,9 @@ func (x *Execution) Step() error {
 		x.needs = nil
 		x.queue.push(next)
 		return call
+	}
+	if x.memory.exceeded(ownMaxMemory) {
+		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", ownMaxMemory>>20))
 	}
 	return x.stuck
 }

@@ -87,7 +87,8 @@ func (b *past) traceFlow(e *env, n *timeline.Node) (exit, bool) {
 	var result payload.Value
 	switch {
 	case state.Type == asl.Task:
-		e.request()
+		_, _, trouble := e.request()
+		e.traceProblem(trouble)
 		if try == nil {
 			break
 		}
@@ -104,10 +105,12 @@ func (b *past) traceFlow(e *env, n *timeline.Node) (exit, bool) {
 	default:
 		way, trouble := e.decide()
 		if state.Type == asl.Wait && trouble == nil {
-			_, trouble = (&env{visit: e.visit}).waitEnd(e.now)
+			quiet := &env{visit: e.visit, now: e.now}
+			_, trouble = quiet.waitEnd(e.now)
+			e.data = quiet.data
 		}
-		if trouble != nil && !slices.ContainsFunc(e.trace.Stages, func(s Stage) bool { return s.Problem != "" }) && (state.Type != asl.Fail || trouble.fatal || trouble.evaluation) {
-			e.addStage(Stage{Name: cmp.Or(trouble.location, string(state.Type)), Before: e.data}, trouble)
+		if trouble != nil && (state.Type != asl.Fail || trouble.location != "") {
+			e.traceProblem(trouble)
 		}
 		return way, trouble == nil
 	}
@@ -116,16 +119,26 @@ func (b *past) traceFlow(e *env, n *timeline.Node) (exit, bool) {
 	}
 	e.addStage(Stage{Name: "Result", After: result}, nil)
 	way, trouble := e.finish(result)
+	e.traceProblem(trouble)
 	return way, trouble == nil
 }
 
 func (b *past) traceFan(e *env, try *timeline.Node) payload.Value {
 	f, trouble := e.newFan()
 	if trouble != nil {
+		e.traceProblem(trouble)
 		return nil
 	}
 	if len(f.items) > 0 {
-		e.selectItem(f.input, 0, stateItem(f.items[0]))
+		shown := 0
+		if try != nil && try.StatusAt(b.cursor) == timeline.Failed && len(try.Children) < len(f.items) {
+			next := len(try.Children) // the item whose selector failed, if one did
+			if _, trouble := (&env{visit: e.visit, now: e.now}).selectItem(f.input, next, stateItem(f.items[next])); trouble != nil {
+				shown = next
+			}
+		}
+		_, trouble = e.selectItem(f.input, shown, stateItem(f.items[shown]))
+		e.traceProblem(trouble)
 		e.item, e.itemIndex = nil, 0
 	}
 	if try == nil || try.StatusAt(b.cursor) != timeline.Succeeded {
@@ -145,7 +158,11 @@ func (b *past) traceFan(e *env, try *timeline.Node) payload.Value {
 
 func (b *past) traceMapRun(e *env, try *timeline.Node) payload.Value {
 	m, trouble := e.newMapRun()
-	if trouble != nil || m.configure(e) != nil || try == nil || b.find(try, is(history.MapRunSucceeded)) < 0 {
+	if trouble == nil {
+		trouble = m.configure(e)
+	}
+	e.traceProblem(trouble)
+	if trouble != nil || try == nil || b.find(try, is(history.MapRunSucceeded)) < 0 {
 		return nil
 	}
 	started := b.events[max(b.find(try, is(history.MapRunStarted)), 0)].ID

@@ -56,10 +56,6 @@ func resultGroup(status history.Status) string {
 }
 
 func (m *mapRun) writeFiles(store *s3.Store, bucket, folder string, writer *asl.ResultWriter) error {
-	extension := "_0.json"
-	if writer.OutputType == "JSONL" {
-		extension += "l"
-	}
 	counts := m.record.Executions
 	var groups *payload.Object
 	for _, group := range []struct {
@@ -68,7 +64,7 @@ func (m *mapRun) writeFiles(store *s3.Store, bucket, folder string, writer *asl.
 	}{{"FAILED", counts.Total - counts.Pending - counts.Succeeded}, {"PENDING", counts.Pending}, {"SUCCEEDED", counts.Succeeded}} {
 		files := payload.NewArray()
 		if group.children > 0 {
-			key, size := folder+group.name+extension, 0
+			key, size := folder+group.name+"_0.json", 0
 			if err := put(store, bucket, key, func(w io.Writer) { size = m.writeGroup(w, group.name, writer) }); err != nil {
 				return err
 			}
@@ -105,7 +101,7 @@ func (m *mapRun) writeGroup(w io.Writer, group string, writer *asl.ResultWriter)
 		if resultGroup(m.record.StatusOf(i)) != group {
 			continue
 		}
-		for _, entry := range m.entries(i, cmp.Or(writer.Transformation, "NONE")) {
+		for _, entry := range m.entries(i, m.record.Child(i), cmp.Or(writer.Transformation, "NONE")) {
 			text, separator = payload.Append(append(text, separator...), entry), between
 		}
 		flush()

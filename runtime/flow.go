@@ -158,8 +158,7 @@ func (e *env) checkLimit(size, quota int, what string) *problem {
 	case !e.visit.thread.process.x.setup.NoLimits:
 		cause := fmt.Sprintf("The state/task '%s' returned a result with a size exceeding the maximum number of bytes service limit. Size of its %s: %d bytes, of %d allowed.",
 			state.Name, what, size, quota)
-		canHandle := state.Type == asl.Task || state.Type == asl.Parallel || state.Type == asl.Map
-		return &problem{Failure: history.Failure{Error: errDataLimit, Cause: cause}, byName: true, fatal: !canHandle}
+		return ownProblem(state, history.Failure{Error: errDataLimit, Cause: cause})
 	case size > ownMaxPayload:
 		return &problem{stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
 	}

@@ -30,7 +30,11 @@ func (e *env) stateItems(input payload.Value) (payload.Value, *problem) {
 	if state.Map.Items != nil {
 		return nil, e.unsuitable(state.Map.Items, items, "an array")
 	}
-	return nil, e.fieldProblem("", "Map state input must be an array but was: "+payload.Brief(items, briefLength))
+	field := "ItemsPath"
+	if state.JSONata {
+		field = "Items"
+	}
+	return nil, e.fieldProblem("", fmt.Sprintf("Map state input must be an array but was: %s. There is no '%s' to pick one.", payload.Brief(items, briefLength), field))
 }
 
 func (e *env) concurrency(input payload.Value, quota int) (int, *problem) {
@@ -65,7 +69,7 @@ func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.
 	return selected, e.checkSize(selected, "item")
 }
 
-// errSelector ends a read early, when an item's selector has failed.
+// errSelector ends a read early, when an item can't be given to a child.
 var errSelector = errors.New("an item could not be selected")
 
 // loadItems gives the Map Run its children, from the state's data or its ItemReader.
@@ -83,6 +87,9 @@ func (m *mapRun) loadItems() *problem {
 		}
 		index++
 		children.add(selected)
+		if trouble = e.checkLimit(children.size, maxPayload, "batch of one item with its BatchInput"); trouble != nil {
+			return errSelector
+		}
 		return nil
 	}
 	var unread *problem
@@ -117,7 +124,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 	var err error
 	switch {
 	case request.MaxItems < 0:
-		err = errors.New("field MaxItems must be positive")
+		err = fmt.Errorf("field MaxItems must be positive, and in the ItemReader of '%s' it is %d", v.state.Name, request.MaxItems)
 	case x.store != nil:
 		err = x.store.Read(request, each)
 	case recorded != nil && recorded.Len() > 0:

@@ -166,6 +166,7 @@ func (m *mapRun) closingTime() millis {
 func (t *thread) closeMapRun() {
 	v := t.visit
 	m, e := v.mapRun, v.env()
+	m.releaseWaiting()
 	result, trouble := m.results(e)
 	if trouble == nil && m.exceeded() {
 		trouble = problemOf(history.Failure{Error: errThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
@@ -178,8 +179,8 @@ func (t *thread) closeMapRun() {
 	t.emit(history.Event{Type: history.MapRunSucceeded})
 	t.emit(history.Event{Type: eventsOf[v.state.Type].succeeded})
 	t.last = m.opened
-	if result.oversize != nil {
-		v.raise(result.oversize)
+	if result.unusable != nil {
+		v.raise(result.unusable)
 		return
 	}
 	v.conclude(e.finish(result.value))
@@ -198,10 +199,14 @@ func (m *mapRun) fail(trouble *problem) {
 }
 
 func (m *mapRun) end(status history.Status) {
-	record := m.record
 	m.visit.mapRun = nil
-	record.Status, record.Stop = status, m.visit.thread.process.x.now.time()
-	// Children that a redrive did not get to keep the outcome that they had.
+	m.record.Status, m.record.Stop = status, m.visit.thread.process.x.now.time()
+	m.releaseWaiting()
+}
+
+// releaseWaiting gives the children that a redrive did not get to the outcome that they had.
+func (m *mapRun) releaseWaiting() {
+	record := m.record
 	for i := m.next; record.Executions.PendingRedrive > 0 && i < record.Len(); i++ {
 		if record.StatusOf(i) == history.PendingRedrive {
 			record.SetStatus(i, lastOutcome(record, i))

@@ -36,6 +36,10 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 		m.adopt(m.newRecord(cmp.Or(started.Details, &history.Details{}).MapRunARN, started.ID, instant(started.Time)), len(run.MapRuns))
 		m.unknown = true
 	}
+	if m.unlisted() > 0 {
+		b.lack("the history has %d of the %d children of %q, and the items of the others can't be told: only AWS can redrive it (--on-aws)",
+			m.record.Len(), m.record.Executions.Total, v.state.Name)
+	}
 	latest := max(at, b.find(try, is(history.MapRunRedriven)))
 	m.opened, t.last = b.events[latest].ID, b.events[latest].ID
 	b.resumeChildren(m, latest < b.since)
@@ -109,7 +113,15 @@ func (m *mapRun) childFate(i int) (action, reason string) {
 	return actionResume, ""
 }
 
-func (m *mapRun) neverStarted() bool { return m.record.Executions.Pending == m.record.Len() }
+func (m *mapRun) neverStarted() bool { return m.record.Executions.Pending == m.record.Executions.Total }
+
+// unlisted is how many children a Map Run from AWS counts and does not list. If none started, their items are read afresh.
+func (m *mapRun) unlisted() int {
+	if m.neverStarted() {
+		return 0
+	}
+	return m.record.Executions.Total - m.record.Len()
+}
 
 func (m *mapRun) redrivenTooOften() bool {
 	return m.record.RedriveCount >= maxMapRedrives && !m.visit.thread.process.x.setup.NoLimits

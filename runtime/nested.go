@@ -50,11 +50,8 @@ func (v *visit) startNested(answer *reply) {
 		x.halt(fmt.Errorf("stopped at stepback's own limit: %q starts an execution nested more than %d deep", v.state.Name, ownMaxNesting))
 		return
 	}
-	input := cmp.Or[payload.Value](payload.Field(c.Input, "Input"), payload.Null{})
-	if text, ok := input.(payload.String); ok {
-		input = cmp.Or(payload.Raw(string(text)).Value(), input)
-	}
-	if input == (payload.Null{}) {
+	input := jsonIn(payload.Field(c.Input, "Input"))
+	if input == nil || input == (payload.Null{}) {
 		input = payload.NewObject()
 	}
 	workflow := history.Standard
@@ -64,15 +61,42 @@ func (v *visit) startNested(answer *reply) {
 	machine := x.config.Machines[answer.machine]
 	name := cmp.Or(stringOf(payload.Field(c.Input, "Name")), v.draw().named("nested").uuid())
 	run := newRun(machine, answer.machine, name, workflow)
+	names := x.namesOf(answer.machine)
+	running, err := names.Claim(Config{Name: name, Workflow: workflow, Input: payload.Of(input)}, x.Now())
+	if err != nil {
+		answer.Failure = alreadyExists(run, resource)
+		return
+	}
+	if running != nil && !waitsForNested(resource) {
+		answer.Answer = startedAnswer(running, resource)
+		return
+	}
+	names.Add(run)
 	parent.run.Nested = append(parent.run.Nested, history.Nested{Event: c.started, Run: run})
 	p := v.newNested(len(parent.run.Nested)-1, machine)
 	p.start(payload.Of(input))
 
-	answer.Answer = startedAnswer(run)
+	answer.Answer = startedAnswer(run, resource)
 	answer.receipt = payload.Of(answer.Result)
 	if waitsForNested(resource) {
 		answer.pending, c.nested = true, p
 	}
+}
+
+// namesOf are the execution names that a nested machine has used.
+func (x *Execution) namesOf(machine string) *Names {
+	if x.names[machine] == nil {
+		x.names[machine] = &Names{}
+	}
+	return x.names[machine]
+}
+
+func alreadyExists(run *history.Run, resource asl.Resource) *history.Failure {
+	service := "StepFunctions"
+	if resource.Service != "states" {
+		service = "Sfn"
+	}
+	return &history.Failure{Error: service + ".ExecutionAlreadyExistsException", Cause: fmt.Sprintf("Execution Already Exists: '%s'", run.ARN)}
 }
 
 func waitsForNested(resource asl.Resource) bool {
@@ -80,8 +104,16 @@ func waitsForNested(resource asl.Resource) bool {
 }
 
 // startedAnswer is StartExecution's response.
-func startedAnswer(run *history.Run) Answer {
-	return Answer{Result: object("ExecutionArn", payload.String(run.ARN)).With("StartDate", payload.Int(int(instant(run.Events[0].Time))))}
+func startedAnswer(run *history.Run, resource asl.Resource) Answer {
+	return Answer{Result: object("ExecutionArn", payload.String(run.ARN)).With("StartDate", dateOf(&run.Events[0], resource))}
+}
+
+// dateOf is an event's time as the integration spells it.
+func dateOf(e *history.Event, resource asl.Resource) payload.Value {
+	if resource.Service == "states" {
+		return payload.Int(int(instant(e.Time)))
+	}
+	return payload.String(instant(e.Time).iso())
 }
 
 func (v *visit) newNested(index int, machine *asl.Machine) *process {
@@ -103,11 +135,38 @@ func (v *visit) nestedEnded(p *process) {
 	v.awaitReply()
 }
 
+// sentBack is what an execution's last SendTaskSuccess or SendTaskFailure Task sent.
+func sentBack(run *history.Run) (Answer, bool) {
+	for _, e := range slices.Backward(run.Events) {
+		if e.Type.CallStep() != "Scheduled" || e.Details == nil || e.Details.ResourceType != "aws-sdk:sfn" {
+			continue
+		}
+		switch sent := e.Payload.Value(); e.Details.Resource {
+		case "sendTaskSuccess":
+			return Answer{Result: jsonIn(payload.Field(sent, "Output"))}, true
+		case "sendTaskFailure":
+			return Answer{Failure: &history.Failure{Error: stringOf(payload.Field(sent, "Error")), Cause: stringOf(payload.Field(sent, "Cause"))}}, true
+		}
+	}
+	return Answer{}, false
+}
+
+// jsonIn reads a parameter that may be JSON or its text.
+func jsonIn(parameter payload.Value) payload.Value {
+	if text, ok := parameter.(payload.String); ok {
+		return cmp.Or(payload.Raw(string(text)).Value(), parameter)
+	}
+	return parameter
+}
+
 func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	first, last := &run.Events[0], run.Last()
 	succeeded := run.Status() == history.Succeeded
+	if sent, ok := sentBack(run); ok && resource.Callback {
+		return sent
+	}
 	if resource.Callback && succeeded {
-		return Answer{Result: last.Payload.Value()} // taken for what it sent with the token
+		return Answer{Result: last.Payload.Value()} // its own code sent the token, for all that we can tell
 	}
 	member := func(text payload.Text) payload.Value {
 		if strings.HasSuffix(resource.Action, ":2") && succeeded {
@@ -129,10 +188,10 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		{Key: "Name", Value: payload.String(run.Name)},
 		{Key: "Output", Value: member(last.Payload)},
 		{Key: "OutputDetails", Value: outputDetails},
-		{Key: "StartDate", Value: payload.Int(int(instant(first.Time)))},
+		{Key: "StartDate", Value: dateOf(first, resource)},
 		{Key: "StateMachineArn", Value: payload.String(identityOf(run).machineARN())},
 		{Key: "Status", Value: payload.String(run.Status())},
-		{Key: "StopDate", Value: payload.Int(int(instant(last.Time)))},
+		{Key: "StopDate", Value: dateOf(last, resource)},
 	}...)
 	if succeeded || startsExpress(resource) {
 		return Answer{Result: description}

@@ -8,6 +8,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 )
 
 // past reads frames out of an execution's events, as they stood at a cursor.
@@ -27,7 +28,7 @@ type past struct {
 // newPast also gives the process what the events say about it.
 func newPast(p *process, line *timeline.Timeline, cursor int) *past {
 	b := &past{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
-	p.input, p.began = b.value(&b.events[0]), instant(b.events[0].Time)
+	p.began = instant(b.events[0].Time)
 	p.redrives, p.redriven = 0, 0
 	for _, at := range line.Root().Events {
 		if e := &b.events[at]; at <= cursor && e.Type == history.ExecutionRedriven {
@@ -114,15 +115,20 @@ func (b *past) visit(t *thread, n *timeline.Node) *visit {
 type setback struct {
 	*problem
 	position int
+	at       millis
+	noted    bool // no event carries it, so the one at its position may be another branch's
 }
 
 // setbacks are the errors of a visit since the latest redrive, oldest first.
 func (b *past) setbacks(n *timeline.Node) []setback {
 	var all []setback
-	add := func(trouble *problem, at int) {
-		if at >= b.since && at <= b.cursor { // a note can stand at the redrive itself
-			all = append(all, setback{trouble, at})
+	keep := func(s setback) {
+		if s.position >= b.since && s.position <= b.cursor { // a note can stand at the redrive itself
+			all = append(all, s)
 		}
+	}
+	add := func(trouble *problem, at int) {
+		keep(setback{problem: trouble, position: at, at: instant(b.events[at].Time)})
 	}
 	for _, try := range n.Begun(b.cursor) {
 		if status := try.StatusAt(b.cursor); status == timeline.Failed || status == timeline.TimedOut {
@@ -136,14 +142,14 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 	}
 	for _, note := range b.line.Notes(n) {
 		if at, ok := b.process.run.Index(note.After); ok && note.Failure != nil && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
-			trouble := problemOf(*note.Failure)
-			trouble.byName = note.Kind == history.NoteError && trouble.Error == errDataLimit
-			add(trouble, at)
+			keep(setback{ownProblem(&asl.State{Type: asl.Type(n.Type)}, *note.Failure), at, instant(note.Time), true})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b setback) int { return a.position - b.position })
 	// An error of a container's own, such as its ItemSelector's, also fails its attempt.
-	return slices.CompactFunc(all, func(a, b setback) bool { return a.position == b.position && n.Type != "Task" && len(n.Children) > 0 })
+	return slices.CompactFunc(all, func(a, b setback) bool {
+		return a.position == b.position && a.at == b.at && (!a.noted || !b.noted) && n.Type != string(asl.Task)
+	})
 }
 
 // problemOfAttempt tells a missed heartbeat from a plain timeout by when it came.

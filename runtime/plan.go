@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
@@ -51,6 +52,9 @@ func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
 	p.thread(x.root.main, b.line.Root(), 0, "")
 	if b.lacks != nil {
 		p.warn("It can't be redriven here: %v.", b.lacks)
+	}
+	if began := instant(run.Events[0].Time); began > 0 && began < redriveLaunch {
+		p.warn("AWS would refuse: %s (15 November 2023).", reasonLaunch)
 	}
 	if p.Futile {
 		p.warn("This redrive is futile: the state gets the same input, and on AWS the same definition. Mend the cause and start a new execution.")
@@ -97,6 +101,9 @@ func (p *planner) thread(t *thread, scope *timeline.Node, depth int, label strin
 	case v.fan != nil:
 		p.step(depth, actionResume, "%s%s", label, n.Name)
 		p.fan(v, try, depth+1)
+		if trouble := v.failureOfResults(); trouble != nil && p.lacks == nil {
+			p.failAgain(v, trouble, depth+1, "then ", "its results have not changed")
+		}
 	case v.mapRun != nil:
 		p.step(depth, actionResume, "%s%s, in the same Map Run", label, n.Name)
 		p.mapRun(v.mapRun, depth+1)
@@ -120,7 +127,12 @@ func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
 	if v.state.Type == asl.Fail {
 		why = "a Fail state"
 	}
-	p.step(depth, actionFailAgain, "%s%s: %s (%s)", label, n.Name, cmp.Or(trouble.Error, "no error name"), why)
+	p.failAgain(v, trouble, depth, label, why)
+}
+
+// failAgain plans an error that is sure to come, and follows it up through the handlers.
+func (p *planner) failAgain(v *visit, trouble *problem, depth int, label, why string) {
+	p.step(depth, actionFailAgain, "%s%s: %s (%s)", label, v.state.Name, cmp.Or(trouble.Error, "no error name"), why)
 	for outer := v; ; outer = outer.thread.parent {
 		if outer == nil {
 			p.Futile = true
@@ -157,6 +169,23 @@ func (p *planner) certainFailure(v *visit) (trouble *problem) {
 		return nil
 	}
 	return trouble
+}
+
+// failureOfResults is the error that a Parallel or a Map raises from the results that it has, if it has them all.
+func (v *visit) failureOfResults() *problem {
+	results := slices.Clone(v.fan.results)
+	for _, t := range v.fan.running {
+		if t.visit == nil && t.next == nil {
+			results[t.index] = t.data
+		}
+	}
+	if slices.Contains(results, nil) {
+		return nil
+	}
+	if _, trouble := v.env().finish(payload.NewArray(results...)); trouble != nil && trouble.stuck == nil {
+		return trouble
+	}
+	return nil
 }
 
 func (p *planner) warnOfCall(try *timeline.Node) {

@@ -2,6 +2,10 @@ package runtime
 
 import (
 	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/runtime/asl"
 )
 
 func (p *planner) mapRun(m *mapRun, depth int) {
@@ -17,11 +21,14 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		p.step(depth, actionStart, "every child: none was ever started, so the items are read afresh")
 		return
 	}
-	counts := map[[2]string]int{}
+	counts, doomed := map[[2]string]int{}, 0
 	for i := range m.record.Len() {
 		if m.running[i] == nil {
 			action, reason := m.childFate(i)
 			counts[[2]string{action, reason}]++
+			if action == actionResume && standsInFailState(m.record.Open(i)) {
+				doomed++
+			}
 		}
 	}
 	if len(m.running) > 0 {
@@ -42,12 +49,31 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 			}
 		}
 	}
+	if n := m.unlisted(); n > 0 {
+		p.warn("The plan leaves out %s that AWS did not list; %d of the Map Run's never started, and AWS would start them.", children(n), m.record.Executions.Pending)
+	}
+	if doomed > 0 {
+		p.step(depth, actionFailAgain, "%d of those resumed: stopped in a Fail state", doomed)
+	}
 	if again > m.limit {
 		p.warn("%d of them wait as PENDING_REDRIVE, since only %d run at once.", again-m.limit, m.limit)
 	}
 	if again > 0 && m.record.Workflow.IsExpress() {
 		p.warn("An Express child starts over, so its calls that had succeeded are made again.")
 	}
+}
+
+// standsInFailState reports whether a child ended in a Fail state of its top level.
+func standsInFailState(child *history.Run) bool {
+	if child == nil {
+		return false
+	}
+	for _, e := range slices.Backward(child.Events) {
+		if e.Type != history.ExecutionFailed && e.Type != history.ExecutionRedriven {
+			return e.Type == eventsOf[asl.Fail].entered && child.Status() == history.Failed
+		}
+	}
+	return false
 }
 
 func children(n int) string {

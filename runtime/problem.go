@@ -21,6 +21,7 @@ const (
 	errPathConflict = "States.ReferencePathConflict"
 	errThreshold    = "States.ExceedToleratedFailureThreshold"
 	errReader       = "States.ItemReaderFailed"
+	errSocket       = "States.Http.Socket"
 	errWriter       = "States.ResultWriterFailed"
 )
 
@@ -43,6 +44,20 @@ func problemOf(f history.Failure) *problem {
 		return &problem{Failure: history.Failure{Error: errTimeout, Cause: f.Cause}, heartbeat: true}
 	}
 	return &problem{Failure: f, fatal: f.Error == errRuntime}
+}
+
+// ownProblem is an error that a state raises itself, rather than a Task's worker or an inner state.
+func ownProblem(state *asl.State, f history.Failure) *problem {
+	trouble := problemOf(f)
+	if f.Error == errDataLimit && state.Type != asl.Fail {
+		trouble.byName, trouble.fatal = true, !hasHandlers(state)
+	}
+	return trouble
+}
+
+// hasHandlers reports whether the state is of a type that takes Retry and Catch.
+func hasHandlers(state *asl.State) bool {
+	return state.Type == asl.Task || state.Type == asl.Parallel || state.Type == asl.Map
 }
 
 // ErrorMatches reports whether an ErrorEquals list matches an error that a Task raised.

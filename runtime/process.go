@@ -20,7 +20,7 @@ type process struct {
 
 	order    int
 	place    place
-	input    payload.Value
+	parsed   payload.Value // its input, once someone has looked
 	began    millis
 	redrives int
 	redriven millis
@@ -37,7 +37,9 @@ type process struct {
 }
 
 func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at place) *process {
-	x.started++
+	if x.started++; x.started-1 > ownMaxChildren {
+		x.halt(fmt.Errorf("stopped at stepback's own limit of %d child executions: the run may never end", ownMaxChildren))
+	}
 	p := &process{x: x, run: run, machine: machine, scope: machine.Root, order: x.started, place: at, deadline: never}
 	if run.Setup != nil && run.Setup.StartAt != "" {
 		p.scope = machine.State(run.Setup.StartAt).Scope
@@ -55,7 +57,7 @@ func (p *process) hops() []history.Hop {
 }
 
 func (p *process) start(input payload.Text) {
-	p.input, p.began = cmp.Or[payload.Value](input.Value(), payload.Null{}), p.x.now
+	p.began = p.x.now
 	details := startDetails
 	if p.recording != nil && p.recording.line.Run().Events[0].Type == history.ExecutionStarted {
 		details = cmp.Or(p.recording.line.Run().Events[0].Details, details)
@@ -66,8 +68,15 @@ func (p *process) start(input payload.Text) {
 	p.main.schedule(p.x.now, (*thread).start)
 }
 
+func (p *process) input() payload.Value {
+	if p.parsed == nil {
+		p.parsed = cmp.Or[payload.Value](p.run.Events[0].Payload.Value(), payload.Null{})
+	}
+	return p.parsed
+}
+
 func (p *process) newMain() *thread {
-	t := &thread{process: p, scope: p.scope, place: p.place, data: p.input, next: p.scope.Start}
+	t := &thread{process: p, scope: p.scope, place: p.place, data: p.input(), next: p.scope.Start}
 	if setup := p.run.Setup; setup != nil {
 		t.variables = setup.Variables
 		if setup.StartAt != "" {

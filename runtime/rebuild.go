@@ -31,6 +31,7 @@ func continuation(run *history.Run) *history.Run {
 func (p *process) rebuild() *past {
 	line := timeline.New(p.run)
 	b := newPast(p, line, len(p.run.Events)-1)
+	p.parsed = b.value(&b.events[0])
 	p.setDeadline(max(p.began, p.redriven))
 	p.recording.skip(line)
 	p.main = p.newMain()
@@ -98,14 +99,12 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 	setbacks := b.setbacks(n)
 	if last := len(setbacks) - 1; last >= 0 && (try == nil || setbacks[last].position >= try.First()) {
 		v.countRetries(setbacks[:last])
-		e := &b.events[setbacks[last].position]
-		if try != nil {
-			t.last = e.ID
+		for _, s := range setbacks {
+			if !s.noted {
+				t.last = linkAfter(&b.events[s.position])
+			}
 		}
-		if isConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
-			t.last = e.Previous
-		}
-		t.carryOn(func(*thread) { v.handleSince(setbacks[last].problem, instant(e.Time)) })
+		t.carryOn(func(*thread) { v.handleSince(setbacks[last].problem, setbacks[last].at) })
 		return
 	}
 	v.countRetries(setbacks)
@@ -122,6 +121,14 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 	default:
 		b.resumeFan(v, try)
 	}
+}
+
+// linkAfter is the id that a retry links to, after the event that ended an attempt.
+func linkAfter(e *history.Event) int {
+	if isConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
+		return e.Previous
+	}
+	return e.ID
 }
 
 // startsOver reports whether the latest redrive gives a visit a new attempt, rather than going on with its last.
@@ -167,7 +174,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		return
 	}
 	run := b.process.run.Nested[index].Run
-	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run)}, c.startedAt+taskTime
+	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run, v.state.Resource)}, c.startedAt+taskTime
 	if waitsForNested(v.state.Resource) {
 		if c.ends, c.nested = never, b.resumeNested(v, index); c.nested == nil {
 			c.reply.Answer, c.ends = nestedAnswer(run, v.state.Resource), b.now()
@@ -194,10 +201,12 @@ func (b *past) resumeNested(caller *visit, index int) *process {
 	return p
 }
 
-// resumeOutliving carries on the nested executions that no Task waits for.
+// resumeOutliving carries on the nested executions that no Task waits for, and notes the names of all.
 func (b *past) resumeOutliving() {
 	for i := range b.process.run.Nested {
 		b.resumeNested(&visit{thread: b.process.main}, i)
+		run := b.process.run.Nested[i].Run
+		b.process.x.namesOf(run.Machine).Add(run)
 	}
 }
 

@@ -192,9 +192,15 @@ func (r *recording) compareEnd(p *process) {
 		return
 	}
 	was, is := r.line.Run().Last(), p.run.Last()
+	if was.Type.Outcome() == history.Running || is.Type == history.ExecutionAborted { // a recording cut short, or a run that was stopped
+		return
+	}
 	var text string
 	if was.Type != is.Type {
 		text = fmt.Sprintf("The run ends %s, where the recording is %s.", is.Type.Outcome(), was.Type.Outcome())
+		if r.line.Run().Redrives() > 0 {
+			text += " The recording was redriven, and a rerun is only a first attempt."
+		}
 	} else if was.Failure != nil && is.Failure != nil && was.Failure.Error != is.Failure.Error {
 		text = fmt.Sprintf("The run fails with %s, where the recording failed with %s.", is.Failure.Error, was.Failure.Error)
 	} else if change := changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
@@ -228,7 +234,6 @@ func (r *recording) answer(v *visit) *reply {
 		e := &events[at]
 		answer.takes = max(span(e.Time.Sub(began)), transitionTime)
 		switch e.Type.CallStep() {
-		case "Scheduled":
 		case "Started":
 			began = e.Time
 		case "Submitted":
@@ -238,10 +243,13 @@ func (r *recording) answer(v *visit) *reply {
 				return nil
 			}
 			return answer
-		default:
+		case "Failed", "TimedOut", "StartFailed", "SubmitFailed", "ScheduleFailed":
 			trouble := (&past{line: r.line, events: events, cursor: at}).problemOfAttempt(try)
 			if answer.Failure = &trouble.Failure; trouble.heartbeat {
 				answer.Failure.Error = errHeartbeat
+			}
+			if e.Type == "TaskSubmitFailed" && c.State.Resource.Kind == asl.Integration {
+				answer.failedAs = e.Type
 			}
 			return answer
 		}

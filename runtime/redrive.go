@@ -23,7 +23,11 @@ const (
 	reasonPeriod  = "Execution redrivable period exceeded"
 	reasonAge     = "Execution has exceeded the max execution time"
 	reasonEvents  = "Execution history event limit exceeded"
+	reasonLaunch  = "Execution was started before the launch of RedriveExecution"
 )
+
+// redriveLaunch is 2023-11-15. An older run only gets a warning, as any run does that is too old by the real clock.
+const redriveLaunch = millis(1_700_006_400_000)
 
 func limitReached(events int, start, stop, now millis) (reason string) {
 	switch {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // mapResult is a Map Run's result, or why the state can't take it.
 type mapResult struct {
 	value    payload.Value
-	oversize *problem
+	unusable *problem
 }
 
 // results exports or gathers the children's outcomes.
@@ -44,11 +45,15 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 	var entries []payload.Value
 	size := len("[")
 	for i := range m.record.Len() {
-		for _, entry := range m.entries(i, cmp.Or(writer.Transformation, "COMPACT")) {
+		child := m.record.Child(i)
+		if child.Status == history.Succeeded && child.Output.IsZero() {
+			return mapResult{unusable: &problem{stuck: fmt.Errorf("the result of %q needs the output of child %d, which this history does not have", m.record.State, i)}}
+		}
+		for _, entry := range m.entries(i, child, cmp.Or(writer.Transformation, "COMPACT")) {
 			entries, size = append(entries, entry), size+entry.Size()+len(",")
 		}
 		if trouble := e.checkLimit(size, maxPayload, "first "+strconv.Itoa(i+1)+" results"); trouble != nil {
-			return mapResult{oversize: trouble}
+			return mapResult{unusable: trouble}
 		}
 	}
 	if writer.OutputType != "JSONL" {
@@ -61,10 +66,9 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 	return mapResult{value: payload.String(strings.Join(lines, "\n"))}
 }
 
-// entries is what child i adds to the results. One that did not succeed stays a full record.
-func (m *mapRun) entries(i int, transformation string) []payload.Value {
-	child := m.record.Child(i)
-	if child.Status != history.Succeeded || transformation == "NONE" {
+// entries is what child i adds to the results. One that has no output stays a full record.
+func (m *mapRun) entries(i int, child history.Child, transformation string) []payload.Value {
+	if child.Status != history.Succeeded || child.Output.IsZero() || transformation == "NONE" {
 		return []payload.Value{m.fullRecord(i, child)}
 	}
 	output := cmp.Or[payload.Value](child.Output.Value(), payload.Null{})

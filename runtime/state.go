@@ -16,7 +16,7 @@ func (t *thread) begin() {
 	if v.state.Type != asl.Task {
 		if fault := v.fault(""); fault != nil {
 			t.process.note(history.Note{Kind: history.NoteInjected, Event: v.entered, Failure: fault})
-			v.handle(problemOf(*fault))
+			v.handle(ownProblem(v.state, *fault))
 			return
 		}
 	}
@@ -96,7 +96,7 @@ func (e *env) waitEnd(from millis) (millis, *problem) {
 		return 0, trouble
 	}
 	if state.Timestamp == nil {
-		n, trouble := e.integer(state.Seconds, input, 0)
+		n, trouble := e.seconds(state.Seconds, input, 0)
 		return from + seconds(n), trouble
 	}
 	value, trouble := e.eval(state.Timestamp, input)

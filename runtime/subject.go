@@ -33,9 +33,7 @@ func (s Subject) past() *past {
 			p.place = place(0).named(parent.MapRuns[hop.MapRun].ARN).then(hop.Index)
 		}
 	}
-	b := newPast(p, s.Timeline, s.Cursor)
-	b.lacks = nil // only $$.Execution.Input needs the execution's input
-	return b
+	return newPast(p, s.Timeline, s.Cursor)
 }
 
 // frame is a visit as it stood in its latest try, with the error that that met, if any.

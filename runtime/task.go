@@ -56,10 +56,10 @@ func (e *env) request() (payload.Value, *history.Details, *problem) {
 	if state.Resource.Kind == asl.Integration {
 		details.Resource, details.ResourceType, details.Region = state.Resource.Action, state.Resource.Service, e.visit.thread.process.region()
 	}
-	if details.Timeout, trouble = e.integer(state.Timeout, input, 1); trouble != nil {
+	if details.Timeout, trouble = e.seconds(state.Timeout, input, 1); trouble != nil {
 		return nil, nil, trouble
 	}
-	if details.Heartbeat, trouble = e.integer(state.Heartbeat, input, 1); trouble != nil {
+	if details.Heartbeat, trouble = e.seconds(state.Heartbeat, input, 1); trouble != nil {
 		return nil, nil, trouble
 	}
 	if state.Credentials != nil {
@@ -134,8 +134,11 @@ func (t *thread) startCall() {
 		return
 	}
 	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), answer.takes)
-	if answer.pending {
+	switch {
+	case answer.pending:
 		c.ends = never
+	case answer.Failure != nil && answer.Failure.Error == errHeartbeat: // only its time tells it from a plain timeout
+		c.ends = max(c.ends, c.startedAt+seconds(c.details.Heartbeat))
 	}
 	v.awaitReply()
 }
@@ -143,26 +146,26 @@ func (t *thread) startCall() {
 // awaitReply schedules the call's end: its reply, or the first limit that runs out before it.
 func (v *visit) awaitReply() {
 	c := v.call
-	at, limit := c.ends, ""
-	expire := func(after millis, name string) {
+	at, limit := c.ends, history.Failure{}
+	expire := func(after millis, failure history.Failure) {
 		if after > 0 && c.startedAt+after < at {
-			at, limit = c.startedAt+after, name
+			at, limit = c.startedAt+after, failure
 		}
 	}
-	expire(seconds(c.details.Timeout), errTimeout)
+	expire(seconds(c.details.Timeout), history.Failure{Error: errTimeout})
 	if !c.reply.recorded { // a recorded worker did send its heartbeats
-		expire(seconds(c.details.Heartbeat), errHeartbeat)
+		expire(seconds(c.details.Heartbeat), history.Failure{Error: errHeartbeat})
+		if c.details.ResourceType == "http" {
+			expire(httpTimeout, history.Failure{Error: errSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
+		}
 	}
-	if c.details.ResourceType == "http" {
-		expire(httpTimeout, "States.Http.Socket")
-	}
-	if limit == "" {
+	if limit.Error == "" {
 		v.thread.schedule(at, (*thread).endCall)
 		return
 	}
 	v.thread.schedule(at, func(*thread) {
 		v.abandonCall()
-		v.callFailed(c, problemOf(history.Failure{Error: limit}))
+		v.callFailed(c, problemOf(limit))
 	})
 }
 
@@ -187,6 +190,8 @@ func (v *visit) callFailed(c *attempt, trouble *problem) {
 	kind := c.events().failed
 	if trouble.Error == errTimeout {
 		kind = c.events().timedOut
+	} else if c.reply.failedAs != "" {
+		kind = c.reply.failedAs
 	}
 	v.thread.emit(history.Event{Type: kind, Details: c.resource(), Failure: trouble.record()})
 	v.handle(trouble)
@@ -199,7 +204,9 @@ func (v *visit) abandonCall() {
 	switch {
 	case c == nil || c.reply == nil:
 	case c.nested != nil:
-		c.nested.abort(nil)
+		if v.state.Resource.Sync {
+			c.nested.abort(nil)
+		}
 	case !v.state.Resource.Sync && c.reply.source != history.FromFault:
 		p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Time: max(c.ends, p.x.now).time(), Text: c.fate()})
 	}

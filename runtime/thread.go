@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,17 +132,6 @@ func (v *visit) leave(way exit) {
 		return
 	}
 	t.start()
-}
-
-// watchGrowth stops a loop whose payload grows without end where no quota would.
-func (v *visit) watchGrowth(output payload.Value) {
-	p := v.thread.process
-	if p.hasEventQuota() || output.Size() <= v.input.Size() || output.Size() < 4<<10 {
-		return
-	}
-	if p.x.growth += output.Size(); p.x.growth > ownMaxGrowth {
-		p.x.halt(fmt.Errorf("stopped at stepback's own limit: payloads that keep growing have added up to %d MiB, last in %q", ownMaxGrowth>>20, v.state.Name))
-	}
 }
 
 // How a stopped thread says so, if not by abort events that link to an event's id.

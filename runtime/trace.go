@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -39,6 +40,13 @@ func (e *env) addStage(stage Stage, trouble *problem) {
 		stage.After, stage.Problem, stage.Nearest = nil, trouble.plain(), trouble.nearest
 	}
 	e.trace.Stages = append(e.trace.Stages, stage)
+}
+
+// traceProblem adds a failure that no stage shows, such as a timeout's path or a size.
+func (e *env) traceProblem(trouble *problem) {
+	if trouble != nil && !slices.ContainsFunc(e.trace.Stages, func(s Stage) bool { return s.Problem != "" }) {
+		e.addStage(Stage{Name: cmp.Or(trouble.location, string(e.visit.state.Type)), Before: e.data}, trouble)
+	}
 }
 
 // plain is the cause without AWS's opening.

@@ -1,0 +1,78 @@
+package runtime
+
+import (
+	"fmt"
+	goruntime "runtime"
+	"runtime/metrics"
+
+	"stepback/history/payload"
+)
+
+// AWS's quotas.
+const (
+	maxEvents        = 25_000
+	maxPayload       = 256 << 10
+	maxVariables     = 10 << 20
+	maxIterations    = 40
+	maxChildren      = 10_000
+	maxMapRedrives   = 1_000
+	maxSeconds       = 99_999_999
+	maxErrorLength   = 256
+	maxCauseLength   = 32_768
+	standardLifetime = 365 * day
+	expressLifetime  = 5 * 60 * second
+	redrivablePeriod = 14 * day
+	nameRetention    = 90 * day
+)
+
+// stepback's own limits, which keep a run that no quota ends from using up the machine.
+const (
+	ownMaxEvents   = 2_000_000
+	ownMaxChildren = 5_000_000
+	ownMaxPayload  = 64 << 20
+	ownMaxGrowth   = 1 << 30
+	ownMaxMemory   = 1 << 30
+	ownMaxNesting  = 100
+	// A child with at most this many events packs so small that it stops counting toward ownMaxEvents.
+	shortChild = 200
+)
+
+// watchGrowth stops a loop whose payload grows without end where no quota would.
+func (v *visit) watchGrowth(output payload.Value) {
+	p := v.thread.process
+	if p.hasEventQuota() || output.Size() <= v.input.Size() || output.Size() < 4<<10 {
+		return
+	}
+	if p.x.growth += output.Size(); p.x.growth > ownMaxGrowth {
+		p.x.halt(fmt.Errorf("stopped at stepback's own limit: payloads that keep growing have added up to %d MiB, last in %q", ownMaxGrowth>>20, v.state.Name))
+	}
+}
+
+// memoryWatch bounds what a run adds to the heap. Payloads share structure, so their sizes don't tell.
+type memoryWatch struct {
+	steps          int
+	base, nextLook int64
+}
+
+func (w *memoryWatch) exceeded(limit int64) bool {
+	const stepsPerLook = 256
+	if w.steps++; w.steps%stepsPerLook != 0 {
+		return false
+	}
+	if w.steps == stepsPerLook {
+		w.base, w.nextLook = heapInUse(), limit
+	}
+	if heapInUse()-w.base <= w.nextLook {
+		return false
+	}
+	goruntime.GC() // garbage does not count
+	kept := heapInUse() - w.base
+	w.nextLook = max(limit, kept+limit/4)
+	return kept > limit
+}
+
+func heapInUse() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
