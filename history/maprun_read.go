@@ -26,7 +26,8 @@ func (r *reader) mapRun() *MapRun {
 			m.Workflow = r.workflow()
 			needed--
 		case "origin":
-			m.packer.origin, _ = strconv.ParseInt(r.skip(), 10, 64)
+			origin, _ := parseInt(r.skip())
+			m.packer.origin = int64(origin)
 			needed--
 		case "shapes":
 			r.shapes(m)

@@ -12,6 +12,7 @@ import (
 // mixes several executions, as a log does. It takes stepback's own files and all the forms that
 // docs/file-format.md lists. What the text lacks is in each run's Missing. Payloads are slices of text.
 func Read(text string) ([]*Run, error) {
+	text = jsonOfCSV(text)
 	r := reader{scanner: scanner{text: text}}
 	top := r.values()
 	switch {
@@ -31,7 +32,7 @@ func Read(text string) ([]*Run, error) {
 
 // Recognise reports whether a file that starts with head looks like a history. Its first 64 kB will do.
 func Recognise(head string) bool {
-	r := reader{scanner: scanner{text: head}}
+	r := reader{scanner: scanner{text: jsonOfCSV(head)}}
 	top := r.values()
 	if r.found > 0 || r.glimpsed || top.emptyList {
 		return true

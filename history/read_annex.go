@@ -118,11 +118,7 @@ func (r *reader) annexElement(run *Run, list string) {
 func (r *reader) setupMember(s *Setup, key string) bool {
 	switch key {
 	case "seed":
-		at := r.pos
-		seed, err := strconv.ParseUint(unquote(r.skip()), 10, 64)
-		if s.Seed = seed; err != nil {
-			r.refuse(at, `"seed" must be a whole number from 0 up`)
-		}
+		s.Seed = r.seed()
 	case "stub":
 		s.Stub = r.skip() == "true"
 	case "noLimits":
@@ -147,6 +143,16 @@ func (r *reader) setupMember(s *Setup, key string) bool {
 		return false
 	}
 	return true
+}
+
+// seed is a string where it is too large for a JSON number.
+func (r *reader) seed() uint64 {
+	at := r.pos
+	if seed, err := strconv.ParseUint(unquote(r.skip()), 10, 64); err == nil || r.fault != nil {
+		return seed
+	}
+	r.pos = at
+	return uint64(r.integer("seed"))
 }
 
 func (r *reader) sources(a *annex) {

@@ -76,12 +76,33 @@ func (r *reader) assemble(x *execution) (*Run, error) {
 	} else {
 		x.identify(run)
 	}
-	for _, lack := range append(r.fileLacks(x, run), eventsLack(events)...) {
+	lacks := append(r.fileLacks(x, run), eventsLack(events)...)
+	if n := borrowTimes(events); n > 0 && r.badTime == "" {
+		lacks = append(lacks, fmt.Sprintf("Some times are missing: %s no timestamp.", counted(n, "event has", "events have")))
+	}
+	for _, lack := range lacks {
 		if !slices.Contains(run.Missing, lack) {
 			run.Missing = append(run.Missing, lack)
 		}
 	}
 	return run, nil
+}
+
+// borrowTimes gives each event that has no time that of its neighbour, so that durations make sense. It counts them.
+func borrowTimes(events []Event) (timeless int) {
+	first := slices.IndexFunc(events, func(ev Event) bool { return !ev.Time.IsZero() })
+	if first < 0 {
+		return 0
+	}
+	known := events[first].Time
+	for i := range events {
+		if events[i].Time.IsZero() {
+			events[i].Time = known
+			timeless++
+		}
+		known = events[i].Time
+	}
+	return timeless
 }
 
 func (x *execution) identify(run *Run) {
@@ -182,7 +203,7 @@ func eventsLack(events []Event) []string {
 		lacks = append(lacks, fmt.Sprintf("The start is missing: the events begin at id %d.", first))
 	}
 	if absent > 0 {
-		lacks = append(lacks, fmt.Sprintf("The ids have gaps: %s missing (%s).", counted(absent, "event is", "events are"), strings.Join(gaps, ", ")))
+		lacks = append(lacks, fmt.Sprintf("The ids have gaps: %s missing (%s). What follows a gap may be shown under the wrong state or iteration.", counted(absent, "event is", "events are"), strings.Join(gaps, ", ")))
 	}
 	if entries > 0 && withData == 0 {
 		lacks = append(lacks, "Inputs and outputs are missing: it was recorded without execution data.")

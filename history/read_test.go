@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,6 +96,8 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		{record("execution:m:a", 1, "MapStateFailed"), 1, "The end is missing"},
 		{strings.Replace(listOf(1, 2), `"id":2,`, "", 1), 1, "1 entry in the file could not be read"},
 		{strings.Replace(listOf(1), `"id"`, `"timestamp":"Tuesday","id"`, 1), 1, `"Tuesday" is in no known form`},
+		{strings.Replace(listOf(1, 2), `"id"`, `"timestamp":1772625600,"id"`, 1), 2, "1 event has no timestamp"},
+		{forms(t)["log-console.csv"] + `1,"{""id`, 3, "cut off midway"},
 		{`{"definition":"StartAt: P","events":` + listOf(1) + `}`, 1, "definition in the file is not"},
 	} {
 		run := readOne(t, c.text)
@@ -104,6 +107,26 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		if back := readOne(t, written(t, run)); !slices.Equal(back.Missing, run.Missing) {
 			t.Errorf("%q came back as %q", run.Missing, back.Missing)
 		}
+	}
+}
+
+func TestAnEventWithNoTimeTakesItsNeighbours(t *testing.T) {
+	run := readOne(t, strings.Replace(listOf(1, 2, 3), `"id":2`, `"timestamp":1772625600,"id":2`, 1))
+	for _, ev := range run.Events {
+		if ev.Time.Unix() != 1772625600 {
+			t.Errorf("event %d is at %v", ev.ID, ev.Time)
+		}
+	}
+}
+
+// Tools that hold every number as a float write whole ones back with a point.
+func TestWholeNumbersWithAPoint(t *testing.T) {
+	want := kinds()["maprun"]
+	want.Setup = &Setup{Seed: 7}
+	text := regexp.MustCompile(`(?m)("(?:seed|origin|id|version)":\d+|^\[\d+),`).ReplaceAllString(written(t, want), "$1.0,")
+	got := readOne(t, text)
+	if got.Setup.Seed != want.Setup.Seed || !got.MapRuns[0].Child(0).Start.Equal(want.MapRuns[0].Child(0).Start) {
+		t.Errorf("got\n%s", dump(got))
 	}
 }
 

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"strconv"
 	"time"
 
 	"stepback/history/payload"
@@ -26,7 +25,7 @@ func (s *scanner) row(buf []string) row {
 	for n, more := 0, s.enter('['); more; n, more = n+1, s.more(']') {
 		switch element := s.skip(); n {
 		case 0:
-			if number, err := strconv.Atoi(element); err == nil {
+			if number, ok := parseInt(element); ok {
 				r.shape = number
 			}
 		case 1:
@@ -51,16 +50,16 @@ func (r row) text(slot int) payload.Text {
 // clock gives the start and the events' own offsets, if the row has any. It reports whether they are numbers.
 func (r row) clock() (start int64, offsets []int64, ok bool) {
 	if r.times[0] != '[' {
-		start, err := strconv.ParseInt(r.times, 10, 64)
-		return start, nil, err == nil
+		n, ok := parseInt(r.times)
+		return int64(n), nil, ok
 	}
 	s := scanner{text: r.times}
 	for more := s.enter('['); more; more = s.more(']') {
-		n, err := strconv.ParseInt(s.skip(), 10, 64)
-		if err != nil {
+		n, ok := parseInt(s.skip())
+		if !ok {
 			return 0, nil, false
 		}
-		offsets = append(offsets, n)
+		offsets = append(offsets, int64(n))
 	}
 	if len(offsets) == 0 {
 		return 0, nil, false

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -27,21 +28,27 @@ type parser struct {
 	reader  strings.Reader
 	items   []Value
 	members []Member
+	values  int // read so far
 }
+
+// maxValues keeps a parsed text within about 1 GiB, however small its values are.
+const maxValues = 8_000_000
+
+var errTooMany = errors.New("the JSON holds more than 8,000,000 values, which is stepback's limit")
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-// Parse reads one JSON value, nested at most 10,000 deep. As on AWS, a key may
-// repeat and a string may hold a lone surrogate. The error is a *SyntaxError.
+// Parse reads one JSON value, nested at most 10,000 deep and made of at most 8,000,000 values.
+// As on AWS, a key may repeat and a string may hold a lone surrogate. The error is a *SyntaxError.
 func Parse(text string) (Value, error) {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
-	p.items, p.members = p.items[:0], p.members[:0]
+	p.items, p.members, p.values = p.items[:0], p.members[:0], 0
 	p.reader.Reset(text)
 	p.decoder.Reset(&p.reader, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	v, err := p.value()
 	if err != nil {
-		return nil, located(text, err)
+		return nil, located(text, p.decoder.InputOffset(), err)
 	}
 	if rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); rest != "" {
 		return nil, ErrorAt(text, len(text)-len(rest), "more text follows the JSON value")
@@ -53,6 +60,9 @@ func (p *parser) value() (Value, error) {
 	token, err := p.decoder.ReadToken()
 	if err != nil {
 		return nil, err
+	}
+	if p.values++; p.values > maxValues {
+		return nil, errTooMany
 	}
 	switch token.Kind() {
 	case '{':
@@ -106,20 +116,42 @@ func (p *parser) object() (Value, error) {
 	return object, err
 }
 
-func located(text string, err error) error {
+func located(text string, reached int64, err error) error {
 	var syntax *jsontext.SyntacticError
 	switch {
+	case errors.Is(err, errTooMany):
+		return ErrorAt(text, int(reached), err.Error())
 	case strings.TrimSpace(text) == "":
 		return ErrorAt(text, 0, "there is no JSON value, only blank text")
 	case errors.Is(err, io.ErrUnexpectedEOF) || !errors.As(err, &syntax):
 		return ErrorAt(text, len(text), "the text stops before the JSON value is complete")
 	}
-	return ErrorAt(text, int(syntax.ByteOffset), syntax.Err.Error())
+	at := min(int(syntax.ByteOffset), len(text))
+	return ErrorAt(text, at, inPlainWords(syntax.Err.Error(), text[at:]))
+}
+
+// inPlainWords names the mistakes that people commonly make. rest is the text from the mistake on.
+func inPlainWords(reason, rest string) string {
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(rest, prefix) })
+	}
+	switch after := strings.TrimLeft(strings.TrimPrefix(rest, ","), " \t\r\n"); {
+	case strings.Contains(reason, "max depth"):
+		return "the JSON is nested more than 10,000 deep, which is stepback's limit"
+	case strings.Contains(reason, "in string"):
+	case starts(",") && strings.IndexAny(after, "]}") == 0:
+		return "JSON allows no comma before " + after[:1]
+	case starts("//", "/*", "#"):
+		return "JSON has no comments"
+	case starts("'", "“", "”", "‘"):
+		return `JSON takes only straight double quotes (")`
+	}
+	return reason
 }
 
 // ErrorAt is a *SyntaxError at a byte offset of text.
 func ErrorAt(text string, offset int, reason string) error {
 	before := text[:min(offset, len(text))]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return &SyntaxError{strings.Count(before, "\n") + 1, len([]rune(line)) + 1, reason}
+	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, reason}
 }

@@ -32,11 +32,16 @@ func TestRoundTrip(t *testing.T) {
 
 func TestSyntaxErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                         "line 1, column 1: there is no JSON value",
-		"{\n \"a\": [1,":           "line 2, column 10: the text stops",
-		"{\"é\": x}":               "line 1, column 7: invalid character 'x'",
-		"{} {}":                    "line 1, column 4: more text follows",
-		strings.Repeat("[", 20000): "exceeded max depth",
+		"":                                       "line 1, column 1: there is no JSON value",
+		"{\n \"a\": [1,":                         "line 2, column 10: the text stops",
+		"{\"é\": x}":                             "line 1, column 7: invalid character 'x'",
+		"[1,\n]":                                 "line 1, column 3: JSON allows no comma before ]",
+		`{"a": 1, }`:                             "JSON allows no comma before }",
+		"// note\n{}":                            "JSON has no comments",
+		"{'a': 1}":                               "straight double quotes",
+		"[" + strings.Repeat("null,", maxValues): "more than 8,000,000 values",
+		"{} {}":                                  "line 1, column 4: more text follows",
+		strings.Repeat("[", 20000):               "nested more than 10,000 deep",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", text, err, want)

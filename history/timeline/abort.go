@@ -62,7 +62,7 @@ func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
 		from = t.focus
 	}
 	for n := from; n != nil; n = n.Parent {
-		if found := find(n, fits); found != nil {
+		if found := t.find(n, fits); found != nil {
 			return found
 		}
 	}
@@ -71,10 +71,17 @@ func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
 
 // search is the first open visit in a node that fits, innermost first.
 func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
-	return find(n, func(v *Node) bool { return v.open() && fits(v) })
+	return t.find(n, func(v *Node) bool { return v.open() && fits(v) })
 }
 
-func find(n *Node, fits func(*Node) bool) *Node {
+// Searches may look at this many nodes, and at so many more for each event. Real histories need far fewer.
+// In a damaged one, where search after search finds nothing, they give up rather than take quadratic time.
+const (
+	searchAllowance = 20_000_000
+	searchPerEvent  = 200
+)
+
+func (t *Timeline) find(n *Node, fits func(*Node) bool) *Node {
 	children := n.live()
 	if n.Kind == Attempt && len(children) > 0 {
 		r := n.more()
@@ -84,10 +91,13 @@ func find(n *Node, fits func(*Node) bool) *Node {
 		children = children[r.settled:]
 	}
 	for _, child := range children {
-		if child.status == Succeeded {
+		if t.searched >= searchAllowance+searchPerEvent*len(t.owners) {
+			break
+		}
+		if t.searched++; child.status == Succeeded {
 			continue
 		}
-		if found := find(child, fits); found != nil {
+		if found := t.find(child, fits); found != nil {
 			return found
 		}
 	}

@@ -87,6 +87,9 @@ func (t *Timeline) fail(at int, visit, top *Node) {
 	n := visit
 	if !visit.within(top) {
 		n = top
+		if attempt := visit.latest(); visit.open() && visit.Type == "Task" && attempt != nil && attempt.status.failed() {
+			visit.set(at, status, by) // the history lacks the events that would have put it inside top
+		}
 	}
 	for ; n != top.Parent; n, status = n.Parent, Failed {
 		if !n.open() {

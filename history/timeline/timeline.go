@@ -30,6 +30,7 @@ type Timeline struct {
 	opened    []*Node       // all nodes that are open, and some that have ended since
 	focus     *Node         // the iteration that the events of a failure have named last
 	afterGap  bool          // the event being folded links to one that is missing
+	searched  int           // how many nodes searches have looked at
 	displaced map[stateIn]int
 	ends      map[string]bool // by state, whether it ends its branch
 

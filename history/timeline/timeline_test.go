@@ -203,6 +203,29 @@ func TestEndlessNestingIsBounded(t *testing.T) {
 	}
 }
 
+func TestFruitlessSearchesAreBounded(t *testing.T) {
+	const events = 20_000
+	run := script("1 0 ExecutionStarted\n2 0 ParallelStateEntered P\n3 2 ParallelStateStarted")
+	for id := 4; id < events; id++ {
+		kind := history.Type("PassStateEntered")
+		if id > events/2 {
+			kind = "TaskStateAborted"
+		}
+		run.Events = append(run.Events, history.Event{ID: id, Previous: 3, Type: kind, Name: "Q"})
+	}
+	if tl := New(run); tl.searched > searchAllowance+searchPerEvent*events || len(tl.Visits("Q")) != events/2-3 {
+		t.Errorf("it looked at %d nodes, and has %d visits", tl.searched, len(tl.Visits("Q")))
+	}
+}
+
+// A log at the level ERROR has only the events of a failure.
+func TestATaskThatFailedOutsideItsLostContainerIsFailed(t *testing.T) {
+	tl := New(script("23 16 TaskFailed !E\n24 23 MapIterationFailed M #1\n25 23 MapStateFailed\n26 23 ExecutionFailed !E"))
+	if status := tl.Visits(Unnamed)[0].StatusAt(tl.Len() - 1); status != Failed {
+		t.Errorf("it is %s:\n%s", status, outline(tl))
+	}
+}
+
 func TestVariablesAreScoped(t *testing.T) {
 	run := script(`
 		1 0 ExecutionStarted
