@@ -49,6 +49,8 @@ func TestDeepExpressionsAreRefusedBriefly(t *testing.T) {
 	for _, field := range []string{
 		`"QueryLanguage": "JSONata", "Output": "{% ` + strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth) + ` %}"`,
 		`"InputPath": "$[?` + strings.Repeat("(", depth) + "@.a" + strings.Repeat(")", depth) + `]"`,
+		`"QueryLanguage": "JSONata", "Output": "{% ` + strings.Repeat("1+", depth) + `1 %}"`,
+		`"InputPath": "$` + strings.Repeat(".a", depth) + `"`,
 		`"Parameters": {"a.$": "` + strings.Repeat("States.Array(", depth) + strings.Repeat(")", depth) + `"}`,
 	} {
 		_, err := asl.Parse(asl.Source{JSON: `{"StartAt": "A", "States": {"A": {"Type": "Pass", "End": true, ` + field + `}}}`})

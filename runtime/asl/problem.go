@@ -24,6 +24,13 @@ type Problem struct {
 	caret int // cells of SourceLine before the place
 }
 
+// ProblemAt is a mistake at a byte offset of a file's text, for those who find one before Parse can run.
+func ProblemAt(file, text string, offset int, message, suggestion string) Problem {
+	r := report{source: Source{File: file, JSON: text}}
+	r.atOffset(min(max(offset, 0), len(text)), message, suggestion)
+	return r.problems()[0]
+}
+
 // String is file:line:column and the message, then the source line, a caret and the suggestion.
 func (p Problem) String() string {
 	text := fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message)

@@ -89,20 +89,20 @@ const maxReason = 200
 
 // unparsable reports a parser's error at its place in the string, unless a placeholder accounts for it.
 func (s *stateCompiler) unparsable(n *node, what string, err error) {
-	if s.pastLimit == nil && bracketDepth(n.str()) > maxExprDepth {
+	character, pastLimit := 1, bracketDepth(n.str()) > maxExprDepth
+	if path, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
+		character, pastLimit = path.Character, pastLimit || path.PastLimit
+	} else if query, ok := errors.AsType[*jsonata.Error](err); ok {
+		character += utf8.RuneCountInString(n.str()[:min(len("{%")+query.Position, len(n.str()))])
+		pastLimit = pastLimit || query.PastLimit()
+	}
+	if s.pastLimit == nil && pastLimit {
 		s.pastLimit = fmt.Errorf("%w: in the state %s, %s: %s", ErrLimit, payload.Printable(quote(s.Name)),
 			payload.Printable(clip(n.location(), maxName)), payload.Printable(clip(fmt.Sprint(err), maxReason)))
 	}
-	if n.placeholder() != "" {
-		return
+	if n.placeholder() == "" {
+		s.inString(n, character, "invalid "+what+": "+clip(fmt.Sprint(err), maxReason))
 	}
-	character := 1
-	if path, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
-		character = path.Character
-	} else if query, ok := errors.AsType[*jsonata.Error](err); ok {
-		character += utf8.RuneCountInString(n.str()[:min(len("{%")+query.Position, len(n.str()))])
-	}
-	s.inString(n, character, "invalid "+what+": "+clip(fmt.Sprint(err), maxReason))
 }
 
 func bracketDepth(text string) (deepest int) {

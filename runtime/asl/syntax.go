@@ -206,6 +206,8 @@ func (s *scanner) diagnose(at int, reason string) (place int, message, suggestio
 		return at, "a definition starts with \"{\", not " + quote(word), ""
 	case strings.HasPrefix(word, "${"):
 		return at, "the placeholder is empty or never closed", "write it as ${name}"
+	case strings.HasPrefix(rest, "%{"):
+		return at, "this is a directive of a Terraform template", "give stepback the .tf file that calls templatefile"
 	case strings.HasPrefix(strings.TrimLeft(rest[len(word):], " "), ":"):
 		return at, "a key is not in double quotes", "write " + quote(word)
 	case lower == "true", lower == "false", lower == "null":

@@ -64,6 +64,9 @@ func (l *loader) definitions(doc *document) []Definition {
 		}
 		l.fail(err)
 	}
+	if body := root.get("TemplateBody"); body.is(stringKind) || body.is(objectKind) {
+		return l.cloudFormation(l.unwrap(body)) // what `cloudformation get-template` prints
+	}
 	switch {
 	case root.is(stringKind) && strings.HasPrefix(root.text, "{"):
 		// What `describe-state-machine --query definition` prints.

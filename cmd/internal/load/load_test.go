@@ -171,6 +171,8 @@ func TestLimits(t *testing.T) {
 		"brackets.yaml":   "a: " + strings.Repeat("[", 2_000_000),
 		"dashes.yaml":     strings.Repeat("- ", 1_000_000),
 		"stairs.yaml":     stairs.String(),
+		"flow.yaml":       "[" + strings.Repeat("a,", 2_000_000),
+		"deep.yaml":       "a: " + strings.Repeat("[", 20_000),
 		"large.yaml":      "a: " + strings.Repeat("b", maxYAML),
 		"aliases.yaml":    doubling("a0: &a0 [x]\n", "a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]\n"),
 		"merges.yaml":     doubling("a0: &a0 {x: 1}\n", "a%[1]d: &a%[1]d {<<: [*a%[2]d, *a%[2]d]}\n"),

@@ -18,6 +18,8 @@ const (
 	maxTerraform = 1 << 20
 	maxMachines  = 1000
 	maxDepth     = 1000
+	// maxFlow is for the YAML parser, which takes up to 2 kB for each entry of a [list] or {mapping}.
+	maxFlow = 300_000
 	// maxWork bounds the bytes of all values and text that reading and expanding one file makes.
 	maxWork  = 512 << 20
 	nodeCost = 256

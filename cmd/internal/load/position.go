@@ -95,13 +95,7 @@ func align(value string, target int, source string) int {
 
 func (p position) problem(message, suggestion string) asl.Problems {
 	p = p.inFile()
-	before := p.in.text[:p.offset]
-	start := strings.LastIndexByte(before, '\n') + 1
-	line, _, _ := strings.Cut(p.in.text[start:], "\n")
-	return asl.Problems{{
-		File: shownPath(p.in.path), Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(before[start:]) + 1,
-		Message: message, SourceLine: line, Suggestion: suggestion,
-	}}
+	return asl.Problems{asl.ProblemAt(shownPath(p.in.path), p.in.text, p.offset, message, suggestion)}
 }
 
 // locate is the offset in file of the member at path, or of its nearest parent that is in that file.

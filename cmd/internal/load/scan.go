@@ -73,7 +73,7 @@ func (s *scanner) folder(path string) (folders []string) {
 			if !slices.Contains([]string{"node_modules", "vendor", "venv", "__pycache__", "site-packages", "target", "bower_components"}, name) && !strings.HasPrefix(name, "asset.") {
 				folders = append(folders, filepath.Join(path, name))
 			}
-		case slices.Contains([]string{".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".tf", ".tftpl", ".tpl", ".asl", ".template", ".log", ".txt", ""}, strings.ToLower(filepath.Ext(name))):
+		case slices.Contains([]string{".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".tf", ".tftpl", ".tpl", ".asl", ".template", ".log", ".csv", ".txt", ""}, strings.ToLower(filepath.Ext(name))):
 			s.file(filepath.Join(path, name))
 		}
 	}

@@ -14,15 +14,21 @@ import (
 	"stepback/history/payload"
 )
 
-// MaxFile is the size in bytes of the largest file that Text reads.
-const MaxFile = 2 << 30
+// Sizes in bytes of the largest files that are read.
+const (
+	maxFile = 1 << 30
+	// maxValueFile leaves room for the indentation of the largest payload that a run takes.
+	maxValueFile = 128 << 20
+)
 
 // streamChunk is how much of a stream is held in one allocation.
 const streamChunk = 1 << 20
 
 // Text reads a file, or stdin for "-", as UTF-8 or what its byte order mark says.
-func Text(path string) (string, error) {
-	text, err := readText(path, MaxFile)
+func Text(path string) (string, error) { return textUpTo(path, maxFile) }
+
+func textUpTo(path string, limit int64) (string, error) {
+	text, err := readText(path, limit)
 	if err != nil {
 		if inPath := new(fs.PathError); errors.As(err, &inPath) {
 			err = inPath.Err
@@ -34,7 +40,7 @@ func Text(path string) (string, error) {
 
 // JSON reads a file that holds one JSON value.
 func JSON(path string) (payload.Value, error) {
-	text, err := Text(path)
+	text, err := textUpTo(path, maxValueFile)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +81,7 @@ func readText(path string, limit int64) (string, error) {
 	return payload.ReadText(io.LimitReader(f, limit), int(info.Size()))
 }
 
-// maxStream is lower than MaxFile because a stream's size is known only once
+// maxStream is lower than maxFile because a stream's size is known only once
 // it is in memory, and it is then held twice for a moment.
 const maxStream = 512 << 20
 

@@ -27,6 +27,9 @@ type anchor struct {
 // tree, since decoding would drop tags, key order and the spelling of numbers.
 func (l *loader) parseYAML(doc *document) *node {
 	l.checkSize(doc, "YAML", maxYAML)
+	if strings.Count(doc.text, ",")+strings.Count(doc.text, "[")+strings.Count(doc.text, "{") > maxFlow {
+		l.failLimit("its YAML has more than %d commas and opening brackets", maxFlow)
+	}
 	r := &yamlReader{loader: l, doc: doc, anchors: map[*yaml.Node]anchor{}}
 	decoder := yaml.NewDecoder(strings.NewReader(doc.text))
 	for {

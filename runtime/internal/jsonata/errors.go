@@ -18,6 +18,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
+// PastLimit reports whether the expression ran into one of stepback's limits.
+func (e *Error) PastLimit() bool { return e.Code == codeLimit }
+
 // Codes for what JSONata itself has no code for.
 const (
 	codeLimit       = "U1001" // JSONata's test suite uses it for runaway recursion

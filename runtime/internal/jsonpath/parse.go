@@ -78,7 +78,7 @@ func (p *parser) steps(path *Path, start int, stops string) {
 		next := p.step(stops)
 		next.start, next.descended = offset, descended
 		if path.steps = append(path.steps, next); len(path.steps) > mostSteps {
-			p.failAt(p.at, "the path has more than %d steps", mostSteps)
+			p.failLimit("the path has more than %d steps", mostSteps)
 		}
 	}
 	path.text = p.text[start:p.at]

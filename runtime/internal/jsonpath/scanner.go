@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 type SyntaxError struct {
 	Character int // counted from 1
 	Reason    string
+	PastLimit bool // the path may be sound, but is too long or deep for stepback
 }
 
 func (e *SyntaxError) Error() string {
@@ -33,9 +35,17 @@ const (
 
 func (p *parser) failAt(offset int, format string, args ...any) {
 	if p.err == nil {
-		p.err = &SyntaxError{utf8.RuneCountInString(p.text[:offset]) + 1, fmt.Sprintf(format, args...)}
+		p.err = &SyntaxError{Character: utf8.RuneCountInString(p.text[:offset]) + 1, Reason: fmt.Sprintf(format, args...)}
 	}
 	p.at = len(p.text)
+}
+
+func (p *parser) failLimit(format string, limit int) {
+	first := p.err == nil
+	p.failAt(p.at, format, limit)
+	if err, ok := errors.AsType[*SyntaxError](p.err); ok && first {
+		err.PastLimit = true
+	}
 }
 
 func (p *parser) expected(what string) {
@@ -90,7 +100,7 @@ func (p *parser) require(token string) {
 // nest goes one level deeper, until the function it returns is called.
 func (p *parser) nest() (leave func()) {
 	if p.depth++; p.depth > deepest {
-		p.failAt(p.at, "the path is nested more than %d deep", deepest)
+		p.failLimit("the path is nested more than %d deep", deepest)
 	}
 	return func() { p.depth-- }
 }

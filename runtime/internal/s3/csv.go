@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -91,13 +92,14 @@ type rows struct {
 
 	content []byte // the row's fields, end to end
 	ends    []int
+	afterCR []byte // what is left of the line after a CR that ended a row, as on a classic Mac
 }
 
 // next reads a row, passing over empty lines. If there is none, err is nil at the end of the text.
 func (r *rows) next() bool {
 	r.content, r.ends = r.content[:0], r.ends[:0]
 	quoted, firstLine := false, 0
-	for r.lines.next() {
+	for r.nextLine() {
 		switch {
 		case quoted:
 			r.content = append(r.content, '\n')
@@ -117,6 +119,14 @@ func (r *rows) next() bool {
 	return false
 }
 
+func (r *rows) nextLine() bool {
+	if len(r.afterCR) == 0 {
+		return r.lines.next()
+	}
+	r.text, r.afterCR = r.afterCR, nil
+	return true
+}
+
 // scan adds the current line to the row, and reports whether it ends inside quotes.
 func (r *rows) scan(quoted bool) bool {
 	line, fieldStart := r.text, 0
@@ -133,6 +143,9 @@ func (r *rows) scan(quoted bool) bool {
 			}
 		case c == '"' && i == fieldStart:
 			quoted = true
+		case c == '\r' && !quoted:
+			r.afterCR = bytes.TrimLeft(line[i:], "\r")
+			return false
 		case c == r.delimiter && !quoted:
 			r.endField()
 			fieldStart = i + 1

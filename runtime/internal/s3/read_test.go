@@ -89,6 +89,7 @@ func TestEveryEncodingGivesTheSameItems(t *testing.T) {
 		{asCSV, "a,b\n1,2,3\n\n4\n,\n \n", `{"a":"1","b":"2"} {"a":"4","b":""} {"a":"","b":""} {"a":" ","b":""}`},
 		{asCSV, "a,\n1,2", `{"a":"1","":"2"}`},
 		{asCSV, "a,b\n", ``},
+		{asCSV, "a,b\r1,\"x\ry\"\r\r3,4\r", `{"a":"1","b":"x\ry"} {"a":"3","b":"4"}`},
 		{asCSV, "a,b\n\"x,\n\n\"\"y\"\"\",5\" nail\n", `{"a":"x,\n\n\"y\"","b":"5\" nail"}`},
 		{given("", "a", "b", "c"), `C:\\t\mp,\"x\,y,"\"\\"`, `{"a":"C:\\tmp","b":"\"x,y","c":"\"\\"}`},
 		{given("PIPE", "a", "b"), `1,\|2|3`, `{"a":"1,|2","b":"3"}`},
