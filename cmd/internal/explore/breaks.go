@@ -45,7 +45,8 @@ type tracer struct {
 
 func (s *search) breakages(top probe.Scope) []breakage {
 	t := &tracer{search: s}
-	t.branch(top, top.Root(), flow{Frame: shape.Begin(shape.Open(s.MadeUpInput), s.Config.Variables)})
+	input := shape.Open(s.MadeUpInput || shape.HoldsExample(s.Config.Input.Value()))
+	t.branch(top, top.Root(), flow{Frame: shape.Begin(input, s.Config.Variables)})
 	slices.SortStableFunc(t.breaks, func(a, b breakage) int { return a.at.Compare(b.at) })
 	return t.breaks
 }
@@ -69,7 +70,7 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	for _, attempt := range n.Children {
 		if state.Type == asl.Task {
 			source, _ := s.Source(attempt, s.End())
-			result = shape.Open(source == history.FromStub || source == history.FromNested)
+			result = shape.Open(source == history.FromStub || source == history.FromNested || shape.HoldsExample(s.Output(attempt, s.End()).Value()))
 		} else {
 			result, out.handling = t.fan(s, state, attempt, flow{v.Inner, in.handling})
 		}
@@ -188,6 +189,8 @@ func (b *breakage) judge(reads []shape.Read) {
 	if b.replaced || gone && !b.state.JSONata {
 		b.madeUp = false
 	}
+	// A Resource that is still a placeholder may well be one that has a token.
+	b.madeUp = b.madeUp || strings.Contains(cause, "$$.Task") && b.state.Resource.Kind == asl.Function && strings.Contains(b.state.Resource.ARN, "${")
 }
 
 // problem is the cause without AWS's opening.

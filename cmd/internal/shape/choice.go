@@ -27,7 +27,9 @@ func (v *Visit) readRules(rules []*asl.Rule) {
 }
 
 // Steer shapes open data so that a Choice takes the rule at an index, or its Default if there is no such rule.
-func (v *Visit) Steer(index int) {
+// If it yields, it removes no field, and leaves alone what was steered without yielding.
+func (v *Visit) Steer(index int, yields bool) {
+	v.yields = yields
 	rules := v.state.Choices
 	if index < len(rules) {
 		v.steer(rules[index], true)
@@ -47,7 +49,7 @@ func (v *Visit) steer(rule *asl.Rule, want bool) {
 		}
 	case "Condition":
 		if rule.Operand.JSONata != nil {
-			steerCondition(rule.Operand.JSONata.String(), v.operands(rule.Operand), want)
+			v.steerCondition(rule.Operand.JSONata.String(), v.operands(rule.Operand), want)
 		}
 	default:
 		if rule.Variable == nil || rule.Operand == nil {
@@ -55,7 +57,7 @@ func (v *Visit) steer(rule *asl.Rule, want bool) {
 		}
 		subject, operand := v.eval(rule.Variable, v.input), v.eval(rule.Operand, v.input)
 		operand.suggest(exampleFor(rule.Operator))
-		subject.require(rule.Operator, cmp.Or(operand.literal, operand.Example(nil)), want)
+		v.require(subject, rule.Operator, cmp.Or(operand.literal, operand.Example(nil)), want)
 	}
 }
 
@@ -87,11 +89,11 @@ func exampleFor(operator string) payload.Value {
 }
 
 // require asks that a comparison of s with operand come out as wanted.
-func (s *Shape) require(operator string, operand payload.Value, want bool) {
-	if !s.open {
+func (v *Visit) require(s *Shape, operator string, operand payload.Value, want bool) {
+	if !s.open || v.yields && (s.steered || operator == "IsPresent") {
 		return
 	}
-	if operator == "IsPresent" {
+	if s.steered = !v.yields; operator == "IsPresent" {
 		s.absent = len(s.tests) == 0 && want != (operand == payload.Bool(true))
 		return
 	}
@@ -143,12 +145,12 @@ var comparison = sync.OnceValue(func() *regexp.Regexp {
 var operators = map[string]string{"=": "Equals", "!=": "Equals", "<": "LessThan", "<=": "LessThanEquals", ">": "GreaterThan", ">=": "GreaterThanEquals"}
 
 // steerCondition understands JSONata that compares references with constants, joined by `and` and `or`.
-func steerCondition(source string, operands []operand, want bool) {
+func (v *Visit) steerCondition(source string, operands []operand, want bool) {
 	source = strings.Join(strings.Fields(source), " ")
 	for _, joint := range []string{" or ", " and "} {
 		if parts := strings.Split(source, joint); len(parts) > 1 {
 			for _, part := range deciding(parts, joint == " and ", want) {
-				steerCondition(part, operands, want)
+				v.steerCondition(part, operands, want)
 			}
 			return
 		}
@@ -166,12 +168,12 @@ func steerCondition(source string, operands []operand, want bool) {
 	subject, operator := operands[at].shape, operators[cmp.Or(sign, "=")]
 	switch want = want != negated != (sign == "!="); function {
 	case "$exists(":
-		subject.require("IsPresent", constant, want)
+		v.require(subject, "IsPresent", constant, want)
 	case "$count(":
-		if item := subject.item(0); item != nil && item.open {
+		if item := subject.item(0); item != nil && item.open && !v.yields {
 			item.absent = relates(operator, payload.Int(exampleItems), constant) != want
 		}
 	default:
-		subject.require(operator, constant, want)
+		v.require(subject, operator, constant, want)
 	}
 }

@@ -34,7 +34,7 @@ type step struct {
 	index int
 }
 
-// stepsOf reads a valid JSONPath up to its first step that does not name one place.
+// stepsOf reads a valid JSONPath up to its first descent, union or function.
 func stepsOf(path string) []step {
 	var steps []step
 	for at := strings.IndexAny(path, ".["); at >= 0 && at < len(path); {
@@ -52,13 +52,16 @@ func stepsOf(path string) []step {
 			continue
 		}
 		inside, _, _ := strings.Cut(rest, "]")
+		if filter, _, closed := strings.Cut(rest, ")]"); closed && strings.HasPrefix(rest, "?") {
+			inside = filter + ")"
+		}
 		at += len(inside) + 2
 		if index, err := strconv.Atoi(strings.TrimSpace(inside)); err == nil {
 			steps = append(steps, step{kind: indexStep, index: max(index, 0)})
 		} else if key := strings.Trim(inside, `'"`); len(key) == len(inside)-2 && !strings.ContainsAny(key, `'"\`) {
 			steps = append(steps, step{key: key})
 		} else if inside == "*" || strings.HasPrefix(inside, "?") || strings.Contains(inside, ":") {
-			return append(steps, step{kind: eachStep})
+			steps = append(steps, step{kind: eachStep})
 		} else {
 			return append(steps, step{kind: otherStep})
 		}
@@ -68,20 +71,23 @@ func stepsOf(path string) []step {
 
 // follow takes steps from a shape, and keeps a Read of it.
 func (v *Visit) follow(location string, from *Shape, steps []step) *Shape {
-	read := Read{Location: location}
+	read, several := Read{Location: location}, false
 	for _, s := range steps {
 		var next *Shape
 		switch s.kind {
 		case keyStep:
-			next = from.field(s.key)
-			if next == nil && v.state.JSONata && (from.items != nil || from.element != nil) {
-				next = Open(from.madeUp) // JSONata maps over an array
+			if v.state.JSONata && from.element != nil {
+				from = from.element // JSONata maps over an array
+			}
+			if next = from.field(s.key); next == nil && (several || v.state.JSONata && from.items != nil) {
+				next = Open(from.madeUp)
 			}
 		case indexStep:
 			next = from.item(s.index)
 		case eachStep:
-			from.item(0)
-			fallthrough
+			if several, next = true, from.item(0); next == nil || from.items != nil {
+				next = Open(from.madeUp)
+			}
 		default:
 			next = Open(from.madeUp)
 		}
@@ -92,7 +98,9 @@ func (v *Visit) follow(location string, from *Shape, steps []step) *Shape {
 		from = next
 	}
 	read.MadeUp = from.madeUp
-	v.Reads = append(v.Reads, read)
+	if v.Reads = append(v.Reads, read); several {
+		return ArrayOf(from)
+	}
 	return from
 }
 
@@ -212,6 +220,9 @@ func (s *Shape) usedBetween(before, after string) *Shape {
 	called, isFirst := strings.CutSuffix(before, "(")
 	name := called[strings.LastIndexFunc(called, func(r rune) bool { return !unicode.IsLetter(r) })+1:]
 	is := func(names ...string) bool { return isFirst && slices.Contains(names, name) }
+	within := func(function string) bool {
+		return strings.LastIndex(before, function) > strings.LastIndex(before, ")")
+	}
 	alone := called == "$"+name || called == "States."+name
 	switch {
 	case before == "" && after == "":
@@ -235,10 +246,10 @@ func (s *Shape) usedBetween(before, after string) *Shape {
 		s.suggest(payload.String("e30="))
 	case is("toMillis"):
 		s.suggest(exampleTime)
-	case is("JsonMerge", "keys", "lookup") || strings.HasPrefix(before, "States.JsonMerge") || strings.HasPrefix(before, "$merge"):
+	case is("keys", "lookup") || within("States.JsonMerge") || within("$merge"):
 		s.suggest(payload.NewObject())
-	case is("MathAdd", "MathRandom", "ArrayRange", "number", "round", "floor", "ceil", "abs", "range"),
-		strings.HasPrefix(before, "States.Math"), strings.HasPrefix(before, "States.ArrayRange"),
+	case is("number", "round", "floor", "ceil", "abs", "range"),
+		within("States.Math"), within("States.ArrayRange"),
 		strings.IndexAny(after, "+-*/<>%") == 0, before != "" && strings.ContainsAny(before[len(before)-1:], "+-*/<>"):
 		s.suggest(payload.Int(1))
 	}

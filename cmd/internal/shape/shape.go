@@ -30,6 +30,7 @@ type Shape struct {
 	literal payload.Value // a closed value, if it is constant
 	hint    payload.Value // a value of the type that an open one needs
 	tests   []test
+	steered bool
 	absent  bool
 }
 
@@ -129,7 +130,8 @@ func (s *Shape) with(steps []step, value *Shape) *Shape {
 }
 
 func (s *Shape) fromCatcher() bool {
-	for ; s.base != nil; s = s.base {
+	for s.base != nil {
+		s = s.base
 	}
 	return s.caught
 }
@@ -140,6 +142,17 @@ const (
 	mostItems    = 100
 	deepest      = 64
 )
+
+// HoldsExample reports whether a value still has text that Example made up.
+func HoldsExample(v payload.Value) bool {
+	switch v := v.(type) {
+	case *payload.Object:
+		return slices.ContainsFunc(v.Members(), func(m payload.Member) bool { return HoldsExample(m.Value) })
+	case *payload.Array:
+		return slices.ContainsFunc(v.Items(), HoldsExample)
+	}
+	return v == exampleText
+}
 
 // Example is a value in which all that was read exists. What nothing looked into is taken from usual, which may be nil.
 func (s *Shape) Example(usual payload.Value) payload.Value { return s.example(usual, 0) }

@@ -37,6 +37,7 @@ type Visit struct {
 	frame                     Frame
 	input, arguments          *Shape // after InputPath, and after Parameters
 	item, result, errorOutput *Shape
+	yields                    bool
 }
 
 // Enter reads all that a state needs before it has a result. read is an item of its ItemReader, if it has one.

@@ -19,13 +19,13 @@ type sketch struct {
 	happy   map[*asl.State][]asl.Edge // shared between sketches
 	input   *shape.Shape
 	results map[*asl.State]*shape.Shape
-	cause   *shape.Shape
+	causes  map[*asl.State]*shape.Shape // by the state that catches
 	seen    map[*asl.State]bool
-	aside   []func() // the ways not taken, which add fields but steer nothing
+	aside   []func() // the ways not taken, which only add to what the route needs
 }
 
 func newSketch(c runtime.Config, r route, happy map[*asl.State][]asl.Edge) *sketch {
-	s := &sketch{route: r, happy: happy, input: shape.Open(true), cause: shape.Open(true), results: map[*asl.State]*shape.Shape{}, seen: map[*asl.State]bool{}}
+	s := &sketch{route: r, happy: happy, input: shape.Open(true), causes: map[*asl.State]*shape.Shape{}, results: map[*asl.State]*shape.Shape{}, seen: map[*asl.State]bool{}}
 	s.follow(cmp.Or(c.Machine.State(c.StartAt), c.Machine.Root.Start), shape.Begin(s.input, c.Variables), true)
 	for i := 0; i < len(s.aside); i++ {
 		s.aside[i]()
@@ -39,20 +39,20 @@ func Input(c runtime.Config) payload.Value {
 }
 
 // follow goes to the end of a scope, and gives its output.
-func (s *sketch) follow(state *asl.State, frame shape.Frame, steer bool) *shape.Shape {
+func (s *sketch) follow(state *asl.State, frame shape.Frame, onRoute bool) *shape.Shape {
 	var ways []way // those not taken so far
 	for state != nil {
 		if s.seen[state] {
 			// A loop has closed: leave it by the latest Choice that has another way.
 			at := slices.IndexFunc(ways, func(w way) bool { return w.edge.Kind != asl.CatchEdge && !s.seen[w.edge.To] })
-			if at < 0 || !steer {
+			if at < 0 || !onRoute {
 				return shape.Open(true)
 			}
 			state, frame = ways[at].edge.To, ways[at].frame()
 			continue
 		}
 		s.seen[state] = true
-		taken, others := s.visit(state, frame, steer)
+		taken, others := s.visit(state, frame, onRoute)
 		for _, w := range others {
 			s.aside = append(s.aside, func() { s.follow(w.edge.To, w.frame(), false) })
 		}
@@ -71,7 +71,7 @@ type way struct {
 	frame func() shape.Frame
 }
 
-func (s *sketch) visit(state *asl.State, frame shape.Frame, steer bool) (taken way, others []way) {
+func (s *sketch) visit(state *asl.State, frame shape.Frame, onRoute bool) (taken way, others []way) {
 	v := shape.Enter(state, frame, shape.Open(true))
 	edges := state.Edges()
 	var result *shape.Shape
@@ -80,11 +80,11 @@ func (s *sketch) visit(state *asl.State, frame shape.Frame, steer bool) (taken w
 		result = shape.Open(true)
 		s.results[state] = result
 	case asl.Map:
-		result = shape.ArrayOf(s.follow(state.Branches[0].Start, v.Inner, steer))
+		result = shape.ArrayOf(s.follow(state.Branches[0].Start, v.Inner, onRoute))
 	case asl.Parallel:
 		var outputs []*shape.Shape
 		for _, branch := range state.Branches {
-			outputs = append(outputs, s.follow(branch.Start, v.Inner, steer))
+			outputs = append(outputs, s.follow(branch.Start, v.Inner, onRoute))
 		}
 		result = shape.Array(outputs...)
 	case asl.Choice:
@@ -109,9 +109,7 @@ func (s *sketch) visit(state *asl.State, frame shape.Frame, steer bool) (taken w
 		}
 	}
 	if state.Type == asl.Choice {
-		if steer {
-			v.Steer(edgePart(state, taken.edge.Kind, taken.edge.Index).index)
-		}
+		v.Steer(edgePart(state, taken.edge.Kind, taken.edge.Index).index, !onRoute)
 		v.ReadRules()
 	}
 	if taken.frame == nil {
@@ -127,7 +125,8 @@ func (s *sketch) leave(v *shape.Visit, state *asl.State, edge asl.Edge, result *
 	case asl.DefaultEdge:
 		return v.Choose(nil)
 	case asl.CatchEdge:
-		return v.Catch(&state.Catch[edge.Index], s.cause)
+		s.causes[state] = cmp.Or(s.causes[state], shape.Open(true))
+		return v.Catch(&state.Catch[edge.Index], s.causes[state])
 	}
 	return v.Leave(result)
 }
@@ -143,35 +142,38 @@ func (s *sketch) failure(task *asl.State) history.Failure {
 		return failure // AWS gives these no cause
 	}
 	usual := payload.String(cmp.Or(failure.Cause, message))
-	text, _ := s.cause.Example(usual).(payload.String)
-	failure.Cause = string(cmp.Or(text, usual))
+	catching := task
+	for s.via[catching].Kind != asl.CatchEdge && catching.Scope.Parent != nil {
+		catching = catching.Scope.Parent
+	}
+	failure.Cause = cmp.Or(text(cmp.Or(s.causes[catching], shape.Open(true)).Example(usual)), string(usual))
 	return failure
 }
 
 // usualResult is a Task's result in its integration's envelope, with the members that the service always returns.
 func usualResult(task *asl.State) payload.Value {
 	const execution = `"ExecutionArn": "arn:aws:states:us-east-1:123456789012:execution:example:example"`
-	text := "{}"
+	usual := "{}"
 	switch call := strings.TrimPrefix(task.Resource.Service, "aws-sdk:") + ":" + task.Resource.Action; call {
 	case "sns:publish", "sqs:sendMessage":
-		text = `{"MessageId": "example"}`
+		usual = `{"MessageId": "example"}`
 	case "events:putEvents", "eventbridge:putEvents":
-		text = `{"Entries": [{"EventId": "example"}], "FailedEntryCount": 0}`
+		usual = `{"Entries": [{"EventId": "example"}], "FailedEntryCount": 0}`
 	case "dynamodb:getItem":
-		text = `{"Item": {}}`
+		usual = `{"Item": {}}`
 	case "dynamodb:query", "dynamodb:scan":
-		text = `{"Count": 0, "Items": []}`
+		usual = `{"Count": 0, "Items": []}`
 	case "http:invoke", "apigateway:invoke":
-		text = `{"Headers": {}, "ResponseBody": {}, "StatusCode": 200, "StatusText": "OK"}`
+		usual = `{"Headers": {}, "ResponseBody": {}, "StatusCode": 200, "StatusText": "OK"}`
 	case "bedrock:invokeModel":
-		text = `{"Body": {}, "ContentType": "application/json"}`
+		usual = `{"Body": {}, "ContentType": "application/json"}`
 	case "states:startExecution", "sfn:startExecution":
-		text = "{" + execution + "}"
+		usual = "{" + execution + "}"
 	case "states:startExecution.sync", "sfn:startSyncExecution":
-		text = "{" + execution + `, "Output": "{}", "Status": "SUCCEEDED"}`
+		usual = "{" + execution + `, "Output": "{}", "Status": "SUCCEEDED"}`
 	case "states:startExecution.sync:2":
-		text = "{" + execution + `, "Output": {}, "Status": "SUCCEEDED"}`
+		usual = "{" + execution + `, "Output": {}, "Status": "SUCCEEDED"}`
 	}
-	result, _ := payload.Parse(text) // each is JSON
+	result, _ := payload.Parse(usual) // each is JSON
 	return runtime.Envelope(task, result)
 }

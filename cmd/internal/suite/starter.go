@@ -46,6 +46,9 @@ func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
 		d.warn("HappyPath needs your hand: %s", happy.ending())
 	}
 	for _, state := range c.Machine.States {
+		if state.Map != nil && state.Map.Reader != nil && s.config.Files == nil {
+			d.warn(`a mock file can't answer the ItemReader of "%s": run the cases with --s3 DIR, or with --stub for one made-up item`, state.Name)
+		}
 		for i := range state.Catch {
 			s.addCatcher(ctx, d, state, i)
 		}
@@ -57,7 +60,7 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 	catcher := state.Catch[index]
 	causes := causesOf(state, index)
 	if len(causes) == 0 {
-		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it`, index, state.Name, strings.Join(catcher.Errors, ", "))
+		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it; --fail can raise its error`, index, state.Name, strings.Join(catcher.Errors, ", "))
 		return
 	}
 	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
