@@ -7,10 +7,16 @@ import (
 // arrange lays a scope out. If the room is tight, it drafts a few ways of making
 // do (fewer states side by side, narrower boxes) and builds the one that reads best.
 func (f *form) arrange(fl *flow, room int) *body {
+	const many = 40 // states; more get fewer drafts
 	type way struct{ bound, slack int }
 	var ways []way
 	for _, bound := range []int{unbounded, room - 4, 0} {
-		ways = append(ways, way{bound, 0}, way{bound, room / 8}, way{bound, room / 4})
+		if bound == unbounded && len(fl.nodes) > many && fl.plan.size.least > 2*room {
+			continue // hopeless
+		}
+		if ways = append(ways, way{bound, 0}); len(fl.nodes) <= many {
+			ways = append(ways, way{bound, room / 8}, way{bound, room / 4})
+		}
 	}
 	draft := *f
 	draft.draft = slices.ContainsFunc(fl.nodes, func(n *node) bool { return len(n.inner) > 0 })
@@ -20,7 +26,7 @@ func (f *form) arrange(fl *flow, room int) *body {
 	least := 0
 	for i, w := range ways {
 		p := fl.plan
-		if i > 0 { // building uses a plan up
+		if i > 0 || w.bound != unbounded { // building uses a plan up
 			p = f.newPlan(fl, w.bound)
 		}
 		b := draft.build(p, room, w.slack)
@@ -31,7 +37,7 @@ func (f *form) arrange(fl *flow, room int) *body {
 		if i == 0 || cost < least {
 			best, least, built = w, cost, b
 		}
-		if !p.squeezed && b.w <= room && !f.starved(p, room) {
+		if !p.squeezed && p.jumps == 0 && b.w <= room && !f.starved(p, room) {
 			break
 		}
 	}
@@ -53,7 +59,7 @@ func (f *form) ugliness(p *plan, b *body, room int) int {
 	if f.plain {
 		wrapped = 100 * row
 	}
-	total := row*b.h + crossing*p.crossed + overflow*min(max(b.w-room, 0), 1<<12)
+	total := row*b.h + crossing*(p.crossed+p.jumps) + overflow*min(max(b.w-room, 0), 1<<12)
 	for _, w := range b.wires {
 		total += corner * (len(w.path) - 2)
 	}
@@ -63,6 +69,9 @@ func (f *form) ugliness(p *plan, b *body, room int) int {
 			case it.kind == boxItem:
 				total += abs(it.anchor-it.w/2)/4 + wrapped*(len(it.box.lines)-1)
 				total += 2 * row * max(min(it.size.snug, room)-it.given, 0)
+				if len(it.node.inner) > 0 && it.given < it.size.snug && it.size.snug <= room {
+					total += 10 * row // its insides would have to be stacked
+				}
 			case len(it.lines) > 0:
 				total += 2 * max(min(it.size.full, 2*snugLabel)-it.given, 0)
 				if it.textGap == 1 {

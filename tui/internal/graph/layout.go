@@ -32,19 +32,13 @@ const (
 	startWord = "start"
 )
 
-// layOut picks the roomiest form that fits the width.
+// layOut draws boxes if any arrangement of them fits the width, and else the compact form if that does.
 func layOut(scope *asl.Scope, f form, width int) *layout {
 	const elbowRoom = 12
 	compact := f
 	compact.compact, compact.airy = true, false
 
-	roomy := f.newFlow(scope)
-	if !f.compact && !f.plain && roomy.plan.size.snug > width {
-		if fl := compact.newFlow(scope); fl.plan.size.snug <= width {
-			return newLayout(compact.arrange(fl, width))
-		}
-	}
-	b := f.arrange(roomy, width)
+	b := f.arrange(f.newFlow(scope), width)
 	if b.w <= width {
 		return newLayout(b)
 	}

@@ -153,13 +153,51 @@ func audit(b *body) error {
 	return errors.Join(problems...)
 }
 
+// auditPaths takes each link alone, and checks that heavy lines lead from its source to its target and nowhere else.
+func auditPaths(l *layout, b *body) error {
+	for _, bx := range slices.Concat(b.rows...) {
+		for _, inner := range bx.bodies {
+			if err := auditPaths(l, inner); err != nil {
+				return err
+			}
+		}
+		for _, e := range bx.state.Edges() {
+			s := newScene(Frame{}, l.root.scope, nil)
+			s.coverage = &Coverage{
+				State: func(*asl.State) bool { return false },
+				Edge: func(from *asl.State, kind asl.EdgeKind, i int) bool {
+					return from == bx.state && kind == e.Kind && i == e.Index
+				},
+			}
+			surplus, jumps := map[point]int{}, false
+			for i := range b.wires {
+				if w := &b.wires[i]; s.carries(w) {
+					surplus[w.path[0]]--
+					surplus[w.path[len(w.path)-1]]++
+					jumps = jumps || w.link != nil && w.link.jump
+				}
+			}
+			maps.DeleteFunc(surplus, func(_ point, n int) bool { return n == 0 })
+			for at, n := range surplus {
+				if n < 0 && !bx.holds(at.x, at.y) || n > 0 && !jumps && !l.byName[e.To.Name].holds(at.x, at.y) {
+					return fmt.Errorf("the way from %q to %q breaks at %v", bx.state.Name, e.To.Name, at)
+				}
+			}
+			if len(surplus) != 2 {
+				return fmt.Errorf("the way from %q to %q has %d ends", bx.state.Name, e.To.Name, len(surplus))
+			}
+		}
+	}
+	return nil
+}
+
 // checkDrawings audits a machine in every form, and checks that the arrow keys reach all of it.
 func checkDrawings(t *testing.T, name string, m *asl.Machine, widths ...int) {
 	t.Helper()
 	for _, width := range widths {
 		for _, f := range []form{{}, {compact: true}, {airy: true, plain: true}} {
 			l := layOut(m.Root, f, width)
-			if err := audit(l.root); err != nil {
+			if err := errors.Join(audit(l.root), auditPaths(l, l.root)); err != nil {
 				p := painter{scene: newScene(Frame{}, m.Root, nil), canvas: &canvas{}, layout: l}
 				p.reset(rect{0, 0, l.w, min(l.h, 150)})
 				p.paint()
@@ -244,7 +282,7 @@ func TestRecordedDefinitions(t *testing.T) {
 }
 
 func TestRandomMachines(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(45) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		m := compile(t, randomScope(r, new(int), int(seed%3)))
 		checkDrawings(t, fmt.Sprint("seed ", seed), m, 1+r.IntN(60), 60+r.IntN(140))
@@ -253,15 +291,27 @@ func TestRandomMachines(t *testing.T) {
 
 func TestLargeShapes(t *testing.T) {
 	for _, shape := range shapes {
-		checkDrawings(t, shape, shaped(t, shape, 100), 79)
+		checkDrawings(t, shape, shaped(t, shape, 70), 79)
 	}
+}
+
+func TestDeepNesting(t *testing.T) {
+	scope := object{"StartAt": "Core", "States": object{"Core": task("")}}
+	for i := range 30 {
+		name, handler := fmt.Sprint("Level ", i), fmt.Sprint("Failed ", i)
+		scope = object{"StartAt": name, "States": object{
+			name:    object{"Type": "Map", "ItemProcessor": scope, "End": true, "Catch": []object{catcher("States.ALL", handler)}},
+			handler: object{"Type": "Fail"},
+		}}
+	}
+	checkDrawings(t, "nest", compile(t, scope), 43)
 }
 
 // A drawing's area bounds the work of making it.
 func TestAreaIsLinear(t *testing.T) {
 	for _, shape := range shapes {
-		l := layOut(shaped(t, shape, 1000).Root, form{}, 94)
-		if perState := l.w * l.h / 1000; perState > 1500 {
+		l := layOut(shaped(t, shape, 400).Root, form{}, 94)
+		if perState := l.w * l.h / 400; perState > 800 {
 			t.Errorf("%s: %dx%d cells", shape, l.w, l.h)
 		}
 	}

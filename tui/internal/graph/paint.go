@@ -312,7 +312,7 @@ func (p *painter) badges(b *box, visit *timeline.Node, rails []*rail) {
 		p.inlay(rails, right, say(fmt.Sprintf("×%d", visit.Index+1), theme.Plain))
 	}
 	if running := theme.Of(timeline.Running); !isContainer(b.state) && p.abandoned(visit) {
-		for _, text := range []string{" still running", " running", " runs", ""} {
+		for _, text := range []string{" still running", " running", " busy", ""} {
 			if p.inlay(low, right, say(running.Glyph+text, running.Style)) {
 				break
 			}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -17,6 +18,7 @@ type plan struct {
 	trunks   []*trunk
 	size     extent
 	crossed  int // how many lines cross
+	jumps    int
 	squeezed bool
 }
 
@@ -87,6 +89,7 @@ type trunk struct {
 	first, last int // layers
 	points      []*item
 	side        *item // the point from which a loop enters the side of its state
+	stages      []int // of the links; a later plan may move those
 	firstSolid  int   // the least stage of a link that is not dashed
 }
 
@@ -205,13 +208,20 @@ func (p *plan) gather(l *link, stacked bool) {
 // limitTrunks keeps the drawing linear in the number of states. In a tangle that
 // nobody could follow by eye, the longest lines give way to labels that name the target.
 func (p *plan) limitTrunks() {
-	const lanes, allowance = 12, 4000
-	budget := lanes*len(p.layers) + allowance
+	const mostLanes, short = 24, 12
+	lanes := make([]byte, len(p.layers))
 	slices.SortStableFunc(p.trunks, func(a, b *trunk) int { return cmp.Compare(a.last-a.first, b.last-b.first) })
 	p.trunks = slices.DeleteFunc(p.trunks, func(t *trunk) bool {
-		if budget -= t.last - t.first; budget >= 0 {
+		if t.last-t.first <= short {
 			return false
 		}
+		if way := lanes[t.first : t.last+1]; bytes.IndexByte(way, mostLanes) < 0 {
+			for i := range way {
+				way[i]++
+			}
+			return false
+		}
+		p.jumps += len(t.links)
 		for _, l := range t.links {
 			l.jump, l.at = true, l.from.item.layer+1
 		}

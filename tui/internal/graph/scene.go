@@ -208,9 +208,9 @@ func (s *scene) reachOf(t *trunk) int {
 	}
 	stage = unbounded
 	if s.coverage != nil || s.visit(t.hub.state) != nil {
-		for _, l := range t.links {
-			if t.stage(l) < stage && s.took(l) {
-				stage = t.stage(l)
+		for i, l := range t.links {
+			if t.stages[i] < stage && s.took(l) {
+				stage = t.stages[i]
 			}
 		}
 	}

@@ -79,6 +79,9 @@ func (f *form) leaveBySides(layer []*item, n *node, spare, squeezable int) int {
 		if point := t.at(box.layer); point != nil {
 			if claim(layer, box, point) {
 				box.pad[sideOf(box, point)], spare = need, spare-need
+				if !l.back && l.below().kind == boxItem { // it was too short to be in the trunk
+					t.links = append(t.links, l)
+				}
 				l.label.gone, l.label, l.side, l.join = true, nil, point, box.layer
 			}
 			continue
@@ -141,12 +144,12 @@ func claim(layer []*item, box, point *item) bool {
 	return true
 }
 
-// trim drops the points of a loop that lie beyond its turns.
+// trim notes the stages of the links, now that they are settled, and drops the points of a loop that lie beyond its turns.
 func (t *trunk) trim() {
 	t.firstSolid = unbounded
 	last := 0
 	for _, l := range t.links {
-		last = max(last, l.join)
+		last, t.stages = max(last, l.join), append(t.stages, t.stage(l))
 		if !l.dashed {
 			t.firstSolid = min(t.firstSolid, t.stage(l))
 		}

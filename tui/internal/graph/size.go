@@ -56,7 +56,7 @@ func (f *form) measure(n *node) extent {
 	tag := len(n.state.Type)
 	e = e.atLeast(extent{leastBox, 2*min(tag, 4) + 3, 2*tag + 7})
 	if n.state.Type == asl.Map {
-		e = e.atLeast(extent{leastBox, 21, 29}) // for the iterations
+		e = e.atLeast(extent{leastBox, 21, mapWidth(n.state)})
 	}
 	if len(n.inner) == 0 {
 		return e
@@ -70,6 +70,14 @@ func (f *form) measure(n *node) extent {
 	}
 	body.least = least // stacked
 	return e.atLeast(body.grown(frameWidth))
+}
+
+// mapWidth has room for a Map's iterations and counts.
+func mapWidth(s *asl.State) int {
+	if s.Map != nil && s.Map.Distributed {
+		return 43
+	}
+	return 29
 }
 
 func measureLabel(lines []string) extent {
@@ -193,7 +201,7 @@ func (f *form) newBox(n *node, room int) *box {
 		b.w, b.h = max(b.w, min(room, 2*len(n.state.Type)+7)), b.h+1
 	}
 	if n.state.Type == asl.Map {
-		b.w = max(b.w, min(room, 29))
+		b.w = max(b.w, min(room, mapWidth(n.state)))
 	}
 	if !f.draft {
 		f.shelve(b, n.inner, room-frameWidth)
