@@ -81,11 +81,12 @@ func (d *Draft) AddTo(file payload.Value) (payload.Value, string, error) {
 // add appends a case. Cases share the responses that are the same.
 func (d *Draft) add(name string, input payload.Value, mocks []mock) {
 	var states []payload.Member
-	for _, m := range mocks {
+	for i, m := range mocks {
 		response := free(m.name, func(name string) bool { return d.named[name] == nil || payload.Equal(d.named[name], m.entries) })
 		if d.named[response] == nil {
 			d.named[response], d.responses = m.entries, append(d.responses, payload.Member{Key: response, Value: m.entries})
 		}
+		mocks[i].entries = d.named[response] // so that the cases hold one copy between them
 		states = append(states, payload.Member{Key: m.state, Value: payload.String(response)})
 	}
 	name = free(name, func(name string) bool { return !d.taken[name] })
