@@ -74,7 +74,7 @@ func (e *env) context() payload.Value {
 	if hasHandlers(v.state) {
 		retries = payload.Int(v.retryCount())
 	}
-	if resource := v.state.Resource; resource.Callback || resource.Sync || resource.Kind == asl.Activity {
+	if hasToken(v.state.Resource) {
 		task = object("Token", payload.String(cmp.Or(e.token, v.token())))
 	}
 	if e.item != nil {
@@ -100,6 +100,11 @@ func (e *env) context() payload.Value {
 		{Key: "Task", Value: task},
 		{Key: "Map", Value: mapItem},
 	}...)
+}
+
+// hasToken reports whether a Task has $$.Task.Token. A resource that ends in a placeholder may be a callback.
+func hasToken(resource asl.Resource) bool {
+	return resource.Callback || resource.Sync || resource.Kind == asl.Activity || strings.HasSuffix(resource.ARN, "}")
 }
 
 const tokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"

@@ -81,10 +81,7 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 	if keep > 0 {
 		lastID = kept.Last().ID
 	}
-	// What was noted after the last event may not have happened yet.
-	kept.Notes = slices.DeleteFunc(kept.Notes, func(n history.Note) bool {
-		return n.After > lastID || n.After == lastID && n.Kind != history.NoteEdit && n.Kind != history.NoteCrash
-	})
+	kept.Notes = slices.DeleteFunc(kept.Notes, func(n history.Note) bool { return n.After > lastID || n.After == lastID && !k.precedes(n) })
 	var line *timeline.Timeline
 	if k.mocked || len(run.MapRuns) > 0 {
 		line = timeline.New(run)
@@ -104,6 +101,11 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 		kept.Nested = append(kept.Nested, nested)
 	}
 	return kept
+}
+
+// precedes reports whether what was noted after the last event that is kept had happened by the cut.
+func (k *cut) precedes(n history.Note) bool {
+	return n.Kind == history.NoteEdit || n.Kind == history.NoteCrash || n.Failure != nil && n.Time.Before(k.at)
 }
 
 func (k *cut) refund(line *timeline.Timeline, keep int) {

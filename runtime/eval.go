@@ -3,8 +3,7 @@ package runtime
 import (
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,9 +48,12 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 	case x.JSONata != nil:
 		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: e.variable, Now: e.now.time(), Random: e.Random})
 		if err == nil && value == nil {
-			err = fmt.Errorf("it returned nothing (undefined); $states.input was %s", payload.Brief(e.visit.input, briefLength))
+			err = errors.New("it returned nothing (undefined)")
 		}
-		return value, e.broken(x, "JSONata expression", x.JSONata.String(), err)
+		if err != nil {
+			return nil, e.broken(x, "JSONata expression", strings.TrimSpace(x.JSONata.String()), fmt.Errorf("%w%s", err, e.readings(x)))
+		}
+		return value, nil
 	case x.Unfilled != "":
 		return nil, e.visit.unfilled(x.Unfilled, "the field "+x.Location)
 	case x.Items != nil:
@@ -85,7 +87,10 @@ func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
 	if path.Context() {
 		root = e.context()
 	} else if name := path.Variable(); name != "" {
-		if root = e.visit.thread.variables.Get(name); root == nil {
+		if root = e.visit.thread.variables.Get(name); name == "states" && e.subject != nil { // the debugger's
+			root = e.variable(name)
+		}
+		if root == nil {
 			return nil, fmt.Errorf("the variable $%s has no value here", name)
 		}
 	}
@@ -103,7 +108,7 @@ func (e *env) variable(name string) payload.Value {
 		return e.visit.thread.variables.Get(name)
 	}
 	var context payload.Value
-	if mayReadContext(e.expr.JSONata.String()) {
+	if e.expr.JSONata == nil || mayReadContext(e.expr.JSONata.String()) {
 		context = e.context()
 	}
 	return payload.NewObject(
@@ -120,96 +125,28 @@ func mayReadContext(expression string) bool {
 	return count("$states") > count("$states.input")+count("$states.result")+count("$states.errorOutput") || count("context") > 0
 }
 
-// briefLength is how much of a value a cause quotes.
-const briefLength = 200
-
-// fieldProblem is an error in a field, under the name that the state's language gives it.
-func (e *env) fieldProblem(location, text string) *problem {
-	name := errRuntime
-	if e.visit.state.JSONata {
-		name = errQuery
+// readings lists what a JSONata expression reads. For a field that is absent, it gives what should have held it.
+func (e *env) readings(x *asl.Expr) string {
+	if x.JSONata == nil {
+		return ""
 	}
-	trouble := e.visit.problemf(name, "%s", text)
-	trouble.location = location
-	return trouble
-}
-
-func (e *env) broken(x *asl.Expr, kind, source string, err error) *problem {
-	if err == nil {
-		return nil
+	const most = 5
+	var readings []string
+	for _, reference := range x.JSONata.References() {
+		name, value := "$"+reference.Name, e.variable(reference.Name)
+		for _, field := range reference.Fields {
+			inner := payload.Field(value, field)
+			if inner == nil {
+				break
+			}
+			name, value = name+"."+field, inner
+		}
+		reading := fmt.Sprintf("; %s is %s", name, payload.Brief(value, briefLength))
+		if value != nil && len(readings) < most && !slices.Contains(readings, reading) {
+			readings = append(readings, reading)
+		}
 	}
-	trouble := e.fieldProblem(x.Location, fmt.Sprintf("The %s '%s' specified for the field '%s' failed: %v.", kind, source, x.Location, err))
-	if missing, ok := errors.AsType[*jsonpath.NotFound](err); ok {
-		trouble.nearest = missing.Nearest
-	}
-	return trouble
-}
-
-func (e *env) unsuitable(x *asl.Expr, got payload.Value, want string) *problem {
-	return e.fieldProblem(x.Location, fmt.Sprintf("The field '%s' needs %s, but %s gave the %s %s.",
-		x.Location, want, payload.Brief(x.Source, briefLength), payload.Kind(got), payload.Brief(got, briefLength)))
-}
-
-// number evaluates a numeric field, which is 0 when absent. A path may give the number as a string.
-func (e *env) number(x *asl.Expr, data payload.Value, want string, fits func(float64) bool) (float64, *problem) {
-	if x == nil {
-		return 0, nil
-	}
-	value, trouble := e.eval(x, data)
-	if trouble != nil {
-		return 0, trouble
-	}
-	spelling, _ := value.(payload.Number)
-	if text, ok := value.(payload.String); ok && x.JSONata == nil {
-		spelling = payload.Number(text)
-	}
-	n, err := strconv.ParseFloat(string(spelling), 64)
-	if err != nil || !fits(n) {
-		return 0, e.unsuitable(x, value, want)
-	}
-	return n, nil
-}
-
-// anyInteger is a lower bound for integer that every whole number meets.
-const anyInteger = math.MinInt
-
-func (e *env) integer(x *asl.Expr, data payload.Value, least int) (int, *problem) {
-	if x == nil {
-		return 0, nil
-	}
-	want := "a whole number"
-	if least != anyInteger {
-		want += " of at least " + strconv.Itoa(least)
-	}
-	n, trouble := e.number(x, data, want, func(n float64) bool {
-		return n == math.Trunc(n) && n >= float64(least) && math.Abs(n) < 1<<53
-	})
-	return int(n), trouble
-}
-
-// seconds evaluates a Wait's Seconds, a timeout or a heartbeat.
-func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *problem) {
-	if x == nil {
-		return 0, nil
-	}
-	n, trouble := e.integer(x, data, least)
-	if trouble == nil && n > maxSeconds {
-		return 0, e.unsuitable(x, payload.Int(n), "a whole number of at most "+strconv.Itoa(maxSeconds))
-	}
-	return n, trouble
-}
-
-// text evaluates a string field, which is "" when absent.
-func (e *env) text(x *asl.Expr, data payload.Value) (string, *problem) {
-	if x == nil {
-		return "", nil
-	}
-	value, trouble := e.eval(x, data)
-	text, ok := value.(payload.String)
-	if trouble == nil && !ok {
-		trouble = e.unsuitable(x, value, "a string")
-	}
-	return string(text), trouble
+	return strings.Join(readings, "")
 }
 
 func timestamp(v payload.Value) (time.Time, bool) {

@@ -33,13 +33,13 @@ func (m *mapRun) export(e *env, writer *asl.ResultWriter) (payload.Value, *probl
 }
 
 func (m *mapRun) destination(e *env, writer *asl.ResultWriter) (bucket, folder string, trouble *problem) {
-	parameters, trouble := e.eval(writer.Parameters, m.input)
+	bucket, _, prefix, trouble := e.location(writer.Parameters, m.input)
 	arn := m.record.ARN
 	folder = arn[strings.LastIndexByte(arn, ':')+1:] + "/"
-	if prefix := stringOf(payload.Field(parameters, "Prefix")); prefix != "" {
+	if prefix != "" {
 		folder = strings.TrimSuffix(prefix, "/") + "/" + folder
 	}
-	return stringOf(payload.Field(parameters, "Bucket")), folder, trouble
+	return bucket, folder, trouble
 }
 
 // exported is the state's result when the Map Run's results are in S3.

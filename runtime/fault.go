@@ -135,8 +135,14 @@ func (v *visit) fault(stage string) *history.Failure {
 
 // slowness is how long a fault makes the Task's call take, or 0.
 func (v *visit) slowness() millis {
-	if f, ok := v.strike(func(f *Fault) bool { return f.Slow > 0 }); ok {
-		return max(span(f.Slow), 1)
+	f, ok := v.strike(func(f *Fault) bool { return f.Slow > 0 })
+	if !ok {
+		return 0
 	}
-	return 0
+	for _, limit := range []*asl.Expr{v.state.Timeout, v.state.Heartbeat} {
+		if limit != nil && limit.Unfilled != "" {
+			v.report(v.unfilled(limit.Unfilled, "the field "+limit.Location))
+		}
+	}
+	return max(span(f.Slow), 1)
 }

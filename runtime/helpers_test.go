@@ -83,7 +83,7 @@ func listing(run *history.Run) string {
 			line += fmt.Sprintf(" #%d", e.Number)
 		}
 		if e.Failure != nil {
-			line += e.Failure.Error
+			line = strings.TrimSpace(line) + " " + e.Failure.Error
 		}
 		text.WriteString(strings.TrimSpace(line) + "\n")
 	}

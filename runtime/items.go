@@ -147,14 +147,13 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 }
 
 func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Request, *problem) {
-	parameters, trouble := e.stage(reader.Parameters, input)
+	bucket, key, prefix, trouble := e.location(reader.Parameters, input)
 	if trouble != nil {
 		return s3.Request{}, trouble
 	}
 	maxItems, trouble := e.integer(reader.MaxItems, input, anyInteger)
-	parameter := func(name string) string { return stringOf(payload.Field(parameters, name)) }
 	return s3.Request{
-		List: reader.List, Bucket: parameter("Bucket"), Key: parameter("Key"), Prefix: parameter("Prefix"),
+		List: reader.List, Bucket: bucket, Key: key, Prefix: prefix,
 		InputType: reader.InputType, ManifestType: reader.ManifestType, Transformation: reader.Transformation, ItemsPointer: reader.ItemsPointer,
 		CSVHeaderLocation: reader.CSVHeaderLocation, CSVDelimiter: reader.CSVDelimiter, CSVHeaders: reader.CSVHeaders, MaxItems: maxItems,
 	}, trouble

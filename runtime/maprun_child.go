@@ -32,6 +32,8 @@ func (m *mapRun) startChild(i int, items itemRange) {
 		m.newChild(i, items, &history.Run{Workflow: m.record.Workflow}).start(input)
 	case m.record.Workflow.IsExpress():
 		m.newChild(i, items, earlier).startAgain()
+	case !isWhole(earlier):
+		m.visit.thread.process.x.halt(fmt.Errorf("child %d of %q: %w", i, m.record.State, errGaps))
 	default:
 		p := m.newChild(i, items, continuation(earlier))
 		if err := p.redrive().lacks; err != nil {

@@ -77,6 +77,10 @@ func (b *past) resumeChildren(m *mapRun, redriven bool) {
 				record.SetStatus(i, history.Aborted)
 				continue
 			}
+			if !isWhole(run) {
+				b.lack("child %d of %q: %w", i, record.State, errGaps)
+				continue
+			}
 			p := m.newChild(i, items, continuation(run))
 			p.late = redriven
 			b.lacks = cmp.Or(b.lacks, p.rebuild().lacks)

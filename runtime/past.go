@@ -156,11 +156,22 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 func (b *past) problemOfAttempt(try *timeline.Node) *problem {
 	trouble := problemOf(*cmp.Or(b.line.Failure(try, b.cursor), &history.Failure{}))
 	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
-	if limits := b.events[try.First()].Details; started >= 0 && ended >= 0 && limits != nil && limits.Heartbeat > 0 {
-		took := span(b.events[ended].Time.Sub(b.events[started].Time))
-		trouble.heartbeat = took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
+	if started >= 0 && ended >= 0 {
+		limits, took := b.limitsOf(try), span(b.events[ended].Time.Sub(b.events[started].Time))
+		trouble.heartbeat = limits.Heartbeat > 0 && took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
 	}
 	return trouble
+}
+
+// limitsOf is the details of a call's …Scheduled. LambdaFunctionScheduled has no member for the heartbeat, so the definition gives it.
+func (b *past) limitsOf(try *timeline.Node) *history.Details {
+	details := *cmp.Or(b.events[try.First()].Details, &history.Details{})
+	if state := b.process.machine.State(try.Name); details.Heartbeat == 0 && state != nil && state.Heartbeat != nil {
+		if n, ok := state.Heartbeat.Literal.(payload.Number); ok {
+			details.Heartbeat = int(n.Float64())
+		}
+	}
+	return &details
 }
 
 // countRetries replays errors against the visit's retriers.

@@ -68,11 +68,11 @@ type planner struct {
 }
 
 func (p *planner) step(depth int, action, format string, args ...any) {
-	p.Steps = append(p.Steps, PlanStep{depth, action, fmt.Sprintf(format, args...)})
+	p.Steps = append(p.Steps, PlanStep{depth, action, payload.Printable(fmt.Sprintf(format, args...))})
 }
 
 func (p *planner) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, text) {
+	if text := payload.Printable(fmt.Sprintf(format, args...)); !slices.Contains(p.Warnings, text) {
 		p.Warnings = append(p.Warnings, text)
 	}
 }

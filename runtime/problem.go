@@ -3,6 +3,7 @@ package runtime
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -121,7 +122,11 @@ func (v *visit) problemf(name, format string, args ...any) *problem {
 }
 
 func (v *visit) unfilled(placeholder, what string) *problem {
-	return &problem{stuck: fmt.Errorf("in %q, %s needs the value of %s: give it with --set KEY=VALUE", v.state.Name, what, placeholder)}
+	key := "KEY"
+	if name, rest, _ := strings.Cut(placeholder, "}"); rest == "" && strings.HasPrefix(name, "${") {
+		key = name[len("${"):]
+	}
+	return &problem{stuck: fmt.Errorf("in %q, %s needs the value of %s: give it with --set %s=VALUE", v.state.Name, what, placeholder, key)}
 }
 
 // raise puts on record an error that no event carries yet, and handles it.

@@ -160,7 +160,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		return
 	}
 	v.attempts--
-	c := v.newAttempt(b.value(scheduled), cmp.Or(scheduled.Details, &history.Details{}))
+	c := v.newAttempt(b.value(scheduled), b.limitsOf(try))
 	if at := b.find(try, isStep("Started")); at >= 0 {
 		c.started, c.startedAt, c.submitted = b.events[at].ID, instant(b.events[at].Time), last.Type == history.TaskSubmitted
 	}
@@ -190,6 +190,9 @@ func (b *past) resumeNested(caller *visit, index int) *process {
 		return nil
 	}
 	machine, err := asl.FromValue(nested.Run.Definition, nested.Run.Workflow)
+	if err == nil && !isWhole(nested.Run) {
+		err = errGaps
+	}
 	if err != nil {
 		b.lack("the nested machine %q: %w", nested.Run.Machine, err)
 		return nil

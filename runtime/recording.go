@@ -244,7 +244,7 @@ func (r *recording) answer(v *visit) *reply {
 			}
 			return answer
 		case "Failed", "TimedOut", "StartFailed", "SubmitFailed", "ScheduleFailed":
-			trouble := (&past{line: r.line, events: events, cursor: at}).problemOfAttempt(try)
+			trouble := (&past{process: v.thread.process, line: r.line, events: events, cursor: at}).problemOfAttempt(try)
 			if answer.Failure = &trouble.Failure; trouble.heartbeat {
 				answer.Failure.Error = errHeartbeat
 			}

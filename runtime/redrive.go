@@ -109,10 +109,22 @@ func (p *process) redrive() *past {
 	return p.rebuild()
 }
 
+var errGaps = errors.New("the history lacks some of its events, so there is no telling where the run stood: get all of its pages")
+
+// isWhole reports whether a run has all its events, in order, so that frames can be rebuilt from them.
+func isWhole(run *history.Run) bool {
+	for i := range run.Events {
+		if run.Events[i].ID != i+1 {
+			return false
+		}
+	}
+	return len(run.Events) > 0 && run.Events[0].Type == history.ExecutionStarted
+}
+
 // reopen makes an execution around a run that it may change. It has no frames yet.
 func reopen(run *history.Run, c Config) (*Execution, error) {
-	if len(run.Events) == 0 || run.Events[0].Type != history.ExecutionStarted || run.Last().ID != len(run.Events) {
-		return nil, errors.New("the history lacks some of its events, so there is no telling where the run stood: get all of its pages")
+	if !isWhole(run) {
+		return nil, errGaps
 	}
 	if c.Machine == nil {
 		if run.Definition == nil {

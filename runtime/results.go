@@ -28,8 +28,7 @@ func (m *mapRun) results(e *env) (mapResult, *problem) {
 		if result.value, trouble = m.export(e, writer); trouble != nil {
 			return result, trouble
 		}
-	case m.exceeded():
-		return result, nil
+	case m.exceeded(): // the state has no result
 	case isNull(state.ResultPath) && state.ResultSelector == nil && state.Assign == nil:
 		result.value = payload.NewArray() // nobody reads it
 	default:

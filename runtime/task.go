@@ -56,10 +56,10 @@ func (e *env) request() (payload.Value, *history.Details, *problem) {
 	if state.Resource.Kind == asl.Integration {
 		details.Resource, details.ResourceType, details.Region = state.Resource.Action, state.Resource.Service, e.visit.thread.process.region()
 	}
-	if details.Timeout, trouble = e.seconds(state.Timeout, input, 1); trouble != nil {
+	if details.Timeout, trouble = e.callLimit(state.Timeout, input); trouble != nil {
 		return nil, nil, trouble
 	}
-	if details.Heartbeat, trouble = e.seconds(state.Heartbeat, input, 1); trouble != nil {
+	if details.Heartbeat, trouble = e.callLimit(state.Heartbeat, input); trouble != nil {
 		return nil, nil, trouble
 	}
 	if state.Credentials != nil {
@@ -68,6 +68,14 @@ func (e *env) request() (payload.Value, *history.Details, *problem) {
 		details.RoleARN = stringOf(payload.Field(credentials, "RoleArn"))
 	}
 	return arguments, details, trouble
+}
+
+// callLimit evaluates a timeout or a heartbeat. An unfilled one matters only to a call that is made slow.
+func (e *env) callLimit(x *asl.Expr, input payload.Value) (int, *problem) {
+	if x != nil && x.Unfilled != "" {
+		return 0, nil
+	}
+	return e.seconds(x, input, 1)
 }
 
 func (v *visit) scheduleCall(e *env) *problem {

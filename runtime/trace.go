@@ -123,23 +123,6 @@ func (e *env) closeVerdict(line int, rule *asl.Rule, left, right payload.Value, 
 	e.trace.Rules[line].Text, e.trace.Rules[line].Holds = text, holds
 }
 
-// readings lists the values that a JSONata condition reads.
-func (e *env) readings(x *asl.Expr) string {
-	if x.JSONata == nil {
-		return ""
-	}
-	var text strings.Builder
-	for _, reference := range x.JSONata.References() {
-		if value := payload.Field(e.variable(reference.Name), reference.Fields...); value != nil {
-			name := strings.Join(append([]string{reference.Name}, reference.Fields...), ".")
-			if reading := fmt.Sprintf("; $%s is %s", name, payload.Brief(value, briefLength/2)); !strings.Contains(text.String(), reading) {
-				text.WriteString(reading)
-			}
-		}
-	}
-	return text.String()
-}
-
 // traceChoice lists the rules after the one that matched, and the Default.
 func (e *env) traceChoice(matched int) {
 	if e.trace == nil {
