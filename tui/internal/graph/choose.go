@@ -7,7 +7,7 @@ import (
 // arrange lays a scope out. If the room is tight, it drafts a few ways of making
 // do (fewer states side by side, narrower boxes) and builds the one that reads best.
 func (f *form) arrange(fl *flow, room int) *body {
-	const many = 40 // states; more get fewer drafts
+	const many, huge = 40, 200 // states: more get fewer drafts, or the first that fits
 	type way struct{ bound, slack int }
 	var ways []way
 	for _, bound := range []int{unbounded, room - 4, 0} {
@@ -37,7 +37,7 @@ func (f *form) arrange(fl *flow, room int) *body {
 		if i == 0 || cost < least {
 			best, least, built = w, cost, b
 		}
-		if !p.squeezed && p.jumps == 0 && b.w <= room && !f.starved(p, room) {
+		if (!p.squeezed || len(fl.nodes) > huge) && p.jumps == 0 && b.w <= room && !f.starved(p, room) {
 			break
 		}
 	}
