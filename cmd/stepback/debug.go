@@ -32,7 +32,7 @@ func debugCommand() *cobra.Command {
 		ValidArgsFunction: completeDefinition,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), args[0]) },
 	}
-	f.runFlags.register(cmd)
+	f.register(cmd)
 	f.saving.register(cmd)
 	return cmd
 }

@@ -22,7 +22,7 @@ var errFound = errors.New("found")
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	tuneCollector()
+	defer tuneCollector()()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once

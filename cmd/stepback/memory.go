@@ -2,17 +2,18 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
-// ballast is never touched, so it takes no memory. It makes the collector leave
-// a short run alone, which saves about a third of its time.
-var ballast []byte
-
-// tuneCollector trades memory for time on a small heap, and time for memory on a large one.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 64<<20)
-		debug.SetGCPercent(50)
+// tuneCollector trades memory for time on a small heap, and time for memory on a
+// large one. The caller defers what it returns.
+func tuneCollector() (release func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
+	// The ballast is never touched, so it takes no memory. It keeps the collector out of a short run.
+	ballast := make([]byte, 64<<20)
+	debug.SetGCPercent(50)
+	return func() { runtime.KeepAlive(ballast) }
 }

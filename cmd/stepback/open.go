@@ -56,7 +56,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 		},
 	}
 	f.recording.register(cmd)
-	f.runFlags.register(cmd)
+	f.register(cmd)
 	f.saving.register(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
 	return cmd

@@ -45,7 +45,7 @@ Only --on-aws changes anything on AWS.`,
 	flags.BoolVar(&f.onAWS, "on-aws", false, "redrive the execution on AWS, after showing the plan and asking")
 	flags.BoolVar(&f.yes, "yes", false, "with --on-aws, do not ask")
 	f.recording.register(cmd)
-	f.runFlags.register(cmd)
+	f.register(cmd)
 	f.saving.register(cmd)
 	return cmd
 }
@@ -110,7 +110,7 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 // warnIfTooOld says when AWS would refuse by the real clock what the simulated one allows.
 func warnIfTooOld(run *history.Run, after time.Duration) {
 	_, refused := runtime.Redrivable(run, after)
-	if _, reason := runtime.Redrivable(run, time.Since(run.Last().Time)); refused == "" && reason != "" {
+	if _, reason := runtime.Redrivable(run, time.Since(run.Last().Time)); refused == "" && reason != "" && !run.Last().Time.IsZero() {
 		warn(fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), reason))
 	}
 }

@@ -27,7 +27,7 @@ files, get-execution-history output, SDK dumps and CloudWatch Logs records. Pres
 		RunE: func(cmd *cobra.Command, args []string) error { return f.replay(cmd.Context(), args[0]) },
 	}
 	f.recording.register(cmd)
-	f.runFlags.register(cmd)
+	f.register(cmd)
 	f.saving.register(cmd)
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,7 @@ import (
 type saveFlags struct {
 	path   string
 	redact []string
-	mask   func(payload.Value) payload.Value
+	masks  []func(payload.Value) payload.Value // one for each path
 }
 
 func (f *saveFlags) register(cmd *cobra.Command) {
@@ -25,11 +26,14 @@ func (f *saveFlags) register(cmd *cobra.Command) {
 }
 
 // prepare finds mistakes before the run, so that none of it is lost to them.
-func (f *saveFlags) prepare() (err error) {
-	if len(f.redact) > 0 {
-		if f.mask, err = runtime.Mask(f.redact); err != nil {
+func (f *saveFlags) prepare() error {
+	f.masks = nil
+	for _, path := range f.redact {
+		mask, err := runtime.Mask([]string{path})
+		if err != nil {
 			return fmt.Errorf("--redact %w", err)
 		}
+		f.masks = append(f.masks, mask)
 	}
 	if f.path == "" {
 		return nil
@@ -43,11 +47,35 @@ func (f *saveFlags) prepare() (err error) {
 	return nil
 }
 
-func (f *saveFlags) saveAs(run *history.Run, path string) error {
-	if f.mask != nil {
-		run = history.Redact(run, f.mask)
+// redacted masks the run, and warns of each path that hid nothing: a slip there would leave a secret in the file.
+func (f *saveFlags) redacted(run *history.Run) (_ *history.Run, warnings []string) {
+	if len(f.masks) == 0 {
+		return run, nil
 	}
-	return run.Save(path)
+	matched := make([]bool, len(f.masks))
+	run = history.Redact(run, func(v payload.Value) payload.Value {
+		for i, mask := range f.masks {
+			masked := mask(v)
+			matched[i] = matched[i] || !payload.Equal(masked, v)
+			v = masked
+		}
+		return v
+	})
+	for i, path := range f.redact {
+		if !matched[i] {
+			warnings = append(warnings, "--redact "+path+" matches nothing in this run")
+		}
+	}
+	return run, warnings
+}
+
+// saveAs is :save. The screen shows its error, so a path that hid nothing is told as one.
+func (f *saveFlags) saveAs(run *history.Run, path string) error {
+	run, warnings := f.redacted(run)
+	if err := run.Save(path); err != nil || len(warnings) == 0 {
+		return err
+	}
+	return fmt.Errorf("%s is saved, but %s", path, strings.Join(warnings, ", and "))
 }
 
 // save writes the run if --history was given.
@@ -55,5 +83,7 @@ func (f *saveFlags) save(run *history.Run) error {
 	if f.path == "" {
 		return nil
 	}
-	return f.saveAs(run, f.path)
+	run, warnings := f.redacted(run)
+	warn(warnings...)
+	return run.Save(f.path)
 }

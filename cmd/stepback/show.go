@@ -47,9 +47,9 @@ func showCommand() *cobra.Command {
 				warn(recording.misfits(run, d)...)
 				run.Definition = d.Source
 			}
-			if saving.mask != nil {
-				run, saving.mask = history.Redact(run, saving.mask), nil
-			}
+			run, unmatched := saving.redacted(run)
+			warn(unmatched...)
+			saving.masks = nil
 			if err := saving.save(run); err != nil {
 				return err
 			}
@@ -75,13 +75,22 @@ func printRun(w io.Writer, run *history.Run) {
 	if run.Name+run.Machine != "" {
 		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
 	}
-	field("Status", "%s", run.Status())
+	partial := run.Status() == history.Running && len(run.Missing) > 0
+	if partial {
+		field("Status", "%s as far as the file goes", run.Status())
+	} else {
+		field("Status", "%s", run.Status())
+	}
 	if run.Workflow != "" {
 		field("Type", "%s", run.Workflow)
 	}
-	field("Time", "%s for %s, %s", clock(first.Time), elapsed(first.Time, last.Time), count(len(run.Events), "event"))
-	status, reason := runtime.Redrivable(run, 0)
-	field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
+	field("Events", "%d", len(run.Events))
+	if !first.Time.IsZero() {
+		field("Time", "%s for %s", clock(first.Time), elapsed(first.Time, last.Time))
+	}
+	if status, reason := runtime.Redrivable(run, 0); !partial {
+		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
+	}
 	if run.Setup != nil {
 		field("Seed", "%d", int64(run.Setup.Seed))
 	}
