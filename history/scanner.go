@@ -40,8 +40,8 @@ func (s *scanner) expected(what string) {
 	rest := s.text[s.pos:]
 	found, _ := utf8.DecodeRuneInString(rest)
 	s.fail(s.pos, fmt.Sprintf("found %q in place of %s", found, what))
-	// A crash can leave zeros after the last byte that was written.
-	s.fault.cut = strings.TrimLeft(rest, " \t\r\n\x00\uFFFD") == ""
+	// A crash can leave zeros after the last byte that was written. Trimming one byte is much the faster.
+	s.fault.cut = strings.TrimLeft(strings.TrimRight(rest, "\x00"), " \t\r\n\x00\uFFFD") == ""
 }
 
 // peek passes white space, and gives the next byte, or 0 at the end.

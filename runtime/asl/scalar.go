@@ -86,7 +86,7 @@ func (b bounds) String() string {
 func (r *report) number(n *node, b bounds) *Expr {
 	number, ok := n.value.(payload.Number)
 	_, whole := number.Int()
-	if f := number.Float64(); ok && (whole || !b.whole) && f >= float64(b.least) && f <= float64(b.most) {
+	if f := number.Float64(); ok && (whole || !b.whole) && f >= float64(b.least) && (f <= float64(b.most) || b.most == unbounded && !b.whole && !math.IsInf(f, 0)) {
 		return literal(n)
 	}
 	suggestion := ""
