@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
+
 	"stepback/runtime/asl"
 )
 
@@ -229,15 +231,30 @@ func outside(t *testing.T, pattern string) []string {
 	return files
 }
 
+func yamlAsJSON(t *testing.T, text []byte) []byte {
+	var definition any
+	err := yaml.Unmarshal(text, &definition)
+	if err == nil {
+		text, err = json.Marshal(definition)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
 func TestRealDefinitions(t *testing.T) {
 	drawn := 0
-	for _, file := range outside(t, "real/definitions/*.json") {
+	for _, file := range outside(t, "real/definitions/*") {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if strings.Contains(file, "sfn-iot-data-analytics-dataset") || strings.Contains(file, "shared-fallback-state-jsonata") {
 			continue // broken at the source
+		}
+		if strings.HasSuffix(file, ".yaml") {
+			text = yamlAsJSON(t, text)
 		}
 		m := parse(t, string(text))
 		checkDrawings(t, file, m, 43, 79, 159)
