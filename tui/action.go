@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -28,6 +29,7 @@ func (m *model) forkedBy(what string) {
 
 func (m *model) inject(fault runtime.Fault, err error) error {
 	before := m.forkCount()
+	m.announce("Forking…")
 	if err == nil {
 		err = m.session.Inject(fault)
 	}
@@ -105,6 +107,7 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 }
 
 func (m *model) openPlan() error {
+	m.announce("Planning the redrive…")
 	plan, err := m.session.Plan()
 	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
 		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
@@ -149,12 +152,18 @@ func actionStyle(action string) theme.Style {
 }
 
 func (m *model) redrive() error {
+	m.announce("Redriving…")
 	if err := m.session.Redrive(); err != nil {
 		return err
 	}
 	m.epoch++
 	m.follow()
 	m.say("Redriven, and paused: c continues, s steps.")
+	for _, run := range m.session.Root().MapRuns {
+		if c := run.Executions; c.PendingRedrive > 0 {
+			m.message.text += fmt.Sprintf(" Children: %s running, %s PENDING_REDRIVE.", pane.Number(c.Running), pane.Number(c.PendingRedrive))
+		}
+	}
 	return nil
 }
 
@@ -164,6 +173,7 @@ func (m *model) save(path string) error {
 		return err
 	}
 	run := m.session.Root()
+	m.announce("Saving to " + path + "…")
 	if err := m.options.Save(run, expandHome(path)); err != nil {
 		return fmt.Errorf("not saved: %w", err)
 	}

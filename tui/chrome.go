@@ -40,6 +40,8 @@ func statusWord(status history.Status) (string, theme.Style) {
 	return string(status), theme.Bad
 }
 
+func headerStatus(word string, style theme.Style) string { return style.With(theme.Strong).Paint(word) }
+
 // redrives counts on the execution's own events, since Run.Redrives may read them all.
 func redrives(t *timeline.Timeline) int {
 	for _, position := range slices.Backward(t.Root().Events) {
@@ -67,7 +69,7 @@ func (m *model) header() string {
 	}
 	parts := []part{
 		{workflowName(run.Workflow), 4},
-		{style.With(theme.Strong).Paint(word), 9},
+		{headerStatus(word, style), 9},
 		{fmt.Sprintf("redrives %d", redrives(s.Timeline())), 3},
 		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
 		{"t+" + pane.Duration(now.Time.Sub(run.Events[0].Time)), 2},
@@ -171,7 +173,7 @@ func (m *model) standing() string {
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
 			where = visit.Name + itemLabel(visit.Items()) + ": "
 		}
-		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Faint, gist(now.Failure.Cause))
+		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
 	case len(s.Faults()) > 0:
 		var specs []string
 		for _, fault := range s.Faults() {
@@ -179,7 +181,7 @@ func (m *model) standing() string {
 		}
 		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
-		return paint(theme.Good, "✓ Output ") + paint(theme.Faint, m.scene().output.get(s.Version(), now.Payload.String))
+		return paint(theme.Good, "✓ Output ") + paint(theme.Plain, m.scene().output.get(s.Version(), now.Payload.String))
 	case len(run.Missing) > 0:
 		return paint(theme.Warning, sentence(run.Missing[0]))
 	}

@@ -111,6 +111,7 @@ func (e *editor) update(m *model, msg tea.Msg) {
 }
 
 func (e *editor) submit(m *model) {
+	m.announce("Forking…")
 	if e.problem = e.apply(m, e.value()); e.problem == nil {
 		delete(m.drafts, e.heading+e.original)
 		m.close(e)

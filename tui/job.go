@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -126,6 +127,8 @@ func (m *model) play() error {
 // advance takes the session's move on for a slice of time.
 func (m *model) advance() {
 	const batch = 32
+	m.announce("Running…")
+	m.activity.moving.Store(true)
 	stop := m.session.Advance(batch)
 	for began := time.Now(); stop.Reason == debug.Moving && time.Since(began) < slice; {
 		stop = m.session.Advance(batch)
@@ -171,7 +174,8 @@ func (m *model) mapRunProgress() string {
 		return ""
 	}
 	c := runs[len(runs)-1].Executions
-	return fmt.Sprintf(" %s: %d of %d children done, %d failed", runs[len(runs)-1].State, c.Total-c.Pending-c.PendingRedrive-c.Running, c.Total, c.Failed+c.TimedOut)
+	return fmt.Sprintf(" %s: %s of %s children done, %s failed", runs[len(runs)-1].State,
+		pane.Number(c.Total-c.Pending-c.PendingRedrive-c.Running), pane.Number(c.Total), pane.Number(c.Failed+c.TimedOut))
 }
 
 // call has real code answer a Task. An answer that comes is kept, even if the user has just cancelled.

@@ -112,6 +112,7 @@ func (m *model) diff(other int) error {
 		return fmt.Errorf("there is no other run %d: F lists them", other+1)
 	}
 	a, b := min(other, current), max(other, current)
+	m.announce("Comparing…")
 	difference := timeline.Diff(forks[a].Run, forks[b].Run)
 	m.open(&pager{
 		heading: fmt.Sprintf("Run %d (%s) against run %d (%s)", a+1, forks[a].Label, b+1, forks[b].Label),

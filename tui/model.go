@@ -35,9 +35,10 @@ type model struct {
 	drafts   map[string]string // edits that were left unfinished, by the editor's title
 	file     watchedFile
 
-	job     job
-	epoch   int       // counts actions, after which what was cached about the run may be stale
-	pending []tea.Cmd // what Update will return
+	job      job
+	activity *activity
+	epoch    int       // counts actions, after which what was cached about the run may be stale
+	pending  []tea.Cmd // what Update will return
 	// after sends a message later. Without a terminal, it does not wait.
 	after func(time.Duration, tea.Msg) tea.Cmd
 }
@@ -61,7 +62,7 @@ func newModel(session *debug.Session, options Options) *model {
 		options.Save = (*history.Run).Save
 	}
 	// Keys that were typed ahead may come before the terminal's size does.
-	m := &model{session: session, options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}}
+	m := &model{session: session, options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}, activity: &activity{}}
 	m.after = func(d time.Duration, msg tea.Msg) tea.Cmd {
 		return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 	}
@@ -112,6 +113,8 @@ func (m *model) handle(msg tea.Msg) {
 		m.wheel(msg.Mouse())
 	case resumed:
 		m.resume(msg)
+	case gaveUp:
+		m.giveUp(msg)
 	case editorClosed:
 		m.report(msg.editor.read(m, msg))
 	}

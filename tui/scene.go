@@ -76,7 +76,7 @@ func (m *model) list() pane.Pane {
 func (m *model) frame(r rect, focused bool) pane.Frame {
 	return pane.Frame{
 		Timeline: m.session.Timeline(), Cursor: m.session.Cursor(), Selected: m.session.Selection().Visit,
-		Width: r.width, Height: r.height, Focused: focused && len(m.dialogs) == 0, Query: m.query,
+		Width: r.width, Height: r.height, Focused: focused && len(m.dialogs) == 0, Query: m.query, Searching: m.activity.search,
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 // find goes to the next match in the pane that has the keys. What the graph lacks is looked for in the events.
 func (m *model) find(backwards bool) error {
+	m.announce("Searching…")
 	switch s := m.scene(); {
 	case m.query == "":
 		return errors.New("there is no search: press /")
@@ -45,7 +46,9 @@ func (m *model) find(backwards bool) error {
 
 func (m *model) notFound() error {
 	query := m.query
-	m.query = ""
+	if m.query = ""; m.activity.unwanted.Load() {
+		return errors.New("the search was cancelled")
+	}
 	return fmt.Errorf("no match for %q here", query)
 }
 

@@ -34,9 +34,8 @@ var ErrCancelled = errors.New("cancelled")
 
 // Debug shows a session until the user quits.
 func Debug(ctx context.Context, session *debug.Session, options Options) error {
-	m := newModel(session, options)
-	defer m.cancelJob()
-	return show(ctx, m)
+	g := newGuard(newModel(session, options))
+	return errors.Join(show(ctx, g), g.release())
 }
 
 // Entry is a line of the picker. Entries of one Group stand together, under its name.

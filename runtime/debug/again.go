@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
@@ -75,6 +76,7 @@ func (s *Session) Redrive() error {
 	}
 	f.config.Faults, f.lifted, f.forRedrive, f.waited = c.Faults, lifted, nil, 0
 	f.run(x, nil)
+	f.redriveMapRun()
 	if behind {
 		s.add(f)
 	}
@@ -82,6 +84,25 @@ func (s *Session) Redrive() error {
 		s.Select(s.Timeline().Owner(selected.First()))
 	}
 	return nil
+}
+
+// redriveMapRun goes on to MapRunRedriven if the redrive resumes a Map Run,
+// which until then would still show its children as they failed.
+func (f *fork) redriveMapRun() {
+	top := f.top()
+	if len(top.run.MapRuns) == 0 {
+		return
+	}
+	position, _ := top.run.Index(top.run.MapRuns[len(top.run.MapRuns)-1].Event)
+	if visit := top.timeline.Owner(position).Visit(); visit == nil || visit.StatusAt(top.cursor) != timeline.Running {
+		return
+	}
+	// An error here comes again at the next move, where it can be shown.
+	for top.cursor == top.last() && f.live() && f.execution.Step() == nil {
+	}
+	f.catchUp()
+	top.cursor, top.entered = top.last(), top.last()
+	top.follow()
 }
 
 // Restart begins a new execution, with the faults that a redrive had dropped.
@@ -109,7 +130,7 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 			return fmt.Errorf("%w (:restart NAME takes another name)", err)
 		}
 		if running != nil {
-			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other", c.Name)
+			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other (:restart NAME takes another name)", c.Name)
 		}
 	}
 	f, err := start(c)

@@ -162,7 +162,7 @@ func (p *Calls) summary() Line {
 		line[0].Text = " " + counted(runs, "Map Run", "Map Runs")
 	}
 	if total.repeats > 0 {
-		line = append(line, Span{"  ↻ " + number(total.repeats) + " repeated after success", theme.Warning})
+		line = append(line, Span{"  ↻ " + Number(total.repeats) + " repeated after success", theme.Warning})
 	}
 	return line
 }
@@ -268,7 +268,7 @@ func (p *Calls) Move(f Frame, m Motion) {
 	_, height, _ := callsLayout(f)
 	p.move(p.count, height, m)
 	if (m == Left || m == Right) && p.lines[p.count-1].repeats > 0 {
-		p.find(p.count, height, m == Left, func(i int) bool { return p.lines[i].Repeat != timeline.NoRepeat })
+		p.find(f, p.count, height, m == Left, func(i int) bool { return p.lines[i].Repeat != timeline.NoRepeat })
 	}
 }
 
@@ -289,7 +289,7 @@ func (p *Calls) Follow(f Frame) {
 // Find implements Pane. It looks in states, reasons for repeats, parameters, results and errors.
 func (p *Calls) Find(f Frame, query string, backwards bool) bool {
 	_, height, _ := callsLayout(f)
-	return p.sync(f) && p.find(p.count, height, backwards, func(i int) bool {
+	return p.sync(f) && p.find(f, p.count, height, backwards, func(i int) bool {
 		n := p.lines[i].Node
 		return holds(query, n.Name+items(n), p.lines[i].Repeat.String()) || failureHolds(query, p.t.Failure(n, p.cursor)) ||
 			holds(query, p.t.Input(n).String(), p.t.Output(n, p.cursor).String())

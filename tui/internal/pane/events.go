@@ -221,7 +221,7 @@ func (p *Events) Follow(f Frame) {
 
 // Find implements Pane. It looks in types, states, errors, payloads and notes.
 func (p *Events) Find(f Frame, query string, backwards bool) bool {
-	return p.sync(f) && p.find(p, f.Height-headed(f), backwards, func(row eventRow) bool {
+	return p.sync(f) && p.find(f, p, f.Height-headed(f), backwards, func(row eventRow) bool {
 		if row.aside > 0 {
 			return row.line == 0 && holds(query, p.words(p.asideAt(row)))
 		}

@@ -101,7 +101,7 @@ func (p *MapRun) top(f Frame) []Line {
 	if p.filter != "" {
 		name = childLook(p.filter).Word
 	}
-	filter := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + number(int(p.count)) + " ", theme.Faint}}
+	filter := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + Number(int(p.count)) + " ", theme.Faint}}
 	return append(lines, append(filter, rule(f.Width-filter.width())...))
 }
 
@@ -212,7 +212,7 @@ func (p *MapRun) Find(f Frame, query string, backwards bool) bool {
 		}
 		return true
 	}
-	found := p.sync() && p.find(p.count, p.height(f), backwards, func(row int) bool {
+	found := p.sync() && p.find(f, p.count, p.height(f), backwards, func(row int) bool {
 		child := p.m.Child(p.childOf(row))
 		return failureHolds(query, child.Failure) || holds(query, child.Input.String(), child.Output.String())
 	})

@@ -18,7 +18,8 @@ type Frame struct {
 	Selected      *timeline.Node // where Follow goes in the Table and in Calls; nil for the cursor
 	Width, Height int
 	Focused       bool
-	Query         string // the search to highlight
+	Query         string      // the search to highlight
+	Searching     func() bool // if set, Find asks it at each row whether to go on
 }
 
 // Motion is a key's meaning in a pane.

@@ -16,18 +16,18 @@ func summarise(m *history.MapRun, width int) []Line {
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
 	title := Line{{look.Glyph + " ", look.Style}, {middle(payload.Printable(m.State), width-2-cells(status.Text)), theme.Strong}, status}
 	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
-	tail := fmt.Sprintf(" %s/%s", number(done), counted(items.Total, "item", "items"))
+	tail := fmt.Sprintf(" %s/%s", Number(done), counted(items.Total, "item", "items"))
 	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
 
 	var counts []Line
 	for _, status := range childStatuses {
 		if n := items.Of(status); n > 0 || status == history.Succeeded || status == history.Failed {
 			look := childLook(status)
-			counts = append(counts, Line{{look.Glyph + " ", look.Style}, {Text: number(n) + " " + look.Word}})
+			counts = append(counts, Line{{look.Glyph + " ", look.Style}, {Text: Number(n) + " " + look.Word}})
 		}
 	}
 	if n := items.FailuresNotRedrivable; n > 0 {
-		counts = append(counts, Line{{number(n) + " not redrivable", theme.Bad}})
+		counts = append(counts, Line{{Number(n) + " not redrivable", theme.Bad}})
 	}
 	return append(append(lines, flow(counts, width)...), flow(settings(m), width)...)
 }
@@ -56,7 +56,7 @@ func settings(m *history.MapRun) []Line {
 	}
 	facts = append(facts, faint(strings.Replace(counted(m.Executions.Total, "child", "children"), " ", kind, 1)))
 	if m.MaxConcurrency > 0 {
-		facts = append(facts, faint(number(m.MaxConcurrency)+" at once"))
+		facts = append(facts, faint(Number(m.MaxConcurrency)+" at once"))
 	}
 	if m.Items.ResultsWritten > 0 {
 		facts = append(facts, faint(counted(m.Items.ResultsWritten, "result", "results")+" written"))

@@ -311,7 +311,7 @@ func (p *Table) Find(f Frame, query string, backwards bool) bool {
 		return false
 	}
 	seeker := p.window
-	found := seeker.find(tree{p, p.children}, 0, backwards, func(n *timeline.Node) bool {
+	found := seeker.find(f, tree{p, p.children}, 0, backwards, func(n *timeline.Node) bool {
 		if n.Kind == timeline.Iteration {
 			return query == "#"+strconv.Itoa(n.Index)
 		}

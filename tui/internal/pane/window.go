@@ -89,8 +89,8 @@ func (w *window[R]) click(list rows[R], height, y int) bool {
 }
 
 // find selects the next row that matches, going round the end.
-func (w *window[R]) find(list rows[R], height int, back bool, matches func(R) bool) bool {
-	for row, turns := w.selected, 0; turns < 2; {
+func (w *window[R]) find(f Frame, list rows[R], height int, back bool, matches func(R) bool) bool {
+	for row, turns := w.selected, 0; turns < 2 && (f.Searching == nil || f.Searching()); {
 		next, ok := list.step(row, back)
 		if row = next; !ok {
 			row, turns = list.edge(back), turns+1

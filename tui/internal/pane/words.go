@@ -34,8 +34,8 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/day)
 }
 
-// number spells a count with commas.
-func number(n int) string {
+// Number spells a count with commas.
+func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
@@ -47,7 +47,7 @@ func counted(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
-	return number(n) + " " + many
+	return Number(n) + " " + many
 }
 
 func size(bytes int) string {
