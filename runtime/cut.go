@@ -146,10 +146,17 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 			record.Status, record.Stop = history.Status(strings.ToUpper(strings.TrimPrefix(string(e.Type), "MapRun"))), e.Time
 		}
 	}
+	forked := -1
+	if len(hops) > 0 && hops[0].MapRun == index {
+		forked = hops[0].Index
+	}
 	for i := range record.Len() {
-		if len(hops) > 0 && hops[0] == (history.Hop{MapRun: index, Index: i}) {
+		switch child := record.Child(i); {
+		case i == forked:
 			setChild(record, i, k.toward(record.Open(i), hops[1:]))
-		} else if child := record.Child(i); child.Events > 0 && (child.Stop.IsZero() || !child.Stop.Before(k.at)) {
+		case i < forked && child.Events > 0 && child.Start.Equal(k.at): // children start in order, so this one had
+			setChild(record, i, k.truncate(record.Open(i), 1, nil))
+		case child.Events > 0 && (child.Stop.IsZero() || !child.Stop.Before(k.at)):
 			setChild(record, i, k.aside(record.Open(i)))
 		}
 	}

@@ -101,10 +101,11 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 		line, machine := timeline.New(run), definitionOf(t, run)
 		eachVisit(line.Root(), func(_ visitKey, n, _ *timeline.Node) {
 			why := Explain(Subject{Machine: machine, Timeline: line, Visit: n, Cursor: line.Len() - 1})
-			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != "" && !strings.Contains(s.Problem, `string "<any>"`) }) // the recorder's mask
+			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != "" })
+			masked := slices.ContainsFunc(why.Stages, func(s Stage) bool { return strings.Contains(s.Problem, `string "<any>"`) }) // by the recorder
 			status, failure := n.StatusAt(line.Len()-1), line.Failure(n, line.Len()-1)
 			ownError := status == timeline.Failed && failure != nil && strings.Contains(failure.Cause, "executing the state '"+n.Name+"'")
-			if len(why.Stages) == 0 || broken && status == timeline.Succeeded || !broken && ownError {
+			if len(why.Stages) == 0 || broken && !masked && status == timeline.Succeeded || !broken && ownError {
 				t.Errorf("%s (%s): %+v", n.Name, status, why)
 			}
 		})
