@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,10 +24,7 @@ func main() { os.Exit(execute()) }
 
 func execute() int {
 	defer tuneCollector()()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	err := rootCommand().ExecuteContext(ctx)
+	err := rootCommand().Execute()
 	switch {
 	case err == nil, errors.Is(err, tui.ErrCancelled):
 		return 0
@@ -41,6 +39,14 @@ func execute() int {
 	return 2
 }
 
+// interruptible turns a signal into the end of a context, for work that has something to save.
+// A later signal ends the program at once, unless it is only the first one's echo to the process group.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	return ctx, stop
+}
+
 func rootCommand() *cobra.Command {
 	root := openCommand()
 	root.Version = version()
@@ -50,7 +56,7 @@ func rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand()}},
+		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand(), learnCommand()}},
 		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand()}},
 		{"Histories:", []*cobra.Command{showCommand(), diffCommand(), fetchCommand()}},
 		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand(), exploreCommand(), mocksCommand(), testCommand()}},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,7 +99,7 @@ func (f *screenFlags) pick(ctx context.Context) error {
 			definitions = append(definitions, offer{tui.Entry{Group: "Definitions here", Name: found.Path, Detail: detail}, f.debug})
 		}
 	}
-	offers = append(histories, definitions...)
+	offers = slices.Concat(lessonOffers(false), histories, definitions)
 	for _, sample := range samples.All() {
 		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
 	}

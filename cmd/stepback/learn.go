@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stepback/history"
+	"stepback/runtime/asl"
+	"stepback/samples"
+	"stepback/tui"
+)
+
+func learnCommand() *cobra.Command {
+	var auto, list bool
+	cmd := &cobra.Command{
+		Use:   "learn [LESSON]",
+		Short: "Take a guided lesson in the debugger",
+		Long: `Teaches in the debugger, on real runs: predict, press the keys, and see whether you were right.
+LESSON is a name from --list, or a lesson file of your own. With none, a picker offers them.
+
+With --auto the lesson plays by itself: on a terminal at a pace fit for a talk (space pauses),
+and elsewhere at once, as text. The exit code is 1 if one of its claims does not hold.`,
+		Example: `  stepback learn tour
+  stepback learn map-retry --auto
+  stepback learn ./our-checkout.lesson.yaml`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case list && len(args) > 0:
+				return usageError(cmd, errors.New("--list takes no lesson"))
+			case list:
+				sayLines(os.Stdout, strings.Join(lessonNames(), "\n"))
+				return nil
+			case len(args) == 0:
+				return pickLesson(cmd.Context(), auto)
+			case len(args) > 1:
+				return takes(1, "one lesson: a name or a file")(cmd, args)
+			}
+			return learn(cmd.Context(), args[0], auto)
+		},
+	}
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return lessonNames(), cobra.ShellCompDirectiveDefault
+	}
+	cmd.Flags().BoolVar(&auto, "auto", false, "play the lesson by itself; with no terminal, print it")
+	cmd.Flags().BoolVar(&list, "list", false, "print the lessons' names")
+	return cmd
+}
+
+func lessonNames() (names []string) {
+	for _, lesson := range samples.Lessons() {
+		names = append(names, lesson.Name)
+	}
+	return names
+}
+
+func builtInLesson(lesson samples.Lesson) (*tui.Lesson, error) {
+	return tui.ReadLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample})
+}
+
+// lessonOffers are the picker's lines for the built-in lessons.
+func lessonOffers(auto bool) (offers []offer) {
+	for _, built := range samples.Lessons() {
+		lesson, err := builtInLesson(built)
+		entry := tui.Entry{Group: "Lessons", Name: built.Name}
+		if err == nil {
+			entry.Detail = lesson.Title()
+		}
+		offers = append(offers, offer{entry, func(ctx context.Context, name string) error {
+			if err != nil {
+				return err
+			}
+			return teach(ctx, lesson, name, auto)
+		}})
+	}
+	return offers
+}
+
+func pickLesson(ctx context.Context, auto bool) error {
+	if needTerminal("", "") != nil {
+		return errors.New("learn with no lesson needs a terminal; without one, use `stepback learn --list` and `stepback learn NAME --auto`")
+	}
+	offers := lessonOffers(auto)
+	entries := make([]tui.Entry, len(offers))
+	for i, o := range offers {
+		entries[i] = o.Entry
+	}
+	chosen, err := tui.Pick(ctx, "stepback learn", entries)
+	if err != nil {
+		return err
+	}
+	return offers[chosen].open(ctx, offers[chosen].Name)
+}
+
+func learn(ctx context.Context, name string, auto bool) error {
+	lesson, err := findLesson(name)
+	if err != nil {
+		return err
+	}
+	return teach(ctx, lesson, name, auto)
+}
+
+// findLesson takes a name for a built-in lesson's before a file's; ./NAME is always a file.
+func findLesson(name string) (*tui.Lesson, error) {
+	if at := slices.Index(lessonNames(), name); at >= 0 {
+		return builtInLesson(samples.Lessons()[at])
+	}
+	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%q is no lesson or file; the lessons are %s", name, strings.Join(lessonNames(), ", "))
+	}
+	dir := filepath.Dir(name)
+	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(name), Dir: dir, Define: defineForLesson})
+}
+
+// defineForLesson reads a teacher's machine in any form that the other commands take.
+func defineForLesson(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error) {
+	f := definitionFlags{workflow: string(w)}
+	all, err := f.candidatesIn(path, text)
+	if err != nil {
+		return nil, w, err
+	}
+	if len(all) != 1 {
+		return nil, w, fmt.Errorf("%s has %d state machines, and a lesson needs a file with one", path, len(all))
+	}
+	d, err := f.parse(all[0])
+	if err != nil {
+		return nil, w, err
+	}
+	return d.Machine, d.workflow, nil
+}
+
+func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {
+	plain := needTerminal("learn", "learn "+shellQuote(name)+" --auto")
+	if plain != nil && !auto {
+		return plain
+	}
+	if plain != nil {
+		refuted, err := lesson.Print(ctx, os.Stdout)
+		for _, claim := range refuted {
+			say(os.Stderr, "%s", claim)
+		}
+		if err == nil && len(refuted) > 0 {
+			return errFound
+		}
+		return err
+	}
+	held, err := lesson.Learn(ctx, auto)
+	if err == nil && !held {
+		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", shellQuote(name))
+		return errFound
+	}
+	if names := lessonNames(); err == nil && slices.Contains(names[:len(names)-1], name) {
+		say(os.Stderr, "The next lesson: stepback learn %s", names[slices.Index(names, name)+1])
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+title: "Redriving a Map Run: Standard children resume, Express restart"
+steps:
+  - start: {sample: standard-children}
+    say: >
+      A Distributed Map runs each item as a child execution. Here four Standard
+      children each bill an account and then send an email, one child at a time.
+      The third email will fail. Run it, and open the Map Run.
+    do: [c, m]
+    check:
+      view: Map Run
+      error: States.ExceedToleratedFailureThreshold
+      mapRun executionCounts: {has: {succeeded: 2, failed: 1, pending: 1}}
+    then: >
+      Two children succeeded, one failed and one never started. With no tolerance
+      set, a single failure fails the Map Run.
+    inferred: AWS's error name for this is recorded only where a tolerance was set.
+
+  - prepare: [esc]
+    say: Each child has a history of its own. `!` goes into the one that failed.
+    do: ["!"]
+    check:
+      inside: "Each account #2"
+      outcome Bill: succeeded
+      outcome Email: failed
+    then: "Child #2 had billed its account before the email failed."
+
+  - prepare: [esc, "1"]
+    say: The mail server is back. A redrive is asked of the parent, not of the child.
+    ask: "How many times will child #2 have billed in the end?"
+    choices: [1, 2]
+    answer: 1
+    do: [R, enter, c, m]
+    check:
+      view: Map Run
+      status: SUCCEEDED
+      mapRuns: 1
+      mapRun redriveCount: 1
+      calls Bill[0]: 1
+      calls Bill[2]: 1
+      calls Email[2]: 2
+      calls Bill[3]: 1
+    then: >
+      A Standard child resumes at the state that failed. It is the same Map Run:
+      the children that had succeeded were left alone, and #3 ran at last.
+
+  - start: {sample: express-children}
+    prepare: [c]
+    say: The same machine has failed in the same way, but its children are Express.
+    ask: "What will a redrive do with child #2?"
+    choices: [Resume it, Start it over, Refuse it]
+    answer: Start it over
+    do: [R]
+    check:
+      dialog: Redrive would
+      plan: {has: [keep 2 children, restart 1 child, start 1 child, made again]}
+    then: An Express child can only run again from its first state. The plan warns of it.
+
+  - say: Confirm it, continue, and count the bills.
+    do: [enter, c, "4"]
+    check:
+      view: Calls
+      status: SUCCEEDED
+      calls Bill: 5
+      calls Bill[0]: 1
+      calls Bill[2]: 2
+    then: >
+      Five bills for four accounts: child #2 has billed twice. The children that had
+      succeeded were still left alone.
+advice: >
+  Choose Express children when a whole child is safe to run twice. If a child has
+  a step that must happen once, make it Standard or give that call an idempotency
+  key. `stepback redrive ARN --dry-run` counts the children that would start over.

@@ -1,0 +1,148 @@
+package lesson
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"stepback/history/payload"
+)
+
+// Claim says what a fact must be.
+type Claim struct {
+	Place string // file:line:column
+
+	subject string // the fact's name and argument, as written
+	measure func(Scene) (payload.Value, error)
+	want    payload.Value
+}
+
+func (r *reader) claims(n *yaml.Node) (claims []Claim) {
+	table := facts()
+	names := slices.Sorted(maps.Keys(table))
+	r.members(n, "facts and their values", func(key, value *yaml.Node) {
+		name, argument, _ := strings.Cut(key.Value, " ")
+		if r.oneOf(key, "fact", name, names) < 0 {
+			return
+		}
+		f, argument := table[name], strings.TrimSpace(argument)
+		if optional := strings.HasPrefix(f.usage, "["); argument == "" && f.usage != "" && !optional || argument != "" && f.usage == "" {
+			r.fail(key, "write this fact as %q", strings.TrimSpace(name+" "+f.usage))
+		}
+		measure := func(s Scene) (payload.Value, error) { return f.measure(s, argument) }
+		claims = append(claims, Claim{r.place(key), key.Value, measure, r.value(value)})
+	})
+	return claims
+}
+
+func (c Claim) String() string {
+	tests := testsOf(c.want)
+	if tests == nil {
+		return c.subject + " = " + payload.JSON(c.want)
+	}
+	var parts []string
+	for _, test := range tests {
+		parts = append(parts, test.Key+" "+payload.JSON(test.Value))
+	}
+	return c.subject + " " + strings.Join(parts, " and ")
+}
+
+// Check is nil if the claim holds. Otherwise it tells what was found.
+func (c Claim) Check(s Scene) error {
+	got, err := c.measure(s)
+	switch {
+	case err != nil:
+		return err
+	case got == nil:
+		got = payload.Null{}
+	}
+	if !matches(got, c.want) {
+		return fmt.Errorf("it is %s", payload.Brief(got, 600))
+	}
+	return nil
+}
+
+// Holds reports whether all of the step's claims do.
+func (s *Step) Holds(scene Scene) bool {
+	return !slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Check(scene) != nil })
+}
+
+// testsOf are the members of an object that has nothing but tests, or nil.
+func testsOf(want payload.Value) []payload.Member {
+	object, ok := want.(*payload.Object)
+	if !ok || object.Len() == 0 {
+		return nil
+	}
+	for _, member := range object.Members() {
+		if !slices.Contains([]string{"has", "lacks", "above", "below"}, member.Key) {
+			return nil
+		}
+	}
+	return object.Members()
+}
+
+func matches(got, want payload.Value) bool {
+	tests := testsOf(want)
+	if tests == nil {
+		return got != nil && payload.Equal(got, want)
+	}
+	return !slices.ContainsFunc(tests, func(test payload.Member) bool { return !passes(got, test) })
+}
+
+func passes(got payload.Value, test payload.Member) bool {
+	switch test.Key {
+	case "has":
+		return has(got, test.Value)
+	case "lacks":
+		return !slices.ContainsFunc(listOf(test.Value), func(part payload.Value) bool { return has(got, part) })
+	}
+	number, ok := got.(payload.Number)
+	bound, isNumber := test.Value.(payload.Number)
+	if !ok || !isNumber {
+		return false
+	}
+	order := number.Compare(bound)
+	return order > 0 && test.Key == "above" || order < 0 && test.Key == "below"
+}
+
+func listOf(v payload.Value) []payload.Value {
+	if array, ok := v.(*payload.Array); ok {
+		return array.Items()
+	}
+	return []payload.Value{v}
+}
+
+// has finds pieces in a string or items in an array, in order; and keys or members in an object.
+func has(whole, part payload.Value) bool {
+	switch whole := whole.(type) {
+	case payload.String:
+		rest := string(whole)
+		return !slices.ContainsFunc(listOf(part), func(v payload.Value) bool {
+			piece, ok := v.(payload.String)
+			if ok {
+				_, rest, ok = strings.Cut(rest, string(piece))
+			}
+			return !ok
+		})
+	case *payload.Array:
+		wanted := listOf(part)
+		for _, item := range whole.Items() {
+			if len(wanted) > 0 && matches(item, wanted[0]) {
+				wanted = wanted[1:]
+			}
+		}
+		return len(wanted) == 0
+	case *payload.Object:
+		if members, ok := part.(*payload.Object); ok {
+			return !slices.ContainsFunc(members.Members(), func(m payload.Member) bool { return !matches(whole.Get(m.Key), m.Value) })
+		}
+		return !slices.ContainsFunc(listOf(part), func(v payload.Value) bool {
+			key, ok := v.(payload.String)
+			return !ok || whole.Get(string(key)) == nil
+		})
+	}
+	return false
+}

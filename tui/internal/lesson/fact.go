@@ -1,0 +1,220 @@
+package lesson
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/debug"
+)
+
+// Scene is what claims are held against.
+type Scene struct {
+	Session *debug.Session
+	// What the screen shows: the left pane, the inspector's tab, the dialog's title, and the answer to the last key.
+	View, Tab, Dialog, Message string
+	Zoomed                     bool
+}
+
+// fact is something that can be measured. A nil value is null.
+type fact struct {
+	usage   string // of its argument; an optional one is in brackets
+	measure func(s Scene, argument string) (payload.Value, error)
+}
+
+// facts are of the execution in view and all of its events so far, unless they speak of the cursor.
+func facts() map[string]fact {
+	word := func(of func(Scene) string) fact {
+		return fact{measure: func(s Scene, _ string) (payload.Value, error) { return payload.String(of(s)), nil }}
+	}
+	number := func(of func(*history.Run) int) fact {
+		return fact{measure: func(s Scene, _ string) (payload.Value, error) { return payload.Int(of(s.run())), nil }}
+	}
+	return map[string]fact{
+		"status":      word(func(s Scene) string { return string(s.run().Status()) }),
+		"error":       word(func(s Scene) string { return s.failure().Error }),
+		"cause":       word(func(s Scene) string { return s.failure().Cause }),
+		"redrives":    number((*history.Run).Redrives),
+		"restarts":    number(func(r *history.Run) int { return len(r.Earlier) }),
+		"mapRuns":     number(func(r *history.Run) int { return len(r.MapRuns) }),
+		"transitions": number(func(r *history.Run) int { return r.Tally().Transitions }),
+		"cost":        {"standard|express", Scene.cost},
+		"seconds":     {"", func(s Scene, _ string) (payload.Value, error) { return s.since(s.run().Last().Time), nil }},
+		"events":      {"[after TYPE]", Scene.events},
+		"count":       {"TYPE", Scene.count},
+		"notes":       {"KIND", Scene.notes},
+		"mapRun":      {"FIELD", Scene.mapRun},
+		"repeats":     {"", Scene.repeats},
+		"plan":        {"", Scene.plan},
+		"refusal":     {"", Scene.refusal},
+
+		"requests":   {"STATE", Scene.requests},
+		"calls":      {"STATE", Scene.calls},
+		"visits":     {"STATE", Scene.visitCount},
+		"output":     {"[STATE]", Scene.output},
+		"input":      ofVisit(func(s Scene, n *timeline.Node) payload.Value { return s.Session.Timeline().Input(n).Value() }),
+		"outcome":    ofVisit(func(s Scene, n *timeline.Node) payload.Value { return payload.String(n.StatusAt(s.last()).String()) }),
+		"begins":     ofVisit(func(s Scene, n *timeline.Node) payload.Value { return s.timeAt(n.First()) }),
+		"ends":       ofVisit(func(s Scene, n *timeline.Node) payload.Value { return s.timeAt(n.EndAt(s.last())) }),
+		"delays":     ofVisit(Scene.delays),
+		"workerEnds": ofVisit(Scene.workerEnds),
+
+		"selected": word(Scene.selected),
+		"cursor":   word(func(s Scene) string { return string(s.run().Events[s.Session.Cursor()].Type) }),
+		"print":    {"EXPR", func(s Scene, text string) (payload.Value, error) { return s.Session.Print(text) }},
+		"stage":    {"NAME", Scene.stage},
+		"inside":   word(func(s Scene) string { return strings.Join(s.Session.Trail(), " › ") }),
+		"faults":   word(Scene.faults),
+		"forks":    {"", Scene.forks},
+		"zoomed":   {"", func(s Scene, _ string) (payload.Value, error) { return payload.Bool(s.Zoomed), nil }},
+		"view":     word(func(s Scene) string { return s.View }),
+		"tab":      word(func(s Scene) string { return s.Tab }),
+		"dialog":   word(func(s Scene) string { return s.Dialog }),
+		"message":  word(func(s Scene) string { return s.Message }),
+	}
+}
+
+func (s Scene) run() *history.Run { return s.Session.Run() }
+func (s Scene) last() int         { return len(s.run().Events) - 1 }
+
+func (s Scene) failure() *history.Failure {
+	if s.run().Status() == history.Running {
+		return &history.Failure{}
+	}
+	return cmp.Or(s.run().Last().Failure, &history.Failure{})
+}
+
+func (s Scene) since(t time.Time) payload.Value {
+	return payload.Float(t.Sub(s.run().Events[0].Time).Seconds())
+}
+
+func (s Scene) timeAt(position int) payload.Value {
+	if position < 0 {
+		return nil
+	}
+	return s.since(s.run().Events[position].Time)
+}
+
+func (s Scene) cost(as string) (payload.Value, error) {
+	cost := runtime.EstimateCost(s.run())
+	switch history.Workflow(as) {
+	case history.Standard:
+		return payload.Float(cost.Standard), nil
+	case history.Express:
+		return payload.Float(cost.Express), nil
+	}
+	return nil, errors.New("a cost is standard or express")
+}
+
+func (s Scene) events(after string) (payload.Value, error) {
+	var types []payload.Value
+	for i := range s.run().Events {
+		types = append(types, payload.String(s.run().Events[i].Type))
+	}
+	if after == "" {
+		return payload.NewArray(types...), nil
+	}
+	for i, kind := range slices.Backward(types) {
+		if "after "+string(kind.(payload.String)) == after {
+			return payload.NewArray(types[i+1:]...), nil
+		}
+	}
+	return nil, fmt.Errorf("there is no %s event", strings.TrimPrefix(after, "after "))
+}
+
+func (s Scene) count(kind string) (payload.Value, error) {
+	n := 0
+	for i := range s.run().Events {
+		if string(s.run().Events[i].Type) == kind {
+			n++
+		}
+	}
+	return payload.Int(n), nil
+}
+
+func (s Scene) notes(kind string) (payload.Value, error) {
+	var texts []payload.Value
+	for _, note := range s.run().Notes {
+		if string(note.Kind) == kind {
+			texts = append(texts, payload.String(note.Text))
+		}
+	}
+	return payload.NewArray(texts...), nil
+}
+
+// mapRun is a field of DescribeMapRun for the root's latest Map Run, so that it can be asked from inside a child.
+func (s Scene) mapRun(field string) (payload.Value, error) {
+	root := s.Session.Root()
+	if len(root.MapRuns) == 0 {
+		return nil, errors.New("there is no Map Run")
+	}
+	value := payload.Field(root.MapRuns[len(root.MapRuns)-1].Describe(root.ARN), strings.Split(field, ".")...)
+	if value == nil {
+		return nil, fmt.Errorf("the Map Run has no %s", field)
+	}
+	return value, nil
+}
+
+func (s Scene) repeats(string) (payload.Value, error) {
+	var reasons []payload.Value
+	for _, call := range s.Session.Timeline().Calls() {
+		if call.Repeat != timeline.NoRepeat {
+			reasons = append(reasons, payload.String(label(call.Node)+": "+call.Repeat.String()))
+		}
+	}
+	return payload.NewArray(reasons...), nil
+}
+
+func (s Scene) plan(string) (payload.Value, error) {
+	plan, err := s.Session.Plan()
+	if err != nil {
+		return nil, err
+	}
+	return payload.String(strings.Join(strings.Fields(plan.String()), " ")), nil
+}
+
+func (s Scene) refusal(string) (payload.Value, error) {
+	_, err := s.Session.Plan()
+	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+		return payload.String(refusal.Reason), nil
+	}
+	return nil, err
+}
+
+func (s Scene) selected() string {
+	if visit := s.Session.Selection().Visit; visit != nil {
+		return label(visit)
+	}
+	return s.Session.Selection().State
+}
+
+func (s Scene) stage(name string) (payload.Value, error) {
+	var names []string
+	for _, stage := range runtime.Explain(s.Session.Subject()).Stages {
+		if stage.Name == name {
+			return stage.After, nil
+		}
+		names = append(names, stage.Name)
+	}
+	return nil, fmt.Errorf("the stages of %s are: %s", s.selected(), strings.Join(names, ", "))
+}
+
+func (s Scene) faults() string {
+	var specs []string
+	for _, fault := range s.Session.Faults() {
+		specs = append(specs, fault.String())
+	}
+	return strings.Join(specs, "; ")
+}
+
+func (s Scene) forks(string) (payload.Value, error) {
+	forks, _ := s.Session.Forks()
+	return payload.Int(len(forks)), nil
+}

@@ -1,0 +1,153 @@
+// Package lesson reads lesson files, and holds their claims against a run. It knows no screen.
+package lesson
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"stepback/history"
+	"stepback/runtime/asl"
+)
+
+// Lesson is a lesson file, with all that it names loaded.
+type Lesson struct {
+	Title string
+	// Steps begin with one that has a Start. The advice, if there is any, is the last.
+	Steps []Step
+}
+
+// Step is one thing to read, predict, do and find.
+type Step struct {
+	Start   *Start            // the run that it moves to, or nil to stay
+	Upload  map[string]string // by bucket/key, the file that the S3 object holds from now on
+	Prepare []Action          // taken unseen, as the step opens
+
+	Say      string
+	Question *Question
+	Do       []Action
+	Claims   []Claim
+	Then     string
+	Inferred string // what in the step rests on inference
+	Advice   bool
+}
+
+// Question asks for a prediction.
+type Question struct {
+	Text    string
+	Choices []string
+	Answer  int
+}
+
+// Source is where a lesson is read from.
+type Source struct {
+	Folder fs.FS  // holds the lesson and the files that it names
+	File   string // the lesson, in Folder
+	Shown  string // Folder's path, for messages
+	// Define parses a definition's file. A Workflow of "" leaves the type to the file, and the result tells it.
+	Define func(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error)
+}
+
+const maxChoices = 9 // one for each digit
+
+// Read loads a lesson. The error names the file, the line and the column of each mistake.
+func Read(source Source) (*Lesson, error) {
+	r := &reader{Source: source}
+	root, err := r.document()
+	if err != nil {
+		return nil, err
+	}
+	l, advice := &Lesson{}, ""
+	r.fields(root, "a lesson", fields{
+		"title":  r.into(&l.Title),
+		"advice": r.into(&advice),
+		"steps": r.each(func(n *yaml.Node) {
+			step := r.step(n)
+			r.require(len(l.Steps) > 0 || step.Start != nil, n, "the first step needs a start, such as start: {sample: orders}")
+			l.Steps = append(l.Steps, step)
+		}),
+	})
+	if len(r.mistakes) == 0 {
+		r.require(l.Title != "", root, "a lesson needs a title")
+		r.require(len(l.Steps) > 0, root, "a lesson needs steps")
+	}
+	if advice != "" {
+		l.Steps = append(l.Steps, Step{Say: advice, Advice: true})
+	}
+	return l, r.err()
+}
+
+func (r *reader) step(n *yaml.Node) (s Step) {
+	var q Question
+	var answer *yaml.Node
+	before := len(r.mistakes)
+	r.fields(n, "a step", fields{
+		"start":    func(n *yaml.Node) { s.Start = r.start(n) },
+		"upload":   func(n *yaml.Node) { s.Upload = r.upload(n) },
+		"prepare":  r.each(func(n *yaml.Node) { s.Prepare = append(s.Prepare, r.action(n)) }),
+		"say":      r.into(&s.Say),
+		"ask":      r.into(&q.Text),
+		"choices":  r.each(func(n *yaml.Node) { q.Choices = append(q.Choices, r.text(n)) }),
+		"answer":   func(n *yaml.Node) { answer = n },
+		"do":       r.each(func(n *yaml.Node) { s.Do = append(s.Do, r.action(n)) }),
+		"check":    func(n *yaml.Node) { s.Claims = r.claims(n) },
+		"then":     r.into(&s.Then),
+		"inferred": r.into(&s.Inferred),
+	})
+	if len(r.mistakes) > before {
+		return s
+	}
+	r.require(s.Say != "" || q.Text != "", n, "a step needs say or ask")
+	r.require(len(s.Do) == 0 || len(s.Claims) > 0, n, "a step with do needs a check, by which to notice that it is done")
+	r.require(s.Then == "" || len(s.Do) > 0 || q.Text != "", n, "then follows do or ask, and this step has neither")
+	if q.Text == "" && q.Choices == nil && answer == nil {
+		return s
+	}
+	if r.require(q.Text != "" && answer != nil && len(q.Choices) >= 2 && len(q.Choices) <= maxChoices, n, "a question needs ask, 2 to 9 choices and an answer") {
+		q.Answer = r.oneOf(answer, "choice", r.text(answer), q.Choices)
+		r.require(len(s.Claims) > 0, n, "a question needs a check that bears out its answer")
+		s.Question = &q
+	}
+	return s
+}
+
+// Action is a key's name, or a whole command with its colon.
+type Action string
+
+// Command is the action's command line, without the colon.
+func (a Action) Command() (string, bool) { return strings.CutPrefix(string(a), ":") }
+
+// What a lesson may press and type. Nothing here leads to a file, an editor, the clipboard or the exit.
+const (
+	allowedKeys     = "s S n o c C < > . ! [ ] { } b B f R r F 1 2 3 4 5 6 7 8 9 t T w m x v z h j k l g G H J K L up down left right tab enter esc"
+	allowedCommands = "fail slow clear break print watch unwatch abort crash wait redrive restart forks diff item event state"
+)
+
+func (r *reader) action(n *yaml.Node) Action {
+	action := Action(r.text(n))
+	line, isCommand := action.Command()
+	switch name, _, _ := strings.Cut(line, " "); {
+	case n.Kind != yaml.ScalarNode: // text has said so
+	case strings.ContainsFunc(line, func(c rune) bool { return c < ' ' }):
+		r.fail(n, "a key or a command is one line")
+	case isCommand:
+		r.oneOf(n, "command that a lesson may give", name, strings.Fields(allowedCommands))
+	default:
+		r.oneOf(n, "key that a lesson may press", line, strings.Fields(allowedKeys))
+	}
+	return action
+}
+
+// Verdict tells the learner how their prediction went. A negative choice is none.
+func (q *Question) Verdict(choice int) string {
+	switch right := q.Choices[q.Answer]; {
+	case choice == q.Answer:
+		return fmt.Sprintf("Right: %s.", right)
+	case choice < 0:
+		return fmt.Sprintf("Answer: %s.", right)
+	default:
+		return fmt.Sprintf("You said: %s. Answer: %s.", q.Choices[choice], right)
+	}
+}

@@ -1,0 +1,110 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/tui/internal/lesson"
+	"stepback/tui/internal/theme"
+)
+
+// Print plays the lesson with no terminal and writes it out, with each claim and
+// whether it held. It returns those that did not, each with its place in the file.
+func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
+	m := &model{}
+	t, err := newTutor(m, l)
+	if err != nil {
+		return nil, err
+	}
+	var out transcript
+	out.add("", l.plan.Title)
+	claims := 0
+	for at := range l.plan.Steps {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		step := &l.plan.Steps[at]
+		if err := t.playOn(m, at); err != nil {
+			return nil, err
+		}
+		claims += len(step.Claims)
+		refuted = append(refuted, out.step(at, step, m)...)
+	}
+	out.WriteString("\n")
+	if out.add("", fmt.Sprintf("%d of %s held.", claims-len(refuted), plural(claims, "claim"))); len(refuted) > 0 {
+		out.add("", "The lesson's text is not borne out where a claim is marked ✗.")
+	}
+	_, err = io.WriteString(w, out.String())
+	return refuted, err
+}
+
+// playOn does the step after the one that was done last, unseen.
+func (t *tutor) playOn(m *model, at int) error {
+	t.at, t.phase = at, doing
+	if t.step().Start != nil {
+		return t.replay(m, true)
+	}
+	t.unseen(m, m.width, m.height, func(d *driver) { t.play(d, t.step(), true) })
+	return nil
+}
+
+type transcript struct{ strings.Builder }
+
+// add writes text whose later lines hang under its first.
+func (out *transcript) add(label, text string) {
+	indent := strings.Repeat(" ", len([]rune(label)))
+	for _, line := range wrap(text, theme.Plain, lessonWidth-len(indent)) {
+		out.WriteString(label + line + "\n")
+		label = indent
+	}
+}
+
+func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []string) {
+	const margin = "    "
+	out.WriteString("\n")
+	if step.Advice {
+		out.add("", "In your own workflow")
+		out.add(margin, step.Say)
+		return nil
+	}
+	if run := m.session.Root(); step.Start != nil {
+		out.add("", fmt.Sprintf("── A new run: %s (%s)", run.Machine, workflowName(run.Workflow)))
+		out.WriteString("\n")
+	}
+	q, opening := step.Question, step.Say
+	if q != nil {
+		opening = strings.TrimSpace(opening + "\nPredict: " + q.Text + " (" + strings.Join(q.Choices, " | ") + ")")
+	}
+	out.add(fmt.Sprintf("%2d. ", at+1), opening)
+	if len(step.Do) > 0 {
+		out.WriteString(margin + "Press:")
+		for _, action := range step.Do {
+			out.WriteString("  " + payload.Printable(string(action)))
+		}
+		out.WriteString("\n")
+	}
+	for _, claim := range step.Claims {
+		if err := claim.Check(m.lessonScene()); err != nil {
+			finding := fmt.Sprintf("%s, but %v", claim, err)
+			out.add(margin+"  ✗ ", finding)
+			refuted = append(refuted, claim.Place+": "+finding)
+		} else {
+			out.add(margin+"  ✓ ", claim.String())
+		}
+	}
+	if refuted != nil && m.message.text != "" {
+		out.add(margin+"  ", "The debugger said: "+m.message.text)
+	}
+	if q != nil {
+		out.add(margin, q.Verdict(-1)+" "+step.Then)
+	} else {
+		out.add(margin, step.Then)
+	}
+	if step.Inferred != "" {
+		out.add(margin, "Inferred: "+step.Inferred)
+	}
+	return refuted
+}

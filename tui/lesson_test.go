@@ -1,0 +1,201 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/samples"
+)
+
+// panelTextLines is what a built-in lesson may take at 80x24. It leaves the graph 12 lines.
+const panelTextLines = 5
+
+func eachLesson(t *testing.T, test func(*testing.T, *Lesson)) {
+	if len(samples.Lessons()) < 11 {
+		t.Fatalf("there are only %d lessons", len(samples.Lessons()))
+	}
+	for _, built := range samples.Lessons() {
+		t.Run(built.Name, func(t *testing.T) {
+			l, err := ReadLesson(LessonFile{Folder: built.Files, Name: built.File})
+			if err != nil {
+				t.Fatal(err)
+			}
+			test(t, l)
+		})
+	}
+}
+
+func openLesson(t *testing.T, l *Lesson, width, height int) (*tutor, *driver) {
+	t.Helper()
+	m := &model{}
+	tutor, err := newTutor(m, l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tutor, drive(m, width, height)
+}
+
+func TestLessonsHold(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		var out strings.Builder
+		refuted, err := l.Print(t.Context(), &out)
+		if err != nil || len(refuted) > 0 {
+			t.Fatalf("%v\n%s", err, strings.Join(refuted, "\n"))
+		}
+		for _, part := range []string{"Predict:", "In your own workflow"} {
+			if !strings.Contains(out.String(), part) {
+				t.Errorf("the lesson has no %q", part)
+			}
+		}
+	})
+}
+
+func TestLessonsFitThePanel(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		tutor, _ := openLesson(t, l, lessonWidth, lessonHeight)
+		for at, step := range l.plan.Steps {
+			if step.Question != nil {
+				tutor.guesses[at] = 0 // so that the last page has its score
+			}
+			for _, page := range tutor.pages(at, lessonWidth-4) {
+				if len(page) > panelTextLines {
+					t.Errorf("step %d takes %d lines:\n%s", at+1, len(page), ansi.Strip(strings.Join(page, "\n")))
+					break
+				}
+			}
+		}
+	})
+}
+
+// A step must be noticed at its last key, and not before: its checks tell done from not done.
+func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+		for at, step := range l.plan.Steps {
+			if step.Question != nil {
+				d.keys(fmt.Sprint(step.Question.Answer + 1))
+			}
+			for _, action := range step.Do {
+				if tutor.phase != doing || step.Holds(d.lessonScene()) {
+					t.Errorf("step %d is done before %s", at+1, action)
+				}
+				d.keys(string(action))
+			}
+			if tutor.at != at || tutor.phase != done || tutor.refuted || step.Question != nil && !strings.Contains(d.screen(), "✓ Right") {
+				t.Fatalf("step %d is not done:\n%s", at+1, d.screen())
+			}
+			d.keys("enter")
+		}
+		if !d.exited {
+			t.Errorf("enter on the last page did not finish:\n%s", d.screen())
+		}
+	})
+}
+
+const smallLesson = `title: Small
+steps:
+  - start: {sample: payment}
+    say: Step once.
+    do: [s]
+    check: {selected: Ship}
+    then: Charged.
+  - ask: How often is Ship called?
+    choices: [0, 1]
+    answer: 1
+    do: [":print 1", c]
+    check: {calls Ship: 1, status: SUCCEEDED}
+    then: Once.
+advice: Go and try.
+`
+
+func lessonOf(t *testing.T, text string) *Lesson {
+	t.Helper()
+	l, err := ReadLesson(LessonFile{Folder: fstest.MapFS{"x.yaml": {Data: []byte(text)}}, Name: "x.yaml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func TestLessonJourneys(t *testing.T) {
+	for _, c := range []struct{ name, keys, shows string }{
+		{"done for the learner", "enter", "✓ Charged."},
+		{"a wrong prediction", "s enter 1 c", "✗ You said: 0. Answer: 1. Once."},
+		{"a prediction by arrows", "s enter right enter enter", "✓ Right: 1."},
+		{"no prediction", "d d d d", "✓ Answer: 1."},
+		{"the answer is hidden until the step is done", "s enter 1", "You predict: 0"},
+		{"the score", "s enter 2 c enter", "right in 1 of 1 prediction"},
+		{"back a step", "s enter 2 c p", "PAUSED  redrives 0  event 2/2"},
+		{"undo", ":abort u", "PAUSED  redrives 0  event 2/2"},
+		{"done from astray", ":abort d", "✓ Charged."},
+		{"the next step begins where it should", "s :abort enter", "PAUSED  redrives 0  event 7/7"},
+		{"set aside", "i d d", "Lesson set aside"},
+		{"and back", "i d i", "Step once."},
+		{"typing is not the lesson's", ": d", "Step once."},
+		{"a talk", "a", "In your own workflow: Go and try."},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+			if d.keys(strings.Fields(c.keys)...); !strings.Contains(d.screen(), c.shows) {
+				t.Errorf("no %q in\n%s", c.shows, d.screen())
+			}
+		})
+	}
+}
+
+func TestLessonTalkPauses(t *testing.T) {
+	tutor, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+	_, timer := d.Update(tea.KeyPressMsg{Code: 'a', Text: "a"})
+	d.keys("space")
+	if d.feed(timer()); tutor.at != 0 || tutor.phase != doing || !strings.Contains(d.screen(), "space resume") {
+		t.Fatalf("it went on:\n%s", d.screen())
+	}
+	if d.keys("space"); !tutor.atEnd() {
+		t.Errorf("it did not resume:\n%s", d.screen())
+	}
+}
+
+func TestLessonWithAFalseClaimFails(t *testing.T) {
+	l := lessonOf(t, strings.Replace(smallLesson, "calls Ship: 1", "calls Ship: 2", 1))
+	var out strings.Builder
+	refuted, err := l.Print(t.Context(), &out)
+	if want := "x.yaml:12:13: calls Ship = 2, but it is 1"; err != nil || len(refuted) != 1 || refuted[0] != want {
+		t.Errorf("got %q, %v; want %q", refuted, err, want)
+	}
+	tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+	if d.keys("a"); !tutor.refuted || !strings.Contains(d.screen(), "claim does not hold: calls Ship = 2") {
+		t.Errorf("the talk did not stop at it:\n%s", d.screen())
+	}
+}
+
+// Pressed as keys, this command's q would close the dialog, and the rest would be a command of its own.
+func TestLessonCommandsAreNotPressedIntoDialogs(t *testing.T) {
+	text := strings.Replace(smallLesson, "do: [s]", `do: [":abort", R, ":print q:mouse"]`, 1)
+	_, d := openLesson(t, lessonOf(t, text), lessonWidth, lessonHeight)
+	if d.keys("d"); !d.mouse {
+		t.Error("the lesson gave a command that it may not")
+	}
+}
+
+func TestLessonAtAnySize(t *testing.T) {
+	l := lessonOf(t, strings.Replace(smallLesson, "Step once.", `"\e[2J 漢字 `+strings.Repeat("long ", 200)+`"`, 1))
+	for width := 1; width <= 170; width += 13 {
+		for _, height := range []int{1, 8, 9, 12, 24, 50} {
+			_, d := openLesson(t, l, width, height)
+			for _, key := range strings.Fields("I esc d d 1 d d p i") {
+				d.keys(key)
+				lines := d.render()
+				for _, line := range lines {
+					if len(lines) != height || ansi.StringWidth(line) != width || strings.Contains(line, "\x1b[2J") {
+						t.Fatalf("%dx%d after %s:\n%s", width, height, key, d.screen())
+					}
+				}
+			}
+		}
+	}
+}
