@@ -207,7 +207,7 @@ func (g *guard) View() tea.View {
 	}
 	lines := fitLines(strings.Split(view.Content, "\n"), g.size.Width, g.size.Height-2)
 	if a.moving.Load() && len(lines) > 0 {
-		lines[0] = strings.Replace(lines[0], headerStatus("PAUSED", theme.Warning), headerStatus("RUNNING", theme.Active), 1)
+		lines[0] = strings.Replace(strings.TrimRight(lines[0], " "), headerStatus("PAUSED", theme.Warning), headerStatus("RUNNING", theme.Active), 1)
 	}
 	frames := spinner.MiniDot.Frames
 	progress := theme.Active.Paint(frames[int(took/spinner.MiniDot.FPS)%len(frames)]+" "+text) + theme.Faint.Paint(fmt.Sprintf("  %.1fs", took.Seconds()))

@@ -174,6 +174,8 @@ func (m *model) standing() string {
 			where = visit.Name + itemLabel(visit.Items()) + ": "
 		}
 		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
+	case m.notice(now) != "":
+		return paint(theme.Warning, m.notice(now))
 	case len(s.Faults()) > 0:
 		var specs []string
 		for _, fault := range s.Faults() {

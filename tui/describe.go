@@ -108,11 +108,10 @@ func (m *model) describeVisit(p *sections) {
 		notes = append(notes[:len(notes):len(notes)], t.Notes(attempt)...)
 	}
 	m.describeNotes(p, notes)
+	m.describeRace(p, visit)
 	if hop, ok := m.session.Started(); ok && hop.MapRun >= 0 {
-		run := m.session.Run().MapRuns[hop.MapRun]
-		c := run.Executions
-		p.part(pane.Section{Title: "Map Run", Note: "enter lists its children"})
-		p.add(pane.Text(theme.Plain, fmt.Sprintf("%s: %d of %d succeeded, %d failed", run.Status, c.Succeeded, c.Total, c.Failed+c.TimedOut)))
+		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
+		p.add(pane.MapRunCounts(m.session.Run().MapRuns[hop.MapRun])...)
 	} else if ok {
 		nested := m.session.Run().Nested[hop.Index].Run
 		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
@@ -165,7 +164,7 @@ func (m *model) describeAttempts(p *sections, visit *timeline.Node) {
 	p.part(pane.Heading("Attempts"))
 	for _, attempt := range attempts[max(len(attempts)-most, 0):] {
 		look := theme.Of(attempt.StatusAt(cursor))
-		word, when := look.Word, " t+"+pane.Duration(t.Run().Events[attempt.First()].Time.Sub(t.Run().Events[0].Time))
+		word, when := look.Word, " "+m.sinceStart(t.Run().Events[attempt.First()].Time)
 		if failure := t.Failure(attempt, cursor); failure != nil {
 			word = cmp.Or(failure.Error, word)
 		}
@@ -173,24 +172,6 @@ func (m *model) describeAttempts(p *sections, visit *timeline.Node) {
 			when += fmt.Sprintf(", redrive %d", attempt.Redrive)
 		}
 		p.add(pane.Spans(pane.Span{Text: fmt.Sprintf("%s %d ", look.Glyph, attempt.Index+1), Style: look.Style}, pane.Span{Text: word}, pane.Span{Text: when, Style: theme.Faint}))
-	}
-}
-
-func (m *model) describeNotes(p *sections, notes []history.Note) {
-	run := m.session.Run()
-	now := &run.Events[m.session.Cursor()]
-	for _, note := range notes {
-		switch {
-		case note.After > now.ID || note.Text == "" || note.Kind == history.NoteError || note.Kind == history.NoteInjected:
-		case note.Kind == history.NoteLog:
-			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, strings.TrimRight(note.Text, "\r\n")))
-		case note.Kind != history.NoteAbandoned:
-			p.add(pane.Text(theme.Warning, sentence(note.Text)))
-		case now.Time.Before(note.Time) && now.Type.Outcome() == history.Running:
-			p.add(pane.Text(theme.Warning, "Abandoned: its worker is still running, for "+pane.Duration(note.Time.Sub(now.Time))+" more."))
-		default:
-			p.add(pane.Text(theme.Warning, "Abandoned: its worker ran on until t+"+pane.Duration(note.Time.Sub(run.Events[0].Time))+". "+sentence(note.Text)))
-		}
 	}
 }
 
@@ -266,7 +247,7 @@ func (m *model) describeVariables(p *sections) {
 		if v.SetBy != nil {
 			note = "set by " + v.SetBy.Name + itemLabel(v.SetBy.Items())
 		}
-		p.part(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value}, faint("  "+note))
+		p.part(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value}, faint("    "+note))
 	}
 	if len(*p) == 0 {
 		p.add(faint("No variables are in scope here. A state sets them with Assign."))
@@ -295,13 +276,16 @@ func (m *model) describeRun(p *sections) {
 	for _, warning := range m.warnings() {
 		p.add(pane.Text(theme.Warning, warning))
 	}
+	m.describeNotices(p)
 	if m.job.active() && !m.job.playing {
 		p.part(faint("The cost is estimated when the run pauses."))
 	} else {
 		lines := m.inspector.cost.get(s.Version(), func() runtime.Cost { return runtime.EstimateCost(s.Root()) }).Lines()
-		p.part(pane.Heading(lines[0]))
+		title, prices, _ := strings.Cut(lines[0], " (")
+		p.part(pane.Heading(title), faint(strings.TrimSuffix(prices, ")")))
 		for _, line := range lines[1:] {
-			p.add(pane.Text(theme.Plain, line))
+			price, basis, _ := strings.Cut(line, " for ")
+			p.add(pane.Text(theme.Plain, price), faint("  "+basis))
 		}
 	}
 	p.part(pane.Heading("Execution"))

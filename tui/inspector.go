@@ -127,7 +127,7 @@ func (p *sections) part(more ...pane.Section) {
 
 func (p *sections) fact(name, value string) {
 	if value != "" {
-		p.add(pane.Spans(pane.Span{Text: name + " ", Style: theme.Faint}, pane.Span{Text: value}))
+		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%-7s ", name), Style: theme.Faint}, value))
 	}
 }
 
@@ -159,12 +159,17 @@ func (m *model) documentFrame() pane.Frame {
 }
 
 func (m *model) inspectorTabs(width int) (line string, ends []int) {
-	for _, gap := range [...]string{"  ", " "} {
-		if line, ends = tabs(tabNames[:], int(m.inspector.tab), gap); ends[len(ends)-1] < width {
-			return line, ends
+	for _, names := range [][]string{
+		{"5 Data", "6 Why", "7 Variables", "8 Definition", "9 Run"},
+		tabNames[:],
+		{"Data", "Why", "Vars", "Definition", "Run"},
+		{"Data", "Why", "Vars", "Def", "Run"},
+	} {
+		if line, ends = tabs(names, int(m.inspector.tab), "  "); ends[len(ends)-1] <= width-2 {
+			break
 		}
 	}
-	return tabs([]string{"Data", "Why", "Vars", "Def", "Run"}, int(m.inspector.tab), " ")
+	return line, ends
 }
 
 func (m *model) drawInspector(r rect) []string {

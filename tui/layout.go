@@ -154,7 +154,7 @@ func tabs(names []string, current int, gap string) (line string, ends []int) {
 		if i > 0 {
 			line, x = line+theme.Faint.Paint(gap), x+ansi.StringWidth(gap)
 		}
-		style := theme.Faint
+		style := theme.Plain
 		if i == current {
 			style = theme.Tab
 		}

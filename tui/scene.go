@@ -35,6 +35,7 @@ type scene struct {
 	recent   *pane.Events
 	page     *mapRunPage // covers the view while it is open
 	output   memo[string]
+	notices  notices
 	row      pane.Selection // of the list that is shown
 }
 
@@ -52,7 +53,7 @@ func (m *model) scene() *scene {
 	}
 	s := m.scenes[depth]
 	if s.timeline != t {
-		s.timeline, s.page, s.recent, s.output = t, nil, pane.NewEvents(), memo[string]{}
+		s.timeline, s.page, s.recent, s.output, s.notices = t, nil, pane.NewEvents(), memo[string]{}, notices{}
 		s.lists = [...]pane.Pane{nil, pane.NewTable(), pane.NewEvents(), pane.NewCalls()}
 	}
 	if machine, _ := m.session.Machine(); machine != s.machine {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 
 	"stepback/history"
@@ -56,7 +57,8 @@ func (p *sections) verdicts(verdicts []runtime.Verdict) {
 		if v.Holds {
 			mark = pane.Span{Text: "✓ ", Style: theme.Good}
 		}
-		p.add(pane.Spans(pane.Span{Text: strings.Repeat("  ", v.Depth)}, mark, pane.Span{Text: v.Text}))
+		mark.Text = strings.Repeat("  ", v.Depth) + mark.Text
+		p.add(pane.Item(mark, v.Text))
 	}
 }
 
@@ -70,7 +72,7 @@ func (p *sections) stage(stage runtime.Stage) {
 	case stage.Problem != "":
 		p.part(pane.Section{Title: stage.Name + " failed", Note: string(written)}, pane.Text(theme.Bad, stage.Problem))
 		if stage.Nearest != "" {
-			p.fact("Nearest path that exists:", stage.Nearest)
+			p.add(pane.Spans(pane.Span{Text: "Nearest path that exists: ", Style: theme.Faint}, pane.Span{Text: stage.Nearest}))
 		}
 		if stage.Before != nil {
 			p.add(pane.JSON("Applied to", stage.Before))
@@ -81,7 +83,7 @@ func (p *sections) stage(stage runtime.Stage) {
 	case stage.Before != nil && payload.Equal(stage.Before, stage.After):
 		p.part(pane.Section{Title: title, Note: strings.TrimSpace(string(written) + " no change"), Value: stage.After, Folded: true})
 	default:
-		p.part(pane.Section{Title: title, Note: string(written), Value: stage.After, Before: stage.Before})
+		p.part(pane.Section{Title: title, Note: string(written), Value: stage.After, Before: stage.Before, Shallow: true})
 	}
 	if stage.Source != nil && !short {
 		p.add(pane.Section{Title: "as written", Value: stage.Source, Folded: true})
@@ -99,7 +101,7 @@ func (m *model) describePlan(p *sections) {
 	}
 	p.part(pane.Heading("Redrive would"))
 	for _, step := range got.plan.Steps {
-		p.add(pane.Spans(pane.Span{Text: strings.Repeat("  ", step.Depth) + step.Action + " ", Style: actionStyle(step.Action)}, pane.Span{Text: step.Text}))
+		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: actionStyle(step.Action)}, step.Text))
 	}
 	for _, warning := range got.plan.Warnings {
 		p.add(pane.Text(theme.Warning, "! "+warning))

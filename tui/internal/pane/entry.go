@@ -179,6 +179,8 @@ func (e *entry) startsFolded(isString bool, room int) bool {
 		return e.section.Folded || e.count() == 0
 	case e.change == "~" && e.count() > 0:
 		return false
+	case e.change == "" && e.section.Shallow:
+		return true
 	}
 	return isString || e.count() > manyMembers || e.value.Size() <= room && inline(nil, e.value, room+1).width() <= room
 }
@@ -209,7 +211,7 @@ func (e *entry) lead(width int) Line {
 	case inArray:
 		line = append(line, Span{label + " ", theme.Faint})
 	default:
-		line = append(line, Span{label, theme.Accent}, Span{": ", theme.Faint})
+		line = append(line, Span{label, theme.Key}, Span{": ", theme.Faint})
 	}
 	return line
 }
@@ -250,11 +252,11 @@ func scalar(value payload.Value, limit int) Span {
 		if len(v) > 4*limit+4 {
 			v = payload.String(strings.ToValidUTF8(string(v[:max(4*limit, 0)+4]), ""))
 		}
-		return Span{payload.Printable(payload.JSON(v)), theme.Good}
+		return Span{payload.Printable(payload.JSON(v)), theme.Plain}
 	case payload.Number:
-		return Span{string(v), theme.Active}
+		return Span{string(v), theme.Literal}
 	case payload.Bool, payload.Null:
-		return Span{payload.JSON(v), theme.Special}
+		return Span{payload.JSON(v), theme.Literal}
 	}
 	return Span{payload.JSON(value), theme.Faint}
 }
@@ -277,7 +279,7 @@ func inline(line Line, value payload.Value, limit int) Line {
 		}
 		key, inner := member(value, i)
 		if isObject {
-			line = append(line, Span{opening(key, limit), theme.Accent}, Span{": ", theme.Faint})
+			line = append(line, Span{opening(key, limit), theme.Key}, Span{": ", theme.Faint})
 		}
 		line = inline(line, inner, limit)
 	}

@@ -119,7 +119,7 @@ func (l Line) fit(width int) Line {
 	return append(kept, blank(width-used))
 }
 
-// wrap breaks the line at spaces where it can. The first row has its own width.
+// wrap breaks the line at spaces, or else at punctuation, where it can. The first row has its own width.
 func (l Line) wrap(first, rest int) []Line {
 	var rows []Line
 	text, start, index, offset := l.text(), 0, 0, 0
@@ -129,6 +129,8 @@ func (l Line) wrap(first, rest int) []Line {
 		if start+size < len(text) {
 			if space := strings.LastIndexByte(text[start:start+size+1], ' '); space > size/3 {
 				size, skip = space, 1
+			} else if joint := joint(text[start:], size, rest); joint > 0 {
+				size = joint
 			} else if size == 0 {
 				cluster, _ := ansi.FirstGraphemeCluster(text[start:], ansi.GraphemeWidth)
 				size = len(cluster)
@@ -146,6 +148,17 @@ func (l Line) wrap(first, rest int) []Line {
 		rows, start = append(rows, row), start+size+skip
 	}
 	return rows
+}
+
+// joint is where to break a word of which only so many bytes fit: after punctuation, as in
+// an error's name or an ARN, if that wastes little or leaves a rest that fits a row. It may be 0.
+func joint(text string, fits, width int) int {
+	at := strings.LastIndexAny(text[:fits], ".,:/") + 1
+	rest, _, _ := strings.Cut(text[at:min(len(text), at+width+1)], " ")
+	if at > fits*2/3 || len(rest) <= width {
+		return at
+	}
+	return 0
 }
 
 // styled is the line in one style.

@@ -82,7 +82,7 @@ func childLook(status history.Status) theme.Look {
 	case history.Running:
 		return theme.Of(timeline.Running)
 	case history.PendingRedrive:
-		return theme.Look{Glyph: "↻", Word: "pending redrive", Style: theme.Warning}
+		return theme.Look{Glyph: "↻", Word: string(status), Style: theme.Warning}
 	}
 	return theme.Look{Glyph: "·", Word: "pending", Style: theme.Faint}
 }
@@ -127,7 +127,7 @@ func (p *MapRun) line(i, width int) Line {
 	look := childLook(child.Status)
 	line := append(Line{{look.Glyph + " ", look.Style}}, Line{{"#" + strconv.Itoa(i), theme.Accent}}.fit(len(strconv.Itoa(p.m.Len()-1))+1)...)
 	if width >= 70 {
-		line = append(line, Line{{" " + look.Word, look.Style}}.fit(len(" pending redrive"))...)
+		line = append(line, Line{{" " + look.Word, look.Style}}.fit(1+len(history.PendingRedrive))...)
 	}
 	took := ""
 	if !child.Stop.IsZero() && !child.Start.IsZero() {

@@ -19,7 +19,19 @@ func summarise(m *history.MapRun, width int) []Line {
 	tail := fmt.Sprintf(" %s/%s", Number(done), counted(items.Total, "item", "items"))
 	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
 
-	var counts []Line
+	return append(append(lines, flow(tallies(items), width)...), flow(settings(m), width)...)
+}
+
+// MapRunCounts is a Map Run's status and its items' counts, for a Document.
+func MapRunCounts(m *history.MapRun) []Section {
+	sections := []Section{Spans(Span{string(m.Status), childLook(m.Status).Style}, Span{", " + counted(m.Items.Total, "item", "items"), theme.Faint})}
+	for _, line := range tallies(m.Items) {
+		sections = append(sections, Spans(line...))
+	}
+	return sections
+}
+
+func tallies(items history.Counts) (counts []Line) {
 	for _, status := range childStatuses {
 		if n := items.Of(status); n > 0 || status == history.Succeeded || status == history.Failed {
 			look := childLook(status)
@@ -29,7 +41,7 @@ func summarise(m *history.MapRun, width int) []Line {
 	if n := items.FailuresNotRedrivable; n > 0 {
 		counts = append(counts, Line{{Number(n) + " not redrivable", theme.Bad}})
 	}
-	return append(append(lines, flow(counts, width)...), flow(settings(m), width)...)
+	return counts
 }
 
 func settings(m *history.MapRun) []Line {

@@ -22,6 +22,10 @@ type Section struct {
 	Path   string // of the value, for copying; "$" if empty
 	Note   string // faint words after the title
 	Folded bool   // the value starts folded
+	// Shallow has the value's members start folded, but for those that changed.
+	Shallow bool
+
+	hanging int // cells by which the later rows of Line are indented, if not by its own indentation
 }
 
 // Heading is a section of a title alone.
@@ -32,6 +36,11 @@ func Text(style theme.Style, text string) Section { return Section{Line: Line{{t
 
 // Spans is a section of text in several styles.
 func Spans(spans ...Span) Section { return Section{Line: spans} }
+
+// Item is a section of text that wraps clear of its label.
+func Item(label Span, text string) Section {
+	return Section{Line: Line{label, {Text: text}}, hanging: cells(label.Text)}
+}
 
 // JSON is a section of a value under a title, which may be empty.
 func JSON(title string, value payload.Value) Section { return Section{Title: title, Value: value} }
@@ -68,7 +77,7 @@ func (s *Section) prose(width int) []Line {
 	}
 	for _, paragraph := range s.Line.paragraphs() {
 		text := paragraph.text()
-		indent := min(len(text)-len(strings.TrimLeft(text, " ")), width/2)
+		indent := min(max(len(text)-len(strings.TrimLeft(text, " ")), s.hanging), width/2)
 		rows = append(rows, hang(paragraph, width, indent)...)
 	}
 	return rows

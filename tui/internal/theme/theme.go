@@ -25,9 +25,11 @@ const (
 	Bad      Style = "31"
 	Good     Style = "32"
 	Warning  Style = "33"
-	Accent   Style = "34"
+	Accent   Style = "94" // plain blue is too dark to read on many dark backgrounds
 	Special  Style = "35"
 	Active   Style = "36"
+	Key      Style = "36"  // of a JSON object
+	Literal  Style = "35"  // a number, a boolean or null
 	Tab      Style = "1;4" // the current one of a row of tabs
 )
 
