@@ -154,8 +154,8 @@ func (t *tutor) replay(m *model, through bool) error {
 }
 
 func (t *tutor) play(d *driver, step *lesson.Step, through bool) {
-	t.stage.Upload(step.Upload)
 	d.take(step.Prepare)
+	t.stage.Upload(step.Upload)
 	if d.say(""); through {
 		d.take(step.Do)
 	}

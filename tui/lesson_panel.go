@@ -15,7 +15,6 @@ import (
 // readableWidth is the longest line of a lesson's text.
 const readableWidth = 110
 
-// lines has its keys in the top border, since a long message covers the bottom one.
 func (t *tutor) lines(width, height int) []string {
 	if t.hidden || height < 3 {
 		return []string{" " + theme.Special.Paint("Lesson set aside.") + "  " + hints("i", "return to it")}
@@ -43,7 +42,14 @@ func (t *tutor) lines(width, height int) []string {
 	for _, line := range fitLines(text, width-4, room) {
 		lines = append(lines, edge.Paint("│")+" "+line+" "+edge.Paint("│"))
 	}
-	return append(lines, border("╰", "", theme.Faint.Paint(payload.Printable(t.plan.Title)), "╯"))
+	lines = append(lines, border("╰", "", theme.Faint.Paint(payload.Printable(t.plan.Title)), "╯"))
+	// A long message grows upwards, and would cover the text that explains it.
+	for range t.screen.messageLines(height)[1:] {
+		if len(lines) < height {
+			lines = append(lines, "")
+		}
+	}
+	return lines
 }
 
 // tallestPage keeps the panel, and so the graph, from changing height between steps.

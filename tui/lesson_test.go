@@ -107,8 +107,9 @@ steps:
   - ask: How often is Ship called?
     choices: [0, 1]
     answer: 1
+    fact: calls Ship
     do: [":print 1", c]
-    check: {calls Ship: 1, status: SUCCEEDED}
+    check: {status: SUCCEEDED}
     then: Once.
 advice: Go and try.
 `
@@ -161,14 +162,14 @@ func TestLessonTalkPauses(t *testing.T) {
 }
 
 func TestLessonWithAFalseClaimFails(t *testing.T) {
-	l := lessonOf(t, strings.Replace(smallLesson, "calls Ship: 1", "calls Ship: 2", 1))
+	l := lessonOf(t, strings.Replace(smallLesson, "answer: 1", "answer: 0", 1))
 	var out strings.Builder
 	refuted, err := l.Print(t.Context(), &out)
-	if want := "x.yaml:12:13: calls Ship = 2, but it is 1"; err != nil || len(refuted) != 1 || refuted[0] != want {
+	if want := "x.yaml:11:11: calls Ship = 0, but it is 1"; err != nil || len(refuted) != 1 || refuted[0] != want {
 		t.Errorf("got %q, %v; want %q", refuted, err, want)
 	}
 	tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
-	if d.keys("a"); !tutor.refuted || !strings.Contains(d.screen(), "claim does not hold: calls Ship = 2") {
+	if d.keys("a"); !tutor.refuted || !strings.Contains(d.screen(), "claim does not hold: calls Ship = 0") {
 		t.Errorf("the talk did not stop at it:\n%s", d.screen())
 	}
 }

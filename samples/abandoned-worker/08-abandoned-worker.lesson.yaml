@@ -3,33 +3,29 @@ steps:
   - start: {sample: abandoned-worker}
     say: >
       Two Lambda functions run side by side. Upload needs 5 seconds to write a file.
-      Validate will reject it at once, and a Catch leads to a clean-up. Step until
-      that error is caught.
+      Validate will reject it at once, and a Catch leads to a clean-up.
+    ask: When Validate fails, what becomes of Upload's function?
+    choices: [It is stopped, It runs on]
+    answer: It runs on
     do: [n, ":state Upload"]
     check:
       selected: Upload
       outcome Import: caught
       outcome Upload: aborted
-    then: Validate's failure has stopped the other branch. Upload is marked as aborted (`⊘`).
-
-  - ask: What has become of Upload's Lambda function?
-    choices: [It was stopped, It is still running]
-    answer: It is still running
-    do: ["2"]
-    check:
-      view: Table
       ends Upload: {below: 1}
       workerEnds Upload: {above: 5, below: 6}
     then: >
-      Step Functions only stops waiting for it. It can't stop a function that has
-      started, and this one has nearly 5 seconds to go.
+      The Task is aborted (`⊘`), but that only means that Step Functions has stopped
+      waiting. It can't stop a function that has started, and this one has nearly 5
+      seconds to go.
 
   - say: Delete upload is the clean-up. The Wait before it is set to 0 seconds.
     ask: When everything has ended, is the file there?
     choices: ["Yes", "No"]
     answer: "Yes"
-    do: [c]
+    do: [c, "2"]
     check:
+      view: Table
       status: FAILED
       ends Delete upload: {below: 1}
       seconds: {below: 1}
@@ -47,9 +43,9 @@ steps:
       outcome Delete upload: succeeded
       notes abandoned: {has: {has: discarded}}
     then: >
-      It is not there. Three functions started, and the one success is the
-      clean-up's. Upload's result is discarded, so on AWS only the function's own
-      logs would tell you.
+      No event records it: the note at the end is stepback's own. Of three functions
+      that started, only the clean-up's success is there. Upload's result is
+      discarded, so on AWS only the function's logs would tell you.
 
   - start: {sample: abandoned-worker, input: {file: prices.csv, settleSeconds: 10}}
     say: The same failure, but now the Wait before the clean-up lasts 10 seconds.

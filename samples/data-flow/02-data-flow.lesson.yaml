@@ -73,11 +73,11 @@ steps:
     ask: What is `$discount` inside an iteration?
     choices: [0, 0.1, Undefined]
     answer: 0.1
+    fact: print $discount
     do: [s, s, s]
     check:
       selected: Price[0]
       print $tier: gold
-      print $discount: 0.1
     then: >
       An iteration reads the variables of the scope around it, with no need to
       thread them through each item.
@@ -105,10 +105,10 @@ steps:
     ask: What is the output?
     choices: [10, 20]
     answer: 10
+    fact: output
     do: [c, "7"]
     check:
       tab: Variables
-      output: 10
       print $price: 20
     then: >
       Every expression in a state sees the variables as they were on entry. The new

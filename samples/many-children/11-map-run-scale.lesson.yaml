@@ -35,46 +35,39 @@ steps:
     then: It is still the one Map Run, and no child is left waiting.
 
   - start: {sample: csv-map-run, fail: "Store,error=Db.Down"}
-    prepare: [c, m]
+    prepare: [c]
+    upload: {weather/readings.csv: corrected.csv}
     say: >
-      This Map Run read 12 rows from a CSV file in S3, and failed on the way. Before
-      the redrive, someone will replace the file with one of 2 rows.
-    check:
-      status: FAILED
-      mapRun itemCounts.total: 12
-
-  - upload: {weather/readings.csv: corrected.csv}
-    say: The file now has 2 rows.
+      This Map Run read 12 rows from a CSV file in S3, and failed partway. Since then
+      someone has replaced the file with one of 2 rows.
     ask: How many items will the redriven Map Run have?
     choices: [2, 12, 14]
     answer: 12
+    fact: mapRun itemCounts.total
     do: [R, enter, c, m]
     check:
       view: Map Run
       redrives: 1
       status: SUCCEEDED
-      mapRun itemCounts.total: 12
     then: >
       Once any child has started, a redrive uses the original items. It does not
       read the file again, so it can't pick up corrected data.
 
   - start: {sample: csv-map-run, fail: "Each row,stage=reader"}
     prepare: [c]
-    say: This time the reader itself has failed, as with a missing permission.
-    check:
-      error: States.ItemReaderFailed
-      mapRun executionCounts.total: 0
-
-  - upload: {weather/readings.csv: corrected.csv}
-    say: The permission is granted, and again the file of 12 rows is replaced by one of 2.
+    upload: {weather/readings.csv: corrected.csv}
+    say: >
+      This time the reader itself failed, for want of a permission. That has been
+      granted, and again the file of 12 rows has been replaced by one of 2.
     ask: How many items will the redriven Map Run have?
     choices: [2, 12, 14]
     answer: 2
+    fact: mapRun itemCounts.total
     do: [R, enter, c, m]
     check:
       view: Map Run
       status: SUCCEEDED
-      mapRun itemCounts.total: 2
+      redrives: 1
     then: No child had started, so the redrive read S3 afresh.
 
   - start: {sample: many-children, input: {count: 300, resultBytes: 1000}}
@@ -94,20 +87,67 @@ steps:
       After `States.DataLimitExceeded` a redrive starts a new Map Run, successes
       included. The results are as large as before, so it has failed again.
 
+  - start:
+      machine: slow-sibling.asl.json
+      input: [0, 20]
+      stub: true
+      fail: Publish,error=Site.Down
+    prepare: [c, m]
+    say: >
+      Child #0 failed on the first day, which was tolerated. Child #1 failed after 20
+      days, and with it the parent. You redrive at once.
+    ask: Which children run again?
+    choices: [Both, "Only #1", Neither]
+    answer: "Only #1"
+    do: [R]
+    check:
+      dialog: Redrive would
+      plan: {has: [resume 1 child, refuse 1 child, period exceeded]}
+    then: >
+      A Standard child can be redriven for 14 days after its own end, so #0 is
+      refused.
+
+  - say: Confirm, and see what becomes of the child that was refused.
+    do: [enter, c, m]
+    check:
+      view: Map Run
+      status: SUCCEEDED
+      calls Publish[0]: 1
+      calls Publish[1]: 2
+      mapRun executionCounts: {has: {succeeded: 1, failed: 1, failuresNotRedrivable: 1}}
+    then: >
+      Its failure stands, and is counted as `failuresNotRedrivable`. One more limit
+      is documented, and not played here: a Map Run can be redriven 1,000 times.
+
   - start: {sample: many-children, input: {count: 300, resultBytes: 0}, fail: "Resize,error=Disk.Full"}
     prepare: [c]
-    say: One more outage, and this time the redrive is put off for 15 days.
-    ask: What does it do?
-    choices: [Resumes the children, Starts anew, Is refused]
-    answer: Is refused
+    say: One more outage. This time let 15 days pass before you redrive the parent.
     do: [":wait 15d", R]
     check:
       refusal: Execution redrivable period exceeded
       message: {has: refuse}
+    then: Now the whole redrive is refused. All that is left is a new execution.
+  - start:
+      machine:
+        StartAt: Poll
+        States:
+          Poll: {Type: Pass, Next: "Ready?"}
+          Ready?:
+            Type: Choice
+            Choices: [{Variable: $.ready, IsPresent: true, Next: Done}]
+            Default: Poll
+          Done: {Type: Succeed}
+    prepare: [c]
+    say: This loop has polled until its history reached 25,000 events. Try to redrive it.
+    do: [R]
+    check:
+      cause: {has: "25000"}
+      refusal: Execution history event limit exceeded
+      message: {has: refuse}
     then: >
-      The parent must have ended within 14 days. Two more limits are documented,
-      and not played here: 25,000 events in a history, and 1,000 redrives of a Map
-      Run.
+      A redrive appends to the history, so a full one is refused. That goes for a
+      parent and for a Standard child alike.
+    inferred: the limit is documented; the words of its error are reported by others.
 advice: >
   Redrive for an outage, and start a new execution for corrected data. Give a large
   Map Run a ResultWriter, so that its results can't outgrow the state. Set

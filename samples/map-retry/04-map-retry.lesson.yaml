@@ -25,11 +25,11 @@ steps:
   - ask: By the end, how many times will item 0 have been charged?
     choices: [1, 2, 3]
     answer: 2
+    fact: calls Charge[0]
     do: [c, "4"]
     check:
       view: Calls
       status: SUCCEEDED
-      calls Charge[0]: 2
       repeats: ["Charge[0]: Map retry", "Charge[1]: Map retry"]
     then: >
       A Retry runs its whole state again, and this state is the Map. Ann and Bob
@@ -57,11 +57,11 @@ steps:
     ask: How many times will item 0 be charged now?
     choices: [1, 2, 3]
     answer: 1
+    fact: calls Charge[0]
     do: [c, "4"]
     check:
       view: Calls
       status: SUCCEEDED
-      calls Charge[0]: 1
       calls Charge[2]: 2
       count MapStateStarted: 1
       repeats: []

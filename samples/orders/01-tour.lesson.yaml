@@ -28,10 +28,10 @@ steps:
     ask: How many times will Reserve stock be called?
     choices: [1, 2, 3]
     answer: 3
+    fact: calls Reserve stock
     do: [c, "4"]
     check:
       status: SUCCEEDED
-      calls Reserve stock: 3
       view: Calls
     then: >
       Once for each line. This view is the ledger of every call. The keys `1` to
@@ -73,7 +73,8 @@ steps:
       The Why tab tries each retrier and catcher in turn. None names `Bank.Down`,
       so there was one call and no handler ran.
 
-  - say: The bank is back. A redrive carries on a failed execution. Look at its plan.
+  - prepare: ["5"]
+    say: The bank is back. A redrive carries on a failed execution. Look at its plan.
     ask: Where will the redrive begin?
     choices: [At Load cart, At Charge card, After Charge card]
     answer: At Charge card

@@ -10,7 +10,7 @@ steps:
       selected: Subtract
       input Add: [3, 2]
       input Subtract: [3, 2]
-    then: Every branch gets the whole input. It is a Map that shares an array out.
+    then: Every branch gets the whole input. To split an array among workers, use a Map.
 
   - say: Let both branches finish.
     do: [c]

@@ -6,11 +6,12 @@ steps:
     ask: How many times will the card have been charged in the end?
     choices: [0, 1, 2]
     answer: 1
-    do: [":crash", c]
+    fact: calls Charge
+    do: [":crash", c, "4"]
     check:
+      view: Calls
       status: SUCCEEDED
-      notes crash: {has: {has: ""}}
-      calls Charge: 1
+      notes crash: {has: {has: exactly once}}
       calls Ship: 1
     then: >
       Standard runs exactly once. Each step is in its history, so it carries on
@@ -26,7 +27,7 @@ steps:
       forks: 1
     then: >
       A Standard execution keeps its name for 90 days after it ends. Name it after
-      the order, and the order can't be run twice.
+      the order, and for that long the order can't be run twice.
 
   - start: {sample: payment, type: express, name: order-1042}
     prepare: [s]
@@ -34,18 +35,20 @@ steps:
     ask: How many times will the card have been charged?
     choices: [0, 1, 2]
     answer: 2
-    do: [":crash", c]
+    fact: calls Charge
+    do: [":crash", c, "4"]
     check:
+      view: Calls
       status: SUCCEEDED
       restarts: 1
-      calls Charge: 2
       calls Ship: 1
       requests Charge: [{key: A-1042}, {key: A-1042}]
     then: >
       Express runs at least once: it began again from the first state. Both calls
       sent the order's id as a key, so a bank that honours it takes the money once.
 
-  - say: Again the client starts `order-1042` a second time.
+  - prepare: ["1"]
+    say: Again the client starts `order-1042` a second time.
     ask: What happens under Express?
     choices: [It runs again, It is refused]
     answer: It runs again
@@ -77,9 +80,9 @@ steps:
     ask: How will it end?
     choices: [SUCCEEDED, FAILED, TIMED_OUT]
     answer: TIMED_OUT
+    fact: status
     do: [c]
     check:
-      status: TIMED_OUT
       seconds: 300
     then: An Express execution is stopped after five minutes, whatever it is doing.
 

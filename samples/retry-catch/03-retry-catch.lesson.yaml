@@ -8,9 +8,10 @@ steps:
     ask: How many times will Fetch be called?
     choices: [3, 4, 5]
     answer: 4
+    fact: calls Fetch
     do: [c, "4"]
     check:
-      calls Fetch: 4
+      outcome Fetch: caught
       view: Calls
     then: >
       MaxAttempts counts retries, so there is one call and three more. The first
@@ -93,9 +94,9 @@ steps:
     ask: How will the execution end?
     choices: [SUCCEEDED, FAILED, TIMED_OUT]
     answer: TIMED_OUT
+    fact: status
     do: [c]
     check:
-      status: TIMED_OUT
       seconds: 30
       visits Use cache: 0
     then: No state can catch the machine's own timeout, so no handler or clean-up runs.

@@ -29,6 +29,7 @@ steps:
     ask: "How many times will child #2 have billed in the end?"
     choices: [1, 2]
     answer: 1
+    fact: calls Bill[2]
     do: [R, enter, c, m]
     check:
       view: Map Run
@@ -36,7 +37,6 @@ steps:
       mapRuns: 1
       mapRun redriveCount: 1
       calls Bill[0]: 1
-      calls Bill[2]: 1
       calls Email[2]: 2
       calls Bill[3]: 1
     then: >
@@ -55,17 +55,27 @@ steps:
       plan: {has: [keep 2 children, restart 1 child, start 1 child, made again]}
     then: An Express child can only run again from its first state. The plan warns of it.
 
-  - say: Confirm it, continue, and count the bills.
-    do: [enter, c, "4"]
+  - say: Confirm it, and continue.
+    do: [enter, c, m]
+    check:
+      view: Map Run
+      status: SUCCEEDED
+      calls Bill[0]: 1
+      calls Bill[1]: 1
+      mapRun executionCounts.succeeded: 4
+    then: All four have succeeded, and those that had already done so were left alone.
+
+  - prepare: [esc]
+    say: "Now open child #2, and look at its calls."
+    do: [":item 2", "4"]
     check:
       view: Calls
-      status: SUCCEEDED
-      calls Bill: 5
-      calls Bill[0]: 1
-      calls Bill[2]: 2
+      inside: "Each account #2"
+      calls Bill: 2
+      count ExecutionRedriven: 0
     then: >
-      Five bills for four accounts: child #2 has billed twice. The children that had
-      succeeded were still left alone.
+      It has billed its account a second time (`↻`). Its own history shows no
+      redrive: to the child, this was a fresh start.
 advice: >
   Choose Express children when a whole child is safe to run twice. If a child has
   a step that must happen once, make it Standard or give that call an idempotency

@@ -21,21 +21,22 @@ type Claim struct {
 }
 
 func (r *reader) claims(n *yaml.Node) (claims []Claim) {
-	table := facts()
-	names := slices.Sorted(maps.Keys(table))
-	r.members(n, "facts and their values", func(key, value *yaml.Node) {
-		name, argument, _ := strings.Cut(key.Value, " ")
-		if r.oneOf(key, "fact", name, names) < 0 {
-			return
-		}
-		f, argument := table[name], strings.TrimSpace(argument)
-		if optional := strings.HasPrefix(f.usage, "["); argument == "" && f.usage != "" && !optional || argument != "" && f.usage == "" {
-			r.fail(key, "write this fact as %q", strings.TrimSpace(name+" "+f.usage))
-		}
-		measure := func(s Scene) (payload.Value, error) { return f.measure(s, argument) }
-		claims = append(claims, Claim{r.place(key), key.Value, measure, r.value(value)})
-	})
+	r.members(n, "facts and their values", func(key, value *yaml.Node) { claims = append(claims, r.claim(key, value)) })
 	return claims
+}
+
+func (r *reader) claim(key, value *yaml.Node) Claim {
+	table := facts()
+	name, argument, _ := strings.Cut(r.text(key), " ")
+	if r.oneOf(key, "fact", name, slices.Sorted(maps.Keys(table))) < 0 {
+		return Claim{}
+	}
+	f, argument := table[name], strings.TrimSpace(argument)
+	if optional := strings.HasPrefix(f.usage, "["); argument == "" && f.usage != "" && !optional || argument != "" && f.usage == "" {
+		r.fail(key, "write this fact as %q", strings.TrimSpace(name+" "+f.usage))
+	}
+	measure := func(s Scene) (payload.Value, error) { return f.measure(s, argument) }
+	return Claim{r.place(key), key.Value, measure, r.value(value)}
 }
 
 func (c Claim) String() string {

@@ -22,8 +22,8 @@ type Lesson struct {
 // Step is one thing to read, predict, do and find.
 type Step struct {
 	Start   *Start            // the run that it moves to, or nil to stay
-	Upload  map[string]string // by bucket/key, the file that the S3 object holds from now on
 	Prepare []Action          // taken unseen, as the step opens
+	Upload  map[string]string // by bucket/key, the file that the S3 object holds after Prepare
 
 	Say      string
 	Question *Question
@@ -81,7 +81,7 @@ func Read(source Source) (*Lesson, error) {
 
 func (r *reader) step(n *yaml.Node) (s Step) {
 	var q Question
-	var answer *yaml.Node
+	var answer, fact *yaml.Node
 	before := len(r.mistakes)
 	r.fields(n, "a step", fields{
 		"start":    func(n *yaml.Node) { s.Start = r.start(n) },
@@ -91,11 +91,15 @@ func (r *reader) step(n *yaml.Node) (s Step) {
 		"ask":      r.into(&q.Text),
 		"choices":  r.each(func(n *yaml.Node) { q.Choices = append(q.Choices, r.text(n)) }),
 		"answer":   func(n *yaml.Node) { answer = n },
+		"fact":     func(n *yaml.Node) { fact = n },
 		"do":       r.each(func(n *yaml.Node) { s.Do = append(s.Do, r.action(n)) }),
 		"check":    func(n *yaml.Node) { s.Claims = r.claims(n) },
 		"then":     r.into(&s.Then),
 		"inferred": r.into(&s.Inferred),
 	})
+	if fact != nil && r.require(answer != nil, fact, "fact names what the answer measures, and this step has no answer") {
+		s.Claims = append(s.Claims, r.claim(fact, answer))
+	}
 	if len(r.mistakes) > before {
 		return s
 	}
