@@ -42,11 +42,15 @@ func (m *mapRun) startChild(i int, items itemRange) {
 	}
 }
 
+// A Map Run keeps each sequence of events that it has packed, so packing a child
+// after every one of a thousand redrives would make its file grow quadratically.
+const maxPackedRedrives = 20
+
 func (m *mapRun) childEnded(p *process) {
 	i, status := p.hop.Index, p.run.Status()
 	delete(m.running, i)
 	m.record.SetStatus(i, status)
-	if !slices.ContainsFunc(p.run.Nested, func(n history.Nested) bool { return n.Run.Status() == history.Running }) {
+	if p.redrives <= maxPackedRedrives && !slices.ContainsFunc(p.run.Nested, func(n history.Nested) bool { return n.Run.Status() == history.Running }) {
 		m.record.Pack(i)
 		if len(p.run.Events) <= shortChild {
 			p.x.events -= len(p.run.Events)

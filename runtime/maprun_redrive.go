@@ -52,6 +52,8 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 	case m.exceeded():
 		m.draining = func() {}
 		t.schedule(b.now(), (*thread).cancelMapRun)
+	case latest > at && instant(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
+		t.carryOn(func(*thread) { m.launch() })
 	default:
 		t.schedule(b.now(), func(*thread) { m.launch() })
 	}
