@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -77,17 +76,16 @@ func (t *tutor) hasEnter(m *model) bool {
 }
 
 func (t *tutor) predict(m *model, key string) bool {
-	choices := len(t.step().Question.Choices)
-	digit, _ := strconv.Atoi(key)
-	switch {
-	case digit >= 1 && digit <= choices:
-		t.guess(m, digit-1)
-	case (key == "enter" || key == "ctrl+j") && t.hasEnter(m):
+	digits := t.step().Question.Keys()
+	switch choice := slices.Index(digits, key); {
+	case choice >= 0:
+		t.guess(m, choice)
+	case (key == "enter" || key == "ctrl+j") && t.hasEnter(m) && !t.auto:
 		t.guess(m, t.pointed)
 	case !t.strayed && (key == "left" || key == "up"):
 		t.pointed = max(t.pointed-1, 0)
 	case !t.strayed && (key == "right" || key == "down"):
-		t.pointed = min(t.pointed+1, choices-1)
+		t.pointed = min(t.pointed+1, len(digits)-1)
 	default:
 		return false
 	}

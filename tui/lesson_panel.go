@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -87,7 +88,7 @@ func (t *tutor) hints() (pairs []string) {
 	case t.auto:
 		return keys("space", "pause", "enter", "go on")
 	case t.phase == asking:
-		pairs = keys(fmt.Sprintf("1-%d", len(t.step().Question.Choices)), "predict", "d", "skip")
+		pairs = keys(strings.Join(t.step().Question.Keys(), " "), "predict", "d", "skip")
 	case t.phase == doing:
 		pairs = keys(forward, "do it for me")
 	case t.atEnd():
@@ -173,13 +174,16 @@ func (t *tutor) score() string {
 }
 
 func (t *tutor) choices(q *lesson.Question, width int) []string {
-	parts := make([]string, len(q.Choices))
+	parts, digits := make([]string, len(q.Choices)), q.Keys()
 	for i, choice := range q.Choices {
-		number, text := fmt.Sprintf("[%d]", i+1), payload.Printable(choice)
+		number, text := "["+digits[i]+"]", " "+payload.Printable(choice)
+		if slices.Equal(digits, q.Choices) {
+			text = ""
+		}
 		if i == t.pointed && !t.auto {
-			parts[i] = "▶" + theme.Selected.Paint(number+" "+text)
+			parts[i] = "▶" + theme.Selected.Paint(number+text)
 		} else {
-			parts[i] = " " + theme.Special.Paint(number) + " " + text
+			parts[i] = " " + theme.Special.Paint(number) + text
 		}
 	}
 	return flow(parts, "  ", width)

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -78,7 +77,7 @@ func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
 		for at, step := range l.plan.Steps {
 			if step.Question != nil {
-				d.keys(fmt.Sprint(step.Question.Answer + 1))
+				d.keys(step.Question.Keys()[step.Question.Answer])
 			}
 			for _, action := range step.Do {
 				if tutor.phase != doing || step.Holds(d.lessonScene()) {
@@ -126,12 +125,12 @@ func lessonOf(t *testing.T, text string) *Lesson {
 func TestLessonJourneys(t *testing.T) {
 	for _, c := range []struct{ name, keys, shows string }{
 		{"done for the learner", "enter", "✓ Charged."},
-		{"a wrong prediction", "s enter 1 c", "✗ You said: 0. Answer: 1. Once."},
+		{"a wrong prediction", "s enter 0 c", "✗ You said: 0. Answer: 1. Once."},
 		{"a prediction by arrows", "s enter right enter enter", "✓ Right: 1."},
 		{"no prediction", "d d d d", "✓ Answer: 1."},
-		{"the answer is hidden until the step is done", "s enter 1", "You predict: 0"},
-		{"the score", "s enter 2 c enter", "right in 1 of 1 prediction"},
-		{"back a step", "s enter 2 c p", "PAUSED  redrives 0  event 2/2"},
+		{"the answer is hidden until the step is done", "s enter 0", "You predict: 0"},
+		{"the score", "s enter 1 c enter", "right in 1 of 1 prediction"},
+		{"back a step", "s enter 1 c p", "PAUSED  redrives 0  event 2/2"},
 		{"undo", ":abort u", "PAUSED  redrives 0  event 2/2"},
 		{"done from astray", ":abort d", "✓ Charged."},
 		{"the next step begins where it should", "s :abort enter", "PAUSED  redrives 0  event 7/7"},

@@ -41,7 +41,7 @@ steps:
       This Map Run read 12 rows from a CSV file in S3, and failed partway. Since then
       someone has replaced the file with one of 2 rows.
     ask: How many items will the redriven Map Run have?
-    choices: [2, 12, 14]
+    choices: [12, 2, 14]
     answer: 12
     fact: mapRun itemCounts.total
     do: [R, enter, c, m]
@@ -60,7 +60,7 @@ steps:
       This time the reader itself failed, for want of a permission. That has been
       granted, and again the file of 12 rows has been replaced by one of 2.
     ask: How many items will the redriven Map Run have?
-    choices: [2, 12, 14]
+    choices: [12, 2, 14]
     answer: 2
     fact: mapRun itemCounts.total
     do: [R, enter, c, m]
@@ -74,8 +74,8 @@ steps:
     prepare: [c]
     say: All 300 children have succeeded, but together their results pass 256 KiB.
     ask: How many children will a redrive run?
-    choices: [0, 1, 300]
-    answer: 300
+    choices: [None, Those that did not fit, All 300]
+    answer: All 300
     do: [R, enter, c, "4"]
     check:
       view: Calls

@@ -3,8 +3,8 @@ steps:
   - start: {sample: parallel-math}
     say: A Parallel with two branches, Add and Subtract. Its input is `[3, 2]`.
     ask: What does Subtract get as its input?
-    choices: ["3", "2", "[3, 2]"]
-    answer: "[3, 2]"
+    choices: [The first number, The second, The whole array]
+    answer: The whole array
     do: [s, s]
     check:
       selected: Subtract

@@ -4,6 +4,7 @@ package lesson
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -142,6 +143,14 @@ func (r *reader) action(n *yaml.Node) Action {
 		r.oneOf(n, "key that a lesson may press", line, strings.Fields(allowedKeys))
 	}
 	return action
+}
+
+// Keys are the digits that pick the choices. Choices that are all digits are their own keys, so that 2 never means 1.
+func (q *Question) Keys() []string {
+	if !slices.ContainsFunc(q.Choices, func(c string) bool { return len(c) != 1 || c < "0" || c > "9" }) {
+		return q.Choices
+	}
+	return strings.Split("123456789"[:len(q.Choices)], "")
 }
 
 // Verdict tells the learner how their prediction went. A negative choice is none.
