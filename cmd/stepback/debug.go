@@ -88,5 +88,7 @@ func (f *screenFlags) options(path string, d *definition, warnings []string) tui
 }
 
 func (f *screenFlags) show(ctx context.Context, session *debug.Session, options tui.Options) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
 	return errors.Join(tui.Debug(ctx, session, options), f.saving.save(session.Root()))
 }

@@ -50,6 +50,8 @@ func runCommand() *cobra.Command {
 
 // finish runs an execution to its end, saves it, and reports how it ended.
 func finish(ctx context.Context, x *runtime.Execution, saving *saveFlags) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
 	line, known := newProgress(), len(x.Run().Notes)
 	err := x.Finish(ctx, func() { line.update(func() string { return progressOf(x.Run()) }) })
 	if err != nil {

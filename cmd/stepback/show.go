@@ -125,6 +125,9 @@ func describeFailure(w io.Writer, run *history.Run) {
 	if culprit != nil && run.Status() == history.Failed {
 		where = fmt.Sprintf(" in %q%s", culprit.Name, itemsOf(culprit))
 	}
+	if run.Status() == history.TimedOut {
+		where = " after " + elapsed(run.Events[0].Time, run.Last().Time) + ": a run ends at its TimeoutSeconds, or after five minutes as Express and a year as Standard"
+	}
 	say(w, "%s%s", run.Status(), where)
 	failure := cmp.Or(run.Last().Failure, &history.Failure{})
 	if failure.Error != "" {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -62,6 +63,8 @@ func describe(run *history.Run) payload.Value {
 	}
 	cost := runtime.EstimateCost(run)
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
-		With("standardDollars", payload.Float(cost.Standard)).With("expressDollars", payload.Float(cost.Express))
+		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
 	return out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...)).With("costEstimate", estimate)
 }
+
+func dollars(amount float64) payload.Value { return payload.Float(math.Round(amount*1e9) / 1e9) }

@@ -173,7 +173,7 @@ func TestChildrenAreMatchedToTheirItems(t *testing.T) {
 
 	server.Fail("DescribeStateMachineForExecution", cloudtest.Denied, 1)
 	run = fetch(t)
-	if err := LoadChildren(t.Context(), run, nil); err != nil || !strings.Contains(strings.Join(run.Missing, ""), "a local redrive leaves them out") {
+	if err := LoadChildren(t.Context(), run, nil); err != nil || !strings.Contains(strings.Join(run.Missing, ""), "can only be redriven on AWS") {
 		t.Errorf("with no definition, got %v, and missing %q", err, run.Missing)
 	}
 }

@@ -26,7 +26,7 @@ func placeChildren(run *history.Run) {
 		if placed != nil {
 			run.MapRuns[i] = placed
 		} else if unlisted := m.Executions.Total - m.Len(); unlisted > 0 {
-			run.Missing = append(run.Missing, fmt.Sprintf("The items of %d children of %q are unknown, so a local redrive leaves them out.", unlisted, m.State))
+			run.Missing = append(run.Missing, fmt.Sprintf("The items of %d children of %q are unknown, so it can only be redriven on AWS.", unlisted, m.State))
 		}
 	}
 }
