@@ -33,6 +33,12 @@ type env struct {
 
 func (v *visit) env() *env { return &env{visit: v, now: v.thread.process.x.now} }
 
+// detached is a copy to hand to an evaluator, so that the many envs that never meet one stay off the heap.
+func (e *env) detached() *env {
+	scope := *e
+	return &scope
+}
+
 // eval gives the value of x, in which `$` is data.
 func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 	e.expr, e.data, e.draws = x, data, 0
@@ -43,10 +49,11 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 		value, err := e.Resolve(x.Path)
 		return value, e.broken(x, "JSONPath", x.Path.String(), err)
 	case x.Call != nil:
-		value, err := x.Call.Eval(e)
+		value, err := x.Call.Eval(e.detached())
 		return value, e.broken(x, "intrinsic function", x.Call.String(), err)
 	case x.JSONata != nil:
-		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: e.variable, Now: e.now.time(), Random: e.Random})
+		scope := e.detached()
+		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.time(), Random: scope.Random})
 		if err == nil && value == nil {
 			err = errors.New("it returned nothing (undefined)")
 		}

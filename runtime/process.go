@@ -124,10 +124,20 @@ func (p *process) emit(e history.Event) int {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
 	}
 	if events := p.run.Events; len(events) == cap(events) {
-		p.run.Events = slices.Grow(events, max(len(events), 8)) // append would grow a long history by only a quarter
+		p.run.Events = append(make([]history.Event, 0, p.roomFor(len(events))), events...)
 	}
 	p.run.Events = append(p.run.Events, e)
 	return e.ID
+}
+
+// roomFor is the capacity that a full history grows to. The top run's leaps, since
+// copying is most of a long run's time, and room that is never written costs nothing.
+func (p *process) roomFor(events int) int {
+	const longRun = 1 << 17
+	if p.caller == nil && events < longRun {
+		return min(max(16*events, 32), longRun)
+	}
+	return max(2*events, 12)
 }
 
 func (p *process) hasEventQuota() bool { return !p.x.setup.NoLimits && !p.run.Workflow.IsExpress() }

@@ -27,6 +27,7 @@ type thread struct {
 	next      *asl.State      // between states: where it goes, or nil at the end,
 	data      payload.Value   // and with what
 
+	spare    *visit         // a frame to use again
 	followed *recordedVisit // in a rerun, the recording of its latest visit
 	departed bool
 }
@@ -98,7 +99,11 @@ func (t *thread) start() {
 		t.finish()
 		return
 	}
-	v := &visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
+	v := t.spare
+	if t.spare = nil; v == nil {
+		v = new(visit)
+	}
+	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
 	t.visits++
 	t.visit = v
 	v.entered = t.emit(history.Event{Type: eventsOf[v.state.Type].entered, Name: v.state.Name, Payload: payload.Of(v.input)})
@@ -125,6 +130,9 @@ func (v *visit) leave(way exit) {
 	v.watchGrowth(way.output)
 	t.emit(exited)
 	t.visit, t.next, t.data = nil, way.next, way.output
+	if v.attempts == 0 { // it started nothing that could still refer to it
+		t.spare = v
+	}
 	if x.config.CrashAt == v.state.Name {
 		x.config.CrashAt = ""
 		t.schedule(x.now, (*thread).start) // Standard alone gets to do it
