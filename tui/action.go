@@ -119,10 +119,11 @@ func (m *model) openPlan() error {
 	if faults := len(m.session.Faults()); faults > 0 {
 		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
 	}
+	column := max(actionWidth(plan), len("restart"))
 	text := func(width int) []string {
 		var lines []string
 		for _, step := range plan.Steps {
-			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-7s ", step.Action)
+			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
 			for i, line := range wrap(step.Text, theme.Plain, width-len(lead)) {
 				if i > 0 {
 					lead = strings.Repeat(" ", len(lead))
@@ -133,10 +134,17 @@ func (m *model) openPlan() error {
 		for _, warning := range plan.Warnings {
 			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
 		}
-		return append(append(lines, ""), wrap(note, theme.Faint, width)...)
+		return append(append(lines, ""), wrap(note, theme.Plain, width)...)
 	}
 	m.open(&pager{heading: "Redrive would", text: text, choices: []choice{{key: "enter", label: "redrive", do: (*model).redrive}}})
 	return nil
+}
+
+func actionWidth(plan *runtime.Plan) (width int) {
+	for _, step := range plan.Steps {
+		width = max(width, len(step.Action))
+	}
+	return width
 }
 
 func actionStyle(action string) theme.Style {

@@ -29,6 +29,19 @@ func reading(items int) runtime.Config {
 	return c
 }
 
+// BenchmarkCallsInMidRun is a key in Calls while a Map Run's children are running, when their calls are still being added up.
+func BenchmarkCallsInMidRun(b *testing.B) {
+	for _, items := range []int{50, 1_000_000} {
+		b.Run(fmt.Sprint(items, " items"), func(b *testing.B) {
+			d := drive(newModel(must(debug.Start(reading(items))), Options{}), 80, 24)
+			d.keys(fmt.Sprint(":break Work #", items/2), "c", "esc", "4")
+			for b.Loop() {
+				d.keys("j")
+			}
+		})
+	}
+}
+
 // BenchmarkKeyToFrame measures a key and the frame that follows it, in every view and tab, at 80x24.
 func BenchmarkKeyToFrame(b *testing.B) {
 	views := [][2]string{{"1", "Graph"}, {"2", "Table"}, {"3", "Events"}, {"4", "Calls"}, {"6", "Why"}, {"7", "Variables"}, {"9", "Run"}, {"m", "MapRun"}}

@@ -49,6 +49,7 @@ type guard struct {
 
 // turn is the model's work on one message, with the frame that follows.
 type turn struct {
+	*activity
 	began   time.Time
 	dialogs int // open before it
 	done    chan struct{}
@@ -87,7 +88,7 @@ func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		return g, t.watch
 	}
-	if g.model.activity.unwanted.Load() {
+	if t.unwanted.Load() {
 		g.waiting = append([]tea.Msg{gaveUp{t.dialogs}}, g.waiting...)
 	}
 	g.turn, g.leaving = nil, false
@@ -114,7 +115,7 @@ func (g *guard) start(msg tea.Msg) *turn {
 	m := g.model
 	m.activity = &activity{}
 	m.announce("Working…")
-	t := &turn{began: time.Now(), dialogs: len(m.dialogs), done: make(chan struct{})}
+	t := &turn{activity: m.activity, began: time.Now(), dialogs: len(m.dialogs), done: make(chan struct{})}
 	go func() {
 		defer close(t.done)
 		defer func() {
@@ -146,7 +147,7 @@ func (t *turn) watch() tea.Msg {
 
 // hold keeps a message for when the model is free. The keys that stop things act at once.
 func (g *guard) hold(msg tea.Msg) tea.Cmd {
-	a := g.model.activity
+	a := g.turn.activity
 	switch key := keyName(msg); {
 	case key == "ctrl+c" && g.leaving:
 		return tea.Quit
@@ -178,11 +179,11 @@ func (m *model) giveUp(msg gaveUp) {
 func (g *guard) release() error {
 	const longest = 30 * time.Second
 	if g.turn != nil {
-		g.model.activity.unwanted.Store(true)
+		g.turn.unwanted.Store(true)
 		select {
 		case <-g.turn.done:
 		case <-time.After(longest):
-			return fmt.Errorf("this did not finish: %s", *g.model.activity.doing.Load())
+			return fmt.Errorf("this did not finish: %s", *g.turn.doing.Load())
 		}
 	}
 	g.model.cancelJob()
@@ -193,7 +194,7 @@ func (g *guard) View() tea.View {
 	if g.turn == nil || g.size.Height < 2 {
 		return g.frame
 	}
-	a, view := g.model.activity, g.frame
+	a, view := g.turn.activity, g.frame
 	took := time.Since(g.turn.began)
 	text, footer := payload.Printable(*a.doing.Load()), hints("esc", "cancel")
 	if rows := a.searched.Load(); rows > 0 {

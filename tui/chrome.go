@@ -56,7 +56,7 @@ func (m *model) header() string {
 	s := m.session
 	run := s.Run()
 	word, style := statusWord(run.Status())
-	if run.Status() == history.Running && m.job.active() {
+	if run.Status() == history.Running && m.job.moving {
 		word, style = string(history.Running), theme.Active
 	}
 	now, clock := &run.Events[s.Cursor()], theme.Plain
@@ -98,8 +98,8 @@ func (m *model) header() string {
 			facts.WriteString("  " + p.text)
 		}
 		room := m.width - 1 - ansi.StringWidth(facts.String())
-		if room < least && len(parts) > 1 {
-			worst := slices.MinFunc(parts, func(a, b part) int { return a.keep - b.keep })
+		worst := slices.MinFunc(parts, func(a, b part) int { return a.keep - b.keep })
+		if room < least && len(parts) > 1 || room < ansi.StringWidth(name) && worst.keep == 1 {
 			parts = slices.DeleteFunc(parts, func(p part) bool { return p == worst })
 			continue
 		}

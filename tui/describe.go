@@ -28,8 +28,15 @@ func (m *model) describeData(p *sections, now subject) {
 		describeChild(p, m.scene().page.run, now.child)
 	case now.event >= 0:
 		m.describeEvent(p, now.event)
-	case m.reached(p):
-		m.describeVisit(p)
+	default:
+		reached := m.reached(p)
+		if reached {
+			m.describeVisit(p)
+		}
+		// Where the data leaves room, the definition is the next thing that people look for.
+		if state := m.selectedState(); (now.roomy || !reached) && state != nil && m.session.Definition() != nil {
+			p.part(pane.Section{Title: "Definition", Value: state.Source, Shallow: len(state.Branches) > 0})
+		}
 	}
 }
 
@@ -98,7 +105,7 @@ func (m *model) describeVisit(p *sections) {
 	switch {
 	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
 		p.failure(failure, "before the redrive")
-	case attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded:
+	case attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded, status == timeline.TimedOut && source != answeredBy[history.FromFault]:
 		p.failure(failure, "")
 	default:
 		p.failure(failure, source)
@@ -249,7 +256,10 @@ func (m *model) describeVariables(p *sections) {
 		}
 		p.part(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value}, faint("    "+note))
 	}
-	if len(*p) == 0 {
+	switch missing := m.session.Run().Missing; {
+	case len(missing) > 0:
+		p.part(pane.Text(theme.Warning, "The recording may lack some variables. "+sentence(missing[0])))
+	case len(*p) == 0:
 		p.add(faint("No variables are in scope here. A state sets them with Assign."))
 	}
 }

@@ -46,6 +46,7 @@ type subject struct {
 	tab           tab
 	event, child  int // the row of Events or of a Map Run, or -1
 	cursor, epoch int
+	roomy         bool
 }
 
 // memo is something that depends on the whole run, and so is kept until that changes.
@@ -62,7 +63,7 @@ func (c *memo[T]) get(version debug.Version, compute func() T) T {
 }
 
 func (m *model) subject() subject {
-	s := subject{m.session.Timeline(), m.session.Selection(), m.inspector.tab, -1, -1, m.session.Cursor(), m.epoch}
+	s := subject{m.session.Timeline(), m.session.Selection(), m.inspector.tab, -1, -1, m.session.Cursor(), m.epoch, m.height >= roomyHeight}
 	if scene := m.scene(); scene.page != nil {
 		s.child = scene.row.Child
 	} else if m.view == eventsView {
@@ -188,6 +189,9 @@ func (m *model) inspectorTitle(width int) string {
 		return theme.Strong.Paint(payload.Printable(m.title()))
 	case now.child >= 0 && now.tab == dataTab:
 		return theme.Strong.Paint(fmt.Sprintf("Child #%d", now.child))
+	case now.event >= 0 && now.tab == dataTab:
+		owner := now.timeline.Owner(now.event)
+		return theme.Strong.Paint(fmt.Sprint("Event ", now.timeline.Run().Events[now.event].ID)) + strings.TrimRight(" "+payload.Printable(owner.Name)+itemLabel(owner.Items()), " ")
 	case visit != nil:
 		glyph, about = theme.Of(visit.StatusAt(now.cursor)), itemLabel(visit.Items())
 		if visit.Index > 0 {

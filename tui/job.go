@@ -24,6 +24,7 @@ const (
 type job struct {
 	id      int    // tags its messages, so that those of a job that was given up are dropped
 	doing   string // for the message line; "" when there is no job
+	moving  bool   // it is a move, and no search or load
 	playing bool
 	cancel  context.CancelFunc // set while a call is out on another goroutine
 	done    chan struct{}      // closed when that call has returned
@@ -85,7 +86,7 @@ func (m *model) pause() {
 	m.session.Pause()
 	if m.job.cancel != nil {
 		m.job.cancel()
-		m.job.doing, m.job.playing = "Cancelling…", false
+		m.job.doing, m.job.moving, m.job.playing = "Cancelling…", false, false
 		return
 	}
 	m.endJob()
@@ -129,6 +130,7 @@ func (m *model) advance() {
 	const batch = 32
 	m.announce("Running…")
 	m.activity.moving.Store(true)
+	m.job.moving = true
 	stop := m.session.Advance(batch)
 	for began := time.Now(); stop.Reason == debug.Moving && time.Since(began) < slice; {
 		stop = m.session.Advance(batch)
@@ -165,6 +167,9 @@ func (m *model) stopped(stop debug.Stop) {
 		m.message = message{stop.Text, theme.Accent}
 	default:
 		m.say(stop.Text)
+		if turn := m.notices().turnAt(&m.session.Run().Events[m.session.Cursor()]); stop.Text == "" {
+			m.message = message{turn, theme.Warning}
+		}
 	}
 }
 

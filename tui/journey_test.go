@@ -130,7 +130,7 @@ func TestJourneys(t *testing.T) {
 			{keys("backspace", "enter", "c"), keys("FAILED", "Gateway.Busy (injected)", "a, b", "#0 attempt 3")},
 		}},
 		{"why", shop(), []step{
-			{keys(declined, "c", "w"), keys("used up", "Redrive would")},
+			{keys(declined, "c", "w"), keys("2 of 2", "Redrive would")},
 			{keys(":state Anything?"), keys("✓ ", "$.total")},
 			{keys("7"), keys("$customer", "set by Load cart")},
 			{keys("8"), keys("Choices")},
@@ -190,6 +190,14 @@ func TestJourneys(t *testing.T) {
 			{keys("esc", "R"), keys("keep    1 child", "resume  1 child")},
 			{keys("enter", "c"), keys("SUCCEEDED")},
 		}},
+		{"a state that was not reached shows its definition", shop(), []step{
+			{keys(":state Charge card"), keys("Not reached", "Resource")},
+		}},
+		{"going to the failure undoes a pan", shop(), []step{
+			{keys(":fail Load cart", "c", "J", "J"), keys("not │ ✗ Load cart │")},
+			{keys("!"), keys("│ ✗ Load cart │")},
+		}},
+		{"the inspector is titled by the event", shop(), []step{{keys(declined, "c", "3"), keys("╭ Event 43 ─")}}},
 		{"play runs to the end", shop(), []step{{keys("space"), keys("SUCCEEDED")}}},
 		{"refusals say why", shop(), []step{
 			{keys("R"), keys("RUNNING and cannot be redriven")},

@@ -75,13 +75,21 @@ func (m *model) describeRace(p *sections, visit *timeline.Node) {
 	}
 }
 
+// turnAt tells of a departure at an event, or of a crash at or just before it.
+func (n *notices) turnAt(e *history.Event) string {
+	for _, note := range slices.Backward(n.turns) {
+		if note.Event == e.ID || note.Kind == history.NoteCrash && note.Event == e.ID-1 {
+			return note.Text
+		}
+	}
+	return ""
+}
+
 // notice is what the message line says of an event: a crash or a departure at it, or a worker that is still running.
 func (m *model) notice(e *history.Event) string {
 	n := m.notices()
-	for _, note := range slices.Backward(n.turns) {
-		if note.Event == e.ID || note.Kind == history.NoteCrash && note.Event == e.ID-1 {
-			return strings.Replace(note.Text, "The service was interrupted here. ", "Crash: ", 1)
-		}
+	if turn := n.turnAt(e); turn != "" {
+		return turn
 	}
 	if workers := n.outliving(e); len(workers) > 0 {
 		return fmt.Sprintf("The abandoned worker of %s runs for %s more.", m.workerNames(workers), pane.Duration(workers[len(workers)-1].Time.Sub(e.Time)))

@@ -76,7 +76,7 @@ func (m *model) list() pane.Pane {
 
 func (m *model) frame(r rect, focused bool) pane.Frame {
 	return pane.Frame{
-		Timeline: m.session.Timeline(), Cursor: m.session.Cursor(), Selected: m.session.Selection().Visit,
+		Timeline: m.session.Timeline(), Cursor: m.session.Cursor(), Version: m.session.Version(), Selected: m.session.Selection().Visit,
 		Width: r.width, Height: r.height, Focused: focused && len(m.dialogs) == 0, Query: m.query, Searching: m.activity.search,
 	}
 }
@@ -102,6 +102,9 @@ func (m *model) graphFrame() graph.Frame {
 // follow brings the left pane to the cursor and the selection.
 func (m *model) follow() {
 	s := m.scene()
+	if s.graph != nil && !m.job.active() { // a long run leaves the user free to pan
+		s.graph.Follow()
+	}
 	if list := m.list(); list != nil {
 		list.Follow(m.listFrame())
 		s.row = list.Row(m.listFrame())

@@ -123,12 +123,12 @@ func failed(status history.Status) bool {
 
 // FirstFailed is the first child of a Map Run that failed or timed out.
 func FirstFailed(run *history.MapRun) (child int, ok bool) {
-	for ; run.Executions.Failed+run.Executions.TimedOut > 0 && child < run.Len(); child++ {
-		if failed(run.StatusOf(child)) {
-			return child, true
+	for _, status := range [...]history.Status{history.Failed, history.TimedOut} {
+		if first := run.Nth(status, 0); first >= 0 && (!ok || first < child) {
+			child, ok = first, true
 		}
 	}
-	return 0, false
+	return child, ok
 }
 
 // Trail names the children that were opened, from the root down.

@@ -143,6 +143,14 @@ func (s *Session) Print(text string) (payload.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.evaluate(e)
+}
+
+// evaluate refuses where `$` would stand for data that the recording lacks, since any value would be false.
+func (s *Session) evaluate(e *expression) (payload.Value, error) {
+	if visit := s.Selection().Visit; visit != nil && strings.Contains(e.text, "$") && s.Timeline().Input(visit).IsZero() && s.Timeline().Output(visit, s.Cursor()).IsZero() {
+		return nil, fmt.Errorf("the recording does not hold the data of %s", visit.Name)
+	}
 	return e.evaluate(s.Subject())
 }
 
@@ -177,7 +185,7 @@ func (s *Session) Watches() []Watched {
 	watched := make([]Watched, len(s.watches))
 	for i, e := range s.watches {
 		watched[i].Text = e.text
-		watched[i].Value, watched[i].Err = e.evaluate(s.Subject())
+		watched[i].Value, watched[i].Err = s.evaluate(e)
 	}
 	return watched
 }

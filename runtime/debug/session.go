@@ -99,9 +99,6 @@ func (s *Session) Machine() (*asl.Machine, *asl.Scope) { return s.level().drawn(
 // Definition is the machine that Run follows, or nil if Machine is inferred from the events.
 func (s *Session) Definition() *asl.Machine { return s.level().machine }
 
-// Live reports whether the interpreter has more to do.
-func (s *Session) Live() bool { return s.fork.live() }
-
 // Waited is the time that Wait has let pass since the run's end.
 func (s *Session) Waited() time.Duration { return s.fork.waited }
 

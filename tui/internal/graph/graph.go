@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -119,14 +120,20 @@ func reveal(start, size, from, length, margin int) int {
 // hints marks the edges beyond which there is more.
 func (p *painter) hints() {
 	far, foot := p.x+p.w-1, p.y+p.h-1
-	// A hint goes in a blank cell if its edge has one near the end.
+	// A hint goes in a blank cell if its edge has one near the end, or else on a level line, never on a corner.
 	mark := func(x, y, dx int, glyph string) {
-		for i := range min(p.w, 6) {
-			if text, _ := p.at(x+i*dx, y).line(); text == " " && p.at(x+i*dx, y).text == "" {
-				x += i * dx
-				break
+		best, worth := 0, 0
+		for i := range min(p.w, 16) {
+			at := p.at(x+i*dx, y)
+			text, _ := at.line()
+			switch text = cmp.Or(at.text, text); {
+			case text == " " && at.text == "" && i < 6 && worth < 2:
+				best, worth = i, 2
+			case (text == "═" || text == "─") && worth < 1:
+				best, worth = i, 1
 			}
 		}
+		x += best * dx
 		p.put(x, y, glyph, theme.Accent)
 	}
 	if p.y > 0 {

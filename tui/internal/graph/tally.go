@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"sort"
-	"strconv"
-	"strings"
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -113,14 +112,14 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 	}
 	if n := s.iteration(attempt); n != nil {
 		p.shown, p.total = n.Index, max(total, n.Index+1)
-		p.headings = []string{fmt.Sprintf("#%d of %s", n.Index, grouped(p.total)), fmt.Sprintf("#%d/%d", n.Index, p.total), fmt.Sprintf("#%d", n.Index)}
+		p.headings = []string{fmt.Sprintf("#%d of %s", n.Index, pane.Number(p.total)), fmt.Sprintf("#%d/%d", n.Index, p.total), fmt.Sprintf("#%d", n.Index)}
 	}
 	return p
 }
 
 func mapRunProgress(m *history.MapRun, current bool) *progress {
 	items := plural(m.Items.Total, "item")
-	p := &progress{total: m.Len(), shown: -1, headings: []string{"Map Run, " + items, items, grouped(m.Items.Total)}}
+	p := &progress{total: m.Len(), shown: -1, headings: []string{"Map Run, " + items, items, pane.Number(m.Items.Total)}}
 	if !current {
 		return p
 	}
@@ -174,7 +173,7 @@ func (p *progress) summary() []phrase {
 	var parts []phrase
 	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted, timeline.NotReached} {
 		if look := theme.Of(status); p.counts[status] > 0 {
-			parts = append(parts, say(look.Glyph+grouped(p.counts[status]), look.Style))
+			parts = append(parts, say(look.Glyph+pane.Number(p.counts[status]), look.Style))
 		}
 	}
 	return parts
@@ -184,18 +183,5 @@ func plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return grouped(n) + " " + noun
-}
-
-// grouped writes a count with commas.
-func grouped(n int) string {
-	digits := strconv.Itoa(n)
-	var text strings.Builder
-	for i, digit := range digits {
-		if i > 0 && (len(digits)-i)%3 == 0 {
-			text.WriteByte(',')
-		}
-		text.WriteRune(digit)
-	}
-	return text.String()
+	return pane.Number(n) + " " + noun
 }

@@ -59,7 +59,7 @@ func BenchmarkKeyAndFrame(b *testing.B) {
 		for _, filter := range []history.Status{"", history.Failed} {
 			p := NewMapRun()
 			p.Set(m)
-			p.Filter(filter)
+			p.filter = filter
 			keyAndFrame(b, fmt.Sprint("MapRun", filter, "/", children), p, Frame{Height: 19})
 		}
 	}

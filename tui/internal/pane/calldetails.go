@@ -19,6 +19,9 @@ func (p *Calls) details(call timeline.Call, width, height int) []Line {
 		rows = append(rows, hang(Line{{warning, theme.Warning}}, width, 2)...)
 	}
 	sent := Line{{"sent ", theme.Faint}, {Text: p.parameters(n)}}
+	if sent[1].Text == "" {
+		sent[1] = Span{"not in the recording", theme.Faint}
+	}
 	got := append(Line{{"got  ", theme.Faint}}, p.outcome(n, width*height)...)
 	if _, ok := abandoned(p.t, n, p.cursor); ok {
 		got = nil

@@ -1,17 +1,22 @@
 package pane
 
 import (
+	"maps"
+	"slices"
 	"sort"
 	"strconv"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/theme"
 )
 
 // Calls is the ledger of Task calls as of the cursor, above the details of the selected one.
 type Calls struct {
 	window[int]
+	version debug.Version
 	t       *timeline.Timeline
 	lines   []ledgerLine
 	calls   int // how many of the timeline's calls are among the lines; the rest are Map Runs
@@ -31,7 +36,9 @@ type ledgerLine struct {
 type tally struct {
 	counts   history.Counts
 	redrives int
+	version  debug.Version
 	calls    int
+	byState  string
 }
 
 // NewCalls makes a Calls pane.
@@ -136,6 +143,7 @@ func (p *Calls) View(f Frame) []string {
 	if !p.sync(f) {
 		return f.empty("No Task has been called yet.")
 	}
+	p.version = f.Version
 	top, height, details := callsLayout(f)
 	c := newCallColumns(f.Width)
 	heading := c.row("time", blank(2), Line{{Text: "state"}}, "try", "by", "took", "parameters", Line{{Text: "outcome"}})
@@ -245,19 +253,22 @@ func (p *Calls) children(n *timeline.Node) string {
 	}
 	m := p.t.Run().MapRuns[i]
 	sum, ok := p.tallies[i]
-	if !ok || sum.counts != m.Executions || sum.redrives != m.RedriveCount || m.Executions.Running > 0 {
-		sum = tally{m.Executions, m.RedriveCount, childCalls(m)}
+	if !ok || sum.counts != m.Executions || sum.redrives != m.RedriveCount || sum.version != p.version && m.Executions.Running > 0 {
+		sum = tallyOf(m)
+		sum.version = p.version
 		p.tallies[i] = sum
 	}
-	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children")
+	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
 }
 
-func childCalls(m *history.MapRun) int {
-	calls := 0
-	for _, n := range (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls {
-		calls += n
+func tallyOf(m *history.MapRun) tally {
+	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount}, (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls
+	lead := ": "
+	for _, state := range slices.Sorted(maps.Keys(calls)) {
+		sum.calls += calls[state]
+		sum.byState, lead = sum.byState+lead+payload.Printable(state)+" "+Number(calls[state]), ", "
 	}
-	return calls
+	return sum
 }
 
 // Move implements Pane.

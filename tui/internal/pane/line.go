@@ -153,8 +153,8 @@ func (l Line) wrap(first, rest int) []Line {
 // joint is where to break a word of which only so many bytes fit: after punctuation, as in
 // an error's name or an ARN, if that wastes little or leaves a rest that fits a row. It may be 0.
 func joint(text string, fits, width int) int {
-	at := strings.LastIndexAny(text[:fits], ".,:/") + 1
-	rest, _, _ := strings.Cut(text[at:min(len(text), at+width+1)], " ")
+	at := strings.LastIndexAny(text[:fits], ".,:/-") + 1
+	rest, _, _ := strings.Cut(text[at:min(len(text), at+max(width, 0)+1)], " ")
 	if at > fits*2/3 || len(rest) <= width {
 		return at
 	}

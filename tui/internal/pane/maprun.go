@@ -40,9 +40,6 @@ func (p *MapRun) Set(m *history.MapRun) {
 	}
 }
 
-// Filter lists only the children of one status, or all for "".
-func (p *MapRun) Filter(status history.Status) { p.filter = status }
-
 // Select selects a child, or the next one that passes the filter.
 func (p *MapRun) Select(child int) { p.child = child }
 

@@ -8,6 +8,7 @@ package pane
 import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/theme"
 )
 
@@ -15,6 +16,7 @@ import (
 type Frame struct {
 	Timeline      *timeline.Timeline // a Document and a MapRun do without
 	Cursor        int
+	Version       debug.Version  // changes when the run does, in its children too
 	Selected      *timeline.Node // where Follow goes in the Table and in Calls; nil for the cursor
 	Width, Height int
 	Focused       bool

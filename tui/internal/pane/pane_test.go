@@ -43,7 +43,7 @@ func sampleDocument() *Document {
 				"charge":{"id":null,"note":"A long string wraps under its own key, so that all of it can be read.","the body":"{\"retry\":{\"after\":30}}"}}`)},
 		Section{},
 		Heading("Cut short"),
-		Payload("", payload.Raw(`{"order":"A-`)),
+		Section{Payload: payload.Raw(`{"order":"A-`)},
 	)
 	return d
 }

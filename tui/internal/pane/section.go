@@ -45,9 +45,6 @@ func Item(label Span, text string) Section {
 // JSON is a section of a value under a title, which may be empty.
 func JSON(title string, value payload.Value) Section { return Section{Title: title, Value: value} }
 
-// Payload is a section of an event's payload under a title, which may be empty.
-func Payload(title string, text payload.Text) Section { return Section{Title: title, Payload: text} }
-
 // paragraphs splits text at its line breaks and makes it safe.
 func (l Line) paragraphs() []Line {
 	found := []Line{nil}
