@@ -12,9 +12,9 @@ import (
 )
 
 // slowSave is a guarded screen that is in the middle of a :save, which finish lets end.
-func slowSave(t *testing.T) (g *guard, j journey, finish func()) {
+func slowSave(t *testing.T) (g *guard, finish func()) {
 	entered, release := make(chan struct{}), make(chan struct{})
-	j = begin(t, shop(), Options{Save: func(*history.Run, string) error {
+	j := begin(t, shop(), Options{Save: func(*history.Run, string) error {
 		close(entered)
 		<-release
 		return nil
@@ -25,7 +25,7 @@ func slowSave(t *testing.T) (g *guard, j journey, finish func()) {
 	g.patience = 0
 	g.Update(keyPresses("enter")[0])
 	<-entered
-	return g, j, func() {
+	return g, func() {
 		close(release)
 		<-g.turn.done
 		g.patience = time.Hour
@@ -44,7 +44,7 @@ func shows(t *testing.T, g *guard, texts ...string) {
 }
 
 func TestKeysWaitForSlowWork(t *testing.T) {
-	g, _, finish := slowSave(t)
+	g, finish := slowSave(t)
 	shows(t, g, "Load cart", "Saving to run.json…", "esc cancel")
 	g.Update(keyPresses("c")[0])
 	g.Update(tea.WindowSizeMsg{Width: 50, Height: 9})
@@ -60,7 +60,7 @@ func TestKeysWaitForSlowWork(t *testing.T) {
 }
 
 func TestEscSaysWhenWorkCannotBeInterrupted(t *testing.T) {
-	g, _, finish := slowSave(t)
+	g, finish := slowSave(t)
 	g.Update(keyPresses("c")[0])
 	g.Update(keyPresses("esc")[0])
 	shows(t, g, "can't be interrupted")
@@ -69,7 +69,7 @@ func TestEscSaysWhenWorkCannotBeInterrupted(t *testing.T) {
 }
 
 func TestASecondCtrlCLeavesSlowWork(t *testing.T) {
-	g, _, finish := slowSave(t)
+	g, finish := slowSave(t)
 	defer finish()
 	if _, cmd := g.Update(keyPresses("ctrl+c")[0]); cmd != nil {
 		t.Fatal("the first ctrl+c did more than cancel")

@@ -21,6 +21,10 @@ func TestChildrenArePendingRightAfterARedrive(t *testing.T) {
 		do("c").sees("SUCCEEDED", "60 succeeded", "not PENDING_REDRIVE")
 }
 
+func TestAStepGoesIntoAChildThatResumes(t *testing.T) {
+	begin(t, distributedShop(), Options{}).do(declined, "c", "R", "enter", "s").sees("Each item #1", "redrives 1", "● Charge card", "13 ExecutionRedriven")
+}
+
 func TestACleanUpRacesWithAnAbandonedWorker(t *testing.T) {
 	config := func(seconds string) runtime.Config {
 		const task = `"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f","End":true`

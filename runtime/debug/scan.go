@@ -88,7 +88,8 @@ func (s *Session) watchChild(m *move, hops []history.Hop, run *history.Run) Stop
 
 func (s *Session) stopsIn(stepping bool, p *place, position int) Stop {
 	stop := s.hitAt(p, position)
-	if stop.Reason == Moving && stepping && p.run.Events[position].Type.Entered() {
+	// A child that is redriven enters no state: it resumes one.
+	if kind := p.run.Events[position].Type; stop.Reason == Moving && stepping && (kind.Entered() || kind == history.ExecutionRedriven) {
 		stop.Reason = Arrived
 	}
 	return stop
