@@ -1,8 +1,6 @@
 package runtime
 
 import (
-	"slices"
-
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
@@ -14,10 +12,11 @@ type fan struct {
 	items   []payload.Value // of a Map
 	limit   int
 	place   place
-	running []*thread
+	running siblings
+	spare   *thread         // one that has ended, to use again
 	results []payload.Value // nil until the branch or iteration has succeeded
 	next    int             // the first that may not have started
-	rebuilt bool            // so a later branch may be running already
+	resumed map[int]bool    // those that were running when it was rebuilt
 }
 
 // newFan evaluates what a Parallel or an inline Map works on.
@@ -67,9 +66,16 @@ func (v *visit) newBranch(index int) *thread {
 	if v.state.Type == asl.Parallel {
 		scope = v.state.Branches[index]
 	}
-	outer := v.thread
-	t := &thread{process: outer.process, scope: scope, parent: v, index: index, place: v.fan.place.then(index), variables: outer.variables, next: scope.Start}
-	v.fan.running = append(v.fan.running, t)
+	outer, f := v.thread, v.fan
+	t := f.spare
+	if f.spare = nil; t == nil {
+		t = new(thread)
+	}
+	*t = thread{
+		process: outer.process, scope: scope, parent: v, index: index, place: f.place.then(index), variables: outer.variables, next: scope.Start,
+		ticket: t.ticket, spare: t.spare, // its old jobs stay stale
+	}
+	f.running.add(t)
 	return t
 }
 
@@ -83,8 +89,8 @@ func (v *visit) branchInput(index int) (payload.Value, *problem) {
 // launch fills the free slots with branches whose first events link to link. With none left to run, the state has succeeded.
 func (v *visit) launch(link int) {
 	f, p := v.fan, v.thread.process
-	for ; f.next < len(f.results) && len(f.running) < f.limit && !p.done; f.next++ {
-		if f.results[f.next] != nil || f.rebuilt && f.runs(f.next) {
+	for ; f.next < len(f.results) && f.running.count < f.limit && !p.done; f.next++ {
+		if f.results[f.next] != nil || f.resumed[f.next] {
 			continue
 		}
 		input, trouble := v.branchInput(f.next)
@@ -99,25 +105,17 @@ func (v *visit) launch(link int) {
 		}
 		t.schedule(p.x.now, (*thread).start)
 	}
-	if len(f.running) > 0 || p.done {
+	if f.running.count > 0 || p.done {
 		return
 	}
 	v.fan = nil
 	v.thread.ticket++
-	v.thread.emitAside(history.Event{Type: eventsOf[v.state.Type].succeeded})
+	v.thread.emitAside(history.Event{Type: eventsOf(v.state.Type).succeeded})
 	v.conclude(v.env().finish(payload.NewArray(f.results...)))
 }
 
 func (v *visit) iterationEvent(kind history.Type, t *thread) history.Event {
 	return history.Event{Type: kind, Name: v.state.Name, Number: t.index}
-}
-
-func (f *fan) runs(index int) bool {
-	return slices.ContainsFunc(f.running, func(t *thread) bool { return t.index == index })
-}
-
-func (f *fan) remove(t *thread) {
-	f.running = slices.DeleteFunc(f.running, func(other *thread) bool { return other == t })
 }
 
 func (v *visit) branchEnded(t *thread) {
@@ -128,9 +126,12 @@ func (v *visit) branchEnded(t *thread) {
 	if t.process.done {
 		return
 	}
-	v.fan.remove(t)
+	v.fan.running.remove(t)
 	v.fan.results[t.index] = t.data
 	v.thread.last = last
+	if !t.referred {
+		v.fan.spare = t
+	}
 	v.launch(t.last)
 }
 
@@ -140,12 +141,12 @@ func (v *visit) branchFailed(t *thread, trouble *problem) {
 		t.emitAside(v.iterationEvent(history.MapIterationFailed, t))
 	}
 	if t.visit.state.Type == asl.Task {
-		t.emitAside(history.Event{Type: eventsOf[asl.Task].aborted})
+		t.emitAside(history.Event{Type: eventsOf(asl.Task).aborted})
 	}
 	if t.process.done {
 		return
 	}
-	v.fan.remove(t)
+	v.fan.running.remove(t)
 	v.thread.last = t.last
 	v.handle(trouble)
 }
@@ -157,7 +158,7 @@ func (v *visit) stopBranches(link int) {
 	}
 	v.fan = nil
 	v.thread.ticket++
-	for _, t := range f.running {
+	for t := range f.running.all() {
 		if v.state.Type == asl.Map && t.visit != nil && link >= 0 {
 			t.last = link
 			t.emitAside(v.iterationEvent(history.MapIterationAborted, t))

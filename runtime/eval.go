@@ -33,10 +33,11 @@ type env struct {
 
 func (v *visit) env() *env { return &env{visit: v, now: v.thread.process.x.now} }
 
-// detached is a copy to hand to an evaluator, so that the many envs that never meet one stay off the heap.
-func (e *env) detached() *env {
-	scope := *e
-	return &scope
+// lend gives an evaluator a copy that holds until the next, so that no env needs the heap.
+func (e *env) lend() *env {
+	lent := &e.visit.thread.process.x.lent
+	*lent = *e
+	return lent
 }
 
 // eval gives the value of x, in which `$` is data.
@@ -49,10 +50,10 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 		value, err := e.Resolve(x.Path)
 		return value, e.broken(x, "JSONPath", x.Path.String(), err)
 	case x.Call != nil:
-		value, err := x.Call.Eval(e.detached())
+		value, err := x.Call.Eval(e.lend())
 		return value, e.broken(x, "intrinsic function", x.Call.String(), err)
 	case x.JSONata != nil:
-		scope := e.detached()
+		scope := e.lend()
 		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.time(), Random: scope.Random})
 		if err == nil && value == nil {
 			err = errors.New("it returned nothing (undefined)")

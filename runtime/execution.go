@@ -28,6 +28,8 @@ type Execution struct {
 	stepped *process
 	started int // how many processes there have been
 
+	lent env // the one that an evaluator has
+
 	needs *Call // set by a job that has to wait for an answer
 	stuck error // why the run can't go on
 	// given holds real and typed-in answers, and is shared with forks.
@@ -44,7 +46,7 @@ func Start(c Config) (*Execution, error) {
 	if c.Input.IsZero() {
 		c.Input = payload.Of(payload.NewObject())
 	}
-	if size := len(c.Input.String()); size > maxPayload && !c.NoLimits {
+	if size := c.Input.Size(); size > maxPayload && !c.NoLimits {
 		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, maxPayload)
 	}
 	if c.Input.Value() == nil {
@@ -141,7 +143,7 @@ func (x *Execution) Now() time.Time { return x.now.time() }
 
 // Done reports whether nothing is left to do. Executions that the run started
 // and could not stop may go on after its last event.
-func (x *Execution) Done() bool { return x.root.done && x.queue.idle() }
+func (x *Execution) Done() bool { return x.root.done && x.queue.next() == nil }
 
 // Step does the next thing in simulated time, which may write no event or a few.
 // A …StateEntered is always the last event of its step.
@@ -149,13 +151,15 @@ func (x *Execution) Done() bool { return x.root.done && x.queue.idle() }
 // If the error is a *Call, nothing has happened: Answer it and step again. After
 // any other error the run can only be aborted.
 func (x *Execution) Step() error {
-	if x.queue.idle() && !x.root.done {
+	first := x.queue.next()
+	if first == nil && !x.root.done {
 		x.halt(errors.New("nothing is left that could end the run: its events lack a part"))
 	}
-	if x.stuck != nil || x.queue.idle() {
+	if x.stuck != nil || first == nil {
 		return x.stuck
 	}
-	next := x.queue.pop()
+	next := *first
+	x.queue.drop()
 	x.now, x.stepped = next.at, next.thread.process
 	next.do(next.thread)
 	if call := x.needs; call != nil {
@@ -196,7 +200,7 @@ func (x *Execution) StubAll() { x.setup.Stub = true }
 func (x *Execution) Abort() {
 	x.stuck = nil
 	if x.root.done {
-		x.queue = nil // give up on the executions that outlive it
+		x.queue = queue{} // give up on the executions that outlive it
 	}
 	x.root.abort(nil)
 }
@@ -211,13 +215,14 @@ func (x *Execution) Finish(ctx context.Context, tick func()) error {
 	const stepsPerTick = 1024
 	for steps := 1; !x.Done(); steps++ {
 		err := x.Step()
+		if err == nil && steps%stepsPerTick != 0 {
+			continue
+		}
 		if call, ok := errors.AsType[*Call](err); ok && call.Real {
 			var answer Answer
 			if answer, err = x.config.Worker.Do(ctx, call); err == nil {
 				x.Answer(call, answer)
 			}
-		} else if err == nil && steps%stepsPerTick != 0 {
-			continue
 		}
 		if ctx.Err() != nil {
 			x.Abort()

@@ -70,7 +70,7 @@ func (t *thread) eachVisit(f func(*visit)) {
 	f(v)
 	switch {
 	case v.fan != nil:
-		for _, branch := range v.fan.running {
+		for branch := range v.fan.running.all() {
 			branch.eachVisit(f)
 		}
 	case v.mapRun != nil:

@@ -177,7 +177,7 @@ func (t *thread) closeMapRun() {
 	}
 	m.end(history.Succeeded)
 	t.emit(history.Event{Type: history.MapRunSucceeded})
-	t.emit(history.Event{Type: eventsOf[v.state.Type].succeeded})
+	t.emit(history.Event{Type: eventsOf(v.state.Type).succeeded})
 	t.last = m.opened
 	if result.unusable != nil {
 		v.raise(result.unusable)

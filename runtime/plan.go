@@ -174,7 +174,7 @@ func (p *planner) certainFailure(v *visit) (trouble *problem) {
 // failureOfResults is the error that a Parallel or a Map raises from the results that it has, if it has them all.
 func (v *visit) failureOfResults() *problem {
 	results := slices.Clone(v.fan.results)
-	for _, t := range v.fan.running {
+	for t := range v.fan.running.all() {
 		if t.visit == nil && t.next == nil {
 			results[t.index] = t.data
 		}
@@ -225,7 +225,7 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 	}
 	var kept, unstarted []int
 	unfinished := map[int]*thread{}
-	for _, t := range v.fan.running {
+	for t := range v.fan.running.all() {
 		if t.visit != nil || t.next != nil {
 			unfinished[t.index] = t
 		}

@@ -70,7 +70,7 @@ func standsInFailState(child *history.Run) bool {
 	}
 	for _, e := range slices.Backward(child.Events) {
 		if e.Type != history.ExecutionFailed && e.Type != history.ExecutionRedriven {
-			return e.Type == eventsOf[asl.Fail].entered && child.Status() == history.Failed
+			return e.Type == eventsOf(asl.Fail).entered && child.Status() == history.Failed
 		}
 	}
 	return false

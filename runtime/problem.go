@@ -173,7 +173,7 @@ func (v *visit) handleSince(trouble *problem, failedAt millis) {
 		}
 	}
 	if v.state.Type == asl.Parallel || v.state.Type == asl.Map {
-		t.emit(history.Event{Type: eventsOf[v.state.Type].failed})
+		t.emit(history.Event{Type: eventsOf(v.state.Type).failed})
 	}
 	if i := trouble.catcher(v.state); i >= 0 {
 		way, broken := v.env().catch(&v.state.Catch[i], trouble)

@@ -123,21 +123,31 @@ func (p *process) emit(e history.Event) int {
 	if p.x.events++; p.x.events > ownMaxEvents {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
 	}
-	if events := p.run.Events; len(events) == cap(events) {
-		p.run.Events = append(make([]history.Event, 0, p.roomFor(len(events))), events...)
+	if len(p.run.Events) == cap(p.run.Events) {
+		p.makeRoom()
 	}
 	p.run.Events = append(p.run.Events, e)
 	return e.ID
 }
 
-// roomFor is the capacity that a full history grows to. The top run's leaps, since
-// copying is most of a long run's time, and room that is never written costs nothing.
-func (p *process) roomFor(events int) int {
-	const longRun = 1 << 17
-	if p.caller == nil && events < longRun {
-		return min(max(16*events, 32), longRun)
+// makeRoom grows a full history. The top run's leaps, since copying would be most
+// of a long run's time, and room that is never written costs nothing.
+func (p *process) makeRoom() {
+	const shortRun, longRun = 1 << 11, 1 << 17
+	events := len(p.run.Events)
+	size := max(2*events, 12)
+	switch {
+	case p.caller != nil:
+	case events < shortRun:
+		size = min(max(8*events, 32), shortRun)
+	default:
+		size = max(size, longRun)
 	}
-	return max(2*events, 12)
+	room := make([]history.Event, 0, size)
+	if size >= longRun {
+		preferHugePages(room)
+	}
+	p.run.Events = append(room, p.run.Events...)
 }
 
 func (p *process) hasEventQuota() bool { return !p.x.setup.NoLimits && !p.run.Workflow.IsExpress() }

@@ -27,22 +27,73 @@ func (j *job) before(other *job) bool {
 
 func (j *job) stale() bool { return j.ticket != j.thread.ticket }
 
-// queue is a binary heap. container/heap would box every job.
-type queue []job
+// queue orders jobs. Most come in the order in which they are due, and wait in a line; the rest go on a heap.
+type queue struct {
+	line  []job
+	front int // of the line
+	heap  jobHeap
+}
 
 func (q *queue) push(j job) {
-	*q = append(*q, j)
-	jobs := *q
+	if last := len(q.line) - 1; last >= q.front && j.before(&q.line[last]) {
+		q.heap.push(j)
+		return
+	}
+	if len(q.line) == cap(q.line) && q.front > len(q.line)/2 {
+		q.line, q.front = q.line[:copy(q.line, q.line[q.front:])], 0
+	}
+	q.line = append(q.line, j)
+}
+
+func (q *queue) heapIsNext() bool {
+	return len(q.heap) > 0 && (q.front == len(q.line) || q.heap[0].before(&q.line[q.front]))
+}
+
+// next is the first job that is not stale, or nil.
+func (q *queue) next() *job {
+	for {
+		var first *job
+		switch {
+		case q.heapIsNext():
+			first = &q.heap[0]
+		case q.front < len(q.line):
+			first = &q.line[q.front]
+		default:
+			return nil
+		}
+		if !first.stale() {
+			return first
+		}
+		q.drop()
+	}
+}
+
+// drop removes the first job.
+func (q *queue) drop() {
+	if q.heapIsNext() {
+		q.heap.pop()
+		return
+	}
+	q.line[q.front] = job{}
+	q.front++
+}
+
+// jobHeap is a binary heap. container/heap would box every job.
+type jobHeap []job
+
+func (h *jobHeap) push(j job) {
+	*h = append(*h, j)
+	jobs := *h
 	for i := len(jobs) - 1; i > 0 && jobs[i].before(&jobs[(i-1)/2]); i = (i - 1) / 2 {
 		jobs[i], jobs[(i-1)/2] = jobs[(i-1)/2], jobs[i]
 	}
 }
 
-func (q *queue) pop() job {
-	jobs := *q
-	first, last := jobs[0], len(jobs)-1
+func (h *jobHeap) pop() {
+	jobs := *h
+	last := len(jobs) - 1
 	jobs[0], jobs[last] = jobs[last], job{}
-	*q = jobs[:last]
+	*h = jobs[:last]
 	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
 		if child+1 < last && jobs[child+1].before(&jobs[child]) {
 			child++
@@ -52,13 +103,4 @@ func (q *queue) pop() job {
 		}
 		jobs[i], jobs[child] = jobs[child], jobs[i]
 	}
-	return first
-}
-
-// idle drops stale jobs from the front, and reports whether nothing is left.
-func (q *queue) idle() bool {
-	for len(*q) > 0 && (*q)[0].stale() {
-		q.pop()
-	}
-	return len(*q) == 0
 }

@@ -234,7 +234,7 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 		v.fan = &fan{input: v.input, items: slices.Repeat([]payload.Value{v.input}, count), results: make([]payload.Value, count), limit: maxIterations}
 	}
 	f := v.fan
-	f.place, f.rebuilt, t.last = b.placeOf(try), v.state.Type == asl.Parallel, started.ID
+	f.place, f.resumed, t.last = b.placeOf(try), map[int]bool{}, started.ID
 	for _, scope := range try.Children {
 		index := b.indexOf(scope)
 		if index < 0 || index >= count {
@@ -260,6 +260,7 @@ func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {
 		return
 	}
 	t := v.newBranch(index)
+	v.fan.resumed[index] = true
 	if final == nil {
 		var trouble *problem
 		if t.data, trouble = v.branchInput(index); trouble != nil {

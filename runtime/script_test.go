@@ -116,7 +116,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 // stopAfter aborts the execution once all that is due within a span has happened.
 func stopAfter(t failer, x *Execution, d time.Duration) {
 	end := x.now + span(d)
-	for !x.queue.idle() && x.queue[0].at <= end {
+	for x.queue.next() != nil && x.queue.next().at <= end {
 		must(0, x.Step())(t)
 	}
 	x.now = end

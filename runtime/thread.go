@@ -27,7 +27,10 @@ type thread struct {
 	next      *asl.State      // between states: where it goes, or nil at the end,
 	data      payload.Value   // and with what
 
+	older, younger *thread // among its running siblings
+
 	spare    *visit         // a frame to use again
+	referred bool           // by something that it started, which may outlive it
 	followed *recordedVisit // in a rerun, the recording of its latest visit
 	departed bool
 }
@@ -52,14 +55,19 @@ type visit struct {
 
 type stateEvents struct{ entered, exited, aborted, succeeded, failed history.Type }
 
-var eventsOf = func() map[asl.Type]*stateEvents {
-	all := map[asl.Type]*stateEvents{}
-	for _, kind := range []asl.Type{asl.Pass, asl.Task, asl.Choice, asl.Wait, asl.Succeed, asl.Fail, asl.Parallel, asl.Map} {
+var stateTypes = [...]asl.Type{asl.Pass, asl.Task, asl.Choice, asl.Wait, asl.Succeed, asl.Fail, asl.Parallel, asl.Map}
+
+var eventsByStateType = func() (all [len(stateTypes)]stateEvents) {
+	for i, kind := range stateTypes {
 		prefix := history.Type(kind) + "State"
-		all[kind] = &stateEvents{prefix + "Entered", prefix + "Exited", prefix + "Aborted", prefix + "Succeeded", prefix + "Failed"}
+		all[i] = stateEvents{prefix + "Entered", prefix + "Exited", prefix + "Aborted", prefix + "Succeeded", prefix + "Failed"}
 	}
 	return all
 }()
+
+func eventsOf(kind asl.Type) *stateEvents {
+	return &eventsByStateType[slices.Index(stateTypes[:], kind)]
+}
 
 // emit writes an event that links to the thread's last, and becomes it.
 func (t *thread) emit(e history.Event) int {
@@ -106,7 +114,7 @@ func (t *thread) start() {
 	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
 	t.visits++
 	t.visit = v
-	v.entered = t.emit(history.Event{Type: eventsOf[v.state.Type].entered, Name: v.state.Name, Payload: payload.Of(v.input)})
+	v.entered = t.emit(history.Event{Type: eventsOf(v.state.Type).entered, Name: v.state.Name, Payload: payload.Of(v.input)})
 	p.recording.follow(v)
 	t.schedule(p.x.now+transitionTime, (*thread).begin)
 }
@@ -122,7 +130,7 @@ func (t *thread) finish() {
 // leave writes …StateExited and goes on to the next state.
 func (v *visit) leave(way exit) {
 	t, x := v.thread, v.thread.process.x
-	exited := history.Event{Type: eventsOf[v.state.Type].exited, Name: v.state.Name, Payload: payload.Of(way.output)}
+	exited := history.Event{Type: eventsOf(v.state.Type).exited, Name: v.state.Name, Payload: payload.Of(way.output)}
 	if len(way.assigned) > 0 {
 		exited.Details = &history.Details{Assigned: way.assigned}
 		t.variables = way.variables
@@ -132,6 +140,8 @@ func (v *visit) leave(way exit) {
 	t.visit, t.next, t.data = nil, way.next, way.output
 	if v.attempts == 0 { // it started nothing that could still refer to it
 		t.spare = v
+	} else {
+		t.referred = true
 	}
 	if x.config.CrashAt == v.state.Name {
 		x.config.CrashAt = ""
@@ -161,7 +171,7 @@ func (t *thread) stop(link int) {
 	switch v.state.Type {
 	case asl.Task, asl.Wait, asl.Parallel, asl.Map:
 		if link >= 0 {
-			t.process.emit(history.Event{Type: eventsOf[v.state.Type].aborted, Previous: link})
+			t.process.emit(history.Event{Type: eventsOf(v.state.Type).aborted, Previous: link})
 		}
 	}
 }

@@ -23,7 +23,7 @@ var errFound = errors.New("found")
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	defer tuneCollector()()
+	tuneCollector()
 	err := rootCommand().Execute()
 	switch {
 	case err == nil, errors.Is(err, tui.ErrCancelled):

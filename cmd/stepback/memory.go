@@ -4,16 +4,26 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// tuneCollector trades memory for time on a small heap, and time for memory on a
-// large one. The caller defers what it returns.
-func tuneCollector() (release func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
+// tuneCollector trades memory for time on a small heap, and time for memory on a large one.
+// A short run ends before the first collection, which comes at 64 MiB.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		setHeadroom(0)
 	}
-	// The ballast is never touched, so it takes no memory. It keeps the collector out of a short run.
-	ballast := make([]byte, 64<<20)
-	debug.SetGCPercent(50)
-	return func() { runtime.KeepAlive(ballast) }
+}
+
+// setHeadroom lets a heap grow by half, or by 64 MiB if that is more, and looks again after the next collection.
+func setHeadroom(live int) {
+	const headroom, smallestHeap = 64 << 20, 4 << 20
+	debug.SetGCPercent(max(50, 100*headroom/max(live, smallestHeap)))
+	runtime.AddCleanup(new(*int), func(struct{}) { setHeadroom(liveHeap()) }, struct{}{})
+}
+
+func liveHeap() int {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }

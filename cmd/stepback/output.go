@@ -33,6 +33,10 @@ func warn(warnings ...string) {
 
 // printJSON prints JSON text. The control characters that JSON lets stand in a string are escaped too.
 func printJSON(w io.Writer, text string) error {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+		_, err := io.WriteString(w, text+"\n")
+		return err
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if r > '~' && payload.Printable(string(r)) != string(r) && !utf16.IsSurrogate(r) {

@@ -86,6 +86,9 @@ func (p *parser) array() (Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(p.items) == cap(p.items) {
+			p.items = slices.Grow(p.items, len(p.items)) // append would grow a long one by a quarter
+		}
 		p.items = append(p.items, item)
 	}
 	array := NewArray(slices.Clone(p.items[base:])...)

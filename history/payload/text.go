@@ -41,6 +41,14 @@ func Quoted(literal string) Text { return Text{quotedText(literal)} }
 // IsZero reports whether the payload is absent.
 func (t Text) IsZero() bool { return t.content == nil }
 
+// Size is the length of the JSON text in bytes.
+func (t Text) Size() int {
+	if t.content == nil {
+		return 0
+	}
+	return t.content.Size()
+}
+
 // String is the JSON text, or "" if the payload is absent.
 func (t Text) String() string {
 	switch content := t.content.(type) {

@@ -59,8 +59,23 @@ func Float(f float64) Number { return Number(appendFloat(nil, f)) }
 
 // Float64 is the nearest float, or an infinity for a number beyond the range.
 func (n Number) Float64() float64 {
+	if whole, ok := n.digits(); ok {
+		return float64(whole)
+	}
 	f, _ := strconv.ParseFloat(string(n), 64) // a range error still gives the infinity
 	return f
+}
+
+// digits is the value of the commonest kind of number, a short run of digits.
+func (n Number) digits() (value int64, ok bool) {
+	const exactInFloat = 15
+	for i := range len(n) {
+		if n[i] < '0' || n[i] > '9' {
+			return 0, false
+		}
+		value = 10*value + int64(n[i]-'0')
+	}
+	return value, len(n) <= exactInFloat
 }
 
 // Int reports the number's value if it is whole, however it is spelled.

@@ -10,7 +10,7 @@ import (
 // longestRange is AWS's limit on the result of States.ArrayRange.
 const longestRange = 1000
 
-func array(in *invocation) payload.Value { return payload.NewArray(in.values...) }
+func array(in *invocation) payload.Value { return payload.NewArray(slices.Clone(in.values)...) }
 
 func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array())) }
 

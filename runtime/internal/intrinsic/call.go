@@ -59,7 +59,9 @@ func (c *Call) Eval(env Env) (payload.Value, error) {
 	if n := len(c.arguments); n < f.fewest || n > f.most {
 		return nil, fmt.Errorf("%s takes %s, but has %d", f.name, f.takes, n)
 	}
-	in := invocation{call: c, env: env, values: make([]payload.Value, len(c.arguments))}
+	in := invocations.Get().(*invocation)
+	defer invocations.Put(in)
+	*in = invocation{call: c, env: env, values: in.values[:0]}
 	size := 0
 	for i, a := range c.arguments {
 		v, err := a.literal, error(nil)
@@ -76,9 +78,9 @@ func (c *Call) Eval(env Env) (payload.Value, error) {
 		if size += v.Size(); size > mostBytes {
 			return nil, fmt.Errorf("%s: the arguments are larger than %d MiB, which is stepback's limit", f.name, mostBytes>>20)
 		}
-		in.values[i] = v
+		in.values = append(in.values, v)
 	}
-	result := f.run(&in)
+	result := f.run(in)
 	if in.err != nil {
 		return nil, in.err
 	}

@@ -3,6 +3,7 @@ package intrinsic
 import (
 	"fmt"
 	"math"
+	"sync"
 	"unicode/utf16"
 
 	"stepback/history/payload"
@@ -17,6 +18,8 @@ type invocation struct {
 	values []payload.Value
 	err    error
 }
+
+var invocations = sync.Pool{New: func() any { return new(invocation) }}
 
 // mostCharacters is AWS's limit on text that is hashed, encoded or decoded.
 const mostCharacters = 10_000

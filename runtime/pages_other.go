@@ -1,0 +1,7 @@
+//go:build !linux
+
+package runtime
+
+import "stepback/history"
+
+func preferHugePages([]history.Event) {}
