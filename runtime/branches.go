@@ -56,7 +56,7 @@ func (v *visit) fanOut(e *env) *problem {
 	if v.state.Type == asl.Map {
 		started = history.Event{Type: history.MapStateStarted, Number: len(f.items)}
 	}
-	v.thread.emit(started)
+	v.thread.emit(&started)
 	v.launch(v.thread.last)
 	return nil
 }
@@ -110,12 +110,12 @@ func (v *visit) launch(link int) {
 	}
 	v.fan = nil
 	v.thread.ticket++
-	v.thread.emitAside(history.Event{Type: eventsOf(v.state.Type).succeeded})
+	v.thread.emitAside(&history.Event{Type: eventsOf(v.state.Type).succeeded})
 	v.conclude(v.env().finish(payload.NewArray(f.results...)))
 }
 
-func (v *visit) iterationEvent(kind history.Type, t *thread) history.Event {
-	return history.Event{Type: kind, Name: v.state.Name, Number: t.index}
+func (v *visit) iterationEvent(kind history.Type, t *thread) *history.Event {
+	return &history.Event{Type: kind, Name: v.state.Name, Number: t.index}
 }
 
 func (v *visit) branchEnded(t *thread) {
@@ -141,7 +141,7 @@ func (v *visit) branchFailed(t *thread, trouble *problem) {
 		t.emitAside(v.iterationEvent(history.MapIterationFailed, t))
 	}
 	if t.visit.state.Type == asl.Task {
-		t.emitAside(history.Event{Type: eventsOf(asl.Task).aborted})
+		t.emitAside(&history.Event{Type: eventsOf(asl.Task).aborted})
 	}
 	if t.process.done {
 		return

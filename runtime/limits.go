@@ -40,7 +40,7 @@ const (
 // watchGrowth stops a loop whose payload grows without end where no quota would.
 func (v *visit) watchGrowth(output payload.Value) {
 	p := v.thread.process
-	if p.hasEventQuota() || output.Size() <= v.input.Size() || output.Size() < 4<<10 {
+	if size := output.Size(); size < 4<<10 || size <= v.input.Size() || p.hasEventQuota() {
 		return
 	}
 	if p.x.growth += output.Size(); p.x.growth > ownMaxGrowth {

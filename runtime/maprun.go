@@ -78,7 +78,7 @@ func (v *visit) startMapRun(e *env) *problem {
 		length = items.Len()
 	}
 	v.attempts++
-	t.emit(history.Event{Type: history.MapStateStarted, Number: length})
+	t.emit(&history.Event{Type: history.MapStateStarted, Number: length})
 	if trouble := m.configure(e); trouble != nil {
 		return trouble
 	}
@@ -86,7 +86,7 @@ func (v *visit) startMapRun(e *env) *problem {
 	machine, _, _ := strings.Cut(id.machine, "/")
 	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
 	arn := id.prefix + "mapRun:" + machine + "/" + label + ":" + v.draw().then(v.attempts).uuid()
-	m.opened = t.emit(history.Event{Type: history.MapRunStarted, Details: &history.Details{MapRunARN: arn}})
+	m.opened = t.emit(&history.Event{Type: history.MapRunStarted, Details: &history.Details{MapRunARN: arn}})
 	if p.done {
 		return nil
 	}
@@ -176,8 +176,8 @@ func (t *thread) closeMapRun() {
 		return
 	}
 	m.end(history.Succeeded)
-	t.emit(history.Event{Type: history.MapRunSucceeded})
-	t.emit(history.Event{Type: eventsOf(v.state.Type).succeeded})
+	t.emit(&history.Event{Type: history.MapRunSucceeded})
+	t.emit(&history.Event{Type: eventsOf(v.state.Type).succeeded})
 	t.last = m.opened
 	if result.unusable != nil {
 		v.raise(result.unusable)
@@ -193,7 +193,7 @@ func (m *mapRun) fail(trouble *problem) {
 	}
 	m.end(history.Failed)
 	if !trouble.fatal {
-		v.thread.emit(history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
+		v.thread.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
 	}
 	v.handle(trouble)
 }
@@ -231,7 +231,7 @@ func (v *visit) stopMapRun(link int) {
 		link = m.opened
 	}
 	if link != silently {
-		v.thread.process.emit(history.Event{Type: history.MapRunAborted, Previous: link})
+		v.thread.process.emit(&history.Event{Type: history.MapRunAborted, Previous: link})
 	}
 	m.drain(func() { m.end(history.Aborted) })
 }

@@ -151,7 +151,7 @@ func (t *thread) redriveMapRun() {
 	record.RedriveCount++
 	record.Status, record.Redriven, record.Stop = history.Running, x.now.time(), time.Time{}
 	m.draining, m.failed = nil, 0
-	m.opened = t.emit(history.Event{Type: history.MapRunRedriven, Number: record.RedriveCount, Details: &history.Details{MapRunARN: record.ARN}})
+	m.opened = t.emit(&history.Event{Type: history.MapRunRedriven, Number: record.RedriveCount, Details: &history.Details{MapRunARN: record.ARN}})
 	if t.process.done {
 		return
 	}

@@ -7,8 +7,13 @@ import (
 	"stepback/history"
 )
 
-// preferHugePages spares a long run a page fault for every 32 events, which is a fifth of its time.
-func preferHugePages(events []history.Event) {
-	size := cap(events) * int(unsafe.Sizeof(history.Event{}))
-	_ = syscall.Madvise(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(events))), size), syscall.MADV_HUGEPAGE) // only advice
+// longHistory makes room for many events on huge pages. A page fault for every
+// few dozen events would be a quarter of a long run's time.
+func longHistory(size int) []history.Event {
+	const hugePage, eventSize = 2 << 20, int(unsafe.Sizeof(history.Event{}))
+	room := make([]history.Event, size+hugePage/eventSize+1)
+	start := unsafe.Pointer(unsafe.SliceData(room))
+	_ = syscall.Madvise(unsafe.Slice((*byte)(start), len(room)*eventSize), syscall.MADV_HUGEPAGE) // only advice
+	toFirstPage := int(-uintptr(start) % hugePage)
+	return room[toFirstPage/eventSize+1:][:0]
 }

@@ -4,4 +4,4 @@ package runtime
 
 import "stepback/history"
 
-func preferHugePages([]history.Event) {}
+func longHistory(size int) []history.Event { return make([]history.Event, 0, size) }

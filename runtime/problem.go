@@ -143,7 +143,7 @@ func (v *visit) report(trouble *problem) (canGoOn bool) {
 		t.process.x.halt(trouble.stuck)
 		return false
 	case trouble.evaluation:
-		t.emit(history.Event{Type: history.EvaluationFailed, Name: v.state.Name, Failure: trouble.record(), Details: &history.Details{Location: trouble.location}})
+		t.emit(&history.Event{Type: history.EvaluationFailed, Name: v.state.Name, Failure: trouble.record(), Details: &history.Details{Location: trouble.location}})
 	case v.state.Type != asl.Fail || t.parent != nil:
 		t.process.note(history.Note{Kind: history.NoteError, Event: v.entered, Failure: trouble.record()})
 	}
@@ -173,7 +173,7 @@ func (v *visit) handleSince(trouble *problem, failedAt millis) {
 		}
 	}
 	if v.state.Type == asl.Parallel || v.state.Type == asl.Map {
-		t.emit(history.Event{Type: eventsOf(v.state.Type).failed})
+		t.emit(&history.Event{Type: eventsOf(v.state.Type).failed})
 	}
 	if i := trouble.catcher(v.state); i >= 0 {
 		way, broken := v.env().catch(&v.state.Catch[i], trouble)

@@ -62,7 +62,7 @@ func (p *process) start(input payload.Text) {
 	if p.recording != nil && p.recording.line.Run().Events[0].Type == history.ExecutionStarted {
 		details = cmp.Or(p.recording.line.Run().Events[0].Details, details)
 	}
-	p.emit(history.Event{Type: history.ExecutionStarted, Payload: input, Details: details})
+	p.emit(&history.Event{Type: history.ExecutionStarted, Payload: input, Details: details})
 	p.main = p.newMain()
 	p.setDeadline(p.began)
 	p.main.schedule(p.x.now, (*thread).start)
@@ -107,7 +107,7 @@ func (p *process) setDeadline(from millis) {
 }
 
 // emit appends an event and returns its id. Once the execution has ended, it writes nothing.
-func (p *process) emit(e history.Event) int {
+func (p *process) emit(e *history.Event) int {
 	if p.done {
 		return 0
 	}
@@ -126,7 +126,7 @@ func (p *process) emit(e history.Event) int {
 	if len(p.run.Events) == cap(p.run.Events) {
 		p.makeRoom()
 	}
-	p.run.Events = append(p.run.Events, e)
+	p.run.Events = append(p.run.Events, *e)
 	return e.ID
 }
 
@@ -134,18 +134,14 @@ func (p *process) emit(e history.Event) int {
 // of a long run's time, and room that is never written costs nothing.
 func (p *process) makeRoom() {
 	const shortRun, longRun = 1 << 11, 1 << 17
-	events := len(p.run.Events)
-	size := max(2*events, 12)
-	switch {
+	var room []history.Event
+	switch events := len(p.run.Events); {
 	case p.caller != nil:
+		room = make([]history.Event, 0, max(2*events, 12))
 	case events < shortRun:
-		size = min(max(8*events, 32), shortRun)
+		room = make([]history.Event, 0, min(max(8*events, 32), shortRun))
 	default:
-		size = max(size, longRun)
-	}
-	room := make([]history.Event, 0, size)
-	if size >= longRun {
-		preferHugePages(room)
+		room = longHistory(max(2*events, longRun))
 	}
 	p.run.Events = append(room, p.run.Events...)
 }
@@ -165,7 +161,7 @@ func (p *process) end(last history.Event) {
 	if p.done {
 		return
 	}
-	p.emit(last)
+	p.emit(&last)
 	p.done = true
 	p.main.stop(silently)
 	p.recording.compareEnd(p)

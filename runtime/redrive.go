@@ -105,7 +105,7 @@ func lastActivity(run *history.Run) millis {
 }
 
 func (p *process) redrive() *past {
-	p.emit(history.Event{Type: history.ExecutionRedriven, Previous: p.run.Last().ID, Number: p.run.Redrives() + 1})
+	p.emit(&history.Event{Type: history.ExecutionRedriven, Previous: p.run.Last().ID, Number: p.run.Redrives() + 1})
 	return p.rebuild()
 }
 

@@ -13,7 +13,7 @@ func (t *thread) begin() {
 		v.raise(v.unfilled(v.state.Unfilled, "the state"))
 		return
 	}
-	if v.state.Type != asl.Task {
+	if v.state.Type != asl.Task && len(t.process.x.faults) > 0 {
 		if fault := v.fault(""); fault != nil {
 			t.process.note(history.Note{Kind: history.NoteInjected, Event: v.entered, Failure: fault})
 			v.handle(ownProblem(v.state, *fault))

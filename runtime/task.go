@@ -88,7 +88,7 @@ func (v *visit) scheduleCall(e *env) *problem {
 	}
 	t := v.thread
 	c := v.newAttempt(arguments, details)
-	t.emit(history.Event{Type: c.events().scheduled, Payload: payload.Of(arguments), Details: details})
+	t.emit(&history.Event{Type: c.events().scheduled, Payload: payload.Of(arguments), Details: details})
 	t.process.recording.compareCall(v)
 	t.schedule(e.now, (*thread).startCall)
 	return nil
@@ -119,7 +119,7 @@ func (t *thread) startCall() {
 	}
 	if c.started == 0 {
 		c.startedAt = p.x.now
-		c.started = t.emit(history.Event{Type: c.events().started, Details: c.resource(), Source: answer.source})
+		c.started = t.emit(&history.Event{Type: c.events().started, Details: c.resource(), Source: answer.source})
 	} else if at, ok := p.run.Index(c.started); ok {
 		p.run.Events[at].Source = answer.source
 	}
@@ -134,7 +134,7 @@ func (t *thread) startCall() {
 	}
 	if resource := v.state.Resource; (resource.Sync || resource.Callback) && !c.submitted && !answer.refused(resource) {
 		c.submitted = true
-		t.emit(history.Event{Type: history.TaskSubmitted, Details: c.resource(), Payload: cmp.Or(answer.receipt, payload.Of(payload.NewObject()))})
+		t.emit(&history.Event{Type: history.TaskSubmitted, Details: c.resource(), Payload: cmp.Or(answer.receipt, payload.Of(payload.NewObject()))})
 	}
 	if answer.pending && answer.machine == "" {
 		c.overdue = true
@@ -190,7 +190,7 @@ func (t *thread) endCall() {
 		v.callFailed(c, problemOf(trouble.Failure)) // here AWS lets the wildcards match it
 		return
 	}
-	t.emit(history.Event{Type: c.events().succeeded, Details: c.resource(), Payload: payload.Of(result)})
+	t.emit(&history.Event{Type: c.events().succeeded, Details: c.resource(), Payload: payload.Of(result)})
 	v.conclude(e.finish(result))
 }
 
@@ -201,7 +201,7 @@ func (v *visit) callFailed(c *attempt, trouble *problem) {
 	} else if c.reply.failedAs != "" {
 		kind = c.reply.failedAs
 	}
-	v.thread.emit(history.Event{Type: kind, Details: c.resource(), Failure: trouble.record()})
+	v.thread.emit(&history.Event{Type: kind, Details: c.resource(), Failure: trouble.record()})
 	v.handle(trouble)
 }
 

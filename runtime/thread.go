@@ -70,13 +70,13 @@ func eventsOf(kind asl.Type) *stateEvents {
 }
 
 // emit writes an event that links to the thread's last, and becomes it.
-func (t *thread) emit(e history.Event) int {
+func (t *thread) emit(e *history.Event) int {
 	t.last = t.emitAside(e)
 	return t.last
 }
 
 // emitAside writes an event that the thread's next one does not link to.
-func (t *thread) emitAside(e history.Event) int {
+func (t *thread) emitAside(e *history.Event) int {
 	e.Previous = t.last
 	return t.process.emit(e)
 }
@@ -114,7 +114,7 @@ func (t *thread) start() {
 	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
 	t.visits++
 	t.visit = v
-	v.entered = t.emit(history.Event{Type: eventsOf(v.state.Type).entered, Name: v.state.Name, Payload: payload.Of(v.input)})
+	v.entered = t.emit(&history.Event{Type: eventsOf(v.state.Type).entered, Name: v.state.Name, Payload: payload.Of(v.input)})
 	p.recording.follow(v)
 	t.schedule(p.x.now+transitionTime, (*thread).begin)
 }
@@ -136,7 +136,7 @@ func (v *visit) leave(way exit) {
 		t.variables = way.variables
 	}
 	v.watchGrowth(way.output)
-	t.emit(exited)
+	t.emit(&exited)
 	t.visit, t.next, t.data = nil, way.next, way.output
 	if v.attempts == 0 { // it started nothing that could still refer to it
 		t.spare = v
@@ -171,7 +171,7 @@ func (t *thread) stop(link int) {
 	switch v.state.Type {
 	case asl.Task, asl.Wait, asl.Parallel, asl.Map:
 		if link >= 0 {
-			t.process.emit(history.Event{Type: eventsOf(v.state.Type).aborted, Previous: link})
+			t.process.emit(&history.Event{Type: eventsOf(v.state.Type).aborted, Previous: link})
 		}
 	}
 }

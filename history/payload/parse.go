@@ -61,6 +61,11 @@ func (p *parser) value() (Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.valueFrom(token)
+}
+
+// valueFrom reads the value that begins with a token.
+func (p *parser) valueFrom(token jsontext.Token) (Value, error) {
 	if p.values++; p.values > maxValues {
 		return nil, errTooMany
 	}
@@ -81,8 +86,15 @@ func (p *parser) value() (Value, error) {
 
 func (p *parser) array() (Value, error) {
 	base := len(p.items)
-	for p.decoder.PeekKind() != ']' {
-		item, err := p.value()
+	for {
+		token, err := p.decoder.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		if token.Kind() == ']' {
+			break
+		}
+		item, err := p.valueFrom(token)
 		if err != nil {
 			return nil, err
 		}
@@ -94,16 +106,18 @@ func (p *parser) array() (Value, error) {
 	array := NewArray(slices.Clone(p.items[base:])...)
 	clear(p.items[base:])
 	p.items = p.items[:base]
-	_, err := p.decoder.ReadToken()
-	return array, err
+	return array, nil
 }
 
 func (p *parser) object() (Value, error) {
 	base := len(p.members)
-	for p.decoder.PeekKind() != '}' {
+	for {
 		token, err := p.decoder.ReadToken()
 		if err != nil {
 			return nil, err
+		}
+		if token.Kind() == '}' {
+			break
 		}
 		key := token.String()
 		v, err := p.value()
@@ -115,8 +129,7 @@ func (p *parser) object() (Value, error) {
 	object := NewObject(slices.Clone(p.members[base:])...)
 	clear(p.members[base:])
 	p.members = p.members[:base]
-	_, err := p.decoder.ReadToken()
-	return object, err
+	return object, nil
 }
 
 func located(text string, reached int64, err error) error {
