@@ -141,7 +141,7 @@ func (p *process) makeRoom() {
 	case events < shortRun:
 		room = make([]history.Event, 0, min(max(8*events, 32), shortRun))
 	default:
-		room = longHistory(max(2*events, longRun))
+		room = longHistory(max(min(8*events, ownMaxEvents), events+longRun))
 	}
 	p.run.Events = append(room, p.run.Events...)
 }
