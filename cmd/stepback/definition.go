@@ -30,8 +30,8 @@ var workflows = []string{string(history.Standard), string(history.Express), stri
 func (f *definitionFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.workflow, "type", "", "`TYPE` of workflow: standard, express or express-sync (default: what the file says, else standard)")
-	flags.StringArrayVar(&f.machines, "machine", nil, "pick a machine of a template by `NAME`; NAME=FILE supplies a nested one")
-	flags.StringArrayVar(&f.set, "set", nil, "fill a ${placeholder}: `KEY=VALUE`")
+	flags.Var((*repeated)(&f.machines), "machine", "pick a machine of a template by `NAME`; NAME=FILE supplies a nested one")
+	flags.Var((*repeated)(&f.set), "set", "fill a ${placeholder}: `KEY=VALUE`")
 	completeWith(cmd, "type", workflows...)
 }
 

@@ -22,7 +22,7 @@ type saveFlags struct {
 
 func (f *saveFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "history", "", "save the run in the file `OUT`, however it ends")
-	cmd.Flags().StringArrayVar(&f.redact, "redact", nil, "mask the field at this `PATH`, such as $.card.number, in what is saved")
+	cmd.Flags().Var((*repeated)(&f.redact), "redact", "mask the field at this `PATH`, such as $.card.number, in what is saved")
 }
 
 // prepare finds mistakes before the run, so that none of it is lost to them.

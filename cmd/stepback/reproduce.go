@@ -46,8 +46,8 @@ func (f *runFlags) debugWords(input payload.Value, without ...string) []string {
 			return
 		}
 		values := []string{flag.Value.String()}
-		if several, ok := flag.Value.(pflag.SliceValue); ok {
-			values = several.GetSlice()
+		if several, ok := flag.Value.(*repeated); ok {
+			values = *several
 		}
 		for _, value := range values {
 			if flag.Value.Type() != "bool" {
