@@ -19,7 +19,7 @@ func (e *env) choose(input payload.Value) (exit, *problem) {
 			continue
 		}
 		e.traceChoice(i)
-		way := route{rule.Next, rule.Output, rule.Assign}
+		way := &route{rule.Next, rule.Output, rule.Assign}
 		if !state.JSONata {
 			way.output = state.Output
 		}
@@ -30,7 +30,7 @@ func (e *env) choose(input payload.Value) (exit, *problem) {
 		return exit{}, e.visit.problemf(errRuntime, "Failed to transition out of the state: no rule of 'Choices' matched the input %s, and there is no 'Default'.",
 			payload.Brief(input, briefLength))
 	}
-	return e.exit(input, input, route{state.Next, state.Output, state.Assign})
+	return e.exit(input, input, &route{state.Next, state.Output, state.Assign})
 }
 
 // test evaluates a rule. And and Or stop at the first part that decides them.

@@ -15,12 +15,16 @@ type route struct {
 	assign []asl.Field
 }
 
-// exit is how a state ends.
+// exit is how a state ends. At four words, the compiler keeps it in registers.
 type exit struct {
-	next      *asl.State
-	output    payload.Value
-	assigned  []history.Variable
-	variables *payload.Object // all of them, if any were assigned
+	next     *asl.State
+	output   payload.Value
+	assigned *assignment // nil if it has no Assign
+}
+
+type assignment struct {
+	changed []history.Variable
+	all     *payload.Object
 }
 
 // stage applies one field of the data flow. An absent field passes the data on.
@@ -73,7 +77,7 @@ func (e *env) finish(result payload.Value) (exit, *problem) {
 	if trouble != nil {
 		return exit{}, trouble
 	}
-	return e.exit(merged, result, route{state.Next, state.Output, state.Assign})
+	return e.exit(merged, result, &route{state.Next, state.Output, state.Assign})
 }
 
 func (e *env) catch(catcher *asl.Catcher, caught *problem) (exit, *problem) {
@@ -82,7 +86,7 @@ func (e *env) catch(catcher *asl.Catcher, caught *problem) (exit, *problem) {
 	if trouble != nil {
 		return exit{}, trouble
 	}
-	return e.exit(merged, e.errorOutput, route{catcher.Next, catcher.Output, catcher.Assign})
+	return e.exit(merged, e.errorOutput, &route{catcher.Next, catcher.Output, catcher.Assign})
 }
 
 // merge applies a ResultPath: it puts the result into the state's raw input.
@@ -107,11 +111,13 @@ func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, tr
 }
 
 // exit applies a route. Its Output or OutputPath starts from data, and `$` in its Assign is assignFrom.
-func (e *env) exit(data, assignFrom payload.Value, way route) (exit, *problem) {
+func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *problem) {
 	out := exit{next: way.next}
-	trouble := e.assign(&out, way.assign, assignFrom)
-	if trouble != nil {
-		return exit{}, trouble
+	var trouble *problem
+	if len(way.assign) > 0 {
+		if out.assigned, trouble = e.assign(way.assign, assignFrom); trouble != nil {
+			return exit{}, trouble
+		}
 	}
 	if out.output, trouble = e.filter(way.output, data); trouble != nil {
 		return exit{}, trouble
@@ -120,11 +126,8 @@ func (e *env) exit(data, assignFrom payload.Value, way route) (exit, *problem) {
 }
 
 // assign evaluates every field against the variables as they were on entry.
-func (e *env) assign(out *exit, fields []asl.Field, data payload.Value) *problem {
-	if len(fields) == 0 {
-		return nil
-	}
-	out.variables = e.visit.thread.variables
+func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *problem) {
+	out := &assignment{all: e.visit.thread.variables}
 	var trouble *problem
 	size := 0
 	for _, field := range fields {
@@ -133,17 +136,17 @@ func (e *env) assign(out *exit, fields []asl.Field, data payload.Value) *problem
 			break
 		}
 		size += value.Size()
-		out.variables = out.variables.With(field.Name, value)
-		out.assigned = append(out.assigned, history.Variable{Name: field.Name, Value: payload.Of(value)})
+		out.all = out.all.With(field.Name, value)
+		out.changed = append(out.changed, history.Variable{Name: field.Name, Value: payload.Of(value)})
 	}
 	if trouble == nil {
 		trouble = e.checkLimit(size, maxPayload, "Assign")
 	}
 	if trouble == nil {
-		trouble = e.checkLimit(out.variables.Size(), maxVariables, "variables in all")
+		trouble = e.checkLimit(out.all.Size(), maxVariables, "variables in all")
 	}
-	e.traceAssign(fields, data, out.assigned, trouble)
-	return trouble
+	e.traceAssign(fields, data, out.changed, trouble)
+	return out, trouble
 }
 
 func (e *env) checkSize(v payload.Value, what string) *problem {

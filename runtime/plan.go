@@ -243,7 +243,7 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 		}
 		var names []string
 		for _, i := range indexes {
-			names = append(names, fmt.Sprintf("branch %d (%s)", i, v.state.Branches[i].Start.Name))
+			names = append(names, fmt.Sprintf("branch %d (%s)", i+1, v.state.Branches[i].Start.Name))
 		}
 		return strings.Join(names, ", ")
 	}
@@ -254,7 +254,7 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 	for _, i := range order[:min(len(order), maxPlanBranches)] {
 		label := fmt.Sprintf("#%d at ", i)
 		if v.state.Type == asl.Parallel {
-			label = fmt.Sprintf("branch %d at ", i)
+			label = fmt.Sprintf("branch %d at ", i+1)
 		}
 		p.thread(unfinished[i], scopes[i], depth, label)
 	}

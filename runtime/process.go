@@ -123,10 +123,12 @@ func (p *process) emit(e *history.Event) int {
 	if p.x.events++; p.x.events > ownMaxEvents {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
 	}
-	if len(p.run.Events) == cap(p.run.Events) {
+	at := len(p.run.Events)
+	if at == cap(p.run.Events) {
 		p.makeRoom()
 	}
-	p.run.Events = append(p.run.Events, *e)
+	p.run.Events = p.run.Events[:at+1]
+	p.run.Events[at] = *e // append would copy it twice
 	return e.ID
 }
 

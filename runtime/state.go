@@ -74,7 +74,7 @@ func (e *env) decide() (exit, *problem) {
 		}
 		return e.finish(result)
 	}
-	return e.exit(input, input, route{state.Next, state.Output, state.Assign})
+	return e.exit(input, input, &route{state.Next, state.Output, state.Assign})
 }
 
 func (e *env) failure(input payload.Value) *problem {

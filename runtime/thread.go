@@ -131,9 +131,9 @@ func (t *thread) finish() {
 func (v *visit) leave(way exit) {
 	t, x := v.thread, v.thread.process.x
 	exited := history.Event{Type: eventsOf(v.state.Type).exited, Name: v.state.Name, Payload: payload.Of(way.output)}
-	if len(way.assigned) > 0 {
-		exited.Details = &history.Details{Assigned: way.assigned}
-		t.variables = way.variables
+	if way.assigned != nil {
+		exited.Details = &history.Details{Assigned: way.assigned.changed}
+		t.variables = way.assigned.all
 	}
 	v.watchGrowth(way.output)
 	t.emit(&exited)

@@ -100,7 +100,7 @@ func (p *treePrinter) label(n *timeline.Node) string {
 	case timeline.Attempt:
 		label = fmt.Sprintf("attempt %d", n.Index+1)
 	case timeline.Branch:
-		label = "branch"
+		label = fmt.Sprintf("branch %d", n.Index+1)
 	case timeline.Iteration:
 		label = fmt.Sprintf("#%d", n.Index)
 	default:
