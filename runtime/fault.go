@@ -19,7 +19,12 @@ type Fault struct {
 	Chance  float64       // from 0 to 1; 0 is certain
 	Slow    time.Duration // if set, the Task takes this long and does not fail
 	Stage   string        // "reader" or "writer": a Distributed Map's ItemReader or ResultWriter fails
+
+	struck bool
 }
+
+// Struck reports whether a fault that Faults gave has struck yet.
+func (f Fault) Struck() bool { return f.struck }
 
 const (
 	stageReader = "reader"
@@ -53,7 +58,8 @@ func (f Fault) Check(machine *asl.Machine) error {
 	return nil
 }
 
-// Inject adds a fault, for what has not started yet.
+// Inject adds a fault, for what has not started yet. Faults strike in the order
+// given, except that a new one goes before any that would hide it for good.
 func (x *Execution) Inject(f Fault) error {
 	err := f.Check(x.config.Machine)
 	for _, nested := range x.config.Machines {
@@ -61,10 +67,22 @@ func (x *Execution) Inject(f Fault) error {
 			err = nil
 		}
 	}
-	if err == nil {
-		x.faults = append(x.faults, f)
+	if err != nil {
+		return err
 	}
-	return err
+	x.faults = slices.DeleteFunc(x.faults, func(old Fault) bool { return old.hides(f) && f.hides(old) })
+	at := slices.IndexFunc(x.faults, func(old Fault) bool { return old.hides(f) })
+	if at < 0 {
+		at = len(x.faults)
+	}
+	x.faults = slices.Insert(x.faults, at, f)
+	return nil
+}
+
+// hides reports whether f strikes wherever other would, every time.
+func (f Fault) hides(other Fault) bool {
+	alike := f.State == other.State && f.Stage == other.Stage && (f.Slow > 0) == (other.Slow > 0)
+	return alike && f.Times == 0 && f.Chance == 0 && len(f.Items) <= len(other.Items) && slices.Equal(f.Items, other.Items[:len(f.Items)])
 }
 
 // Faults are those that can still strike, each with the Times that it has left.
@@ -81,6 +99,7 @@ func (v *visit) strike(applies func(*Fault) bool) (Fault, bool) {
 		if f.State != v.state.Name || !applies(f) || !f.reaches(v.thread) || f.Chance > 0 && v.draw().named(f.String()).fraction() >= f.Chance {
 			continue
 		}
+		f.struck = true
 		struck := *f
 		if f.Times == 1 {
 			x.faults = slices.Delete(x.faults, i, i+1)
