@@ -26,6 +26,8 @@ func (m *model) describeData(p *sections, now subject) {
 	switch {
 	case now.child >= 0:
 		describeChild(p, m.scene().page.run, now.child)
+	case now.earlier.Timeline != nil:
+		describeEarlierCall(p, now.earlier.Timeline, now.earlier.Call)
 	case now.event >= 0:
 		m.describeEvent(p, now.event)
 	default:
@@ -221,6 +223,21 @@ func (m *model) describeEvent(p *sections, position int) {
 	p.payload(title, e.Payload, note)
 }
 
+func describeEarlierCall(p *sections, t *timeline.Timeline, call *timeline.Node) {
+	end := t.Len() - 1
+	if call == nil {
+		p.add(pane.Text(theme.Warning, "The Express execution started again from its first state. The calls above are not undone."))
+		p.failure(t.Run().Last().Failure, "")
+		return
+	}
+	look := theme.Of(call.StatusAt(end))
+	source, _ := t.Source(call, end)
+	p.add(pane.Spans(pane.Span{Text: call.Name + itemLabel(call.Items()) + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, call, end), Style: theme.Faint}))
+	p.failure(t.Failure(call, end), "")
+	p.payload("Sent", t.Input(call), "")
+	p.payload("Result", t.Output(call, end), answeredBy[source])
+}
+
 func describeChild(p *sections, run *history.MapRun, index int) {
 	child := run.Child(index)
 	word, style := statusWord(child.Status)
@@ -309,7 +326,7 @@ func (m *model) describeRun(p *sections) {
 		p.fact("waited", longDuration(s.Waited()))
 	}
 	if len(run.Earlier) > 0 {
-		p.fact("earlier", plural(len(run.Earlier), "interrupted attempt")+": F lists them")
+		p.fact("earlier", plural(len(run.Earlier), "attempt")+": 4 lists the calls")
 	}
 	p.fact("ARN", run.ARN)
 	for _, fault := range s.Faults() {

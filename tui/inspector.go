@@ -47,6 +47,7 @@ type subject struct {
 	event, child  int // the row of Events or of a Map Run, or -1
 	cursor, epoch int
 	roomy         bool
+	earlier       pane.EarlierCall // the row of Calls, if it is from before a restart
 }
 
 // memo is something that depends on the whole run, and so is kept until that changes.
@@ -63,11 +64,13 @@ func (c *memo[T]) get(version debug.Version, compute func() T) T {
 }
 
 func (m *model) subject() subject {
-	s := subject{m.session.Timeline(), m.session.Selection(), m.inspector.tab, -1, -1, m.session.Cursor(), m.epoch, m.height >= roomyHeight}
+	s := subject{m.session.Timeline(), m.session.Selection(), m.inspector.tab, -1, -1, m.session.Cursor(), m.epoch, m.height >= roomyHeight, pane.EarlierCall{}}
 	if scene := m.scene(); scene.page != nil {
 		s.child = scene.row.Child
 	} else if m.view == eventsView {
 		s.event = scene.row.Position
+	} else if m.view == callsView {
+		s.earlier = scene.row.Earlier
 	}
 	return s
 }
@@ -189,6 +192,8 @@ func (m *model) inspectorTitle(width int) string {
 		return theme.Strong.Paint(payload.Printable(m.title()))
 	case now.child >= 0 && now.tab == dataTab:
 		return theme.Strong.Paint(fmt.Sprintf("Child #%d", now.child))
+	case now.earlier.Timeline != nil && now.tab == dataTab:
+		return theme.Strong.Paint("Before the restart")
 	case now.event >= 0 && now.tab == dataTab:
 		owner := now.timeline.Owner(now.event)
 		return theme.Strong.Paint(fmt.Sprint("Event ", now.timeline.Run().Events[now.event].ID)) + strings.TrimRight(" "+payload.Printable(owner.Name)+itemLabel(owner.Items()), " ")

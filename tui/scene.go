@@ -187,6 +187,10 @@ func (m *model) enter() error {
 		return errors.New("no child is selected")
 	case s.page != nil:
 		return m.enterChild(history.Hop{MapRun: s.page.index, Index: s.row.Child})
+	case m.view == callsView && s.row.Earlier.Timeline != nil && len(m.session.Trail()) == 0:
+		return errors.New("this is from before the restart: F opens the earlier attempt")
+	case m.view == callsView && s.row.Earlier.Timeline != nil:
+		return errors.New("this is from before the restart, so it has no place among these events")
 	case m.view == eventsView:
 		return m.seekSelection()
 	case m.view != graphView && s.row.MapRun >= 0:

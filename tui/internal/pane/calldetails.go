@@ -12,8 +12,11 @@ import (
 func rule(width int) Line { return Line{{strings.Repeat("─", max(width, 0)), theme.Faint}} }
 
 // details tells of one call in so many rows: why it is a repeat or what became of it, then its payloads.
-func (p *Calls) details(call timeline.Call, width, height int) []Line {
+func (p *caller) details(call timeline.Call, width, height int) []Line {
 	n := call.Node
+	if n == nil {
+		return nil
+	}
 	var rows []Line
 	for _, warning := range p.warnings(call) {
 		rows = append(rows, hang(Line{{warning, theme.Warning}}, width, 2)...)
@@ -51,8 +54,11 @@ func clipped(line Line, width, height int) []Line {
 	return rows[:min(len(rows), height)]
 }
 
-func (p *Calls) warnings(call timeline.Call) []string {
+func (p *caller) warnings(call timeline.Call) []string {
 	var warnings []string
+	if p.interrupted {
+		warnings = append(warnings, "Made before the execution started again.")
+	}
 	if call.Repeat != timeline.NoRepeat {
 		warnings = append(warnings, "↻ "+p.why(call))
 	}
@@ -69,7 +75,7 @@ func (p *Calls) warnings(call timeline.Call) []string {
 	return warnings
 }
 
-func (p *Calls) why(call timeline.Call) string {
+func (p *caller) why(call timeline.Call) string {
 	if call.Repeat == timeline.ExpressRestart {
 		return "It had succeeded before the Express execution started again."
 	}

@@ -1,73 +1,54 @@
 package pane
 
 import (
-	"maps"
-	"slices"
 	"sort"
-	"strconv"
 
-	"stepback/history"
-	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime/debug"
 	"stepback/tui/internal/theme"
 )
 
 // Calls is the ledger of Task calls as of the cursor, above the details of the selected one.
+// Those of an Express execution's earlier attempts come first.
 type Calls struct {
 	window[int]
-	version debug.Version
-	t       *timeline.Timeline
-	lines   []ledgerLine
-	calls   int // how many of the timeline's calls are among the lines; the rest are Map Runs
-	cursor  int
-	count   numbered // of the lines that have begun
-	briefs  briefs
-	tallies map[int]tally // by Map Run
+	*caller  // the execution's latest attempt
+	lines    []ledgerLine
+	earlier  int      // how many of the lines are of earlier attempts
+	calls    int      // how many of the timeline's calls are among the others; the rest are Map Runs
+	repeated []int    // the lines of the Map Runs that are repeats
+	count    numbered // of the lines that have begun
 }
 
-// A ledgerLine is a call or a Map Run, with the totals so far.
+// A ledgerLine is a call, a Map Run or, with no Node, a restart. It has the totals so far.
 type ledgerLine struct {
 	timeline.Call
-	calls, repeats int
-}
-
-// A tally is the calls that a Map Run's children had made when it had these counts.
-type tally struct {
-	counts   history.Counts
-	redrives int
-	version  debug.Version
-	calls    int
-	byState  string
+	by                   *caller
+	calls, runs, repeats int
 }
 
 // NewCalls makes a Calls pane.
 func NewCalls() *Calls { return &Calls{} }
 
 func (p *Calls) sync(f Frame) bool {
-	fresh := p.t != f.Timeline
+	fresh := p.caller == nil || p.t != f.Timeline
 	if fresh {
-		*p = Calls{t: f.Timeline, tallies: map[int]tally{}}
+		*p = Calls{caller: &caller{t: f.Timeline, tallies: map[int]tally{}}}
 	}
 	if p.cursor = f.cursor(); p.cursor < 0 {
 		return false
 	}
-	calls, runs := p.t.Calls()[p.calls:], p.t.MapRuns()[len(p.lines)-p.calls:]
+	if fresh {
+		p.listEarlier()
+	}
+	calls, runs := p.t.Calls()[p.calls:], p.t.MapRuns()[len(p.lines)-p.earlier-p.calls:]
 	for len(calls)+len(runs) > 0 {
-		var line ledgerLine
-		if len(p.lines) > 0 {
-			line = p.lines[len(p.lines)-1]
-		}
 		if len(runs) == 0 || len(calls) > 0 && calls[0].Node.First() < runs[0].Node.First() {
-			line.Call, calls = calls[0], calls[1:]
-			p.calls++
+			p.add(p.caller, calls[0])
+			calls, p.calls = calls[1:], p.calls+1
 		} else {
-			line.Call, runs = runs[0], runs[1:]
+			p.add(p.caller, runs[0])
+			runs = runs[1:]
 		}
-		if line.calls = p.calls; line.Repeat != timeline.NoRepeat {
-			line.repeats++
-		}
-		p.lines = append(p.lines, line)
 	}
 	p.count = numbered(p.begun(p.cursor))
 	if fresh {
@@ -77,8 +58,45 @@ func (p *Calls) sync(f Frame) bool {
 	return p.count > 0
 }
 
+func (p *Calls) listEarlier() {
+	attempts := p.t.Run().Earlier
+	for i, attempt := range attempts {
+		run := *attempt
+		run.Earlier = attempts[:i] // so that its own repeats are marked
+		by := &caller{t: timeline.New(&run), cursor: len(run.Events) - 1, interrupted: true}
+		for _, call := range by.t.Calls() {
+			p.add(by, call)
+		}
+		if len(p.lines) > 0 {
+			p.add(by, timeline.Call{})
+		}
+	}
+	p.earlier = len(p.lines)
+}
+
+func (p *Calls) add(by *caller, call timeline.Call) {
+	var line ledgerLine
+	if len(p.lines) > 0 {
+		line = p.lines[len(p.lines)-1]
+	}
+	line.Call, line.by = call, by
+	switch repeat := call.Repeat != timeline.NoRepeat; {
+	case call.Node == nil:
+	case call.Node.Type == "Map":
+		if line.runs++; repeat {
+			p.repeated = append(p.repeated, len(p.lines))
+		}
+	default:
+		if line.calls++; repeat {
+			line.repeats++
+		}
+	}
+	p.lines = append(p.lines, line)
+}
+
 func (p *Calls) begun(position int) int {
-	return sort.Search(len(p.lines), func(i int) bool { return p.lines[i].Node.First() > position })
+	latest := p.lines[p.earlier:]
+	return p.earlier + sort.Search(len(latest), func(i int) bool { return latest[i].Node.First() > position })
 }
 
 // target is the latest call of the selected visit, or the cursor's, or else the latest.
@@ -150,11 +168,12 @@ func (p *Calls) View(f Frame) []string {
 	lines := []Line{p.summary(), append(Line{blank(1)}, heading.styled(theme.Faint)...)}[:top]
 	s := p.sight(p.count, height)
 	for y, i := range s.rows {
-		lines = append(lines, s.line(f, y, p.line(c, p.lines[i].Call).fit(f.Width-1)))
+		lines = append(lines, s.line(f, y, p.lines[i].by.line(c, p.lines[i].Call, f.Width-1).fit(f.Width-1)))
 	}
 	if details > 0 {
 		lines = append(append(lines, make([]Line, top+height-len(lines))...), rule(f.Width))
-		for _, line := range p.details(p.lines[p.selected].Call, f.Width-1, details-1) {
+		selected := p.lines[p.selected]
+		for _, line := range selected.by.details(selected.Call, f.Width-1, details-1) {
 			lines = append(lines, append(Line{blank(1)}, line.highlight(f.Query)...))
 		}
 	}
@@ -164,111 +183,27 @@ func (p *Calls) View(f Frame) []string {
 func (p *Calls) summary() Line {
 	total := p.lines[p.count-1]
 	line := Line{{" " + counted(total.calls, "call", "calls"), theme.Strong}}
-	if runs := int(p.count) - total.calls; runs > 0 && total.calls > 0 {
-		line[0].Text += ", " + counted(runs, "Map Run", "Map Runs")
-	} else if runs > 0 {
-		line[0].Text = " " + counted(runs, "Map Run", "Map Runs")
+	if total.runs > 0 && total.calls > 0 {
+		line[0].Text += ", " + counted(total.runs, "Map Run", "Map Runs")
+	} else if total.runs > 0 {
+		line[0].Text = " " + counted(total.runs, "Map Run", "Map Runs")
 	}
-	if total.repeats > 0 {
-		line = append(line, Span{"  ↻ " + Number(total.repeats) + " repeated after success", theme.Warning})
+	children := 0
+	for _, i := range p.repeated[:sort.SearchInts(p.repeated, int(p.count))] {
+		children += p.childrenAgain(p.lines[i].Call)
 	}
-	return line
-}
-
-func (p *Calls) line(c callColumns, call timeline.Call) Line {
-	n := call.Node
-	began, ended := times(p.t, n, p.cursor)
-	source, parameters := "", ""
-	if from, started := p.t.Source(n, p.cursor); started {
-		source = from.String()
-		if short := sourceWords[from]; short != "" && len(source) >= c.source {
-			source = short
-		}
+	var again string
+	switch {
+	case children > 0 && total.repeats > 0:
+		again = counted(total.repeats, "call", "calls") + " and " + counted(children, "child", "children") + " ran again"
+	case children > 0:
+		again = counted(children, "child", "children") + " ran again"
+	case total.repeats > 0:
+		again = Number(total.repeats) + " repeated after success"
+	default:
+		return line
 	}
-	if c.parameters > 0 && n.Type != "Map" {
-		parameters = p.parameters(n)
-	}
-	outcome := p.repeatMark(call)
-	if c.outcome-outcome.width() > 6 || outcome == nil {
-		outcome = append(outcome, p.outcome(n, c.outcome)...)
-	}
-	return c.row(stamp(p.t, n.First(), began), glyph(n.StatusAt(p.cursor)), stateLabel(n, c.state), strconv.Itoa(n.Index+1),
-		source, Duration(ended.Sub(began)), parameters, outcome)
-}
-
-// sourceWords are short names of the sources, for a narrow pane.
-var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
-
-func (p *Calls) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
-
-func (p *Calls) repeatMark(call timeline.Call) Line {
-	switch m := p.mapRun(call.Node); {
-	case call.Repeat != timeline.NoRepeat:
-		return Line{{"↻ " + call.Repeat.String() + " ", theme.Warning.With(theme.Strong)}}
-	case m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0:
-		return Line{{"↻ redrive ", theme.Warning.With(theme.Strong)}}
-	}
-	return nil
-}
-
-func (p *Calls) mapRun(n *timeline.Node) *history.MapRun {
-	if i := p.t.MapRun(n); i >= 0 {
-		return p.t.Run().MapRuns[i]
-	}
-	return nil
-}
-
-func (p *Calls) outcome(n *timeline.Node, width int) Line {
-	status := n.StatusAt(p.cursor)
-	look := theme.Of(status)
-	if n.Type == "Map" {
-		return Line{{Text: p.children(n)}}
-	}
-	if note, ok := abandoned(p.t, n, p.cursor); ok {
-		words := opening(note.Text, width)
-		switch now, over := clock(p.t, p.cursor); {
-		case now.Before(note.Time) && over && width >= 24:
-			words = "still running; then " + words
-		case now.Before(note.Time):
-			words = "still running"
-		case width < 24:
-			words = "abandoned"
-		}
-		return Line{{words, theme.Warning}}
-	}
-	if words := failureWords(p.t.Failure(n, p.cursor), width); words != "" {
-		return Line{{words, look.Style}}
-	}
-	if result := p.t.Output(n, p.cursor); !result.IsZero() {
-		return Line{{Text: p.briefs.of(n.EndAt(p.cursor), result)}}
-	}
-	return Line{{look.Word, look.Style}}
-}
-
-// children sums up the calls in a Map Run.
-func (p *Calls) children(n *timeline.Node) string {
-	i := p.t.MapRun(n)
-	if i < 0 {
-		return "Map Run, children not loaded"
-	}
-	m := p.t.Run().MapRuns[i]
-	sum, ok := p.tallies[i]
-	if !ok || sum.counts != m.Executions || sum.redrives != m.RedriveCount || sum.version != p.version && m.Executions.Running > 0 {
-		sum = tallyOf(m)
-		sum.version = p.version
-		p.tallies[i] = sum
-	}
-	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
-}
-
-func tallyOf(m *history.MapRun) tally {
-	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount}, (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls
-	lead := ": "
-	for _, state := range slices.Sorted(maps.Keys(calls)) {
-		sum.calls += calls[state]
-		sum.byState, lead = sum.byState+lead+payload.Printable(state)+" "+Number(calls[state]), ", "
-	}
-	return sum
+	return append(line, Span{"  ↻ " + again, theme.Warning})
 }
 
 // Move implements Pane.
@@ -278,7 +213,7 @@ func (p *Calls) Move(f Frame, m Motion) {
 	}
 	_, height, _ := callsLayout(f)
 	p.move(p.count, height, m)
-	if (m == Left || m == Right) && p.lines[p.count-1].repeats > 0 {
+	if (m == Left || m == Right) && p.lines[p.count-1].repeats+len(p.repeated) > 0 {
 		p.find(f, p.count, height, m == Left, func(i int) bool { return p.lines[i].Repeat != timeline.NoRepeat })
 	}
 }
@@ -301,18 +236,22 @@ func (p *Calls) Follow(f Frame) {
 func (p *Calls) Find(f Frame, query string, backwards bool) bool {
 	_, height, _ := callsLayout(f)
 	return p.sync(f) && p.find(f, p.count, height, backwards, func(i int) bool {
-		n := p.lines[i].Node
-		return holds(query, n.Name+items(n), p.lines[i].Repeat.String()) || failureHolds(query, p.t.Failure(n, p.cursor)) ||
-			holds(query, p.t.Input(n).String(), p.t.Output(n, p.cursor).String())
+		n, by := p.lines[i].Node, p.lines[i].by
+		return n != nil && (holds(query, n.Name+items(n), p.lines[i].Repeat.String()) || failureHolds(query, by.t.Failure(n, by.cursor)) ||
+			holds(query, by.t.Input(n).String(), by.t.Output(n, by.cursor).String()))
 	})
 }
 
 // Row implements Pane.
 func (p *Calls) Row(f Frame) Selection {
 	s := nothing()
-	if p.sync(f) {
-		n := p.lines[p.selected].Node
-		s.Node, s.Position, s.MapRun = n, n.First(), p.t.MapRun(n)
+	if !p.sync(f) {
+		return s
+	}
+	if line := p.lines[p.selected]; p.selected < p.earlier {
+		s.Earlier = EarlierCall{line.by.t, line.Node}
+	} else {
+		s.Node, s.Position, s.MapRun = line.Node, line.Node.First(), p.t.MapRun(line.Node)
 	}
 	return s
 }
@@ -320,9 +259,10 @@ func (p *Calls) Row(f Frame) Selection {
 // Selection implements Pane. The payload is the call's parameters.
 func (p *Calls) Selection(f Frame) Selection {
 	s := p.Row(f)
-	if s.Node == nil {
+	if s.Node == nil && s.Earlier.Call == nil {
 		return s
 	}
-	s.Text = s.Node.Name
-	return s.holding(p.t.Input(s.Node))
+	line := p.lines[p.selected]
+	s.Text = line.Node.Name
+	return s.holding(line.by.t.Input(line.Node))
 }

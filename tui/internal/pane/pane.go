@@ -47,9 +47,16 @@ type Selection struct {
 	Position int            // of the row's event, or the first of its node; or -1
 	MapRun   int            // on a row of a Map Run, its index in the run's MapRuns; or -1
 	Child    int            // in a MapRun, the child's index; or -1
+	Earlier  EarlierCall    // in Calls, a row from before a restart, which has no Node
 	Value    payload.Value  // the row's payload, or nil
 	Path     string         // in a Document, the JSONPath of Value
 	Text     string         // what to copy: Value as indented JSON, or else the row's words
+}
+
+// EarlierCall is a call in an attempt at an execution before the one in view or, with no Call, that attempt's end.
+type EarlierCall struct {
+	Timeline *timeline.Timeline
+	Call     *timeline.Node
 }
 
 // Pane is what all panes do.

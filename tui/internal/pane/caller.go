@@ -1,0 +1,150 @@
+package pane
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/theme"
+)
+
+// A caller puts the calls of one attempt at an execution into words.
+type caller struct {
+	t           *timeline.Timeline
+	cursor      int
+	interrupted bool // the execution started again after it
+	version     debug.Version
+	briefs      briefs
+	tallies     map[int]tally // by Map Run
+}
+
+// A tally is the calls that a Map Run's children had made when it had these counts.
+type tally struct {
+	counts   history.Counts
+	redrives int
+	version  debug.Version
+	calls    int
+	byState  string
+}
+
+func (p *caller) line(c callColumns, call timeline.Call, width int) Line {
+	n := call.Node
+	if n == nil {
+		return append(Line{{"── started again ", theme.Warning}}, rule(width-17)...)
+	}
+	began, ended := times(p.t, n, p.cursor)
+	source, parameters := "", ""
+	if from, started := p.t.Source(n, p.cursor); started {
+		source = from.String()
+		if short := sourceWords[from]; short != "" && len(source) >= c.source {
+			source = short
+		}
+	}
+	if c.parameters > 0 && n.Type != "Map" {
+		parameters = p.parameters(n)
+	}
+	outcome := p.repeatMark(call, c.outcome)
+	if c.outcome-outcome.width() > 6 || outcome == nil {
+		outcome = append(outcome, p.outcome(n, c.outcome)...)
+	}
+	return c.row(stamp(p.t, n.First(), began), glyph(n.StatusAt(p.cursor)), stateLabel(n, c.state), strconv.Itoa(n.Index+1),
+		source, Duration(ended.Sub(began)), parameters, outcome)
+}
+
+// sourceWords are short names of the sources, for a narrow pane.
+var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
+
+func (p *caller) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
+
+func (p *caller) repeatMark(call timeline.Call, width int) Line {
+	switch m := p.mapRun(call.Node); {
+	case call.Repeat != timeline.NoRepeat && m != nil:
+		words := "↻ " + Number(p.childrenAgain(call)) + " again "
+		if reason := "(" + call.Repeat.String() + ") "; utf8.RuneCountInString(words+reason) <= width {
+			words += reason
+		}
+		return Line{{words, theme.Warning.With(theme.Strong)}}
+	case call.Repeat != timeline.NoRepeat:
+		return Line{{"↻ " + call.Repeat.String() + " ", theme.Warning.With(theme.Strong)}}
+	case m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0:
+		return Line{{"↻ redrive ", theme.Warning.With(theme.Strong)}}
+	}
+	return nil
+}
+
+// childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
+func (p *caller) childrenAgain(call timeline.Call) int {
+	now, before := p.mapRun(call.Node), p.mapRun(call.Earlier)
+	if now == nil || before == nil {
+		return 0
+	}
+	return min(before.Executions.Succeeded, now.Executions.Total-now.Executions.Pending)
+}
+
+func (p *caller) mapRun(n *timeline.Node) *history.MapRun {
+	if i := p.t.MapRun(n); i >= 0 {
+		return p.t.Run().MapRuns[i]
+	}
+	return nil
+}
+
+func (p *caller) outcome(n *timeline.Node, width int) Line {
+	status := n.StatusAt(p.cursor)
+	look := theme.Of(status)
+	if n.Type == "Map" {
+		return Line{{Text: p.children(n)}}
+	}
+	if note, ok := abandoned(p.t, n, p.cursor); ok {
+		words := opening(note.Text, width)
+		switch now, over := clock(p.t, p.cursor); {
+		case now.Before(note.Time) && over && width >= 24:
+			words = "still running; then " + words
+		case now.Before(note.Time):
+			words = "still running"
+		case width < 24:
+			words = "abandoned"
+		}
+		return Line{{words, theme.Warning}}
+	}
+	if words := failureWords(p.t.Failure(n, p.cursor), width); words != "" {
+		return Line{{words, look.Style}}
+	}
+	if result := p.t.Output(n, p.cursor); !result.IsZero() {
+		return Line{{Text: p.briefs.of(n.EndAt(p.cursor), result)}}
+	}
+	if p.interrupted && status == timeline.Running {
+		return Line{{"interrupted", theme.Warning}}
+	}
+	return Line{{look.Word, look.Style}}
+}
+
+// children sums up the calls in a Map Run.
+func (p *caller) children(n *timeline.Node) string {
+	i := p.t.MapRun(n)
+	if i < 0 {
+		return "Map Run, children not loaded"
+	}
+	m := p.t.Run().MapRuns[i]
+	sum, ok := p.tallies[i]
+	if !ok || sum.counts != m.Executions || sum.redrives != m.RedriveCount || sum.version != p.version && m.Executions.Running > 0 {
+		sum = tallyOf(m)
+		sum.version = p.version
+		p.tallies[i] = sum
+	}
+	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
+}
+
+func tallyOf(m *history.MapRun) tally {
+	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount}, (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls
+	lead := ": "
+	for _, state := range slices.Sorted(maps.Keys(calls)) {
+		sum.calls += calls[state]
+		sum.byState, lead = sum.byState+lead+payload.Printable(state)+" "+Number(calls[state]), ", "
+	}
+	return sum
+}
