@@ -73,7 +73,7 @@ func (sc *scopeCompiler) guess(t transition) (meant *stateCompiler, suggestion s
 	}
 	if after < len(sc.states) {
 		if s := sc.states[after]; len(s.comesFrom) == 0 && s != sc.startsAt {
-			return s, didYouMean(s.Name) + " Without this it is unreachable"
+			return s, "did you mean " + quote(s.Name) + ", which nothing leads to?"
 		}
 	}
 	if len(sc.names) > 0 && len(sc.names) <= 6 {

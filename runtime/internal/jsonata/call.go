@@ -1,9 +1,11 @@
 package jsonata
 
 import (
+	"maps"
 	"slices"
 
 	"stepback/history/payload"
+	spelling "stepback/runtime/internal/spell"
 )
 
 // function is a built-in, a lambda, a regular expression or something composed of them.
@@ -116,11 +118,27 @@ func (ev *evaluator) notCallable(call *node, callee value, in *scope) {
 	switch n := call.operands[0]; {
 	case callee != nil:
 	case n.kind == nodeVariable:
-		ev.fail(other, "there is no function $%s", n.name)
+		ev.fail(other, "there is no function $%s%s", n.name, nearestFunction(n.name, in))
 	case n.kind == nodePath && n.operands[0].kind == nodeField && ev.variable(n.operands[0].name, in) != nil:
 		ev.fail(misspelt, "%[1]s is not a function: did you mean $%[1]s?", n.operands[0].name)
 	}
 	ev.fail(other, "only a function can be called, not %s", describe(callee))
+}
+
+// nearestFunction suggests the function, of the expression's own or the library's, that name may be a slip for.
+func nearestFunction(name string, in *scope) string {
+	var names []string
+	for ; in != nil; in = in.outer {
+		for b := in.bindings; b != nil; b = b.next {
+			if _, callable := b.value.(*function); callable && b.name != name {
+				names = append(names, b.name)
+			}
+		}
+	}
+	if near := spelling.Nearest(name, append(names, slices.Sorted(maps.Keys(builtins()))...)); near != "" && near != name {
+		return "; did you mean $" + near + "?"
+	}
+	return ""
 }
 
 func (ev *evaluator) apply(f *function, args arguments, context value) value {

@@ -70,6 +70,24 @@ func TestUntouchedContainersAreShared(t *testing.T) {
 	}
 }
 
+func TestSlipsGetAHint(t *testing.T) {
+	checkResults(t, []example{
+		{`$lenght("a")`, `T1006: there is no function $lenght; did you mean $length?`},
+		{`($twice := function($n) { 2 * $n }; $twise(1))`, `T1006: there is no function $twise; did you mean $twice?`},
+		{`($sum := nothing; $sum(1))`, `T1006: there is no function $sum`},
+	})
+	for source, want := range map[string]string{
+		`a == 1`:  `S0211: "=" stands where a value should be: JSONata compares with "=" and "!="`,
+		`a !== 1`: `S0211: "=" stands where a value should be: JSONata compares with "=" and "!="`,
+		`a && b`:  `S0211: "&" stands where a value should be: JSONata joins conditions with "and"`,
+		`= 1`:     `S0211: "=" stands where a value should be`,
+	} {
+		if _, err := Parse(source); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", source, err, want)
+		}
+	}
+}
+
 func TestAWSFunctions(t *testing.T) {
 	checkResults(t, []example{
 		{`$partition([1, 2, 3, 4, 5], 2.9)`, `[[1,2],[3,4],[5]]`},

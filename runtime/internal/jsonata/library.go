@@ -14,7 +14,9 @@ var library struct {
 }
 
 // builtin is the function of that name, or nil.
-func builtin(name string) *function {
+func builtin(name string) *function { return builtins()[name] }
+
+func builtins() map[string]*function {
 	library.once.Do(func() {
 		library.byName = map[string]*function{}
 		defineStrings()
@@ -22,7 +24,7 @@ func builtin(name string) *function {
 		defineCollections()
 		defineOthers()
 	})
-	return library.byName[name]
+	return library.byName
 }
 
 type implementation = func(*evaluator, arguments) value

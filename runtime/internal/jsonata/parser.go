@@ -1,6 +1,9 @@
 package jsonata
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // parser is a precedence-climbing parser with one token of look-ahead.
 type parser struct {
@@ -168,8 +171,19 @@ func (p *parser) prefix(t token) *node {
 	case "|":
 		return p.transform(t)
 	}
-	failAt(t.position, "S0211", "%q stands where a value should be", t.text)
+	failAt(t.position, "S0211", "%q stands where a value should be%s", t.text, foreignOperator(p.source[max(t.position-1, 0):]))
 	return nil
+}
+
+// foreignOperator is a hint if text starts with another language's operator.
+func foreignOperator(text string) string {
+	switch {
+	case strings.HasPrefix(text, "=="):
+		return `: JSONata compares with "=" and "!="`
+	case strings.HasPrefix(text, "&&"):
+		return `: JSONata joins conditions with "and"`
+	}
+	return ""
 }
 
 func (p *parser) infix(left *node) *node {

@@ -68,8 +68,13 @@ func (s *Store) blame(at location, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path != s.dir {
 		err = failure.Err
 	}
+	if strings.HasSuffix(err.Error(), "path escapes from parent") { // os.Root does not export it
+		err = errLeadsOut
+	}
 	return &objectError{where, err}
 }
+
+var errLeadsOut = errors.New("a symbolic link on the way is absolute or leads out of the --s3 folder, and is not followed; copy the file into the folder")
 
 // mount gives the store's files for the length of a call.
 func (s *Store) mount(use func(fs.FS) error) error {

@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -76,6 +77,14 @@ func TestNothingLeadsOutsideTheFolder(t *testing.T) {
 		if err := put(store, at.bucket, at.key, "changed"); err == nil {
 			t.Errorf("%v can be written", at)
 		}
+	}
+	for _, r := range []Request{{Bucket: "b", Key: "file", InputType: "JSON"}, {Bucket: "linked", Key: "private", InputType: "JSON"}} {
+		if got := outcome(store, r); !strings.Contains(got, errLeadsOut.Error()) {
+			t.Errorf("%s/%s is refused with: %s", r.Bucket, r.Key, got)
+		}
+	}
+	if err := put(store, "b", "up/new/file", ""); !errors.Is(err, errLeadsOut) {
+		t.Errorf("a write is refused with: %v", err)
 	}
 	if content, _ := os.ReadFile(private); string(content) != "[42]" {
 		t.Errorf("the file outside now holds %q", content)
