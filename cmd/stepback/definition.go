@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/samples"
 )
@@ -23,6 +25,8 @@ type definitionFlags struct {
 	workflow string
 	machines []string
 	set      []string
+
+	setChecked bool
 }
 
 var workflows = []string{string(history.Standard), string(history.Express), string(history.ExpressSync)}
@@ -85,13 +89,9 @@ func (f *definitionFlags) candidates(path string) ([]load.Definition, error) {
 }
 
 func (f *definitionFlags) candidatesIn(path, text string) ([]load.Definition, error) {
-	set := map[string]string{}
-	for _, pair := range f.set {
-		key, value, ok := strings.Cut(pair, "=")
-		if !ok || key == "" {
-			return nil, fmt.Errorf("--set %s: it must be KEY=VALUE", pair)
-		}
-		set[key] = value
+	set, err := f.settings()
+	if err != nil {
+		return nil, err
 	}
 	return load.Definitions(path, text, set)
 }
@@ -103,6 +103,7 @@ func (f *definitionFlags) fill(saved *definition) (*definition, error) {
 		return nil, err
 	}
 	all[0].Name, all[0].Path = saved.name, ""
+	f.warnOfIdleSettings(all)
 	return f.parse(all[0])
 }
 
@@ -133,6 +134,7 @@ func (f *definitionFlags) load(path, hint string) (*definition, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.warnOfIdleSettings(all)
 	d.siblings, d.sample = all, sampleAt(path)
 	return d, nil
 }
@@ -205,6 +207,15 @@ func (f *definitionFlags) nested(main *definition) (map[string]*asl.Machine, err
 		}
 	}
 	return machines, nil
+}
+
+// nestedAdvice is a further line for a call with no answer, if it starts a machine that --machine could supply.
+func nestedAdvice(call *runtime.Call) string {
+	name := probe.StartedMachine(call)
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("\nTo run the machine that it starts, add a second --machine %s if that is in the same template, or else --machine %s", shellQuote(name), shellQuote(name+"=FILE"))
 }
 
 // completeDefinition offers files and the samples' names.

@@ -87,7 +87,11 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 		line.update(func() string { return fmt.Sprintf("tried %d of %d failures", done, planned) })
 	}
 	report, err := explore.Explore(ctx, o)
-	if line.clear(); err == nil {
+	line.clear()
+	if call, ok := errors.AsType[*runtime.Call](err); ok {
+		return fmt.Errorf("the Task %q has no answer: give it one with --mocks FILE, which `stepback mocks` writes, or pass --stub%s", call.State.Name, nestedAdvice(call))
+	}
+	if err == nil {
 		err = f.print(report)
 	}
 	if err == nil && len(report.Findings) > 0 {

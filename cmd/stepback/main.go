@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui"
 )
@@ -33,6 +36,8 @@ func execute() int {
 	}
 	if problems, ok := errors.AsType[asl.Problems](err); ok {
 		sayLines(os.Stderr, problems.Error())
+	} else if call, ok := errors.AsType[*runtime.Call](err); ok {
+		sayLines(os.Stderr, "stepback: "+err.Error()+nestedAdvice(call))
 	} else {
 		sayLines(os.Stderr, "stepback: "+err.Error())
 	}
@@ -51,7 +56,7 @@ func rootCommand() *cobra.Command {
 	root := openCommand()
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(flagError)
 	groups := []struct {
 		title    string
 		commands []*cobra.Command
@@ -71,6 +76,28 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	return root
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden || !cmd.HasParent() { // the root takes its flags, but leaves it to debug to list them
+				names = append(names, flag.Name)
+			}
+		})
+		// With one dash, a long name is read as a row of short ones.
+		err = fmt.Errorf("%w%s", err, didYouMean("--", cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), names))
+	}
+	return usageError(cmd, err)
+}
+
+// didYouMean ends a message with the candidate that word may be a slip for, if there is one.
+func didYouMean(prefix, word string, candidates []string) string {
+	if near := asl.Nearest(word, candidates); near != "" {
+		return "; did you mean " + prefix + near + "?"
+	}
+	return ""
 }
 
 func usageError(cmd *cobra.Command, err error) error {

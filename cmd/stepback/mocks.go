@@ -13,6 +13,7 @@ import (
 
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history"
 	"stepback/history/payload"
@@ -137,14 +138,22 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 		return err
 	}
 	for _, added := range draft.Cases {
-		want := &suite.Expectation{}
+		var got *suite.Expectation
+		var broken *history.Failure
 		if c.Machine == nil {
-			want = new(suite.Observe(suite.FirstTry(run), nil))
+			first := suite.FirstTry(run)
+			got, broken = new(suite.Observe(first, nil)), probe.Breakage(first)
 		} else if c.Mocks, err = runtime.ParseMocks(file, machine, added.Name); err == nil {
 			c.Input = payload.Of(added.Input)
-			_, got := suite.Check(ctx, c, *want, suite.NewCoverage(c.Machine))
-			want = cmp.Or(got, want)
+			var result suite.Result
+			result, got = suite.Check(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
+			broken = result.Breakage
 		}
+		if broken != nil {
+			got = nil
+			warn(fmt.Sprintf("%s gets no expectations, since the machine itself breaks in it, with %s. Once that is mended, stepback test --update records them.", added.Name, broken.Error))
+		}
+		want := cmp.Or(got, &suite.Expectation{})
 		want.Input = added.Input
 		expected.Set(added.Name, want)
 	}

@@ -163,6 +163,11 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks
 	for _, line := range details {
 		say(os.Stdout, "         %s", line)
 	}
+	if r.Breakage != nil && word == "saved" {
+		warn(fmt.Sprintf("%s now expects a run in which the machine itself breaks, with %s", r.Name, r.Breakage.Error))
+	} else if r.Breakage != nil && word == "ran" {
+		warn(fmt.Sprintf("the machine itself breaks in %s, with %s", r.Name, r.Breakage.Error))
+	}
 	return r
 }
 
@@ -202,7 +207,7 @@ func (t *testRun) conclude(results []suite.Result) error {
 		return err
 	case broken > 0:
 		first := results[slices.IndexFunc(results, func(r suite.Result) bool { return r.Err != nil })]
-		return errors.New(payload.Printable(fmt.Sprintf(`the case "%s" could not be run: %v`, first.Name, first.Err)))
+		return fmt.Errorf(`the case "%s" could not be run: %w`, payload.Printable(first.Name), first.Err)
 	case failed > 0:
 		return errFound
 	}

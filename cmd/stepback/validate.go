@@ -28,8 +28,11 @@ func validateCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, paths []string) error {
 			var unreadable []error
 			var found error
+			var loaded []load.Definition
 			for _, path := range paths {
-				for _, err := range flags.validate(path) {
+				all, mistakes := flags.validate(path)
+				loaded = append(loaded, all...)
+				for _, err := range mistakes {
 					if problems, ok := errors.AsType[asl.Problems](err); ok {
 						sayLines(os.Stdout, problems.Error())
 						found = errFound
@@ -41,6 +44,9 @@ func validateCommand() *cobra.Command {
 			if len(unreadable) > 0 {
 				return errors.Join(unreadable...)
 			}
+			if found == nil {
+				flags.warnOfIdleSettings(loaded)
+			}
 			return found
 		},
 	}
@@ -49,7 +55,7 @@ func validateCommand() *cobra.Command {
 }
 
 // validate checks the machines of one file, and says which are valid.
-func (f *definitionFlags) validate(path string) (mistakes []error) {
+func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes []error) {
 	all, err := f.candidates(path)
 	if err == nil && f.picked() != "" {
 		var chosen load.Definition
@@ -57,19 +63,25 @@ func (f *definitionFlags) validate(path string) (mistakes []error) {
 		all = []load.Definition{chosen}
 	}
 	if err != nil {
-		return []error{err}
+		return nil, []error{err}
 	}
 	for _, candidate := range all {
 		candidate.Source.SizeQuota = true
 		d, err := f.parse(candidate)
-		switch {
-		case err != nil:
+		if err != nil {
 			mistakes = append(mistakes, err)
-		case len(all) > 1:
-			say(os.Stdout, "%s: %s is valid, with %s", path, d.name, count(len(d.States), "state"))
-		default:
-			say(os.Stdout, "%s: valid, with %s", path, count(len(d.States), "state"))
+			continue
+		}
+		with := count(len(d.States), "state")
+		if warnings := asl.Warnings(candidate.Source); len(warnings) > 0 {
+			sayLines(os.Stderr, warnings.Error())
+			with += " and " + count(len(warnings), "warning")
+		}
+		if len(all) > 1 {
+			say(os.Stdout, "%s: %s is valid, with %s", path, d.name, with)
+		} else {
+			say(os.Stdout, "%s: valid, with %s", path, with)
 		}
 	}
-	return mistakes
+	return all, mistakes
 }

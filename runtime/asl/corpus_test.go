@@ -65,6 +65,11 @@ func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
 			t.Error(err)
 		default:
 			checkWhole(t, m)
+			// One recording is of a callback that sends no token, and times out.
+			deserved := strings.HasSuffix(source.File, "no_token_parameter")
+			if warnings := asl.Warnings(source); deserved != (len(warnings) > 0) {
+				t.Errorf("%s ran on AWS, and its warnings are: %v", source.File, warnings)
+			}
 		}
 	})
 }

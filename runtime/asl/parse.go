@@ -76,6 +76,7 @@ func inFile(file string, err error) error {
 // compiler builds a Machine and notes its mistakes, in one pass over the JSON.
 type compiler struct {
 	report
+	doubts    *report // the warnings; nil unless they are asked for
 	machine   *Machine
 	language  language // the machine's
 	scopes    []*scopeCompiler

@@ -139,6 +139,9 @@ func (r *report) dropAfter(offset int) {
 	r.mistakes = slices.DeleteFunc(r.mistakes, func(m mistake) bool { return m.offset > offset })
 }
 
+// Nearest is the candidate that a mistyped word was meant to be, or "" if none is near.
+func Nearest(word string, candidates []string) string { return spell.Nearest(word, candidates) }
+
 // nearest is the candidate that word may be a slip for, or "".
 func (r *report) nearest(word string, candidates []string) string {
 	if r.comparisons += len(candidates); r.comparisons > maxComparisons || len(word) > 4*maxName {

@@ -85,7 +85,7 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	} else {
 		out.Frame = v.Leave(result)
 	}
-	failure, at := ownFailure(s, n)
+	failure, at := s.OwnFailure(n)
 	handled := out.handling
 	if i := s.Catcher(state, n, next); i >= 0 {
 		caught := cmp.Or(s.Failure(n, s.End()), &history.Failure{})
@@ -150,30 +150,6 @@ func (t *tracer) fan(s probe.Scope, state *asl.State, attempt *timeline.Node, in
 	return shape.ArrayOf(element), handled
 }
 
-func opening(state string) string {
-	return "An error occurred while executing the state '" + state + "'"
-}
-
-// ownFailure is the last error that a visit's fields raised, or nil.
-func ownFailure(s probe.Scope, n *timeline.Node) (*history.Failure, time.Time) {
-	events := s.Run().Events
-	own := func(f *history.Failure) bool { return f != nil && strings.HasPrefix(f.Cause, opening(n.Name)) }
-	var failure *history.Failure
-	at := events[max(n.EndAt(s.End()), n.First())].Time
-	for _, position := range n.Events {
-		if e := &events[position]; e.Type == history.EvaluationFailed {
-			if failure == nil {
-				at = e.Time
-			}
-			failure = e.Failure
-		}
-	}
-	if last := s.Failure(n, s.End()); own(last) {
-		failure = last
-	}
-	return failure, at
-}
-
 // judge looks at what the field that failed had read.
 func (b *breakage) judge(reads []shape.Read) {
 	cause := b.failure.Cause
@@ -195,7 +171,7 @@ func (b *breakage) judge(reads []shape.Read) {
 
 // problem is the cause without AWS's opening.
 func (b *breakage) problem() string {
-	_, rest, found := strings.Cut(strings.TrimPrefix(b.failure.Cause, opening(b.state.Name)), "). ")
+	_, rest, found := strings.Cut(strings.TrimPrefix(b.failure.Cause, probe.Opening(b.state.Name)), "). ")
 	if !found {
 		rest = b.failure.Cause
 	}

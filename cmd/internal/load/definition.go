@@ -23,6 +23,8 @@ type Definition struct {
 	Path     string           // the file that holds the states
 	Source   asl.Source
 	Unfilled []string // the names of the placeholders that remain, in order
+	// Fillable are the keys that a value could be set for, anywhere in the file. Its machines share them.
+	Fillable map[string]bool
 	// Err says why this machine can't be had. The others in the file still can.
 	Err error
 }
@@ -38,13 +40,16 @@ func (d Definition) Is(name string) bool { return name == d.Name || name == d.ID
 // asl.Parse to report.
 func Definitions(path, text string, set map[string]string) ([]Definition, error) {
 	doc := newDocument(path, text)
-	l := &loader{path: path, set: set, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
+	l := &loader{path: path, set: set, fillable: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
 	var found []Definition
 	if err := l.try(func() { found = l.definitions(doc) }); err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
 		return nil, position{in: doc}.problem("this file declares no state machine", "")
+	}
+	for i := range found {
+		found[i].Fillable = l.fillable
 	}
 	return found, nil
 }

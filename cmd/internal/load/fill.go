@@ -14,6 +14,7 @@ const (
 
 // arn makes the ARN of a resource, such as "function:Name", of a service.
 func (l *loader) arn(service, resource string) string {
+	l.fillable["AWS::Region"], l.fillable["AWS::AccountId"] = true, true
 	return "arn:aws:" + service + ":" + l.region + ":" + cmp.Or(l.set["AWS::AccountId"], defaultAccount) + ":" + resource
 }
 

@@ -140,6 +140,9 @@ func TestRealDefinitions(t *testing.T) {
 			if err == nil {
 				if err = definitions[0].Err; err == nil {
 					_, err = asl.Parse(definitions[0].Source)
+					if warnings := asl.Warnings(definitions[0].Source); len(warnings) > 0 {
+						t.Error(warnings)
+					}
 				}
 			}
 			broken := slices.Contains([]string{"sfn-iot-data-analytics-dataset", "shared-fallback-state-jsonata"}, baseName(path))

@@ -30,7 +30,8 @@ const (
 type loader struct {
 	path                      string
 	set                       map[string]string
-	region                    string // that the template is taken to be deployed in
+	fillable                  map[string]bool // the keys that set was asked for
+	region                    string          // that the template is taken to be deployed in
 	files                     map[string]*document
 	trees                     map[*document]*node
 	depth, work, machinesRead int
@@ -92,6 +93,9 @@ func (l *loader) checkSize(doc *document, format string, limit int) {
 
 // given is the value that the command line sets for the first of the names that it has, or nil.
 func (l *loader) given(at position, names ...string) *node {
+	for _, name := range names {
+		l.fillable[name] = true
+	}
 	for _, name := range names {
 		if text, ok := l.set[name]; ok {
 			return &node{kind: stringKind, text: text, at: at, pieces: []piece{{text: text, at: at, given: true}}}

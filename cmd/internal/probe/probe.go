@@ -55,8 +55,12 @@ func Endless(run *history.Run) bool {
 
 // ReadOnly is c with its S3 folder only read, so that a ResultWriter leaves no files there.
 func ReadOnly(c runtime.Config) runtime.Config {
-	if c.S3 != "" {
-		c.S3, c.Files = "", os.DirFS(c.S3)
+	if c.S3 == "" {
+		return c
+	}
+	// Unlike os.DirFS, a root follows no link out of the folder. If it can't be opened, neither can a writer.
+	if root, err := os.OpenRoot(c.S3); err == nil {
+		c.S3, c.Files = "", root.FS()
 	}
 	return c
 }

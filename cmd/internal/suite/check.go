@@ -51,6 +51,6 @@ func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Co
 	if failure.Error == probe.Runtime || failure.Error == probe.Query || failure.Error == probe.PathConflict {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.Differences = want.Compare(got)
+	r.Differences, r.Breakage = append(want.misnamed(c), want.Compare(got)...), probe.Breakage(run)
 	return r, &got
 }

@@ -12,6 +12,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -96,6 +97,37 @@ func (e Expectation) Compare(got Expectation) []string {
 	for _, task := range slices.Sorted(maps.Keys(e.Calls)) {
 		differ("calls of "+task, fmt.Sprint(e.Calls[task]), fmt.Sprint(got.Calls[task]))
 	}
+	return lines
+}
+
+// misnamed lists the names that no run can meet, or, as with 0 calls, that none can fail to meet.
+func (e Expectation) misnamed(c runtime.Config) []string {
+	var top, tasks, lines []string
+	for _, state := range c.Machine.Root.States {
+		top = append(top, state.Name)
+	}
+	for _, machine := range append([]*asl.Machine{c.Machine}, slices.Collect(maps.Values(c.Machines))...) {
+		for _, state := range machine.States {
+			if state.Type == asl.Task {
+				tasks = append(tasks, state.Name)
+			}
+		}
+	}
+	check := func(field, kind string, names, known []string) {
+		slices.Sort(known)
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+			if _, found := slices.BinarySearch(known, name); found {
+				continue
+			}
+			line := fmt.Sprintf(`%s: there is no %s "%s"`, field, kind, name)
+			if near := asl.Nearest(name, known); near != "" {
+				line += fmt.Sprintf(`; did you mean "%s"?`, near)
+			}
+			lines = append(lines, line)
+		}
+	}
+	check("path", "top-level state", e.Path, top)
+	check("calls", "Task", slices.Collect(maps.Keys(e.Calls)), tasks)
 	return lines
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"strings"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -15,7 +16,8 @@ type Result struct {
 	Ending      string
 	Checked     bool
 	Differences []string
-	Err         error // why it could not be run to its end
+	Breakage    *history.Failure // what probe.Breakage found
+	Err         error            // why it could not be run to its end
 	Command     string
 }
 

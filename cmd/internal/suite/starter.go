@@ -85,7 +85,7 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 	d.add(name, a.input, a.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
 		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
-	} else if a.endless() {
+	} else if a.endless() || probe.Breakage(a.run) != nil {
 		d.warn("%s needs your hand: %s", name, a.ending())
 	}
 }
@@ -152,8 +152,12 @@ func (a *attempt) ending() string {
 		return a.err.Error()
 	}
 	text := fmt.Sprintf("it ends as %s", a.run.Status())
-	if failure := a.run.Last().Failure; failure != nil {
-		text = strings.TrimRight(fmt.Sprintf("%s, with %s: %s", text, cmp.Or(failure.Error, "an unnamed error"), failure.Cause), ": ")
+	last, link := a.run.Last().Failure, "with"
+	if failure := cmp.Or(probe.Breakage(a.run), last); failure != nil {
+		if last != nil && last.Error != failure.Error {
+			link = "after"
+		}
+		text = strings.TrimRight(fmt.Sprintf("%s, %s %s: %s", text, link, cmp.Or(failure.Error, "an unnamed error"), failure.Cause), ": ")
 	}
 	return text
 }

@@ -1,0 +1,22 @@
+package probe
+
+import (
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+// StartedMachine is the name by which --machine supplies the machine that a call starts, or "" if it starts none.
+func StartedMachine(call *runtime.Call) string {
+	resource := call.State.Resource
+	if resource.Service != "states" && resource.Service != "aws-sdk:sfn" || !strings.HasPrefix(resource.Action, "start") {
+		return ""
+	}
+	arn, _ := payload.Field(call.Input, "StateMachineArn").(payload.String)
+	name := string(arn)
+	if _, rest, ok := strings.Cut(name, ":stateMachine:"); ok {
+		name, _, _ = strings.Cut(rest, ":")
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "${"), "}"), ".Arn")
+}
