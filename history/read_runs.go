@@ -168,6 +168,9 @@ func (r *reader) fileLacks(x *execution, run *Run) []string {
 	if x.logged && run.Status() == Running {
 		say("The end is missing: the execution was still running, or its last records are not in the log.")
 	}
+	if x.logged && run.Last().ID > len(run.Events) && !slices.ContainsFunc(run.Events, func(ev Event) bool { return ev.Type.Entered() }) {
+		say("The states are missing: only the log level ALL records them.")
+	}
 	if r.unreadable > 0 {
 		say("%s in the file could not be read as an event.", counted(r.unreadable, "entry", "entries"))
 	}

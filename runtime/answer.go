@@ -58,11 +58,8 @@ func (v *visit) findAnswer() (*reply, *problem) {
 		return given.reply, nil
 	}
 	recorded := p.recording.answer(v)
-	if x.config.Worker != nil && (recorded == nil || p.recording.rerun) {
-		c.Items = v.thread.items()
-		if c.Real = x.config.Worker.Takes(&c.Call); c.Real {
-			return nil, nil
-		}
+	if c.Real = (recorded == nil || p.recording.rerun) && v.isReal(); c.Real {
+		return nil, nil
 	}
 	if recorded != nil {
 		return recorded, nil
@@ -85,6 +82,16 @@ func (v *visit) findAnswer() (*reply, *problem) {
 	}
 	c.Items = v.thread.items()
 	return nil, nil
+}
+
+// isReal reports whether real code takes the visit's call.
+func (v *visit) isReal() bool {
+	worker := v.thread.process.x.config.Worker
+	if worker == nil {
+		return false
+	}
+	v.call.Items = v.thread.items()
+	return worker.Takes(&v.call.Call)
 }
 
 func invokesLambda(resource asl.Resource) bool {

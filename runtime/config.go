@@ -71,8 +71,14 @@ type Call struct {
 }
 
 func (c *Call) Error() string {
-	return fmt.Sprintf("the Task %q%s has no answer: give it one with --mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL, or pass --stub",
-		c.State.Name, itemLabel(c.Items))
+	ways := "--mocks FILE or --exec 'STATE=COMMAND'"
+	switch resource := c.State.Resource; {
+	case resource.Kind == asl.Function || invokesLambda(resource):
+		ways = "--mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
+	case startsExecution(resource):
+		ways = "--machine NAME=FILE, " + ways
+	}
+	return fmt.Sprintf("the Task %q%s has no answer: give it one with %s, or pass --stub", c.State.Name, itemLabel(c.Items), ways)
 }
 
 // Answer is what a Task returns or throws.

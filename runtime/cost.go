@@ -30,6 +30,9 @@ type Cost struct {
 // EstimateCost prices a run. It leaves out the free tier and what its Tasks cost.
 func EstimateCost(run *history.Run) Cost {
 	tally := run.Tally()
+	for _, lost := range run.Earlier { // Standard would not have started again
+		tally.Transitions -= lost.Tally().Transitions
+	}
 	cost := Cost{Transitions: tally.Transitions, Requests: tally.Executions, Duration: tally.Duration, MemoryMB: memoryMB(run)}
 	express := func(requests int, duration time.Duration) float64 {
 		return float64(requests)*pricePerRequest + duration.Seconds()*float64(cost.MemoryMB)/1024*pricePerGBSecond
@@ -65,9 +68,13 @@ func (c Cost) Lines() []string {
 	if c.Requests == 1 {
 		requests = "1 request"
 	}
+	standard := fmt.Sprintf("%d transitions", c.Transitions)
+	if c.Standard > float64(c.Transitions)*pricePerTransition+pricePerRequest/2 {
+		standard += " and the Express children"
+	}
 	return []string{
 		"Cost estimate (us-east-1 list prices)",
-		fmt.Sprintf("as Standard: $%.6f for %d transitions", c.Standard, c.Transitions),
+		fmt.Sprintf("as Standard: $%.6f for %s", c.Standard, standard),
 		fmt.Sprintf("as Express:  $%.6f for %s, %s at %d MB", c.Express, requests, c.Duration, c.MemoryMB),
 	}
 }

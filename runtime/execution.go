@@ -36,6 +36,8 @@ type Execution struct {
 	given map[place]givenAnswer
 	names map[string]*Names // of the nested executions, by machine
 
+	departures departures
+
 	// Toward stepback's own limits.
 	events, growth int
 	memory         memoryWatch

@@ -5,7 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"path"
+	"io/fs"
+	"os"
 	"strings"
 
 	"stepback/history"
@@ -24,12 +25,21 @@ func (m *mapRun) export(e *env, writer *asl.ResultWriter) (payload.Value, *probl
 	if failure := v.fault(stageWriter); failure != nil {
 		return nil, problemOf(*failure)
 	}
-	if p.x.store == nil {
+	if p.x.store == nil || p.x.lostFolder() {
 		p.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: "The results were not written: --s3 DIR gives them a place."})
 	} else if err := m.writeFiles(p.x.store, bucket, folder, writer); err != nil {
-		return nil, problemOf(history.Failure{Error: errWriter, Cause: "Writing s3://" + path.Join(bucket, folder) + ": " + err.Error()})
+		return nil, problemOf(history.Failure{Error: errWriter, Cause: "Writing s3://" + bucket + "/" + folder + ": " + err.Error()})
 	}
 	return m.exported(bucket, folder), nil
+}
+
+// lostFolder reports whether the S3 folder is one that a saved run names, and this machine does not have.
+func (x *Execution) lostFolder() bool {
+	if x.setup.S3 == "" || x.config.S3 != "" {
+		return false
+	}
+	_, err := os.Stat(x.setup.S3)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (m *mapRun) destination(e *env, writer *asl.ResultWriter) (bucket, folder string, trouble *problem) {

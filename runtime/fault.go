@@ -81,7 +81,7 @@ func (x *Execution) Inject(f Fault) error {
 
 // hides reports whether f strikes wherever other would, every time.
 func (f Fault) hides(other Fault) bool {
-	alike := f.State == other.State && f.Stage == other.Stage && (f.Slow > 0) == (other.Slow > 0)
+	alike := f.State == other.State && f.impliedStage() == other.impliedStage() && (f.Slow > 0) == (other.Slow > 0)
 	return alike && f.Times == 0 && f.Chance == 0 && len(f.Items) <= len(other.Items) && slices.Equal(f.Items, other.Items[:len(f.Items)])
 }
 
@@ -119,6 +119,11 @@ func (f *Fault) reaches(t *thread) bool {
 	return len(ranges) >= len(f.Items) && slices.EqualFunc(f.Items, ranges[:len(f.Items)], func(item int, r itemRange) bool {
 		return item >= r.first && item < r.first+r.count
 	})
+}
+
+// impliedStage is stageIn for a state that has every stage.
+func (f Fault) impliedStage() string {
+	return cmp.Or(f.Stage, map[string]string{errReader: stageReader, errWriter: stageWriter}[f.Failure.Error])
 }
 
 // stageIn is the stage that the fault strikes. The reader's and the writer's errors imply theirs.

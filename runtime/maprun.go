@@ -90,6 +90,7 @@ func (v *visit) startMapRun(e *env) *problem {
 	if p.done {
 		return nil
 	}
+	p.recording.compareChildren(v, m.opened)
 	m.adopt(m.newRecord(arn, m.opened, e.now), len(p.run.MapRuns))
 	t.schedule(e.now, (*thread).loadMapRun)
 	return nil

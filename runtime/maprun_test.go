@@ -20,7 +20,7 @@ func failedMapRun(t *testing.T, fields string) *history.Run {
 func TestChildrenBeyondTheLimitWaitAsPendingRedrive(t *testing.T) {
 	t.Parallel()
 	run := reopened(t, failedMapRun(t, "Items: '{% [1..6000] %}', MaxConcurrency: 3000, ToleratedFailureCount: 5999"))
-	if plan := must(PlanRedrive(run, Config{}))(t).String(); !strings.Contains(plan, "6000 children") || !strings.Contains(plan, "3000 of them wait as PENDING_REDRIVE") {
+	if plan := must(PlanRedrive(run, Config{}))(t).String(); !strings.Contains(plan, "6000 children") || !strings.Contains(plan, "3000 of the redriven children wait as PENDING_REDRIVE") {
 		t.Error(plan)
 	}
 	x := must(Redrive(run, Config{}))(t)

@@ -138,7 +138,7 @@ func (p *planner) failAgain(v *visit, trouble *problem, depth int, label, why st
 			p.Futile = true
 			return
 		}
-		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && outer.fan != nil {
+		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && (outer.fan != nil || outer.mapRun != nil) {
 			p.step(depth, actionRestart, "then all of %s, by its Retry, whose count starts again", outer.state.Name)
 			return
 		}

@@ -3,10 +3,14 @@ package runtime
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"stepback/history"
 	"stepback/runtime/asl"
 )
+
+// maxNamedChildren is how many children a line of the plan names.
+const maxNamedChildren = 3
 
 func (p *planner) mapRun(m *mapRun, depth int) {
 	switch {
@@ -21,13 +25,19 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		p.step(depth, actionStart, "every child: none was ever started, so the items are read afresh")
 		return
 	}
-	counts, doomed := map[[2]string]int{}, 0
+	fates, doomed, hopeless := map[[2]string][]int{}, 0, *m
+	hopeless.failed = 0
 	for i := range m.record.Len() {
 		if m.running[i] == nil {
 			action, reason := m.childFate(i)
-			counts[[2]string{action, reason}]++
-			if action == actionResume && standsInFailState(m.record.Open(i)) {
+			fate := [2]string{action, reason}
+			fates[fate] = append(fates[fate], i)
+			stuck := action == actionResume && standsInFailState(m.record.Open(i))
+			if stuck {
 				doomed++
+			}
+			if stuck || reason == reasonEvents {
+				hopeless.failed += m.record.Child(i).Items
 			}
 		}
 	}
@@ -42,11 +52,19 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		{actionStart, "", "never started, with the original items"},
 		{actionRefuse, reasonEvents, reasonEvents}, {actionRefuse, reasonPeriod, reasonPeriod}, {actionRefuse, reasonAge, reasonAge},
 	} {
-		if n := counts[[2]string{line[0], line[1]}]; n > 0 {
-			p.step(depth, line[0], "%s: %s", children(n), line[2])
-			if line[0] == actionResume || line[0] == actionRestart {
-				again = n
-			}
+		which, text := fates[[2]string{line[0], line[1]}], line[2]
+		if len(which) == 0 {
+			continue
+		}
+		if len(which) == 1 {
+			text = strings.Replace(text, "each ", "", 1)
+		}
+		if len(which) <= maxNamedChildren && line[0] != actionKeep && line[0] != actionStart {
+			text += " (" + indexList(which) + ")"
+		}
+		p.step(depth, line[0], "%s: %s", children(len(which)), text)
+		if line[0] == actionResume || line[0] == actionRestart {
+			again = len(which)
 		}
 	}
 	if n := m.unlisted(); n > 0 {
@@ -55,8 +73,11 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 	if doomed > 0 {
 		p.step(depth, actionFailAgain, "%d of those resumed: stopped in a Fail state", doomed)
 	}
+	if hopeless.exceeded() {
+		p.failAgain(m.visit, problemOf(history.Failure{Error: errThreshold}), depth, "then ", "too many children can only fail again")
+	}
 	if again > m.limit {
-		p.warn("%d of them wait as PENDING_REDRIVE, since only %d run at once.", again-m.limit, m.limit)
+		p.warn("%d of the redriven children wait as PENDING_REDRIVE, since only %d run at once.", again-m.limit, m.limit)
 	}
 	if again > 0 && m.record.Workflow.IsExpress() {
 		p.warn("An Express child starts over, so its calls that had succeeded are made again.")

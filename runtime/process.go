@@ -158,6 +158,21 @@ func (p *process) note(n history.Note) {
 	p.run.Notes = append(p.run.Notes, n)
 }
 
+// tellTop repeats a child's or a nested execution's note in the top run, where people look first.
+func (p *process) tellTop(kind history.NoteKind, text string) {
+	if p.caller == nil {
+		return
+	}
+	for p.caller.thread.process.caller != nil {
+		p = p.caller.thread.process
+	}
+	top, about := p.caller.thread.process, p.caller.entered
+	if p.mapRun != nil {
+		about = p.mapRun.opened
+	}
+	top.note(history.Note{Kind: kind, Event: about, Text: text})
+}
+
 // end writes the execution's last event, and stops all that it was doing with no further events.
 func (p *process) end(last history.Event) {
 	if p.done {
@@ -191,12 +206,21 @@ func (p *process) interrupt(last history.Event) {
 	}
 }
 
+// title names a child or a nested execution.
+func (p *process) title() string {
+	if p.mapRun != nil {
+		return fmt.Sprintf("child #%d of %q", p.hop.Index, p.caller.state.Name)
+	}
+	return "the execution of " + p.run.Machine
+}
+
 func (p *process) crash() {
 	if p.done {
 		return
 	}
 	crashed := func(text string) {
 		p.note(history.Note{Kind: history.NoteCrash, Event: p.run.Last().ID, Text: "The service was interrupted here. " + text})
+		p.tellTop(history.NoteCrash, "The service was interrupted in "+p.title()+". "+text)
 	}
 	switch p.run.Workflow {
 	case history.Express:

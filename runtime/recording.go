@@ -2,9 +2,7 @@ package runtime
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -19,9 +17,8 @@ type recording struct {
 	// that can't be had again, and only for the same input.
 	rerun bool
 
-	visits     map[visitKey][]*recordedVisit // in order of entry
-	seen       map[visitKey]int              // how many of them this run has made
-	departures int
+	visits map[visitKey][]*recordedVisit // in order of entry
+	seen   map[visitKey]int              // how many of them this run has made
 }
 
 type visitKey struct{ state, items string }
@@ -31,8 +28,6 @@ type recordedVisit struct {
 	node      *timeline.Node
 	successor *timeline.Node // the next visit of its scope, or nil
 }
-
-const maxDepartures = 50
 
 func newRecording(run *history.Run, rerun bool) *recording {
 	if run == nil || len(run.Events) == 0 {
@@ -110,29 +105,6 @@ func (r *recording) follow(v *visit) {
 	}
 }
 
-// sequel says what the recording did after the visit.
-func (rv *recordedVisit) sequel() string {
-	failure := rv.line.Failure(rv.node, rv.line.Len()-1)
-	switch {
-	case rv.successor != nil && failure != nil:
-		return fmt.Sprintf("caught %s and went to %q", failure.Error, rv.successor.Name)
-	case rv.successor != nil && rv.node.Type == string(asl.Choice):
-		return fmt.Sprintf("chose %q", rv.successor.Name)
-	case rv.successor != nil:
-		return fmt.Sprintf("went to %q", rv.successor.Name)
-	case failure != nil:
-		return "failed with " + cmp.Or(failure.Error, "an unnamed error")
-	}
-	return "went no further"
-}
-
-func (r *recording) depart(v *visit, event int, format string, args ...any) {
-	if p := v.thread.process; r.rerun && r.departures < maxDepartures && !p.done {
-		r.departures++
-		p.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: "The run" + itemLabel(v.thread.items()) + " " + fmt.Sprintf(format, args...) + "."})
-	}
-}
-
 func (rv *recordedVisit) attempt(index int) *timeline.Node {
 	if rv == nil || index < 0 || index >= len(rv.node.Children) {
 		return nil
@@ -152,65 +124,6 @@ func (v *visit) recordedToken(arguments payload.Value) string {
 	return ""
 }
 
-// compareCall notes a call that the recording lacks, or made with other parameters.
-func (r *recording) compareCall(v *visit) {
-	if r == nil || !r.rerun || v.call == nil {
-		return
-	}
-	try := v.recorded.attempt(v.call.Attempt)
-	if try == nil {
-		r.depart(v, v.thread.last, "calls %q (attempt %d), which was never recorded", v.state.Name, v.call.Attempt+1)
-		return
-	}
-	if change := changeOf(r.line.Input(try).Value(), v.call.Input); change != "" {
-		r.depart(v, v.thread.last, "calls %q with other parameters: %s", v.state.Name, change)
-	}
-}
-
-// changeOf describes how a call's input differs from the recorded one. A new task token is no change.
-func changeOf(recorded, now payload.Value) string {
-	if recorded == nil {
-		return ""
-	}
-	var changes []string
-	for _, c := range timeline.Fields(recorded, now) {
-		if !strings.Contains(payload.JSON(c.B), tokenPrefix) {
-			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
-			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
-		}
-	}
-	const shown = 3
-	if len(changes) > shown {
-		changes = append(changes[:shown], fmt.Sprintf("and %d more", len(changes)-shown))
-	}
-	return strings.Join(changes, "; ")
-}
-
-// compareEnd notes an execution that ends otherwise than its recording.
-func (r *recording) compareEnd(p *process) {
-	if r == nil || !r.rerun || p.caller != nil {
-		return
-	}
-	was, is := r.line.Run().Last(), p.run.Last()
-	if was.Type.Outcome() == history.Running || is.Type == history.ExecutionAborted { // a recording cut short, or a run that was stopped
-		return
-	}
-	var text string
-	if was.Type != is.Type {
-		text = fmt.Sprintf("The run ends %s, where the recording is %s.", is.Type.Outcome(), was.Type.Outcome())
-		if r.line.Run().Redrives() > 0 {
-			text += " The recording was redriven, and a rerun is only a first attempt."
-		}
-	} else if was.Failure != nil && is.Failure != nil && was.Failure.Error != is.Failure.Error {
-		text = fmt.Sprintf("The run fails with %s, where the recording failed with %s.", is.Failure.Error, was.Failure.Error)
-	} else if change := changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
-		text = "The run ends with another output: " + change + "."
-	}
-	if text != "" {
-		p.note(history.Note{Kind: history.NoteDeparture, Event: is.ID, Text: text})
-	}
-}
-
 // answer is the recorded reply to the visit's call, or nil.
 func (r *recording) answer(v *visit) *reply {
 	c := v.call
@@ -222,11 +135,15 @@ func (r *recording) answer(v *visit) *reply {
 	source, _ := r.line.Source(try, end)
 	answer := &reply{source: history.FromRecording, recorded: true}
 	simulated := source == history.FromMock || source == history.FromStub || source == history.FromFault || source == history.FromNested
+	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
+	longer := r.hasLonger(v, try)
 	switch {
+	case r.rerun && mocked && !longer && r.line.Failure(try, end) != nil && r.changeOfCall(c, try) != "":
+		return nil // that error answered another call
 	case r.rerun:
 	case c.started != 0: // it was in flight at the fork, so its answer was settled
 		answer.source = source
-	case simulated || changeOf(r.line.Input(try).Value(), c.Input) != "":
+	case simulated || longer || r.changeOfCall(c, try) != "":
 		return nil
 	}
 	began := events[try.First()].Time
@@ -244,7 +161,11 @@ func (r *recording) answer(v *visit) *reply {
 			}
 			return answer
 		case "Failed", "TimedOut", "StartFailed", "SubmitFailed", "ScheduleFailed":
-			trouble := (&past{process: v.thread.process, line: r.line, events: events, cursor: at}).problemOfAttempt(try)
+			if longer { // all that is known is that it had not answered by then
+				answer.pending = true
+				return answer
+			}
+			trouble := r.problemOf(v, try, at)
 			if answer.Failure = &trouble.Failure; trouble.heartbeat {
 				answer.Failure.Error = errHeartbeat
 			}
@@ -260,6 +181,15 @@ func (r *recording) answer(v *visit) *reply {
 		return answer
 	}
 	return nil
+}
+
+func (r *recording) problemOf(v *visit, try *timeline.Node, at int) *problem {
+	return (&past{process: v.thread.process, line: r.line, events: r.line.Run().Events, cursor: at}).problemOfAttempt(try)
+}
+
+// scheduled is the details of a call's …Scheduled.
+func (r *recording) scheduled(try *timeline.Node) *history.Details {
+	return cmp.Or(r.line.Run().Events[try.First()].Details, &history.Details{})
 }
 
 // mapRun is the Map Run of one of the visit's attempts, or nil.

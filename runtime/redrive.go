@@ -84,6 +84,9 @@ func Redrive(run *history.Run, c Config) (*Execution, error) {
 }
 
 func redrive(run *history.Run, c Config) (*Execution, *past, error) {
+	if run.Status() == history.Running && run.Setup == nil && len(run.Missing) > 0 {
+		return nil, nil, errGaps
+	}
 	if reason := refusal(run, c.After, c.NoLimits); reason != "" {
 		return nil, nil, &Refusal{reason}
 	}

@@ -88,7 +88,8 @@ func (v *visit) scheduleCall(e *env) *problem {
 	}
 	t := v.thread
 	c := v.newAttempt(arguments, details)
-	t.emit(&history.Event{Type: c.events().scheduled, Payload: payload.Of(arguments), Details: details})
+	v.fillFromRecording()
+	t.emit(&history.Event{Type: c.events().scheduled, Payload: payload.Of(c.Input), Details: details})
 	t.process.recording.compareCall(v)
 	t.schedule(e.now, (*thread).startCall)
 	return nil

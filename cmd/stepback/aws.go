@@ -62,8 +62,11 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	if err != nil {
 		return err
 	}
-	if status == "NOT_REDRIVABLE" || status == "REDRIVABLE_BY_MAP_RUN" {
+	switch status {
+	case "REDRIVABLE_BY_MAP_RUN":
 		return &runtime.Refusal{Reason: cmp.Or(reason, "it is a child of a Map Run: redrive its parent")}
+	case "NOT_REDRIVABLE":
+		return &runtime.Refusal{Reason: cmp.Or(reason, "AWS gives no reason")}
 	}
 	if err := printPlan(arn, run, c); err != nil {
 		if _, refused := errors.AsType[*runtime.Refusal](err); refused {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -176,6 +177,11 @@ func (f *runFlags) readVariables() (*payload.Object, error) {
 	variables, ok := value.(*payload.Object)
 	if !ok {
 		return nil, fmt.Errorf(`--variables must be an object such as {"name": 1}, not a %s`, payload.Kind(value))
+	}
+	for _, m := range variables.Members() {
+		if name, found := strings.CutPrefix(m.Key, "$"); found {
+			return nil, fmt.Errorf("--variables takes names without their $: write %q", name)
+		}
 	}
 	return variables, nil
 }

@@ -83,18 +83,23 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if f.onAWS {
 		return f.redriveOnAWS(cmd.Context(), source, run, c)
 	}
-	if f.recording.definition != "" && !payload.Equal(run.Definition, d.Source) {
-		say(os.Stderr, "note: %s", keepsOldDefinition)
+	if late := tooLate(run, after); late != "" {
+		warn(fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), late))
 	}
-	warnIfTooOld(run, after)
 	if f.dryRun {
-		return printPlan(source, run, c)
+		if err = printPlan(source, run, c); err == nil {
+			say(os.Stderr, "note: %s", keepsOldDefinition)
+		}
+		return err
 	}
 	x, err := runtime.Redrive(run, c)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
-	return finish(cmd.Context(), x, &f.saving)
+	if f.recording.definition != "" && !payload.Equal(run.Definition, d.Source) {
+		say(os.Stderr, "note: %s", keepsOldDefinition)
+	}
+	return f.finish(cmd.Context(), x, &f.saving)
 }
 
 func printPlan(source string, run *history.Run, c runtime.Config) error {
@@ -107,10 +112,11 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 	return nil
 }
 
-// warnIfTooOld says when AWS would refuse by the real clock what the simulated one allows.
-func warnIfTooOld(run *history.Run, after time.Duration) {
-	_, refused := runtime.Redrivable(run, after)
-	if _, reason := runtime.Redrivable(run, time.Since(run.Last().Time)); refused == "" && reason != "" && !run.Last().Time.IsZero() {
-		warn(fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), reason))
+// tooLate is why AWS would refuse by the real clock what the simulated one allows, or "".
+func tooLate(run *history.Run, after time.Duration) string {
+	if _, refused := runtime.Redrivable(run, after); refused != "" || run.Last().Time.IsZero() {
+		return ""
 	}
+	_, reason := runtime.Redrivable(run, time.Since(run.Last().Time))
+	return reason
 }

@@ -21,7 +21,8 @@ func rerunCommand() *cobra.Command {
 		Short: "Run a definition again on a recorded input and recorded answers",
 		Long: `Runs a definition, edited or not, with the recorded input, and answers each Task from the
 recording, by state, iteration and attempt. It says where the run departs from the recording.
---mocks, --stub or --exec answer the calls that were never recorded.`,
+--mocks, --stub or --exec answer the calls that were never recorded, and those whose timeout
+has been raised since. --mocks also answers a call that had failed and is now made otherwise.`,
 		Example: `  stepback rerun failed.json --definition fixed.asl.json
   stepback rerun failed.json --definition fixed.asl.json --stub --history fixed.json`,
 		Args: takes(1, "one history: a file or an execution's ARN"),
@@ -49,7 +50,7 @@ recording, by state, iteration and attempt. It says where the run departs from t
 			if err != nil {
 				return err
 			}
-			err = finish(cmd.Context(), x, &saving)
+			err = flags.finish(cmd.Context(), x, &saving)
 			if !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
 				say(os.Stderr, "The run followed the recording.")
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,7 +54,7 @@ func (f *saveFlags) redacted(run *history.Run) (_ *history.Run, warnings []strin
 		return run, nil
 	}
 	matched := make([]bool, len(f.masks))
-	run = history.Redact(run, func(v payload.Value) payload.Value {
+	redacted := history.Redact(run, func(v payload.Value) payload.Value {
 		for i, mask := range f.masks {
 			masked := mask(v)
 			matched[i] = matched[i] || !payload.Equal(masked, v)
@@ -66,7 +67,10 @@ func (f *saveFlags) redacted(run *history.Run) (_ *history.Run, warnings []strin
 			warnings = append(warnings, "--redact "+path+" matches nothing in this run")
 		}
 	}
-	return run, warnings
+	if !slices.Contains(matched, true) {
+		return run, warnings
+	}
+	return redacted, warnings
 }
 
 // saveAs is :save. The screen shows its error, so a path that hid nothing is told as one.

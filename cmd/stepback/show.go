@@ -89,6 +89,9 @@ func printRun(w io.Writer, run *history.Run) {
 		field("Time", "%s for %s", clock(first.Time), elapsed(first.Time, last.Time))
 	}
 	if status, reason := runtime.Redrivable(run, 0); !partial {
+		if late := tooLate(run, 0); late != "" && run.Setup == nil {
+			status, reason = status+" at its end, but no longer", late
+		}
 		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
 	}
 	if run.Setup != nil {
@@ -138,14 +141,21 @@ func describeFailure(w io.Writer, run *history.Run) {
 	}
 	if last := len(run.MapRuns) - 1; last >= 0 && culprit != nil && run.MapRuns[last].State == culprit.Name {
 		record := run.MapRuns[last]
-		if i := record.Nth(history.Failed, 0); i >= 0 {
-			text := fmt.Sprintf("  %d of %d children failed", record.Executions.Failed, record.Executions.Total)
-			if failure := record.Child(i).Failure; failure != nil {
-				text += fmt.Sprintf("; the first is #%d: %s", i, failureText(failure))
-			}
-			say(w, "%s", text)
-		}
+		describeChildren(w, record, history.Failed, "failed")
+		describeChildren(w, record, history.TimedOut, "timed out")
 	}
+}
+
+func describeChildren(w io.Writer, record *history.MapRun, status history.Status, verb string) {
+	i := record.Nth(status, 0)
+	if i < 0 {
+		return
+	}
+	text := fmt.Sprintf("  %d of %d children %s", record.Executions.Of(status), record.Executions.Total, verb)
+	if failure := record.Child(i).Failure; failure != nil {
+		text += fmt.Sprintf("; the first is #%d: %s", i, failureText(failure))
+	}
+	say(w, "%s", text)
 }
 
 func failureText(f *history.Failure) string {

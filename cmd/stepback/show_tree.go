@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -116,7 +117,7 @@ func (p *treePrinter) notes(n *timeline.Node, depth int) {
 	for _, note := range p.line.Notes(n) {
 		switch note.Kind {
 		case history.NoteAbandoned:
-			p.say(depth, "abandoned: the worker ran on until t+%s, and %s", elapsed(p.run.Events[0].Time, note.Time), note.Text)
+			p.say(depth, "abandoned: the call ran on until t+%s, and %s", elapsed(p.run.Events[0].Time, note.Time), note.Text)
 		case history.NoteCrash, history.NoteEdit, history.NoteDeparture:
 			p.say(depth, "%s: %s", note.Kind, note.Text)
 		case history.NoteInjected:
@@ -130,10 +131,10 @@ func (p *treePrinter) started(n *timeline.Node, depth int) {
 	for _, at := range n.Events {
 		switch e := &p.run.Events[at]; e.Type {
 		case history.MapRunStarted:
-			for _, record := range p.run.MapRuns {
-				if record.Event == e.ID {
-					p.mapRun(record, depth)
-				}
+			if i := slices.IndexFunc(p.run.MapRuns, func(m *history.MapRun) bool { return m.Event == e.ID }); i >= 0 {
+				p.mapRun(p.run.MapRuns[i], depth)
+			} else {
+				p.say(depth, "Map Run: its children are not in the file; stepback fetch saves a run with them")
 			}
 		case "TaskStarted":
 			for _, nested := range p.run.Nested {

@@ -100,7 +100,8 @@ func (f *fit) checkState(seen *State) {
 		f.note("%s is a Distributed Map in the run, but inline in the definition", quote(s.Name))
 	case s.Type == Map && s.Map.Distributed && seen.Branches[0].Start != nil:
 		f.note("%s is an inline Map in the run, but distributed in the definition", quote(s.Name))
-	case f.whole() && !f.nestedAlike(seen, s):
+	case !f.whole(): // across a gap, neither nesting nor a transition is proven
+	case !f.nestedAlike(seen, s):
 		f.note("%s is %s in the run, but %s in the definition", quote(s.Name), nesting(seen), nesting(s))
 	default:
 		f.checkTransitions(seen, s)

@@ -207,6 +207,17 @@ func TestGoesOnWithoutWhatIsDenied(t *testing.T) {
 	}
 }
 
+func TestChildrenThatWereNotListedAreNotTakenForUnstarted(t *testing.T) {
+	serve(t, failedRun(t, "STANDARD")).Fail("ListExecutions", cloudtest.Denied, cloudtest.Always)
+	run := fetch(t)
+	if err := LoadChildren(t.Context(), run, nil); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := runtime.Redrive(run, runtime.Config{Stub: true}); !strings.Contains(fmt.Sprint(err), "only AWS can redrive it") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFailuresSayWhatToDo(t *testing.T) {
 	for _, c := range []struct {
 		failure  cloudtest.Error
@@ -292,5 +303,9 @@ func TestRedriveKeepsItsToken(t *testing.T) {
 	}
 	if _, err := Redrive(t.Context(), run.MapRuns[0].ChildARN(0)); !strings.Contains(fmt.Sprint(err), "SUCCEEDED and cannot be redriven") {
 		t.Errorf("for a child that succeeded, got %v", err)
+	}
+	server.Fail("RedriveExecution", cloudtest.Unavailable, cloudtest.Always)
+	if _, err := Redrive(t.Context(), executionARN); !strings.Contains(fmt.Sprint(err), "may have redriven it") {
+		t.Errorf("with no answer, got %v", err)
 	}
 }

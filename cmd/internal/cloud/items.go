@@ -53,7 +53,7 @@ func planned(run *history.Run, machine *asl.Machine, m *history.MapRun) *history
 
 // matched is m with its children in the places that they have in plan, or nil unless every one has a place.
 func matched(m, plan *history.MapRun) *history.MapRun {
-	if plan == nil || plan.Len() != m.Executions.Total {
+	if plan == nil || plan.Len() != m.Executions.Total || m.Len() < m.Executions.Total-m.Executions.Pending {
 		return nil
 	}
 	byInput := map[string][]int{}
@@ -88,7 +88,7 @@ func matched(m, plan *history.MapRun) *history.MapRun {
 	if left > 0 {
 		return nil
 	}
-	placed.Items, placed.Executions = m.Items, m.Executions
+	placed.Items, placed.Executions = completed(placed.Items, m.Items), completed(placed.Executions, m.Executions)
 	return placed
 }
 

@@ -71,6 +71,9 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 			Start: aws.ToTime(child.StartDate), Stop: aws.ToTime(child.StopDate), Redrives: int(aws.ToInt32(child.RedriveCount)),
 		})
 	}
+	if len(children) >= executions.Total-executions.Pending {
+		items, executions = completed(m.Items, items), completed(m.Executions, executions)
+	}
 	m.Items, m.Executions = items, executions
 	if err != nil {
 		return lacks(run, fmt.Sprintf("The list of the children of %q", m.State), c.explain(err, "ListExecutions"))
@@ -79,6 +82,15 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 		run.Missing = append(run.Missing, fmt.Sprintf("Of the %d children of %q that started, stepback lists %d, the unsuccessful ones first.", started, m.State, MaxListed))
 	}
 	return nil
+}
+
+// completed adds to the counts of the listed children what only DescribeMapRun tells. Where
+// the two disagree, as when a child ended between the calls, the list is what a redrive works on.
+func completed(listed, described history.Counts) history.Counts {
+	unlisted := max(described.Total-listed.Total, 0)
+	listed.Pending, listed.Total = listed.Pending+unlisted, listed.Total+unlisted
+	listed.ResultsWritten, listed.FailuresNotRedrivable = described.ResultsWritten, described.FailuresNotRedrivable
+	return listed
 }
 
 func counts(c *types.MapRunItemCounts) history.Counts {

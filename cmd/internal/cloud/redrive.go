@@ -3,9 +3,12 @@ package cloud
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
 )
 
@@ -33,7 +36,11 @@ func Redrive(ctx context.Context, arn string) (time.Time, error) {
 	}
 	redriven, err := c.RedriveExecution(ctx, &sfn.RedriveExecutionInput{ExecutionArn: &arn, ClientToken: aws.String(rand.Text())})
 	if err != nil {
-		return time.Time{}, c.explain(err, "RedriveExecution")
+		explained := c.explain(err, "RedriveExecution")
+		if answer, ok := errors.AsType[*awshttp.ResponseError](err); !ok || answer.HTTPStatusCode()/100 != 4 {
+			explained = fmt.Errorf("%w; AWS may have redriven it all the same, so check its redrives with stepback show before you try again", explained)
+		}
+		return time.Time{}, explained
 	}
 	return aws.ToTime(redriven.RedriveDate), nil
 }

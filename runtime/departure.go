@@ -1,0 +1,164 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// A rerun lists this many departures, and this many of one kind at one state, so that a Map's don't crowd out the rest.
+const maxDepartures, maxAlike = 50, 5
+
+// departures counts those that a rerun has listed, in all its executions.
+type departures struct {
+	all   int
+	alike map[[2]string]int
+}
+
+func (d *departures) admit(state, kind string) bool {
+	key := [2]string{state, kind}
+	if d.all == maxDepartures || d.alike[key] == maxAlike {
+		return false
+	}
+	if d.all++; d.alike == nil {
+		d.alike = map[[2]string]int{}
+	}
+	d.alike[key]++
+	return true
+}
+
+func (r *recording) depart(v *visit, event int, format string, args ...any) {
+	if p := v.thread.process; r.rerun && !p.done && p.x.departures.admit(v.state.Name, format) {
+		text := "The run" + itemLabel(v.thread.items()) + " " + fmt.Sprintf(format, args...) + "."
+		p.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: text})
+		p.tellTop(history.NoteDeparture, text)
+	}
+}
+
+// sequel says what the recording did after the visit.
+func (rv *recordedVisit) sequel() string {
+	failure := rv.line.Failure(rv.node, rv.line.Len()-1)
+	switch {
+	case rv.successor != nil && failure != nil:
+		return fmt.Sprintf("caught %s and went to %q", failure.Error, rv.successor.Name)
+	case rv.successor != nil && rv.node.Type == string(asl.Choice):
+		return fmt.Sprintf("chose %q", rv.successor.Name)
+	case rv.successor != nil:
+		return fmt.Sprintf("went to %q", rv.successor.Name)
+	case failure != nil:
+		return "failed with " + cmp.Or(failure.Error, "an unnamed error")
+	}
+	return "went no further"
+}
+
+// compareCall notes a call that the recording lacks, or made otherwise.
+func (r *recording) compareCall(v *visit) {
+	if r == nil || !r.rerun || v.call == nil {
+		return
+	}
+	try := v.recorded.attempt(v.call.Attempt)
+	if try == nil {
+		r.depart(v, v.thread.last, "calls %q (attempt %d), which was never recorded", v.state.Name, v.call.Attempt+1)
+		return
+	}
+	failure := r.line.Failure(try, r.line.Len()-1)
+	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
+	switch change := r.changeOfCall(v.call, try); {
+	case r.hasLonger(v, try):
+		r.depart(v, v.thread.last, "allows %q longer than the recording did, so its recorded timeout is no answer", v.state.Name)
+	case change == "":
+	case failure != nil && !mocked && !v.isReal():
+		r.depart(v, v.thread.last, "calls %q %s. It still gets the recorded %s, which answered the old call: give it another answer with --mocks or --exec",
+			v.state.Name, change, cmp.Or(failure.Error, "error"))
+	default:
+		r.depart(v, v.thread.last, "calls %q %s", v.state.Name, change)
+	}
+}
+
+// changeOfCall says how a call differs from its recording, or is "".
+func (r *recording) changeOfCall(c *attempt, try *timeline.Node) string {
+	name := func(d *history.Details) string { return strings.TrimPrefix(d.ResourceType+":"+d.Resource, ":") }
+	if was, is := name(r.scheduled(try)), name(c.details); was != "" && !couldFill(was, is) {
+		return fmt.Sprintf("with another Resource: it was %s and is %s", was, is)
+	}
+	if change := changeOf(r.line.Input(try).Value(), c.Input); change != "" {
+		return "with other parameters: " + change
+	}
+	return ""
+}
+
+// hasLonger reports whether the recorded call ran into a limit that has been raised since.
+func (r *recording) hasLonger(v *visit, try *timeline.Node) bool {
+	if try.StatusAt(try.Events[len(try.Events)-1]) != timeline.TimedOut {
+		return false
+	}
+	was, is, limit := r.scheduled(try).Timeout, v.call.details.Timeout, v.state.Timeout
+	if r.problemOf(v, try, try.Events[len(try.Events)-1]).heartbeat {
+		was, is, limit = r.scheduled(try).Heartbeat, v.call.details.Heartbeat, v.state.Heartbeat
+	}
+	return was > 0 && (is == 0 || is > was) && cmp.Or(limit, &asl.Expr{}).Unfilled == ""
+}
+
+// compareChildren notes a Map Run whose children the recording does not hold.
+func (r *recording) compareChildren(v *visit, event int) {
+	if r == nil || v.recorded.attempt(v.attempts-1) == nil {
+		return
+	}
+	record := v.recorded.mapRun(v.attempts - 1)
+	lacking := record == nil || record.Len() < record.Executions.Total-record.Executions.Pending
+	for i := 0; !lacking && i < record.Len(); i++ {
+		lacking = record.StatusOf(i) != history.Pending && record.Child(i).Events == 0
+	}
+	if lacking {
+		r.depart(v, event, "starts the Map Run of %q, whose children the recording lacks, so their Tasks have no recorded answers: stepback fetch saves a run with its children", v.state.Name)
+	}
+}
+
+// changeOf describes how a call's input differs from the recorded one. A new task token is no change.
+func changeOf(recorded, now payload.Value) string {
+	if recorded == nil {
+		return ""
+	}
+	var changes []string
+	for _, c := range timeline.Fields(recorded, filledFrom(recorded, now)) {
+		if !strings.Contains(payload.JSON(c.B), tokenPrefix) {
+			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
+			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
+		}
+	}
+	const shown = 3
+	if len(changes) > shown {
+		changes = append(changes[:shown], fmt.Sprintf("and %d more", len(changes)-shown))
+	}
+	return strings.Join(changes, "; ")
+}
+
+// compareEnd notes an execution that ends otherwise than its recording.
+func (r *recording) compareEnd(p *process) {
+	if r == nil || !r.rerun || p.caller != nil {
+		return
+	}
+	was, is := r.line.Run().Last(), p.run.Last()
+	if was.Type.Outcome() == history.Running || is.Type == history.ExecutionAborted { // a recording cut short, or a run that was stopped
+		return
+	}
+	var text string
+	if was.Type != is.Type {
+		text = fmt.Sprintf("The run ends %s, where the recording is %s.", is.Type.Outcome(), was.Type.Outcome())
+		if r.line.Run().Redrives() > 0 {
+			text += " The recording was redriven, and a rerun is only a first attempt."
+		}
+	} else if was.Failure != nil && is.Failure != nil && was.Failure.Error != is.Failure.Error {
+		text = fmt.Sprintf("The run fails with %s, where the recording failed with %s.", is.Failure.Error, was.Failure.Error)
+	} else if change := changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
+		text = "The run ends with another output: " + change + "."
+	}
+	if text != "" {
+		p.note(history.Note{Kind: history.NoteDeparture, Event: is.ID, Text: text})
+	}
+}
