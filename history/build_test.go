@@ -163,7 +163,7 @@ func dump(run *Run) string {
 		out += fmt.Sprintln(s.Seed, s.Stub, s.NoLimits, s.S3, s.StartAt, s.Used, payload.JSON(s.Mocks), s.Variables.Len(), s.Machines.Len())
 	}
 	for _, ev := range run.Events {
-		out += fmt.Sprintln(ev.ID, ev.Previous, ev.Time, ev.Type, ev.Name, ev.Number, ev.Payload, ev.Failure, ev.Truncated, ev.Source, ev.Describe().Len())
+		out += fmt.Sprintln(ev.ID, ev.Previous, ev.Time, ev.Type, ev.Name, ev.Number, ev.Payload, ev.Failure, ev.Truncated, ev.Source, ev.describe().Len())
 		if ev.Details != nil {
 			out += fmt.Sprintln(ev.Details.Resource, ev.Details.RoleARN, ev.Details.MapRunARN, ev.Details.Assigned)
 		}

@@ -3,23 +3,7 @@ package history
 import (
 	"cmp"
 	"strconv"
-
-	"stepback/history/payload"
 )
-
-// Describe is the event's details member as AWS gives it, with the members that
-// stepback does not know. Payloads are JSON text in strings. It is nil if there is no such member.
-func (ev *Event) Describe() *payload.Object {
-	l := layoutOf(ev.Type)
-	if ev.detailsKey(l) == "" {
-		return nil
-	}
-	var e encoder
-	e.details(ev, l)
-	v, _ := payload.Parse(string(e.buf)) // our own text
-	object, _ := v.(*payload.Object)
-	return object
-}
 
 // detailsKey is "" for an event that has no details member.
 func (ev *Event) detailsKey(l *layout) string {

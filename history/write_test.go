@@ -74,7 +74,7 @@ func TestDetailsAreAsOnAWS(t *testing.T) {
 		MapRunAborted:             "",
 	} {
 		ev, got := Event{Type: typ, Name: "S", Payload: data("1"), Details: all}, ""
-		if details := ev.Describe(); details != nil {
+		if details := ev.describe(); details != nil {
 			got = payload.JSON(details)
 		}
 		if got != want {
@@ -158,4 +158,18 @@ func TestSaveNamesTheFileAndTheCause(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+}
+
+// describe is the event's details member as AWS gives it, with the members that
+// stepback does not know. Payloads are JSON text in strings. It is nil if there is no such member.
+func (ev *Event) describe() *payload.Object {
+	l := layoutOf(ev.Type)
+	if ev.detailsKey(l) == "" {
+		return nil
+	}
+	var e encoder
+	e.details(ev, l)
+	v, _ := payload.Parse(string(e.buf)) // our own text
+	object, _ := v.(*payload.Object)
+	return object
 }

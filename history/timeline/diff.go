@@ -19,11 +19,11 @@ const maxChanges = 200
 // The order in which branches interleave is no difference. Nor is what a run makes up
 // for itself, even inside a payload: its times, event ids, names, ARNs, task tokens and UUIDs.
 func Diff(a, b *history.Run) *Difference {
-	c := comparison{report: &report{a: newIncidentals(a), b: newIncidentals(b), seen: map[changeKey]*Change{}}}
+	c := comparison{report: &report{a: newIncidentals(a), b: newIncidentals(b), seen: map[changeKey]*mismatch{}}}
 	c.runs(a, b)
 	c.trim()
 	for _, change := range c.kept {
-		c.Changes = append(c.Changes, *change)
+		c.changes = append(c.changes, *change)
 	}
 	return &c.Difference
 }
@@ -32,19 +32,19 @@ func Diff(a, b *history.Run) *Difference {
 type report struct {
 	Difference
 	a, b *incidentals
-	kept []*Change
-	seen map[changeKey]*Change
+	kept []*mismatch
+	seen map[changeKey]*mismatch
 }
 
 type changeKey struct{ about, a, b string }
 
 // trim keeps the earliest changes.
 func (r *report) trim() {
-	slices.SortStableFunc(r.kept, func(x, y *Change) int { return x.AtA - y.AtA })
+	slices.SortStableFunc(r.kept, func(x, y *mismatch) int { return x.at - y.at })
 	if len(r.kept) > maxChanges {
-		r.Omitted += len(r.kept) - maxChanges
+		r.omitted += len(r.kept) - maxChanges
 		r.kept = r.kept[:maxChanges]
-		kept := map[*Change]bool{}
+		kept := map[*mismatch]bool{}
 		for _, change := range r.kept {
 			kept[change] = true
 		}
@@ -62,7 +62,6 @@ type comparison struct {
 	ta, tb *Timeline
 	outer  *spot // what started them
 	label  string
-	hops   []history.Hop
 }
 
 // A spot is a pair of nodes, and a position in each run.
@@ -127,12 +126,12 @@ func (s spot) report(what, path, a, b string) {
 	}
 	change := r.seen[key]
 	if change == nil {
-		change = &Change{}
+		change = &mismatch{}
 		r.seen[key], r.kept = change, append(r.kept, change)
-	} else if change.Again++; change.AtA <= top.atA {
+	} else if change.Again++; change.at <= top.atA {
 		return
 	}
-	*change = Change{s.where(), what, path, a, b, change.Again, s.c.hops, top.atA, top.atB}
+	*change = mismatch{s.where(), what, path, a, b, change.Again, top.atA}
 	if len(r.kept) >= 4*maxChanges {
 		r.trim()
 	}
@@ -140,7 +139,7 @@ func (s spot) report(what, path, a, b string) {
 
 func (s spot) payloads(what string, a, b payload.Text) {
 	if a.IsZero() != b.IsZero() {
-		s.c.Uncompared++
+		s.c.uncompared++
 	} else if a != b {
 		s.values(what, "$", valueOf(a), valueOf(b))
 	}
@@ -197,15 +196,15 @@ func (c *comparison) runs(a, b *history.Run) {
 	s.payloads("input", c.ta.Input(s.a), c.tb.Input(s.b))
 	s.differ("restarts", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))
 	for i := range min(len(a.Earlier), len(b.Earlier)) {
-		s.inner(fmt.Sprintf(" before restart %d", i+1), nil, a.Earlier[i], b.Earlier[i])
+		s.inner(fmt.Sprintf(" before restart %d", i+1), a.Earlier[i], b.Earlier[i])
 	}
 	c.scopes(s.a, s.b)
 	c.end(s.a, s.b).differ("redrives", strconv.Itoa(len(c.ta.redrives)), strconv.Itoa(len(c.tb.redrives)))
 	c.outcome(s.a, s.b, "output")
 }
 
-func (s spot) inner(label string, hop []history.Hop, a, b *history.Run) {
-	c := comparison{report: s.c.report, outer: &s, label: label, hops: slices.Concat(s.c.hops, hop)}
+func (s spot) inner(label string, a, b *history.Run) {
+	c := comparison{report: s.c.report, outer: &s, label: label}
 	c.runs(a, b)
 }
 

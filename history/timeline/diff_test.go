@@ -142,8 +142,8 @@ func TestDiffLooksIntoChildren(t *testing.T) {
 		return run
 	}
 	d := Diff(parent("1"), parent("2"))
-	if len(d.Changes) != 1 || d.Changes[0].Where != "Rows child #1 › Both › Pay" || d.Changes[0].Hops[0] != (history.Hop{Index: 1}) {
-		t.Errorf("got %+v", d.Changes)
+	if len(d.changes) != 1 || d.changes[0].Where != "Rows child #1 › Both › Pay" {
+		t.Errorf("got %+v", d.changes)
 	}
 }
 
@@ -156,8 +156,8 @@ func TestDiffKeepsTheEarliestOfManyChanges(t *testing.T) {
 		return payload.JSON(payload.NewArray(items...))
 	}
 	d := Diff(paying(1, list(0), "1"), paying(1, list(1), "1"))
-	if len(d.Changes) != maxChanges || d.Omitted != 1000-maxChanges || d.Changes[0].Path != "$[0]" {
-		t.Errorf("%d changes from %s, and %d omitted", len(d.Changes), d.Changes[0].Path, d.Omitted)
+	if len(d.changes) != maxChanges || d.omitted != 1000-maxChanges || d.changes[0].Path != "$[0]" {
+		t.Errorf("%d changes from %s, and %d omitted", len(d.changes), d.changes[0].Path, d.omitted)
 	}
 }
 

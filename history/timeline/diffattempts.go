@@ -16,9 +16,9 @@ func (c *comparison) attempts(a, b *Node) {
 	case "Map":
 		c.iterations(a, b)
 		if i, j := c.ta.MapRun(a), c.tb.MapRun(b); i >= 0 && j >= 0 {
-			c.mapRuns(c.start(a, b), i, c.ta.run.MapRuns[i], c.tb.run.MapRuns[j])
+			c.mapRuns(c.start(a, b), c.ta.run.MapRuns[i], c.tb.run.MapRuns[j])
 		} else if i >= 0 || j >= 0 {
-			c.Uncompared++
+			c.uncompared++
 		}
 	default:
 		c.calls(a, b)
@@ -36,7 +36,7 @@ func (c *comparison) calls(a, b *Node) {
 	s.differ("resource", c.ta.resource(a), c.tb.resource(b))
 	s.payloads("parameters", c.ta.Input(a), c.tb.Input(b))
 	if i, j := c.ta.nested(a), c.tb.nested(b); i >= 0 && j >= 0 {
-		s.inner(" › nested run", []history.Hop{{MapRun: -1, Index: i}}, c.ta.run.Nested[i].Run, c.tb.run.Nested[j].Run)
+		s.inner(" › nested run", c.ta.run.Nested[i].Run, c.tb.run.Nested[j].Run)
 	}
 }
 
@@ -102,16 +102,16 @@ func (c *comparison) iterations(a, b *Node) {
 	c.end(a, b).differ("iterations started", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
 }
 
-func (c *comparison) mapRuns(s spot, index int, a, b *history.MapRun) {
+func (c *comparison) mapRuns(s spot, a, b *history.MapRun) {
 	s.differ("children", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
 	for i := range min(a.Len(), b.Len()) {
-		label, hop := " child #"+strconv.Itoa(i), []history.Hop{{MapRun: index, Index: i}}
+		label := " child #" + strconv.Itoa(i)
 		if runA, runB := a.Open(i), b.Open(i); runA != nil && runB != nil {
-			s.inner(label, hop, runA, runB)
+			s.inner(label, runA, runB)
 			continue
 		}
 		// One never started, or its events are still on AWS.
-		child := spot{c: &comparison{report: c.report, outer: &s, label: label, hops: c.hops}, a: c.ta.root}
+		child := spot{c: &comparison{report: c.report, outer: &s, label: label}, a: c.ta.root}
 		childA, childB := a.Child(i), b.Child(i)
 		child.payloads("input", childA.Input, childB.Input)
 		if childA.Status != childB.Status {

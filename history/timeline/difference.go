@@ -4,35 +4,32 @@ import (
 	"fmt"
 	"strings"
 
-	"stepback/history"
 	"stepback/history/payload"
 )
 
 // Difference is how two runs differ.
 type Difference struct {
-	// Changes are in the order in which they happen in the first run, so the first is where the runs part.
-	Changes []Change
-	// Omitted counts the changes beyond those that are kept.
-	Omitted int
-	// Uncompared counts the payloads and children that one run has and the other's history lacks.
-	Uncompared int
+	// changes are in the order in which they happen in the first run, so the first is where the runs part.
+	changes []mismatch
+	// omitted counts the changes beyond those that are kept.
+	omitted int
+	// uncompared counts the payloads and children that one run has and the other's history lacks.
+	uncompared int
 }
 
-// Change is one thing that is not the same in two runs.
-type Change struct {
+// mismatch is one thing that is not the same in two runs.
+type mismatch struct {
 	Where string // such as `Each item #1 › Charge card, try 2`
 	What  string // such as "input", "result", "status", "error", "attempts" or "next state"
 	Path  string // for a payload, the JSONPath of the field
 	A, B  string // the two values, in brief
 	// Again counts the later places with the same change, such as the states that pass a field on.
 	Again int
-	// Hops lead from the first run to the one that the change is in. AtA and AtB are positions in the top runs.
-	Hops     []history.Hop
-	AtA, AtB int
+	at    int // its position in the first run
 }
 
 // Same reports whether nothing differs.
-func (d *Difference) Same() bool { return len(d.Changes) == 0 }
+func (d *Difference) Same() bool { return len(d.changes) == 0 }
 
 // Lines tell the difference to people, and are safe for a terminal. What the
 // first run has is on lines whose first mark is "-", and the second's is "+".
@@ -45,11 +42,11 @@ func (d *Difference) Lines() []string {
 		add("The runs are the same.")
 	}
 	parted := false
-	for i, c := range d.Changes {
+	for i, c := range d.changes {
 		switch {
 		case i == 0:
 			add("The runs part at %s", c.Where)
-		case c.Where == d.Changes[i-1].Where:
+		case c.Where == d.changes[i-1].Where:
 		case !parted:
 			parted = true
 			add("")
@@ -67,12 +64,12 @@ func (d *Difference) Lines() []string {
 		add("    - %s", c.A)
 		add("    + %s", c.B)
 	}
-	if d.Omitted > 0 {
+	if d.omitted > 0 {
 		add("")
-		add("And %s.", plural(d.Omitted, "more difference"))
+		add("And %s.", plural(d.omitted, "more difference"))
 	}
-	if d.Uncompared > 0 {
-		add("Not compared: %s that only one history holds.", plural(d.Uncompared, "payload"))
+	if d.uncompared > 0 {
+		add("Not compared: %s that only one history holds.", plural(d.uncompared, "payload"))
 	}
 	return lines
 }

@@ -46,7 +46,6 @@ func TestCompiledModel(t *testing.T) {
 	checkWhole(t, m)
 	checkWhole(t, q)
 	charge, each, lookUp := m.State("Charge"), m.State("Each").Map, q.State("Look up")
-	child := m.Processor(m.State("Each"))
 	for _, c := range []struct{ got, want any }{
 		{charge.Resource, asl.Resource{ARN: charge.Resource.ARN, Service: "aws-sdk:sqs", Action: "sendMessage.waitForTaskToken", Callback: true}},
 		{lookUp.Resource, asl.Resource{ARN: lookUp.Resource.ARN, Service: "states", Action: "startExecution.sync:2", Sync: true}},
@@ -73,8 +72,7 @@ func TestCompiledModel(t *testing.T) {
 		{lookUp.Assign[0].Value.Location, "Assign/found"},
 		{lookUp.Catch[0].Output.Fields[0].Value.Location, "Catch[0]/Output/why"},
 		{q.State("Any?").Choices[1].Operand.Location, "Choices[1]/Condition"},
-		{outline(child.Root), "Row:Task"},
-		{child.State("Row") == m.State("Row") && child.State("Each") == nil && m.Processor(charge) == nil, true},
+		{outline(m.State("Each").Branches[0]), "Row:Task"},
 		{outline(q.Root), "Look up:Task ->Any? !States.ALL>Give up; Any?:Choice ?false>Give up ?$count($found) > 0>Each =default>Pause; " +
 			"Pause:Wait ->Look up; Each:Map{One:Pass} !States.ALL>Give up; Give up:Fail"},
 		{fmt.Sprint(m.State("Route").Choices), `[$.total > 100 and not $.vip is present not ($.a matches "x*" or $.b is not null) ` +

@@ -115,20 +115,6 @@ func (c *compiler) compile(root *node) {
 	}
 }
 
-// Processor is a machine whose Root is the processor of the Map state s, as a
-// child of its Map Run sees it. It shares its states with m. It is nil if s is no Map.
-func (m *Machine) Processor(s *State) *Machine {
-	if s == nil || s.Type != Map || len(s.Branches) == 0 {
-		return nil
-	}
-	child := &Machine{Root: s.Branches[0], byName: map[string]*State{}}
-	if child.Source = payload.Field(s.Source, "ItemProcessor"); child.Source == nil {
-		child.Source = payload.Field(s.Source, "Iterator")
-	}
-	child.collect(child.Root)
-	return child
-}
-
 // collect lists the states of a scope, at any depth, as the machine's.
 func (m *Machine) collect(scope *Scope) {
 	for _, s := range scope.States {

@@ -12,11 +12,9 @@ import (
 // Errors that Step Functions raises or matches.
 const (
 	All          = "States.ALL"
-	TaskFailed   = "States.TaskFailed"
 	Timeout      = "States.Timeout"
 	Heartbeat    = "States.HeartbeatTimeout"
 	Runtime      = "States.Runtime"
-	DataLimit    = "States.DataLimitExceeded"
 	Query        = "States.QueryEvaluationError"
 	PathConflict = "States.ReferencePathConflict"
 	Threshold    = "States.ExceedToleratedFailureThreshold"
