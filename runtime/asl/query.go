@@ -128,6 +128,9 @@ func misuse(e *jsonata.Expr, at moment) (message, suggestion string) {
 	case "$":
 		return `a JSONata expression has no "$" at its top level`, "use $states.input"
 	default:
+		if strings.Contains(use, "\u00a0") {
+			return "a JSONata expression takes a no-break space (U+00A0) for part of a name", "type a plain one"
+		}
 		name := clip(use, maxName)
 		return fmt.Sprintf("a JSONata expression has no input to find %s in", quote(use)),
 			fmt.Sprintf("write $states.input.%s for a field, $%s for a variable, or '%s' for text", name, name, name)

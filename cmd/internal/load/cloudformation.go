@@ -59,6 +59,9 @@ func (s *stack) read(resource member, m *machine) {
 
 // localCopy is the path of the file that a DefinitionUri or a DefinitionS3Location stands for.
 func (s *stack) localCopy(location, metadata *node) string {
+	if location.is(nullKind) || location.is(stringKind) && location.text == "" {
+		s.fail(location.at.problem("the location of this state machine's definition is empty", "give the path of its file"))
+	}
 	if location.isScalar() && !strings.Contains(location.text, "://") {
 		return s.beside(location.text)
 	}

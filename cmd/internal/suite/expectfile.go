@@ -158,6 +158,7 @@ func parseExpectation(value payload.Value) (Expectation, error) {
 
 // set stores one field. If the value is no good, it says what would be.
 func (e *Expectation) set(key string, value payload.Value) (want string) {
+	const briefValue = 60
 	ok := true
 	switch key {
 	case "input":
@@ -184,7 +185,9 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 		for _, task := range calls.Members() {
 			number, _ := task.Value.(payload.Number)
 			count, whole := number.Int()
-			e.Calls[task.Key], ok = count, ok && whole && number != "" && count >= 0
+			if e.Calls[task.Key] = count; !whole || number == "" || count < 0 {
+				return fmt.Sprintf(`%s, but gives "%s" %s`, want, task.Key, payload.Brief(task.Value, briefValue))
+			}
 		}
 	default:
 		return "left out: the fields are input, status, output, error, cause, path and calls"
@@ -192,5 +195,5 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 	if ok {
 		return ""
 	}
-	return want
+	return want + ", not " + payload.Brief(value, briefValue)
 }
