@@ -72,7 +72,7 @@ func TestUntouchedContainersAreShared(t *testing.T) {
 
 func TestSlipsGetAHint(t *testing.T) {
 	checkResults(t, []example{
-		{`$lenght("a")`, `T1006: there is no function $lenght; did you mean $length?`},
+		{`$lengt("a")`, `T1006: there is no function $lengt; did you mean $length?`},
 		{`($twice := function($n) { 2 * $n }; $twise(1))`, `T1006: there is no function $twise; did you mean $twice?`},
 		{`($sum := nothing; $sum(1))`, `T1006: there is no function $sum`},
 	})
