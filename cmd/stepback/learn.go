@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v4"
 
 	"stepback/history"
 	"stepback/runtime/asl"
@@ -115,8 +116,27 @@ func findLesson(name string) (*tui.Lesson, error) {
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%q is no lesson or file; the lessons are %s", name, strings.Join(lessonNames(), ", "))
 	}
-	dir := filepath.Dir(name)
-	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(name), Dir: dir, Define: defineForLesson})
+	return readLesson(name)
+}
+
+func readLesson(path string) (*tui.Lesson, error) {
+	dir := filepath.Dir(path)
+	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Define: defineForLesson})
+}
+
+// looksLikeLesson goes by the name, so that a malformed lesson is known too, or else by a title and steps.
+func looksLikeLesson(path string) bool {
+	const largest = 4 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return false
+	}
+	if filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path))) == ".lesson" {
+		return true
+	}
+	var top struct{ Title, Steps yaml.Node }
+	text, err := os.ReadFile(path)
+	return err == nil && yaml.Unmarshal(text, &top) == nil && !top.Title.IsZero() && !top.Steps.IsZero()
 }
 
 // defineForLesson reads a teacher's machine in any form that the other commands take.

@@ -31,7 +31,7 @@ func openCommand() *cobra.Command {
 process, or opens a real execution's history, and lets you step both ways, inject failures and redrive.
 
 With no arguments it offers the lessons, the samples, and the files under this folder.
-With a FILE it is debug or replay, by the file's content, and takes their flags.`,
+With a FILE it is debug or replay, by the file's content, and takes their flags. A lesson is played.`,
 		Example: `  stepback
   stepback machine.asl.json --stub
   stepback aws-history.json --definition template.yaml`,
@@ -53,6 +53,9 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			if cloud.IsARN(args[0]) || looksLikeHistory(args[0]) {
 				return f.replay(cmd.Context(), args[0])
 			}
+			if looksLikeLesson(args[0]) {
+				return openLesson(cmd, args[0])
+			}
 			return f.debug(cmd.Context(), args[0])
 		},
 	}
@@ -61,6 +64,17 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 	f.saving.register(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
 	return cmd
+}
+
+func openLesson(cmd *cobra.Command, path string) error {
+	if cmd.Flags().NFlag() > 0 {
+		return fmt.Errorf("%s is a lesson, which takes none of the debugger's flags; use `stepback learn %s`", path, shellQuote(path))
+	}
+	lesson, err := readLesson(path)
+	if err != nil {
+		return err
+	}
+	return teach(cmd.Context(), lesson, path, false)
 }
 
 func unknownArgument(cmd *cobra.Command, word string) error {
