@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"time"
 
@@ -48,12 +49,14 @@ func (l *Lesson) Learn(ctx context.Context, auto bool) (held bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	defer m.cancelJob()
 	if auto {
 		t.resume(m)
 	}
-	err = show(ctx, m)
-	return !t.refuted, err
+	g := newGuard(m)
+	if err := errors.Join(show(ctx, g), g.release()); err != nil {
+		return false, err
+	}
+	return !t.refuted, nil
 }
 
 // The size for which lessons are written.
@@ -81,6 +84,9 @@ type tutor struct {
 	guesses  []int // by step; -1 for none
 	failures []string
 	refuted  bool
+	unmet    string // what keeps the learner's own keys from ending the step
+
+	unprepared, refusal error // the first action of the step's prepare, and of its do, that was refused
 
 	strayed    bool // the learner has used the debugger since the phase began
 	hidden     bool
@@ -109,6 +115,7 @@ func (t *tutor) enter(p phase) {
 		p = done
 	}
 	t.phase, t.strayed, t.performing, t.performed, t.failures = p, false, false, 0, nil
+	t.unmet, t.refusal = "", nil
 	t.beat++
 }
 
@@ -142,6 +149,7 @@ func (t *tutor) replay(m *model, through bool) error {
 	*m = *newModel(stage.Session, Options{})
 	if old.after != nil {
 		m.after, m.mouse, m.commands = old.after, old.mouse, old.commands
+		m.activity = old.activity // the guard is watching it
 	}
 	t.stage, m.panel, m.job.id = stage, t, old.job.id+1
 	t.unseen(m, old.width, old.height, func(d *driver) {
@@ -154,10 +162,10 @@ func (t *tutor) replay(m *model, through bool) error {
 }
 
 func (t *tutor) play(d *driver, step *lesson.Step, through bool) {
-	d.take(step.Prepare)
+	t.unprepared, t.refusal = d.take(step.Prepare), nil
 	t.stage.Upload(step.Upload)
 	if d.say(""); through {
-		d.take(step.Do)
+		t.refusal = d.take(step.Do)
 	}
 }
 
@@ -167,32 +175,6 @@ func (t *tutor) unseen(m *model, width, height int, work func(*driver)) {
 	t.replaying, m.pending = true, nil
 	work(drive(m, max(width, lessonWidth), max(height, lessonHeight)))
 	t.replaying, m.after, m.pending, m.width, m.height = false, after, pending, width, height
-}
-
-func (d *driver) take(actions []lesson.Action) {
-	for _, action := range actions {
-		d.render() // some keys act on what was last drawn
-		d.typeAction(action)
-		d.finishAction(action)
-		d.feed(nil)
-	}
-}
-
-// typeAction puts a command on the prompt. Its text is never pressed as keys, which a dialog could take for its own.
-func (m *model) typeAction(action lesson.Action) {
-	m.prompt = nil
-	if line, ok := action.Command(); ok {
-		m.dialogs = nil
-		m.openPrompt(commandPrompt)
-		m.prompt.insert(line)
-	}
-}
-
-func (m *model) finishAction(action lesson.Action) {
-	if m.prompt != nil {
-		action = "enter"
-	}
-	m.press(keyPresses(string(action))[0])
 }
 
 func (m *model) lessonScene() lesson.Scene {
@@ -208,7 +190,11 @@ func (m *model) lessonScene() lesson.Scene {
 
 // judge ends a step whose actions were taken as written, so a claim that does not hold is false.
 func (t *tutor) judge(m *model) {
-	t.enter(done)
+	mistake := t.mistake(m)
+	if t.enter(done); mistake != nil {
+		t.failures, t.refuted = []string{mistake.Error()}, true
+		return
+	}
 	for _, claim := range t.step().Claims {
 		if err := claim.Check(m.lessonScene()); err != nil {
 			t.failures, t.refuted = append(t.failures, claim.String()+", but "+err.Error()), true
@@ -239,7 +225,7 @@ func (t *tutor) update(m *model, msg tea.Msg) bool {
 			return true
 		}
 		t.yield(m)
-	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
+	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg, gaveUp:
 		t.yield(m)
 	}
 	m.handle(msg)
@@ -255,7 +241,13 @@ func (t *tutor) yield(m *model) {
 
 // notice ends a step that the learner has done, by whatever keys.
 func (t *tutor) notice(m *model) {
-	if t.phase == doing && t.strayed && m.prompt == nil && !m.job.active() && t.step().Holds(m.lessonScene()) {
+	if t.unmet = ""; t.phase != doing || !t.strayed || m.prompt != nil || m.job.active() {
+		return
+	}
+	switch unmet := t.step().Unmet(m.lessonScene()); {
+	case unmet == "":
 		t.enter(done)
+	case m.ended() && m.dialog() == nil: // any sooner, it would give away what is to come
+		t.unmet = unmet
 	}
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +36,7 @@ func (t *tutor) press(m *model, key string) bool {
 		return true
 	}
 	switch {
-	case key == "d", (key == "enter" || key == "ctrl+j") && t.hasEnter(m):
+	case key == "d", isEnter(key) && (t.hasEnter(m) || t.performing && m.prompt != nil): // that runs the command too
 		t.forward(m)
 	case key == "p":
 		t.halt(m)
@@ -66,25 +67,33 @@ func (t *tutor) hasKeys(m *model) bool {
 	case nil, *pager, *viewer:
 		return m.prompt == nil && !m.tooSmall()
 	}
-	return !t.strayed && t.phase != doing
+	return false
 }
 
-// hasEnter is false when the learner is at work in the debugger, and enter would confirm or open something there.
+// hasEnter is false whenever the footer offers enter, and when the learner needs it in the inspector.
 func (t *tutor) hasEnter(m *model) bool {
+	if m.prompt != nil || m.dialog() != nil || m.openable() {
+		return false
+	}
 	wanted := t.phase == doing && slices.Contains(t.step().Do, "enter")
-	return t.performing || !t.strayed && !wanted || m.dialog() == nil && !m.inspecting && !m.openable()
+	return t.performing || !t.strayed && !wanted || !m.inspecting
 }
+
+func isEnter(key string) bool { return key == "enter" || key == "ctrl+j" }
+
+// hasArrows is true while they can point at a choice for enter to take.
+func (t *tutor) hasArrows(m *model) bool { return !t.strayed && t.hasEnter(m) }
 
 func (t *tutor) predict(m *model, key string) bool {
 	digits := t.step().Question.Keys()
 	switch choice := slices.Index(digits, key); {
 	case choice >= 0:
 		t.guess(m, choice)
-	case (key == "enter" || key == "ctrl+j") && t.hasEnter(m) && !t.auto:
+	case isEnter(key) && t.hasEnter(m) && !t.auto:
 		t.guess(m, t.pointed)
-	case !t.strayed && (key == "left" || key == "up"):
+	case t.hasArrows(m) && (key == "left" || key == "up"):
 		t.pointed = max(t.pointed-1, 0)
-	case !t.strayed && (key == "right" || key == "down"):
+	case t.hasArrows(m) && (key == "right" || key == "down"):
 		t.pointed = min(t.pointed+1, len(digits)-1)
 	default:
 		return false
@@ -145,7 +154,7 @@ func (t *tutor) perform(m *model) {
 		m.typeAction(actions[t.performed])
 		pace *= 2
 	default:
-		m.finishAction(actions[t.performed])
+		t.refusal = cmp.Or(t.refusal, m.finishAction(actions[t.performed]))
 		if t.performed++; t.performed == len(actions) {
 			pace = 0
 		}

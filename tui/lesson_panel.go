@@ -24,7 +24,7 @@ func (t *tutor) lines(width, height int) []string {
 	text := t.page(t.at, t.phase, t.guesses[t.at], textWidth)
 	room := min(max(t.tallestPage(textWidth), len(text)), height-2)
 	pairs := t.hints()
-	if len(text) > room {
+	if len(text) > room && t.hasKeys(t.screen) {
 		pairs = append(keys("I", "read all"), pairs...)
 	}
 	edge := theme.Special
@@ -43,7 +43,11 @@ func (t *tutor) lines(width, height int) []string {
 	for _, line := range fitLines(text, width-4, room) {
 		lines = append(lines, edge.Paint("│")+" "+line+" "+edge.Paint("│"))
 	}
-	lines = append(lines, border("╰", "", theme.Faint.Paint(payload.Printable(t.plan.Title)), "╯"))
+	foot := theme.Faint.Paint(payload.Printable(t.plan.Title))
+	if t.unmet != "" {
+		foot = theme.Warning.Paint(ansi.Truncate(payload.Printable("Waiting for "+t.unmet), width-5, "…"))
+	}
+	lines = append(lines, border("╰", "", foot, "╯"))
 	// A long message grows upwards, and would cover the text that explains it.
 	for range t.screen.messageLines(height)[1:] {
 		if len(lines) < height {
@@ -57,7 +61,7 @@ func (t *tutor) lines(width, height int) []string {
 func (t *tutor) tallestPage(width int) int {
 	if t.tallest.width != width {
 		t.tallest.width, t.tallest.lines = width, 0
-		blank := tutor{Lesson: t.Lesson, guesses: t.guesses}
+		blank := tutor{Lesson: t.Lesson, screen: t.screen, guesses: t.guesses}
 		for at := range t.plan.Steps {
 			for _, page := range blank.pages(at, width) {
 				t.tallest.lines = max(t.tallest.lines, len(page))
@@ -85,8 +89,10 @@ func (t *tutor) hints() (pairs []string) {
 		forward = "d"
 	}
 	switch {
+	case !t.performing && !t.hasKeys(t.screen):
+		return nil
 	case t.auto:
-		return keys("space", "pause", "enter", "go on")
+		return keys("space", "pause", forward, "go on")
 	case t.phase == asking:
 		pairs = keys(strings.Join(t.step().Question.Keys(), " "), "predict", "d", "skip")
 	case t.phase == doing:
@@ -180,7 +186,7 @@ func (t *tutor) choices(q *lesson.Question, width int) []string {
 		if slices.Equal(digits, q.Choices) {
 			text = ""
 		}
-		if i == t.pointed && !t.auto {
+		if i == t.pointed && !t.auto && t.hasEnter(t.screen) {
 			parts[i] = "▶" + theme.Selected.Paint(number+text)
 		} else {
 			parts[i] = " " + theme.Special.Paint(number) + text

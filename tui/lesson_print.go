@@ -13,6 +13,7 @@ import (
 
 // Print plays the lesson with no terminal and writes it out, with each claim and
 // whether it held. It returns those that did not, each with its place in the file.
+// It stops at a step that can't be done as written, which is an error unless a false claim may have led to it.
 func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
 	m := &model{}
 	t, err := newTutor(m, l)
@@ -29,6 +30,14 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 		step := &l.plan.Steps[at]
 		if err := t.playOn(m, at); err != nil {
 			return nil, err
+		}
+		if mistake := t.mistake(m); mistake != nil {
+			mistake = fmt.Errorf("%s: step %d: %w", step.Place, at+1, mistake)
+			if refuted == nil {
+				return nil, mistake
+			}
+			_, err = io.WriteString(w, out.String())
+			return append(refuted, mistake.Error()), err
 		}
 		claims += len(step.Claims)
 		refuted = append(refuted, out.step(at, step, m)...)

@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -80,7 +82,7 @@ func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 				d.keys(step.Question.Keys()[step.Question.Answer])
 			}
 			for _, action := range step.Do {
-				if tutor.phase != doing || step.Holds(d.lessonScene()) {
+				if tutor.phase != doing || step.Unmet(d.lessonScene()) == "" {
 					t.Errorf("step %d is done before %s", at+1, action)
 				}
 				d.keys(string(action))
@@ -88,10 +90,10 @@ func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 			if tutor.at != at || tutor.phase != done || tutor.refuted || step.Question != nil && !strings.Contains(d.screen(), "✓ Right") {
 				t.Fatalf("step %d is not done:\n%s", at+1, d.screen())
 			}
-			d.keys("enter")
+			d.keys("d")
 		}
 		if !d.exited {
-			t.Errorf("enter on the last page did not finish:\n%s", d.screen())
+			t.Errorf("d on the last page did not finish:\n%s", d.screen())
 		}
 	})
 }
@@ -197,5 +199,45 @@ func TestLessonAtAnySize(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestLessonMistakes(t *testing.T) {
+	const unanswered = "{machine: {StartAt: A, States: {A: {Type: Task, Resource: 'arn:aws:lambda:us-east-1:123456789012:function:a', End: true}}}}"
+	for _, c := range []struct{ old, with, want string }{
+		{"do: [s]", `do: [":fail Shp", s]`, `refuses ` + "`:fail Shp`" + `: there is no state "Shp" (did you mean "Ship"?)`},
+		{"do: [s]", "do: [m, s]", "has no Map Run"},
+		{"do: [s]", "do: [R, s]", "refuses `R`"},
+		{"do: [s]", "do: [s]\n    prepare: [':event 99']", "there is no event 99"},
+		{"{sample: payment}", unanswered, "the Task A waits for an answer; give the start `stub: true`"},
+	} {
+		l := lessonOf(t, strings.Replace(smallLesson, c.old, c.with, 1))
+		refuted, err := l.Print(t.Context(), io.Discard)
+		if err == nil || refuted != nil || !strings.HasPrefix(err.Error(), "x.yaml:3:5: step 1: ") || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %q, %v; want %s", c.with, refuted, err, c.want)
+		}
+		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+		if d.keys("a"); !tutor.refuted || !strings.Contains(strings.Join(tutor.failures, ""), c.want) {
+			t.Errorf("%s: the talk did not stop at it:\n%s", c.with, d.screen())
+		}
+	}
+}
+
+func TestARefusalAfterAFalseClaimIsNoMistake(t *testing.T) {
+	l := lessonOf(t, strings.NewReplacer("selected: Ship", "status: FAILED", `":print 1"`, "R").Replace(smallLesson))
+	if refuted, err := l.Print(t.Context(), io.Discard); err != nil || len(refuted) != 2 || !strings.Contains(refuted[1], "refuses `R`") {
+		t.Errorf("got %q, %v", refuted, err)
+	}
+}
+
+// The guard reads the activity that it gave the model, so a new run must keep it.
+func TestLessonUnderTheGuard(t *testing.T) {
+	tutor, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+	g := newGuard(d.model)
+	g.patience = time.Hour
+	g.Update(keyPresses("s")[0])
+	turn := g.start(keyPresses("enter")[0])
+	if <-turn.done; tutor.at != 1 || d.activity != turn.activity {
+		t.Errorf("step %d does not report to the guard", tutor.at+1)
 	}
 }

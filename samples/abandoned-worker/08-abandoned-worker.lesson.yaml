@@ -43,9 +43,8 @@ steps:
       outcome Delete upload: succeeded
       notes abandoned: {has: {has: discarded}}
     then: >
-      No event records it: the note at the end is stepback's own. Of three functions
-      that started, only the clean-up's success is there. Upload's result is
-      discarded, so on AWS only the function's logs would tell you.
+      No event records it: the note at the end is stepback's own. Upload's
+      result is discarded, so on AWS only the function's logs would tell you.
 
   - start: {sample: abandoned-worker, input: {file: prices.csv, settleSeconds: 10}}
     say: The same failure, but now the Wait before the clean-up lasts 10 seconds.

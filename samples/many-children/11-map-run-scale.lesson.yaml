@@ -51,7 +51,8 @@ steps:
       status: SUCCEEDED
     then: >
       Once any child has started, a redrive uses the original items. It does not
-      read the file again, so it can't pick up corrected data.
+      read the file again, so the two bad rows of the old one have failed,
+      within the tolerance.
 
   - start: {sample: csv-map-run, fail: "Each row,stage=reader"}
     prepare: [c]
@@ -84,8 +85,8 @@ steps:
       mapRuns: 2
       calls Resize: 600
     then: >
-      After `States.DataLimitExceeded` a redrive starts a new Map Run, successes
-      included. The results are as large as before, so it has failed again.
+      After `States.DataLimitExceeded` a redrive starts a new Map Run, so all 300
+      successes ran again. The results are as large as before, so it has failed again.
 
   - start:
       machine: slow-sibling.asl.json
@@ -116,7 +117,7 @@ steps:
       calls Publish[1]: 2
       mapRun executionCounts: {has: {succeeded: 1, failed: 1, failuresNotRedrivable: 1}}
     then: >
-      Its failure stands, and is counted as `failuresNotRedrivable`. One more limit
+      Its failure stands, and is counted as not redrivable (`failuresNotRedrivable`). One more limit
       is documented, and not played here: a Map Run can be redriven 1,000 times.
 
   - start: {sample: many-children, input: {count: 300, resultBytes: 0}, fail: "Resize,error=Disk.Full"}

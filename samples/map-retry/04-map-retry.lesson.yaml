@@ -7,7 +7,7 @@ steps:
       Make the last card, item 2, fail once with that error.
     do: [":fail Charge,error=Bank.Busy,item=2,times=1"]
     check:
-      faults: {has: [Bank.Busy, item=2, times=1]}
+      faults: {has: [state=Charge, Bank.Busy, item=2, times=1]}
     then: The fault is set. Items 0 and 1 will be charged, and then item 2 will fail.
 
   - prepare: ["5"]
@@ -35,17 +35,18 @@ steps:
       A Retry runs its whole state again, and this state is the Map. Ann and Bob
       have paid twice (`↻`), and the execution says SUCCEEDED.
 
-  - say: See how little the history makes of it.
-    do: ["2"]
+  - say: See how little the history makes of it, at the point where the Map retries.
+    do: ["3", ":event 25"]
     check:
-      view: Table
+      view: Events
+      cursor: MapStateStarted
       count MapStateEntered: 1
       count MapStateStarted: 2
       count MapStateFailed: 0
       count MapIterationStarted: 6
     then: >
-      One visit to the Map, with two attempts and six iterations. There is no
-      `MapStateFailed` event: the sign is a second `MapStateStarted`.
+      Item 2 fails, and there is no `MapStateFailed` event. The only sign of the
+      retry is a second `MapStateStarted`, after which item 0 begins again.
 
   - start:
       machine: retry-on-task.asl.json

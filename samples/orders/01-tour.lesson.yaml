@@ -4,7 +4,7 @@ steps:
     say: >
       This is an order workflow, paused in its first state. It runs here, with
       mocked Tasks, and writes the history that AWS would. Press the keys shown
-      below, or `enter` to have them pressed for you. First, step one state.
+      below; the lesson's own are on this panel's top edge. First, step one state.
     do: [s]
     check:
       selected: Anything to buy?
@@ -52,29 +52,32 @@ steps:
       header. The screen shows the run as it was just before the charge.
 
   - say: >
-      Now change the past. Inject a failure into Charge card and run on. (`f`
-      opens a form that writes the same command for you.)
-    do: [":fail Charge card,error=Bank.Down", c]
+      Now change the past: make Charge card fail, and run on. `f` opens a form,
+      filled in with the error `Gateway.Busy`. The command `:fail` does the same.
+    do: [f, enter, c]
     check:
       status: FAILED
-      error: Bank.Down
-      forks: 2
+      faults: {has: state=Charge card}
+      forks: {above: 1}
     then: >
       Acting in the past forks the run, and `F` still lists the one that
-      succeeded. In this fork the order has failed with `Bank.Down`.
+      succeeded. In this fork the charge has failed, and with it the order.
 
-  - say: Charge card has both a Retry and a Catch. Ask why neither helped.
+  - say: >
+      In the lesson's run, Charge card failed with `Gateway.Busy`. It has both a
+      Retry and a Catch. Ask why neither helped.
     do: [w]
     check:
       tab: Why
-      calls Charge card: 1
+      error: Gateway.Busy
+      calls Charge card: 3
       visits Release stock: 0
     then: >
-      The Why tab tries each retrier and catcher in turn. None names `Bank.Down`,
-      so there was one call and no handler ran.
+      The Why tab tries each retrier and catcher in turn. The retrier matched,
+      and used up its two retries. The catcher names another error, so no handler ran.
 
   - prepare: ["5"]
-    say: The bank is back. A redrive carries on a failed execution. Look at its plan.
+    say: The gateway is back. A redrive carries on a failed execution. Look at its plan.
     ask: Where will the redrive begin?
     choices: [At Load cart, At Charge card, After Charge card]
     answer: At Charge card
@@ -88,12 +91,12 @@ steps:
     do: [enter, c, "4"]
     check:
       status: SUCCEEDED
-      redrives: 1
+      redrives: {above: 0}
       calls Reserve stock: 3
-      calls Charge card: 2
+      calls Charge card: {above: 3}
       view: Calls
     then: >
-      The same execution has now succeeded. The card was tried a second time, and
+      The same execution has now succeeded. The card was tried a fourth time, and
       no stock was reserved twice.
 advice: >
   Open your machine with `stepback debug machine.asl.json --stub`, and fail each

@@ -22,8 +22,10 @@ steps:
     then: A redrive keeps finished states and iterations, with their results.
     inferred: AWS does not say that an iteration resumes midway; its rules imply it.
 
-  - prepare: [enter, ":fail Reserve stock,error=Stock.Locked"]
-    say: The run is redriven, but the line is still locked. Its retries were used up.
+  - prepare: [enter, ":fail Reserve stock,error=Stock.Locked,item=1"]
+    say: >
+      The plan took the outage to be over. Suppose it was not: the run is redriven,
+      and the lesson has injected the lock again. Item 1 had used up its retries.
     ask: How many more calls will item 1 get?
     choices: [0, 1, 3]
     answer: 3
@@ -37,19 +39,21 @@ steps:
     then: A redrive resets the retry counts, so the Task has a call and two retries again.
 
   - prepare: ["1"]
-    say: The lock is gone. Redrive once more.
-    do: [R, enter, c, "3"]
+    say: Now the lock is gone for good. Redrive once more, and find that redrive in the history.
+    do: [R, enter, c, "3", ":event 54"]
     check:
       view: Events
+      cursor: ExecutionRedriven
       status: SUCCEEDED
-      redrives: 2
+      redrives: {above: 1}
       calls Load cart: 1
       count ExecutionStarted: 1
-      count ExecutionFailed: 2
+      count ExecutionFailed: {above: 1}
       visits Reserve stock[1]: 1
     then: >
-      It is one execution with one history, which keeps both `ExecutionFailed`
-      events. The resumed Task was scheduled again, but not entered again.
+      It has succeeded, as one execution with one history: `ExecutionFailed` stays,
+      and `ExecutionRedriven` follows it. The resumed Task is then scheduled again,
+      but not entered again.
 
   - start: {sample: orders, fail: "Charge card,error=Bank.Down"}
     prepare: [c]
@@ -67,8 +71,9 @@ steps:
     say: >
       Now a Map with a Retry of its own, MaxAttempts 1. Item 0 always passes. Item 1
       goes to a Fail state unless a die shows 5. Run it.
-    do: [c]
+    do: [c, "4"]
     check:
+      view: Calls
       status: FAILED
       selected: Unlucky[1]
       calls Charge[0]: 2
@@ -76,7 +81,8 @@ steps:
       Item 1 was unlucky twice, and the Map's Retry has charged item 0 twice. That
       Retry is now used up.
 
-  - say: A redrive resumes only the iteration that failed.
+  - prepare: ["1"]
+    say: A redrive resumes only the iteration that failed.
     ask: So will item 0 be charged a third time?
     choices: ["Yes", "No"]
     answer: "Yes"

@@ -56,16 +56,17 @@ steps:
     ask: Will Check stock be called again?
     choices: ["Yes", "No"]
     answer: "No"
-    do: [R, enter, c]
+    do: [R, enter, c, "4"]
     check:
+      view: Calls
       redrives: 1
       output: [{inStock: true}, {confirmed: true}]
       calls Check stock: 1
       calls Confirm: 2
       visits Cool off: 1
     then: >
-      A finished branch keeps its result for the join. The other resumed at
-      Confirm, without waiting again.
+      Check stock has one call: a finished branch keeps its result for the join. The
+      other resumed at Confirm, without waiting again.
     inferred: AWS does not say that a branch resumes midway; its rules imply it.
 advice: >
   Any branch can be stopped between two of its states, so do not count on it to

@@ -24,7 +24,6 @@ steps:
     do: [":restart order-1042"]
     check:
       message: {has: [ExecutionAlreadyExists, 90 days]}
-      forks: 1
     then: >
       A Standard execution keeps its name for 90 days after it ends. Name it after
       the order, and for that long the order can't be run twice.

@@ -18,20 +18,21 @@ steps:
       retrier that matches owns the error. When it is used up, the error goes to
       Catch, never to a later retrier.
 
-  - prepare: [":state Fetch"]
+  - prepare: [":event 8", "1"]
     say: That retrier has IntervalSeconds 2, BackoffRate 3 and MaxDelaySeconds 10.
     ask: How many seconds did it wait before each retry?
     choices: ["2, 5, 8", "2, 6, 18", "2, 6, 10"]
     answer: "2, 6, 10"
-    do: ["2"]
+    do: ["3"]
     check:
       delays Fetch: [2, 6, 10]
-      view: Table
+      view: Events
     then: >
-      Each wait is three times the last, until the cap cuts 18 to 10. The Table
-      draws the attempts and the waits between them to scale.
+      Each wait is three times the last, until the cap cuts 18 to 10. Read from each
+      failure to the next call: 0.1 to 2.1 seconds is 2, 2.2 to 8.2 is 6, and 8.3 to
+      18.3 is 10.
 
-  - prepare: ["1", ":state Use cache"]
+  - prepare: [":event 18", "1", ":state Use cache"]
     say: The catcher then took the error. It has `ResultPath` set to `$.error`.
     ask: What did Use cache get as its input?
     choices: [Only the error, The input and the error]

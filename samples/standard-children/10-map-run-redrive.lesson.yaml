@@ -29,19 +29,30 @@ steps:
     ask: "How many times will child #2 have billed in the end?"
     choices: [1, 2]
     answer: 1
-    fact: calls Bill[2]
-    do: [R, enter, c, m]
+    fact: calls Bill
+    do: [R, enter, c, ":item 2", "4"]
+    check:
+      view: Calls
+      inside: "Each account #2"
+      status: SUCCEEDED
+      calls Email: 2
+    then: >
+      A Standard child resumes at the state that failed. These are its calls: one
+      bill, the email that failed, and the email that went.
+
+  - prepare: [esc, "1"]
+    say: Back in the parent, see what became of the other children.
+    do: [m]
     check:
       view: Map Run
       status: SUCCEEDED
       mapRuns: 1
       mapRun redriveCount: 1
       calls Bill[0]: 1
-      calls Email[2]: 2
       calls Bill[3]: 1
     then: >
-      A Standard child resumes at the state that failed. It is the same Map Run:
-      the children that had succeeded were left alone, and #3 ran at last.
+      It is the same Map Run. Only #2 was redriven: on this page `↻1` counts a
+      child's redrives. #0 and #1 were left alone, and #3 ran at last.
 
   - start: {sample: express-children}
     prepare: [c]
@@ -63,7 +74,7 @@ steps:
       calls Bill[0]: 1
       calls Bill[1]: 1
       mapRun executionCounts.succeeded: 4
-    then: All four have succeeded, and those that had already done so were left alone.
+    then: All four have succeeded, and again it is the same Map Run, redriven once.
 
   - prepare: [esc]
     say: "Now open child #2, and look at its calls."

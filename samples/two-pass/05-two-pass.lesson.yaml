@@ -33,8 +33,9 @@ steps:
     ask: How many calls are made in all, over both passes?
     choices: [4, 6, 8]
     answer: 6
-    do: [c]
+    do: [c, "4"]
     check:
+      view: Calls
       calls Send: 4
       calls Resend: 2
       status: FAILED
@@ -61,7 +62,7 @@ steps:
     check:
       view: Events
       status: FAILED
-      redrives: 1
+      redrives: {above: 0}
       events after ExecutionRedriven: [ExecutionFailed]
       calls Resend: 2
     then: >

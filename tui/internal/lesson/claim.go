@@ -34,9 +34,13 @@ func (r *reader) claim(key, value *yaml.Node) Claim {
 	f, argument := table[name], strings.TrimSpace(argument)
 	if optional := strings.HasPrefix(f.usage, "["); argument == "" && f.usage != "" && !optional || argument != "" && f.usage == "" {
 		r.fail(key, "write this fact as %q", strings.TrimSpace(name+" "+f.usage))
+	} else if argument != "" {
+		r.checkArgument(key, name, argument)
 	}
+	want := r.value(value)
+	r.checkValue(value, name, want)
 	measure := func(s Scene) (payload.Value, error) { return f.measure(s, argument) }
-	return Claim{r.place(key), key.Value, measure, r.value(value)}
+	return Claim{r.place(key), key.Value, measure, want}
 }
 
 func (c Claim) String() string {
@@ -60,15 +64,30 @@ func (c Claim) Check(s Scene) error {
 	case got == nil:
 		got = payload.Null{}
 	}
+	for _, test := range testsOf(c.want) {
+		if test.Key == "lacks" && !searchable(got, test.Value) {
+			return fmt.Errorf("it is %s, in which lacks can't look for that; give the value, or put text in quotes", payload.Brief(got, 600))
+		}
+	}
 	if !matches(got, c.want) {
 		return fmt.Errorf("it is %s", payload.Brief(got, 600))
 	}
 	return nil
 }
 
-// Holds reports whether all of the step's claims do.
-func (s *Step) Holds(scene Scene) bool {
-	return !slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Check(scene) != nil })
+// Unmet is the first of the step's claims that does not hold, with what was found; or "".
+func (s *Step) Unmet(scene Scene) string {
+	for _, claim := range s.Claims {
+		if err := claim.Check(scene); err != nil {
+			return fmt.Sprintf("%s; %v", claim, err)
+		}
+	}
+	return ""
+}
+
+// Checks reports whether the step has a claim on a fact that takes no argument.
+func (s *Step) Checks(fact string) bool {
+	return slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.subject == fact })
 }
 
 // testsOf are the members of an object that has nothing but tests, or nil.
@@ -98,7 +117,7 @@ func passes(got payload.Value, test payload.Member) bool {
 	case "has":
 		return has(got, test.Value)
 	case "lacks":
-		return !slices.ContainsFunc(listOf(test.Value), func(part payload.Value) bool { return has(got, part) })
+		return searchable(got, test.Value) && !slices.ContainsFunc(listOf(test.Value), func(part payload.Value) bool { return has(got, part) })
 	}
 	number, ok := got.(payload.Number)
 	bound, isNumber := test.Value.(payload.Number)
@@ -107,6 +126,23 @@ func passes(got payload.Value, test payload.Member) bool {
 	}
 	order := number.Compare(bound)
 	return order > 0 && test.Key == "above" || order < 0 && test.Key == "below"
+}
+
+// searchable reports whether a value of this kind could have such parts at all.
+func searchable(whole, parts payload.Value) bool {
+	return !slices.ContainsFunc(listOf(parts), func(part payload.Value) bool {
+		_, isText := part.(payload.String)
+		_, isObject := part.(*payload.Object)
+		switch whole.(type) {
+		case *payload.Array:
+			return false
+		case *payload.Object:
+			return !isText && !isObject
+		case payload.String, payload.Null: // null stands for a text that is absent, such as a refusal
+			return !isText
+		}
+		return true
+	})
 }
 
 func listOf(v payload.Value) []payload.Value {

@@ -104,13 +104,10 @@ func (s Scene) timeAt(position int) payload.Value {
 
 func (s Scene) cost(as string) (payload.Value, error) {
 	cost := runtime.EstimateCost(s.run())
-	switch history.Workflow(as) {
-	case history.Standard:
+	if history.Workflow(as) == history.Standard {
 		return payload.Float(cost.Standard), nil
-	case history.Express:
-		return payload.Float(cost.Express), nil
 	}
-	return nil, errors.New("a cost is standard or express")
+	return payload.Float(cost.Express), nil
 }
 
 func (s Scene) events(after string) (payload.Value, error) {

@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/asl"
 )
 
 // target is a state in all iterations or, written STATE[N], in one.
@@ -26,7 +27,79 @@ func (s Scene) target(text string) (target, error) {
 			t = target{text[:open], item}
 		}
 	}
-	return t, runtime.Fault{State: t.state}.Check(machine) // so that a misspelt state is not "called 0 times"
+	// What does not exist must not pass for "called 0 times".
+	if err := (runtime.Fault{State: t.state}).Check(machine); err != nil || t.item < 0 {
+		return t, err
+	}
+	around := mapAround(machine.State(t.state), func(*asl.State) bool { return true })
+	if around == nil {
+		return t, fmt.Errorf("%s is in no Map, so write it without [%d]", t.state, t.item)
+	}
+	if inside := s.childOf(); inside != nil && inside.Name == around.Name {
+		return t, fmt.Errorf("one child of %s is in view, so write %s without [%d]", around.Name, t.state, t.item)
+	}
+	if n, started := s.itemCount(around.Name); started && t.item >= n {
+		return t, fmt.Errorf("%s has no item %d: it has %d, counted from 0", around.Name, t.item, n)
+	}
+	return t, nil
+}
+
+// mapAround is the innermost Map of a kind that holds a state, or nil.
+func mapAround(state *asl.State, ofKind func(*asl.State) bool) *asl.State {
+	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
+		if outer.Type == asl.Map && ofKind(outer) {
+			return outer
+		}
+	}
+	return nil
+}
+
+// itemCount is the most iterations or children that a Map has had.
+func (s Scene) itemCount(name string) (n int, started bool) {
+	for _, run := range s.run().MapRuns {
+		if run.State == name {
+			n, started = max(n, run.Len()), started || run.Len() > 0
+		}
+	}
+	for _, visit := range s.Session.Timeline().Visits(name) {
+		for _, attempt := range visit.Children {
+			for _, at := range attempt.Events {
+				if e := &s.run().Events[at]; e.Type == history.MapStateStarted && e.Number > 0 {
+					n, started = max(n, e.Number), true
+				}
+			}
+		}
+	}
+	return n, started
+}
+
+// childOf is the Map whose child is in view, or nil.
+func (s Scene) childOf() *asl.State {
+	if _, scope := s.Session.Machine(); scope != nil {
+		return scope.Parent
+	}
+	return nil
+}
+
+// inView fails for a state whose events are in another execution than the one in view.
+func (s Scene) inView(t target) error {
+	inside := s.childOf()
+	switch owner := mapAround(s.Session.Definition().State(t.state), func(m *asl.State) bool { return m.Map.Distributed }); {
+	case owner == nil && inside != nil:
+		return fmt.Errorf("%s is outside the child in view; esc goes back", t.state)
+	case owner != nil && (inside == nil || inside.Name != owner.Name):
+		return fmt.Errorf("%s runs in the children of %s; open one with :item N, or count calls", t.state, owner.Name)
+	}
+	return nil
+}
+
+// task is a target that makes calls.
+func (s Scene) task(text string) (target, error) {
+	t, err := s.target(text)
+	if state := s.Session.Definition().State(t.state); err == nil && state.Type != asl.Task {
+		err = fmt.Errorf("%s is a %s, and only a Task makes calls; count its visits", t.state, state.Type)
+	}
+	return t, err
 }
 
 func (t target) covers(n *timeline.Node) bool {
@@ -44,6 +117,9 @@ func label(n *timeline.Node) string {
 
 func (s Scene) visits(text string) ([]*timeline.Node, error) {
 	t, err := s.target(text)
+	if err == nil {
+		err = s.inView(t)
+	}
 	all := slices.Clone(s.Session.Timeline().Visits(t.state))
 	return slices.DeleteFunc(all, func(n *timeline.Node) bool { return !t.covers(n) }), err
 }
@@ -81,7 +157,7 @@ func (s Scene) output(state string) (payload.Value, error) {
 
 // calls counts in children and in an Express run's earlier attempts too.
 func (s Scene) calls(text string) (payload.Value, error) {
-	t, err := s.target(text)
+	t, err := s.task(text)
 	if err != nil || t.item < 0 {
 		return payload.Int(s.run().Tally().Calls[t.state]), err
 	}
@@ -95,7 +171,10 @@ func (s Scene) calls(text string) (payload.Value, error) {
 }
 
 func (s Scene) requests(text string) (payload.Value, error) {
-	t, err := s.target(text)
+	t, err := s.task(text)
+	if err == nil {
+		err = s.inView(t)
+	}
 	return payload.NewArray(s.requestsOf(t)...), err
 }
 

@@ -22,6 +22,8 @@ type Lesson struct {
 
 // Step is one thing to read, predict, do and find.
 type Step struct {
+	Place string // file:line:column
+
 	Start   *Start            // the run that it moves to, or nil to stay
 	Prepare []Action          // taken unseen, as the step opens
 	Upload  map[string]string // by bucket/key, the file that the S3 object holds after Prepare
@@ -84,6 +86,7 @@ func (r *reader) step(n *yaml.Node) (s Step) {
 	var q Question
 	var answer, fact *yaml.Node
 	before := len(r.mistakes)
+	s.Place = r.place(n)
 	r.fields(n, "a step", fields{
 		"start":    func(n *yaml.Node) { s.Start = r.start(n) },
 		"upload":   func(n *yaml.Node) { s.Upload = r.upload(n) },
@@ -135,6 +138,8 @@ func (r *reader) action(n *yaml.Node) Action {
 	line, isCommand := action.Command()
 	switch name, _, _ := strings.Cut(line, " "); {
 	case n.Kind != yaml.ScalarNode: // text has said so
+	case action == "":
+		r.fail(n, `a key is missing here; if it is !, write "!" in quotes, or YAML takes it for a tag`)
 	case strings.ContainsFunc(line, func(c rune) bool { return c < ' ' }):
 		r.fail(n, "a key or a command is one line")
 	case isCommand:

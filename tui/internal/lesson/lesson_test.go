@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/debug"
 )
@@ -43,6 +44,17 @@ func TestMistakes(t *testing.T) {
 		{opening + "    ask: Q\n    choices: [a, b]\n    answer: c", `x.yaml:7:13: "c" is no choice`},
 		{opening + "    ask: Q\n    choices: [a, b]\n    answer: a", "a question needs a check"},
 		{opening + "    ask: Q", "a question needs ask, 2 to 9 choices"},
+		{opening + "    do: [!, 2]", `x.yaml:5:10: a key is missing here; if it is !, write "!" in quotes`},
+		{opening + "    check: {count MapRunFaild: 0}", `x.yaml:5:13: "MapRunFaild" is no event type; did you mean "MapRunFailed"?`},
+		{opening + "    check: {notes abandonedd: []}", `did you mean "abandoned"?`},
+		{opening + "    check: {notes log: []}", "use one of: abandoned, crash"},
+		{opening + "    check: {events TaskFailed: []}", `"events after TYPE"`},
+		{opening + "    check: {events after TaskFaild: []}", `did you mean "TaskFailed"?`},
+		{opening + "    check: {events: {lacks: [Failed]}}", `"Failed" is no event type`},
+		{opening + "    check: {status: {lacks: RUNNNG}}", `did you mean "RUNNING"?`},
+		{opening + "    check: {cost cheap: 1}", "use one of: standard, express"},
+		{opening + "    check: {repeats: {has: []}}", "has: [] is true of anything"},
+		{opening + "    check: {seconds: {above: soon}}", "above takes a number"},
 		{start("sample: order"), `x.yaml:3:21: "order" is no sample`},
 		{start("sample: orders, exec: ls"), `"exec" is no field of a start`},
 		{start("sample: orders, fail: Nope"), `x.yaml:3:12: Nope: `},
@@ -55,6 +67,12 @@ func TestMistakes(t *testing.T) {
 		if _, err := read(c.text); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q\ngot  %v\nwant %s", c.text, err, c.want)
 		}
+	}
+}
+
+func TestAPieceOfAWordMayBeLookedFor(t *testing.T) {
+	if _, err := read(opening + "    check: {cursor: {has: Failed}, events: {lacks: {has: Aborted}}}"); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -88,6 +106,7 @@ func TestMatches(t *testing.T) {
 		{`2`, `{"above":1,"below":3}`, true},
 		{`2`, `{"above":2}`, false},
 		{`null`, `{"below":2}`, false},
+		{`{"a":1}`, `{"has":{"a":{"lacks":1}}}`, false},
 	} {
 		got, _ := payload.Parse(c.got)
 		want, _ := payload.Parse(c.want)
@@ -104,7 +123,11 @@ func TestClaimsOnWhatIsNotThereFail(t *testing.T) {
 		"mapRun status: FAILED":                "there is no Map Run",
 		"events after ExecutionRedriven: []":   "there is no ExecutionRedriven event",
 		"plan: {lacks: futile}":                "SUCCEEDED and cannot be redriven",
-		"calls Reserve stock[7]: {above: 0}":   "it is 0",
+		"calls Reserve stock[7]: {above: 0}":   "Each line has no item 7: it has 3",
+		"calls Ship[0]: 0":                     "Ship is in no Map",
+		"calls Fulfil: 0":                      "only a Task makes calls",
+		"redrives: {lacks: 0}":                 "lacks can't look for that",
+		"cause: {lacks: 404}":                  "put text in quotes",
 		"stage Nothing: null":                  "the stages of Fulfil are",
 		"workerEnds Charge card: {below: 100}": "it is null",
 	} {
@@ -119,6 +142,36 @@ func TestClaimsOnWhatIsNotThereFail(t *testing.T) {
 		stage.Session.Advance(10_000)
 		if err := l.Steps[0].Claims[0].Check(Scene{Session: stage.Session}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", claim, err, want)
+		}
+	}
+}
+
+func TestClaimsOnAnotherExecutionFail(t *testing.T) {
+	for _, c := range []struct {
+		claim   string
+		inChild bool
+		want    string
+	}{
+		{"calls Bill[4]: 0", false, "Each account has no item 4"},
+		{"visits Bill: 0", false, "Bill runs in the children of Each account"},
+		{"requests Bill: []", false, "Bill runs in the children of Each account"},
+		{"calls Bill[1]: 0", true, "write Bill without [1]"},
+		{"visits Each account: 0", true, "outside the child in view"},
+	} {
+		l, err := read(strings.Replace(opening, "orders", "standard-children", 1) + "    check:\n      " + c.claim)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stage, _ := l.Steps[0].Start.Begin()
+		err = stage.Session.Begin(debug.Continue)
+		if stage.Session.Advance(10_000); err == nil && c.inChild {
+			err = stage.Session.Enter(history.Hop{})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := l.Steps[0].Claims[0].Check(Scene{Session: stage.Session}); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %s", c.claim, err, c.want)
 		}
 	}
 }

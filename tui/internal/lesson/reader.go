@@ -136,10 +136,15 @@ func (r *reader) fields(n *yaml.Node, what string, known fields) {
 // oneOf is the index of a word among those allowed, or -1.
 func (r *reader) oneOf(n *yaml.Node, what, word string, allowed []string) int {
 	at := slices.Index(allowed, word)
-	if at < 0 {
+	if at >= 0 {
+		return at
+	}
+	if meant := nearest(word, allowed); meant != "" && len(word) > 1 {
+		r.fail(n, "%q is no %s; did you mean %q?", word, what, meant)
+	} else {
 		r.fail(n, "%q is no %s; use one of: %s", word, what, strings.Join(allowed, ", "))
 	}
-	return at
+	return -1
 }
 
 // each reads a list. A scalar is a list of one.

@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"stepback/samples"
+)
+
+// openStep is a built-in lesson at the beginning of a step, counted from 1.
+func openStep(t *testing.T, name string, step int) (*tutor, *driver) {
+	t.Helper()
+	built := samples.Lessons()[slices.IndexFunc(samples.Lessons(), func(l samples.Lesson) bool { return l.Name == name })]
+	tutor, d := openLesson(t, must(ReadLesson(LessonFile{Folder: built.Files, Name: built.File})), lessonWidth, lessonHeight)
+	if err := tutor.open(d.model, step-1); err != nil {
+		t.Fatal(err)
+	}
+	return tutor, d
+}
+
+func TestThePanesShowWhatALessonSays(t *testing.T) {
+	for _, c := range []struct {
+		lesson string
+		step   int
+		shows  []string // in this order
+	}{
+		{"retry-catch", 2, keys("101ms", "2.10s", "2.20s", "8.20s", "8.30s", "18.3s")},
+		{"map-retry", 4, keys("IterationFailed", "MapStateStarted", "#0")},
+		{"two-pass", 3, keys("6 calls")},
+		{"redrive", 4, keys("ExecutionFailed", "ExecutionRedriven", "TaskScheduled")},
+		{"redrive", 6, keys("Charge #0", "Charge #0")},
+		{"parallel", 5, keys("3 calls", "Check stock", "Confirm", "Confirm")},
+		{"map-run-redrive", 3, keys("3 calls", "✓ Bill", "✗ Email", "✓ Email")},
+		{"map-run-scale", 6, keys("2 Map Runs", "300 children ran again")},
+		{"map-run-redrive", 7, keys("✓ Bill", "✗ Email", "✓ Bill", "↻")},
+		{"express", 3, keys("3 calls", "✓ Charge", "✓ Charge", "✓ Ship")},
+	} {
+		tutor, d := openStep(t, c.lesson, c.step)
+		for tutor.phase != done {
+			d.keys("d")
+		}
+		rest, _, _ := strings.Cut(d.screen(), "╭ Step ")
+		for _, text := range c.shows {
+			var found bool
+			if _, rest, found = strings.Cut(rest, text); !found {
+				t.Errorf("%s, step %d: no %q in its place:\n%s", c.lesson, c.step, text, d.screen())
+				break
+			}
+		}
+	}
+}
+
+func TestTheTourTakesAnyFailure(t *testing.T) {
+	const recovers = ":fail Charge card,error=Gateway.Busy,times=1"
+	for _, c := range []struct {
+		keys  []string
+		shows string
+	}{
+		{keys("f", "enter", "c"), "✓ Acting in the past"},
+		{keys("f", "right", "right", "enter", "c"), "✓ Acting in the past"},
+		{keys(":fail Charge card,error=Bank.Down", "c"), "✓ Acting in the past"},
+		{keys(recovers, "c"), `Waiting for status = "FAILED"; it is "SUCCEEDED"`},
+		{keys(recovers, "c", "C", "f", "enter", "c"), "✓ Acting in the past"},
+	} {
+		_, d := openStep(t, "tour", 5)
+		if d.keys(c.keys...); !strings.Contains(d.screen(), c.shows) {
+			t.Errorf("%q: no %q in\n%s", c.keys, c.shows, d.screen())
+		}
+	}
+}
+
+func TestEnterHasOneMeaningInALesson(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+		check := func() {
+			if slices.Contains(tutor.hints(), "enter") && strings.Contains(d.footer(), "enter") {
+				t.Fatalf("the panel and the footer both offer enter:\n%s", d.screen())
+			}
+		}
+		for !d.exited {
+			check()
+			tutor.auto = true
+			check()
+			tutor.auto = false
+			d.openPrompt(searchPrompt)
+			check()
+			d.prompt = nil
+			d.keys("d")
+		}
+	})
+}
+
+func TestEnterDoesWhatTheFooterSays(t *testing.T) {
+	tutor, d := openStep(t, "map-run-redrive", 1)
+	if d.keys("enter", "enter"); tutor.at != 0 || len(d.session.Trail()) != 1 {
+		t.Fatalf("enter did not open the child:\n%s", d.screen())
+	}
+	if d.keys("enter"); tutor.at != 1 {
+		t.Errorf("enter did not go on from the child:\n%s", d.screen())
+	}
+}
