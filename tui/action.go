@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
-	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -65,7 +63,11 @@ func (m *model) clearFaults() error {
 
 func (m *model) abort() error {
 	defer m.follow()
-	return m.session.Abort()
+	err := m.session.Abort()
+	if err == nil {
+		m.warnOfUnstruck()
+	}
+	return err
 }
 
 func (m *model) crash() error {
@@ -103,75 +105,6 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 		text += fmt.Sprintf(", with %s, which :clear lifts", plural(faults, "injected fault"))
 	}
 	m.say(text + ".")
-	return nil
-}
-
-func (m *model) openPlan() error {
-	m.announce("Planning the redrive…")
-	plan, err := m.session.Plan()
-	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
-		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
-	}
-	if err != nil {
-		return err
-	}
-	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
-	if faults := len(m.session.Faults()); faults > 0 {
-		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
-	}
-	column := max(actionWidth(plan), len("restart"))
-	text := func(width int) []string {
-		var lines []string
-		for _, step := range plan.Steps {
-			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
-			for i, line := range wrap(step.Text, theme.Plain, width-len(lead)) {
-				if i > 0 {
-					lead = strings.Repeat(" ", len(lead))
-				}
-				lines = append(lines, actionStyle(step.Action).Paint(lead)+line)
-			}
-		}
-		for _, warning := range plan.Warnings {
-			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
-		}
-		return append(append(lines, ""), wrap(note, theme.Plain, width)...)
-	}
-	m.open(&pager{heading: "Redrive would", text: text, choices: []choice{{key: "enter", label: "redrive", do: (*model).redrive}}})
-	return nil
-}
-
-func actionWidth(plan *runtime.Plan) (width int) {
-	for _, step := range plan.Steps {
-		width = max(width, len(step.Action))
-	}
-	return width
-}
-
-func actionStyle(action string) theme.Style {
-	switch action {
-	case "keep":
-		return theme.Good
-	case "restart":
-		return theme.Warning
-	case "fail again", "refuse":
-		return theme.Bad
-	}
-	return theme.Active
-}
-
-func (m *model) redrive() error {
-	m.announce("Redriving…")
-	if err := m.session.Redrive(); err != nil {
-		return err
-	}
-	m.epoch++
-	m.follow()
-	m.say("Redriven, and paused: c continues, s steps.")
-	for _, run := range m.session.Root().MapRuns {
-		if c := run.Executions; c.PendingRedrive > 0 {
-			m.message.text += fmt.Sprintf(" Children: %s running, %s PENDING_REDRIVE.", pane.Number(c.Running), pane.Number(c.PendingRedrive))
-		}
-	}
 	return nil
 }
 
@@ -252,7 +185,7 @@ func (m *model) offerReload() error {
 	machine, err := m.options.Reload()
 	if err != nil {
 		m.file = read
-		m.open(&pager{heading: "The definition can't be loaded", text: func(width int) []string { return wrap(err.Error(), theme.Bad, width) }})
+		m.open(&pager{heading: "The definition can't be loaded", text: func(width int) []string { return wrapMistakes(err, width) }})
 		return nil
 	}
 	option := func(key, label string, do func(*model) error) choice {

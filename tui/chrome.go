@@ -74,13 +74,16 @@ func (m *model) header() string {
 		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
 		{"t+" + pane.Duration(now.Time.Sub(run.Events[0].Time)), 2},
 	}
+	if s.Unfinished() {
+		parts = slices.Insert(parts, 2, part{theme.Warning.Paint("(recording ends)"), 7})
+	}
 	if forks, current := s.Forks(); len(forks) > 1 {
 		parts = append(parts, part{theme.Special.Paint(fmt.Sprintf("fork %d/%d", current+1, len(forks))), 5})
 	}
 	if s.Definition() == nil {
 		parts = append(parts, part{theme.Warning.Paint("inferred"), 6})
 	}
-	if len(run.Missing) > 0 {
+	if len(run.Missing) > 0 && !s.Unfinished() {
 		parts = append(parts, part{theme.Warning.Paint("partial"), 7})
 	}
 	if setup := s.Root().Setup; setup != nil {
@@ -106,8 +109,18 @@ func (m *model) header() string {
 		for i := 0; i < len(trail) && ansi.StringWidth(name) > room; i++ {
 			name = payload.Printable("… › " + strings.Join(trail[i:], " › "))
 		}
-		return " " + theme.Strong.Paint(ansi.Truncate(name, room, "…")) + facts.String()
+		return " " + theme.Strong.Paint(keepingNumber(name, room)) + facts.String()
 	}
+}
+
+// keepingNumber shortens a name to a width, and keeps the child's number at its end.
+func keepingNumber(name string, width int) string {
+	if at := strings.LastIndex(name, " #"); at >= 0 && len(name)-at < width {
+		if _, err := strconv.Atoi(name[at+2:]); err == nil {
+			return ansi.Truncate(name[:at], width-(len(name)-at), "…") + name[at:]
+		}
+	}
+	return ansi.Truncate(name, width, "…")
 }
 
 // strip is the events that led up to the cursor.

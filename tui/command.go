@@ -22,6 +22,7 @@ type command struct {
 	run               func(m *model, argument string) error
 	complete          completer
 	looks             bool // it can be given while the run is moving
+	whole             bool // it needs the children that are still on AWS
 }
 
 func (c *command) synopsis() string { return strings.TrimSpace(":" + c.name + " " + c.usage) }
@@ -36,24 +37,24 @@ func commands() []command {
 		return func(m *model, _ string) error { return do(m) }
 	}
 	return []command{
-		{name: "fail", usage: "SPEC", help: "Inject a failure: state=NAME and any of error=, cause=, item=, times=, chance=, with commas between", complete: completeFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
+		{name: "fail", whole: true, usage: "SPEC", help: "Inject a failure: state=NAME and any of error=, cause=, item=, times=, chance=, with commas between", complete: completeFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
 			run: func(m *model, spec string) error { return m.inject(runtime.ParseFail(spec)) }},
 		{name: "break", usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", help: "Set a breakpoint; alone, list them", complete: completeBreak, run: (*model).setBreakpoint, looks: true},
 		{name: "print", usage: "EXPR", help: "Evaluate a path, an intrinsic or JSONata at the cursor", complete: completeVariable, run: (*model).print, looks: true},
-		{name: "save", usage: "FILE", help: "Write the run's history", complete: completeFile, run: (*model).save},
-		{name: "slow", usage: "SPEC", help: "Make a Task take longer: state=NAME,seconds=N", complete: completeFault("seconds=", "item=", "times="),
+		{name: "save", whole: true, usage: "FILE", help: "Write the run's history", complete: completeFile, run: (*model).save},
+		{name: "slow", whole: true, usage: "SPEC", help: "Make a Task take longer: state=NAME,seconds=N", complete: completeFault("seconds=", "item=", "times="),
 			run: func(m *model, spec string) error { return m.inject(runtime.ParseSlow(spec)) }},
 		{name: "clear", help: "Lift every injected fault", run: plain((*model).clearFaults)},
 		{name: "watch", usage: "EXPR", help: "Keep an expression's value in view", complete: completeVariable, looks: true,
 			run: func(m *model, text string) error { return m.session.Watch(text) }},
 		{name: "unwatch", usage: "[EXPR]", help: "Remove a watch, or all", complete: completeWatch, looks: true,
 			run: func(m *model, text string) error { return m.session.Unwatch(text) }},
-		{name: "abort", help: "Stop the execution", run: plain((*model).abort)},
-		{name: "crash", help: "Interrupt the service", run: plain((*model).crash)},
+		{name: "abort", whole: true, help: "Stop the execution", run: plain((*model).abort)},
+		{name: "crash", whole: true, help: "Interrupt the service", run: plain((*model).crash)},
 		{name: "wait", usage: "TIME", help: "Let time pass before a redrive or a restart: 15d, 2h30m", run: (*model).wait},
-		{name: "redrive", help: "Show the redrive's plan, to confirm", run: plain((*model).openPlan)},
-		{name: "restart", usage: "[NAME]", help: "Start again, under an execution name if one is given", run: func(m *model, name string) error { return m.restart(name, nil) }},
-		{name: "reload", help: "Read the definition's file again", run: plain((*model).offerReload)},
+		{name: "redrive", help: "Show the redrive's plan, to confirm", run: plain((*model).offerRedrive)},
+		{name: "restart", whole: true, usage: "[NAME]", help: "Start again, under an execution name if one is given", run: func(m *model, name string) error { return m.restart(name, nil) }},
+		{name: "reload", whole: true, help: "Read the definition's file again", run: plain((*model).offerReload)},
 		{name: "export", usage: "FILE", help: "Write the definition, with its edits, as JSON", complete: completeFile, run: (*model).export},
 		{name: "forks", usage: "[N]", help: "List the forks, or switch to one", run: numbered((*model).listForks, func(m *model, n int) error { return m.switchFork(n - 1) })},
 		{name: "diff", usage: "[N]", help: "Compare this run with the one it forked from, or with fork N", run: numbered((*model).diffParent, func(m *model, n int) error { return m.diff(n - 1) })},
@@ -73,10 +74,17 @@ func commandNamed(name string) (*command, error) {
 	if name == "w" { // as in vi
 		return commandNamed("save")
 	}
-	if at < 0 || name == "" {
-		return nil, fmt.Errorf("there is no command :%s; tab lists them", name)
+	if at >= 0 && name != "" {
+		return &table[at], nil
 	}
-	return &table[at], nil
+	names := make([]string, len(table))
+	for i, c := range table {
+		names[i] = c.name
+	}
+	if near := debug.Nearest(name, names); near != "" {
+		return nil, fmt.Errorf("there is no command :%s; did you mean :%s?", name, near)
+	}
+	return nil, fmt.Errorf("there is no command :%s; tab lists them", name)
 }
 
 func (m *model) execute(line string) error {
@@ -96,6 +104,9 @@ func (m *model) execute(line string) error {
 		if err := m.settleJob(); err != nil {
 			return err
 		}
+	}
+	if c.whole {
+		return withChildren(func(m *model) error { return c.run(m, argument) })(m)
 	}
 	return c.run(m, argument)
 }

@@ -126,7 +126,11 @@ func (m *model) describeVisit(p *sections) {
 		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
 	}
 	if iteration := m.session.Iteration(); iteration != nil && iteration.Visit() == visit {
-		p.payload(fmt.Sprintf("Item #%d", iteration.Index), t.Input(iteration), theme.Of(iteration.StatusAt(cursor)).Word)
+		look := theme.Of(iteration.StatusAt(cursor))
+		p.part(pane.Spans(pane.Span{Text: fmt.Sprintf("Iteration #%d, ", iteration.Index)}, pane.Span{Text: look.Word, Style: look.Style}))
+		if item := t.Input(iteration); !item.IsZero() {
+			p.add(pane.Section{Title: "Item", Payload: item})
+		}
 	}
 	// The output comes first: once there is one, it is the news, and a long input would hide it.
 	input, output := t.Input(visit), t.Output(visit, cursor)
@@ -254,10 +258,25 @@ func describeChild(p *sections, run *history.MapRun, index int) {
 	}
 	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: about, Style: theme.Faint}))
 	p.failure(child.Failure, "")
+	p.aftermath(pane.AftermathOf(run, index))
 	p.payload("Input", child.Input, "")
 	p.payload("Output", child.Output, "")
 	p.part()
 	p.fact("ARN", run.ChildARN(index))
+}
+
+func (p *sections) aftermath(a pane.Aftermath) {
+	switch {
+	case a.Crashed && a.Restarted:
+		p.add(pane.Text(theme.Warning, "A crash restarted it from its first state."))
+	case a.Restarted:
+		p.add(pane.Text(theme.Warning, "It was restarted from its first state."))
+	case a.Crashed:
+		p.add(pane.Text(theme.Warning, "The service crashed while it ran."))
+	}
+	if a.Abandoned {
+		p.add(pane.Text(theme.Warning, "It left a worker running."))
+	}
 }
 
 func (m *model) variables() []timeline.Variable {
@@ -299,6 +318,8 @@ func (m *model) describeRun(p *sections) {
 	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), plural(len(run.Events), "event")), Style: theme.Faint}))
 	if run.Status() != history.Running {
 		p.failure(run.Last().Failure, "")
+	} else if s.Unfinished() {
+		p.add(pane.Text(theme.Warning, fmt.Sprintf("The recording ends at event %d, with no outcome. The execution may have gone on.", run.Last().ID)))
 	}
 	for _, warning := range m.warnings() {
 		p.add(pane.Text(theme.Warning, warning))

@@ -79,7 +79,7 @@ func (e *editor) keys() []string {
 func (e *editor) view(width, height int) []string {
 	var problem []string
 	if e.problem != nil {
-		problem = wrap(e.problem.Error(), theme.Bad, width)
+		problem = wrapMistakes(e.problem, width)
 		problem = problem[:min(len(problem), height/2)]
 	}
 	if !e.inPlace {
@@ -116,7 +116,19 @@ func (e *editor) submit(m *model) {
 		delete(m.drafts, e.heading+e.original)
 		m.close(e)
 		m.forkedBy("The edit")
+	} else if line, column := placeOf(e.problem); line > 0 && e.inPlace {
+		e.moveTo(line-1, column-1)
 	}
+}
+
+func (e *editor) moveTo(line, column int) {
+	e.area.MoveToBegin()
+	// A long line takes several moves. The bound is in case one of them gets nowhere.
+	for moves := e.area.Length(); moves > 0 && e.area.Line() < min(line, e.area.LineCount()-1); moves-- {
+		e.area.CursorEnd()
+		e.area.CursorDown()
+	}
+	e.area.SetCursorColumn(column)
 }
 
 func (e *editor) launch(m *model) error {
@@ -195,13 +207,16 @@ func (m *model) openEditMenu() error {
 		options = append(options, choice{key: "t", label: fmt.Sprintf("The answer to attempt %d: an error", attempt.Index+1), do: just(func(m *model) { m.open(throw) })})
 	}
 	if state != nil {
-		add("s", "The definition of "+state.Name, "Definition of "+state.Name, state.Source, parsed(func(v payload.Value) error {
-			edited, err := asl.FromValue(withState(machine, state, v), s.Root().Workflow)
+		add("s", "The definition of "+state.Name, "Definition of "+state.Name, state.Source, func(_ *model, text string) error {
+			if _, err := payload.Parse(text); err != nil {
+				return fmt.Errorf("this is not JSON: %w", err)
+			}
+			edited, err := parseWithState(machine, state, text, s.Root().Workflow)
 			if err != nil {
-				return withoutPlaces(err)
+				return err
 			}
 			return s.EditDefinition(edited)
-		}))
+		})
 	}
 	add("d", "The whole definition", "Definition", machine.Source, func(_ *model, text string) error {
 		edited, err := asl.Parse(asl.Source{File: "definition", JSON: text, Workflow: s.Root().Workflow})
@@ -236,17 +251,4 @@ func withState(machine *asl.Machine, state *asl.State, source payload.Value) pay
 		key = "Iterator"
 	}
 	return withState(machine, outer, container.With(key, inScope(container.Get(key))))
-}
-
-// withoutPlaces drops the lines and columns of problems in text that the user did not see.
-func withoutPlaces(err error) error {
-	problems, ok := errors.AsType[asl.Problems](err)
-	if !ok {
-		return err
-	}
-	var all []error
-	for _, p := range problems {
-		all = append(all, errors.New(strings.TrimSuffix(p.Message+": "+p.Suggestion, ": ")))
-	}
-	return errors.Join(all...)
 }

@@ -20,6 +20,7 @@ import (
 // form is a few labelled lines to fill in. It stays open, with the reason, until they will do.
 type form struct {
 	heading, verb string
+	note          string // under the fields; may be empty
 	fields        []*field
 	at            int
 	problem       error
@@ -69,6 +70,7 @@ func (f *form) view(width, height int) (lines []string) {
 			}
 		}
 	}
+	lines = append(lines, wrap(f.note, theme.Faint, width)...)
 	var problem []string
 	if f.problem != nil {
 		problem = wrap(sentence(f.problem.Error()), theme.Bad, width)
@@ -211,8 +213,12 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 			carryOn()
 		})
 	}
+	note := "Type the Task's whole result: nothing is put round it."
+	if payload.Field(runtime.Envelope(call.State, payload.Null{}), "Payload") != nil {
+		note = "Type only what the function returns, not Lambda's envelope: it becomes the result's Payload."
+	}
 	result := &form{
-		heading: name + " returns", verb: "return", fields: []*field{newField("JSON", "", "{}")},
+		heading: name + " returns", note: note, verb: "return", fields: []*field{newField("JSON", "", "{}")},
 		submit: func(m *model, values map[string]string) error {
 			value, err := payload.Parse(cmp.Or(values["JSON"], "{}"))
 			if err != nil {

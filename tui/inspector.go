@@ -208,6 +208,8 @@ func (m *model) inspectorTitle(width int) string {
 				about += of
 			}
 		}
+	case m.selectedState() != nil && m.inMapRun():
+		return theme.Strong.Paint(payload.Printable(name))
 	}
 	name = ansi.Truncate(payload.Printable(name), max(width-2-len(about), width/2), "…")
 	return glyph.Style.Paint(glyph.Glyph) + " " + theme.Strong.Paint(name) + about

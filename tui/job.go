@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -18,6 +19,8 @@ import (
 const (
 	slice    = 30 * time.Millisecond // of work between two looks at the keys
 	playPace = 600 * time.Millisecond
+
+	cancelling = "Cancelling…"
 )
 
 // job is long work that goes on between keys. There is one at a time.
@@ -86,7 +89,7 @@ func (m *model) pause() {
 	m.session.Pause()
 	if m.job.cancel != nil {
 		m.job.cancel()
-		m.job.doing, m.job.moving, m.job.playing = "Cancelling…", false, false
+		m.job.doing, m.job.moving, m.job.playing = cancelling, false, false
 		return
 	}
 	m.endJob()
@@ -105,6 +108,13 @@ func (m *model) settleJob() error {
 }
 
 func (m *model) begin(move debug.Move) error {
+	if m.session.CarriesOn(move) {
+		return withChildren(func(m *model) error { return m.beginNow(move) })(m)
+	}
+	return m.beginNow(move)
+}
+
+func (m *model) beginNow(move debug.Move) error {
 	err := m.session.Begin(move)
 	if err == nil {
 		m.advance()
@@ -117,8 +127,15 @@ func (m *model) play() error {
 		m.pause()
 		return nil
 	}
+	if m.session.CarriesOn(debug.Play) {
+		return withChildren((*model).playNow)(m)
+	}
+	return m.playNow()
+}
+
+func (m *model) playNow() error {
 	m.job.playing = true
-	err := m.begin(debug.Play)
+	err := m.beginNow(debug.Play)
 	if err != nil {
 		m.endJob()
 	}
@@ -171,6 +188,19 @@ func (m *model) stopped(stop debug.Stop) {
 			m.message = message{turn, theme.Warning}
 		}
 	}
+	if stop.Reason == debug.Ended && m.session.Cursor() == m.session.Timeline().Len()-1 {
+		m.warnOfUnstruck()
+	}
+}
+
+func (m *model) warnOfUnstruck() {
+	var specs []string
+	for _, fault := range m.session.Unstruck() {
+		specs = append(specs, fault.String())
+	}
+	if len(specs) > 0 {
+		m.warn(fmt.Sprintf("The run has ended, and %s never struck: %s", plural(len(specs), "fault"), strings.Join(specs, "; ")))
+	}
 }
 
 func (m *model) mapRunProgress() string {
@@ -204,30 +234,4 @@ func (m *model) call(call *runtime.Call) {
 			m.endJob()
 		}
 	})
-}
-
-// loadChild starts to fetch the child that an error says is not at hand, if that can be done.
-func (m *model) loadChild(err error) bool {
-	missing, ok := errors.AsType[*debug.NotLoaded](err)
-	if !ok || m.options.Children == nil || m.settleJob() != nil {
-		return false
-	}
-	arn, loader, parent := missing.MapRun.ChildARN(missing.Hop.Index), m.options.Children, m.session.Run()
-	m.away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
-		run, err := loader.LoadChild(ctx, arn)
-		return func() {
-			m.endJob()
-			if err == nil && len(run.Events) == 0 {
-				err = errors.New("it has no events")
-			}
-			if err != nil {
-				m.report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
-				return
-			}
-			if missing.MapRun.Attach(missing.Hop.Index, run); m.session.Run() == parent {
-				m.report(m.enterChild(missing.Hop))
-			}
-		}
-	})
-	return true
 }

@@ -161,7 +161,7 @@ func TestJourneys(t *testing.T) {
 		}},
 		{"a state's definition is edited in its Map", shop(), []step{
 			{keys(":break 在庫を確保", "c", "e", "s", "right", `"Next":"Nowhere",`, "ctrl+s"), keys("Nowhere", "Definition of")},
-			{keys("ctrl+u", `{"OutputPath":"$.gone",`, "ctrl+s", "B", "d", "c"), keys("FAILED", "States.Runtime")},
+			{keys("ctrl+u", "ctrl+k", `{"OutputPath":"$.gone",`, "ctrl+s", "B", "d", "c"), keys("FAILED", "States.Runtime")},
 			{keys("w"), keys("OutputPath failed")},
 		}},
 		{"breakpoints and watches", shop(), []step{

@@ -105,12 +105,12 @@ func actionKeys() []binding {
 	return []binding{
 		{keys: keys("b"), help: "Set or remove a breakpoint on the selected state", do: (*model).toggleBreakpoint, label: "break", rank: 52, offered: func(m *model) bool { return !m.ended() }},
 		{keys: keys("B"), help: "List the breakpoints, to switch them off", do: (*model).listBreakpoints},
-		{keys: keys("f"), help: "Inject a failure", acts: true, refuse: (*model).needsDefinition, do: (*model).openFailForm, label: "fail", rank: 40},
-		{keys: keys("R"), help: "Redrive: shows the plan, and enter confirms", acts: true, do: (*model).openPlan, label: "redrive", rank: 10, offered: (*model).redrivable},
-		{keys: keys("e"), help: "Edit an input, an answer or the definition, and fork", acts: true, refuse: (*model).needsDefinition, do: (*model).openEditMenu, label: "edit", rank: 60},
-		{keys: keys("r"), help: "Restart", acts: true, refuse: (*model).needsDefinition, do: (*model).offerRestart, label: "restart", rank: 50, offered: (*model).ended},
+		{keys: keys("f"), help: "Inject a failure", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).openFailForm), label: "fail", rank: 40},
+		{keys: keys("R"), help: "Redrive: shows the plan, and enter confirms", acts: true, do: (*model).offerRedrive, label: "redrive", rank: 10, offered: (*model).redrivable},
+		{keys: keys("e"), help: "Edit an input, an answer or the definition, and fork", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).openEditMenu), label: "edit", rank: 60},
+		{keys: keys("r"), help: "Restart", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).offerRestart), label: "restart", rank: 50, offered: (*model).ended},
 		{keys: keys("F"), help: "List the forks, to switch or compare", acts: true, do: (*model).listForks, label: "forks", rank: 55, offered: (*model).forked},
-		{keys: keys("ctrl+r"), help: "Reload the definition from its file", acts: true, do: (*model).offerReload, label: "reload", rank: 5, offered: func(m *model) bool { return m.file.changed }},
+		{keys: keys("ctrl+r"), help: "Reload the definition from its file", acts: true, do: withChildren((*model).offerReload), label: "reload", rank: 5, offered: func(m *model) bool { return m.file.changed }},
 	}
 }
 

@@ -29,7 +29,7 @@ type layout struct {
 	body, left, right rect
 	recent            rect // under the inspector, if there is room
 	single, strip     bool
-	panel             []string
+	panel, message    []string
 }
 
 func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
@@ -45,6 +45,13 @@ func (m *model) layout() layout {
 	if l.strip = !roomy && l.panel == nil && l.body.height >= 12; l.strip {
 		l.body.height--
 	}
+	// A long message takes the strip's line first, and then the panes'.
+	l.message = m.messageLines(clamp(m.height/4, 1, 6))
+	extra := max(len(l.message)-1, 0)
+	if extra > 0 && l.strip {
+		l.strip, extra = false, extra-1
+	}
+	l.body.height = max(l.body.height-extra, 0)
 	l.left, l.right = l.body, l.body
 	if l.single {
 		return l
@@ -90,9 +97,7 @@ func (m *model) render() []string {
 		}
 		overlay(lines, area, m.drawDialog(d, area))
 	}
-	// A long message grows upwards, over what is there.
-	message := m.messageLines(clamp(m.height/4, 1, 6))
-	lines = append(lines[:len(lines)+1-len(message)], fitLines(message, m.width, len(message))...)
+	lines = append(lines, fitLines(l.message, m.width, m.height-1-len(lines))...)
 	return append(lines, theme.Fit(m.footer(), m.width))
 }
 

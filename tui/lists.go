@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/tui/internal/theme"
@@ -28,10 +29,14 @@ func (m *model) setBreakpoint(spec string) error {
 		return m.listBreakpoints()
 	}
 	b, err := m.session.Break(spec)
-	if err == nil {
-		m.say("Breakpoint set: " + b.String())
+	if err != nil {
+		return err
 	}
-	return err
+	m.say("Breakpoint set: " + b.String())
+	if doubt := m.session.Doubt(b); doubt != "" {
+		m.warn(doubt)
+	}
+	return nil
 }
 
 func (m *model) listBreakpoints() error {
@@ -114,9 +119,17 @@ func (m *model) diff(other int) error {
 	a, b := min(other, current), max(other, current)
 	m.announce("Comparing…")
 	difference := timeline.Diff(forks[a].Run, forks[b].Run)
+	var unfinished string
+	for _, i := range [...]int{a, b} {
+		if run := forks[i].Run; run.Status() == history.Running {
+			unfinished += fmt.Sprintf("Run %d is unfinished, so it is compared only as far as its event %d.\n", i+1, run.Last().ID)
+		}
+	}
 	m.open(&pager{
 		heading: fmt.Sprintf("Run %d (%s) against run %d (%s)", a+1, forks[a].Label, b+1, forks[b].Label),
-		text:    func(width int) []string { return diffLines(difference, a+1, b+1, width) },
+		text: func(width int) []string {
+			return append(wrap(unfinished, theme.Warning, width), diffLines(difference, a+1, b+1, width)...)
+		},
 	})
 	return nil
 }

@@ -106,6 +106,10 @@ func (p *picker) rows() (rows []string, selected int) {
 			rows = append(rows, " "+theme.Accent.With(theme.Strong).Paint(payload.Printable(group)))
 		}
 		name, detail := payload.Printable(e.Name), payload.Printable(e.Detail)
+		if over := ansi.StringWidth(name) - nameWidth; over > 0 && detail != "" { // names often differ only at their ends
+			name = ansi.Truncate(name, nameWidth/2, "") + "…" + ansi.TruncateLeft(name, over+nameWidth/2+2, "")
+		}
+		detail = wholeParts(detail, p.width-nameWidth-5)
 		name += strings.Repeat(" ", max(nameWidth-ansi.StringWidth(name), 0))
 		if at == p.at {
 			selected = len(rows)
@@ -115,6 +119,14 @@ func (p *picker) rows() (rows []string, selected int) {
 		}
 	}
 	return rows, selected
+}
+
+// wholeParts shortens a list with commas by its last parts, so that none is cut midway.
+func wholeParts(text string, width int) string {
+	for ansi.StringWidth(text) > width && strings.Contains(text, ", ") {
+		text = text[:strings.LastIndex(text, ", ")] + "…"
+	}
+	return text
 }
 
 func (p *picker) View() tea.View {

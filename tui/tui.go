@@ -23,8 +23,12 @@ type Options struct {
 	// DefinitionPath is the file to watch for changes, and Reload reads it again.
 	DefinitionPath string
 	Reload         func() (*asl.Machine, error)
-	// Children loads the children of a Map Run that are still on AWS.
+	// Source is the recording's file or ARN, as the command line has it.
+	Source string
+	// Children loads a child of a Map Run that is still on AWS, when it is opened.
 	Children debug.Loader
+	// AllChildren attaches them all to a run, before it is saved or carried on from.
+	AllChildren func(ctx context.Context, run *history.Run, progress func(string)) error
 	// Warnings are shown at the start, and stay in the run's summary.
 	Warnings []string
 }

@@ -2,12 +2,14 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/asl"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -25,6 +27,11 @@ func (m *model) describeWhy(p *sections) {
 	}
 	s := m.session
 	visit, why := s.Selection().Visit, runtime.Explain(s.Subject())
+	for i, stage := range why.Stages {
+		if state := m.selectedState(); stage.Name == "Assign" && state != nil {
+			why.Stages[i].Source = assignAsWritten(state, stage.Source)
+		}
+	}
 	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
@@ -38,17 +45,57 @@ func (m *model) describeWhy(p *sections) {
 			p.stage(stage)
 		}
 	}
-	if status := visit.StatusAt(s.Cursor()); s.Cursor() == s.Timeline().Len()-1 && m.ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
+	if status := visit.StatusAt(s.Cursor()); s.Definition() != nil && s.Cursor() == s.Timeline().Len()-1 && m.ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
 		m.describePlan(p)
 	}
 	for _, lack := range why.Lacks {
 		p.part(pane.Text(theme.Warning, lack))
 	}
-	for _, stage := range why.Stages {
+	for i, stage := range why.Stages {
 		if stage.Problem == "" {
 			p.stage(stage)
 		}
+		if stage.Problem == "" && stage.Name == "Assign" {
+			p.assignInput(why.Stages[:i])
+		}
 	}
+}
+
+// assignInput says what $ is in an Assign, where the stages before it would suggest something else.
+func (p *sections) assignInput(before []runtime.Stage) {
+	last, what := before[len(before)-1].Name, "raw result"
+	if slices.ContainsFunc(before, func(stage runtime.Stage) bool { return stage.Name == "Error" }) {
+		what = "error"
+	}
+	for _, field := range [...]string{"ResultSelector", "ResultPath"} {
+		if strings.HasSuffix(last, field) {
+			p.add(faint(fmt.Sprintf("Assign's $ is the %s, from before %s.", what, field)))
+		}
+	}
+}
+
+// assignAsWritten finds, among a state's Assigns, the one with these variables and values. Its keys still have their ".$".
+func assignAsWritten(state *asl.State, traced payload.Value) payload.Value {
+	holders := []payload.Value{state.Source}
+	for _, field := range [...]string{"Choices", "Catch"} {
+		if list, ok := payload.Field(state.Source, field).(*payload.Array); ok {
+			holders = append(holders, list.Items()...)
+		}
+	}
+	for _, holder := range holders {
+		written, ok := payload.Field(holder, "Assign").(*payload.Object)
+		if !ok {
+			continue
+		}
+		bare := payload.NewObject()
+		for _, member := range written.Members() {
+			bare = bare.With(strings.TrimSuffix(member.Key, ".$"), member.Value)
+		}
+		if payload.Equal(bare, traced) {
+			return written
+		}
+	}
+	return traced
 }
 
 func (p *sections) verdicts(verdicts []runtime.Verdict) {
@@ -91,6 +138,10 @@ func (p *sections) stage(stage runtime.Stage) {
 }
 
 func (m *model) describePlan(p *sections) {
+	if m.lacksChildren() && m.redrivable() {
+		p.part(pane.Heading("Redrive"), faint("R loads the children from AWS, and shows the plan."))
+		return
+	}
 	got := m.inspector.plan.get(m.session.Version(), func() planned {
 		plan, err := m.session.Plan()
 		return planned{plan, err}

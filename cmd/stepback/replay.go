@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,7 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.prepare()); err != nil {
 		return err
 	}
+	f.recording.withChildren = f.saving.path != "" // --history saves when the screen has closed
 	var runs []*history.Run
 	err := tui.Load(ctx, source, func(ctx context.Context, progress func(string)) (err error) {
 		runs, err = f.recording.readRuns(ctx, source, progress)
@@ -60,9 +62,14 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 		return err
 	}
 	options := f.options(f.recording.definition, d, append(warnings, more...))
-	options.Title = cmp.Or(run.Machine, filepath.Base(source))
+	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), shellQuote(source)
 	if cloud.IsARN(source) {
 		options.Children = cloud.Loader{}
+		if !f.recording.withChildren {
+			options.AllChildren = func(ctx context.Context, run *history.Run, progress func(string)) error {
+				return cloud.LoadChildren(ctx, run, progress)
+			}
+		}
 	}
 	return f.show(ctx, debug.Open(run, c), options)
 }
@@ -73,7 +80,9 @@ func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*histor
 	}
 	entries := make([]tui.Entry, len(runs))
 	for i, run := range runs {
-		entries[i] = tui.Entry{Group: "Executions", Name: run.Name, Detail: runDetail(run)}
+		// Short enough to stand beside a UUID in 80 columns.
+		detail := fmt.Sprintf("%s, %s, %d events", run.Status(), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), len(run.Events))
+		entries[i] = tui.Entry{Group: "Executions", Name: run.Name, Detail: detail}
 	}
 	chosen, err := tui.Pick(ctx, source, entries)
 	if err != nil {

@@ -29,13 +29,40 @@ func (s *Session) Inject(fault runtime.Fault) error {
 	c := s.fork.config
 	c.Faults = append(slices.Clip(c.Faults), fault)
 	if !s.fork.atEdge() {
-		return s.branch(s.before(fault), runtime.Edit{}, c, "fault in "+fault.State)
+		if err := s.branch(s.before(fault), runtime.Edit{}, c, "fault in "+fault.State); err != nil {
+			return err
+		}
+	} else if err := s.fork.execution.Inject(fault); err != nil {
+		return err
 	}
-	err := s.fork.execution.Inject(fault)
-	if err == nil {
-		s.fork.config = c
+	s.fork.config.Faults = lessReplaced(c.Faults, s.fork.execution.Faults())
+	return nil
+}
+
+// lessReplaced drops the faults whose place a later one has taken. Only then does one with no Times leave an execution.
+func lessReplaced(given, left []runtime.Fault) (kept []runtime.Fault) {
+	for _, fault := range given {
+		if fault.Times > 0 || holdsFault(left, fault) && !holdsFault(kept, fault) {
+			kept = append(kept, fault)
+		}
 	}
-	return err
+	return kept
+}
+
+func holdsFault(faults []runtime.Fault, fault runtime.Fault) bool {
+	return slices.ContainsFunc(faults, func(other runtime.Fault) bool { return other.String() == fault.String() })
+}
+
+// Unstruck are the faults that never struck in a run that has ended.
+func (s *Session) Unstruck() []runtime.Fault {
+	if s.fork.execution == nil || !s.fork.top().ended() {
+		return nil
+	}
+	return s.fork.unstruck()
+}
+
+func (f *fork) unstruck() []runtime.Fault {
+	return slices.DeleteFunc(f.execution.Faults(), func(fault runtime.Fault) bool { return fault.Struck() || holdsFault(f.struck, fault) })
 }
 
 // before is the position to fork from, for a fault to have its effect.

@@ -74,7 +74,7 @@ func (s *Session) Redrive() error {
 	if behind {
 		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, config: f.config, recording: f.recording}
 	}
-	f.config.Faults, f.lifted, f.forRedrive, f.waited = c.Faults, lifted, nil, 0
+	f.config.Faults, f.lifted, f.forRedrive, f.struck, f.waited = c.Faults, lifted, nil, nil, 0
 	f.run(x, nil)
 	f.redriveMapRun()
 	if behind {

@@ -11,6 +11,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/spell"
 )
 
 // Breakpoint is a place where moves stop.
@@ -69,6 +71,41 @@ func (s *Session) Break(spec string) (*Breakpoint, error) {
 	s.breakpoints = append(s.breakpoints, b)
 	return b, nil
 }
+
+// Doubt says why a breakpoint that was set can never be hit, or is "".
+func (s *Session) Doubt(b *Breakpoint) string {
+	if b.variable == "" || s.fork.config.Machine == nil {
+		return ""
+	}
+	var names []string
+	add := func(fields []asl.Field) {
+		for _, field := range fields {
+			names = append(names, field.Name)
+		}
+	}
+	for _, machine := range s.machines() {
+		for _, state := range machine.States {
+			add(state.Assign)
+			for _, rule := range state.Choices {
+				add(rule.Assign)
+			}
+			for _, catcher := range state.Catch {
+				add(catcher.Assign)
+			}
+		}
+	}
+	if slices.Contains(names, b.variable) {
+		return ""
+	}
+	doubt := fmt.Sprintf("No state assigns $%s, so nothing will stop there.", b.variable)
+	if near := Nearest(b.variable, names); near != "" {
+		doubt += fmt.Sprintf(" Did you mean $%s?", near)
+	}
+	return doubt
+}
+
+// Nearest is the name that a mistyped word was meant to be, or "" if none is near.
+func Nearest(word string, names []string) string { return spell.Nearest(word, names) }
 
 // Toggle sets a breakpoint on a state or removes those that it has, and reports whether it now has one.
 func (s *Session) Toggle(state string) bool {

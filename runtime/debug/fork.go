@@ -20,6 +20,7 @@ type fork struct {
 
 	lifted     []runtime.Fault // dropped by a redrive; a restart brings them back
 	forRedrive []runtime.Fault // given with a recording
+	struck     []runtime.Fault // in the run that it forked from, so perhaps in the events that it keeps
 	waited     time.Duration
 	warnings   []string
 	unsaved    bool
@@ -129,6 +130,10 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	f := &fork{
 		label: fmt.Sprintf("%s at event %d", why, l.run.Events[position].ID), parent: old,
 		config: c, recording: old.recording, lifted: old.lifted, earlier: len(x.Run().Earlier),
+	}
+	if old.execution != nil {
+		idle := slices.Concat(old.unstruck(), c.Faults[len(old.config.Faults):])
+		f.struck = slices.DeleteFunc(x.Faults(), func(fault runtime.Fault) bool { return holdsFault(idle, fault) })
 	}
 	f.run(x, l.hops)
 	f.level().pinned = l.pinned

@@ -16,7 +16,7 @@ type Move uint8
 const (
 	Step     Move = iota // to the next state entered, in a child too, or failed attempt
 	Play                 // as Step, but watching a Map Run from outside
-	Over                 // to the next state that is not inside the selected one, nor beside it
+	Over                 // to the next state that is not inside the selected one, nor beside it while its iteration lasts
 	Out                  // to the state after the enclosing Map or Parallel
 	Continue             // to the end
 	Back                 // to where a Step stopped before
@@ -77,6 +77,12 @@ func (s *Session) Refusal(kind Move) error {
 	return nil
 }
 
+// CarriesOn reports whether a move would fork, to go past the end of a recording that has no outcome.
+func (s *Session) CarriesOn(kind Move) bool {
+	l := s.level()
+	return kind != Back && kind != Rewind && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
+}
+
 // Begin starts a move, which Advance carries out.
 func (s *Session) Begin(kind Move) error {
 	s.Pause()
@@ -84,8 +90,8 @@ func (s *Session) Begin(kind Move) error {
 		return err
 	}
 	m := &move{kind: kind}
-	if l := s.level(); !m.backwards() && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() {
-		if err := s.branch(l.cursor, runtime.Edit{}, s.fork.config, "carried on"); err != nil {
+	if s.CarriesOn(kind) {
+		if err := s.branch(s.Cursor(), runtime.Edit{}, s.fork.config, "carried on"); err != nil {
 			return err
 		}
 		m.text = "The recording ends here, so a fork carries on from it."
@@ -239,7 +245,7 @@ func (s *Session) check(m *move, l *level) Stop {
 			return Stop{Reason: Arrived}
 		}
 	case Over, Out:
-		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from)) {
+		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from) || takesOver(l.timeline.Owner(l.cursor), m.from, l.cursor)) {
 			return Stop{Reason: Arrived}
 		}
 	}
@@ -261,6 +267,19 @@ func encloses(visit, inner *timeline.Node) bool {
 	for n := inner; n != nil && visit != nil; n = n.Parent {
 		if n == visit.Parent {
 			return true
+		}
+	}
+	return false
+}
+
+// takesOver reports whether a visit is in another iteration of a Map whose iteration around a node has ended.
+func takesOver(visit, inner *timeline.Node, cursor int) bool {
+	if visit == nil || visit.Parent == nil || visit.Parent.Kind != timeline.Iteration {
+		return false
+	}
+	for n := inner; n != nil; n = n.Parent {
+		if n.Kind == timeline.Iteration && n.Visit() == visit.Parent.Visit() {
+			return n.EndAt(cursor) >= 0
 		}
 	}
 	return false

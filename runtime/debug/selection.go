@@ -49,15 +49,20 @@ func (s *Session) SelectState(name string, visit *timeline.Node) {
 	}
 }
 
-// States are the names that breakpoints can have: those of the machine in view, the root's, and nested machines'.
-func (s *Session) States() []string {
+// machines are the one in view, the root's, and the nested ones.
+func (s *Session) machines() []*asl.Machine {
 	machines := []*asl.Machine{s.level().drawn(), s.fork.top().drawn()}
 	for _, name := range slices.Sorted(maps.Keys(s.fork.config.Machines)) {
 		machines = append(machines, s.fork.config.Machines[name])
 	}
+	return machines
+}
+
+// States are the names that breakpoints can have.
+func (s *Session) States() []string {
 	var names []string
 	seen := map[string]bool{}
-	for _, machine := range machines {
+	for _, machine := range s.machines() {
 		for _, state := range machine.States {
 			if !seen[state.Name] {
 				names, seen[state.Name] = append(names, state.Name), true
@@ -140,9 +145,11 @@ func (s *Session) Iteration() *timeline.Node {
 	l := s.level()
 	visit := l.selection.Visit
 	if visit != nil && visit.Type == string(asl.Map) {
-		for n := l.selection.Within; n != nil; n = n.Parent {
-			if n.Kind == timeline.Iteration && n.Visit() == visit {
-				return n
+		for _, n := range []*timeline.Node{l.selection.Within, l.timeline.Owner(l.cursor)} {
+			for ; n != nil; n = n.Parent {
+				if n.Kind == timeline.Iteration && n.Visit() == visit {
+					return n
+				}
 			}
 		}
 		if attempt := visit.ChildAt(l.cursor); attempt != nil && attempt.ChildAt(l.cursor) != nil {

@@ -99,6 +99,9 @@ func (s *Session) Machine() (*asl.Machine, *asl.Scope) { return s.level().drawn(
 // Definition is the machine that Run follows, or nil if Machine is inferred from the events.
 func (s *Session) Definition() *asl.Machine { return s.level().machine }
 
+// Unfinished reports whether Run is a recording that stops before its outcome.
+func (s *Session) Unfinished() bool { return s.Root() == s.fork.recording && !s.level().ended() }
+
 // Waited is the time that Wait has let pass since the run's end.
 func (s *Session) Waited() time.Duration { return s.fork.waited }
 

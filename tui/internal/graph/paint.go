@@ -64,7 +64,9 @@ func (p *painter) paint() {
 		}
 	}
 	for _, b := range boxes {
-		p.box(b)
+		inner := *p
+		inner.scene = p.of(b.state.Scope)
+		inner.box(b)
 	}
 	if root := p.layout.root; len(root.rows) > 0 {
 		p.put(root.entry, 0, startMark, theme.Plain)
@@ -108,6 +110,8 @@ func (p *painter) look(b *box, visit *timeline.Node) theme.Look {
 		return theme.Look{Glyph: coverageGlyph(p.coverage.State(b.state))}
 	case visit != nil:
 		return theme.Of(visit.StatusAt(p.Cursor))
+	case p.unknown:
+		return theme.Look{Glyph: " ", Style: theme.Faint}
 	case p.Timeline == nil:
 		return theme.Look{Glyph: theme.Of(timeline.NotReached).Glyph}
 	}
@@ -154,8 +158,12 @@ func (p *painter) box(b *box) {
 	if b.folded {
 		tag = foldMark + tag
 	}
-	if b.state.Map != nil && b.state.Map.Distributed && p.inlay([]*rail{top}, left, say("Distributed "+tag, theme.Faint)) {
-		return
+	if b.state.Map != nil && b.state.Map.Distributed {
+		for _, kind := range [...]string{"Distributed ", "Dist. ", "D."} {
+			if p.inlay([]*rail{top, foot}, left, say(kind+tag, theme.Faint)) {
+				return
+			}
+		}
 	}
 	p.inlay([]*rail{top, foot}, left, say(tag, theme.Faint))
 }
@@ -285,7 +293,7 @@ func (p *painter) iterations(of *progress, top *rail, lower []*rail) {
 	if len(strip) > 0 {
 		p.inlay(lower, left, strip)
 	}
-	if !whole || of.shown < 0 {
+	if !whole || of.shown < 0 || of.counted {
 		for _, count := range of.summary() {
 			p.inlay(lower, left, count)
 		}

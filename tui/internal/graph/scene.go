@@ -11,15 +11,16 @@ import (
 
 // memory is what has been worked out about a timeline. It lets a frame cost the same however long the run is.
 type memory struct {
-	timeline *timeline.Timeline
-	trails   map[*timeline.Node]*trail
-	tallies  map[*timeline.Node]*tally
+	timeline  *timeline.Timeline
+	trails    map[*timeline.Node]*trail
+	tallies   map[*timeline.Node]*tally
+	specimens map[*history.MapRun]*specimen
 }
 
 func (m *memory) follow(t *timeline.Timeline) {
 	const most = 4096
-	if m.timeline != t || len(m.trails)+len(m.tallies) > most {
-		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}}
+	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.specimens) > most {
+		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*specimen{}}
 	}
 }
 
@@ -68,13 +69,15 @@ type scene struct {
 	chosenVisit map[string]*timeline.Node
 	runs        map[*asl.Scope]*timeline.Node
 	reach       map[*trunk]int
+	children    map[*asl.Scope]*scene // by a Distributed Map's processor
+	unknown     bool                  // children have run here, but the frame can't tell how
 }
 
 func newScene(f Frame, top *asl.Scope, m *memory) *scene {
 	s := &scene{
 		Frame: f, memory: m, top: top,
 		chosen: map[*timeline.Node]*timeline.Node{}, chosenVisit: map[string]*timeline.Node{},
-		runs: map[*asl.Scope]*timeline.Node{}, reach: map[*trunk]int{},
+		runs: map[*asl.Scope]*timeline.Node{}, reach: map[*trunk]int{}, children: map[*asl.Scope]*scene{},
 	}
 	if f.Timeline == nil {
 		return s
@@ -192,6 +195,7 @@ func (s *scene) took(l *link) bool {
 }
 
 func (s *scene) made(scope *asl.Scope, m move) bool {
+	s = s.of(scope)
 	run := s.run(scope)
 	if run == nil {
 		return false
@@ -207,7 +211,7 @@ func (s *scene) reachOf(t *trunk) int {
 		return stage
 	}
 	stage = unbounded
-	if s.coverage != nil || s.visit(t.hub.state) != nil {
+	if s.coverage != nil || s.of(t.hub.state.Scope).visit(t.hub.state) != nil {
 		for i, l := range t.links {
 			if t.stages[i] < stage && s.took(l) {
 				stage = t.stages[i]

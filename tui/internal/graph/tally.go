@@ -77,6 +77,7 @@ func (t *tally) notable(attempt *timeline.Node) *timeline.Node {
 type progress struct {
 	total, shown int // shown is -1 if no iteration is
 	counts       counts
+	counted      bool                            // the counts are shown even beside a whole strip
 	status       func(index int) timeline.Status // nil if only the total is known
 	headings     []string                        // longest first
 }
@@ -87,19 +88,15 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 	if attempt == nil {
 		return nil
 	}
-	run, total := s.Timeline.Run(), len(attempt.Children)
+	if run, started, current := s.mapRun(attempt); run != nil {
+		return s.mapRunProgress(run, current)
+	} else if started {
+		return &progress{shown: -1, headings: []string{"Map Run"}}
+	}
+	total := len(attempt.Children)
 	for _, at := range attempt.Events {
-		switch e := &run.Events[at]; {
-		case at > s.Cursor:
-		case e.Type == history.MapStateStarted:
+		if e := &s.Timeline.Run().Events[at]; at <= s.Cursor && e.Type == history.MapStateStarted {
 			total = max(total, e.Number)
-		case e.Type == history.MapRunStarted:
-			if i, found := sort.Find(len(run.MapRuns), func(i int) int { return e.ID - run.MapRuns[i].Event }); found {
-				// A Map Run only keeps its latest counts, which say nothing of a moment before its last event.
-				last := attempt.Events[len(attempt.Events)-1]
-				return mapRunProgress(run.MapRuns[i], s.Cursor >= last || attempt.EndAt(s.Cursor) >= 0 && run.MapRuns[i].RedriveCount == 0)
-			}
-			return &progress{shown: -1, headings: []string{"Map Run"}}
 		}
 	}
 	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{plural(total, "item")}}
@@ -117,11 +114,38 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 	return p
 }
 
-func mapRunProgress(m *history.MapRun, current bool) *progress {
+// mapRun is the one that an attempt had started by the cursor, if the history has it.
+// It only keeps its latest state, which is not current at a moment before its last event.
+func (s *scene) mapRun(attempt *timeline.Node) (m *history.MapRun, started, current bool) {
+	if attempt == nil {
+		return nil, false, false
+	}
+	run := s.Timeline.Run()
+	for _, at := range attempt.Events {
+		e := &run.Events[at]
+		if at > s.Cursor || e.Type != history.MapRunStarted {
+			continue
+		}
+		i, found := sort.Find(len(run.MapRuns), func(i int) int { return e.ID - run.MapRuns[i].Event })
+		if !found {
+			return nil, true, false
+		}
+		m = run.MapRuns[i]
+		return m, true, s.Cursor >= attempt.Events[len(attempt.Events)-1] || attempt.EndAt(s.Cursor) >= 0 && m.RedriveCount == 0
+	}
+	return nil, false, false
+}
+
+func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
 	items := plural(m.Items.Total, "item")
-	p := &progress{total: m.Len(), shown: -1, headings: []string{"Map Run, " + items, items, pane.Number(m.Items.Total)}}
+	p := &progress{total: m.Len(), shown: -1, counted: true, headings: []string{"Map Run, " + items, items, pane.Number(m.Items.Total)}}
 	if !current {
 		return p
+	}
+	if child := s.specimen(m); child != nil {
+		number := fmt.Sprintf("#%d", child.index)
+		of := number + " of " + pane.Number(m.Len())
+		p.shown, p.headings = child.index, []string{"child " + of, of, number}
 	}
 	c := m.Items
 	p.counts = counts{

@@ -20,6 +20,7 @@ type MapRun struct {
 	child       int            // the selected child, whose row moves as others change status
 	count       numbered
 	briefs      briefs
+	aftermaths  aftermaths
 }
 
 // childStatuses are in the order of the progress bar.
@@ -36,7 +37,7 @@ func (p *MapRun) Set(m *history.MapRun) {
 		*p = MapRun{}
 	}
 	if m != p.m {
-		p.m, p.briefs = m, nil
+		p.m, p.briefs, p.aftermaths = m, nil, nil
 	}
 }
 
@@ -138,6 +139,7 @@ func (p *MapRun) line(i, width int) Line {
 		}
 		line = append(line, Line{{redrives, theme.Warning}}.fit(len(strconv.Itoa(p.m.RedriveCount))+2)...)
 	}
+	line = append(line, p.aftermaths.of(p.m, i, child.Stop).marks(width >= 90)...)
 	input, outcome := Span{Text: p.briefs.of(i, child.Input)}, Span{failureWords(child.Failure, width), look.Style}
 	room := width - line.width()
 	switch {

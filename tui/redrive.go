@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/runtime"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+func (m *model) offerRedrive() error {
+	if m.redrivable() {
+		return withChildren((*model).openPlan)(m)
+	}
+	return m.openPlan()
+}
+
+// runsHere reports whether the history has all that a plan needs to be carried out.
+func runsHere(plan *runtime.Plan) bool {
+	return !slices.ContainsFunc(plan.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "It can't be redriven here") })
+}
+
+func (m *model) openPlan() error {
+	m.announce("Planning the redrive…")
+	plan, err := m.session.Plan()
+	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
+	}
+	if errors.Is(err, debug.ErrNoDefinition) {
+		return fmt.Errorf("a redrive needs the state machine's definition, which the recording lacks. Quit, and give its ASL file or its template:\nstepback replay %s --definition FILE", cmp.Or(m.options.Source, "HISTORY"))
+	}
+	if err != nil {
+		return err
+	}
+	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
+	if faults := len(m.session.Faults()); faults > 0 {
+		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
+	}
+	column := max(actionWidth(plan), len("restart"))
+	text := func(width int) []string {
+		var lines []string
+		for _, step := range plan.Steps {
+			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
+			for i, line := range wrap(step.Text, theme.Plain, width-len(lead)) {
+				if i > 0 {
+					lead = strings.Repeat(" ", len(lead))
+				}
+				lines = append(lines, actionStyle(step.Action).Paint(lead)+line)
+			}
+		}
+		for _, warning := range plan.Warnings {
+			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
+		}
+		if !runsHere(plan) {
+			return lines
+		}
+		return append(append(lines, ""), wrap(note, theme.Plain, width)...)
+	}
+	dialog := &pager{heading: "Redrive would", text: text}
+	if runsHere(plan) {
+		dialog.choices = []choice{{key: "enter", label: "redrive", do: (*model).redrive}}
+	}
+	m.open(dialog)
+	return nil
+}
+
+func actionWidth(plan *runtime.Plan) (width int) {
+	for _, step := range plan.Steps {
+		width = max(width, len(step.Action))
+	}
+	return width
+}
+
+func actionStyle(action string) theme.Style {
+	switch action {
+	case "keep":
+		return theme.Good
+	case "restart":
+		return theme.Warning
+	case "fail again", "refuse":
+		return theme.Bad
+	}
+	return theme.Active
+}
+
+func (m *model) redrive() error {
+	m.announce("Redriving…")
+	if err := m.session.Redrive(); err != nil {
+		return err
+	}
+	m.epoch++
+	m.follow()
+	m.say("Redriven, and paused: c continues, s steps.")
+	for _, run := range m.session.Root().MapRuns {
+		if c := run.Executions; c.PendingRedrive > 0 {
+			m.message.text += fmt.Sprintf(" Children: %s running, %s PENDING_REDRIVE.", pane.Number(c.Running), pane.Number(c.PendingRedrive))
+		}
+	}
+	return nil
+}

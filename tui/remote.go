@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"stepback/runtime/debug"
+	"stepback/tui/internal/theme"
+)
+
+// lacksChildren reports whether the recording's Map Runs have children on AWS that can still be loaded.
+func (m *model) lacksChildren() bool {
+	return m.options.AllChildren != nil && !m.childrenLoaded && m.session.Untouched() && len(m.session.Root().MapRuns) > 0
+}
+
+// withChildren makes an action wait for the children that are still on AWS. Whatever carries on
+// from a recording, or saves it, needs their events and their items.
+func withChildren(do func(*model) error) func(*model) error {
+	return func(m *model) error {
+		if !m.lacksChildren() {
+			return do(m)
+		}
+		m.loadChildren(do)
+		return nil
+	}
+}
+
+func (m *model) loadChildren(then func(*model) error) {
+	const doing = "Loading the children from AWS…"
+	var progress atomic.Pointer[string]
+	progress.Store(new(""))
+	run, load := m.session.Copy(), m.options.AllChildren
+	known := len(run.Missing)
+	m.away(doing, func(ctx context.Context) func() {
+		err := load(ctx, run, func(text string) { progress.Store(&text) })
+		cancelled := ctx.Err() != nil
+		return func() {
+			m.endJob()
+			switch {
+			case cancelled:
+				m.say("Cancelled: the children were not loaded.")
+			case err != nil:
+				m.open(&pager{
+					heading: "The children were not loaded",
+					text:    prose(sentence(err.Error()) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
+					choices: []choice{{key: "r", label: "try again", do: withChildren(then)}, {key: "w", label: "go on without them", do: then}},
+				})
+			default:
+				m.session.Complete(run)
+				m.childrenLoaded = true
+				m.epoch++
+				m.follow()
+				m.report(then(m))
+				m.warn(run.Missing[known:]...)
+			}
+		}
+	})
+	var tick func()
+	tick = func() {
+		if m.job.doing != cancelling {
+			m.job.doing = strings.TrimSpace(doing + " " + *progress.Load())
+			m.send(m.after(100*time.Millisecond, resumed{m.job.id, tick}))
+		}
+	}
+	tick()
+}
+
+// warn adds warnings to the message.
+func (m *model) warn(warnings ...string) {
+	if len(warnings) > 0 {
+		m.message = message{strings.TrimSpace(strings.Join(slices.Insert(slices.Clone(warnings), 0, m.message.text), "\n")), theme.Warning}
+	}
+}
+
+// loadChild starts to fetch the child that an error says is not at hand, if that can be done.
+func (m *model) loadChild(err error) bool {
+	missing, ok := errors.AsType[*debug.NotLoaded](err)
+	if !ok || m.options.Children == nil || m.settleJob() != nil {
+		return false
+	}
+	arn, loader, parent := missing.MapRun.ChildARN(missing.Hop.Index), m.options.Children, m.session.Run()
+	m.away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
+		run, err := loader.LoadChild(ctx, arn)
+		return func() {
+			m.endJob()
+			if err == nil && len(run.Events) == 0 {
+				err = errors.New("it has no events")
+			}
+			if err != nil {
+				m.report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
+				return
+			}
+			if missing.MapRun.Attach(missing.Hop.Index, run); m.session.Run() == parent {
+				m.report(m.enterChild(missing.Hop))
+			}
+		}
+	})
+	return true
+}
