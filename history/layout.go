@@ -1,6 +1,8 @@
 package history
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -72,6 +74,9 @@ var layouts = sync.OnceValue(func() map[Type]*layout {
 	}
 	return all
 })
+
+// Types are the event types that stepback knows, in alphabetical order.
+func Types() []Type { return slices.Sorted(maps.Keys(layouts())) }
 
 func layoutOf(t Type) *layout {
 	if l := layouts()[t]; l != nil {

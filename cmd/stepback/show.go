@@ -85,6 +85,9 @@ func printRun(w io.Writer, run *history.Run) {
 		field("Type", "%s", run.Workflow)
 	}
 	field("Events", "%d", len(run.Events))
+	for _, e := range firstOfUnknownTypes(run) {
+		field("Unknown", "event %d is the first %s: replay shows such events, and they count for nothing here", e.ID, e.Type)
+	}
 	if !first.Time.IsZero() {
 		field("Time", "%s for %s", clock(first.Time), elapsed(first.Time, last.Time))
 	}
@@ -118,6 +121,21 @@ func printRun(w io.Writer, run *history.Run) {
 	for _, line := range runtime.EstimateCost(run).Lines() {
 		say(w, "%s", line)
 	}
+}
+
+// firstOfUnknownTypes has one event of each of the first few types that stepback does not know.
+func firstOfUnknownTypes(run *history.Run) (found []*history.Event) {
+	const most = 5
+	passed := map[history.Type]bool{}
+	for _, t := range history.Types() {
+		passed[t] = true
+	}
+	for i := 0; i < len(run.Events) && len(found) < most; i++ {
+		if e := &run.Events[i]; !passed[e.Type] {
+			passed[e.Type], found = true, append(found, e)
+		}
+	}
+	return found
 }
 
 // describeFailure says how and where a run ended, down into the child that failed first.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -335,6 +336,7 @@ func TestAreaIsLinear(t *testing.T) {
 }
 
 func BenchmarkLayout(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(1600)) // the 64 MiB of headroom that the program gives itself
 	for _, shape := range shapes {
 		for _, n := range []int{50, 1000} {
 			m := shaped(b, shape, n)

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history/payload"
+	"stepback/runtime/asl"
 )
 
 const (
@@ -139,7 +140,7 @@ func (r *reader) oneOf(n *yaml.Node, what, word string, allowed []string) int {
 	if at >= 0 {
 		return at
 	}
-	if meant := nearest(word, allowed); meant != "" && len(word) > 1 {
+	if meant := asl.Nearest(word, allowed); meant != "" && len(word) > 1 {
 		r.fail(n, "%q is no %s; did you mean %q?", word, what, meant)
 	} else {
 		r.fail(n, "%q is no %s; use one of: %s", word, what, strings.Join(allowed, ", "))

@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -17,24 +18,8 @@ type vocabulary struct {
 
 func eventTypes() vocabulary {
 	var types []string
-	for _, family := range [][2]string{
-		{"Execution", "Started Succeeded Failed TimedOut Aborted Redriven"},
-		{"Evaluation", "Failed"},
-		{"Task", "Scheduled Started StartFailed Submitted SubmitFailed Succeeded Failed TimedOut"},
-		{"LambdaFunction Activity", "Scheduled ScheduleFailed Started Succeeded Failed TimedOut"},
-		{"LambdaFunction", "StartFailed"},
-		{"PassState ChoiceState SucceedState", "Entered Exited"},
-		{"FailState", "Entered"},
-		{"TaskState WaitState", "Entered Exited Aborted"},
-		{"ParallelState MapState", "Entered Started Succeeded Failed Aborted Exited"},
-		{"MapIteration MapRun", "Started Succeeded Failed Aborted"},
-		{"MapRun", "Redriven"},
-	} {
-		for subject := range strings.FieldsSeq(family[0]) {
-			for verb := range strings.FieldsSeq(family[1]) {
-				types = append(types, subject+verb)
-			}
-		}
+	for _, t := range history.Types() {
+		types = append(types, string(t))
 	}
 	return vocabulary{"event type", types}
 }
@@ -112,37 +97,4 @@ func (r *reader) checkTest(n *yaml.Node, test payload.Member) {
 	case written == "[]", test.Key == "has" && (written == `""` || written == "{}"):
 		r.fail(n, "%s: %s is true of anything; say what to look for, or give the value itself", test.Key, written)
 	}
-}
-
-// nearest is the word that was probably meant, or "". It allows a slip for every three letters, and three at most.
-func nearest(typed string, words []string) (meant string) {
-	allowed := min(len(typed)/3, 3)
-	for _, word := range words {
-		if len(typed) > len(word)+allowed {
-			continue
-		}
-		if n := slips(strings.ToLower(typed), strings.ToLower(word)); n <= allowed {
-			meant, allowed = word, n-1
-		}
-	}
-	return meant
-}
-
-// slips counts the insertions, deletions and replacements that turn a into b.
-func slips(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
