@@ -36,7 +36,7 @@ func (a Aftermath) marks(roomy bool) (line Line) {
 		if roomy {
 			short = long
 		}
-		line = append(line, Span{short + " ", theme.Warning})
+		line = append(line, Span{short, theme.Warning}, Span{" · ", theme.Faint})
 	}
 	switch {
 	case a.Crashed && a.Restarted:
@@ -47,7 +47,7 @@ func (a Aftermath) marks(roomy bool) (line Line) {
 		add("crash", "met a crash")
 	}
 	if a.Abandoned {
-		add("░ worker", "░ left a worker")
+		add("░ worker", "░ worker left running")
 	}
 	return line
 }
