@@ -101,7 +101,7 @@ func (v *visit) launch(link int) {
 		t := v.newBranch(f.next)
 		t.data, t.last = input, link
 		if v.state.Type == asl.Map {
-			t.emit(v.iterationEvent(history.MapIterationStarted, t))
+			t.last = t.emitIteration(history.MapIterationStarted)
 		}
 		t.schedule(p.x.now, (*thread).start)
 	}
@@ -114,14 +114,17 @@ func (v *visit) launch(link int) {
 	v.conclude(v.env().finish(payload.NewArray(f.results...)))
 }
 
-func (v *visit) iterationEvent(kind history.Type, t *thread) *history.Event {
-	return &history.Event{Type: kind, Name: v.state.Name, Number: t.index}
+// emitIteration writes a MapIteration… that the thread's next event does not link to.
+func (t *thread) emitIteration(kind history.Type) int {
+	e := t.process.add(kind, t.last)
+	e.Name, e.Number = t.parent.state.Name, t.index
+	return e.ID
 }
 
 func (v *visit) branchEnded(t *thread) {
 	last := t.last
 	if v.state.Type == asl.Map {
-		last = t.emitAside(v.iterationEvent(history.MapIterationSucceeded, t))
+		last = t.emitIteration(history.MapIterationSucceeded)
 	}
 	if t.process.done {
 		return
@@ -138,7 +141,7 @@ func (v *visit) branchEnded(t *thread) {
 // branchFailed fails the attempt. Every event that follows from it links to the branch's last.
 func (v *visit) branchFailed(t *thread, trouble *problem) {
 	if v.state.Type == asl.Map {
-		t.emitAside(v.iterationEvent(history.MapIterationFailed, t))
+		t.emitIteration(history.MapIterationFailed)
 	}
 	if t.visit.state.Type == asl.Task {
 		t.emitAside(&history.Event{Type: eventsOf(asl.Task).aborted})
@@ -161,7 +164,7 @@ func (v *visit) stopBranches(link int) {
 	for t := range f.running.all() {
 		if v.state.Type == asl.Map && t.visit != nil && link >= 0 {
 			t.last = link
-			t.emitAside(v.iterationEvent(history.MapIterationAborted, t))
+			t.emitIteration(history.MapIterationAborted)
 		}
 		t.stop(link)
 	}

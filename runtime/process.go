@@ -108,28 +108,37 @@ func (p *process) setDeadline(from millis) {
 
 // emit appends an event and returns its id. Once the execution has ended, it writes nothing.
 func (p *process) emit(e *history.Event) int {
+	slot := p.add(e.Type, e.Previous)
+	e.ID, e.Time = slot.ID, slot.Time
+	*slot = *e
+	return e.ID
+}
+
+// add is emit for the commonest events, which are filled in where they lie. One that is not written has the id 0.
+func (p *process) add(kind history.Type, previous int) *history.Event {
 	if p.done {
-		return 0
+		return new(history.Event)
 	}
-	e.ID, e.Time = 1, p.x.now.time()
-	if len(p.run.Events) > 0 {
-		e.ID = p.run.Last().ID + 1
+	at, id := len(p.run.Events), 1
+	if at > 0 {
+		id = p.run.Events[at-1].ID + 1
 	}
-	if e.ID >= maxEvents && p.hasEventQuota() && e.Type.Outcome() == history.Running {
+	if id >= maxEvents && p.hasEventQuota() && kind.Outcome() == history.Running {
 		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", maxEvents)
-		p.end(history.Event{Type: history.ExecutionFailed, Previous: e.Previous, Failure: &history.Failure{Error: errRuntime, Cause: cause}})
-		return 0
+		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: &history.Failure{Error: errRuntime, Cause: cause}})
+		return new(history.Event)
 	}
 	if p.x.events++; p.x.events > ownMaxEvents {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
 	}
-	at := len(p.run.Events)
 	if at == cap(p.run.Events) {
 		p.makeRoom()
 	}
 	p.run.Events = p.run.Events[:at+1]
-	p.run.Events[at] = *e // append would copy it twice
-	return e.ID
+	e := &p.run.Events[at]
+	*e = history.Event{}
+	e.ID, e.Previous, e.Type, e.Time = id, previous, kind, p.x.now.time()
+	return e
 }
 
 // makeRoom grows a full history. The top run's leaps, since copying would be most

@@ -114,7 +114,9 @@ func (t *thread) start() {
 	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
 	t.visits++
 	t.visit = v
-	v.entered = t.emit(&history.Event{Type: eventsOf(v.state.Type).entered, Name: v.state.Name, Payload: payload.Of(v.input)})
+	entered := p.add(eventsOf(v.state.Type).entered, t.last)
+	entered.Name, entered.Payload = v.state.Name, payload.Of(v.input)
+	v.entered, t.last = entered.ID, entered.ID
 	p.recording.follow(v)
 	t.schedule(p.x.now+transitionTime, (*thread).begin)
 }
@@ -130,13 +132,13 @@ func (t *thread) finish() {
 // leave writes …StateExited and goes on to the next state.
 func (v *visit) leave(way exit) {
 	t, x := v.thread, v.thread.process.x
-	exited := history.Event{Type: eventsOf(v.state.Type).exited, Name: v.state.Name, Payload: payload.Of(way.output)}
+	v.watchGrowth(way.output)
+	exited := t.process.add(eventsOf(v.state.Type).exited, t.last)
+	exited.Name, exited.Payload, t.last = v.state.Name, payload.Of(way.output), exited.ID
 	if way.assigned != nil {
 		exited.Details = &history.Details{Assigned: way.assigned.changed}
 		t.variables = way.assigned.all
 	}
-	v.watchGrowth(way.output)
-	t.emit(&exited)
 	t.visit, t.next, t.data = nil, way.next, way.output
 	if v.attempts == 0 { // it started nothing that could still refer to it
 		t.spare = v
