@@ -18,6 +18,7 @@ type Plan struct {
 	Steps    []PlanStep
 	Warnings []string // above all, of calls that had succeeded and would be made again
 	Futile   bool     // it would only fail in the same way
+	Blocked  bool     // the history lacks what it takes to carry the plan out here; a warning says what
 }
 
 // PlanStep is one line of a plan.
@@ -50,7 +51,7 @@ func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
 	}
 	p := &planner{past: b}
 	p.thread(x.root.main, b.line.Root(), 0, "")
-	if b.lacks != nil {
+	if p.Blocked = b.lacks != nil; p.Blocked {
 		p.warn("It can't be redriven here: %v.", b.lacks)
 	}
 	if began := instant(run.Events[0].Time); began > 0 && began < redriveLaunch {

@@ -73,7 +73,11 @@ func (e *env) traceAssign(fields []asl.Field, data payload.Value, assigned []his
 	}
 	var source, before, after *payload.Object
 	for _, field := range fields {
-		source = source.With(field.Name, field.Value.Source)
+		key := field.Name
+		if field.Value.Path != nil || field.Value.Call != nil {
+			key += ".$"
+		}
+		source = source.With(key, field.Value.Source)
 		before = before.With(field.Name, e.visit.thread.variables.Get(field.Name))
 	}
 	for _, variable := range assigned {

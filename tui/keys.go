@@ -206,7 +206,8 @@ func (m *model) offers() (offers []*binding) {
 	for _, group := range keyTable() {
 		for i := range group.bindings {
 			b := &group.bindings[i]
-			if b.label != "" && (b.offered == nil || b.offered(m)) && (b.refuse == nil || b.refuse(m) == nil) && m.bound(b.keys[0]) == b {
+			if b.label != "" && (b.offered == nil || b.offered(m)) && (b.refuse == nil || b.refuse(m) == nil) && m.bound(b.keys[0]) == b &&
+				(m.panel == nil || !m.panel.takes(b.keys[0])) {
 				offers = append(offers, b)
 			}
 		}

@@ -18,6 +18,8 @@ const (
 	wordPace    = 300 * time.Millisecond
 )
 
+func (t *tutor) takes(key string) bool { return key == "space" && (t.auto || t.held && !t.hidden) }
+
 // press acts on a key of the lesson's, and reports whether it was one.
 func (t *tutor) press(m *model, key string) bool {
 	if t.auto && key == "space" {

@@ -157,6 +157,9 @@ func TestLessonTalkPauses(t *testing.T) {
 	if d.feed(timer()); tutor.at != 0 || tutor.phase != doing || !strings.Contains(d.screen(), "space resume") {
 		t.Fatalf("it went on:\n%s", d.screen())
 	}
+	if d.feed(tea.WindowSizeMsg{Width: 200, Height: 50}); strings.Contains(d.screen(), "space play") {
+		t.Errorf("the footer offers the lesson's key:\n%s", d.screen())
+	}
 	if d.keys("space"); !tutor.atEnd() {
 		t.Errorf("it did not resume:\n%s", d.screen())
 	}

@@ -51,6 +51,8 @@ type panel interface {
 	lines(width, height int) []string
 	// update sees each message before the debugger does, and reports whether it took it.
 	update(m *model, msg tea.Msg) bool
+	// takes reports whether a key of the debugger's is the panel's for now.
+	takes(key string) bool
 }
 
 // message is the answer to the last key.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"stepback/runtime"
@@ -18,11 +17,6 @@ func (m *model) offerRedrive() error {
 		return withChildren((*model).openPlan)(m)
 	}
 	return m.openPlan()
-}
-
-// runsHere reports whether the history has all that a plan needs to be carried out.
-func runsHere(plan *runtime.Plan) bool {
-	return !slices.ContainsFunc(plan.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "It can't be redriven here") })
 }
 
 func (m *model) openPlan() error {
@@ -56,13 +50,13 @@ func (m *model) openPlan() error {
 		for _, warning := range plan.Warnings {
 			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
 		}
-		if !runsHere(plan) {
+		if plan.Blocked {
 			return lines
 		}
 		return append(append(lines, ""), wrap(note, theme.Plain, width)...)
 	}
 	dialog := &pager{heading: "Redrive would", text: text}
-	if runsHere(plan) {
+	if !plan.Blocked {
 		dialog.choices = []choice{{key: "enter", label: "redrive", do: (*model).redrive}}
 	}
 	m.open(dialog)

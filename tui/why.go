@@ -9,7 +9,6 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
-	"stepback/runtime/asl"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -27,11 +26,6 @@ func (m *model) describeWhy(p *sections) {
 	}
 	s := m.session
 	visit, why := s.Selection().Visit, runtime.Explain(s.Subject())
-	for i, stage := range why.Stages {
-		if state := m.selectedState(); stage.Name == "Assign" && state != nil {
-			why.Stages[i].Source = assignAsWritten(state, stage.Source)
-		}
-	}
 	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
@@ -72,30 +66,6 @@ func (p *sections) assignInput(before []runtime.Stage) {
 			p.add(faint(fmt.Sprintf("Assign's $ is the %s, from before %s.", what, field)))
 		}
 	}
-}
-
-// assignAsWritten finds, among a state's Assigns, the one with these variables and values. Its keys still have their ".$".
-func assignAsWritten(state *asl.State, traced payload.Value) payload.Value {
-	holders := []payload.Value{state.Source}
-	for _, field := range [...]string{"Choices", "Catch"} {
-		if list, ok := payload.Field(state.Source, field).(*payload.Array); ok {
-			holders = append(holders, list.Items()...)
-		}
-	}
-	for _, holder := range holders {
-		written, ok := payload.Field(holder, "Assign").(*payload.Object)
-		if !ok {
-			continue
-		}
-		bare := payload.NewObject()
-		for _, member := range written.Members() {
-			bare = bare.With(strings.TrimSuffix(member.Key, ".$"), member.Value)
-		}
-		if payload.Equal(bare, traced) {
-			return written
-		}
-	}
-	return traced
 }
 
 func (p *sections) verdicts(verdicts []runtime.Verdict) {
