@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // These benchmarks time whole processes. docs/speed.md says how to run them.
@@ -39,25 +41,28 @@ func (w workshop) write(name, text string) string {
 	return path
 }
 
-// measure times a command that must exit with a code, and reports its peak memory.
-func (w workshop) measure(name string, code int, stdin string, command ...string) {
+// run runs a command that must exit with a code.
+func (w workshop) run(b *testing.B, code int, stdin string, command ...string) (took time.Duration, peakKiB int64) {
+	cmd := exec.Command(command[0], command[1:]...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stdin, cmd.Stderr = w.dir, strings.NewReader(stdin), &stderr
+	start := time.Now()
+	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != code {
+		b.Fatalf("%v\n%s", err, stderr.String())
+	}
+	return time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+}
+
+// stepback times a command, and reports its peak memory.
+func (w workshop) stepback(name string, code int, args ...string) {
 	w.b.Run(name, func(b *testing.B) {
 		var peak int64
 		for b.Loop() {
-			cmd := exec.Command(command[0], command[1:]...)
-			var stderr strings.Builder
-			cmd.Dir, cmd.Stdin, cmd.Stderr = w.dir, strings.NewReader(stdin), &stderr
-			if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != code {
-				b.Fatalf("%v\n%s", err, stderr.String())
-			}
-			peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+			_, kibibytes := w.run(b, code, "", append([]string{"./stepback"}, args...)...)
+			peak = max(peak, kibibytes)
 		}
 		b.ReportMetric(float64(peak)/1024, "peak-MiB")
 	})
-}
-
-func (w workshop) stepback(name string, code int, args ...string) {
-	w.measure(name, code, "", append([]string{"./stepback"}, args...)...)
 }
 
 func workload(b *testing.B, name string) (path, text string) {
@@ -69,16 +74,36 @@ func workload(b *testing.B, name string) (path, text string) {
 	return path, string(content)
 }
 
+// BenchmarkWorkloads has the two programs take turns, so that a slow spell of the machine hits both.
 func BenchmarkWorkloads(b *testing.B) {
+	peer, err := exec.LookPath("local-sfn")
+	if err != nil {
+		b.Skip("it needs local-sfn, of aws-local-stepfunctions")
+	}
 	w := newWorkshop(b)
 	for _, name := range []string{"start", "loop", "map"} {
 		machine, _ := workload(b, name+".asl.json")
 		inputFile, input := workload(b, name+".input.json")
-		w.stepback(name+"/stepback", 0, "run", machine, "--input-file", inputFile, "--type", "express")
-		if peer, err := exec.LookPath("local-sfn"); err == nil {
-			w.measure(name+"/peer", 0, input, peer, "-f", machine)
-		}
+		b.Run(name, func(b *testing.B) {
+			var ours, theirs []time.Duration
+			for b.Loop() {
+				took, _ := w.run(b, 0, input, peer, "-f", machine)
+				theirs = append(theirs, took)
+				for range 10 {
+					took, _ = w.run(b, 0, "", "./stepback", "run", machine, "--input-file", inputFile, "--type", "express")
+					ours = append(ours, took)
+				}
+			}
+			b.ReportMetric(median(ours), "ns/op")
+			b.ReportMetric(median(theirs)/1e6, "peer-ms")
+			b.ReportMetric(median(theirs)/median(ours), "times-as-fast")
+		})
 	}
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
 }
 
 func joined(n int, separator string, item func(i int) string) string {
