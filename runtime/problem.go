@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,8 +30,9 @@ const (
 // problem is an error on its way through Retry and Catch.
 type problem struct {
 	history.Failure
-	fatal     bool // ends the execution, whatever handlers there are
-	byName    bool // no wildcard matches it
+	since     millis // when it arose, if that was before a fork
+	fatal     bool   // ends the execution, whatever handlers there are
+	byName    bool   // no wildcard matches it
 	heartbeat bool
 
 	evaluation bool   // a JSONata field failed, so EvaluationFailed is written
@@ -151,9 +153,7 @@ func (v *visit) report(trouble *problem) (canGoOn bool) {
 }
 
 // handle retries the state, leaves it through a catcher, or fails its thread.
-func (v *visit) handle(trouble *problem) { v.handleSince(trouble, v.thread.process.x.now) }
-
-func (v *visit) handleSince(trouble *problem, failedAt millis) {
+func (v *visit) handle(trouble *problem) {
 	t := v.thread
 	if trouble.fatal {
 		t.fail(trouble)
@@ -167,7 +167,7 @@ func (v *visit) handleSince(trouble *problem, failedAt millis) {
 			return
 		}
 		if v.retriesOf(i) < retrier.MaxAttempts {
-			t.schedule(failedAt+v.delay(i), (*thread).begin)
+			t.schedule(cmp.Or(trouble.since, t.process.x.now)+v.delay(i), (*thread).begin)
 			v.countRetry(i)
 			return
 		}

@@ -17,6 +17,7 @@ type process struct {
 	machine   *asl.Machine
 	scope     *asl.Scope
 	recording *recording
+	told      told
 
 	order    int
 	place    place
@@ -118,6 +119,11 @@ func (p *process) emit(e *history.Event) int {
 func (p *process) add(kind history.Type, previous int) *history.Event {
 	if p.done {
 		return new(history.Event)
+	}
+	if p.told != nil {
+		if id := p.told.take(kind, previous); id != 0 {
+			return &history.Event{ID: id}
+		}
 	}
 	at, id := len(p.run.Events), 1
 	if at > 0 {

@@ -34,6 +34,7 @@ func (p *process) rebuild() *past {
 	p.parsed = b.value(&b.events[0])
 	p.setDeadline(max(p.began, p.redriven))
 	p.recording.skip(line)
+	p.told = toldIn(b.events[b.since+1:])
 	p.main = p.newMain()
 	b.resumeThread(p.main, line.Root())
 	b.resumeOutliving()
@@ -104,7 +105,11 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 				t.last = linkAfter(&b.events[s.position])
 			}
 		}
-		t.carryOn(func(*thread) { v.handleSince(setbacks[last].problem, setbacks[last].at) })
+		trouble, link := setbacks[last].problem, t.last
+		trouble.since = setbacks[last].at
+		t.last -= math.MaxInt32 // before its siblings, which it may have stopped, carry on
+		t.carryOn(func(*thread) { v.handle(trouble) })
+		t.last = link
 		return
 	}
 	v.countRetries(setbacks)
