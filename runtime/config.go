@@ -19,6 +19,7 @@ import (
 
 // Config says what to run and who answers its Tasks. For each call, the first
 // of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Stub.
+// A call that starts one of Machines is not answered from the Recording.
 type Config struct {
 	Machine     *asl.Machine
 	MachineName string

@@ -107,7 +107,10 @@ func hasToken(resource asl.Resource) bool {
 	return resource.Callback || resource.Sync || resource.Kind == asl.Activity || strings.HasSuffix(resource.ARN, "}")
 }
 
-const tokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"
+const (
+	tokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"
+	tokenLength = len(tokenPrefix) + 64
+)
 
 // token is the task token of this try.
 func (v *visit) token() string {

@@ -34,10 +34,13 @@ func (d *departures) admit(state, kind string) bool {
 
 func (r *recording) depart(v *visit, event int, format string, args ...any) {
 	if p := v.thread.process; r.rerun && !p.done && p.x.departures.admit(v.state.Name, format) {
-		text := "The run" + itemLabel(v.thread.items()) + " " + fmt.Sprintf(format, args...) + "."
-		p.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: text})
-		p.tellTop(history.NoteDeparture, text)
+		p.depart(event, "The run"+itemLabel(v.thread.items())+" "+fmt.Sprintf(format, args...)+".")
 	}
+}
+
+func (p *process) depart(event int, text string) {
+	p.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: text})
+	p.tellTop(history.NoteDeparture, text)
 }
 
 // sequel says what the recording did after the visit.
@@ -66,6 +69,7 @@ func (r *recording) compareCall(v *visit) {
 		r.depart(v, v.thread.last, "calls %q (attempt %d), which was never recorded", v.state.Name, v.call.Attempt+1)
 		return
 	}
+	v.recorded.calls = v.call.Attempt + 1
 	failure := r.line.Failure(try, r.line.Len()-1)
 	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
 	switch change := r.changeOfCall(v.call, try); {
@@ -77,6 +81,13 @@ func (r *recording) compareCall(v *visit) {
 			v.state.Name, change, cmp.Or(failure.Error, "error"))
 	default:
 		r.depart(v, v.thread.last, "calls %q %s", v.state.Name, change)
+	}
+}
+
+// compareWait notes a call that goes on past the moment at which the recording gave up on it.
+func (r *recording) compareWait(v *visit) {
+	if r != nil && !r.hasLonger(v, v.recorded.attempt(v.call.Attempt)) {
+		r.depart(v, v.thread.last, "waits for %q longer than the recording did, which has no answer to it", v.state.Name)
 	}
 }
 
@@ -126,7 +137,7 @@ func changeOf(recorded, now payload.Value) string {
 	}
 	var changes []string
 	for _, c := range timeline.Fields(recorded, filledFrom(recorded, now)) {
-		if !strings.Contains(payload.JSON(c.B), tokenPrefix) {
+		if !differsByToken(c) {
 			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
 			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
 		}
@@ -138,9 +149,56 @@ func changeOf(recorded, now payload.Value) string {
 	return strings.Join(changes, "; ")
 }
 
-// compareEnd notes an execution that ends otherwise than its recording.
+// differsByToken reports whether two texts are the same but for their task tokens.
+func differsByToken(f timeline.Field) bool {
+	was, _ := f.A.(payload.String)
+	is, _ := f.B.(payload.String)
+	pieces := strings.Split(string(is), tokenPrefix)
+	for i := 1; i < len(pieces); i++ {
+		pieces[i] = pieces[i][min(tokenLength-len(tokenPrefix), len(pieces[i])):]
+	}
+	return len(pieces) > 1 && was != "" && couldFill(string(was), strings.Join(pieces, "${token}"))
+}
+
+// compareItems notes a Map Run that has more or fewer children than its recording.
+func (r *recording) compareItems(m *mapRun) {
+	v := m.visit
+	if r == nil {
+		return
+	}
+	if was := v.recorded.mapRun(v.attempts - 1); was != nil && was.Executions.Total != m.record.Len() {
+		r.depart(v, m.opened, "gives the Map Run of %q %s, where the recording had %d", v.state.Name, children(m.record.Len()), was.Executions.Total)
+	}
+}
+
+// omission tells of the first visit or call of the recording that the run has not made, or is "".
+func (r *recording) omission() (text string) {
+	passed := map[visitKey]int{}
+	eachVisit(r.line.Root(), func(key visitKey, n, _ *timeline.Node) {
+		recorded := r.visits[key][passed[key]]
+		passed[key]++
+		switch name := fmt.Sprintf("%q%s", n.Name, itemLabel(n.Items())); {
+		case text != "":
+		case passed[key] > r.seen[key]:
+			text = "leaves out " + name + ", which the recording entered"
+		case recorded.calls < len(n.Children) && n.Type == string(asl.Task):
+			text = fmt.Sprintf("gives %s %d of the recording's %d attempts", name, recorded.calls, len(n.Children))
+		}
+	})
+	return text
+}
+
+// compareEnd notes an execution that has done less than its recording, or ends otherwise.
 func (r *recording) compareEnd(p *process) {
-	if r == nil || !r.rerun || p.caller != nil {
+	if r == nil || !r.rerun {
+		return
+	}
+	if last := p.run.Last(); !r.strayed && last.Type != history.ExecutionAborted && r.line.Run().Redrives() == 0 {
+		if omitted := r.omission(); omitted != "" && p.x.departures.admit("", omitted) {
+			p.depart(last.ID, "The run"+itemLabel(p.main.items())+" "+omitted+".")
+		}
+	}
+	if p.caller != nil {
 		return
 	}
 	was, is := r.line.Run().Last(), p.run.Last()
@@ -159,6 +217,6 @@ func (r *recording) compareEnd(p *process) {
 		text = "The run ends with another output: " + change + "."
 	}
 	if text != "" {
-		p.note(history.Note{Kind: history.NoteDeparture, Event: is.ID, Text: text})
+		p.depart(is.ID, text)
 	}
 }

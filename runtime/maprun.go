@@ -132,6 +132,7 @@ func (t *thread) loadMapRun() {
 		m.fail(trouble)
 		return
 	}
+	t.process.recording.compareItems(m)
 	m.launch()
 }
 

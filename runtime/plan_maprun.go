@@ -27,14 +27,21 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 	}
 	fates, doomed, hopeless := map[[2]string][]int{}, 0, *m
 	hopeless.failed = 0
+	var inner []Plan // of the children that have Map Runs of their own
 	for i := range m.record.Len() {
 		if m.running[i] == nil {
 			action, reason := m.childFate(i)
 			fate := [2]string{action, reason}
 			fates[fate] = append(fates[fate], i)
-			stuck := action == actionResume && standsInFailState(m.record.Open(i))
-			if stuck {
-				doomed++
+			stuck := false
+			if action == actionResume {
+				child := m.record.Open(i)
+				if stuck = standsInFailState(child); stuck {
+					doomed++
+				} else if child != nil && len(child.MapRuns) > 0 && isWhole(child) && len(inner) < maxPlanBranches {
+					inner = append(inner, planChild(m, i, child, depth+1))
+					stuck = inner[len(inner)-1].Futile
+				}
 			}
 			if stuck || reason == reasonEvents {
 				hopeless.failed += m.record.Child(i).Items
@@ -66,6 +73,9 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		if line[0] == actionResume || line[0] == actionRestart {
 			again = len(which)
 		}
+		if line[0] == actionResume {
+			p.include(inner)
+		}
 	}
 	if n := m.unlisted(); n > 0 {
 		p.warn("The plan leaves out %s that AWS did not list; %d of the Map Run's never started, and AWS would start them.", children(n), m.record.Executions.Pending)
@@ -81,6 +91,24 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 	}
 	if again > 0 && m.record.Workflow.IsExpress() {
 		p.warn("An Express child starts over, so its calls that had succeeded are made again.")
+	}
+}
+
+func planChild(m *mapRun, i int, run *history.Run, depth int) Plan {
+	child := m.newChild(i, itemRange{i, 1}, continuation(run))
+	p := &planner{past: child.redrive()}
+	delete(m.running, i)
+	p.step(depth, actionResume, "child #%d", i)
+	p.thread(child.main, p.line.Root(), depth+1, "")
+	return p.Plan
+}
+
+func (p *planner) include(plans []Plan) {
+	for _, plan := range plans {
+		p.Steps = append(p.Steps, plan.Steps...)
+		for _, warning := range plan.Warnings {
+			p.warn("%s", warning)
+		}
 	}
 }
 

@@ -253,6 +253,7 @@ func (p *process) crash() {
 
 // startAgain runs an Express execution from its first state, under the same ARN.
 func (p *process) startAgain() {
+	p.recording.rewind()
 	old := p.run
 	attempt := &history.Run{Events: old.Events, Name: old.Name, ARN: old.ARN, Machine: old.Machine, Workflow: old.Workflow, Nested: old.Nested, Notes: old.Notes}
 	p.run = &history.Run{

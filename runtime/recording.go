@@ -19,6 +19,8 @@ type recording struct {
 
 	visits map[visitKey][]*recordedVisit // in order of entry
 	seen   map[visitKey]int              // how many of them this run has made
+	// strayed is set once the run has taken another path, after which it is bound to leave things out.
+	strayed bool
 }
 
 type visitKey struct{ state, items string }
@@ -27,6 +29,7 @@ type recordedVisit struct {
 	*recording
 	node      *timeline.Node
 	successor *timeline.Node // the next visit of its scope, or nil
+	calls     int            // how many of its attempts this run has made
 }
 
 func newRecording(run *history.Run, rerun bool) *recording {
@@ -35,7 +38,7 @@ func newRecording(run *history.Run, rerun bool) *recording {
 	}
 	r := &recording{line: timeline.New(run), rerun: rerun, visits: map[visitKey][]*recordedVisit{}, seen: map[visitKey]int{}}
 	eachVisit(r.line.Root(), func(key visitKey, n, successor *timeline.Node) {
-		r.visits[key] = append(r.visits[key], &recordedVisit{r, n, successor})
+		r.visits[key] = append(r.visits[key], &recordedVisit{recording: r, node: n, successor: successor})
 	})
 	return r
 }
@@ -72,6 +75,13 @@ func (r *recording) skip(line *timeline.Timeline) {
 	}
 }
 
+// rewind is for an Express execution that starts again.
+func (r *recording) rewind() {
+	if r != nil {
+		clear(r.seen)
+	}
+}
+
 // latest is the recording of a visit that has been counted, or nil.
 func (r *recording) latest(v *visit) *recordedVisit {
 	if r == nil {
@@ -97,10 +107,10 @@ func (r *recording) follow(v *visit) {
 	switch {
 	case t.departed || t.parent != nil && t.parent.recorded == nil:
 	case before != nil && (before.successor == nil || before.successor.Name != v.state.Name):
-		t.departed = true
+		t.departed, r.strayed = true, true
 		r.depart(v, v.entered, "takes another path: after %q it enters %q, where the recording %s", before.node.Name, v.state.Name, before.sequel())
 	case v.recorded == nil:
-		t.departed = true
+		t.departed, r.strayed = true, true
 		r.depart(v, v.entered, "takes another path: it enters %q, which the recording did not", v.state.Name)
 	}
 }
@@ -128,7 +138,7 @@ func (v *visit) recordedToken(arguments payload.Value) string {
 func (r *recording) answer(v *visit) *reply {
 	c := v.call
 	try := v.recorded.attempt(c.Attempt)
-	if try == nil || c.overdue {
+	if try == nil || c.overdue || r.rerun && v.thread.process.x.nestedMachine(&c.Call) != "" {
 		return nil
 	}
 	events, end := r.line.Run().Events, r.line.Len()-1

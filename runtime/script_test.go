@@ -92,6 +92,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 		c.Workflow, c.StartAt = history.Workflow(*workflow), *startAt
 		x, err = Start(c)
 	case "rerun":
+		c.Workflow = history.Workflow(*workflow)
 		c.Recording, c.Input, c.Mocks, c.S3 = reopened(t, s.run), s.run.Events[0].Payload, nil, ""
 		x, err = Start(c)
 	case "redrive":

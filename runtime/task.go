@@ -139,7 +139,10 @@ func (t *thread) startCall() {
 	}
 	if answer.pending && answer.machine == "" {
 		c.overdue = true
-		t.schedule(c.startedAt+answer.takes, (*thread).startCall)
+		t.schedule(c.startedAt+answer.takes, func(t *thread) {
+			p.recording.compareWait(v)
+			t.schedule(p.x.now, (*thread).startCall)
+		})
 		return
 	}
 	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), answer.takes)

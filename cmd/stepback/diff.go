@@ -14,7 +14,7 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Show where two runs part, and what differs after",
-		Long:  "Compares two runs state by state. Timestamps, ids, ARNs and the interleaving of branches\nare no difference. The exit code is 0 if they are the same, and 1 if they differ.",
+		Long:  "Compares two runs state by state. Timestamps, ids, ARNs (a called function's too) and the\ninterleaving of branches are no difference. The exit code is 0 if they are the same, and 1 if they differ.",
 		Example: `  stepback diff good.json failed.json
   stepback diff logs.json logs.json --execution monday --execution tuesday`,
 		Args: takes(2, "two histories"),

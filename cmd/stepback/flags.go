@@ -101,15 +101,18 @@ func (f *runFlags) config(d *definition) (c runtime.Config, warnings []string, e
 	if err != nil {
 		return c, nil, err
 	}
+	if c.Machine != nil {
+		warnings = unfilledComparisons(c.Machine)
+	}
 	path, file, err := f.mockFile(d)
 	if err != nil || file == nil {
-		return c, nil, err
+		return c, warnings, err
 	}
 	if c.Mocks, err = runtime.ParseMocks(file, cmp.Or(f.picked(), c.MachineName), f.testCase); err != nil {
 		return c, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if c.Machine != nil && len(c.Machines) == 0 {
-		warnings = c.Mocks.Misfits(c.Machine)
+		warnings = append(warnings, c.Mocks.Misfits(c.Machine)...)
 	}
 	return c, warnings, nil
 }
@@ -176,11 +179,14 @@ func (f *runFlags) readVariables() (*payload.Object, error) {
 	}
 	variables, ok := value.(*payload.Object)
 	if !ok {
-		return nil, fmt.Errorf(`--variables must be an object such as {"name": 1}, not a %s`, payload.Kind(value))
+		return nil, fmt.Errorf(`--variables must be an object such as {"name": 1}, and this is %s`, payload.Brief(value, 40))
 	}
 	for _, m := range variables.Members() {
 		if name, found := strings.CutPrefix(m.Key, "$"); found {
 			return nil, fmt.Errorf("--variables takes names without their $: write %q", name)
+		}
+		if m.Key == "states" {
+			return nil, errors.New(`--variables: the name "states" is reserved`)
 		}
 	}
 	return variables, nil

@@ -74,6 +74,12 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
+	if given := history.Workflow(f.workflow); given != "" && given != run.Workflow {
+		return fmt.Errorf("--type %s can't be used here: a redrive keeps the run's type, which is %s", given, run.Workflow)
+	}
+	if f.dryRun && f.saving.path != "" {
+		warn("--dry-run saves nothing, so " + f.saving.path + " is not written")
+	}
 	c.After = after
 	if run.Setup != nil && cmd.Flags().Changed("seed") {
 		run.Setup.Seed = c.Seed

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -22,7 +23,8 @@ func rerunCommand() *cobra.Command {
 		Long: `Runs a definition, edited or not, with the recorded input, and answers each Task from the
 recording, by state, iteration and attempt. It says where the run departs from the recording.
 --mocks, --stub or --exec answer the calls that were never recorded, and those whose timeout
-has been raised since. --mocks also answers a call that had failed and is now made otherwise.`,
+has been raised since. --mocks also answers a call that had failed and is now made otherwise.
+An ItemReader reads its object again, and a machine that --machine supplies really runs.`,
 		Example: `  stepback rerun failed.json --definition fixed.asl.json
   stepback rerun failed.json --definition fixed.asl.json --stub --history fixed.json`,
 		Args: takes(1, "one history: a file or an execution's ARN"),
@@ -51,7 +53,7 @@ has been raised since. --mocks also answers a call that had failed and is now ma
 				return err
 			}
 			err = flags.finish(cmd.Context(), x, &saving)
-			if !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
+			if ended := err == nil || errors.Is(err, errFound); ended && !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
 				say(os.Stderr, "The run followed the recording.")
 			}
 			return err

@@ -6,14 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"stepback/cmd/internal/suite"
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime"
 )
 
@@ -52,22 +48,6 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-// inputLeftAside warns when test would give the mock file's case an input, and this run has none.
-func (f *runFlags) inputLeftAside(d *definition) []string {
-	if f.inputGiven() || f.mocks == "" || f.mocks == "-" {
-		return nil
-	}
-	_, file, _ := f.mockFile(d) // config has reported its errors
-	expected, err := suite.ReadExpectations(suite.ExpectationsPath(f.mocks), suite.MachineIn(file, cmp.Or(f.picked(), d.name), f.testCase))
-	if err != nil {
-		return nil // test reports it
-	}
-	if input := expected.Of(f.testCase).Input; input != nil && !payload.Equal(input, payload.NewObject()) {
-		return []string{fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", expected.Path, shellQuote(payload.JSON(input)))}
-	}
-	return nil
-}
-
 // finish runs an execution to its end, saves it, and reports how it ended.
 func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *saveFlags) error {
 	ctx, stop := interruptible(ctx)
@@ -92,40 +72,14 @@ func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *sav
 		return err
 	}
 	f.warnOfIdleFlags(x, calledBefore)
+	if len(saving.redact) > 0 && saving.path == "" {
+		warn("--redact masks only what --history saves, and there is no --history")
+	}
 	if run.Status() == history.Succeeded {
 		return printJSON(os.Stdout, run.Last().Payload.String())
 	}
 	describeFailure(os.Stderr, run)
 	return errFound
-}
-
-// warnOfIdleFlags names the faults and commands that played no part, lest the outcome be put down to them.
-func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string]int) {
-	for _, fault := range x.Faults() {
-		if fault.Struck() || fault.Chance > 0 {
-			continue
-		}
-		flag, what := "--fail", "that state"
-		if fault.Slow > 0 {
-			flag = "--slow"
-		}
-		if len(fault.Items) > 0 {
-			what += " with that item (the first is 0)"
-		}
-		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, shellQuote(fault.String()), what))
-	}
-	if len(f.exec) == 0 {
-		return
-	}
-	unused := slices.Clone(f.exec)
-	for state, calls := range x.Run().Tally().Calls {
-		unused = slices.DeleteFunc(unused, func(spec string) bool {
-			return calls > calledBefore[state] && strings.HasPrefix(spec, state+"=")
-		})
-	}
-	for _, spec := range unused {
-		warn("--exec " + shellQuote(spec) + " never ran: its Task was not called")
-	}
 }
 
 func progressOf(run *history.Run) string {

@@ -25,7 +25,7 @@ func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show HISTORY|ARN",
 		Short: "Print a run's summary, its failure and its tree of states",
-		Long:  "Prints what became of a run. --json gives DescribeExecution's fields, with mapRuns and calls.\nWith --history it also saves the run in stepback's format, redacted if you wish.",
+		Long:  "Prints what became of a run. --json gives DescribeExecution's fields, with mapRuns (not those inside its children) and calls.\nWith --history it also saves the run in stepback's format, redacted if you wish.",
 		Example: `  stepback show failed.json
   stepback show failed.json --json
   stepback show aws-history.json --redact '$.card' --history for-the-ticket.json`,

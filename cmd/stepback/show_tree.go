@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -160,6 +161,9 @@ func (p *treePrinter) mapRun(record *history.MapRun, depth int) {
 		for n := range min(record.Executions.Of(status), shown) {
 			if i := record.Nth(status, n); i >= 0 && record.Child(i).Failure != nil {
 				p.say(depth+1, "%s #%d  %s", glyphs[timeline.Failed], i, failureText(record.Child(i).Failure))
+				for _, inner := range cmp.Or(record.Open(i), &history.Run{}).MapRuns {
+					p.mapRun(inner, depth+2)
+				}
 			}
 		}
 	}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/cmd/internal/suite"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// warnOfIdleFlags names the faults and commands that played no part, lest the outcome be put down to them.
+func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string]int) {
+	for _, fault := range x.Faults() {
+		if fault.Struck() || fault.Chance > 0 {
+			continue
+		}
+		flag, what := "--fail", "that state"
+		if fault.Slow > 0 {
+			flag = "--slow"
+		}
+		if len(fault.Items) > 0 {
+			what += " with that item (the first is 0)"
+		}
+		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, shellQuote(fault.String()), what))
+	}
+	crashed := func(n history.Note) bool { return n.Kind == history.NoteCrash }
+	if run := x.Run(); f.crashAt != "" && len(run.Earlier) == 0 && !slices.ContainsFunc(run.Notes, crashed) {
+		warn("--crash-at " + shellQuote(f.crashAt) + " never struck: the run did not get past that state")
+	}
+	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {
+		for _, given := range f.machines {
+			if given != f.picked() {
+				warn("--machine " + shellQuote(given) + " never ran: no Task started a machine of that name")
+			}
+		}
+	}
+	if len(f.exec) == 0 {
+		return
+	}
+	unused := slices.Clone(f.exec)
+	for state, calls := range x.Run().Tally().Calls {
+		unused = slices.DeleteFunc(unused, func(spec string) bool {
+			return calls > calledBefore[state] && strings.HasPrefix(spec, state+"=")
+		})
+	}
+	for _, spec := range unused {
+		warn("--exec " + shellQuote(spec) + " never ran: its Task was not called")
+	}
+}
+
+// inputLeftAside warns when test would give the mock file's case an input, and this run has none.
+func (f *runFlags) inputLeftAside(d *definition) []string {
+	if f.inputGiven() || f.mocks == "" || f.mocks == "-" {
+		return nil
+	}
+	_, file, _ := f.mockFile(d) // config has reported its errors
+	expected, err := suite.ReadExpectations(suite.ExpectationsPath(f.mocks), suite.MachineIn(file, cmp.Or(f.picked(), d.name), f.testCase))
+	if err != nil {
+		return nil // test reports it
+	}
+	if input := expected.Of(f.testCase).Input; input != nil && !payload.Equal(input, payload.NewObject()) {
+		return []string{fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", expected.Path, shellQuote(payload.JSON(input)))}
+	}
+	return nil
+}
+
+// unfilledComparisons warns of each Choice that compares with a ${placeholder}. AWS allows such
+// text, so the run goes on, but its path may not be the deployed machine's.
+func unfilledComparisons(machine *asl.Machine) (warnings []string) {
+	var look func(state string, rules []*asl.Rule)
+	look = func(state string, rules []*asl.Rule) {
+		for _, rule := range rules {
+			look(state, rule.Rules)
+			if text, _ := cmp.Or(rule.Operand, &asl.Expr{}).Literal.(payload.String); strings.Contains(string(text), "${") {
+				warnings = append(warnings, fmt.Sprintf("the Choice %q compares with %q as it is written: fill the placeholder with --set", state, text))
+			}
+		}
+	}
+	for _, state := range machine.States {
+		look(state.Name, state.Choices)
+	}
+	return warnings
+}
