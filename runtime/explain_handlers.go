@@ -20,6 +20,9 @@ func (b *past) traceHandlers(n *timeline.Node, trouble *problem) []Verdict {
 		say(0, false, "%s ends the execution: no Retry or Catch can match it", trouble.Error)
 		return lines
 	}
+	if trouble.heartbeat {
+		say(0, false, "No heartbeat came within HeartbeatSeconds")
+	}
 	for ; n != nil; n = n.Parent.Visit() {
 		v, _ := b.frame(n)
 		if v == nil {

@@ -154,13 +154,39 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 
 // problemOfAttempt tells a missed heartbeat from a plain timeout by when it came.
 func (b *past) problemOfAttempt(try *timeline.Node) *problem {
-	trouble := problemOf(*cmp.Or(b.line.Failure(try, b.cursor), &history.Failure{}))
+	failure := b.line.Failure(try, b.cursor)
+	if failure == nil {
+		if trouble := b.untoldProblem(try); trouble != nil {
+			return trouble
+		}
+	}
+	trouble := problemOf(*cmp.Or(failure, &history.Failure{}))
 	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
 	if started >= 0 && ended >= 0 {
 		limits, took := b.limitsOf(try), span(b.events[ended].Time.Sub(b.events[started].Time))
 		trouble.heartbeat = limits.Heartbeat > 0 && took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
 	}
 	return trouble
+}
+
+// untoldProblem works out the error of a Fail state, or the like, inside an attempt. When
+// a Parallel or a Map is retried for it, no event of AWS's carries it. It is nil if it can't be told.
+func (b *past) untoldProblem(try *timeline.Node) *problem {
+	n := b.line.FailedVisit(try.EndAt(b.cursor))
+	for outer := n; outer != try; outer = outer.Parent {
+		if outer == nil {
+			return nil
+		}
+	}
+	probe := *b // what it lacks does not stop a redrive
+	v := probe.visit(&thread{process: b.process, variables: b.variables(n, n.First())}, n)
+	if v == nil || hasHandlers(v.state) {
+		return nil
+	}
+	if _, trouble := v.env().decide(); trouble != nil && trouble.stuck == nil {
+		return trouble
+	}
+	return nil
 }
 
 // limitsOf is the details of a call's …Scheduled. LambdaFunctionScheduled has no member for the heartbeat, so the definition gives it.

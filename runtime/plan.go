@@ -190,6 +190,14 @@ func (v *visit) failureOfResults() *problem {
 }
 
 func (p *planner) warnOfCall(try *timeline.Node) {
+	for _, nested := range p.process.run.Nested {
+		if at, _ := p.process.run.Index(nested.Event); p.line.Owner(at) == try {
+			line := timeline.New(nested.Run)
+			if calls := callsThatSucceeded(line.Root(), line.Len()-1); calls != "" {
+				p.warn("%q starts a new execution of %s, so calls that had succeeded there are made again: %s.", try.Name, nested.Run.Machine, calls)
+			}
+		}
+	}
 	_, started := p.line.Source(try, p.cursor)
 	switch status := try.StatusAt(p.since - 1); {
 	case status == timeline.Succeeded:
@@ -270,11 +278,15 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 	}
 }
 
-// succeededCalls names the Tasks that succeeded inside an attempt, with their counts.
 func (p *planner) succeededCalls(try *timeline.Node) string {
+	return callsThatSucceeded(try, p.since-1)
+}
+
+// callsThatSucceeded names the Tasks that had succeeded inside a node by a position, with their counts.
+func callsThatSucceeded(outer *timeline.Node, at int) string {
 	var tasks []*timeline.Node
-	eachVisit(try, func(_ visitKey, n, _ *timeline.Node) {
-		if call := n.ChildAt(p.cursor); n.Type == string(asl.Task) && call != nil && call.StatusAt(p.since-1) == timeline.Succeeded {
+	eachVisit(outer, func(_ visitKey, n, _ *timeline.Node) {
+		if call := n.ChildAt(at); n.Type == string(asl.Task) && call != nil && call.StatusAt(at) == timeline.Succeeded {
 			tasks = append(tasks, n)
 		}
 	})

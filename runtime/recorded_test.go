@@ -111,3 +111,15 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 		})
 	})
 }
+
+// AWS's events carry no error for the attempts that a Fail state ended.
+func TestAForkCountsRetriesThatNoEventExplains(t *testing.T) {
+	c := configOf(t, `States: {P: {Type: Parallel, Retry: [{ErrorEquals: [E], MaxAttempts: 2}], Branches: [{States: {F: {Type: Fail, Error: E}}}]}}`, "")
+	run := ran(t, c)
+	want := listing(run)
+	run.Notes, run.Setup = nil, nil
+	lastTry := len(run.Events) - 3 // its FailStateEntered
+	if got := listing(finished(t, must(Fork(run, Position{Cursor: lastTry}, Edit{}, Config{}))(t))); got != want {
+		t.Errorf("want\n%s\ngot\n%s", want, got)
+	}
+}
