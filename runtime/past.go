@@ -29,7 +29,7 @@ type past struct {
 func newPast(p *process, line *timeline.Timeline, cursor int) *past {
 	b := &past{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
 	p.began = instant(b.events[0].Time)
-	p.redrives, p.redriven = 0, 0
+	p.redrives, p.redriven = 0, p.began
 	for _, at := range line.Root().Events {
 		if e := &b.events[at]; at <= cursor && e.Type == history.ExecutionRedriven {
 			b.since, p.redrives, p.redriven = at, max(e.Number, p.redrives+1), instant(e.Time)

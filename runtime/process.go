@@ -24,7 +24,7 @@ type process struct {
 	parsed   payload.Value // its input, once someone has looked
 	began    millis
 	redrives int
-	redriven millis
+	redriven millis // or began, if it never was
 	deadline millis
 	main     *thread
 	done     bool
@@ -58,7 +58,7 @@ func (p *process) hops() []history.Hop {
 }
 
 func (p *process) start(input payload.Text) {
-	p.began = p.x.now
+	p.began, p.redriven = p.x.now, p.x.now
 	details := startDetails
 	if p.recording != nil && p.recording.line.Run().Events[0].Type == history.ExecutionStarted {
 		details = cmp.Or(p.recording.line.Run().Events[0].Details, details)

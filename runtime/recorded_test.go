@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 )
 
 const sharedData = "../../shared/"
@@ -122,4 +123,35 @@ func TestAForkCountsRetriesThatNoEventExplains(t *testing.T) {
 	if got := listing(finished(t, must(Fork(run, Position{Cursor: lastTry}, Edit{}, Config{}))(t))); got != want {
 		t.Errorf("want\n%s\ngot\n%s", want, got)
 	}
+}
+
+func TestAForkOfARecordingWritesTheSameEvents(t *testing.T) {
+	t.Parallel()
+	kinds := func(run *history.Run) (all []history.Type) {
+		for _, e := range run.Events {
+			all = append(all, e.Type)
+		}
+		slices.Sort(all)
+		return all
+	}
+	eachRecording(t, func(t *testing.T, run *history.Run) {
+		machine := definitionOf(t, run)
+		if slices.ContainsFunc(machine.States, func(s *asl.State) bool { return s.Map != nil && s.Map.Reader != nil }) {
+			t.Skip("a fork reads the object again, and the events do not hold it")
+		}
+		if strings.Contains(payload.JSON(run.Definition), `"Timestamp`) {
+			t.Skip("the recorder masked the times")
+		}
+		for at := range min(len(run.Events), 60) {
+			x, err := Fork(run, Position{Cursor: at}, Edit{}, Config{Machine: machine, Stub: true})
+			if err != nil {
+				t.Fatalf("at %d: %v", at+1, err)
+			}
+			fork := finished(t, x)
+			stubbed := slices.ContainsFunc(fork.Events, func(e history.Event) bool { return e.Source == history.FromStub }) // the recorder masked its parameters
+			if !stubbed && !slices.Equal(kinds(run), kinds(fork)) {
+				t.Fatalf("at %d:\n%s\n%s", at+1, listing(run), listing(fork))
+			}
+		}
+	})
 }
