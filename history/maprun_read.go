@@ -171,6 +171,7 @@ func (r *reader) admit(m *MapRun, parts row, latest bool) bool {
 			if !latest || !r.admit(m, splitRow(rest, nil), false) {
 				return false
 			}
+			m.packed.Restarts++
 			continue
 		}
 		inside := reader{scanner: scanner{text: rest}, runDepth: r.runDepth + 1}

@@ -20,6 +20,8 @@ type Tally struct {
 	// executions that the run started, which AWS bills by request and duration.
 	ExpressExecutions int
 	ExpressDuration   time.Duration
+	// Restarts is how often an Express execution began again from its first state.
+	Restarts int
 }
 
 // Tally adds up the run's work. Packed children cost it nothing.
@@ -55,6 +57,7 @@ func (t *Tally) addRun(r *Run, as role, sign int) {
 		t.addOwn(&own, r.duration(), as, sign)
 	}
 	for _, earlier := range r.Earlier {
+		t.Restarts += sign
 		t.addRun(earlier, as, sign)
 	}
 	for _, nested := range r.Nested {
@@ -95,6 +98,7 @@ func (t *Tally) addOwn(w *work, milliseconds int64, as role, sign int) {
 func (t *Tally) add(other *Tally, sign int) {
 	t.Transitions += sign * other.Transitions
 	t.Executions += sign * other.Executions
+	t.Restarts += sign * other.Restarts
 	t.Duration += time.Duration(sign) * other.Duration
 	t.ExpressExecutions += sign * other.ExpressExecutions
 	t.ExpressDuration += time.Duration(sign) * other.ExpressDuration

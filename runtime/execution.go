@@ -140,6 +140,9 @@ func (x *Execution) adoptMachines() error {
 // Run is the history so far. It grows with each step, and is replaced when an Express run starts again.
 func (x *Execution) Run() *history.Run { return x.root.run }
 
+// CrashAhead is Config.CrashAt until that has struck, here or in a child.
+func (x *Execution) CrashAhead() string { return x.config.CrashAt }
+
 // Now is the simulated time.
 func (x *Execution) Now() time.Time { return x.now.time() }
 

@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/asl"
 )
 
 const twoTasks = `{"StartAt":"Bill","States":{
@@ -36,5 +38,34 @@ func TestCallsListsThoseOfAnExpressChildBeforeItsRedrive(t *testing.T) {
 func TestCallsCountsTheChildrenThatRanAgain(t *testing.T) {
 	c := eachOf("STANDARD", "[0,1,2]")
 	c.Machine = configOf(strings.Replace(payload.JSON(c.Machine.Source), `"End":true}}}`, `"ResultSelector":{"pad":"`+strings.Repeat("x", 100_000)+`"},"End":true}}}`, 1), "{}").Machine
-	begin(t, c, Options{}).do("c").sees("States.DataLimitExceeded").do("R", "enter", "c", "4").sees("2 Map Runs  ↻ 3 children ran again", "↻ 3 again")
+	begin(t, c, Options{}).do("c").sees("States.DataLimitExceeded").do("R", "enter", "c", "4").sees("2 Map Runs  ↻ 3 children ran again", "↻ 3 again").
+		do(":item 1", "4").sees("↻ 2 repeated after success", "↻ redrive")
+}
+
+func callsAnother() runtime.Config {
+	c := configOf(`{"StartAt":"Call","States":{"Call":{"Type":"Task","Resource":"arn:aws:states:::states:startExecution.sync:2","End":true,
+		"Retry":[{"ErrorEquals":["States.ALL"],"MaxAttempts":1}],"Parameters":{"StateMachineArn":"arn:aws:states:us-east-1:123456789012:stateMachine:inner"}}}}`, "{}")
+	c.Machines = map[string]*asl.Machine{"inner": configOf(twoTasks, "{}").Machine}
+	return c
+}
+
+func TestCallsMarksWhatANestedMachineRepeats(t *testing.T) {
+	j := begin(t, callsAnother(), Options{}).do(":fail Email", "c", "4", "z").sees("2 calls", "↻ 1 again", "The Task retry started")
+	j.do("R", "enter", "c", "4").sees("3 calls", "↻ 1 again (redrive)", "repeats 1 call")
+	j.do("enter", "4", "g").sees("↻ 1 repeated after success", "the redrive in the parent")
+}
+
+func TestCallsMarksAChildThatACrashRestarted(t *testing.T) {
+	c := eachOf("EXPRESS", "[0,1]")
+	c.CrashAt = "Bill"
+	j := begin(t, c, Options{}).do("c", "4", "z").sees("↻ Express restart", "1 Express child started again", "not never struck")
+	replay(t, reopened(j), Options{}).do("4", "z").sees("↻ Express restart", "1 Express child started again")
+}
+
+func reopened(j journey) *history.Run {
+	path := filepath.Join(j.t.TempDir(), "run.json")
+	if err := j.session.Root().Save(path); err != nil {
+		j.t.Fatal(err)
+	}
+	return readRun(path)
 }

@@ -72,7 +72,7 @@ func (m *model) header() string {
 		{headerStatus(word, style), 9},
 		{fmt.Sprintf("redrives %d", redrives(s.Timeline())), 3},
 		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
-		{"t+" + pane.Duration(now.Time.Sub(run.Events[0].Time)), 2},
+		{"t+" + pane.Duration(s.Now().Sub(run.Events[0].Time)), 2},
 	}
 	if s.Unfinished() {
 		parts = slices.Insert(parts, 2, part{theme.Warning.Paint("(recording ends)"), 7})
@@ -179,7 +179,7 @@ func (m *model) standing() string {
 		return paint(theme.Warning, filepath.Base(m.file.path)+" has changed on disk: ctrl+r reloads it.")
 	case m.query != "":
 		return paint(theme.Plain, "/"+m.query)
-	case m.scene().page != nil && s.Cursor() < len(run.Events)-1:
+	case m.scene().page != nil && s.Cursor() < len(run.Events)-1, m.mapRunIsAhead():
 		return paint(theme.Warning, "The Map Run is shown as it is now, not as it was at the cursor.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
 		where := ""
@@ -201,6 +201,17 @@ func (m *model) standing() string {
 		return paint(theme.Warning, sentence(run.Missing[0]))
 	}
 	return ""
+}
+
+// mapRunIsAhead reports whether the selected visit's Map Run has changed since the cursor.
+func (m *model) mapRunIsAhead() bool {
+	s := m.session
+	hop, ok := s.Started()
+	if !ok || hop.MapRun < 0 || s.Cursor() == len(s.Run().Events)-1 {
+		return false
+	}
+	run := s.Run().MapRuns[hop.MapRun]
+	return run.Status == history.Running || run.Stop.After(s.Now())
 }
 
 // gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.

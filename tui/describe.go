@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -45,24 +46,30 @@ func (m *model) describeData(p *sections, now subject) {
 // reached reports whether the selected state has a visit at the cursor, and otherwise says so.
 func (m *model) reached(p *sections) bool {
 	s := m.session
-	switch visit, state := s.Selection().Visit, m.selectedState(); {
+	switch visit := s.Selection().Visit; {
 	case visit != nil && visit.First() <= s.Cursor():
 		return true
 	case visit != nil:
 		p.add(faint("This is still to come at the cursor. Press . to go there."))
-	case state != nil && m.inMapRun():
-		p.add(faint("This state runs in the children of a Map Run. Press m to list them, and enter to open one."))
+	case m.inMapRun():
+		p.add(faint(sentence(errInChildren.Error())+"."))
 	default:
 		p.add(faint("Not reached at the cursor."))
 	}
 	return false
 }
 
+var errInChildren = errors.New("this state runs in the children of a Map Run: m lists them, and enter opens one")
+
+// inMapRun reports whether the selected state is in a Distributed Map that has started.
 func (m *model) inMapRun() bool {
 	_, scope := m.session.Machine()
+	if m.selectedState() == nil {
+		return false
+	}
 	for in := m.selectedState().Scope; in != scope && in.Parent != nil; in = in.Parent.Scope {
 		if in.Parent.Map != nil && in.Parent.Map.Distributed {
-			return len(m.session.Run().MapRuns) > 0
+			return len(m.session.Timeline().MapRuns()) > 0
 		}
 	}
 	return false
@@ -102,8 +109,12 @@ func (m *model) describeVisit(p *sections) {
 			failure = own
 		}
 	}
+	shown := visit
+	if attempt != nil && attempt != visit.ChildAt(cursor) {
+		shown, status = attempt, attempt.StatusAt(cursor) // how the visit ended is a later attempt's doing
+	}
 	look := theme.Of(status)
-	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, visit, cursor), Style: theme.Faint}))
+	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, shown, cursor), Style: theme.Faint}))
 	switch {
 	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
 		p.failure(failure, "before the redrive")
@@ -120,6 +131,9 @@ func (m *model) describeVisit(p *sections) {
 	m.describeRace(p, visit)
 	if hop, ok := m.session.Started(); ok && hop.MapRun >= 0 {
 		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
+		if m.mapRunIsAhead() {
+			p.add(pane.Text(theme.Warning, "As it is now, not at the cursor:"))
+		}
 		p.add(pane.MapRunCounts(m.session.Run().MapRuns[hop.MapRun])...)
 	} else if ok {
 		nested := m.session.Run().Nested[hop.Index].Run
@@ -134,6 +148,9 @@ func (m *model) describeVisit(p *sections) {
 	}
 	// The output comes first: once there is one, it is the news, and a long input would hide it.
 	input, output := t.Input(visit), t.Output(visit, cursor)
+	if shown != visit {
+		output = payload.Text{}
+	}
 	var sent, result payload.Text
 	if attempt != nil && visit.Type == "Task" {
 		sent, result = t.Input(attempt), t.Output(attempt, cursor)

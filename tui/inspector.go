@@ -204,11 +204,14 @@ func (m *model) inspectorTitle(width int) string {
 		}
 		if attempts := len(visit.Begun(now.cursor)); attempts > 1 {
 			about += fmt.Sprintf(" attempt %d", m.attempt().Index+1)
+			if m.attempt().Index < attempts-1 {
+				glyph = theme.Of(m.attempt().StatusAt(now.cursor))
+			}
 			if of := fmt.Sprintf(" of %d", attempts); len(name)+len(about)+len(of) <= width-2 {
 				about += of
 			}
 		}
-	case m.selectedState() != nil && m.inMapRun():
+	case m.inMapRun():
 		return theme.Strong.Paint(payload.Printable(name))
 	}
 	name = ansi.Truncate(payload.Printable(name), max(width-2-len(about), width/2), "…")

@@ -194,11 +194,7 @@ func (m *model) stopped(stop debug.Stop) {
 }
 
 func (m *model) warnOfUnstruck() {
-	var specs []string
-	for _, fault := range m.session.Unstruck() {
-		specs = append(specs, fault.String())
-	}
-	if len(specs) > 0 {
+	if specs := m.session.Unstruck(); len(specs) > 0 {
 		m.warn(fmt.Sprintf("The run has ended, and %s never struck: %s", plural(len(specs), "fault"), strings.Join(specs, "; ")))
 	}
 }

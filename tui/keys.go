@@ -96,8 +96,8 @@ func timeKeys() []binding {
 		{keys: keys("!"), help: "Go to the failure; again, into the child that failed", acts: true, do: then((*debug.Session).GoToFailure), label: "failure", rank: 35, offered: (*model).awayFromFailure},
 		{keys: keys("["), name: "[ ]", help: "Previous or next iteration, or child of a Map Run", do: then(func(s *debug.Session) error { return s.ShiftIteration(-1) }), label: "item", rank: 45, offered: iterating},
 		{keys: keys("]"), do: then(func(s *debug.Session) error { return s.ShiftIteration(1) })},
-		{keys: keys("{"), name: "{ }", help: "Previous or next visit of the selected state", acts: true, do: then(func(s *debug.Session) error { return s.ShiftVisit(-1) })},
-		{keys: keys("}"), acts: true, do: then(func(s *debug.Session) error { return s.ShiftVisit(1) })},
+		{keys: keys("{"), name: "{ }", help: "Previous or next visit of the selected state", acts: true, refuse: (*model).needsVisits, do: then(func(s *debug.Session) error { return s.ShiftVisit(-1) })},
+		{keys: keys("}"), acts: true, refuse: (*model).needsVisits, do: then(func(s *debug.Session) error { return s.ShiftVisit(1) })},
 	}
 }
 
@@ -255,8 +255,18 @@ func (m *model) needsDefinition() error {
 }
 
 func (m *model) needsMapRun() error {
-	if len(m.session.Run().MapRuns) == 0 {
-		return errors.New("this execution has no Map Run")
+	switch {
+	case len(m.session.Run().MapRuns) > 0:
+		return nil
+	case len(m.session.Timeline().MapRuns()) > 0:
+		return debug.ErrNoChildren
+	}
+	return errors.New("this execution has no Map Run")
+}
+
+func (m *model) needsVisits() error {
+	if m.inMapRun() {
+		return errInChildren
 	}
 	return nil
 }

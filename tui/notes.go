@@ -58,7 +58,7 @@ func (m *model) noteOwner(note history.Note) string {
 func (m *model) workerNames(workers []history.Note) string {
 	name := m.noteOwner(workers[len(workers)-1])
 	if len(workers) > 1 {
-		name += fmt.Sprintf(" and %d more", len(workers)-1)
+		name += fmt.Sprintf(", the last of %d,", len(workers))
 	}
 	return name
 }
@@ -71,7 +71,7 @@ func (m *model) sinceStart(when time.Time) string {
 func (m *model) describeRace(p *sections, visit *timeline.Node) {
 	workers := m.notices().outliving(&m.session.Run().Events[visit.First()])
 	if visit.Type == "Task" && len(workers) > 0 {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("It races with the abandoned worker of %s, which runs until %s.", m.workerNames(workers), m.sinceStart(workers[len(workers)-1].Time))))
+		p.add(pane.Text(theme.Warning, fmt.Sprintf("It races with the abandoned worker of %s, which runs until %s.", strings.TrimSuffix(m.workerNames(workers), ","), m.sinceStart(workers[len(workers)-1].Time))))
 	}
 }
 

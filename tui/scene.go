@@ -222,6 +222,9 @@ func (m *model) seekSelection() error {
 	if m.view != graphView && s.page == nil && s.row.Position >= 0 {
 		position = s.row.Position
 	}
+	if position < 0 && m.inMapRun() {
+		return errInChildren
+	}
 	if position < 0 {
 		return fmt.Errorf("%s has not been reached: b and c run to it", selection.State)
 	}

@@ -49,6 +49,9 @@ func (m *model) notFound() error {
 	if m.query = ""; m.activity.unwanted.Load() {
 		return errors.New("the search was cancelled")
 	}
+	if page := m.scene().page; page != nil && !m.inspecting && page.list.Filtered() {
+		return fmt.Errorf("no match for %q among these children: ← and → change the filter", query)
+	}
 	return fmt.Errorf("no match for %q here", query)
 }
 

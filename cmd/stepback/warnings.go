@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"stepback/cmd/internal/suite"
-	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -28,8 +27,7 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 		}
 		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, shellQuote(fault.String()), what))
 	}
-	crashed := func(n history.Note) bool { return n.Kind == history.NoteCrash }
-	if run := x.Run(); f.crashAt != "" && len(run.Earlier) == 0 && !slices.ContainsFunc(run.Notes, crashed) {
+	if x.CrashAhead() != "" {
 		warn("--crash-at " + shellQuote(f.crashAt) + " never struck: the run did not get past that state")
 	}
 	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {

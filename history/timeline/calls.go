@@ -32,15 +32,19 @@ type Call struct {
 	Container *Node
 	// Earlier is the attempt that had succeeded. After an Express restart it is of an earlier run.
 	Earlier *Node
+	// Anew says that Earlier is of a forerunner, and Container of the parent. See Child.
+	Anew bool
 }
 
 // ledger is the calls, brought up to date when someone asks.
 type ledger struct {
-	calls  []Call
-	runs   []Call
-	places map[place]int32
-	of     map[*Node]int32   // the place of each scope
-	made   map[int32][]*Node // by place, the latest call, after the latest one that succeeded
+	calls   []Call
+	runs    []Call
+	places  map[place]int32
+	of      map[*Node]int32   // the place of each scope
+	made    map[int32][]*Node // by place, the latest call, after the latest one that succeeded
+	before  map[*Node]*Node   // by attempt, the one before it in the same place
+	foreign map[*Node]bool    // the calls of forerunners
 }
 
 // A place is where a visit or scope is, whatever attempt of its containers it is in.
@@ -55,7 +59,9 @@ func (t *Timeline) Calls() []Call {
 	l := t.openLedger()
 	for _, attempt := range t.attempts[len(l.calls):] {
 		call := Call{Node: attempt, Earlier: l.record(attempt)}
-		if call.Earlier != nil {
+		if call.Anew = l.foreign[call.Earlier]; call.Anew {
+			call.Repeat, call.Container = t.forerunners.repeat, t.forerunners.container
+		} else if call.Earlier != nil {
 			call.Repeat, call.Container = t.reason(attempt, call.Earlier)
 		}
 		l.calls = append(l.calls, call)
@@ -70,6 +76,7 @@ func (t *Timeline) MapRuns() []Call {
 	for _, attempt := range t.mapRuns[len(l.runs):] {
 		call, at := Call{Node: attempt}, l.place(attempt.Parent)
 		if latest := last(l.made[at]); latest != nil {
+			l.before[attempt] = latest
 			if i := t.MapRun(latest); i >= 0 && t.run.MapRuns[i].Executions.Succeeded > 0 {
 				call.Earlier = latest
 				call.Repeat, call.Container = t.reason(attempt, latest)
@@ -97,6 +104,13 @@ func (t *Timeline) openLedger() *ledger {
 	l := &t.ledger
 	if l.places == nil {
 		l.places, l.of, l.made = map[place]int32{}, map[*Node]int32{}, map[int32][]*Node{}
+		l.before, l.foreign = map[*Node]*Node{}, map[*Node]bool{}
+		for _, forerunner := range slices.Backward(t.forerunners.runs) {
+			for _, attempt := range New(forerunner).attempts {
+				l.record(attempt)
+				l.foreign[attempt] = true
+			}
+		}
 		for _, earlier := range t.run.Earlier {
 			for _, attempt := range New(earlier).attempts {
 				l.record(attempt)
@@ -113,6 +127,9 @@ func (l *ledger) record(attempt *Node) *Node {
 	}
 	at := l.place(attempt.Parent)
 	made := l.made[at]
+	if len(made) > 0 {
+		l.before[attempt] = last(made)
+	}
 	if latest := last(made); latest != nil && latest.status == Succeeded {
 		l.made[at] = []*Node{latest, attempt}
 		return latest

@@ -34,8 +34,9 @@ type Timeline struct {
 	displaced map[stateIn]int
 	ends      map[string]bool // by state, whether it ends its branch
 
-	variables variables
-	ledger    ledger
+	variables   variables
+	ledger      ledger
+	forerunners forerunners
 
 	nodes     slab[Node]
 	children  slab[*Node]

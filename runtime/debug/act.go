@@ -53,12 +53,18 @@ func holdsFault(faults []runtime.Fault, fault runtime.Fault) bool {
 	return slices.ContainsFunc(faults, func(other runtime.Fault) bool { return other.String() == fault.String() })
 }
 
-// Unstruck are the faults that never struck in a run that has ended.
-func (s *Session) Unstruck() []runtime.Fault {
+// Unstruck names the faults, and the crash, that never struck in a run that has ended.
+func (s *Session) Unstruck() (specs []string) {
 	if s.fork.execution == nil || !s.fork.top().ended() {
 		return nil
 	}
-	return s.fork.unstruck()
+	for _, fault := range s.fork.unstruck() {
+		specs = append(specs, fault.String())
+	}
+	if state := s.fork.execution.CrashAhead(); state != "" {
+		specs = append(specs, "the crash after "+state)
+	}
+	return specs
 }
 
 func (f *fork) unstruck() []runtime.Fault {
@@ -83,6 +89,9 @@ func (s *Session) before(fault runtime.Fault) int {
 		if visit.First() <= l.cursor && (len(items) != len(fault.Items) || slices.Equal(items, fault.Items)) {
 			return visit.First()
 		}
+	}
+	if l.cursor < l.last() {
+		return l.cursor + 1 // only the redrive that follows can reach the state
 	}
 	return l.firstStop()
 }

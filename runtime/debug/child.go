@@ -26,6 +26,9 @@ func (e *NotLoaded) Error() string {
 	return fmt.Sprintf("the recording does not hold the events of child #%d", e.Hop.Index)
 }
 
+// ErrNoChildren refuses to look into a Map Run of which a recording has only the parent's events.
+var ErrNoChildren = errors.New("the recording lacks its Map Run's children: stepback fetch ARN saves a history with them")
+
 // Started is the Map Run or nested execution that the selected visit had started by the cursor.
 // For a Map Run, the hop's Index is 0.
 func (s *Session) Started() (history.Hop, bool) {
@@ -93,6 +96,17 @@ func (s *Session) chooseChild(index int) error {
 		return s.Enter(history.Hop{MapRun: hop.MapRun, Index: index})
 	}
 	hops := s.level().hops
+	if len(s.Run().MapRuns) == 0 && len(s.Timeline().MapRuns()) > 0 {
+		return ErrNoChildren
+	}
+	if l := s.level(); l.selection.Visit == nil {
+		// The states of a Distributed Map have their visits in its children.
+		for i, m := range slices.Backward(l.run.MapRuns) {
+			if state := l.drawn().State(l.selection.State); state != nil && state.Scope.Parent != nil && state.Scope.Parent.Name == m.State && m.Event <= l.run.Events[l.cursor].ID {
+				return s.Enter(history.Hop{MapRun: i, Index: index})
+			}
+		}
+	}
 	if len(hops) == 0 || hops[len(hops)-1].MapRun < 0 {
 		return errors.New("the selected state is not in a Map that has started")
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/timeline"
 	"stepback/runtime"
 )
 
@@ -49,7 +50,7 @@ func (f *fork) run(x *runtime.Execution, hops []history.Hop) {
 
 // show looks at the end of a run, or of the child that the hops lead to.
 func (f *fork) show(run *history.Run, hops []history.Hop) {
-	f.levels = []*level{newLevel(run, f.config.Machine)}
+	f.levels = []*level{newLevel(timeline.New(run), f.config.Machine)}
 	f.top().follow()
 	f.reach(hops)
 }

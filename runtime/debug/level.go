@@ -28,8 +28,8 @@ type level struct {
 	ranLive bool                // the interpreter stepped while it was in view
 }
 
-func newLevel(run *history.Run, machine *asl.Machine) *level {
-	l := &level{run: run, timeline: timeline.New(run), machine: machine, entered: -1}
+func newLevel(line *timeline.Timeline, machine *asl.Machine) *level {
+	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1}
 	l.cursor = l.last()
 	return l
 }
@@ -37,7 +37,7 @@ func newLevel(run *history.Run, machine *asl.Machine) *level {
 // child is the level for a run that this one started.
 func (l *level) child(hop history.Hop, run *history.Run) *level {
 	machine, scope := childMachine(l.run, l.machine, hop, run)
-	c := newLevel(run, machine)
+	c := newLevel(l.timeline.Child(hop, run), machine)
 	c.hops, c.scope = append(slices.Clip(l.hops), hop), scope
 	c.anchor, _ = l.run.Index(startedBy(l.run, hop))
 	return c

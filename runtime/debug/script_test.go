@@ -122,6 +122,19 @@ func TestScripts(t *testing.T) {
 			clear
 			restart
 			c => C ExecutionSucceeded`},
+		{"a fault in a state that only the redrive reached forks at the redrive", line, nil, `
+			fail B
+			c
+			redrive
+			S => B ExecutionFailed
+			fail C => [1] B ExecutionRedriven
+			c => [1] C ExecutionFailed
+			calls B => 2`},
+		{"a saved run knows the states of its nested machine", caller, nested, `
+			c
+			reopen
+			break B
+			C => inner > B`},
 		{"a redrive comes too late", line, nil, `
 			abort => A ExecutionAborted
 			wait 15

@@ -55,6 +55,16 @@ func (s *Session) machines() []*asl.Machine {
 	for _, name := range slices.Sorted(maps.Keys(s.fork.config.Machines)) {
 		machines = append(machines, s.fork.config.Machines[name])
 	}
+	if setup := s.Root().Setup; setup != nil {
+		for _, saved := range setup.Machines.Members() {
+			if s.fork.config.Machines[saved.Key] != nil {
+				continue
+			}
+			if machine, err := asl.FromValue(saved.Value, ""); err == nil {
+				machines = append(machines, machine)
+			}
+		}
+	}
 	return machines
 }
 
@@ -104,6 +114,9 @@ func (s *Session) GoToFailure() error {
 		if hop, ok := s.failedChild(); ok {
 			return s.Enter(hop)
 		}
+		if s.mapRunRedrivenLater() {
+			return errors.New("a later redrive has run the failed children again: m lists them, marked ↻")
+		}
 	}
 	if failed == nil {
 		return errors.New("nothing has failed")
@@ -116,6 +129,11 @@ func (s *Session) GoToFailure() error {
 		}
 	}
 	return nil
+}
+
+func (s *Session) mapRunRedrivenLater() bool {
+	hop, started := s.Started()
+	return started && hop.MapRun >= 0 && s.Run().MapRuns[hop.MapRun].Redriven.After(s.Run().Events[s.Cursor()].Time)
 }
 
 // ShiftVisit selects a later or earlier visit of the selected state, and moves the cursor on to it if need be.

@@ -93,6 +93,15 @@ func (s *Session) Timeline() *timeline.Timeline { return s.level().timeline }
 // Cursor is the position in Run of the latest event that has happened.
 func (s *Session) Cursor() int { return s.level().cursor }
 
+// Now is the time at the cursor. At the edge of a live run it goes on while only children write events.
+func (s *Session) Now() time.Time {
+	at := s.Run().Events[s.Cursor()].Time
+	if s.fork.atEdge() && s.fork.execution.Now().After(at) {
+		return s.fork.execution.Now()
+	}
+	return at
+}
+
 // Machine is what Run is drawn on. The scope is nil, or a Map's processor for a child of a Map Run.
 func (s *Session) Machine() (*asl.Machine, *asl.Scope) { return s.level().drawn(), s.level().scope }
 

@@ -313,7 +313,11 @@ func (p *painter) badges(b *box, visit *timeline.Node, rails []*rail) {
 	if visit == nil {
 		return
 	}
-	if attempt := p.attempt(visit); attempt != nil && attempt.Index > 0 {
+	attempt := visit.ChildAt(p.Cursor)
+	if isContainer(b.state) {
+		attempt = p.attempt(visit) // the one whose insides are drawn
+	}
+	if attempt != nil && attempt.Index > 0 {
 		p.inlay(rails, right, say(fmt.Sprintf("↻%d", attempt.Index), theme.Warning))
 	}
 	if visit.Index > 0 {

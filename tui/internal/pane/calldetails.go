@@ -64,6 +64,11 @@ func (p *caller) warnings(call timeline.Call) []string {
 	}
 	if m := p.mapRun(call.Node); m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0 {
 		warnings = append(warnings, "↻ Redriven Express children start from their first state, and repeat the calls that had succeeded.")
+	} else if restarts := p.tally(call.Node).restarts; restarts > 0 {
+		warnings = append(warnings, "↻ "+counted(restarts, "Express child", "Express children")+" started again after a crash, and repeated the calls that had succeeded.")
+	}
+	if inside := p.repeatsInside(call.Node); len(inside) > 0 {
+		warnings = append(warnings, fmt.Sprintf("↻ The %s started a new execution, which repeats %s that had succeeded.", inside[0].Repeat, counted(len(inside), "call", "calls")))
 	}
 	if note, ok := abandoned(p.t, call.Node, p.cursor); ok {
 		if now, over := clock(p.t, p.cursor); over || !now.Before(note.Time) {
@@ -78,6 +83,9 @@ func (p *caller) warnings(call timeline.Call) []string {
 func (p *caller) why(call timeline.Call) string {
 	if call.Repeat == timeline.ExpressRestart {
 		return "It had succeeded before the Express execution started again."
+	}
+	if call.Anew {
+		return "It had succeeded in an earlier execution, but the " + call.Repeat.String() + " in the parent started a new one."
 	}
 	cause := "the redrive ran it again"
 	if call.Container != nil {

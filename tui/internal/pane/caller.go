@@ -21,6 +21,7 @@ type caller struct {
 	version     debug.Version
 	briefs      briefs
 	tallies     map[int]tally // by Map Run
+	reruns      map[*timeline.Node]rerun
 }
 
 // A tally is the calls that a Map Run's children had made when it had these counts.
@@ -29,7 +30,18 @@ type tally struct {
 	redrives int
 	version  debug.Version
 	calls    int
+	restarts int
 	byState  string
+}
+
+// A rerun is the repeats in a nested execution, when it had so many events.
+type rerun struct {
+	events  int
+	repeats []timeline.Call
+}
+
+func newCaller(t *timeline.Timeline) *caller {
+	return &caller{t: t, tallies: map[int]tally{}, reruns: map[*timeline.Node]rerun{}}
 }
 
 func (p *caller) line(c callColumns, call timeline.Call, width int) Line {
@@ -62,19 +74,44 @@ var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "re
 func (p *caller) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
 
 func (p *caller) repeatMark(call timeline.Call, width int) Line {
-	switch m := p.mapRun(call.Node); {
-	case call.Repeat != timeline.NoRepeat && m != nil:
-		words := "↻ " + Number(p.childrenAgain(call)) + " again "
-		if reason := "(" + call.Repeat.String() + ") "; utf8.RuneCountInString(words+reason) <= width {
-			words += reason
+	again := func(count int, why timeline.Repeat) string {
+		words := Number(count) + " again"
+		if long := words + " (" + why.String() + ")"; utf8.RuneCountInString("↻ "+long+" ") <= width {
+			return long
 		}
-		return Line{{words, theme.Warning.With(theme.Strong)}}
-	case call.Repeat != timeline.NoRepeat:
-		return Line{{"↻ " + call.Repeat.String() + " ", theme.Warning.With(theme.Strong)}}
-	case m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0:
-		return Line{{"↻ redrive ", theme.Warning.With(theme.Strong)}}
+		return words
 	}
-	return nil
+	var words string
+	switch m, inside := p.mapRun(call.Node), p.repeatsInside(call.Node); {
+	case call.Repeat != timeline.NoRepeat && m != nil:
+		words = again(p.childrenAgain(call), call.Repeat)
+	case call.Repeat != timeline.NoRepeat:
+		words = call.Repeat.String()
+	case len(inside) > 0:
+		words = again(len(inside), inside[0].Repeat)
+	case m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0:
+		words = "redrive"
+	case p.tally(call.Node).restarts > 0:
+		words = timeline.ExpressRestart.String()
+	default:
+		return nil
+	}
+	return Line{{"↻ " + words + " ", theme.Warning.With(theme.Strong)}}
+}
+
+// repeatsInside are the calls in a Task's nested execution that had succeeded in one that it had started before.
+func (p *caller) repeatsInside(call *timeline.Node) []timeline.Call {
+	i := p.t.Nested(call)
+	if _, started := p.t.Source(call, p.cursor); i < 0 || !started {
+		return nil
+	}
+	run, known := p.t.Run().Nested[i].Run, p.reruns[call]
+	if known.events != len(run.Events) {
+		calls := p.t.Child(history.Hop{MapRun: -1, Index: i}, run).Calls()
+		known = rerun{len(run.Events), slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.Anew })}
+		p.reruns[call] = known
+	}
+	return known.repeats
 }
 
 // childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
@@ -125,9 +162,18 @@ func (p *caller) outcome(n *timeline.Node, width int) Line {
 
 // children sums up the calls in a Map Run.
 func (p *caller) children(n *timeline.Node) string {
+	m, sum := p.mapRun(n), p.tally(n)
+	if m == nil {
+		return "Map Run, children not loaded"
+	}
+	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
+}
+
+// tally is zero unless the attempt has a Map Run.
+func (p *caller) tally(n *timeline.Node) tally {
 	i := p.t.MapRun(n)
 	if i < 0 {
-		return "Map Run, children not loaded"
+		return tally{}
 	}
 	m := p.t.Run().MapRuns[i]
 	sum, ok := p.tallies[i]
@@ -136,11 +182,12 @@ func (p *caller) children(n *timeline.Node) string {
 		sum.version = p.version
 		p.tallies[i] = sum
 	}
-	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
+	return sum
 }
 
 func tallyOf(m *history.MapRun) tally {
-	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount}, (&history.Run{MapRuns: []*history.MapRun{m}}).Tally().Calls
+	work := (&history.Run{MapRuns: []*history.MapRun{m}}).Tally()
+	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount, restarts: work.Restarts}, work.Calls
 	lead := ": "
 	for _, state := range slices.Sorted(maps.Keys(calls)) {
 		sum.calls += calls[state]

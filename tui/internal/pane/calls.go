@@ -32,7 +32,7 @@ func NewCalls() *Calls { return &Calls{} }
 func (p *Calls) sync(f Frame) bool {
 	fresh := p.caller == nil || p.t != f.Timeline
 	if fresh {
-		*p = Calls{caller: &caller{t: f.Timeline, tallies: map[int]tally{}}}
+		*p = Calls{caller: newCaller(f.Timeline)}
 	}
 	if p.cursor = f.cursor(); p.cursor < 0 {
 		return false
@@ -63,7 +63,8 @@ func (p *Calls) listEarlier() {
 	for i, attempt := range attempts {
 		run := *attempt
 		run.Earlier = attempts[:i] // so that its own repeats are marked
-		by := &caller{t: timeline.New(&run), cursor: len(run.Events) - 1, interrupted: true}
+		by := newCaller(timeline.New(&run))
+		by.cursor, by.interrupted = len(run.Events)-1, true
 		for _, call := range by.t.Calls() {
 			p.add(by, call)
 		}
@@ -213,8 +214,11 @@ func (p *Calls) Move(f Frame, m Motion) {
 	}
 	_, height, _ := callsLayout(f)
 	p.move(p.count, height, m)
-	if (m == Left || m == Right) && p.lines[p.count-1].repeats+len(p.repeated) > 0 {
-		p.find(f, p.count, height, m == Left, func(i int) bool { return p.lines[i].Repeat != timeline.NoRepeat })
+	if run := p.t.Run(); (m == Left || m == Right) && p.lines[p.count-1].repeats+len(run.MapRuns)+len(run.Nested) > 0 {
+		p.find(f, p.count, height, m == Left, func(i int) bool {
+			line := p.lines[i]
+			return line.Node != nil && line.by.repeatMark(line.Call, 0) != nil
+		})
 	}
 }
 

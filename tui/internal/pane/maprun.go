@@ -44,6 +44,9 @@ func (p *MapRun) Set(m *history.MapRun) {
 // Select selects a child, or the next one that passes the filter.
 func (p *MapRun) Select(child int) { p.child = child }
 
+// Filtered reports whether only the children of one status are listed.
+func (p *MapRun) Filtered() bool { return p.filter != "" }
+
 func (p *MapRun) sync() bool {
 	if p.m == nil {
 		return false

@@ -1,0 +1,82 @@
+package timeline
+
+import (
+	"slices"
+
+	"stepback/history"
+)
+
+// maxForerunners bounds how far back a child is compared, since a run may be redriven a thousand times.
+const maxForerunners = 8
+
+// forerunners are the executions that a state had started before it started this one for the same work.
+type forerunners struct {
+	runs      []*history.Run // the latest first
+	repeat    Repeat
+	container *Node
+}
+
+// Child folds a run that this one started. If a retry or a redrive started it
+// anew, the calls that had succeeded in its forerunners are repeats in it.
+func (t *Timeline) Child(hop history.Hop, run *history.Run) *Timeline {
+	child := New(run)
+	if len(run.Events) == 0 {
+		return child
+	}
+	t.Calls()
+	t.MapRuns()
+	attempt := t.starter(hop)
+	for before := t.ledger.before[attempt]; before != nil && len(child.forerunners.runs) < maxForerunners; before = t.ledger.before[before] {
+		repeat, container := t.reason(attempt, before)
+		if repeat == ExpressRestart {
+			break
+		}
+		if earlier := t.startedFor(before, hop); earlier != nil {
+			if child.forerunners.runs == nil {
+				child.forerunners.repeat, child.forerunners.container = repeat, container
+			}
+			child.forerunners.runs = append(child.forerunners.runs, earlier)
+		}
+	}
+	return child
+}
+
+// starter is the attempt that started a child.
+func (t *Timeline) starter(hop history.Hop) *Node {
+	var id int
+	if hop.MapRun < 0 {
+		id = t.run.Nested[hop.Index].Event
+	} else {
+		id = t.run.MapRuns[hop.MapRun].Event
+	}
+	if at, ok := t.run.Index(id); ok {
+		return t.Owner(at)
+	}
+	return nil
+}
+
+// startedFor is the execution that another attempt started for the same work as a child, or nil.
+func (t *Timeline) startedFor(attempt *Node, child history.Hop) *history.Run {
+	if i := t.Nested(attempt); i >= 0 {
+		return t.run.Nested[i].Run
+	}
+	i := t.MapRun(attempt)
+	if i < 0 || child.MapRun < 0 || child.Index >= t.run.MapRuns[i].Len() {
+		return nil
+	}
+	// A new Map Run reads its items afresh, and they may have changed.
+	if then, now := t.run.MapRuns[i], t.run.MapRuns[child.MapRun]; then.Child(child.Index).Input.String() == now.Child(child.Index).Input.String() {
+		return then.Open(child.Index)
+	}
+	return nil
+}
+
+// Nested is the index in the run's Nested of the execution that a call started, or -1.
+func (t *Timeline) Nested(call *Node) int {
+	for _, at := range call.Events[:min(len(call.Events), 2)] {
+		if i, ok := slices.BinarySearchFunc(t.run.Nested, t.event(at).ID, func(n history.Nested, id int) int { return n.Event - id }); ok {
+			return i
+		}
+	}
+	return -1
+}
