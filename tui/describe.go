@@ -52,7 +52,7 @@ func (m *model) reached(p *sections) bool {
 	case visit != nil:
 		p.add(faint("This is still to come at the cursor. Press . to go there."))
 	case m.inMapRun():
-		p.add(faint(sentence(errInChildren.Error())+"."))
+		p.add(faint(sentence(errInChildren.Error()) + "."))
 	default:
 		p.add(faint("Not reached at the cursor."))
 	}
