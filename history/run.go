@@ -120,6 +120,14 @@ type Hop struct {
 	MapRun, Index int
 }
 
+// StartedBy is the id of the event that started one of r's children.
+func (r *Run) StartedBy(hop Hop) int {
+	if hop.MapRun < 0 {
+		return r.Nested[hop.Index].Event
+	}
+	return r.MapRuns[hop.MapRun].Event
+}
+
 // At follows hops from r. It is nil if they lead to no run.
 func (r *Run) At(hops ...Hop) *Run {
 	for _, hop := range hops {

@@ -100,18 +100,18 @@ func (p *sections) payload(title string, text payload.Text, note string) {
 func (m *model) describeVisit(p *sections) {
 	t, cursor := m.session.Timeline(), m.session.Cursor()
 	visit, attempt := m.session.Selection().Visit, m.attempt()
-	status, failure, source := visit.StatusAt(cursor), t.Failure(visit, cursor), ""
+	shown, output := visit, t.Output(visit, cursor)
+	if attempt != nil && attempt != visit.ChildAt(cursor) {
+		shown, output = attempt, payload.Text{} // how the visit ended is a later attempt's doing
+	}
+	status, failure, source := shown.StatusAt(cursor), t.Failure(visit, cursor), ""
 	if attempt != nil {
 		if from, started := t.Source(attempt, cursor); started {
 			source = answeredBy[from]
 		}
-		if own := t.Failure(attempt, cursor); own != nil && (failure == nil || attempt != visit.ChildAt(cursor)) {
+		if own := t.Failure(attempt, cursor); own != nil && (failure == nil || shown == attempt) {
 			failure = own
 		}
-	}
-	shown := visit
-	if attempt != nil && attempt != visit.ChildAt(cursor) {
-		shown, status = attempt, attempt.StatusAt(cursor) // how the visit ended is a later attempt's doing
 	}
 	look := theme.Of(status)
 	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, shown, cursor), Style: theme.Faint}))
@@ -147,10 +147,7 @@ func (m *model) describeVisit(p *sections) {
 		}
 	}
 	// The output comes first: once there is one, it is the news, and a long input would hide it.
-	input, output := t.Input(visit), t.Output(visit, cursor)
-	if shown != visit {
-		output = payload.Text{}
-	}
+	input := t.Input(visit)
 	var sent, result payload.Text
 	if attempt != nil && visit.Type == "Task" {
 		sent, result = t.Input(attempt), t.Output(attempt, cursor)

@@ -255,13 +255,10 @@ func (m *model) needsDefinition() error {
 }
 
 func (m *model) needsMapRun() error {
-	switch {
-	case len(m.session.Run().MapRuns) > 0:
-		return nil
-	case len(m.session.Timeline().MapRuns()) > 0:
-		return debug.ErrNoChildren
+	if len(m.session.Run().MapRuns) == 0 {
+		return cmp.Or(m.session.MissingChildren(), errors.New("this execution has no Map Run"))
 	}
-	return errors.New("this execution has no Map Run")
+	return nil
 }
 
 func (m *model) needsVisits() error {

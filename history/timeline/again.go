@@ -43,13 +43,7 @@ func (t *Timeline) Child(hop history.Hop, run *history.Run) *Timeline {
 
 // starter is the attempt that started a child.
 func (t *Timeline) starter(hop history.Hop) *Node {
-	var id int
-	if hop.MapRun < 0 {
-		id = t.run.Nested[hop.Index].Event
-	} else {
-		id = t.run.MapRuns[hop.MapRun].Event
-	}
-	if at, ok := t.run.Index(id); ok {
+	if at, ok := t.run.Index(t.run.StartedBy(hop)); ok {
 		return t.Owner(at)
 	}
 	return nil
@@ -73,8 +67,9 @@ func (t *Timeline) startedFor(attempt *Node, child history.Hop) *history.Run {
 
 // Nested is the index in the run's Nested of the execution that a call started, or -1.
 func (t *Timeline) Nested(call *Node) int {
-	for _, at := range call.Events[:min(len(call.Events), 2)] {
-		if i, ok := slices.BinarySearchFunc(t.run.Nested, t.event(at).ID, func(n history.Nested, id int) int { return n.Event - id }); ok {
+	for _, at := range call.Events {
+		i, ok := slices.BinarySearchFunc(t.run.Nested, t.event(at).ID, func(n history.Nested, id int) int { return n.Event - id })
+		if ok && t.run.Nested[i].Run != nil {
 			return i
 		}
 	}

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +34,7 @@ func (c *comparison) calls(a, b *Node) {
 	c.b.learnTokens(c.tb, b)
 	s.differ("resource", c.ta.resource(a), c.tb.resource(b))
 	s.payloads("parameters", c.ta.Input(a), c.tb.Input(b))
-	if i, j := c.ta.nested(a), c.tb.nested(b); i >= 0 && j >= 0 {
+	if i, j := c.ta.Nested(a), c.tb.Nested(b); i >= 0 && j >= 0 {
 		s.inner(" › nested run", c.ta.run.Nested[i].Run, c.tb.run.Nested[j].Run)
 	}
 }
@@ -47,17 +46,6 @@ func (t *Timeline) resource(call *Node) string {
 		return strings.TrimSuffix(string(e.Type), e.Type.CallStep())
 	}
 	return e.Details.ResourceType + ":" + e.Details.Resource
-}
-
-// nested is the index of the run that a call started, or -1.
-func (t *Timeline) nested(call *Node) int {
-	for _, at := range call.Events {
-		i, ok := slices.BinarySearchFunc(t.run.Nested, t.event(at).ID, func(n history.Nested, id int) int { return n.Event - id })
-		if ok && t.run.Nested[i].Run != nil {
-			return i
-		}
-	}
-	return -1
 }
 
 // branches pairs branches by their first states, since they appear in any order, and the rest as they come.

@@ -26,8 +26,13 @@ func (e *NotLoaded) Error() string {
 	return fmt.Sprintf("the recording does not hold the events of child #%d", e.Hop.Index)
 }
 
-// ErrNoChildren refuses to look into a Map Run of which a recording has only the parent's events.
-var ErrNoChildren = errors.New("the recording lacks its Map Run's children: stepback fetch ARN saves a history with them")
+// MissingChildren is an error if Run has Map Runs of which the recording holds only the parent's events.
+func (s *Session) MissingChildren() error {
+	if len(s.Run().MapRuns) == 0 && len(s.Timeline().MapRuns()) > 0 {
+		return errors.New("the recording lacks its Map Run's children: stepback fetch ARN saves a history with them")
+	}
+	return nil
+}
 
 // Started is the Map Run or nested execution that the selected visit had started by the cursor.
 // For a Map Run, the hop's Index is 0.
@@ -95,18 +100,13 @@ func (s *Session) chooseChild(index int) error {
 	if hop, ok := s.Started(); ok && hop.MapRun >= 0 {
 		return s.Enter(history.Hop{MapRun: hop.MapRun, Index: index})
 	}
+	if err := s.MissingChildren(); err != nil {
+		return err
+	}
+	if i := s.level().mapRunAround(); i >= 0 {
+		return s.Enter(history.Hop{MapRun: i, Index: index})
+	}
 	hops := s.level().hops
-	if len(s.Run().MapRuns) == 0 && len(s.Timeline().MapRuns()) > 0 {
-		return ErrNoChildren
-	}
-	if l := s.level(); l.selection.Visit == nil {
-		// The states of a Distributed Map have their visits in its children.
-		for i, m := range slices.Backward(l.run.MapRuns) {
-			if state := l.drawn().State(l.selection.State); state != nil && state.Scope.Parent != nil && state.Scope.Parent.Name == m.State && m.Event <= l.run.Events[l.cursor].ID {
-				return s.Enter(history.Hop{MapRun: i, Index: index})
-			}
-		}
-	}
 	if len(hops) == 0 || hops[len(hops)-1].MapRun < 0 {
 		return errors.New("the selected state is not in a Map that has started")
 	}
@@ -117,6 +117,23 @@ func (s *Session) chooseChild(index int) error {
 	}
 	s.Leave()
 	return s.Enter(hop)
+}
+
+// mapRunAround is the latest Map Run, by the cursor, whose children hold the visits of the selected state, or -1.
+func (l *level) mapRunAround() int {
+	if l.selection.Visit != nil || len(l.run.MapRuns) == 0 {
+		return -1
+	}
+	state := l.drawn().State(l.selection.State)
+	if state == nil || state.Scope.Parent == nil {
+		return -1
+	}
+	for i, m := range slices.Backward(l.run.MapRuns) {
+		if m.State == state.Scope.Parent.Name && m.Event <= l.run.Events[l.cursor].ID {
+			return i
+		}
+	}
+	return -1
 }
 
 func (s *Session) failedChild() (history.Hop, bool) {

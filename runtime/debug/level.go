@@ -39,7 +39,7 @@ func (l *level) child(hop history.Hop, run *history.Run) *level {
 	machine, scope := childMachine(l.run, l.machine, hop, run)
 	c := newLevel(l.timeline.Child(hop, run), machine)
 	c.hops, c.scope = append(slices.Clip(l.hops), hop), scope
-	c.anchor, _ = l.run.Index(startedBy(l.run, hop))
+	c.anchor, _ = l.run.Index(l.run.StartedBy(hop))
 	return c
 }
 
@@ -59,14 +59,6 @@ func childMachine(parent *history.Run, machine *asl.Machine, hop history.Hop, ch
 	return nil, nil
 }
 
-// startedBy is the id of the event that started a child.
-func startedBy(parent *history.Run, hop history.Hop) int {
-	if hop.MapRun < 0 {
-		return parent.Nested[hop.Index].Event
-	}
-	return parent.MapRuns[hop.MapRun].Event
-}
-
 // startedAt is the Map Run or nested run that the event at a position started. A Map Run's Index is 0.
 func (l *level) startedAt(position int) (history.Hop, bool) {
 	if l.anchors == nil {
@@ -82,7 +74,7 @@ func (l *level) startedAt(position int) (history.Hop, bool) {
 	return hop, ok
 }
 
-func (l *level) index(hop history.Hop) { l.anchors[startedBy(l.run, hop)] = hop }
+func (l *level) index(hop history.Hop) { l.anchors[l.run.StartedBy(hop)] = hop }
 
 func (l *level) last() int { return len(l.run.Events) - 1 }
 
