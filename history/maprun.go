@@ -282,7 +282,7 @@ func (m *MapRun) Clone() *MapRun {
 	}
 	clone.attached, clone.remote = maps.Clone(m.attached), maps.Clone(m.remote)
 	clone.packer = packer{origin: m.packer.origin, shapes: slices.Clip(m.packer.shapes)}
-	clone.packed.Calls = maps.Clone(m.packed.Calls)
+	clone.packed.Calls, clone.packed.answers = maps.Clone(m.packed.Calls), maps.Clone(m.packed.answers)
 	return &clone
 }
 

@@ -123,15 +123,16 @@ func TestTally(t *testing.T) {
 		run  *Run
 		want Tally
 	}{
-		"retry":             {succeed(retried, item(1)), Tally{charge(2), 4, 1, 2 * step, 0, 0, 0}},
-		"retried branches":  {interleaved, Tally{map[string]int{"A": 1}, 5, 1, step, 0, 0, 0}},
-		"redrive":           {kinds()["redriven"], Tally{charge(2), 4, 1, 13 * step, 0, 0, 0}},
-		"restart":           {kinds()["express"], Tally{charge(2), 5, 2, 3 * step, 0, 0, 1}},
-		"nested":            {kinds()["plain"], Tally{charge(2), 6, 2, 4 * step, 0, 0, 0}},
-		"Standard children": {children(Standard), Tally{charge(2), 11, 3, 5 * step, 0, 0, 0}},
-		"Express children":  {children(Express), Tally{charge(2), 5, 3, 5 * step, 2, 4 * step, 0}},
+		"retry":             {succeed(retried, item(1)), Tally{charge(2), 4, 1, 2 * step, 0, 0, 0, nil}},
+		"retried branches":  {interleaved, Tally{map[string]int{"A": 1}, 5, 1, step, 0, 0, 0, nil}},
+		"redrive":           {kinds()["redriven"], Tally{charge(2), 4, 1, 13 * step, 0, 0, 0, nil}},
+		"restart":           {kinds()["express"], Tally{charge(2), 5, 2, 3 * step, 0, 0, 1, nil}},
+		"nested":            {kinds()["plain"], Tally{charge(2), 6, 2, 4 * step, 0, 0, 0, nil}},
+		"Standard children": {children(Standard), Tally{charge(2), 11, 3, 5 * step, 0, 0, 0, nil}},
+		"Express children":  {children(Express), Tally{charge(2), 5, 3, 5 * step, 2, 4 * step, 0, nil}},
 	} {
-		if got := c.run.Tally(); !reflect.DeepEqual(got, c.want) {
+		got := c.run.Tally()
+		if got.answers = nil; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

@@ -22,13 +22,16 @@ type Tally struct {
 	ExpressDuration   time.Duration
 	// Restarts is how often an Express execution began again from its first state.
 	Restarts int
+
+	answers map[answered]int // leaves out AWS's own
 }
 
 // Tally adds up the run's work. Packed children cost it nothing.
 func (r *Run) Tally() Tally {
-	t := Tally{Calls: map[string]int{}}
+	t := Tally{Calls: map[string]int{}, answers: map[answered]int{}}
 	t.addRun(r, role{}, 1)
 	maps.DeleteFunc(t.Calls, func(_ string, n int) bool { return n == 0 })
+	maps.DeleteFunc(t.answers, func(_ answered, n int) bool { return n == 0 })
 	return t
 }
 
@@ -40,6 +43,7 @@ func childOf(w Workflow) role { return role{child: true, express: w.IsExpress()}
 // work is what one execution's own events amount to.
 type work struct {
 	calls       []stateCalls
+	answers     []answered // one for each answer
 	transitions int
 }
 
@@ -65,6 +69,9 @@ func (t *Tally) addRun(r *Run, as role, sign int) {
 	}
 	for _, m := range r.MapRuns {
 		t.add(&m.packed, sign)
+		if at, ok := r.Index(m.Event); ok && r.Events[at].Source != FromAWS {
+			t.addAnswers(answered{m.State, r.Events[at].Source}, sign)
+		}
 		for _, child := range m.attached {
 			t.addRun(child, childOf(m.Workflow), sign)
 		}
@@ -93,6 +100,9 @@ func (t *Tally) addOwn(w *work, milliseconds int64, as role, sign int) {
 	for _, c := range w.calls {
 		t.addCalls(c.state, sign*c.n)
 	}
+	for _, a := range w.answers {
+		t.addAnswers(a, sign)
+	}
 }
 
 func (t *Tally) add(other *Tally, sign int) {
@@ -104,6 +114,9 @@ func (t *Tally) add(other *Tally, sign int) {
 	t.ExpressDuration += time.Duration(sign) * other.ExpressDuration
 	for state, n := range other.Calls {
 		t.addCalls(state, sign*n)
+	}
+	for a, n := range other.answers {
+		t.addAnswers(a, sign*n)
 	}
 }
 
@@ -147,6 +160,9 @@ func countWork(events []Event) work {
 				places[state], w.calls = len(w.calls), append(w.calls, stateCalls{state: state})
 			}
 			w.calls[places[state]].n++
+		}
+		if entry[i] != unknown && ev.Source != FromAWS && ev.Type != MapRunStarted {
+			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
 		}
 	}
 	if ended {

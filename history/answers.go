@@ -1,0 +1,31 @@
+package history
+
+import "slices"
+
+// answered is a state, with the source of one of its answers.
+type answered struct {
+	state  string
+	source Source
+}
+
+func (t *Tally) addAnswers(a answered, n int) {
+	put(&t.answers, a, t.answers[a]+n)
+}
+
+// AnsweredBy lists, in order of name, the states that had an answer from one of the sources.
+// It knows nothing of FromAWS.
+func (t Tally) AnsweredBy(sources ...Source) []string {
+	var states []string
+	for a := range t.answers {
+		if slices.Contains(sources, a.source) {
+			states = append(states, a.state)
+		}
+	}
+	slices.Sort(states)
+	return slices.Compact(states)
+}
+
+// MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were
+// given made-up items: in the run, its earlier attempts, its nested runs and its children.
+// A mocked or typed answer is the user's own, and does not count.
+func (r *Run) MadeUp() []string { return r.Tally().AnsweredBy(FromStub) }
