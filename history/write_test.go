@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -114,49 +113,6 @@ func (fullDisk) Write([]byte) (int, error) { return 0, os.ErrInvalid }
 func TestWriteReportsFailure(t *testing.T) {
 	if err := kinds()["plain"].Write(fullDisk{}); !errors.Is(err, os.ErrInvalid) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestSaveReplacesTheFileBehindALink(t *testing.T) {
-	dir, run := t.TempDir(), kinds()["plain"]
-	file, link := filepath.Join(dir, "run.json"), filepath.Join(dir, "latest.json")
-	// The first save goes through a link that leads nowhere yet.
-	if err := errors.Join(os.Symlink("run.json", link), kinds()["express"].Save(link), os.Chmod(file, 0o660)); err != nil {
-		t.Fatal(err)
-	}
-	old, _ := os.Stat(file)
-	if err := run.Save(link); err != nil {
-		t.Fatal(err)
-	}
-	text, _ := os.ReadFile(file)
-	info, _ := os.Stat(file)
-	entries, _ := os.ReadDir(dir)
-	if string(text) != written(t, run) || info.Mode().Perm() != 0o660 || os.SameFile(old, info) || len(entries) != 2 {
-		t.Errorf("the file has the mode %v, beside %v, and the text %s", info.Mode(), entries, text)
-	}
-}
-
-func TestSaveAddsToRedirectedOutput(t *testing.T) {
-	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
-	os.Stdout = out
-	run := kinds()["plain"]
-	_, err = out.WriteString("before\n")
-	err = errors.Join(err, run.Save(out.Name()), out.Close())
-	if text, _ := os.ReadFile(out.Name()); err != nil || string(text) != "before\n"+written(t, run) {
-		t.Errorf("got %v and %s", err, text)
-	}
-}
-
-func TestSaveNamesTheFileAndTheCause(t *testing.T) {
-	dir := t.TempDir()
-	for path, cause := range map[string]string{dir: "is a directory", dir + "/none/run.json": "no such file or directory"} {
-		if err := kinds()["plain"].Save(path); err == nil || err.Error() != "cannot save "+path+": "+cause {
-			t.Errorf("got %v", err)
-		}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/theme"
@@ -105,43 +104,6 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 		text += fmt.Sprintf(", with %s, which :clear lifts", plural(faults, "injected fault"))
 	}
 	m.say(text + ".")
-	return nil
-}
-
-func (m *model) save(path string) error {
-	path = unquoted(path)
-	if err := m.checkTarget(path); err != nil {
-		return err
-	}
-	run := m.session.Root()
-	m.announce("Saving to " + path + "…")
-	if err := m.options.Save(run, expandHome(path)); err != nil {
-		return fmt.Errorf("not saved: %w", err)
-	}
-	m.session.Saved()
-	m.message = message{fmt.Sprintf("Saved %s to %s", plural(len(run.Events), "event"), path), theme.Good}
-	return nil
-}
-
-// checkTarget keeps a slip of the tab key from writing over the definition, which may be a whole template.
-func (m *model) checkTarget(path string) error {
-	target, err := os.Stat(expandHome(path))
-	definition, other := os.Stat(m.file.path)
-	if err == nil && other == nil && os.SameFile(target, definition) {
-		return fmt.Errorf("%s is the definition's own file: give another name", path)
-	}
-	return nil
-}
-
-func (m *model) export(path string) error {
-	path = unquoted(path)
-	if err := errors.Join(m.needsDefinition(), m.checkTarget(path)); err != nil {
-		return err
-	}
-	if err := os.WriteFile(expandHome(path), []byte(payload.Indented(m.session.Definition().Source)+"\n"), 0o666); err != nil {
-		return err
-	}
-	m.message = message{"Wrote the definition to " + path, theme.Good}
 	return nil
 }
 

@@ -7,18 +7,15 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-
-	"stepback/history"
 )
 
 // slowSave is a guarded screen that is in the middle of a :save, which finish lets end.
 func slowSave(t *testing.T) (g *guard, finish func()) {
 	entered, release := make(chan struct{}), make(chan struct{})
-	j := begin(t, shop(), Options{Save: func(*history.Run, string) error {
+	j := begin(t, shop(), Options{Files: plainFiles{saving: func() {
 		close(entered)
 		<-release
-		return nil
-	}}).do(":", "save run.json")
+	}}}).do(":", "save run.json")
 	g = newGuard(j.model)
 	g.patience = time.Hour
 	g.Update(tea.WindowSizeMsg{Width: 80, Height: 24})

@@ -64,7 +64,7 @@ func TestCallsMarksAChildThatACrashRestarted(t *testing.T) {
 
 func reopened(j journey) *history.Run {
 	path := filepath.Join(j.t.TempDir(), "run.json")
-	if err := j.session.Root().Save(path); err != nil {
+	if _, err := (plainFiles{}).Save(j.session.Root(), path, false); err != nil {
 		j.t.Fatal(err)
 	}
 	return readRun(path)

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,10 +55,12 @@ type journey struct {
 }
 
 func begin(t *testing.T, c runtime.Config, options Options) journey {
+	options.Files = cmp.Or[Files](options.Files, plainFiles{})
 	return journey{drive(newModel(must(debug.Start(c)), options), 80, 24), t}
 }
 
 func replay(t *testing.T, run *history.Run, options Options) journey {
+	options.Files = plainFiles{}
 	return journey{drive(newModel(debug.Open(run, runtime.Config{}), options), 80, 24), t}
 }
 
@@ -250,7 +253,7 @@ func TestAChangedFileIsOfferedForReload(t *testing.T) {
 	}
 	write(readFile("testdata/shop.asl.json"))
 	reload := func() (*asl.Machine, error) { return asl.Parse(asl.Source{File: "shop.json", JSON: readFile(path)}) }
-	j := begin(t, shop(), Options{DefinitionPath: path, Reload: reload}).do(":save " + path).sees("own file")
+	j := begin(t, shop(), Options{DefinitionPath: path, Reload: reload})
 	write("{")
 	j.do("j").sees("changed on disk").do("ctrl+r").sees("shop.json:1:").do("esc")
 	write(`{"StartAt":"New","States":{"New":{"Type":"Succeed"}}}`)

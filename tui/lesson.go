@@ -43,8 +43,8 @@ func (l *Lesson) Title() string { return l.plan.Title }
 
 // Learn shows the lesson in the debugger until the user quits; with auto, it plays by
 // itself. It reports whether all the claims held in the steps that it was left to do.
-func (l *Lesson) Learn(ctx context.Context, auto bool) (held bool, err error) {
-	m := &model{}
+func (l *Lesson) Learn(ctx context.Context, auto bool, files Files) (held bool, err error) {
+	m := &model{options: Options{Files: files}}
 	t, err := newTutor(m, l)
 	if err != nil {
 		return false, err
@@ -146,7 +146,7 @@ func (t *tutor) replay(m *model, through bool) error {
 	}
 	m.cancelJob()
 	old := *m
-	*m = *newModel(stage.Session, Options{})
+	*m = *newModel(stage.Session, Options{Files: old.options.Files})
 	if old.after != nil {
 		m.after, m.mouse, m.commands = old.after, old.mouse, old.commands
 		m.activity = old.activity // the guard is watching it

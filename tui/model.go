@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"stepback/history"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/theme"
 )
@@ -62,9 +61,6 @@ type message struct {
 }
 
 func newModel(session *debug.Session, options Options) *model {
-	if options.Save == nil {
-		options.Save = (*history.Run).Save
-	}
 	// Keys that were typed ahead may come before the terminal's size does.
 	m := &model{session: session, options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}, activity: &activity{}}
 	m.after = func(d time.Duration, msg tea.Msg) tea.Cmd {

@@ -33,6 +33,7 @@ func onAWS(t *testing.T) (*history.Run, Options) {
 }
 
 func replayStubbed(t *testing.T, run *history.Run, options Options) journey {
+	options.Files = plainFiles{}
 	return journey{drive(newModel(debug.Open(run, runtime.Config{Stub: true}), options), 80, 24), t}
 }
 

@@ -18,8 +18,8 @@ import (
 type Options struct {
 	// Title stands in the header. The default is the state machine's name.
 	Title string
-	// Save writes a run for :save, and may redact it. The default is Run.Save.
-	Save func(run *history.Run, path string) error
+	// Files writes for :save and :export.
+	Files Files
 	// DefinitionPath is the file to watch for changes, and Reload reads it again.
 	DefinitionPath string
 	Reload         func() (*asl.Machine, error)

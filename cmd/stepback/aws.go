@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
 )
@@ -34,7 +35,9 @@ func fetchCommand() *cobra.Command {
 			if saving.path == "" {
 				return usageError(cmd, errors.New("fetch needs --history OUT"))
 			}
-			if err := saving.prepare(); err != nil {
+			// Whether a recording would be lost is known only once the run is here.
+			err := saving.prepare(outfile.Target{})
+			if refusal, ok := errors.AsType[*outfile.Refusal](err); err != nil && (!ok || refusal.Reason != outfile.IsRecording) {
 				return err
 			}
 			run, err := (&recordingFlags{withChildren: true}).read(cmd.Context(), args[0])
@@ -42,7 +45,7 @@ func fetchCommand() *cobra.Command {
 				return err
 			}
 			warn(run.Missing...)
-			if err := saving.save(run); err != nil {
+			if _, err := saving.copy(run, nil); err != nil {
 				return err
 			}
 			say(os.Stderr, "Saved %s: %s", saving.path, runDetail(run))
@@ -85,7 +88,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	}
 	at, err := cloud.Redrive(ctx, arn)
 	if err == nil {
-		say(os.Stdout, "AWS redrove %s at %s.", arn, at.UTC().Format(time.RFC3339))
+		say(stdout, "AWS redrove %s at %s.", arn, at.UTC().Format(time.RFC3339))
 	}
 	return err
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/outfile"
+	"stepback/history"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui"
@@ -17,6 +19,7 @@ type screenFlags struct {
 	runFlags
 	recording recordingFlags
 	saving    saveFlags
+	original  *history.Run // the run that was opened from a file, if any
 }
 
 func debugCommand() *cobra.Command {
@@ -47,7 +50,7 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 		return err
 	}
 	c, warnings, err := f.config(d)
-	if err = cmp.Or(err, f.saving.prepare(), plain); err != nil {
+	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), plain); err != nil {
 		return err
 	}
 	session, err := debug.Start(c)
@@ -72,7 +75,7 @@ func (f *screenFlags) pickMachine(ctx context.Context, path string, names []stri
 
 // options are what the screen needs to save a run, and to follow its definition's file.
 func (f *screenFlags) options(path string, d *definition, warnings []string) tui.Options {
-	options := tui.Options{Save: f.saving.saveAs, Warnings: warnings}
+	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings}
 	if d == nil || d.path == "" || d.path == "-" {
 		return options
 	}

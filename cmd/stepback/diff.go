@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"stepback/history"
@@ -35,10 +33,10 @@ func diffCommand() *cobra.Command {
 			}
 			difference := timeline.Diff(runs[0], runs[1])
 			if !difference.Same() {
-				say(os.Stdout, "- %s", args[0])
-				say(os.Stdout, "+ %s", args[1])
+				say(stdout, "- %s", args[0])
+				say(stdout, "+ %s", args[1])
 			}
-			sayLines(os.Stdout, difference.String())
+			sayLines(stdout, difference.String())
 			if difference.Same() {
 				return nil
 			}

@@ -133,7 +133,7 @@ func (f *exploreFlags) chooseInput(ctx context.Context, d *definition, o *explor
 
 func (f *exploreFlags) print(report *explore.Report) error {
 	if !f.asJSON {
-		_, err := fmt.Print(report)
+		_, err := fmt.Fprint(stdout, report)
 		return err
 	}
 	var text strings.Builder
@@ -143,5 +143,5 @@ func (f *exploreFlags) print(report *explore.Report) error {
 	if err := encoder.Encode(report); err != nil {
 		return err
 	}
-	return printJSON(os.Stdout, strings.TrimSpace(text.String()))
+	return printJSON(stdout, strings.TrimSpace(text.String()))
 }

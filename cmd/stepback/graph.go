@@ -35,9 +35,9 @@ func graphCommand() *cobra.Command {
 				return err
 			}
 			if format == "mermaid" {
-				_, err = fmt.Print(tui.Mermaid(d.Machine))
+				_, err = fmt.Fprint(stdout, tui.Mermaid(d.Machine))
 			} else {
-				_, err = fmt.Print(tui.DrawGraph(d.Machine, width, nil))
+				_, err = fmt.Fprint(stdout, tui.DrawGraph(d.Machine, width, nil))
 			}
 			return err
 		},

@@ -37,7 +37,7 @@ and elsewhere at once, as text. The exit code is 1 if one of its claims does not
 			case list && len(args) > 0:
 				return usageError(cmd, errors.New("--list takes no lesson"))
 			case list:
-				sayLines(os.Stdout, strings.Join(lessonNames(), "\n"))
+				sayLines(stdout, strings.Join(lessonNames(), "\n"))
 				return nil
 			case len(args) == 0:
 				return pickLesson(cmd.Context(), auto)
@@ -162,7 +162,7 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 		return plain
 	}
 	if plain != nil {
-		refuted, err := lesson.Print(ctx, os.Stdout)
+		refuted, err := lesson.Print(ctx, stdout)
 		for _, claim := range refuted {
 			say(os.Stderr, "%s", claim)
 		}
@@ -171,7 +171,7 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 		}
 		return err
 	}
-	held, err := lesson.Learn(ctx, auto)
+	held, err := lesson.Learn(ctx, auto, newScreenFiles(&redactFlag{}, nil))
 	if err == nil && !held {
 		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", shellQuote(name))
 		return errFound

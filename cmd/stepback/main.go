@@ -27,7 +27,12 @@ func main() { os.Exit(execute()) }
 
 func execute() int {
 	tuneCollector()
-	err := rootCommand().Execute()
+	root := rootCommand()
+	root.SetOut(stdout)
+	err := root.Execute()
+	if err == nil || errors.Is(err, errFound) {
+		err = cmp.Or(stdout.err, err)
+	}
 	switch {
 	case err == nil, errors.Is(err, tui.ErrCancelled):
 		return 0

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history"
@@ -24,6 +24,9 @@ type mocksFlags struct {
 	runFlags
 	recording recordingFlags
 	output    string
+	force     force
+	// These are set when --force replaces a file of another kind.
+	mocksAfresh, expectationsAfresh bool
 }
 
 // answerFlags have no use in mocks, which is where the answers come from.
@@ -50,6 +53,7 @@ beside it, ready for stepback test.`,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.mocksOf(cmd.Context(), args) },
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
+	f.force.register(cmd)
 	f.recording.register(cmd)
 	f.registerFixed(cmd)
 	cmd.Flags().Lookup("case").Usage = "the `NAME` of the case that a history becomes (default Recorded)"
@@ -68,7 +72,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	}
 	f.fix()
 	c, err := f.configWithoutMocks(d)
-	if err != nil {
+	if err = cmp.Or(err, f.checkOutput()); err != nil {
 		return err
 	}
 	c.Worker, c.Faults, c.CrashAt, c.Stub = nil, nil, "", false // a sample may bring these
@@ -88,7 +92,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if input := draft.Cases[0].Input; !f.inputGiven() && !payload.Equal(input, payload.NewObject()) {
 		say(os.Stderr, "note: %s needs the input %s; --output FILE saves each case's input beside the mocks", draft.Cases[0].Name, payload.Brief(input, 200))
 	}
-	return printJSON(os.Stdout, payload.Indented(draft.File()))
+	return printJSON(stdout, payload.Indented(draft.File()))
 }
 
 // sources tells definitions and histories apart by their content. One of the two may be nil.
@@ -121,10 +125,28 @@ func (f *mocksFlags) sources(ctx context.Context, args []string) (*definition, *
 	return d, run, err
 }
 
+func (f *mocksFlags) checkOutput() error {
+	if f.output == "" {
+		return nil
+	}
+	if info, err := os.Stat(f.output); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("--output %s: it is not a plain file; without --output the mocks are printed", f.output)
+	}
+	var mocks, expectations error
+	f.mocksAfresh, mocks = f.force.check("--output", outfile.Target{Path: f.output, Extends: load.MockFile})
+	f.expectationsAfresh, expectations = f.force.check("--output:", outfile.Target{Path: suite.ExpectationsPath(f.output), Extends: load.ExpectationsFile})
+	return cmp.Or(mocks, expectations)
+}
+
 // write adds the draft to the mock file, and its inputs and expectations to the file beside that.
 func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Config, run *history.Run) error {
+	unlock, err := outfile.Lock(f.output)
+	if err != nil {
+		return fmt.Errorf("--output %s: %w", f.output, err)
+	}
+	defer unlock()
 	var file payload.Value
-	if _, err := os.Stat(f.output); !errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(f.output); err == nil && !f.mocksAfresh && load.KindOf(f.output) != load.EmptyFile {
 		if file, err = load.JSON(f.output); err != nil {
 			return err
 		}
@@ -133,9 +155,11 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.output, err)
 	}
-	expected, err := suite.ReadExpectations(suite.ExpectationsPath(f.output), machine)
-	if err != nil {
-		return err
+	expected := suite.NewExpectations(suite.ExpectationsPath(f.output), machine)
+	if !f.expectationsAfresh {
+		if err := expected.Refresh(); err != nil {
+			return err
+		}
 	}
 	for _, added := range draft.Cases {
 		var got *suite.Expectation
@@ -157,11 +181,15 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 		want.Input = added.Input
 		expected.Set(added.Name, want)
 	}
+	mode := outfile.Shared
+	if run != nil {
+		mode = outfile.Private
+	}
 	if err = cmp.Or(err, ctx.Err()); err == nil {
-		err = suite.WriteJSON(f.output, file)
+		err = outfile.WriteText(f.output, mode, payload.Indented(file)+"\n")
 	}
 	if err == nil {
-		err = expected.Save()
+		err = expected.Save(mode)
 	}
 	if err == nil {
 		say(os.Stderr, "The mocks are in %s, and the inputs and expectations in %s.", f.output, expected.Path)

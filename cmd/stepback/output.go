@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +14,20 @@ import (
 
 	"stepback/history/payload"
 )
+
+// stdout is where results go. It keeps its first error, with which the program then ends.
+var stdout = &checkedOutput{}
+
+type checkedOutput struct{ err error }
+
+func (o *checkedOutput) Write(data []byte) (n int, err error) {
+	if o.err == nil {
+		if n, err = os.Stdout.Write(data); err != nil {
+			o.err = fmt.Errorf("cannot write the output: %w", cmp.Or(errors.Unwrap(err), err))
+		}
+	}
+	return n, o.err
+}
 
 // say prints one line, in which users' text can't act on the terminal.
 func say(w io.Writer, format string, args ...any) {

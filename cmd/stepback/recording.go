@@ -44,15 +44,15 @@ func (f *recordingFlags) readRuns(ctx context.Context, source string, progress f
 		return []*history.Run{run}, err
 	}
 	progress("reading " + source)
-	text, err := load.Text(source)
-	if err != nil {
-		return nil, err
+	return load.History(source)
+}
+
+// inFile is the run, if source is the file that holds it.
+func inFile(source string, run *history.Run) *history.Run {
+	if cloud.IsARN(source) {
+		return nil
 	}
-	runs, err := history.Read(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
-	return runs, nil
+	return run
 }
 
 // read gives the one run that a plain command works on.

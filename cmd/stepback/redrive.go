@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -58,7 +59,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	case f.onAWS && !cloud.IsARN(source):
 		return fmt.Errorf("--on-aws needs an execution's ARN, and %s is a file", source)
 	}
-	if err := cmp.Or(f.refuse("a redrive keeps the run's input, name and start", startOnly...), f.saving.prepare()); err != nil {
+	if err := cmp.Or(f.refuse("a redrive keeps the run's input, name and start", startOnly...), f.saving.parse()); err != nil {
 		return err
 	}
 	f.recording.withChildren = !f.onAWS && !f.dryRun
@@ -77,8 +78,14 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if given := history.Workflow(f.workflow); given != "" && given != run.Workflow {
 		return fmt.Errorf("--type %s can't be used here: a redrive keeps the run's type, which is %s", given, run.Workflow)
 	}
+	target := outfile.Target{InPlace: true, Source: inFile(source, run)}
+	if len(f.saving.redact) == 0 {
+		target.Run = run
+	}
 	if f.dryRun && f.saving.path != "" {
 		warn("--dry-run saves nothing, so " + f.saving.path + " is not written")
+	} else if err := f.saving.prepare(target); err != nil {
+		return err
 	}
 	c.After = after
 	if run.Setup != nil && cmd.Flags().Changed("seed") {
@@ -113,8 +120,8 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
-	say(os.Stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
-	sayLines(os.Stdout, plan.String())
+	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
+	sayLines(stdout, plan.String())
 	return nil
 }
 

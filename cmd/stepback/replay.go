@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime/debug"
 	"stepback/tui"
@@ -34,7 +35,7 @@ files, get-execution-history output, SDK dumps and CloudWatch Logs records. Pres
 }
 
 func (f *screenFlags) replay(ctx context.Context, source string) error {
-	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.prepare()); err != nil {
+	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.parse()); err != nil {
 		return err
 	}
 	f.recording.withChildren = f.saving.path != "" // --history saves when the screen has closed
@@ -58,7 +59,8 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 		return err
 	}
 	c, more, err := f.config(d)
-	if err != nil {
+	f.original = inFile(source, run)
+	if err = cmp.Or(err, f.saving.prepare(outfile.Target{Source: f.original})); err != nil {
 		return err
 	}
 	options := f.options(f.recording.definition, d, append(warnings, more...))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
 )
@@ -41,7 +42,7 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 				return fmt.Errorf("%s has no definition: give one with --definition", args[0])
 			}
 			c, warnings, err := flags.config(d)
-			if err = cmp.Or(err, saving.prepare()); err != nil {
+			if err = cmp.Or(err, saving.prepare(outfile.Target{Source: inFile(args[0], run)})); err != nil {
 				return err
 			}
 			warn(append(warnings, run.Missing...)...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
 )
@@ -32,7 +33,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			c, warnings, err := flags.config(d)
-			if err = cmp.Or(err, saving.prepare()); err != nil {
+			if err = cmp.Or(err, saving.prepare(outfile.Target{})); err != nil {
 				return err
 			}
 			warn(append(warnings, flags.inputLeftAside(d)...)...)
@@ -76,7 +77,7 @@ func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *sav
 		warn("--redact masks only what --history saves, and there is no --history")
 	}
 	if run.Status() == history.Succeeded {
-		return printJSON(os.Stdout, run.Last().Payload.String())
+		return printJSON(stdout, run.Last().Payload.String())
 	}
 	describeFailure(os.Stderr, run)
 	return errFound

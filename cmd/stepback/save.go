@@ -1,93 +1,119 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime"
+	"stepback/tui"
 )
+
+// force is the flag that lets an output replace a file that it otherwise would not.
+type force bool
+
+func (f *force) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar((*bool)(f), "force", false, "let an output replace an input, a definition, mocks, a recording or any other file")
+}
+
+// check finds out, before any work is done, whether a flag's file can be written. It reports whether only --force allows that.
+func (f force) check(flag string, target outfile.Target) (forced bool, err error) {
+	err = target.Check()
+	switch _, refused := errors.AsType[*outfile.Refusal](err); {
+	case err == nil:
+		return false, nil
+	case refused && bool(f):
+		return true, nil
+	case refused:
+		return false, fmt.Errorf("%s %w: give another name, or --force to replace it", flag, err)
+	}
+	return false, fmt.Errorf("%s %w", flag, err)
+}
 
 // saveFlags say where a run is saved, and what is hidden in it.
 type saveFlags struct {
-	path   string
-	redact []string
-	masks  []func(payload.Value) payload.Value // one for each path
+	path  string
+	force force
+	redactFlag
 }
 
 func (f *saveFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "history", "", "save the run in the file `OUT`, however it ends")
-	cmd.Flags().Var((*repeated)(&f.redact), "redact", "mask the field at this `PATH`, such as $.card.number, in what is saved")
+	f.redactFlag.register(cmd)
+	f.force.register(cmd)
 }
 
-// prepare finds mistakes before the run, so that none of it is lost to them.
-func (f *saveFlags) prepare() error {
-	f.masks = nil
-	for _, path := range f.redact {
-		mask, err := runtime.Mask([]string{path})
-		if err != nil {
-			return fmt.Errorf("--redact %w", err)
-		}
-		f.masks = append(f.masks, mask)
-	}
-	if f.path == "" {
-		return nil
-	}
-	if info, err := os.Stat(f.path); err == nil && info.IsDir() {
-		return fmt.Errorf("--history %s: that is a folder", f.path)
-	}
-	if info, err := os.Stat(filepath.Dir(f.path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--history %s: there is no folder %s", f.path, filepath.Dir(f.path))
-	}
-	return nil
-}
-
-// redacted masks the run, and warns of each path that hid nothing: a slip there would leave a secret in the file.
-func (f *saveFlags) redacted(run *history.Run) (_ *history.Run, warnings []string) {
-	if len(f.masks) == 0 {
-		return run, nil
-	}
-	matched := make([]bool, len(f.masks))
-	redacted := history.Redact(run, func(v payload.Value) payload.Value {
-		for i, mask := range f.masks {
-			masked := mask(v)
-			matched[i] = matched[i] || !payload.Equal(masked, v)
-			v = masked
-		}
-		return v
-	})
-	for i, path := range f.redact {
-		if !matched[i] {
-			warnings = append(warnings, "--redact "+path+" matches nothing in this run")
-		}
-	}
-	if !slices.Contains(matched, true) {
-		return run, warnings
-	}
-	return redacted, warnings
-}
-
-// saveAs is :save. The screen shows its error, so a path that hid nothing is told as one.
-func (f *saveFlags) saveAs(run *history.Run, path string) error {
-	run, warnings := f.redacted(run)
-	if err := run.Save(path); err != nil || len(warnings) == 0 {
+// prepare finds mistakes before the run, so that none of it is lost to them. All inputs must have been read.
+func (f *saveFlags) prepare(target outfile.Target) error {
+	if err := f.parse(); err != nil || f.path == "" {
 		return err
 	}
-	return fmt.Errorf("%s is saved, but %s", path, strings.Join(warnings, ", and "))
+	target.Path = f.path
+	_, err := f.force.check("--history", target)
+	return err
 }
 
-// save writes the run if --history was given.
+// save writes a run that was made here, if --history was given.
 func (f *saveFlags) save(run *history.Run) error {
 	if f.path == "" {
 		return nil
 	}
 	run, warnings := f.redacted(run)
 	warn(warnings...)
-	return run.Save(f.path)
+	return outfile.Write(f.path, outfile.Private, run.Write)
+}
+
+// copy redacts a run that was read, and writes it if --history was given. original is the run, if that is in a file.
+func (f *saveFlags) copy(run, original *history.Run) (*history.Run, error) {
+	run, err := f.redactedStrictly(run)
+	if err != nil || f.path == "" {
+		return run, err
+	}
+	if err := f.prepare(outfile.Target{Run: run, Source: original}); err != nil {
+		return nil, err
+	}
+	return run, outfile.Write(f.path, outfile.Private, run.Write)
+}
+
+// screenFiles writes for :save and :export.
+type screenFiles struct {
+	redact   *redactFlag
+	original *history.Run      // the run that was opened from a file, if any
+	exported map[string]string // by path, the text that :export last wrote
+}
+
+func newScreenFiles(redact *redactFlag, original *history.Run) *screenFiles {
+	return &screenFiles{redact: redact, original: original, exported: map[string]string{}}
+}
+
+func (s *screenFiles) Save(run *history.Run, path string, confirmed bool) (warnings []string, err error) {
+	run, warnings = s.redact.redacted(run)
+	if err := confirmable(outfile.Target{Path: path, Run: run, InPlace: true, Source: s.original}, confirmed); err != nil {
+		return nil, err
+	}
+	return warnings, outfile.Write(path, outfile.Private, run.Write)
+}
+
+func (s *screenFiles) Export(definition payload.Value, path string, confirmed bool) error {
+	text := payload.Indented(definition) + "\n"
+	if err := confirmable(outfile.Target{Path: path}, confirmed || outfile.Has(path, text) || outfile.Has(path, s.exported[path])); err != nil {
+		return err
+	}
+	s.exported[path] = text
+	return outfile.WriteText(path, outfile.Shared, text)
+}
+
+func confirmable(target outfile.Target, confirmed bool) error {
+	err := target.Check()
+	refusal, refused := errors.AsType[*outfile.Refusal](err)
+	switch {
+	case !refused:
+		return err
+	case confirmed:
+		return nil
+	}
+	return &tui.Protected{Why: refusal.Error()}
 }

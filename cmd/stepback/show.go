@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -31,7 +30,7 @@ func showCommand() *cobra.Command {
   stepback show aws-history.json --redact '$.card' --history for-the-ticket.json`,
 		Args: takes(1, "one history: a file or an execution's ARN"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := saving.prepare(); err != nil {
+			if err := saving.parse(); err != nil {
 				return err
 			}
 			recording.withChildren = saving.path != ""
@@ -47,17 +46,14 @@ func showCommand() *cobra.Command {
 				warn(recording.misfits(run, d)...)
 				run.Definition = d.Source
 			}
-			run, unmatched := saving.redacted(run)
-			warn(unmatched...)
-			saving.masks = nil
-			if err := saving.save(run); err != nil {
+			if run, err = saving.copy(run, inFile(args[0], run)); err != nil {
 				return err
 			}
 			warn(run.Missing...)
 			if asJSON {
-				return printJSON(os.Stdout, payload.Indented(describe(run)))
+				return printJSON(stdout, payload.Indented(describe(run)))
 			}
-			out := bufio.NewWriter(os.Stdout)
+			out := bufio.NewWriter(stdout)
 			printRun(out, run)
 			return out.Flush()
 		},

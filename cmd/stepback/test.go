@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
@@ -21,6 +23,7 @@ type testFlags struct {
 	runFlags
 	expect, junit   string
 	update, noGraph bool
+	force           force
 }
 
 func testCommand() *cobra.Command {
@@ -43,6 +46,7 @@ The exit code is 1 if a case fails, and 2 if one can't be run.`,
 	flags.StringVar(&f.expect, "expect", "", "the `FILE` of expectations (default: the mock file's name, ending in .expect.json)")
 	flags.StringVar(&f.junit, "junit", "", "also write the results to `FILE`, as JUnit XML")
 	flags.BoolVar(&f.noGraph, "no-graph", false, "leave out the graph that shows the coverage")
+	f.force.register(cmd)
 	f.registerFixed(cmd)
 	flags.Lookup("case").Usage = "run only the test case of this `NAME`"
 	return cmd
@@ -52,12 +56,15 @@ The exit code is 1 if a case fails, and 2 if one can't be run.`,
 type testRun struct {
 	*testFlags
 	path     string
+	mockPath string
 	base     runtime.Config
 	file     payload.Value
 	machine  string // as the mock file names it
 	expected *suite.Expectations
 	coverage *suite.Coverage
 	warned   map[string]bool
+	// afresh is set when --force replaces a file that holds no expectations.
+	afresh bool
 }
 
 func (f *testFlags) test(ctx context.Context, path string) error {
@@ -114,14 +121,51 @@ func (f *testFlags) prepare(path, only string) (*testRun, error) {
 	case f.update && f.expect == "" && (mocks == "-" || d.sample != nil && f.mocks == ""):
 		return nil, errors.New("these mocks are in no file, so --update needs --expect FILE")
 	}
-	t.file, t.machine = file, suite.MachineIn(file, cmp.Or(f.picked(), d.name), only)
-	if t.expected, err = suite.ReadExpectations(cmp.Or(f.expect, suite.ExpectationsPath(mocks)), t.machine); err != nil {
+	t.mockPath, t.file, t.machine = mocks, file, suite.MachineIn(file, cmp.Or(f.picked(), d.name), only)
+	if err := t.prepareFiles(cmp.Or(f.expect, suite.ExpectationsPath(mocks))); err != nil {
 		return nil, err
 	}
 	if f.expect != "" && !t.expected.Exists && !f.update {
 		return nil, fmt.Errorf("--expect %s: there is no such file; --update writes it", f.expect)
 	}
 	return t, nil
+}
+
+// prepareFiles reads the expectations, and finds out whether they and the report can be written.
+func (t *testRun) prepareFiles(expectations string) (err error) {
+	if t.update {
+		if t.afresh, err = t.force.check("--update:", outfile.Target{Path: expectations, Extends: load.ExpectationsFile}); err != nil {
+			return err
+		}
+	}
+	if t.afresh {
+		t.expected = suite.NewExpectations(expectations, t.machine)
+	} else if t.expected, err = suite.ReadExpectations(expectations, t.machine); err != nil {
+		return err
+	}
+	switch {
+	case t.junit == "":
+	case t.update && outfile.Same(t.junit, expectations):
+		err = fmt.Errorf("--junit %s: --update writes the expectations there", t.junit)
+	default:
+		_, err = t.force.check("--junit", outfile.Target{Path: t.junit})
+	}
+	return err
+}
+
+// saveExpectations keeps the cases that another stepback has saved meanwhile.
+func (t *testRun) saveExpectations() error {
+	unlock, err := outfile.Lock(t.expected.Path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !t.afresh {
+		if err := t.expected.Refresh(); err != nil {
+			return err
+		}
+	}
+	return t.expected.Save(outfile.Like(t.mockPath))
 }
 
 func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks) suite.Result {
@@ -159,9 +203,9 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks
 	if r.Ending != "" {
 		name += ": " + r.Ending
 	}
-	say(os.Stdout, "%-5s  %s", word, name)
+	say(stdout, "%-5s  %s", word, name)
 	for _, line := range details {
-		say(os.Stdout, "         %s", line)
+		say(stdout, "         %s", line)
 	}
 	if r.Breakage != nil && word == "saved" {
 		warn(fmt.Sprintf("%s now expects a run in which the machine itself breaks, with %s", r.Name, r.Breakage.Error))
@@ -172,12 +216,12 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks
 }
 
 func (t *testRun) conclude(results []suite.Result) error {
-	if fmt.Println(); !t.noGraph {
-		fmt.Println(tui.DrawGraph(t.base.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
+	if fmt.Fprintln(stdout); !t.noGraph {
+		fmt.Fprintln(stdout, tui.DrawGraph(t.base.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
 	}
-	fmt.Println("Coverage")
+	fmt.Fprintln(stdout, "Coverage")
 	for _, line := range t.coverage.Lines() {
-		say(os.Stdout, "  %s", line)
+		say(stdout, "  %s", line)
 	}
 	var passed, failed, unchecked, broken int
 	for _, r := range results {
@@ -201,7 +245,7 @@ func (t *testRun) conclude(results []suite.Result) error {
 		say(os.Stderr, "note: a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
 			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.expected.Path)
 	}
-	fmt.Printf("\n%s.\n", summary)
+	fmt.Fprintf(stdout, "\n%s.\n", summary)
 	switch err := t.write(results); {
 	case err != nil:
 		return err
@@ -216,7 +260,7 @@ func (t *testRun) conclude(results []suite.Result) error {
 
 func (t *testRun) write(results []suite.Result) error {
 	if t.update && slices.ContainsFunc(results, func(r suite.Result) bool { return r.Err == nil }) {
-		if err := t.expected.Save(); err != nil {
+		if err := t.saveExpectations(); err != nil {
 			return err
 		}
 		say(os.Stderr, "The expectations are in %s.", t.expected.Path)
@@ -226,7 +270,7 @@ func (t *testRun) write(results []suite.Result) error {
 	}
 	report, err := suite.JUnit(t.machine, results)
 	if err == nil {
-		err = os.WriteFile(t.junit, report, 0o666)
+		err = outfile.WriteText(t.junit, outfile.Shared, string(report))
 	}
 	return err
 }

@@ -34,7 +34,7 @@ func validateCommand() *cobra.Command {
 				loaded = append(loaded, all...)
 				for _, err := range mistakes {
 					if problems, ok := errors.AsType[asl.Problems](err); ok {
-						sayLines(os.Stdout, problems.Error())
+						sayLines(stdout, problems.Error())
 						found = errFound
 					} else {
 						unreadable = append(unreadable, err)
@@ -78,9 +78,9 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 			with += " and " + count(len(warnings), "warning")
 		}
 		if len(all) > 1 {
-			say(os.Stdout, "%s: %s is valid, with %s", path, d.name, with)
+			say(stdout, "%s: %s is valid, with %s", path, d.name, with)
 		} else {
-			say(os.Stdout, "%s: valid, with %s", path, with)
+			say(stdout, "%s: valid, with %s", path, with)
 		}
 	}
 	return all, mistakes

@@ -125,6 +125,7 @@ func (l *loader) open(path string, at position) *document {
 	if path == "-" || !fileExists(path) {
 		l.failAt(at, "there is no file %s", path)
 	}
+	noteInput(path)
 	text, err := readText(path, maxJSON)
 	if err != nil {
 		l.failAt(at, "%s: %v", path, err)

@@ -28,14 +28,19 @@ const streamChunk = 1 << 20
 func Text(path string) (string, error) { return textUpTo(path, maxFile) }
 
 func textUpTo(path string, limit int64) (string, error) {
+	noteInput(path)
 	text, err := readText(path, limit)
 	if err != nil {
-		if inPath := new(fs.PathError); errors.As(err, &inPath) {
-			err = inPath.Err
-		}
-		return "", fmt.Errorf("%s: %w", payload.Printable(shownPath(path)), err)
+		return "", inFile(path, err)
 	}
 	return text, nil
+}
+
+func inFile(path string, err error) error {
+	if inPath := new(fs.PathError); errors.As(err, &inPath) {
+		err = inPath.Err
+	}
+	return fmt.Errorf("%s: %w", payload.Printable(shownPath(path)), err)
 }
 
 // JSON reads a file that holds one JSON value.

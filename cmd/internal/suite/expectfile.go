@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/payload"
 )
@@ -24,6 +24,7 @@ type Expectations struct {
 	machine string
 	file    *payload.Object
 	cases   map[string]Expectation
+	changed []string // the cases that were Set
 }
 
 // ExpectationsPath is where the expectations of a mock file are.
@@ -39,7 +40,7 @@ func NewExpectations(path, machine string) *Expectations {
 // ReadExpectations reads a file, which need not exist.
 func ReadExpectations(path, machine string) (*Expectations, error) {
 	e := NewExpectations(path, machine)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || outfile.Has(path, "") {
 		return e, nil
 	}
 	value, err := load.JSON(path)
@@ -83,6 +84,7 @@ func (e *Expectations) Strays(names []string) []string {
 
 // Set replaces a case, or removes it if x is nil.
 func (e *Expectations) Set(name string, x *Expectation) {
+	e.changed = append(e.changed, name)
 	var value payload.Value
 	if delete(e.cases, name); x != nil {
 		e.cases[name], value = *x, x.value()
@@ -91,29 +93,25 @@ func (e *Expectations) Set(name string, x *Expectation) {
 	e.file = e.file.With(e.machine, cases.With(name, value))
 }
 
-// Save writes the file.
-func (e *Expectations) Save() error { return WriteJSON(e.Path, e.file) }
+// Save writes the file. A new one gets the given permissions.
+func (e *Expectations) Save(mode fs.FileMode) error {
+	return outfile.WriteText(e.Path, mode, payload.Indented(e.file)+"\n")
+}
 
-// WriteJSON replaces a file, and leaves the old one whole if that fails.
-func WriteJSON(path string, value payload.Value) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// Refresh takes in what others have saved since the file was read. The cases that were Set stay as they are.
+func (e *Expectations) Refresh() error {
+	now, err := ReadExpectations(e.Path, e.machine)
+	if err != nil {
+		return err
 	}
-	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode().Perm(); !info.Mode().IsRegular() {
-			return fmt.Errorf("cannot write %s: it is not a plain file", path)
+	for _, name := range e.changed {
+		if x, kept := e.cases[name]; kept {
+			now.Set(name, &x)
+		} else {
+			now.Set(name, nil)
 		}
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".stepback-"+rand.Text()+".tmp")
-	err := os.WriteFile(temporary, []byte(payload.Indented(value)+"\n"), mode)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
+	*e = *now
 	return nil
 }
 

@@ -1,0 +1,56 @@
+package load
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"stepback/history"
+)
+
+// inputs are the files that this process has read. Every reader notes them here, so that
+// a file that only a template or a variable names is known as an input too.
+var inputs struct {
+	sync.Mutex
+	paths []string
+}
+
+func noteInput(path string) {
+	inputs.Lock()
+	defer inputs.Unlock()
+	inputs.paths = append(inputs.paths, path)
+}
+
+// WasRead reports whether the file is, by any name, one that this process has read.
+func WasRead(file fs.FileInfo) bool {
+	inputs.Lock()
+	defer inputs.Unlock()
+	return slices.ContainsFunc(inputs.paths, func(path string) bool {
+		info, err := os.Stat(path) // now, since an editor may have put another file in its place
+		if path == "-" {
+			info, err = os.Stdin.Stat()
+		}
+		return err == nil && os.SameFile(file, info)
+	})
+}
+
+// History reads the runs in a file, or in stdin for "-".
+func History(path string) ([]*history.Run, error) {
+	noteInput(path)
+	return Runs(path)
+}
+
+// Runs is History for a file that is only looked at, and does not become an input.
+func Runs(path string) ([]*history.Run, error) {
+	text, err := readText(path, maxFile)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	runs, err := history.Read(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return runs, nil
+}

@@ -1,0 +1,138 @@
+// Package outfile writes the files that a user names, and decides what they may replace.
+package outfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The permissions of a new file, before the umask. A file that is replaced keeps its own.
+const (
+	Shared  fs.FileMode = 0o666
+	Private fs.FileMode = 0o600 // for what may hold production data
+)
+
+// Like gives the permissions for a file that takes its data from another: Private if only its owner can read that one.
+func Like(source string) fs.FileMode {
+	if info, err := os.Stat(source); err == nil && info.Mode().Perm()&^0o700 == 0 {
+		return Private
+	}
+	return Shared
+}
+
+// Write fills a temporary file beside path and renames it, so that a failure leaves the old file whole.
+// It follows symbolic links. A device, a pipe or the process's own output is written directly.
+func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {
+	err := write(path, mode, content)
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause // without the temporary file's name
+	}
+	return fmt.Errorf("cannot save %s: %w", path, err)
+}
+
+// WriteText is Write for content that is at hand.
+func WriteText(path string, mode fs.FileMode, text string) error {
+	return Write(path, mode, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+func write(path string, mode fs.FileMode, content func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return replace(linkTarget(path), mode, false, content)
+	}
+	if err != nil {
+		return err
+	}
+	// Output that the shell sent to a file must be added to: a rename would orphan it.
+	if stream := ownStream(old); stream != nil {
+		return content(stream)
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY, 0) // also refuses a read-only file, which a rename would not
+	if err != nil {
+		return err
+	}
+	if !old.Mode().IsRegular() {
+		return closing(f, content(f))
+	}
+	if err := f.Close(); err != nil {
+		return err
+	}
+	return replace(linkTarget(path), old.Mode().Perm(), true, content)
+}
+
+// ownStream is stdout or stderr, if that is the file.
+func ownStream(file fs.FileInfo) *os.File {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(file, info) {
+			return stream
+		}
+	}
+	return nil
+}
+
+// linkTarget is the file that path leads to, which need not exist.
+func linkTarget(path string) string {
+	for range 255 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.Split(path)
+			target = dir + target // Join would cancel a ".." against a folder that is itself a link
+		}
+		path = target
+	}
+	return path
+}
+
+// folderOf is the folder in which the file at path is, or would be made.
+func folderOf(path string) string {
+	dir, _ := filepath.Split(linkTarget(path))
+	return dir + "."
+}
+
+func replace(path string, mode fs.FileMode, pastUmask bool, content func(io.Writer) error) error {
+	signals := holdSignals()
+	defer signals.release()
+	dir, _ := filepath.Split(path)
+	f, err := os.OpenFile(dir+".stepback-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if pastUmask {
+		err = f.Chmod(mode)
+	}
+	if err == nil {
+		err = content(signals.watch(f))
+	}
+	if err == nil {
+		err = f.Sync()
+	}
+	if err = closing(f, err); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // the first error is the one to report
+	}
+	return err
+}
+
+// closing closes f, and gives the first error.
+func closing(f *os.File, err error) error {
+	if closeErr := f.Close(); err == nil {
+		return closeErr
+	}
+	return err
+}
