@@ -25,6 +25,23 @@ func (t Tally) AnsweredBy(sources ...Source) []string {
 	return slices.Compact(states)
 }
 
+// AnsweredOutside lists, in order of name, the states that had an answer that a Setup could not give again:
+// from real code, from the user, from a recording or from AWS.
+func (t Tally) AnsweredOutside() []string {
+	states := t.AnsweredBy(FromWorker, FromUser, FromRecording)
+	simulated := map[string]int{}
+	for a, n := range t.answers {
+		simulated[a.state] += n
+	}
+	for state, calls := range t.Calls {
+		if calls > simulated[state] {
+			states = append(states, state)
+		}
+	}
+	slices.Sort(states)
+	return slices.Compact(states)
+}
+
 // MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were
 // given made-up items: in the run, its earlier attempts, its nested runs and its children.
 // A mocked or typed answer is the user's own, and does not count.

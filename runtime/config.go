@@ -27,6 +27,7 @@ type Config struct {
 	Workflow    history.Workflow
 	Input       payload.Text // by default, {}
 	Seed        uint64
+	SeedGiven   bool // the user chose Seed, so a saved run's does not replace it
 	StartTime   time.Time
 
 	Faults []Fault
@@ -49,6 +50,8 @@ type Config struct {
 	After time.Duration
 	// From is the live execution that a fork leaves, so that its calls in flight are not made again.
 	From *Execution
+
+	inherited inherited
 }
 
 // Worker is real code that answers Tasks.

@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime/asl"
 	"stepback/runtime/internal/s3"
 )
 
@@ -57,7 +54,7 @@ func Start(c Config) (*Execution, error) {
 	if err := checkName(c.Name); err != nil {
 		return nil, err
 	}
-	setup := &history.Setup{Seed: c.Seed, StartAt: c.StartAt, Variables: c.Variables}
+	setup := &history.Setup{Seed: c.Seed, Stub: c.inherited.stub, S3: c.inherited.s3, StartAt: c.StartAt, Variables: c.Variables}
 	x, err := newExecution(c, setup)
 	if err != nil {
 		return nil, err
@@ -81,18 +78,19 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if c.Machine == nil {
 		return nil, errors.New("there is no definition to run")
 	}
+	c, err := c.withSetup(setup)
+	if err != nil {
+		return nil, err
+	}
 	x := &Execution{config: c, setup: setup, given: map[place]givenAnswer{}, names: map[string]*Names{}}
 	if c.From != nil {
 		x.given = c.From.given
 	}
-	setup.Stub, setup.NoLimits, setup.S3 = setup.Stub || c.Stub, setup.NoLimits || c.NoLimits, cmp.Or(c.S3, setup.S3)
+	c.record(setup)
 	if setup.S3 != "" {
 		x.store = s3.Dir(setup.S3)
 	} else if c.Files != nil {
 		x.store = s3.FromFS(c.Files)
-	}
-	if err := errors.Join(x.adoptMocks(), x.adoptMachines()); err != nil {
-		return nil, err
 	}
 	for _, fault := range c.Faults {
 		if err := x.Inject(fault); err != nil {
@@ -105,36 +103,6 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		}
 	}
 	return x, nil
-}
-
-func (x *Execution) adoptMocks() (err error) {
-	switch given := x.config.Mocks; {
-	case given != nil && !payload.Equal(given.file, x.setup.Mocks):
-		x.setup.Mocks, x.setup.Used = given.file, nil
-	case given == nil && x.setup.Mocks != nil:
-		x.config.Mocks, err = ParseMocks(x.setup.Mocks, "", "")
-	}
-	if x.setup.Used == nil {
-		x.setup.Used = map[string]int{}
-	}
-	return err
-}
-
-func (x *Execution) adoptMachines() error {
-	machines := map[string]*asl.Machine{}
-	for _, saved := range x.setup.Machines.Members() {
-		machine, err := asl.FromValue(saved.Value, history.Standard)
-		if err != nil {
-			return fmt.Errorf("the saved machine %q: %w", saved.Key, err)
-		}
-		machines[saved.Key] = machine
-	}
-	for _, name := range slices.Sorted(maps.Keys(x.config.Machines)) {
-		machines[name] = x.config.Machines[name]
-		x.setup.Machines = x.setup.Machines.With(name, machines[name].Source)
-	}
-	x.config.Machines = machines
-	return nil
 }
 
 // Run is the history so far. It grows with each step, and is replaced when an Express run starts again.

@@ -119,7 +119,7 @@ func (f *runFlags) config(d *definition) (c runtime.Config, warnings []string, e
 
 func (f *runFlags) configWithoutMocks(d *definition) (runtime.Config, error) {
 	c := runtime.Config{Name: f.name, Stub: f.stub, CrashAt: f.crashAt, StartAt: f.startAt, NoLimits: f.noLimits, Seed: uint64(f.seed)}
-	if !f.cmd.Flags().Changed("seed") {
+	if c.SeedGiven = f.cmd.Flags().Changed("seed"); !c.SeedGiven {
 		c.Seed = rand.Uint64N(10_000) // short enough to type again
 	}
 	var sample *samples.Sample

@@ -107,7 +107,7 @@ func (f *fork) redriveMapRun() {
 
 // Restart begins a new execution, with the faults that a redrive had dropped.
 // A name or a machine, if given, replaces the run's own. A recording from AWS
-// answers the new run's Tasks. The old run is kept if it could not be had again.
+// answers the new run's Tasks. The old run stays in the list.
 func (s *Session) Restart(name string, machine *asl.Machine) error {
 	old := s.fork
 	c, err := old.restartConfig(machine)
@@ -140,15 +140,12 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 	if f.label, f.parent = "restarted", old; c.Recording != nil {
 		f.label = "restarted on the recorded answers"
 	}
-	if old.recording == nil && !old.unsaved && machine == nil && c.Name == "" && len(s.forks) == 1 {
-		s.forks, f.parent = nil, nil
-	}
 	s.add(f)
 	return nil
 }
 
 func (f *fork) restartConfig(machine *asl.Machine) (runtime.Config, error) {
-	c, run := f.config, f.top().run
+	c := f.config
 	c.Faults = slices.Concat(f.lifted, c.Faults, f.forRedrive)
 	if machine != nil {
 		c.Machine = machine
@@ -159,46 +156,5 @@ func (f *fork) restartConfig(machine *asl.Machine) (runtime.Config, error) {
 	if f.recording == nil {
 		return c, nil
 	}
-	first := run.Events[0]
-	if first.Type != history.ExecutionStarted || first.Payload.Value() == nil {
-		return c, errors.New("the recording lacks the execution's input")
-	}
-	c.Input, c.StartTime, c.MachineName, c.Workflow, c.Name = first.Payload, first.Time, run.Machine, run.Workflow, ""
-	setup := run.Setup
-	if c.Mocks == nil && (setup == nil || slices.ContainsFunc(f.recording.Events, answeredOutside)) {
-		c.Recording = f.recording
-	}
-	if setup == nil {
-		return c, nil
-	}
-	return withSetup(c, setup)
-}
-
-// answeredOutside reports whether an event has an answer that the saved Setup could not give again.
-func answeredOutside(e history.Event) bool {
-	simulated := []history.Source{history.FromMock, history.FromStub, history.FromFault, history.FromNested}
-	return e.Type.CallStep() == "Started" && !slices.Contains(simulated, e.Source)
-}
-
-// withSetup fills in what a saved run knows of how it was started.
-func withSetup(c runtime.Config, setup *history.Setup) (_ runtime.Config, err error) {
-	c.Seed, c.StartAt, c.Variables = setup.Seed, setup.StartAt, setup.Variables
-	c.Stub, c.NoLimits = c.Stub || setup.Stub, c.NoLimits || setup.NoLimits
-	if c.S3 == "" {
-		c.S3 = setup.S3
-	}
-	if c.Mocks == nil && setup.Mocks != nil {
-		if c.Mocks, err = runtime.ParseMocks(setup.Mocks, "", ""); err != nil {
-			return c, err
-		}
-	}
-	if c.Machines == nil {
-		c.Machines = map[string]*asl.Machine{}
-		for _, member := range setup.Machines.Members() {
-			if c.Machines[member.Key], err = asl.FromValue(member.Value, ""); err != nil {
-				return c, err
-			}
-		}
-	}
-	return c, nil
+	return c.Inherit(f.recording, runtime.ForRestart)
 }

@@ -30,7 +30,10 @@ const (
 func TestScripts(t *testing.T) {
 	express := func(c *runtime.Config) { c.Workflow = history.Express }
 	named := func(c *runtime.Config) { c.Name = "order-1" }
-	nested := func(c *runtime.Config) { c.Machines = map[string]*asl.Machine{"inner": machine(t, line)} }
+	nesting := func(inner string) func(*runtime.Config) {
+		return func(c *runtime.Config) { c.Machines = map[string]*asl.Machine{"inner": machine(t, inner)} }
+	}
+	nested := nesting(line)
 	cases := []struct {
 		name, definition string
 		setup            func(*runtime.Config)
@@ -117,11 +120,27 @@ func TestScripts(t *testing.T) {
 			calls A => 1
 			calls B => 2
 			redrive => error: SUCCEEDED
-			restart => A
-			c => B ExecutionFailed
+			restart => [1] A
+			c => [1] B ExecutionFailed
 			clear
 			restart
-			c => C ExecutionSucceeded`},
+			c => [2] C ExecutionSucceeded
+			switch 0 => C ExecutionSucceeded`},
+		{"a restart runs the saved nested machine, not the saved stub", caller, nesting(`{"StartAt":"No","States":{"No":{"Type":"Fail"}}}`), `
+			c => Call ExecutionFailed
+			reopen
+			restart
+			c => [1] Call ExecutionFailed`},
+		{"a restart keeps what real code answered in a nested run", caller, func(c *runtime.Config) { nested(c); c.Worker = refusing("B") }, `
+			c => Call ExecutionFailed
+			reopen
+			restart
+			c => [1] Call ExecutionFailed`},
+		{"a restart keeps what real code answered in a child", mapRun, func(c *runtime.Config) { c.Worker = refusing("Ship") }, `
+			c => Each ExecutionFailed
+			reopen
+			restart
+			c => [1] Each ExecutionFailed`},
 		{"a fault in a state that only the redrive reached forks at the redrive", line, nil, `
 			fail B
 			c

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -52,18 +53,9 @@ func (s *Session) SelectState(name string, visit *timeline.Node) {
 // machines are the one in view, the root's, and the nested ones.
 func (s *Session) machines() []*asl.Machine {
 	machines := []*asl.Machine{s.level().drawn(), s.fork.top().drawn()}
-	for _, name := range slices.Sorted(maps.Keys(s.fork.config.Machines)) {
-		machines = append(machines, s.fork.config.Machines[name])
-	}
-	if setup := s.Root().Setup; setup != nil {
-		for _, saved := range setup.Machines.Members() {
-			if s.fork.config.Machines[saved.Key] != nil {
-				continue
-			}
-			if machine, err := asl.FromValue(saved.Value, ""); err == nil {
-				machines = append(machines, machine)
-			}
-		}
+	c, _ := s.fork.config.Inherit(s.Root(), runtime.ForRedrive) // a broken setup is told of when it is used
+	for _, name := range slices.Sorted(maps.Keys(c.Machines)) {
+		machines = append(machines, c.Machines[name])
 	}
 	return machines
 }
@@ -82,21 +74,32 @@ func (s *Session) States() []string {
 	return names
 }
 
-// Items are the indexes of the children and iterations around the selection, outermost first, as a Fault names them.
+// Items are the items of the Maps around the selection, outermost first, as a Fault names them.
+// A batch goes by its first item.
 func (s *Session) Items() []int {
 	var items []int
 	for i, l := range s.fork.levels[1:] {
 		if hop := l.hops[i]; hop.MapRun >= 0 {
-			if owner := s.fork.levels[i].timeline.Owner(l.anchor); owner != nil {
+			parent := s.fork.levels[i]
+			if owner := parent.timeline.Owner(l.anchor); owner != nil {
 				items = append(items, owner.Items()...)
 			}
-			items = append(items, hop.Index)
+			items = append(items, firstItem(parent.run.MapRuns[hop.MapRun], hop.Index))
+		} else {
+			items = nil // a nested execution counts its own
 		}
 	}
 	if visit := s.Selection().Visit; visit != nil {
 		items = append(items, visit.Items()...)
 	}
 	return items
+}
+
+func firstItem(record *history.MapRun, child int) (item int) {
+	for i := range child {
+		item += max(record.Child(i).Items, 1)
+	}
+	return item
 }
 
 // GoToFailure selects the state that failed, and moves the cursor on if that is still to come.

@@ -30,6 +30,15 @@ func (c counter) Do(_ context.Context, call *runtime.Call) (runtime.Answer, erro
 	return runtime.Answer{Result: payload.Int(c[call.State.Name])}, nil
 }
 
+// refusing is real code that fails the Task of that name.
+type refusing string
+
+func (r refusing) Takes(call *runtime.Call) bool { return call.State.Name == string(r) }
+
+func (refusing) Do(context.Context, *runtime.Call) (runtime.Answer, error) {
+	return runtime.Answer{Failure: &history.Failure{Error: "Refused"}}, nil
+}
+
 func machine(t testing.TB, definition string) *asl.Machine {
 	t.Helper()
 	definition = strings.ReplaceAll(definition, "TASK", `"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f"`)
