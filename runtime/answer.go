@@ -48,6 +48,7 @@ func (v *visit) findAnswer() (*reply, *problem) {
 	x := p.x
 	key := v.place.then(c.Attempt).then(len(p.run.Earlier))
 	if c.given != nil {
+		c.given.Answer = c.received(c.given.Answer)
 		x.given[key] = givenAnswer{c.Input, c.given}
 		return c.given, nil
 	}
@@ -68,7 +69,7 @@ func (v *visit) findAnswer() (*reply, *problem) {
 		n := x.setup.Used[v.state.Name]
 		if answer, ok := responses.at(n); ok {
 			x.setup.Used[v.state.Name]++
-			return &reply{Answer: answer, source: history.FromMock, takes: taskTime}, nil
+			return &reply{Answer: c.received(answer), source: history.FromMock, takes: taskTime}, nil
 		}
 		if !x.setup.Stub {
 			return nil, v.problemf(errRuntime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
@@ -104,7 +105,7 @@ func (c *Call) Stub() Answer {
 	if sent := payload.Field(input, "Payload"); sent != nil && invokesLambda(c.State.Resource) {
 		input = sent
 	}
-	return Answer{Result: Envelope(c.State, input)}
+	return c.received(Answer{Result: Envelope(c.State, input)})
 }
 
 // Envelope wraps what a Task's code returns as its integration does.

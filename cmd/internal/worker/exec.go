@@ -24,6 +24,8 @@ const (
 	maxLog  = 64 << 20
 	// pipeGrace is how long what a handler left running may hold its output open.
 	pipeGrace = time.Second
+	// A POSIX shell exits with these when it can't start a program.
+	exitNotExecutable, exitNotFound = 126, 127
 )
 
 type commands struct {
@@ -86,7 +88,13 @@ func splitSpec(spec string, machines []*asl.Machine) (state, command string, err
 func (c *commands) Takes(call *runtime.Call) bool { return c.byState[call.State.Name] != "" }
 
 func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
-	limit := deadlineOf(call, c.timeout)
+	if call.InvocationType() == runtime.InvokeDryRun {
+		return unawaited(call, nil, "the command was not run, since the InvocationType is DryRun"), nil
+	}
+	limit, awaited := deadlineOf(call, c.timeout), call.InvocationType() == runtime.InvokeRequestResponse
+	if !awaited {
+		limit.duration = max(limit.duration, c.timeout) // the Task's timeout does not bind the function
+	}
 	running, stop := context.WithTimeout(ctx, limit.duration)
 	defer stop()
 	stdout := &capture{keep: maxResult, limit: maxResult, flooded: stop}
@@ -112,13 +120,26 @@ func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	case stderr.total > stderr.limit:
 		return answer, fmt.Errorf("the command for %q wrote more than %d MiB to stderr, so stepback stopped it", call.State.Name, maxLog>>20)
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		answer = returned(call, "The command's stdout", stdout.text())
-	case running.Err() != nil:
+		if awaited {
+			answer, err = returned(call, "the stdout of the command", stdout.text())
+			answer.Log = log
+			return answer, err
+		}
+	case running.Err() != nil && awaited:
 		return limit.passed("the command", log)
+	case running.Err() != nil:
+		log = logLine(log, fmt.Sprintf("stepback stopped the command after %s", limit.duration))
 	case errors.As(err, &exit):
-		answer.Failure = cmp.Or(printedError(stdout.text()), printedError(log), unnamedError(exit, cmp.Or(log, stdout.text())))
+		answer.Failure = cmp.Or(printedError(stdout.text()), printedError(log))
+		if code := exit.ExitCode(); answer.Failure == nil && (code == exitNotExecutable || code == exitNotFound) {
+			return answer, fmt.Errorf("the shell could not run the command for %q (%w)%s", call.State.Name, exit, lastWords(log))
+		}
+		answer.Failure = cmp.Or(answer.Failure, unnamedError(exit, cmp.Or(log, stdout.text())))
 	default:
 		return answer, fmt.Errorf("the command for %q could not be run: %w", call.State.Name, err)
+	}
+	if !awaited {
+		return unawaited(call, answer.Failure, log), nil
 	}
 	answer.Log = log
 	return answer, nil

@@ -79,7 +79,7 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	var status *awshttp.ResponseError
 	switch {
 	case err == nil:
-		return invoked(call, request, response), nil
+		return invoked(call, response)
 	case ctx.Err() != nil:
 		return runtime.Answer{}, ctx.Err()
 	case running.Err() != nil:
@@ -132,21 +132,22 @@ func functionName(function string) (name, qualifier string) {
 	return name, qualifier
 }
 
-func invoked(call *runtime.Call, request *lambda.InvokeInput, response *lambda.InvokeOutput) runtime.Answer {
-	var answer runtime.Answer
+func invoked(call *runtime.Call, response *lambda.InvokeOutput) (answer runtime.Answer, err error) {
+	awaited := call.InvocationType() == runtime.InvokeRequestResponse
 	switch body := string(response.Payload); {
 	case response.FunctionError != nil:
 		answer.Failure = &history.Failure{Error: "Lambda.Unknown", Cause: "The cause could not be determined because Lambda did not return an error type. Returned payload: " + body}
 		answer.Failure = cmp.Or(thrown(body), answer.Failure)
-	case request.InvocationType == types.InvocationTypeEvent || request.InvocationType == types.InvocationTypeDryRun:
-		answer.Result = payload.NewObject().With("Payload", payload.String("")).With("StatusCode", payload.Int(int(response.StatusCode)))
-	default:
-		answer = returned(call, "The function's response", body)
+	case awaited:
+		answer, err = returned(call, "the response of the function", body)
 	}
 	if log, err := base64.StdEncoding.DecodeString(aws.ToString(response.LogResult)); err == nil {
 		answer.Log = strings.ToValidUTF8(string(log), "\uFFFD")
 	}
-	return answer
+	if !awaited {
+		answer = unawaited(call, answer.Failure, answer.Log)
+	}
+	return answer, err
 }
 
 // refused words an error of the Lambda service as Step Functions records it.

@@ -103,7 +103,7 @@ func (d deadline) passed(handler, log string) (runtime.Answer, error) {
 	if d.call.Timeout == 0 {
 		return runtime.Answer{}, fmt.Errorf("%s for %q gave no answer in %s, so stepback stopped it: if it needs longer, give the Task a TimeoutSeconds%s", handler, d.call.State.Name, d.duration, lastWords(log))
 	}
-	log = strings.TrimLeft(fmt.Sprintf("%s\nstepback stopped %s at the Task's timeout of %s", strings.TrimRight(log, "\n"), handler, d.duration), "\n")
+	log = logLine(log, fmt.Sprintf("stepback stopped %s at the Task's timeout of %s", handler, d.duration))
 	return runtime.Answer{Failure: &history.Failure{Error: "States.Timeout"}, Log: log}, nil
 }
 
@@ -132,12 +132,25 @@ func excerpt(text string) string {
 }
 
 // returned is the answer of a handler that ended well and wrote this. Nothing at all is null, as from a function that returns nothing.
-func returned(call *runtime.Call, what, text string) runtime.Answer {
+// Other text is a mistake in the wiring, which no Catch of the machine may hide.
+func returned(call *runtime.Call, what, text string) (runtime.Answer, error) {
 	result, err := payload.Parse(cmp.Or(strings.TrimSpace(text), "null"))
 	if err != nil {
-		return runtime.Answer{Failure: &history.Failure{Error: "States.TaskFailed", Cause: fmt.Sprintf("%s is not JSON (%v): %s", what, err, excerpt(text))}}
+		return runtime.Answer{}, fmt.Errorf("%s for %q is not JSON (%w): %q; it must hold the result alone, so send logs to stderr", what, call.State.Name, err, excerpt(text))
 	}
-	return runtime.Answer{Result: runtime.Envelope(call.State, result)}
+	return runtime.Answer{Result: runtime.Envelope(call.State, result)}, nil
+}
+
+// unawaited is the answer to an Event or DryRun invocation. What became of the handler goes only in the log.
+func unawaited(call *runtime.Call, failure *history.Failure, log string) runtime.Answer {
+	if failure != nil {
+		log = logLine(log, fmt.Sprintf("the handler failed, which an Event invocation does not see: %s: %s", failure.Error, excerpt(failure.Cause)))
+	}
+	return runtime.Answer{Result: call.Accepted(), Log: log}
+}
+
+func logLine(log, line string) string {
+	return strings.TrimLeft(strings.TrimRight(log, "\n")+"\n"+line, "\n")
 }
 
 // thrown is the failure that an error document names, or nil if the text is none.
