@@ -87,7 +87,7 @@ func (m *model) header() string {
 		parts = append(parts, part{theme.Warning.Paint("partial"), 7})
 	}
 	if setup := s.Root().Setup; setup != nil {
-		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", setup.Seed)), 1})
+		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}
 	trail := s.Trail()
 	name := payload.Printable(strings.Join(append([]string{m.title()}, trail...), " › "))

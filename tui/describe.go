@@ -355,7 +355,7 @@ func (m *model) describeRun(p *sections) {
 	p.fact("name", run.Name)
 	p.fact("started", run.Events[0].Time.UTC().Format(time.DateTime)+"Z")
 	if setup := s.Root().Setup; setup != nil {
-		p.fact("seed", strconv.FormatUint(setup.Seed, 10))
+		p.fact("seed", strconv.FormatInt(int64(setup.Seed), 10))
 	}
 	if s.Waited() > 0 {
 		p.fact("waited", longDuration(s.Waited()))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
 	"charm.land/bubbles/v2/textarea"
@@ -132,7 +131,7 @@ func (e *editor) moveTo(line, column int) {
 }
 
 func (e *editor) launch(m *model) error {
-	words := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi"))
+	command := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
 	file, err := os.CreateTemp("", "stepback-*.json")
 	if err != nil {
 		return err
@@ -141,9 +140,13 @@ func (e *editor) launch(m *model) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	m.send(tea.ExecProcess(exec.Command(words[0], append(words[1:], file.Name())...), func(err error) tea.Msg {
+	run := tea.ExecProcess(editorCommand(command, file.Name()), func(err error) tea.Msg {
+		if err != nil {
+			err = fmt.Errorf("the editor, %s, failed: %w", command, err)
+		}
 		return editorClosed{e, file.Name(), err}
-	}))
+	})
+	m.send(tea.Sequence(func() tea.Msg { return editorOpening{} }, run))
 	return nil
 }
 
@@ -151,7 +154,7 @@ func (e *editor) launch(m *model) error {
 func (e *editor) read(m *model, closed editorClosed) error {
 	defer os.Remove(closed.path)
 	if closed.err != nil {
-		return fmt.Errorf("the editor failed: %w", closed.err)
+		return closed.err
 	}
 	file, err := os.Open(closed.path)
 	if err != nil {

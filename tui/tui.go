@@ -7,8 +7,6 @@ import (
 	"context"
 	"errors"
 
-	tea "charm.land/bubbletea/v2"
-
 	"stepback/history"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
@@ -63,12 +61,4 @@ func Pick(ctx context.Context, title string, entries []Entry) (int, error) {
 // shows the latest progress that work reported, and esc cancels work's context.
 func Load(ctx context.Context, title string, work func(ctx context.Context, progress func(string)) error) error {
 	return load(ctx, title, work)
-}
-
-func show(ctx context.Context, model tea.Model) error {
-	_, err := tea.NewProgram(model, tea.WithContext(ctx)).Run()
-	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
-		return nil
-	}
-	return err
 }

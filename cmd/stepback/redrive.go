@@ -88,9 +88,6 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 		return err
 	}
 	c.After = after
-	if run.Setup != nil && cmd.Flags().Changed("seed") {
-		run.Setup.Seed = c.Seed
-	}
 	warn(run.Missing...)
 	warn(append(warnings, f.recording.misfits(run, d)...)...)
 	if f.onAWS {

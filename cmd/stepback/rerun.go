@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,7 +47,12 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 				return err
 			}
 			warn(append(warnings, run.Missing...)...)
-			if err := flags.follow(&c, run); err != nil {
+			if flags.startTime == "" {
+				c.StartTime = time.Time{} // the recording's
+			}
+			if c, err = c.Inherit(run, runtime.ForRerun); errors.Is(err, runtime.ErrNoInput) {
+				return fmt.Errorf("%s: %w: give it with --input or --input-file", args[0], err)
+			} else if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
 			x, err := runtime.Start(c)
@@ -64,27 +70,4 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 	flags.register(cmd)
 	saving.register(cmd)
 	return cmd
-}
-
-// follow makes c start as the recorded run did, where no flag says otherwise.
-func (f *runFlags) follow(c *runtime.Config, run *history.Run) error {
-	c.Recording = run
-	first := run.Events[0]
-	if c.Input.IsZero() {
-		if first.Type != history.ExecutionStarted || first.Payload.Value() == nil {
-			return fmt.Errorf("the history does not have the execution's input: give it with --input or --input-file")
-		}
-		c.Input = first.Payload
-	}
-	if f.startTime == "" {
-		c.StartTime = first.Time
-	}
-	if setup := run.Setup; setup != nil {
-		c.S3, c.StartAt, c.Variables = cmp.Or(c.S3, setup.S3), cmp.Or(c.StartAt, setup.StartAt), cmp.Or(c.Variables, setup.Variables)
-		c.NoLimits = c.NoLimits || setup.NoLimits
-		if !f.cmd.Flags().Changed("seed") {
-			c.Seed = setup.Seed
-		}
-	}
-	return nil
 }
