@@ -25,13 +25,15 @@ func TestMain(m *testing.M) {
 //	aws fail ACTION HOW N    makes an action fail N times (-1: always): throttled, denied or expired
 //	aws redrives N           checks how many redrives took effect
 //	[shared]                 holds if ../shared is there; $SHARED is its path
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t, "testdata/script")) }
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
 	shared, err := filepath.Abs("../../../shared")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+	return testscript.Params{
+		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			server := cloudtest.New()
@@ -50,7 +52,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand},
-	})
+	}
 }
 
 func number(ts *testscript.TestScript, text string) int {
