@@ -26,6 +26,8 @@ type PlanStep struct {
 	Depth  int
 	Action string // "keep", "resume", "restart", "start", "fail again" or "refuse"
 	Text   string
+	// Subject is what the action applies to, without the reasons that Text gives.
+	Subject string
 }
 
 func (p *Plan) String() string {
@@ -69,8 +71,19 @@ type planner struct {
 }
 
 func (p *planner) step(depth int, action, format string, args ...any) {
-	p.Steps = append(p.Steps, PlanStep{depth, action, payload.Printable(fmt.Sprintf(format, args...))})
+	p.stepOn(depth, action, "", fmt.Sprintf(format, args...), "")
 }
+
+// stepOn adds a step whose text is a scope's label, a subject and a reason. A state's name tells its branch, but not its item.
+func (p *planner) stepOn(depth int, action, label, subject, reason string) {
+	text := label + subject + reason
+	if !strings.HasPrefix(label, branchLabel) {
+		subject = label + subject
+	}
+	p.Steps = append(p.Steps, PlanStep{Depth: depth, Action: action, Text: payload.Printable(text), Subject: payload.Printable(subject)})
+}
+
+const branchLabel = "branch "
 
 func (p *planner) warn(format string, args ...any) {
 	if text := payload.Printable(fmt.Sprintf(format, args...)); !slices.Contains(p.Warnings, text) {
@@ -93,20 +106,20 @@ func (p *planner) thread(t *thread, scope *timeline.Node, depth int, label strin
 	}
 	if v == nil {
 		if t.next != nil {
-			p.step(depth, actionResume, "%s%s", label, t.next.Name)
+			p.stepOn(depth, actionResume, label, t.next.Name, "")
 		}
 		return
 	}
 	n := scope.Children[len(finished)]
 	switch try := n.ChildAt(p.cursor); {
 	case v.fan != nil:
-		p.step(depth, actionResume, "%s%s", label, n.Name)
+		p.stepOn(depth, actionResume, label, n.Name, "")
 		p.fan(v, try, depth+1)
 		if trouble := v.failureOfResults(); trouble != nil && p.lacks == nil {
 			p.failAgain(v, trouble, depth+1, "then ", "its results have not changed")
 		}
 	case v.mapRun != nil:
-		p.step(depth, actionResume, "%s%s, in the same Map Run", label, n.Name)
+		p.stepOn(depth, actionResume, label, n.Name, ", in the same Map Run")
 		p.mapRun(v.mapRun, depth+1)
 	case try != nil && v.state.Type != asl.Task:
 		p.wholeAgain(v, try, depth, label)
@@ -118,7 +131,7 @@ func (p *planner) thread(t *thread, scope *timeline.Node, depth int, label strin
 func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
 	trouble := p.certainFailure(v)
 	if trouble == nil {
-		p.step(depth, actionResume, "%s%s", label, n.Name)
+		p.stepOn(depth, actionResume, label, n.Name, "")
 		if try := n.ChildAt(p.cursor); try != nil {
 			p.warnOfCall(try)
 		}
@@ -133,14 +146,14 @@ func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
 
 // failAgain plans an error that is sure to come, and follows it up through the handlers.
 func (p *planner) failAgain(v *visit, trouble *problem, depth int, label, why string) {
-	p.step(depth, actionFailAgain, "%s%s: %s (%s)", label, v.state.Name, cmp.Or(trouble.Error, "no error name"), why)
+	p.stepOn(depth, actionFailAgain, label, v.state.Name, fmt.Sprintf(": %s (%s)", cmp.Or(trouble.Error, "no error name"), why))
 	for outer := v; ; outer = outer.thread.parent {
 		if outer == nil {
 			p.Futile = true
 			return
 		}
 		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && (outer.fan != nil || outer.mapRun != nil) {
-			p.step(depth, actionRestart, "then all of %s, by its Retry, whose count starts again", outer.state.Name)
+			p.stepOn(depth, actionRestart, "then ", "all of "+outer.state.Name, ", by its Retry, whose count starts again")
 			return
 		}
 		if trouble.catcher(outer.state) >= 0 {
@@ -210,7 +223,7 @@ func (p *planner) warnOfCall(try *timeline.Node) {
 func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label string) {
 	why := cmp.Or(p.events[p.since-1].Failure, &history.Failure{}).Error
 	if v.state.Type == asl.Map && v.state.Map.Distributed {
-		p.step(depth, actionRestart, "%s%s as a new Map Run, because of %s", label, v.state.Name, why)
+		p.stepOn(depth, actionRestart, label, v.state.Name+" as a new Map Run", ", because of "+why)
 		for _, record := range p.process.run.MapRuns {
 			if at, _ := p.process.run.Index(record.Event); p.line.Owner(at) == try && record.Executions.Succeeded > 0 {
 				p.warn("The new Map Run of %q runs again %s that had succeeded.", v.state.Name, children(record.Executions.Succeeded))
@@ -218,7 +231,7 @@ func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label stri
 		}
 		return
 	}
-	p.step(depth, actionRestart, "%sall of %s, because of %s", label, v.state.Name, why)
+	p.stepOn(depth, actionRestart, label, "all of "+v.state.Name, ", because of "+why)
 	if calls := p.succeededCalls(try); calls != "" {
 		p.warn("Calls that had succeeded are made again: %s.", calls)
 	}
@@ -263,15 +276,15 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 	for _, i := range order[:min(len(order), maxPlanBranches)] {
 		label := fmt.Sprintf("#%d at ", i)
 		if v.state.Type == asl.Parallel {
-			label = fmt.Sprintf("branch %d at ", i+1)
+			label = fmt.Sprintf("%s%d at ", branchLabel, i+1)
 		}
 		p.thread(unfinished[i], scopes[i], depth, label)
 	}
 	if len(order) > maxPlanBranches {
-		p.step(depth, actionResume, "%s, each where it stopped", name(order[maxPlanBranches:]...))
+		p.stepOn(depth, actionResume, "", name(order[maxPlanBranches:]...), ", each where it stopped")
 	}
 	if len(unstarted) > 0 {
-		p.step(depth, actionStart, "%s, never started", name(unstarted...))
+		p.stepOn(depth, actionStart, "", name(unstarted...), ", never started")
 	}
 	if calls := p.succeededCalls(try); calls != "" && slices.ContainsFunc(v.state.Retry, func(r asl.Retrier) bool { return r.MaxAttempts > 0 }) {
 		p.warn("If %q fails again and its Retry matches, calls that had succeeded are made again: %s.", v.state.Name, calls)
