@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"stepback/runtime"
 )
 
 // completion is a word to offer, and the whole line once it is taken.
@@ -31,7 +33,7 @@ func (m *model) complete(line string) (found []completion) {
 	// What begins so comes before what merely holds it.
 	for _, begins := range [...]bool{true, false} {
 		for _, word := range words {
-			if at := strings.Index(strings.ToLower(word), typed); at >= 0 && (at == 0) == begins {
+			if at := strings.Index(strings.TrimPrefix(strings.ToLower(word), `"`), strings.TrimPrefix(typed, `"`)); at >= 0 && (at == 0) == begins {
 				found = append(found, completion{word, name + " " + kept + word})
 			}
 		}
@@ -68,25 +70,45 @@ func completeWatch(m *model, _ string) (kept string, words []string) {
 // completeFault completes a field of a fault's spec.
 func completeFault(fields ...string) completer {
 	return func(m *model, spec string) (string, []string) {
-		start := strings.LastIndexByte(spec, ',') + 1
-		switch key, _, hasValue := strings.Cut(spec[start:], "="); {
-		case !hasValue && start == 0:
-			var words []string
-			for _, name := range m.session.States() {
-				words = append(words, csvField("state="+name))
-			}
-			return "", words
+		start := lastFieldStart(spec)
+		switch key, _, hasValue := strings.Cut(strings.TrimPrefix(spec[start:], `"`), "="); {
+		case !hasValue && start == 0, key == "state":
+			return completeField(spec, start, "state=", m.session.States())
 		case !hasValue:
 			return spec[:start], fields
-		case key == "state":
-			return spec[:start] + "state=", m.session.States()
 		case key == "error":
-			first, _, _ := strings.Cut(spec, ",")
+			fault, _ := runtime.ParseFail(strings.TrimSuffix(spec[:start], ",")) // with no state, the usual errors are offered
 			machine, _ := m.session.Machine()
-			return spec[:start] + "error=", errorNames(machine.State(strings.TrimPrefix(first, "state=")))
+			return completeField(spec, start, "error=", errorNames(machine.State(fault.State)))
 		}
 		return spec, nil
 	}
+}
+
+// lastFieldStart is the place after the last comma that is not in quotes.
+func lastFieldStart(spec string) (start int) {
+	quoted := false
+	for i, r := range spec {
+		if r == '"' {
+			quoted = !quoted
+		} else if r == ',' && !quoted {
+			start = i + 1
+		}
+	}
+	return start
+}
+
+// completeField offers the values of the field at start: whole fields, if one needs quotes or the key is not yet typed.
+func completeField(spec string, start int, key string, values []string) (kept string, words []string) {
+	whole := !strings.HasPrefix(spec[start:], key)
+	for _, value := range values {
+		words = append(words, csvField(key+value))
+		whole = whole || csvField(value) != value
+	}
+	if whole {
+		return spec[:start], words
+	}
+	return spec[:start] + key, values
 }
 
 func completeFile(_ *model, path string) (folder string, names []string) {
