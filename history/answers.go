@@ -46,3 +46,8 @@ func (t Tally) AnsweredOutside() []string {
 // given made-up items: in the run, its earlier attempts, its nested runs and its children.
 // A mocked or typed answer is the user's own, and does not count.
 func (r *Run) MadeUp() []string { return r.Tally().AnsweredBy(FromStub) }
+
+// Answered reports whether a state had an answer from one of the sources.
+func (t Tally) Answered(state string, sources ...Source) bool {
+	return slices.ContainsFunc(sources, func(source Source) bool { return t.answers[answered{state, source}] > 0 })
+}

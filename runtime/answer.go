@@ -65,7 +65,7 @@ func (v *visit) findAnswer() (*reply, *problem) {
 	if recorded != nil {
 		return recorded, nil
 	}
-	if responses, ok := x.config.Mocks.of(v.state.Name); ok {
+	if responses, ok := x.config.Mocks.of(v.state.Name); ok && v.mayStandIn(history.FromMock) {
 		n := x.setup.Used[v.state.Name]
 		if answer, ok := responses.at(n); ok {
 			x.setup.Used[v.state.Name]++
@@ -75,10 +75,10 @@ func (v *visit) findAnswer() (*reply, *problem) {
 			return nil, v.problemf(errRuntime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
 		}
 	}
-	if name := x.nestedMachine(&c.Call); name != "" {
+	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {
 		return &reply{source: history.FromNested, takes: taskTime, machine: name}, nil
 	}
-	if x.setup.Stub {
+	if x.setup.Stub && v.mayStandIn(history.FromStub) {
 		return &reply{Answer: c.Stub(), source: history.FromStub, takes: taskTime}, nil
 	}
 	c.Items = v.thread.items()

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -39,12 +40,7 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 	var left, right payload.Value
 	switch rule.Operator {
 	case "And", "Or", "Not":
-		for _, part := range rule.Rules {
-			if holds, trouble = e.test(part, input, depth+1); trouble != nil || holds == (rule.Operator == "Or") {
-				break
-			}
-		}
-		holds = holds != (rule.Operator == "Not")
+		holds, trouble = e.testParts(rule, input, depth+1)
 	case "Condition":
 		left, trouble = e.eval(rule.Operand, input)
 		verdict, ok := left.(payload.Bool)
@@ -59,11 +55,31 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 		if trouble == nil {
 			right, trouble = e.eval(rule.Operand, input)
 		}
+		if trouble == nil {
+			trouble = e.unknownComparison(rule, left, right)
+		}
 		holds = trouble == nil && compare(rule.Operator, left, right)
 	}
 	holds = holds && trouble == nil
 	e.closeVerdict(line, rule, left, right, holds, trouble)
 	return holds, trouble
+}
+
+// testParts evaluates And, Or or Not. A part that needs a placeholder matters only if no later one decides.
+func (e *env) testParts(rule *asl.Rule, input payload.Value, depth int) (bool, *problem) {
+	var unknown *problem
+	decisive, negated := rule.Operator == "Or", rule.Operator == "Not"
+	for _, part := range rule.Rules {
+		switch holds, trouble := e.test(part, input, depth); {
+		case trouble != nil && trouble.stuck != nil:
+			unknown = cmp.Or(unknown, trouble)
+		case trouble != nil:
+			return false, cmp.Or(unknown, trouble)
+		case holds == decisive:
+			return decisive != negated, nil
+		}
+	}
+	return decisive == negated, unknown
 }
 
 // compare applies an operator. Values of the wrong type make it false, never an error.

@@ -70,6 +70,7 @@ type Call struct {
 	Attempt int           // from 0
 	Timeout time.Duration // 0 if the Task sets none
 	Real    bool          // the Worker takes it
+	WasReal bool          // real code answered the Task in the saved run, so that run's stubs and mocks may not
 
 	given *reply
 }
@@ -82,7 +83,11 @@ func (c *Call) Error() string {
 	case startsExecution(resource):
 		ways = "--machine NAME=FILE, " + ways
 	}
-	return fmt.Sprintf("the Task %q%s has no answer: give it one with %s, or pass --stub", c.State.Name, itemLabel(c.Items), ways)
+	why := ""
+	if c.WasReal {
+		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
+	}
+	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --stub", c.State.Name, itemLabel(c.Items), why, ways)
 }
 
 // Answer is what a Task returns or throws.

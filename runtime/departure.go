@@ -18,6 +18,8 @@ const maxDepartures, maxAlike = 50, 5
 type departures struct {
 	all   int
 	alike map[[2]string]int
+	// assumed is where it took the recording's word, and so could see none.
+	assumed []Assumption
 }
 
 func (d *departures) admit(state, kind string) bool {
@@ -72,7 +74,7 @@ func (r *recording) compareCall(v *visit) {
 	v.recorded.calls = v.call.Attempt + 1
 	failure := r.line.Failure(try, r.line.Len()-1)
 	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
-	switch change := r.changeOfCall(v.call, try); {
+	switch change := r.changeOfCall(v, try); {
 	case r.hasLonger(v, try):
 		r.depart(v, v.thread.last, "allows %q longer than the recording did, so its recorded timeout is no answer", v.state.Name)
 	case change == "":
@@ -92,13 +94,20 @@ func (r *recording) compareWait(v *visit) {
 }
 
 // changeOfCall says how a call differs from its recording, or is "".
-func (r *recording) changeOfCall(c *attempt, try *timeline.Node) string {
+func (r *recording) changeOfCall(v *visit, try *timeline.Node) string {
+	return v.thread.process.filler().changeOfCall(r.scheduled(try), v.call.details, r.line.Input(try).Value(), v.call.Input)
+}
+
+func (f filler) changeOfCall(recorded, now *history.Details, sent, sends payload.Value) string {
 	name := func(d *history.Details) string { return strings.TrimPrefix(d.ResourceType+":"+d.Resource, ":") }
-	if was, is := name(r.scheduled(try)), name(c.details); was != "" && !couldFill(was, is) {
+	if was, is := name(recorded), name(now); was != "" && !f.accepts(was, is, true) {
 		return fmt.Sprintf("with another Resource: it was %s and is %s", was, is)
 	}
-	if change := changeOf(r.line.Input(try).Value(), c.Input); change != "" {
+	if change := f.changeOf(sent, sends); change != "" {
 		return "with other parameters: " + change
+	}
+	if was, is := recorded.RoleARN, now.RoleARN; was != "" && !f.accepts(was, is, false) {
+		return fmt.Sprintf("with other Credentials: the role was %s and is %s", was, cmp.Or(is, "the execution's own"))
 	}
 	return ""
 }
@@ -131,12 +140,12 @@ func (r *recording) compareChildren(v *visit, event int) {
 }
 
 // changeOf describes how a call's input differs from the recorded one. A new task token is no change.
-func changeOf(recorded, now payload.Value) string {
+func (f filler) changeOf(recorded, now payload.Value) string {
 	if recorded == nil {
 		return ""
 	}
 	var changes []string
-	for _, c := range timeline.Fields(recorded, filledFrom(recorded, now)) {
+	for _, c := range timeline.Fields(recorded, f.from(recorded, now)) {
 		if !differsByToken(c) {
 			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
 			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
@@ -213,7 +222,7 @@ func (r *recording) compareEnd(p *process) {
 		}
 	} else if was.Failure != nil && is.Failure != nil && was.Failure.Error != is.Failure.Error {
 		text = fmt.Sprintf("The run fails with %s, where the recording failed with %s.", is.Failure.Error, was.Failure.Error)
-	} else if change := changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
+	} else if change := p.filler().changeOf(was.Payload.Value(), is.Payload.Value()); change != "" {
 		text = "The run ends with another output: " + change + "."
 	}
 	if text != "" {

@@ -29,6 +29,7 @@ type env struct {
 	expr  *asl.Expr
 	data  payload.Value
 	draws int
+	needs string // a placeholder that it has tested or taken apart
 }
 
 func (v *visit) env() *env { return &env{visit: v, now: v.thread.process.x.now} }
@@ -42,26 +43,27 @@ func (e *env) lend() *env {
 
 // eval gives the value of x, in which `$` is data.
 func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
-	e.expr, e.data, e.draws = x, data, 0
+	e.expr, e.data, e.draws, e.needs = x, data, 0, ""
 	switch {
 	case x.Literal != nil:
 		return x.Literal, nil
 	case x.Path != nil:
 		value, err := e.Resolve(x.Path)
-		return value, e.broken(x, "JSONPath", x.Path.String(), err)
+		return e.unlessUnknown(value, e.broken(x, "JSONPath", x.Path.String(), err))
 	case x.Call != nil:
-		value, err := x.Call.Eval(e.lend())
-		return value, e.broken(x, "intrinsic function", x.Call.String(), err)
+		scope := e.lend()
+		value, err := x.Call.Eval(scope)
+		return scope.unlessUnknown(value, e.broken(x, "intrinsic function", x.Call.String(), err))
 	case x.JSONata != nil:
 		scope := e.lend()
-		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.time(), Random: scope.Random})
+		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.time(), Random: scope.Random, Watcher: scope.watcher()})
 		if err == nil && value == nil {
 			err = errors.New("it returned nothing (undefined)")
 		}
 		if err != nil {
-			return nil, e.broken(x, "JSONata expression", strings.TrimSpace(x.JSONata.String()), fmt.Errorf("%w%s", err, e.readings(x)))
+			return scope.unlessUnknown(nil, e.broken(x, "JSONata expression", strings.TrimSpace(x.JSONata.String()), fmt.Errorf("%w%s", err, e.readings(x))))
 		}
-		return value, nil
+		return scope.unlessUnknown(value, nil)
 	case x.Unfilled != "":
 		return nil, e.visit.unfilled(x.Unfilled, "the field "+x.Location)
 	case x.Items != nil:
@@ -91,6 +93,7 @@ func (e *env) array(exprs []*asl.Expr, data payload.Value) (payload.Value, *prob
 
 // Resolve reads a path from the data, the context object or a variable.
 func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
+	e.examineText(path.String())
 	root := e.data
 	if path.Context() {
 		root = e.context()

@@ -34,6 +34,7 @@ type Execution struct {
 	names map[string]*Names // of the nested executions, by machine
 
 	departures departures
+	before     *history.Tally // of the saved run that it goes on from, once that is needed
 
 	// Toward stepback's own limits.
 	events, growth int
@@ -166,8 +167,13 @@ func (x *Execution) Answer(call *Call, answer Answer) {
 	call.given = &reply{Answer: answer, source: source, takes: taskTime}
 }
 
+// Stub gives a call that Step asked for a made-up answer.
+func (x *Execution) Stub(call *Call) {
+	call.given = &reply{Answer: call.Stub(), source: history.FromStub, takes: taskTime}
+}
+
 // StubAll stubs every Task that has no other answer, from now on.
-func (x *Execution) StubAll() { x.setup.Stub = true }
+func (x *Execution) StubAll() { x.setup.Stub, x.config.Stub = true, true }
 
 // Abort stops the execution, as StopExecution does.
 func (x *Execution) Abort() {

@@ -30,8 +30,8 @@ var ErrNoInput = errors.New("the history does not have the execution's input")
 
 // inherited is what came from a saved run and is trusted less than the same thing given now.
 type inherited struct {
-	stub bool
-	s3   string
+	stub, mocks, machines bool
+	s3                    string
 }
 
 // Inherit is the one rule for what a saved run hands on. What c has already comes first.
@@ -44,6 +44,7 @@ type inherited struct {
 //	faults, real code                             no       no      no
 //
 // A restart takes the answers only if the run had some that its setup could not give again.
+// What is inherited does not answer a Task that real code had answered: see mayStandIn.
 func (c Config) Inherit(run *history.Run, sequel Sequel) (Config, error) {
 	if sequel == ForRedrive {
 		return c.withSetup(run.Setup)
@@ -95,12 +96,13 @@ func (c Config) withSetup(setup *history.Setup) (_ Config, err error) {
 		c.Seed = setup.Seed
 	}
 	c.StartAt, c.Variables = cmp.Or(c.StartAt, setup.StartAt), cmp.Or(c.Variables, setup.Variables)
-	c.NoLimits, c.inherited = c.NoLimits || setup.NoLimits, inherited{setup.Stub, setup.S3}
+	c.NoLimits, c.inherited.stub, c.inherited.s3 = c.NoLimits || setup.NoLimits, setup.Stub, setup.S3
+	c.inherited.machines = c.inherited.machines || len(c.Machines) == 0 && setup.Machines.Len() > 0
 	if c.Mocks == nil && setup.Mocks != nil {
 		if c.Mocks, err = ParseMocks(setup.Mocks, "", ""); err != nil {
 			return c, fmt.Errorf("the saved mocks: %w", err)
 		}
-		c.Mocks.file = setup.Mocks
+		c.Mocks.file, c.inherited.mocks = setup.Mocks, true
 	}
 	machines := map[string]*asl.Machine{}
 	maps.Copy(machines, c.Machines)
@@ -129,4 +131,23 @@ func (c Config) record(setup *history.Setup) {
 	for _, name := range slices.Sorted(maps.Keys(c.Machines)) {
 		setup.Machines = setup.Machines.With(name, c.Machines[name].Source)
 	}
+}
+
+// mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not
+// where real code answered the saved run, or a failure of that code would be mended by leaving the code out.
+func (v *visit) mayStandIn(source history.Source) bool {
+	x := v.thread.process.x
+	from, real := x.config.inherited, []history.Source{history.FromWorker}
+	switch {
+	case source == history.FromStub && from.stub && !x.config.Stub:
+		real = append(real, history.FromRecording)
+	case source == history.FromMock && from.mocks, source == history.FromNested && from.machines:
+	default:
+		return true
+	}
+	if x.before == nil {
+		x.before = new(cmp.Or(x.config.Recording, x.root.run).Tally())
+	}
+	v.call.WasReal = x.before.Answered(v.state.Name, real...)
+	return !v.call.WasReal
 }

@@ -148,12 +148,14 @@ func (r *recording) answer(v *visit) *reply {
 	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
 	longer := r.hasLonger(v, try)
 	switch {
-	case r.rerun && mocked && !longer && r.line.Failure(try, end) != nil && r.changeOfCall(c, try) != "":
+	case r.rerun && mocked && !longer && r.line.Failure(try, end) != nil && r.changeOfCall(v, try) != "":
 		return nil // that error answered another call
+	case r.rerun && source == history.FromStub:
+		answer.source = source // it is no less made up for having been saved
 	case r.rerun:
 	case c.started != 0: // it was in flight at the fork, so its answer was settled
 		answer.source = source
-	case simulated || longer || r.changeOfCall(c, try) != "":
+	case simulated || longer || r.changeOfCall(v, try) != "":
 		return nil
 	}
 	began := events[try.First()].Time

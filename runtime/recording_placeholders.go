@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/runtime/asl"
 )
 
 // fillFromRecording gives a call's unfilled placeholders the values that they had on AWS. Real
@@ -15,33 +16,58 @@ func (v *visit) fillFromRecording() {
 	if try == nil || v.isReal() || v.thread.process.x.nestedMachine(&c.Call) != "" {
 		return
 	}
-	c.Input = filledFrom(v.recorded.line.Input(try).Value(), c.Input)
-	if was := v.recorded.scheduled(try); was.ResourceType == c.details.ResourceType && was.Resource != "" && couldFill(was.Resource, c.details.Resource) {
+	fill := v.thread.process.filler()
+	c.Input = fill.from(v.recorded.line.Input(try).Value(), c.Input)
+	if was := v.recorded.scheduled(try); was.ResourceType == c.details.ResourceType && was.Resource != "" && fill.accepts(was.Resource, c.details.Resource, true) {
 		c.details.Resource = was.Resource
 	}
 }
 
-// filledFrom is now, with what recorded has at each place where a ${placeholder} could stand for it.
-func filledFrom(recorded, now payload.Value) payload.Value {
+// Assumption is a value that a rerun took from its recording, because the definition does not give it.
+type Assumption struct {
+	// Written is a placeholder, a text with several, or an ARN that was made up from a template.
+	Written  string
+	Recorded string
+}
+
+// Assumptions are those of the run so far, in the order in which they were first made.
+func (x *Execution) Assumptions() []Assumption { return x.departures.assumed }
+
+// filler holds what a definition leaves open against what was recorded, and keeps the list of what it has assumed.
+type filler struct {
+	machine *asl.Machine
+	*departures
+}
+
+func (p *process) filler() filler { return filler{p.machine, &p.x.departures} }
+
+// from is now, with what recorded has at each place where a ${placeholder} could stand for it.
+func (f filler) from(recorded, now payload.Value) payload.Value { return f.member("", recorded, now) }
+
+func (f filler) member(key string, recorded, now payload.Value) payload.Value {
 	if recorded == nil || payload.Equal(recorded, now) {
 		return now
 	}
 	switch now := now.(type) {
 	case payload.String:
-		if text, isText := recorded.(payload.String); isText && couldFill(string(text), string(now)) || !isText && strings.Contains(string(now), "${") && couldFill("", string(now)) {
+		text, isText := recorded.(payload.String)
+		if !isText && strings.Contains(string(now), "${") && couldFill("", string(now)) {
+			text, isText = payload.String(payload.JSON(recorded)), true
+		}
+		if isText && f.accepts(string(text), string(now), key == "FunctionName" || key == "StateMachineArn") {
 			return recorded
 		}
 	case *payload.Object:
 		members := slices.Clone(now.Members())
 		for i, m := range members {
-			members[i].Value = filledFrom(payload.Field(recorded, m.Key), m.Value)
+			members[i].Value = f.member(m.Key, payload.Field(recorded, m.Key), m.Value)
 		}
 		return payload.NewObject(members...)
 	case *payload.Array:
 		if was, ok := recorded.(*payload.Array); ok {
 			items := slices.Clone(now.Items())
 			for i := range min(len(items), was.Len()) {
-				items[i] = filledFrom(was.Items()[i], items[i])
+				items[i] = f.from(was.Items()[i], items[i])
 			}
 			return payload.NewArray(items...)
 		}
@@ -49,11 +75,42 @@ func filledFrom(recorded, now payload.Value) payload.Value {
 	return now
 }
 
+// accepts reports whether what is written can have been deployed as what is recorded, and if so assumes that it was.
+// A callee is a function, an activity or a machine, whose name says something of what it is.
+func (f filler) accepts(recorded, written string, callee bool) bool {
+	switch {
+	case recorded == written:
+		return true
+	case !strings.Contains(written, "${"):
+		return f.couldDeploy(recorded, written) && f.assume(Assumption{written, unqualified(recorded)})
+	case !couldFill(recorded, written) || callee && f.namesAnother(recorded, written):
+		return false
+	}
+	if head, tail, _ := cutPlaceholder(written); !strings.Contains(tail, "${") {
+		written, recorded = written[len(head):len(written)-len(tail)], recorded[len(head):len(recorded)-len(tail)]
+	}
+	return f.assume(Assumption{written, recorded})
+}
+
+// maxAssumptions bounds the list, which texts that are put together for each item of a Map could fill.
+const maxAssumptions = 1000
+
+// assume refuses a second value for what has one.
+func (f filler) assume(a Assumption) bool {
+	if i := slices.IndexFunc(f.assumed, func(made Assumption) bool { return made.Written == a.Written }); i >= 0 {
+		return f.assumed[i] == a
+	}
+	if len(f.assumed) < maxAssumptions {
+		f.assumed = append(f.assumed, a)
+	}
+	return true
+}
+
 // couldFill reports whether text is what pattern becomes with some values for its ${placeholders}.
 func couldFill(text, pattern string) bool {
 	head, pattern, found := cutPlaceholder(pattern)
 	if !found {
-		return text == head || couldDeploy(text, head)
+		return text == head
 	}
 	text, ok := strings.CutPrefix(text, head)
 	for ok {
@@ -64,17 +121,6 @@ func couldFill(text, pattern string) bool {
 		_, text, ok = strings.Cut(text, fixed)
 	}
 	return false
-}
-
-// couldDeploy reports whether a deployed ARN can be the one that a template's loader made up from a
-// logical id: it is of the same kind, and in a real account or named after that id.
-func couldDeploy(deployed, madeUp string) bool {
-	const service, account, kind, name = 2, 4, 5, 6
-	a, b := strings.SplitN(deployed, ":", name+1), strings.SplitN(madeUp, ":", name+1)
-	if len(a) <= name || len(b) <= name || b[0] != "arn" || b[account] != localAccount || a[service] != b[service] || a[kind] != b[kind] {
-		return false
-	}
-	return a[account] != localAccount || strings.Contains(a[name], b[name])
 }
 
 func cutPlaceholder(text string) (before, after string, found bool) {

@@ -101,9 +101,6 @@ func (f *runFlags) config(d *definition) (c runtime.Config, warnings []string, e
 	if err != nil {
 		return c, nil, err
 	}
-	if c.Machine != nil {
-		warnings = unfilledComparisons(c.Machine)
-	}
 	path, file, err := f.mockFile(d)
 	if err != nil || file == nil {
 		return c, warnings, err

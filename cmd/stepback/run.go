@@ -76,6 +76,8 @@ func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *sav
 	if len(saving.redact) > 0 && saving.path == "" {
 		warn("--redact masks only what --history saves, and there is no --history")
 	}
+	sayAssumptions(x.Assumptions())
+	sayMadeUp(run)
 	if run.Status() == history.Succeeded {
 		return printJSON(stdout, run.Last().Payload.String())
 	}

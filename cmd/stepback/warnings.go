@@ -3,13 +3,15 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"stepback/cmd/internal/suite"
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
-	"stepback/runtime/asl"
 )
 
 // warnOfIdleFlags names the faults and commands that played no part, lest the outcome be put down to them.
@@ -67,20 +69,28 @@ func (f *runFlags) inputLeftAside(d *definition) []string {
 	return nil
 }
 
-// unfilledComparisons warns of each Choice that compares with a ${placeholder}. AWS allows such
-// text, so the run goes on, but its path may not be the deployed machine's.
-func unfilledComparisons(machine *asl.Machine) (warnings []string) {
-	var look func(state string, rules []*asl.Rule)
-	look = func(state string, rules []*asl.Rule) {
-		for _, rule := range rules {
-			look(state, rule.Rules)
-			if text, _ := cmp.Or(rule.Operand, &asl.Expr{}).Literal.(payload.String); strings.Contains(string(text), "${") {
-				warnings = append(warnings, fmt.Sprintf("the Choice %q compares with %q as it is written: fill the placeholder with --set", state, text))
-			}
-		}
+// sayMadeUp names the states whose made-up answers a result may rest on.
+func sayMadeUp(run *history.Run) {
+	if states := run.MadeUp(); len(states) > 0 {
+		say(os.Stderr, "note: this run used made-up answers for %s", quotedList(states))
 	}
-	for _, state := range machine.States {
-		look(state.Name, state.Choices)
+}
+
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
 	}
-	return warnings
+	return strings.Join(quoted, ", ")
+}
+
+// sayAssumptions lists what a rerun took from its recording, and so could not compare with it.
+func sayAssumptions(assumed []runtime.Assumption) {
+	const most = 20
+	for _, a := range assumed[:min(len(assumed), most)] {
+		say(os.Stderr, "assumed: %s is %s, as recorded", a.Written, shorten(a.Recorded))
+	}
+	if len(assumed) > most {
+		say(os.Stderr, "assumed: %d more", len(assumed)-most)
+	}
 }

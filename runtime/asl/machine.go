@@ -10,6 +10,10 @@ type Machine struct {
 	States  []*State // all of them, nested ones too, in the order of the source
 	Timeout *Expr    // TimeoutSeconds
 
+	// Placeholders are the ${…} that the definition still has, as they are written.
+	Placeholders []string
+	Declared     map[string]string // as in Source
+
 	byName map[string]*State
 }
 

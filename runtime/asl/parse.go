@@ -32,6 +32,11 @@ type Source struct {
 	Text   string
 	Locate func(path []string, key bool) int
 
+	// Verbatim are the ${…} that are meant as text, and stand for nothing.
+	Verbatim []string
+	// Declared has, by placeholder, the ARNs that were made up for a template's functions, activities and machines.
+	Declared map[string]string
+
 	Workflow history.Workflow // "" is standard
 	// SizeQuota makes it a mistake to exceed AWS's 1 MiB, white space apart.
 	SizeQuota bool
@@ -86,7 +91,8 @@ type compiler struct {
 }
 
 func (c *compiler) compile(root *node) {
-	c.machine = &Machine{Source: root.value, byName: map[string]*State{}}
+	c.machine = &Machine{Source: root.value, Declared: c.source.Declared, byName: map[string]*State{}}
+	c.machine.Placeholders = placeholdersIn(root, c.source.Verbatim)
 	c.labels = map[string]*State{}
 	if !root.isObject() {
 		c.atValue(root, "a definition must be a JSON object, not "+describe(root.value), `it needs "StartAt" and "States"`)

@@ -38,7 +38,7 @@ func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
 // Stub answers the call with a stub or, with all, every Task that has no answer from now on.
 func (s *Session) Stub(call *runtime.Call, all bool) {
 	if !all {
-		s.fork.execution.Answer(call, call.Stub())
+		s.fork.execution.Stub(call)
 		return
 	}
 	s.fork.execution.StubAll()

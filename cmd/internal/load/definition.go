@@ -50,6 +50,11 @@ func Definitions(path, text string, set map[string]string) ([]Definition, error)
 	}
 	for i := range found {
 		found[i].Fillable = l.fillable
+		for key, value := range set {
+			if value == "${"+key+"}" {
+				found[i].Source.Verbatim = append(found[i].Source.Verbatim, value)
+			}
+		}
 	}
 	return found, nil
 }
@@ -168,7 +173,7 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 	file := states.at.inFile().in
 	d.Path, d.Unfilled = file.path, f.unfilled
 	d.Source = asl.Source{
-		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow,
+		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: m.arns,
 		Locate: func(path []string, key bool) int { return locate(states, file, path, key) },
 	}
 	return d

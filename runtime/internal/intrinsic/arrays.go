@@ -15,7 +15,14 @@ func array(in *invocation) payload.Value { return payload.NewArray(slices.Clone(
 func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array())) }
 
 func arrayContains(in *invocation) payload.Value {
-	return payload.Bool(holds(in.array(), in.values[1]))
+	if holds(in.array(), in.values[1]) {
+		return payload.Bool(true)
+	}
+	in.env.Examined(in.values[0])
+	for _, item := range in.array() {
+		in.env.Compared(item, in.values[1])
+	}
+	return payload.Bool(false)
 }
 
 func holds(items []payload.Value, v payload.Value) bool {

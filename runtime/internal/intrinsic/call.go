@@ -3,6 +3,7 @@ package intrinsic
 
 import (
 	"fmt"
+	"slices"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/jsonpath"
@@ -30,7 +31,13 @@ type Env interface {
 	Resolve(*jsonpath.Path) (payload.Value, error)
 	// Random is the next 64 random bits.
 	Random() uint64
+	// Compared and Examined hear of each value that a call tests or takes apart, rather than passes on.
+	Compared(a, b payload.Value)
+	Examined(v payload.Value)
 }
+
+// passesTextOn are the functions that leave a text recognisable, and one that says what it compares.
+var passesTextOn = []string{"States.Array", "States.Format", "States.JsonToString", "States.ArrayContains"}
 
 // mostBytes bounds a call's arguments, since nested calls can multiply a payload's size.
 const mostBytes = 32 << 20
@@ -79,6 +86,9 @@ func (c *Call) Eval(env Env) (payload.Value, error) {
 			return nil, fmt.Errorf("%s: the arguments are larger than %d MiB, which is stepback's limit", f.name, mostBytes>>20)
 		}
 		in.values = append(in.values, v)
+		if !slices.Contains(passesTextOn, f.name) {
+			env.Examined(v)
+		}
 	}
 	result := f.run(in)
 	if in.err != nil {

@@ -20,6 +20,8 @@ type fixedEnv struct {
 }
 
 func (e fixedEnv) Resolve(p *jsonpath.Path) (payload.Value, error) { return p.Get(e.input) }
+func (fixedEnv) Compared(_, _ payload.Value)                       {}
+func (fixedEnv) Examined(payload.Value)                            {}
 func (e fixedEnv) Random() uint64                                  { return e.draws.Uint64() }
 
 func newEnv(t testing.TB, input string) fixedEnv {

@@ -144,6 +144,7 @@ func nearestFunction(name string, in *scope) string {
 func (ev *evaluator) apply(f *function, args arguments, context value) value {
 	for {
 		ev.spend(1)
+		ev.examineArguments(f, args)
 		if f.signature != nil {
 			args = ev.conform(f, args, context)
 		}

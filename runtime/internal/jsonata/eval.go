@@ -109,6 +109,9 @@ func (ev *evaluator) evalCore(n *node, context value, in *scope) value {
 		}
 		return ev.variable(n.name, in)
 	case nodeField:
+		if ev.env.Watcher != nil {
+			ev.examine(payload.String(n.name))
+		}
 		return ev.field(context, n.name)
 	case nodeWildcard:
 		return ev.wildcard(unwrapInput(context))

@@ -27,6 +27,14 @@ type Env struct {
 	Now time.Time
 	// Random feeds $random, $shuffle and $uuid, which fail if it is nil.
 	Random func() uint64
+	// Watcher may be nil.
+	Watcher Watcher
+}
+
+// Watcher hears of each value that an expression tests or takes apart, rather than passes on.
+type Watcher interface {
+	Compared(a, b payload.Value) // for equality
+	Examined(v payload.Value)    // in any other way
 }
 
 // Parse reads source, which has no {% %} round it. The error is an *Error.

@@ -21,6 +21,7 @@ func (ev *evaluator) binary(n *node, context value, in *scope) value {
 	case "=", "!=":
 		return payload.Bool(left != nil && right != nil && ev.equal(left, right) == (n.name == "="))
 	case "<", "<=", ">", ">=":
+		ev.examine(left, right)
 		return ev.compare(n.name, left, right)
 	case "in":
 		return payload.Bool(left != nil && ev.includes(itemsOf(right), left))
@@ -29,6 +30,7 @@ func (ev *evaluator) binary(n *node, context value, in *scope) value {
 		ev.reserve(len(a) + len(b))
 		return a + b
 	}
+	ev.examine(left, right)
 	return ev.arithmetic(n.name, left, right)
 }
 

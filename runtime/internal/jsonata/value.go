@@ -145,6 +145,7 @@ func (ev *evaluator) truthy(v value) bool {
 	case payload.Bool:
 		return bool(v)
 	case payload.String:
+		ev.examine(v)
 		return v != ""
 	case *payload.Object:
 		return v.Len() > 0
@@ -164,6 +165,9 @@ func (ev *evaluator) truthy(v value) bool {
 func (ev *evaluator) equal(a, b value) bool {
 	ev.spend(1)
 	ev.spendOn(a)
+	if ev.env.Watcher != nil {
+		ev.env.Watcher.Compared(a, b)
+	}
 	if x, ok := asNumber(a); ok {
 		ev.spendOn(b)
 		y, ok := asNumber(b)
