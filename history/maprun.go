@@ -29,6 +29,9 @@ type MapRun struct {
 	// ResultsWritten and FailuresNotRedrivable.
 	Items, Executions Counts
 
+	// standardARNs is set for a file of the first release, whose Express children have the ARNs of Standard ones.
+	standardARNs bool
+
 	blocks   []block
 	attached map[int]*Run
 	remote   map[int]*remoteChild
@@ -97,6 +100,7 @@ type Child struct {
 	Start, Stop   time.Time
 	Events        int // the length of its history; 0 if it never started or is not loaded
 	Redrives      int
+	Restarts      int // how often a redrive has started an Express child again
 }
 
 func (m *MapRun) child(i int) *child { return &m.blocks[i/blockSize].children[i%blockSize] }
@@ -189,6 +193,7 @@ func (m *MapRun) Child(i int) Child {
 	var summary Child
 	if run := m.attached[i]; run != nil && len(run.Events) > 0 {
 		summary = summarise(run.Events[0].Time, run.Last(), len(run.Events), run.Redrives())
+		summary.Restarts = run.Restarts()
 	} else if c.row != "" {
 		summary = m.packer.summary(c.row)
 	} else if remote := m.remote[i]; remote != nil {
@@ -291,7 +296,11 @@ func (m *MapRun) ChildName(i int) string {
 	if remote := m.remote[i]; remote != nil {
 		return parseARN(remote.arn).name
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s/%d", m.ARN, i))
+	return uuidOf(fmt.Appendf(nil, "%s/%d", m.ARN, i))
+}
+
+func uuidOf(text []byte) string {
+	sum := sha256.Sum256(text)
 	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
@@ -300,6 +309,22 @@ func (m *MapRun) ChildARN(i int) string {
 	if remote := m.remote[i]; remote != nil {
 		return remote.arn
 	}
-	machine := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1]
-	return strings.Replace(machine, ":mapRun:", ":execution:", 1) + m.ChildName(i)
+	machine, name := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1], m.ChildName(i)
+	if m.hasExpressARNs() {
+		return strings.Replace(machine, ":mapRun:", ":express:", 1) + name + ":" + uuidOf([]byte(name))
+	}
+	return strings.Replace(machine, ":mapRun:", ":execution:", 1) + name
+}
+
+func (m *MapRun) hasExpressARNs() bool { return m.Workflow.IsExpress() && !m.standardARNs }
+
+// Restarts is how often a redrive of its Map Run has started an Express child again.
+// An attempt that a crash cut short has no end, and does not count.
+func (r *Run) Restarts() (n int) {
+	for _, attempt := range r.Earlier {
+		if attempt.Status() != Running {
+			n++
+		}
+	}
+	return n
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *reader) mapRun() *MapRun {
-	m := &MapRun{}
+	m := &MapRun{standardARNs: true}
 	var items, executions *Counts
 	// Children need the type, origin and shapes, which come first unless a tool has sorted the keys.
 	needed, postponed := 3, 0
@@ -47,6 +47,7 @@ func (r *reader) mapRun() *MapRun {
 		r.children(m)
 		r.pos = max(r.pos, end)
 	}
+	m.standardARNs = m.standardARNs && m.Workflow.IsExpress()
 	if items != nil && executions != nil {
 		m.Items, m.Executions = *items, *executions
 	}
@@ -57,6 +58,8 @@ func (r *reader) mapRunMember(m *MapRun, key string) {
 	switch key {
 	case "mapRunArn":
 		m.ARN = r.string(key)
+	case "childArns":
+		m.standardARNs = r.string(key) != "express"
 	case "state":
 		m.State = r.string(key)
 	case "event":

@@ -60,6 +60,9 @@ func (e *encoder) mapRun(m *MapRun, executionARN string) {
 	e.count("event", m.Event)
 	e.key("type")
 	e.quote(string(m.Workflow))
+	if m.hasExpressARNs() {
+		e.text("childArns", "express")
+	}
 	e.key("origin")
 	e.integer(m.packer.origin)
 	e.line()

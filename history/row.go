@@ -118,5 +118,10 @@ func (p *packer) summary(text string) Child {
 	last.Payload, last.Time = r.text(slots[len(slots)-1]), p.timeOf(s, start, offsets, len(s.events)-1)
 	summary := summarise(p.timeOf(s, start, offsets, 0), &last, len(s.events), s.redrives)
 	summary.Input = r.text(0)
+	for _, rest := range r.texts[s.texts:] {
+		if rest[0] == '[' && p.shapes[splitRow(rest, nil).shape].outcome() != Running {
+			summary.Restarts++
+		}
+	}
 	return summary
 }

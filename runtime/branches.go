@@ -36,7 +36,7 @@ func (e *env) newFan() (*fan, *problem) {
 	}
 	f := &fan{input: input, items: items.(*payload.Array).Items()}
 	f.results = make([]payload.Value, len(f.items))
-	f.limit, trouble = e.concurrency(input, maxIterations)
+	f.limit, trouble = e.concurrency(input)
 	return f, trouble
 }
 

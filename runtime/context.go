@@ -49,6 +49,14 @@ func identityOf(run *history.Run) identity {
 
 func (id identity) machineARN() string { return id.prefix + "stateMachine:" + id.machine }
 
+// unlabelled is the machine's name, without the label that it has for a Map Run's child.
+func (id identity) unlabelled() string {
+	name, _, _ := strings.Cut(id.machine, "/")
+	return name
+}
+
+func (id identity) isChild() bool { return id.machine != id.unlabelled() }
+
 func (p *process) region() string {
 	for p.caller != nil {
 		p = p.caller.thread.process
@@ -66,7 +74,7 @@ func (e *env) context() payload.Value {
 	id := p.identity()
 	var redrives, redriven, retries, task, mapItem payload.Value
 	if p.run.Workflow != history.ExpressSync {
-		redrives = payload.Int(p.redrives)
+		redrives = payload.Int(p.redrives + p.run.Restarts())
 	}
 	if p.redrives > 0 {
 		redriven = payload.String(p.redriven.iso())
@@ -91,7 +99,7 @@ func (e *env) context() payload.Value {
 			{Key: "RedriveCount", Value: redrives},
 			{Key: "RedriveTime", Value: redriven},
 		}...)},
-		{Key: "StateMachine", Value: object("Id", payload.String(id.machineARN())).With("Name", payload.String(id.machine))},
+		{Key: "StateMachine", Value: object("Id", payload.String(id.machineARN())).With("Name", payload.String(id.unlabelled()))},
 		{Key: "State", Value: payload.NewObject([]payload.Member{
 			{Key: "Name", Value: payload.String(v.state.Name)},
 			{Key: "EnteredTime", Value: payload.String(v.enteredAt.iso())},

@@ -176,6 +176,6 @@ func (b *past) traceMapRun(e *env, try *timeline.Node) payload.Value {
 	if writer.Parameters == nil {
 		return m.gather(e, writer).value
 	}
-	bucket, folder, _ := m.destination(e, writer)
-	return m.exported(bucket, folder)
+	folder, _ := m.destination(e, m.record.ARN)
+	return m.exported(folder)
 }

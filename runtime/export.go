@@ -1,122 +1,127 @@
 package runtime
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/runtime/internal/s3"
 )
 
+func writesToS3(options *asl.MapOptions) bool {
+	return options.Writer != nil && options.Writer.Parameters != nil
+}
+
+// resultFolder is the folder of a Map Run's results. Its key ends in a slash.
+type resultFolder struct{ bucket, key string }
+
+// ofRedrive is where redrive n writes. The first round is 0.
+func (f resultFolder) ofRedrive(n int) string {
+	if n == 0 {
+		return f.key
+	}
+	return f.key + "Redrive-" + strconv.Itoa(n) + "/"
+}
+
+const manifestName = "manifest.json"
+
+func (m *mapRun) destination(e *env, arn string) (resultFolder, *problem) {
+	bucket, _, prefix, trouble := e.location(m.visit.state.Map.Writer.Parameters, m.input)
+	key := arn[strings.LastIndexByte(arn, ':')+1:] + "/"
+	if prefix != "" {
+		key = strings.TrimSuffix(prefix, "/") + "/" + key
+	}
+	return resultFolder{bucket, key}, trouble
+}
+
+// hasResults reports whether the S3 folder has the results of a Map Run with this ARN.
+func (m *mapRun) hasResults(arn string) bool {
+	store := m.visit.thread.process.x.store
+	if store == nil || !writesToS3(m.visit.state.Map) {
+		return false
+	}
+	folder, trouble := m.destination(m.visit.env(), arn)
+	_, found := store.Size(folder.bucket, folder.key+manifestName)
+	return trouble == nil && found
+}
+
 // export writes the result files and their manifest, and gives the state's result.
-func (m *mapRun) export(e *env, writer *asl.ResultWriter) (payload.Value, *problem) {
-	v, p := m.visit, m.visit.thread.process
-	bucket, folder, trouble := m.destination(e, writer)
+func (m *mapRun) export(e *env) (payload.Value, *problem) {
+	folder, trouble := m.destination(e, m.record.ARN)
 	if trouble != nil {
 		return nil, trouble
 	}
-	if failure := v.fault(stageWriter); failure != nil {
+	if failure := m.visit.fault(stageWriter); failure != nil {
 		return nil, problemOf(*failure)
 	}
-	if p.x.store == nil || p.x.lostFolder() {
-		p.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: "The results were not written: --s3 DIR gives them a place."})
-	} else if err := m.writeFiles(p.x.store, bucket, folder, writer); err != nil {
-		return nil, problemOf(history.Failure{Error: errWriter, Cause: "Writing s3://" + bucket + "/" + folder + ": " + err.Error()})
+	if err := m.write(folder); err != nil {
+		return nil, problemOf(history.Failure{Error: errWriter, Cause: "Writing s3://" + folder.bucket + "/" + folder.key + ": " + err.Error()})
 	}
-	return m.exported(bucket, folder), nil
+	return m.exported(folder), nil
 }
+
+// exportAfterStop writes the results of a Map Run that was stopped. No state is left to fail if it can't.
+func (m *mapRun) exportAfterStop() {
+	if writesToS3(m.visit.state.Map) && m.record.Len() > 0 {
+		folder, trouble := m.destination(m.visit.env(), m.record.ARN)
+		if trouble != nil {
+			m.noteUnwritten(trouble.Cause)
+			return
+		}
+		if err := m.write(folder); err != nil {
+			m.noteUnwritten(err.Error())
+			return
+		}
+	}
+	m.countResults()
+}
+
+// write puts the files into the S3 folder. One that a saved run named has nothing in it replaced.
+func (m *mapRun) write(folder resultFolder) error {
+	x := m.visit.thread.process.x
+	if x.store == nil || x.lostFolder() {
+		m.noteUnwritten("--s3 DIR gives them a place.")
+		return nil
+	}
+	files := m.resultFiles(folder)
+	if x.inheritedFolder() {
+		var taken string
+		if files, taken = onlyNew(x.store, folder.bucket, files); taken != "" {
+			m.noteUnwritten("s3://" + folder.bucket + "/" + taken + " holds other results, in a folder that only the history names. --s3 DIR gives them a place.")
+			return nil
+		}
+	}
+	for _, file := range files {
+		if err := file.put(x.store, folder.bucket); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *mapRun) noteUnwritten(why string) {
+	m.visit.thread.process.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: "The results were not written: " + why})
+}
+
+// inheritedFolder reports whether the S3 folder is one that a saved run names, and the user does not.
+func (x *Execution) inheritedFolder() bool { return x.setup.S3 != "" && x.config.S3 == "" }
 
 // lostFolder reports whether the S3 folder is one that a saved run names, and this machine does not have.
 func (x *Execution) lostFolder() bool {
-	if x.setup.S3 == "" || x.config.S3 != "" {
+	if !x.inheritedFolder() {
 		return false
 	}
 	_, err := os.Stat(x.setup.S3)
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (m *mapRun) destination(e *env, writer *asl.ResultWriter) (bucket, folder string, trouble *problem) {
-	bucket, _, prefix, trouble := e.location(writer.Parameters, m.input)
-	arn := m.record.ARN
-	folder = arn[strings.LastIndexByte(arn, ':')+1:] + "/"
-	if prefix != "" {
-		folder = strings.TrimSuffix(prefix, "/") + "/" + folder
-	}
-	return bucket, folder, trouble
-}
-
 // exported is the state's result when the Map Run's results are in S3.
-func (m *mapRun) exported(bucket, folder string) payload.Value {
-	where := object("Bucket", payload.String(bucket)).With("Key", payload.String(folder+"manifest.json"))
+func (m *mapRun) exported(folder resultFolder) payload.Value {
+	key := folder.ofRedrive(m.rounds().latest) + manifestName
+	where := object("Bucket", payload.String(folder.bucket)).With("Key", payload.String(key))
 	return object("MapRunArn", payload.String(m.record.ARN)).With("ResultWriterDetails", where)
-}
-
-func resultGroup(status history.Status) string {
-	if status == history.Succeeded || status == history.Pending {
-		return string(status)
-	}
-	return "FAILED"
-}
-
-func (m *mapRun) writeFiles(store *s3.Store, bucket, folder string, writer *asl.ResultWriter) error {
-	counts := m.record.Executions
-	var groups *payload.Object
-	for _, group := range []struct {
-		name     string
-		children int
-	}{{"FAILED", counts.Total - counts.Pending - counts.Succeeded}, {"PENDING", counts.Pending}, {"SUCCEEDED", counts.Succeeded}} {
-		files := payload.NewArray()
-		if group.children > 0 {
-			key, size := folder+group.name+"_0.json", 0
-			if err := put(store, bucket, key, func(w io.Writer) { size = m.writeGroup(w, group.name, writer) }); err != nil {
-				return err
-			}
-			files = payload.NewArray(object("Key", payload.String(key)).With("Size", payload.Int(size)))
-		}
-		groups = groups.With(group.name, files)
-	}
-	manifest := object("DestinationBucket", payload.String(bucket)).With("MapRunArn", payload.String(m.record.ARN)).With("ResultFiles", groups)
-	return put(store, bucket, folder+"manifest.json", func(w io.Writer) { _, _ = io.WriteString(w, payload.JSON(manifest)) })
-}
-
-// put writes an object. The buffer keeps the first error, so write need not check for one.
-func put(store *s3.Store, bucket, key string, write func(io.Writer)) error {
-	file, err := store.Create(bucket, key)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	write(buffered)
-	return errors.Join(buffered.Flush(), file.Close())
-}
-
-func (m *mapRun) writeGroup(w io.Writer, group string, writer *asl.ResultWriter) (size int) {
-	open, between, end := "[", ",", "]"
-	if writer.OutputType == "JSONL" {
-		open, between, end = "", "\n", "\n"
-	}
-	text, separator := []byte(open), ""
-	flush := func() {
-		_, _ = w.Write(text)
-		size, text = size+len(text), text[:0]
-	}
-	for i := range m.record.Len() {
-		if resultGroup(m.record.StatusOf(i)) != group {
-			continue
-		}
-		for _, entry := range m.entries(i, m.record.Child(i), cmp.Or(writer.Transformation, "NONE")) {
-			text, separator = payload.Append(append(text, separator...), entry), between
-		}
-		flush()
-	}
-	text = append(text, end...)
-	flush()
-	return size
 }

@@ -18,7 +18,7 @@ type Fault struct {
 	Times   int           // how often it strikes; 0 is every time
 	Chance  float64       // from 0 to 1; 0 is certain
 	Slow    time.Duration // if set, the Task takes this long and does not fail
-	Stage   string        // "reader" or "writer": a Distributed Map's ItemReader or ResultWriter fails
+	Stage   string        // the part of a Map Run that fails: one of stages
 
 	struck bool
 }
@@ -27,9 +27,13 @@ type Fault struct {
 func (f Fault) Struck() bool { return f.struck }
 
 const (
-	stageReader = "reader"
-	stageWriter = "writer"
+	stageWriterCheck = "writer-check" // the test manifest, before the Map Run starts or is redriven
+	stageReader      = "reader"
+	stageStart       = "start" // the role may not start or redrive children
+	stageWriter      = "writer"
 )
+
+var stages = []string{stageReader, stageStart, stageWriterCheck, stageWriter}
 
 // Check reports why the fault could never strike in a machine.
 func (f Fault) Check(machine *asl.Machine) error {
@@ -52,7 +56,9 @@ func (f Fault) Check(machine *asl.Machine) error {
 		return fmt.Errorf("only a Task can be slow, and %q is a %s", f.State, state.Type)
 	case f.Stage == stageReader && options.Reader == nil:
 		return fmt.Errorf("%q has no ItemReader", f.State)
-	case f.Stage == stageWriter && (options.Writer == nil || options.Writer.Parameters == nil):
+	case f.Stage == stageStart && !options.Distributed:
+		return fmt.Errorf("%q is not a Distributed Map, so it starts no children", f.State)
+	case (f.Stage == stageWriter || f.Stage == stageWriterCheck) && !writesToS3(options):
 		return fmt.Errorf("%q has no ResultWriter that writes to S3", f.State)
 	}
 	return nil
@@ -133,7 +139,7 @@ func (f *Fault) stageIn(state *asl.State) string {
 		return f.Stage
 	case f.Failure.Error == errReader && options.Reader != nil:
 		return stageReader
-	case f.Failure.Error == errWriter && options.Writer != nil && options.Writer.Parameters != nil:
+	case f.Failure.Error == errWriter && writesToS3(options):
 		return stageWriter
 	}
 	return ""
@@ -151,6 +157,11 @@ func (v *visit) fault(stage string) *history.Failure {
 		usual = history.Failure{Error: errReader, Cause: "Access Denied (injected by stepback)"}
 	case stage == stageWriter:
 		usual = history.Failure{Error: errWriter, Cause: "Access Denied (injected by stepback)"}
+	case stage == stageStart:
+		usual = history.Failure{Error: errRuntime, Cause: "Error contacting AWS Service. | Message from Service: The state machine's role is not authorized to perform: " +
+			v.mapRun.permission() + " (injected by stepback)"}
+	case stage == stageWriterCheck:
+		usual = v.problemf(errRuntime, "Failed to write a test manifest into the specified output bucket. (injected by stepback)").Failure
 	case f.Failure.Error == errTimeout || f.Failure.Error == errHeartbeat:
 		usual.Cause = ""
 	}

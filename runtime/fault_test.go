@@ -43,7 +43,7 @@ func TestFaultSpecs(t *testing.T) {
 		"A,chance=NaN":   "from 0 to 1",
 		"A,item=-1":      "from 0",
 		"A,item=1/":      "2/0",
-		"A,stage=middle": "reader or writer",
+		"A,stage=middle": "reader, start, writer-check or writer",
 		"A,seconds=-1":   "from 0",
 		"seconds":        "needs seconds=N",
 	} {

@@ -37,9 +37,11 @@ func (e *env) stateItems(input payload.Value) (payload.Value, *problem) {
 	return nil, e.fieldProblem("", fmt.Sprintf("Map state input must be an array but was: %s. There is no '%s' to pick one.", payload.Brief(items, briefLength), field))
 }
 
-func (e *env) concurrency(input payload.Value, quota int) (int, *problem) {
+// concurrency is how many iterations of an inline Map run at once.
+func (e *env) concurrency(input payload.Value) (int, *problem) {
+	quota := maxIterations
 	limit, trouble := e.integer(e.visit.state.Map.MaxConcurrency, input, 0)
-	if e.visit.thread.process.x.setup.NoLimits && quota == maxIterations {
+	if e.visit.thread.process.x.setup.NoLimits {
 		quota = math.MaxInt
 	}
 	return min(cmp.Or(limit, quota), quota), trouble

@@ -2,7 +2,7 @@ package runtime
 
 import (
 	"cmp"
-	"strings"
+	"math"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -13,14 +13,19 @@ import (
 type mapRun struct {
 	visit   *visit
 	record  *history.MapRun
-	index   int // in the run's MapRuns
-	place   place
-	unknown bool // AWS ran it, and the history does not have its children
-	opened  int  // the id of its MapRunStarted, or of its latest MapRunRedriven
+	index   int   // in the run's MapRuns
+	place   place // that of its children's draws, which a rerun's new ARN does not move
+	unknown bool  // AWS ran it, and the history does not have its children
+	opened  int   // the id of its MapRunStarted, or of its latest MapRunRedriven
+	// redrives counts its MapRunRedriven events. The record's count leaves out the latest if they failed the writer's check.
+	redrives int
+	// attempted is set if children could not be started, which settles the items as a start does.
+	attempted bool
 
 	input   payload.Value // the state's, after InputPath
 	items   payload.Value // from the state's data; nil with an ItemReader
 	request s3.Request
+	asked   int // MaxConcurrency; 0 if not set
 	limit   int
 	count   int     // tolerated failures; negative if not set
 	percent float64 // likewise
@@ -45,7 +50,8 @@ func (e *env) newMapRun() (m *mapRun, trouble *problem) {
 			return nil, trouble
 		}
 	}
-	m.limit, trouble = e.concurrency(m.input, maxChildren)
+	m.asked, trouble = e.integer(e.visit.state.Map.MaxConcurrency, m.input, 0)
+	m.limit = min(cmp.Or(m.asked, maxChildren), maxChildren)
 	return m, trouble
 }
 
@@ -82,10 +88,11 @@ func (v *visit) startMapRun(e *env) *problem {
 	if trouble := m.configure(e); trouble != nil {
 		return trouble
 	}
-	id := p.identity()
-	machine, _, _ := strings.Cut(id.machine, "/")
-	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
-	arn := id.prefix + "mapRun:" + machine + "/" + label + ":" + v.draw().then(v.attempts).uuid()
+	if failure := v.fault(stageWriterCheck); failure != nil {
+		return problemOf(*failure)
+	}
+	arn := m.newARN()
+	m.place = place(0).named(v.arnAt(0))
 	m.opened = t.emit(&history.Event{Type: history.MapRunStarted, Details: &history.Details{MapRunARN: arn}})
 	if p.done {
 		return nil
@@ -96,10 +103,37 @@ func (v *visit) startMapRun(e *env) *problem {
 	return nil
 }
 
+// arnAt is the ARN that this attempt draws. Each rerun of a recording counts on from 0.
+func (v *visit) arnAt(rerun int) string {
+	id, at := v.thread.process.identity(), v.draw().then(v.attempts)
+	if rerun > 0 {
+		at = at.named("rerun").then(rerun)
+	}
+	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
+	return id.prefix + "mapRun:" + id.unlabelled() + "/" + label + ":" + at.uuid()
+}
+
+// newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.
+func (m *mapRun) newARN() string {
+	v := m.visit
+	x, recorded := v.thread.process.x, cmp.Or(v.recorded.mapRun(v.attempts-1), &history.MapRun{})
+	switch {
+	case x.config.Recording == nil && recorded.ARN != "": // a fork keeps its parent's
+		return recorded.ARN
+	case x.config.Recording == nil:
+		return v.arnAt(0)
+	}
+	for rerun := 1; ; rerun++ {
+		if arn := v.arnAt(rerun); arn != recorded.ARN && !m.hasResults(arn) {
+			return arn
+		}
+	}
+}
+
 func (m *mapRun) newRecord(arn string, event int, start millis) *history.MapRun {
 	record := &history.MapRun{
 		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.time(),
-		MaxConcurrency: m.limit, ToleratedCount: max(m.count, 0), ToleratedPercentage: max(m.percent, 0),
+		MaxConcurrency: cmp.Or(m.asked, math.MaxInt32), ToleratedCount: max(m.count, 0), ToleratedPercentage: max(m.percent, 0),
 	}
 	if m.visit.state.Map.ExpressChildren {
 		record.Workflow = history.Express
@@ -114,7 +148,7 @@ func (m *mapRun) adopt(record *history.MapRun, index int) {
 		run.MapRuns = append(run.MapRuns, nil)
 	}
 	run.MapRuns[index] = record
-	m.record, m.index, m.place, m.visit.mapRun = record, index, place(0).named(record.ARN), m
+	m.record, m.index, m.visit.mapRun = record, index, m
 }
 
 // forgetChildren empties a record none of whose children has started.
@@ -133,7 +167,39 @@ func (t *thread) loadMapRun() {
 		return
 	}
 	t.process.recording.compareItems(m)
+	m.dispatch()
+}
+
+// dispatch starts the first children of a start or a redrive, if the role may.
+func (m *mapRun) dispatch() {
+	if counts := m.record.Executions; counts.Pending+counts.PendingRedrive > 0 && counts.Running == 0 {
+		if failure := m.visit.fault(stageStart); failure != nil {
+			m.deny(problemOf(*failure))
+			return
+		}
+	}
 	m.launch()
+}
+
+// permission is what the machine's role needs for the children that wait.
+func (m *mapRun) permission() string {
+	if m.record.Executions.PendingRedrive > 0 && !m.record.Workflow.IsExpress() {
+		return "states:RedriveExecution"
+	}
+	return "states:StartExecution"
+}
+
+// deny fails the Map Run for a missing permission: the one States.Runtime that has failure events of its own.
+func (m *mapRun) deny(trouble *problem) {
+	t := m.visit.thread
+	if !trouble.fatal {
+		m.fail(trouble)
+		return
+	}
+	m.end(history.Failed)
+	t.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
+	t.emit(&history.Event{Type: eventsOf(m.visit.state.Type).failed})
+	t.fail(trouble)
 }
 
 // launch starts waiting children up to the limit, and ends the Map Run when none is left.
@@ -158,7 +224,7 @@ func (m *mapRun) launch() {
 }
 
 func (m *mapRun) closingTime() millis {
-	if writer := m.visit.state.Map.Writer; writer != nil && writer.Parameters != nil {
+	if writesToS3(m.visit.state.Map) {
 		return taskTime
 	}
 	return transitionTime
@@ -229,11 +295,11 @@ func (v *visit) stopMapRun(link int) {
 		return
 	}
 	v.mapRun = nil
-	if link == mapRunsOnly {
-		link = m.opened
-	}
 	if link != silently {
 		v.thread.process.emit(&history.Event{Type: history.MapRunAborted, Previous: link})
 	}
-	m.drain(func() { m.end(history.Aborted) })
+	m.drain(func() {
+		m.end(history.Aborted)
+		m.exportAfterStop()
+	})
 }

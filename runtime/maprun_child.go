@@ -91,8 +91,9 @@ func (m *mapRun) drain(then func()) {
 	if len(m.running) == 0 {
 		then()
 	} else if !m.record.Workflow.IsExpress() {
+		why := &history.Failure{Cause: "The map run execution [" + m.record.ARN + "] which was managing this resource was aborted"}
 		for _, i := range slices.Sorted(maps.Keys(m.running)) {
-			m.running[i].abort(nil)
+			m.running[i].abort(why)
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 )
 
 // resumeMapRun rebuilds a Distributed Map from its Map Run's record.
@@ -23,7 +25,7 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 	var trouble *problem
 	b.asBegun(try, func() {
 		if m, trouble = v.env().newMapRun(); trouble == nil {
-			trouble = m.configure(v.env())
+			m.place, trouble = place(0).named(v.arnAt(0)), m.configure(v.env())
 		}
 	})
 	if trouble != nil {
@@ -36,16 +38,21 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 		m.adopt(m.newRecord(cmp.Or(started.Details, &history.Details{}).MapRunARN, started.ID, instant(started.Time)), len(run.MapRuns))
 		m.unknown = true
 	}
+	m.attempted = m.record.Len() > 0 && slices.ContainsFunc(try.Events, func(at int) bool { return isDenial(&b.events[at]) })
 	if m.unlisted() > 0 {
 		b.lack("the history has %d of the %d children of %q, and the items of the others can't be told: only AWS can redrive it (--on-aws)",
 			m.record.Len(), m.record.Executions.Total, v.state.Name)
 	}
 	latest := max(at, b.find(try, is(history.MapRunRedriven)))
 	m.opened, t.last = b.events[latest].ID, b.events[latest].ID
+	if latest > at {
+		m.redrives = b.events[latest].Number
+	}
+	m.redrives = max(m.redrives, m.record.RedriveCount)
 	b.resumeChildren(m, latest < b.since)
 	switch {
 	case latest < b.since:
-		t.last, m.draining = started.ID, func() {}
+		t.last, m.draining = started.Previous, func() {}
 		t.schedule(b.now()+transitionTime, (*thread).redriveMapRun)
 	case m.record.Len() == 0:
 		t.schedule(b.now(), (*thread).loadMapRun)
@@ -53,10 +60,30 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 		m.draining = func() {}
 		t.schedule(b.now(), (*thread).cancelMapRun)
 	case latest > at && instant(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
-		t.carryOn(func(*thread) { m.launch() })
+		t.carryOn(func(*thread) { m.dispatch() })
 	default:
 		t.schedule(b.now(), func(*thread) { m.launch() })
 	}
+}
+
+// lackedPermission reports whether the States.Runtime that ended a Map Run came from the machine's role, and not from the
+// state's own fields: it could not start or redrive children, or a redrive could not write the test manifest.
+func (b *past) lackedPermission(try *timeline.Node) bool {
+	at := -1
+	for _, own := range try.Events {
+		if own < b.since && strings.HasPrefix(string(b.events[own].Type), "MapRun") {
+			at = own
+		}
+	}
+	if at < 0 {
+		return false
+	}
+	options := cmp.Or(b.process.machine.State(try.Name).Map, &asl.MapOptions{})
+	return isDenial(&b.events[at]) || b.events[at].Type == history.MapRunRedriven && writesToS3(options)
+}
+
+func isDenial(e *history.Event) bool {
+	return e.Type == history.MapRunFailed && e.Failure != nil && e.Failure.Error == errRuntime
 }
 
 // resumeChildren gives frames to the children that were running, and counts those that have failed.
@@ -119,7 +146,9 @@ func (m *mapRun) childFate(i int) (action, reason string) {
 	return actionResume, ""
 }
 
-func (m *mapRun) neverStarted() bool { return m.record.Executions.Pending == m.record.Executions.Total }
+func (m *mapRun) neverStarted() bool {
+	return m.record.Executions.Pending == m.record.Executions.Total && !m.attempted
+}
 
 // unlisted is how many children a Map Run from AWS counts and does not list. If none started, their items are read afresh.
 func (m *mapRun) unlisted() int {
@@ -130,7 +159,7 @@ func (m *mapRun) unlisted() int {
 }
 
 func (m *mapRun) redrivenTooOften() bool {
-	return m.record.RedriveCount >= maxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
+	return m.redrives >= maxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
 }
 
 var tooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", maxMapRedrives)
@@ -148,13 +177,24 @@ func (t *thread) redriveMapRun() {
 		return
 	}
 	record := m.record
-	record.RedriveCount++
-	record.Status, record.Redriven, record.Stop = history.Running, x.now.time(), time.Time{}
-	m.draining, m.failed = nil, 0
-	m.opened = t.emit(&history.Event{Type: history.MapRunRedriven, Number: record.RedriveCount, Details: &history.Details{MapRunARN: record.ARN}})
-	if t.process.done {
+	m.redrives++
+	m.opened = t.emit(&history.Event{Type: history.MapRunRedriven, Number: m.redrives, Details: &history.Details{MapRunARN: record.ARN}})
+	if !t.process.done {
+		m.reopen()
+	}
+}
+
+// reopen is what follows MapRunRedriven. If the test manifest can't be written, the Map Run stays as it was.
+func (m *mapRun) reopen() {
+	v, record := m.visit, m.record
+	t, x := v.thread, v.thread.process.x
+	if failure := v.fault(stageWriterCheck); failure != nil {
+		v.mapRun = nil
+		v.raise(problemOf(*failure))
 		return
 	}
+	record.Status, record.RedriveCount, record.Redriven, record.Stop = history.Running, m.redrives, x.now.time(), time.Time{}
+	m.draining, m.failed = nil, 0
 	if m.neverStarted() {
 		m.forgetChildren()
 		t.schedule(x.now, (*thread).loadMapRun)
@@ -174,5 +214,5 @@ func (t *thread) redriveMapRun() {
 			}
 		}
 	}
-	m.launch()
+	m.dispatch()
 }

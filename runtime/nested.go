@@ -159,6 +159,14 @@ func jsonIn(parameter payload.Value) payload.Value {
 	return parameter
 }
 
+// DescribedFailure is the error and the cause that DescribeExecution gives, or nil. It gives none for a timeout.
+func DescribedFailure(run *history.Run) *history.Failure {
+	if run.Status() == history.TimedOut && !run.Workflow.IsExpress() {
+		return nil
+	}
+	return run.Last().Failure
+}
+
 func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	first, last := &run.Events[0], run.Last()
 	succeeded := run.Status() == history.Succeeded
@@ -178,7 +186,13 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	if succeeded {
 		outputDetails = included
 	}
-	failure := cmp.Or(last.Failure, &history.Failure{})
+	var redrives payload.Value
+	var redriveStatus, redriveReason string
+	if !startsExpress(resource) {
+		redrives = payload.Int(run.Redrives())
+		redriveStatus, redriveReason = Redrivable(run, 0)
+	}
+	failure := cmp.Or(DescribedFailure(run), &history.Failure{})
 	description := payload.NewObject([]payload.Member{
 		{Key: "Cause", Value: optional(failure.Cause)},
 		{Key: "Error", Value: optional(failure.Error)},
@@ -188,6 +202,9 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		{Key: "Name", Value: payload.String(run.Name)},
 		{Key: "Output", Value: member(last.Payload)},
 		{Key: "OutputDetails", Value: outputDetails},
+		{Key: "RedriveCount", Value: redrives},
+		{Key: "RedriveStatus", Value: optional(redriveStatus)},
+		{Key: "RedriveStatusReason", Value: optional(redriveReason)},
 		{Key: "StartDate", Value: dateOf(first, resource)},
 		{Key: "StateMachineArn", Value: payload.String(identityOf(run).machineARN())},
 		{Key: "Status", Value: payload.String(run.Status())},

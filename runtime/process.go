@@ -206,19 +206,11 @@ func (p *process) end(last history.Event) {
 }
 
 func (p *process) abort(why *history.Failure) {
-	p.interrupt(history.Event{Type: history.ExecutionAborted, Failure: why})
+	p.end(history.Event{Type: history.ExecutionAborted, Failure: why})
 }
 
 func (t *thread) timeOut() {
-	t.process.interrupt(history.Event{Type: history.ExecutionTimedOut, Failure: &history.Failure{Error: errTimeout}})
-}
-
-// interrupt ends the execution from outside. Of its states, only a Map Run says so in the events.
-func (p *process) interrupt(last history.Event) {
-	if !p.done {
-		p.main.stop(mapRunsOnly)
-		p.end(last)
-	}
+	t.process.end(history.Event{Type: history.ExecutionTimedOut, Failure: &history.Failure{Error: errTimeout}})
 }
 
 // title names a child or a nested execution.

@@ -149,7 +149,7 @@ func (b *past) startsOver(n, try *timeline.Node) bool {
 	failure := cmp.Or(b.events[ended].Failure, &history.Failure{})
 	for culprit := b.line.FailedVisit(ended); culprit != nil; culprit = culprit.Parent {
 		if culprit == n {
-			return failure.Error == errDataLimit || failure.Error == errRuntime && distributed
+			return failure.Error == errDataLimit || failure.Error == errRuntime && distributed && !b.lackedPermission(try)
 		}
 	}
 	return false

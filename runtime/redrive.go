@@ -4,19 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/runtime/asl"
 )
 
-// Refusal is AWS's ExecutionNotRedrivable.
+// Refusal is the error with which AWS's RedriveExecution refuses.
 type Refusal struct {
+	Code   string // by default, ExecutionNotRedrivable
 	Reason string // in AWS's words
 }
 
-func (r *Refusal) Error() string { return "ExecutionNotRedrivable: " + r.Reason }
+func (r *Refusal) Error() string { return cmp.Or(r.Code, "ExecutionNotRedrivable") + ": " + r.Reason }
+
+// The refusals that go by the ARN alone.
+var (
+	// ErrChildRedrive is for a Map Run's child, which only a redrive of its parent resumes.
+	ErrChildRedrive   = &Refusal{Code: "ValidationException", Reason: "Labeled Execution ARNs are not supported for this API"}
+	errExpressRedrive = &Refusal{Code: "InvalidArn", Reason: reasonExpress}
+)
 
 const (
 	reasonExpress = "Execution is EXPRESS and cannot be redriven"
@@ -57,9 +64,8 @@ func refusal(run *history.Run, after time.Duration, noLimits bool) (reason strin
 // Redrivable gives DescribeExecution's redriveStatus and redriveStatusReason, at a time after the run's end.
 func Redrivable(run *history.Run, after time.Duration) (status, reason string) {
 	reason = refusal(run, after, false)
-	isChild := strings.Contains(identityOf(run).machine, "/")
 	switch {
-	case isChild && (reason == "" || reason == reasonExpress && run.Status() != history.Succeeded && run.Status() != history.Running):
+	case identityOf(run).isChild() && (reason == "" || reason == reasonExpress && run.Status() != history.Succeeded && run.Status() != history.Running):
 		return "REDRIVABLE_BY_MAP_RUN", ""
 	case reason == "":
 		return "REDRIVABLE", ""
@@ -87,8 +93,13 @@ func redrive(run *history.Run, c Config) (*Execution, *past, error) {
 	if run.Status() == history.Running && run.Setup == nil && len(run.Missing) > 0 {
 		return nil, nil, errGaps
 	}
-	if reason := refusal(run, c.After, c.NoLimits); reason != "" {
-		return nil, nil, &Refusal{reason}
+	switch reason := refusal(run, c.After, c.NoLimits); {
+	case identityOf(run).isChild():
+		return nil, nil, ErrChildRedrive
+	case reason == reasonExpress:
+		return nil, nil, errExpressRedrive
+	case reason != "":
+		return nil, nil, &Refusal{Reason: reason}
 	}
 	x, err := reopen(continuation(run), c)
 	if err != nil {

@@ -19,13 +19,13 @@ type mapResult struct {
 
 // results exports or gathers the children's outcomes.
 func (m *mapRun) results(e *env) (mapResult, *problem) {
-	state, record := m.visit.state, m.record
+	state := m.visit.state
 	writer := cmp.Or(state.Map.Writer, &asl.ResultWriter{})
 	var result mapResult
 	switch {
 	case writer.Parameters != nil:
 		var trouble *problem
-		if result.value, trouble = m.export(e, writer); trouble != nil {
+		if result.value, trouble = m.export(e); trouble != nil {
 			return result, trouble
 		}
 	case m.exceeded(): // the state has no result
@@ -34,10 +34,13 @@ func (m *mapRun) results(e *env) (mapResult, *problem) {
 	default:
 		result = m.gather(e, writer)
 	}
-	for _, counts := range []*history.Counts{&record.Items, &record.Executions} {
-		counts.ResultsWritten = counts.Total - counts.Pending
-	}
+	m.countResults()
 	return result, nil
+}
+
+// countResults sets resultsWritten, which counts every child, with or without a ResultWriter.
+func (m *mapRun) countResults() {
+	m.record.Items.ResultsWritten, m.record.Executions.ResultsWritten = m.record.Items.Total, m.record.Executions.Total
 }
 
 func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
@@ -65,8 +68,11 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 	return mapResult{value: payload.String(strings.Join(lines, "\n"))}
 }
 
-// entries is what child i adds to the results. One that has no output stays a full record.
+// entries is what child i adds to the results. One that did not succeed stays a full record.
 func (m *mapRun) entries(i int, child history.Child, transformation string) []payload.Value {
+	if child.Status == history.Pending {
+		return []payload.Value{pendingEntry(child, transformation)}
+	}
 	if child.Status != history.Succeeded || child.Output.IsZero() || transformation == "NONE" {
 		return []payload.Value{m.fullRecord(i, child)}
 	}
@@ -79,15 +85,32 @@ func (m *mapRun) entries(i int, child history.Child, transformation string) []pa
 
 var included = object("Included", payload.Bool(true))
 
+func pendingEntry(child history.Child, transformation string) payload.Value {
+	if transformation != "NONE" {
+		return cmp.Or[payload.Value](child.Input.Value(), payload.Null{})
+	}
+	return object("Input", payload.String(child.Input.String())).With("InputDetails", included).With("Status", payload.String(child.Status))
+}
+
 func (m *mapRun) fullRecord(i int, child history.Child) payload.Value {
 	id := identityOf(&history.Run{ARN: m.record.ChildARN(i)})
-	var start, stop, outputDetails payload.Value
+	var start, stop, redriven payload.Value
 	if child.Events > 0 {
 		start, stop = payload.String(instant(child.Start).iso()), payload.String(instant(child.Stop).iso())
 	}
 	status, reason := "REDRIVABLE_BY_MAP_RUN", ""
-	if child.Status == history.Succeeded {
-		status, reason, outputDetails = "NOT_REDRIVABLE", "Execution is SUCCEEDED and cannot be redriven", included
+	switch {
+	case m.record.Workflow.IsExpress():
+		status = ""
+	case child.Status == history.Succeeded:
+		status, reason = "NOT_REDRIVABLE", "Execution is SUCCEEDED and cannot be redriven"
+	}
+	if child.Redrives > 0 && child.Events > 0 {
+		for _, e := range m.record.Open(i).Events {
+			if e.Type == history.ExecutionRedriven {
+				redriven = payload.String(instant(e.Time).iso())
+			}
+		}
 	}
 	failure := cmp.Or(child.Failure, &history.Failure{})
 	return payload.NewObject([]payload.Member{
@@ -98,9 +121,10 @@ func (m *mapRun) fullRecord(i int, child history.Child) payload.Value {
 		{Key: "InputDetails", Value: included},
 		{Key: "Name", Value: payload.String(id.name)},
 		{Key: "Output", Value: optional(child.Output.String())},
-		{Key: "OutputDetails", Value: outputDetails},
-		{Key: "RedriveCount", Value: payload.Int(child.Redrives)},
-		{Key: "RedriveStatus", Value: payload.String(status)},
+		{Key: "OutputDetails", Value: included},
+		{Key: "RedriveCount", Value: payload.Int(child.Redrives + child.Restarts)},
+		{Key: "RedriveDate", Value: redriven},
+		{Key: "RedriveStatus", Value: optional(status)},
 		{Key: "RedriveStatusReason", Value: optional(reason)},
 		{Key: "StartDate", Value: start},
 		{Key: "StateMachineArn", Value: payload.String(id.machineARN())},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -163,6 +164,14 @@ func (s *script) look(hops []history.Hop, view string, args []string) string {
 		for _, file := range must(filepath.Glob(filepath.Join(s.s3, args[0])))(s.t) {
 			say("%s: %s", filepath.Base(file), must(os.ReadFile(file))(s.t))
 		}
+	case "keys": // of the latest Map Run's results
+		arn := run.MapRuns[len(run.MapRuns)-1].ARN
+		for _, folder := range must(filepath.Glob(filepath.Join(s.s3, "*", "*", arn[strings.LastIndexByte(arn, ':')+1:])))(s.t) {
+			for _, pattern := range []string{"*.json*", "*/*"} {
+				lines = append(lines, must(fs.Glob(os.DirFS(folder), pattern))(s.t)...)
+			}
+		}
+		return strings.Join(lines, " ")
 	case "cost":
 		lines = EstimateCost(run).Lines()[1:]
 	case "why", "print":

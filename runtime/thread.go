@@ -154,11 +154,8 @@ func (v *visit) leave(way exit) {
 	t.start()
 }
 
-// How a stopped thread says so, if not by abort events that link to an event's id.
-const (
-	silently    = -1
-	mapRunsOnly = -2
-)
+// silently, in place of the id that abort events link to, stops a thread with no such events.
+const silently = -1
 
 // stop ends the thread where it stands, with all that runs inside it.
 func (t *thread) stop(link int) {

@@ -36,7 +36,7 @@ func describe(run *history.Run) payload.Value {
 	text("startDate", clock(first.Time))
 	if run.Status() != history.Running {
 		text("stopDate", clock(last.Time))
-		failure := cmp.Or(last.Failure, &history.Failure{})
+		failure := cmp.Or(runtime.DescribedFailure(run), &history.Failure{})
 		text("error", failure.Error)
 		text("cause", failure.Cause)
 	}

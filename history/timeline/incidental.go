@@ -156,7 +156,7 @@ func (in *incidentals) readNames(run *history.Run) {
 	for _, m := range run.MapRuns {
 		add(m.ARN)
 		for i := range m.Len() {
-			in.names[m.ChildName(i)] = true
+			add(m.ChildARN(i))
 		}
 	}
 }

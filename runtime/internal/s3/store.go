@@ -4,6 +4,7 @@ package s3
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -126,6 +127,30 @@ func missing(files fs.FS, bucket string) error {
 		return errNoBucket
 	}
 	return errors.New("the key does not exist (NoSuchKey)")
+}
+
+// Size is an object's length in bytes, if there is such an object.
+func (s *Store) Size(bucket, key string) (size int64, ok bool) {
+	err := s.mount(func(files fs.FS) error {
+		return s.open(files, location{bucket, key}, func(_ io.Reader, length int64) error {
+			size = length
+			return nil
+		})
+	})
+	return size, err == nil
+}
+
+// Holds reports whether an object has just the bytes that write gives.
+func (s *Store) Holds(bucket, key string, write func(io.Writer)) bool {
+	have, want := sha256.New(), sha256.New()
+	write(want)
+	err := s.mount(func(files fs.FS) error {
+		return s.open(files, location{bucket, key}, func(content io.Reader, _ int64) error {
+			_, err := io.Copy(have, content)
+			return err
+		})
+	})
+	return err == nil && bytes.Equal(have.Sum(nil), want.Sum(nil))
 }
 
 // Create makes or replaces an object, and its bucket if need be. The object is complete once the writer is closed.

@@ -68,7 +68,8 @@ func settings(m *history.MapRun) []Line {
 	}
 	facts = append(facts, faint(strings.Replace(counted(m.Executions.Total, "child", "children"), " ", kind, 1)))
 	if m.MaxConcurrency > 0 {
-		facts = append(facts, faint(Number(m.MaxConcurrency)+" at once"))
+		const mostChildren = 10_000 // AWS runs no more at once, though it says 2147483647 for no MaxConcurrency
+		facts = append(facts, faint(Number(min(m.MaxConcurrency, mostChildren))+" at once"))
 	}
 	if m.Items.ResultsWritten > 0 {
 		facts = append(facts, faint(counted(m.Items.ResultsWritten, "result", "results")+" written"))
