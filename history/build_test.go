@@ -107,6 +107,7 @@ func variedChildren() []*Run {
 	nesting := succeed(called(noon, item(7)), item(8))
 	nesting.Nested = []Nested{{4, succeed(called(noon, item(9)), item(9))}}
 	inner := newMapRun(Express)
+	inner.standardARNs = true // as in testdata/v1
 	addChild(inner, fail(called(noon, item(10)), "inner"))
 	mapping := parentOf(inner)
 	mapping.Workflow = ""
