@@ -15,14 +15,14 @@ const maxNamedChildren = 3
 func (p *planner) mapRun(m *mapRun, depth int) {
 	switch {
 	case m.redrivenTooOften():
-		p.step(depth, actionRefuse, "%s: %s", errRuntime, tooManyRedrives)
+		p.stepOn(depth, actionRefuse, "", errRuntime, ": "+tooManyRedrives)
 		return
 	case m.unknown:
 		p.step(depth, actionStart, "every child")
 		p.warn("The history does not have the children of %q, so here all of them run. AWS would keep those that succeeded; fetch the run by its ARN to have them.", m.record.State)
 		return
 	case m.neverStarted():
-		p.step(depth, actionStart, "every child: none was ever started, so the items are read afresh")
+		p.stepOn(depth, actionStart, "", "every child", ": none was ever started, so the items are read afresh")
 		return
 	}
 	fates, doomed, hopeless := map[[2]string][]int{}, 0, *m
@@ -49,7 +49,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		}
 	}
 	if len(m.running) > 0 {
-		p.step(depth, actionResume, "%s that the stop could not cancel, before anything else", children(len(m.running)))
+		p.stepOn(depth, actionResume, "", children(len(m.running))+" that the stop could not cancel", ", before anything else")
 	}
 	again := 0
 	for _, line := range [][3]string{
@@ -69,7 +69,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		if len(which) <= maxNamedChildren && line[0] != actionKeep && line[0] != actionStart {
 			text += " (" + indexList(which) + ")"
 		}
-		p.step(depth, line[0], "%s: %s", children(len(which)), text)
+		p.stepOn(depth, line[0], "", children(len(which)), ": "+text)
 		if line[0] == actionResume || line[0] == actionRestart {
 			again = len(which)
 		}
