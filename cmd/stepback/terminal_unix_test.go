@@ -27,6 +27,7 @@ import (
 // TestTerminal drives the program in a pseudo-terminal. Beyond what TestScripts has, a script has:
 //
 //	open [-size 160x50] ARGS...  starts stepback, at 80x24 by default, and waits for its screen
+//	! open ARGS...               the same, where no screen is expected
 //	press KEY...                 presses keys: characters, or names such as enter and ctrl+o
 //	command TEXT                 types :TEXT and enter
 //	[!] sees REGEXP...           waits until the screen matches them all; with !, none of them
@@ -48,7 +49,12 @@ func TestTerminal(t *testing.T) {
 		}
 	}
 	maps.Copy(params.Cmds, map[string]func(*testscript.TestScript, bool, []string){
-		"open":    func(ts *testscript.TestScript, _ bool, args []string) { terminals.Store(ts, openTerminal(ts, args)) },
+		"open": func(ts *testscript.TestScript, not bool, args []string) {
+			t := openTerminal(ts, args)
+			if terminals.Store(ts, t); !not {
+				t.await("the screen to open", t.screen.IsAltScreen)
+			}
+		},
 		"press":   on((*terminal).press),
 		"command": on((*terminal).command),
 		"sees":    on((*terminal).sees),
@@ -107,7 +113,6 @@ func openTerminal(ts *testscript.TestScript, args []string) *terminal {
 		defer close(exited)
 		t.followProcess()
 	}()
-	t.await("the screen to open", t.screen.IsAltScreen)
 	return t
 }
 

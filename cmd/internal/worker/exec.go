@@ -104,10 +104,7 @@ func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	cmd.Stdin = strings.NewReader(payload.JSON(event(call)) + "\n")
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
-	err := cmd.Run()
-	if err != nil && cmd.Process != nil {
-		_ = killTree(cmd.Process) // whatever it left running; usually nothing
-	}
+	err := runTree(ctx, cmd)
 
 	log := strings.ToValidUTF8(stderr.text(), "\uFFFD")
 	var answer runtime.Answer

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"syscall"
 )
 
@@ -16,6 +17,38 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd
+}
+
+// runTree runs a command, and ends whatever that leaves running.
+//
+// A signal for stepback does not reach the command's session. So it is held until the command
+// is killed, and then raised again: that either ends stepback, or ends ctx.
+func runTree(ctx context.Context, cmd *exec.Cmd) error {
+	signals := make(chan os.Signal, 1)
+	for _, fatal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if !signal.Ignored(fatal) {
+			signal.Notify(signals, fatal)
+		}
+	}
+	held := make(chan os.Signal)
+	err := cmd.Start()
+	go func() {
+		arrived := <-signals
+		if arrived != nil && cmd.Process != nil {
+			_ = killTree(cmd.Process)
+		}
+		held <- arrived
+	}()
+	if err == nil {
+		err = cmd.Wait()
+		_ = killTree(cmd.Process) // usually there is nothing left
+	}
+	signal.Stop(signals)
+	close(signals)
+	if arrived, ok := (<-held).(syscall.Signal); ok && syscall.Kill(os.Getpid(), arrived) == nil {
+		<-ctx.Done()
+	}
+	return err
 }
 
 func killTree(p *os.Process) error {

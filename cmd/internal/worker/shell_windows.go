@@ -20,6 +20,9 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	return cmd
 }
 
+// runTree runs a command. Windows keeps no trace of what a command that has ended left running.
+func runTree(_ context.Context, cmd *exec.Cmd) error { return cmd.Run() }
+
 func killTree(p *os.Process) error {
 	// Once a process was waited for, its id may be another's.
 	if err := p.WithHandle(func(uintptr) {}); err != nil {
