@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -29,9 +30,9 @@ func (s *stack) machines(arns map[string]string) []Definition {
 		switch resource.value.get("Type").str() {
 		case "AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine":
 			found = append(found, s.machine(resource.key, func(m *machine) {
-				s.assumed, m.arns = nil, arns
+				m.arns = arns
 				s.read(resource, m)
-				m.assumed = s.assumed
+				m.assume(s.assumed, true)
 			}))
 		}
 	}
@@ -47,14 +48,35 @@ func (s *stack) read(resource member, m *machine) {
 		}
 		return nil
 	}
-	m.name, m.workflow = property("StateMachineName", "Name"), property("StateMachineType", "Type")
-	m.substitutions = property("DefinitionSubstitutions")
+	m.name = s.decided(func() *node { return property("StateMachineName", "Name") })
+	m.substitutions, m.assumedFor = property("DefinitionSubstitutions"), map[string][]string{}
+	if written := resource.value.get("Properties", "DefinitionSubstitutions"); !slices.ContainsFunc(written.fields(), isIntrinsic) {
+		for _, entry := range written.fields() {
+			s.assumed = nil
+			s.eval(entry.value)
+			m.assumedFor[entry.key] = s.assumed
+		}
+		s.assumed = nil
+	}
+	m.workflow = property("StateMachineType", "Type")
 	location := property("DefinitionUri", "DefinitionS3Location")
 	if location == nil {
 		m.states = s.definitionIn(property("Definition", "DefinitionString"), "definition", resource.at)
 		return
 	}
 	m.states, m.standalone = s.parse(s.open(s.localCopy(location, resource.value.get("Metadata")), location.at)), true
+}
+
+func isIntrinsic(m member) bool { return strings.HasPrefix(m.key, "Fn::") }
+
+// decided is what read gives, or nil if that rests on a condition that can't be decided. It clears s.assumed.
+func (s *stack) decided(read func() *node) *node {
+	s.assumed = nil
+	value := read()
+	if s.assumed != nil {
+		value, s.assumed = nil, nil
+	}
+	return value
 }
 
 // localCopy is the path of the file that a DefinitionUri or a DefinitionS3Location stands for.
@@ -92,10 +114,18 @@ func (s *stack) declaredARNs() map[string]string {
 		}
 		var arn string
 		switch resource.value.get("Type").str() {
-		case "AWS::Lambda::Function", "AWS::Serverless::Function", "AWS::Lambda::Alias", "AWS::Lambda::Version":
-			// `sam local start-lambda` serves a function under its logical ID.
+		case "AWS::Lambda::Function", "AWS::Serverless::Function":
+			// `sam local start-lambda` serves a function under its logical ID, and knows no alias or version.
 			arn = s.arn("lambda", "function:"+id)
 			arns["${"+id+".Alias}"], arns["${"+id+".Version}"] = arn, arn
+			if alias := cmp.Or(resource.value.get("Properties", "AutoPublishAlias"), s.root.get("Globals", "Function", "AutoPublishAlias")); alias.isScalar() {
+				s.declareAlias(arns, arn, id+"Alias"+alias.text)
+			}
+		case "AWS::Lambda::Alias", "AWS::Lambda::Version":
+			var function *node
+			_ = s.try(func() { function = s.eval(resource.value.get("Properties", "FunctionName")) }) // the ID will do
+			arn = s.arn("lambda", "function:"+cmp.Or(FunctionName(function.str()), id))
+			s.declareAlias(arns, arn, id, id+".AliasArn", id+".FunctionArn")
 		case "AWS::StepFunctions::Activity":
 			arn = s.arn("states", "activity:"+name("Name"))
 		case "AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine":
@@ -108,6 +138,12 @@ func (s *stack) declaredARNs() map[string]string {
 	return arns
 }
 
+func (l *loader) declareAlias(arns map[string]string, function string, names ...string) {
+	for _, name := range names {
+		arns["${"+name+"}"], l.aliases["${"+name+"}"] = function, true
+	}
+}
+
 // ref is the value of a parameter, a pseudo parameter, a resource or a resource's attribute. It is nil for AWS::NoValue.
 func (s *stack) ref(name string, at position) *node {
 	parameter := s.root.get("Parameters", name)
@@ -115,7 +151,7 @@ func (s *stack) ref(name string, at position) *node {
 	value := s.given(at, name)
 	// The default of a parameter from Systems Manager is where the value is kept.
 	if fallback := parameter.get("Default"); value == nil && fallback.isScalar() && !strings.HasPrefix(parameterType, "AWS::SSM::") {
-		value = computed(fallback.text, at)
+		value = s.dynamic(computed(fallback.text, at))
 	}
 	switch {
 	case value == nil:
@@ -157,6 +193,18 @@ func (s *stack) condition(name string, at position) *node {
 	return value
 }
 
+// isSettled reports whether a value is known through and through.
+func isSettled(n *node) bool {
+	return n.isKnown() && !slices.ContainsFunc(n.items, func(item *node) bool { return !isSettled(item) })
+}
+
+func (s *stack) asCompared(n *node) string {
+	if n.kind < arrayKind {
+		return n.text
+	}
+	return s.encoded(n).text
+}
+
 func (s *stack) test(n *node) *node {
 	defer s.enter()()
 	if n.is(boolKind) {
@@ -170,8 +218,8 @@ func (s *stack) test(n *node) *node {
 	case "Condition":
 		return s.condition(argument.str(), n.at)
 	case "Fn::Equals":
-		if a, b := s.eval(argument.get("0")), s.eval(argument.get("1")); a.isKnown() && b.isKnown() {
-			return newBool(a.text == b.text, n.at)
+		if a, b := s.eval(argument.get("0")), s.eval(argument.get("1")); isSettled(a) && isSettled(b) {
+			return newBool(s.asCompared(a) == s.asCompared(b), n.at)
 		}
 	case "Fn::Not":
 		if value := s.test(argument.get("0")); value != nil {

@@ -23,10 +23,20 @@ type Definition struct {
 	Path     string           // the file that holds the states
 	Source   asl.Source
 	Unfilled []string // the names of the placeholders that remain, in order
+	// Undecided is what the machine's shape depends on, and the file leaves open. Each condition
+	// was taken to hold, so the machine can be drawn and checked, but a run of it would be a guess.
+	Undecided []Undecided
 	// Fillable are the keys that a value could be set for, anywhere in the file. Its machines share them.
 	Fillable map[string]bool
 	// Err says why this machine can't be had. The others in the file still can.
 	Err error
+}
+
+// Undecided is a key whose value would decide a condition.
+type Undecided struct {
+	Key string
+	// Condition is set if the key names the condition itself, and so takes true or false.
+	Condition bool
 }
 
 // Is reports whether name is the machine's Name or its ID.
@@ -40,7 +50,7 @@ func (d Definition) Is(name string) bool { return name == d.Name || name == d.ID
 // asl.Parse to report.
 func Definitions(path, text string, set map[string]string) ([]Definition, error) {
 	doc := newDocument(path, text)
-	l := &loader{path: path, set: set, fillable: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
+	l := &loader{path: path, set: set, fillable: map[string]bool{}, aliases: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
 	var found []Definition
 	if err := l.try(func() { found = l.definitions(doc) }); err != nil {
 		return nil, err
@@ -136,9 +146,18 @@ type machine struct {
 	// standalone is set if the states are a file's own, in which placeholders are filled before it is parsed.
 	standalone bool
 	// arns has, by placeholder, the ARNs of what the template declares.
-	arns map[string]string
-	// assumed are the conditions that could not be decided, and were taken to hold.
-	assumed []string
+	arns      map[string]string
+	undecided []Undecided
+	// assumedFor has the conditions that were taken to hold for a substitution. They count only if it is used.
+	assumedFor map[string][]string
+}
+
+func (m *machine) assume(keys []string, areConditions bool) {
+	for _, key := range keys {
+		if u := (Undecided{key, areConditions}); !slices.Contains(m.undecided, u) {
+			m.undecided = append(m.undecided, u)
+		}
+	}
 }
 
 // machine makes the Definition of what read finds, or of why it could not.
@@ -167,11 +186,8 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 	if d.Err != nil {
 		return d
 	}
-	for _, name := range m.assumed {
-		f.note(name)
-	}
 	file := states.at.inFile().in
-	d.Path, d.Unfilled = file.path, f.unfilled
+	d.Path, d.Unfilled, d.Undecided = file.path, f.unfilled, m.undecided
 	d.Source = asl.Source{
 		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: m.arns,
 		Locate: func(path []string, key bool) int { return locate(states, file, path, key) },

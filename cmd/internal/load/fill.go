@@ -26,6 +26,20 @@ func nameOr(name *node, fallback string) string {
 	return name.str()
 }
 
+// FunctionName takes a function's name, without its alias or version, out of an ARN, a name, or
+// a placeholder for one: ${Name}, ${Name.Arn} or ${aws_lambda_function.name.arn}.
+func FunctionName(function string) string {
+	if _, rest, isARN := strings.Cut(function, ":function:"); isARN {
+		function = rest
+	}
+	if start, end := nextPlaceholder(function, 0); start == 0 && (end == len(function) || function[end] == ':') {
+		parts := strings.Split(function[2:end-1], ".")
+		return parts[max(len(parts)-2, 0)]
+	}
+	name, _, _ := strings.Cut(function, ":")
+	return name
+}
+
 // A place says what the keys of an object in a definition are.
 type place uint8
 
@@ -96,7 +110,7 @@ func (f *filler) scalar(n *node, key string, where place) *node {
 
 	if _, unfilled := placeholderName(text); unfilled {
 		arn := f.machine.arns[text]
-		if arn != "" && (where == inStates && key == "Resource" || key == "StateMachineArn") {
+		if arn != "" && (where == inStates && key == "Resource" || key == "StateMachineArn" || key == "FunctionName" && f.aliases[text]) {
 			return newString(arn, n.at)
 		}
 		f.noteAll(text)
@@ -119,7 +133,11 @@ func (f *filler) scalar(n *node, key string, where place) *node {
 
 func (f *filler) text(n *node) *node {
 	return f.replace(n, func(name string) *node {
-		return cmp.Or(f.given(n.at, name), f.machine.substitutions.get(name))
+		if given := f.given(n.at, name); given != nil {
+			return given
+		}
+		f.machine.assume(f.machine.assumedFor[name], true)
+		return f.machine.substitutions.get(name)
 	})
 }
 

@@ -1,209 +1,213 @@
 package load
 
 import (
-	"cmp"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"stepback/runtime/asl"
 )
 
-// A scope is the chain of names that a for expression, for_each or templatefile binds.
-type scope struct {
-	name   string
-	value  *node
-	parent *scope
-	// file marks the outermost scope of a template file, whose value is the object of its variables.
-	file bool
+// A result is what an expression gave. HCL works out the value, in which what only a
+// deployment knows is the text of a placeholder. The rest is what HCL's values can't carry.
+type result struct {
+	value cty.Value
+	// layout says where the value's parts were written, as far as that is known. It never decides a value.
+	layout *node
+	// assumed are the names that would decide the conditions which were taken to hold.
+	assumed []string
+	diags   hcl.Diagnostics
 }
 
-// eval works out an expression, and never gives nil. It walks the syntax tree
-// itself because HCL's own values have no key order, no positions, and no name
-// for what is unknown.
-func (m *module) eval(expression hclsyntax.Expression, in *scope) *node {
-	defer m.enter()()
-	at := m.position(expression.Range())
-	var value *node
-	switch e := expression.(type) {
+// An evaluation is HCL's work on one expression, with the results of the operands that it asked for.
+type evaluation struct {
+	*module
+	expr     hclsyntax.Expression
+	ctx      *hcl.EvalContext
+	at       position
+	operands map[hclsyntax.Expression][]result
+	assumed  []string
+	// needs are the names on which the operands' placeholders rest.
+	needs []string
+}
+
+// An operand stands in HCL's syntax tree for a part of an expression, so that its evaluation passes through here.
+type operand struct {
+	hclsyntax.Expression
+	of *evaluation
+	// shown gives the value that HCL is to see.
+	shown func(cty.Value) cty.Value
+}
+
+func (o operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	r := o.of.operand(o.Expression, ctx)
+	return o.shown(r.value), r.diags
+}
+
+func (v *evaluation) operand(e hclsyntax.Expression, ctx *hcl.EvalContext) result {
+	r := v.eval(e, ctx)
+	v.operands[e], v.assumed = append(v.operands[e], r), union(v.assumed, r.assumed)
+	return r
+}
+
+func (v *evaluation) wrap(e hclsyntax.Expression, shown func(cty.Value) cty.Value) hclsyntax.Expression {
+	if e == nil {
+		return nil
+	}
+	return operand{e, v, shown}
+}
+
+func (v *evaluation) wrapAll(all []hclsyntax.Expression, shown func(cty.Value) cty.Value) []hclsyntax.Expression {
+	wrapped := make([]hclsyntax.Expression, len(all))
+	for i, e := range all {
+		wrapped[i] = v.wrap(e, shown)
+	}
+	return wrapped
+}
+
+func same(value cty.Value) cty.Value { return value }
+
+// expressionCost is what evaluating one expression counts as, since HCL is slow at it.
+const expressionCost = 6 * nodeCost
+
+// eval never panics with a failure, since HCL's try and can would swallow it. A limit stays in m.exceeded.
+func (m *module) eval(e hclsyntax.Expression, ctx *hcl.EvalContext) (r result) {
+	v := &evaluation{module: m, expr: e, ctx: ctx, at: m.position(e.Range()), operands: map[hclsyntax.Expression][]result{}}
+	err := m.exceeded
+	if err == nil {
+		err = m.try(func() {
+			defer m.enter()()
+			m.spend(expressionCost)
+			if r = v.run(); !r.diags.HasErrors() && !r.value.IsKnown() {
+				r = v.unknown()
+			}
+		})
+	}
+	if errors.Is(err, asl.ErrLimit) {
+		m.exceeded = err
+	}
+	if err != nil {
+		r = result{value: cty.DynamicVal, diags: hcl.Diagnostics{{Severity: hcl.DiagError, Summary: err.Error(), Extra: failure{err}}}}
+	}
+	if r.layout == nil {
+		r.layout = &node{at: v.at}
+	}
+	r.assumed = union(r.assumed, v.assumed)
+	return r
+}
+
+func (v *evaluation) byHCL(e hclsyntax.Expression) (r result) {
+	r.value, r.diags = e.Value(v.ctx)
+	return r
+}
+
+// run hands HCL a copy of the expression whose operands are wrapped.
+func (v *evaluation) run() (r result) {
+	switch e := v.expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		value = m.literal(e, at)
+		if r.value = e.Val; isString(e.Val) {
+			r.layout = newString(e.Val.AsString(), v.at)
+		}
+		return r
 	case *hclsyntax.ParenthesesExpr:
-		value = m.eval(e.Expression, in)
+		return v.operand(e.Expression, v.ctx)
 	case *hclsyntax.TemplateWrapExpr:
-		value = m.eval(e.Wrapped, in)
+		return v.operand(e.Wrapped, v.ctx)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if e.ForceNonLiteral || hcl.ExprAsKeyword(e.Wrapped) == "" {
+			return v.operand(e.Wrapped, v.ctx)
+		}
 	case *hclsyntax.TemplateExpr:
-		value = m.join(m.evalAll(e.Parts, in), nil, at)
+		r = v.byHCL(&hclsyntax.TemplateExpr{Parts: v.wrapAll(e.Parts, v.measured), SrcRange: e.SrcRange})
+		if !r.diags.HasErrors() {
+			r.layout = v.join(v.nodes(v.first(e.Parts)), nil, v.at)
+		}
+		return r
 	case *hclsyntax.TemplateJoinExpr:
-		value = m.join(m.eval(e.Tuple, in).items, nil, at)
+		return v.repeated(e)
 	case *hclsyntax.TupleConsExpr:
-		value = newArray(m.evalAll(e.Exprs, in), at)
+		c := *e
+		c.Exprs = v.wrapAll(e.Exprs, same)
+		r = v.byHCL(&c)
+		r.layout = newArray(layouts(v.first(e.Exprs)), v.at)
+		return r
 	case *hclsyntax.ObjectConsExpr:
-		value = m.object(e, in, at)
-	case *hclsyntax.ScopeTraversalExpr:
-		value = m.lookUp(m.steps(e.Traversal), in, at)
-	case *hclsyntax.RelativeTraversalExpr:
-		value = m.descend(m.eval(e.Source, in), m.steps(e.Traversal), at)
-	case *hclsyntax.IndexExpr:
-		if key := known(m.eval(e.Key, in)); key != nil {
-			value = m.descend(m.eval(e.Collection, in), []string{key.text}, at)
-		}
-	case *hclsyntax.ConditionalExpr:
-		value = m.conditional(e, in)
+		return v.object(*e)
 	case *hclsyntax.ForExpr:
-		value = m.loop(e, in, at)
+		return v.loop(e)
+	case *hclsyntax.ConditionalExpr:
+		return v.conditional(e)
+	case *hclsyntax.ScopeTraversalExpr:
+		return v.lookUp(e.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return v.descend(v.operand(e.Source, v.ctx), e.Traversal)
+	case *hclsyntax.IndexExpr:
+		collection, key := v.operand(e.Collection, v.ctx), v.operand(e.Key, v.ctx)
+		collection.diags = slices.Concat(collection.diags, key.diags)
+		return v.descend(collection, hcl.Traversal{hcl.TraverseIndex{Key: v.hidden(key.value), SrcRange: e.BracketRange}})
+	case *hclsyntax.SplatExpr:
+		c := *e
+		c.Source, c.Each = v.wrap(e.Source, v.collection), v.wrap(e.Each, same)
+		return v.byHCL(&c)
 	case *hclsyntax.BinaryOpExpr:
-		value = m.apply(e.Op.Impl, []*node{m.eval(e.LHS, in), m.eval(e.RHS, in)}, at)
+		c := *e
+		c.LHS, c.RHS = v.wrap(e.LHS, v.hidden), v.wrap(e.RHS, v.hidden)
+		return v.byHCL(&c)
 	case *hclsyntax.UnaryOpExpr:
-		value = m.apply(e.Op.Impl, []*node{m.eval(e.Val, in)}, at)
+		c := *e
+		c.Val = v.wrap(e.Val, v.hidden)
+		return v.byHCL(&c)
 	case *hclsyntax.FunctionCallExpr:
-		value = m.call(e, in, at)
+		return v.call(e)
 	}
-	if value == nil {
-		name := m.written(expression)
-		return cmp.Or(m.given(at, name), newPlaceholder(name, at))
-	}
-	return value
+	return v.byHCL(v.expr)
 }
 
-// written is an expression's source on one line, to name it by.
-func (m *module) written(e hclsyntax.Expression) string {
-	r := e.Range()
-	text := m.position(r).in.text
-	end := min(r.End.Byte, r.Start.Byte+120, len(text))
-	return flatten(strings.Join(strings.Fields(strings.ToValidUTF8(text[min(r.Start.Byte, end):end], "")), " "))
+// first has the results of operands that HCL evaluates once.
+func (v *evaluation) first(operands []hclsyntax.Expression) []result {
+	results := make([]result, len(operands))
+	for i, e := range operands {
+		results[i] = v.operands[e][0]
+	}
+	return results
 }
 
-func (m *module) literal(e *hclsyntax.LiteralValueExpr, at position) *node {
-	if spelled := m.written(e); e.Val.Type() == cty.Number && isNumber(spelled) {
-		return &node{kind: numberKind, text: spelled, at: at}
+func (v *evaluation) object(e hclsyntax.ObjectConsExpr) result {
+	items := e.Items
+	e.Items = nil
+	for _, item := range items {
+		e.Items = append(e.Items, hclsyntax.ObjectConsItem{KeyExpr: v.wrap(item.KeyExpr, v.measured), ValueExpr: v.wrap(item.ValueExpr, same)})
 	}
-	value := m.fromCty(e.Val, at)
-	if value.is(stringKind) {
-		return newString(value.text, at)
+	r, layout := v.byHCL(&e), newObject(nil, v.at)
+	for _, item := range items {
+		layout.members = append(layout.members, v.members(item.KeyExpr, item.ValueExpr)...)
 	}
-	return value
+	r.layout = merged(v.at, layout)
+	return r
 }
 
-func (m *module) evalAll(expressions []hclsyntax.Expression, in *scope) []*node {
-	values := make([]*node, len(expressions))
-	for i, e := range expressions {
-		values[i] = m.eval(e, in)
+// members pairs the keys and the values that two operands gave.
+func (v *evaluation) members(key, value hclsyntax.Expression) (members []member) {
+	keys, values := v.operands[key], v.operands[value]
+	for i := range min(len(keys), len(values)) {
+		members = append(members, member{asText(keys[i].value), v.position(key.Range()), values[i].layout})
 	}
-	return values
+	return members
 }
 
-func (m *module) object(e *hclsyntax.ObjectConsExpr, in *scope, at position) *node {
-	object := newObject(nil, at)
-	for _, item := range e.Items {
-		key := hcl.ExprAsKeyword(item.KeyExpr)
-		if wrapper, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok && key == "" {
-			key = m.eval(wrapper.Wrapped, in).str()
-		}
-		object.members = append(object.members, member{key, m.position(item.KeyExpr.Range()), m.eval(item.ValueExpr, in)})
-	}
-	return object
+func literal(value cty.Value, in hclsyntax.Expression) hclsyntax.Expression {
+	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: in.Range()}
 }
 
-func (m *module) steps(traversal hcl.Traversal) []string {
-	var path []string
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			path = append(path, step.Name)
-		case hcl.TraverseAttr:
-			path = append(path, step.Name)
-		case hcl.TraverseIndex:
-			path = append(path, m.fromCty(step.Key, position{}).str())
+// union is a with those of b that it lacks. It changes neither.
+func union(a, b []string) []string {
+	for _, name := range b {
+		if !slices.Contains(a, name) {
+			a = append(slices.Clip(a), name)
 		}
 	}
-	return path
-}
-
-func (m *module) lookUp(path []string, in *scope, at position) *node {
-	for ; in != nil; in = in.parent {
-		if in.file {
-			return m.descend(cmp.Or(m.given(at, path[0]), in.value.get(path[0]), newPlaceholder(path[0], at)), path[1:], at)
-		}
-		if in.name == path[0] {
-			return m.descend(in.value, path[1:], at)
-		}
-	}
-	value, used := m.reference(path, at)
-	return m.descend(value, path[used:], at)
-}
-
-// descend follows a path into a value. A part of what is unknown is named by the longer path.
-func (m *module) descend(value *node, path []string, at position) *node {
-	for len(path) > 0 && value != nil && !value.unknown {
-		value, path = value.get(path[0]), path[1:]
-	}
-	if len(path) == 0 {
-		return value
-	}
-	name, only := placeholderName(value.str())
-	if !only {
-		return nil
-	}
-	path = append(strings.Split(name, "."), path...)
-	if given := m.given(at, strings.Join(path, ".")); given != nil {
-		return given
-	}
-	return m.deployed(path, at)
-}
-
-// conditional leaves a choice between scalars that can't be decided as a
-// placeholder. Between structures or stretches of a template, it takes the first.
-func (m *module) conditional(e *hclsyntax.ConditionalExpr, in *scope) *node {
-	condition := m.eval(e.Condition, in)
-	if condition.str() == "false" {
-		return m.eval(e.FalseResult, in)
-	}
-	value := m.eval(e.TrueResult, in)
-	if condition.unknown {
-		if value.isScalar() && !strings.ContainsAny(value.text, "\"\n,") && !strings.HasPrefix(m.written(e), "%") {
-			return nil
-		}
-		name, _ := placeholderName(condition.text)
-		m.assumed = append(m.assumed, cmp.Or(name, m.written(e.Condition)))
-	}
-	return value
-}
-
-func (m *module) loop(e *hclsyntax.ForExpr, in *scope, at position) *node {
-	collection := m.eval(e.CollExpr, in)
-	if collection.kind < arrayKind {
-		return nil
-	}
-	elements := m.elements(collection)
-	if collection.kind == objectKind { // Terraform walks a map in the order of its keys
-		slices.SortStableFunc(elements, func(a, b element) int { return strings.Compare(a.key.text, b.key.text) })
-	}
-	list, object, groups := newArray(nil, at), newObject(nil, at), map[string]*node{}
-	for _, element := range elements {
-		inner := &scope{name: e.ValVar, value: element.value, parent: &scope{name: e.KeyVar, value: element.key, parent: in}}
-		if e.CondExpr != nil && m.eval(e.CondExpr, inner).str() == "false" {
-			continue
-		}
-		value := m.eval(e.ValExpr, inner)
-		if e.KeyExpr == nil {
-			list.items = append(list.items, value)
-			continue
-		}
-		key := m.eval(e.KeyExpr, inner).str()
-		if group := groups[key]; group != nil {
-			group.items = append(group.items, value)
-			continue
-		}
-		if e.Group {
-			value = newArray([]*node{value}, at)
-			groups[key] = value
-		}
-		object.members = append(object.members, member{key, m.position(e.KeyExpr.Range()), value})
-	}
-	if e.KeyExpr == nil {
-		return list
-	}
-	return object
+	return a
 }

@@ -1,264 +1,198 @@
 package load
 
 import (
-	"cmp"
-	"math"
-	"path/filepath"
-	"slices"
-	"strconv"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
-
-	"stepback/history/payload"
 )
 
-// call works out one of Terraform's functions, or gives nil. Those that carry
-// structure or the text of a definition are done here, to keep order and positions.
-func (m *module) call(e *hclsyntax.FunctionCallExpr, in *scope, at position) *node {
-	args := m.evalAll(e.Args, in)
-	if last := len(args) - 1; e.ExpandFinal {
-		args = append(args[:last], args[last].items...)
-		m.spend(nodeCost * len(args))
+// terraformFunctions are those that Terraform takes from cty, and the common ones that it keeps to itself.
+var terraformFunctions = sync.OnceValue(func() map[string]function.Function {
+	anything := cty.DynamicPseudoType
+	identity := newFunction(func(args []cty.Value) (cty.Value, error) { return args[0], nil }, anything)
+	return map[string]function.Function{
+		"abs": stdlib.AbsoluteFunc, "can": tryfunc.CanFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc, "chunklist": stdlib.ChunklistFunc,
+		"coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
+		"csvdecode": stdlib.CSVDecodeFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc,
+		"floor": stdlib.FloorFunc, "format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc,
+		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"keys": stdlib.KeysFunc, "log": stdlib.LogFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc,
+		"min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
+		"regexall": stdlib.RegexAllFunc, "reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc,
+		"setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc, "signum": stdlib.SignumFunc,
+		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc,
+		"timeadd": stdlib.TimeAddFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
+		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "try": tryfunc.TryFunc, "upper": stdlib.UpperFunc,
+		"values": stdlib.ValuesFunc, "yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
+
+		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
+		"tolist": stdlib.MakeToFunc(cty.List(anything)), "tomap": stdlib.MakeToFunc(cty.Map(anything)), "toset": stdlib.MakeToFunc(cty.Set(anything)),
+
+		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
+		"basename": textFunction(path.Base), "dirname": textFunction(path.Dir), "urlencode": textFunction(url.QueryEscape),
+		"base64encode": textFunction(func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }),
+		"md5":          textFunction(func(s string) string { return fmt.Sprintf("%x", md5.Sum([]byte(s))) }),
+		"sha1":         textFunction(func(s string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(s))) }),
+		"sha256":       textFunction(func(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }),
+		"sha512":       textFunction(func(s string) string { return fmt.Sprintf("%x", sha512.Sum512([]byte(s))) }),
+		"base64decode": newFunction(base64Decode, cty.String),
+		"replace":      newFunction(replaceAll, cty.String, cty.String, cty.String),
+		"length":       newFunction(length, anything),
+		"index":        newFunction(indexOf, anything, anything),
+		"one":          newFunction(one, cty.List(anything)),
+		"sum":          newFunction(fold(cty.NullVal(cty.Number), cty.Value.Add), cty.List(cty.Number)),
+		"alltrue":      newFunction(fold(cty.True, cty.Value.And), cty.List(cty.Bool)),
+		"anytrue":      newFunction(fold(cty.False, cty.Value.Or), cty.List(cty.Bool)),
+		"lookup":       newFunction(lookUpKey),
+		"coalesce":     newFunction(coalesce),
+		"sensitive":    identity, "nonsensitive": identity,
 	}
-	if len(args) == 0 {
-		return nil
+})
+
+// newFunction makes a function with parameters of these types or, with none, one that checks its own arguments.
+func newFunction(do func(args []cty.Value) (cty.Value, error), types ...cty.Type) function.Function {
+	spec := &function.Spec{
+		Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return do(args) },
 	}
-	list := newArray(args, at)
-	first, second := args[0], list.get("1")
-	switch e.Name {
-	case "jsonencode", "yamlencode":
-		return m.encoded(first)
-	case "jsondecode", "yamldecode":
-		if _, unknown := placeholderName(first.str()); !unknown {
-			return m.unwrap(first)
-		}
-	case "file":
-		if first.isKnown() {
-			doc := m.open(m.beside(first.text), at)
-			return newString(doc.text, position{in: doc})
-		}
-	case "templatefile":
-		if first.isKnown() {
-			return m.render(m.open(m.beside(first.text), at), second)
-		}
-	case "fileexists":
-		return newBool(fileExists(m.beside(first.text)), at)
-	case "basename":
-		return computed(filepath.Base(first.text), at)
-	case "merge":
-		for _, arg := range args {
-			m.spend(nodeCost * len(arg.members))
-		}
-		return merged(at, args...)
-	case "concat":
-		return m.concat(args, at)
-	case "lookup":
-		if first.is(objectKind) && second.isKnown() {
-			return cmp.Or(first.get(second.text), list.get("2"))
-		}
-	case "try", "coalesce":
-		i := slices.IndexFunc(args, func(arg *node) bool { return !isMissing(arg, e.Name) })
-		return list.get(strconv.Itoa(i))
-	case "join":
-		if second.is(arrayKind) {
-			return m.join(second.items, first, at)
-		}
-	case "replace":
-		return m.replaceText(first, second, list.get("2"), at)
-	case "tonumber":
-		if isNumber(first.text) {
-			return &node{kind: numberKind, text: first.text, at: at}
-		}
-		return first
-	case "tostring":
-		return m.join(args, nil, at)
-	case "length":
-		if first.kind >= arrayKind {
-			return newInt(len(first.items)+len(first.members), at)
-		}
-		return m.apply(stdlib.StrlenFunc, args, at)
-	case "toset", "tolist", "tomap", "sensitive", "nonsensitive", "abspath":
-		return first
-	default:
-		if f, ok := standardFunction(e.Name); ok {
-			return m.apply(f, args, at)
-		}
+	for _, t := range types {
+		spec.Params = append(spec.Params, function.Parameter{Name: "value", Type: t})
 	}
-	return nil
+	if types == nil {
+		spec.VarParam = &function.Parameter{Name: "value", Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
+	}
+	return function.New(spec)
 }
 
-// isMissing reports whether try or coalesce passes over a value. A resource's attribute will exist, though it is unknown.
-func isMissing(value *node, function string) bool {
-	if function == "coalesce" {
-		return value.kind == nullKind || value.is(stringKind) && value.text == ""
-	}
-	name, unknown := placeholderName(value.str())
-	return unknown && !strings.HasPrefix(name, "aws_") && !strings.HasPrefix(name, "module.") && !strings.HasPrefix(name, "data.")
+func textFunction(f func(string) string) function.Function {
+	return newFunction(func(args []cty.Value) (cty.Value, error) { return cty.StringVal(f(args[0].AsString())), nil }, cty.String)
 }
 
-func (m *module) render(template *document, variables *node) *node {
-	return m.eval(m.parseTemplate(template), &scope{file: true, value: variables})
+func textTest(f func(a, b string) bool) function.Function {
+	return newFunction(func(args []cty.Value) (cty.Value, error) {
+		return cty.BoolVal(f(args[0].AsString(), args[1].AsString())), nil
+	}, cty.String, cty.String)
 }
 
-func (m *module) concat(lists []*node, at position) *node {
-	all := newArray(nil, at)
-	for _, list := range lists {
-		if !list.is(arrayKind) {
-			return nil
-		}
-		m.spend(nodeCost * len(list.items))
-		all.items = append(all.items, list.items...)
+func base64Decode(args []cty.Value) (cty.Value, error) {
+	text, err := base64.StdEncoding.DecodeString(args[0].AsString())
+	if err != nil || !utf8.Valid(text) {
+		return cty.NilVal, errors.New("it is not UTF-8 text in Base64")
 	}
-	return all
+	return cty.StringVal(string(text)), nil
 }
 
-func (m *module) replaceText(text, old, with *node, at position) *node {
-	pattern := old.str()
-	if !text.isScalar() || pattern == "" || with == nil {
-		return nil
+func isPattern(text string) bool { return len(text) > 1 && text[0] == '/' && text[len(text)-1] == '/' }
+
+func replaceAll(args []cty.Value) (cty.Value, error) {
+	if old := args[1].AsString(); isPattern(old) {
+		return stdlib.RegexReplace(args[0], cty.StringVal(old[1:len(old)-1]), args[2])
 	}
-	if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' {
-		m.spend(len(text.text) * len(with.text))
-		return m.apply(stdlib.RegexReplaceFunc, []*node{text, newString(pattern[1:len(pattern)-1], at), with}, at)
-	}
-	out, done := rope{loader: m.loader}, 0
-	for part := range strings.SplitSeq(text.text, pattern) {
-		out.addSlice(text, done, done+len(part))
-		if done += len(part) + len(pattern); done <= len(text.text) {
-			out.add(with)
-		}
-	}
-	return out.node(at)
+	return stdlib.Replace(args[0], args[1], args[2])
 }
 
-func standardFunction(name string) (function.Function, bool) {
-	f, ok := map[string]function.Function{
-		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc, "compact": stdlib.CompactFunc,
-		"contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc,
-		"floor": stdlib.FloorFunc, "format": stdlib.FormatFunc, "keys": stdlib.KeysFunc, "lower": stdlib.LowerFunc,
-		"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc,
-		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "substr": stdlib.SubstrFunc,
-		"title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
-	}[name]
-	return f, ok
-}
-
-// apply calls one of HCL's functions or operators, or gives nil. It can't compute with a value
-// that is unknown; format and trimspace carry its placeholder along.
-func (m *module) apply(f function.Function, args []*node, at position) *node {
-	values, unknown := make([]cty.Value, len(args)), false
-	for i, arg := range args {
-		unknown = unknown || arg.unknown
-		values[i] = m.toCty(arg)
-		parameter := f.VarParam()
-		if i < len(f.Params()) {
-			parameter = &f.Params()[i]
-		}
-		if parameter == nil {
-			return nil
-		}
-		var err error
-		if values[i], err = convert.Convert(values[i], parameter.Type); err != nil {
-			return nil
-		}
-	}
-	if unknown && f != stdlib.FormatFunc && f != stdlib.TrimSpaceFunc && f != stdlib.ChompFunc {
-		return nil
-	}
-	if f == stdlib.FormatFunc {
-		m.spend(paddingOf(args[0].text))
-	}
-	result, err := f.Call(values)
-	if err != nil {
-		return nil
-	}
-	value := m.fromCty(result, at)
-	if value != nil {
-		value.unknown = unknown
-	}
-	return value
-}
-
-// paddingOf bounds the characters that the widths in a format string ask for.
-func paddingOf(format string) int {
-	total := 0
-	for _, verb := range strings.Split(format, "%")[1:] {
-		flags := verb[:len(verb)-len(strings.TrimLeft(verb, "0123456789#+-. "))]
-		for _, digits := range strings.FieldsFunc(flags, func(r rune) bool { return r < '0' }) {
-			width, _ := strconv.Atoi(digits) // too large a number gives the largest
-			total += min(width, maxWork)
-		}
-	}
-	return total
-}
-
-// ctyCost is what one of HCL's values counts as, since they are slow to compute with.
-const ctyCost = 8 * nodeCost
-
-func (m *module) toCty(n *node) cty.Value {
-	defer m.enter()()
-	m.spend(ctyCost + len(n.text))
-	switch n.kind {
-	case boolKind:
-		return cty.BoolVal(n.text == "true")
-	case numberKind:
-		return cty.NumberFloatVal(payload.Number(n.text).Float64())
-	case stringKind:
-		return cty.StringVal(n.text)
-	case arrayKind:
-		items := make([]cty.Value, len(n.items))
-		for i, item := range n.items {
-			items[i] = m.toCty(item)
-		}
-		return cty.TupleVal(items)
-	case objectKind:
-		members := map[string]cty.Value{}
-		for _, entry := range n.members {
-			members[entry.key] = m.toCty(entry.value)
-		}
-		return cty.ObjectVal(members)
-	}
-	return cty.NullVal(cty.DynamicPseudoType)
-}
-
-// fromCty is nil for a value that JSON can't hold.
-func (m *module) fromCty(v cty.Value, at position) *node {
-	defer m.enter()()
-	m.spend(ctyCost)
+func length(args []cty.Value) (cty.Value, error) {
 	switch {
-	case !v.IsKnown():
-		return nil
-	case v.IsNull():
-		return &node{at: at}
-	case v.Type() == cty.Bool:
-		return newBool(v.True(), at)
-	case v.Type() == cty.String:
-		m.spend(len(v.AsString()))
-		return computed(v.AsString(), at)
-	case v.Type() == cty.Number:
-		if f, _ := v.AsBigFloat().Float64(); !math.IsInf(f, 0) {
-			return &node{kind: numberKind, text: string(payload.Float(f)), at: at}
-		}
-		return nil
+	case isString(args[0]):
+		return stdlib.Strlen(args[0])
+	case isCollection(args[0]):
+		return args[0].Length(), nil
 	}
-	list, object := newArray(nil, at), newObject(nil, at)
-	isMap := v.Type().IsObjectType() || v.Type().IsMapType()
-	for key, item := range v.Elements() {
-		value := cmp.Or(m.fromCty(item, at), &node{at: at})
-		if isMap {
-			object.members = append(object.members, member{key.AsString(), at, value})
-		} else {
-			list.items = append(list.items, value)
+	return cty.NilVal, errors.New("it takes a string or a collection")
+}
+
+func indexOf(args []cty.Value) (cty.Value, error) {
+	if t := args[0].Type(); !t.IsListType() && !t.IsTupleType() {
+		return cty.NilVal, errors.New("it takes a list")
+	}
+	for i, item := range args[0].Elements() {
+		if equal := item.Equals(args[1]); !equal.IsKnown() {
+			return cty.DynamicVal, nil
+		} else if equal.True() {
+			return i, nil
 		}
 	}
-	if isMap {
-		return object
+	return cty.NilVal, errors.New("the list has no such item")
+}
+
+func one(args []cty.Value) (cty.Value, error) {
+	items := append(args[0].AsValueSlice(), cty.NullVal(args[0].Type().ElementType()))
+	if len(items) > 2 {
+		return cty.NilVal, errors.New("the list has more than one item")
 	}
-	return list
+	return items[0], nil
+}
+
+// fold combines the items of a list. A null start means that it must have some.
+func fold(start cty.Value, combine func(a, b cty.Value) cty.Value) func([]cty.Value) (cty.Value, error) {
+	return func(args []cty.Value) (cty.Value, error) {
+		total := start
+		for _, item := range args[0].Elements() {
+			switch {
+			case item.IsNull() && start.IsNull():
+				return cty.NilVal, errors.New("an item is null")
+			case item.IsNull():
+				total = combine(total, cty.False)
+			case total.IsNull():
+				total = item
+			default:
+				total = combine(total, item)
+			}
+		}
+		if total.IsNull() {
+			return cty.NilVal, errors.New("the list is empty")
+		}
+		return total, nil
+	}
+}
+
+// lookUpKey differs from cty's in that the default may be null, or be left out.
+func lookUpKey(args []cty.Value) (cty.Value, error) {
+	if len(args) < 2 || len(args) > 3 || !isCollection(args[0]) || !isMapping(args[0]) || !args[1].IsKnown() || args[1].IsNull() {
+		return cty.NilVal, errors.New("it takes a map, a key and a default")
+	}
+	value, found := args[0].AsValueMap()[asText(args[1])]
+	switch {
+	case found:
+		return value, nil
+	case len(args) == 2:
+		return cty.NilVal, fmt.Errorf("the map has no key %q", asText(args[1]))
+	case args[0].Type().IsMapType():
+		return convert.Convert(args[2], args[0].Type().ElementType())
+	}
+	return args[2], nil
+}
+
+// coalesce differs from cty's in that it passes over empty strings too.
+func coalesce(args []cty.Value) (cty.Value, error) {
+	types := make([]cty.Type, len(args))
+	for i, arg := range args {
+		types[i] = arg.Type()
+	}
+	common, _ := convert.UnifyUnsafe(types)
+	if common == cty.NilType {
+		return cty.NilVal, errors.New("all arguments must have the same type")
+	}
+	for _, arg := range args {
+		if !arg.IsNull() && !arg.RawEquals(cty.StringVal("")) {
+			return convert.Convert(arg, common)
+		}
+	}
+	return cty.NilVal, errors.New("every argument is null or empty")
 }

@@ -15,21 +15,24 @@ func (m *module) position(r hcl.Range) position {
 func (m *module) parseConfig(doc *document) *hclsyntax.Body {
 	m.checkTokens(doc, hclsyntax.LexConfig)
 	file, diagnostics := hclsyntax.ParseConfig([]byte(doc.text), doc.path, hcl.InitialPos)
-	m.check(doc, diagnostics)
+	m.check(diagnostics)
 	return file.Body.(*hclsyntax.Body)
 }
 
-func (m *module) parseTemplate(doc *document) hclsyntax.Expression {
+func (m *module) parseTemplate(name string, doc *document) hclsyntax.Expression {
 	m.checkTokens(doc, hclsyntax.LexTemplate)
-	template, diagnostics := hclsyntax.ParseTemplate([]byte(doc.text), doc.path, hcl.InitialPos)
-	m.check(doc, diagnostics)
+	template, diagnostics := hclsyntax.ParseTemplate([]byte(doc.text), name, hcl.InitialPos)
+	m.check(diagnostics)
 	return template
 }
 
-func (m *module) check(doc *document, diagnostics hcl.Diagnostics) {
+func (m *module) check(diagnostics hcl.Diagnostics) {
 	for _, d := range diagnostics {
+		if err, ours := d.Extra.(failure); ours {
+			m.fail(err.err)
+		}
 		if d.Severity == hcl.DiagError {
-			at := position{in: doc, offset: cmp.Or(d.Subject, &hcl.Range{}).Start.Byte}
+			at := m.position(*cmp.Or(d.Subject, &hcl.Range{}))
 			m.fail(at.problem("invalid Terraform: "+d.Summary+". "+strings.Join(strings.Fields(d.Detail), " "), ""))
 		}
 	}

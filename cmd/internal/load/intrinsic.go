@@ -10,11 +10,11 @@ import (
 func (s *stack) eval(n *node) *node {
 	defer s.enter()()
 	if n == nil || n.kind < arrayKind {
-		return n
+		return s.dynamic(n)
 	}
 	if len(n.members) == 1 {
 		if name := n.members[0].key; name == "Ref" && n.members[0].value.isScalar() || strings.HasPrefix(name, "Fn::") {
-			return s.call(strings.TrimPrefix(name, "Fn::"), n.members[0].value, n.at)
+			return s.dynamic(s.call(strings.TrimPrefix(name, "Fn::"), n.members[0].value, n.at))
 		}
 	}
 	out := n.mapped(s.eval)
@@ -30,6 +30,32 @@ func (s *stack) eval(n *node) *node {
 		return merged(n.at, included, own)
 	}
 	return out
+}
+
+// dynamic makes a placeholder of each {{resolve:…}} in a string.
+func (s *stack) dynamic(n *node) *node {
+	const opening = "{{resolve:"
+	if !n.is(stringKind) || !strings.Contains(n.text, opening) {
+		return n
+	}
+	out, done := rope{loader: s.loader}, 0
+	for {
+		start := strings.Index(n.text[done:], opening)
+		if start < 0 {
+			break
+		}
+		start += done
+		end := closingBrace(n.text, start)
+		if end < 0 {
+			break
+		}
+		name := flatten(n.text[start : end+1])
+		out.addSlice(n, done, start)
+		out.add(cmp.Or(s.given(n.at, name, n.text[start:end+1]), newPlaceholder(name, n.at)))
+		done = end + 1
+	}
+	out.addSlice(n, done, len(n.text))
+	return out.node(n.at)
 }
 
 func (s *stack) call(function string, written *node, at position) *node {
@@ -113,7 +139,10 @@ func (s *stack) choose(written *node, at position) *node {
 }
 
 func (s *stack) sub(written *node, at position) *node {
-	text, variables := s.eval(cmp.Or(written.get("0"), written)), written.get("1")
+	text, variables := cmp.Or(written.get("0"), written), written.get("1")
+	if !text.isScalar() { // a dynamic reference in plain text is read once its variables are in
+		text = s.eval(text)
+	}
 	if !text.isScalar() {
 		return newPlaceholder("Fn::Sub", at)
 	}

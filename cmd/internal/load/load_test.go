@@ -63,6 +63,9 @@ func report(t *testing.T, loads string) string {
 		describeError(&out, err)
 		for _, d := range definitions {
 			fmt.Fprintf(&out, "%s (%s) type=%q in %s unfilled=%q\n", d.Name, d.ID, d.Workflow, filepath.ToSlash(d.Path), d.Unfilled)
+			if d.Undecided != nil {
+				fmt.Fprintf(&out, "  undecided: %v\n", d.Undecided)
+			}
 			if describeError(&out, d.Err); d.Err != nil {
 				continue
 			}
@@ -185,7 +188,9 @@ func TestLimits(t *testing.T) {
 		"negations.tf":    fmt.Sprintf(resource, strings.Repeat("!", 400_000)+"true"),
 		"cycle.tf":        fmt.Sprintf(resource, "local.a") + "locals {\n a = local.a\n}\n",
 		"locals.tf":       fmt.Sprintf(resource, "jsonencode(local.a40)") + doubling("locals {\n a0 = 1\n", " a%[1]d = [local.a%[2]d, local.a%[2]d]\n") + "}\n",
-		"loops.tf":        fmt.Sprintf(resource, "[for a in range(1000) : [for b in range(1000) : range(1000)]]"),
+		"loops.tf":        fmt.Sprintf(resource, "[for a in range(1000) : [for b in range(1000) : [for c in local.l : c]]]") + "locals {\n l = range(1000)\n}\n",
+		"product.tf":      fmt.Sprintf(resource, "setproduct(range(1000), range(1000), range(1000))"),
+		"tried.tf":        fmt.Sprintf(resource, `try(indent(1e12, "a\nb"), "")`),
 		"exponent.tf":     fmt.Sprintf(resource, "1e999999999 + 1"),
 		"machines.yaml":   "Resources:\n" + strings.Repeat("  M: {Type: AWS::Serverless::StateMachine}\n", maxMachines+1),
 		"heredoc.tf":      fmt.Sprintf(resource, "<<E\n"+strings.Repeat("line\n", 100_000)+"E"),
@@ -226,6 +231,22 @@ func TestReading(t *testing.T) {
 	}
 	if _, err := readStream(strings.NewReader(long), int64(len(long))-1); err == nil {
 		t.Error("a stream past the limit was read")
+	}
+}
+
+func TestFunctionNames(t *testing.T) {
+	for function, want := range map[string]string{
+		"Charge":      "Charge",
+		"Charge:live": "Charge",
+		"arn:aws:lambda:us-east-1:123456789012:function:Charge:$LATEST": "Charge",
+		"arn:aws:lambda:${AWS::Region}:1:function:${Charge}":            "Charge",
+		"123456789012:function:Charge":                                  "Charge",
+		"${Charge.Arn}:7":                                               "Charge",
+		"${aws_lambda_function.charge.arn}":                             "charge",
+	} {
+		if name := FunctionName(function); name != want {
+			t.Errorf("%s: got %s, want %s", function, name, want)
+		}
 	}
 }
 

@@ -32,6 +32,7 @@ type loader struct {
 	set                       map[string]string
 	fillable                  map[string]bool // the keys that set was asked for
 	region                    string          // that the template is taken to be deployed in
+	aliases                   map[string]bool // the placeholders that stand for a function's alias or version
 	files                     map[string]*document
 	trees                     map[*document]*node
 	depth, work, machinesRead int

@@ -27,10 +27,10 @@ func (l *loader) serverless(root *node) []Definition {
 	for _, entry := range machines.members {
 		found = append(found, l.machine(entry.key, func(m *machine) {
 			property := func(key string) *node { return stack.eval(s.expand(s.at(entry.value, key))) }
-			stack.assumed = nil
-			m.name, m.workflow, m.arns = property("name"), property("type"), arns
+			m.name = stack.decided(func() *node { return property("name") })
+			m.workflow, m.arns = property("type"), arns
 			m.states = l.definitionIn(property("definition"), "definition", entry.at)
-			m.assumed = stack.assumed
+			m.assume(stack.assumed, true)
 		}))
 	}
 	return append(found, stack.machines(arns)...)

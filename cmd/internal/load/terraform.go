@@ -2,13 +2,18 @@ package load
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 var terraformBlock = sync.OnceValue(func() *regexp.Regexp {
@@ -32,24 +37,36 @@ func isTerraform(text string) bool {
 // A module is the Terraform files of one folder.
 type module struct {
 	*loader
-	// named has the expressions of local.NAME and var.NAME, and values those that were worked out.
-	named  map[string]hclsyntax.Expression
-	values map[string]*node
-	// blocks are the resources and modules, by their address.
-	blocks  map[string]*hclsyntax.Block
-	arns    map[string]string
-	assumed []string
+	// declared works out local.NAME and var.NAME, and values has those that were asked for.
+	declared map[string]func() result
+	values   map[string]result
+	// blocks are the resources, data sources, modules and variables, by their address.
+	blocks map[string]*hclsyntax.Block
+	// unknowns has, for each placeholder made here, the names whose values would settle it.
+	unknowns map[string][]string
+	// templates has the variables of each template that was rendered.
+	templates map[*hcl.EvalContext]result
+	arns      map[string]string
+	exceeded  error
 }
 
-func (l *loader) terraform(doc *document) []Definition {
-	m := &module{loader: l, named: map[string]hclsyntax.Expression{}, values: map[string]*node{}, blocks: map[string]*hclsyntax.Block{}, arns: map[string]string{}}
+func (l *loader) newModule(doc *document) (*module, *hclsyntax.Body) {
+	m := &module{
+		loader: l, declared: map[string]func() result{}, values: map[string]result{}, blocks: map[string]*hclsyntax.Block{},
+		unknowns: map[string][]string{}, templates: map[*hcl.EvalContext]result{}, arns: map[string]string{},
+	}
 	l.files[doc.path] = doc
 	body := m.parseConfig(doc)
 	m.readFolder(body)
+	return m, body
+}
+
+func (l *loader) terraform(doc *document) []Definition {
+	m, body := l.newModule(doc)
 	var found []Definition
 	for _, block := range body.Blocks {
 		if isMachineBlock(block) {
-			found = append(found, m.instances(block)...)
+			found = append(found, m.machines(block)...)
 		}
 	}
 	return found
@@ -62,183 +79,147 @@ func isMachineBlock(block *hclsyntax.Block) bool {
 	return block.Type == "module" && len(block.Labels) == 1 && block.Body.Attributes["definition"] != nil
 }
 
-// readFolder gathers the declarations of body and of the files beside it. A broken one of those only leaves names unknown.
+// readFolder gathers the declarations of body and of the files beside it, in Terraform's order.
+// A broken .tf file only leaves names unknown. A broken file of values is an error, since defaults would take their place.
 func (m *module) readFolder(body *hclsyntax.Body) {
 	entries, _ := os.ReadDir(filepath.Dir(m.path))
-	read := func(wanted func(name string) bool, use func(*hclsyntax.Body)) {
+	matching := func(patterns ...string) (paths []string) {
 		for _, entry := range entries {
-			if m.path != "-" && entry.Name() != filepath.Base(m.path) && wanted(entry.Name()) {
-				_ = m.try(func() { use(m.parseConfig(m.open(m.beside(entry.Name()), m.position(body.SrcRange)))) })
+			name := entry.Name()
+			matches := func(pattern string) bool { ok, _ := filepath.Match(pattern, name); return ok }
+			if m.path != "-" && name != filepath.Base(m.path) && name[0] != '.' && slices.ContainsFunc(patterns, matches) {
+				paths = append(paths, m.beside(name))
 			}
 		}
+		return paths
 	}
-	assign := func(values *hclsyntax.Body) {
-		for name, attribute := range values.Attributes {
-			m.named["var."+name] = attribute.Expr
+	open := func(path string) *document { return m.open(path, m.position(body.SrcRange)) }
+	overrides := matching("override.tf", "*_override.tf")
+	for _, path := range matching("*.tf") {
+		if !slices.Contains(overrides, path) {
+			_ = m.try(func() { m.declare(m.parseConfig(open(path)), false) })
 		}
 	}
-	read(func(name string) bool { return strings.HasSuffix(name, ".tf") }, m.declare)
-	m.declare(body)
-	read(func(name string) bool { return name == "terraform.tfvars" }, assign)
-	read(func(name string) bool { return strings.HasSuffix(name, ".auto.tfvars") }, assign)
+	m.declare(body, false)
+	for _, path := range overrides {
+		m.declare(m.parseConfig(open(path)), true)
+	}
+	for _, path := range slices.Concat(matching("terraform.tfvars", "terraform.tfvars.json"), matching("*.auto.tfvars", "*.auto.tfvars.json")) {
+		if filepath.Ext(path) == ".json" {
+			for _, entry := range m.parseJSON(open(path)).fields() {
+				m.declared["var."+entry.key] = func() result { return m.result(entry.value) }
+			}
+			continue
+		}
+		for name, attribute := range m.parseConfig(open(path)).Attributes {
+			m.define("var."+name, attribute)
+		}
+	}
 }
 
-func (m *module) declare(body *hclsyntax.Body) {
+func (m *module) define(name string, attribute *hclsyntax.Attribute) {
+	m.declared[name] = func() result { return m.eval(attribute.Expr, newContext(nil)) }
+}
+
+func newContext(variables map[string]cty.Value) *hcl.EvalContext {
+	return &hcl.EvalContext{Variables: variables, Functions: terraformFunctions()}
+}
+
+func (m *module) declare(body *hclsyntax.Body, overriding bool) {
 	for _, block := range body.Blocks {
 		labels := strings.Join(block.Labels, ".")
-		switch block.Type {
-		case "locals":
+		switch fallback := block.Body.Attributes["default"]; {
+		case block.Type == "locals":
 			for name, attribute := range block.Body.Attributes {
-				m.named["local."+name] = attribute.Expr
+				m.define("local."+name, attribute)
 			}
-		case "variable":
-			if fallback := block.Body.Attributes["default"]; fallback != nil {
-				m.named["var."+labels] = fallback.Expr
-			}
-		case "resource":
-			m.blocks[labels] = block
-		case "data", "module":
-			m.blocks[block.Type+"."+labels] = block
+		case block.Type == "variable" && fallback != nil:
+			m.define("var."+labels, fallback)
+		}
+		address := strings.TrimPrefix(block.Type+"."+labels, "resource.")
+		if earlier := m.blocks[address]; earlier != nil && overriding {
+			maps.Copy(earlier.Body.Attributes, block.Body.Attributes)
+		} else {
+			m.blocks[address] = block
 		}
 	}
 }
 
-// attribute is the value of the first of the names that the block has.
-func (m *module) attribute(block *hclsyntax.Block, in *scope, names ...string) *node {
+// evalAttribute works out the first of the names that the block has. Without one, the value is null.
+func (m *module) evalAttribute(block *hclsyntax.Block, ctx *hcl.EvalContext, names ...string) (result, bool) {
 	for _, name := range names {
 		if block != nil && block.Body.Attributes[name] != nil {
-			return m.eval(block.Body.Attributes[name].Expr, in)
+			r := m.eval(block.Body.Attributes[name].Expr, cmp.Or(ctx, newContext(nil)))
+			if m.exceeded != nil {
+				m.fail(m.exceeded)
+			}
+			return r, true
 		}
 	}
-	return nil
+	return result{value: cty.NullVal(cty.DynamicPseudoType)}, false
 }
 
-// instances are the machines of a block: one, or one for each member of its for_each.
-func (m *module) instances(block *hclsyntax.Block) []Definition {
-	label, at := block.Labels[len(block.Labels)-1], m.position(block.TypeRange)
-	read := func(id string, in *scope) Definition {
-		return m.machine(id, func(found *machine) {
-			m.assumed = nil
-			found.name, found.workflow = m.attribute(block, in, "name", "state_machine_name"), m.attribute(block, in, "type", "state_machine_type")
-			found.substitutions = m.attribute(block, in, "definition_substitutions")
-			found.states = m.definitionIn(m.attribute(block, in, "definition", "definition_string"), "definition", at)
-			found.arns, found.assumed = m.arns, m.assumed
-		})
+// An instance is one of the copies that count or for_each makes of a block.
+type instance struct {
+	key     string
+	ctx     *hcl.EvalContext
+	assumed []string
+}
+
+// instancesOf is nil for a block that has neither count nor for_each, or where they are unknown.
+func (m *module) instancesOf(block *hclsyntax.Block) (all []instance) {
+	add := func(key, name string, attributes map[string]cty.Value, assumed []string) {
+		m.spend(nodeCost)
+		all = append(all, instance{key, newContext(map[string]cty.Value{name: cty.ObjectVal(attributes)}), assumed})
 	}
-	var found []Definition
-	each := m.attribute(block, nil, "for_each")
-	for _, entry := range m.elements(each) {
-		if each.is(arrayKind) {
-			entry.key = entry.value
+	each, _ := m.evalAttribute(block, nil, "for_each")
+	if m.check(each.diags); isCollection(each.value) {
+		for key, value := range each.value.Elements() {
+			if !isMapping(each.value) {
+				key = value
+			}
+			add(asText(key), "each", map[string]cty.Value{"key": key, "value": value}, each.assumed)
 		}
-		variable := newObject([]member{{"key", at, entry.key}, {"value", at, entry.value}}, at)
-		found = append(found, read(label+"["+entry.key.text+"]", &scope{name: "each", value: variable}))
 	}
-	if found == nil {
-		return []Definition{read(label, &scope{name: "count", value: newObject([]member{{"index", at, newInt(0, at)}}, at)})}
+	count, _ := strconv.Atoi(m.setting(block, nil, "count").str())
+	for i := range min(count, maxMachines+1) {
+		add(strconv.Itoa(i), "count", map[string]cty.Value{"index": cty.NumberIntVal(int64(i))}, nil)
+	}
+	return all
+}
+
+// machines are those of a block. One that is switched off, or whose instances are unknown, still gives one.
+func (m *module) machines(block *hclsyntax.Block) (found []Definition) {
+	label, at := block.Labels[len(block.Labels)-1], m.position(block.TypeRange)
+	var instances []instance
+	err := m.try(func() { instances = m.instancesOf(block) })
+	single := len(instances) == 0 || len(instances) == 1 && block.Body.Attributes["count"] != nil
+	if single {
+		instances = []instance{{ctx: newContext(map[string]cty.Value{"count": cty.ObjectVal(map[string]cty.Value{"index": cty.Zero})})}}
+	}
+	for _, in := range instances {
+		id := label
+		if !single {
+			id += "[" + in.key + "]"
+		}
+		found = append(found, m.machine(id, func(found *machine) {
+			if err != nil {
+				m.fail(err)
+			}
+			found.assume(in.assumed, false)
+			attribute := func(names ...string) *node {
+				r, ok := m.evalAttribute(block, in.ctx, names...)
+				if !ok {
+					return nil
+				}
+				m.check(r.diags)
+				found.assume(r.assumed, false)
+				return m.node(r)
+			}
+			found.name, found.arns = m.setting(block, in.ctx, "name", "state_machine_name"), m.arns
+			found.workflow, found.substitutions = attribute("type", "state_machine_type"), attribute("definition_substitutions")
+			found.states = m.definitionIn(attribute("definition", "definition_string"), "definition", at)
+		}))
 	}
 	return found
-}
-
-// reference is the value of an address such as var.stage or aws_sqs_queue.jobs.url, and how much of the path it took.
-func (m *module) reference(path []string, at position) (*node, int) {
-	if value := m.given(at, strings.Join(path, ".")); value != nil {
-		return value, len(path)
-	}
-	if len(path) < 2 {
-		return newPlaceholder(path[0], at), 1
-	}
-	name := path[0] + "." + path[1]
-	switch path[0] {
-	case "var", "local":
-		return m.namedValue(name, path[1], at), 2
-	case "path":
-		return computed(".", at), 2
-	case "terraform":
-		return computed("default", at), 2
-	}
-	return m.deployed(path, at), len(path)
-}
-
-func (m *module) namedValue(name, short string, at position) *node {
-	if value := m.given(at, name, short); value != nil {
-		if declared := m.named[name]; declared != nil && isJSON(value.text) && !m.eval(declared, nil).is(stringKind) {
-			return m.parseJSON(asDocument(value))
-		}
-		return value
-	}
-	if m.named[name] == nil {
-		return newPlaceholder(name, at)
-	}
-	if m.values[name] == nil {
-		m.values[name] = m.eval(m.named[name], nil)
-	}
-	return m.values[name]
-}
-
-// deployed is an attribute of a resource, a data source or a module: known if the block sets it, and otherwise a placeholder.
-func (m *module) deployed(path []string, at position) *node {
-	address, kind, label := path[0]+"."+path[1], path[0], path[1]
-	if kind == "data" && len(path) > 2 {
-		address, kind, label = address+"."+path[2], path[1], path[2]
-	}
-	attribute, block := path[len(path)-1], m.blocks[address]
-	pseudo := map[string]string{"aws_region": "AWS::Region", "aws_partition": "AWS::Partition"}[kind]
-	switch {
-	case attribute == "dns_suffix":
-		pseudo = "AWS::URLSuffix"
-	case kind == "aws_caller_identity" && attribute == "account_id":
-		pseudo = "AWS::AccountId"
-	}
-	if pseudo != "" {
-		return m.newStack(nil).ref(pseudo, at)
-	}
-	if kind == "template_file" && attribute == "rendered" {
-		return m.renderDataSource(block, at)
-	}
-	full := flatten(strings.Join(path, "."))
-	if full == address+"."+attribute && path[0] != "module" && attribute != "definition" {
-		if value := known(m.attribute(block, nil, attribute)); value.isScalar() {
-			return computed(value.text, at)
-		}
-	}
-	value := newPlaceholder(full, at)
-	name := func(key string) string { return nameOr(m.attribute(block, nil, key), label) }
-	switch kind + "." + attribute {
-	case "aws_lambda_function.arn", "aws_lambda_function.qualified_arn", "aws_lambda_alias.arn", "module.lambda_function_arn", "module.lambda_function_qualified_arn":
-		m.arns[value.text] = m.arn("lambda", "function:"+name("function_name"))
-	case "aws_sfn_activity.id", "aws_sfn_activity.arn":
-		m.arns[value.text] = m.arn("states", "activity:"+name("name"))
-	case "aws_sfn_state_machine.id", "aws_sfn_state_machine.arn", "module.state_machine_arn", "module.state_machine_id":
-		m.arns[value.text] = m.arn("states", "stateMachine:"+name("name"))
-	}
-	return value
-}
-
-// renderDataSource works out a template_file, which older modules use in the place of templatefile.
-func (m *module) renderDataSource(block *hclsyntax.Block, at position) *node {
-	template := m.attribute(block, nil, "template")
-	if !template.isKnown() {
-		return nil
-	}
-	if doc := template.parts()[0].at.in; doc.text == template.text {
-		return m.render(doc, m.attribute(block, nil, "vars"))
-	}
-	variables := m.attribute(block, nil, "vars")
-	return m.replace(template, func(name string) *node { return cmp.Or(m.given(at, name), variables.get(name)) })
-}
-
-type element struct{ key, value *node }
-
-// elements are the indexes and items of a list, or the keys and values of a map.
-func (m *module) elements(collection *node) []element {
-	var all []element
-	for i, item := range collection.list() {
-		all = append(all, element{newInt(i, item.at), item})
-	}
-	for _, entry := range collection.fields() {
-		all = append(all, element{newString(entry.key, entry.at), entry.value})
-	}
-	m.spend(nodeCost * len(all))
-	return all
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
 	"github.com/aws/smithy-go"
 
+	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -97,39 +98,21 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 
 func invocation(call *runtime.Call) *lambda.InvokeInput {
 	request := &lambda.InvokeInput{Payload: payload.Append(nil, event(call))}
-	function, qualifier := call.State.Resource.ARN, ""
+	function := call.State.Resource.ARN
 	if call.State.Resource.Kind == asl.Integration {
 		parameter := func(name string) string {
 			text, _ := payload.Field(call.Input, name).(payload.String)
 			return string(text)
 		}
-		function, qualifier = parameter("FunctionName"), parameter("Qualifier")
+		function = parameter("FunctionName")
 		request.InvocationType = types.InvocationType(parameter("InvocationType"))
 		if clientContext := parameter("ClientContext"); clientContext != "" {
 			request.ClientContext = &clientContext
 		}
 	}
-	name, suffix := functionName(function)
-	request.FunctionName = &name
-	if qualifier = cmp.Or(qualifier, suffix); qualifier != "" && qualifier != "$LATEST" {
-		request.Qualifier = &qualifier
-	}
+	// sam local refuses a Qualifier: it has only the function's present code.
+	request.FunctionName = aws.String(load.FunctionName(function))
 	return request
-}
-
-// functionName takes the name and the qualifier out of an ARN, a name, or a
-// placeholder for one: ${Name}, ${Name.Arn} or ${aws_lambda_function.name.arn}.
-func functionName(function string) (name, qualifier string) {
-	if _, rest, isARN := strings.Cut(function, ":function:"); isARN {
-		function = rest
-	}
-	inner, isPlaceholder := strings.CutPrefix(function, "${")
-	if inner, rest, closed := strings.Cut(inner, "}"); isPlaceholder && closed && (rest == "" || rest[0] == ':') {
-		parts := strings.Split(inner, ".")
-		return parts[max(len(parts)-2, 0)], strings.TrimPrefix(rest, ":")
-	}
-	name, qualifier, _ = strings.Cut(function, ":")
-	return name, qualifier
 }
 
 func invoked(call *runtime.Call, response *lambda.InvokeOutput) (answer runtime.Answer, err error) {

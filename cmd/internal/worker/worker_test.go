@@ -89,22 +89,6 @@ func TestWhoTakesACall(t *testing.T) {
 	}
 }
 
-func TestFunctionNames(t *testing.T) {
-	for function, want := range map[string]string{
-		"Charge":      "Charge|",
-		"Charge:live": "Charge|live",
-		"arn:aws:lambda:us-east-1:123456789012:function:Charge:$LATEST": "Charge|$LATEST",
-		"arn:aws:lambda:${AWS::Region}:1:function:${Charge}":            "Charge|",
-		"123456789012:function:Charge":                                  "Charge|",
-		"${Charge.Arn}:7":                                               "Charge|7",
-		"${aws_lambda_function.charge.arn}":                             "charge|",
-	} {
-		if name, qualifier := functionName(function); name+"|"+qualifier != want {
-			t.Errorf("%s: got %s|%s, want %s", function, name, qualifier, want)
-		}
-	}
-}
-
 func TestLambdaEndpoint(t *testing.T) {
 	echo := func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -128,7 +112,7 @@ func TestLambdaEndpoint(t *testing.T) {
 	}{
 		{"function ARN", "Function", `{"n":1.0}`, echo, `["/2015-03-31/functions/Charge/invocations",{"n":1.0}]`},
 		{"placeholder", "Queue=2", `1`, echo, `["/2015-03-31/functions/Refund/invocations",1]`},
-		{"invoke", "Invoke", `{"FunctionName":"F:live","Payload":[2]}`, echo, `{"ExecutedVersion":"$LATEST","Payload":["/2015-03-31/functions/F/invocations?Qualifier=live",[2]],"StatusCode":200}`},
+		{"invoke", "Invoke", `{"FunctionName":"F:live","Qualifier":"live","Payload":[2]}`, echo, `{"ExecutedVersion":"$LATEST","Payload":["/2015-03-31/functions/F/invocations",[2]],"StatusCode":200}`},
 		{"asynchronous", "Invoke", `{"FunctionName":"F","InvocationType":"Event"}`, reply(202, "A", "b", ""), `{"Payload":null,"StatusCode":202}`},
 		{"asynchronous, and thrown", "Invoke", `{"FunctionName":"F","InvocationType":"Event"}`, reply(200, "X-Amz-Function-Error", "Unhandled", `{"errorType": "Declined"}`), `{"Payload":null,"StatusCode":202}`},
 		{"asynchronous, and refused", "Invoke", `{"FunctionName":"F","InvocationType":"Event"}`, reply(429, "X-Amzn-Errortype", "TooManyRequestsException", `{}`), `Lambda.TooManyRequestsException`},
@@ -146,7 +130,10 @@ func TestLambdaEndpoint(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			var calls atomic.Int32
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				calls.Add(1)
+				if calls.Add(1); r.URL.RawQuery != "" { // as sam local answers
+					reply(400, "X-Amzn-Errortype", "InvalidRequestContent", `{"Message":"Query Parameters are not supported"}`)(w, r)
+					return
+				}
 				c.handler(w, r)
 			}))
 			defer server.Close()
