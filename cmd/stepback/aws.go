@@ -98,17 +98,37 @@ func confirm(ctx context.Context, question string) error {
 		return errors.New("nothing was redriven: there is no terminal to ask on, so pass --yes")
 	}
 	say(os.Stderr, "%s Type yes to go on.", question)
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case word := <-answer:
-		if word == "y" || word == "yes" {
-			return nil
-		}
-	case <-ctx.Done():
+	if word := strings.ToLower(readLine(ctx)); word == "y" || word == "yes" {
+		return nil
 	}
 	return errors.New("nothing was redriven")
+}
+
+// signIn asks for an MFA code if the source is on AWS and the profile needs one.
+func signIn(ctx context.Context, source string) error {
+	if !cloud.IsARN(source) {
+		return nil
+	}
+	return cloud.SignIn(ctx, source, func(serial string) (string, error) {
+		say(os.Stderr, "Enter the MFA code for %s:", serial)
+		if code := strings.ReplaceAll(readLine(ctx), " ", ""); code != "" { // apps show it as 123 456
+			return code, nil
+		}
+		return "", errors.New("the profile has an mfa_serial, and no code was entered")
+	})
+}
+
+// readLine gives the next line of stdin, or "" at its end or on an interrupt.
+func readLine(ctx context.Context) string {
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-ctx.Done():
+		return ""
+	}
 }

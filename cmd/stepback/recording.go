@@ -57,6 +57,9 @@ func inFile(source string, run *history.Run) *history.Run {
 
 // read gives the one run that a plain command works on.
 func (f *recordingFlags) read(ctx context.Context, source string) (*history.Run, error) {
+	if err := signIn(ctx, source); err != nil {
+		return nil, err
+	}
 	line := newProgress()
 	defer line.clear()
 	runs, err := f.readRuns(ctx, source, func(text string) { line.update(func() string { return text }) })

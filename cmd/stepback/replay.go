@@ -39,6 +39,9 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 		return err
 	}
 	f.recording.withChildren = f.saving.path != "" // --history saves when the screen has closed
+	if err := signIn(ctx, source); err != nil {
+		return err
+	}
 	var runs []*history.Run
 	err := tui.Load(ctx, source, func(ctx context.Context, progress func(string)) (err error) {
 		runs, err = f.recording.readRuns(ctx, source, progress)

@@ -42,7 +42,7 @@ func parseARN(text string) (execution, error) {
 	case kind != "execution" && kind != "express" || len(parts) < 3 || parts[2] == "":
 		return execution{}, notAnExecution(text)
 	}
-	e := execution{arn: text, region: parsed.Region, account: parsed.AccountID, machine: parts[1], name: parts[2], express: parts[0] == "express"}
+	e := execution{arn: text, region: parsed.Region, account: parsed.AccountID, machine: parts[1], name: strings.Join(parts[2:], ":"), express: parts[0] == "express"}
 	if e.express && !e.isChild() {
 		parsed.Resource = "stateMachine:" + e.machine
 		return execution{}, fmt.Errorf("this is an Express execution, whose only history is in CloudWatch Logs, if its machine logs at level ALL. Find the log group, save the records, and open that file:\n"+

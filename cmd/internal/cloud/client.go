@@ -14,11 +14,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/aws/smithy-go"
-	"github.com/aws/smithy-go/logging"
 
 	"stepback/history/payload"
 )
@@ -51,13 +48,9 @@ func connect(ctx context.Context, arn string, progress Progress) (*client, error
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(e.region), config.WithLogger(logging.Nop{}),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)))
+	cfg, err := configure(ctx, e.region, nil)
 	if err != nil {
-		return nil, fmt.Errorf("AWS's configuration can't be loaded: %w", err)
-	}
-	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return nil, explainCredentials(ctx, err)
+		return nil, err
 	}
 	c := &client{execution: e, progress: progress}
 	c.Client = sfn.NewFromConfig(cfg, func(o *sfn.Options) {
@@ -99,22 +92,6 @@ func isThrottling(err error) bool {
 	code := errorCode(err)
 	_, listed := retry.DefaultThrottleErrorCodes[code]
 	return listed || code == "KmsThrottlingException"
-}
-
-const logInAgain = "log in again, for example with `aws sso login`"
-
-func explainCredentials(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	detail := payload.Printable(err.Error())
-	switch lower := strings.ToLower(detail); {
-	case strings.Contains(lower, "imds"): // the last place where the SDK looks
-		return errors.New("no AWS credentials were found: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or log in with `aws sso login`")
-	case strings.Contains(lower, "expired") || strings.Contains(lower, "sso"):
-		return fmt.Errorf("your AWS login has expired or is missing: %s (%s)", logInAgain, detail)
-	}
-	return fmt.Errorf("your AWS credentials can't be had: %s", detail)
 }
 
 // An apiError is a failed call, in words that say what to do.
@@ -164,7 +141,7 @@ func (c *client) explain(err error, action string) error {
 func canGoOn(err error) bool {
 	switch errorCode(err) {
 	case "AccessDeniedException", "AccessDenied", "KmsAccessDeniedException", "KmsInvalidStateException",
-		"ResourceNotFound", "StateMachineDoesNotExist", "ExecutionDoesNotExist", "StateMachineTypeNotSupported":
+		"ResourceNotFound", "StateMachineDoesNotExist", "ExecutionDoesNotExist", "StateMachineTypeNotSupported", "InvalidArn":
 		return true
 	}
 	return false

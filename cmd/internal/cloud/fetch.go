@@ -102,24 +102,12 @@ func (c *client) outcome(ctx context.Context, arn string, _ bool) ([]types.Histo
 	case types.ExecutionStatusTimedOut:
 		end.Type, end.ExecutionTimedOutEventDetails = types.HistoryEventTypeExecutionTimedOut, &types.ExecutionTimedOutEventDetails{Error: d.Error, Cause: d.Cause}
 	case types.ExecutionStatusAborted:
+		end.PreviousEventId = 0
 		end.Type, end.ExecutionAbortedEventDetails = types.HistoryEventTypeExecutionAborted, &types.ExecutionAbortedEventDetails{Error: d.Error, Cause: d.Cause}
 	default:
 		return []types.HistoryEvent{start}, nil
 	}
 	return []types.HistoryEvent{start, end}, nil
-}
-
-// addDefinition asks for the definition of the execution, since the machine may have been edited since.
-func (c *client) addDefinition(ctx context.Context, run *history.Run) error {
-	c.report("the definition")
-	described, err := c.DescribeStateMachineForExecution(ctx, &sfn.DescribeStateMachineForExecutionInput{ExecutionArn: &run.ARN})
-	if err != nil {
-		return lacks(run, "The definition", c.explain(err, "DescribeStateMachineForExecution"))
-	}
-	if run.Definition, err = payload.Parse(aws.ToString(described.Definition)); err != nil {
-		run.Definition, run.Missing = nil, append(run.Missing, fmt.Sprintf("The definition is missing: what AWS sent is not JSON (%v).", err))
-	}
-	return nil
 }
 
 // lacks notes in the run that a part could not be had, or gives the error if nothing more can be.

@@ -16,14 +16,21 @@ type execution struct {
 	arn    string
 	run    *history.Run
 	events []object // as the API sends them
-	child  bool
+	mapRun string   // of a child
+	// definition is a child's processor alone, as AWS gives it.
+	definition payload.Value
+}
+
+type mapRun struct {
+	*history.MapRun
+	parent string
 }
 
 // Add serves a run under an ARN, with its Map Runs and their children.
 func (s *Server) Add(arn string, run *history.Run) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.add(&execution{arn: arn, run: run})
+	return s.add(&execution{arn: arn, run: run, definition: run.Definition})
 }
 
 func (s *Server) add(e *execution) error {
@@ -40,10 +47,13 @@ func (s *Server) add(e *execution) error {
 	}
 	e.events, s.executions[e.arn] = file.Events, e
 	for _, m := range e.run.MapRuns {
-		s.mapRuns[m.ARN] = m
+		s.mapRuns[m.ARN] = mapRun{m, e.arn}
+		state := payload.Field(payload.Field(e.definition, "States"), m.State)
+		written := payload.Field(state, "ItemProcessor")
+		processor := payload.NewObject().With("StartAt", payload.Field(written, "StartAt")).With("States", payload.Field(written, "States"))
 		for i := range m.Len() {
 			if child := m.Open(i); child != nil {
-				if err := s.add(&execution{arn: childARN(m, i), run: child, child: true}); err != nil {
+				if err := s.add(&execution{arn: childARN(m, i), run: child, mapRun: m.ARN, definition: processor}); err != nil {
 					return err
 				}
 			}
@@ -75,11 +85,11 @@ func (s *Server) aboutExecution(r Request) (object, *Error) {
 	switch r.Action {
 	case "GetExecutionHistory":
 		if strings.Contains(e.arn, ":express:") {
-			return nil, invalid("StateMachineTypeNotSupported", "This operation is not supported by this type of state machine")
+			return nil, invalid("InvalidArn", "Invalid Arn: 'Resource type not valid in this context: express'")
 		}
 		return page(s, r, "events", e.events)
 	case "DescribeStateMachineForExecution":
-		return object{"name": e.run.Machine, "definition": payload.JSON(e.run.Definition)}, nil
+		return object{"name": e.run.Machine, "definition": payload.JSON(e.definition), "mapRunArn": e.mapRun}, nil
 	case "DescribeExecution":
 		return e.describe(), nil
 	case "RedriveExecution":
@@ -96,8 +106,8 @@ func (e *execution) redrivable() (status, reason string) {
 	switch outcome := e.run.Status(); {
 	case outcome == history.Running || outcome == history.Succeeded:
 		return "NOT_REDRIVABLE", "Execution is " + string(outcome) + " and cannot be redriven"
-	case e.child:
-		return "REDRIVABLE_BY_MAP_RUN", "Execution can only be redriven by its Map Run"
+	case e.mapRun != "":
+		return "REDRIVABLE_BY_MAP_RUN", ""
 	}
 	return "REDRIVABLE", ""
 }
@@ -123,11 +133,11 @@ func (e *execution) describe() object {
 func (s *Server) aboutMapRun(r Request) (object, *Error) {
 	m := s.mapRuns[r.MapRunArn]
 	switch {
-	case m == nil:
+	case m.MapRun == nil:
 		return nil, invalid("ResourceNotFound", "Map Run does not exist")
 	case r.Action == "DescribeMapRun":
 		return object{
-			"mapRunArn": m.ARN, "status": m.Status, "startDate": epoch(m.Start), "stopDate": epoch(m.Stop), "redriveDate": epoch(m.Redriven),
+			"mapRunArn": m.ARN, "executionArn": m.parent, "status": m.Status, "startDate": epoch(m.Start), "stopDate": epoch(m.Stop), "redriveDate": epoch(m.Redriven),
 			"maxConcurrency": m.MaxConcurrency, "toleratedFailureCount": m.ToleratedCount, "toleratedFailurePercentage": m.ToleratedPercentage,
 			"redriveCount": m.RedriveCount, "itemCounts": counts(m.Items), "executionCounts": counts(m.Executions),
 		}, nil
@@ -139,7 +149,7 @@ func (s *Server) aboutMapRun(r Request) (object, *Error) {
 		if status := m.StatusOf(i); status != history.Pending && (r.StatusFilter == "" || r.StatusFilter == string(status)) {
 			child := m.Child(i)
 			children = append(children, object{
-				"executionArn": childARN(m, i), "name": m.ChildName(i), "mapRunArn": m.ARN, "status": status, "itemCount": child.Items,
+				"executionArn": childARN(m.MapRun, i), "name": m.ChildName(i), "mapRunArn": m.ARN, "status": status, "itemCount": child.Items,
 				"startDate": epoch(child.Start), "stopDate": epoch(child.Stop), "redriveCount": child.Redrives,
 			})
 		}

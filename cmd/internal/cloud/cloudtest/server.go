@@ -13,8 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"stepback/history"
 )
 
 // Server holds executions, and records what it is asked. It is safe for concurrent use.
@@ -25,7 +23,7 @@ type Server struct {
 	mu         sync.Mutex
 	pageSize   int
 	executions map[string]*execution
-	mapRuns    map[string]*history.MapRun
+	mapRuns    map[string]mapRun
 	faults     map[string][]fault
 	requests   []Request
 	redrives   map[string]bool // by client token
@@ -66,7 +64,7 @@ type fault struct {
 
 // New starts a server, which the caller must Close.
 func New() *Server {
-	s := &Server{pageSize: 1000, executions: map[string]*execution{}, mapRuns: map[string]*history.MapRun{}, faults: map[string][]fault{}, redrives: map[string]bool{}}
+	s := &Server{pageSize: 1000, executions: map[string]*execution{}, mapRuns: map[string]mapRun{}, faults: map[string][]fault{}, redrives: map[string]bool{}}
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
 	return s
