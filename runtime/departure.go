@@ -16,8 +16,9 @@ const maxDepartures, maxAlike = 50, 5
 
 // departures counts those that a rerun has listed, in all its executions.
 type departures struct {
-	all   int
-	alike map[[2]string]int
+	renames renames
+	all     int
+	alike   map[[2]string]int
 	// assumed is where it took the recording's word, and so could see none.
 	assumed []Assumption
 }
@@ -139,14 +140,14 @@ func (r *recording) compareChildren(v *visit, event int) {
 	}
 }
 
-// changeOf describes how a call's input differs from the recorded one. A new task token is no change.
+// changeOf describes how a call's input differs from the recorded one. A new task token, Map Run or child is no change.
 func (f filler) changeOf(recorded, now payload.Value) string {
 	if recorded == nil {
 		return ""
 	}
 	var changes []string
 	for _, c := range timeline.Fields(recorded, f.from(recorded, now)) {
-		if !differsByToken(c) {
+		if !differsByToken(c) && !f.renames.explain(c) {
 			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, briefLength/2), "absent") }
 			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
 		}

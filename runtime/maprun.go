@@ -103,33 +103,6 @@ func (v *visit) startMapRun(e *env) *problem {
 	return nil
 }
 
-// arnAt is the ARN that this attempt draws. Each rerun of a recording counts on from 0.
-func (v *visit) arnAt(rerun int) string {
-	id, at := v.thread.process.identity(), v.draw().then(v.attempts)
-	if rerun > 0 {
-		at = at.named("rerun").then(rerun)
-	}
-	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
-	return id.prefix + "mapRun:" + id.unlabelled() + "/" + label + ":" + at.uuid()
-}
-
-// newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.
-func (m *mapRun) newARN() string {
-	v := m.visit
-	x, recorded := v.thread.process.x, cmp.Or(v.recorded.mapRun(v.attempts-1), &history.MapRun{})
-	switch {
-	case x.config.Recording == nil && recorded.ARN != "": // a fork keeps its parent's
-		return recorded.ARN
-	case x.config.Recording == nil:
-		return v.arnAt(0)
-	}
-	for rerun := 1; ; rerun++ {
-		if arn := v.arnAt(rerun); arn != recorded.ARN && !m.hasResults(arn) {
-			return arn
-		}
-	}
-}
-
 func (m *mapRun) newRecord(arn string, event int, start millis) *history.MapRun {
 	record := &history.MapRun{
 		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.time(),
@@ -168,38 +141,6 @@ func (t *thread) loadMapRun() {
 	}
 	t.process.recording.compareItems(m)
 	m.dispatch()
-}
-
-// dispatch starts the first children of a start or a redrive, if the role may.
-func (m *mapRun) dispatch() {
-	if counts := m.record.Executions; counts.Pending+counts.PendingRedrive > 0 && counts.Running == 0 {
-		if failure := m.visit.fault(stageStart); failure != nil {
-			m.deny(problemOf(*failure))
-			return
-		}
-	}
-	m.launch()
-}
-
-// permission is what the machine's role needs for the children that wait.
-func (m *mapRun) permission() string {
-	if m.record.Executions.PendingRedrive > 0 && !m.record.Workflow.IsExpress() {
-		return "states:RedriveExecution"
-	}
-	return "states:StartExecution"
-}
-
-// deny fails the Map Run for a missing permission: the one States.Runtime that has failure events of its own.
-func (m *mapRun) deny(trouble *problem) {
-	t := m.visit.thread
-	if !trouble.fatal {
-		m.fail(trouble)
-		return
-	}
-	m.end(history.Failed)
-	t.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
-	t.emit(&history.Event{Type: eventsOf(m.visit.state.Type).failed})
-	t.fail(trouble)
 }
 
 // launch starts waiting children up to the limit, and ends the Map Run when none is left.

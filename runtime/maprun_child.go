@@ -15,6 +15,9 @@ func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 	p.hop = history.Hop{MapRun: m.index, Index: i}
 	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
 		p.recording = newRecording(recorded.Open(i), parent.recording.rerun)
+		if parent.recording.rerun {
+			p.x.departures.renames.add(m.record.ChildARN(i), recorded.ChildARN(i))
+		}
 	}
 	m.running[i] = p
 	m.record.SetStatus(i, history.Running)

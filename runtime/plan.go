@@ -223,6 +223,10 @@ func (p *planner) warnOfCall(try *timeline.Node) {
 func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label string) {
 	why := cmp.Or(p.events[p.since-1].Failure, &history.Failure{}).Error
 	if v.state.Type == asl.Map && v.state.Map.Distributed {
+		if p.find(try, is(history.MapRunStarted)) < 0 {
+			p.stepOn(depth, actionStart, label, v.state.Name, ", whose Map Run never started")
+			return
+		}
 		p.stepOn(depth, actionRestart, label, v.state.Name+" as a new Map Run", ", because of "+why)
 		for _, record := range p.process.run.MapRuns {
 			if at, _ := p.process.run.Index(record.Event); p.line.Owner(at) == try && record.Executions.Succeeded > 0 {
