@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -104,7 +105,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	}
 	x, err := runtime.Redrive(run, c)
 	if err != nil {
-		return fmt.Errorf("%s: %w", source, err)
+		return notRedriven(source, err)
 	}
 	if f.recording.definition != "" && !payload.Equal(run.Definition, d.Source) {
 		say(os.Stderr, "note: %s", keepsOldDefinition)
@@ -112,10 +113,17 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	return f.finish(cmd.Context(), x, &f.saving)
 }
 
+func notRedriven(source string, err error) error {
+	if errors.Is(err, runtime.ErrChildRedrive) {
+		return fmt.Errorf("%s: %w. It is a child of a Map Run: redrive its parent", source, err)
+	}
+	return fmt.Errorf("%s: %w", source, err)
+}
+
 func printPlan(source string, run *history.Run, c runtime.Config) error {
 	plan, err := runtime.PlanRedrive(run, c)
 	if err != nil {
-		return fmt.Errorf("%s: %w", source, err)
+		return notRedriven(source, err)
 	}
 	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
 	sayLines(stdout, plan.String())
