@@ -62,6 +62,7 @@ type reader struct {
 	shared       map[string]*Details
 	scratch      []byte
 	inMessage    bool
+	inLog        bool // a line has begun with a time
 	runDepth     int
 }
 

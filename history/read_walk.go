@@ -55,22 +55,14 @@ type place struct {
 func (r *reader) values() facts {
 	var list listing
 	for r.peek(); r.pos < len(r.text); r.peek() {
-		r.skipLinePrefix()
+		if r.skipLogText() {
+			list.first.messages = true
+			continue
+		}
 		r.element(&list, place{listed: true})
 	}
 	r.endList(&list)
 	return list.first
-}
-
-// skipLinePrefix passes the time that `aws logs tail` and exports to S3 put before each record.
-func (r *reader) skipLinePrefix() {
-	if rest := r.text[r.pos:]; len(rest) > 10 && isDigit(rest[0]) && rest[4] == '-' {
-		if at := strings.IndexAny(rest, "{\n"); at >= 0 && rest[at] == '{' {
-			r.pos += at
-		} else if at < 0 && r.found > 0 {
-			r.pos = len(r.text)
-		}
-	}
 }
 
 // listing is the state of a list being read. Its elements may be events, or lists of them

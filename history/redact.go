@@ -1,10 +1,15 @@
 package history
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"stepback/history/payload"
 )
+
+// Masked stands in place of a value that was redacted.
+const Masked = "[redacted]"
 
 const redactedNotice = "It is redacted: masked values are gone, so a redrive or a rerun sees the mask in their place."
 
@@ -12,11 +17,16 @@ const redactedNotice = "It is redacted: masked values are gone, so a redrive or 
 // at every depth, inside strings too. Copies of the masked values go as well, by the rule in
 // docs/file-format.md. The mask gives back its argument with some values replaced.
 func Redact(r *Run, mask func(payload.Value) payload.Value) *Run {
+	return (&redactor{mask: mask}).redact(r)
+}
+
+func (x *redactor) redact(r *Run) *Run {
 	// A value can be copied before the place where it is masked, so the first pass only learns.
-	x := redactor{mask: mask, learning: true}
+	x.learning = true
 	x.run(r)
 	x.secrets.seal()
 	x.learning, x.texts, x.details = false, nil, nil
+	x.followCauses()
 	redacted := x.run(r)
 	if !slices.Contains(redacted.Missing, redactedNotice) {
 		redacted.Missing = append(redacted.Missing, redactedNotice)
@@ -26,9 +36,16 @@ func Redact(r *Run, mask func(payload.Value) payload.Value) *Run {
 
 type redactor struct {
 	mask     func(payload.Value) payload.Value
+	all      bool // every value is masked
 	secrets  secrets
 	learning bool
 	depth    int // of strings inside strings
+
+	inMessage bool
+
+	// A Catch turns errors and causes into data.
+	errors, causes map[string]bool
+	causeCopies    *strings.Replacer
 
 	// Neighbouring events mostly share these.
 	texts   map[payload.Text]payload.Text
@@ -50,7 +67,11 @@ func (x *redactor) run(r *Run) *Run {
 		MapRuns:    mapped(r.MapRuns, x.mapRun),
 		Nested:     mapped(r.Nested, func(n Nested) Nested { return Nested{n.Event, x.run(n.Run)} }),
 		Notes: mapped(r.Notes, func(n Note) Note {
-			n.Text, n.Failure = x.prose(n.Text), x.failure(n.Failure)
+			if n.Failure = x.failure(n.Failure); n.Kind == NoteCrash || n.Kind == NoteAbandoned {
+				n.Text = x.secrets.scrub(n.Text) // these quote no data
+			} else {
+				n.Text = x.message(n.Text)
+			}
 			return n
 		}),
 		Earlier: mapped(r.Earlier, x.run),
@@ -111,7 +132,32 @@ func (x *redactor) failure(f *Failure) *Failure {
 	if f == nil {
 		return nil
 	}
-	return &Failure{x.secrets.scrubError(f.Error), x.prose(f.Cause)}
+	if x.learning {
+		put(&x.errors, f.Error, true)
+		put(&x.causes, f.Cause, true)
+	}
+	return &Failure{x.secrets.scrubError(f.Error), x.message(f.Cause)}
+}
+
+// message redacts a cause, a log or other text that is not data.
+func (x *redactor) message(text string) string {
+	if x.all {
+		return string(x.blank(payload.String(text)).(payload.String))
+	}
+	defer func(was bool) { x.inMessage = was }(x.inMessage)
+	x.inMessage = true
+	return x.prose(text)
+}
+
+// followCauses has each copy of a cause in the data redacted as the cause itself is.
+func (x *redactor) followCauses() {
+	var pairs []string
+	for _, cause := range slices.SortedFunc(maps.Keys(x.causes), longestFirst) {
+		if redacted := x.message(cause); redacted != cause && len(cause) >= distinctStretch && !x.all {
+			pairs = append(pairs, cause, redacted)
+		}
+	}
+	x.causeCopies = strings.NewReplacer(pairs...)
 }
 
 func (x *redactor) object(o *payload.Object) *payload.Object {
@@ -137,10 +183,12 @@ func (x *redactor) setup(old *Setup) *Setup {
 // mocks changes the answers, and leaves the names that lead to them.
 func (x *redactor) mocks(v payload.Value) payload.Value {
 	return eachInside(v, func(key string, inner payload.Value) payload.Value {
-		_, isText := inner.(payload.String)
+		text, isText := inner.(payload.String)
 		switch {
-		case key == "Return" || key == "Cause" && isText:
+		case key == "Return":
 			return x.value(inner)
+		case key == "Cause" && isText:
+			return payload.String(x.message(string(text)))
 		case key == "Error" && isText:
 			return x.errorName(inner)
 		case key == "StateMachines":

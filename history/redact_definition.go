@@ -108,7 +108,9 @@ func (x *redactor) expression(text string) string {
 				return out.String() + text[at:]
 			}
 			literal := text[at+1 : end]
-			if x.secrets.replacement(payload.String(literal)) != nil {
+			if isKey := text[0] == '$' && strings.HasSuffix(text[:at], "["); x.all && !isKey && literal != "" {
+				literal = Masked + strings.Repeat(" {}", strings.Count(literal, "{}")) // States.Format counts them
+			} else if x.secrets.replacement(payload.String(literal)) != nil {
 				literal = x.secrets.marker
 			}
 			out.WriteString(string(c) + x.secrets.scrub(literal) + string(c))

@@ -24,11 +24,14 @@ type secrets struct {
 	texts      map[string]bool          // strings, and the digits of numbers
 	containers map[string]payload.Value // by JSON text, what the mask made of each
 	sizes      map[int]bool             // of the containers
+	short      map[string]bool          // the strings and numbers that are too short to be chased through data
 	marker     string
 
 	sealed bool
 	// Words could also be keys or parts of ARNs, and are replaced in data only. Tokens are all the others.
 	words, tokens *strings.Replacer
+	// These find what is left of a text or a container that was shortened.
+	pieces, containerPieces corpus
 }
 
 // learnInside notes what differs between the insides of a container and of its masked form.
@@ -54,6 +57,9 @@ func (s *secrets) learn(before, after payload.Value) {
 	}
 	switch v := before.(type) {
 	case payload.String:
+		if utf8.RuneCountInString(string(v)) < distinctInside && v != "" {
+			put(&s.short, string(v), true)
+		}
 		if utf8.RuneCountInString(string(v)) >= distinctWhole {
 			put(&s.texts, string(v), true)
 		}
@@ -64,6 +70,8 @@ func (s *secrets) learn(before, after payload.Value) {
 	case payload.Number:
 		if len(v) >= distinctInside {
 			put(&s.texts, string(v), true)
+		} else {
+			put(&s.short, string(v), true)
 		}
 	case *payload.Object, *payload.Array:
 		if after != nil && payload.Equal(before, after) {
@@ -78,12 +86,15 @@ func (s *secrets) learn(before, after payload.Value) {
 }
 
 func (s *secrets) seal() {
-	s.sealed, s.marker = true, cmp.Or(s.marker, "[redacted]")
+	s.sealed, s.marker = true, cmp.Or(s.marker, Masked)
 	var words, tokens []string
-	// The longest go first, so that one that starts with another goes whole.
-	for _, text := range slices.SortedFunc(maps.Keys(s.texts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b))
-	}) {
+	for text := range s.containers {
+		s.containerPieces.add(text)
+	}
+	for _, text := range slices.SortedFunc(maps.Keys(s.texts), longestFirst) {
+		if text != s.marker {
+			s.pieces.add(text)
+		}
 		switch {
 		case utf8.RuneCountInString(text) < distinctInside || strings.Contains(s.marker, text):
 		case isWord(text):
@@ -97,6 +108,9 @@ func (s *secrets) seal() {
 	}
 	s.words, s.tokens = strings.NewReplacer(words...), strings.NewReplacer(tokens...)
 }
+
+// longestFirst is the order in which to replace texts, so that one that starts with another goes whole.
+func longestFirst(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) }
 
 func isWord(text string) bool {
 	return !strings.ContainsFunc(text, func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && c != '_' })

@@ -87,3 +87,47 @@ func TestRedactReachesAllThatIsSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestRedactShortenedAndQuotedCopies(t *testing.T) {
+	const input = `{"card":{"secret":{"cvv":"987","age":42,"key":"sk_live_AbCdEfGh12345678","note":"say \"open sesame\" twice"}}}`
+	for cause, want := range map[string]string{
+		`is the string "sk_live_AbCd….`:             `is the string "***….`,
+		`is the string "sk…`:                        `is the string "***…`,
+		`gave {"cvv":"987","age":42,"k….`:           `gave "***"….`,
+		`gave {"n":1,"moved":{"cvv":"987","a…`:      `gave {"n":1,"moved":"***"…`,
+		`stderr: …Gh12345678 was refused`:           `stderr: …*** was refused`,
+		`key sk_live_Ab was refused`:                `key *** was refused`,
+		`is "say \"open ses…`:                       `is "***…`,
+		`the string "987", the number 42, and 9876`: `the string "***", the number ***, and 9876`,
+		`{"errorMessage":"cvv 987","n":42,"m":7}`:   `{"errorMessage":"cvv ***","n":"***","m":7}`,
+		`{"errorMessage":"is \"sk_live_Ab…","m":7}`: `{"errorMessage":"is \"***…","m":7}`,
+		`nothing to hide… at all`:                   `nothing to hide… at all`,
+	} {
+		// A Catch has copied the cause into the data.
+		copied := func(text string) string { return payload.JSON(payload.NewArray(payload.String(text))) }
+		run := succeed(called(noon, data(input)), data(copied(cause)))
+		run.Notes = []Note{{Kind: NoteLog, Text: cause, Failure: &Failure{"E", cause}}}
+		got := Redact(run, hide("card", "secret"))
+		if note, output := got.Notes[0], got.Last().Payload.String(); note.Text != want || note.Failure.Cause != want || output != copied(want) {
+			t.Errorf("%s became %s, %s and %s, want %s", cause, note.Text, note.Failure.Cause, output, want)
+		}
+	}
+}
+
+func TestRedactAllKeepsShapesNamesAndErrors(t *testing.T) {
+	run := called(noon, data(`{"a":[1,true,null,"x"],"body":"{\"b\":2}","ann@example.com":"ann@example.com","Error":"Card.Declined"}`))
+	run.Notes = []Note{{Kind: NoteLog, Text: "hello Ann", Failure: &Failure{"Card.Declined", `{"errorMessage":"Ann"}`}}}
+	run.Definition = value(`{"States":{"P":{"Parameters":{"k":"v","f.$":"States.Format('pw {}', $.a)","g.$":"$['a b']"},"Next":"Q"}}}`)
+	got := RedactAll(run)
+	for got, want := range map[string]string{
+		got.Events[0].Payload.String(): `{"a":["*","*",null,"*"],"body":"{\"b\":\"*\"}","*":"*","Error":"Card.Declined"}`,
+		got.Notes[0].Text:              "*",
+		got.Notes[0].Failure.Error:     "Card.Declined",
+		got.Notes[0].Failure.Cause:     `{"errorMessage":"*"}`,
+		payload.JSON(got.Definition):   `{"States":{"P":{"Parameters":{"k":"*","f.$":"States.Format('* {}', $.a)","g.$":"$['a b']"},"Next":"Q"}}}`,
+	} {
+		if got = strings.ReplaceAll(got, Masked, "*"); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}

@@ -16,7 +16,7 @@ func (x *redactor) text(t payload.Text) payload.Text {
 	return remembered(&x.texts, t, func(t payload.Text) payload.Text {
 		v := t.Value()
 		if v == nil {
-			return payload.Raw(x.prose(t.String()))
+			return payload.Raw(x.message(t.String())) // it was cut short
 		}
 		if redacted := x.value(v); redacted != v || t != payload.Of(v) && mayRepeatKeys(t.String(), v) {
 			return payload.Of(redacted)
@@ -44,6 +44,15 @@ func (x *redactor) masked(v payload.Value) payload.Value {
 }
 
 func (x *redactor) value(v payload.Value) payload.Value {
+	switch scalar := v.(type) {
+	case payload.String, payload.Number, payload.Bool:
+		if x.all {
+			return x.blank(v)
+		}
+		if number, ok := scalar.(payload.Number); ok && x.inMessage && !x.learning && x.secrets.short[string(number)] {
+			return payload.String(x.secrets.marker)
+		}
+	}
 	if stand := x.secrets.replacement(v); stand != nil {
 		v = stand
 	}
@@ -93,8 +102,14 @@ func (x *redactor) prose(text string) string {
 	if stand, ok := x.secrets.replacement(payload.String(text)).(payload.String); ok {
 		return string(stand)
 	}
+	if x.causeCopies != nil && !x.inMessage && (x.causes[text] || !isJSON(text)) {
+		text = x.causeCopies.Replace(text)
+	}
+	if uncut := x.secrets.scrubCuts(text); uncut != text && !isJSON(text) {
+		text = uncut
+	}
 	if x.depth >= maxQuoting || !strings.Contains(text, `"`) {
-		return x.secrets.scrub(text)
+		return x.scrub(text)
 	}
 	x.depth++
 	defer func() { x.depth-- }()
@@ -107,19 +122,40 @@ func (x *redactor) prose(text string) string {
 		}
 		v, end, whole := jsonAt(text, at)
 		if v != nil {
-			if redacted := x.value(v); redacted != v {
+			// Whole JSON in a message must stay JSON, so scrubMessage does not get to see it.
+			if redacted := x.value(v); redacted == v && whole && x.inMessage {
+				out.WriteString(x.scrub(text[done:at]) + x.secrets.scrub(text[at:end]))
+				done = end
+			} else if redacted != v {
 				encoded := payload.JSON(redacted)
 				if !whole {
 					encoded = strings.TrimRight(encoded, "}]")
 				}
-				out.WriteString(x.secrets.scrub(text[done:at]))
+				out.WriteString(x.scrub(text[done:at]))
 				out.WriteString(encoded)
 				done = end
 			}
 		}
 		at = max(end, at+1)
 	}
-	return out.String() + x.secrets.scrub(text[done:])
+	return out.String() + x.scrub(text[done:])
+}
+
+func (x *redactor) scrub(text string) string {
+	if text = x.secrets.scrub(text); x.inMessage && !x.learning {
+		return x.secrets.scrubMessage(text)
+	}
+	return text
+}
+
+// isJSON reports whether text is an object or an array, whose strings are redacted one by one.
+func isJSON(text string) bool {
+	s := scanner{text: text}
+	if c := s.peek(); c != '{' && c != '[' {
+		return false
+	}
+	s.skip()
+	return s.fault == nil && s.peek() == 0
 }
 
 // startsJSON reports whether an object, an array or a string with JSON in it may start at an offset.

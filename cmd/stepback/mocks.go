@@ -25,6 +25,7 @@ type mocksFlags struct {
 	recording recordingFlags
 	output    string
 	force     force
+	redactFlag
 	// These are set when --force replaces a file of another kind.
 	mocksAfresh, expectationsAfresh bool
 }
@@ -53,6 +54,7 @@ beside it, ready for stepback test.`,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.mocksOf(cmd.Context(), args) },
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
+	f.redactFlag.register(cmd)
 	f.force.register(cmd)
 	f.recording.register(cmd)
 	f.registerFixed(cmd)
@@ -62,7 +64,7 @@ beside it, ready for stepback test.`,
 }
 
 func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
-	if err := f.refuse("mocks writes the answers itself; --output names its file", answerFlags...); err != nil {
+	if err := cmp.Or(f.refuse("mocks writes the answers itself; --output names its file", answerFlags...), f.redactFlag.parse()); err != nil {
 		return err
 	}
 	name := cmp.Or(f.testCase, "Recorded")
@@ -99,7 +101,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 func (f *mocksFlags) sources(ctx context.Context, args []string) (*definition, *history.Run, error) {
 	isHistory := func(arg string) bool { return cloud.IsARN(arg) || looksLikeHistory(arg) }
 	if len(args) == 1 && !isHistory(args[0]) {
-		if err := f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case"); err != nil {
+		if err := f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case", "redact"); err != nil {
 			return nil, nil, err
 		}
 		d, err := f.define(args[0])
@@ -115,6 +117,9 @@ func (f *mocksFlags) sources(ctx context.Context, args []string) (*definition, *
 		f.recording.definition = args[0]
 	}
 	run, err := f.recording.read(ctx, args[len(args)-1])
+	if err == nil {
+		run, err = f.redactedStrictly(run)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -186,7 +191,7 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 		mode = outfile.Private
 	}
 	if err = cmp.Or(err, ctx.Err()); err == nil {
-		err = outfile.WriteText(f.output, mode, payload.Indented(file)+"\n")
+		err = outfile.WriteJSON(f.output, mode, file)
 	}
 	if err == nil {
 		err = expected.Save(mode)

@@ -1,65 +1,80 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime"
 )
 
 // redactFlag says what is hidden in a run before it is written.
 type redactFlag struct {
 	redact []string
-	masks  []func(payload.Value) payload.Value // one for each path
+	mask   *runtime.Redaction
 }
 
 func (f *redactFlag) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*repeated)(&f.redact), "redact", "mask the field at this `PATH`, such as $.card.number, in what is saved")
+	cmd.Flags().Var((*repeated)(&f.redact), "redact", "mask the field at this `PATH`, such as $.card.number, in what is saved; all masks every value")
 }
 
-func (f *redactFlag) parse() error {
-	f.masks = nil
-	for _, path := range f.redact {
-		mask, err := runtime.Mask([]string{path})
-		if err != nil {
-			return fmt.Errorf("--redact %w", err)
-		}
-		f.masks = append(f.masks, mask)
+func (f *redactFlag) parse() (err error) {
+	if f.mask, err = runtime.ParseRedaction(f.redact); err != nil {
+		return fmt.Errorf("--redact %w", err)
 	}
 	return nil
 }
 
-// redacted masks the run, and warns of each path that hid nothing: a slip there would leave a secret in the file.
-func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []string) {
-	if len(f.masks) == 0 {
+func (f *redactFlag) apply(run *history.Run) (*history.Run, []runtime.Miss) {
+	switch {
+	case len(f.redact) == 0:
 		return run, nil
+	case slices.Contains(f.redact, "all"):
+		return history.RedactAll(run), nil
 	}
-	matched := make([]bool, len(f.masks))
-	redacted := history.Redact(run, func(v payload.Value) payload.Value {
-		for i, mask := range f.masks {
-			masked := mask(v)
-			matched[i] = matched[i] || !payload.Equal(masked, v)
-			v = masked
+	return f.mask.Redact(run)
+}
+
+// redacted masks a run that would be lost if it were not saved now. What a slip seems to mean is masked too.
+func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []string) {
+	redacted, misses := f.apply(run)
+	paths := slices.Clone(f.redact)
+	for _, miss := range misses {
+		warning := missed(miss)
+		if miss.Meant != "" {
+			paths, warning = append(paths, miss.Meant), warning+", so "+miss.Meant+" is masked in its place"
 		}
-		return v
-	})
-	for i, path := range f.redact {
-		if !matched[i] {
-			warnings = append(warnings, "--redact "+path+" matches nothing in this run")
-		}
+		warnings = append(warnings, warning)
 	}
-	if !slices.Contains(matched, true) {
-		return run, warnings
+	if mask, err := runtime.ParseRedaction(paths); err == nil && len(paths) > len(f.redact) {
+		redacted, _ = mask.Redact(run)
 	}
 	return redacted, warnings
 }
 
+// redactedStrictly masks a run that can be read again. It fails if nothing is hidden, or a path seems to be a slip.
 func (f *redactFlag) redactedStrictly(run *history.Run) (*history.Run, error) {
-	run, warnings := f.redacted(run)
-	warn(warnings...)
+	run, misses := f.apply(run)
+	var lines []string
+	refused := len(misses) > 0 && len(misses) == len(f.redact)
+	for _, miss := range misses {
+		line := missed(miss)
+		if miss.Meant != "" {
+			refused, line = true, line+"; did you mean "+miss.Meant+"?"
+		}
+		lines = append(lines, line)
+	}
+	if refused {
+		return nil, errors.New(strings.Join(append(lines, "Nothing was written."), "\n"))
+	}
+	warn(lines...)
 	return run, nil
+}
+
+func missed(miss runtime.Miss) string {
+	return "--redact " + miss.Path + " matches nothing in this run"
 }

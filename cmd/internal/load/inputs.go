@@ -44,6 +44,14 @@ func History(path string) ([]*history.Run, error) {
 
 // Runs is History for a file that is only looked at, and does not become an input.
 func Runs(path string) ([]*history.Run, error) {
+	if file, size := openLargeHistory(path); file != nil {
+		defer file.Close()
+		runs, err := history.ReadLarge(file, size)
+		if err != nil {
+			return nil, inFile(path, err)
+		}
+		return runs, nil
+	}
 	text, err := readText(path, maxFile)
 	if err != nil {
 		return nil, inFile(path, err)
@@ -53,4 +61,15 @@ func Runs(path string) ([]*history.Run, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return runs, nil
+}
+
+// openLargeHistory is nil unless the file is a large history in stepback's own form. There is no limit on those.
+func openLargeHistory(path string) (file *os.File, size int64) {
+	const large = 32 << 20
+	info, err := os.Stat(path)
+	if err != nil || path == "-" || info.Size() < large || peek(path, int64(len(history.FileStart))) != history.FileStart {
+		return nil, 0
+	}
+	file, _ = os.Open(path) // the usual reader says why not
+	return file, info.Size()
 }

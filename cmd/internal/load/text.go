@@ -56,6 +56,15 @@ func JSON(path string) (payload.Value, error) {
 	return value, err
 }
 
+// Readable says why JSON would refuse a file with this text, or is nil.
+func Readable(text string) error {
+	if len(text) > maxValueFile {
+		return fmt.Errorf("it would be larger than the %d MiB that stepback reads", maxValueFile>>20)
+	}
+	_, err := payload.Parse(text)
+	return err
+}
+
 func shownPath(path string) string {
 	if path == "-" {
 		return "stdin"

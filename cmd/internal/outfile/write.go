@@ -9,6 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"stepback/cmd/internal/load"
+	"stepback/history/payload"
 )
 
 // The permissions of a new file, before the umask. A file that is replaced keeps its own.
@@ -44,6 +47,15 @@ func WriteText(path string, mode fs.FileMode, text string) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
+}
+
+// WriteJSON writes a value, unless stepback could not read the file again.
+func WriteJSON(path string, mode fs.FileMode, value payload.Value) error {
+	text := payload.Indented(value) + "\n"
+	if err := load.Readable(text); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	return WriteText(path, mode, text)
 }
 
 func write(path string, mode fs.FileMode, content func(io.Writer) error) error {

@@ -95,7 +95,7 @@ func (e *Expectations) Set(name string, x *Expectation) {
 
 // Save writes the file. A new one gets the given permissions.
 func (e *Expectations) Save(mode fs.FileMode) error {
-	return outfile.WriteText(e.Path, mode, payload.Indented(e.file)+"\n")
+	return outfile.WriteJSON(e.Path, mode, e.file)
 }
 
 // Refresh takes in what others have saved since the file was read. The cases that were Set stay as they are.

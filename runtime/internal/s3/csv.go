@@ -2,6 +2,7 @@ package s3
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,20 +19,37 @@ func (r *Request) headers() []string {
 	return r.CSVHeaders
 }
 
+// delimiters are CSVDelimiter's values.
+var delimiters = []struct {
+	name string
+	char byte
+}{{"COMMA", ','}, {"PIPE", '|'}, {"SEMICOLON", ';'}, {"TAB", '\t'}, {"SPACE", ' '}}
+
 func delimiterNamed(name string) (byte, error) {
-	switch strings.ToUpper(name) {
-	case "", "COMMA":
-		return ',', nil
-	case "PIPE":
-		return '|', nil
-	case "SEMICOLON":
-		return ';', nil
-	case "SPACE":
-		return ' ', nil
-	case "TAB":
-		return '\t', nil
+	for _, d := range delimiters {
+		if strings.EqualFold(d.name, cmp.Or(name, "COMMA")) {
+			return d.char, nil
+		}
 	}
 	return 0, fmt.Errorf("CSVDelimiter must be COMMA, PIPE, SEMICOLON, SPACE or TAB, but is %q", name)
+}
+
+// checkDelimiter looks at a file's first row, of which so many columns are expected. A space counts only where there are several.
+func (r *reader) checkDelimiter(row *rows, columns int) {
+	if r.OneColumn == nil || r.rehearsing() || len(row.ends) > 1 {
+		return
+	}
+	name, most := "", 0
+	for _, d := range delimiters {
+		n := bytes.Count(row.content[:row.size()], []byte{d.char})
+		if n > most && d.char != row.delimiter && (d.char != ' ' || name == "" && columns > 1) {
+			name, most = d.name, n
+		}
+	}
+	if name != "" {
+		r.OneColumn(r.source, name)
+		r.OneColumn = nil // once is enough for a manifest's many files
+	}
 }
 
 func (r *reader) readCSV(text io.Reader, headers []string) error {
@@ -40,7 +58,8 @@ func (r *reader) readCSV(text io.Reader, headers []string) error {
 		return err
 	}
 	row := rows{lines: newLines(text), delimiter: delimiter, widest: longestHeaders + 1}
-	if len(headers) == 0 {
+	given := len(headers) > 0
+	if !given {
 		if r.CSVHeaderLocation == "GIVEN" {
 			return errors.New("CSVHeaderLocation is GIVEN, but there are no CSVHeaders")
 		}
@@ -48,6 +67,7 @@ func (r *reader) readCSV(text io.Reader, headers []string) error {
 			return row.err
 		}
 		headers = row.fields(len(row.ends))
+		r.checkDelimiter(&row, 1)
 	}
 	headerBytes, err := checkHeaders(headers)
 	if err != nil {
@@ -61,7 +81,10 @@ func (r *reader) readCSV(text io.Reader, headers []string) error {
 		}
 		return payload.NewObject(members...), nil
 	}
-	for row.next() {
+	for first := true; row.next(); first = false {
+		if first && given {
+			r.checkDelimiter(&row, len(headers))
+		}
 		if err := r.emit(Item{}, headerBytes+len(headers)*len(`"":"",`)+row.size(), build); err != nil {
 			return err
 		}

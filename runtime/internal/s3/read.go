@@ -24,6 +24,9 @@ type Request struct {
 	CSVHeaders                      []string
 
 	MaxItems int // 0 for all
+
+	// OneColumn, if set, is told of a CSV file whose first row is one field full of another delimiter, with that one's name.
+	OneColumn func(source, delimiter string)
 }
 
 // Item is one item of a Map Run.

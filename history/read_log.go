@@ -1,0 +1,91 @@
+package history
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"stepback/history/payload"
+)
+
+// deliveryNotice begins the line that AWS writes into a log group when logging is turned on.
+const deliveryNotice = "Permissions are set correctly"
+
+// skipLogText passes what `aws logs tail` and exports to S3 put before a record. If the line
+// holds another message, it passes all of it, and reports that.
+func (r *reader) skipLogText() (wholeLine bool) {
+	rest := r.text[r.pos:]
+	if timed := len(rest) > 10 && (isDigit(rest[0]) && rest[4] == '-' || strings.HasPrefix(rest, "\x1b[")); timed {
+		r.inLog = true
+	} else if !strings.HasPrefix(rest, deliveryNotice) && (!r.inLog || rest[0] == '{') {
+		return false
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	// A record that is broken, or goes on in the next line, is for the reader of JSON.
+	if at := strings.IndexByte(line, '{'); at >= 0 {
+		record := strings.TrimSpace(line[at:])
+		if record == "{" || isJSON(record) || len(line) == len(rest) || strings.Contains(record, `"execution_arn"`) {
+			r.pos += at
+			return false
+		}
+	}
+	r.pos += len(line)
+	return true
+}
+
+// csvLayout finds the separator of a header, and the column of the messages, which is negative if there is none.
+func csvLayout(header string) (separator rune, column int) {
+	for _, separator := range ",;\t|" {
+		column := slices.IndexFunc(strings.Split(header, string(separator)), func(name string) bool {
+			return strings.EqualFold(strings.Trim(name, "\"\r @"), "message")
+		})
+		if column >= 0 && !strings.ContainsAny(header, "{[") {
+			return separator, column
+		}
+	}
+	return 0, -1
+}
+
+// jsonOfCSV turns the CSV that the CloudWatch console downloads, even once a spreadsheet has
+// saved it, into a JSON array of its messages, one a line. Any other text is left alone.
+func jsonOfCSV(text string) string {
+	const longestHeader = 1024
+	table := text
+	if strings.HasPrefix(strings.TrimPrefix(text, `"`), "sep=") { // Excel's line
+		_, table, _ = strings.Cut(text, "\n")
+	}
+	table = strings.TrimLeft(table, "\r\n")
+	header := table[:min(len(table), longestHeader)]
+	if end := strings.IndexAny(header, "\r\n"); end >= 0 {
+		header = header[:end]
+	}
+	separator, column := csvLayout(header)
+	if column < 0 {
+		return text
+	}
+	if !strings.Contains(table, "\n") {
+		table = strings.ReplaceAll(table, "\r", "\n")
+	}
+	rows := csv.NewReader(strings.NewReader(table))
+	rows.Comma, rows.FieldsPerRecord, rows.ReuseRecord = separator, -1, true
+	rows.TrimLeadingSpace, rows.LazyQuotes = separator != '\t', separator != ',' // then a message need not be in quotes
+	var out strings.Builder
+	out.Grow(len(text))
+	for before := "["; ; before = ",\n" {
+		row, err := rows.Read()
+		switch {
+		case errors.Is(err, io.EOF):
+			out.WriteString("]")
+			return out.String()
+		case err != nil:
+			return out.String() // unclosed, so it reads as cut off here
+		}
+		message := ""
+		if column < len(row) {
+			message = row[column]
+		}
+		out.WriteString(before + `{"message":` + payload.JSON(payload.String(message)) + "}")
+	}
+}

@@ -1,0 +1,74 @@
+package runtime
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/internal/jsonpath"
+)
+
+// Redaction hides what JSONPaths match in a run.
+type Redaction struct {
+	given []string
+	paths []*jsonpath.Path
+}
+
+// Miss is a path that matches nothing in a run.
+type Miss struct {
+	Path  string
+	Meant string // the path that it seems to be a slip for, or ""
+}
+
+// ParseRedaction takes a bare name as $.name.
+func ParseRedaction(paths []string) (*Redaction, error) {
+	m := &Redaction{given: paths}
+	for _, given := range paths {
+		text := given
+		if !strings.HasPrefix(text, "$") {
+			text = "$." + text
+		}
+		path, err := jsonpath.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", given, err)
+		}
+		if path.Context() || path.Variable() != "" || path.IsRoot() {
+			return nil, fmt.Errorf("%s: the path must name a field, as $.card.number does", given)
+		}
+		m.paths = append(m.paths, path)
+	}
+	return m, nil
+}
+
+// Redact is the run with the matches masked, or the run itself if there are none.
+func (m *Redaction) Redact(run *history.Run) (*history.Run, []Miss) {
+	matched, meant := make([]bool, len(m.paths)), make([]string, len(m.paths))
+	redacted := history.Redact(run, func(original payload.Value) payload.Value {
+		v := original
+		for i, path := range m.paths {
+			hide := func(payload.Value) payload.Value {
+				matched[i] = true
+				return payload.String(history.Masked)
+			}
+			if !matched[i] {
+				path.Replace(original, hide) // an earlier path may have hidden its match
+			}
+			if !matched[i] && meant[i] == "" {
+				meant[i] = path.Meant(original)
+			}
+			v = path.Replace(v, hide)
+		}
+		return v
+	})
+	var misses []Miss
+	for i, path := range m.given {
+		if !matched[i] {
+			misses = append(misses, Miss{path, meant[i]})
+		}
+	}
+	if len(misses) == len(m.paths) {
+		return run, misses
+	}
+	return redacted, misses
+}
