@@ -183,7 +183,11 @@ func computed(text string, at position) *node {
 // condition is the value of a named condition: a boolean, or nil if it can't be decided.
 func (s *stack) condition(name string, at position) *node {
 	if value := s.given(at, name); value != nil {
-		return newBool(strings.EqualFold(value.text, "true"), at)
+		holds := strings.EqualFold(value.text, "true")
+		if !holds && !strings.EqualFold(value.text, "false") {
+			s.failAt(at, "%s is a condition, so it must be set to true or false", name)
+		}
+		return newBool(holds, at)
 	}
 	value, done := s.conditions[name]
 	if !done {

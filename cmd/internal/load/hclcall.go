@@ -73,6 +73,9 @@ func (v *evaluation) apply(c hclsyntax.FunctionCallExpr, args []result) result {
 			return v.result(v.replaceText(v.node(args[0]), old, v.node(args[2])))
 		}
 	}
+	if c.Name == "lookup" && len(args) > 1 && v.hasUnknownKey(args[0].value) && !hasKey(args[0].value, asText(args[1].value)) {
+		return result{value: cty.DynamicVal}
+	}
 	c.Args = nil
 	for i, arg := range args {
 		if !v.carries(c.Name, i, args) {

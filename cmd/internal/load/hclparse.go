@@ -33,7 +33,8 @@ func (m *module) check(diagnostics hcl.Diagnostics) {
 		}
 		if d.Severity == hcl.DiagError {
 			at := m.position(*cmp.Or(d.Subject, &hcl.Range{}))
-			m.fail(at.problem("invalid Terraform: "+d.Summary+". "+strings.Join(strings.Fields(d.Detail), " "), ""))
+			detail, _, _ := strings.Cut(d.Detail, "\ngoroutine ") // cty adds a stack trace where a result is not a number
+			m.fail(at.problem("invalid Terraform: "+d.Summary+". "+strings.Join(strings.Fields(detail), " "), ""))
 		}
 	}
 }

@@ -89,6 +89,9 @@ func (v *evaluation) descend(r result, steps hcl.Traversal) result {
 			return v.deployed(append(strings.Split(name, "."), path...))
 		}
 		value, diags := step.TraversalStep(r.value)
+		if diags.HasErrors() && v.hasUnknownKey(r.value) {
+			return result{value: cty.DynamicVal}
+		}
 		r = v.part(r, value, stepName(step))
 		r.diags = diags
 	}

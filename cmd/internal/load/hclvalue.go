@@ -219,3 +219,20 @@ func (m *module) isPlaceholder(v cty.Value) bool {
 	_, whole := m.standsFor(v)
 	return whole
 }
+
+// hasUnknownKey reports whether a map has a placeholder for a key, which may be any key that it seems to lack.
+func (m *module) hasUnknownKey(v cty.Value) bool {
+	if isCollection(v) && isMapping(v) {
+		for key := range v.Elements() {
+			if m.needsOf(key) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasKey(mapping cty.Value, key string) bool {
+	_, found := mapping.AsValueMap()[key]
+	return found
+}

@@ -21,6 +21,9 @@ func (s *stack) eval(n *node) *node {
 	if n.member("Fn::Transform") != nil {
 		// Beside other keys, what is included joins them.
 		included := s.call("Transform", n.get("Fn::Transform"), n.at)
+		if !included.is(objectKind) {
+			s.failAt(n.at, "this Fn::Transform adds members that stepback can't work out: give it what `aws cloudformation get-template --template-stage Processed` prints")
+		}
 		own := out.mapped(func(value *node) *node {
 			if value == out.get("Fn::Transform") {
 				return nil

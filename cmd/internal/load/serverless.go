@@ -248,6 +248,9 @@ func (s *service) variable(text string, at position) *node {
 		case !strings.HasPrefix(choice, "${"):
 			name := flatten(value.str())
 			value = cmp.Or(s.given(at, name), s.source(name, i < len(choices)-1, at), newPlaceholder(name, at))
+			if isDeployed(name) { // it may well have a value, so its fallback would be a guess
+				return value
+			}
 		}
 		if known(value) != nil {
 			return value
@@ -255,6 +258,12 @@ func (s *service) variable(text string, at position) *node {
 		unknown = cmp.Or(unknown, value)
 	}
 	return unknown
+}
+
+// isDeployed reports whether an address is looked up on AWS.
+func isDeployed(address string) bool {
+	end := strings.IndexAny(address, ":(.")
+	return end > 0 && slices.Contains([]string{"ssm", "cf", "s3"}, address[:end])
 }
 
 // source looks up one address, such as self:custom.table. The environment is never read: a run must not depend on it.
