@@ -196,11 +196,28 @@ func (m *model) standing() string {
 		}
 		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
-		return paint(theme.Good, "✓ Output ") + paint(theme.Plain, m.scene().output.get(s.Version(), now.Payload.String))
+		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, m.madeUpLabel()) + paint(theme.Plain, m.scene().output.get(s.Version(), now.Payload.String))
 	case len(run.Missing) > 0:
 		return paint(theme.Warning, sentence(run.Missing[0]))
 	}
 	return ""
+}
+
+// madeUp names the states of the run in view whose answers were made up.
+func (m *model) madeUp() []string {
+	return m.scene().madeUp.get(m.session.Version(), m.session.Run().MadeUp)
+}
+
+func (m *model) madeUpLabel() string {
+	states := m.madeUp()
+	if len(states) == 0 {
+		return ""
+	}
+	more := ""
+	if len(states) > 1 {
+		more = fmt.Sprintf(" and %d more", len(states)-1)
+	}
+	return "(made up: " + states[0] + more + ") "
 }
 
 // mapRunIsAhead reports whether the selected visit's Map Run has changed since the cursor.

@@ -357,6 +357,12 @@ func (m *model) describeRun(p *sections) {
 	if setup := s.Root().Setup; setup != nil {
 		p.fact("seed", strconv.FormatInt(int64(setup.Seed), 10))
 	}
+	if m.ended() {
+		p.fact("made up", strings.Join(m.madeUp(), ", "))
+	}
+	for _, a := range s.Assumptions() {
+		p.fact("assumed", a.Written+" is "+a.Recorded)
+	}
 	if s.Waited() > 0 {
 		p.fact("waited", longDuration(s.Waited()))
 	}

@@ -35,6 +35,7 @@ type scene struct {
 	recent   *pane.Events
 	page     *mapRunPage // covers the view while it is open
 	output   memo[string]
+	madeUp   memo[[]string]
 	notices  notices
 	row      pane.Selection // of the list that is shown
 }

@@ -61,7 +61,11 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			}
 			err = flags.finish(cmd.Context(), x, &saving)
 			if ended := err == nil || errors.Is(err, errFound); ended && !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
-				say(os.Stderr, "The run followed the recording.")
+				if len(x.Assumptions()) == 0 {
+					say(os.Stderr, "The run followed the recording.")
+				} else {
+					say(os.Stderr, "The run followed the recording, if what is assumed above is so.")
+				}
 			}
 			return err
 		},

@@ -87,14 +87,14 @@ func printRun(w io.Writer, run *history.Run) {
 	if !first.Time.IsZero() {
 		field("Time", "%s for %s", clock(first.Time), elapsed(first.Time, last.Time))
 	}
-	if status, reason := runtime.Redrivable(run, 0); !partial {
-		if late := tooLate(run, 0); late != "" && run.Setup == nil {
-			status, reason = status+" at its end, but no longer", late
-		}
+	if status, reason := runtime.RedrivableOn(run, time.Now()); !partial {
 		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
 	}
 	if run.Setup != nil {
 		field("Seed", "%d", int64(run.Setup.Seed))
+	}
+	if states := run.MadeUp(); len(states) > 0 {
+		field("Made up", "answers for %s", quotedList(states))
 	}
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
 		field("Input", "%s", brief(first.Payload))

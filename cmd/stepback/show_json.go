@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -48,7 +49,7 @@ func describe(run *history.Run) payload.Value {
 			text("redriveDate", clock(e.Time))
 		}
 	}
-	status, reason := runtime.Redrivable(run, 0)
+	status, reason := runtime.RedrivableOn(run, time.Now())
 	text("redriveStatus", status)
 	text("redriveStatusReason", reason)
 
@@ -61,10 +62,15 @@ func describe(run *history.Run) payload.Value {
 	for _, state := range slices.Sorted(maps.Keys(tally)) {
 		calls = append(calls, payload.Member{Key: state, Value: payload.Int(tally[state])})
 	}
+	var madeUp []payload.Value
+	for _, state := range run.MadeUp() {
+		madeUp = append(madeUp, payload.String(state))
+	}
 	cost := runtime.EstimateCost(run)
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
-	return out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...)).With("costEstimate", estimate)
+	return out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...)).
+		With("madeUp", payload.NewArray(madeUp...)).With("costEstimate", estimate)
 }
 
 func dollars(amount float64) payload.Value { return payload.Float(math.Round(amount*1e9) / 1e9) }

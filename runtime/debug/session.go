@@ -114,6 +114,14 @@ func (s *Session) Unfinished() bool { return s.Root() == s.fork.recording && !s.
 // Waited is the time that Wait has let pass since the run's end.
 func (s *Session) Waited() time.Duration { return s.fork.waited }
 
+// Assumptions are what the live run has taken from the recording that answers it.
+func (s *Session) Assumptions() []runtime.Assumption {
+	if s.fork.execution == nil {
+		return nil
+	}
+	return s.fork.execution.Assumptions()
+}
+
 // Version is comparable, and changes whenever Root, or what a redrive of it would do, may have.
 type Version struct {
 	run    *history.Run
