@@ -50,7 +50,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.mocks, "mocks", "", "a Step Functions Local mock `FILE` (default $SFN_MOCK_CONFIG)")
 	flags.StringVar(&f.testCase, "case", "", "the `NAME` of the mock file's test case, if it has several")
 	flags.BoolVar(&f.stub, "stub", false, "a Task with no answer returns its own input")
-	flags.Var((*repeated)(&f.fail), "fail", "inject a failure, by a `SPEC`: state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=reader|writer]")
+	flags.Var((*repeated)(&f.fail), "fail", "inject a failure, by a `SPEC`: state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=reader|start|writer-check|writer]")
 	flags.Var((*repeated)(&f.slow), "slow", "set a Task's simulated duration, by a `SPEC`: state=NAME,seconds=N[,item=N][,times=N]")
 	flags.Var((*repeated)(&f.exec), "exec", "answer a Task with a shell command: `STATE=COMMAND`")
 	flags.StringVar(&f.lambdaEndpoint, "lambda-endpoint", "", "invoke Lambda Tasks at this `URL`, as sam local start-lambda serves them")

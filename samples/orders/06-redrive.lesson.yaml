@@ -20,7 +20,6 @@ steps:
       dialog: Redrive would
       plan: {has: [keep Load cart, "keep #0, #2", "resume #1 at Reserve stock"]}
     then: A redrive keeps finished states and iterations, with their results.
-    inferred: AWS does not say that an iteration resumes midway; its rules imply it.
 
   - prepare: [enter, ":fail Reserve stock,error=Stock.Locked,item=1"]
     say: >

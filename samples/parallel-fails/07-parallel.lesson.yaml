@@ -67,7 +67,6 @@ steps:
     then: >
       Check stock has one call: a finished branch keeps its result for the join. The
       other resumed at Confirm, without waiting again.
-    inferred: AWS does not say that a branch resumes midway; its rules imply it.
 advice: >
   Any branch can be stopped between two of its states, so do not count on it to
   reach its own clean-up. If a branch is optional, catch its errors inside it, and

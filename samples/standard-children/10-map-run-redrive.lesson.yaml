@@ -13,7 +13,6 @@ steps:
     then: >
       Two children succeeded, one failed and one never started. With no tolerance
       set, a single failure fails the Map Run.
-    inferred: AWS's error name for this is recorded only where a tolerance was set.
 
   - prepare: [esc]
     say: Each child has a history of its own. `!` goes into the one that failed.
@@ -86,7 +85,7 @@ steps:
       count ExecutionRedriven: 0
     then: >
       It has billed its account a second time (`↻`). Its own history shows no
-      redrive: to the child, this was a fresh start.
+      redrive: only `$$.Execution.RedriveCount` tells the child that it ran before.
 advice: >
   Choose Express children when a whole child is safe to run twice. If a child has
   a step that must happen once, make it Standard or give that call an idempotency
