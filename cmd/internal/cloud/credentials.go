@@ -13,6 +13,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
 	"stepback/history/payload"
@@ -46,11 +47,13 @@ func configure(ctx context.Context, region string, ask AskCode) (aws.Config, err
 		inRegion.Region = region
 		return inRegion, checkCredentials(ctx, inRegion)
 	}
+	var cfg aws.Config
 	var returned atomic.Bool
 	defer returned.Store(true)
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(region), config.WithLogger(logging.Nop{}),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
+			o.Client = roleClient{o.Client, &cfg}
 			if o.SerialNumber == nil {
 				return
 			}
@@ -66,6 +69,17 @@ func configure(ctx context.Context, region string, ask AskCode) (aws.Config, err
 		return cfg, fmt.Errorf("AWS's configuration can't be loaded: %w", err)
 	}
 	return cfg, checkCredentials(ctx, cfg)
+}
+
+// A roleClient assumes roles at the configured endpoint. The SDK makes its STS client
+// before it reads AWS_ENDPOINT_URL, and would otherwise call AWS itself.
+type roleClient struct {
+	sts stscreds.AssumeRoleAPIClient
+	cfg *aws.Config
+}
+
+func (c roleClient) AssumeRole(ctx context.Context, in *sts.AssumeRoleInput, options ...func(*sts.Options)) (*sts.AssumeRoleOutput, error) {
+	return c.sts.AssumeRole(ctx, in, append(options, func(o *sts.Options) { o.BaseEndpoint = cmp.Or(o.BaseEndpoint, c.cfg.BaseEndpoint) })...)
 }
 
 const logInAgain = "log in again, for example with `aws sso login`"
