@@ -16,6 +16,7 @@ import (
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/asl"
 )
 
 type exploreFlags struct {
@@ -31,7 +32,8 @@ func exploreCommand() *cobra.Command {
 		Short: "Try every single failure, and report what it leads to",
 		Long: `Runs a machine as it is, then once for each failure that could befall each Task, and redrives
 the runs that fail. It finds handlers that break, calls that had succeeded and are made again,
-and retriers and catchers that can never match. The exit code is 1 if it finds any.`,
+and retriers and catchers that can never match. The exit code is 1 if it finds any,
+and 2 if it could try no failure.`,
 		Example: `  stepback explore orders
   stepback explore machine.asl.json --stub --input '{"id": 7}'
   stepback explore template.yaml --mocks MockConfigFile.json --case HappyPath --json`,
@@ -94,10 +96,17 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	if err == nil {
 		err = f.print(report)
 	}
-	if err == nil && len(report.Findings) > 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(report.Findings) > 0:
 		return errFound
+	case len(report.Trials) > 0:
+		return nil
+	case slices.ContainsFunc(c.Machine.States, func(s *asl.State) bool { return s.Type == asl.Task }):
+		return fmt.Errorf("no failure could be tried, since the run calls no Task (%s): mend the definition, or give an --input that reaches one", payload.Printable(report.Baseline.Outcome))
 	}
-	return err
+	return errors.New("no failure could be tried, since the machine has no Task")
 }
 
 // chooseInput finds an input where the user gave none. It gives the one that a command has to spell out, or nil.

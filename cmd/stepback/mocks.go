@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -24,6 +25,7 @@ type mocksFlags struct {
 	runFlags
 	recording recordingFlags
 	output    string
+	caseFlags caseFlags
 	force     force
 	redactFlag
 	// These are set when --force replaces a file of another kind.
@@ -72,7 +74,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	f.fix()
+	f.caseFlags = f.fixCases().without(answerFlags)
 	c, err := f.configWithoutMocks(d)
 	if err = cmp.Or(err, f.checkOutput()); err != nil {
 		return err
@@ -87,6 +89,9 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if len(draft.Unrecorded) > 0 {
+		warn("the recording lacks some answers, so these are made up: " + strings.Join(draft.Unrecorded, "; ") + ". Their responses have MadeUp in their names; put real answers there.")
 	}
 	if warn(draft.Warnings...); f.output != "" {
 		return f.write(ctx, draft, c, run)
@@ -171,11 +176,11 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 		var broken *history.Failure
 		if c.Machine == nil {
 			first := suite.FirstTry(run)
-			got, broken = new(suite.Observe(first, nil)), probe.Breakage(first)
+			got, broken = new(suite.Foreseen(first)), probe.Breakage(first, nil)
 		} else if c.Mocks, err = runtime.ParseMocks(file, machine, added.Name); err == nil {
 			c.Input = payload.Of(added.Input)
 			var result suite.Result
-			result, got = suite.Check(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
+			result, got = suite.Record(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
 			broken = result.Breakage
 		}
 		if broken != nil {
@@ -183,7 +188,7 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 			warn(fmt.Sprintf("%s gets no expectations, since the machine itself breaks in it, with %s. Once that is mended, stepback test --update records them.", added.Name, broken.Error))
 		}
 		want := cmp.Or(got, &suite.Expectation{})
-		want.Input = added.Input
+		want.Input, want.Flags = added.Input, f.caseFlags
 		expected.Set(added.Name, want)
 	}
 	mode := outfile.Shared

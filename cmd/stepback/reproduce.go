@@ -45,11 +45,7 @@ func (f *runFlags) debugWords(input payload.Value, without ...string) []string {
 		if !flag.Changed || shared.Flags().Lookup(flag.Name) == nil || slices.Contains(without, flag.Name) {
 			return
 		}
-		values := []string{flag.Value.String()}
-		if several, ok := flag.Value.(*repeated); ok {
-			values = *several
-		}
-		for _, value := range values {
+		for _, value := range valuesOf(flag) {
 			if flag.Value.Type() != "bool" {
 				words = append(words, "--"+flag.Name, shellQuote(value))
 			} else if value == "true" {
@@ -58,6 +54,13 @@ func (f *runFlags) debugWords(input payload.Value, without ...string) []string {
 		}
 	})
 	return words
+}
+
+func valuesOf(flag *pflag.Flag) []string {
+	if several, ok := flag.Value.(*repeated); ok {
+		return *several
+	}
+	return []string{flag.Value.String()}
 }
 
 func (f *runFlags) inputFromStdin() bool { return f.input == "-" || f.inputFile == "-" }

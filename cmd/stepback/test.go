@@ -63,6 +63,7 @@ type testRun struct {
 	expected *suite.Expectations
 	coverage *suite.Coverage
 	warned   map[string]bool
+	given    caseFlags
 	// afresh is set when --force replaces a file that holds no expectations.
 	afresh bool
 }
@@ -107,8 +108,7 @@ func (f *testFlags) prepare(path, only string) (*testRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.fix()
-	t := &testRun{testFlags: f, path: path, coverage: suite.NewCoverage(d.Machine), warned: map[string]bool{}}
+	t := &testRun{testFlags: f, path: path, given: f.fixCases(), coverage: suite.NewCoverage(d.Machine), warned: map[string]bool{}}
 	if t.base, err = f.configWithoutMocks(d); err != nil {
 		return nil, err
 	}
@@ -168,53 +168,6 @@ func (t *testRun) saveExpectations() error {
 	return t.expected.Save(outfile.Like(t.mockPath))
 }
 
-func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks) suite.Result {
-	c, want := t.base, t.expected.Of(name)
-	c.Mocks = mocks
-	for _, misfit := range mocks.Misfits(c.Machine) {
-		if len(c.Machines) == 0 && !t.warned[misfit] {
-			t.warned[misfit] = true
-			warn(misfit)
-		}
-	}
-	var spelled payload.Value
-	if want.Input != nil && !t.inputGiven() {
-		c.Input, spelled = payload.Of(want.Input), want.Input
-	} else if t.inputFromStdin() {
-		spelled = c.Input.Value()
-	}
-	r, got := suite.Check(ctx, c, want, t.coverage)
-	r.Name, r.Command = name, debugLine(t.path, slices.Concat([]string{"--case", shellQuote(name)}, t.debugWords(spelled, "case"))...)
-	word, details := "ok", []string(nil)
-	switch {
-	case r.Err != nil:
-		word, details = "ERROR", r.Lines()
-	case t.update:
-		if !r.Checked || len(r.Differences) > 0 {
-			word, details = "saved", r.Differences
-		}
-		t.expected.Set(name, got)
-		r.Checked, r.Differences = true, nil
-	case len(r.Differences) > 0:
-		word, details = "FAIL", r.Lines()
-	case !r.Checked:
-		word = "ran"
-	}
-	if r.Ending != "" {
-		name += ": " + r.Ending
-	}
-	say(stdout, "%-5s  %s", word, name)
-	for _, line := range details {
-		say(stdout, "         %s", line)
-	}
-	if r.Breakage != nil && word == "saved" {
-		warn(fmt.Sprintf("%s now expects a run in which the machine itself breaks, with %s", r.Name, r.Breakage.Error))
-	} else if r.Breakage != nil && word == "ran" {
-		warn(fmt.Sprintf("the machine itself breaks in %s, with %s", r.Name, r.Breakage.Error))
-	}
-	return r
-}
-
 func (t *testRun) conclude(results []suite.Result) error {
 	if fmt.Fprintln(stdout); !t.noGraph {
 		fmt.Fprintln(stdout, tui.DrawGraph(t.base.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
@@ -245,6 +198,9 @@ func (t *testRun) conclude(results []suite.Result) error {
 		say(os.Stderr, "note: a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
 			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.expected.Path)
 	}
+	if slices.ContainsFunc(results, func(r suite.Result) bool { return r.SentUnchecked }) {
+		say(os.Stderr, `note: what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.expected.Path)
+	}
 	fmt.Fprintf(stdout, "\n%s.\n", summary)
 	switch err := t.write(results); {
 	case err != nil:
@@ -264,6 +220,7 @@ func (t *testRun) write(results []suite.Result) error {
 			return err
 		}
 		say(os.Stderr, "The expectations are in %s.", t.expected.Path)
+		t.noteUnsavedFlags()
 	}
 	if t.junit == "" {
 		return nil

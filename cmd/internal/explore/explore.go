@@ -89,7 +89,7 @@ func (s *search) runAll(ctx context.Context, trials []*trial, tried map[*asl.Sta
 }
 
 func (s *search) report() *Report {
-	report := &Report{Baseline: s.results[0].row, Trials: []Trial{}, Findings: []Finding{}, Notes: []Finding{}, Bounds: s.bounds()}
+	report := &Report{Baseline: s.results[0].row, Trials: []Trial{}, Findings: []Finding{}, Notes: []Finding{}, Bounds: s.bounds(), MadeUp: s.madeUp()}
 	type key struct {
 		kind  Kind
 		about string
@@ -116,6 +116,17 @@ func (s *search) report() *Report {
 		report.Notes = append(report.Notes, ofKind(all, kind)...)
 	}
 	return report
+}
+
+func (s *search) madeUp() []string {
+	names := []string{}
+	for _, r := range s.results {
+		if names = append(names, r.row.MadeUp...); r.row.Redrive != nil {
+			names = append(names, r.row.Redrive.MadeUp...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func ofKind(all []Finding, kind Kind) []Finding {
@@ -161,7 +172,7 @@ func (s *search) overallNotes() []Finding {
 			}
 		}
 		if len(names) > 0 {
-			notes = append(notes, Finding{Kind: kind, States: names, Message: message + ": " + list(names) + "."})
+			notes = append(notes, Finding{Kind: kind, States: names, Message: message + ": " + probe.List(names) + "."})
 		}
 	}
 	add(stubbed, "Stubbed where a failure led to a call that has no answer", func(state *asl.State) bool { return unanswered[state] })

@@ -1,10 +1,8 @@
 package explore
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
@@ -88,7 +86,7 @@ func faultAt(state *asl.State, name string) runtime.Fault {
 // errorsOf are the errors that a Task's own and enclosing handlers name and that it can raise, a timeout, and an error that none names.
 func errorsOf(task *asl.State) []string {
 	var names []string
-	for _, name := range append(namedAround(task), probe.Timeout) {
+	for _, name := range append(probe.NamedAround(task), probe.Timeout) {
 		if name != probe.All && !slices.Contains(names, name) && impossible(name) == "" && raisesItself(task, name) {
 			names = append(names, name)
 		}
@@ -98,29 +96,4 @@ func errorsOf(task *asl.State) []string {
 		unnamed = probe.Unnamed + strconv.Itoa(i)
 	}
 	return append(names, unnamed)
-}
-
-func namedAround(state *asl.State) []string {
-	var names []string
-	for ; state != nil; state = state.Scope.Parent {
-		for _, retrier := range state.Retry {
-			names = append(names, retrier.Errors...)
-		}
-		for _, catcher := range state.Catch {
-			names = append(names, catcher.Errors...)
-		}
-	}
-	return names
-}
-
-func itemText(items []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", "/")
-}
-
-func list(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = `"` + name + `"`
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -45,9 +45,9 @@ func repeats(top probe.Scope, before time.Time, redriven bool) []Finding {
 	})
 	for i := range findings {
 		f := &findings[i]
-		f.Message = fmt.Sprintf("%s had succeeded and is called again, by %s.", list(f.States), f.about)
+		f.Message = fmt.Sprintf("%s had succeeded and is called again, by %s.", probe.List(f.States), f.about)
 		if len(f.States) > 1 {
-			f.Message = fmt.Sprintf("%s had succeeded and are called again, by %s.", list(f.States), f.about)
+			f.Message = fmt.Sprintf("%s had succeeded and are called again, by %s.", probe.List(f.States), f.about)
 		}
 		if f.Detail = "That is safe only if the call is idempotent."; redriven {
 			f.Detail += " To see it, run to the end and redrive."

@@ -13,6 +13,8 @@ type Report struct {
 	Notes    []Finding `json:"notes"`
 	// Bounds say what cut the search short.
 	Bounds []string `json:"bounds"`
+	// MadeUp names the states that had a made-up answer in any of the runs and redrives.
+	MadeUp []string `json:"madeUp"`
 }
 
 // Trial is one run, and its redrive.
@@ -30,6 +32,7 @@ type Trial struct {
 	Error   string         `json:"error,omitempty"`
 	Outcome string         `json:"outcome"`
 	Redrive *Redrive       `json:"redrive,omitempty"`
+	MadeUp  []string       `json:"madeUp"`
 	Command string         `json:"command"`
 }
 
@@ -39,6 +42,7 @@ type Redrive struct {
 	Plan    []string       `json:"plan,omitempty"`
 	Status  history.Status `json:"status,omitempty"`
 	Futile  bool           `json:"futile"`
+	MadeUp  []string       `json:"madeUp,omitempty"`
 }
 
 // Kind tells findings and notes apart.

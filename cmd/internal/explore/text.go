@@ -54,6 +54,9 @@ func (r *Report) String() string {
 		}
 	}
 	line("")
+	if len(r.MadeUp) > 0 {
+		line("These results rest on made-up answers for %s.", probe.List(r.MadeUp))
+	}
 	line("%s tried: %s, %s.", probe.Count(len(r.Trials), "failure"), probe.Count(len(r.Findings), "finding"), probe.Count(len(r.Notes), "note"))
 	return text.String()
 }

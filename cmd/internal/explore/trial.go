@@ -48,6 +48,7 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 	r.err = probe.Finish(ctx, x, c.Worker, s.MaxEvents)
 	top := probe.Top(x.Run())
 	s.survey(r, top)
+	r.row.MadeUp = append([]string{}, x.Run().MadeUp()...)
 	breaks := s.breakages(top)
 	s.describe(r, top, breaks)
 	s.examine(r, top, breaks)
@@ -137,7 +138,7 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	run, row := top.Run(), &r.row
 	if len(r.faults) > 0 {
 		own := r.faults[0]
-		row.State, row.Item, row.Injected, row.Once = own.State, itemText(own.Items), own.Failure.Error, own.Times == 1
+		row.State, row.Item, row.Injected, row.Once = own.State, probe.ItemText(own.Items), own.Failure.Error, own.Times == 1
 		var before []string
 		for _, fault := range slices.Backward(r.faults[1:]) {
 			before = append(before, fault.Failure.Error+" in "+fault.State)
@@ -216,7 +217,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 		return
 	}
 	again := probe.Top(x.Run())
-	out.Status = x.Run().Status()
+	out.Status, out.MadeUp = x.Run().Status(), x.Run().MadeUp()
 	out.Summary += " → " + string(out.Status)
 	var doubtful time.Time
 	breaks := s.breakages(again)
@@ -237,14 +238,7 @@ func gist(plan *runtime.Plan) string {
 	var parts []string
 	for i, step := range plan.Steps {
 		if step.Action != "keep" && (i+1 == len(plan.Steps) || plan.Steps[i+1].Depth <= step.Depth) {
-			text, _, _ := strings.Cut(step.Text, ", ")
-			if strings.HasPrefix(text, "branch ") {
-				_, text, _ = strings.Cut(text, " at ")
-			}
-			if count, _, found := strings.Cut(text, ": "); found && strings.Contains(count, " child") {
-				text = count
-			}
-			parts = append(parts, step.Action+" "+text)
+			parts = append(parts, step.Action+" "+step.Subject)
 		}
 	}
 	if len(parts) > most {

@@ -1,11 +1,13 @@
 package probe
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 )
 
 // Opening is how the cause starts of an error that a state's own fields raised.
@@ -32,19 +34,40 @@ func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
 	return failure, at
 }
 
-// Breakage is why a run failed, if a state's own fields or an endless loop had a part in it, or else nil.
-// The run's last error may be another: a Map Run's, or that of a Fail state behind a catcher.
-func Breakage(run *history.Run) *history.Failure {
-	if Endless(run) {
-		return run.Last().Failure
+// Breakage is the error with which the machine itself breaks in a run, or nil: one that a state's own fields
+// raise, data past a quota, or an endless loop.
+// The run may end with another error, or succeed behind a Catch of every error.
+// An error that a Retry or Catch of the machine names is foreseen, unless the run ends with it. The machine may be nil.
+func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
+	last := run.Last().Failure
+	// A mock may throw the error of data past a quota too, but not with AWS's cause.
+	if Endless(run) || last != nil && last.Error == DataLimit && strings.HasPrefix(last.Cause, "The state/task '") {
+		return last
 	}
 	var broken *history.Failure
-	if run.Status() == history.Failed {
-		Top(run).Walk(func(s Scope, visit, _ *timeline.Node) {
-			if failure, _ := s.OwnFailure(visit); failure != nil {
-				broken = failure
-			}
-		})
-	}
+	Top(run).WalkNested(func(s Scope, visit, _ *timeline.Node) {
+		failure, _ := s.OwnFailure(visit)
+		if failure != nil && (machine == nil || last != nil && last.Error == failure.Error || !foreseen(machine.State(visit.Name), failure.Error)) {
+			broken = failure
+		}
+	})
 	return broken
+}
+
+func foreseen(state *asl.State, name string) bool {
+	return name != Runtime && slices.Contains(NamedAround(state), name)
+}
+
+// NamedAround lists the errors in the Retry and Catch of a state and of those that enclose it.
+func NamedAround(state *asl.State) []string {
+	var names []string
+	for ; state != nil; state = state.Scope.Parent {
+		for _, retrier := range state.Retry {
+			names = append(names, retrier.Errors...)
+		}
+		for _, catcher := range state.Catch {
+			names = append(names, catcher.Errors...)
+		}
+	}
+	return names
 }

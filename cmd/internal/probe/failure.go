@@ -17,6 +17,7 @@ const (
 	Runtime      = "States.Runtime"
 	Query        = "States.QueryEvaluationError"
 	PathConflict = "States.ReferencePathConflict"
+	DataLimit    = "States.DataLimitExceeded"
 	Threshold    = "States.ExceedToleratedFailureThreshold"
 	Reader       = "States.ItemReaderFailed"
 	Writer       = "States.ResultWriterFailed"
@@ -50,4 +51,18 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List is names in quotes, since a name may hold a comma.
+func List(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = `"` + name + `"`
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// ItemText spells items as --fail does: 3, or 2/0 in nested Maps.
+func ItemText(items []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", "/")
 }

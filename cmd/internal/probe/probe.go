@@ -107,6 +107,19 @@ type Visitor func(s Scope, visit, next *timeline.Node)
 // Walk goes through every visit, also those of Map Runs' children: each state, then what is inside it.
 func (s Scope) Walk(f Visitor) { s.walk(s.Root(), f) }
 
+// WalkNested is Walk, and then goes through the executions that Tasks started.
+func (s Scope) WalkNested(f Visitor) {
+	var nested []history.Nested
+	s.Walk(func(s Scope, visit, next *timeline.Node) {
+		if f(s, visit, next); visit == s.Root().Children[0] {
+			nested = append(nested, s.Run().Nested...)
+		}
+	})
+	for _, n := range nested {
+		Top(n.Run).WalkNested(f)
+	}
+}
+
 func (s Scope) walk(parent *timeline.Node, f Visitor) {
 	for i, n := range parent.Children {
 		if n.Kind == timeline.Visit {

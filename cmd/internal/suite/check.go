@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"stepback/cmd/internal/probe"
@@ -28,10 +29,30 @@ func MachineIn(file payload.Value, machine, testCase string) string {
 }
 
 // Check runs a case, adds it to the coverage, and holds it against what is expected.
-// It also gives the expectation that the run meets, or nil if it had no end.
-func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) (Result, *Expectation) {
+func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) Result {
+	r, _ := runCase(ctx, probe.ReadOnly(c), want, coverage)
+	if r.Breakage != nil && !want.admits(r.Breakage) {
+		line := fmt.Sprintf("the machine itself breaks, and no expectation says so: %s: %s", r.Breakage.Error, r.Breakage.Cause)
+		r.Ending, r.Differences = strings.TrimSuffix(r.Ending, ": "+r.Breakage.Cause), append(r.Differences, line)
+	}
+	return r
+}
+
+// Record runs a case as Check does, and gives the expectation that it meets on every run, or nil if it had no end.
+func Record(ctx context.Context, c runtime.Config, was Expectation, coverage *Coverage) (Result, *Expectation) {
+	c = probe.ReadOnly(c)
+	real := newTape(c.Worker)
+	c.Worker = real
+	r, got := runCase(ctx, c, was, coverage)
+	if got == nil {
+		return r, nil
+	}
+	return r, new(steady(ctx, c, *got, real))
+}
+
+func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) (Result, *Expectation) {
 	r := Result{Checked: want.Checks()}
-	x, err := runtime.Start(probe.ReadOnly(c))
+	x, err := runtime.Start(c)
 	if err == nil {
 		err = x.Finish(ctx, nil)
 		coverage.Add(x.Run())
@@ -51,6 +72,7 @@ func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Co
 	if failure.Error == probe.Runtime || failure.Error == probe.Query || failure.Error == probe.PathConflict {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.Differences, r.Breakage = append(want.misnamed(c), want.Compare(got)...), probe.Breakage(run)
+	r.Differences, r.Breakage = append(want.misnamed(c), want.Compare(got)...), probe.Breakage(run, c.Machine)
+	r.MadeUp, r.SentUnchecked = run.MadeUp(), r.Checked && want.Sent == nil && len(got.Sent) > 0
 	return r, &got
 }

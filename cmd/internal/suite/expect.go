@@ -11,25 +11,27 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
 // Expectation is a case's input and how it should end. What is nil is not checked.
 type Expectation struct {
-	Input  payload.Value
-	Status *string
-	Output payload.Value
-	Error  *string
-	Cause  *string
-	Path   []string       // the states that the top level enters
-	Calls  map[string]int // by Task
+	Input     payload.Value
+	Flags     []string // those of stepback test that the case needs, as --name or --name=value
+	Status    *string
+	Output    payload.Value
+	Error     *string
+	Cause     *string
+	Path      []string                   // the states that the top level enters
+	Calls     map[string]int             // by Task
+	Sent      map[string][]payload.Value // by Task, the input of each call
+	Resources map[string]string          // by Task
 }
 
 // Checks reports whether anything is expected.
 func (e Expectation) Checks() bool {
-	return e.Status != nil || e.Output != nil || e.Error != nil || e.Cause != nil || e.Path != nil || e.Calls != nil
+	return e.Status != nil || e.Output != nil || e.Error != nil || e.Cause != nil || e.Path != nil || e.Calls != nil || e.Sent != nil || e.Resources != nil
 }
 
 // Observe is the expectation that a run meets. With a machine, its Tasks that were not called count as 0.
@@ -51,11 +53,18 @@ func Observe(run *history.Run, machine *asl.Machine) Expectation {
 		}
 	}
 	maps.Copy(e.Calls, run.Tally().Calls)
+	e.observeCalls(run)
 	return e
 }
 
-// mostDifferences is how many lines one output's differences take.
-const mostDifferences = 20
+// admits reports whether the expectation says that the machine breaks with an error: it names that error,
+// or it pins the ending that follows from it.
+func (e Expectation) admits(broken *history.Failure) bool {
+	return e.Error != nil && *e.Error == broken.Error || e.Output != nil || e.Path != nil && (e.Error != nil || e.Calls != nil)
+}
+
+// Equal reports whether two expectations would be saved alike.
+func (e Expectation) Equal(other Expectation) bool { return payload.Equal(e.value(), other.value()) }
 
 // Compare lists where a run's observed ending differs from what is expected.
 func (e Expectation) Compare(got Expectation) []string {
@@ -74,14 +83,7 @@ func (e Expectation) Compare(got Expectation) []string {
 		}
 	}
 	if e.Output != nil {
-		fields := timeline.Fields(e.Output, got.Output)
-		for _, field := range fields[:min(len(fields), mostDifferences)] {
-			const brief = 300
-			lines = append(lines, fmt.Sprintf("output at %s: expected %s, got %s", field.Path, cmp.Or(payload.Brief(field.A, brief), "none"), cmp.Or(payload.Brief(field.B, brief), "none")))
-		}
-		if more := len(fields) - mostDifferences; more > 0 {
-			lines = append(lines, "output: and "+probe.Count(more, "more field"))
-		}
+		lines = append(lines, shorten("output", compareValues("output", e.Output, got.Output))...)
 	}
 	if e.Path != nil && !slices.Equal(e.Path, got.Path) {
 		same := 0
@@ -97,7 +99,7 @@ func (e Expectation) Compare(got Expectation) []string {
 	for _, task := range slices.Sorted(maps.Keys(e.Calls)) {
 		differ("calls of "+task, fmt.Sprint(e.Calls[task]), fmt.Sprint(got.Calls[task]))
 	}
-	return lines
+	return append(lines, e.compareCalls(got)...)
 }
 
 // misnamed lists the names that no run can meet, or, as with 0 calls, that none can fail to meet.
@@ -128,6 +130,8 @@ func (e Expectation) misnamed(c runtime.Config) []string {
 	}
 	check("path", "top-level state", e.Path, top)
 	check("calls", "Task", slices.Collect(maps.Keys(e.Calls)), tasks)
+	check("sent", "Task", slices.Collect(maps.Keys(e.Sent)), tasks)
+	check("resources", "Task", slices.Collect(maps.Keys(e.Resources)), tasks)
 	return lines
 }
 

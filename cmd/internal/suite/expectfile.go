@@ -12,7 +12,6 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/outfile"
-	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -113,85 +112,4 @@ func (e *Expectations) Refresh() error {
 	}
 	*e = *now
 	return nil
-}
-
-func (e Expectation) value() payload.Value {
-	optional := func(text *string) payload.Value {
-		if text == nil {
-			return nil
-		}
-		return payload.String(*text)
-	}
-	fields := object("input", e.Input).With("status", optional(e.Status)).With("output", e.Output).With("error", optional(e.Error)).With("cause", optional(e.Cause))
-	if e.Path != nil {
-		path := make([]payload.Value, len(e.Path))
-		for i, name := range e.Path {
-			path[i] = payload.String(name)
-		}
-		fields = fields.With("path", payload.NewArray(path...))
-	}
-	if e.Calls != nil {
-		var calls []payload.Member
-		for _, task := range slices.Sorted(maps.Keys(e.Calls)) {
-			calls = append(calls, payload.Member{Key: task, Value: payload.Int(e.Calls[task])})
-		}
-		fields = fields.With("calls", payload.NewObject(calls...))
-	}
-	return fields
-}
-
-func parseExpectation(value payload.Value) (Expectation, error) {
-	var e Expectation
-	fields, ok := value.(*payload.Object)
-	if !ok {
-		return e, errors.New("it must be an object")
-	}
-	for _, field := range fields.Members() {
-		if want := e.set(field.Key, field.Value); want != "" {
-			return e, fmt.Errorf(`"%s" must be %s`, field.Key, want)
-		}
-	}
-	return e, nil
-}
-
-// set stores one field. If the value is no good, it says what would be.
-func (e *Expectation) set(key string, value payload.Value) (want string) {
-	const briefValue = 60
-	ok := true
-	switch key {
-	case "input":
-		e.Input = value
-	case "output":
-		e.Output = value
-	case "status":
-		e.Status, want = new(text(value)), "SUCCEEDED, FAILED, TIMED_OUT or ABORTED"
-		ok = slices.Contains([]history.Status{history.Succeeded, history.Failed, history.TimedOut, history.Aborted}, history.Status(*e.Status))
-	case "error":
-		e.Error, want, ok = new(text(value)), "a string", payload.Kind(value) == "string"
-	case "cause":
-		e.Cause, want, ok = new(text(value)), "a string", payload.Kind(value) == "string"
-	case "path":
-		path, isArray := value.(*payload.Array)
-		if e.Path, want, ok = []string{}, "an array of state names", isArray; ok {
-			for _, name := range path.Items() {
-				e.Path, ok = append(e.Path, text(name)), ok && text(name) != ""
-			}
-		}
-	case "calls":
-		calls, isObject := value.(*payload.Object)
-		e.Calls, want, ok = map[string]int{}, "an object that gives Tasks their numbers of calls", isObject
-		for _, task := range calls.Members() {
-			number, _ := task.Value.(payload.Number)
-			count, whole := number.Int()
-			if e.Calls[task.Key] = count; !whole || number == "" || count < 0 {
-				return fmt.Sprintf(`%s, but gives "%s" %s`, want, task.Key, payload.Brief(task.Value, briefValue))
-			}
-		}
-	default:
-		return "left out: the fields are input, status, output, error, cause, path and calls"
-	}
-	if ok {
-		return ""
-	}
-	return want + ", not " + payload.Brief(value, briefValue)
 }

@@ -17,6 +17,8 @@ import (
 type Draft struct {
 	Cases    []Case
 	Warnings []string
+	// Unrecorded names the calls whose answers a recording lacks.
+	Unrecorded []string
 
 	machine   string
 	cases     []payload.Member

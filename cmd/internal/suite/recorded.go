@@ -20,12 +20,15 @@ import (
 // call is a recorded call of a Task.
 type call struct {
 	state  string
-	place  string        // its state and items
+	place  string // its state and items
+	items  []int
 	answer payload.Value // a mock's entry; nil if the recording has no outcome
+	// invented says that the answer is not the recording's. A call with no answer gets such a one.
+	invented bool
 }
 
 // callsOf lists a run's calls in the order in which they were made, which is how mocks are numbered.
-func callsOf(run *history.Run, machine *asl.Machine) (calls []call, cutShort []string) {
+func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 	type timed struct {
 		call
 		event *history.Event
@@ -37,14 +40,12 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call, cutShort []s
 			return
 		}
 		for _, attempt := range visit.Children {
-			c := timed{call{state: visit.Name, place: fmt.Sprint(s.Items(visit), visit.Name)}, &s.Run().Events[attempt.First()], s.Hops}
-			_, started := s.Source(attempt, s.End())
+			c := timed{call{state: visit.Name, items: s.Items(visit), place: fmt.Sprint(s.Items(visit), visit.Name)}, &s.Run().Events[attempt.First()], s.Hops}
+			source, started := s.Source(attempt, s.End())
 			switch status := attempt.StatusAt(s.End()); status {
 			case timeline.Succeeded:
 				result := s.Output(attempt, s.End()).Value()
-				if result == nil {
-					cutShort = append(cutShort, visit.Name)
-				}
+				c.invented = result == nil
 				c.answer = returns(cmp.Or[payload.Value](result, payload.NewObject()))
 			case timeline.Failed, timeline.TimedOut:
 				failure := *cmp.Or(s.Failure(attempt, s.End()), &history.Failure{})
@@ -53,6 +54,7 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call, cutShort []s
 				}
 				c.answer = throws(failure)
 			}
+			c.invented = c.invented || c.answer == nil || source == history.FromStub
 			if started || c.answer != nil {
 				all = append(all, c)
 			}
@@ -65,7 +67,7 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call, cutShort []s
 	for _, c := range all {
 		calls = append(calls, c.call)
 	}
-	return calls, cutShort
+	return calls
 }
 
 // timeoutOf tells a missed heartbeat, which is on record as a timeout, by the Task's limits.
@@ -97,10 +99,7 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 		d.warn("the run was redriven: the case is its first try, up to the failure")
 	}
 	run = FirstTry(run)
-	calls, cutShort := callsOf(run, c.Machine)
-	if slices.Sort(cutShort); len(cutShort) > 0 {
-		d.warn("the history lacks results, which are mocked as {}, of %s", strings.Join(slices.Compact(cutShort), ", "))
-	}
+	calls := callsOf(run, c.Machine)
 	a := &attempt{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
 	if a.input == nil && run.Events[0].Type == history.ExecutionStarted {
 		a.input = run.Events[0].Payload.Value()
@@ -110,18 +109,47 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 		a.input = payload.NewObject()
 	}
 	if c.Machine != nil {
-		a.reorder(ctx, probe.ReadOnly(c), calls)
+		calls = a.reorder(ctx, probe.ReadOnly(c), calls)
 		if difference := a.differenceFrom(run); difference != "" {
 			d.warn("the case does not end as the recording does: %s", difference)
 		}
 	}
+	d.Unrecorded = inventedIn(calls)
 	d.add(name, a.input, a.mocks)
 	return d, ctx.Err()
 }
 
+// inventedIn names the calls whose answers are not the recording's, by the numbers that they have in the mock file.
+func inventedIn(calls []call) []string {
+	const mostListed = 5
+	var order []string
+	counts, invented := map[string]int{}, map[string][]string{}
+	for _, c := range calls {
+		if c.invented {
+			if invented[c.state] == nil {
+				order = append(order, c.state)
+			}
+			which := fmt.Sprintf("invocation %d", counts[c.state])
+			if len(c.items) > 0 {
+				which += " for item " + probe.ItemText(c.items)
+			}
+			invented[c.state] = append(invented[c.state], which)
+		}
+		counts[c.state]++
+	}
+	return each(order, func(state string) string {
+		which := invented[state]
+		if len(which) > mostListed {
+			which = append(which[:mostListed], fmt.Sprintf("and %d more", len(which)-mostListed))
+		}
+		return fmt.Sprintf(`"%s" (%s)`, state, strings.Join(which, ", "))
+	})
+}
+
 // reorder numbers the answers as a mocked run asks for them. Every mocked call takes
 // the same time, so concurrent items may call in another order than the recorded ones did.
-func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call) {
+// It gives the calls in their new order.
+func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
 	w := &replayer{answers: map[string][]call{}, machine: c.Machine}
 	for _, call := range recorded {
 		w.answers[call.place] = append(w.answers[call.place], call)
@@ -139,9 +167,10 @@ func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call
 				w.asked, w.answers[call.place] = append(w.asked, left[0]), left[1:]
 			}
 		}
-		a.mocks = mocksOf(w.asked, c.Machine)
+		recorded, a.mocks = w.asked, mocksOf(w.asked, c.Machine)
 	}
 	a.run, a.err = a.start(ctx, c, math.MaxInt)
+	return recorded
 }
 
 var errUnrecorded = errors.New("the recording has no such call")
@@ -158,7 +187,7 @@ func (w *replayer) Takes(c *runtime.Call) bool { return w.machine.State(c.State.
 
 func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error) {
 	const mostUnrecorded = 1000
-	next := call{state: c.State.Name, place: fmt.Sprint(append([]int{}, c.Items...), c.State.Name)}
+	next := call{state: c.State.Name, items: c.Items, invented: true, place: fmt.Sprint(append([]int{}, c.Items...), c.State.Name)}
 	if left := w.answers[next.place]; len(left) > 0 {
 		next, w.answers[next.place] = left[0], left[1:]
 	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {
@@ -182,7 +211,7 @@ func text(v payload.Value) string {
 // mocksOf numbers each state's answers. The same answer in a row is one range.
 func mocksOf(calls []call, machine *asl.Machine) []mock {
 	var order []string
-	answers := map[string][]payload.Value{}
+	answers, origins := map[string][]payload.Value{}, map[string]string{}
 	for _, c := range calls {
 		if answers[c.state] == nil {
 			order = append(order, c.state)
@@ -194,6 +223,14 @@ func mocksOf(calls []call, machine *asl.Machine) []mock {
 			}
 		}
 		answers[c.state] = append(answers[c.state], c.answer)
+		origin := "Recorded"
+		if c.invented {
+			origin = "MadeUp"
+		}
+		if cmp.Or(origins[c.state], origin) != origin {
+			origin = "PartlyMadeUp"
+		}
+		origins[c.state] = origin
 	}
 	var mocks []mock
 	for _, state := range order {
@@ -204,7 +241,7 @@ func mocksOf(calls []call, machine *asl.Machine) []mock {
 			}
 			entries = append(entries, entry(first, last, all[first]))
 		}
-		mocks = append(mocks, mock{state, identifier(state, "Recorded"), payload.NewObject(entries...)})
+		mocks = append(mocks, mock{state, identifier(state, origins[state]), payload.NewObject(entries...)})
 	}
 	return mocks
 }
@@ -214,7 +251,7 @@ func (a *attempt) differenceFrom(recorded *history.Run) string {
 		return a.err.Error()
 	}
 	want := Observe(recorded, nil)
-	want.Path, want.Calls = nil, nil // how far the branches beside a failure got depends on timing
+	want.Path, want.Calls, want.Sent, want.Resources = nil, nil, nil, nil // how far the branches beside a failure got depends on timing
 	if differences := want.Compare(Observe(a.run, nil)); len(differences) > 0 {
 		return strings.Join(differences[:min(len(differences), 3)], "; ")
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"strings"
 
+	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
 )
@@ -19,6 +20,18 @@ type Result struct {
 	Breakage    *history.Failure // what probe.Breakage found
 	Err         error            // why it could not be run to its end
 	Command     string
+	// MadeUp names the states that had made-up answers.
+	MadeUp []string
+	// SentUnchecked says that Tasks were called, and the expectations leave out what they were sent.
+	SentUnchecked bool
+}
+
+// Caveats say what a result rests on, whether it passed or not.
+func (r Result) Caveats() []string {
+	if len(r.MadeUp) == 0 {
+		return nil
+	}
+	return []string{"made-up answers: " + probe.List(r.MadeUp)}
 }
 
 // Lines say what is wrong with a case that did not pass, and how to debug it.
@@ -39,11 +52,21 @@ type junitSuite struct {
 }
 
 type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-	Output  string        `xml:"system-out,omitempty"`
+	Name    string           `xml:"name,attr"`
+	Class   string           `xml:"classname,attr"`
+	MadeUp  *junitProperties `xml:"properties"`
+	Failure *junitProblem    `xml:"failure"`
+	Error   *junitProblem    `xml:"error"`
+	Output  string           `xml:"system-out,omitempty"`
+}
+
+type junitProperties struct {
+	All []junitProperty `xml:"property"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 type junitProblem struct {
@@ -55,11 +78,11 @@ type junitProblem struct {
 func JUnit(machine string, results []Result) ([]byte, error) {
 	s := junitSuite{Name: payload.Printable(cmp.Or(machine, "StateMachine")), Tests: len(results)}
 	for _, r := range results {
-		lines := r.Lines()
-		for i := range lines {
-			lines[i] = payload.Printable(lines[i])
+		lines, output := each(r.Lines(), payload.Printable), each(append([]string{r.Ending}, r.Caveats()...), payload.Printable)
+		c := junitCase{Name: payload.Printable(r.Name), Class: s.Name, Output: strings.Join(output, "\n")}
+		if len(r.MadeUp) > 0 {
+			c.MadeUp = &junitProperties{each(r.MadeUp, func(state string) junitProperty { return junitProperty{"madeUp", payload.Printable(state)} })}
 		}
-		c := junitCase{Name: payload.Printable(r.Name), Class: s.Name, Output: payload.Printable(r.Ending)}
 		switch problem := (&junitProblem{lines[0], strings.Join(lines, "\n")}); {
 		case r.Err != nil:
 			c.Error, s.Errors = problem, s.Errors+1

@@ -85,7 +85,7 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 	d.add(name, a.input, a.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
 		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
-	} else if a.endless() || probe.Breakage(a.run) != nil {
+	} else if a.endless() || probe.Breakage(a.run, s.config.Machine) != nil {
 		d.warn("%s needs your hand: %s", name, a.ending())
 	}
 }
@@ -153,7 +153,7 @@ func (a *attempt) ending() string {
 	}
 	text := fmt.Sprintf("it ends as %s", a.run.Status())
 	last, link := a.run.Last().Failure, "with"
-	if failure := cmp.Or(probe.Breakage(a.run), last); failure != nil {
+	if failure := cmp.Or(probe.Breakage(a.run, nil), last); failure != nil {
 		if last != nil && last.Error != failure.Error {
 			link = "after"
 		}
