@@ -49,7 +49,16 @@ func packable(run *Run) bool {
 // settled reports whether all that the run started has ended.
 func settled(run *Run) bool {
 	return !slices.ContainsFunc(run.Nested, func(n Nested) bool { return n.Run.Status() == Running || !settled(n.Run) }) &&
-		!slices.ContainsFunc(run.MapRuns, func(m *MapRun) bool { return m.Status == Running })
+		!slices.ContainsFunc(run.MapRuns, func(m *MapRun) bool { return !m.settled() })
+}
+
+func (m *MapRun) settled() bool {
+	for _, child := range m.attached { // the others are packed, and so settled
+		if !settled(child) {
+			return false
+		}
+	}
+	return m.Status != Running
 }
 
 func (p *packer) pack(run *Run, input payload.Text) (string, int32) {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"strings"
 
 	"stepback/history"
@@ -19,11 +20,6 @@ type reply struct {
 	failedAs history.Type // TaskSubmitFailed, if that is how it was recorded
 	pending  bool         // there is no outcome yet: a nested execution runs, or the recording ends first
 	machine  string       // the nested machine to start
-}
-
-type givenAnswer struct {
-	input payload.Value
-	reply *reply
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.
@@ -46,17 +42,19 @@ func (r *reply) refused(resource asl.Resource) bool {
 func (v *visit) findAnswer() (*reply, *problem) {
 	c, p := v.call, v.thread.process
 	x := p.x
-	key := v.place.then(c.Attempt).then(len(p.run.Earlier))
 	if c.given != nil {
 		c.given.Answer = c.received(c.given.Answer)
-		x.given[key] = givenAnswer{c.Input, c.given}
-		return c.given, nil
 	}
-	if failure := v.fault(""); failure != nil {
-		return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}, nil
+	if given := cmp.Or(x.replies[x.steps], c.given); given != nil {
+		return x.answers.take(v, given), nil
 	}
-	if given, ok := x.given[key]; ok && payload.Equal(given.input, c.Input) {
-		return given.reply, nil
+	if !c.inFlight() {
+		if failure := cmp.Or(v.fault(""), v.recordedFault()); failure != nil {
+			return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}, nil
+		}
+	}
+	if given := x.answers.earlier(v); given != nil {
+		return x.answers.take(v, given), nil
 	}
 	recorded := p.recording.answer(v)
 	if c.Real = (recorded == nil || p.recording.rerun) && v.isReal(); c.Real {

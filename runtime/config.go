@@ -48,7 +48,7 @@ type Config struct {
 
 	// After is the time between a run's end and its redrive.
 	After time.Duration
-	// From is the live execution that a fork leaves, so that its calls in flight are not made again.
+	// From is the execution that wrote the run which a fork or a redrive carries on. It is nil for a recording.
 	From *Execution
 
 	inherited inherited

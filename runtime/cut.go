@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/history/timeline"
 )
 
@@ -15,9 +14,18 @@ import (
 type cut struct {
 	at      time.Time
 	cursor  int // in the execution that the fork is in
-	edit    Edit
 	mocked  bool
 	refunds map[string]int // mocked answers that are taken back, by state
+}
+
+// cutAt is a copy of a run as it stood at a position.
+func cutAt(run *history.Run, at Position) *history.Run {
+	k := &cut{at: run.At(at.Hops...).Events[at.Cursor].Time, cursor: at.Cursor, refunds: map[string]int{}, mocked: run.Setup != nil && len(run.Setup.Used) > 0}
+	kept := k.toward(run, at.Hops)
+	for state, calls := range k.refunds {
+		kept.Setup.Used[state] = max(kept.Setup.Used[state]-calls, 0)
+	}
+	return kept
 }
 
 // isConsequence reports whether an event only follows from those before it.
@@ -45,15 +53,7 @@ func (k *cut) toward(run *history.Run, hops []history.Hop) *history.Run {
 	if len(hops) > 0 {
 		keep = sort.Search(len(run.Events), func(i int) bool { return run.Events[i].Time.After(k.at) })
 	}
-	kept := k.truncate(run, withoutConsequences(run.Events, keep), hops)
-	if last := kept.Last(); len(hops) == 0 && k.edit != (Edit{}) {
-		text := "The answer to this call was edited."
-		if k.edit.Input != nil {
-			last.Payload, last.Truncated, text = payload.Of(k.edit.Input), false, "The input of this state was edited."
-		}
-		kept.Notes = append(kept.Notes, history.Note{Kind: history.NoteEdit, Event: last.ID, After: last.ID, Time: k.at, Text: text})
-	}
-	return kept
+	return k.truncate(run, withoutConsequences(run.Events, keep), hops)
 }
 
 // aside cuts any other execution. It is nil if that had not started.

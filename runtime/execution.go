@@ -16,8 +16,11 @@ import (
 type Execution struct {
 	config Config
 	setup  *history.Setup
-	faults []Fault
+	faults []Fault // those that can still strike
 	store  *s3.Store
+
+	journal
+	injected []Fault // the faults as they were given
 
 	now     millis
 	queue   queue
@@ -27,11 +30,10 @@ type Execution struct {
 
 	lent env // the one that an evaluator has
 
-	needs *Call // set by a job that has to wait for an answer
-	stuck error // why the run can't go on
-	// given holds real and typed-in answers, and is shared with forks.
-	given map[place]givenAnswer
-	names map[string]*Names // of the nested executions, by machine
+	needs   *Call // set by a job that has to wait for an answer
+	stuck   error // why the run can't go on
+	answers givenAnswers
+	names   map[string]*Names // of the nested executions, by machine
 
 	departures departures
 	before     *history.Tally // of the saved run that it goes on from, once that is needed
@@ -60,7 +62,7 @@ func Start(c Config) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x.now = instant(c.StartTime)
+	x.origin, x.now = func() (*Execution, error) { return Start(c) }, instant(c.StartTime)
 	seed := place(c.Seed).then(0)
 	run := newRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.uuid()), cmp.Or(c.Workflow, history.Standard))
 	run.Setup = setup
@@ -83,10 +85,8 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Execution{config: c, setup: setup, given: map[place]givenAnswer{}, names: map[string]*Names{}}
-	if c.From != nil {
-		x.given = c.From.given
-	}
+	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), names: map[string]*Names{}}
+	x.replies, x.found = map[int]*reply{}, map[lookup]finding{}
 	c.record(setup)
 	if setup.S3 != "" {
 		x.store = s3.Dir(setup.S3)
@@ -94,9 +94,10 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		x.store = s3.FromFS(c.Files)
 	}
 	for _, fault := range c.Faults {
-		if err := x.Inject(fault); err != nil {
+		if err := x.checkFault(fault); err != nil {
 			return nil, err
 		}
+		x.addFault(fault)
 	}
 	for _, name := range []string{c.CrashAt, setup.StartAt} {
 		if name != "" && c.Machine.State(name) == nil {
@@ -141,6 +142,8 @@ func (x *Execution) Step() error {
 		x.queue.push(next)
 		return call
 	}
+	x.steps++
+	x.catchUp()
 	if x.memory.exceeded(ownMaxMemory) {
 		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", ownMaxMemory>>20))
 	}
@@ -172,21 +175,15 @@ func (x *Execution) Stub(call *Call) {
 	call.given = &reply{Answer: call.Stub(), source: history.FromStub, takes: taskTime}
 }
 
-// StubAll stubs every Task that has no other answer, from now on.
-func (x *Execution) StubAll() { x.setup.Stub, x.config.Stub = true, true }
+func (x *Execution) stubAll() { x.setup.Stub, x.config.Stub = true, true }
 
-// Abort stops the execution, as StopExecution does.
-func (x *Execution) Abort() {
+func (x *Execution) abort() {
 	x.stuck = nil
 	if x.root.done {
 		x.queue = queue{} // give up on the executions that outlive it
 	}
 	x.root.abort(nil)
 }
-
-// Crash interrupts the service now. Standard carries on, Express starts again,
-// and synchronous Express is lost.
-func (x *Execution) Crash() { x.root.crash() }
 
 // Finish steps to the end, making the Worker's calls. When ctx ends, it aborts
 // the run and returns nil. It calls tick, if there is one, every so many steps.

@@ -45,8 +45,10 @@ func (m *mapRun) hasResults(arn string) bool {
 		return false
 	}
 	folder, trouble := m.destination(m.visit.env(), arn)
-	_, found := store.Size(folder.bucket, folder.key+manifestName)
-	return trouble == nil && found
+	return trouble == nil && m.visit.thread.process.x.once("manifest of "+arn, func() finding {
+		_, found := store.Size(folder.bucket, folder.key+manifestName)
+		return finding{exists: found}
+	}).exists
 }
 
 // export writes the result files and their manifest, and gives the state's result.
@@ -80,27 +82,34 @@ func (m *mapRun) exportAfterStop() {
 	m.countResults()
 }
 
-// write puts the files into the S3 folder. One that a saved run named has nothing in it replaced.
+// write puts the files into the S3 folder, or notes why they have no place there.
 func (m *mapRun) write(folder resultFolder) error {
+	wrote := m.visit.thread.process.x.once("results of "+m.record.ARN, func() finding { return m.putFiles(folder) })
+	if wrote.unwritten != "" {
+		m.noteUnwritten(wrote.unwritten)
+	}
+	return wrote.err
+}
+
+// putFiles replaces nothing in a folder that a saved run named.
+func (m *mapRun) putFiles(folder resultFolder) finding {
 	x := m.visit.thread.process.x
 	if x.store == nil || x.lostFolder() {
-		m.noteUnwritten("--s3 DIR gives them a place.")
-		return nil
+		return finding{unwritten: "--s3 DIR gives them a place."}
 	}
 	files := m.resultFiles(folder)
 	if x.inheritedFolder() {
 		var taken string
 		if files, taken = onlyNew(x.store, folder.bucket, files); taken != "" {
-			m.noteUnwritten("s3://" + folder.bucket + "/" + taken + " holds other results, in a folder that only the history names. --s3 DIR gives them a place.")
-			return nil
+			return finding{unwritten: "s3://" + folder.bucket + "/" + taken + " holds other results, in a folder that only the history names. --s3 DIR gives them a place."}
 		}
 	}
 	for _, file := range files {
 		if err := file.put(x.store, folder.bucket); err != nil {
-			return err
+			return finding{err: err}
 		}
 	}
-	return nil
+	return finding{}
 }
 
 func (m *mapRun) noteUnwritten(why string) {

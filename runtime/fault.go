@@ -20,7 +20,8 @@ type Fault struct {
 	Slow    time.Duration // if set, the Task takes this long and does not fail
 	Stage   string        // the part of a Map Run that fails: one of stages
 
-	struck bool
+	struck  bool
+	departs bool // when it strikes, a fork no longer does what its parent did
 }
 
 // Struck reports whether a fault that Faults gave has struck yet.
@@ -64,26 +65,27 @@ func (f Fault) Check(machine *asl.Machine) error {
 	return nil
 }
 
-// Inject adds a fault, for what has not started yet. Faults strike in the order
-// given, except that a new one goes before any that would hide it for good.
-func (x *Execution) Inject(f Fault) error {
+// checkFault is Check for the machine and the nested ones.
+func (x *Execution) checkFault(f Fault) error {
 	err := f.Check(x.config.Machine)
 	for _, nested := range x.config.Machines {
 		if f.Check(nested) == nil {
 			err = nil
 		}
 	}
-	if err != nil {
-		return err
-	}
-	x.faults = slices.DeleteFunc(x.faults, func(old Fault) bool { return old.hides(f) && f.hides(old) })
+	return err
+}
+
+func (x *Execution) addFault(f Fault) {
+	x.faults, x.injected = slices.DeleteFunc(x.faults, f.replaces), append(slices.DeleteFunc(x.injected, f.replaces), f)
 	at := slices.IndexFunc(x.faults, func(old Fault) bool { return old.hides(f) })
 	if at < 0 {
 		at = len(x.faults)
 	}
 	x.faults = slices.Insert(x.faults, at, f)
-	return nil
 }
+
+func (f Fault) replaces(old Fault) bool { return old.hides(f) && f.hides(old) }
 
 // hides reports whether f strikes wherever other would, every time.
 func (f Fault) hides(other Fault) bool {
@@ -94,9 +96,6 @@ func (f Fault) hides(other Fault) bool {
 // Faults are those that can still strike, each with the Times that it has left.
 func (x *Execution) Faults() []Fault { return slices.Clone(x.faults) }
 
-// ClearFaults removes every fault.
-func (x *Execution) ClearFaults() { x.faults = nil }
-
 // strike uses up the first fault that applies to the visit now.
 func (v *visit) strike(applies func(*Fault) bool) (Fault, bool) {
 	x := v.thread.process.x
@@ -105,7 +104,7 @@ func (v *visit) strike(applies func(*Fault) bool) (Fault, bool) {
 		if f.State != v.state.Name || !applies(f) || !f.reaches(v.thread) || f.Chance > 0 && v.draw().named(f.String()).fraction() >= f.Chance {
 			continue
 		}
-		f.struck = true
+		f.struck, x.departed = true, x.departed || f.departs
 		struck := *f
 		if f.Times == 1 {
 			x.faults = slices.Delete(x.faults, i, i+1)

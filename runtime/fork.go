@@ -2,11 +2,13 @@ package runtime
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 )
 
 // Position is an event of a run, or of an execution that the run started.
@@ -19,12 +21,19 @@ type Position struct {
 type Edit struct {
 	Input  payload.Value // of the state whose …StateEntered is at the position
 	Answer *Answer       // of the call that has an event at the position
+	Fault  *Fault        // to inject there
+	// Interrupt says that an abort or a crash comes next, so the event at the position must be the last.
+	// Otherwise the fork also keeps the events that the same step wrote after it.
+	Interrupt bool
 }
 
 // Fork carries on from a run's events up to a position, and leaves run as it is.
-// It takes from the run what Redrive does. Where a call comes again with the same
-// input, a real, typed-in or recorded answer is reused.
-func Fork(run *history.Run, at Position, edit Edit, c Config) (*Execution, error) {
+//
+// If c.From wrote the event, or the run's setup gives it again, the fork takes the same steps
+// again, and so has the frames, faults and mock counters as they were. Otherwise, or for
+// another definition, it rebuilds the frames from the events, as Redrive does.
+// Where a call comes again with the same input, a real, typed-in or recorded answer is reused.
+func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err error) {
 	target := run.At(at.Hops...)
 	if target == nil || at.Cursor < 0 || at.Cursor >= len(target.Events) {
 		return nil, errors.New("there is no event at that position")
@@ -39,45 +48,98 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (*Execution, error
 		}
 		at.Cursor = call.First()
 	}
-	k := &cut{at: target.Events[at.Cursor].Time, cursor: at.Cursor, edit: edit, refunds: map[string]int{}, mocked: run.Setup != nil && len(run.Setup.Used) > 0}
-	kept := k.toward(run, at.Hops)
-	for state, calls := range k.refunds {
-		kept.Setup.Used[state] = max(kept.Setup.Used[state]-calls, 0)
+	if x = c.From.rewound(at); c.From == nil {
+		x = resimulated(run, at, c)
 	}
-	x, err := reopen(kept, c)
-	if err != nil {
-		return nil, err
-	}
-	x.now = instant(k.at)
-	x.root.recording = newRecording(run, false)
-	if err := x.root.rebuild().lacks; err != nil {
-		return nil, err
-	}
-	x.root.main.eachVisit(func(v *visit) {
-		p := v.thread.process
-		if edit.Answer != nil && v.call != nil && v.thread.last == p.run.Last().ID && slices.Equal(p.hops(), at.Hops) {
-			x.Answer(&v.call.Call, *edit.Answer)
+	if x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
+		if x, err = rebuiltAt(run, at, c, x); err != nil {
+			return nil, err
 		}
-	})
+	}
+	if c.Stub && !x.config.Stub {
+		x.StubAll()
+	}
+	if edit.Input != nil || edit.Answer != nil {
+		x.act(edit.action(at))
+		x.departed = true
+		x.catchUp()
+	}
+	if edit.Fault != nil {
+		return x, x.Inject(*edit.Fault)
+	}
 	return x, nil
 }
 
-func (t *thread) eachVisit(f func(*visit)) {
-	v := t.visit
-	if v == nil {
-		return
+// follows reports whether the execution runs the definitions that c gives.
+func (x *Execution) follows(c Config) bool {
+	same := func(given, own *asl.Machine) bool {
+		return given == nil || own != nil && payload.JSON(given.Source) == payload.JSON(own.Source)
 	}
-	f(v)
-	switch {
-	case v.fan != nil:
-		for branch := range v.fan.running.all() {
-			branch.eachVisit(f)
+	for name, machine := range c.Machines {
+		if !same(machine, x.config.Machines[name]) {
+			return false
 		}
-	case v.mapRun != nil:
-		for _, child := range v.mapRun.running {
-			child.main.eachVisit(f)
-		}
-	case v.call != nil && v.call.nested != nil:
-		v.call.nested.main.eachVisit(f)
 	}
+	return same(c.Machine, x.config.Machine)
+}
+
+// rebuiltAt is an execution whose frames come from the events up to a position.
+// What events do not tell it takes from rewound, the run as it stood there, if that is known.
+func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Execution, error) {
+	now := run.At(at.Hops...).Events[at.Cursor].Time
+	kept, recorded, before := cutAt(run, at), continuation(run), c.From
+	stood := &Execution{journal: journal{repeatsFaults: true}, answers: newGivenAnswers()}
+	if rewound != nil {
+		rewound.departed = true
+		rewound.catchUp()
+		stood, c.Faults, c.CrashAt = rewound, nil, rewound.config.CrashAt
+	}
+	var origin func() (*Execution, error)
+	origin = func() (*Execution, error) {
+		x, err := reopen(continuation(kept), c)
+		if err != nil {
+			return nil, err
+		}
+		x.origin, x.base, x.predecessor, x.now = origin, kept, before, instant(now)
+		x.faults, x.injected = slices.Concat(stood.faults, x.faults), slices.Concat(stood.injected, x.injected)
+		x.answers.inherit(&stood.answers)
+		x.answers.taken = maps.Clone(stood.answers.taken)
+		x.repeatsFaults = stood.repeatsFaults
+		x.root.recording = newRecording(recorded, false)
+		return x, x.root.rebuild().lacks
+	}
+	return origin()
+}
+
+// action makes the edit, in an execution whose latest event at the position is the one to edit.
+func (e Edit) action(at Position) action {
+	var answer *reply
+	if e.Answer != nil {
+		answer = &reply{Answer: *e.Answer, source: history.FromUser, takes: taskTime}
+	}
+	return action{kind: edits, do: func(x *Execution) {
+		v := x.visitWaitingAt(at)
+		if v == nil {
+			return
+		}
+		p, text := v.thread.process, "The input of this state was edited."
+		if answer == nil {
+			event := &p.run.Events[at.Cursor]
+			v.input, event.Payload, event.Truncated = e.Input, payload.Of(e.Input), false
+		} else if v.call != nil {
+			v.call.given, text = answer, "The answer to this call was edited."
+			x.answers.edits[v.callPlace()] = edited{v.call.Input, answer}
+		}
+		p.note(history.Note{Kind: history.NoteEdit, Event: v.thread.last, Text: text})
+	}}
+}
+
+// visitWaitingAt is the visit that wrote the event at a position and has done nothing since, or nil.
+func (x *Execution) visitWaitingAt(at Position) *visit {
+	for _, j := range slices.Concat(x.queue.line[x.queue.front:], x.queue.heap) {
+		if t := j.thread; !j.stale() && t.last == at.Cursor+1 && slices.Equal(t.process.hops(), at.Hops) {
+			return t.visit
+		}
+	}
+	return nil
 }

@@ -120,6 +120,9 @@ func (v *visit) newNested(index int, machine *asl.Machine) *process {
 	parent := v.thread.process
 	run := parent.run.Nested[index].Run
 	p := parent.x.newProcess(run, machine, place(0).named(run.ARN))
+	if parent.recording != nil && !parent.recording.rerun {
+		p.recording = newRecording(parent.recording.nestedAt(index), false)
+	}
 	p.caller, p.hop = v, history.Hop{MapRun: -1, Index: index}
 	return p
 }

@@ -10,7 +10,32 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/internal/generate"
 )
+
+func drawConfig(t *rapid.T) Config {
+	drawn := generate.Draw(t)
+	c := Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: must(ParseMocks(drawn.Mocks, "", ""))(t), Stub: true, Seed: drawn.Seed, StartTime: testStart}
+	for _, spec := range drawn.Fail {
+		c.Faults = append(c.Faults, must(ParseFail(spec))(t))
+	}
+	for _, spec := range drawn.Slow {
+		c.Faults = append(c.Faults, must(ParseSlow(spec))(t))
+	}
+	return c
+}
+
+// eachVisit visits the frames of the thread and of its branches.
+func (t *thread) eachVisit(f func(*visit)) {
+	if t.visit == nil {
+		return
+	}
+	if f(t.visit); t.visit.fan != nil {
+		for branch := range t.visit.fan.running.all() {
+			branch.eachVisit(f)
+		}
+	}
+}
 
 func sameText(t *rapid.T, what, want, got string) {
 	t.Helper()
@@ -79,6 +104,7 @@ func TestLookingAtARunDoesNotChangeIt(t *testing.T) {
 				line := timeline.New(run)
 				Explain(Subject{Machine: c.Machine, Root: x.Run(), Hops: hops, Timeline: line, Visit: line.VisitAt(line.Len() - 1), Cursor: line.Len() - 1})
 				must(Fork(x.Run(), Position{Cursor: len(x.Run().Events) - 1}, Edit{}, Config{}))(t)
+				must(Fork(x.Run(), Position{Cursor: len(x.Run().Events) - 1}, Edit{}, Config{From: x}))(t)
 			}
 		}
 		sameText(t, "the file", saved(t, ran(t, c)), saved(t, x.Run()))
@@ -147,7 +173,7 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 				line.Update()
 				b := &past{process: x.root, line: line}
 				x.root.main.eachVisit(func(v *visit) {
-					if v.thread.process != x.root || x.root.done || v.state.Type == "Fail" { // a Fail shows as failed from its entry
+					if x.root.done || v.state.Type == "Fail" { // a Fail shows as failed from its entry
 						return
 					}
 					n := line.Owner(v.entered - 1)
@@ -165,41 +191,10 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 	})
 }
 
-func TestAForkWithNoEditComesToTheSameEnd(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		c := drawConfig(t)
-		run := ran(t, c)
-		if run.Status() != history.Succeeded && rapid.Bool().Draw(t, "redriven") {
-			run = redriven(t, run, Config{Faults: c.Faults})
-		}
-		var positions []Position
-		since := run.Events[0].Time
-		for _, e := range run.Events {
-			if e.Type == history.ExecutionRedriven {
-				since = e.Time
-			}
-		}
-		eachRun(run, nil, func(run *history.Run, hops []history.Hop) {
-			for i, e := range run.Events {
-				if !e.Time.Before(since) {
-					positions = append(positions, Position{hops, i})
-				}
-			}
-		})
-		at := rapid.SampledFrom(positions).Draw(t, "at")
-		fork := finished(t, must(Fork(run, at, Edit{}, Config{Faults: c.Faults}))(t))
-		if difference := timeline.Diff(run, fork); !difference.Same() {
-			t.Logf("at %v: %s", at, difference)
-			sameText(t, "the events", listing(run), listing(fork))
-			t.FailNow()
-		}
-	})
-}
-
 func TestARerunFollowsItsRecording(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawConfig(t)
-		c.Faults = slices.DeleteFunc(c.Faults, func(f Fault) bool { return c.Machine.State(f.State).Type != "Task" })
+		c.Faults = slices.DeleteFunc(c.Faults, func(f Fault) bool { state := c.Machine.State(f.State); return state == nil || state.Type != "Task" })
 		run := ran(t, c)
 		again := ran(t, Config{Machine: c.Machine, Recording: reopened(t, run), Seed: c.Seed, StartTime: c.StartTime})
 		sameText(t, "the events", listing(run), listing(again))

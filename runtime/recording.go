@@ -12,7 +12,8 @@ import (
 
 // recording is an earlier run whose answers are used again. A nil one has none.
 type recording struct {
-	line *timeline.Timeline
+	line          *timeline.Timeline
+	latestAttempt *history.Run
 	// A rerun takes every answer and notes departures. A fork takes only answers
 	// that can't be had again, and only for the same input.
 	rerun bool
@@ -36,7 +37,7 @@ func newRecording(run *history.Run, rerun bool) *recording {
 	if run == nil || len(run.Events) == 0 {
 		return nil
 	}
-	r := &recording{line: timeline.New(run), rerun: rerun, visits: map[visitKey][]*recordedVisit{}, seen: map[visitKey]int{}}
+	r := &recording{line: timeline.New(run), latestAttempt: run, rerun: rerun, visits: map[visitKey][]*recordedVisit{}, seen: map[visitKey]int{}}
 	eachVisit(r.line.Root(), func(key visitKey, n, successor *timeline.Node) {
 		r.visits[key] = append(r.visits[key], &recordedVisit{recording: r, node: n, successor: successor})
 	})
@@ -99,6 +100,7 @@ func (r *recording) follow(v *visit) {
 	if r == nil {
 		return
 	}
+	r.turnTo(len(v.thread.process.run.Earlier))
 	r.seen[v.key()]++
 	v.recorded = r.latest(v)
 	t := v.thread

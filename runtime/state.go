@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"cmp"
+
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
@@ -13,8 +15,8 @@ func (t *thread) begin() {
 		v.raise(v.unfilled(v.state.Unfilled, "the state"))
 		return
 	}
-	if v.state.Type != asl.Task && len(t.process.x.faults) > 0 {
-		if fault := v.fault(""); fault != nil {
+	if v.state.Type != asl.Task && (len(t.process.x.faults) > 0 || v.recorded != nil) {
+		if fault := cmp.Or(v.fault(""), v.recordedFault()); fault != nil {
 			t.process.note(history.Note{Kind: history.NoteInjected, Event: v.entered, Failure: fault})
 			v.handle(ownProblem(v.state, *fault))
 			return

@@ -145,7 +145,7 @@ func (t *thread) startCall() {
 		})
 		return
 	}
-	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), answer.takes)
+	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), v.recordedSlowness(), answer.takes)
 	switch {
 	case answer.pending:
 		c.ends = never

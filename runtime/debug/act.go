@@ -26,27 +26,12 @@ func (s *Session) Inject(fault runtime.Fault) error {
 	if l := s.level(); l.machine != nil && !slices.Contains(s.States(), fault.State) {
 		return s.unknownState(fault.State)
 	}
-	c := s.fork.config
-	c.Faults = append(slices.Clip(c.Faults), fault)
 	if !s.fork.atEdge() {
-		if err := s.branch(s.before(fault), runtime.Edit{}, c, "fault in "+fault.State); err != nil {
-			return err
-		}
-	} else if err := s.fork.execution.Inject(fault); err != nil {
-		return err
+		return s.branch(s.before(fault), runtime.Edit{Fault: &fault}, s.fork.config, "fault in "+fault.State)
 	}
-	s.fork.config.Faults = lessReplaced(c.Faults, s.fork.execution.Faults())
-	return nil
-}
-
-// lessReplaced drops the faults whose place a later one has taken. Only then does one with no Times leave an execution.
-func lessReplaced(given, left []runtime.Fault) (kept []runtime.Fault) {
-	for _, fault := range given {
-		if fault.Times > 0 || holdsFault(left, fault) && !holdsFault(kept, fault) {
-			kept = append(kept, fault)
-		}
-	}
-	return kept
+	err := s.fork.execution.Inject(fault)
+	s.fork.config.Faults = s.fork.execution.Injected()
+	return err
 }
 
 func holdsFault(faults []runtime.Fault, fault runtime.Fault) bool {
@@ -58,17 +43,13 @@ func (s *Session) Unstruck() (specs []string) {
 	if s.fork.execution == nil || !s.fork.top().ended() {
 		return nil
 	}
-	for _, fault := range s.fork.unstruck() {
+	for _, fault := range slices.DeleteFunc(s.fork.execution.Faults(), runtime.Fault.Struck) {
 		specs = append(specs, fault.String())
 	}
 	if state := s.fork.execution.CrashAhead(); state != "" {
 		specs = append(specs, "the crash after "+state)
 	}
 	return specs
-}
-
-func (f *fork) unstruck() []runtime.Fault {
-	return slices.DeleteFunc(f.execution.Faults(), func(fault runtime.Fault) bool { return fault.Struck() || holdsFault(f.struck, fault) })
 }
 
 // before is the position to fork from, for a fault to have its effect.
@@ -117,7 +98,7 @@ func (s *Session) interrupt(why string, do func(*runtime.Execution)) error {
 		if status := l.run.Events[l.cursor].Type.Outcome(); status != history.Running {
 			return fmt.Errorf("the run has ended: %s; step back to an earlier point first", status)
 		}
-		if err := s.branch(l.cursor, runtime.Edit{}, s.fork.config, why); err != nil {
+		if err := s.branch(l.cursor, runtime.Edit{Interrupt: true}, s.fork.config, why); err != nil {
 			return err
 		}
 	}

@@ -45,7 +45,7 @@ func (s *Session) redriven() (run *history.Run, behind bool, err error) {
 
 func (f *fork) redriveConfig() runtime.Config {
 	c := f.config
-	c.Faults, c.After, c.CrashAt, c.Recording = f.forRedrive, f.waited, "", nil
+	c.Faults, c.After, c.CrashAt, c.Recording, c.From = f.forRedrive, f.waited, "", nil, f.execution
 	return c
 }
 
@@ -74,7 +74,7 @@ func (s *Session) Redrive() error {
 	if behind {
 		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, config: f.config, recording: f.recording}
 	}
-	f.config.Faults, f.lifted, f.forRedrive, f.struck, f.waited = c.Faults, lifted, nil, nil, 0
+	f.config.Faults, f.lifted, f.forRedrive, f.waited = c.Faults, lifted, nil, 0
 	f.run(x, nil)
 	f.redriveMapRun()
 	if behind {

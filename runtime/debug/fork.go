@@ -21,7 +21,6 @@ type fork struct {
 
 	lifted     []runtime.Fault // dropped by a redrive; a restart brings them back
 	forRedrive []runtime.Fault // given with a recording
-	struck     []runtime.Fault // in the run that it forked from, so perhaps in the events that it keeps
 	waited     time.Duration
 	warnings   []string
 	unsaved    bool
@@ -118,7 +117,7 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	}
 	old, l := s.fork, s.level()
 	now := c
-	now.From, now.Faults = old.execution, unspent(c.Faults, len(old.config.Faults), l, position)
+	now.From = old.execution
 	if len(s.Root().Earlier) > 0 || slices.ContainsFunc(s.Root().Notes, func(n history.Note) bool {
 		return n.Kind == history.NoteCrash && !n.Time.After(l.run.Events[position].Time)
 	}) {
@@ -130,36 +129,19 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	}
 	f := &fork{
 		label: fmt.Sprintf("%s at event %d", why, l.run.Events[position].ID), parent: old,
-		config: c, recording: old.recording, lifted: old.lifted, earlier: len(x.Run().Earlier),
+		config: c, recording: old.recording, earlier: len(x.Run().Earlier),
 	}
-	if old.execution != nil {
-		idle := slices.Concat(old.unstruck(), c.Faults[len(old.config.Faults):])
-		f.struck = slices.DeleteFunc(x.Faults(), func(fault runtime.Fault) bool { return holdsFault(idle, fault) })
-	}
+	// A fork from before a redrive has the faults that the redrive dropped.
+	f.config.Faults = x.Injected()
+	f.lifted = slices.DeleteFunc(slices.Clone(old.lifted), func(fault runtime.Fault) bool { return holdsFault(f.config.Faults, fault) })
 	f.run(x, l.hops)
+	if at := f.level(); len(at.hops) == len(l.hops) && position < at.last() {
+		at.cursor = position // its step wrote more
+		at.follow()
+	}
 	f.level().pinned = l.pinned
 	s.add(f)
 	return nil
-}
-
-// unspent is the faults, of which so many are old, less the times that those had struck by a position.
-func unspent(faults []runtime.Fault, old int, l *level, position int) (left []runtime.Fault) {
-	for i, fault := range faults {
-		if i < old && fault.Times > 0 && fault.Slow == 0 {
-			for _, call := range l.timeline.Calls() {
-				items := call.Node.Items()
-				reached := len(items) >= len(fault.Items) && slices.Equal(items[:len(fault.Items)], fault.Items)
-				if source, _ := l.timeline.Source(call.Node, position); source == history.FromFault && call.Node.Name == fault.State && reached {
-					fault.Times--
-				}
-			}
-			if fault.Times <= 0 {
-				continue
-			}
-		}
-		left = append(left, fault)
-	}
-	return left
 }
 
 // Fork describes one of the session's runs.

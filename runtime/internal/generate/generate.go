@@ -1,24 +1,32 @@
-package runtime
+// Package generate draws valid machines of every state type, with faults and mocks for them, for property tests.
+package generate
 
 import (
 	"encoding/json"
 	"fmt"
-	"time"
 
 	"pgregory.net/rapid"
 
-	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
 
+// Case is a machine with all that it needs to run to its end, once its other Tasks are stubbed.
+type Case struct {
+	Machine *asl.Machine
+	Nested  map[string]*asl.Machine
+	Fail    []string // as --fail takes them
+	Slow    []string // as --slow takes them
+	Mocks   payload.Value
+	Seed    uint64
+}
+
 type jsonObject = map[string]any
 
-// generator draws valid machines of every state type, with faults and mocks for them.
 type generator struct {
+	Case
 	t      *rapid.T
 	count  int
-	faults []Fault
 	mocked jsonObject
 }
 
@@ -62,7 +70,7 @@ func (g *generator) state(name string, later []string, depth, maps int, standard
 	state := jsonObject{"Type": kind}
 	switch kind {
 	case "Task":
-		g.task(name, state, standard)
+		g.task(name, state, depth, standard)
 	case "Pass":
 		state["Parameters"] = jsonObject{"die.$": "States.MathRandom(0, 2)"}
 		state["Assign"] = jsonObject{"v" + name + ".$": "$.die"}
@@ -91,47 +99,65 @@ func (g *generator) state(name string, later []string, depth, maps int, standard
 		}
 	}
 	if g.oneIn(4) {
-		fault := Fault{State: name, Failure: history.Failure{Error: "Boom"}}
-		if maps > 0 && g.oneIn(2) {
-			fault.Items = []int{g.upTo(2)}
-		}
-		if kind == "Task" && g.oneIn(2) {
-			fault.Slow = time.Duration(1+g.upTo(3)) * time.Second
-		} else if g.oneIn(2) {
-			fault.Chance = 0.5
-		}
-		g.faults = append(g.faults, fault)
+		g.fault(name, kind == "Task", maps > 0)
 	}
 	return state
 }
 
-func (g *generator) task(name string, state jsonObject, standard bool) {
-	state["Resource"], state["TimeoutSeconds"] = "arn:aws:lambda:us-east-1:123456789012:function:f", 2
-	if standard && g.oneIn(3) {
-		state["Resource"], state["Parameters"] = "arn:aws:states:::sqs:sendMessage.waitForTaskToken", jsonObject{"token.$": "$$.Task.Token"}
+func (g *generator) fault(spec string, isTask, inMap bool) {
+	if inMap && g.oneIn(2) {
+		spec += fmt.Sprintf(",item=%d", g.upTo(2))
 	}
 	if g.oneIn(3) {
+		spec += fmt.Sprintf(",times=%d", 1+g.upTo(2))
+	}
+	if isTask && g.oneIn(3) {
+		g.Slow = append(g.Slow, fmt.Sprintf("%s,seconds=%d", spec, 1+g.upTo(3)))
+		return
+	}
+	if g.oneIn(3) {
+		spec += ",chance=0.5"
+	}
+	g.Fail = append(g.Fail, spec+",error=Boom")
+}
+
+func (g *generator) task(name string, state jsonObject, depth int, standard bool) {
+	state["Resource"], state["TimeoutSeconds"] = "arn:aws:lambda:us-east-1:123456789012:function:f", 2
+	switch {
+	case depth < 3 && g.oneIn(6):
+		state["Resource"] = "arn:aws:states:::states:startExecution"
+		if standard && g.oneIn(2) {
+			state["Resource"] = "arn:aws:states:::states:startExecution.sync:2"
+		}
+		state["Parameters"] = jsonObject{"StateMachineArn": "arn:aws:states:us-east-1:123456789012:stateMachine:" + name}
+		g.Nested[name] = g.machine(depth + 1)
+		return
+	case standard && g.oneIn(3):
+		state["Resource"], state["Parameters"] = "arn:aws:states:::sqs:sendMessage.waitForTaskToken", jsonObject{"token.$": "$$.Task.Token"}
+	}
+	if g.oneIn(2) {
 		g.mocked[name] = "Flaky"
 	}
 }
 
 func (g *generator) mapState(state jsonObject, depth, maps int, standard bool) {
-	state["QueryLanguage"], state["Items"], state["Output"] = "JSONata", []any{0, 1, 2}[:g.upTo(3)], "{% {'count': $count($states.result)} %}"
+	state["QueryLanguage"], state["Items"], state["Output"] = "JSONata", []any{0, 1, 2, 3}[:g.upTo(4)], "{% {'count': $count($states.result)} %}"
 	state["MaxConcurrency"], state["ItemSelector"] = g.upTo(2), jsonObject{"item": "{% $states.context.Map.Item.Value %}"}
-	if !standard || !g.oneIn(3) {
+	if !standard || g.oneIn(2) {
 		state["ItemProcessor"] = g.scope(depth+1, maps+1, standard)
 		return
 	}
 	kind := rapid.SampledFrom([]string{"STANDARD", "EXPRESS"}).Draw(g.t, "children")
 	processor := g.scope(depth+1, maps+1, kind == "STANDARD")
 	processor["ProcessorConfig"] = jsonObject{"Mode": "DISTRIBUTED", "ExecutionType": kind}
-	state["ItemProcessor"], state["ToleratedFailureCount"] = processor, g.upTo(1)
+	state["ItemProcessor"], state["ToleratedFailureCount"] = processor, g.upTo(2)
+	if g.oneIn(3) {
+		state["ItemBatcher"] = jsonObject{"MaxItemsPerBatch": 2}
+	}
 }
 
-// drawConfig is a machine with all that it needs to run to its end.
-func drawConfig(t *rapid.T) Config {
-	g := &generator{t: t, mocked: jsonObject{}}
-	root := g.scope(0, 0, true)
+func (g *generator) machine(depth int) *asl.Machine {
+	root := g.scope(depth, 0, true)
 	for _, state := range allStates(root) {
 		if catchers, ok := state["Catch"].([]any); ok && state["QueryLanguage"] == "JSONata" {
 			delete(catchers[0].(jsonObject), "ResultPath")
@@ -139,18 +165,23 @@ func drawConfig(t *rapid.T) Config {
 		}
 	}
 	text, _ := json.Marshal(root)
-	t.Logf("%s\nfaults: %v", text, g.faults)
+	g.t.Logf("%s", text)
 	machine, err := asl.Parse(asl.Source{File: "generated", JSON: string(text)})
 	if err != nil {
-		t.Fatal(err)
+		g.t.Fatal(err)
 	}
+	return machine
+}
+
+// Draw draws a Case.
+func Draw(t *rapid.T) Case {
+	g := &generator{Case: Case{Nested: map[string]*asl.Machine{}}, t: t, mocked: jsonObject{}}
+	g.Machine, g.Seed = g.machine(0), uint64(g.upTo(99))
 	states, _ := json.Marshal(g.mocked)
-	mocks, err := ParseMocks(payload.Raw(fmt.Sprintf(`{"StateMachines": {"m": {"TestCases": {"c": %s}}}, "MockedResponses": {"Flaky":
-		{"0": {"Return": {"n": 0}}, "1": {"Throw": {"Error": "Boom"}}, "2-99999": {"Return": {"n": 2}}}}}`, states)).Value(), "", "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Config{Machine: machine, Faults: g.faults, Mocks: mocks, Stub: true, Seed: uint64(g.upTo(99)), StartTime: testStart}
+	g.Mocks = payload.Raw(fmt.Sprintf(`{"StateMachines": {"m": {"TestCases": {"c": %s}}}, "MockedResponses": {"Flaky":
+		{"0": {"Return": {"n": 0}}, "1": {"Throw": {"Error": "Boom"}}, "2": {"Return": {"n": 2}}, "3": {"Return": {"n": 3}}, "4-99999": {"Return": {"n": 4}}}}}`, states)).Value()
+	t.Logf("fail: %v, slow: %v, mocked: %s", g.Fail, g.Slow, states)
+	return g.Case
 }
 
 func allStates(scope jsonObject) []jsonObject {

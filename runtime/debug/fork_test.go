@@ -1,0 +1,206 @@
+package debug_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/debug"
+	"stepback/runtime/internal/generate"
+)
+
+func check(t rapid.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func drawConfig(t *rapid.T) runtime.Config {
+	drawn := generate.Draw(t)
+	mocks, err := runtime.ParseMocks(drawn.Mocks, "", "")
+	check(t, err)
+	c := runtime.Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: mocks, Stub: true, Seed: drawn.Seed, StartTime: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)}
+	for i, spec := range slices.Concat(drawn.Fail, drawn.Slow) {
+		parse := runtime.ParseFail
+		if i >= len(drawn.Fail) {
+			parse = runtime.ParseSlow
+		}
+		fault, err := parse(spec)
+		check(t, err)
+		c.Faults = append(c.Faults, fault)
+	}
+	return c
+}
+
+// eachRun visits a run, and its children and nested runs at any depth.
+func eachRun(run *history.Run, hops []history.Hop, f func(*history.Run, []history.Hop)) {
+	f(run, hops)
+	var inner []history.Hop
+	for i, record := range run.MapRuns {
+		for child := range record.Len() {
+			inner = append(inner, history.Hop{MapRun: i, Index: child})
+		}
+	}
+	for i := range run.Nested {
+		inner = append(inner, history.Hop{MapRun: -1, Index: i})
+	}
+	for _, hop := range inner {
+		if child := run.At(hop); child != nil {
+			eachRun(child, append(slices.Clip(hops), hop), f)
+		}
+	}
+}
+
+// whole is all that a file would hold of a run, with each child spelled out.
+func whole(t rapid.TB, root *history.Run) []string {
+	var text strings.Builder
+	eachRun(root, nil, func(run *history.Run, _ []history.Hop) {
+		alone := *run
+		alone.MapRuns, alone.Nested = nil, nil
+		check(t, alone.Write(&text))
+		for _, record := range run.MapRuns {
+			text.WriteString(payload.JSON(record.Describe("")) + "\n")
+		}
+	})
+	return strings.Split(text.String()+"(end)", "\n")
+}
+
+func sameLines(t rapid.TB, want, got []string) {
+	t.Helper()
+	for i := range min(len(want), len(got)) {
+		if want[i] != got[i] {
+			t.Fatalf("line %d:\nparent %s\nfork   %s", i+1, want[i], got[i])
+		}
+	}
+}
+
+// goTo opens the execution that the hops lead to.
+func goTo(t rapid.TB, s *debug.Session, hops []history.Hop) {
+	for left := true; left; {
+		_, left = s.Leave()
+	}
+	for _, hop := range hops {
+		check(t, s.Enter(hop))
+	}
+}
+
+// runOut continues the run, and then each execution that outlives it.
+func runOut(t rapid.TB, s *debug.Session) {
+	for running := true; running; {
+		var first []history.Hop
+		running = false
+		eachRun(s.Root(), nil, func(run *history.Run, hops []history.Hop) {
+			if !running && run.Status() == history.Running {
+				running, first = true, hops
+			}
+		})
+		goTo(t, s, first)
+		s.Seek(len(s.Run().Events) - 1)
+		if events := len(s.Run().Events); running {
+			if check(t, finish(s, debug.Continue)); s.Root().At(first...).Status() == history.Running && len(s.Root().At(first...).Events) == events {
+				t.Fatalf("the execution at %v runs for good", first)
+			}
+		}
+	}
+}
+
+// forkAnywhere forks at any event in one of the ways that change nothing.
+func forkAnywhere(t *rapid.T, s *debug.Session, c runtime.Config) {
+	var positions []runtime.Position
+	eachRun(s.Root(), nil, func(run *history.Run, hops []history.Hop) {
+		for i := range run.Events {
+			positions = append(positions, runtime.Position{Hops: hops, Cursor: i})
+		}
+	})
+	at := rapid.SampledFrom(positions).Draw(t, "at")
+	goTo(t, s, at.Hops)
+	s.Seek(at.Cursor)
+	tasks := slices.DeleteFunc(s.States(), func(name string) bool {
+		state := s.Definition().State(name)
+		return state == nil || state.Type != "Task" || slices.ContainsFunc(c.Faults, func(f runtime.Fault) bool { return f.State == name && f.Slow > 0 })
+	})
+	if len(tasks) == 0 || rapid.Bool().Draw(t, "reload") {
+		check(t, s.Reload(c.Machine))
+	} else {
+		check(t, s.Inject(runtime.Fault{State: rapid.SampledFrom(tasks).Draw(t, "task"), Slow: 100 * time.Millisecond}))
+	}
+}
+
+func TestAForkThatChangesNothingEqualsItsParent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := drawConfig(t)
+		// Some faults are there from the start. The others are injected on the way, and again after each redrive.
+		early := rapid.IntRange(0, len(c.Faults)).Draw(t, "early")
+		first := c
+		first.Faults = c.Faults[:early]
+		s, err := debug.Start(first)
+		check(t, err)
+		inject := func() {
+			for _, fault := range c.Faults[early:] {
+				if s.Run().Status() == history.Running && s.Cursor() == len(s.Run().Events)-1 && slices.Contains(s.States(), fault.State) {
+					check(t, s.Inject(fault))
+				}
+			}
+		}
+		for range rapid.IntRange(0, 4).Draw(t, "steps") {
+			if s.Root().Status() == history.Running {
+				check(t, finish(s, debug.Play))
+			}
+		}
+		if inject(); s.Root().Status() == history.Running && rapid.IntRange(0, 9).Draw(t, "abort") == 9 {
+			check(t, s.Abort())
+		}
+		runOut(t, s)
+		ends := []*history.Run{s.Root()} // by the number of redrives
+		for range rapid.IntRange(0, 2).Draw(t, "redrives") {
+			if s.Root().Status() != history.Succeeded {
+				check(t, s.Redrive())
+				inject()
+				runOut(t, s)
+				ends = append(ends, s.Root())
+			}
+		}
+		for range 3 { // each forks the one before
+			forkAnywhere(t, s, c)
+			parent := ends[s.Root().Redrives()]
+			if parent.Status() == history.Aborted && s.Root().Status() != history.Aborted {
+				return // the fork is from before the user's abort, and so takes that back
+			}
+			runOut(t, s)
+			sameLines(t, whole(t, parent), whole(t, s.Root()))
+		}
+	})
+}
+
+func TestAForkOfASavedRunEqualsIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := drawConfig(t)
+		var ends []*history.Run // by the number of redrives
+		x, err := runtime.Start(c)
+		for redrives := rapid.IntRange(0, 2).Draw(t, "redrives"); ; redrives-- {
+			check(t, err)
+			check(t, x.Finish(t.Context(), nil))
+			if ends = append(ends, x.Run()); redrives == 0 || x.Run().Status() == history.Succeeded {
+				break
+			}
+			x, err = runtime.Redrive(x.Run(), runtime.Config{Stub: true, Faults: c.Faults[:rapid.IntRange(0, len(c.Faults)).Draw(t, "faults")]})
+		}
+		var file strings.Builder
+		check(t, x.Run().Write(&file))
+		runs, err := history.Read(file.String())
+		check(t, err)
+		s := debug.Open(runs[0], runtime.Config{})
+		for range 2 {
+			forkAnywhere(t, s, c)
+			runOut(t, s)
+			sameLines(t, whole(t, ends[s.Root().Redrives()]), whole(t, s.Root()))
+		}
+	})
+}

@@ -1,0 +1,73 @@
+package runtime
+
+import (
+	"maps"
+
+	"stepback/history/payload"
+)
+
+// givenAnswers are the answers of real code and of the user, kept so that a fork does not ask for them again.
+type givenAnswers struct {
+	asked map[place][]*reply // by request, in order; all forks of a run share it
+	taken map[place]int      // how many of those this execution has had
+	edits map[place]edited   // by call; a fork has those of its ancestors
+}
+
+type edited struct {
+	input payload.Value
+	reply *reply
+}
+
+func newGivenAnswers() givenAnswers {
+	return givenAnswers{map[place][]*reply{}, map[place]int{}, map[place]edited{}}
+}
+
+func (g *givenAnswers) inherit(parent *givenAnswers) {
+	g.asked, g.edits = parent.asked, maps.Clone(parent.edits)
+}
+
+// callPlace tells the visit's call from every other.
+func (v *visit) callPlace() place {
+	return v.place.then(v.call.Attempt).then(len(v.thread.process.run.Earlier))
+}
+
+// requestPlace is the same for calls that ask the same, whichever way the run took to them.
+func (v *visit) requestPlace() place {
+	at := place(0).named(v.state.Name).named(itemPath(v.thread.items())).named(payload.JSON(v.call.Input))
+	return at.then(v.call.Attempt).then(len(v.thread.process.run.Earlier))
+}
+
+// take counts an answer that the visit's call has been given.
+func (g *givenAnswers) take(v *visit, answer *reply) *reply {
+	x, request := v.thread.process.x, v.requestPlace()
+	x.replies[x.steps] = answer
+	if g.taken[request] == len(g.asked[request]) {
+		if g.edits[v.callPlace()].reply == answer {
+			return answer // it is this fork's alone
+		}
+		g.asked[request] = append(g.asked[request], answer)
+	}
+	g.taken[request]++
+	return answer
+}
+
+// earlier is the answer that the visit's call got in another fork, or nil.
+func (g *givenAnswers) earlier(v *visit) *reply {
+	if edit, ok := g.edits[v.callPlace()]; ok && payload.Equal(edit.input, v.call.Input) {
+		return edit.reply
+	}
+	if len(g.asked) == 0 {
+		return nil
+	}
+	request := v.requestPlace()
+	if v.call.inFlight() && g.taken[request] > 0 {
+		g.taken[request]-- // it had its answer, and takes the same one again
+	}
+	if answers := g.asked[request]; g.taken[request] < len(answers) {
+		return answers[g.taken[request]]
+	}
+	return nil
+}
+
+// inFlight reports whether a call that looks for its answer had started before its frame was rebuilt.
+func (c *attempt) inFlight() bool { return c.started != 0 && !c.overdue }

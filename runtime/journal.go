@@ -1,0 +1,132 @@
+package runtime
+
+import (
+	"slices"
+
+	"stepback/history"
+)
+
+// journal is all that reached an execution from outside. The interpreter is
+// deterministic, so with the journal it can take the same steps again.
+type journal struct {
+	origin      func() (*Execution, error) // makes the execution as it was before its first step
+	base        *history.Run               // the events that it carried on from; nil if it was started
+	predecessor *Execution                 // the one that wrote base, if that is known
+
+	// repeatsFaults is set in a fork of a saved run, whose faults are known only by what they did.
+	repeatsFaults bool
+
+	steps   int
+	actions []action
+	replies map[int]*reply // of real code and of the user, by step
+	found   map[lookup]finding
+
+	// A fork has ahead of it the actions that its parent met later. Each comes at
+	// its step, until the fork departs from its parent and steps no longer match.
+	ahead    []action
+	departed bool
+}
+
+// action is something that the user did between two steps.
+type action struct {
+	step  int
+	now   millis
+	kind  actionKind
+	fault Fault // for injects
+	do    func(*Execution)
+}
+
+type actionKind uint8
+
+const (
+	injects actionKind = iota
+	clears
+	stubs
+	edits
+	interrupts
+)
+
+// lookup is one use of the S3 folder.
+type lookup struct {
+	step  int
+	about string
+}
+
+// finding is what came of a lookup.
+type finding struct {
+	exists    bool
+	children  *history.MapRun // has those that an ItemReader gave
+	unwritten string          // why results were not written
+	err       error
+}
+
+// Inject adds a fault, for what has not started yet. Faults strike in the order
+// given, except that a new one goes before any that would hide it for good.
+func (x *Execution) Inject(f Fault) error {
+	if err := x.checkFault(f); err != nil {
+		return err
+	}
+	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.replaces(a.fault) })
+	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.addFault(f) }})
+	added := slices.IndexFunc(x.faults, func(other Fault) bool { return other.String() == f.String() })
+	x.faults[added].departs = span(f.Slow) != taskTime
+	return nil
+}
+
+// ClearFaults removes every fault.
+func (x *Execution) ClearFaults() {
+	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects })
+	x.act(action{kind: clears, do: func(y *Execution) { y.faults, y.injected, y.repeatsFaults = nil, nil, false }})
+}
+
+// Injected are the faults in force as they were given, spent or not.
+func (x *Execution) Injected() []Fault {
+	faults := slices.Clone(x.injected)
+	for _, a := range x.ahead {
+		if a.kind == injects {
+			faults = append(faults, a.fault)
+		}
+	}
+	return faults
+}
+
+// StubAll stubs every Task that has no other answer, from now on.
+func (x *Execution) StubAll() { x.act(action{kind: stubs, do: (*Execution).stubAll}) }
+
+// Abort stops the execution, as StopExecution does.
+func (x *Execution) Abort() { x.act(action{kind: interrupts, do: (*Execution).abort}) }
+
+// Crash interrupts the service now. Standard carries on, Express starts again,
+// and synchronous Express is lost.
+func (x *Execution) Crash() {
+	x.act(action{kind: interrupts, do: func(y *Execution) { y.root.crash() }})
+}
+
+// act does an action and records it.
+func (x *Execution) act(a action) {
+	a.step, a.now = x.steps, x.now
+	x.actions = append(x.actions, a)
+	a.do(x)
+}
+
+// once uses the S3 folder, which may change and which forks share.
+// A step that is taken again leaves the folder alone, and finds what it found the first time.
+func (x *Execution) once(about string, use func() finding) finding {
+	key := lookup{x.steps, about}
+	known, ok := x.found[key]
+	if !ok {
+		known = use()
+		x.found[key] = known
+	}
+	return known
+}
+
+// catchUp does the actions ahead that are due. After a departure, faults are due at once and edits are void.
+func (x *Execution) catchUp() {
+	for len(x.ahead) > 0 && (x.departed || x.ahead[0].step <= x.steps) {
+		next := x.ahead[0]
+		if x.ahead = x.ahead[1:]; !x.departed || next.kind == injects {
+			x.act(next)
+		}
+	}
+}

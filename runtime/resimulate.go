@@ -1,0 +1,113 @@
+package runtime
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/asl"
+)
+
+// resimulated is what rewound is for a saved run, whose setup gives the same steps again.
+// It is nil if the run needs more than its setup, or if the steps write other events than the file has.
+func resimulated(run *history.Run, at Position, c Config) *Execution {
+	if run.Setup == nil {
+		return nil
+	}
+	c, err := c.Inherit(run, ForRestart)
+	if err == nil {
+		c.Machine, err = asl.FromValue(run.Definition, run.Workflow)
+	}
+	if err != nil || writesFiles(c) {
+		return nil
+	}
+	c.Name, c.From = run.Name, nil
+	saved, mark := continuation(run), markOf(run, at)
+	origin := repeating(saved, func() (*Execution, error) { return Start(c) }, nil)
+	for {
+		x, err := origin()
+		if err != nil {
+			return nil
+		}
+		if x.stepTo(mark, nil, math.MaxInt) {
+			if !isStartOf(x.Run(), saved) {
+				return nil
+			}
+			return x
+		}
+		next := len(x.Run().Events)
+		if !x.Done() || next >= len(saved.Events) || saved.Events[next].Type != history.ExecutionRedriven {
+			return nil
+		}
+		origin = repeating(saved, func() (*Execution, error) { return reopen(continuation(x.Run()), c) }, x)
+	}
+}
+
+// repeating is the origin of an execution that has the faults of a saved run. With a predecessor, it redrives that as the saved run was.
+func repeating(saved *history.Run, open func() (*Execution, error), predecessor *Execution) (origin func() (*Execution, error)) {
+	origin = func() (*Execution, error) {
+		x, err := open()
+		if err != nil {
+			return nil, err
+		}
+		x.origin, x.repeatsFaults, x.root.recording = origin, true, newRecording(saved, false)
+		if predecessor == nil {
+			return x, nil
+		}
+		x.base, x.predecessor = predecessor.Run(), predecessor
+		x.now = instant(saved.Events[len(x.base.Events)].Time)
+		return x, x.root.redrive().lacks
+	}
+	return origin
+}
+
+// writesFiles reports whether a run would write to an S3 folder.
+func writesFiles(c Config) bool {
+	writes := func(s *asl.State) bool { return s.Map != nil && s.Map.Writer != nil && s.Map.Writer.Parameters != nil }
+	found := slices.ContainsFunc(c.Machine.States, writes)
+	for _, nested := range c.Machines {
+		found = found || slices.ContainsFunc(nested.States, writes)
+	}
+	return found && (c.S3 != "" || c.inherited.s3 != "")
+}
+
+// isStartOf reports whether whole has all the events of part, those of its children and nested runs too.
+func isStartOf(part, whole *history.Run) bool {
+	if part == nil {
+		return true
+	}
+	if whole != nil && len(part.Earlier) < len(whole.Earlier) {
+		whole = whole.Earlier[len(part.Earlier)]
+	}
+	if whole == nil || part.ARN != whole.ARN || len(part.Events) > len(whole.Events) || len(part.MapRuns) > len(whole.MapRuns) || len(part.Nested) > len(whole.Nested) {
+		return false
+	}
+	for i := range part.Events {
+		a, b := &part.Events[i], &whole.Events[i]
+		if !sameStep(a, b) || a.Source != b.Source || !payload.Equal(a.Payload.Value(), b.Payload.Value()) || !sameFailure(a.Failure, b.Failure) {
+			return false
+		}
+	}
+	for i, nested := range part.Nested {
+		if !isStartOf(nested.Run, whole.Nested[i].Run) {
+			return false
+		}
+	}
+	for i, record := range part.MapRuns {
+		if record.Len() > whole.MapRuns[i].Len() {
+			return false
+		}
+		for child := range record.Len() {
+			if !isStartOf(record.Open(child), whole.MapRuns[i].Open(child)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func sameFailure(a, b *history.Failure) bool {
+	return *cmp.Or(a, &history.Failure{}) == *cmp.Or(b, &history.Failure{})
+}

@@ -1,0 +1,107 @@
+package runtime
+
+import (
+	"maps"
+	"slices"
+
+	"stepback/history"
+)
+
+// rewound is a new execution that has taken the steps of x, up to the one that wrote the event at a position.
+// It is nil if no execution is known to have written the event. x stays as it is.
+func (x *Execution) rewound(at Position) *Execution {
+	if x == nil {
+		return nil
+	}
+	mark := markOf(x.Run(), at)
+	if x.base != nil && mark.isIn(x.base) {
+		return x.predecessor.rewound(at)
+	}
+	y, err := x.origin()
+	if err != nil || mark.event == nil {
+		return nil
+	}
+	y.replies, y.found = maps.Clone(x.replies), maps.Clone(x.found)
+	y.answers.inherit(&x.answers)
+	if !y.stepTo(mark, x.actions, x.steps) {
+		return nil
+	}
+	maps.DeleteFunc(y.replies, func(step int, _ *reply) bool { return step >= y.steps })
+	maps.DeleteFunc(y.found, func(l lookup, _ finding) bool { return l.step >= y.steps })
+	y.expect(slices.Concat(x.actions[len(y.actions):], x.ahead))
+	return y
+}
+
+// stepTo takes at most so many steps, with the actions between them, and reports whether they wrote the marked event.
+func (x *Execution) stepTo(m mark, actions []action, most int) bool {
+	for due := instant(m.event.Time); x.now < due || !m.isIn(x.Run()); {
+		switch steps := x.steps; {
+		case len(actions) > 0 && actions[0].step == steps:
+			x.now = actions[0].now
+			x.act(actions[0])
+			actions = actions[1:]
+		case steps == most || x.now > due:
+			return false
+		default:
+			if _ = x.Step(); x.steps == steps { // an error after a step is no reason to stop: an abort may follow
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// expect gives a fork the actions that its parent met later. To clear the faults or to
+// stub every Task is a wish that holds at once. An abort or a crash is not repeated.
+func (x *Execution) expect(later []action) {
+	for _, a := range later {
+		switch a.kind {
+		case clears:
+			x.ClearFaults()
+		case stubs:
+			x.StubAll()
+		case injects, edits:
+			x.ahead = append(x.ahead, a)
+		case interrupts:
+		}
+	}
+	x.catchUp()
+}
+
+// mark finds an event again in another copy of its run.
+type mark struct {
+	Position
+	event *history.Event
+	// restarts counts, for each execution on the way to the event, how often Express had started it again.
+	restarts []int
+}
+
+func markOf(run *history.Run, at Position) mark {
+	m := mark{Position: at, restarts: []int{len(run.Earlier)}}
+	for _, hop := range at.Hops {
+		if run = run.At(hop); run == nil {
+			return m
+		}
+		m.restarts = append(m.restarts, len(run.Earlier))
+	}
+	if at.Cursor < len(run.Events) {
+		m.event = &run.Events[at.Cursor]
+	}
+	return m
+}
+
+func (m mark) isIn(run *history.Run) bool {
+	for i, restarts := range m.restarts {
+		if i > 0 {
+			run = run.At(m.Hops[i-1])
+		}
+		if run == nil || len(run.Earlier) != restarts {
+			return false
+		}
+	}
+	return m.event != nil && m.Cursor < len(run.Events) && sameStep(&run.Events[m.Cursor], m.event)
+}
+
+func sameStep(a, b *history.Event) bool {
+	return a.Type == b.Type && a.Name == b.Name && a.Previous == b.Previous && a.Time.Equal(b.Time)
+}
