@@ -52,6 +52,10 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 		if trouble != nil && trouble.stuck == nil && rule.Operator == "IsPresent" {
 			left, trouble = nil, nil
 		}
+		if trouble == nil && readsNullInput(rule.Variable, input) {
+			trouble = e.fieldProblem(rule.Variable.Location, "Unable to apply Path transformation to null or empty input: "+
+				"a Choice can't test '$' when its input is null. Keep the value under a key, and test that.")
+		}
 		if trouble == nil {
 			right, trouble = e.eval(rule.Operand, input)
 		}
@@ -80,6 +84,10 @@ func (e *env) testParts(rule *asl.Rule, input payload.Value, depth int) (bool, *
 		}
 	}
 	return decisive == negated, unknown
+}
+
+func readsNullInput(x *asl.Expr, input payload.Value) bool {
+	return input == payload.Null{} && x.Path != nil && x.Path.String() == "$"
 }
 
 // compare applies an operator. Values of the wrong type make it false, never an error.

@@ -49,6 +49,9 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 		return x.Literal, nil
 	case x.Path != nil:
 		value, err := e.Resolve(x.Path)
+		if missing, ok := errors.AsType[*jsonpath.NotFound](err); ok && missing.PastEnd && x.InTemplate {
+			value, err = payload.Null{}, nil
+		}
 		return e.unlessUnknown(value, e.broken(x, "JSONPath", x.Path.String(), err))
 	case x.Call != nil:
 		scope := e.lend()
@@ -161,7 +164,11 @@ func (e *env) readings(x *asl.Expr) string {
 }
 
 func timestamp(v payload.Value) (time.Time, bool) {
-	at, err := time.Parse(time.RFC3339, stringOf(v))
+	text := stringOf(v)
+	if before, found := strings.CutSuffix(text, "z"); found {
+		text = before + "Z"
+	}
+	at, err := time.Parse(time.RFC3339, text)
 	return at, err == nil
 }
 

@@ -22,6 +22,9 @@ func Mask(paths []string) (func(payload.Value) payload.Value, error) {
 		if path.Context() || path.Variable() != "" || path.IsRoot() {
 			return nil, fmt.Errorf("%s: the path must name a field, as $.card.number does", paths[i])
 		}
+		if pitfalls := path.Pitfalls(); len(pitfalls) > 0 { // it would hide nothing
+			return nil, fmt.Errorf("%s: %v", paths[i], pitfalls[0])
+		}
 		parsed[i] = path
 	}
 	return func(v payload.Value) payload.Value {

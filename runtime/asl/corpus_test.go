@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -53,6 +54,8 @@ func recordings(t *testing.T, f func(recording payload.Value, source asl.Source)
 	}
 }
 
+var deservesWarning = regexp.MustCompile(`no_token_parameter$|\[(BASE_UNDEFINED_|MAP_CATCH_ERROR_OUTPUT_WITH_RETRY|PARALLEL_CATCH_ERROR_VARIABLE_SAMPLING)`)
+
 func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
 	recordings(t, func(recording payload.Value, source asl.Source) {
 		m, err := asl.Parse(source)
@@ -66,7 +69,8 @@ func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
 		default:
 			checkWhole(t, m)
 			// One recording is of a callback that sends no token, and times out.
-			deserved := strings.HasSuffix(source.File, "no_token_parameter")
+			// Seven read a variable that has no value: six fail on it, and one never gets there.
+			deserved := deservesWarning.MatchString(source.File)
 			if warnings := asl.Warnings(source); deserved != (len(warnings) > 0) {
 				t.Errorf("%s ran on AWS, and its warnings are: %v", source.File, warnings)
 			}
@@ -89,6 +93,9 @@ func TestRealDefinitions(t *testing.T) {
 			t.Error(err)
 		default:
 			checkWhole(t, m)
+			if warnings := asl.Warnings(asl.Source{File: name, JSON: read(t, file)}); len(warnings) > 0 {
+				t.Errorf("%s has warnings: %v", name, warnings)
+			}
 		}
 	}
 }

@@ -8,12 +8,14 @@ import (
 )
 
 // Expr is anything in a definition that gives a value. Exactly one of the
-// fields after Source is set. A part with nothing to evaluate is a Literal.
+// fields from Literal on is set. A part with nothing to evaluate is a Literal.
 type Expr struct {
 	// Location is the field within its state, as EvaluationFailed names it:
 	// "Output/a/b", "Choices[1]/Condition", "TimeoutSecondsPath".
 	Location string
 	Source   payload.Value // as written
+	// InTemplate is set on the value of a key that ends in ".$". There an index past the end gives null.
+	InTemplate bool
 
 	Literal payload.Value
 	Path    *jsonpath.Path

@@ -9,20 +9,6 @@ import (
 	"stepback/runtime/internal/spell"
 )
 
-// Warnings are what AWS is likely to refuse, or to wait on for ever, in a definition that Parse accepts.
-// None is a mistake, since there is no complete list of AWS's integrations to hold a definition against.
-func Warnings(source Source) Problems {
-	c := &compiler{report: report{source: source}, doubts: &report{source: source}}
-	if root, _ := c.read(source.JSON); root != nil { // the error is Parse's to report
-		c.compile(root)
-	}
-	warnings := c.doubts.problems()
-	for i := range warnings {
-		warnings[i].Message = "warning: " + warnings[i].Message
-	}
-	return warnings
-}
-
 // integration is an optimized integration that is well known. Its lists are words with spaces between.
 type integration struct{ service, action, patterns, needs string }
 

@@ -43,7 +43,8 @@ func jsonataAdvice(text string) string {
 }
 
 // ParseExpr compiles what a user types in the debugger: a path, an intrinsic call,
-// or JSONata with or without {% %}. Text that is a valid path is a path.
+// or JSONata with or without {% %}. Text that is a valid path is a path,
+// unless only JSONata makes sense of it, as of $states.input[-1] or $.a.$string().
 func ParseExpr(text string) (*Expr, error) {
 	text = strings.TrimSpace(text)
 	e := &Expr{Source: payload.String(text)}
@@ -56,7 +57,8 @@ func ParseExpr(text string) (*Expr, error) {
 	case strings.HasPrefix(text, "States."):
 		e.Call, err = intrinsic.Parse(text)
 	default:
-		if e.Path, err = jsonpath.Parse(text); err != nil {
+		if e.Path, err = jsonpath.Parse(text); err != nil || meansJSONata(e.Path) {
+			e.Path = nil
 			e.JSONata, err = jsonata.Parse(text)
 		}
 	}
@@ -64,6 +66,10 @@ func ParseExpr(text string) (*Expr, error) {
 		return nil, err
 	}
 	return e, nil
+}
+
+func meansJSONata(path *jsonpath.Path) bool {
+	return len(path.Pitfalls()) > 0 && (path.Variable() == "states" || strings.Contains(path.String(), ".$"))
 }
 
 func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
@@ -76,6 +82,7 @@ func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
 	if message == "" {
 		e := newExpr(n)
 		e.JSONata = parsed
+		s.doubt(n, e)
 		return e
 	}
 	if n.placeholder() == "" {
@@ -165,6 +172,7 @@ func (s *stateCompiler) path(n *node) *Expr {
 	case err == nil && !strings.HasPrefix(text, "${"):
 		e := newExpr(n)
 		e.Path = parsed
+		s.doubt(n, e)
 		return e
 	case n.placeholder() != "":
 	case isJSONata(text):
@@ -241,6 +249,7 @@ func (s *stateCompiler) pathOrCall(n *node) *Expr {
 	if err == nil {
 		e := newExpr(n)
 		e.Call = parsed
+		s.doubt(n, e)
 		return e
 	}
 	s.unparsable(n, "intrinsic function", err)

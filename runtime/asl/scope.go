@@ -22,6 +22,8 @@ type scopeCompiler struct {
 	transitions []transition
 	assigned    []assignment
 	assigners   map[string][]*stateCompiler
+	vagueAssign bool      // a placeholder may stand for the name of any variable
+	readings    []reading // only when warnings are asked for
 
 	startsAt *stateCompiler
 	// open is set if a transition may lead anywhere, and mayEnd if some state is or may be an end.

@@ -88,6 +88,7 @@ func (s *stateCompiler) fields(n *node, at moment) (fields []Field, computes boo
 			s.atKey(member, fmt.Sprintf("%s and %s would give the same key", quote(name), quote(member.key)), "remove one of them")
 		default:
 			f.Value = s.pathOrCall(member)
+			f.Value.InTemplate = true
 		}
 		computes = computes || f.Value != nil
 	}

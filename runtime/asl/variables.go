@@ -19,6 +19,7 @@ func (s *stateCompiler) assign(n *node, at moment) []Field {
 	}
 	if !n.isObject() {
 		s.blockOn(n.placeholder())
+		s.vagueAssign = true
 		s.mustBe(n, "an object", "each key is the name of a variable")
 		return nil
 	}
@@ -27,7 +28,11 @@ func (s *stateCompiler) assign(n *node, at moment) []Field {
 		if !s.JSONata {
 			name = strings.TrimSuffix(name, ".$")
 		}
-		if findPlaceholder(name) != "" || !s.validName(member, name) {
+		if findPlaceholder(name) != "" {
+			s.vagueAssign = true
+			continue
+		}
+		if !s.validName(member, name) {
 			continue
 		}
 		if s.assigners == nil {

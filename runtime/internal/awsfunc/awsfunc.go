@@ -42,10 +42,33 @@ func UUID(random func() uint64) string {
 	return fmt.Sprintf("%08x-%04x-%04x-%04x-%012x", high>>32, high>>16&0xffff, high&0xffff, low>>48, low&(1<<48-1))
 }
 
-// Seeded is the first double of java.util.Random(seed), from 0 up to but not including 1.
+// javaRandom is the state of a java.util.Random.
+type javaRandom uint64
+
+const javaMultiplier = 0x5DEECE66D
+
+func newJavaRandom(seed int64) javaRandom { return javaRandom(seed) ^ javaMultiplier }
+
+func (r *javaRandom) next(bits int) int64 {
+	*r = (*r*javaMultiplier + 0xB) & (1<<48 - 1)
+	return int64(*r >> (48 - bits))
+}
+
+// Seeded is Java's Random(seed).nextDouble(), from 0 up to but not including 1.
 func Seeded(seed int64) float64 {
-	const multiplier, addend, mask = 0x5DEECE66D, 0xB, 1<<48 - 1
-	first := ((uint64(seed)^multiplier)*multiplier + addend) & mask
-	second := (first*multiplier + addend) & mask
-	return float64(first>>22<<27+second>>21) / (1 << 53)
+	r := newJavaRandom(seed)
+	return float64(r.next(26)<<27+r.next(27)) / (1 << 53)
+}
+
+// SeededInt is Java's Random(seed).nextInt(bound), for a bound from 1 to 2³¹-1.
+func SeededInt(seed int64, bound int) int {
+	r, n := newJavaRandom(seed), int64(bound)
+	if n&(n-1) == 0 {
+		return int(n * r.next(31) >> 31)
+	}
+	for { // a draw from the last, incomplete run of n numbers would favour the low ones
+		if draw := r.next(31); draw-draw%n+n <= 1<<31 {
+			return int(draw % n)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package intrinsic
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"stepback/history/payload"
@@ -69,37 +68,4 @@ func arrayRange(in *invocation) payload.Value {
 		items[i] = payload.Int(first + i*step)
 	}
 	return payload.NewArray(items...)
-}
-
-// arrayUnique keeps the first of equal elements, in their order.
-func arrayUnique(in *invocation) payload.Value {
-	var unique []payload.Value
-	seed, seen := maphash.MakeSeed(), map[uint64][]payload.Value{}
-	for _, item := range in.array() {
-		if key := fingerprint(seed, item); !holds(seen[key], item) {
-			seen[key] = append(seen[key], item)
-			unique = append(unique, item)
-		}
-	}
-	return payload.NewArray(unique...)
-}
-
-// fingerprint is the same for equal values, whatever their key order and number spelling.
-func fingerprint(seed maphash.Seed, v payload.Value) uint64 {
-	var sum uint64
-	switch v := v.(type) {
-	case payload.Number:
-		return maphash.Comparable(seed, v.Float64())
-	case *payload.Array:
-		for _, item := range v.Items() {
-			sum = maphash.Comparable(seed, [2]uint64{sum, fingerprint(seed, item)})
-		}
-	case *payload.Object:
-		for _, m := range v.Members() {
-			sum += maphash.Comparable(seed, [2]uint64{maphash.String(seed, m.Key), fingerprint(seed, m.Value)})
-		}
-	default:
-		return maphash.Comparable(seed, v)
-	}
-	return sum
 }

@@ -62,10 +62,10 @@ func (c *Call) Paths() []*jsonpath.Path {
 // Eval is the call's result. The error names the innermost function that
 // failed, and wraps the error of Resolve if that is the cause.
 func (c *Call) Eval(env Env) (payload.Value, error) {
-	f := c.function
-	if n := len(c.arguments); n < f.fewest || n > f.most {
-		return nil, fmt.Errorf("%s takes %s, but has %d", f.name, f.takes, n)
+	if err := c.checkCount(); err != nil {
+		return nil, err
 	}
+	f := c.function
 	in := invocations.Get().(*invocation)
 	defer invocations.Put(in)
 	*in = invocation{call: c, env: env, values: in.values[:0]}

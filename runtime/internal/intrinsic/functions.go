@@ -67,7 +67,10 @@ func mathRandom(in *invocation) payload.Value {
 	if len(in.values) == 3 {
 		const widest = 1 << 62 // beyond an int64, the conversion would differ between processors
 		seed := int64(max(-widest, min(in.rounded(2), widest)))
-		return payload.Int(start + int(awsfunc.Seeded(seed)*float64(end-start)))
+		if end-start > math.MaxInt32 {
+			return in.fail("with a seed, the start and the end can be at most %d apart", math.MaxInt32)
+		}
+		return payload.Int(start + awsfunc.SeededInt(seed, end-start))
 	}
 	offset, _ := bits.Mul64(in.env.Random(), uint64(end-start))
 	return payload.Int(start + int(offset))

@@ -3,6 +3,8 @@ package intrinsic
 import (
 	"encoding/base64"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/awsfunc"
@@ -104,9 +106,15 @@ func base64Encode(in *invocation) payload.Value {
 	return payload.String(base64.StdEncoding.EncodeToString([]byte(in.limited(0, in.text(0)))))
 }
 
-// base64Decode does without padding, as Java does.
+// base64Decode skips what is not Base64 and does without padding, as Java's MIME decoder does.
 func base64Decode(in *invocation) payload.Value {
-	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(in.limited(0, in.text(0)), "=\r\n"))
+	text := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("+/=", r)) {
+			return r
+		}
+		return -1
+	}, in.limited(0, in.text(0)))
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
 	if err != nil {
 		return in.reject(0, "Base64")
 	}

@@ -1,7 +1,6 @@
 package jsonata
 
 import (
-	"maps"
 	"slices"
 
 	"stepback/history/payload"
@@ -135,7 +134,7 @@ func nearestFunction(name string, in *scope) string {
 			}
 		}
 	}
-	if near := spelling.Nearest(name, append(names, slices.Sorted(maps.Keys(builtins()))...)); near != "" && near != name {
+	if near := spelling.Nearest(name, append(names, Builtins()...)); near != "" && near != name {
 		return "; did you mean $" + near + "?"
 	}
 	return ""
@@ -159,7 +158,7 @@ func (ev *evaluator) apply(f *function, args arguments, context value) value {
 		result := f.run(ev, args)
 		pending, ok := result.(*pendingCall)
 		if !ok {
-			return result
+			return ev.checkLength(result)
 		}
 		f, args, ev.position = pending.callee, pending.args, pending.position
 	}

@@ -4,12 +4,15 @@ import "stepback/history/payload"
 
 // evaluator is the state of one evaluation.
 type evaluator struct {
-	env           Env
-	position      int // of the operator or call to blame
-	depthLeft     int
-	stepsLeft     int
-	containers    int // payload objects and arrays built
-	frozeFunction bool
+	env            Env
+	limits         limits
+	nesting        int // of the nodes being evaluated
+	position       int // of the operator or call to blame
+	depthLeft      int
+	stepsLeft      int
+	containers     int // payload objects and arrays built
+	frozeFunction  bool
+	frozeNonFinite bool
 }
 
 // scope holds the variables of a block, a call or a row.
@@ -64,6 +67,9 @@ func (ev *evaluator) variable(name string, in *scope) value {
 
 func (ev *evaluator) eval(n *node, context value, in *scope) value {
 	ev.enter()
+	if ev.nesting++; ev.nesting > ev.limits.nesting {
+		ev.tooDeep()
+	}
 	result := ev.evalCore(n, context, in)
 	for _, predicate := range n.filters {
 		result = ev.filter(predicate, result, in)
@@ -71,6 +77,7 @@ func (ev *evaluator) eval(n *node, context value, in *scope) value {
 	if n.group != nil {
 		result = ev.group(n.group, result, in)
 	}
+	ev.nesting--
 	ev.leave()
 	return collapse(result, n.keepArray)
 }

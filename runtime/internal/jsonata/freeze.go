@@ -2,14 +2,16 @@ package jsonata
 
 import "stepback/history/payload"
 
-// freeze turns a working form into a payload. A function stays as it is, since
-// an object may hold one until the result is exported.
+// freeze turns a working form into a payload. A function or a number that is not
+// finite stays as it is, since an object may hold one until the result is exported.
 func (ev *evaluator) freeze(v value) value {
 	switch v := v.(type) {
 	case *number:
 		ev.spend(1)
-		f, _ := ev.float(v)
-		return payload.Float(f)
+		if isFinite(v.float) {
+			return payload.Float(v.float)
+		}
+		ev.frozeNonFinite = true
 	case *list:
 		return ev.newArray(ev.push(nil, v.items...))
 	case *function:
@@ -61,6 +63,31 @@ func (ev *evaluator) export(v value) payload.Value {
 	v = ev.freeze(v)
 	if ev.frozeFunction || ev.containers > maxDepth {
 		ev.checkJSON(v, 0)
+	}
+	if ev.frozeNonFinite {
+		return ev.spellNonFinite(v)
+	}
+	return v
+}
+
+// spellNonFinite makes a string of each number that JSON can't hold, as AWS does.
+func (ev *evaluator) spellNonFinite(v value) value {
+	ev.spend(1)
+	switch v := v.(type) {
+	case *number:
+		return payload.String(spell(v.float))
+	case *payload.Array:
+		items := make([]value, v.Len())
+		for i, item := range v.Items() {
+			items[i] = ev.spellNonFinite(item)
+		}
+		return ev.newArray(items)
+	case *payload.Object:
+		members := make([]payload.Member, v.Len())
+		for i, m := range v.Members() {
+			members[i] = member(m.Key, ev.spellNonFinite(m.Value))
+		}
+		return ev.newObject(members...)
 	}
 	return v
 }

@@ -46,12 +46,12 @@ func Parse(source string) (expr *Expr, err error) {
 // Eval gives the expression's value, or nil if it is undefined. A result that
 // is or holds a function is an error. The error is an *Error.
 func (e *Expr) Eval(env Env) (payload.Value, error) {
-	return e.evalWithin(env, maxDepth)
+	return e.evalWithin(env, awsLimits)
 }
 
-func (e *Expr) evalWithin(env Env, depth int) (result payload.Value, err error) {
+func (e *Expr) evalWithin(env Env, l limits) (result payload.Value, err error) {
 	defer catch(&err)
-	ev := &evaluator{env: env, depthLeft: depth, stepsLeft: maxSteps}
+	ev := &evaluator{env: env, limits: l, depthLeft: maxDepth, stepsLeft: maxSteps}
 	input := env.Input
 	if isArray(input) {
 		input = &list{items: []value{input}, sequence: true, wrapsInput: true}

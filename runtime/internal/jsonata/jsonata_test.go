@@ -93,12 +93,19 @@ func TestAWSFunctions(t *testing.T) {
 		{`$partition([1, 2, 3, 4, 5], 2.9)`, `[[1,2],[3,4],[5]]`},
 		{`$partition([0], 2)`, `[[0]]`},
 		{`$partition([], 2)`, ``},
-		{`$partition([1], 0)`, `U1004: the chunk size of $partition must be at least 1, but is the number 0`},
+		{`$partition([1], 0)`, ``},
+		{`$partition([1, 2])`, `[[1,2]]`},
+		{`$partition([1], -1)`, `U1004: the chunk size of $partition cannot be negative, but is the number -1`},
 		{`$range(0, 6, 2)`, `[0,2,4,6]`},
 		{`$range(1, 9, 9)`, `1`},
 		{`$range(3.7, -1, -2)`, `[3,1,-1]`},
 		{`$range(3, 1, 1)`, ``},
-		{`$range(0, 1, 0.5)`, `U1004: the step of $range cannot round down to 0, as the number 0.5 does`},
+		{`$range(0, 1, 0.5)`, ``},
+		{`$range(1, 4)`, ``},
+		{`$range(-2.6, 0, 1)`, `[-2,-1,0]`},
+		{`$parse('[{"k": 1, "k": 2}]')`, `U1004: $parse needs JSON, but got the string "[{\"k\": 1, \"k\": 2}]": the key "k" is repeated`},
+		{`$parse('[1e309]')`, `U1004: $parse needs JSON, but got the string "[1e309]": a number is too large for a double`},
+		{`$string([$power(2, 63), 0.1 + 0.2])`, `"[9223372036854776000,0.3]"`},
 		{`$hash("abc", "MD5")`, `"900150983cd24fb0d6963f7d28e17f72"`},
 		{`$hash("abc", "SHA-1")`, `"a9993e364706816aba3e25717850c26c9cd0d89d"`},
 		{`["SHA-256", "SHA-384", "SHA-512"].$substring($hash("abc", $), 0, 8)`, `["ba7816bf","cb00753f","ddaf35a1"]`},
@@ -203,13 +210,37 @@ func TestRunawaysEndInAnError(t *testing.T) {
 	}
 }
 
+func TestAWSLimitsAtTheirEdges(t *testing.T) {
+	for source, most := range map[string]int{
+		`($f := function($n) { $n = 0 ? 0 : 1 + $f($n - 1) }; $f(%d))`: 31,
+		`$count([1..%d])`:            873_782,
+		`$count($range(1, %d, 1))`:   360_145,
+		`$length($pad("", %d, "é"))`: 1<<23 - 1,
+	} {
+		if got := outcome(t, fmt.Sprintf(source, most)); got != fmt.Sprint(most) {
+			t.Errorf("%s at its limit gives %s", source, got)
+		}
+		if got := outcome(t, fmt.Sprintf(source, most+1)); !strings.Contains(got, "AWS") {
+			t.Errorf("%s past its limit gives %s", source, got)
+		}
+	}
+}
+
+func TestNumbersThatAreNotFinite(t *testing.T) {
+	checkResults(t, []example{
+		{`{"a": [1/0, -1/0, {"b": 0/0}], "c": 1}`, `{"a":["Infinity","-Infinity",{"b":"NaN"}],"c":1}`},
+		{`$parseInteger("abc", "0")`, `"NaN"`},
+		{`[{"a": 1/0}.a > 1, 0/0 < 1, 0/0 >= 1]`, `[true,false,false]`},
+		{`1/0 + 1`, `D1001: a number is out of range: Infinity`},
+	})
+}
+
 func TestLargeHonestWorkFits(t *testing.T) {
 	checkResults(t, []example{
 		{`$length($reduce([1..5000], function($s, $i) { $s & "0123456789" }, ""))`, `50000`},
 		{`$reduce([1..3000], $append, [])[-1]`, `3000`},
 		{`($a := [1..50000]; $sum($map([0..49999], function($i) { $a[$i] })))`, `1250025000`},
-		{`($f := function($n) { $n = 0 ? 0 : 1 + $f($n - 1) }; $f(3000))`, `3000`},
-		{"1" + strings.Repeat("+1", 1500), `1501`},
+		{`($f := function($n, $sum) { $n = 0 ? $sum : $f($n - 1, $sum + 1) }; $f(3000, 0))`, `3000`},
 	})
 }
 

@@ -1,23 +1,36 @@
 package jsonata
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/awsfunc"
 )
 
-// floored reads an argument that must be an integer, rounding down as AWS does.
-func (ev *evaluator) floored(args arguments, i int) float64 {
+// truncated reads an argument that must be an integer, and cuts a fraction off towards zero, as AWS does.
+func (ev *evaluator) truncated(args arguments, i int) float64 {
 	f, _ := ev.float(args.at(i))
-	return math.Floor(f)
+	return math.Trunc(f)
 }
 
 func (ev *evaluator) partition(args arguments) value {
-	size := toInt(ev.floored(args, 1))
-	if size < 1 {
-		ev.fail(codeArgument, "the chunk size of $partition must be at least 1, but is %s", describe(args[1]))
+	size := len(args.items(0))
+	if args.has(1) {
+		size = toInt(ev.truncated(args, 1))
+	}
+	if size < 0 {
+		ev.fail(codeArgument, "the chunk size of $partition cannot be negative, but is %s", describe(args[1]))
+	}
+	if size == 0 {
+		return nil
 	}
 	var chunks []value
 	for chunk := range slices.Chunk(args.items(0), size) {
@@ -31,17 +44,11 @@ func (ev *evaluator) partition(args arguments) value {
 }
 
 func (ev *evaluator) numberRange(args arguments) value {
-	if !args.has(1) {
+	stride := ev.truncated(args, 2)
+	if !args.has(1) || stride == 0 {
 		return nil
 	}
-	stride := 1.0
-	if args.has(2) {
-		stride = ev.floored(args, 2)
-	}
-	if stride == 0 {
-		ev.fail(codeArgument, "the step of $range cannot round down to 0, as %s does", describe(args[2]))
-	}
-	return ev.progression(ev.floored(args, 0), ev.floored(args, 1), stride)
+	return ev.progression(ev.truncated(args, 0), ev.truncated(args, 1), stride, ev.limits.progression)
 }
 
 func (ev *evaluator) hash(args arguments) value {
@@ -56,10 +63,34 @@ func (ev *evaluator) hash(args arguments) value {
 func (ev *evaluator) parseJSON(args arguments) value {
 	ev.spend(containerSteps + len(args.text(0)))
 	v, err := payload.Parse(args.text(0))
+	if err == nil {
+		err = checkStrictly(args.text(0))
+	}
 	if err != nil {
 		ev.fail(codeArgument, "$parse needs JSON, but got %s: %v", describe(args[0]), err)
 	}
 	return v
+}
+
+// checkStrictly finds what $parse refuses in valid JSON: a repeated key, or a number beyond a double.
+func checkStrictly(text string) error {
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowInvalidUTF8(true))
+	var syntax *jsontext.SyntacticError
+	for {
+		token, err := decoder.ReadToken()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.As(err, &syntax) && errors.Is(err, jsontext.ErrDuplicateName):
+			return fmt.Errorf("the key %s is repeated", quote(syntax.JSONPointer.LastToken()))
+		case err != nil:
+			return err
+		case token.Kind() == '0':
+			if _, err := strconv.ParseFloat(token.String(), 64); err != nil {
+				return errors.New("a number is too large for a double")
+			}
+		}
+	}
 }
 
 // Uint64 makes the evaluator a rand.Source.
@@ -74,7 +105,7 @@ func (ev *evaluator) random(args arguments) value {
 	if !args.has(0) {
 		return numberOf(float64(ev.Uint64()>>11) / (1 << 53))
 	}
-	switch seed := ev.floored(args, 0); { // saturating, as Java's cast to long is
+	switch seed := ev.truncated(args, 0); { // saturating, as Java's cast to long is
 	case seed >= math.MaxInt64:
 		return numberOf(awsfunc.Seeded(math.MaxInt64))
 	default:

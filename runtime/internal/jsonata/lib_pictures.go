@@ -57,7 +57,7 @@ func (ev *evaluator) formatInteger(args arguments) value {
 func (ev *evaluator) parseInteger(args arguments) value {
 	f, ok, err := picture.ParseInteger(args.text(0), ev.pictureArgument(args, len(args.text(0))))
 	if ev.checkPicture(err); !ok {
-		return nil
+		f = math.NaN()
 	}
 	return numberOf(f)
 }

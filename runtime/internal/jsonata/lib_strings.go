@@ -81,9 +81,9 @@ func (ev *evaluator) writeJSON(out *textBuilder, v value, newline string) {
 	}
 }
 
-// spellRounded keeps 15 significant digits, which hides the noise of binary fractions.
+// spellRounded keeps 15 significant digits of a number that is not whole, which hides the noise of binary fractions.
 func spellRounded(f float64) string {
-	if f != math.Trunc(f) || math.Abs(f) >= 1e15 {
+	if f != math.Trunc(f) {
 		if rounded, err := strconv.ParseFloat(strconv.FormatFloat(f, 'e', 14, 64), 64); err == nil {
 			f = rounded
 		}

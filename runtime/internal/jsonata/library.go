@@ -1,7 +1,9 @@
 package jsonata
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"sync"
 
 	"stepback/history/payload"
@@ -15,6 +17,12 @@ var library struct {
 
 // builtin is the function of that name, or nil.
 func builtin(name string) *function { return builtins()[name] }
+
+// IsBuiltin reports whether a name, without "$", is that of a built-in function.
+func IsBuiltin(name string) bool { return builtin(name) != nil }
+
+// Builtins are the names of the built-in functions, sorted and without "$".
+func Builtins() []string { return slices.Sorted(maps.Keys(builtins())) }
 
 func builtins() map[string]*function {
 	library.once.Do(func() {
@@ -117,7 +125,7 @@ func defineOthers() {
 	define("fromMillis", "n-s?s?", (*evaluator).fromMillis)
 	define("toMillis", "s-s?", (*evaluator).toMillis)
 
-	define("partition", "an", (*evaluator).partition)
+	define("partition", "an?", (*evaluator).partition)
 	define("range", "nnn?", (*evaluator).numberRange)
 	define("hash", "s-s", (*evaluator).hash)
 	define("parse", "s-", (*evaluator).parseJSON)

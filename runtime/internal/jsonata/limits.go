@@ -6,7 +6,7 @@ import "stepback/history/payload"
 const (
 	// maxNesting bounds the syntax tree's height, to which each link of an operator chain adds one.
 	maxNesting = 2_000
-	// maxDepth bounds evaluations within evaluations, and the nesting of values.
+	// maxDepth bounds all recursion, such as that into nested values.
 	maxDepth = 10_000
 	// maxSteps bounds time and memory together. A step is one node evaluated,
 	// one item visited or bytesPerStep of text read or written.
@@ -16,9 +16,31 @@ const (
 	containerSteps = 4
 	// maxSize bounds in bytes a string, or the JSON of a container, that an expression builds.
 	maxSize = 64 << 20
-	// maxRange is JSONata's own limit.
-	maxRange = 10_000_000
 )
+
+// limits are those that the host of an evaluator sets.
+type limits struct {
+	nesting     int // evaluations within evaluations
+	span        int // items of [a..b]
+	progression int // items of $range
+	characters  int // of a string that an expression builds
+}
+
+// awsLimits are what people have measured on AWS.
+var awsLimits = limits{nesting: 100, span: 873_782, progression: 360_145, characters: 1<<23 - 1}
+
+func (ev *evaluator) tooDeep() {
+	ev.fail(codeLimit, "stack overflow: the expression nests more than %d deep, which AWS does not allow; "+
+		"make recursion tail-recursive, or shorten a long chain of operators", ev.limits.nesting)
+}
+
+// checkLength passes on a value that was just built, unless it is too long a string.
+func (ev *evaluator) checkLength(v value) value {
+	if text, ok := v.(payload.String); ok && len(text) > ev.limits.characters && utf16Length(ev.scan(string(text))) > ev.limits.characters {
+		ev.fail(codeLimit, "the expression builds a string of more than %d characters, which exceeds AWS's memory limit", ev.limits.characters)
+	}
+	return v
+}
 
 func (ev *evaluator) spend(steps int) {
 	if ev.stepsLeft -= steps; ev.stepsLeft < 0 {

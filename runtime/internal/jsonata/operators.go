@@ -28,7 +28,7 @@ func (ev *evaluator) binary(n *node, context value, in *scope) value {
 	case "&":
 		a, b := ev.stringify(left, false), ev.stringify(right, false)
 		ev.reserve(len(a) + len(b))
-		return a + b
+		return ev.checkLength(a + b)
 	}
 	ev.examine(left, right)
 	return ev.arithmetic(n.name, left, right)
@@ -87,6 +87,9 @@ func (ev *evaluator) compare(operator string, left, right value) value {
 	if !ok {
 		ev.fail("T2009", "both sides of %q must be of one type, but are %s and %s", operator, describe(left), describe(right))
 	}
+	if isNaN(left) || isNaN(right) {
+		return payload.Bool(false)
+	}
 	switch operator {
 	case "<":
 		return payload.Bool(order < 0)
@@ -124,14 +127,14 @@ func (ev *evaluator) span(n *node, left, right value) value {
 	if left == nil || right == nil {
 		return nil
 	}
-	return ev.progression(first, last, 1)
+	return ev.progression(first, last, 1, ev.limits.span)
 }
 
 // progression counts from first to last, which it includes if it lands on it.
-func (ev *evaluator) progression(first, last, stride float64) value {
+func (ev *evaluator) progression(first, last, stride float64, most int) value {
 	count := math.Floor((last-first)/stride) + 1
-	if count > maxRange {
-		ev.fail("D2014", "a range can have at most %d items, not %s", maxRange, spell(count))
+	if count > float64(most) {
+		ev.fail("D2014", "a range can have at most %d items on AWS, not %s", most, spell(count))
 	}
 	length := max(toInt(count), 0)
 	ev.spend(length)

@@ -79,14 +79,14 @@ func runSuiteCase(c, datasets payload.Value) string {
 	if input == nil {
 		input = payload.Field(datasets, textAt(c, "dataset"))
 	}
-	depth := maxDepth
+	own := limits{nesting: maxDepth, span: 10_000_000, characters: maxSize} // JSONata's, where AWS sets less
 	if limit, ok := payload.Field(c, "depth").(payload.Number); ok {
-		depth, _ = limit.Int()
+		own.nesting, _ = limit.Int()
 	}
 	var got payload.Value
 	expr, err := Parse(textAt(c, "expr"))
 	if err == nil {
-		got, err = expr.evalWithin(testEnv(input, payload.Field(c, "bindings")), depth)
+		got, err = expr.evalWithin(testEnv(input, payload.Field(c, "bindings")), own)
 	}
 	want, wantCode := payload.Field(c, "result"), cmp.Or(textAt(c, "code"), textAt(c, "error", "code"))
 	var failure *Error

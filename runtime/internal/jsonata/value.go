@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -96,9 +95,19 @@ func typeName(v value) string {
 
 func isFinite(f float64) bool { return !math.IsInf(f, 0) && !math.IsNaN(f) }
 
+func isNaN(v value) bool {
+	n, ok := v.(*number)
+	return ok && math.IsNaN(n.float)
+}
+
 func spell(f float64) string {
-	if !isFinite(f) {
-		return strconv.FormatFloat(f, 'g', -1, 64)
+	switch {
+	case math.IsNaN(f):
+		return "NaN"
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
 	}
 	return string(payload.Float(f))
 }

@@ -131,7 +131,7 @@ func (p *parser) literal() payload.Value {
 	defer p.nest()()
 	switch p.skipBlanks(); {
 	case p.sees(`'"`):
-		return payload.String(p.quoted())
+		return payload.String(p.quoted(false))
 	case p.take("["):
 		var items []payload.Value
 		p.list("]", func() { items = append(items, p.literal()) })
@@ -139,7 +139,7 @@ func (p *parser) literal() payload.Value {
 	case p.take("{"):
 		var members []payload.Member
 		p.list("}", func() {
-			key := p.quoted()
+			key := p.quoted(false)
 			p.require(":")
 			members = append(members, payload.Member{Key: key, Value: p.literal()})
 		})

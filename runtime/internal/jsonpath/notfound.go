@@ -15,6 +15,9 @@ type NotFound struct {
 	Nearest string        // the longest prefix of Path that exists
 	Found   payload.Value // the value at Nearest, or nil if the root itself is absent
 
+	// PastEnd is set if all that is missing is the last step, an index past the end of its array.
+	PastEnd bool
+
 	missing *step
 }
 
@@ -22,6 +25,7 @@ func (p *Path) notFound(at gap) *NotFound {
 	e := &NotFound{Path: p.text, Nearest: p.before(at.step), Found: at.in}
 	if at.step < len(p.steps) {
 		e.missing = &p.steps[at.step]
+		e.PastEnd = at.step == len(p.steps)-1 && e.missing.kind == indexStep && e.missing.index() >= 0 && e.missing.fits(at.in)
 	}
 	return e
 }
@@ -37,12 +41,16 @@ func (e *NotFound) reason() string {
 		return "has no value"
 	case e.missing == nil:
 		return "is " + Describe(e.Found)
+	case e.missing.pitfall != nil:
+		return fmt.Sprintf("is %s, but %v", Describe(e.Found), e.missing.pitfall)
 	case !e.missing.fits(e.Found):
 		return fmt.Sprintf("is %s, not %s", Describe(e.Found), e.missing.needs())
 	case e.missing.kind == keyStep:
 		return lacksKey(e.Found.(*payload.Object), e.missing.keys[0])
+	case e.missing.kind == indexStep && e.missing.index() < 0:
+		return fmt.Sprintf("is %s, so it has no [(@.length%d)]", Describe(e.Found), e.missing.index())
 	case e.missing.kind == indexStep:
-		return fmt.Sprintf("is %s, so it has no [%d]", Describe(e.Found), e.missing.index)
+		return fmt.Sprintf("is %s, so it has no [%d]", Describe(e.Found), e.missing.index())
 	}
 	return "is " + Describe(e.Found)
 }

@@ -1,6 +1,7 @@
 package jsonpath
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -53,6 +54,7 @@ func (p *parser) rooted(stops string) *Path {
 		p.expected("'$'")
 	}
 	p.steps(path, start, stops)
+	path.pitfalls = p.pitfalls
 	return path
 }
 
@@ -75,7 +77,10 @@ func (p *parser) steps(path *Path, start int, stops string) {
 		} else {
 			p.take(".")
 		}
-		next := p.step(stops)
+		next := p.step(p.text[start:start+offset], stops)
+		if next.pitfall != nil {
+			p.pitfalls = append(p.pitfalls, next.pitfall)
+		}
 		next.start, next.descended = offset, descended
 		if path.steps = append(path.steps, next); len(path.steps) > mostSteps {
 			p.failLimit("the path has more than %d steps", mostSteps)
@@ -92,16 +97,17 @@ func (p *parser) steps(path *Path, start int, stops string) {
 	}
 }
 
-func (p *parser) step(stops string) step {
+// step reads the step that follows the path before.
+func (p *parser) step(before, stops string) step {
 	if p.take("*") {
 		return step{kind: wildcardStep, selector: jp.W()}
 	}
 	if p.take("[") {
-		inside := p.bracketed()
+		inside := p.bracketed(before)
 		p.require("]")
 		return inside
 	}
-	start, stops := p.at, stops+".[("
+	stops += ".[("
 	var name strings.Builder
 	for !p.done() && !p.sees(stops) {
 		// Outside quotes a backslash only takes the meaning from what follows: \n is n.
@@ -115,13 +121,34 @@ func (p *parser) step(stops string) step {
 	if name.Len() == 0 {
 		p.expected("a key")
 	}
-	if p.take("(") {
-		return step{kind: functionStep, call: p.call(name.String(), start)}
+	if p.sees("(") {
+		name.WriteString(p.parenthesized())
 	}
-	return keysStep([]string{name.String()})
+	key := keysStep([]string{name.String()})
+	key.pitfall = functionCall(before, name.String())
+	return key
 }
 
-func (p *parser) bracketed() step {
+// parenthesized reads from an opening parenthesis to the one that closes it.
+func (p *parser) parenthesized() string {
+	start := p.at
+	for depth := 0; !p.done(); {
+		switch {
+		case p.take("("):
+			depth++
+		case p.take(")"):
+			if depth--; depth == 0 {
+				return p.text[start:p.at]
+			}
+		default:
+			p.at++
+		}
+	}
+	p.expected("')'")
+	return ""
+}
+
+func (p *parser) bracketed(before string) step {
 	switch {
 	case p.token("*"):
 		return step{kind: wildcardStep, selector: jp.W()}
@@ -130,10 +157,12 @@ func (p *parser) bracketed() step {
 		test := p.disjunction()
 		p.require(")")
 		return step{kind: filterStep, test: test}
+	case p.take("("):
+		return p.fromEnd()
 	case p.sees(`'"`):
-		keys := []string{p.quoted()}
+		keys := []string{p.quoted(true)}
 		for p.token(",") {
-			keys = append(keys, p.quoted())
+			keys = append(keys, p.quoted(true))
 		}
 		return keysStep(keys)
 	}
@@ -144,18 +173,48 @@ func (p *parser) bracketed() step {
 	if !given {
 		p.expected("an index, a slice, a key in quotes, '*' or a filter")
 	}
-	indexes := jp.Union{int64(first)}
+	indexes := []int{first}
 	for p.token(",") {
 		next, given := p.integer()
 		if !given {
 			p.expected("an index")
 		}
-		indexes = append(indexes, int64(next))
+		indexes = append(indexes, next)
 	}
-	if len(indexes) > 1 {
-		return step{kind: unionStep, selector: jp.Expr{indexes}}
+	return indexesStep(before, indexes)
+}
+
+// nowhere is an index that no array has. It stands for a negative one, which ojg would count from the end.
+const nowhere = math.MinInt32
+
+func indexesStep(before string, indexes []int) step {
+	s, union := step{kind: unionStep}, make(jp.Union, len(indexes))
+	for i, index := range indexes {
+		if index < 0 && s.pitfall == nil {
+			s.pitfall = negativeIndex(before, index)
+		}
+		if index < 0 {
+			indexes[i] = nowhere
+		}
+		union[i] = int64(indexes[i])
 	}
-	return step{kind: indexStep, selector: jp.N(first), index: first}
+	if s.selector = (jp.Expr{union}); len(indexes) == 1 {
+		s.kind, s.selector = indexStep, jp.N(indexes[0])
+	}
+	return s
+}
+
+// fromEnd reads what follows the parenthesis in [(@.length-1)].
+func (p *parser) fromEnd() step {
+	start, back := p.at, 0
+	if p.token("@.length") && p.token("-") {
+		back, _ = p.integer()
+	}
+	if back < 1 {
+		p.failAt(start, "an index in parentheses counts from the end, as [(@.length-1)] does")
+	}
+	p.require(")")
+	return step{kind: indexStep, selector: jp.N(-back)}
 }
 
 func keysStep(keys []string) step {

@@ -41,7 +41,8 @@ var refusals = [][2]string{
 	{`$['a\`, `a character after the backslash`},
 	{`$[99999999999]`, `a whole number of 32 bits`},
 	{`$[:]`, `a slice needs a start or an end`},
-	{`$.a.lenght()`, `did you mean length()? (at character 5)`},
+	{`$.a.length(`, `expected ')', but the path ends`},
+	{`$.a[(@.size-1)]`, `as [(@.length-1)] does (at character 6)`},
 	{`$[?(@.a = 1)]`, `compares with ==, not = (at character 9)`},
 	{`$[?(@.a like 1)]`, `"like" is not an operator`},
 	{`$[?(@.a == )]`, `expected a value or a path`},
@@ -54,7 +55,6 @@ func TestRefusals(t *testing.T) {
 		{"$[?" + strings.Repeat("(", 400_000), "nested more than 100 deep"},
 		{"$[?(" + strings.Repeat("!", 400_000), "nested more than 100 deep"},
 		{"$[?(@ in " + strings.Repeat("[", 400_000), "nested more than 100 deep"},
-		{"$" + strings.Repeat(".sum(@", 400_000), "nested more than 100 deep"},
 		{"$" + strings.Repeat(".a", 400_000), "more than 1000 steps"},
 	}
 	for _, c := range append(huge, refusals...) {

@@ -1,9 +1,9 @@
-// Package jsonpath reads and writes payloads by paths in Jayway's dialect, the
-// one that Step Functions speaks.
+// Package jsonpath reads and writes payloads by paths in the dialect of Step
+// Functions. That is an early one of Jayway's, with no functions and no negative index.
 //
 // ojg selects keys, indexes, slices and wildcards, through adapters over the
-// payload. This package adds what Jayway does differently: the syntax, the
-// order of descent, the comparisons in filters, and functions.
+// payload. This package adds what AWS does differently: the syntax, the order
+// of descent, the comparisons in filters, and when a path counts as not found.
 package jsonpath
 
 import (
@@ -18,6 +18,7 @@ type Path struct {
 	context  bool
 	variable string
 	steps    []step
+	pitfalls []*Pitfall
 	// lead is the keys and indexes with which the path begins, one fragment a step.
 	lead jp.Expr
 }
@@ -26,32 +27,33 @@ type stepKind int
 
 const (
 	keyStep      stepKind = iota // .name or ['name']
-	indexStep                    // [0]
+	indexStep                    // [0], or [(@.length-1)] for the last
 	wildcardStep                 // .* or [*]
 	sliceStep                    // [1:3]
 	unionStep                    // [0,2], or ['a','b'] with more steps to come
 	pickStep                     // ['a','b'] at the end, which makes an object of those keys
 	descentStep                  // ..
 	filterStep                   // [?(…)]
-	functionStep                 // .length()
 )
 
 type step struct {
 	kind     stepKind
 	start    int     // the offset in the path's text
-	selector jp.Expr // one fragment; none for a descent or a function
+	selector jp.Expr // one fragment; none for a descent or a filter
 	keys     []string
-	index    int
 	test     predicate
-	call     *call
+	pitfall  *Pitfall
 	// descended is set on the step that follows "..".
 	descended bool
 }
 
 // single reports whether the step turns one value into one at most.
 func (s *step) single() bool {
-	return s.kind == keyStep || s.kind == indexStep || s.kind == pickStep || s.kind == functionStep
+	return s.kind == keyStep || s.kind == indexStep || s.kind == pickStep
 }
+
+// index is that of an indexStep. One below 0 counts from the end.
+func (s *step) index() int { return int(s.selector[0].(jp.Nth)) }
 
 // String is the path as it was written.
 func (p *Path) String() string { return p.text }
@@ -76,7 +78,7 @@ func (p *Path) Definite() bool {
 }
 
 // Get is the value at a definite path, or the array of another path's matches.
-// The error is a *NotFound, unless a function fails or the search is too large.
+// The error is a *NotFound, unless the search is too large.
 func (p *Path) Get(root payload.Value) (payload.Value, error) {
 	if len(p.lead) == len(p.steps) {
 		if v := follow(p.lead, root); v != nil {

@@ -52,6 +52,16 @@ func TestJaywaysResults(t *testing.T) {
 		"$.nope[*]":    "[]",    // recorded on AWS
 		"$.arr[-99:2]": "[0,1]", // Jayway repeats elements
 		"z":            "ERR",   // AWS wants the $
+
+		// AWS's dialect is older.
+		"$.arr[-1]":                      "NOTFOUND",
+		"$.arr[(@.length-1)]":            "4",
+		"$.arr.length()":                 "NOTFOUND",
+		"$.m.length()":                   "NOTFOUND",
+		"$.s.length()":                   "NOTFOUND",
+		"$.arr.sum()":                    "NOTFOUND",
+		"$.m.keys()":                     "NOTFOUND",
+		"$.items[?(@.t.length() > 1)].n": "[]",
 	}
 	for line := range strings.Lines(string(cases)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
@@ -69,7 +79,7 @@ func TestJaywaysResults(t *testing.T) {
 			if _, ok := errors.AsType[*NotFound](err); ok {
 				got = "NOTFOUND"
 			}
-			if p.Definite() != definite {
+			if p.Definite() != definite && fields[1] != "-" {
 				t.Errorf("%s: Definite() = %v", text, p.Definite())
 			}
 		}
@@ -80,7 +90,10 @@ func TestJaywaysResults(t *testing.T) {
 }
 
 var getCases = [][2]string{
-	{`$.orders[-1].gift`, `{"card":"33"}`},
+	{`$.orders[(@.length-1)].gift`, `{"card":"33"}`},
+	{`$.sizes[( @.length - 4 )]`, `1`},
+	{`$.sizes[(@.length-5)]`, `$.sizes[(@.length-5)] matches nothing: $.sizes is an array of 4 elements, so it has no [(@.length-5)]`},
+	{`$.sizes[-2]`, `$.sizes[-2] matches nothing: $.sizes is an array of 4 elements, but AWS's JSONPath has no negative index; write $.sizes[(@.length-2)]`},
 	{`$.orders[ 0 ][ 'id' ]`, `1`},
 	{`$.a\.b`, `1`},
 	{`$["\ud834\udd1e"]`, `2`},
@@ -88,20 +101,13 @@ var getCases = [][2]string{
 	{`$.sizes[:0]`, `[]`},
 	{`$.sizes[:-9]`, `[]`},
 	{`$.sizes[4:]`, `[]`},
-	{`$.sizes[-1,0]`, `[4,1]`},
+	{`$.sizes[-1,0]`, `[1]`},
 	{`$.orders[1].tags[0:]`, `[]`},
 	{`$.none.deeper[1:].id`, `[]`},
-	{`$.orders[*].tags.length()`, `[1,0]`},
+	{`$.orders[*].tags.length()`, `[]`},
 	{`$.orders.[*].['id', 'gift']`, `[{"id":1},{"id":2,"gift":{"card":"33"}}]`},
 	{`$..['id','gift']`, `[{"id":2,"gift":{"card":"33"}}]`},
-	{`$..total.sum()`, `29.5`},
-	{`$..orders.length()`, `2`},
-	{`$.sizes.avg()`, `2.5`},
-	{`$.sizes.max(15000000)`, `1.5E7`},
-	{`$.sizes.append(5, $.name)`, `[1,2,3,4,5,"Tools"]`},
-	{`$.orders.last().id`, `2`},
-	{`$.sizes.index(-2)`, `3`},
-	{`$.orders[0].tags.concat('-', 1)`, `"new-1"`},
+	{`$.orders.last().id`, `$.orders.last().id matches nothing: $.orders is an array of 2 elements, but AWS's JSONPath has no functions, and reads "last()" as a key; write $.orders[(@.length-1)]`},
 	{`$.orders[?(@.tags[0]==new)].id`, `[1]`},
 	{`$.orders[?(!(@.id == 1 || @.total < 5) && @.gift)].id`, `[2]`},
 	{`$.orders[?(@.gift == {'card': '33'})].id`, `[2]`},
@@ -117,7 +123,6 @@ var getCases = [][2]string{
 	{`$.name[0]`, `$.name[0] matches nothing: $.name is the string "Tools", not an array`},
 	{`$.n.x`, `$.n.x matches nothing: $.n is null, not an object with the key "x"`},
 	{`$.n[?(@.a)]`, `$.n[?(@.a)] matches nothing: $.n is null, not an array or object to filter`},
-	{`$.name.sum()`, `sum() fails on the string "Tools": it needs an array with at least one number`},
 }
 
 func TestGet(t *testing.T) {
@@ -142,6 +147,15 @@ func TestNotFoundSaysHowFarThePathGot(t *testing.T) {
 	}
 }
 
+func TestKeysThatLookLikeSomethingElse(t *testing.T) {
+	root := value(t, `{"length()":1,"price(usd)":2,"a\\\"b":3,"a\"b":4}`)
+	for text, want := range map[string]string{`$.length()`: "1", `$.price(usd)`: "2", `$['a\"b']`: "3", `$["a\"b"]`: "4"} {
+		if got := outcome(path(t, text).Get(root)); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestASearchIsBounded(t *testing.T) {
 	deep := value(t, strings.Repeat("[", 300)+strings.Repeat("]", 300))
 	if _, err := path(t, "$..*..*..*..*..*").Get(deep); !errors.Is(err, errTooLarge) {
@@ -154,7 +168,7 @@ func TestSet(t *testing.T) {
 		{`$`, `{"a":1}`, `0`},
 		{`$.a`, `{"a":1,"b":2}`, `{"a":0,"b":2}`},
 		{`$.x.y['z z']`, `{"a":1}`, `{"a":1,"x":{"y":{"z z":0}}}`},
-		{`$.a[-1].b`, `{"a":[1,{}]}`, `{"a":[1,{"b":0}]}`},
+		{`$.a[(@.length-1)].b`, `{"a":[1,{}]}`, `{"a":[1,{"b":0}]}`},
 		{`$.a`, `"text"`, `cannot write to $.a: $ is the string "text", not an object with the key "a"`},
 		{`$.a.b`, `{"a":null}`, `cannot write to $.a.b: $.a is null, not an object with the key "b"`},
 		{`$.a[1]`, `{"a":[1]}`, `cannot write to $.a[1]: $.a is an array of 1 element, so it has no [1]`},
@@ -179,10 +193,10 @@ func TestReplace(t *testing.T) {
 		{`$`, `"*"`},
 		{`$..k`, `{"k":"*","l":[{"k":"*"},{"k":"*","m":{"k":"*"}},5]}`},
 		{`$.l[*].k`, `{"k":1,"l":[{"k":"*"},{"k":"*","m":{"k":4}},5]}`},
-		{`$.l[-1]`, `{"k":1,"l":[{"k":2},{"k":3,"m":{"k":4}},"*"]}`},
+		{`$.l[(@.length-1)]`, `{"k":1,"l":[{"k":2},{"k":3,"m":{"k":4}},"*"]}`},
 		{`$.l[1:]`, `{"k":1,"l":[{"k":2},"*","*"]}`},
 		{`$.l[:1]`, `{"k":1,"l":["*",{"k":3,"m":{"k":4}},5]}`},
-		{`$.l[0,-1]`, `{"k":1,"l":["*",{"k":3,"m":{"k":4}},"*"]}`},
+		{`$.l[0,2]`, `{"k":1,"l":["*",{"k":3,"m":{"k":4}},"*"]}`},
 		{`$['k','l']`, `{"k":"*","l":"*"}`},
 		{`$.l[?(@.k > 2)].m`, `{"k":1,"l":[{"k":2},{"k":3,"m":"*"},5]}`},
 		{`$..[?(@.k == 4)]`, `{"k":1,"l":[{"k":2},{"k":3,"m":"*"},5]}`},

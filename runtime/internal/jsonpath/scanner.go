@@ -26,6 +26,8 @@ type parser struct {
 	at    int
 	depth int // of filters, parentheses and literals
 	err   error
+
+	pitfalls []*Pitfall
 }
 
 const (
@@ -120,8 +122,8 @@ func (p *parser) integer() (int, bool) {
 	return int(n), true
 }
 
-// quoted reads a string in single or double quotes.
-func (p *parser) quoted() string {
+// quoted reads a string in single or double quotes. In a key in single quotes, \" stays as it is.
+func (p *parser) quoted(isKey bool) string {
 	if p.skipBlanks(); !p.sees(`'"`) {
 		p.expected("a key in quotes")
 		return ""
@@ -134,7 +136,11 @@ func (p *parser) quoted() string {
 			p.failAt(start, "this quote is never closed")
 			break
 		}
-		p.character(&text)
+		if isKey && quote == "'" && p.take(`\"`) {
+			text.WriteString(`\"`)
+		} else {
+			p.character(&text)
+		}
 	}
 	return text.String()
 }

@@ -43,9 +43,6 @@ func (s *search) get(p *Path, start payload.Value) (payload.Value, gap) {
 	nodes, single := []payload.Value{start}, true
 	for i := range p.steps {
 		step := &p.steps[i]
-		if step.kind == functionStep && p.steps[0].kind == descentStep && !single {
-			nodes, single = gather(nodes), true
-		}
 		var next []payload.Value
 		for _, node := range nodes {
 			before := len(next)
@@ -98,10 +95,6 @@ func (s *search) apply(step *step, v payload.Value, found []payload.Value) []pay
 		return s.filter(step, v, found)
 	case pickStep:
 		return pick(step, v.(*payload.Object), found)
-	case functionStep:
-		if result := s.invoke(step.call, v); result != nil {
-			found = append(found, result)
-		}
 	case keyStep, indexStep:
 		if child := follow(step.selector, v); child != nil {
 			found = append(found, child)
@@ -114,7 +107,7 @@ func (s *search) apply(step *step, v payload.Value, found []payload.Value) []pay
 	return found
 }
 
-// descend adds v and the containers inside it, each before its children. ojg's own order differs.
+// descend adds v and the containers inside it, each before its children. ojg would sort the keys.
 func (s *search) descend(v payload.Value, found []payload.Value) []payload.Value {
 	if !s.spend(1) {
 		return found

@@ -31,7 +31,7 @@ func (p *Path) set(at int, in, v payload.Value) (payload.Value, error) {
 		return object.With(step.keys[0], child), nil
 	}
 	if array, ok := in.(*payload.Array); ok && step.kind == indexStep {
-		if i := position(step.index, array); i >= 0 && i < array.Len() {
+		if i := position(step.index(), array); i >= 0 && i < array.Len() {
 			child, err := p.set(at+1, array.Items()[i], v)
 			if err != nil {
 				return nil, err
@@ -45,7 +45,7 @@ func (p *Path) set(at int, in, v payload.Value) (payload.Value, error) {
 	return nil, fmt.Errorf("cannot write to %s: %s %s", p.text, obstacle.Nearest, obstacle.reason())
 }
 
-// position counts a negative index from the end.
+// position is where in the array a step's index is.
 func position(index int, in *payload.Array) int {
 	if index < 0 {
 		return index + in.Len()
@@ -55,7 +55,7 @@ func position(index int, in *payload.Array) int {
 
 // Replace is a copy of root in which every match v has become f(v), which must
 // not be nil. What holds no match is shared with root, and is root itself if
-// nothing changes. A function names no place, so its path replaces nothing.
+// nothing changes.
 func (p *Path) Replace(root payload.Value, f func(payload.Value) payload.Value) payload.Value {
 	if root == nil {
 		return nil
@@ -83,7 +83,7 @@ func (r *replacer) replace(at int, v payload.Value) payload.Value {
 		return r.f(v)
 	}
 	step := &r.steps[at]
-	if !isContainer(v) || !step.fits(v) || step.kind == functionStep {
+	if !isContainer(v) || !step.fits(v) {
 		return v
 	}
 	rest := func(child payload.Value) payload.Value { return r.replace(at+1, child) }

@@ -1,0 +1,119 @@
+package asl
+
+import (
+	"slices"
+
+	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/internal/jsonpath"
+)
+
+// Warnings are what AWS is likely to refuse, to fail on or to wait on for ever, in a definition that Parse accepts.
+// None is a mistake: there is no complete list of AWS's integrations, a failing state may never be reached,
+// and a run that starts midway can be given variables.
+func Warnings(source Source) Problems {
+	c := &compiler{report: report{source: source}, doubts: &report{source: source}}
+	if root, _ := c.read(source.JSON); root != nil { // the error is Parse's to report
+		c.compile(root)
+		c.doubtVariables()
+	}
+	warnings := c.doubts.problems()
+	for i := range warnings {
+		warnings[i].Message = "warning: " + warnings[i].Message
+	}
+	return warnings
+}
+
+// reading is a variable, or a JSONata function, that an expression takes from outside itself.
+type reading struct {
+	name    string
+	node    *node
+	jsonata bool
+}
+
+// doubt notes the warnings of a path, an intrinsic call or a JSONata expression.
+func (s *stateCompiler) doubt(n *node, e *Expr) {
+	if s.doubts == nil || n.placeholder() != "" {
+		return
+	}
+	var paths []*jsonpath.Path
+	var names []string
+	switch {
+	case e.Path != nil:
+		paths = append(paths, e.Path)
+	case e.Call != nil:
+		paths = e.Call.Paths()
+		if err := e.Call.SureFailure(); err != nil {
+			s.doubts.atValue(n, "this fails whenever it is reached: "+clip(err.Error(), maxReason), "")
+		}
+	default:
+		for _, reference := range e.JSONata.References() {
+			if reference.Name != "states" && !jsonata.IsBuiltin(reference.Name) {
+				names = append(names, reference.Name)
+			}
+		}
+	}
+	for _, path := range paths {
+		for _, pitfall := range path.Pitfalls() {
+			s.doubts.atValue(n, pitfall.Problem, clip(pitfall.Advice, maxReason))
+		}
+		if name := path.Variable(); name != "" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		s.readings = append(s.readings, reading{name, n, e.JSONata != nil})
+	}
+}
+
+// doubtVariables warns of each reading of a variable that no state in reach assigns.
+func (c *compiler) doubtVariables() {
+	var names []string
+	assigners := map[string]*stateCompiler{}
+	for _, scope := range c.scopes {
+		for _, a := range scope.assigned {
+			if assigners[a.name] == nil {
+				assigners[a.name] = scope.assigners[a.name][0]
+				names = append(names, a.name)
+			}
+		}
+	}
+	withBuiltins := slices.Concat(names, []string{"states"}, jsonata.Builtins())
+	for _, scope := range c.scopes {
+		for _, r := range scope.readings {
+			variable := "$" + clip(r.name, maxName)
+			switch by := assigners[r.name]; {
+			case scope.mayHave(r.name):
+			case by != nil:
+				c.doubts.atValue(r.node, "the variable "+variable+" is out of reach here: "+quote(by.Name)+" assigns it "+whereIs(by.Scope),
+					"pass the value as input or output: a branch's variables end with it, and a Distributed Map's children see no outer ones")
+			case r.jsonata:
+				c.doubts.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, withBuiltins))
+			default:
+				c.doubts.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, names))
+			}
+		}
+	}
+}
+
+// mayHave reports whether the scope, or one around it that it can see, may assign the variable.
+func (sc *scopeCompiler) mayHave(name string) bool {
+	return sc.vagueAssign || len(sc.assigners[name]) > 0 || sc.container != nil && sc.container.mayHave(name)
+}
+
+func (c *compiler) variableAdvice(r reading, known []string) string {
+	if near := c.doubts.nearest(r.name, known); near != "" {
+		return didYouMean("$" + near)
+	}
+	switch {
+	case r.name == "states":
+		return `only JSONata has it: in JSONPath the input is "$", and the context object is "$$"`
+	case r.name == "eval" && r.jsonata:
+		return "AWS has no $eval: $parse reads JSON"
+	}
+	input := "$."
+	if r.jsonata {
+		input = "$states.input."
+	}
+	return `set it in an earlier state's "Assign", or write ` + input + clip(r.name, maxName) + " for a field of the input"
+}

@@ -1,0 +1,59 @@
+package intrinsic
+
+import (
+	"fmt"
+	"slices"
+
+	"stepback/history/payload"
+	"stepback/runtime/internal/jsonpath"
+)
+
+// SureFailure is the error that the call ends in whatever its paths give, or nil.
+func (c *Call) SureFailure() error {
+	if err := c.checkCount(); err != nil {
+		return err
+	}
+	values := make([]payload.Value, len(c.arguments))
+	for i, a := range c.arguments {
+		if values[i] = a.literal; a.call != nil {
+			if err := a.call.SureFailure(); err != nil {
+				return err
+			}
+		}
+	}
+	// Whether these two fail rests on one argument, so stand-ins do for the others.
+	switch name := c.function.name; {
+	case name == "States.Format" && values[0] != nil:
+		fill(values, payload.Null{})
+	case name == "States.JsonMerge" && values[2] != nil:
+		fill(values, payload.NewObject())
+	case slices.Contains(values, nil):
+		return nil
+	}
+	in := &invocation{call: c, env: noData{}, values: values}
+	c.function.run(in)
+	return in.err
+}
+
+func (c *Call) checkCount() error {
+	if f, n := c.function, len(c.arguments); n < f.fewest || n > f.most {
+		return fmt.Errorf("%s takes %s, but has %d", f.name, f.takes, n)
+	}
+	return nil
+}
+
+func fill(values []payload.Value, standIn payload.Value) {
+	for i, v := range values {
+		if v == nil {
+			values[i] = standIn
+		}
+	}
+}
+
+// noData is the Env of a call that is tried before any run.
+type noData struct{}
+
+func (noData) Resolve(path *jsonpath.Path) (payload.Value, error) { return path.Get(nil) }
+func (noData) Compared(_, _ payload.Value)                        {}
+func (noData) Examined(payload.Value)                             {}
+func (noData) Random() uint64                                     { return 0 }
