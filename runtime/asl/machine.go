@@ -76,6 +76,9 @@ type State struct {
 
 	Branches []*Scope // a Map has one: its processor
 	Map      *MapOptions
+
+	file     *Source
+	declared *node // in file; nil if there is none
 }
 
 // Resource is what a Task calls.

@@ -40,6 +40,8 @@ type Source struct {
 	Workflow history.Workflow // "" is standard
 	// SizeQuota makes it a mistake to exceed AWS's 1 MiB, white space apart.
 	SizeQuota bool
+
+	saved bool // JSON was written from a value, so its lines are those of no file
 }
 
 // Parse compiles and validates a definition. The error is Problems, or wraps ErrLimit.
@@ -66,7 +68,7 @@ func FromValue(definition payload.Value, w history.Workflow) (*Machine, error) {
 	if definition != nil && definition.Size() > maxBytes {
 		return nil, errTooLarge()
 	}
-	return Parse(Source{File: "definition", JSON: payload.JSON(definition), Workflow: w})
+	return Parse(Source{File: "definition", JSON: payload.JSON(definition), Workflow: w, saved: true})
 }
 
 func errTooLarge() error { return fmt.Errorf("%w: it is larger than %d MiB", ErrLimit, maxBytes>>20) }

@@ -97,6 +97,9 @@ func (sc *scopeCompiler) declare(n *node) {
 	}
 	n.isState = true
 	s := &stateCompiler{scopeCompiler: sc, node: n, State: &State{Name: n.key, Scope: sc.scope, Source: n.value}}
+	if !sc.source.saved {
+		s.file, s.declared = &sc.source, n
+	}
 	placeholder := findPlaceholder(n.key)
 	if length := utf8.RuneCountInString(n.key); length > maxName && placeholder == "" {
 		sc.atKey(n, fmt.Sprintf("a state's name may have %d characters, and this one has %d", maxName, length), "shorten it")
