@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"slices"
+
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
@@ -110,8 +112,12 @@ func (v *visit) launch(link int) {
 	}
 	v.fan = nil
 	v.thread.ticket++
-	v.thread.emitAside(&history.Event{Type: eventsOf(v.state.Type).succeeded})
-	v.conclude(v.env().finish(payload.NewArray(f.results...)))
+	succeeded := v.thread.emitAside(&history.Event{Type: eventsOf(v.state.Type).succeeded})
+	way, trouble := v.env().finish(payload.NewArray(f.results...))
+	if trouble != nil {
+		v.thread.last = succeeded
+	}
+	v.conclude(way, trouble)
 }
 
 // emitIteration writes a MapIteration… that the thread's next event does not link to.
@@ -141,6 +147,7 @@ func (v *visit) branchEnded(t *thread) {
 // branchFailed fails the attempt. Every event that follows from it links to the branch's last.
 func (v *visit) branchFailed(t *thread, trouble *problem) {
 	if v.state.Type == asl.Map {
+		v.abortEarlierIterations(t)
 		t.emitIteration(history.MapIterationFailed)
 	}
 	if t.visit.state.Type == asl.Task {
@@ -162,10 +169,24 @@ func (v *visit) stopBranches(link int) {
 	v.fan = nil
 	v.thread.ticket++
 	for t := range f.running.all() {
-		if v.state.Type == asl.Map && t.visit != nil && link >= 0 {
-			t.last = link
-			t.emitIteration(history.MapIterationAborted)
-		}
-		t.stop(link)
+		v.abortBranch(t, link)
 	}
+}
+
+// abortEarlierIterations comes before an iteration's failure, since AWS writes the iterations' ends in item order.
+func (v *visit) abortEarlierIterations(failed *thread) {
+	for _, t := range slices.Collect(v.fan.running.all()) {
+		if t.index < failed.index && !t.process.done {
+			v.fan.running.remove(t)
+			v.abortBranch(t, failed.last)
+		}
+	}
+}
+
+func (v *visit) abortBranch(t *thread, link int) {
+	if v.state.Type == asl.Map && t.visit != nil && link >= 0 {
+		t.last = link
+		t.emitIteration(history.MapIterationAborted)
+	}
+	t.stop(link)
 }

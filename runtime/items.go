@@ -51,7 +51,10 @@ func (e *env) concurrency(input payload.Value) (int, *problem) {
 func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.Value, *problem) {
 	selected := item.Value
 	if selector := cmp.Or(e.visit.state.Map.ItemSelector, e.visit.state.Parameters); selector != nil {
-		var key payload.Value
+		var key, source payload.Value
+		if e.visit.state.Map.Distributed {
+			source = payload.String(item.Source)
+		}
 		if item.Keyed {
 			key = payload.String(item.Key)
 		}
@@ -59,7 +62,7 @@ func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.
 			{Key: "Index", Value: payload.Int(index)},
 			{Key: "Key", Value: key},
 			{Key: "Value", Value: item.Value},
-			{Key: "Source", Value: payload.String(item.Source)},
+			{Key: "Source", Value: source},
 		}...)
 		var trouble *problem
 		if selected, trouble = e.stage(selector, input); trouble != nil {

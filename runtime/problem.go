@@ -172,9 +172,7 @@ func (v *visit) handle(trouble *problem) {
 			return
 		}
 	}
-	if v.state.Type == asl.Parallel || v.state.Type == asl.Map {
-		t.emit(&history.Event{Type: eventsOf(v.state.Type).failed})
-	}
+	v.emitFailed()
 	if i := trouble.catcher(v.state); i >= 0 {
 		way, broken := v.env().catch(&v.state.Catch[i], trouble)
 		if broken == nil {
@@ -184,8 +182,18 @@ func (v *visit) handle(trouble *problem) {
 		if trouble = broken; !v.report(broken) {
 			return
 		}
+		if broken.evaluation {
+			v.emitFailed()
+		}
 	}
 	t.fail(trouble)
+}
+
+// emitFailed writes the …StateFailed that only a Parallel and a Map have.
+func (v *visit) emitFailed() {
+	if v.state.Type == asl.Parallel || v.state.Type == asl.Map {
+		v.thread.emit(&history.Event{Type: eventsOf(v.state.Type).failed})
+	}
 }
 
 // draw is the place for randomness in this try of the visit. A retry, a redrive and a restart each move it.

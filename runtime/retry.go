@@ -29,6 +29,9 @@ func (v *visit) retryCount() int {
 // backoff is the wait before a retrier's next retry, in whole seconds and before jitter.
 func (v *visit) backoff(i int) millis {
 	retrier := v.state.Retry[i]
+	if retrier.Interval == 0 { // times a rate that has overflowed, it would be NaN
+		return 0
+	}
 	wait := float64(retrier.Interval) * math.Pow(retrier.Backoff, float64(v.retriesOf(i)))
 	if retrier.MaxDelay > 0 {
 		wait = min(wait, float64(retrier.MaxDelay))

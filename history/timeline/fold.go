@@ -56,6 +56,8 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 		attempt := t.attemptOf(at, t.enclosing(at, from, stateType))
 		t.succeed(at, attempt)
 		return attempt
+	case step == "Failed" && t.failsAgain(link, e.Type):
+		return from
 	case step == "Failed":
 		visit := t.enclosing(at, from, stateType)
 		t.fail(at, t.culprit(from, visit), visit)
@@ -235,6 +237,15 @@ func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
 		attempt.set(at, Aborted, nil)
 	}
 	return attempt
+}
+
+// failsAgain reports whether a …StateFailed repeats an earlier one, as it does after a catcher's own expression has failed.
+func (t *Timeline) failsAgain(link int, kind history.Type) bool {
+	if link < 0 || t.event(link).Type != history.EvaluationFailed {
+		return false
+	}
+	first, exact := t.position(t.event(link).Previous, link)
+	return exact && t.event(first).Type == kind && t.Owner(first) == t.Owner(link)
 }
 
 // enclosing is the nearest open Map or Parallel at or above a node.

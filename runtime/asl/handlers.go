@@ -34,7 +34,7 @@ func (s *stateCompiler) retrier(n *node) Retrier {
 		}
 		return constant(e)
 	}
-	r.Interval = int(number("IntervalSeconds", 1, bounds{1, maxSeconds, true}))
+	r.Interval = int(number("IntervalSeconds", 1, bounds{0, maxSeconds, true}))
 	r.MaxAttempts = int(number("MaxAttempts", 3, bounds{0, 99_999_999, true}))
 	r.MaxDelay = int(number("MaxDelaySeconds", 0, bounds{1, 31_622_400, true}))
 	r.Backoff = number("BackoffRate", 2, bounds{1, unbounded, false})
