@@ -15,7 +15,7 @@ func validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate DEF...",
 		Short: "Report every mistake in a definition",
-		Long:  "Refuses what AWS refuses when a state machine is created, and reports every mistake as\nfile:line:column. In a template it checks every machine. The exit code is 1 if there is a mistake.\nA Task that looks wrong, but that AWS may accept, gets a warning, which leaves the exit code alone.",
+		Long:  "Refuses what AWS refuses when a state machine is created, and reports every mistake as\nfile:line:column. In a template it checks every machine. The exit code is 1 if there is a mistake.\nWhat looks wrong or is sure to fail, but that AWS may accept, gets a warning, which leaves the exit code alone.",
 		Example: `  stepback validate machine.asl.json
   stepback validate statemachine/*.asl.yaml --type express`,
 		Args: func(cmd *cobra.Command, args []string) error {
