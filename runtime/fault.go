@@ -18,7 +18,7 @@ type Fault struct {
 	Times   int           // how often it strikes; 0 is every time
 	Chance  float64       // from 0 to 1; 0 is certain
 	Slow    time.Duration // if set, the Task takes this long and does not fail
-	Stage   string        // the part of a Map Run that fails: one of stages
+	Stage   string        // the part of a Map Run that fails: one of Stages
 
 	struck  bool
 	departs bool // when it strikes, a fork no longer does what its parent did
@@ -34,7 +34,8 @@ const (
 	stageWriter      = "writer"
 )
 
-var stages = []string{stageReader, stageStart, stageWriterCheck, stageWriter}
+// Stages are the parts of a Map Run that a Fault can strike.
+var Stages = []string{stageReader, stageStart, stageWriterCheck, stageWriter}
 
 // Check reports why the fault could never strike in a machine.
 func (f Fault) Check(machine *asl.Machine) error {

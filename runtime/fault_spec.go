@@ -71,7 +71,7 @@ func (f *Fault) set(key, value string) (want string) {
 		f.Failure.Cause = value
 	case "stage":
 		f.Stage = value
-		return check(slices.Contains(stages, value), "reader, start, writer-check or writer")
+		return check(slices.Contains(Stages, value), "reader, start, writer-check or writer")
 	case "times":
 		f.Times = int(number)
 		return check(err == nil && number >= 1 && number == float64(f.Times), "a whole number of at least 1")

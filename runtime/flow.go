@@ -122,7 +122,11 @@ func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *problem) 
 	if out.output, trouble = e.filter(way.output, data); trouble != nil {
 		return exit{}, trouble
 	}
-	return out, e.checkSize(out.output, "output")
+	trouble = e.checkSize(out.output, "output")
+	if trouble != nil && e.visit.state.JSONata && way.output != nil { // AWS counts it as a failure of the field
+		trouble.evaluation, trouble.location = true, way.output.Location
+	}
+	return out, trouble
 }
 
 // assign evaluates every field against the variables as they were on entry.

@@ -195,7 +195,7 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		redrives = payload.Int(run.Redrives())
 		redriveStatus, redriveReason = Redrivable(run, 0)
 	}
-	failure := cmp.Or(last.Failure, &history.Failure{})
+	failure := cmp.Or(DescribedFailure(run), &history.Failure{})
 	description := payload.NewObject([]payload.Member{
 		{Key: "Cause", Value: optional(failure.Cause)},
 		{Key: "Error", Value: optional(failure.Error)},

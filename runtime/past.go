@@ -137,7 +137,7 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 	}
 	for _, at := range n.Events {
 		if e := &b.events[at]; e.Type == history.EvaluationFailed {
-			add(problemOf(*cmp.Or(e.Failure, &history.Failure{Error: errQuery})), at)
+			add(ownProblem(&asl.State{Type: asl.Type(n.Type)}, *cmp.Or(e.Failure, &history.Failure{Error: errQuery})), at)
 		}
 	}
 	for _, note := range b.line.Notes(n) {

@@ -76,6 +76,8 @@ func completeFault(fields ...string) completer {
 			return completeField(spec, start, "state=", m.session.States())
 		case !hasValue:
 			return spec[:start], fields
+		case key == "stage":
+			return completeField(spec, start, "stage=", runtime.Stages)
 		case key == "error":
 			fault, _ := runtime.ParseFail(strings.TrimSuffix(spec[:start], ",")) // with no state, the usual errors are offered
 			machine, _ := m.session.Machine()

@@ -69,8 +69,11 @@ func describe(run *history.Run) payload.Value {
 	cost := runtime.EstimateCost(run)
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
-	return out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...)).
-		With("madeUp", payload.NewArray(madeUp...)).With("costEstimate", estimate)
+	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))
+	if len(madeUp) > 0 {
+		out = out.With("madeUp", payload.NewArray(madeUp...))
+	}
+	return out.With("costEstimate", estimate)
 }
 
 func dollars(amount float64) payload.Value { return payload.Float(math.Round(amount*1e9) / 1e9) }
