@@ -95,8 +95,12 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 	for i, nested := range run.Nested {
 		if len(hops) > 0 && hops[0] == (history.Hop{MapRun: -1, Index: i}) {
 			nested.Run = k.toward(nested.Run, hops[1:])
-		} else if nested.Run = k.aside(nested.Run); nested.Run == nil {
+		} else if nested.Event > lastID {
 			continue
+		} else if begun := k.aside(nested.Run); begun != nil {
+			nested.Run = begun
+		} else { // it started in this very instant, with its Task
+			nested.Run = k.truncate(nested.Run, 1, nil)
 		}
 		kept.Nested = append(kept.Nested, nested)
 	}
@@ -129,7 +133,9 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 	run := line.Run()
 	started, _ := run.Index(record.Event)
 	own := line.Owner(started).Events
-	if record.Status != history.Running && len(own) > 0 && own[len(own)-1] < keep && !record.Stop.After(k.at) && (len(hops) == 0 || hops[0].MapRun != index) {
+	// Express children outlive an aborted Map Run. Nothing that the fork does can reach them, so they stay as they ended.
+	over := !record.Stop.After(k.at) || slices.ContainsFunc(own, func(at int) bool { return run.Events[at].Type == history.MapRunAborted })
+	if record.Status != history.Running && len(own) > 0 && own[len(own)-1] < keep && over && (len(hops) == 0 || hops[0].MapRun != index) {
 		return record
 	}
 	record = record.Clone()

@@ -62,7 +62,7 @@ func Start(c Config) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x.origin, x.now = func() (*Execution, error) { return Start(c) }, instant(c.StartTime)
+	x.origin, x.now = origin{c, Start}, instant(c.StartTime)
 	seed := place(c.Seed).then(0)
 	run := newRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.uuid()), cmp.Or(c.Workflow, history.Standard))
 	run.Setup = setup

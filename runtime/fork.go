@@ -31,7 +31,7 @@ type Edit struct {
 //
 // If c.From wrote the event, or the run's setup gives it again, the fork takes the same steps
 // again, and so has the frames, faults and mock counters as they were. Otherwise, or for
-// another definition, it rebuilds the frames from the events, as Redrive does.
+// a definition that changes the past, it rebuilds the frames from the events, as Redrive does.
 // Where a call comes again with the same input, a real, typed-in or recorded answer is reused.
 func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err error) {
 	target := run.At(at.Hops...)
@@ -48,10 +48,7 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 		}
 		at.Cursor = call.First()
 	}
-	if x = c.From.rewound(at); c.From == nil {
-		x = resimulated(run, at, c)
-	}
-	if x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
+	if x = standingAt(run, at, c); x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
 		if x, err = rebuiltAt(run, at, c, x); err != nil {
 			return nil, err
 		}
@@ -61,13 +58,28 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 	}
 	if edit.Input != nil || edit.Answer != nil {
 		x.act(edit.action(at))
-		x.departed = true
-		x.catchUp()
+		x.depart()
 	}
 	if edit.Fault != nil {
 		return x, x.Inject(*edit.Fault)
 	}
 	return x, nil
+}
+
+// standingAt is an execution that has taken the run's steps up to a position, or nil.
+// It follows the definitions of c if they give the same events up to there, and else the run's own.
+func standingAt(run *history.Run, at Position, c Config) *Execution {
+	if c.From == nil {
+		return resimulated(run, at, c)
+	}
+	x := c.From.rewound(at, nil)
+	if x != nil && !x.follows(c) {
+		if redefined := c.From.rewound(at, &c); redefined != nil && isStartOf(redefined.Run(), run) {
+			redefined.depart()
+			return redefined
+		}
+	}
+	return x
 }
 
 // follows reports whether the execution runs the definitions that c gives.
@@ -90,17 +102,16 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 	kept, recorded, before := cutAt(run, at), continuation(run), c.From
 	stood := &Execution{journal: journal{repeatsFaults: true}, answers: newGivenAnswers()}
 	if rewound != nil {
-		rewound.departed = true
-		rewound.catchUp()
+		rewound.depart()
 		stood, c.Faults, c.CrashAt = rewound, nil, rewound.config.CrashAt
 	}
-	var origin func() (*Execution, error)
-	origin = func() (*Execution, error) {
+	var open func(Config) (*Execution, error)
+	open = func(c Config) (*Execution, error) {
 		x, err := reopen(continuation(kept), c)
 		if err != nil {
 			return nil, err
 		}
-		x.origin, x.base, x.predecessor, x.now = origin, kept, before, instant(now)
+		x.origin, x.base, x.predecessor, x.now = origin{c, open}, kept, before, instant(now)
 		x.faults, x.injected = slices.Concat(stood.faults, x.faults), slices.Concat(stood.injected, x.injected)
 		x.answers.inherit(&stood.answers)
 		x.answers.taken = maps.Clone(stood.answers.taken)
@@ -108,7 +119,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 		x.root.recording = newRecording(recorded, false)
 		return x, x.root.rebuild().lacks
 	}
-	return origin()
+	return open(c)
 }
 
 // action makes the edit, in an execution whose latest event at the position is the one to edit.

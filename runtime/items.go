@@ -131,12 +131,9 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 	case request.MaxItems < 0:
 		err = fmt.Errorf("field MaxItems must be positive, and in the ItemReader of '%s' it is %d", v.state.Name, request.MaxItems)
 	case x.store != nil:
-		err = x.store.Read(request, each)
+		err = m.readStore(each)
 	case recorded != nil && recorded.Len() > 0:
-		for i := range recorded.Len() {
-			child := recorded.Child(i)
-			m.record.Add(child.Input, child.Items)
-		}
+		m.addChildrenOf(recorded)
 	case x.setup.Stub:
 		err = each(s3.Item{Value: object("Bucket", optional(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
@@ -149,6 +146,27 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 		return problemOf(history.Failure{Error: errReader, Cause: err.Error()})
 	}
 	return nil
+}
+
+// readStore reads the items from the S3 folder. A step that is taken again gets the children that it had the first time.
+func (m *mapRun) readStore(each func(s3.Item) error) error {
+	x := m.visit.thread.process.x
+	read := x.once("items of "+m.record.ARN, func() finding { return finding{children: m.record, err: x.store.Read(m.request, each)} })
+	switch {
+	case read.children == m.record:
+	case errors.Is(read.err, errSelector):
+		return x.store.Read(m.request, each) // to meet the item that could not be selected
+	case read.err == nil:
+		m.addChildrenOf(read.children)
+	}
+	return read.err
+}
+
+func (m *mapRun) addChildrenOf(other *history.MapRun) {
+	for i := range other.Len() {
+		child := other.Child(i)
+		m.record.Add(child.Input, child.Items)
+	}
 }
 
 func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Request, *problem) {

@@ -9,9 +9,9 @@ import (
 // journal is all that reached an execution from outside. The interpreter is
 // deterministic, so with the journal it can take the same steps again.
 type journal struct {
-	origin      func() (*Execution, error) // makes the execution as it was before its first step
-	base        *history.Run               // the events that it carried on from; nil if it was started
-	predecessor *Execution                 // the one that wrote base, if that is known
+	origin      origin
+	base        *history.Run // the events that it carried on from; nil if it was started
+	predecessor *Execution   // the one that wrote base, if that is known
 
 	// repeatsFaults is set in a fork of a saved run, whose faults are known only by what they did.
 	repeatsFaults bool
@@ -25,6 +25,12 @@ type journal struct {
 	// its step, until the fork departs from its parent and steps no longer match.
 	ahead    []action
 	departed bool
+}
+
+// origin makes an execution as it was before its first step.
+type origin struct {
+	config Config
+	open   func(Config) (*Execution, error)
 }
 
 // action is something that the user did between two steps.
@@ -119,6 +125,12 @@ func (x *Execution) once(about string, use func() finding) finding {
 		x.found[key] = known
 	}
 	return known
+}
+
+// depart is for a fork that no longer does what its parent did.
+func (x *Execution) depart() {
+	x.departed = true
+	x.catchUp()
 }
 
 // catchUp does the actions ahead that are due. After a departure, faults are due at once and edits are void.

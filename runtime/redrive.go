@@ -105,7 +105,7 @@ func redrive(run *history.Run, c Config) (*Execution, *past, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	x.origin, x.base, x.predecessor = func() (*Execution, error) { return Redrive(run, c) }, run, c.From
+	x.origin, x.base, x.predecessor = origin{c, func(c Config) (*Execution, error) { return Redrive(run, c) }}, run, c.From
 	x.now = max(instant(run.Last().Time)+span(c.After), lastActivity(run)+transitionTime)
 	return x, x.root.redrive(), nil
 }

@@ -17,17 +17,17 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		return nil
 	}
 	c, err := c.Inherit(run, ForRestart)
-	if err == nil {
+	if err == nil && c.Machine == nil {
 		c.Machine, err = asl.FromValue(run.Definition, run.Workflow)
 	}
 	if err != nil || writesFiles(c) {
 		return nil
 	}
-	c.Name, c.From = run.Name, nil
+	c.Name, c.Recording = run.Name, nil
 	saved, mark := continuation(run), markOf(run, at)
-	origin := repeating(saved, func() (*Execution, error) { return Start(c) }, nil)
+	open := repeating(saved, nil)
 	for {
-		x, err := origin()
+		x, err := open(c)
 		if err != nil {
 			return nil
 		}
@@ -41,18 +41,22 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		if !x.Done() || next >= len(saved.Events) || saved.Events[next].Type != history.ExecutionRedriven {
 			return nil
 		}
-		origin = repeating(saved, func() (*Execution, error) { return reopen(continuation(x.Run()), c) }, x)
+		open = repeating(saved, x)
 	}
 }
 
-// repeating is the origin of an execution that has the faults of a saved run. With a predecessor, it redrives that as the saved run was.
-func repeating(saved *history.Run, open func() (*Execution, error), predecessor *Execution) (origin func() (*Execution, error)) {
-	origin = func() (*Execution, error) {
-		x, err := open()
+// repeating opens an execution that has the faults of a saved run. It starts one, or redrives a predecessor as the saved run was.
+func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execution, error) {
+	return func(c Config) (x *Execution, err error) {
+		if predecessor == nil {
+			x, err = Start(c)
+		} else {
+			x, err = reopen(continuation(predecessor.Run()), c)
+		}
 		if err != nil {
 			return nil, err
 		}
-		x.origin, x.repeatsFaults, x.root.recording = origin, true, newRecording(saved, false)
+		x.origin, x.repeatsFaults, x.root.recording = origin{c, repeating(saved, predecessor)}, true, newRecording(saved, false)
 		if predecessor == nil {
 			return x, nil
 		}
@@ -60,12 +64,11 @@ func repeating(saved *history.Run, open func() (*Execution, error), predecessor 
 		x.now = instant(saved.Events[len(x.base.Events)].Time)
 		return x, x.root.redrive().lacks
 	}
-	return origin
 }
 
 // writesFiles reports whether a run would write to an S3 folder.
 func writesFiles(c Config) bool {
-	writes := func(s *asl.State) bool { return s.Map != nil && s.Map.Writer != nil && s.Map.Writer.Parameters != nil }
+	writes := func(s *asl.State) bool { return s.Map != nil && writesToS3(s.Map) }
 	found := slices.ContainsFunc(c.Machine.States, writes)
 	for _, nested := range c.Machines {
 		found = found || slices.ContainsFunc(nested.States, writes)

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,15 +10,20 @@ import (
 
 // rewound is a new execution that has taken the steps of x, up to the one that wrote the event at a position.
 // It is nil if no execution is known to have written the event. x stays as it is.
-func (x *Execution) rewound(at Position) *Execution {
+// With definitions, it runs those in place of its own.
+func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 	if x == nil {
 		return nil
 	}
 	mark := markOf(x.Run(), at)
 	if x.base != nil && mark.isIn(x.base) {
-		return x.predecessor.rewound(at)
+		return x.predecessor.rewound(at, definitions)
 	}
-	y, err := x.origin()
+	c := x.origin.config
+	if definitions != nil {
+		c.Machine, c.Machines = cmp.Or(definitions.Machine, c.Machine), definitions.Machines
+	}
+	y, err := x.origin.open(c)
 	if err != nil || mark.event == nil {
 		return nil
 	}
