@@ -57,6 +57,7 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 		t.succeed(at, attempt)
 		return attempt
 	case step == "Failed" && t.failsAgain(link, e.Type):
+		from.set(at, Failed, from)
 		return from
 	case step == "Failed":
 		visit := t.enclosing(at, from, stateType)
