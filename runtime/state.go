@@ -11,6 +11,10 @@ import (
 // begin does the work of the state that the thread is in. A retry begins again.
 func (t *thread) begin() {
 	v := t.visit
+	if open := t.process.machine.Undecided; open != nil {
+		t.process.x.halt(open)
+		return
+	}
 	if v.state.Unfilled != "" {
 		v.raise(v.unfilled(v.state.Unfilled, "the state"))
 		return

@@ -34,6 +34,7 @@ func graphCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			warn(d.assumptions()...)
 			if format == "mermaid" {
 				_, err = fmt.Fprint(stdout, tui.Mermaid(d.Machine))
 			} else {

@@ -73,9 +73,13 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 			continue
 		}
 		with := count(len(d.States), "state")
-		if warnings := asl.Warnings(candidate.Source); len(warnings) > 0 {
+		warnings := asl.Warnings(candidate.Source)
+		if len(warnings) > 0 {
 			sayLines(os.Stderr, warnings.Error())
-			with += " and " + count(len(warnings), "warning")
+		}
+		assumed := d.assumptions()
+		if warn(assumed...); len(warnings)+len(assumed) > 0 {
+			with += " and " + count(len(warnings)+len(assumed), "warning")
 		}
 		if len(all) > 1 {
 			say(stdout, "%s: %s is valid, with %s", path, d.name, with)
@@ -84,4 +88,12 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 		}
 	}
 	return all, mistakes
+}
+
+// assumptions warn that what is drawn or checked is one of the shapes that the machine can have.
+func (d *definition) assumptions() []string {
+	if d.Undecided == nil {
+		return nil
+	}
+	return []string{"every undecided condition of " + d.name + " is taken to hold here; " + d.Undecided.Error()}
 }

@@ -13,6 +13,7 @@ type Machine struct {
 	// Placeholders are the ${…} that the definition still has, as they are written.
 	Placeholders []string
 	Declared     map[string]string // as in Source
+	Undecided    Undecided
 
 	byName map[string]*State
 }

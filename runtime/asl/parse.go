@@ -37,6 +37,8 @@ type Source struct {
 	// Declared has, by placeholder, the ARNs that were made up for a template's functions, activities and machines.
 	Declared map[string]string
 
+	Undecided Undecided
+
 	Workflow history.Workflow // "" is standard
 	// SizeQuota makes it a mistake to exceed AWS's 1 MiB, white space apart.
 	SizeQuota bool
@@ -93,7 +95,7 @@ type compiler struct {
 }
 
 func (c *compiler) compile(root *node) {
-	c.machine = &Machine{Source: root.value, Declared: c.source.Declared, byName: map[string]*State{}}
+	c.machine = &Machine{Source: root.value, Declared: c.source.Declared, Undecided: c.source.Undecided, byName: map[string]*State{}}
 	c.machine.Placeholders = placeholdersIn(root, c.source.Verbatim)
 	c.labels = map[string]*State{}
 	if !root.isObject() {

@@ -23,20 +23,10 @@ type Definition struct {
 	Path     string           // the file that holds the states
 	Source   asl.Source
 	Unfilled []string // the names of the placeholders that remain, in order
-	// Undecided is what the machine's shape depends on, and the file leaves open. Each condition
-	// was taken to hold, so the machine can be drawn and checked, but a run of it would be a guess.
-	Undecided []Undecided
 	// Fillable are the keys that a value could be set for, anywhere in the file. Its machines share them.
 	Fillable map[string]bool
 	// Err says why this machine can't be had. The others in the file still can.
 	Err error
-}
-
-// Undecided is a key whose value would decide a condition.
-type Undecided struct {
-	Key string
-	// Condition is set if the key names the condition itself, and so takes true or false.
-	Condition bool
 }
 
 // Is reports whether name is the machine's Name or its ID.
@@ -147,14 +137,14 @@ type machine struct {
 	standalone bool
 	// arns has, by placeholder, the ARNs of what the template declares.
 	arns      map[string]string
-	undecided []Undecided
+	undecided asl.Undecided
 	// assumedFor has the conditions that were taken to hold for a substitution. They count only if it is used.
 	assumedFor map[string][]string
 }
 
 func (m *machine) assume(keys []string, areConditions bool) {
 	for _, key := range keys {
-		if u := (Undecided{key, areConditions}); !slices.Contains(m.undecided, u) {
+		if u := (asl.OpenKey{Key: key, Condition: areConditions}); !slices.Contains(m.undecided, u) {
 			m.undecided = append(m.undecided, u)
 		}
 	}
@@ -187,9 +177,9 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 		return d
 	}
 	file := states.at.inFile().in
-	d.Path, d.Unfilled, d.Undecided = file.path, f.unfilled, m.undecided
+	d.Path, d.Unfilled = file.path, f.unfilled
 	d.Source = asl.Source{
-		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: m.arns,
+		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: m.arns, Undecided: m.undecided,
 		Locate: func(path []string, key bool) int { return locate(states, file, path, key) },
 	}
 	return d

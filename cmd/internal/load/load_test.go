@@ -63,8 +63,8 @@ func report(t *testing.T, loads string) string {
 		describeError(&out, err)
 		for _, d := range definitions {
 			fmt.Fprintf(&out, "%s (%s) type=%q in %s unfilled=%q\n", d.Name, d.ID, d.Workflow, filepath.ToSlash(d.Path), d.Unfilled)
-			if d.Undecided != nil {
-				fmt.Fprintf(&out, "  undecided: %v\n", d.Undecided)
+			if d.Source.Undecided != nil {
+				fmt.Fprintf(&out, "  undecided: %v\n", []asl.OpenKey(d.Source.Undecided))
 			}
 			if describeError(&out, d.Err); d.Err != nil {
 				continue
