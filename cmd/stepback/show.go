@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
@@ -94,7 +95,7 @@ func printRun(w io.Writer, run *history.Run) {
 		field("Seed", "%d", int64(run.Setup.Seed))
 	}
 	if states := run.MadeUp(); len(states) > 0 {
-		field("Made up", "answers for %s", quotedList(states))
+		field("Made up", "answers for %s", probe.List(states))
 	}
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
 		field("Input", "%s", brief(first.Payload))

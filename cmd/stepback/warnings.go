@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
+	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history"
 	"stepback/history/payload"
@@ -72,16 +72,8 @@ func (f *runFlags) inputLeftAside(d *definition) []string {
 // sayMadeUp names the states whose made-up answers a result may rest on.
 func sayMadeUp(run *history.Run) {
 	if states := run.MadeUp(); len(states) > 0 {
-		say(os.Stderr, "note: this run used made-up answers for %s", quotedList(states))
+		say(os.Stderr, "note: this run used made-up answers for %s", probe.List(states))
 	}
-}
-
-func quotedList(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return strings.Join(quoted, ", ")
 }
 
 // sayAssumptions lists what a rerun took from its recording, and so could not compare with it.

@@ -62,7 +62,7 @@ func raisesItself(state *asl.State, name string) bool {
 	if r := state.Resource; strings.HasPrefix(name, "Lambda.") && task && r.Kind == asl.Integration && !r.Callback && !r.Sync {
 		return strings.HasSuffix(r.Service, "lambda") || strings.Contains(r.ARN, "${")
 	}
-	return task || strings.HasPrefix(name, "States.")
+	return task && probe.Accepted(state) == nil || strings.HasPrefix(name, "States.")
 }
 
 // whyNever says why a name in a state's handler never matches, given the entries before it, or is "".
@@ -103,6 +103,9 @@ func lacking(state *asl.State, name string) string {
 		return "there is no ItemReader here"
 	case probe.Writer:
 		return "there is no ResultWriter here that writes to S3"
+	}
+	if state.Type == asl.Task && probe.Accepted(state) != nil {
+		return "with this InvocationType, the function's own errors never reach the Task"
 	}
 	if state.Type == asl.Task {
 		return "the Task calls " + state.Resource.Service + ", not Lambda"

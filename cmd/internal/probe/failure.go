@@ -2,10 +2,12 @@ package probe
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -31,12 +33,20 @@ func IsLambda(task *asl.State) bool {
 	return task.Resource.Kind == asl.Function || task.Resource.Service == "lambda" && strings.HasPrefix(task.Resource.Action, "invoke")
 }
 
+// Accepted is Lambda's answer to a Task that is written not to wait for its function, or else nil.
+func Accepted(task *asl.State) payload.Value {
+	if task.Parameters == nil {
+		return nil
+	}
+	return (&runtime.Call{State: task, Input: task.Parameters.Source}).Accepted()
+}
+
 // Failure is an error of a Task. Its cause is JSON text where AWS's would be, and else empty.
 func Failure(task *asl.State, name, message string) history.Failure {
 	text := func(key, value string) payload.Member { return payload.Member{Key: key, Value: payload.String(value)} }
 	failure := history.Failure{Error: name}
 	switch {
-	case name == Timeout || name == Heartbeat || strings.HasPrefix(name, "Lambda."):
+	case name == Timeout || name == Heartbeat || strings.HasPrefix(name, "Lambda.") || Accepted(task) != nil:
 	case IsLambda(task):
 		failure.Cause = payload.JSON(payload.NewObject(text("errorType", name), text("errorMessage", message), payload.Member{Key: "trace", Value: payload.NewArray()}))
 	case task.Resource.Sync:
@@ -57,7 +67,7 @@ func Count(n int, noun string) string {
 func List(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = `"` + name + `"`
+		quoted[i] = strconv.Quote(name)
 	}
 	return strings.Join(quoted, ", ")
 }

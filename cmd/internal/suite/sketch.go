@@ -132,15 +132,7 @@ func (s *sketch) leave(v *shape.Visit, state *asl.State, edge asl.Edge, result *
 }
 
 func (s *sketch) result(task *asl.State) payload.Value {
-	return cmp.Or(accepted(task), cmp.Or(s.results[task], shape.Open(true)).Example(usualResult(task)))
-}
-
-// accepted is Lambda's answer to a Task that is written not to wait for its function, or else nil.
-func accepted(task *asl.State) payload.Value {
-	if task.Parameters == nil {
-		return nil
-	}
-	return (&runtime.Call{State: task, Input: task.Parameters.Source}).Accepted()
+	return cmp.Or(probe.Accepted(task), cmp.Or(s.results[task], shape.Open(true)).Example(usualResult(task)))
 }
 
 func (s *sketch) failure(task *asl.State) history.Failure {
