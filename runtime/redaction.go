@@ -36,6 +36,9 @@ func ParseRedaction(paths []string) (*Redaction, error) {
 		if path.Context() || path.Variable() != "" || path.IsRoot() {
 			return nil, fmt.Errorf("%s: the path must name a field, as $.card.number does", given)
 		}
+		if pitfalls := path.Pitfalls(); len(pitfalls) > 0 { // it would hide less than was meant
+			return nil, fmt.Errorf("%s: %v", given, pitfalls[0])
+		}
 		m.paths = append(m.paths, path)
 	}
 	return m, nil
