@@ -28,6 +28,9 @@ func Explain(s Subject) Explanation {
 	if b.lacks != nil {
 		return s.recordedOnly(sentence(b.lacks))
 	}
+	if run := s.Timeline.Run(); !ranHere(s.Machine, cmp.Or(s.Root, run)) && isWhole(run) {
+		out.Misfits = s.misfits()
+	}
 	e := &env{visit: v, now: max(v.enteredAt, b.process.redriven) + transitionTime, trace: &out}
 	e.addStage(Stage{Name: "Input", After: v.input}, nil)
 	way, ended := b.traceFlow(e, s.Visit)
@@ -45,7 +48,7 @@ func Explain(s Subject) Explanation {
 		}
 	}
 	if output := s.Timeline.Output(s.Visit, s.Cursor).Value(); output != nil {
-		if ended && !payload.Equal(way.output, output) {
+		if ended && len(out.Misfits) == 0 && !payload.Equal(way.output, output) {
 			out.Lacks = append(out.Lacks, "Evaluated here, the state gives another output than the recorded one: it draws on the clock, the context or chance, or the definition has changed.")
 		}
 		if last := &out.Stages[len(out.Stages)-1]; strings.HasSuffix(last.Name, "Output") {

@@ -92,6 +92,10 @@ func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *prob
 
 // unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
 func (e *env) unlessUnknown(value payload.Value, trouble *problem) (payload.Value, *problem) {
+	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(stringOf(e.expr.Source))) {
+		*guessed = true
+		return payload.String(anyValue), nil
+	}
 	if e.needs == "" || e.subject != nil { // the debugger's own expressions see the text
 		return value, trouble
 	}

@@ -17,8 +17,11 @@ import (
 type Plan struct {
 	Steps    []PlanStep
 	Warnings []string // above all, of calls that had succeeded and would be made again
-	Futile   bool     // it would only fail in the same way
-	Blocked  bool     // the history lacks what it takes to carry the plan out here; a warning says what
+	// Findings are those of the warnings that a program can act on. Warnings has their words.
+	Findings []Finding
+	Doomed   []Doomed
+	Futile   bool // it would only fail in the same way
+	Blocked  bool // the history lacks what it takes to carry the plan out here; a warning says what
 }
 
 // PlanStep is one line of a plan.
@@ -52,7 +55,13 @@ func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
 		return nil, b.lacks
 	}
 	p := &planner{past: b}
+	if misfits := Misfits(x.root.machine, run); len(misfits) > 0 {
+		p.report(Finding{Kind: DefinitionMisfits, State: misfits[0].State, Detail: misfits[0].String()})
+	}
 	p.thread(x.root.main, b.line.Root(), 0, "")
+	for _, finding := range p.Findings {
+		p.warn("%s", finding)
+	}
 	if p.Blocked = b.lacks != nil; p.Blocked {
 		p.warn("It can't be redriven here: %v.", b.lacks)
 	}
@@ -68,6 +77,7 @@ func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
 type planner struct {
 	*past
 	Plan
+	futileAt, futileWith string // the state and the error that make it futile
 }
 
 func (p *planner) step(depth int, action, format string, args ...any) {
@@ -134,6 +144,7 @@ func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
 		p.stepOn(depth, actionResume, label, n.Name, "")
 		if try := n.ChildAt(p.cursor); try != nil {
 			p.warnOfCall(try)
+			p.reportTakenName(v, try)
 		}
 		return
 	}
@@ -149,7 +160,7 @@ func (p *planner) failAgain(v *visit, trouble *problem, depth int, label, why st
 	p.stepOn(depth, actionFailAgain, label, v.state.Name, fmt.Sprintf(": %s (%s)", cmp.Or(trouble.Error, "no error name"), why))
 	for outer := v; ; outer = outer.thread.parent {
 		if outer == nil {
-			p.Futile = true
+			p.Futile, p.futileAt, p.futileWith = true, v.state.Name, cmp.Or(trouble.Error, unnamedError)
 			return
 		}
 		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && (outer.fan != nil || outer.mapRun != nil) {
@@ -203,14 +214,7 @@ func (v *visit) failureOfResults() *problem {
 }
 
 func (p *planner) warnOfCall(try *timeline.Node) {
-	for _, nested := range p.process.run.Nested {
-		if at, _ := p.process.run.Index(nested.Event); p.line.Owner(at) == try {
-			line := timeline.New(nested.Run)
-			if calls := callsThatSucceeded(line.Root(), line.Len()-1); calls != "" {
-				p.warn("%q starts a new execution of %s, so calls that had succeeded there are made again: %s.", try.Name, nested.Run.Machine, calls)
-			}
-		}
-	}
+	p.reportNewChild(try.Parent)
 	_, started := p.line.Source(try, p.cursor)
 	switch status := try.StatusAt(p.since - 1); {
 	case status == timeline.Succeeded:
@@ -236,6 +240,7 @@ func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label stri
 		return
 	}
 	p.stepOn(depth, actionRestart, label, "all of "+v.state.Name, ", because of "+why)
+	eachVisit(try, func(_ visitKey, n, _ *timeline.Node) { p.reportNewChild(n) })
 	if calls := p.succeededCalls(try); calls != "" {
 		p.warn("Calls that had succeeded are made again: %s.", calls)
 	}
@@ -285,6 +290,11 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 		p.thread(unfinished[i], scopes[i], depth, label)
 	}
 	if len(order) > maxPlanBranches {
+		listed := len(p.Steps)
+		for _, i := range order[maxPlanBranches:] { // they are not listed singly, but their warnings count
+			p.thread(unfinished[i], scopes[i], depth, "")
+		}
+		p.Steps = p.Steps[:listed]
 		p.stepOn(depth, actionResume, "", name(order[maxPlanBranches:]...), ", each where it stopped")
 	}
 	if len(unstarted) > 0 {

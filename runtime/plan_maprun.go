@@ -2,11 +2,9 @@ package runtime
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"stepback/history"
-	"stepback/runtime/asl"
 )
 
 // maxNamedChildren is how many children a line of the plan names.
@@ -25,25 +23,14 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		p.stepOn(depth, actionStart, "", "every child", ": none was ever started, so the items are read afresh")
 		return
 	}
-	fates, doomed, hopeless := map[[2]string][]int{}, 0, *m
+	fates, outlook, hopeless := map[[2]string][]int{}, newOutlook(m), *m
 	hopeless.failed = 0
-	var inner []Plan // of the children that have Map Runs of their own
 	for i := range m.record.Len() {
 		if m.running[i] == nil {
 			action, reason := m.childFate(i)
 			fate := [2]string{action, reason}
 			fates[fate] = append(fates[fate], i)
-			stuck := false
-			if action == actionResume {
-				child := m.record.Open(i)
-				if stuck = standsInFailState(child); stuck {
-					doomed++
-				} else if child != nil && len(child.MapRuns) > 0 && isWhole(child) && len(inner) < maxPlanBranches {
-					inner = append(inner, planChild(m, i, child, depth+1))
-					stuck = inner[len(inner)-1].Futile
-				}
-			}
-			if stuck || reason == reasonEvents {
+			if (action == actionResume || action == actionRestart) && p.foresee(outlook, i, depth+1) || reason == reasonEvents {
 				hopeless.failed += m.record.Child(i).Items
 			}
 		}
@@ -74,15 +61,13 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 			again = len(which)
 		}
 		if line[0] == actionResume {
-			p.include(inner)
+			p.include(outlook.inner)
 		}
 	}
 	if n := m.unlisted(); n > 0 {
 		p.warn("The plan leaves out %s that AWS did not list; %d of the Map Run's never started, and AWS would start them.", children(n), m.record.Executions.Pending)
 	}
-	if doomed > 0 {
-		p.step(depth, actionFailAgain, "%d of those resumed: stopped in a Fail state", doomed)
-	}
+	p.conclude(outlook, depth)
 	if hopeless.exceeded() {
 		p.failAgain(m.visit, problemOf(history.Failure{Error: errThreshold}), depth, "then ", "too many children can only fail again")
 	}
@@ -92,37 +77,6 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 	if again > 0 && m.record.Workflow.IsExpress() {
 		p.warn("An Express child starts over, so its calls that had succeeded are made again.")
 	}
-}
-
-func planChild(m *mapRun, i int, run *history.Run, depth int) Plan {
-	child := m.newChild(i, itemRange{i, 1}, continuation(run))
-	p := &planner{past: child.redrive()}
-	delete(m.running, i)
-	p.step(depth, actionResume, "child #%d", i)
-	p.thread(child.main, p.line.Root(), depth+1, "")
-	return p.Plan
-}
-
-func (p *planner) include(plans []Plan) {
-	for _, plan := range plans {
-		p.Steps = append(p.Steps, plan.Steps...)
-		for _, warning := range plan.Warnings {
-			p.warn("%s", warning)
-		}
-	}
-}
-
-// standsInFailState reports whether a child ended in a Fail state of its top level.
-func standsInFailState(child *history.Run) bool {
-	if child == nil {
-		return false
-	}
-	for _, e := range slices.Backward(child.Events) {
-		if e.Type != history.ExecutionFailed && e.Type != history.ExecutionRedriven {
-			return e.Type == eventsOf(asl.Fail).entered && child.Status() == history.Failed
-		}
-	}
-	return false
 }
 
 func children(n int) string {

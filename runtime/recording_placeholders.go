@@ -79,7 +79,7 @@ func (f filler) member(key string, recorded, now payload.Value) payload.Value {
 // A callee is a function, an activity or a machine, whose name says something of what it is.
 func (f filler) accepts(recorded, written string, callee bool) bool {
 	switch {
-	case recorded == written:
+	case recorded == written || strings.Contains(written, anyValue):
 		return true
 	case !strings.Contains(written, "${"):
 		return f.couldDeploy(recorded, written) && f.assume(Assumption{written, unqualified(recorded)})

@@ -44,6 +44,8 @@ type visit struct {
 	enteredAt millis
 	place     place
 	recorded  *recordedVisit
+	// guessed is nil unless a recording is being checked. It is set once anyValue has stood in for something.
+	guessed *bool
 
 	attempts int   // calls or starts, over all redrives
 	retries  []int // by retrier, since the last redrive

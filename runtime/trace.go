@@ -16,6 +16,7 @@ type Explanation struct {
 	Stages   []Stage   // the data flow, in order
 	Rules    []Verdict // of a Choice
 	Handlers []Verdict // the retriers and catchers that its latest error met
+	Misfits  []Misfit  // where the definition can't have produced what the visit recorded
 	Lacks    []string  // what the history does not have, in plain words
 }
 

@@ -29,6 +29,9 @@ func (m *model) describeWhy(p *sections) {
 	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
+	for _, misfit := range why.Misfits {
+		p.add(pane.Text(theme.Warning, "! "+sentence(misfit.String())+" What follows is this definition's account, not the run's."))
+	}
 	p.verdicts(why.Handlers)
 	if len(why.Rules) > 0 {
 		p.part(pane.Heading("Rules"))

@@ -14,6 +14,7 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -126,10 +127,10 @@ func (f *recordingFlags) define(run *history.Run, flags *definitionFlags) (*defi
 	return d, nil
 }
 
-// misfits warn where a definition that was brought along does not fit the run's events.
+// misfits warn where a definition that stepback did not run itself does not fit the run's events.
 func (f *recordingFlags) misfits(run *history.Run, d *definition) []string {
-	if d == nil || f.definition == "" {
+	if d == nil || f.definition == "" && run.Setup != nil {
 		return nil
 	}
-	return d.Misfits(timeline.New(run))
+	return runtime.DefinitionWarnings(d.Machine, timeline.New(run))
 }

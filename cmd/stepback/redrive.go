@@ -94,8 +94,8 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if f.onAWS {
 		return f.redriveOnAWS(cmd.Context(), source, run, c)
 	}
-	if late := tooLate(run, after); late != "" {
-		warn(fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), late))
+	if _, refused := runtime.Redrivable(run, after); refused == "" {
+		warn(tooLate(run)...)
 	}
 	if f.dryRun {
 		if err = printPlan(source, run, c); err == nil {
@@ -130,11 +130,10 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 	return nil
 }
 
-// tooLate is why AWS would refuse by the real clock what the simulated one allows, or "".
-func tooLate(run *history.Run, after time.Duration) string {
-	if _, refused := runtime.Redrivable(run, after); refused != "" || run.Last().Time.IsZero() {
-		return ""
+// tooLate warns that AWS would refuse by the real clock what the simulated one allows.
+func tooLate(run *history.Run) []string {
+	if reason := runtime.Expired(run, time.Now()); reason != "" {
+		return []string{fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), reason)}
 	}
-	_, reason := runtime.Redrivable(run, time.Since(run.Last().Time))
-	return reason
+	return nil
 }

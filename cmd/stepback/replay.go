@@ -66,6 +66,9 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{Source: f.original})); err != nil {
 		return err
 	}
+	if run.Setup == nil {
+		more = append(more, tooLate(run)...)
+	}
 	options := f.options(f.recording.definition, d, append(warnings, more...))
 	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), shellQuote(source)
 	if cloud.IsARN(source) {

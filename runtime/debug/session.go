@@ -59,7 +59,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 	}
 	f.show(run, nil)
 	if c.Machine != nil {
-		f.warnings = append(f.warnings, c.Machine.Misfits(f.top().timeline)...)
+		f.warnings = append(f.warnings, runtime.DefinitionWarnings(c.Machine, f.top().timeline)...)
 	}
 	s := &Session{}
 	s.add(f)
