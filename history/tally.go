@@ -2,6 +2,7 @@ package history
 
 import (
 	"maps"
+	"slices"
 	"time"
 )
 
@@ -164,11 +165,29 @@ func countWork(events []Event) work {
 		if entry[i] != unknown && ev.Source != FromAWS && ev.Type != MapRunStarted {
 			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
 		}
+		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && run.sourceOfCall(ev) == FromStub {
+			// It was made slow, so its made-up answer never came.
+			if at := slices.Index(w.answers, answered{events[entry[i]].Name, FromStub}); at >= 0 {
+				w.answers[at].source = FromFault
+			}
+		}
 	}
 	if ended {
 		w.transitions++
 	}
 	return w
+}
+
+// sourceOfCall is who was to answer the call that an event ends.
+func (r *Run) sourceOfCall(end *Event) Source {
+	at, ok := r.Index(end.Previous)
+	if ok && r.Events[at].Type == TaskSubmitted {
+		at, ok = r.Index(r.Events[at].Previous)
+	}
+	if !ok {
+		return FromAWS
+	}
+	return r.Events[at].Source
 }
 
 func isScheduled(t Type) bool {
