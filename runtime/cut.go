@@ -135,7 +135,7 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 	own := line.Owner(started).Events
 	// Express children outlive an aborted Map Run. Nothing that the fork does can reach them, so they stay as they ended.
 	over := !record.Stop.After(k.at) || slices.ContainsFunc(own, func(at int) bool { return run.Events[at].Type == history.MapRunAborted })
-	if record.Status != history.Running && len(own) > 0 && own[len(own)-1] < keep && over && (len(hops) == 0 || hops[0].MapRun != index) {
+	if record.Status != history.Running && len(own) > 0 && endOfRound(run, own[len(own)-1]) < keep && over && (len(hops) == 0 || hops[0].MapRun != index) {
 		return record
 	}
 	record = record.Clone()

@@ -34,14 +34,14 @@ func (m *mapRun) rounds() (all rounds) {
 		return all
 	}
 	started, _ := run.Index(m.record.Event)
-	var previous *history.Event
+	previous := started
 	for _, at := range timeline.New(run).Owner(started).Events {
 		e := &run.Events[at]
 		if !strings.HasPrefix(string(e.Type), "MapRun") {
 			continue
 		}
 		if e.Type == history.MapRunRedriven {
-			if wroteResults(run, previous) {
+			if wroteResults(&run.Events[endOfRound(run, previous)]) {
 				all.earlier = slices.DeleteFunc(all.earlier, func(r round) bool { return r.redrive == all.latest })
 				all.earlier = append(all.earlier, round{all.latest, e.Time})
 			}
@@ -50,24 +50,23 @@ func (m *mapRun) rounds() (all rounds) {
 				all.latest = 0
 			}
 		}
-		previous = e
+		previous = at
 	}
 	all.earlier = slices.DeleteFunc(all.earlier, func(r round) bool { return r.redrive == all.latest })
 	return all
 }
 
-// wroteResults reports whether a round wrote its results, given its last event. One that has no end
-// of its own was ended with the execution: by a stop, or by the failure of the writer's check.
-func wroteResults(run *history.Run, last *history.Event) bool {
-	if last == nil {
-		return false
+// endOfRound is the position of the event that ended a round of a Map Run, given that of the round's last own event.
+// A round that has no end of its own was ended with the execution: by a stop, or by the failure of the writer's check.
+func endOfRound(run *history.Run, last int) int {
+	if kind := run.Events[last].Type; kind != history.MapRunStarted && kind != history.MapRunRedriven {
+		return last
 	}
-	if last.Type == history.MapRunStarted || last.Type == history.MapRunRedriven {
-		at, _ := run.Index(last.ID)
-		if end := slices.IndexFunc(run.Events[at:], func(e history.Event) bool { return e.Type.Outcome() != history.Running }); end >= 0 {
-			last = &run.Events[at+end]
-		}
-	}
+	return last + max(slices.IndexFunc(run.Events[last:], func(e history.Event) bool { return e.Type.Outcome() != history.Running }), 0)
+}
+
+// wroteResults reports whether a round wrote its results, given the event that ended it.
+func wroteResults(last *history.Event) bool {
 	failed := last.Type == history.MapRunFailed || last.Type == history.ExecutionFailed
 	return !failed || last.Failure != nil && last.Failure.Error == errThreshold
 }

@@ -60,7 +60,11 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 		m.draining = func() {}
 		t.schedule(b.now(), (*thread).cancelMapRun)
 	case latest > at && instant(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
-		t.carryOn(func(*thread) { m.dispatch() })
+		if len(m.running)+m.record.Executions.PendingRedrive == 0 { // the writer's check had failed
+			t.carryOn(func(*thread) { m.reopen() })
+		} else {
+			t.carryOn(func(*thread) { m.dispatch() })
+		}
 	default:
 		t.schedule(b.now(), func(*thread) { m.launch() })
 	}
