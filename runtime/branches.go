@@ -74,7 +74,7 @@ func (v *visit) newBranch(index int) *thread {
 		t = new(thread)
 	}
 	*t = thread{
-		process: outer.process, scope: scope, parent: v, index: index, place: f.place.then(index), variables: outer.variables, next: scope.Start,
+		process: outer.process, scope: scope, parent: v, index: index, place: f.place.then(index), variables: outer.variables.inner(), next: scope.Start,
 		ticket: t.ticket, spare: t.spare, // its old jobs stay stale
 	}
 	f.running.add(t)

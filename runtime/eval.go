@@ -101,7 +101,7 @@ func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
 	if path.Context() {
 		root = e.context()
 	} else if name := path.Variable(); name != "" {
-		if root = e.visit.thread.variables.Get(name); name == "states" && e.subject != nil { // the debugger's
+		if root = e.visit.thread.variables.get(name); name == "states" && e.subject != nil { // the debugger's
 			root = e.variable(name)
 		}
 		if root == nil {
@@ -119,7 +119,7 @@ func (e *env) Random() uint64 {
 
 func (e *env) variable(name string) payload.Value {
 	if name != "states" {
-		return e.visit.thread.variables.Get(name)
+		return e.visit.thread.variables.get(name)
 	}
 	var context payload.Value
 	if e.expr.JSONata == nil || mayReadContext(e.expr.JSONata.String()) {

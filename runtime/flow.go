@@ -24,7 +24,6 @@ type exit struct {
 
 type assignment struct {
 	changed []history.Variable
-	all     *payload.Object
 }
 
 // stage applies one field of the data flow. An absent field passes the data on.
@@ -131,23 +130,24 @@ func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *problem) 
 
 // assign evaluates every field against the variables as they were on entry.
 func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *problem) {
-	out := &assignment{all: e.visit.thread.variables}
+	out := &assignment{changed: make([]history.Variable, 0, len(fields))}
+	inScope := &e.visit.thread.variables
 	var trouble *problem
-	size := 0
+	size, total := 0, inScope.bytes
 	for _, field := range fields {
 		var value payload.Value
 		if value, trouble = e.eval(field.Value, data); trouble != nil {
 			break
 		}
 		size += value.Size()
-		out.all = out.all.With(field.Name, value)
+		total += inScope.growth(field.Name, value)
 		out.changed = append(out.changed, history.Variable{Name: field.Name, Value: payload.Of(value)})
 	}
 	if trouble == nil {
 		trouble = e.checkLimit(size, maxPayload, "Assign")
 	}
 	if trouble == nil {
-		trouble = e.checkLimit(out.all.Size(), maxVariables, "variables in all")
+		trouble = e.checkLimit(total, maxVariables, "variables in all")
 	}
 	e.traceAssign(fields, data, out.changed, trouble)
 	return out, trouble

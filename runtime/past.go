@@ -69,12 +69,12 @@ func isStep(step string) func(history.Type) bool {
 	return func(kind history.Type) bool { return kind.CallStep() == step }
 }
 
-func (b *past) variables(n *timeline.Node, cursor int) *payload.Object {
-	var members []payload.Member
+func (b *past) variables(n *timeline.Node, cursor int) variables {
+	var vs variables
 	for _, variable := range b.line.Variables(n, cursor) {
-		members = append(members, payload.Member{Key: variable.Name, Value: variable.Value.Value()})
+		vs.set(variable.Name, variable.Value.Value())
 	}
-	return payload.NewObject(members...)
+	return vs
 }
 
 // placeOf is the place that the interpreter gave the node.

@@ -79,7 +79,7 @@ func (p *process) input() payload.Value {
 func (p *process) newMain() *thread {
 	t := &thread{process: p, scope: p.scope, place: p.place, data: p.input(), next: p.scope.Start}
 	if setup := p.run.Setup; setup != nil {
-		t.variables = setup.Variables
+		t.variables = variablesOf(setup.Variables)
 		if setup.StartAt != "" {
 			t.next = p.machine.State(setup.StartAt)
 		}

@@ -178,7 +178,7 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 					}
 					n := line.Owner(v.entered - 1)
 					if n.Name != v.state.Name || itemPath(n.Items()) != v.key().items || n.StatusAt(line.Len()-1) != timeline.Running ||
-						len(n.Children) != v.attempts || b.placeOf(n) != v.place || !payload.Equal(b.variables(n, n.First()), payload.NewObject(slices.Clone(v.thread.variables.Members())...)) {
+						len(n.Children) != v.attempts || b.placeOf(n) != v.place || !sameVariables(b.variables(n, n.First()), v.thread.variables) {
 						t.Fatalf("the timeline has %+v (%s) for the frame of event %d:\n%s", n, n.StatusAt(line.Len()-1), v.entered, listing(x.Run()))
 					}
 				})
@@ -223,4 +223,14 @@ func TestExplainArrivesAtTheRecordedOutput(t *testing.T) {
 			})
 		})
 	})
+}
+
+// sameVariables holds those that a timeline gives, all in one scope, against a thread's. Equal sizes leave no room for others.
+func sameVariables(told, live variables) bool {
+	for name, value := range told.own {
+		if !payload.Equal(value, live.get(name)) {
+			return false
+		}
+	}
+	return told.bytes == live.bytes
 }

@@ -22,10 +22,10 @@ type thread struct {
 
 	last      int // the id that its next event links to
 	visits    int
-	variables *payload.Object // its own and the outer ones
-	visit     *visit          // the state that it is in, or nil between states
-	next      *asl.State      // between states: where it goes, or nil at the end,
-	data      payload.Value   // and with what
+	variables variables
+	visit     *visit        // the state that it is in, or nil between states
+	next      *asl.State    // between states: where it goes, or nil at the end,
+	data      payload.Value // and with what
 
 	older, younger *thread // among its running siblings
 
@@ -139,7 +139,7 @@ func (v *visit) leave(way exit) {
 	exited.Name, exited.Payload, t.last = v.state.Name, payload.Of(way.output), exited.ID
 	if way.assigned != nil {
 		exited.Details = &history.Details{Assigned: way.assigned.changed}
-		t.variables = way.assigned.all
+		t.variables.apply(way.assigned)
 	}
 	t.visit, t.next, t.data = nil, way.next, way.output
 	if v.attempts == 0 { // it started nothing that could still refer to it

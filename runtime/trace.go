@@ -72,19 +72,19 @@ func (e *env) traceAssign(fields []asl.Field, data payload.Value, assigned []his
 	if e.trace == nil {
 		return
 	}
-	var source, before, after *payload.Object
+	var source, before, after []payload.Member
 	for _, field := range fields {
 		key := field.Name
 		if field.Value.Path != nil || field.Value.Call != nil {
 			key += ".$"
 		}
-		source = source.With(key, field.Value.Source)
-		before = before.With(field.Name, e.visit.thread.variables.Get(field.Name))
+		source = append(source, payload.Member{Key: key, Value: field.Value.Source})
+		before = append(before, payload.Member{Key: field.Name, Value: e.visit.thread.variables.get(field.Name)})
 	}
 	for _, variable := range assigned {
-		after = after.With(variable.Name, variable.Value.Value())
+		after = append(after, payload.Member{Key: variable.Name, Value: variable.Value.Value()})
 	}
-	stage := Stage{Name: "Assign", Source: source, Before: before, After: after}
+	stage := Stage{Name: "Assign", Source: payload.NewObject(source...), Before: payload.NewObject(before...), After: payload.NewObject(after...)}
 	if trouble != nil {
 		stage.Before = data
 	}

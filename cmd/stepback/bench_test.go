@@ -131,6 +131,11 @@ func BenchmarkTenTimes(b *testing.B) {
 		chain := joined(n/10, ",", func(i int) string { return fmt.Sprintf(`"S%d":{"Type":"Pass","Next":"S%d"}`, i, i+1) })
 		states := w.write("chain.json", fmt.Sprintf(`{"StartAt":"S0","States":{%s,"S%d":{"Type":"Succeed"}}}`, chain, n/10))
 		w.stepback(fmt.Sprintf("states/%d", n/10), 0, "run", states)
+		chain = joined(n/20, ",", func(i int) string {
+			return fmt.Sprintf(`"S%d":{"Type":"Pass","Assign":{"v%[1]d":%[1]d},"Next":"S%d"}`, i, i+1)
+		})
+		variables := w.write("variables.json", fmt.Sprintf(`{"StartAt":"S0","States":{%s,"S%d":{"Type":"Succeed"}}}`, chain, n/20))
+		w.stepback(fmt.Sprintf("variables/%d", n/20), 0, "run", variables)
 	}
 }
 
