@@ -132,5 +132,5 @@ func (f *recordingFlags) misfits(run *history.Run, d *definition) []string {
 	if d == nil || f.definition == "" && run.Setup != nil {
 		return nil
 	}
-	return runtime.DefinitionWarnings(d.Machine, timeline.New(run))
+	return append(d.assumptions(), runtime.DefinitionWarnings(d.Machine, timeline.New(run))...)
 }
