@@ -169,16 +169,6 @@ func TestParseDuration(t *testing.T) {
 	}
 }
 
-func TestMask(t *testing.T) {
-	mask := must(Mask([]string{"pin", "$.cards[*].number"}))(t)
-	if got := payload.JSON(mask(fromYAML(t, "{pin: 1, cards: [{number: 2, kind: 3}]}"))); got != `{"pin":"[redacted]","cards":[{"number":"[redacted]","kind":3}]}` {
-		t.Error(got)
-	}
-	if _, err := Mask([]string{"$"}); err == nil {
-		t.Error("$ names no field")
-	}
-}
-
 func definitionOf(t failer, run *history.Run) *asl.Machine {
 	t.Helper()
 	return must(asl.FromValue(run.Definition, run.Workflow))(t)

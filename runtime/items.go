@@ -150,8 +150,20 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 
 // readStore reads the items from the S3 folder. A step that is taken again gets the children that it had the first time.
 func (m *mapRun) readStore(each func(s3.Item) error) error {
-	x := m.visit.thread.process.x
-	read := x.once("items of "+m.record.ARN, func() finding { return finding{children: m.record, err: x.store.Read(m.request, each)} })
+	p := m.visit.thread.process
+	x := p.x
+	read := x.once("items of "+m.record.ARN, func() finding {
+		found, request := finding{children: m.record}, m.request
+		request.OneColumn = func(source, delimiter string) {
+			found.doubt = fmt.Sprintf("warning: the Map %q reads %s as one column, as AWS would. If it has several, set CSVDelimiter to %s.", m.visit.state.Name, source, delimiter)
+		}
+		found.err = x.store.Read(request, each)
+		return found
+	})
+	if read.doubt != "" {
+		p.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: read.doubt})
+		p.tellTop(history.NoteLog, read.doubt)
+	}
 	switch {
 	case read.children == m.record:
 	case errors.Is(read.err, errSelector):

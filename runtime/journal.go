@@ -63,6 +63,7 @@ type finding struct {
 	exists    bool
 	children  *history.MapRun // has those that an ItemReader gave
 	unwritten string          // why results were not written
+	doubt     string          // about what an ItemReader gave
 	err       error
 }
 

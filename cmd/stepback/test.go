@@ -227,7 +227,7 @@ func (t *testRun) write(results []suite.Result) error {
 	}
 	report, err := suite.JUnit(t.machine, results)
 	if err == nil {
-		err = outfile.WriteText(t.junit, outfile.Shared, string(report))
+		err = outfile.WriteText(t.junit, outfile.Like(t.mockPath), string(report))
 	}
 	return err
 }
