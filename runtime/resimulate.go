@@ -16,14 +16,15 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 	if run.Setup == nil {
 		return nil
 	}
-	c, err := c.Inherit(run, ForRestart)
+	c, err := c.Inherit(run, ForRedrive)
 	if err == nil && c.Machine == nil {
 		c.Machine, err = asl.FromValue(run.Definition, run.Workflow)
 	}
 	if err != nil || writesFiles(c) {
 		return nil
 	}
-	c.Name, c.Recording = run.Name, nil
+	c.Input, c.StartTime, c.Recording = run.Events[0].Payload, run.Events[0].Time, nil
+	c.Name, c.MachineName, c.Workflow = run.Name, run.Machine, run.Workflow
 	saved, mark := continuation(run), markOf(run, at)
 	open := repeating(saved, nil)
 	for {
