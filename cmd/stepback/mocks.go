@@ -66,7 +66,7 @@ beside it, ready for stepback test.`,
 }
 
 func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
-	if err := cmp.Or(f.refuse("mocks writes the answers itself; --output names its file", answerFlags...), f.redactFlag.parse()); err != nil {
+	if err := cmp.Or(f.refuse("mocks writes the answers itself; --output names its file", answerFlags...), f.parse()); err != nil {
 		return err
 	}
 	name := cmp.Or(f.testCase, "Recorded")

@@ -15,7 +15,7 @@ func Lock(path string) (unlock func(), err error) {
 		return nil, err
 	}
 	// Some network file systems have no such lock, which is no reason to refuse them.
-	for syscall.Flock(int(folder.Fd()), syscall.LOCK_EX) == syscall.EINTR { //nolint:errorlint // an Errno is never wrapped
+	for syscall.Flock(int(folder.Fd()), syscall.LOCK_EX) == syscall.EINTR {
 		continue
 	}
 	return func() { _ = folder.Close() }, nil
