@@ -17,6 +17,7 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/worker"
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -27,6 +28,8 @@ import (
 type runFlags struct {
 	definitionFlags
 	cmd *cobra.Command
+	// saved is the run that is carried on from, if any. Flags may name the states of its nested machines.
+	saved *history.Run
 
 	input, inputFile   string
 	mocks, testCase    string
@@ -108,7 +111,7 @@ func (f *runFlags) config(d *definition) (c runtime.Config, warnings []string, e
 	if c.Mocks, err = runtime.ParseMocks(file, cmp.Or(f.picked(), c.MachineName), f.testCase); err != nil {
 		return c, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if c.Machine != nil && len(c.Machines) == 0 {
+	if len(f.machinesOf(c)) == 1 && c.Machine != nil {
 		warnings = append(warnings, c.Mocks.Misfits(c.Machine)...)
 	}
 	return c, warnings, nil
@@ -131,6 +134,17 @@ func (f *runFlags) configWithoutMocks(d *definition) (runtime.Config, error) {
 	c.Machines, nested = f.nested(d)
 	c.Worker, workers = f.worker(c, sample)
 	return c, cmp.Or(input, variables, start, s3, nested, workers, f.readFaults(&c))
+}
+
+// machinesOf are the machines whose states a flag can name: the main one, then the nested ones.
+func (f *runFlags) machinesOf(c runtime.Config) (machines []*asl.Machine) {
+	if f.saved != nil {
+		c, _ = c.Inherit(f.saved, runtime.ForRedrive) // a broken setup is told of when it is used
+	}
+	if c.Machine != nil {
+		machines = append(machines, c.Machine)
+	}
+	return slices.AppendSeq(machines, maps.Values(c.Machines))
 }
 
 func (f *runFlags) readInput(sample *samples.Sample) (payload.Text, error) {
@@ -223,7 +237,7 @@ func (f *runFlags) readFaults(c *runtime.Config) error {
 	}{{"--fail", f.fail, runtime.ParseFail}, {"--slow", f.slow, runtime.ParseSlow}} {
 		for _, spec := range kind.specs {
 			fault, err := kind.parse(spec)
-			if err == nil && c.Machine != nil && len(c.Machines) == 0 {
+			if err == nil && c.Machine != nil && len(f.machinesOf(*c)) == 1 {
 				err = fault.Check(c.Machine)
 			}
 			if err != nil {
@@ -251,10 +265,6 @@ func (f *runFlags) mockFile(d *definition) (path string, file payload.Value, err
 
 // worker is the real code that answers Tasks, or nil. A sample's own scripts answer unless --exec or --mocks is given.
 func (f *runFlags) worker(c runtime.Config, sample *samples.Sample) (runtime.Worker, error) {
-	machines := slices.Collect(maps.Values(c.Machines))
-	if c.Machine != nil {
-		machines = append([]*asl.Machine{c.Machine}, machines...)
-	}
 	execs := f.exec
 	if sample != nil && len(execs) == 0 && f.mocks == "" {
 		for _, state := range slices.Sorted(maps.Keys(sample.Handlers)) {
@@ -265,5 +275,5 @@ func (f *runFlags) worker(c runtime.Config, sample *samples.Sample) (runtime.Wor
 			execs = append(execs, state+"="+string(script))
 		}
 	}
-	return worker.New(execs, f.lambdaEndpoint, machines...)
+	return worker.New(execs, f.lambdaEndpoint, f.machinesOf(c)...)
 }

@@ -72,6 +72,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
+	f.saved = run
 	c, warnings, err := f.config(d)
 	if err != nil {
 		return err

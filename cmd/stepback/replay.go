@@ -61,6 +61,7 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	} else if err != nil {
 		return err
 	}
+	f.saved = run
 	c, more, err := f.config(d)
 	f.original = inFile(source, run)
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{Source: f.original})); err != nil {

@@ -139,6 +139,8 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 	}
 	if f.label, f.parent = "restarted", old; c.Recording != nil {
 		f.label = "restarted on the recorded answers"
+	} else if old.recording != nil && len(old.recording.Tally().AnsweredBy(history.FromFault)) > 0 {
+		f.label = "restarted without the recording's injected failures"
 	}
 	s.add(f)
 	return nil
