@@ -21,7 +21,7 @@ func TestWarningsOfExpressions(t *testing.T) {
 		path("States.Array($order, $order.id)"):      `nothing assigns the variable $order; set it in an earlier state's "Assign", or write $.order for a field of the input`,
 		path("$states.input"):                        "only JSONata has it",
 		query("$state.input"):                        `did you mean "$states"?`,
-		query("$lenght('a')"):                        `did you mean "$length"?`,
+		query("$lengtx('a')"):                        `did you mean "$length"?`,
 		query("($n := $total; $map([$n], $string))"): "",
 		each(""): "",
 		each(`"ProcessorConfig": {"Mode": "DISTRIBUTED", "ExecutionType": "STANDARD"}, `): `$total is out of reach here: "Set" assigns it at the top level`,
