@@ -59,6 +59,9 @@ func (p *planner) foresee(o *outlook, i, depth int) (doomed bool) {
 	if !o.nests && len(child.MapRuns) == 0 && (!settled || endsInCall(child)) {
 		return false
 	}
+	if d, known := o.doomedAlike(child); known && settled {
+		return o.doom(d.State, d.Error)
+	}
 	plan := planChild(o.mapRun, i, child, depth)
 	for _, finding := range plan.Findings {
 		p.report(finding)
@@ -68,6 +71,21 @@ func (p *planner) foresee(o *outlook, i, depth int) (doomed bool) {
 		return plan.Futile
 	}
 	return plan.Futile && settled && o.doom(plan.futileAt, plan.futileWith)
+}
+
+// doomedAlike finds a state that is known to fail on its input alone, and that has failed this child in the same way.
+// It spares rebuilding each of many children.
+func (o *outlook) doomedAlike(child *history.Run) (Doomed, bool) {
+	failure, state := child.Last().Failure, lastDeed(child).Name
+	injected := slices.ContainsFunc(child.Notes, func(n history.Note) bool { return n.Kind == history.NoteInjected })
+	if o.steady && !o.nests && !injected && failure != nil && len(child.MapRuns) == 0 {
+		for _, d := range o.doomed {
+			if d.State == state && d.Error == failure.Error {
+				return d, true
+			}
+		}
+	}
+	return Doomed{}, false
 }
 
 func (o *outlook) doom(state, errorName string) bool {
@@ -141,8 +159,8 @@ func failStateOf(child *history.Run) string {
 	return ""
 }
 
-// endsInCall reports whether a child ended on the error of a call, which may well go otherwise next time.
+// endsInCall reports whether a child ended on the error or the result of a call, which may well go otherwise next time.
 func endsInCall(child *history.Run) bool {
 	step := lastDeed(child).Type.CallStep()
-	return step == "Failed" || step == "TimedOut"
+	return step == "Failed" || step == "TimedOut" || step == "Succeeded"
 }

@@ -230,6 +230,9 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 	}
 	intro := func(width int) []string {
 		lines := wrap(call.State.Resource.ARN, theme.Faint, width)
+		if call.WasReal {
+			lines = append(wrap("Real code answered it in the saved run, so that run's stubs and mocks do not stand in.", theme.Warning, width), lines...)
+		}
 		return append(lines, wrap("is called with "+payload.Brief(call.Input, 3*width), theme.Plain, width)...)
 	}
 	return menuOf(name+" has no answer", intro,

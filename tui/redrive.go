@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"stepback/runtime"
 	"stepback/runtime/debug"
@@ -34,6 +35,11 @@ func (m *model) openPlan() error {
 	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
 	if faults := len(m.session.Faults()); faults > 0 {
 		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
+	}
+	if root := m.session.Root(); root.Setup == nil {
+		if reason := runtime.Expired(root, time.Now()); reason != "" {
+			note = fmt.Sprintf("AWS would now refuse: %s. %s", reason, note)
+		}
 	}
 	column := max(actionWidth(plan), len("restart"))
 	text := func(width int) []string {

@@ -30,7 +30,7 @@ func (m *model) describeWhy(p *sections) {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
 	for _, misfit := range why.Misfits {
-		p.add(pane.Text(theme.Warning, "! "+sentence(misfit.String())+" What follows is this definition's account, not the run's."))
+		p.add(pane.Text(theme.Warning, "! "+strings.TrimSuffix(sentence(misfit.String()), ".")+". What follows is this definition's account, not the run's."))
 	}
 	p.verdicts(why.Handlers)
 	if len(why.Rules) > 0 {
