@@ -38,6 +38,8 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 			}
 			return x
 		}
+		for x.root.done && !x.Done() && x.Step() == nil { // what outlived the run may end later than its redrive begins
+		}
 		next := len(x.Run().Events)
 		if !x.Done() || next >= len(saved.Events) || saved.Events[next].Type != history.ExecutionRedriven {
 			return nil
