@@ -120,6 +120,16 @@ func (m *mapRun) loadItems() *problem {
 	return cmp.Or(trouble, unread)
 }
 
+// setItemsSource marks the Map Run's first event, as a Task's is marked with who answered it.
+func (m *mapRun) setItemsSource(source history.Source) {
+	startOf(m.visit.thread.process.run, m.record).Source = source
+}
+
+func startOf(run *history.Run, record *history.MapRun) *history.Event {
+	at, _ := run.Index(record.Event)
+	return &run.Events[at]
+}
+
 func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 	v, x := m.visit, m.visit.thread.process.x
 	if failure := v.fault(stageReader); failure != nil {
@@ -134,7 +144,9 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 		err = m.readStore(each)
 	case recorded != nil && recorded.Len() > 0:
 		m.addChildrenOf(recorded)
+		m.setItemsSource(startOf(v.recorded.line.Run(), recorded).Source)
 	case x.setup.Stub:
+		m.setItemsSource(history.FromStub)
 		err = each(s3.Item{Value: object("Bucket", optional(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
 		return &problem{stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
