@@ -39,7 +39,7 @@ func (r *reply) refused(resource asl.Resource) bool {
 }
 
 // findAnswer asks each source of answers in turn. With none, it returns nil and has changed nothing.
-func (v *visit) findAnswer() (*reply, *problem) {
+func (v *visit) findAnswer() (*reply, *Problem) {
 	c, p := v.call, v.thread.process
 	x := p.x
 	if c.given != nil {

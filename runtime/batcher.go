@@ -18,13 +18,13 @@ type batcher struct {
 	size  int
 }
 
-func (e *env) newBatcher(input payload.Value, record *history.MapRun) (*batcher, *problem) {
+func (e *env) newBatcher(input payload.Value, record *history.MapRun) (*batcher, *Problem) {
 	b := &batcher{record: record}
 	options := e.visit.state.Map.Batcher
 	if options == nil {
 		return b, nil
 	}
-	var items, bytes, shared *problem
+	var items, bytes, shared *Problem
 	b.maxItems, items = e.integer(options.MaxItems, input, 1)
 	b.maxBytes, bytes = e.integer(options.MaxBytes, input, 1)
 	if options.Input != nil {

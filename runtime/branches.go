@@ -22,7 +22,7 @@ type fan struct {
 }
 
 // newFan evaluates what a Parallel or an inline Map works on.
-func (e *env) newFan() (*fan, *problem) {
+func (e *env) newFan() (*fan, *Problem) {
 	state := e.visit.state
 	if state.Type == asl.Parallel {
 		_, arguments, trouble := e.arguments()
@@ -43,7 +43,7 @@ func (e *env) newFan() (*fan, *problem) {
 }
 
 // fanOut starts an attempt of a Parallel or a Map.
-func (v *visit) fanOut(e *env) *problem {
+func (v *visit) fanOut(e *env) *Problem {
 	if v.state.Type == asl.Map && v.state.Map.Distributed {
 		return v.startMapRun(e)
 	}
@@ -81,7 +81,7 @@ func (v *visit) newBranch(index int) *thread {
 	return t
 }
 
-func (v *visit) branchInput(index int) (payload.Value, *problem) {
+func (v *visit) branchInput(index int) (payload.Value, *Problem) {
 	if v.state.Type == asl.Parallel {
 		return v.fan.input, nil
 	}
@@ -145,7 +145,7 @@ func (v *visit) branchEnded(t *thread) {
 }
 
 // branchFailed fails the attempt. Every event that follows from it links to the branch's last.
-func (v *visit) branchFailed(t *thread, trouble *problem) {
+func (v *visit) branchFailed(t *thread, trouble *Problem) {
 	if v.state.Type == asl.Map {
 		v.abortEarlierIterations(t)
 		t.emitIteration(history.MapIterationFailed)

@@ -9,7 +9,7 @@ import (
 	"stepback/runtime/asl"
 )
 
-func (e *env) choose(input payload.Value) (exit, *problem) {
+func (e *env) choose(input payload.Value) (exit, *Problem) {
 	state := e.visit.state
 	for i, rule := range state.Choices {
 		holds, trouble := e.test(rule, input, 0)
@@ -35,7 +35,7 @@ func (e *env) choose(input payload.Value) (exit, *problem) {
 }
 
 // test evaluates a rule. And and Or stop at the first part that decides them.
-func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, trouble *problem) {
+func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, trouble *Problem) {
 	line := e.openVerdict(depth)
 	var left, right payload.Value
 	switch rule.Operator {
@@ -49,7 +49,7 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 		}
 	default:
 		left, trouble = e.eval(rule.Variable, input)
-		if trouble != nil && trouble.stuck == nil && rule.Operator == "IsPresent" {
+		if trouble != nil && trouble.Stuck == nil && rule.Operator == "IsPresent" {
 			left, trouble = nil, nil
 		}
 		if trouble == nil && readsNullInput(rule.Variable, input) {
@@ -70,12 +70,12 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 }
 
 // testParts evaluates And, Or or Not. A part that needs a placeholder matters only if no later one decides.
-func (e *env) testParts(rule *asl.Rule, input payload.Value, depth int) (bool, *problem) {
-	var unknown *problem
+func (e *env) testParts(rule *asl.Rule, input payload.Value, depth int) (bool, *Problem) {
+	var unknown *Problem
 	decisive, negated := rule.Operator == "Or", rule.Operator == "Not"
 	for _, part := range rule.Rules {
 		switch holds, trouble := e.test(part, input, depth); {
-		case trouble != nil && trouble.stuck != nil:
+		case trouble != nil && trouble.Stuck != nil:
 			unknown = cmp.Or(unknown, trouble)
 		case trouble != nil:
 			return false, cmp.Or(unknown, trouble)

@@ -119,7 +119,7 @@ func (r *recording) hasLonger(v *visit, try *timeline.Node) bool {
 		return false
 	}
 	was, is, limit := r.scheduled(try).Timeout, v.call.details.Timeout, v.state.Timeout
-	if r.problemOf(v, try, try.Events[len(try.Events)-1]).heartbeat {
+	if r.problemOf(v, try, try.Events[len(try.Events)-1]).Heartbeat {
 		was, is, limit = r.scheduled(try).Heartbeat, v.call.details.Heartbeat, v.state.Heartbeat
 	}
 	return was > 0 && (is == 0 || is > was) && cmp.Or(limit, &asl.Expr{}).Unfilled == ""

@@ -42,7 +42,7 @@ func (e *env) lend() *env {
 }
 
 // eval gives the value of x, in which `$` is data.
-func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
+func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 	e.expr, e.data, e.draws, e.needs = x, data, 0, ""
 	switch {
 	case x.Literal != nil:
@@ -83,10 +83,10 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 	return payload.NewObject(members...), nil
 }
 
-func (e *env) array(exprs []*asl.Expr, data payload.Value) (payload.Value, *problem) {
+func (e *env) array(exprs []*asl.Expr, data payload.Value) (payload.Value, *Problem) {
 	items := make([]payload.Value, len(exprs))
 	for i, x := range exprs {
-		var trouble *problem
+		var trouble *Problem
 		if items[i], trouble = e.eval(x, data); trouble != nil {
 			return nil, trouble
 		}

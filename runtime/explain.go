@@ -41,8 +41,8 @@ func Explain(s Subject) Explanation {
 	}
 	if trouble != nil {
 		out.Handlers = b.traceHandlers(s.Visit, trouble)
-		if i := trouble.catcher(v.state); i >= 0 && s.Visit.StatusAt(s.Cursor) == timeline.Caught {
-			e.addStage(Stage{Name: "Error", After: trouble.output()}, nil)
+		if i := trouble.Catcher(v.state); i >= 0 && s.Visit.StatusAt(s.Cursor) == timeline.Caught {
+			e.addStage(Stage{Name: "Error", After: trouble.Output()}, nil)
 			way, _ = e.catch(&v.state.Catch[i], trouble)
 			ended = true
 		}
@@ -112,7 +112,7 @@ func (b *past) traceFlow(e *env, n *timeline.Node) (exit, bool) {
 			_, trouble = quiet.waitEnd(e.now)
 			e.data = quiet.data
 		}
-		if trouble != nil && (state.Type != asl.Fail || trouble.location != "") {
+		if trouble != nil && (state.Type != asl.Fail || trouble.Location != "") {
 			e.traceProblem(trouble)
 		}
 		return way, trouble == nil

@@ -11,16 +11,16 @@ import (
 )
 
 // traceHandlers follows an error up from a visit until something handles it.
-func (b *past) traceHandlers(n *timeline.Node, trouble *problem) []Verdict {
+func (b *past) traceHandlers(n *timeline.Node, trouble *Problem) []Verdict {
 	var lines []Verdict
 	say := func(depth int, holds bool, format string, args ...any) {
 		lines = append(lines, Verdict{depth, fmt.Sprintf(format, args...), holds})
 	}
-	if trouble.fatal {
+	if trouble.Fatal {
 		say(0, false, "%s ends the execution: no Retry or Catch can match it", trouble.Error)
 		return lines
 	}
-	if trouble.heartbeat {
+	if trouble.Heartbeat {
 		say(0, false, "No heartbeat came within HeartbeatSeconds")
 	}
 	for ; n != nil; n = n.Parent.Visit() {
@@ -43,10 +43,10 @@ func (b *past) traceHandlers(n *timeline.Node, trouble *problem) []Verdict {
 	return lines
 }
 
-func (v *visit) traceOwnHandlers(trouble *problem, say func(int, bool, string, ...any)) (handled bool) {
+func (v *visit) traceOwnHandlers(trouble *Problem, say func(int, bool, string, ...any)) (handled bool) {
 	for i, retrier := range v.state.Retry {
 		name := fmt.Sprintf("Retry[%d] %s", i, strings.Join(retrier.Errors, ", "))
-		if !trouble.matches(retrier.Errors) {
+		if !trouble.Matches(retrier.Errors) {
 			say(1, false, "%s: %s", name, trouble.mismatch(retrier.Errors))
 			continue
 		}
@@ -64,7 +64,7 @@ func (v *visit) traceOwnHandlers(trouble *problem, say func(int, bool, string, .
 	}
 	for i, catcher := range v.state.Catch {
 		name := fmt.Sprintf("Catch[%d] %s", i, strings.Join(catcher.Errors, ", "))
-		if trouble.matches(catcher.Errors) {
+		if trouble.Matches(catcher.Errors) {
 			say(1, true, "%s matched → %s", name, nameOf(catcher.Next))
 			return true
 		}
@@ -77,9 +77,9 @@ func (v *visit) traceOwnHandlers(trouble *problem, say func(int, bool, string, .
 }
 
 // mismatch says why an ErrorEquals list does not match.
-func (p *problem) mismatch(names []string) string {
+func (p *Problem) mismatch(names []string) string {
 	switch {
-	case p.byName && (slices.Contains(names, errAll) || slices.Contains(names, errTaskFailed)):
+	case p.ByName && (slices.Contains(names, errAll) || slices.Contains(names, errTaskFailed)):
 		return "only its own name matches " + p.Error
 	case slices.Contains(names, errTaskFailed):
 		return errTaskFailed + " matches all but " + errTimeout

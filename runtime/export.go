@@ -29,7 +29,7 @@ func (f resultFolder) ofRedrive(n int) string {
 
 const manifestName = "manifest.json"
 
-func (m *mapRun) destination(e *env, arn string) (resultFolder, *problem) {
+func (m *mapRun) destination(e *env, arn string) (resultFolder, *Problem) {
 	bucket, _, prefix, trouble := e.location(m.visit.state.Map.Writer.Parameters, m.input)
 	key := arn[strings.LastIndexByte(arn, ':')+1:] + "/"
 	if prefix != "" {
@@ -52,7 +52,7 @@ func (m *mapRun) hasResults(arn string) bool {
 }
 
 // export writes the result files and their manifest, and gives the state's result.
-func (m *mapRun) export(e *env) (payload.Value, *problem) {
+func (m *mapRun) export(e *env) (payload.Value, *Problem) {
 	folder, trouble := m.destination(e, m.record.ARN)
 	if trouble != nil {
 		return nil, trouble

@@ -15,34 +15,34 @@ import (
 const briefLength = 200
 
 // fieldProblem is an error in a field, under the name that the state's language gives it.
-func (e *env) fieldProblem(location, text string) *problem {
+func (e *env) fieldProblem(location, text string) *Problem {
 	name := errRuntime
 	if e.visit.state.JSONata {
 		name = errQuery
 	}
 	trouble := e.visit.problemf(name, "%s", text)
-	trouble.location = location
+	trouble.Location = location
 	return trouble
 }
 
-func (e *env) broken(x *asl.Expr, kind, source string, err error) *problem {
+func (e *env) broken(x *asl.Expr, kind, source string, err error) *Problem {
 	if err == nil {
 		return nil
 	}
 	trouble := e.fieldProblem(x.Location, fmt.Sprintf("The %s '%s' specified for the field '%s' failed: %v.", kind, source, x.Location, err))
 	if missing, ok := errors.AsType[*jsonpath.NotFound](err); ok {
-		trouble.nearest = missing.Nearest
+		trouble.Nearest = missing.Nearest
 	}
 	return trouble
 }
 
-func (e *env) unsuitable(x *asl.Expr, got payload.Value, want string) *problem {
+func (e *env) unsuitable(x *asl.Expr, got payload.Value, want string) *Problem {
 	return e.fieldProblem(x.Location, fmt.Sprintf("The field '%s' needs %s, but %s gave the %s %s.",
 		x.Location, want, payload.Brief(x.Source, briefLength), payload.Kind(got), payload.Brief(got, briefLength)))
 }
 
 // number evaluates a numeric field, which is 0 when absent. A path may give the number as a string.
-func (e *env) number(x *asl.Expr, data payload.Value, want string, fits func(float64) bool) (float64, *problem) {
+func (e *env) number(x *asl.Expr, data payload.Value, want string, fits func(float64) bool) (float64, *Problem) {
 	if x == nil {
 		return 0, nil
 	}
@@ -64,7 +64,7 @@ func (e *env) number(x *asl.Expr, data payload.Value, want string, fits func(flo
 // anyInteger is a lower bound for integer that every whole number meets.
 const anyInteger = math.MinInt
 
-func (e *env) integer(x *asl.Expr, data payload.Value, least int) (int, *problem) {
+func (e *env) integer(x *asl.Expr, data payload.Value, least int) (int, *Problem) {
 	if x == nil {
 		return 0, nil
 	}
@@ -79,7 +79,7 @@ func (e *env) integer(x *asl.Expr, data payload.Value, least int) (int, *problem
 }
 
 // seconds evaluates a Wait's Seconds, a timeout or a heartbeat.
-func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *problem) {
+func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *Problem) {
 	if x == nil {
 		return 0, nil
 	}
@@ -91,7 +91,7 @@ func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *problem
 }
 
 // location evaluates the Parameters of an ItemReader or a ResultWriter.
-func (e *env) location(x *asl.Expr, data payload.Value) (bucket, key, prefix string, trouble *problem) {
+func (e *env) location(x *asl.Expr, data payload.Value) (bucket, key, prefix string, trouble *Problem) {
 	parameters, trouble := e.stage(x, data)
 	text := func(name string) string {
 		value := payload.Field(parameters, name)
@@ -105,7 +105,7 @@ func (e *env) location(x *asl.Expr, data payload.Value) (bucket, key, prefix str
 }
 
 // text evaluates a string field, which is "" when absent.
-func (e *env) text(x *asl.Expr, data payload.Value) (string, *problem) {
+func (e *env) text(x *asl.Expr, data payload.Value) (string, *Problem) {
 	if x == nil {
 		return "", nil
 	}

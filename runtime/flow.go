@@ -27,7 +27,7 @@ type assignment struct {
 }
 
 // stage applies one field of the data flow. An absent field passes the data on.
-func (e *env) stage(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
+func (e *env) stage(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 	if x == nil {
 		return data, nil
 	}
@@ -37,7 +37,7 @@ func (e *env) stage(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
 }
 
 // filter applies InputPath or OutputPath, for which null means an empty object.
-func (e *env) filter(x *asl.Expr, data payload.Value) (payload.Value, *problem) {
+func (e *env) filter(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 	if isNull(x) && !e.visit.state.JSONata {
 		e.traceStage(x, data, payload.NewObject(), nil)
 		return payload.NewObject(), nil
@@ -47,12 +47,12 @@ func (e *env) filter(x *asl.Expr, data payload.Value) (payload.Value, *problem) 
 
 func isNull(x *asl.Expr) bool { return x != nil && x.Literal == payload.Null{} }
 
-func (e *env) effectiveInput() (payload.Value, *problem) {
+func (e *env) effectiveInput() (payload.Value, *Problem) {
 	return e.filter(e.visit.state.InputPath, e.visit.input)
 }
 
 // arguments gives the input after InputPath, and what a Task or a Parallel's branches receive.
-func (e *env) arguments() (input, arguments payload.Value, trouble *problem) {
+func (e *env) arguments() (input, arguments payload.Value, trouble *Problem) {
 	if input, trouble = e.effectiveInput(); trouble != nil {
 		return nil, nil, trouble
 	}
@@ -63,7 +63,7 @@ func (e *env) arguments() (input, arguments payload.Value, trouble *problem) {
 }
 
 // finish takes the raw result of a Pass, Task, Parallel or Map to the state's output.
-func (e *env) finish(result payload.Value) (exit, *problem) {
+func (e *env) finish(result payload.Value) (exit, *Problem) {
 	state := e.visit.state
 	if state.Type != asl.Pass {
 		e.result = result
@@ -79,8 +79,8 @@ func (e *env) finish(result payload.Value) (exit, *problem) {
 	return e.exit(merged, result, &route{state.Next, state.Output, state.Assign})
 }
 
-func (e *env) catch(catcher *asl.Catcher, caught *problem) (exit, *problem) {
-	e.errorOutput = caught.output()
+func (e *env) catch(catcher *asl.Catcher, caught *Problem) (exit, *Problem) {
+	e.errorOutput = caught.Output()
 	merged, trouble := e.merge(catcher.ResultPath, e.errorOutput)
 	if trouble != nil {
 		return exit{}, trouble
@@ -89,7 +89,7 @@ func (e *env) catch(catcher *asl.Catcher, caught *problem) (exit, *problem) {
 }
 
 // merge applies a ResultPath: it puts the result into the state's raw input.
-func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, trouble *problem) {
+func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, trouble *Problem) {
 	input := e.visit.input
 	switch {
 	case x == nil:
@@ -110,9 +110,9 @@ func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, tr
 }
 
 // exit applies a route. Its Output or OutputPath starts from data, and `$` in its Assign is assignFrom.
-func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *problem) {
+func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *Problem) {
 	out := exit{next: way.next}
-	var trouble *problem
+	var trouble *Problem
 	if len(way.assign) > 0 {
 		if out.assigned, trouble = e.assign(way.assign, assignFrom); trouble != nil {
 			return exit{}, trouble
@@ -123,16 +123,16 @@ func (e *env) exit(data, assignFrom payload.Value, way *route) (exit, *problem) 
 	}
 	trouble = e.checkSize(out.output, "output")
 	if trouble != nil && e.visit.state.JSONata && way.output != nil { // AWS counts it as a failure of the field
-		trouble.evaluation, trouble.location = true, way.output.Location
+		trouble.evaluation, trouble.Location = true, way.output.Location
 	}
 	return out, trouble
 }
 
 // assign evaluates every field against the variables as they were on entry.
-func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *problem) {
+func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *Problem) {
 	out := &assignment{changed: make([]history.Variable, 0, len(fields))}
 	inScope := &e.visit.thread.variables
-	var trouble *problem
+	var trouble *Problem
 	size, total := 0, inScope.bytes
 	for _, field := range fields {
 		var value payload.Value
@@ -153,11 +153,11 @@ func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *prob
 	return out, trouble
 }
 
-func (e *env) checkSize(v payload.Value, what string) *problem {
+func (e *env) checkSize(v payload.Value, what string) *Problem {
 	return e.checkLimit(v.Size(), maxPayload, what)
 }
 
-func (e *env) checkLimit(size, quota int, what string) *problem {
+func (e *env) checkLimit(size, quota int, what string) *Problem {
 	state := e.visit.state
 	switch {
 	case size <= quota:
@@ -167,7 +167,7 @@ func (e *env) checkLimit(size, quota int, what string) *problem {
 			state.Name, what, size, quota)
 		return ownProblem(state, history.Failure{Error: errDataLimit, Cause: cause})
 	case size > ownMaxPayload:
-		return &problem{stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
+		return &Problem{Stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
 	}
 	return nil
 }

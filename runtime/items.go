@@ -15,12 +15,12 @@ import (
 func stateItem(value payload.Value) s3.Item { return s3.Item{Value: value, Source: "STATE_DATA"} }
 
 // stateItems is the array that a Map takes from its input. A Distributed Map takes an object too.
-func (e *env) stateItems(input payload.Value) (payload.Value, *problem) {
+func (e *env) stateItems(input payload.Value) (payload.Value, *Problem) {
 	state := e.visit.state
 	items, trouble := e.stage(state.Map.Items, input)
 	if trouble != nil {
 		if trouble.Error == errRuntime {
-			trouble.Error, trouble.fatal = errPathConflict, false
+			trouble.Error, trouble.Fatal = errPathConflict, false
 		}
 		return nil, trouble
 	}
@@ -38,7 +38,7 @@ func (e *env) stateItems(input payload.Value) (payload.Value, *problem) {
 }
 
 // concurrency is how many iterations of an inline Map run at once.
-func (e *env) concurrency(input payload.Value) (int, *problem) {
+func (e *env) concurrency(input payload.Value) (int, *Problem) {
 	quota := maxIterations
 	limit, trouble := e.integer(e.visit.state.Map.MaxConcurrency, input, 0)
 	if e.visit.thread.process.x.setup.NoLimits {
@@ -48,7 +48,7 @@ func (e *env) concurrency(input payload.Value) (int, *problem) {
 }
 
 // selectItem applies ItemSelector.
-func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.Value, *problem) {
+func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.Value, *Problem) {
 	selected := item.Value
 	if selector := cmp.Or(e.visit.state.Map.ItemSelector, e.visit.state.Parameters); selector != nil {
 		var key, source payload.Value
@@ -64,7 +64,7 @@ func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.
 			{Key: "Value", Value: item.Value},
 			{Key: "Source", Value: source},
 		}...)
-		var trouble *problem
+		var trouble *Problem
 		if selected, trouble = e.stage(selector, input); trouble != nil {
 			return nil, trouble
 		}
@@ -78,7 +78,7 @@ func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.
 var errSelector = errors.New("an item could not be selected")
 
 // loadItems gives the Map Run its children, from the state's data or its ItemReader.
-func (m *mapRun) loadItems() *problem {
+func (m *mapRun) loadItems() *Problem {
 	e := m.visit.env()
 	children, trouble := e.newBatcher(m.input, m.record)
 	if trouble != nil {
@@ -97,7 +97,7 @@ func (m *mapRun) loadItems() *problem {
 		}
 		return nil
 	}
-	var unread *problem
+	var unread *Problem
 	switch items := m.items.(type) {
 	case *payload.Array:
 		for _, value := range items.Items() {
@@ -130,7 +130,7 @@ func startOf(run *history.Run, record *history.MapRun) *history.Event {
 	return &run.Events[at]
 }
 
-func (m *mapRun) readItems(each func(s3.Item) error) *problem {
+func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	v, x := m.visit, m.visit.thread.process.x
 	if failure := v.fault(stageReader); failure != nil {
 		return problemOf(*failure)
@@ -149,10 +149,10 @@ func (m *mapRun) readItems(each func(s3.Item) error) *problem {
 		m.setItemsSource(history.FromStub)
 		err = each(s3.Item{Value: object("Bucket", optional(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
-		return &problem{stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
+		return &Problem{Stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
 	}
 	if errors.Is(err, s3.ErrLimit) {
-		return &problem{stuck: err}
+		return &Problem{Stuck: err}
 	}
 	if err != nil {
 		return problemOf(history.Failure{Error: errReader, Cause: err.Error()})
@@ -193,7 +193,7 @@ func (m *mapRun) addChildrenOf(other *history.MapRun) {
 	}
 }
 
-func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Request, *problem) {
+func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Request, *Problem) {
 	bucket, key, prefix, trouble := e.location(reader.Parameters, input)
 	if trouble != nil {
 		return s3.Request{}, trouble

@@ -40,7 +40,7 @@ type mapRun struct {
 }
 
 // newMapRun evaluates the fields that AWS needs before it writes MapStateStarted.
-func (e *env) newMapRun() (m *mapRun, trouble *problem) {
+func (e *env) newMapRun() (m *mapRun, trouble *Problem) {
 	m = &mapRun{visit: e.visit, running: map[int]*process{}}
 	if m.input, trouble = e.effectiveInput(); trouble != nil {
 		return nil, trouble
@@ -56,9 +56,9 @@ func (e *env) newMapRun() (m *mapRun, trouble *problem) {
 }
 
 // configure evaluates the fields that AWS needs after it.
-func (m *mapRun) configure(e *env) *problem {
+func (m *mapRun) configure(e *env) *Problem {
 	options := m.visit.state.Map
-	var count, percent, reader *problem
+	var count, percent, reader *Problem
 	m.count, count = e.integer(options.ToleratedCount, m.input, 0)
 	m.percent, percent = e.number(options.ToleratedPercentage, m.input, "a number from 0 to 100", func(n float64) bool { return n >= 0 && n <= 100 })
 	switch {
@@ -73,7 +73,7 @@ func (m *mapRun) configure(e *env) *problem {
 	return cmp.Or(count, percent, reader)
 }
 
-func (v *visit) startMapRun(e *env) *problem {
+func (v *visit) startMapRun(e *env) *Problem {
 	m, trouble := e.newMapRun()
 	if trouble != nil {
 		return trouble
@@ -195,14 +195,14 @@ func (t *thread) closeMapRun() {
 	v.conclude(e.finish(result.value))
 }
 
-func (m *mapRun) fail(trouble *problem) {
+func (m *mapRun) fail(trouble *Problem) {
 	v := m.visit
-	if (trouble.stuck != nil || trouble.evaluation || trouble.fatal) && !v.report(trouble) {
+	if (trouble.Stuck != nil || trouble.evaluation || trouble.Fatal) && !v.report(trouble) {
 		return
 	}
 	m.end(history.Failed)
-	if !trouble.fatal {
-		v.thread.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
+	if !trouble.Fatal {
+		v.thread.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.Recorded()})
 	}
 	v.handle(trouble)
 }

@@ -22,7 +22,7 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 	}
 	started := &b.events[at]
 	var m *mapRun
-	var trouble *problem
+	var trouble *Problem
 	b.asBegun(try, func() {
 		if m, trouble = v.env().newMapRun(); trouble == nil {
 			m.place, trouble = place(0).named(v.arnAt(0)), m.configure(v.env())

@@ -22,14 +22,14 @@ func (m *mapRun) permission() string {
 }
 
 // deny fails the Map Run for a missing permission: the one States.Runtime that has failure events of its own.
-func (m *mapRun) deny(trouble *problem) {
+func (m *mapRun) deny(trouble *Problem) {
 	t := m.visit.thread
-	if !trouble.fatal {
+	if !trouble.Fatal {
 		m.fail(trouble)
 		return
 	}
 	m.end(history.Failed)
-	t.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.record()})
+	t.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.Recorded()})
 	t.emit(&history.Event{Type: eventsOf(m.visit.state.Type).failed})
 	t.fail(trouble)
 }

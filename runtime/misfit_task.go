@@ -44,7 +44,7 @@ func (c checker) checkHandlers(latest *timeline.Node) Misfit {
 	setbacks := c.setbacks(c.node)
 	v.retries = nil
 	for i, s := range setbacks {
-		retrier := s.retrier(v.state)
+		retrier := s.Retrier(v.state)
 		if s.Error == errTimeout || s.Error == "" || retrier >= 0 && v.state.Retry[retrier].Unfilled != "" {
 			return Misfit{} // the events don't say which limit ran out, or which retrier applied
 		}
@@ -57,8 +57,8 @@ func (c checker) checkHandlers(latest *timeline.Node) Misfit {
 			v.countRetry(retrier)
 		case retries && (status == timeline.Failed || status == timeline.Caught):
 			return Misfit{Kind: UnusedHandlers, Recorded: s.Error, Defined: "retry"}
-		case s.catcher(v.state) >= 0:
-			way, broken := c.catch(&v.state.Catch[s.catcher(v.state)], s.problem)
+		case s.Catcher(v.state) >= 0:
+			way, broken := c.catch(&v.state.Catch[s.Catcher(v.state)], s.Problem)
 			if status == timeline.Failed && broken == nil && way.next != nil && way.next.Unfilled == "" {
 				return Misfit{Kind: UnusedHandlers, Recorded: s.Error, Defined: "catch"}
 			}

@@ -110,7 +110,7 @@ func (c checker) checkFan(try *timeline.Node) Misfit {
 }
 
 // checkEnd compares how the definition leaves the state with how the run did.
-func (c checker) checkEnd(way exit, trouble *problem) Misfit {
+func (c checker) checkEnd(way exit, trouble *Problem) Misfit {
 	if trouble != nil || c.node.StatusAt(c.cursor) != timeline.Succeeded {
 		return c.checkError(trouble)
 	}
@@ -148,12 +148,12 @@ func (c checker) checkData(what string, recorded, defined payload.Value) Misfit 
 }
 
 // checkError compares an error that the state raises by itself, or none, with the one that it raised in the run.
-func (c checker) checkError(trouble *problem) Misfit {
+func (c checker) checkError(trouble *Problem) Misfit {
 	status, recorded := c.node.StatusAt(c.cursor), c.line.Failure(c.node, c.cursor)
 	if status == timeline.Succeeded && trouble != nil {
 		return c.unexpected(trouble)
 	}
-	if status != timeline.Failed && status != timeline.Caught || recorded == nil || *c.env.visit.guessed || trouble != nil && trouble.stuck != nil {
+	if status != timeline.Failed && status != timeline.Caught || recorded == nil || *c.env.visit.guessed || trouble != nil && trouble.Stuck != nil {
 		return Misfit{}
 	}
 	isFail := c.env.visit.state.Type == asl.Fail
@@ -162,7 +162,7 @@ func (c checker) checkError(trouble *problem) Misfit {
 		return Misfit{Kind: OtherError, Recorded: recorded.Error}
 	case trouble != nil && !c.hasPathOf(recorded):
 		return Misfit{Kind: OtherError, Recorded: recorded.Error + " on a path that the state lacks", Defined: trouble.Error + " on another"}
-	case trouble != nil && isFail && trouble.location == "" && !c.fill.accepts(recorded.Error, trouble.record().Error, false):
+	case trouble != nil && isFail && trouble.Location == "" && !c.fill.accepts(recorded.Error, trouble.Recorded().Error, false):
 		return Misfit{Kind: OtherError, Recorded: cmp.Or(recorded.Error, unnamedError), Defined: cmp.Or(trouble.Error, unnamedError)}
 	}
 	return Misfit{}
@@ -179,9 +179,9 @@ func (c checker) hasPathOf(failure *history.Failure) bool {
 const unnamedError = "an unnamed error"
 
 // unexpected is the misfit of an error that the run went past.
-func (c checker) unexpected(trouble *problem) Misfit {
-	if *c.env.visit.guessed || trouble.stuck != nil || trouble.Error == errDataLimit {
+func (c checker) unexpected(trouble *Problem) Misfit {
+	if *c.env.visit.guessed || trouble.Stuck != nil || trouble.Error == errDataLimit {
 		return Misfit{}
 	}
-	return Misfit{Kind: OtherError, Defined: cmp.Or(trouble.Error, unnamedError) + ": " + strings.TrimSuffix(trouble.plain(), ".")}
+	return Misfit{Kind: OtherError, Defined: cmp.Or(trouble.Error, unnamedError) + ": " + strings.TrimSuffix(trouble.Reason(), ".")}
 }

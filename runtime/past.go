@@ -113,7 +113,7 @@ func (b *past) visit(t *thread, n *timeline.Node) *visit {
 
 // setback is an error that a visit met.
 type setback struct {
-	*problem
+	*Problem
 	position int
 	at       millis
 	noted    bool // no event carries it, so the one at its position may be another branch's
@@ -127,8 +127,8 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 			all = append(all, s)
 		}
 	}
-	add := func(trouble *problem, at int) {
-		keep(setback{problem: trouble, position: at, at: instant(b.events[at].Time)})
+	add := func(trouble *Problem, at int) {
+		keep(setback{Problem: trouble, position: at, at: instant(b.events[at].Time)})
 	}
 	for _, try := range n.Begun(b.cursor) {
 		if status := try.StatusAt(b.cursor); status == timeline.Failed || status == timeline.TimedOut {
@@ -153,7 +153,7 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 }
 
 // problemOfAttempt tells a missed heartbeat from a plain timeout by when it came.
-func (b *past) problemOfAttempt(try *timeline.Node) *problem {
+func (b *past) problemOfAttempt(try *timeline.Node) *Problem {
 	failure := b.line.Failure(try, b.cursor)
 	if failure == nil {
 		if trouble := b.untoldProblem(try); trouble != nil {
@@ -164,14 +164,14 @@ func (b *past) problemOfAttempt(try *timeline.Node) *problem {
 	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
 	if started >= 0 && ended >= 0 {
 		limits, took := b.limitsOf(try), span(b.events[ended].Time.Sub(b.events[started].Time))
-		trouble.heartbeat = limits.Heartbeat > 0 && took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
+		trouble.Heartbeat = limits.Heartbeat > 0 && took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
 	}
 	return trouble
 }
 
 // untoldProblem works out the error of a Fail state, or the like, inside an attempt. When
 // a Parallel or a Map is retried for it, no event of AWS's carries it. It is nil if it can't be told.
-func (b *past) untoldProblem(try *timeline.Node) *problem {
+func (b *past) untoldProblem(try *timeline.Node) *Problem {
 	n := b.line.FailedVisit(try.EndAt(b.cursor))
 	for outer := n; outer != try; outer = outer.Parent {
 		if outer == nil {
@@ -183,7 +183,7 @@ func (b *past) untoldProblem(try *timeline.Node) *problem {
 	if v == nil || hasHandlers(v.state) {
 		return nil
 	}
-	if _, trouble := v.env().decide(); trouble != nil && trouble.stuck == nil {
+	if _, trouble := v.env().decide(); trouble != nil && trouble.Stuck == nil {
 		return trouble
 	}
 	return nil
@@ -203,7 +203,7 @@ func (b *past) limitsOf(try *timeline.Node) *history.Details {
 // countRetries replays errors against the visit's retriers.
 func (v *visit) countRetries(setbacks []setback) {
 	for _, s := range setbacks {
-		if i := s.retrier(v.state); i >= 0 {
+		if i := s.Retrier(v.state); i >= 0 {
 			v.countRetry(i)
 		}
 	}

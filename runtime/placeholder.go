@@ -74,7 +74,7 @@ func (e *env) Compared(a, b payload.Value) {
 }
 
 // unknownComparison stops a JSONPath rule that a placeholder decides.
-func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *problem {
+func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *Problem {
 	e.needs = ""
 	switch rule.Operator {
 	case "IsPresent", "IsNull", "IsString":
@@ -91,7 +91,7 @@ func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *prob
 }
 
 // unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
-func (e *env) unlessUnknown(value payload.Value, trouble *problem) (payload.Value, *problem) {
+func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
 	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(stringOf(e.expr.Source))) {
 		*guessed = true
 		return payload.String(anyValue), nil

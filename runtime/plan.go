@@ -156,25 +156,25 @@ func (p *planner) state(v *visit, n *timeline.Node, depth int, label string) {
 }
 
 // failAgain plans an error that is sure to come, and follows it up through the handlers.
-func (p *planner) failAgain(v *visit, trouble *problem, depth int, label, why string) {
+func (p *planner) failAgain(v *visit, trouble *Problem, depth int, label, why string) {
 	p.stepOn(depth, actionFailAgain, label, v.state.Name, fmt.Sprintf(": %s (%s)", cmp.Or(trouble.Error, "no error name"), why))
 	for outer := v; ; outer = outer.thread.parent {
 		if outer == nil {
 			p.Futile, p.futileAt, p.futileWith = true, v.state.Name, cmp.Or(trouble.Error, unnamedError)
 			return
 		}
-		if i := trouble.retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && (outer.fan != nil || outer.mapRun != nil) {
+		if i := trouble.Retrier(outer.state); i >= 0 && outer.state.Retry[i].MaxAttempts > 0 && (outer.fan != nil || outer.mapRun != nil) {
 			p.stepOn(depth, actionRestart, "then ", "all of "+outer.state.Name, ", by its Retry, whose count starts again")
 			return
 		}
-		if trouble.catcher(outer.state) >= 0 {
+		if trouble.Catcher(outer.state) >= 0 {
 			return
 		}
 	}
 }
 
 // certainFailure is the error that the state raises from its input alone, or nil.
-func (p *planner) certainFailure(v *visit) (trouble *problem) {
+func (p *planner) certainFailure(v *visit) (trouble *Problem) {
 	if p.lacks != nil && v.state.Type != asl.Fail {
 		return nil
 	}
@@ -190,14 +190,14 @@ func (p *planner) certainFailure(v *visit) (trouble *problem) {
 	default:
 		_, trouble = e.decide()
 	}
-	if trouble != nil && trouble.stuck != nil {
+	if trouble != nil && trouble.Stuck != nil {
 		return nil
 	}
 	return trouble
 }
 
 // failureOfResults is the error that a Parallel or a Map raises from the results that it has, if it has them all.
-func (v *visit) failureOfResults() *problem {
+func (v *visit) failureOfResults() *Problem {
 	results := slices.Clone(v.fan.results)
 	for t := range v.fan.running.all() {
 		if t.visit == nil && t.next == nil {
@@ -207,7 +207,7 @@ func (v *visit) failureOfResults() *problem {
 	if slices.Contains(results, nil) {
 		return nil
 	}
-	if _, trouble := v.env().finish(payload.NewArray(results...)); trouble != nil && trouble.stuck == nil {
+	if _, trouble := v.env().finish(payload.NewArray(results...)); trouble != nil && trouble.Stuck == nil {
 		return trouble
 	}
 	return nil

@@ -27,33 +27,33 @@ const (
 	errWriter       = "States.ResultWriterFailed"
 )
 
-// problem is an error on its way through Retry and Catch.
-type problem struct {
+// Problem is an error on its way through Retry and Catch.
+type Problem struct {
 	history.Failure
 	since     millis // when it arose, if that was before a fork
-	fatal     bool   // ends the execution, whatever handlers there are
-	byName    bool   // no wildcard matches it
-	heartbeat bool
+	Fatal     bool   // ends the execution, whatever handlers there are
+	ByName    bool   // no wildcard matches it
+	Heartbeat bool   // a timeout for want of a heartbeat
 
 	evaluation bool   // a JSONata field failed, so EvaluationFailed is written
-	location   string // that field
-	nearest    string // for a path that failed, the longest part of it that exists
-	stuck      error  // not AWS's error: stepback can't go on
+	Location   string // that field
+	Nearest    string // for a path that failed, the longest part of it that exists
+	Stuck      error  // not AWS's error: stepback can't go on
 }
 
 // problemOf is the problem that a Task's or an injected failure makes.
-func problemOf(f history.Failure) *problem {
+func problemOf(f history.Failure) *Problem {
 	if f.Error == errHeartbeat {
-		return &problem{Failure: history.Failure{Error: errTimeout, Cause: f.Cause}, heartbeat: true}
+		return &Problem{Failure: history.Failure{Error: errTimeout, Cause: f.Cause}, Heartbeat: true}
 	}
-	return &problem{Failure: f, fatal: f.Error == errRuntime}
+	return &Problem{Failure: f, Fatal: f.Error == errRuntime}
 }
 
 // ownProblem is an error that a state raises itself, rather than a Task's worker or an inner state.
-func ownProblem(state *asl.State, f history.Failure) *problem {
+func ownProblem(state *asl.State, f history.Failure) *Problem {
 	trouble := problemOf(f)
 	if f.Error == errDataLimit && state.Type != asl.Fail {
-		trouble.byName, trouble.fatal = true, !hasHandlers(state)
+		trouble.ByName, trouble.Fatal = true, !hasHandlers(state)
 	}
 	return trouble
 }
@@ -65,33 +65,36 @@ func hasHandlers(state *asl.State) bool {
 
 // ErrorMatches reports whether an ErrorEquals list matches an error that a Task raised.
 func ErrorMatches(names []string, errorName string) bool {
-	return problemOf(history.Failure{Error: errorName}).matches(names)
+	return problemOf(history.Failure{Error: errorName}).Matches(names)
 }
 
-func (p *problem) matches(names []string) bool {
-	return !p.fatal && slices.ContainsFunc(names, func(name string) bool {
+// Matches reports whether an ErrorEquals list matches.
+func (p *Problem) Matches(names []string) bool {
+	return !p.Fatal && slices.ContainsFunc(names, func(name string) bool {
 		switch name {
 		case errAll:
-			return !p.byName
+			return !p.ByName
 		case errTaskFailed:
-			return !p.byName && p.Error != errTimeout
+			return !p.ByName && p.Error != errTimeout
 		case errHeartbeat:
-			return p.heartbeat
+			return p.Heartbeat
 		}
 		return name == p.Error
 	})
 }
 
-func (p *problem) retrier(state *asl.State) int {
-	return slices.IndexFunc(state.Retry, func(r asl.Retrier) bool { return p.matches(r.Errors) })
+// Retrier is the index of the first retrier of the state that matches, or -1.
+func (p *Problem) Retrier(state *asl.State) int {
+	return slices.IndexFunc(state.Retry, func(r asl.Retrier) bool { return p.Matches(r.Errors) })
 }
 
-func (p *problem) catcher(state *asl.State) int {
-	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool { return p.matches(c.Errors) })
+// Catcher is the index of the first catcher of the state that matches, or -1.
+func (p *Problem) Catcher(state *asl.State) int {
+	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool { return p.Matches(c.Errors) })
 }
 
-// output is what a catcher receives.
-func (p *problem) output() payload.Value {
+// Output is what a catcher receives.
+func (p *Problem) Output() payload.Value {
 	orNull := func(text string) payload.Value {
 		if text == "" && p.Error != errTimeout {
 			return payload.Null{}
@@ -101,8 +104,8 @@ func (p *problem) output() payload.Value {
 	return object("Error", orNull(p.Error)).With("Cause", orNull(p.Cause))
 }
 
-// record is the failure within AWS's limits of length, for an event.
-func (p *problem) record() *history.Failure {
+// Recorded is the failure within AWS's limits of length, for an event.
+func (p *Problem) Recorded() *history.Failure {
 	clip := func(text string, limit int) string {
 		if len(text) <= limit {
 			return text
@@ -114,53 +117,53 @@ func (p *problem) record() *history.Failure {
 }
 
 // problemf is an error of the visit itself, with the opening that AWS gives its cause.
-func (v *visit) problemf(name, format string, args ...any) *problem {
+func (v *visit) problemf(name, format string, args ...any) *Problem {
 	cause := fmt.Sprintf("An error occurred while executing the state '%s' (entered at the event id #%d). ", v.state.Name, v.entered)
-	return &problem{
+	return &Problem{
 		Failure:    history.Failure{Error: name, Cause: cause + fmt.Sprintf(format, args...)},
-		fatal:      name == errRuntime,
+		Fatal:      name == errRuntime,
 		evaluation: name == errQuery,
 	}
 }
 
-func (v *visit) unfilled(placeholder, what string) *problem {
+func (v *visit) unfilled(placeholder, what string) *Problem {
 	key := "KEY"
 	if name, rest, _ := strings.Cut(placeholder, "}"); rest == "" && strings.HasPrefix(name, "${") {
 		key = name[len("${"):]
 	}
-	return &problem{stuck: fmt.Errorf("in %q, %s needs the value of %s: give it with --set %s=VALUE", v.state.Name, what, placeholder, key)}
+	return &Problem{Stuck: fmt.Errorf("in %q, %s needs the value of %s: give it with --set %s=VALUE", v.state.Name, what, placeholder, key)}
 }
 
 // raise puts on record an error that no event carries yet, and handles it.
-func (v *visit) raise(trouble *problem) {
+func (v *visit) raise(trouble *Problem) {
 	if v.report(trouble) {
 		v.handle(trouble)
 	}
 }
 
-func (v *visit) report(trouble *problem) (canGoOn bool) {
+func (v *visit) report(trouble *Problem) (canGoOn bool) {
 	t := v.thread
 	switch {
-	case trouble.stuck != nil:
-		t.process.x.halt(trouble.stuck)
+	case trouble.Stuck != nil:
+		t.process.x.halt(trouble.Stuck)
 		return false
 	case trouble.evaluation:
-		t.emit(&history.Event{Type: history.EvaluationFailed, Name: v.state.Name, Failure: trouble.record(), Details: &history.Details{Location: trouble.location}})
+		t.emit(&history.Event{Type: history.EvaluationFailed, Name: v.state.Name, Failure: trouble.Recorded(), Details: &history.Details{Location: trouble.Location}})
 	case v.state.Type != asl.Fail || t.parent != nil:
-		t.process.note(history.Note{Kind: history.NoteError, Event: v.entered, Failure: trouble.record()})
+		t.process.note(history.Note{Kind: history.NoteError, Event: v.entered, Failure: trouble.Recorded()})
 	}
 	return true
 }
 
 // handle retries the state, leaves it through a catcher, or fails its thread.
-func (v *visit) handle(trouble *problem) {
+func (v *visit) handle(trouble *Problem) {
 	t := v.thread
-	if trouble.fatal {
+	if trouble.Fatal {
 		t.fail(trouble)
 		return
 	}
 	v.stopBranches(t.last)
-	if i := trouble.retrier(v.state); i >= 0 {
+	if i := trouble.Retrier(v.state); i >= 0 {
 		retrier := v.state.Retry[i]
 		if retrier.Unfilled != "" {
 			v.raise(v.unfilled(retrier.Unfilled, "Retry"))
@@ -173,7 +176,7 @@ func (v *visit) handle(trouble *problem) {
 		}
 	}
 	v.emitFailed()
-	if i := trouble.catcher(v.state); i >= 0 {
+	if i := trouble.Catcher(v.state); i >= 0 {
 		way, broken := v.env().catch(&v.state.Catch[i], trouble)
 		if broken == nil {
 			v.leave(way)
@@ -203,9 +206,9 @@ func (v *visit) draw() place {
 }
 
 // fail takes an error that the thread's state did not handle to whatever encloses it.
-func (t *thread) fail(trouble *problem) {
-	if t.parent == nil || trouble.fatal {
-		t.process.end(history.Event{Type: history.ExecutionFailed, Previous: t.last, Failure: trouble.record()})
+func (t *thread) fail(trouble *Problem) {
+	if t.parent == nil || trouble.Fatal {
+		t.process.end(history.Event{Type: history.ExecutionFailed, Previous: t.last, Failure: trouble.Recorded()})
 		return
 	}
 	t.parent.branchFailed(t, trouble)

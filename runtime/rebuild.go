@@ -80,7 +80,7 @@ func (b *past) resumeThread(t *thread, scope *timeline.Node) {
 // successor is the state that follows a visit that has exited.
 func (b *past) successor(v *visit, n *timeline.Node) *asl.State {
 	if n.StatusAt(b.cursor) == timeline.Caught {
-		if i := problemOf(*cmp.Or(b.line.Failure(n, b.cursor), &history.Failure{})).catcher(v.state); i >= 0 {
+		if i := problemOf(*cmp.Or(b.line.Failure(n, b.cursor), &history.Failure{})).Catcher(v.state); i >= 0 {
 			return v.state.Catch[i].Next
 		}
 	}
@@ -105,7 +105,7 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 				t.last = linkAfter(&b.events[s.position])
 			}
 		}
-		trouble, link := setbacks[last].problem, t.last
+		trouble, link := setbacks[last].Problem, t.last
 		trouble.since = setbacks[last].at
 		t.last -= math.MaxInt32 // before its siblings, which it may have stopped, carry on
 		t.carryOn(func(*thread) { v.handle(trouble) })
@@ -232,7 +232,7 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 	if v.state.Type == asl.Map {
 		count = min(started.Number, ownMaxEvents)
 	}
-	var trouble *problem
+	var trouble *Problem
 	b.asBegun(try, func() { v.fan, trouble = v.env().newFan() })
 	if trouble != nil || len(v.fan.results) != count {
 		b.lack("the definition does not fit the history: %q does not give the %d items or branches of event %d", v.state.Name, count, started.ID)
@@ -267,7 +267,7 @@ func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {
 	t := v.newBranch(index)
 	v.fan.resumed[index] = true
 	if final == nil {
-		var trouble *problem
+		var trouble *Problem
 		if t.data, trouble = v.branchInput(index); trouble != nil {
 			b.lack("the definition does not fit the history: %s", trouble.Cause)
 		}

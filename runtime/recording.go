@@ -180,7 +180,7 @@ func (r *recording) answer(v *visit) *reply {
 				return answer
 			}
 			trouble := r.problemOf(v, try, at)
-			if answer.Failure = &trouble.Failure; trouble.heartbeat {
+			if answer.Failure = &trouble.Failure; trouble.Heartbeat {
 				answer.Failure.Error = errHeartbeat
 			}
 			if e.Type == "TaskSubmitFailed" && c.State.Resource.Kind == asl.Integration {
@@ -197,7 +197,7 @@ func (r *recording) answer(v *visit) *reply {
 	return nil
 }
 
-func (r *recording) problemOf(v *visit, try *timeline.Node, at int) *problem {
+func (r *recording) problemOf(v *visit, try *timeline.Node, at int) *Problem {
 	return (&past{process: v.thread.process, line: r.line, events: r.line.Run().Events, cursor: at}).problemOfAttempt(try)
 }
 

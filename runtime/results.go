@@ -14,17 +14,17 @@ import (
 // mapResult is a Map Run's result, or why the state can't take it.
 type mapResult struct {
 	value    payload.Value
-	unusable *problem
+	unusable *Problem
 }
 
 // results exports or gathers the children's outcomes.
-func (m *mapRun) results(e *env) (mapResult, *problem) {
+func (m *mapRun) results(e *env) (mapResult, *Problem) {
 	state := m.visit.state
 	writer := cmp.Or(state.Map.Writer, &asl.ResultWriter{})
 	var result mapResult
 	switch {
 	case writer.Parameters != nil:
-		var trouble *problem
+		var trouble *Problem
 		if result.value, trouble = m.export(e); trouble != nil {
 			return result, trouble
 		}
@@ -49,7 +49,7 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 	for i := range m.record.Len() {
 		child := m.record.Child(i)
 		if child.Status == history.Succeeded && child.Output.IsZero() {
-			return mapResult{unusable: &problem{stuck: fmt.Errorf("the result of %q needs the output of child %d, which this history does not have", m.record.State, i)}}
+			return mapResult{unusable: &Problem{Stuck: fmt.Errorf("the result of %q needs the output of child %d, which this history does not have", m.record.State, i)}}
 		}
 		for _, entry := range m.entries(i, child, cmp.Or(writer.Transformation, "COMPACT")) {
 			entries, size = append(entries, entry), size+entry.Size()+len(",")

@@ -26,7 +26,7 @@ func (t *thread) begin() {
 			return
 		}
 	}
-	var trouble *problem
+	var trouble *Problem
 	switch e := v.env(); v.state.Type {
 	case asl.Task:
 		trouble = v.scheduleCall(e)
@@ -42,7 +42,7 @@ func (t *thread) begin() {
 	}
 }
 
-func (v *visit) conclude(way exit, trouble *problem) {
+func (v *visit) conclude(way exit, trouble *Problem) {
 	if trouble != nil {
 		v.raise(trouble)
 		return
@@ -50,7 +50,7 @@ func (v *visit) conclude(way exit, trouble *problem) {
 	v.leave(way)
 }
 
-func (v *visit) wait(e *env, from millis) *problem {
+func (v *visit) wait(e *env, from millis) *Problem {
 	until, trouble := e.waitEnd(from)
 	if trouble == nil {
 		v.thread.schedule(until, func(t *thread) { t.visit.conclude(t.visit.env().decide()) })
@@ -59,7 +59,7 @@ func (v *visit) wait(e *env, from millis) *problem {
 }
 
 // decide is the whole of a state that calls and starts nothing.
-func (e *env) decide() (exit, *problem) {
+func (e *env) decide() (exit, *Problem) {
 	state := e.visit.state
 	input, trouble := e.effectiveInput()
 	if trouble != nil {
@@ -83,7 +83,7 @@ func (e *env) decide() (exit, *problem) {
 	return e.exit(input, input, &route{state.Next, state.Output, state.Assign})
 }
 
-func (e *env) failure(input payload.Value) *problem {
+func (e *env) failure(input payload.Value) *Problem {
 	name, trouble := e.text(e.visit.state.Error, input)
 	if trouble != nil {
 		return trouble
@@ -92,10 +92,10 @@ func (e *env) failure(input payload.Value) *problem {
 	if trouble != nil {
 		return trouble
 	}
-	return &problem{Failure: history.Failure{Error: name, Cause: cause}, fatal: name == errRuntime}
+	return &Problem{Failure: history.Failure{Error: name, Cause: cause}, Fatal: name == errRuntime}
 }
 
-func (e *env) waitEnd(from millis) (millis, *problem) {
+func (e *env) waitEnd(from millis) (millis, *Problem) {
 	state := e.visit.state
 	input, trouble := e.effectiveInput()
 	if trouble != nil {

@@ -37,7 +37,7 @@ func (s Subject) past() *past {
 }
 
 // frame is a visit as it stood in its latest try, with the error that that met, if any.
-func (b *past) frame(n *timeline.Node) (*visit, *problem) {
+func (b *past) frame(n *timeline.Node) (*visit, *Problem) {
 	v := b.visit(&thread{process: b.process, variables: b.variables(n, n.First())}, n)
 	if v == nil {
 		return nil, nil
@@ -45,7 +45,7 @@ func (b *past) frame(n *timeline.Node) (*visit, *problem) {
 	setbacks := b.setbacks(n)
 	if last, try := len(setbacks)-1, n.ChildAt(b.cursor); last >= 0 && (try == nil || setbacks[last].position >= try.First()) {
 		v.countRetries(setbacks[:last])
-		return v, setbacks[last].problem
+		return v, setbacks[last].Problem
 	}
 	v.countRetries(setbacks)
 	return v, nil
@@ -71,13 +71,13 @@ func Evaluate(s Subject, x *asl.Expr) (payload.Value, error) {
 			e.result = s.Timeline.Output(try, s.Cursor).Value()
 		}
 		if failure := s.Timeline.Failure(n, s.Cursor); failure != nil {
-			e.errorOutput = problemOf(*failure).output()
+			e.errorOutput = problemOf(*failure).Output()
 		}
 	}
 	value, trouble := e.eval(x, e.subject)
 	if trouble != nil {
-		_, why, _ := strings.Cut(trouble.plain(), "' failed: ")
-		return nil, errors.New(strings.TrimSuffix(cmp.Or(why, trouble.plain()), "."))
+		_, why, _ := strings.Cut(trouble.Reason(), "' failed: ")
+		return nil, errors.New(strings.TrimSuffix(cmp.Or(why, trouble.Reason()), "."))
 	}
 	return value, nil
 }

@@ -46,7 +46,7 @@ func (c *attempt) resource() *history.Details {
 }
 
 // request evaluates what a Task's …Scheduled event says.
-func (e *env) request() (payload.Value, *history.Details, *problem) {
+func (e *env) request() (payload.Value, *history.Details, *Problem) {
 	state := e.visit.state
 	input, arguments, trouble := e.arguments()
 	if trouble != nil {
@@ -71,14 +71,14 @@ func (e *env) request() (payload.Value, *history.Details, *problem) {
 }
 
 // callLimit evaluates a timeout or a heartbeat. An unfilled one matters only to a call that is made slow.
-func (e *env) callLimit(x *asl.Expr, input payload.Value) (int, *problem) {
+func (e *env) callLimit(x *asl.Expr, input payload.Value) (int, *Problem) {
 	if x != nil && x.Unfilled != "" {
 		return 0, nil
 	}
 	return e.seconds(x, input, 1)
 }
 
-func (v *visit) scheduleCall(e *env) *problem {
+func (v *visit) scheduleCall(e *env) *Problem {
 	arguments, details, trouble := e.request()
 	if e.token = v.recordedToken(arguments); e.token != "" {
 		arguments, details, trouble = e.request()
@@ -190,7 +190,7 @@ func (t *thread) endCall() {
 		return
 	}
 	e, result := v.env(), cmp.Or[payload.Value](c.reply.Result, payload.Null{})
-	if trouble := e.checkSize(result, "result"); trouble != nil && trouble.stuck == nil {
+	if trouble := e.checkSize(result, "result"); trouble != nil && trouble.Stuck == nil {
 		v.callFailed(c, problemOf(trouble.Failure)) // here AWS lets the wildcards match it
 		return
 	}
@@ -198,14 +198,14 @@ func (t *thread) endCall() {
 	v.conclude(e.finish(result))
 }
 
-func (v *visit) callFailed(c *attempt, trouble *problem) {
+func (v *visit) callFailed(c *attempt, trouble *Problem) {
 	kind := c.events().failed
 	if trouble.Error == errTimeout {
 		kind = c.events().timedOut
 	} else if c.reply.failedAs != "" {
 		kind = c.reply.failedAs
 	}
-	v.thread.emit(&history.Event{Type: kind, Details: c.resource(), Failure: trouble.record()})
+	v.thread.emit(&history.Event{Type: kind, Details: c.resource(), Failure: trouble.Recorded()})
 	v.handle(trouble)
 }
 

@@ -36,24 +36,24 @@ type Verdict struct {
 	Holds bool
 }
 
-func (e *env) addStage(stage Stage, trouble *problem) {
+func (e *env) addStage(stage Stage, trouble *Problem) {
 	if trouble != nil {
-		stage.After, stage.Problem, stage.Nearest = nil, trouble.plain(), trouble.nearest
+		stage.After, stage.Problem, stage.Nearest = nil, trouble.Reason(), trouble.Nearest
 	}
 	e.trace.Stages = append(e.trace.Stages, stage)
 }
 
 // traceProblem adds a failure that no stage shows, such as a timeout's path or a size.
-func (e *env) traceProblem(trouble *problem) {
+func (e *env) traceProblem(trouble *Problem) {
 	if trouble != nil && !slices.ContainsFunc(e.trace.Stages, func(s Stage) bool { return s.Problem != "" }) {
-		e.addStage(Stage{Name: cmp.Or(trouble.location, string(e.visit.state.Type)), Before: e.data}, trouble)
+		e.addStage(Stage{Name: cmp.Or(trouble.Location, string(e.visit.state.Type)), Before: e.data}, trouble)
 	}
 }
 
 // plain is the cause without AWS's opening.
-func (p *problem) plain() string {
-	if p.stuck != nil {
-		return p.stuck.Error()
+func (p *Problem) Reason() string {
+	if p.Stuck != nil {
+		return p.Stuck.Error()
 	}
 	if _, rest, ok := strings.Cut(p.Cause, "(entered at the event id #"); ok {
 		_, rest, _ = strings.Cut(rest, "). ")
@@ -62,13 +62,13 @@ func (p *problem) plain() string {
 	return p.Cause
 }
 
-func (e *env) traceStage(x *asl.Expr, before, after payload.Value, trouble *problem) {
+func (e *env) traceStage(x *asl.Expr, before, after payload.Value, trouble *Problem) {
 	if e.trace != nil {
 		e.addStage(Stage{Name: x.Location, Source: x.Source, Before: before, After: after}, trouble)
 	}
 }
 
-func (e *env) traceAssign(fields []asl.Field, data payload.Value, assigned []history.Variable, trouble *problem) {
+func (e *env) traceAssign(fields []asl.Field, data payload.Value, assigned []history.Variable, trouble *Problem) {
 	if e.trace == nil {
 		return
 	}
@@ -100,7 +100,7 @@ func (e *env) openVerdict(depth int) int {
 	return len(e.trace.Rules) - 1
 }
 
-func (e *env) closeVerdict(line int, rule *asl.Rule, left, right payload.Value, holds bool, trouble *problem) {
+func (e *env) closeVerdict(line int, rule *asl.Rule, left, right payload.Value, holds bool, trouble *Problem) {
 	if e.trace == nil {
 		return
 	}
@@ -110,7 +110,7 @@ func (e *env) closeVerdict(line int, rule *asl.Rule, left, right payload.Value, 
 	case len(rule.Rules) > 0:
 		text = rule.Operator
 	case trouble != nil:
-		text += ": " + trouble.plain()
+		text += ": " + trouble.Reason()
 	case rule.Variable == nil:
 		text += ": it is " + brief(left) + e.readings(rule.Operand)
 	default:
