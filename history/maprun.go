@@ -254,7 +254,7 @@ func (m *MapRun) Open(i int) *Run {
 	name, arn := m.ChildName(i), m.ChildARN(i)
 	for _, attempt := range append([]*Run{run}, run.Earlier...) {
 		if attempt.ARN == "" {
-			attempt.Name, attempt.ARN, attempt.Machine, attempt.Workflow = name, arn, parseARN(m.ARN).machine, m.Workflow
+			attempt.Name, attempt.ARN, attempt.Machine, attempt.Workflow = name, arn, ResourceName(m.ARN), m.Workflow
 		}
 	}
 	return run
@@ -294,7 +294,8 @@ func (m *MapRun) Clone() *MapRun {
 // ChildName is the execution name of child i.
 func (m *MapRun) ChildName(i int) string {
 	if remote := m.remote[i]; remote != nil {
-		return parseARN(remote.arn).name
+		arn, _ := ParseARN(remote.arn)
+		return arn.Execution()
 	}
 	return uuidOf(fmt.Appendf(nil, "%s/%d", m.ARN, i))
 }

@@ -106,10 +106,11 @@ func borrowTimes(events []Event) (timeless int) {
 }
 
 func (x *execution) identify(run *Run) {
-	parts := parseARN(x.arn)
-	run.ARN, run.Name = x.arn, cmp.Or(x.name, parts.name)
-	run.Machine = cmp.Or(parts.machine, parseARN(x.machineARN).machine)
-	if run.Workflow = cmp.Or(x.workflow, Standard); parts.kind == "express" {
+	arn, _ := ParseARN(x.arn)
+	machine, _ := ParseARN(x.machineARN)
+	run.ARN, run.Name = x.arn, cmp.Or(x.name, arn.Execution())
+	run.Machine = cmp.Or(arn.Name(), machine.Name())
+	if run.Workflow = cmp.Or(x.workflow, Standard); arn.Kind() == "express" {
 		run.Workflow = Express
 	}
 	if x.definition == "" {

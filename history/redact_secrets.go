@@ -169,19 +169,19 @@ func (s *secrets) scrubError(name string) string {
 	return s.scrubName(name)
 }
 
-// scrubARN keeps an ARN well formed: its service and its kind of resource stay.
+// scrubARN keeps an ARN well formed: its service and its region stay.
 func (s *secrets) scrubARN(text string) string {
-	const account = 4
-	parts := strings.Split(text, ":")
-	if len(parts) <= account+1 || parts[2] == "states" && parts[account] == "" {
+	arn, ok := ParseARN(text)
+	if !ok || arn.Service == "states" && arn.Account == "" {
 		return text
 	}
-	for i := account; i < len(parts); i++ {
-		if scrubbed := s.scrubName(parts[i]); scrubbed != parts[i] {
-			if parts[i] = strings.ReplaceAll(scrubbed, s.marker, "redacted"); i == account {
-				parts[i] = "000000000000"
-			}
+	if s.scrubName(arn.Account) != arn.Account {
+		arn.Account = "000000000000"
+	}
+	for i, part := range arn.Resource {
+		if scrubbed := s.scrubName(part); scrubbed != part {
+			arn.Resource[i] = strings.ReplaceAll(scrubbed, s.marker, "redacted")
 		}
 	}
-	return strings.Join(parts, ":")
+	return arn.String()
 }

@@ -61,11 +61,3 @@ func parseDate(text string) (time.Time, bool) {
 	}
 	return time.Time{}, false
 }
-
-// arn is the end of an ARN of Step Functions: …:kind:machine:name.
-type arn struct{ kind, machine, name string }
-
-func parseARN(text string) arn {
-	parts := append(strings.Split(text, ":"), make([]string, 8)...)
-	return arn{parts[5], parts[6], parts[7]}
-}

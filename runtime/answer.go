@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -70,7 +71,7 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 			return &reply{Answer: c.received(answer), source: history.FromMock, takes: taskTime}, nil
 		}
 		if !x.setup.Stub {
-			return nil, v.problemf(errRuntime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
+			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
 		}
 	}
 	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -28,7 +29,7 @@ func (e *env) choose(input payload.Value) (exit, *Problem) {
 	}
 	e.traceChoice(len(state.Choices))
 	if state.Next == nil {
-		return exit{}, e.visit.problemf(errRuntime, "Failed to transition out of the state: no rule of 'Choices' matched the input %s, and there is no 'Default'.",
+		return exit{}, e.visit.problemf(errname.Runtime, "Failed to transition out of the state: no rule of 'Choices' matched the input %s, and there is no 'Default'.",
 			payload.Brief(input, briefLength))
 	}
 	return e.exit(input, input, &route{state.Next, state.Output, state.Assign})

@@ -65,12 +65,12 @@ type Worker interface {
 // Call is one attempt of a Task. As an error, it is a call that needs an answer.
 type Call struct {
 	State   *asl.State
-	Input   payload.Value // after InputPath and Parameters, or Arguments
-	Items   []int         // the enclosing Maps' items, outermost first
-	Attempt int           // from 0
-	Timeout time.Duration // 0 if the Task sets none
-	Real    bool          // the Worker takes it
-	WasReal bool          // real code answered the Task in the saved run, so that run's stubs and mocks may not
+	Input   payload.Value    // after InputPath and Parameters, or Arguments
+	Items   history.ItemPath // the enclosing Maps' items, outermost first
+	Attempt int              // from 0
+	Timeout time.Duration    // 0 if the Task sets none
+	Real    bool             // the Worker takes it
+	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
 
 	given *reply
 }

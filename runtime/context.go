@@ -11,25 +11,23 @@ import (
 	"stepback/runtime/asl"
 )
 
-// The account and region of a simulated execution.
-const (
-	localAccount = "123456789012"
-	localRegion  = "us-east-1"
-	localPrefix  = "arn:aws:states:" + localRegion + ":" + localAccount + ":"
-)
+// localARN has the account and the region of a simulated execution.
+var localARN = history.ARN{Partition: "aws", Service: "states", Region: "us-east-1", Account: localAccount}
+
+const localAccount = "123456789012"
 
 var startDetails = &history.Details{RoleARN: "arn:aws:iam::" + localAccount + ":role/stepback"}
 
 func newRun(machine *asl.Machine, machineName, name string, workflow history.Workflow) *history.Run {
-	arn := localPrefix + "execution:" + machineName + ":" + name
+	arn := localARN.With("execution", machineName, name)
 	if workflow.IsExpress() {
-		arn = localPrefix + "express:" + machineName + ":" + name + ":" + place(0).named(name).uuid()
+		arn = localARN.With("express", machineName, name, place(0).named(name).uuid())
 	}
-	return &history.Run{Name: name, ARN: arn, Machine: machineName, Definition: machine.Source, Workflow: workflow}
+	return &history.Run{Name: name, ARN: arn.String(), Machine: machineName, Definition: machine.Source, Workflow: workflow}
 }
 
-// identity is what an execution is called. A bare history has no names, so it gets stand-ins.
-type identity struct{ prefix, machine, name, arn string }
+// identity is the ARN of an execution. A bare history has none, so it gets a stand-in.
+type identity struct{ history.ARN }
 
 func (p *process) identity() identity {
 	run := p.run
@@ -40,31 +38,28 @@ func (p *process) identity() identity {
 }
 
 func identityOf(run *history.Run) identity {
-	if parts := strings.Split(run.ARN, ":"); len(parts) >= 8 {
-		return identity{strings.Join(parts[:5], ":") + ":", parts[6], parts[7], run.ARN}
+	if arn, _ := history.ParseARN(run.ARN); len(arn.Resource) >= 3 {
+		return identity{arn}
 	}
-	machine, name := cmp.Or(run.Machine, "StateMachine"), cmp.Or(run.Name, "execution")
-	return identity{localPrefix, machine, name, localPrefix + "execution:" + machine + ":" + name}
+	return identity{localARN.With("execution", cmp.Or(run.Machine, "StateMachine"), cmp.Or(run.Name, "execution"))}
 }
 
-func (id identity) machineARN() string { return id.prefix + "stateMachine:" + id.machine }
+func (id identity) machineARN() string { return id.With("stateMachine", id.Name()).String() }
 
 // unlabelled is the machine's name, without the label that it has for a Map Run's child.
 func (id identity) unlabelled() string {
-	name, _, _ := strings.Cut(id.machine, "/")
+	name, _, _ := strings.Cut(id.Name(), "/")
 	return name
 }
 
-func (id identity) isChild() bool { return id.machine != id.unlabelled() }
+func (id identity) isChild() bool { return id.Name() != id.unlabelled() }
 
 func (p *process) region() string {
 	for p.caller != nil {
 		p = p.caller.thread.process
 	}
-	if p.run.ARN == "" || strings.HasPrefix(p.run.ARN, localPrefix) {
-		return localRegion
-	}
-	return strings.Split(p.identity().prefix, ":")[3]
+	arn, _ := history.ParseARN(p.run.ARN)
+	return cmp.Or(arn.Region, localARN.Region)
 }
 
 // context is the context object, $$.
@@ -91,10 +86,10 @@ func (e *env) context() payload.Value {
 	role := cmp.Or(p.run.Events[0].Details, startDetails).RoleARN
 	return payload.NewObject([]payload.Member{
 		{Key: "Execution", Value: payload.NewObject([]payload.Member{
-			{Key: "Id", Value: payload.String(id.arn)},
+			{Key: "Id", Value: payload.String(id.String())},
 			{Key: "Input", Value: p.input()},
 			{Key: "StartTime", Value: payload.String(p.began.iso())},
-			{Key: "Name", Value: payload.String(id.name)},
+			{Key: "Name", Value: payload.String(id.Execution())},
 			{Key: "RoleArn", Value: payload.String(role)},
 			{Key: "RedriveCount", Value: redrives},
 			{Key: "RedriveTime", Value: redriven},

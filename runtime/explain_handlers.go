@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"stepback/history/errname"
 	"stepback/history/timeline"
 )
 
@@ -79,10 +80,10 @@ func (v *visit) traceOwnHandlers(trouble *Problem, say func(int, bool, string, .
 // mismatch says why an ErrorEquals list does not match.
 func (p *Problem) mismatch(names []string) string {
 	switch {
-	case p.ByName && (slices.Contains(names, errAll) || slices.Contains(names, errTaskFailed)):
+	case p.ByName && (slices.Contains(names, errname.All) || slices.Contains(names, errname.TaskFailed)):
 		return "only its own name matches " + p.Error
-	case slices.Contains(names, errTaskFailed):
-		return errTaskFailed + " matches all but " + errTimeout
+	case slices.Contains(names, errname.TaskFailed):
+		return errname.TaskFailed + " matches all but " + errname.Timeout
 	case slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, p.Error) }):
 		return "names are case-sensitive, and the error is " + p.Error
 	}

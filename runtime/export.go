@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -61,7 +62,7 @@ func (m *mapRun) export(e *env) (payload.Value, *Problem) {
 		return nil, problemOf(*failure)
 	}
 	if err := m.write(folder); err != nil {
-		return nil, problemOf(history.Failure{Error: errWriter, Cause: "Writing s3://" + folder.bucket + "/" + folder.key + ": " + err.Error()})
+		return nil, problemOf(history.Failure{Error: errname.ResultWriterFailed, Cause: "Writing s3://" + folder.bucket + "/" + folder.key + ": " + err.Error()})
 	}
 	return m.exported(folder), nil
 }

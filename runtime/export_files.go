@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/internal/s3"
@@ -68,7 +69,7 @@ func endOfRound(run *history.Run, last int) int {
 // wroteResults reports whether a round wrote its results, given the event that ended it.
 func wroteResults(last *history.Event) bool {
 	failed := last.Type == history.MapRunFailed || last.Type == history.ExecutionFailed
-	return !failed || last.Failure != nil && last.Failure.Error == errThreshold
+	return !failed || last.Failure != nil && last.Failure.Error == errname.ToleratedFailureThreshold
 }
 
 // resultFile is an object to write.

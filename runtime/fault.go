@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/runtime/asl"
 )
 
 // Fault makes a state fail, or a Task take longer.
 type Fault struct {
 	State   string
-	Items   []int // the enclosing Maps' items, outermost first; inner ones may be left out
+	Items   history.ItemPath // the enclosing Maps' items, outermost first; inner ones may be left out
 	Failure history.Failure
 	Times   int           // how often it strikes; 0 is every time
 	Chance  float64       // from 0 to 1; 0 is certain
@@ -51,9 +52,9 @@ func (f Fault) Check(machine *asl.Machine) error {
 	}
 	switch options := cmp.Or(state.Map, &asl.MapOptions{}); {
 	case len(f.Items) > 0 && maps == 0:
-		return fmt.Errorf("item=%s: %q is not inside a Map; name a state of the Map's processor", itemPath(f.Items), f.State)
+		return fmt.Errorf("item=%s: %q is not inside a Map; name a state of the Map's processor", f.Items.String(), f.State)
 	case len(f.Items) > maps:
-		return fmt.Errorf("item=%s has more parts than there are Maps around %q (%d)", itemPath(f.Items), f.State, maps)
+		return fmt.Errorf("item=%s has more parts than there are Maps around %q (%d)", f.Items.String(), f.State, maps)
 	case f.Slow > 0 && state.Type != asl.Task:
 		return fmt.Errorf("only a Task can be slow, and %q is a %s", f.State, state.Type)
 	case f.Stage == stageReader && options.Reader == nil:
@@ -129,7 +130,7 @@ func (f *Fault) reaches(t *thread) bool {
 
 // impliedStage is stageIn for a state that has every stage.
 func (f Fault) impliedStage() string {
-	return cmp.Or(f.Stage, map[string]string{errReader: stageReader, errWriter: stageWriter}[f.Failure.Error])
+	return cmp.Or(f.Stage, map[string]string{errname.ItemReaderFailed: stageReader, errname.ResultWriterFailed: stageWriter}[f.Failure.Error])
 }
 
 // stageIn is the stage that the fault strikes. The reader's and the writer's errors imply theirs.
@@ -137,9 +138,9 @@ func (f *Fault) stageIn(state *asl.State) string {
 	switch options := state.Map; {
 	case f.Stage != "" || options == nil:
 		return f.Stage
-	case f.Failure.Error == errReader && options.Reader != nil:
+	case f.Failure.Error == errname.ItemReaderFailed && options.Reader != nil:
 		return stageReader
-	case f.Failure.Error == errWriter && writesToS3(options):
+	case f.Failure.Error == errname.ResultWriterFailed && writesToS3(options):
 		return stageWriter
 	}
 	return ""
@@ -151,18 +152,18 @@ func (v *visit) fault(stage string) *history.Failure {
 	if !ok {
 		return nil
 	}
-	usual := history.Failure{Error: errTaskFailed, Cause: "Injected by stepback"}
+	usual := history.Failure{Error: errname.TaskFailed, Cause: "Injected by stepback"}
 	switch {
 	case stage == stageReader:
-		usual = history.Failure{Error: errReader, Cause: "Access Denied (injected by stepback)"}
+		usual = history.Failure{Error: errname.ItemReaderFailed, Cause: "Access Denied (injected by stepback)"}
 	case stage == stageWriter:
-		usual = history.Failure{Error: errWriter, Cause: "Access Denied (injected by stepback)"}
+		usual = history.Failure{Error: errname.ResultWriterFailed, Cause: "Access Denied (injected by stepback)"}
 	case stage == stageStart:
-		usual = history.Failure{Error: errRuntime, Cause: "Error contacting AWS Service. | Message from Service: The state machine's role is not authorized to perform: " +
+		usual = history.Failure{Error: errname.Runtime, Cause: "Error contacting AWS Service. | Message from Service: The state machine's role is not authorized to perform: " +
 			v.mapRun.permission() + " (injected by stepback)"}
 	case stage == stageWriterCheck:
-		usual = v.problemf(errRuntime, "Failed to write a test manifest into the specified output bucket. (injected by stepback)").Failure
-	case f.Failure.Error == errTimeout || f.Failure.Error == errHeartbeat:
+		usual = v.problemf(errname.Runtime, "Failed to write a test manifest into the specified output bucket. (injected by stepback)").Failure
+	case f.Failure.Error == errname.Timeout || f.Failure.Error == errname.HeartbeatTimeout:
 		usual.Cause = ""
 	}
 	return &history.Failure{Error: cmp.Or(f.Failure.Error, usual.Error), Cause: cmp.Or(f.Failure.Cause, usual.Cause)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 )
 
@@ -32,7 +33,7 @@ func (v *visit) recordedFault() *history.Failure {
 		return nil
 	}
 	// A call that was cut short never told its error.
-	return cmp.Or(line.Failure(try, line.Len()-1), &history.Failure{Error: errTaskFailed, Cause: "Injected by stepback"})
+	return cmp.Or(line.Failure(try, line.Len()-1), &history.Failure{Error: errname.TaskFailed, Cause: "Injected by stepback"})
 }
 
 // recordedSlowness is how long the visit's simulated call took in the saved run, if a fault made it slow, or 0.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"stepback/history"
 )
 
 // ParseFail reads state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=S], with CSV quoting.
@@ -82,14 +84,9 @@ func (f *Fault) set(key, value string) (want string) {
 		f.Slow = max(time.Duration(number*float64(time.Second)), time.Nanosecond)
 		return check(err == nil && number >= 0 && number <= 1e9, "a number from 0 to 1000000000")
 	case "item":
-		f.Items = nil
-		for part := range strings.SplitSeq(value, "/") {
-			item, err := strconv.Atoi(strings.TrimSpace(part))
-			if err != nil || item < 0 {
-				return "an item's number from 0, or 2/0 in nested Maps"
-			}
-			f.Items = append(f.Items, item)
-		}
+		items, ok := history.ParseItemPath(value)
+		f.Items = items
+		return check(ok, "an item's number from 0, or 2/0 in nested Maps")
 	}
 	return ""
 }
@@ -106,7 +103,7 @@ func (f Fault) String() string {
 	add("stage", f.Stage, f.Stage != "")
 	add("error", f.Failure.Error, f.Failure.Error != "")
 	add("cause", f.Failure.Cause, f.Failure.Cause != "")
-	add("item", itemPath(f.Items), len(f.Items) > 0)
+	add("item", f.Items.String(), len(f.Items) > 0)
 	add("times", strconv.Itoa(f.Times), f.Times > 0)
 	add("chance", strconv.FormatFloat(f.Chance, 'g', -1, 64), f.Chance > 0)
 	var spec strings.Builder

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/jsonpath"
@@ -16,9 +17,9 @@ const briefLength = 200
 
 // fieldProblem is an error in a field, under the name that the state's language gives it.
 func (e *env) fieldProblem(location, text string) *Problem {
-	name := errRuntime
+	name := errname.Runtime
 	if e.visit.state.JSONata {
-		name = errQuery
+		name = errname.QueryEvaluation
 	}
 	trouble := e.visit.problemf(name, "%s", text)
 	trouble.Location = location

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -101,7 +102,7 @@ func (e *env) merge(x *asl.Expr, result payload.Value) (merged payload.Value, tr
 	default:
 		var err error
 		if merged, err = x.Path.Set(input, result); err != nil {
-			trouble = e.visit.problemf(errPathConflict, "The field '%s' can't put the result at '%s' in the input %s: %v.",
+			trouble = e.visit.problemf(errname.ReferencePathConflict, "The field '%s' can't put the result at '%s' in the input %s: %v.",
 				x.Location, x.Path, payload.Brief(input, briefLength), err)
 		}
 	}
@@ -165,7 +166,7 @@ func (e *env) checkLimit(size, quota int, what string) *Problem {
 	case !e.visit.thread.process.x.setup.NoLimits:
 		cause := fmt.Sprintf("The state/task '%s' returned a result with a size exceeding the maximum number of bytes service limit. Size of its %s: %d bytes, of %d allowed.",
 			state.Name, what, size, quota)
-		return ownProblem(state, history.Failure{Error: errDataLimit, Cause: cause})
+		return ownProblem(state, history.Failure{Error: errname.DataLimitExceeded, Cause: cause})
 	case size > ownMaxPayload:
 		return &Problem{Stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
 	}

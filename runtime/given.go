@@ -33,7 +33,7 @@ func (v *visit) callPlace() place {
 
 // requestPlace is the same for calls that ask the same, whichever way the run took to them.
 func (v *visit) requestPlace() place {
-	at := place(0).named(v.state.Name).named(itemPath(v.thread.items())).named(payload.JSON(v.call.Input))
+	at := place(0).named(v.state.Name).named(v.thread.items().String()).named(payload.JSON(v.call.Input))
 	return at.then(v.call.Attempt).then(len(v.thread.process.run.Earlier))
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/s3"
@@ -19,8 +20,8 @@ func (e *env) stateItems(input payload.Value) (payload.Value, *Problem) {
 	state := e.visit.state
 	items, trouble := e.stage(state.Map.Items, input)
 	if trouble != nil {
-		if trouble.Error == errRuntime {
-			trouble.Error, trouble.Fatal = errPathConflict, false
+		if trouble.Error == errname.Runtime {
+			trouble.Error, trouble.Fatal = errname.ReferencePathConflict, false
 		}
 		return nil, trouble
 	}
@@ -155,7 +156,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 		return &Problem{Stuck: err}
 	}
 	if err != nil {
-		return problemOf(history.Failure{Error: errReader, Cause: err.Error()})
+		return problemOf(history.Failure{Error: errname.ItemReaderFailed, Cause: err.Error()})
 	}
 	return nil
 }

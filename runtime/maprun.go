@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/internal/s3"
 )
@@ -178,7 +179,7 @@ func (t *thread) closeMapRun() {
 	m.releaseWaiting()
 	result, trouble := m.results(e)
 	if trouble == nil && m.exceeded() {
-		trouble = problemOf(history.Failure{Error: errThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
+		trouble = problemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
 	}
 	if trouble != nil {
 		m.fail(trouble)

@@ -16,7 +16,7 @@ func (v *visit) arnAt(rerun int) string {
 		at = at.named("rerun").then(rerun)
 	}
 	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
-	return id.prefix + "mapRun:" + id.unlabelled() + "/" + label + ":" + at.uuid()
+	return id.With("mapRun", id.unlabelled()+"/"+label, at.uuid()).String()
 }
 
 // newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.
@@ -44,12 +44,13 @@ const uuidLength = 36
 
 // add pairs the ids at the ends of two ARNs.
 func (r *renames) add(arn, recorded string) {
-	now, was := strings.Split(arn, ":"), strings.Split(recorded, ":")
-	for i := 7; i < min(len(now), len(was)); i++ {
+	now, _ := history.ParseARN(arn)
+	was, _ := history.ParseARN(recorded)
+	for i := 2; i < min(len(now.Resource), len(was.Resource)); i++ {
 		if *r == nil {
 			*r = renames{}
 		}
-		(*r)[now[i]] = was[i]
+		(*r)[now.Resource[i]] = was.Resource[i]
 	}
 }
 

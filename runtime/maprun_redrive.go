@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
@@ -87,7 +88,7 @@ func (b *past) lackedPermission(try *timeline.Node) bool {
 }
 
 func isDenial(e *history.Event) bool {
-	return e.Type == history.MapRunFailed && e.Failure != nil && e.Failure.Error == errRuntime
+	return e.Type == history.MapRunFailed && e.Failure != nil && e.Failure.Error == errname.Runtime
 }
 
 // resumeChildren gives frames to the children that were running, and counts those that have failed.
@@ -177,7 +178,7 @@ func (t *thread) redriveMapRun() {
 		return
 	}
 	if m.redrivenTooOften() {
-		m.fail(v.problemf(errRuntime, "%s", tooManyRedrives))
+		m.fail(v.problemf(errname.Runtime, "%s", tooManyRedrives))
 		return
 	}
 	record := m.record

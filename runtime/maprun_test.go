@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 )
 
@@ -38,7 +39,7 @@ func TestAMapRunCanBeRedriven1000Times(t *testing.T) {
 	run := failedMapRun(t, "Items: [0]")
 	run.MapRuns[0].RedriveCount = 999
 	run = redriven(t, run, Config{Faults: []Fault{{State: "T"}}})
-	if count := run.MapRuns[0].RedriveCount; count != 1000 || run.Last().Failure.Error != errThreshold {
+	if count := run.MapRuns[0].RedriveCount; count != 1000 || run.Last().Failure.Error != errname.ToleratedFailureThreshold {
 		t.Fatalf("after %d: %s", count, ending(run))
 	}
 	run = reopened(t, run)

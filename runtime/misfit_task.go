@@ -3,6 +3,7 @@ package runtime
 import (
 	"slices"
 
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -45,7 +46,7 @@ func (c checker) checkHandlers(latest *timeline.Node) Misfit {
 	v.retries = nil
 	for i, s := range setbacks {
 		retrier := s.Retrier(v.state)
-		if s.Error == errTimeout || s.Error == "" || retrier >= 0 && v.state.Retry[retrier].Unfilled != "" {
+		if s.Error == errname.Timeout || s.Error == "" || retrier >= 0 && v.state.Retry[retrier].Unfilled != "" {
 			return Misfit{} // the events don't say which limit ran out, or which retrier applied
 		}
 		retries := retrier >= 0 && v.retriesOf(retrier) < v.state.Retry[retrier].MaxAttempts

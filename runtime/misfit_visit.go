@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -180,7 +181,7 @@ const unnamedError = "an unnamed error"
 
 // unexpected is the misfit of an error that the run went past.
 func (c checker) unexpected(trouble *Problem) Misfit {
-	if *c.env.visit.guessed || trouble.Stuck != nil || trouble.Error == errDataLimit {
+	if *c.env.visit.guessed || trouble.Stuck != nil || trouble.Error == errname.DataLimitExceeded {
 		return Misfit{}
 	}
 	return Misfit{Kind: OtherError, Defined: cmp.Or(trouble.Error, unnamedError) + ": " + strings.TrimSuffix(trouble.Reason(), ".")}

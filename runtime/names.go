@@ -43,7 +43,7 @@ func (n *Names) Claim(c Config, now time.Time) (*history.Run, error) {
 		}
 		why = "it has closed, and its name is free again 90 days later, at " + free.iso()
 	}
-	return nil, fmt.Errorf("ExecutionAlreadyExists: Execution Already Exists: '%s' (%s)", identityOf(run).arn, why)
+	return nil, fmt.Errorf("ExecutionAlreadyExists: Execution Already Exists: '%s' (%s)", identityOf(run).String(), why)
 }
 
 func checkName(name string) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -216,5 +217,5 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	if succeeded || startsExpress(resource) {
 		return Answer{Result: description}
 	}
-	return Answer{Failure: &history.Failure{Error: errTaskFailed, Cause: payload.JSON(description)}}
+	return Answer{Failure: &history.Failure{Error: errname.TaskFailed, Cause: payload.JSON(description)}}
 }

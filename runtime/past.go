@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -137,7 +138,7 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 	}
 	for _, at := range n.Events {
 		if e := &b.events[at]; e.Type == history.EvaluationFailed {
-			add(ownProblem(&asl.State{Type: asl.Type(n.Type)}, *cmp.Or(e.Failure, &history.Failure{Error: errQuery})), at)
+			add(ownProblem(&asl.State{Type: asl.Type(n.Type)}, *cmp.Or(e.Failure, &history.Failure{Error: errname.QueryEvaluation})), at)
 		}
 	}
 	for _, note := range b.line.Notes(n) {

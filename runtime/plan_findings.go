@@ -77,7 +77,7 @@ func (p *planner) reportNewChild(n *timeline.Node) {
 			continue
 		}
 		arn := stringOf(payload.Field(p.line.Input(try).Value(), "StateMachineArn"))
-		f := Finding{Kind: NewChild, State: n.Name, Machine: calleeName(arn)}
+		f := Finding{Kind: NewChild, State: n.Name, Machine: history.ResourceName(arn)}
 		for _, nested := range p.process.run.Nested {
 			if at, _ := p.process.run.Index(nested.Event); p.line.Owner(at) == try {
 				f.Kind, f.Machine = NewChildFromStart, nested.Run.Machine

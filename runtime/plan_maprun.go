@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 )
 
 // maxNamedChildren is how many children a line of the plan names.
@@ -13,7 +14,7 @@ const maxNamedChildren = 3
 func (p *planner) mapRun(m *mapRun, depth int) {
 	switch {
 	case m.redrivenTooOften():
-		p.stepOn(depth, actionRefuse, "", errRuntime, ": "+tooManyRedrives)
+		p.stepOn(depth, actionRefuse, "", errname.Runtime, ": "+tooManyRedrives)
 		return
 	case m.unknown:
 		p.step(depth, actionStart, "every child")
@@ -69,7 +70,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 	}
 	p.conclude(outlook, depth)
 	if hopeless.exceeded() {
-		p.failAgain(m.visit, problemOf(history.Failure{Error: errThreshold}), depth, "then ", "too many children can only fail again")
+		p.failAgain(m.visit, problemOf(history.Failure{Error: errname.ToleratedFailureThreshold}), depth, "then ", "too many children can only fail again")
 	}
 	if again > m.limit {
 		p.warn("%d of the redriven children wait as PENDING_REDRIVE, since only %d run at once.", again-m.limit, m.limit)

@@ -7,24 +7,9 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-)
-
-// The errors that Step Functions itself raises or matches.
-const (
-	errAll          = "States.ALL"
-	errTaskFailed   = "States.TaskFailed"
-	errTimeout      = "States.Timeout"
-	errHeartbeat    = "States.HeartbeatTimeout"
-	errRuntime      = "States.Runtime"
-	errDataLimit    = "States.DataLimitExceeded"
-	errQuery        = "States.QueryEvaluationError"
-	errPathConflict = "States.ReferencePathConflict"
-	errThreshold    = "States.ExceedToleratedFailureThreshold"
-	errReader       = "States.ItemReaderFailed"
-	errSocket       = "States.Http.Socket"
-	errWriter       = "States.ResultWriterFailed"
 )
 
 // Problem is an error on its way through Retry and Catch.
@@ -43,16 +28,16 @@ type Problem struct {
 
 // problemOf is the problem that a Task's or an injected failure makes.
 func problemOf(f history.Failure) *Problem {
-	if f.Error == errHeartbeat {
-		return &Problem{Failure: history.Failure{Error: errTimeout, Cause: f.Cause}, Heartbeat: true}
+	if f.Error == errname.HeartbeatTimeout {
+		return &Problem{Failure: history.Failure{Error: errname.Timeout, Cause: f.Cause}, Heartbeat: true}
 	}
-	return &Problem{Failure: f, Fatal: f.Error == errRuntime}
+	return &Problem{Failure: f, Fatal: f.Error == errname.Runtime}
 }
 
 // ownProblem is an error that a state raises itself, rather than a Task's worker or an inner state.
 func ownProblem(state *asl.State, f history.Failure) *Problem {
 	trouble := problemOf(f)
-	if f.Error == errDataLimit && state.Type != asl.Fail {
+	if f.Error == errname.DataLimitExceeded && state.Type != asl.Fail {
 		trouble.ByName, trouble.Fatal = true, !hasHandlers(state)
 	}
 	return trouble
@@ -72,11 +57,11 @@ func ErrorMatches(names []string, errorName string) bool {
 func (p *Problem) Matches(names []string) bool {
 	return !p.Fatal && slices.ContainsFunc(names, func(name string) bool {
 		switch name {
-		case errAll:
+		case errname.All:
 			return !p.ByName
-		case errTaskFailed:
-			return !p.ByName && p.Error != errTimeout
-		case errHeartbeat:
+		case errname.TaskFailed:
+			return !p.ByName && p.Error != errname.Timeout
+		case errname.HeartbeatTimeout:
 			return p.Heartbeat
 		}
 		return name == p.Error
@@ -96,7 +81,7 @@ func (p *Problem) Catcher(state *asl.State) int {
 // Output is what a catcher receives.
 func (p *Problem) Output() payload.Value {
 	orNull := func(text string) payload.Value {
-		if text == "" && p.Error != errTimeout {
+		if text == "" && p.Error != errname.Timeout {
 			return payload.Null{}
 		}
 		return payload.String(text)
@@ -121,8 +106,8 @@ func (v *visit) problemf(name, format string, args ...any) *Problem {
 	cause := fmt.Sprintf("An error occurred while executing the state '%s' (entered at the event id #%d). ", v.state.Name, v.entered)
 	return &Problem{
 		Failure:    history.Failure{Error: name, Cause: cause + fmt.Sprintf(format, args...)},
-		Fatal:      name == errRuntime,
-		evaluation: name == errQuery,
+		Fatal:      name == errname.Runtime,
+		evaluation: name == errname.QueryEvaluation,
 	}
 }
 

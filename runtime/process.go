@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -131,7 +132,7 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	}
 	if id >= maxEvents && p.hasEventQuota() && kind.Outcome() == history.Running {
 		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", maxEvents)
-		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: &history.Failure{Error: errRuntime, Cause: cause}})
+		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: &history.Failure{Error: errname.Runtime, Cause: cause}})
 		return new(history.Event)
 	}
 	if p.x.events++; p.x.events > ownMaxEvents {
@@ -210,7 +211,7 @@ func (p *process) abort(why *history.Failure) {
 }
 
 func (t *thread) timeOut() {
-	t.process.end(history.Event{Type: history.ExecutionTimedOut, Failure: &history.Failure{Error: errTimeout}})
+	t.process.end(history.Event{Type: history.ExecutionTimedOut, Failure: &history.Failure{Error: errname.Timeout}})
 }
 
 // title names a child or a nested execution.

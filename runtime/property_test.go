@@ -177,7 +177,7 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 						return
 					}
 					n := line.Owner(v.entered - 1)
-					if n.Name != v.state.Name || itemPath(n.Items()) != v.key().items || n.StatusAt(line.Len()-1) != timeline.Running ||
+					if n.Name != v.state.Name || n.Items().String() != v.key().items || n.StatusAt(line.Len()-1) != timeline.Running ||
 						len(n.Children) != v.attempts || b.placeOf(n) != v.place || !sameVariables(b.variables(n, n.First()), v.thread.variables) {
 						t.Fatalf("the timeline has %+v (%s) for the frame of event %d:\n%s", n, n.StatusAt(line.Len()-1), v.entered, listing(x.Run()))
 					}

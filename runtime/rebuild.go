@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -149,7 +150,7 @@ func (b *past) startsOver(n, try *timeline.Node) bool {
 	failure := cmp.Or(b.events[ended].Failure, &history.Failure{})
 	for culprit := b.line.FailedVisit(ended); culprit != nil; culprit = culprit.Parent {
 		if culprit == n {
-			return failure.Error == errDataLimit || failure.Error == errRuntime && distributed && !b.lackedPermission(try)
+			return failure.Error == errname.DataLimitExceeded || failure.Error == errname.Runtime && distributed && !b.lackedPermission(try)
 		}
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -51,7 +52,7 @@ func eachVisit(parent *timeline.Node, f func(key visitKey, n, successor *timelin
 			if i+1 < len(parent.Children) {
 				successor = parent.Children[i+1]
 			}
-			f(visitKey{n.Name, itemPath(n.Items())}, n, successor)
+			f(visitKey{n.Name, n.Items().String()}, n, successor)
 		}
 		eachVisit(n, f)
 	}
@@ -59,14 +60,14 @@ func eachVisit(parent *timeline.Node, f func(key visitKey, n, successor *timelin
 
 // key is the visit's state and its iterations within its own execution.
 func (v *visit) key() visitKey {
-	var items []int
+	var items history.ItemPath
 	for t := v.thread; t.parent != nil; t = t.parent.thread {
 		if t.parent.state.Type == asl.Map {
 			items = append(items, t.index)
 		}
 	}
 	slices.Reverse(items)
-	return visitKey{v.state.Name, itemPath(items)}
+	return visitKey{v.state.Name, items.String()}
 }
 
 // skip counts the visits that a rebuilt run has made already.
@@ -181,7 +182,7 @@ func (r *recording) answer(v *visit) *reply {
 			}
 			trouble := r.problemOf(v, try, at)
 			if answer.Failure = &trouble.Failure; trouble.Heartbeat {
-				answer.Failure.Error = errHeartbeat
+				answer.Failure.Error = errname.HeartbeatTimeout
 			}
 			if e.Type == "TaskSubmitFailed" && c.State.Resource.Kind == asl.Integration {
 				answer.failedAs = e.Type

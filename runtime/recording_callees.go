@@ -5,29 +5,27 @@ import (
 	"strings"
 	"unicode"
 
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
 
-// The parts of the ARN of a function, an activity or a state machine. A version or an alias may follow.
-const arnService, arnAccount, arnKind, arnName = 2, 4, 5, 6
-
 // unqualified is an ARN without its version or alias.
-func unqualified(arn string) string {
-	parts := strings.Split(arn, ":")
-	return strings.Join(parts[:min(len(parts), arnName+1)], ":")
+func unqualified(text string) string {
+	if arn, _ := history.ParseARN(text); arn.Name() != "" {
+		return arn.With(arn.Kind(), arn.Name()).String()
+	}
+	return text
 }
 
 // couldDeploy reports whether a deployed ARN can be the one that is written with a made-up account.
 func (f filler) couldDeploy(deployed, written string) bool {
-	if !strings.HasPrefix(written, "arn:") {
+	a, _ := history.ParseARN(deployed)
+	b, _ := history.ParseARN(written)
+	if a.Name() == "" || b.Name() == "" || b.Account != localAccount || a.Service != b.Service || a.Kind() != b.Kind() {
 		return false
 	}
-	a, b := strings.Split(deployed, ":"), strings.Split(written, ":")
-	if len(a) <= arnName || len(b) <= arnName || b[arnAccount] != localAccount || a[arnService] != b[arnService] || a[arnKind] != b[arnKind] {
-		return false
-	}
-	if len(b) > arnName+1 && !slices.Equal(a[arnName+1:], b[arnName+1:]) || f.namesAnother(deployed, written) {
+	if len(b.Resource) > 2 && !slices.Equal(a.Resource[2:], b.Resource[2:]) || f.namesAnother(deployed, written) {
 		return false
 	}
 	// A template may give the resource a name that is nothing like its logical ID.
@@ -35,12 +33,12 @@ func (f filler) couldDeploy(deployed, written string) bool {
 	for _, arn := range f.machine.Declared {
 		declared = declared || arn == written
 	}
-	return declared && a[arnAccount] != localAccount || strings.Contains(a[arnName], b[arnName])
+	return declared && a.Account != localAccount || strings.Contains(a.Name(), b.Name())
 }
 
 // namesAnother reports whether a deployed name is more like that of some other callee than like the written one.
 func (f filler) namesAnother(deployed, written string) bool {
-	name := letters(calleeName(deployed))
+	name := letters(history.ResourceName(deployed))
 	likeness := func(callee string) int {
 		if stem := stemOf(callee); strings.Contains(name, stem) {
 			return len(stem)
@@ -78,22 +76,15 @@ func calleeOf(state *asl.State) string {
 
 // kindOf is "function", "activity" or "stateMachine". Only a function goes by a bare name.
 func kindOf(callee string) string {
-	if parts := strings.Split(callee, ":"); len(parts) > arnName {
-		return parts[arnKind]
+	if arn, _ := history.ParseARN(callee); arn.Name() != "" {
+		return arn.Kind()
 	}
 	return "function"
 }
 
-func calleeName(callee string) string {
-	if parts := strings.Split(strings.ReplaceAll(callee, "::", "."), ":"); parts[0] == "arn" && len(parts) > arnName {
-		return parts[arnName]
-	}
-	return callee
-}
-
 // stemOf is what tells a callee from others: "refund", of ${RefundFunctionArn} or ${aws_lambda_function.refund.arn}.
 func stemOf(callee string) string {
-	stem := strings.TrimPrefix(strings.TrimPrefix(letters(calleeName(callee)), "awslambdafunction"), "awssfnstatemachine")
+	stem := strings.TrimPrefix(strings.TrimPrefix(letters(history.ResourceName(callee)), "awslambdafunction"), "awssfnstatemachine")
 	for _, ending := range []string{"arn", "name", "function", "lambda", "statemachine"} {
 		stem = strings.TrimSuffix(stem, ending)
 	}

@@ -116,10 +116,10 @@ func (m *mapRun) fullRecord(i int, child history.Child) payload.Value {
 	return payload.NewObject([]payload.Member{
 		{Key: "Cause", Value: optional(failure.Cause)},
 		{Key: "Error", Value: optional(failure.Error)},
-		{Key: "ExecutionArn", Value: payload.String(id.arn)},
+		{Key: "ExecutionArn", Value: payload.String(id.String())},
 		{Key: "Input", Value: optional(child.Input.String())},
 		{Key: "InputDetails", Value: included},
-		{Key: "Name", Value: payload.String(id.name)},
+		{Key: "Name", Value: payload.String(id.Execution())},
 		{Key: "Output", Value: optional(child.Output.String())},
 		{Key: "OutputDetails", Value: included},
 		{Key: "RedriveCount", Value: payload.Int(child.Redrives + child.Restarts)},

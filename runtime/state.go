@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -92,7 +93,7 @@ func (e *env) failure(input payload.Value) *Problem {
 	if trouble != nil {
 		return trouble
 	}
-	return &Problem{Failure: history.Failure{Error: name, Cause: cause}, Fatal: name == errRuntime}
+	return &Problem{Failure: history.Failure{Error: name, Cause: cause}, Fatal: name == errname.Runtime}
 }
 
 func (e *env) waitEnd(from millis) (millis, *Problem) {

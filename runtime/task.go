@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -149,7 +150,7 @@ func (t *thread) startCall() {
 	switch {
 	case answer.pending:
 		c.ends = never
-	case answer.Failure != nil && answer.Failure.Error == errHeartbeat: // only its time tells it from a plain timeout
+	case answer.Failure != nil && answer.Failure.Error == errname.HeartbeatTimeout: // only its time tells it from a plain timeout
 		c.ends = max(c.ends, c.startedAt+seconds(c.details.Heartbeat))
 	}
 	v.awaitReply()
@@ -164,11 +165,11 @@ func (v *visit) awaitReply() {
 			at, limit = c.startedAt+after, failure
 		}
 	}
-	expire(seconds(c.details.Timeout), history.Failure{Error: errTimeout})
+	expire(seconds(c.details.Timeout), history.Failure{Error: errname.Timeout})
 	if !c.reply.recorded { // a recorded worker did send its heartbeats
-		expire(seconds(c.details.Heartbeat), history.Failure{Error: errHeartbeat})
+		expire(seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
 		if c.details.ResourceType == "http" {
-			expire(httpTimeout, history.Failure{Error: errSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
+			expire(httpTimeout, history.Failure{Error: errname.HTTPSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
 		}
 	}
 	if limit.Error == "" {
@@ -200,7 +201,7 @@ func (t *thread) endCall() {
 
 func (v *visit) callFailed(c *attempt, trouble *Problem) {
 	kind := c.events().failed
-	if trouble.Error == errTimeout {
+	if trouble.Error == errname.Timeout {
 		kind = c.events().timedOut
 	} else if c.reply.failedAs != "" {
 		kind = c.reply.failedAs

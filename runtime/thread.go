@@ -3,8 +3,6 @@ package runtime
 import (
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -201,26 +199,18 @@ func (t *thread) itemRanges() []itemRange {
 	return ranges
 }
 
-func (t *thread) items() []int {
-	var items []int
+func (t *thread) items() history.ItemPath {
+	var items history.ItemPath
 	for _, r := range t.itemRanges() {
 		items = append(items, r.first)
 	}
 	return items
 }
 
-func itemPath(items []int) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = strconv.Itoa(item)
-	}
-	return strings.Join(parts, "/")
-}
-
 // itemLabel is what follows a state's name in a message.
-func itemLabel(items []int) string {
+func itemLabel(items history.ItemPath) string {
 	if len(items) == 0 {
 		return ""
 	}
-	return " (item " + itemPath(items) + ")"
+	return " (item " + items.String() + ")"
 }

@@ -244,19 +244,11 @@ func gist(cause string) string {
 	return cause
 }
 
-func itemLabel(items []int) string {
+func itemLabel(items history.ItemPath) string {
 	if len(items) == 0 {
 		return ""
 	}
-	return " #" + itemPath(items)
-}
-
-func itemPath(items []int) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = strconv.Itoa(item)
-	}
-	return strings.Join(parts, "/")
+	return " #" + items.String()
 }
 
 // footer lists the keys that work now, as many as fit before help and quit.

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -124,7 +125,7 @@ func (f *field) edit(msg tea.Msg) {
 func errorNames(state *asl.State) (names []string) {
 	add := func(more ...string) {
 		for _, name := range more {
-			if name != "States.ALL" && !slices.Contains(names, name) {
+			if name != errname.All && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -137,13 +138,13 @@ func errorNames(state *asl.State) (names []string) {
 			add(catcher.Errors...)
 		}
 	}
-	add("States.TaskFailed", "States.Timeout")
+	add(errname.TaskFailed, errname.Timeout)
 	return names
 }
 
 func errorField(state *asl.State) *field {
 	names := errorNames(state)
-	return newField("error", names[0], "States.TaskFailed", names...)
+	return newField("error", names[0], errname.TaskFailed, names...)
 }
 
 func (m *model) selectedState() *asl.State {
@@ -159,7 +160,7 @@ func (m *model) openFailForm() error {
 	fields := []*field{errorField(state), newField("cause", "", "none given")}
 	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
 		if outer.Type == asl.Map {
-			fields = append(fields, newField("item", itemPath(m.session.Items()), "every item; or one, from 0"))
+			fields = append(fields, newField("item", m.session.Items().String(), "every item; or one, from 0"))
 			break
 		}
 	}
@@ -187,7 +188,7 @@ func throwForm(state *asl.State, heading string, answer func(*model, runtime.Ans
 	return &form{
 		heading: heading, verb: "throw", fields: []*field{errorField(state), newField("cause", "", "none given")},
 		submit: func(m *model, values map[string]string) error {
-			return answer(m, runtime.Answer{Failure: &history.Failure{Error: cmp.Or(values["error"], "States.TaskFailed"), Cause: values["cause"]}})
+			return answer(m, runtime.Answer{Failure: &history.Failure{Error: cmp.Or(values["error"], errname.TaskFailed), Cause: values["cause"]}})
 		},
 	}
 }

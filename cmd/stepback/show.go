@@ -179,7 +179,7 @@ func failureText(f *history.Failure) string {
 
 func itemsOf(n *timeline.Node) string {
 	if items := n.Items(); len(items) > 0 {
-		return " (item " + strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", "/") + ")"
+		return " (item " + items.String() + ")"
 	}
 	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"stepback/history"
@@ -29,8 +28,8 @@ func describe(run *history.Run) payload.Value {
 	}
 	first, last := &run.Events[0], run.Last()
 	text("executionArn", run.ARN)
-	if parts := strings.Split(run.ARN, ":"); len(parts) > 6 {
-		text("stateMachineArn", strings.Join(parts[:5], ":")+":stateMachine:"+parts[6])
+	if arn, _ := history.ParseARN(run.ARN); arn.Name() != "" {
+		text("stateMachineArn", arn.With("stateMachine", arn.Name()).String())
 	}
 	text("name", run.Name)
 	text("status", string(run.Status()))

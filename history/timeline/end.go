@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 )
 
@@ -152,7 +153,7 @@ func (t *Timeline) finish(at int, from *Node, e *history.Event) {
 // fatal is the visit that failed the execution: the one that the cause
 // quotes, that has just raised an error, or that the link leads to.
 func (t *Timeline) fatal(at int, from *Node, failure *history.Failure) *Node {
-	if failure != nil && failure.Error == "States.Runtime" {
+	if failure != nil && failure.Error == errname.Runtime {
 		_, rest, _ := strings.Cut(failure.Cause, "(entered at the event id #")
 		digits, _, _ := strings.Cut(rest, ")")
 		if id, err := strconv.Atoi(digits); err == nil {

@@ -7,6 +7,8 @@ package timeline
 import (
 	"slices"
 	"sort"
+
+	"stepback/history"
 )
 
 // Kind says what a node stands for.
@@ -142,8 +144,8 @@ func (n *Node) Iteration(index int) *Node {
 }
 
 // Items are the indexes of the iterations that the node is or is in, outermost first.
-func (n *Node) Items() []int {
-	var items []int
+func (n *Node) Items() history.ItemPath {
+	var items history.ItemPath
 	for ; n != nil; n = n.Parent {
 		if n.Kind == Iteration {
 			items = append(items, n.Index)

@@ -74,7 +74,7 @@ func outline(t *Timeline) string {
 	}
 	write(t.Root(), "")
 	if failed := t.FailedVisit(t.Len() - 1); failed != nil {
-		fmt.Fprintf(&out, "failed visit: %s %v\n", failed.Name, failed.Items())
+		fmt.Fprintf(&out, "failed visit: %s %v\n", failed.Name, []int(failed.Items()))
 	}
 	for _, call := range t.Calls() {
 		if call.Repeat != NoRepeat {

@@ -1,13 +1,15 @@
 package asl
 
-import "cmp"
+import (
+	"cmp"
 
-const allErrors = "States.ALL"
+	"stepback/history/errname"
+)
 
 func (s *stateCompiler) retriers(list *node) {
 	if !s.array(list) {
 		if list != nil {
-			s.Retry = []Retrier{{Errors: []string{allErrors}, Unfilled: list.placeholder()}}
+			s.Retry = []Retrier{{Errors: []string{errname.All}, Unfilled: list.placeholder()}}
 		}
 		return
 	}
@@ -19,7 +21,7 @@ func (s *stateCompiler) retriers(list *node) {
 func (s *stateCompiler) retrier(n *node) Retrier {
 	o := s.part(n, "a retrier", fieldSet{both: "ErrorEquals IntervalSeconds MaxAttempts BackoffRate MaxDelaySeconds JitterStrategy Comment"})
 	if o == nil {
-		return Retrier{Errors: []string{allErrors}, Unfilled: n.placeholder()}
+		return Retrier{Errors: []string{errname.All}, Unfilled: n.placeholder()}
 	}
 	var r Retrier
 	r.Errors, r.Unfilled = s.errorEquals(o)
@@ -48,12 +50,12 @@ func (s *stateCompiler) retrier(n *node) Retrier {
 func (s *stateCompiler) errorEquals(o *object) (names []string, placeholder string) {
 	list := o.need("ErrorEquals")
 	if !s.filledArray(list, "error name") {
-		return []string{allErrors}, list.placeholder()
+		return []string{errname.All}, list.placeholder()
 	}
 	for n := range list.each {
 		names = append(names, s.text(n))
 		switch {
-		case n.str() != allErrors:
+		case n.str() != errname.All:
 		case len(list.children) > 1:
 			s.atValue(n, `"States.ALL" must be alone in "ErrorEquals"`, "remove the other names, or give it an entry of its own, last")
 		case o.index < len(o.parent.children)-1:
@@ -94,7 +96,7 @@ func (s *stateCompiler) catchers(list *node) {
 }
 
 func (s *stateCompiler) unknownCatcher(placeholder string) Catcher {
-	return Catcher{Errors: []string{allErrors}, Next: s.standIn(placeholder, placeholder)}
+	return Catcher{Errors: []string{errname.All}, Next: s.standIn(placeholder, placeholder)}
 }
 
 // needNext follows the "Next" of a rule or catcher.

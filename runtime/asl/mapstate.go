@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"stepback/history"
 )
 
 const (
@@ -121,7 +123,8 @@ func (s *stateCompiler) s3Action(o *object, actions ...string) string {
 	if n == nil {
 		return ""
 	}
-	if parts := splitARN(n.str()); len(parts) >= 7 && parts[len(parts)-2] == "s3" && slices.Contains(actions, parts[len(parts)-1]) {
+	arn, _ := history.ParseARN(n.str())
+	if parts := arn.Resource; len(parts) >= 2 && parts[len(parts)-2] == "s3" && slices.Contains(actions, parts[len(parts)-1]) {
 		return parts[len(parts)-1]
 	}
 	s.blockOn(n.placeholder())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -60,8 +61,8 @@ func (s *stateCompiler) resource(n *node) Resource {
 	if !n.isString() {
 		return r
 	}
-	parts := splitARN(r.ARN)
-	if len(parts) < 6 || parts[0] != "arn" {
+	arn, ok := history.ParseARN(r.ARN)
+	if !ok {
 		suggestion := `such as "arn:aws:states:::lambda:invoke"`
 		if isJSONata(r.ARN) || strings.HasPrefix(r.ARN, "$") {
 			suggestion = `it can't be computed: call "arn:aws:states:::lambda:invoke", and compute its "FunctionName"`
@@ -69,12 +70,12 @@ func (s *stateCompiler) resource(n *node) Resource {
 		s.mustBe(n, "an ARN", suggestion)
 		return r
 	}
-	rest, serviceParts := parts[5:], 1
+	rest, serviceParts := arn.Resource, 1
 	if rest[0] == "aws-sdk" {
 		serviceParts = 2
 	}
 	switch {
-	case parts[2] != "states":
+	case arn.Service != "states":
 	case rest[0] == "activity":
 		r.Kind = Activity
 		s.refuseInExpress(n, "Activity ARN")
@@ -107,21 +108,4 @@ func (s *stateCompiler) pattern(n *node, r *Resource) {
 			s.atValue(n, "there is no integration pattern "+quote(suffix), cmp.Or(didYouMean(s.nearest(suffix, known)), "use "+list(known, "or")))
 		}
 	}
-}
-
-// splitARN splits at colons, but not at those in a placeholder such as ${AWS::Region}.
-func splitARN(arn string) []string {
-	var parts []string
-	start, depth := 0, 0
-	for i := range len(arn) {
-		switch c := arn[i]; {
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		case c == ':' && depth <= 0:
-			parts, start = append(parts, arn[start:i]), i+1
-		}
-	}
-	return append(parts, arn[start:])
 }

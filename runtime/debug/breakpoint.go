@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"stepback/history"
@@ -21,7 +20,7 @@ type Breakpoint struct {
 	Off   bool
 	Hits  int
 
-	items     []int // the innermost iterations that it is limited to
+	items     history.ItemPath // the innermost iterations that it is limited to
 	variable  string
 	errorName string // with onError, "" is any
 	onError   bool
@@ -37,20 +36,12 @@ func (b *Breakpoint) String() string {
 	case b.variable != "":
 		text = "$" + b.variable
 	case b.items != nil:
-		text += " #" + joinItems(b.items)
+		text += " #" + b.items.String()
 	}
 	if b.condition != nil {
 		text += " if " + b.condition.text
 	}
 	return text
-}
-
-func joinItems(items []int) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = strconv.Itoa(item)
-	}
-	return strings.Join(parts, "/")
 }
 
 // Breakpoints are in the order in which they were set. The caller may switch them Off.
@@ -145,12 +136,8 @@ func (s *Session) parseBreakpoint(spec string) (*Breakpoint, error) {
 	rest = strings.TrimSpace(rest)
 	if items, ok := strings.CutPrefix(rest, "#"); ok {
 		items, rest, _ = strings.Cut(items, " ")
-		for part := range strings.SplitSeq(items, "/") {
-			item, err := strconv.Atoi(part)
-			if err != nil || item < 0 {
-				return nil, fmt.Errorf("#%s is no iteration: count from #0, or write #2/0 in nested Maps", items)
-			}
-			b.items = append(b.items, item)
+		if b.items, ok = history.ParseItemPath(items); !ok {
+			return nil, fmt.Errorf("#%s is no iteration: count from #0, or write #2/0 in nested Maps", items)
 		}
 	}
 	if rest = strings.TrimSpace(rest); rest == "" {
@@ -240,8 +227,8 @@ func beginsIterationOf(p *place, position int) string {
 }
 
 // itemsAt are the indexes of the children and iterations around an event, outermost first.
-func itemsAt(p *place, position int) []int {
-	var items []int
+func itemsAt(p *place, position int) history.ItemPath {
+	var items history.ItemPath
 	for _, hop := range p.hops {
 		if hop.MapRun >= 0 {
 			items = append(items, hop.Index)

@@ -76,8 +76,8 @@ func (s *Session) States() []string {
 
 // Items are the items of the Maps around the selection, outermost first, as a Fault names them.
 // A batch goes by its first item.
-func (s *Session) Items() []int {
-	var items []int
+func (s *Session) Items() history.ItemPath {
+	var items history.ItemPath
 	for i, l := range s.fork.levels[1:] {
 		if hop := l.hops[i]; hop.MapRun >= 0 {
 			parent := s.fork.levels[i]

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -22,11 +21,11 @@ type execution struct {
 
 func (e execution) isChild() bool { return strings.Contains(e.machine, "/") }
 
-// parseARN accepts an execution that AWS's API can tell about, and says what to do with any other ARN.
-func parseARN(text string) (execution, error) {
-	parsed, err := arn.Parse(text)
-	parts := strings.Split(parsed.Resource, ":")
-	if err != nil || parsed.Service != "states" || parsed.Region == "" || len(parts) < 2 {
+// parseExecution accepts an execution that AWS's API can tell about, and says what to do with any other ARN.
+func parseExecution(text string) (execution, error) {
+	parsed, _ := history.ParseARN(text)
+	parts := parsed.Resource
+	if parsed.Service != "states" || parsed.Region == "" || len(parts) < 2 {
 		return execution{}, notAnExecution(text)
 	}
 	region := " --region " + shellWord(parsed.Region)
@@ -42,13 +41,12 @@ func parseARN(text string) (execution, error) {
 	case kind != "execution" && kind != "express" || len(parts) < 3 || parts[2] == "":
 		return execution{}, notAnExecution(text)
 	}
-	e := execution{arn: text, region: parsed.Region, account: parsed.AccountID, machine: parts[1], name: strings.Join(parts[2:], ":"), express: parts[0] == "express"}
+	e := execution{arn: text, region: parsed.Region, account: parsed.Account, machine: parts[1], name: strings.Join(parts[2:], ":"), express: parts[0] == "express"}
 	if e.express && !e.isChild() {
-		parsed.Resource = "stateMachine:" + e.machine
 		return execution{}, fmt.Errorf("this is an Express execution, whose only history is in CloudWatch Logs, if its machine logs at level ALL. Find the log group, save the records, and open that file:\n"+
 			"  aws stepfunctions describe-state-machine%s --state-machine-arn %s --query loggingConfiguration\n"+
 			"  aws logs filter-log-events%[1]s --log-group-name LOG_GROUP --filter-pattern %[3]s > run.json\n"+
-			"  stepback replay run.json", region, shellWord(parsed.String()), shellWord(`{ $.execution_arn = "`+text+`" }`))
+			"  stepback replay run.json", region, shellWord(parsed.With("stateMachine", e.machine).String()), shellWord(`{ $.execution_arn = "`+text+`" }`))
 	}
 	return e, nil
 }

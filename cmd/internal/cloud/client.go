@@ -44,7 +44,7 @@ type client struct {
 }
 
 func connect(ctx context.Context, arn string, progress Progress) (*client, error) {
-	e, err := parseARN(arn)
+	e, err := parseExecution(arn)
 	if err != nil {
 		return nil, err
 	}

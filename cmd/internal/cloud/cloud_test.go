@@ -280,7 +280,7 @@ func TestOtherARNs(t *testing.T) {
 		"arn:aws:s3:::bucket":             "is not an execution's ARN",
 		"arn:":                            "is not an execution's ARN",
 	} {
-		if _, err := parseARN(arn); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := parseExecution(arn); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", arn, err)
 		}
 	}

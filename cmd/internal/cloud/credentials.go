@@ -30,7 +30,7 @@ var errNeedsCode = errors.New("your AWS profile needs a new MFA code: start step
 // SignIn gets the credentials for all later calls, and asks for a code if the profile has an
 // mfa_serial. Nothing else asks, so call it before a screen takes the terminal.
 func SignIn(ctx context.Context, arn string, ask AskCode) error {
-	e, err := parseARN(arn)
+	e, err := parseExecution(arn)
 	if err != nil {
 		return err
 	}

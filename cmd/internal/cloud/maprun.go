@@ -217,7 +217,7 @@ func (c *client) loadAll(ctx context.Context, children []remoteChild) error {
 		child := &children[i]
 		arn := child.mapRun.ChildARN(child.index)
 		group.Go(func() error {
-			e, err := parseARN(arn)
+			e, err := parseExecution(arn)
 			if err != nil {
 				return err
 			}

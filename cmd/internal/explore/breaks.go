@@ -10,6 +10,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/shape"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
@@ -113,7 +114,7 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 // causeIsTrue reports whether AWS's cause is sure to be as little JSON as the injected one.
 func (t *tracer) causeIsTrue(state *asl.State, caught *history.Failure) bool {
 	return slices.ContainsFunc(append(probe.Inside(state), state), func(task *asl.State) bool {
-		return caught.Error == probe.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
+		return caught.Error == errname.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
 			strings.HasPrefix(caught.Error, "Lambda.") && task.Type == asl.Task && probe.IsLambda(task)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stepback/cmd/internal/probe"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -23,7 +24,7 @@ func impossible(name string) string {
 	own, reserved := strings.CutPrefix(name, "States.")
 	switch {
 	case strings.Contains(name, "${"):
-	case name == probe.Runtime:
+	case name == errname.Runtime:
 		return "it ends the execution, whatever names it"
 	case strings.HasSuffix(name, "*"):
 		return "names are compared whole, and * is no wildcard"
@@ -46,17 +47,17 @@ func raisesItself(state *asl.State, name string) bool {
 		return true
 	}
 	switch name {
-	case probe.Query:
+	case errname.QueryEvaluation:
 		return state.JSONata
-	case probe.Heartbeat:
+	case errname.HeartbeatTimeout:
 		return state.Heartbeat != nil
-	case probe.Timeout:
+	case errname.Timeout:
 		return task
-	case probe.Threshold:
+	case errname.ToleratedFailureThreshold:
 		return options != nil && options.Distributed
-	case probe.Reader:
+	case errname.ItemReaderFailed:
 		return options != nil && options.Reader != nil
-	case probe.Writer:
+	case errname.ResultWriterFailed:
 		return options != nil && options.Writer != nil && options.Writer.Parameters != nil
 	}
 	if r := state.Resource; strings.HasPrefix(name, "Lambda.") && task && r.Kind == asl.Integration && !r.Callback && !r.Sync {
@@ -74,15 +75,15 @@ func whyNever(state *asl.State, name, field string, earlier [][]string) (why str
 	}
 	inside := probe.Inside(state)
 	switch why := impossible(name); {
-	case name == probe.All:
+	case name == errname.All:
 		return "", false
-	case why != "" && (name == probe.Runtime || !slices.ContainsFunc(inside, thrown)):
+	case why != "" && (name == errname.Runtime || !slices.ContainsFunc(inside, thrown)):
 		return why, false
 	case !raises(state) && !slices.ContainsFunc(inside, raises):
 		return lacking(state, name), false
 	}
 	// Whether States.TaskFailed matches the service's other errors is not established.
-	sure := !strings.HasPrefix(name, "States.") || name == probe.Heartbeat || name == "States.Permissions"
+	sure := !strings.HasPrefix(name, "States.") || name == errname.HeartbeatTimeout || name == errname.Permissions
 	for i, names := range earlier {
 		if slices.Contains(names, name) || sure && runtime.ErrorMatches(names, name) {
 			return fmt.Sprintf("%s[%d] (%s) comes first and takes it", field, i, strings.Join(names, ", ")), true
@@ -93,15 +94,15 @@ func whyNever(state *asl.State, name, field string, earlier [][]string) (why str
 
 func lacking(state *asl.State, name string) string {
 	switch name {
-	case probe.Query:
+	case errname.QueryEvaluation:
 		return "only JSONata raises it, and there is none here"
-	case probe.Heartbeat:
+	case errname.HeartbeatTimeout:
 		return "no HeartbeatSeconds is set"
-	case probe.Threshold:
+	case errname.ToleratedFailureThreshold:
 		return "only a Distributed Map raises it"
-	case probe.Reader:
+	case errname.ItemReaderFailed:
 		return "there is no ItemReader here"
-	case probe.Writer:
+	case errname.ResultWriterFailed:
 		return "there is no ResultWriter here that writes to S3"
 	}
 	if state.Type == asl.Task && probe.Accepted(state) != nil {
@@ -152,7 +153,7 @@ entries:
 			} else {
 				reasons = append(reasons, name+": "+why)
 			}
-			if replay.Faults == nil && (shadowed || name == probe.Runtime) {
+			if replay.Faults == nil && (shadowed || name == errname.Runtime) {
 				// An error that can't occur is not injected, since it would then match.
 				replay = Replay{[]runtime.Fault{faultAt(state, name)}, true}
 			}

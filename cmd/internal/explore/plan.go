@@ -6,6 +6,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
@@ -13,7 +14,7 @@ import (
 // place is where a run could have failed: a Task's call, or a Map Run that reads or writes S3.
 type place struct {
 	state *asl.State
-	items []int
+	items history.ItemPath
 	in    *result
 }
 
@@ -62,7 +63,7 @@ func sample(places []place) []place {
 func faultsOf(state *asl.State) []runtime.Fault {
 	var faults []runtime.Fault
 	if state.Type == asl.Map {
-		for _, name := range []string{probe.Reader, probe.Writer} {
+		for _, name := range []string{errname.ItemReaderFailed, errname.ResultWriterFailed} {
 			if raisesItself(state, name) {
 				faults = append(faults, runtime.Fault{State: state.Name, Failure: history.Failure{Error: name}})
 			}
@@ -86,8 +87,8 @@ func faultAt(state *asl.State, name string) runtime.Fault {
 // errorsOf are the errors that a Task's own and enclosing handlers name and that it can raise, a timeout, and an error that none names.
 func errorsOf(task *asl.State) []string {
 	var names []string
-	for _, name := range append(probe.NamedAround(task), probe.Timeout) {
-		if name != probe.All && !slices.Contains(names, name) && impossible(name) == "" && raisesItself(task, name) {
+	for _, name := range append(probe.NamedAround(task), errname.Timeout) {
+		if name != errname.All && !slices.Contains(names, name) && impossible(name) == "" && raisesItself(task, name) {
 			names = append(names, name)
 		}
 	}

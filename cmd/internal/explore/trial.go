@@ -138,7 +138,7 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	run, row := top.Run(), &r.row
 	if len(r.faults) > 0 {
 		own := r.faults[0]
-		row.State, row.Item, row.Injected, row.Once = own.State, probe.ItemText(own.Items), own.Failure.Error, own.Times == 1
+		row.State, row.Item, row.Injected, row.Once = own.State, own.Items.String(), own.Failure.Error, own.Times == 1
 		var before []string
 		for _, fault := range slices.Backward(r.faults[1:]) {
 			before = append(before, fault.Failure.Error+" in "+fault.State)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
@@ -41,7 +42,7 @@ func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
 func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 	last := run.Last().Failure
 	// A mock may throw the error of data past a quota too, but not with AWS's cause.
-	if Endless(run) || last != nil && last.Error == DataLimit && strings.HasPrefix(last.Cause, "The state/task '") {
+	if Endless(run) || last != nil && last.Error == errname.DataLimitExceeded && strings.HasPrefix(last.Cause, "The state/task '") {
 		return last
 	}
 	var broken *history.Failure
@@ -55,7 +56,7 @@ func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 }
 
 func foreseen(state *asl.State, name string) bool {
-	return name != Runtime && slices.Contains(NamedAround(state), name)
+	return name != errname.Runtime && slices.Contains(NamedAround(state), name)
 }
 
 // NamedAround lists the errors in the Retry and Catch of a state and of those that enclose it.

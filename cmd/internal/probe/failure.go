@@ -6,23 +6,10 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
-)
-
-// Errors that Step Functions raises or matches.
-const (
-	All          = "States.ALL"
-	Timeout      = "States.Timeout"
-	Heartbeat    = "States.HeartbeatTimeout"
-	Runtime      = "States.Runtime"
-	Query        = "States.QueryEvaluationError"
-	PathConflict = "States.ReferencePathConflict"
-	DataLimit    = "States.DataLimitExceeded"
-	Threshold    = "States.ExceedToleratedFailureThreshold"
-	Reader       = "States.ItemReaderFailed"
-	Writer       = "States.ResultWriterFailed"
 )
 
 // Unnamed is an error that stands for all those that no Retry or Catch names.
@@ -46,7 +33,7 @@ func Failure(task *asl.State, name, message string) history.Failure {
 	text := func(key, value string) payload.Member { return payload.Member{Key: key, Value: payload.String(value)} }
 	failure := history.Failure{Error: name}
 	switch {
-	case name == Timeout || name == Heartbeat || strings.HasPrefix(name, "Lambda.") || Accepted(task) != nil:
+	case name == errname.Timeout || name == errname.HeartbeatTimeout || strings.HasPrefix(name, "Lambda.") || Accepted(task) != nil:
 	case IsLambda(task):
 		failure.Cause = payload.JSON(payload.NewObject(text("errorType", name), text("errorMessage", message), payload.Member{Key: "trace", Value: payload.NewArray()}))
 	case task.Resource.Sync:
@@ -70,9 +57,4 @@ func List(names []string) string {
 		quoted[i] = strconv.Quote(name)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-// ItemText spells items as --fail does: 3, or 2/0 in nested Maps.
-func ItemText(items []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", "/")
 }

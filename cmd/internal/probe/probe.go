@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -50,7 +51,7 @@ func Finish(ctx context.Context, x *runtime.Execution, worker runtime.Worker, ma
 // Endless reports whether a run ended only because AWS allows it no more events or time.
 func Endless(run *history.Run) bool {
 	failure := run.Last().Failure
-	return failure != nil && failure.Error == Runtime && strings.Contains(failure.Cause, "maximum number of history events")
+	return failure != nil && failure.Error == errname.Runtime && strings.Contains(failure.Cause, "maximum number of history events")
 }
 
 // ReadOnly is c with its S3 folder only read, so that a ResultWriter leaves no files there.
@@ -69,7 +70,7 @@ func ReadOnly(c runtime.Config) runtime.Config {
 type Scope struct {
 	*timeline.Timeline
 	Hops  []history.Hop
-	items []int // of the Maps around a child
+	items history.ItemPath // of the Maps around a child
 }
 
 // Top is the scope of a run itself.
@@ -79,7 +80,7 @@ func Top(run *history.Run) Scope { return Scope{Timeline: timeline.New(run)} }
 func (s Scope) End() int { return s.Len() - 1 }
 
 // Items are the items that a node is in, outermost first, as --fail counts them.
-func (s Scope) Items(n *timeline.Node) []int { return slices.Concat(s.items, n.Items()) }
+func (s Scope) Items(n *timeline.Node) history.ItemPath { return slices.Concat(s.items, n.Items()) }
 
 // Children yields the children that an attempt's Map Run started, if it has one.
 func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
@@ -147,7 +148,7 @@ func (s Scope) Catcher(state *asl.State, visit, next *timeline.Node) int {
 	}
 	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool {
 		// A missed heartbeat is on record as a timeout.
-		matches := runtime.ErrorMatches(c.Errors, name) || name == Timeout && slices.Contains(c.Errors, Heartbeat)
+		matches := runtime.ErrorMatches(c.Errors, name) || name == errname.Timeout && slices.Contains(c.Errors, errname.HeartbeatTimeout)
 		return matches && (next == nil || c.Next.Name == next.Name)
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 )
@@ -69,7 +70,7 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 		got.Cause = &failure.Cause
 	}
 	r.Ending = strings.TrimSpace(string(run.Status()) + " " + failure.Error)
-	if failure.Error == probe.Runtime || failure.Error == probe.Query || failure.Error == probe.PathConflict {
+	if failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
 	r.Differences, r.Breakage = append(want.misnamed(c), want.Compare(got)...), probe.Breakage(run, c.Machine)

@@ -7,6 +7,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -70,8 +71,8 @@ func (c *Coverage) addRetriers(s probe.Scope, state *asl.State, visit *timeline.
 			return slices.IndexFunc(state.Retry, func(r asl.Retrier) bool { return runtime.ErrorMatches(r.Errors, name) })
 		}
 		index := first(failure.Error)
-		if index < 0 && retried && failure.Error == probe.Timeout {
-			index = first(probe.Heartbeat) // which is on record as a timeout
+		if index < 0 && retried && failure.Error == errname.Timeout {
+			index = first(errname.HeartbeatTimeout) // which is on record as a timeout
 		}
 		c.used[part{state, retrierPart, index}] = true
 	}

@@ -11,6 +11,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
@@ -21,7 +22,7 @@ import (
 type call struct {
 	state  string
 	place  string // its state and items
-	items  []int
+	items  history.ItemPath
 	answer payload.Value // a mock's entry; nil if the recording has no outcome
 	// invented says that the answer is not the recording's. A call with no answer gets such a one.
 	invented bool
@@ -74,10 +75,10 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 func timeoutOf(machine *asl.Machine, visit *timeline.Node, recorded string) string {
 	if machine != nil {
 		if state := machine.State(visit.Name); state != nil && state.Heartbeat != nil && state.Timeout == nil {
-			return probe.Heartbeat
+			return errname.HeartbeatTimeout
 		}
 	}
-	return cmp.Or(recorded, probe.Timeout)
+	return cmp.Or(recorded, errname.Timeout)
 }
 
 // FirstTry is a run up to its first redrive. A test case is one execution from its start.
@@ -131,7 +132,7 @@ func inventedIn(calls []call) []string {
 			}
 			which := fmt.Sprintf("invocation %d", counts[c.state])
 			if len(c.items) > 0 {
-				which += " for item " + probe.ItemText(c.items)
+				which += " for item " + c.items.String()
 			}
 			invented[c.state] = append(invented[c.state], which)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/probe"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -95,12 +96,12 @@ func causesOf(state *asl.State, catcher int) []cause {
 	for _, inner := range append([]*asl.State{state}, probe.Inside(state)...) {
 		switch inner.Type {
 		case asl.Task:
-			for _, name := range append(slices.Clone(state.Catch[catcher].Errors), probe.Unnamed, probe.Timeout) {
-				if name == probe.All {
+			for _, name := range append(slices.Clone(state.Catch[catcher].Errors), probe.Unnamed, errname.Timeout) {
+				if name == errname.All {
 					continue
 				}
 				// A Distributed Map fails under its own name, whatever its children's errors are.
-				if distributed && takes(probe.Threshold) && name != probe.Threshold || !distributed && takes(name) {
+				if distributed && takes(errname.ToleratedFailureThreshold) && name != errname.ToleratedFailureThreshold || !distributed && takes(name) {
 					if escapes(inner, state, name) {
 						direct = append(direct, cause{inner, name})
 					} else {
@@ -110,7 +111,7 @@ func causesOf(state *asl.State, catcher int) []cause {
 			}
 		case asl.Fail:
 			name, known := cmp.Or(inner.Error, &asl.Expr{Literal: payload.String("")}).Literal.(payload.String)
-			if distributed && takes(probe.Threshold) || !distributed && (!known || takes(string(name))) {
+			if distributed && takes(errname.ToleratedFailureThreshold) || !distributed && (!known || takes(string(name))) {
 				indirect = slices.Insert(indirect, 0, cause{state: inner})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/shape"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -138,7 +139,7 @@ func (s *sketch) result(task *asl.State) payload.Value {
 func (s *sketch) failure(task *asl.State) history.Failure {
 	const message = "Mocked failure"
 	failure := probe.Failure(task, s.throws[task], message)
-	if failure.Error == probe.Timeout || failure.Error == probe.Heartbeat {
+	if failure.Error == errname.Timeout || failure.Error == errname.HeartbeatTimeout {
 		return failure // AWS gives these no cause
 	}
 	usual := payload.String(cmp.Or(failure.Cause, message))

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -110,7 +109,7 @@ func (t *tape) rewound() *tape {
 func (t *tape) Takes(call *runtime.Call) bool { return t.worker != nil && t.worker.Takes(call) }
 
 func (t *tape) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
-	place := fmt.Sprint(call.Items, call.State.Name)
+	place := call.Items.String() + " " + call.State.Name
 	if t.playing {
 		left := t.answers[place]
 		if len(left) == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -165,7 +166,7 @@ func unnamedError(exit *exec.ExitError, printed string) *history.Failure {
 	if printed = strings.TrimSpace(printed); printed != "" {
 		cause += ": " + tail(printed, 2000)
 	}
-	return &history.Failure{Error: "States.TaskFailed", Cause: cause}
+	return &history.Failure{Error: errname.TaskFailed, Cause: cause}
 }
 
 // A capture keeps the end of a stream, and tells when it passes a limit.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -104,7 +105,7 @@ func (d deadline) passed(handler, log string) (runtime.Answer, error) {
 		return runtime.Answer{}, fmt.Errorf("%s for %q gave no answer in %s, so stepback stopped it: if it needs longer, give the Task a TimeoutSeconds%s", handler, d.call.State.Name, d.duration, lastWords(log))
 	}
 	log = logLine(log, fmt.Sprintf("stepback stopped %s at the Task's timeout of %s", handler, d.duration))
-	return runtime.Answer{Failure: &history.Failure{Error: "States.Timeout"}, Log: log}, nil
+	return runtime.Answer{Failure: &history.Failure{Error: errname.Timeout}, Log: log}, nil
 }
 
 // lastWords is the end of a log, to close a message with.

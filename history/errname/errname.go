@@ -1,0 +1,19 @@
+// Package errname lists the errors that Step Functions itself raises, or matches in Retry and Catch.
+package errname
+
+// The names, as they stand in a history.
+const (
+	All                       = "States.ALL"
+	TaskFailed                = "States.TaskFailed"
+	Timeout                   = "States.Timeout"
+	HeartbeatTimeout          = "States.HeartbeatTimeout"
+	Permissions               = "States.Permissions"
+	Runtime                   = "States.Runtime"
+	DataLimitExceeded         = "States.DataLimitExceeded"
+	QueryEvaluation           = "States.QueryEvaluationError"
+	ReferencePathConflict     = "States.ReferencePathConflict"
+	ToleratedFailureThreshold = "States.ExceedToleratedFailureThreshold"
+	ItemReaderFailed          = "States.ItemReaderFailed"
+	ResultWriterFailed        = "States.ResultWriterFailed"
+	HTTPSocket                = "States.Http.Socket"
+)

@@ -1,0 +1,30 @@
+package history
+
+import (
+	"strconv"
+	"strings"
+)
+
+// ItemPath says which item a state is working on: one index for each Map around it, outermost first.
+type ItemPath []int
+
+// ParseItemPath reads what String writes.
+func ParseItemPath(text string) (path ItemPath, ok bool) {
+	for part := range strings.SplitSeq(text, "/") {
+		item, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil || item < 0 {
+			return nil, false
+		}
+		path = append(path, item)
+	}
+	return path, true
+}
+
+// String is "3", or "2/0" in nested Maps.
+func (p ItemPath) String() string {
+	parts := make([]string, len(p))
+	for i, item := range p {
+		parts[i] = strconv.Itoa(item)
+	}
+	return strings.Join(parts, "/")
+}
