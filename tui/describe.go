@@ -51,7 +51,7 @@ func (m *model) reached(p *sections) bool {
 		return true
 	case visit != nil:
 		p.add(faint("This is still to come at the cursor. Press . to go there."))
-	case m.inMapRun():
+	case m.session.InChildren():
 		p.add(faint(sentence(errInChildren.Error()) + "."))
 	default:
 		p.add(faint("Not reached at the cursor."))
@@ -60,20 +60,6 @@ func (m *model) reached(p *sections) bool {
 }
 
 var errInChildren = errors.New("this state runs in the children of a Map Run: m lists them, and enter opens one")
-
-// inMapRun reports whether the selected state is in a Distributed Map that has started.
-func (m *model) inMapRun() bool {
-	_, scope := m.session.Machine()
-	if m.selectedState() == nil {
-		return false
-	}
-	for in := m.selectedState().Scope; in != scope && in.Parent != nil; in = in.Parent.Scope {
-		if in.Parent.Map != nil && in.Parent.Map.Distributed {
-			return len(m.session.Timeline().MapRuns()) > 0
-		}
-	}
-	return false
-}
 
 func (p *sections) failure(failure *history.Failure, note string) {
 	if failure == nil {
@@ -99,19 +85,11 @@ func (p *sections) payload(title string, text payload.Text, note string) {
 
 func (m *model) describeVisit(p *sections) {
 	t, cursor := m.session.Timeline(), m.session.Cursor()
-	visit, attempt := m.session.Selection().Visit, m.attempt()
-	shown, output := visit, t.Output(visit, cursor)
-	if attempt != nil && attempt != visit.ChildAt(cursor) {
-		shown, output = attempt, payload.Text{} // how the visit ended is a later attempt's doing
-	}
-	status, failure, source := shown.StatusAt(cursor), t.Failure(visit, cursor), ""
-	if attempt != nil {
-		if from, started := t.Source(attempt, cursor); started {
-			source = answeredBy[from]
-		}
-		if own := t.Failure(attempt, cursor); own != nil && (failure == nil || shown == attempt) {
-			failure = own
-		}
+	in := m.session.Inspect()
+	visit, attempt, shown, output := in.Visit, in.Attempt, in.Shown, in.Output
+	status, failure, source := shown.StatusAt(cursor), in.Failure, ""
+	if in.Answered {
+		source = answeredBy[in.Source]
 	}
 	look := theme.Of(status)
 	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, shown, cursor), Style: theme.Faint}))

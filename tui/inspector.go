@@ -203,31 +203,18 @@ func (m *model) inspectorTitle(width int) string {
 			about += fmt.Sprintf(" visit %d", visit.Index+1)
 		}
 		if attempts := len(visit.Begun(now.cursor)); attempts > 1 {
-			about += fmt.Sprintf(" attempt %d", m.attempt().Index+1)
-			if m.attempt().Index < attempts-1 {
-				glyph = theme.Of(m.attempt().StatusAt(now.cursor))
+			attempt := m.session.Inspect().Attempt
+			about += fmt.Sprintf(" attempt %d", attempt.Index+1)
+			if attempt.Index < attempts-1 {
+				glyph = theme.Of(attempt.StatusAt(now.cursor))
 			}
 			if of := fmt.Sprintf(" of %d", attempts); len(name)+len(about)+len(of) <= width-2 {
 				about += of
 			}
 		}
-	case m.inMapRun():
+	case m.session.InChildren():
 		return theme.Strong.Paint(payload.Printable(name))
 	}
 	name = ansi.Truncate(payload.Printable(name), max(width-2-len(about), width/2), "…")
 	return glyph.Style.Paint(glyph.Glyph) + " " + theme.Strong.Paint(name) + about
-}
-
-// attempt is the one that was chosen in the selected visit, or else its latest. It may be nil.
-func (m *model) attempt() *timeline.Node {
-	selection, cursor := m.session.Selection(), m.session.Cursor()
-	if selection.Visit == nil {
-		return nil
-	}
-	for n := selection.Within; n != nil; n = n.Parent {
-		if n.Parent == selection.Visit && n.First() <= cursor {
-			return n
-		}
-	}
-	return selection.Visit.ChildAt(cursor)
 }

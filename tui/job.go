@@ -114,14 +114,6 @@ func (m *model) begin(move debug.Move) error {
 	return m.beginNow(move)
 }
 
-func (m *model) beginNow(move debug.Move) error {
-	err := m.session.Begin(move)
-	if err == nil {
-		m.advance()
-	}
-	return err
-}
-
 func (m *model) play() error {
 	if m.job.active() {
 		m.pause()
@@ -142,23 +134,27 @@ func (m *model) playNow() error {
 	return err
 }
 
-// advance takes the session's move on for a slice of time.
-func (m *model) advance() {
-	const batch = 32
+// advance takes the move under way on for a slice of time.
+func (m *model) advance() { _ = m.beginNow(debug.Resume) } // only a new move can be refused
+
+// beginNow makes a move for a slice of time, and acts on how it stopped.
+func (m *model) beginNow(move debug.Move) error {
 	m.announce("Running…")
 	m.activity.moving.Store(true)
-	m.job.moving = true
-	stop := m.session.Advance(batch)
-	for began := time.Now(); stop.Reason == debug.Moving && time.Since(began) < slice; {
-		stop = m.session.Advance(batch)
+	ctx, cancel := context.WithTimeout(context.Background(), slice)
+	defer cancel()
+	stop := m.session.Move(ctx, move)
+	if stop.Reason == debug.Refused {
+		return stop.Err
 	}
+	m.job.moving = true
 	m.epoch++
 	m.follow()
 	switch {
 	case stop.Reason == debug.Moving:
 		m.later("Running…"+m.mapRunProgress(), m.advance)
-	case stop.Reason == debug.Asking && stop.Call.Real:
-		m.call(stop.Call)
+	case stop.Reason == debug.Calling:
+		m.call(stop.Call, stop.Job)
 	case stop.Reason == debug.Asking:
 		playing := m.job.playing
 		m.endJob()
@@ -174,6 +170,7 @@ func (m *model) advance() {
 		m.endJob()
 		m.stopped(stop)
 	}
+	return nil
 }
 
 func (m *model) stopped(stop debug.Stop) {
@@ -210,15 +207,14 @@ func (m *model) mapRunProgress() string {
 }
 
 // call has real code answer a Task. An answer that comes is kept, even if the user has just cancelled.
-func (m *model) call(call *runtime.Call) {
-	do := m.session.Caller(call)
+func (m *model) call(call *runtime.Call, do debug.Job) {
 	m.away(fmt.Sprintf("Calling %s…", call.State.Name), func(ctx context.Context) func() {
-		answer, err := do(ctx)
+		apply, err := do(ctx)
 		cancelled := ctx.Err() != nil
 		return func() {
 			switch {
 			case err == nil:
-				m.session.Answer(call, answer)
+				apply()
 				m.advance()
 				return
 			case cancelled:

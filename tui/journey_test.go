@@ -313,7 +313,7 @@ func TestChildrenAreLoadedWhenOpened(t *testing.T) {
 	}
 	run.MapRuns[0] = remote
 	replay(t, run, Options{}).do("!").sees("does not hold the events of child #1")
-	replay(t, run, Options{Children: remoteChildren{"arn:child:1": local.Open(1)}}).
+	replayStubbed(t, run, debug.Loader{Child: remoteChildren{"arn:child:1": local.Open(1)}.LoadChild}).
 		do("!").sees("Each item #1", "No funds").do("[").sees("AccessDenied")
 }
 

@@ -262,7 +262,7 @@ func (m *model) needsMapRun() error {
 }
 
 func (m *model) needsVisits() error {
-	if m.inMapRun() {
+	if m.session.InChildren() {
 		return errInChildren
 	}
 	return nil

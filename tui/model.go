@@ -34,8 +34,6 @@ type model struct {
 	drafts   map[string]string // edits that were left unfinished, by the editor's title
 	file     watchedFile
 
-	childrenLoaded bool // by Options.AllChildren
-
 	job      job
 	activity *activity
 	epoch    int       // counts actions, after which what was cached about the run may be stale

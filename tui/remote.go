@@ -13,16 +13,11 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// lacksChildren reports whether the recording's Map Runs have children on AWS that can still be loaded.
-func (m *model) lacksChildren() bool {
-	return m.options.AllChildren != nil && !m.childrenLoaded && m.session.Untouched() && len(m.session.Root().MapRuns) > 0
-}
-
 // withChildren makes an action wait for the children that are still on AWS. Whatever carries on
 // from a recording, or saves it, needs their events and their items.
 func withChildren(do func(*model) error) func(*model) error {
 	return func(m *model) error {
-		if !m.lacksChildren() {
+		if !m.session.LacksChildren() {
 			return do(m)
 		}
 		m.loadChildren(do)
@@ -34,10 +29,10 @@ func (m *model) loadChildren(then func(*model) error) {
 	const doing = "Loading the children from AWS…"
 	var progress atomic.Pointer[string]
 	progress.Store(new(""))
-	run, load := m.session.Copy(), m.options.AllChildren
-	known := len(run.Missing)
+	load := m.session.LoadChildren(func(text string) { progress.Store(&text) })
+	known := len(m.session.Root().Missing)
 	m.away(doing, func(ctx context.Context) func() {
-		err := load(ctx, run, func(text string) { progress.Store(&text) })
+		apply, err := load(ctx)
 		cancelled := ctx.Err() != nil
 		return func() {
 			m.endJob()
@@ -51,12 +46,12 @@ func (m *model) loadChildren(then func(*model) error) {
 					choices: []choice{{key: "r", label: "try again", do: withChildren(then)}, {key: "w", label: "go on without them", do: then}},
 				})
 			default:
-				m.session.Complete(run)
-				m.childrenLoaded = true
+				apply()
+				missing := m.session.Root().Missing[known:]
 				m.epoch++
 				m.follow()
 				m.report(then(m))
-				m.warn(run.Missing[known:]...)
+				m.warn(missing...)
 			}
 		}
 	})
@@ -80,22 +75,22 @@ func (m *model) warn(warnings ...string) {
 // loadChild starts to fetch the child that an error says is not at hand, if that can be done.
 func (m *model) loadChild(err error) bool {
 	missing, ok := errors.AsType[*debug.NotLoaded](err)
-	if !ok || m.options.Children == nil || m.settleJob() != nil {
+	if !ok {
 		return false
 	}
-	arn, loader, parent := missing.MapRun.ChildARN(missing.Hop.Index), m.options.Children, m.session.Run()
+	load, parent := m.session.LoadChild(missing), m.session.Run()
+	if load == nil || m.settleJob() != nil {
+		return false
+	}
 	m.away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
-		run, err := loader.LoadChild(ctx, arn)
+		apply, err := load(ctx)
 		return func() {
 			m.endJob()
-			if err == nil && len(run.Events) == 0 {
-				err = errors.New("it has no events")
-			}
 			if err != nil {
 				m.report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
 				return
 			}
-			if missing.MapRun.Attach(missing.Hop.Index, run); m.session.Run() == parent {
+			if apply(); m.session.Run() == parent {
 				m.report(m.enterChild(missing.Hop))
 			}
 		}

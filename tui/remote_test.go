@@ -15,7 +15,7 @@ import (
 )
 
 // onAWS is a failed run as AWS first gives it: the two children that started are listed, out of order and without their events.
-func onAWS(t *testing.T) (*history.Run, Options) {
+func onAWS(t *testing.T) (*history.Run, debug.Loader) {
 	run := begin(t, distributedShop(), Options{}).do(declined, "c").session.Root()
 	local := run.MapRuns[0]
 	listed := &history.MapRun{ARN: local.ARN, State: local.State, Event: local.Event, Status: local.Status, Workflow: local.Workflow}
@@ -26,15 +26,16 @@ func onAWS(t *testing.T) (*history.Run, Options) {
 	}
 	listed.Items, listed.Executions = local.Items, local.Executions
 	run.MapRuns[0], run.Setup = listed, nil
-	return run, Options{Children: children, AllChildren: func(_ context.Context, run *history.Run, _ func(string)) error {
+	return run, debug.Loader{Child: children.LoadChild, All: func(_ context.Context, run *history.Run, _ func(string)) error {
 		run.MapRuns[0], run.Missing = local, append(run.Missing, "Some are left on AWS.")
 		return nil
 	}}
 }
 
-func replayStubbed(t *testing.T, run *history.Run, options Options) journey {
-	options.Files = plainFiles{}
-	return journey{drive(newModel(debug.Open(run, runtime.Config{Stub: true}), options), 80, 24), t}
+func replayStubbed(t *testing.T, run *history.Run, loader debug.Loader) journey {
+	session := debug.Open(run, runtime.Config{Stub: true})
+	session.LoadFrom(loader)
+	return journey{drive(newModel(session, Options{Files: plainFiles{}}), 80, 24), t}
 }
 
 func TestActionsLoadTheChildrenFirst(t *testing.T) {
@@ -50,8 +51,8 @@ func TestActionsLoadTheChildrenFirst(t *testing.T) {
 		{keys(":save " + saved), keys("Saved", "Some are left on AWS.")},
 	} {
 		t.Run(fmt.Sprint(c.keys), func(t *testing.T) {
-			run, options := onAWS(t)
-			replayStubbed(t, run, options).do(c.keys...).sees(c.sees...)
+			run, loader := onAWS(t)
+			replayStubbed(t, run, loader).do(c.keys...).sees(c.sees...)
 		})
 	}
 	if readRun(saved).MapRuns[0].Open(1) == nil {
@@ -60,15 +61,15 @@ func TestActionsLoadTheChildrenFirst(t *testing.T) {
 }
 
 func TestALoadOfChildrenShowsProgressAndCanBeCancelled(t *testing.T) {
-	run, options := onAWS(t)
+	run, loader := onAWS(t)
 	reported := make(chan struct{})
-	options.AllChildren = func(ctx context.Context, _ *history.Run, progress func(string)) error {
+	loader.All = func(ctx context.Context, _ *history.Run, progress func(string)) error {
 		progress("1 of 2 children")
 		close(reported)
 		<-ctx.Done()
 		return ctx.Err()
 	}
-	j := replayStubbed(t, run, options)
+	j := replayStubbed(t, run, loader)
 	_, cmd := j.Update(keyPresses("R")[0])
 	batch, _ := cmd().(tea.BatchMsg)
 	loaded, tick := batch[0], batch[1]
@@ -79,9 +80,9 @@ func TestALoadOfChildrenShowsProgressAndCanBeCancelled(t *testing.T) {
 }
 
 func TestWithoutItsChildrenARunIsNotRedriven(t *testing.T) {
-	run, options := onAWS(t)
-	options.AllChildren = func(context.Context, *history.Run, func(string)) error { return errors.New("the token has expired") }
-	replayStubbed(t, run, options).do("R").sees("The token has expired", "r try again").
+	run, loader := onAWS(t)
+	loader.All = func(context.Context, *history.Run, func(string)) error { return errors.New("the token has expired") }
+	replayStubbed(t, run, loader).do("R").sees("The token has expired", "r try again").
 		do("w").sees("can't be redriven here", "not This runs here", "not enter redrive").do("enter").sees("redrives 0")
 }
 

@@ -223,7 +223,7 @@ func (m *model) seekSelection() error {
 	if m.view != graphView && s.page == nil && s.row.Position >= 0 {
 		position = s.row.Position
 	}
-	if position < 0 && m.inMapRun() {
+	if position < 0 && m.session.InChildren() {
 		return errInChildren
 	}
 	if position < 0 {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 
-	"stepback/history"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 )
@@ -23,10 +22,6 @@ type Options struct {
 	Reload         func() (*asl.Machine, error)
 	// Source is the recording's file or ARN, as the command line has it.
 	Source string
-	// Children loads a child of a Map Run that is still on AWS, when it is opened.
-	Children debug.Loader
-	// AllChildren attaches them all to a run, before it is saved or carried on from.
-	AllChildren func(ctx context.Context, run *history.Run, progress func(string)) error
 	// Warnings are shown at the start, and stay in the run's summary.
 	Warnings []string
 }

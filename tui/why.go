@@ -111,7 +111,7 @@ func (p *sections) stage(stage runtime.Stage) {
 }
 
 func (m *model) describePlan(p *sections) {
-	if m.lacksChildren() && m.redrivable() {
+	if m.session.LacksChildren() && m.redrivable() {
 		p.part(pane.Heading("Redrive"), faint("R loads the children from AWS, and shows the plan."))
 		return
 	}

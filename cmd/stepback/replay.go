@@ -72,15 +72,17 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	}
 	options := f.options(f.recording.definition, d, append(warnings, more...))
 	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), shellQuote(source)
+	session := debug.Open(run, c)
 	if cloud.IsARN(source) {
-		options.Children = cloud.Loader{}
+		loader := debug.Loader{Child: cloud.Loader{}.LoadChild}
 		if !f.recording.withChildren {
-			options.AllChildren = func(ctx context.Context, run *history.Run, progress func(string)) error {
+			loader.All = func(ctx context.Context, run *history.Run, progress func(string)) error {
 				return cloud.LoadChildren(ctx, run, progress)
 			}
 		}
+		session.LoadFrom(loader)
 	}
-	return f.show(ctx, debug.Open(run, c), options)
+	return f.show(ctx, session, options)
 }
 
 func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*history.Run) (*history.Run, error) {

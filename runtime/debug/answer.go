@@ -8,6 +8,18 @@ import (
 	"stepback/runtime"
 )
 
+// stopFor is the stop at a call that the interpreter can't answer by itself.
+func (s *Session) stopFor(call *runtime.Call) Stop {
+	if !call.Real {
+		return Stop{Reason: Asking, Call: call}
+	}
+	worker := s.fork.config.Worker
+	return Stop{Reason: Calling, Call: call, Job: func(ctx context.Context) (func(), error) {
+		answer, err := worker.Do(ctx, call)
+		return func() { s.Answer(call, answer) }, err
+	}}
+}
+
 // selectCaller selects the visit that is waiting for an answer, if it is in view.
 func (s *Session) selectCaller(call *runtime.Call) {
 	if _, run := s.fork.execution.Stepped(); run != s.Run() {
@@ -23,13 +35,7 @@ func (s *Session) selectCaller(call *runtime.Call) {
 	}
 }
 
-// Caller is the function that makes a real call. It blocks, and may run on any goroutine.
-func (s *Session) Caller(call *runtime.Call) func(context.Context) (runtime.Answer, error) {
-	worker := s.fork.config.Worker
-	return func(ctx context.Context) (runtime.Answer, error) { return worker.Do(ctx, call) }
-}
-
-// Answer answers the call that Advance stopped for.
+// Answer answers the call that a move stopped for.
 func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
 	s.fork.execution.Answer(call, a)
 	s.fork.unsaved = true

@@ -1,7 +1,6 @@
 package debug
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,13 +9,8 @@ import (
 	"stepback/history/timeline"
 )
 
-// Loader fetches the history of a Map Run's child that is still on AWS.
-type Loader interface {
-	LoadChild(ctx context.Context, arn string) (*history.Run, error)
-}
-
 // NotLoaded is the error for a child that ran, but whose events are not at hand.
-// Attach them to the Map Run and Enter again.
+// LoadChild may be able to get them.
 type NotLoaded struct {
 	MapRun *history.MapRun
 	Hop    history.Hop

@@ -21,27 +21,8 @@ const (
 	Continue             // to the end
 	Back                 // to where a Step stopped before
 	Rewind               // to the first state
+	Resume               // on with the move that is under way
 )
-
-// Reason says why Advance returned.
-type Reason uint8
-
-// The reasons. With Moving and Asking the move is not over.
-const (
-	Moving  Reason = iota // the work allowed is used up
-	Asking                // a Task needs Answer
-	Arrived               // where the move was to go
-	Hit                   // a breakpoint
-	Ended                 // the end of the run in view, or going backwards its start
-	Stuck                 // the interpreter can't go on
-)
-
-// Stop is the outcome of Advance.
-type Stop struct {
-	Reason Reason
-	Text   string        // for the user; it may be empty
-	Call   *runtime.Call // when Asking
-}
 
 type move struct {
 	kind    Move
@@ -83,8 +64,8 @@ func (s *Session) CarriesOn(kind Move) bool {
 	return kind != Back && kind != Rewind && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
 }
 
-// Begin starts a move, which Advance carries out.
-func (s *Session) Begin(kind Move) error {
+// begin sets up a move, which advance carries out.
+func (s *Session) begin(kind Move) error {
 	s.Pause()
 	if err := s.Refusal(kind); err != nil {
 		return err
@@ -125,38 +106,6 @@ func (l *level) firstStop() int {
 	}
 	return 0
 }
-
-// Advance takes the move further by at most so many events or steps of the interpreter.
-func (s *Session) Advance(work int) Stop {
-	m := s.move
-	if m == nil {
-		return Stop{Reason: Arrived}
-	}
-	var stop Stop
-	for ; work > 0 && stop.Reason == Moving; work-- {
-		switch {
-		case m.scan != nil:
-			stop = s.scanNext(m)
-		case m.backwards():
-			stop = s.retreat(m)
-		default:
-			stop = s.proceed(m)
-		}
-	}
-	if s.level().follow(); stop.Reason == Asking {
-		s.selectCaller(stop.Call)
-	}
-	if stop.Reason != Moving && stop.Reason != Asking {
-		s.move = nil
-		if stop.Text == "" {
-			stop.Text = m.text
-		}
-	}
-	return stop
-}
-
-// Pause gives up the move under way, if there is one.
-func (s *Session) Pause() { s.move = nil }
 
 func (s *Session) proceed(m *move) Stop {
 	f, l := s.fork, s.level()
@@ -291,7 +240,7 @@ func (s *Session) interpret(m *move) Stop {
 	if err := f.execution.Step(); err != nil {
 		f.catchUp()
 		if call, ok := errors.AsType[*runtime.Call](err); ok {
-			return Stop{Reason: Asking, Call: call}
+			return s.stopFor(call)
 		}
 		return Stop{Reason: Stuck, Text: err.Error()}
 	}

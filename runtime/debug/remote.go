@@ -1,16 +1,55 @@
 package debug
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"stepback/history"
 )
 
-// Untouched reports whether the session is still just the recording that was opened.
-func (s *Session) Untouched() bool { return len(s.forks) == 1 && s.fork.execution == nil }
+// Loader gets the children of a recording's Map Runs from where they are kept. Either function may be nil.
+type Loader struct {
+	// Child gets one child by its ARN.
+	Child func(ctx context.Context, arn string) (*history.Run, error)
+	// All attaches every child to a run.
+	All func(ctx context.Context, run *history.Run, progress func(string)) error
+}
 
-// Copy is Root, for another goroutine to attach children to while the session is in use.
-func (s *Session) Copy() *history.Run {
+// LoadFrom says where the children are that the recording lacks.
+func (s *Session) LoadFrom(loader Loader) { s.loader = loader }
+
+// LoadChild is the job that gets a missing child, or nil if there is nowhere to get it from.
+func (s *Session) LoadChild(missing *NotLoaded) Job {
+	load, arn := s.loader.Child, missing.MapRun.ChildARN(missing.Hop.Index)
+	if load == nil {
+		return nil
+	}
+	return func(ctx context.Context) (func(), error) {
+		run, err := load(ctx, arn)
+		if err == nil && len(run.Events) == 0 {
+			err = errors.New("it has no events")
+		}
+		return func() { missing.MapRun.Attach(missing.Hop.Index, run) }, err
+	}
+}
+
+// LacksChildren reports whether LoadChildren has work to do. Saving a recording, or carrying on from it,
+// needs its children's events and items. Once the session has carried on without them, it is too late.
+func (s *Session) LacksChildren() bool {
+	return s.loader.All != nil && len(s.forks) == 1 && s.fork.execution == nil && len(s.Root().MapRuns) > 0
+}
+
+// LoadChildren is the job that gets all the recording's children. It calls progress on its own goroutine.
+func (s *Session) LoadChildren(progress func(string)) Job {
+	run, load := s.copyRoot(), s.loader.All
+	return func(ctx context.Context) (func(), error) {
+		return func() { s.adoptChildren(run) }, load(ctx, run, progress)
+	}
+}
+
+// copyRoot is a copy of Root, for another goroutine to attach children to while the session is in use.
+func (s *Session) copyRoot() *history.Run {
 	run := *s.Root()
 	run.Missing, run.MapRuns = slices.Clone(run.Missing), slices.Clone(run.MapRuns)
 	for i, m := range run.MapRuns {
@@ -26,8 +65,9 @@ func (s *Session) Copy() *history.Run {
 	return &run
 }
 
-// Complete gives an Untouched session the Map Runs of a Copy. The same children stay in view, though their numbers may change.
-func (s *Session) Complete(whole *history.Run) {
+// adoptChildren gives Root the Map Runs of its copy. The same children stay in view, though their numbers may change.
+func (s *Session) adoptChildren(whole *history.Run) {
+	s.loader.All = nil
 	f, root, old := s.fork, s.Root(), s.fork.levels
 	before := *root
 	root.MapRuns, root.Missing = whole.MapRuns, whole.Missing
@@ -60,7 +100,7 @@ func childNamed(run *history.Run, mapRun int, arn string) int {
 	return -1
 }
 
-// takePlace has the cursor and the selection of another level on the same events.
+// takePlace copies the cursor and the selection from another level that shows the same events.
 func (l *level) takePlace(other *level) {
 	l.cursor, l.pinned = min(other.cursor, l.last()), other.pinned
 	l.selection = Selection{State: other.selection.State}

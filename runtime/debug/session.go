@@ -26,6 +26,7 @@ type Session struct {
 	breakpoints []*Breakpoint
 	watches     []*expression
 	names       runtime.Names
+	loader      Loader
 }
 
 // ErrNoDefinition refuses what can't be done with a graph inferred from the events.

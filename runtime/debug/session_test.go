@@ -56,24 +56,25 @@ func config(t testing.TB, definition string) runtime.Config {
 	}
 }
 
+// finish breaks a move off after every step, which must not change where it goes.
 func finish(s *debug.Session, move debug.Move) error {
-	if err := s.Begin(move); err != nil {
-		return err
-	}
-	for {
-		switch stop := s.Advance(3); {
-		case stop.Reason == debug.Asking && stop.Call.Real:
-			answer, err := s.Caller(stop.Call)(context.Background())
+	expired, cancel := context.WithCancel(context.Background())
+	cancel()
+	for ; ; move = debug.Resume {
+		switch stop := s.Move(expired, move); stop.Reason {
+		case debug.Moving:
+		case debug.Calling:
+			apply, err := stop.Job(context.Background())
 			if err != nil {
 				return err
 			}
-			s.Answer(stop.Call, answer)
-		case stop.Reason == debug.Asking:
+			apply()
+		case debug.Asking:
 			return stop.Call
-		case stop.Reason == debug.Stuck:
+		case debug.Stuck:
 			return errors.New(stop.Text)
-		case stop.Reason != debug.Moving:
-			return nil
+		default:
+			return stop.Err
 		}
 	}
 }

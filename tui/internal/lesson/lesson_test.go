@@ -136,10 +136,9 @@ func TestClaimsOnWhatIsNotThereFail(t *testing.T) {
 			t.Fatal(err)
 		}
 		stage, _ := l.Steps[0].Start.Begin()
-		if err := stage.Session.Begin(debug.Continue); err != nil {
+		if err := stage.Session.Move(t.Context(), debug.Continue).Err; err != nil {
 			t.Fatal(err)
 		}
-		stage.Session.Advance(10_000)
 		if err := l.Steps[0].Claims[0].Check(Scene{Session: stage.Session}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", claim, err, want)
 		}
@@ -163,8 +162,8 @@ func TestClaimsOnAnotherExecutionFail(t *testing.T) {
 			t.Fatal(err)
 		}
 		stage, _ := l.Steps[0].Start.Begin()
-		err = stage.Session.Begin(debug.Continue)
-		if stage.Session.Advance(10_000); err == nil && c.inChild {
+		err = stage.Session.Move(t.Context(), debug.Continue).Err
+		if err == nil && c.inChild {
 			err = stage.Session.Enter(history.Hop{})
 		}
 		if err != nil {

@@ -1,0 +1,79 @@
+package debug
+
+import (
+	"context"
+
+	"stepback/runtime"
+)
+
+// Reason says why Session.Move returned.
+type Reason uint8
+
+// The reasons. After the first three the move is still under way, and Resume goes on with it.
+const (
+	Moving  Reason = iota // the context ended first
+	Asking                // a Task needs Answer or Stub
+	Calling               // a Task needs real code, which the stop's Job calls
+	Arrived               // where the move was to go
+	Hit                   // a breakpoint
+	Ended                 // the end of the run in view, or going backwards its start
+	Stuck                 // the interpreter can't go on
+	Refused               // the move can't be made from here
+)
+
+// Stop is the outcome of Session.Move.
+type Stop struct {
+	Reason Reason
+	Text   string        // for the user; it may be empty
+	Call   *runtime.Call // when Asking or Calling
+	Job    Job           // when Calling
+	Err    error         // when Refused
+}
+
+// Job is work that blocks, such as a call of real code or a request to AWS. It does not touch the session,
+// so it may run on any goroutine while the session is in use. If it succeeds, apply hands its result to the session.
+type Job func(ctx context.Context) (apply func(), err error)
+
+// Move goes through the run until there is a reason to stop. It never blocks. A front end that
+// must stay responsive gives ctx a short deadline, and calls it again with Resume.
+func (s *Session) Move(ctx context.Context, kind Move) Stop {
+	if kind != Resume {
+		if err := s.begin(kind); err != nil {
+			return Stop{Reason: Refused, Err: err}
+		}
+	}
+	m := s.move
+	if m == nil {
+		return Stop{Reason: Arrived}
+	}
+	stop := s.advance(m)
+	for stop.Reason == Moving && ctx.Err() == nil {
+		stop = s.advance(m)
+	}
+	s.level().follow()
+	switch stop.Reason {
+	case Moving:
+	case Asking, Calling:
+		s.selectCaller(stop.Call)
+	default:
+		s.move = nil
+		if stop.Text == "" {
+			stop.Text = m.text
+		}
+	}
+	return stop
+}
+
+// advance takes a move one event or one step of the interpreter further.
+func (s *Session) advance(m *move) Stop {
+	switch {
+	case m.scan != nil:
+		return s.scanNext(m)
+	case m.backwards():
+		return s.retreat(m)
+	}
+	return s.proceed(m)
+}
+
+// Pause gives up the move under way, if there is one.
+func (s *Session) Pause() { s.move = nil }
