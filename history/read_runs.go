@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // execution is all that the file has of one run.
@@ -78,7 +79,7 @@ func (r *reader) assemble(x *execution) (*Run, error) {
 	}
 	lacks := append(r.fileLacks(x, run), eventsLack(events)...)
 	if n := borrowTimes(events); n > 0 && r.badTime == "" {
-		lacks = append(lacks, fmt.Sprintf("Some times are missing: %s no timestamp.", counted(n, "event has", "events have")))
+		lacks = append(lacks, fmt.Sprintf("Some times are missing: %s no timestamp.", phrase.Count(n, "event")+" "+phrase.Agree(n, "has", "have")))
 	}
 	for _, lack := range lacks {
 		if !slices.Contains(run.Missing, lack) {
@@ -173,7 +174,7 @@ func (r *reader) fileLacks(x *execution, run *Run) []string {
 		say("The states are missing: only the log level ALL records them.")
 	}
 	if r.unreadable > 0 {
-		say("%s in the file could not be read as an event.", counted(r.unreadable, "entry", "entries"))
+		say("%s in the file could not be read as an event.", phrase.Count(r.unreadable, "entry"))
 	}
 	if r.badTime != "" {
 		say("Some times are missing: the timestamp %s is in no known form.", brief(r.badTime))
@@ -207,13 +208,13 @@ func eventsLack(events []Event) []string {
 		lacks = append(lacks, fmt.Sprintf("The start is missing: the events begin at id %d.", first))
 	}
 	if absent > 0 {
-		lacks = append(lacks, fmt.Sprintf("The ids have gaps: %s missing (%s). What follows a gap may be shown under the wrong state or iteration.", counted(absent, "event is", "events are"), strings.Join(gaps, ", ")))
+		lacks = append(lacks, fmt.Sprintf("The ids have gaps: %s missing (%s). What follows a gap may be shown under the wrong state or iteration.", phrase.Count(absent, "event")+" "+phrase.Agree(absent, "is", "are"), strings.Join(gaps, ", ")))
 	}
 	if entries > 0 && withData == 0 {
 		lacks = append(lacks, "Inputs and outputs are missing: it was recorded without execution data.")
 	}
 	if truncated > 0 {
-		lacks = append(lacks, fmt.Sprintf("AWS truncated the data of %s.", counted(truncated, "event", "events")))
+		lacks = append(lacks, fmt.Sprintf("AWS truncated the data of %s.", phrase.Count(truncated, "event")))
 	}
 	return lacks
 }
@@ -223,11 +224,4 @@ func span(from, to int) string {
 		return fmt.Sprint(from)
 	}
 	return fmt.Sprintf("%d-%d", from, to)
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

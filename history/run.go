@@ -113,34 +113,3 @@ func (r *Run) Redrives() int {
 	}
 	return 0
 }
-
-// Hop leads from a run to one that it started: child Index of MapRuns[MapRun]
-// or, if MapRun is negative, Nested[Index].
-type Hop struct {
-	MapRun, Index int
-}
-
-// StartedBy is the id of the event that started one of r's children.
-func (r *Run) StartedBy(hop Hop) int {
-	if hop.MapRun < 0 {
-		return r.Nested[hop.Index].Event
-	}
-	return r.MapRuns[hop.MapRun].Event
-}
-
-// At follows hops from r. It is nil if they lead to no run.
-func (r *Run) At(hops ...Hop) *Run {
-	for _, hop := range hops {
-		switch {
-		case r == nil:
-			return nil
-		case hop.MapRun < 0 && hop.Index < len(r.Nested):
-			r = r.Nested[hop.Index].Run
-		case hop.MapRun >= 0 && hop.MapRun < len(r.MapRuns) && hop.Index < r.MapRuns[hop.MapRun].Len():
-			r = r.MapRuns[hop.MapRun].Open(hop.Index)
-		default:
-			return nil
-		}
-	}
-	return r
-}

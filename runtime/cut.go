@@ -93,7 +93,7 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 		}
 	}
 	for i, nested := range run.Nested {
-		if len(hops) > 0 && hops[0] == (history.Hop{MapRun: -1, Index: i}) {
+		if len(hops) > 0 && hops[0] == history.NestedHop(i) {
 			nested.Run = k.toward(nested.Run, hops[1:])
 		} else if nested.Event > lastID {
 			continue
@@ -135,7 +135,7 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 	own := line.Owner(started).Events
 	// Express children outlive an aborted Map Run. Nothing that the fork does can reach them, so they stay as they ended.
 	over := !record.Stop.After(k.at) || slices.ContainsFunc(own, func(at int) bool { return run.Events[at].Type == history.MapRunAborted })
-	if record.Status != history.Running && len(own) > 0 && endOfRound(run, own[len(own)-1]) < keep && over && (len(hops) == 0 || hops[0].MapRun != index) {
+	if record.Status != history.Running && len(own) > 0 && endOfRound(run, own[len(own)-1]) < keep && over && (len(hops) == 0 || !hops[0].IsInto(index)) {
 		return record
 	}
 	record = record.Clone()
@@ -153,7 +153,7 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 		}
 	}
 	forked := -1
-	if len(hops) > 0 && hops[0].MapRun == index {
+	if len(hops) > 0 && hops[0].IsInto(index) {
 		forked = hops[0].Index
 	}
 	for i := range record.Len() {

@@ -65,7 +65,7 @@ func (v *visit) recordedSlowness() millis {
 
 // nestedAt is the nth execution that the recording started, or nil.
 func (r *recording) nestedAt(n int) *history.Run {
-	return r.line.Run().At(history.Hop{MapRun: -1, Index: n})
+	return r.line.Run().At(history.NestedHop(n))
 }
 
 // turnTo has a fork follow the attempt that an Express execution is in, after so many restarts.

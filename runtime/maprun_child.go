@@ -12,7 +12,7 @@ func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 	v, parent := m.visit, m.visit.thread.process
 	p := parent.x.newProcess(run, parent.machine, m.place.then(i))
 	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
-	p.hop = history.Hop{MapRun: m.index, Index: i}
+	p.hop = history.ChildHop(m.index, i)
 	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
 		p.recording = newRecording(recorded.Open(i), parent.recording.rerun)
 		if parent.recording.rerun {

@@ -83,7 +83,7 @@ func Misfits(machine *asl.Machine, run *history.Run) []Misfit {
 			for _, status := range []history.Status{history.Failed, history.Succeeded} {
 				for nth := range min(record.Executions.Of(status), sampledChildren) {
 					if i := record.Nth(status, nth); i >= 0 {
-						check(record.Open(i), append(slices.Clip(hops), history.Hop{MapRun: at, Index: i}))
+						check(record.Open(i), append(slices.Clip(hops), history.ChildHop(at, i)))
 					}
 				}
 			}

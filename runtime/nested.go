@@ -124,7 +124,7 @@ func (v *visit) newNested(index int, machine *asl.Machine) *process {
 	if parent.recording != nil && !parent.recording.rerun {
 		p.recording = newRecording(parent.recording.nestedAt(index), false)
 	}
-	p.caller, p.hop = v, history.Hop{MapRun: -1, Index: index}
+	p.caller, p.hop = v, history.NestedHop(index)
 	return p
 }
 

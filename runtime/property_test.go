@@ -53,7 +53,7 @@ func eachRun(run *history.Run, hops []history.Hop, f func(*history.Run, []histor
 	for i, record := range run.MapRuns {
 		for child := range record.Len() {
 			if run := record.Open(child); run != nil {
-				eachRun(run, append(slices.Clip(hops), history.Hop{MapRun: i, Index: child}), f)
+				eachRun(run, append(slices.Clip(hops), history.ChildHop(i, child)), f)
 			}
 		}
 	}

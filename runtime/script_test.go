@@ -44,9 +44,9 @@ func (s *script) do(command string) string {
 		}
 		return text
 	case "child": // of the latest Map Run
-		return s.look([]history.Hop{{MapRun: len(s.run.MapRuns) - 1, Index: must(strconv.Atoi(words[1]))(s.t)}}, words[2], words[3:])
+		return s.look([]history.Hop{history.ChildHop(len(s.run.MapRuns)-1, must(strconv.Atoi(words[1]))(s.t))}, words[2], words[3:])
 	case "nested":
-		return s.look([]history.Hop{{MapRun: -1, Index: must(strconv.Atoi(words[1]))(s.t)}}, words[2], words[3:])
+		return s.look([]history.Hop{history.NestedHop(must(strconv.Atoi(words[1]))(s.t))}, words[2], words[3:])
 	}
 	return s.look(nil, words[0], words[1:])
 }

@@ -29,7 +29,7 @@ func (s Subject) past() *past {
 	p := &process{x: x, run: run, machine: s.Machine, place: place(x.setup.Seed).then(0)}
 	if last := len(s.Hops) - 1; last >= 0 {
 		p.place = place(0).named(run.ARN)
-		if hop, parent := s.Hops[last], root.At(s.Hops[:last]...); hop.MapRun >= 0 && parent != nil {
+		if hop, parent := s.Hops[last], root.At(s.Hops[:last]...); hop.Kind == history.ToChild && parent != nil {
 			p.place = place(0).named(parent.MapRuns[hop.MapRun].ARN).then(hop.Index)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/theme"
@@ -101,7 +102,7 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 	forks, current := m.session.Forks()
 	text := sentence(forks[current].Label)
 	if faults := len(m.session.Faults()); faults > 0 {
-		text += fmt.Sprintf(", with %s, which :clear lifts", plural(faults, "injected fault"))
+		text += fmt.Sprintf(", with %s, which :clear lifts", phrase.Count(faults, "injected fault"))
 	}
 	m.say(text + ".")
 	return nil

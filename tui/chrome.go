@@ -224,7 +224,7 @@ func (m *model) madeUpLabel() string {
 func (m *model) mapRunIsAhead() bool {
 	s := m.session
 	hop, ok := s.Started()
-	if !ok || hop.MapRun < 0 || s.Cursor() == len(s.Run().Events)-1 {
+	if !ok || hop.Kind == history.ToNested || s.Cursor() == len(s.Run().Events)-1 {
 		return false
 	}
 	run := s.Run().MapRuns[hop.MapRun]

@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
 )
@@ -157,9 +158,9 @@ func longDuration(d time.Duration) string {
 	case d < day:
 		return d.String()
 	case d%day == 0:
-		return plural(int(d/day), "day")
+		return phrase.Count(int(d/day), "day")
 	}
-	return plural(int(d/day), "day") + " and " + (d % day).String()
+	return phrase.Count(int(d/day), "day") + " and " + (d % day).String()
 }
 
 func (m *model) chooseItem(index int) error {

@@ -10,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/tui/internal/pane"
@@ -107,7 +108,7 @@ func (m *model) describeVisit(p *sections) {
 	}
 	m.describeNotes(p, notes)
 	m.describeRace(p, visit)
-	if hop, ok := m.session.Started(); ok && hop.MapRun >= 0 {
+	if hop, ok := m.session.Started(); ok && hop.Kind == history.ToChild {
 		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
 		if m.mapRunIsAhead() {
 			p.add(pane.Text(theme.Warning, "As it is now, not at the cursor:"))
@@ -246,7 +247,7 @@ func describeChild(p *sections, run *history.MapRun, index int) {
 		about = " in " + pane.Duration(child.Stop.Sub(child.Start))
 	}
 	if child.Redrives > 0 {
-		about += ", " + plural(child.Redrives, "redrive")
+		about += ", " + phrase.Count(child.Redrives, "redrive")
 	}
 	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: about, Style: theme.Faint}))
 	p.failure(child.Failure, "")
@@ -307,7 +308,7 @@ func (m *model) describeRun(p *sections) {
 	s := m.session
 	run := s.Run()
 	word, style := statusWord(run.Status())
-	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), plural(len(run.Events), "event")), Style: theme.Faint}))
+	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), phrase.Count(len(run.Events), "event")), Style: theme.Faint}))
 	if run.Status() != history.Running {
 		p.failure(run.Last().Failure, "")
 	} else if s.Unfinished() {
@@ -345,7 +346,7 @@ func (m *model) describeRun(p *sections) {
 		p.fact("waited", longDuration(s.Waited()))
 	}
 	if len(run.Earlier) > 0 {
-		p.fact("earlier", plural(len(run.Earlier), "attempt")+": 4 lists the calls")
+		p.fact("earlier", phrase.Count(len(run.Earlier), "attempt")+": 4 lists the calls")
 	}
 	p.fact("ARN", run.ARN)
 	for _, fault := range s.Faults() {

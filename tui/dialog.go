@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -125,7 +126,7 @@ func (p *pager) view(width, height int) []string {
 	p.top = clamp(p.top, 0, len(p.lines)-p.height)
 	more := "end"
 	if below := len(p.lines) - p.top - p.height; below > 0 {
-		more = "↓ " + plural(below, "more line")
+		more = "↓ " + phrase.Count(below, "more line")
 	}
 	return append(slices.Clip(p.lines[p.top:p.top+p.height]), theme.Faint.Paint(more))
 }
@@ -168,7 +169,7 @@ func confirmQuit(runs int) dialog {
 	})
 	return &pager{
 		heading: quitHeading,
-		text:    prose(fmt.Sprintf("Real calls, typed answers or edits in %s are not saved. :save FILE writes the run in view, and F lists them all.", plural(runs, "run"))),
+		text:    prose(fmt.Sprintf("Real calls, typed answers or edits in %s are not saved. :save FILE writes the run in view, and F lists them all.", phrase.Count(runs, "run"))),
 		choices: []choice{
 			{key: "y", label: "quit", do: quit}, {key: "q", do: quit}, {key: "enter", do: quit},
 			{key: "s", label: "save", do: save}, {key: "n", do: just(func(*model) {})},

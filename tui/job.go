@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/pane"
@@ -192,7 +193,7 @@ func (m *model) stopped(stop debug.Stop) {
 
 func (m *model) warnOfUnstruck() {
 	if specs := m.session.Unstruck(); len(specs) > 0 {
-		m.warn(fmt.Sprintf("The run has ended, and %s never struck: %s", plural(len(specs), "fault"), strings.Join(specs, "; ")))
+		m.warn(fmt.Sprintf("The run has ended, and %s never struck: %s", phrase.Count(len(specs), "fault"), strings.Join(specs, "; ")))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
 )
@@ -176,7 +177,7 @@ func (t *tutor) score() string {
 	if made == 0 {
 		return ""
 	}
-	return fmt.Sprintf("You were right in %d of %s.", right, plural(made, "prediction"))
+	return fmt.Sprintf("You were right in %d of %s.", right, phrase.Count(made, "prediction"))
 }
 
 func (t *tutor) choices(q *lesson.Question, width int) []string {

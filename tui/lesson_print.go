@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
 )
@@ -43,7 +44,7 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 		refuted = append(refuted, out.step(at, step, m)...)
 	}
 	out.WriteString("\n")
-	if out.add("", fmt.Sprintf("%d of %s held.", claims-len(refuted), plural(claims, "claim"))); len(refuted) > 0 {
+	if out.add("", fmt.Sprintf("%d of %s held.", claims-len(refuted), phrase.Count(claims, "claim"))); len(refuted) > 0 {
 		out.add("", "The lesson's text is not borne out where a claim is marked ✗.")
 	}
 	_, err = io.WriteString(w, out.String())

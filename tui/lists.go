@@ -7,6 +7,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/tui/internal/theme"
 )
@@ -50,7 +51,7 @@ func (m *model) listBreakpoints() error {
 			if b.Off {
 				row = theme.Faint.Paint("off  " + payload.Printable(b.String()))
 			}
-			rows = append(rows, row+"  "+theme.Faint.Paint(plural(b.Hits, "hit")))
+			rows = append(rows, row+"  "+theme.Faint.Paint(phrase.Count(b.Hits, "hit")))
 		}
 		return rows
 	}

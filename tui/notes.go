@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
@@ -107,7 +108,7 @@ func (m *model) describeNotices(p *sections) {
 		p.add(pane.Text(theme.Warning, fmt.Sprintf("The abandoned worker of %s ends at %s. %s", m.noteOwner(note), m.sinceStart(note.Time), sentence(note.Text))))
 	}
 	if rest := max(len(n.turns)-most, 0) + max(len(n.workers)-most, 0); rest > 0 {
-		p.add(faint("Events has " + plural(rest, "more note") + "."))
+		p.add(faint("Events has " + phrase.Count(rest, "more note") + "."))
 	}
 }
 

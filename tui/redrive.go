@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/pane"
@@ -34,7 +35,7 @@ func (m *model) openPlan() error {
 	}
 	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
 	if faults := len(m.session.Faults()); faults > 0 {
-		note = fmt.Sprintf("The outage is over: it drops %s. %s", plural(faults, "injected fault"), note)
+		note = fmt.Sprintf("The outage is over: it drops %s. %s", phrase.Count(faults, "injected fault"), note)
 	}
 	if root := m.session.Root(); root.Setup == nil {
 		if reason := runtime.Expired(root, time.Now()); reason != "" {

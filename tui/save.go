@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/tui/internal/theme"
 )
 
@@ -29,7 +30,7 @@ func (m *model) save(path string) error {
 		warnings, err := m.options.Files.Save(run, expandHome(path), confirmed)
 		if err == nil {
 			m.session.Saved()
-			m.message = message{fmt.Sprintf("Saved %s to %s", plural(len(run.Events), "event"), path), theme.Good}
+			m.message = message{fmt.Sprintf("Saved %s to %s", phrase.Count(len(run.Events), "event"), path), theme.Good}
 			m.warn(warnings...)
 		}
 		return err

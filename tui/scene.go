@@ -187,7 +187,7 @@ func (m *model) enter() error {
 	case s.page != nil && s.row.Child < 0:
 		return errors.New("no child is selected")
 	case s.page != nil:
-		return m.enterChild(history.Hop{MapRun: s.page.index, Index: s.row.Child})
+		return m.enterChild(history.ChildHop(s.page.index, s.row.Child))
 	case m.view == callsView && s.row.Earlier.Timeline != nil && len(m.session.Trail()) == 0:
 		return errors.New("this is from before the restart: F opens the earlier attempt")
 	case m.view == callsView && s.row.Earlier.Timeline != nil:
@@ -196,7 +196,7 @@ func (m *model) enter() error {
 		return m.seekSelection()
 	case m.view != graphView && s.row.MapRun >= 0:
 		m.openMapRun(s.row.MapRun)
-	case started && hop.MapRun >= 0:
+	case started && hop.Kind == history.ToChild:
 		m.openMapRun(hop.MapRun)
 	case started:
 		return m.enterChild(hop)
@@ -247,7 +247,7 @@ func (m *model) openMapRun(index int) {
 
 // showMapRun opens the page of the selected state's Map Run, or else of the latest.
 func (m *model) showMapRun() error {
-	if hop, ok := m.session.Started(); ok && hop.MapRun >= 0 {
+	if hop, ok := m.session.Started(); ok && hop.Kind == history.ToChild {
 		m.openMapRun(hop.MapRun)
 	} else {
 		m.openMapRun(len(m.session.Run().MapRuns) - 1)
@@ -275,7 +275,7 @@ func (m *model) back() error {
 		m.follow()
 	case len(m.session.Trail()) > 0:
 		hop, _ := m.session.Leave()
-		if page := m.scene().page; page != nil && page.index == hop.MapRun {
+		if page := m.scene().page; page != nil && hop.IsInto(page.index) {
 			page.list.Select(hop.Index)
 		}
 		m.follow()

@@ -11,6 +11,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/tui/internal/pane"
 )
@@ -144,7 +145,7 @@ func (m *model) copy(text string) error {
 	}
 	m.send(tea.SetClipboard(text))
 	if len(text) > 50 || strings.Contains(text, "\n") {
-		text = plural(len(text), "byte")
+		text = phrase.Count(len(text), "byte")
 	}
 	m.say("Copied " + text + " to the terminal's clipboard.")
 	return nil

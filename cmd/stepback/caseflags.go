@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/suite"
+	"stepback/history/phrase"
 	"stepback/runtime"
 )
 
@@ -73,7 +74,7 @@ func (s caseFlags) neededFor(r suite.Result) []string {
 func (s caseFlags) apply(c *runtime.Config) (words []string, err error) {
 	for _, word := range s {
 		if !strings.HasPrefix(word, "--") || !slices.Contains(savable, flagName(word)) {
-			return nil, fmt.Errorf("%s can't be kept there; these can, as --name or --name=value: --%s", shellQuote(word), strings.Join(savable, ", --"))
+			return nil, fmt.Errorf("%s can't be kept there; these can, as --name or --name=value: --%s", phrase.ShellWord(word), strings.Join(savable, ", --"))
 		}
 	}
 	var f runFlags

@@ -15,6 +15,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/samples"
@@ -148,7 +149,7 @@ type severalMachines struct {
 func (e *severalMachines) Error() string {
 	text := e.why + "; choose one with --machine:"
 	for _, name := range e.names {
-		text += "\n  --machine " + shellQuote(name)
+		text += "\n  --machine " + phrase.ShellWord(name)
 	}
 	return text
 }
@@ -215,7 +216,7 @@ func nestedAdvice(call *runtime.Call) string {
 	if name == "" {
 		return ""
 	}
-	return fmt.Sprintf("\nTo run the machine that it starts, add a second --machine %s if that is in the same template, or else --machine %s", shellQuote(name), shellQuote(name+"=FILE"))
+	return fmt.Sprintf("\nTo run the machine that it starts, add a second --machine %s if that is in the same template, or else --machine %s", phrase.ShellWord(name), phrase.ShellWord(name+"=FILE"))
 }
 
 // completeDefinition offers files and the samples' names.

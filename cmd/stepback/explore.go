@@ -15,6 +15,7 @@ import (
 	"stepback/cmd/internal/explore"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
@@ -77,7 +78,7 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	o.Command = func(r explore.Replay) string {
 		var own []string
 		for _, fault := range r.Faults {
-			own = append(own, "--fail", shellQuote(fault.String()))
+			own = append(own, "--fail", phrase.ShellWord(fault.String()))
 		}
 		if r.Stub && !f.stub {
 			own = append(own, "--stub")

@@ -19,6 +19,7 @@ import (
 	"stepback/cmd/internal/worker"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/samples"
@@ -241,7 +242,7 @@ func (f *runFlags) readFaults(c *runtime.Config) error {
 				err = fault.Check(c.Machine)
 			}
 			if err != nil {
-				return fmt.Errorf("%s %s: %w", kind.flag, shellQuote(spec), err)
+				return fmt.Errorf("%s %s: %w", kind.flag, phrase.ShellWord(spec), err)
 			}
 			c.Faults = append(c.Faults, fault)
 		}

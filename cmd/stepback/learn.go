@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime/asl"
 	"stepback/samples"
 	"stepback/tui"
@@ -157,7 +158,7 @@ func defineForLesson(path, text string, w history.Workflow) (*asl.Machine, histo
 }
 
 func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {
-	plain := needTerminal("learn", "learn "+shellQuote(name)+" --auto")
+	plain := needTerminal("learn", "learn "+phrase.ShellWord(name)+" --auto")
 	if plain != nil && !auto {
 		return plain
 	}
@@ -173,7 +174,7 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 	}
 	held, err := lesson.Learn(ctx, auto, newScreenFiles(&redactFlag{}, nil))
 	if err == nil && !held {
-		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", shellQuote(name))
+		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", phrase.ShellWord(name))
 		return errFound
 	}
 	if names := lessonNames(); err == nil && slices.Contains(names[:len(names)-1], name) {

@@ -17,6 +17,7 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/samples"
 	"stepback/tui"
 )
@@ -68,7 +69,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 
 func openLesson(cmd *cobra.Command, path string) error {
 	if cmd.Flags().NFlag() > 0 {
-		return fmt.Errorf("%s is a lesson, which takes none of the debugger's flags; use `stepback learn %s`", path, shellQuote(path))
+		return fmt.Errorf("%s is a lesson, which takes none of the debugger's flags; use `stepback learn %s`", path, phrase.ShellWord(path))
 	}
 	lesson, err := readLesson(path)
 	if err != nil {

@@ -73,28 +73,6 @@ func needTerminal(command, twin string) error {
 	return fmt.Errorf("%s needs a terminal; without one, use `stepback %s`", command, twin)
 }
 
-// shellQuote makes a word safe to paste into a shell.
-func shellQuote(word string) string {
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:=@+,", r)
-	}
-	if word != "" && strings.TrimFunc(word, plain) == "" {
-		return word
-	}
-	if payload.Printable(word) == word {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	var quoted strings.Builder
-	for _, b := range []byte(word) {
-		if b < ' ' || b > '~' || b == '\'' || b == '\\' {
-			fmt.Fprintf(&quoted, `\%03o`, b)
-		} else {
-			quoted.WriteByte(b)
-		}
-	}
-	return "$'" + quoted.String() + "'"
-}
-
 // progress is one line on stderr that appears, on a terminal, once work has taken a moment.
 type progress struct {
 	next  time.Time

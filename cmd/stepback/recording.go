@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -92,7 +93,7 @@ func (f *recordingFlags) choose(source string, runs []*history.Run) (*history.Ru
 		if uses[name] > 1 {
 			name = run.ARN
 		}
-		text += fmt.Sprintf("\n  --execution %s  # %s", shellQuote(name), runDetail(run))
+		text += fmt.Sprintf("\n  --execution %s  # %s", phrase.ShellWord(name), runDetail(run))
 	}
 	if len(named) > listed {
 		text += fmt.Sprintf("\n  and %d more", len(named)-listed)

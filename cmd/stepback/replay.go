@@ -11,6 +11,7 @@ import (
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime/debug"
 	"stepback/tui"
 )
@@ -71,7 +72,7 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 		more = append(more, tooLate(run)...)
 	}
 	options := f.options(f.recording.definition, d, append(warnings, more...))
-	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), shellQuote(source)
+	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
 	session := debug.Open(run, c)
 	if cloud.IsARN(source) {
 		loader := debug.Loader{Child: cloud.Loader{}.LoadChild}

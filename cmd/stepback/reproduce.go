@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // The seed and the start of the commands that must give the same result every time.
@@ -39,7 +40,7 @@ func (f *runFlags) debugWords(input payload.Value, without ...string) []string {
 	new(runFlags).register(shared)
 	var words []string
 	if input != nil {
-		words, without = []string{"--input", shellQuote(payload.JSON(input))}, append(without, "input", "input-file")
+		words, without = []string{"--input", phrase.ShellWord(payload.JSON(input))}, append(without, "input", "input-file")
 	}
 	f.cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if !flag.Changed || shared.Flags().Lookup(flag.Name) == nil || slices.Contains(without, flag.Name) {
@@ -47,7 +48,7 @@ func (f *runFlags) debugWords(input payload.Value, without ...string) []string {
 		}
 		for _, value := range valuesOf(flag) {
 			if flag.Value.Type() != "bool" {
-				words = append(words, "--"+flag.Name, shellQuote(value))
+				words = append(words, "--"+flag.Name, phrase.ShellWord(value))
 			} else if value == "true" {
 				words = append(words, "--"+flag.Name)
 			}
@@ -71,5 +72,5 @@ func debugLine(definition string, words ...string) string {
 	if strings.HasPrefix(definition, "-") && definition != "-" {
 		definition = "./" + definition
 	}
-	return "stepback debug " + shellQuote(definition) + " " + strings.Join(words, " ")
+	return "stepback debug " + phrase.ShellWord(definition) + " " + strings.Join(words, " ")
 }

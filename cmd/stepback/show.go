@@ -202,10 +202,3 @@ func shorten(text string) string {
 func clock(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

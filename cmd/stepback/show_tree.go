@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 )
 
@@ -155,7 +156,7 @@ func (p *treePrinter) mapRun(record *history.MapRun, depth int) {
 			counts = append(counts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
-	p.say(depth, "Map Run %s, %s, %d %s children: %s", record.Status, count(record.RedriveCount, "redrive"), record.Executions.Total, record.Workflow, strings.Join(counts, ", "))
+	p.say(depth, "Map Run %s, %s, %d %s children: %s", record.Status, phrase.Count(record.RedriveCount, "redrive"), record.Executions.Total, record.Workflow, strings.Join(counts, ", "))
 	const shown = 5
 	for _, status := range []history.Status{history.Failed, history.TimedOut} {
 		for n := range min(record.Executions.Of(status), shown) {

@@ -12,9 +12,9 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/outfile"
-	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/tui"
 )
@@ -189,7 +189,7 @@ func (t *testRun) conclude(results []suite.Result) error {
 			unchecked++
 		}
 	}
-	summary := fmt.Sprintf("%s: %d passed, %d failed", probe.Count(len(results), "case"), passed, failed)
+	summary := fmt.Sprintf("%s: %d passed, %d failed", phrase.Count(len(results), "case"), passed, failed)
 	if broken > 0 {
 		summary += fmt.Sprintf(", %d could not be run", broken)
 	}

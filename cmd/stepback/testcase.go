@@ -7,6 +7,7 @@ import (
 
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 )
 
@@ -37,7 +38,7 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks
 	default:
 		r = suite.Check(ctx, c, want, t.coverage)
 	}
-	r.Name, r.Command = name, debugLine(t.path, slices.Concat([]string{"--case", shellQuote(name)}, t.debugWords(spelled, append(saved.names(), "case")...), words)...)
+	r.Name, r.Command = name, debugLine(t.path, slices.Concat([]string{"--case", phrase.ShellWord(name)}, t.debugWords(spelled, append(saved.names(), "case")...), words)...)
 	word, details := "ok", []string(nil)
 	switch {
 	case r.Err != nil:

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/load"
+	"stepback/history/phrase"
 	"stepback/runtime/asl"
 )
 
@@ -72,14 +73,14 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 			mistakes = append(mistakes, err)
 			continue
 		}
-		with := count(len(d.States), "state")
+		with := phrase.Count(len(d.States), "state")
 		warnings := asl.Warnings(candidate.Source)
 		if len(warnings) > 0 {
 			sayLines(os.Stderr, warnings.Error())
 		}
 		assumed := d.assumptions()
 		if warn(assumed...); len(warnings)+len(assumed) > 0 {
-			with += " and " + count(len(warnings)+len(assumed), "warning")
+			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
 		if len(all) > 1 {
 			say(stdout, "%s: %s is valid, with %s", path, d.name, with)

@@ -11,6 +11,7 @@ import (
 	"stepback/cmd/internal/suite"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 )
 
@@ -27,15 +28,15 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 		if len(fault.Items) > 0 {
 			what += " with that item (the first is 0)"
 		}
-		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, shellQuote(fault.String()), what))
+		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
 	}
 	if x.CrashAhead() != "" {
-		warn("--crash-at " + shellQuote(f.crashAt) + " never struck: the run did not get past that state")
+		warn("--crash-at " + phrase.ShellWord(f.crashAt) + " never struck: the run did not get past that state")
 	}
 	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {
 		for _, given := range f.machines {
 			if given != f.picked() {
-				warn("--machine " + shellQuote(given) + " never ran: no Task started a machine of that name")
+				warn("--machine " + phrase.ShellWord(given) + " never ran: no Task started a machine of that name")
 			}
 		}
 	}
@@ -49,7 +50,7 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 		})
 	}
 	for _, spec := range unused {
-		warn("--exec " + shellQuote(spec) + " never ran: its Task was not called")
+		warn("--exec " + phrase.ShellWord(spec) + " never ran: its Task was not called")
 	}
 }
 
@@ -64,7 +65,7 @@ func (f *runFlags) inputLeftAside(d *definition) []string {
 		return nil // test reports it
 	}
 	if input := expected.Of(f.testCase).Input; input != nil && !payload.Equal(input, payload.NewObject()) {
-		return []string{fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", expected.Path, shellQuote(payload.JSON(input)))}
+		return []string{fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", expected.Path, phrase.ShellWord(payload.JSON(input)))}
 	}
 	return nil
 }

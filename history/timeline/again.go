@@ -55,7 +55,7 @@ func (t *Timeline) startedFor(attempt *Node, child history.Hop) *history.Run {
 		return t.run.Nested[i].Run
 	}
 	i := t.MapRun(attempt)
-	if i < 0 || child.MapRun < 0 || child.Index >= t.run.MapRuns[i].Len() {
+	if i < 0 || child.Kind == history.ToNested || child.Index >= t.run.MapRuns[i].Len() {
 		return nil
 	}
 	// A new Map Run reads its items afresh, and they may have changed.

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // maxChanges is how many changes a Difference keeps.
@@ -252,7 +253,7 @@ func route(visits []*Node, from, to int) string {
 		names = append(names, visit.Name)
 	}
 	if to-from > shown {
-		names = append(names, plural(to-from-shown, "more visit"))
+		names = append(names, phrase.Count(to-from-shown, "more visit"))
 	}
 	return cmp.Or(strings.Join(names, " → "), absent)
 }

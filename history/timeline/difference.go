@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // Difference is how two runs differ.
@@ -58,7 +59,7 @@ func (d *Difference) Lines() []string {
 		}
 		title := strings.TrimSpace(c.What + " " + c.Path)
 		if c.Again > 0 {
-			title += "  (and in " + plural(c.Again, "later place") + ")"
+			title += "  (and in " + phrase.Count(c.Again, "later place") + ")"
 		}
 		add("  %s", title)
 		add("    - %s", c.A)
@@ -66,19 +67,12 @@ func (d *Difference) Lines() []string {
 	}
 	if d.omitted > 0 {
 		add("")
-		add("And %s.", plural(d.omitted, "more difference"))
+		add("And %s.", phrase.Count(d.omitted, "more difference"))
 	}
 	if d.uncompared > 0 {
-		add("Not compared: %s that only one history holds.", plural(d.uncompared, "payload"))
+		add("Not compared: %s that only one history holds.", phrase.Count(d.uncompared, "payload"))
 	}
 	return lines
 }
 
 func (d *Difference) String() string { return strings.Join(d.Lines(), "\n") + "\n" }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}

@@ -151,7 +151,7 @@ func (s *Session) EditDefinition(machine *asl.Machine) error {
 	c := s.fork.config
 	nested := ""
 	for i, l := range s.fork.levels[1:] {
-		if l.hops[i].MapRun < 0 {
+		if l.hops[i].Kind == history.ToNested {
 			nested = l.run.Machine
 		}
 	}

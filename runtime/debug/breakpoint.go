@@ -217,7 +217,7 @@ func (b *Breakpoint) matches(p *place, position int) bool {
 
 // beginsIterationOf is the name of the Map whose iteration or child enters its first state at a position, or "".
 func beginsIterationOf(p *place, position int) string {
-	if last := len(p.hops) - 1; last >= 0 && position == 1 && p.hops[last].MapRun >= 0 {
+	if last := len(p.hops) - 1; last >= 0 && position == 1 && p.hops[last].Kind == history.ToChild {
 		return p.root.At(p.hops[:last]...).MapRuns[p.hops[last].MapRun].State
 	}
 	if previous, ok := p.run.Index(p.run.Events[position].Previous); ok && p.run.Events[previous].Type == history.MapIterationStarted {
@@ -230,7 +230,7 @@ func beginsIterationOf(p *place, position int) string {
 func itemsAt(p *place, position int) history.ItemPath {
 	var items history.ItemPath
 	for _, hop := range p.hops {
-		if hop.MapRun >= 0 {
+		if hop.Kind == history.ToChild {
 			items = append(items, hop.Index)
 		}
 	}

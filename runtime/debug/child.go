@@ -63,13 +63,13 @@ func (s *Session) Enter(hop history.Hop) error {
 }
 
 func childOf(parent *history.Run, hop history.Hop) (*history.Run, error) {
-	if hop.Index < 0 || hop.MapRun >= len(parent.MapRuns) || hop.MapRun >= 0 && hop.Index >= parent.MapRuns[hop.MapRun].Len() {
+	if hop.Index < 0 || hop.Kind == history.ToChild && (hop.MapRun >= len(parent.MapRuns) || hop.Index >= parent.MapRuns[hop.MapRun].Len()) {
 		return nil, fmt.Errorf("there is no child #%d", hop.Index)
 	}
 	if run := parent.At(hop); run != nil && len(run.Events) > 0 {
 		return run, nil
 	}
-	if hop.MapRun < 0 || parent.MapRuns[hop.MapRun].StatusOf(hop.Index) == history.Pending {
+	if hop.Kind == history.ToNested || parent.MapRuns[hop.MapRun].StatusOf(hop.Index) == history.Pending {
 		return nil, fmt.Errorf("child #%d has not started", hop.Index)
 	}
 	return nil, &NotLoaded{parent.MapRuns[hop.MapRun], hop}
@@ -91,20 +91,20 @@ func (s *Session) Leave() (history.Hop, bool) {
 // chooseChild opens a child of the selected Map Run, or a sibling of the child in view.
 // A sibling that is NotLoaded leaves the parent in view, from where it can be entered.
 func (s *Session) chooseChild(index int) error {
-	if hop, ok := s.Started(); ok && hop.MapRun >= 0 {
-		return s.Enter(history.Hop{MapRun: hop.MapRun, Index: index})
+	if hop, ok := s.Started(); ok && hop.Kind == history.ToChild {
+		return s.Enter(history.ChildHop(hop.MapRun, index))
 	}
 	if err := s.MissingChildren(); err != nil {
 		return err
 	}
 	if i := s.level().mapRunAround(); i >= 0 {
-		return s.Enter(history.Hop{MapRun: i, Index: index})
+		return s.Enter(history.ChildHop(i, index))
 	}
 	hops := s.level().hops
-	if len(hops) == 0 || hops[len(hops)-1].MapRun < 0 {
+	if len(hops) == 0 || hops[len(hops)-1].Kind == history.ToNested {
 		return errors.New("the selected state is not in a Map that has started")
 	}
-	hop := history.Hop{MapRun: hops[len(hops)-1].MapRun, Index: index}
+	hop := history.ChildHop(hops[len(hops)-1].MapRun, index)
 	_, err := childOf(s.fork.levels[len(hops)-1].run, hop)
 	if _, remote := errors.AsType[*NotLoaded](err); err != nil && !remote {
 		return err
@@ -135,7 +135,7 @@ func (s *Session) failedChild() (history.Hop, bool) {
 	if !ok {
 		return hop, false
 	}
-	if hop.MapRun < 0 {
+	if hop.Kind == history.ToNested {
 		return hop, failed(s.Run().At(hop).Status())
 	}
 	hop.Index, ok = FirstFailed(s.Run().MapRuns[hop.MapRun])
@@ -167,7 +167,7 @@ func (s *Session) Trail() []string {
 
 func (s *Session) crumb(l *level) string {
 	parent, hop := s.fork.levels[len(l.hops)-1], l.hops[len(l.hops)-1]
-	if hop.MapRun >= 0 {
+	if hop.Kind == history.ToChild {
 		return fmt.Sprintf("%s #%d", parent.run.MapRuns[hop.MapRun].State, hop.Index)
 	}
 	if owner := parent.timeline.Owner(l.anchor); l.run.Machine == "" && owner != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
 )
@@ -163,7 +164,7 @@ func (s *Session) Forks() (forks []Fork, current int) {
 // Switch looks at another fork, where it was left.
 func (s *Session) Switch(index int) error {
 	if index < 0 || index >= len(s.forks) {
-		return fmt.Errorf("there is no run %d: the session has %s", index+1, plural(len(s.forks), "run"))
+		return fmt.Errorf("there is no run %d: the session has %s", index+1, phrase.Count(len(s.forks), "run"))
 	}
 	s.Pause()
 	s.fork = s.forks[index]

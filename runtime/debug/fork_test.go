@@ -45,11 +45,11 @@ func eachRun(run *history.Run, hops []history.Hop, f func(*history.Run, []histor
 	var inner []history.Hop
 	for i, record := range run.MapRuns {
 		for child := range record.Len() {
-			inner = append(inner, history.Hop{MapRun: i, Index: child})
+			inner = append(inner, history.ChildHop(i, child))
 		}
 	}
 	for i := range run.Nested {
-		inner = append(inner, history.Hop{MapRun: -1, Index: i})
+		inner = append(inner, history.NestedHop(i))
 	}
 	for _, hop := range inner {
 		if child := run.At(hop); child != nil {

@@ -44,7 +44,7 @@ func (l *level) child(hop history.Hop, run *history.Run) *level {
 }
 
 func childMachine(parent *history.Run, machine *asl.Machine, hop history.Hop, child *history.Run) (*asl.Machine, *asl.Scope) {
-	if hop.MapRun < 0 {
+	if hop.Kind == history.ToNested {
 		if child.Definition == nil {
 			return nil, nil
 		}
@@ -68,7 +68,7 @@ func (l *level) startedAt(position int) (history.Hop, bool) {
 		l.index(history.Hop{MapRun: l.indexed[0]})
 	}
 	for ; l.indexed[1] < len(l.run.Nested); l.indexed[1]++ {
-		l.index(history.Hop{MapRun: -1, Index: l.indexed[1]})
+		l.index(history.NestedHop(l.indexed[1]))
 	}
 	hop, ok := l.anchors[l.run.Events[position].ID]
 	return hop, ok

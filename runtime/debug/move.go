@@ -188,7 +188,7 @@ func (s *Session) check(m *move, l *level) Stop {
 	}
 	switch m.kind {
 	case Step, Play, Back:
-		if hop, ok := l.startedAt(l.cursor); ok && hop.MapRun >= 0 && m.kind != Back && s.fork.atEdge() && l.run.MapRuns[hop.MapRun].Len() == 0 {
+		if hop, ok := l.startedAt(l.cursor); ok && hop.Kind == history.ToChild && m.kind != Back && s.fork.atEdge() && l.run.MapRuns[hop.MapRun].Len() == 0 {
 			m.opening = l.run.MapRuns[hop.MapRun]
 		} else if stepsTo(e) {
 			return Stop{Reason: Arrived}

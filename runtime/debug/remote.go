@@ -77,7 +77,7 @@ func (s *Session) adoptChildren(whole *history.Run) {
 	parent := &before
 	for _, l := range old[1:] {
 		hop := l.hops[len(l.hops)-1]
-		if hop.MapRun >= 0 {
+		if hop.Kind == history.ToChild {
 			hop.Index = childNamed(f.level().run, hop.MapRun, parent.MapRuns[hop.MapRun].ChildARN(hop.Index))
 		}
 		run, err := childOf(f.level().run, hop)

@@ -79,7 +79,7 @@ func (s *Session) watchChild(m *move, hops []history.Hop, run *history.Run) Stop
 	}
 	const frames = 20 // in which Play shows a whole Map Run
 	if m.kind == Play && below && m.ended > 0 && l.cursor == l.last() {
-		if hop := hops[len(l.hops)]; hop.MapRun >= 0 && m.ended*frames >= l.run.MapRuns[hop.MapRun].Len() {
+		if hop := hops[len(l.hops)]; hop.Kind == history.ToChild && m.ended*frames >= l.run.MapRuns[hop.MapRun].Len() {
 			return Stop{Reason: Arrived}
 		}
 	}
@@ -108,11 +108,11 @@ func (s *Session) scanAt(m *move, l *level) *scan {
 		return nil
 	}
 	first, last := hop.Index, hop.Index
-	if hop.MapRun >= 0 {
+	if hop.Kind == history.ToChild {
 		last = l.run.MapRuns[hop.MapRun].Len() - 1
 	}
 	if m.backwards() {
-		return &scan{history.Hop{MapRun: hop.MapRun, Index: last}, -1, first - 1}
+		return &scan{history.ChildHop(hop.MapRun, last), -1, first - 1}
 	}
 	return &scan{hop, 1, last + 1}
 }
@@ -121,15 +121,15 @@ func (s *Session) scanAt(m *move, l *level) *scan {
 func (s *Session) scanSiblings(m *move, l *level) *scan {
 	hop := l.hops[len(l.hops)-1]
 	switch {
-	case hop.MapRun < 0 || !s.stopsInChildren(m):
+	case hop.Kind == history.ToNested || !s.stopsInChildren(m):
 		return nil
 	case m.backwards():
-		return &scan{history.Hop{MapRun: hop.MapRun, Index: hop.Index - 1}, -1, -1}
+		return &scan{history.ChildHop(hop.MapRun, hop.Index-1), -1, -1}
 	case l.ranLive:
 		return nil
 	}
 	parent := s.fork.levels[len(l.hops)-1].run
-	return &scan{history.Hop{MapRun: hop.MapRun, Index: hop.Index + 1}, 1, parent.MapRuns[hop.MapRun].Len()}
+	return &scan{history.ChildHop(hop.MapRun, hop.Index+1), 1, parent.MapRuns[hop.MapRun].Len()}
 }
 
 func (s *Session) stopsInChildren(m *move) bool {

@@ -79,7 +79,7 @@ func (s *Session) States() []string {
 func (s *Session) Items() history.ItemPath {
 	var items history.ItemPath
 	for i, l := range s.fork.levels[1:] {
-		if hop := l.hops[i]; hop.MapRun >= 0 {
+		if hop := l.hops[i]; hop.Kind == history.ToChild {
 			parent := s.fork.levels[i]
 			if owner := parent.timeline.Owner(l.anchor); owner != nil {
 				items = append(items, owner.Items()...)
@@ -136,7 +136,7 @@ func (s *Session) GoToFailure() error {
 
 func (s *Session) mapRunRedrivenLater() bool {
 	hop, started := s.Started()
-	return started && hop.MapRun >= 0 && s.Run().MapRuns[hop.MapRun].Redriven.After(s.Run().Events[s.Cursor()].Time)
+	return started && hop.Kind == history.ToChild && s.Run().MapRuns[hop.MapRun].Redriven.After(s.Run().Events[s.Cursor()].Time)
 }
 
 // ShiftVisit selects a later or earlier visit of the selected state, and moves the cursor on to it if need be.

@@ -7,7 +7,6 @@ package debug
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -154,11 +153,4 @@ func (s *Session) Seek(position int) {
 	l := s.level()
 	l.cursor, l.entered = max(min(position, l.last()), 0), -1
 	l.follow()
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

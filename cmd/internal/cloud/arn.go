@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"stepback/history"
-	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // IsARN reports whether a command's argument is meant as an ARN, not as a file.
@@ -28,16 +28,16 @@ func parseExecution(text string) (execution, error) {
 	if parsed.Service != "states" || parsed.Region == "" || len(parts) < 2 {
 		return execution{}, notAnExecution(text)
 	}
-	region := " --region " + shellWord(parsed.Region)
+	region := " --region " + phrase.ShellWord(parsed.Region)
 	switch kind := parts[0]; {
 	case kind == "stateMachine":
 		return execution{}, fmt.Errorf("this is the ARN of a state machine, and stepback needs that of one of its executions. List those that failed with\n"+
 			"  aws stepfunctions list-executions%s --state-machine-arn %s --status-filter FAILED\n"+
 			"or save its definition, which stepback opens, with\n"+
-			"  aws stepfunctions describe-state-machine%[1]s --state-machine-arn %[2]s > machine.json", region, shellWord(text))
+			"  aws stepfunctions describe-state-machine%[1]s --state-machine-arn %[2]s > machine.json", region, phrase.ShellWord(text))
 	case kind == "mapRun":
 		return execution{}, fmt.Errorf("this is the ARN of a Map Run, which stepback opens from the execution that started it. Get that ARN with\n"+
-			"  aws stepfunctions describe-map-run%s --map-run-arn %s --query executionArn", region, shellWord(text))
+			"  aws stepfunctions describe-map-run%s --map-run-arn %s --query executionArn", region, phrase.ShellWord(text))
 	case kind != "execution" && kind != "express" || len(parts) < 3 || parts[2] == "":
 		return execution{}, notAnExecution(text)
 	}
@@ -46,19 +46,11 @@ func parseExecution(text string) (execution, error) {
 		return execution{}, fmt.Errorf("this is an Express execution, whose only history is in CloudWatch Logs, if its machine logs at level ALL. Find the log group, save the records, and open that file:\n"+
 			"  aws stepfunctions describe-state-machine%s --state-machine-arn %s --query loggingConfiguration\n"+
 			"  aws logs filter-log-events%[1]s --log-group-name LOG_GROUP --filter-pattern %[3]s > run.json\n"+
-			"  stepback replay run.json", region, shellWord(parsed.With("stateMachine", e.machine).String()), shellWord(`{ $.execution_arn = "`+text+`" }`))
+			"  stepback replay run.json", region, phrase.ShellWord(parsed.With("stateMachine", e.machine).String()), phrase.ShellWord(`{ $.execution_arn = "`+text+`" }`))
 	}
 	return e, nil
 }
 
 func notAnExecution(text string) error {
 	return fmt.Errorf("%q is not an execution's ARN, which looks like arn:aws:states:REGION:ACCOUNT:execution:MACHINE:NAME", text)
-}
-
-// shellWord makes text one word of a command that people paste.
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:/.") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(payload.Printable(text), "'", `'\''`) + "'"
 }

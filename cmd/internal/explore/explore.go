@@ -11,6 +11,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
@@ -136,7 +137,7 @@ func ofKind(all []Finding, kind Kind) []Finding {
 func (s *search) bounds() []string {
 	bounds := []string{}
 	if s.skipped > 0 {
-		bounds = append(bounds, fmt.Sprintf("The search stopped at %s, and left at least %d untried; --max-runs raises the bound.", probe.Count(s.MaxRuns, "failure"), s.skipped))
+		bounds = append(bounds, fmt.Sprintf("The search stopped at %s, and left at least %d untried; --max-runs raises the bound.", phrase.Count(s.MaxRuns, "failure"), s.skipped))
 	}
 	var reasons []string
 	counts := map[string]int{}
@@ -148,7 +149,7 @@ func (s *search) bounds() []string {
 		}
 	}
 	for _, reason := range reasons {
-		bounds = append(bounds, probe.Count(counts[reason], "run")+" "+reason)
+		bounds = append(bounds, phrase.Count(counts[reason], "run")+" "+reason)
 	}
 	return bounds
 }

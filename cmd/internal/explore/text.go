@@ -10,6 +10,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // String is the report for people: the table, the notes, and last the findings.
@@ -57,7 +58,7 @@ func (r *Report) String() string {
 	if len(r.MadeUp) > 0 {
 		line("These results rest on made-up answers for %s.", probe.List(r.MadeUp))
 	}
-	line("%s tried: %s, %s.", probe.Count(len(r.Trials), "failure"), probe.Count(len(r.Findings), "finding"), probe.Count(len(r.Notes), "note"))
+	line("%s tried: %s, %s.", phrase.Count(len(r.Trials), "failure"), phrase.Count(len(r.Findings), "finding"), phrase.Count(len(r.Notes), "note"))
 	return text.String()
 }
 

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -40,14 +39,6 @@ func Failure(task *asl.State, name, message string) history.Failure {
 		failure.Cause = payload.JSON(payload.NewObject(text("Status", "FAILED"), text("Error", name), text("Cause", message)))
 	}
 	return failure
-}
-
-// Count is "1 state" or "2 states".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // List is names in quotes, since a name may hold a comma.

@@ -92,7 +92,7 @@ func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
 		record, outer, item := s.Run().MapRuns[index], s.Items(attempt), 0
 		for i := range record.Len() {
 			if run := record.Open(i); run != nil && len(run.Events) > 0 {
-				child := Scope{timeline.New(run), append(slices.Clip(s.Hops), history.Hop{MapRun: index, Index: i}), append(slices.Clip(outer), item)}
+				child := Scope{timeline.New(run), append(slices.Clip(s.Hops), history.ChildHop(index, i)), append(slices.Clip(outer), item)}
 				if !yield(child) {
 					return
 				}

@@ -63,7 +63,9 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 	})
 	slices.SortStableFunc(all, func(a, b timed) int {
 		return cmp.Or(a.event.Time.Compare(b.event.Time),
-			slices.CompareFunc(a.hops, b.hops, func(a, b history.Hop) int { return cmp.Or(a.MapRun-b.MapRun, a.Index-b.Index) }), a.event.ID-b.event.ID)
+			slices.CompareFunc(a.hops, b.hops, func(a, b history.Hop) int {
+				return cmp.Or(cmp.Compare(b.Kind, a.Kind), a.MapRun-b.MapRun, a.Index-b.Index)
+			}), a.event.ID-b.event.ID)
 	})
 	for _, c := range all {
 		calls = append(calls, c.call)

@@ -9,6 +9,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
@@ -49,7 +50,7 @@ func (e Expectation) compareCalls(got Expectation) []string {
 	for _, task := range slices.Sorted(maps.Keys(e.Sent)) {
 		want, sent := e.Sent[task], got.Sent[task]
 		if count, counted := e.Calls[task]; len(want) != len(sent) && (!counted || count == got.Calls[task]) {
-			lines = append(lines, fmt.Sprintf("sent to %s: expected %s, got %d", task, probe.Count(len(want), "call"), len(sent)))
+			lines = append(lines, fmt.Sprintf("sent to %s: expected %s, got %d", task, phrase.Count(len(want), "call"), len(sent)))
 		}
 		var differing []string
 		for i := range min(len(want), len(sent)) {
@@ -78,7 +79,7 @@ func compareValues(what string, want, got payload.Value) (lines []string) {
 func shorten(what string, lines []string) []string {
 	const most = 20
 	if len(lines) > most {
-		return append(lines[:most], what+": and "+probe.Count(len(lines)-most, "more field"))
+		return append(lines[:most], what+": and "+phrase.Count(len(lines)-most, "more field"))
 	}
 	return lines
 }

@@ -99,7 +99,7 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 			total = max(total, e.Number)
 		}
 	}
-	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{plural(total, "item")}}
+	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{pane.Count(total, "item")}}
 	p.counts[timeline.NotReached] += total - len(attempt.Children)
 	p.status = func(index int) timeline.Status {
 		if n := attempt.Iteration(index); n != nil {
@@ -137,7 +137,7 @@ func (s *scene) mapRun(attempt *timeline.Node) (m *history.MapRun, started, curr
 }
 
 func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
-	items := plural(m.Items.Total, "item")
+	items := pane.Count(m.Items.Total, "item")
 	p := &progress{total: m.Len(), shown: -1, counted: true, headings: []string{"Map Run, " + items, items, pane.Number(m.Items.Total)}}
 	if !current {
 		return p
@@ -201,11 +201,4 @@ func (p *progress) summary() []phrase {
 		}
 	}
 	return parts
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return pane.Number(n) + " " + noun
 }

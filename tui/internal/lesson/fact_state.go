@@ -163,7 +163,7 @@ func (s Scene) calls(text string) (payload.Value, error) {
 	}
 	n := len(s.requestsOf(t))
 	for i := range s.run().MapRuns {
-		if child := s.run().At(history.Hop{MapRun: i, Index: t.item}); child != nil {
+		if child := s.run().At(history.ChildHop(i, t.item)); child != nil {
 			n += child.Tally().Calls[t.state]
 		}
 	}

@@ -65,10 +65,10 @@ func (p *caller) warnings(call timeline.Call) []string {
 	if m := p.mapRun(call.Node); m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0 {
 		warnings = append(warnings, "↻ Redriven Express children start from their first state, and repeat the calls that had succeeded.")
 	} else if restarts := p.tally(call.Node).restarts; restarts > 0 {
-		warnings = append(warnings, "↻ "+counted(restarts, "Express child", "Express children")+" started again after a crash, and repeated the calls that had succeeded.")
+		warnings = append(warnings, "↻ "+Count(restarts, "Express child")+" started again after a crash, and repeated the calls that had succeeded.")
 	}
 	if inside := p.repeatsInside(call.Node); len(inside) > 0 {
-		warnings = append(warnings, fmt.Sprintf("↻ The %s started a new execution, which repeats %s that had succeeded.", inside[0].Repeat, counted(len(inside), "call", "calls")))
+		warnings = append(warnings, fmt.Sprintf("↻ The %s started a new execution, which repeats %s that had succeeded.", inside[0].Repeat, Count(len(inside), "call")))
 	}
 	if note, ok := abandoned(p.t, call.Node, p.cursor); ok {
 		if now, over := clock(p.t, p.cursor); over || !now.Before(note.Time) {
@@ -100,7 +100,7 @@ func (p *caller) why(call timeline.Call) string {
 		}
 	}
 	if m := p.mapRun(call.Earlier); m != nil {
-		return fmt.Sprintf("A new Map Run: %s had succeeded, but %s.", counted(m.Executions.Succeeded, "child", "children"), cause)
+		return fmt.Sprintf("A new Map Run: %s had succeeded, but %s.", Count(m.Executions.Succeeded, "child"), cause)
 	}
 	return fmt.Sprintf("It had succeeded at event %d, but %s.", eventAt(p.t, max(call.Earlier.EndAt(p.cursor), 0)).ID, cause)
 }

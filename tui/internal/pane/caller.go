@@ -107,7 +107,7 @@ func (p *caller) repeatsInside(call *timeline.Node) []timeline.Call {
 	}
 	run, known := p.t.Run().Nested[i].Run, p.reruns[call]
 	if known.events != len(run.Events) {
-		calls := p.t.Child(history.Hop{MapRun: -1, Index: i}, run).Calls()
+		calls := p.t.Child(history.NestedHop(i), run).Calls()
 		known = rerun{len(run.Events), slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.Anew })}
 		p.reruns[call] = known
 	}
@@ -166,7 +166,7 @@ func (p *caller) children(n *timeline.Node) string {
 	if m == nil {
 		return "Map Run, children not loaded"
 	}
-	return counted(sum.calls, "call", "calls") + " in " + counted(m.Len(), "child", "children") + sum.byState
+	return Count(sum.calls, "call") + " in " + Count(m.Len(), "child") + sum.byState
 }
 
 // tally is zero unless the attempt has a Map Run.

@@ -183,11 +183,11 @@ func (p *Calls) View(f Frame) []string {
 
 func (p *Calls) summary() Line {
 	total := p.lines[p.count-1]
-	line := Line{{" " + counted(total.calls, "call", "calls"), theme.Strong}}
+	line := Line{{" " + Count(total.calls, "call"), theme.Strong}}
 	if total.runs > 0 && total.calls > 0 {
-		line[0].Text += ", " + counted(total.runs, "Map Run", "Map Runs")
+		line[0].Text += ", " + Count(total.runs, "Map Run")
 	} else if total.runs > 0 {
-		line[0].Text = " " + counted(total.runs, "Map Run", "Map Runs")
+		line[0].Text = " " + Count(total.runs, "Map Run")
 	}
 	children := 0
 	for _, i := range p.repeated[:sort.SearchInts(p.repeated, int(p.count))] {
@@ -196,9 +196,9 @@ func (p *Calls) summary() Line {
 	var again string
 	switch {
 	case children > 0 && total.repeats > 0:
-		again = counted(total.repeats, "call", "calls") + " and " + counted(children, "child", "children") + " ran again"
+		again = Count(total.repeats, "call") + " and " + Count(children, "child") + " ran again"
 	case children > 0:
-		again = counted(children, "child", "children") + " ran again"
+		again = Count(children, "child") + " ran again"
 	case total.repeats > 0:
 		again = Number(total.repeats) + " repeated after success"
 	default:

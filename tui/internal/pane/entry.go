@@ -61,7 +61,7 @@ func (e *entry) hold(value, before payload.Value) {
 		}
 	case *payload.Array:
 		if now, ok := e.inner.(*payload.Array); ok && now.Len() < was.Len() {
-			e.removed = []string{counted(was.Len()-now.Len(), "item", "items")}
+			e.removed = []string{Count(was.Len()-now.Len(), "item")}
 		}
 	}
 }
@@ -224,9 +224,9 @@ func (e *entry) parentValue() payload.Value {
 }
 
 func (e *entry) summary(isString bool) string {
-	words := "{" + counted(length(e.inner), "key", "keys") + "}"
+	words := "{" + Count(length(e.inner), "key") + "}"
 	if _, ok := e.inner.(*payload.Array); ok {
-		words = "[" + counted(length(e.inner), "item", "items") + "]"
+		words = "[" + Count(length(e.inner), "item") + "]"
 	}
 	if isString {
 		words += " in a string"

@@ -149,7 +149,7 @@ func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
 	case e.Failure != nil:
 		detail = Span{failureWords(e.Failure, c.detail), theme.Bad}
 	case e.Type == history.MapStateStarted && e.Number > 0:
-		detail = Span{counted(e.Number, "item", "items"), theme.Faint}
+		detail = Span{Count(e.Number, "item"), theme.Faint}
 	case strings.HasSuffix(string(e.Type), "Redriven"):
 		detail = Span{"redrive " + strconv.Itoa(e.Number), theme.Faint}
 	case e.Source != history.FromAWS:

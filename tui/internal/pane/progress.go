@@ -16,7 +16,7 @@ func summarise(m *history.MapRun, width int) []Line {
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
 	title := Line{{look.Glyph + " ", look.Style}, {middle(payload.Printable(m.State), width-2-cells(status.Text)), theme.Strong}, status}
 	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
-	tail := fmt.Sprintf(" %s/%s", Number(done), counted(items.Total, "item", "items"))
+	tail := fmt.Sprintf(" %s/%s", Number(done), Count(items.Total, "item"))
 	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
 
 	return append(append(lines, flow(tallies(items), width)...), flow(settings(m), width)...)
@@ -24,7 +24,7 @@ func summarise(m *history.MapRun, width int) []Line {
 
 // MapRunCounts is a Map Run's status and its items' counts, for a Document.
 func MapRunCounts(m *history.MapRun) []Section {
-	sections := []Section{Spans(Span{string(m.Status), childLook(m.Status).Style}, Span{", " + counted(m.Items.Total, "item", "items"), theme.Faint})}
+	sections := []Section{Spans(Span{string(m.Status), childLook(m.Status).Style}, Span{", " + Count(m.Items.Total, "item"), theme.Faint})}
 	for _, line := range tallies(m.Items) {
 		sections = append(sections, Spans(line...))
 	}
@@ -48,7 +48,7 @@ func settings(m *history.MapRun) []Line {
 	faint := func(text string) Line { return Line{{text, theme.Faint}} }
 	var limits []string
 	if m.ToleratedCount > 0 {
-		limits = append(limits, counted(m.ToleratedCount, "failure", "failures"))
+		limits = append(limits, Count(m.ToleratedCount, "failure"))
 	}
 	if m.ToleratedPercentage > 0 {
 		limits = append(limits, strconv.FormatFloat(m.ToleratedPercentage, 'f', -1, 64)+"% failing")
@@ -58,7 +58,7 @@ func settings(m *history.MapRun) []Line {
 	}
 	facts := []Line{faint("tolerates " + strings.Join(limits, ", "))}
 	if m.RedriveCount > 0 {
-		facts = append(facts, Line{{"redriven " + counted(m.RedriveCount, "time", "times"), theme.Warning}})
+		facts = append(facts, Line{{"redriven " + Count(m.RedriveCount, "time"), theme.Warning}})
 	}
 	kind := " "
 	if m.Workflow.IsExpress() {
@@ -66,13 +66,13 @@ func settings(m *history.MapRun) []Line {
 	} else if m.Workflow != "" {
 		kind = " Standard "
 	}
-	facts = append(facts, faint(strings.Replace(counted(m.Executions.Total, "child", "children"), " ", kind, 1)))
+	facts = append(facts, faint(strings.Replace(Count(m.Executions.Total, "child"), " ", kind, 1)))
 	if m.MaxConcurrency > 0 {
 		const mostChildren = 10_000 // AWS runs no more at once, though it says 2147483647 for no MaxConcurrency
 		facts = append(facts, faint(Number(min(m.MaxConcurrency, mostChildren))+" at once"))
 	}
 	if m.Items.ResultsWritten > 0 {
-		facts = append(facts, faint(counted(m.Items.ResultsWritten, "result", "results")+" written"))
+		facts = append(facts, faint(Count(m.Items.ResultsWritten, "result")+" written"))
 	}
 	if !m.Stop.IsZero() && m.RedriveCount == 0 {
 		facts = append(facts, faint("took "+Duration(m.Stop.Sub(m.Start))))

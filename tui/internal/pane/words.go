@@ -10,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/tui/internal/theme"
 )
@@ -43,12 +44,8 @@ func Number(n int) string {
 	return digits
 }
 
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return Number(n) + " " + many
-}
+// Count is phrase.Count with commas in the number.
+func Count(n int, noun string) string { return Number(n) + " " + phrase.Plural(n, noun) }
 
 func size(bytes int) string {
 	if bytes < 1024 {
