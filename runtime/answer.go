@@ -8,13 +8,14 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // reply is an answer, with where it came from and how long it takes.
 type reply struct {
 	Answer
 	source   history.Source
-	takes    millis
+	takes    clock.Millis
 	recorded bool // it happened so, whatever its source was
 
 	receipt  payload.Text // the output of TaskSubmitted
@@ -51,7 +52,7 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	}
 	if !c.inFlight() {
 		if failure := cmp.Or(v.fault(""), v.recordedFault()); failure != nil {
-			return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: taskTime}, nil
+			return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: clock.TaskTime}, nil
 		}
 	}
 	if given := x.answers.earlier(v); given != nil {
@@ -64,21 +65,21 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if recorded != nil {
 		return recorded, nil
 	}
-	if responses, ok := x.config.Mocks.of(v.state.Name); ok && v.mayStandIn(history.FromMock) {
+	if responses, ok := x.config.Mocks.Of(v.state.Name); ok && v.mayStandIn(history.FromMock) {
 		n := x.setup.Used[v.state.Name]
-		if answer, ok := responses.at(n); ok {
+		if answer, ok := responses.At(n); ok {
 			x.setup.Used[v.state.Name]++
-			return &reply{Answer: c.received(answer), source: history.FromMock, takes: taskTime}, nil
+			return &reply{Answer: c.received(Answer{Result: answer.Result, Failure: answer.Failure}), source: history.FromMock, takes: clock.TaskTime}, nil
 		}
 		if !x.setup.Stub {
-			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.name, n)
+			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.Name, n)
 		}
 	}
 	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {
-		return &reply{source: history.FromNested, takes: taskTime, machine: name}, nil
+		return &reply{source: history.FromNested, takes: clock.TaskTime, machine: name}, nil
 	}
 	if x.setup.Stub && v.mayStandIn(history.FromStub) {
-		return &reply{Answer: c.Stub(), source: history.FromStub, takes: taskTime}, nil
+		return &reply{Answer: c.Stub(), source: history.FromStub, takes: clock.TaskTime}, nil
 	}
 	c.Items = v.thread.items()
 	return nil, nil
@@ -112,5 +113,5 @@ func Envelope(state *asl.State, result payload.Value) payload.Value {
 	if !invokesLambda(state.Resource) {
 		return result
 	}
-	return object("ExecutedVersion", payload.String("$LATEST")).With("Payload", result).With("StatusCode", payload.Int(200))
+	return payload.ObjectOf("ExecutedVersion", payload.String("$LATEST")).With("Payload", result).With("StatusCode", payload.Int(200))
 }

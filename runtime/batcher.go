@@ -5,6 +5,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime/service"
 )
 
 // batcher turns a Distributed Map's items into its children.
@@ -30,12 +31,12 @@ func (e *env) newBatcher(input payload.Value, record *history.MapRun) (*batcher,
 	if options.Input != nil {
 		b.shared, shared = e.eval(options.Input, input)
 	}
-	b.enabled, b.maxBytes = true, min(cmp.Or(b.maxBytes, maxPayload), maxPayload)
+	b.enabled, b.maxBytes = true, min(cmp.Or(b.maxBytes, service.MaxPayload), service.MaxPayload)
 	return b, cmp.Or(items, bytes, shared)
 }
 
 func (b *batcher) batch() payload.Value {
-	return object("BatchInput", b.shared).With("Items", payload.NewArray(b.items...))
+	return payload.ObjectOf("BatchInput", b.shared).With("Items", payload.NewArray(b.items...))
 }
 
 func (b *batcher) add(item payload.Value) {

@@ -6,6 +6,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/internal/random"
 )
 
 // fan is one attempt of a Parallel or an inline Map.
@@ -13,7 +14,7 @@ type fan struct {
 	input   payload.Value   // for a Parallel, what each branch gets; for a Map, `$` in its ItemSelector
 	items   []payload.Value // of a Map
 	limit   int
-	place   place
+	place   random.Place
 	running siblings
 	spare   *thread         // one that has ended, to use again
 	results []payload.Value // nil until the branch or iteration has succeeded
@@ -51,7 +52,7 @@ func (v *visit) fanOut(e *env) *Problem {
 	if trouble != nil {
 		return trouble
 	}
-	f.place = v.place.then(v.attempts)
+	f.place = v.place.Then(v.attempts)
 	v.fan = f
 	v.attempts++
 	started := history.Event{Type: history.ParallelStateStarted}
@@ -74,7 +75,7 @@ func (v *visit) newBranch(index int) *thread {
 		t = new(thread)
 	}
 	*t = thread{
-		process: outer.process, scope: scope, parent: v, index: index, place: f.place.then(index), variables: outer.variables.inner(), next: scope.Start,
+		process: outer.process, scope: scope, parent: v, index: index, place: f.place.Then(index), variables: outer.variables.Inner(), next: scope.Start,
 		ticket: t.ticket, spare: t.spare, // its old jobs stay stale
 	}
 	f.running.add(t)

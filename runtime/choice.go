@@ -129,11 +129,11 @@ func relates(kind, relation string, left, right payload.Value) bool {
 		b, _ := timestamp(right)
 		order = a.Compare(b)
 	default:
-		order = strings.Compare(stringOf(left), stringOf(right))
+		order = strings.Compare(payload.StringOf(left), payload.StringOf(right))
 	}
 	switch relation {
 	case "Matches":
-		return matchesPattern(stringOf(left), stringOf(right))
+		return matchesPattern(payload.StringOf(left), payload.StringOf(right))
 	case "LessThan":
 		return order < 0
 	case "LessThanEquals":

@@ -15,6 +15,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 // Config says what to run and who answers its Tasks. For each call, the first
@@ -34,7 +35,7 @@ type Config struct {
 	Worker Worker
 	// Recording answers by state, iteration and attempt. Departures from it become notes.
 	Recording *history.Run
-	Mocks     *Mocks
+	Mocks     *mock.Case
 	Machines  map[string]*asl.Machine // what states:startExecution can run, by name
 	Stub      bool
 

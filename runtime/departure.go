@@ -74,7 +74,7 @@ func (r *recording) compareCall(v *visit) {
 	}
 	v.recorded.calls = v.call.Attempt + 1
 	failure := r.line.Failure(try, r.line.Len()-1)
-	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
+	_, mocked := v.thread.process.x.config.Mocks.Of(v.state.Name)
 	switch change := r.changeOfCall(v, try); {
 	case r.hasLonger(v, try):
 		r.depart(v, v.thread.last, "allows %q longer than the recording did, so its recorded timeout is no answer", v.state.Name)

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 	"stepback/runtime/internal/jsonata"
 	"stepback/runtime/internal/jsonpath"
 )
@@ -16,7 +17,7 @@ import (
 // env evaluates a state's fields. It writes no events, so Explain can use it too.
 type env struct {
 	visit *visit
-	now   millis
+	now   clock.Millis
 
 	result, errorOutput payload.Value // for $states
 	item                payload.Value // $$.Map.Item, in an ItemSelector
@@ -59,7 +60,7 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 		return scope.unlessUnknown(value, e.broken(x, "intrinsic function", x.Call.String(), err))
 	case x.JSONata != nil:
 		scope := e.lend()
-		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.time(), Random: scope.Random, Watcher: scope.watcher()})
+		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.Time(), Random: scope.Random, Watcher: scope.watcher()})
 		if err == nil && value == nil {
 			err = errors.New("it returned nothing (undefined)")
 		}
@@ -101,7 +102,7 @@ func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
 	if path.Context() {
 		root = e.context()
 	} else if name := path.Variable(); name != "" {
-		if root = e.visit.thread.variables.get(name); name == "states" && e.subject != nil { // the debugger's
+		if root = e.visit.thread.variables.Get(name); name == "states" && e.subject != nil { // the debugger's
 			root = e.variable(name)
 		}
 		if root == nil {
@@ -114,12 +115,12 @@ func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
 // Random is the expression's next draw.
 func (e *env) Random() uint64 {
 	e.draws++
-	return uint64(e.visit.draw().named(e.expr.Location).then(e.itemIndex).then(e.draws))
+	return uint64(e.visit.draw().Named(e.expr.Location).Then(e.itemIndex).Then(e.draws))
 }
 
 func (e *env) variable(name string) payload.Value {
 	if name != "states" {
-		return e.visit.thread.variables.get(name)
+		return e.visit.thread.variables.Get(name)
 	}
 	var context payload.Value
 	if e.expr.JSONata == nil || mayReadContext(e.expr.JSONata.String()) {
@@ -164,28 +165,10 @@ func (e *env) readings(x *asl.Expr) string {
 }
 
 func timestamp(v payload.Value) (time.Time, bool) {
-	text := stringOf(v)
+	text := payload.StringOf(v)
 	if before, found := strings.CutSuffix(text, "z"); found {
 		text = before + "Z"
 	}
 	at, err := time.Parse(time.RFC3339, text)
 	return at, err == nil
-}
-
-// stringOf is v if it is a string, else "".
-func stringOf(v payload.Value) string {
-	text, _ := v.(payload.String)
-	return string(text)
-}
-
-func object(key string, value payload.Value) *payload.Object {
-	return payload.NewObject(payload.Member{Key: key, Value: value})
-}
-
-// optional is a string member that is absent when empty.
-func optional(text string) payload.Value {
-	if text == "" {
-		return nil
-	}
-	return payload.String(text)
 }

@@ -9,7 +9,10 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
+	"stepback/runtime/service"
 )
 
 // Execution is a run in progress, with every execution that it has started.
@@ -22,7 +25,7 @@ type Execution struct {
 	journal
 	injected []Fault // the faults as they were given
 
-	now     millis
+	now     clock.Millis
 	queue   queue
 	root    *process
 	stepped *process
@@ -33,7 +36,7 @@ type Execution struct {
 	needs   *Call // set by a job that has to wait for an answer
 	stuck   error // why the run can't go on
 	answers givenAnswers
-	names   map[string]*Names // of the nested executions, by machine
+	names   map[string]*service.Names // of the nested executions, by machine
 
 	departures departures
 	before     *history.Tally // of the saved run that it goes on from, once that is needed
@@ -48,13 +51,13 @@ func Start(c Config) (*Execution, error) {
 	if c.Input.IsZero() {
 		c.Input = payload.Of(payload.NewObject())
 	}
-	if size := c.Input.Size(); size > maxPayload && !c.NoLimits {
-		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, maxPayload)
+	if size := c.Input.Size(); size > service.MaxPayload && !c.NoLimits {
+		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, service.MaxPayload)
 	}
 	if c.Input.Value() == nil {
 		return nil, errors.New("the input is absent, cut short or not JSON")
 	}
-	if err := checkName(c.Name); err != nil {
+	if err := service.CheckName(c.Name); err != nil {
 		return nil, err
 	}
 	setup := &history.Setup{Seed: c.Seed, Stub: c.inherited.stub, S3: c.inherited.s3, StartAt: c.StartAt, Variables: c.Variables}
@@ -62,9 +65,9 @@ func Start(c Config) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x.origin, x.now = origin{c, Start}, instant(c.StartTime)
-	seed := place(c.Seed).then(0)
-	run := newRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.uuid()), cmp.Or(c.Workflow, history.Standard))
+	x.origin, x.now = origin{c, Start}, clock.At(c.StartTime)
+	seed := random.Place(c.Seed).Then(0)
+	run := service.NewRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.UUID()), cmp.Or(c.Workflow, history.Standard))
 	run.Setup = setup
 	if c.Recording != nil && c.Recording.ARN != "" && c.Name == "" { // so that the context object is as recorded
 		run.Name, run.ARN, run.Machine = c.Recording.Name, c.Recording.ARN, c.Recording.Machine
@@ -85,7 +88,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), names: map[string]*Names{}}
+	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), names: map[string]*service.Names{}}
 	x.replies, x.found = map[int]*reply{}, map[lookup]finding{}
 	c.record(setup)
 	if setup.S3 != "" {
@@ -101,7 +104,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	}
 	for _, name := range []string{c.CrashAt, setup.StartAt} {
 		if name != "" && c.Machine.State(name) == nil {
-			return nil, unknownState(c.Machine, name)
+			return nil, c.Machine.UnknownState(name)
 		}
 	}
 	return x, nil
@@ -114,7 +117,7 @@ func (x *Execution) Run() *history.Run { return x.root.run }
 func (x *Execution) CrashAhead() string { return x.config.CrashAt }
 
 // Now is the simulated time.
-func (x *Execution) Now() time.Time { return x.now.time() }
+func (x *Execution) Now() time.Time { return x.now.Time() }
 
 // Done reports whether nothing is left to do. Executions that the run started
 // and could not stop may go on after its last event.
@@ -167,12 +170,12 @@ func (x *Execution) Answer(call *Call, answer Answer) {
 	if call.Real {
 		source = history.FromWorker
 	}
-	call.given = &reply{Answer: answer, source: source, takes: taskTime}
+	call.given = &reply{Answer: answer, source: source, takes: clock.TaskTime}
 }
 
 // Stub gives a call that Step asked for a made-up answer.
 func (x *Execution) Stub(call *Call) {
-	call.given = &reply{Answer: call.Stub(), source: history.FromStub, takes: taskTime}
+	call.given = &reply{Answer: call.Stub(), source: history.FromStub, takes: clock.TaskTime}
 }
 
 func (x *Execution) stubAll() { x.setup.Stub, x.config.Stub = true, true }

@@ -11,6 +11,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/service"
 )
 
 const aDay = 24 * time.Hour
@@ -19,12 +21,12 @@ func TestExecutionNames(t *testing.T) {
 	c := configOf(t, "States: {P: {Type: Pass}}", "")
 	c.Input = payload.Raw(`{"a":1}`)
 	x := must(Start(c))(t)
-	var names Names
+	var names service.Names
 	names.Add(x.Run())
 	claim := func(input string, workflow history.Workflow, after time.Duration, want string) {
 		t.Helper()
 		got := "free"
-		if run, err := names.Claim(Config{Name: c.Name, Input: payload.Raw(input), Workflow: workflow}, x.Now().Add(after)); err != nil {
+		if run, err := names.Claim(c.Name, workflow, payload.Raw(input), x.Now().Add(after)); err != nil {
 			got = err.Error()
 		} else if run == x.Run() {
 			got = "the same"
@@ -158,12 +160,12 @@ func TestOnlyMemoryThatIsKeptCounts(t *testing.T) {
 
 func TestParseDuration(t *testing.T) {
 	for text, want := range map[string]time.Duration{"15d": 15 * aDay, "14d1s": 14*aDay + time.Second, "36h": 36 * time.Hour, "90": 90 * time.Second, "0.5d": aDay / 2} {
-		if got, err := ParseDuration(text); err != nil || got != want {
+		if got, err := clock.ParseDuration(text); err != nil || got != want {
 			t.Errorf("%s: got %s, %v", text, got, err)
 		}
 	}
 	for _, text := range []string{"", "d", "-1d", "-5s", "soon", "NaNd", "40000d"} {
-		if got, err := ParseDuration(text); err == nil {
+		if got, err := clock.ParseDuration(text); err == nil {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
 )
 
 // Explain evaluates the visit's state again, with tracing on.
@@ -28,10 +30,10 @@ func Explain(s Subject) Explanation {
 	if b.lacks != nil {
 		return s.recordedOnly(sentence(b.lacks))
 	}
-	if run := s.Timeline.Run(); !ranHere(s.Machine, cmp.Or(s.Root, run)) && isWhole(run) {
+	if run := s.Timeline.Run(); !ranHere(s.Machine, cmp.Or(s.Root, run)) && prefix.IsWhole(run) {
 		out.Misfits = s.misfits()
 	}
-	e := &env{visit: v, now: max(v.enteredAt, b.process.redriven) + transitionTime, trace: &out}
+	e := &env{visit: v, now: max(v.enteredAt, b.process.redriven) + clock.TransitionTime, trace: &out}
 	e.addStage(Stage{Name: "Input", After: v.input}, nil)
 	way, ended := b.traceFlow(e, s.Visit)
 	if status := s.Visit.StatusAt(s.Cursor); status == timeline.Failed || status == timeline.TimedOut || status == timeline.Caught {
@@ -99,7 +101,7 @@ func (b *past) traceFlow(e *env, n *timeline.Node) (exit, bool) {
 			last.After = sent
 		}
 		if at := b.find(try, isStep("Succeeded")); at >= 0 {
-			result, e.now = b.value(&b.events[at]), instant(b.events[at].Time)
+			result, e.now = b.value(&b.events[at]), clock.At(b.events[at].Time)
 		}
 	case state.Type == asl.Map && state.Map.Distributed:
 		result = b.traceMapRun(e, try)

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history/errname"
 	"stepback/history/timeline"
+	"stepback/runtime/service"
 )
 
 // traceHandlers follows an error up from a visit until something handles it.
@@ -56,7 +57,7 @@ func (v *visit) traceOwnHandlers(trouble *Problem, say func(int, bool, string, .
 			say(1, false, "%s matched, used up: %d of %d", name, used, retrier.MaxAttempts)
 			break
 		}
-		delay := (time.Duration(min(v.backoff(i), standardLifetime)) * time.Millisecond).String()
+		delay := (time.Duration(min(v.backoff(i), service.StandardLifetime)) * time.Millisecond).String()
 		if retrier.Jitter {
 			delay = "up to " + delay + " (jitter)"
 		}

@@ -132,6 +132,6 @@ func (x *Execution) lostFolder() bool {
 // exported is the state's result when the Map Run's results are in S3.
 func (m *mapRun) exported(folder resultFolder) payload.Value {
 	key := folder.ofRedrive(m.rounds().latest) + manifestName
-	where := object("Bucket", payload.String(folder.bucket)).With("Key", payload.String(key))
-	return object("MapRunArn", payload.String(m.record.ARN)).With("ResultWriterDetails", where)
+	where := payload.ObjectOf("Bucket", payload.String(folder.bucket)).With("Key", payload.String(key))
+	return payload.ObjectOf("MapRunArn", payload.String(m.record.ARN)).With("ResultWriterDetails", where)
 }

@@ -13,6 +13,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/s3"
 )
 
@@ -42,7 +43,7 @@ func (m *mapRun) rounds() (all rounds) {
 			continue
 		}
 		if e.Type == history.MapRunRedriven {
-			if wroteResults(&run.Events[endOfRound(run, previous)]) {
+			if wroteResults(&run.Events[prefix.EndOfRound(run, previous)]) {
 				all.earlier = slices.DeleteFunc(all.earlier, func(r round) bool { return r.redrive == all.latest })
 				all.earlier = append(all.earlier, round{all.latest, e.Time})
 			}
@@ -55,15 +56,6 @@ func (m *mapRun) rounds() (all rounds) {
 	}
 	all.earlier = slices.DeleteFunc(all.earlier, func(r round) bool { return r.redrive == all.latest })
 	return all
-}
-
-// endOfRound is the position of the event that ended a round of a Map Run, given that of the round's last own event.
-// A round that has no end of its own was ended with the execution: by a stop, or by the failure of the writer's check.
-func endOfRound(run *history.Run, last int) int {
-	if kind := run.Events[last].Type; kind != history.MapRunStarted && kind != history.MapRunRedriven {
-		return last
-	}
-	return last + max(slices.IndexFunc(run.Events[last:], func(e history.Event) bool { return e.Type.Outcome() != history.Running }), 0)
 }
 
 // wroteResults reports whether a round wrote its results, given the event that ended it.
@@ -169,11 +161,11 @@ func (m *mapRun) manifest(bucket string, keys map[string][]string, sizes map[str
 	for _, group := range []string{"FAILED", "PENDING", "SUCCEEDED"} {
 		var files []payload.Value
 		for _, key := range keys[group] {
-			files = append(files, object("Key", payload.String(key)).With("Size", payload.Int(sizes[key])))
+			files = append(files, payload.ObjectOf("Key", payload.String(key)).With("Size", payload.Int(sizes[key])))
 		}
 		groups = groups.With(group, payload.NewArray(files...))
 	}
-	return object("DestinationBucket", payload.String(bucket)).With("MapRunArn", payload.String(m.record.ARN)).With("ResultFiles", groups)
+	return payload.ObjectOf("DestinationBucket", payload.String(bucket)).With("MapRunArn", payload.String(m.record.ARN)).With("ResultFiles", groups)
 }
 
 func (m *mapRun) writeChildren(w io.Writer, children []int) (size int) {

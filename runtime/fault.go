@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // Fault makes a state fail, or a Task take longer.
@@ -42,7 +43,7 @@ var Stages = []string{stageReader, stageStart, stageWriterCheck, stageWriter}
 func (f Fault) Check(machine *asl.Machine) error {
 	state := machine.State(f.State)
 	if state == nil {
-		return unknownState(machine, f.State)
+		return machine.UnknownState(f.State)
 	}
 	maps := 0
 	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
@@ -103,7 +104,7 @@ func (v *visit) strike(applies func(*Fault) bool) (Fault, bool) {
 	x := v.thread.process.x
 	for i := range x.faults {
 		f := &x.faults[i]
-		if f.State != v.state.Name || !applies(f) || !f.reaches(v.thread) || f.Chance > 0 && v.draw().named(f.String()).fraction() >= f.Chance {
+		if f.State != v.state.Name || !applies(f) || !f.reaches(v.thread) || f.Chance > 0 && v.draw().Named(f.String()).Fraction() >= f.Chance {
 			continue
 		}
 		f.struck, x.departed = true, x.departed || f.departs
@@ -170,7 +171,7 @@ func (v *visit) fault(stage string) *history.Failure {
 }
 
 // slowness is how long a fault makes the Task's call take, or 0.
-func (v *visit) slowness() millis {
+func (v *visit) slowness() clock.Millis {
 	f, ok := v.strike(func(f *Fault) bool { return f.Slow > 0 })
 	if !ok {
 		return 0
@@ -180,5 +181,5 @@ func (v *visit) slowness() millis {
 			v.report(v.unfilled(limit.Unfilled, "the field "+limit.Location))
 		}
 	}
-	return max(span(f.Slow), 1)
+	return max(clock.Span(f.Slow), 1)
 }

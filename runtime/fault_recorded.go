@@ -7,6 +7,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/timeline"
+	"stepback/runtime/clock"
 )
 
 // A file does not keep the faults of its run, only what they did. A fork of a saved run does the same again.
@@ -20,7 +21,7 @@ func (v *visit) recordedFault() *history.Failure {
 	line := v.recorded.line
 	if v.call == nil {
 		notes := line.Notes(v.recorded.node)
-		if at := slices.IndexFunc(notes, func(n history.Note) bool { return n.Kind == history.NoteInjected && instant(n.Time) == x.now }); at >= 0 {
+		if at := slices.IndexFunc(notes, func(n history.Note) bool { return n.Kind == history.NoteInjected && clock.At(n.Time) == x.now }); at >= 0 {
 			return notes[at].Failure
 		}
 		return nil
@@ -37,7 +38,7 @@ func (v *visit) recordedFault() *history.Failure {
 }
 
 // recordedSlowness is how long the visit's simulated call took in the saved run, if a fault made it slow, or 0.
-func (v *visit) recordedSlowness() millis {
+func (v *visit) recordedSlowness() clock.Millis {
 	try := v.recorded.attempt(v.call.Attempt)
 	if try == nil || !v.thread.process.x.repeatsFaults || len(try.Events) < 2 {
 		return 0
@@ -50,15 +51,15 @@ func (v *visit) recordedSlowness() millis {
 	}
 	for _, note := range line.Notes(try) {
 		if note.Kind == history.NoteAbandoned {
-			return span(note.Time.Sub(started.Time))
+			return clock.Span(note.Time.Sub(started.Time))
 		}
 	}
-	took := span(events[end].Time.Sub(started.Time))
+	took := clock.Span(events[end].Time.Sub(started.Time))
 	switch status := try.StatusAt(end); {
 	case status == timeline.Succeeded || status == timeline.Failed:
 		return took
-	case took > taskTime: // all that is known is that it had not answered by then
-		return took + second
+	case took > clock.TaskTime: // all that is known is that it had not answered by then
+		return took + clock.Second
 	}
 	return 0
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/runtime/internal/spell"
 )
 
 // ParseFail reads state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=S], with CSV quoting.
@@ -43,7 +44,7 @@ func parseFault(spec string, known ...string) (Fault, error) {
 		case !hasValue:
 			return fault, fmt.Errorf(`%q is not key=value; to keep a comma, quote the whole field, as in "cause=a, b"`, field)
 		case !slices.Contains(known, key):
-			return fault, fmt.Errorf("unknown key %q%s; the keys are %s", key, suggestion(key, known), strings.Join(known, ", "))
+			return fault, fmt.Errorf("unknown key %q%s; the keys are %s", key, spell.Suggestion(key, known), strings.Join(known, ", "))
 		}
 		if want := fault.set(key, value); want != "" {
 			return fault, fmt.Errorf("%s=%s: it must be %s", key, value, want)

@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/service"
 )
 
 // briefLength is how much of a value a cause quotes.
@@ -85,8 +86,8 @@ func (e *env) seconds(x *asl.Expr, data payload.Value, least int) (int, *Problem
 		return 0, nil
 	}
 	n, trouble := e.integer(x, data, least)
-	if trouble == nil && n > maxSeconds {
-		return 0, e.unsuitable(x, payload.Int(n), "a whole number of at most "+strconv.Itoa(maxSeconds))
+	if trouble == nil && n > service.MaxSeconds {
+		return 0, e.unsuitable(x, payload.Int(n), "a whole number of at most "+strconv.Itoa(service.MaxSeconds))
 	}
 	return n, trouble
 }
@@ -99,7 +100,7 @@ func (e *env) location(x *asl.Expr, data payload.Value) (bucket, key, prefix str
 		if _, ok := value.(payload.String); !ok && value != nil && trouble == nil {
 			trouble = e.unsuitable(x, value, "a string for "+name)
 		}
-		return stringOf(value)
+		return payload.StringOf(value)
 	}
 	bucket, key, prefix = text("Bucket"), text("Key"), text("Prefix")
 	return bucket, key, prefix, trouble

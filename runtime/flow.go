@@ -7,6 +7,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // route is a way out of a state: its own, a Choice rule's or a catcher's.
@@ -134,28 +135,28 @@ func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *Prob
 	out := &assignment{changed: make([]history.Variable, 0, len(fields))}
 	inScope := &e.visit.thread.variables
 	var trouble *Problem
-	size, total := 0, inScope.bytes
+	size, total := 0, inScope.Bytes
 	for _, field := range fields {
 		var value payload.Value
 		if value, trouble = e.eval(field.Value, data); trouble != nil {
 			break
 		}
 		size += value.Size()
-		total += inScope.growth(field.Name, value)
+		total += inScope.Growth(field.Name, value)
 		out.changed = append(out.changed, history.Variable{Name: field.Name, Value: payload.Of(value)})
 	}
 	if trouble == nil {
-		trouble = e.checkLimit(size, maxPayload, "Assign")
+		trouble = e.checkLimit(size, service.MaxPayload, "Assign")
 	}
 	if trouble == nil {
-		trouble = e.checkLimit(total, maxVariables, "variables in all")
+		trouble = e.checkLimit(total, service.MaxVariables, "variables in all")
 	}
 	e.traceAssign(fields, data, out.changed, trouble)
 	return out, trouble
 }
 
 func (e *env) checkSize(v payload.Value, what string) *Problem {
-	return e.checkLimit(v.Size(), maxPayload, what)
+	return e.checkLimit(v.Size(), service.MaxPayload, what)
 }
 
 func (e *env) checkLimit(size, quota int, what string) *Problem {

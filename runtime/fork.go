@@ -9,6 +9,8 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
 )
 
 // Position is an event of a run, or of an execution that the run started.
@@ -74,7 +76,7 @@ func standingAt(run *history.Run, at Position, c Config) *Execution {
 	}
 	x := c.From.rewound(at, nil)
 	if x != nil && !x.follows(c) {
-		if redefined := c.From.rewound(at, &c); redefined != nil && isStartOf(redefined.Run(), run) {
+		if redefined := c.From.rewound(at, &c); redefined != nil && prefix.IsStartOf(redefined.Run(), run) {
 			redefined.depart()
 			return redefined
 		}
@@ -99,7 +101,7 @@ func (x *Execution) follows(c Config) bool {
 // What events do not tell it takes from rewound, the run as it stood there, if that is known.
 func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Execution, error) {
 	now := run.At(at.Hops...).Events[at.Cursor].Time
-	kept, recorded, before := cutAt(run, at), continuation(run), c.From
+	kept, recorded, before := prefix.Cut(run, at.Hops, at.Cursor), prefix.Copy(run), c.From
 	stood := &Execution{journal: journal{repeatsFaults: true}, answers: newGivenAnswers()}
 	if rewound != nil {
 		rewound.depart()
@@ -107,11 +109,11 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 	}
 	var open func(Config) (*Execution, error)
 	open = func(c Config) (*Execution, error) {
-		x, err := reopen(continuation(kept), c)
+		x, err := reopen(prefix.Copy(kept), c)
 		if err != nil {
 			return nil, err
 		}
-		x.origin, x.base, x.predecessor, x.now = origin{c, open}, kept, before, instant(now)
+		x.origin, x.base, x.predecessor, x.now = origin{c, open}, kept, before, clock.At(now)
 		x.faults, x.injected = slices.Concat(stood.faults, x.faults), slices.Concat(stood.injected, x.injected)
 		x.answers.inherit(&stood.answers)
 		x.answers.taken = maps.Clone(stood.answers.taken)
@@ -126,7 +128,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 func (e Edit) action(at Position) action {
 	var answer *reply
 	if e.Answer != nil {
-		answer = &reply{Answer: *e.Answer, source: history.FromUser, takes: taskTime}
+		answer = &reply{Answer: *e.Answer, source: history.FromUser, takes: clock.TaskTime}
 	}
 	return action{kind: edits, do: func(x *Execution) {
 		v := x.visitWaitingAt(at)

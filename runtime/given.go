@@ -4,13 +4,14 @@ import (
 	"maps"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/random"
 )
 
 // givenAnswers are the answers of real code and of the user, kept so that a fork does not ask for them again.
 type givenAnswers struct {
-	asked map[place][]*reply // by request, in order; all forks of a run share it
-	taken map[place]int      // how many of those this execution has had
-	edits map[place]edited   // by call; a fork has those of its ancestors
+	asked map[random.Place][]*reply // by request, in order; all forks of a run share it
+	taken map[random.Place]int      // how many of those this execution has had
+	edits map[random.Place]edited   // by call; a fork has those of its ancestors
 }
 
 type edited struct {
@@ -19,7 +20,7 @@ type edited struct {
 }
 
 func newGivenAnswers() givenAnswers {
-	return givenAnswers{map[place][]*reply{}, map[place]int{}, map[place]edited{}}
+	return givenAnswers{map[random.Place][]*reply{}, map[random.Place]int{}, map[random.Place]edited{}}
 }
 
 func (g *givenAnswers) inherit(parent *givenAnswers) {
@@ -27,14 +28,14 @@ func (g *givenAnswers) inherit(parent *givenAnswers) {
 }
 
 // callPlace tells the visit's call from every other.
-func (v *visit) callPlace() place {
-	return v.place.then(v.call.Attempt).then(len(v.thread.process.run.Earlier))
+func (v *visit) callPlace() random.Place {
+	return v.place.Then(v.call.Attempt).Then(len(v.thread.process.run.Earlier))
 }
 
 // requestPlace is the same for calls that ask the same, whichever way the run took to them.
-func (v *visit) requestPlace() place {
-	at := place(0).named(v.state.Name).named(v.thread.items().String()).named(payload.JSON(v.call.Input))
-	return at.then(v.call.Attempt).then(len(v.thread.process.run.Earlier))
+func (v *visit) requestPlace() random.Place {
+	at := random.Place(0).Named(v.state.Name).Named(v.thread.items().String()).Named(payload.JSON(v.call.Input))
+	return at.Then(v.call.Attempt).Then(len(v.thread.process.run.Earlier))
 }
 
 // take counts an answer that the visit's call has been given.

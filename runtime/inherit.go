@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 // Sequel is a way to go on from a saved run.
@@ -99,10 +100,10 @@ func (c Config) withSetup(setup *history.Setup) (_ Config, err error) {
 	c.NoLimits, c.inherited.stub, c.inherited.s3 = c.NoLimits || setup.NoLimits, setup.Stub, setup.S3
 	c.inherited.machines = c.inherited.machines || len(c.Machines) == 0 && setup.Machines.Len() > 0
 	if c.Mocks == nil && setup.Mocks != nil {
-		if c.Mocks, err = ParseMocks(setup.Mocks, "", ""); err != nil {
+		if c.Mocks, err = mock.Parse(setup.Mocks, "", ""); err != nil {
 			return c, fmt.Errorf("the saved mocks: %w", err)
 		}
-		c.Mocks.file, c.inherited.mocks = setup.Mocks, true
+		c.Mocks.File, c.inherited.mocks = setup.Mocks, true
 	}
 	machines := map[string]*asl.Machine{}
 	maps.Copy(machines, c.Machines)
@@ -122,8 +123,8 @@ func (c Config) withSetup(setup *history.Setup) (_ Config, err error) {
 func (c Config) record(setup *history.Setup) {
 	setup.Seed, setup.NoLimits = c.Seed, c.NoLimits
 	setup.Stub, setup.S3 = c.Stub || c.inherited.stub, cmp.Or(c.S3, c.inherited.s3)
-	if c.Mocks != nil && !payload.Equal(c.Mocks.file, setup.Mocks) {
-		setup.Mocks, setup.Used = c.Mocks.file, nil
+	if c.Mocks != nil && !payload.Equal(c.Mocks.File, setup.Mocks) {
+		setup.Mocks, setup.Used = c.Mocks.File, nil
 	}
 	if setup.Used == nil {
 		setup.Used = map[string]int{}

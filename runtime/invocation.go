@@ -17,7 +17,7 @@ const (
 func (c *Call) InvocationType() InvocationType {
 	resource := c.State.Resource
 	if invokesLambda(resource) || resource.Service == "aws-sdk:lambda" && resource.Action == "invoke" {
-		if kind := InvocationType(stringOf(payload.Field(c.Input, "InvocationType"))); kind == InvokeEvent || kind == InvokeDryRun {
+		if kind := InvocationType(payload.StringOf(payload.Field(c.Input, "InvocationType"))); kind == InvokeEvent || kind == InvokeDryRun {
 			return kind
 		}
 	}
@@ -33,7 +33,7 @@ func (c *Call) Accepted() payload.Value {
 	case InvokeDryRun:
 		status = 204
 	}
-	return object("Payload", payload.Null{}).With("StatusCode", payload.Int(status))
+	return payload.ObjectOf("Payload", payload.Null{}).With("StatusCode", payload.Int(status))
 }
 
 // received is what the Task gets of an answer: nothing of the function's, if Lambda does not wait for that.

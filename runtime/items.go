@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/s3"
+	"stepback/runtime/service"
 )
 
 func stateItem(value payload.Value) s3.Item { return s3.Item{Value: value, Source: "STATE_DATA"} }
@@ -40,7 +41,7 @@ func (e *env) stateItems(input payload.Value) (payload.Value, *Problem) {
 
 // concurrency is how many iterations of an inline Map run at once.
 func (e *env) concurrency(input payload.Value) (int, *Problem) {
-	quota := maxIterations
+	quota := service.MaxIterations
 	limit, trouble := e.integer(e.visit.state.Map.MaxConcurrency, input, 0)
 	if e.visit.thread.process.x.setup.NoLimits {
 		quota = math.MaxInt
@@ -70,7 +71,7 @@ func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.
 			return nil, trouble
 		}
 	} else if item.Keyed {
-		selected = object("Key", payload.String(item.Key)).With("Value", item.Value)
+		selected = payload.ObjectOf("Key", payload.String(item.Key)).With("Value", item.Value)
 	}
 	return selected, e.checkSize(selected, "item")
 }
@@ -93,7 +94,7 @@ func (m *mapRun) loadItems() *Problem {
 		}
 		index++
 		children.add(selected)
-		if trouble = e.checkLimit(children.size, maxPayload, "batch of one item with its BatchInput"); trouble != nil {
+		if trouble = e.checkLimit(children.size, service.MaxPayload, "batch of one item with its BatchInput"); trouble != nil {
 			return errSelector
 		}
 		return nil
@@ -148,7 +149,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 		m.setItemsSource(startOf(v.recorded.line.Run(), recorded).Source)
 	case x.setup.Stub:
 		m.setItemsSource(history.FromStub)
-		err = each(s3.Item{Value: object("Bucket", optional(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
+		err = each(s3.Item{Value: payload.ObjectOf("Bucket", payload.OptionalString(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
 		return &Problem{Stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
 	}

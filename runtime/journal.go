@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/runtime/clock"
 )
 
 // journal is all that reached an execution from outside. The interpreter is
@@ -36,7 +37,7 @@ type origin struct {
 // action is something that the user did between two steps.
 type action struct {
 	step  int
-	now   millis
+	now   clock.Millis
 	kind  actionKind
 	fault Fault // for injects
 	do    func(*Execution)
@@ -76,7 +77,7 @@ func (x *Execution) Inject(f Fault) error {
 	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.replaces(a.fault) })
 	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.addFault(f) }})
 	added := slices.IndexFunc(x.faults, func(other Fault) bool { return other.String() == f.String() })
-	x.faults[added].departs = span(f.Slow) != taskTime
+	x.faults[added].departs = clock.Span(f.Slow) != clock.TaskTime
 	return nil
 }
 

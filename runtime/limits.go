@@ -8,23 +8,6 @@ import (
 	"stepback/history/payload"
 )
 
-// AWS's quotas.
-const (
-	maxEvents        = 25_000
-	maxPayload       = 256 << 10
-	maxVariables     = 10 << 20
-	maxIterations    = 40
-	maxChildren      = 10_000
-	maxMapRedrives   = 1_000
-	maxSeconds       = 99_999_999
-	maxErrorLength   = 256
-	maxCauseLength   = 32_768
-	standardLifetime = 365 * day
-	expressLifetime  = 5 * 60 * second
-	redrivablePeriod = 14 * day
-	nameRetention    = 90 * day
-)
-
 // stepback's own limits, which keep a run that no quota ends from using up the machine.
 const (
 	ownMaxEvents   = 2_000_000

@@ -7,17 +7,20 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
+	"stepback/runtime/service"
 )
 
 // mapRun drives one Map Run, whose facts are in its record.
 type mapRun struct {
 	visit   *visit
 	record  *history.MapRun
-	index   int   // in the run's MapRuns
-	place   place // that of its children's draws, which a rerun's new ARN does not move
-	unknown bool  // AWS ran it, and the history does not have its children
-	opened  int   // the id of its MapRunStarted, or of its latest MapRunRedriven
+	index   int          // in the run's MapRuns
+	place   random.Place // that of its children's draws, which a rerun's new ARN does not move
+	unknown bool         // AWS ran it, and the history does not have its children
+	opened  int          // the id of its MapRunStarted, or of its latest MapRunRedriven
 	// redrives counts its MapRunRedriven events. The record's count leaves out the latest if they failed the writer's check.
 	redrives int
 	// attempted is set if children could not be started, which settles the items as a start does.
@@ -52,7 +55,7 @@ func (e *env) newMapRun() (m *mapRun, trouble *Problem) {
 		}
 	}
 	m.asked, trouble = e.integer(e.visit.state.Map.MaxConcurrency, m.input, 0)
-	m.limit = min(cmp.Or(m.asked, maxChildren), maxChildren)
+	m.limit = min(cmp.Or(m.asked, service.MaxChildren), service.MaxChildren)
 	return m, trouble
 }
 
@@ -93,7 +96,7 @@ func (v *visit) startMapRun(e *env) *Problem {
 		return problemOf(*failure)
 	}
 	arn := m.newARN()
-	m.place = place(0).named(v.arnAt(0))
+	m.place = random.Place(0).Named(v.arnAt(0))
 	m.opened = t.emit(&history.Event{Type: history.MapRunStarted, Details: &history.Details{MapRunARN: arn}})
 	if p.done {
 		return nil
@@ -104,9 +107,9 @@ func (v *visit) startMapRun(e *env) *Problem {
 	return nil
 }
 
-func (m *mapRun) newRecord(arn string, event int, start millis) *history.MapRun {
+func (m *mapRun) newRecord(arn string, event int, start clock.Millis) *history.MapRun {
 	record := &history.MapRun{
-		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.time(),
+		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.Time(),
 		MaxConcurrency: cmp.Or(m.asked, math.MaxInt32), ToleratedCount: max(m.count, 0), ToleratedPercentage: max(m.percent, 0),
 	}
 	if m.visit.state.Map.ExpressChildren {
@@ -128,7 +131,7 @@ func (m *mapRun) adopt(record *history.MapRun, index int) {
 // forgetChildren empties a record none of whose children has started.
 func (m *mapRun) forgetChildren() {
 	old := m.record
-	record := m.newRecord(old.ARN, old.Event, instant(old.Start))
+	record := m.newRecord(old.ARN, old.Event, clock.At(old.Start))
 	record.RedriveCount, record.Redriven = old.RedriveCount, old.Redriven
 	m.adopt(record, m.index)
 }
@@ -165,11 +168,11 @@ func (m *mapRun) launch() {
 	}
 }
 
-func (m *mapRun) closingTime() millis {
+func (m *mapRun) closingTime() clock.Millis {
 	if writesToS3(m.visit.state.Map) {
-		return taskTime
+		return clock.TaskTime
 	}
-	return transitionTime
+	return clock.TransitionTime
 }
 
 // closeMapRun writes the results once no child runs, and ends the Map Run.
@@ -210,7 +213,7 @@ func (m *mapRun) fail(trouble *Problem) {
 
 func (m *mapRun) end(status history.Status) {
 	m.visit.mapRun = nil
-	m.record.Status, m.record.Stop = status, m.visit.thread.process.x.now.time()
+	m.record.Status, m.record.Stop = status, m.visit.thread.process.x.now.Time()
 	m.releaseWaiting()
 }
 

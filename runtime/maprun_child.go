@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
 )
 
 func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 	v, parent := m.visit, m.visit.thread.process
-	p := parent.x.newProcess(run, parent.machine, m.place.then(i))
+	p := parent.x.newProcess(run, parent.machine, m.place.Then(i))
 	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
 	p.hop = history.ChildHop(m.index, i)
 	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
@@ -35,10 +37,10 @@ func (m *mapRun) startChild(i int, items itemRange) {
 		m.newChild(i, items, &history.Run{Workflow: m.record.Workflow}).start(input)
 	case m.record.Workflow.IsExpress():
 		m.newChild(i, items, earlier).startAgain()
-	case !isWhole(earlier):
+	case !prefix.IsWhole(earlier):
 		m.visit.thread.process.x.halt(fmt.Errorf("child %d of %q: %w", i, m.record.State, errGaps))
 	default:
-		p := m.newChild(i, items, continuation(earlier))
+		p := m.newChild(i, items, prefix.Copy(earlier))
 		if err := p.redrive().lacks; err != nil {
 			p.x.halt(fmt.Errorf("child %d of %q: %w", i, m.record.State, err))
 		}
@@ -67,7 +69,7 @@ func (m *mapRun) childEnded(p *process) {
 	case status != history.Succeeded && m.countFailure(p.items.count):
 		// The children that end in this same instant still count.
 		m.draining = func() {}
-		t.schedule(p.x.now+transitionTime, (*thread).cancelMapRun)
+		t.schedule(p.x.now+clock.TransitionTime, (*thread).cancelMapRun)
 	default:
 		m.launch()
 	}

@@ -7,16 +7,17 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/internal/random"
 )
 
 // arnAt is the ARN that this attempt draws. Each rerun of a recording counts on from 0.
 func (v *visit) arnAt(rerun int) string {
-	id, at := v.thread.process.identity(), v.draw().then(v.attempts)
+	id, at := v.thread.process.identity(), v.draw().Then(v.attempts)
 	if rerun > 0 {
-		at = at.named("rerun").then(rerun)
+		at = at.Named("rerun").Then(rerun)
 	}
-	label := cmp.Or(v.state.Map.Label, place(0).named(v.state.Name).uuid())
-	return id.With("mapRun", id.unlabelled()+"/"+label, at.uuid()).String()
+	label := cmp.Or(v.state.Map.Label, random.Place(0).Named(v.state.Name).UUID())
+	return id.With("mapRun", id.Unlabelled()+"/"+label, at.UUID()).String()
 }
 
 // newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.

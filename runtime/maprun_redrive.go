@@ -11,6 +11,10 @@ import (
 	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/service"
 )
 
 // resumeMapRun rebuilds a Distributed Map from its Map Run's record.
@@ -26,17 +30,17 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 	var trouble *Problem
 	b.asBegun(try, func() {
 		if m, trouble = v.env().newMapRun(); trouble == nil {
-			m.place, trouble = place(0).named(v.arnAt(0)), m.configure(v.env())
+			m.place, trouble = random.Place(0).Named(v.arnAt(0)), m.configure(v.env())
 		}
 	})
 	if trouble != nil {
 		b.lack("the definition does not fit the history: %s", trouble.Cause)
-		m = &mapRun{visit: v, running: map[int]*process{}, limit: maxChildren}
+		m = &mapRun{visit: v, running: map[int]*process{}, limit: service.MaxChildren}
 	}
 	if index := slices.IndexFunc(run.MapRuns, func(r *history.MapRun) bool { return r.Event == started.ID }); index >= 0 {
 		m.adopt(run.MapRuns[index].Clone(), index)
 	} else {
-		m.adopt(m.newRecord(cmp.Or(started.Details, &history.Details{}).MapRunARN, started.ID, instant(started.Time)), len(run.MapRuns))
+		m.adopt(m.newRecord(cmp.Or(started.Details, &history.Details{}).MapRunARN, started.ID, clock.At(started.Time)), len(run.MapRuns))
 		m.unknown = true
 	}
 	m.attempted = m.record.Len() > 0 && slices.ContainsFunc(try.Events, func(at int) bool { return isDenial(&b.events[at]) })
@@ -54,13 +58,13 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 	switch {
 	case latest < b.since:
 		t.last, m.draining = started.Previous, func() {}
-		t.schedule(b.now()+transitionTime, (*thread).redriveMapRun)
+		t.schedule(b.now()+clock.TransitionTime, (*thread).redriveMapRun)
 	case m.record.Len() == 0:
 		t.schedule(b.now(), (*thread).loadMapRun)
 	case m.exceeded():
 		m.draining = func() {}
 		t.schedule(b.now(), (*thread).cancelMapRun)
-	case latest > at && instant(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
+	case latest > at && clock.At(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
 		if len(m.running)+m.record.Executions.PendingRedrive == 0 { // the writer's check had failed
 			t.carryOn(func(*thread) { m.reopen() })
 		} else {
@@ -102,7 +106,7 @@ func (b *past) resumeChildren(m *mapRun, redriven bool) {
 		first += items.count
 		switch record.StatusOf(i) {
 		case history.Failed, history.TimedOut:
-			if child := record.Child(i); !child.Stop.Before(record.Redriven) || child.Events >= maxEvents-1 {
+			if child := record.Child(i); !child.Stop.Before(record.Redriven) || child.Events >= service.MaxEvents-1 {
 				m.failed += items.count
 			}
 		case history.Running:
@@ -111,11 +115,11 @@ func (b *past) resumeChildren(m *mapRun, redriven bool) {
 				record.SetStatus(i, history.Aborted)
 				continue
 			}
-			if !isWhole(run) {
+			if !prefix.IsWhole(run) {
 				b.lack("child %d of %q: %w", i, record.State, errGaps)
 				continue
 			}
-			p := m.newChild(i, items, continuation(run))
+			p := m.newChild(i, items, prefix.Copy(run))
 			p.late = redriven
 			b.lacks = cmp.Or(b.lacks, p.rebuild().lacks)
 		}
@@ -144,7 +148,7 @@ func (m *mapRun) childFate(i int) (action, reason string) {
 		return actionRestart, ""
 	}
 	if child := m.record.Child(i); child.Events > 0 && !x.setup.NoLimits {
-		if reason := limitReached(child.Events, instant(child.Start), instant(child.Stop), x.now); reason != "" {
+		if reason := service.LimitReached(child.Events, clock.At(child.Start), clock.At(child.Stop), x.now); reason != "" {
 			return actionRefuse, reason
 		}
 	}
@@ -164,17 +168,17 @@ func (m *mapRun) unlisted() int {
 }
 
 func (m *mapRun) redrivenTooOften() bool {
-	return m.redrives >= maxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
+	return m.redrives >= service.MaxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
 }
 
-var tooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", maxMapRedrives)
+var tooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", service.MaxMapRedrives)
 
 func (t *thread) redriveMapRun() {
 	v, x := t.visit, t.process.x
 	m := v.mapRun
 	if len(m.running) > 0 { // it was still cancelling, and finishes that first
 		t.sleep()
-		m.draining = func() { t.schedule(x.now+transitionTime, (*thread).redriveMapRun) }
+		m.draining = func() { t.schedule(x.now+clock.TransitionTime, (*thread).redriveMapRun) }
 		return
 	}
 	if m.redrivenTooOften() {
@@ -198,7 +202,7 @@ func (m *mapRun) reopen() {
 		v.raise(problemOf(*failure))
 		return
 	}
-	record.Status, record.RedriveCount, record.Redriven, record.Stop = history.Running, m.redrives, x.now.time(), time.Time{}
+	record.Status, record.RedriveCount, record.Redriven, record.Stop = history.Running, m.redrives, x.now.Time(), time.Time{}
 	m.draining, m.failed = nil, 0
 	if m.neverStarted() {
 		m.forgetChildren()
@@ -214,7 +218,7 @@ func (m *mapRun) reopen() {
 			items := record.Child(i).Items
 			record.Items.FailuresNotRedrivable += items
 			record.Executions.FailuresNotRedrivable++
-			if reason == reasonEvents {
+			if reason == service.ReasonEvents {
 				m.failed += items
 			}
 		}

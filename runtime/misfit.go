@@ -8,6 +8,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/internal/prefix"
 )
 
 // Misfit is something in a recording that a definition can't have produced.
@@ -70,7 +71,7 @@ func Misfits(machine *asl.Machine, run *history.Run) []Misfit {
 	var found []Misfit
 	var check func(inner *history.Run, hops []history.Hop)
 	check = func(inner *history.Run, hops []history.Hop) {
-		if inner == nil || !isWhole(inner) {
+		if inner == nil || !prefix.IsWhole(inner) {
 			return
 		}
 		line := timeline.New(inner)

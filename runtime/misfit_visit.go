@@ -131,10 +131,10 @@ func (c checker) checkEnd(way exit, trouble *Problem) Misfit {
 	if misfit := c.checkData("another output", c.value(exited), way.output); misfit.Kind != "" || exited.Details == nil || way.assigned == nil {
 		return misfit
 	}
-	after := c.env.visit.thread.variables.inner()
-	after.apply(way.assigned)
+	after := c.env.visit.thread.variables.Inner()
+	after.Apply(way.assigned.changed)
 	for _, variable := range exited.Details.Assigned {
-		if misfit := c.checkData("$"+variable.Name+" another value", variable.Value.Value(), after.get(variable.Name)); misfit.Kind != "" {
+		if misfit := c.checkData("$"+variable.Name+" another value", variable.Value.Value(), after.Get(variable.Name)); misfit.Kind != "" {
 			return misfit
 		}
 	}

@@ -3,6 +3,8 @@ package runtime
 import (
 	"slices"
 	"testing"
+
+	"stepback/runtime/mock"
 )
 
 func TestAMistakeInAMockFileIsNamed(t *testing.T) {
@@ -21,7 +23,7 @@ func TestAMistakeInAMockFileIsNamed(t *testing.T) {
 		{oneCase + "MockedResponses: {Reply: {0: {Throw: {Error: 5}}}}", "", `…the strings "Error" and "Cause"`},
 		{oneCase + "MockedResponses: {Reply: {2: {Return: 1}, 0-2: {Return: 1}}}", "", `…two entries cover invocation 2`},
 	} {
-		if _, err := ParseMocks(fromYAML(t, c.file), "", c.testCase); err == nil || !fits(c.want, err.Error()) {
+		if _, err := mock.Parse(fromYAML(t, c.file), "", c.testCase); err == nil || !fits(c.want, err.Error()) {
 			t.Errorf("%s\ngot  %v\nwant %s", c.file, err, c.want)
 		}
 	}
@@ -29,7 +31,7 @@ func TestAMistakeInAMockFileIsNamed(t *testing.T) {
 
 func TestACaseFindsItsMachineAndTellsOfUnusedMocks(t *testing.T) {
 	file := fromYAML(t, "{StateMachines: {a: {TestCases: {x: {}}}, b: {TestCases: {y: {Charg: R, P: R, Charge: R}}}}, MockedResponses: {R: {0: {Return: 1}}}}")
-	got := must(ParseMocks(file, "", "y"))(t).Misfits(configOf(t, "States: {Charge: {Type: Task}, P: {Type: Pass}}", "").Machine)
+	got := must(mock.Parse(file, "", "y"))(t).Misfits(configOf(t, "States: {Charge: {Type: Task}, P: {Type: Pass}}", "").Machine)
 	want := []string{`a mock is unused: there is no state "Charg" (did you mean "Charge"?)`, `the mock for "P" is unused: it is a Pass, not a Task`}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

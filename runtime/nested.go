@@ -11,6 +11,9 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/service"
 )
 
 func startsExecution(resource asl.Resource) bool {
@@ -28,7 +31,7 @@ func (x *Execution) nestedMachine(call *Call) string {
 	if len(x.config.Machines) == 0 || !startsExecution(call.State.Resource) {
 		return ""
 	}
-	arn := stringOf(payload.Field(call.Input, "StateMachineArn"))
+	arn := payload.StringOf(payload.Field(call.Input, "StateMachineArn"))
 	name := arn
 	if _, rest, ok := strings.Cut(arn, ":stateMachine:"); ok {
 		name, _, _ = strings.Cut(rest, ":")
@@ -60,10 +63,10 @@ func (v *visit) startNested(answer *reply) {
 		workflow = history.ExpressSync
 	}
 	machine := x.config.Machines[answer.machine]
-	name := cmp.Or(stringOf(payload.Field(c.Input, "Name")), v.draw().named("nested").uuid())
-	run := newRun(machine, answer.machine, name, workflow)
+	name := cmp.Or(payload.StringOf(payload.Field(c.Input, "Name")), v.draw().Named("nested").UUID())
+	run := service.NewRun(machine, answer.machine, name, workflow)
 	names := x.namesOf(answer.machine)
-	running, err := names.Claim(Config{Name: name, Workflow: workflow, Input: payload.Of(input)}, x.Now())
+	running, err := names.Claim(name, workflow, payload.Of(input), x.Now())
 	if err != nil {
 		answer.Failure = alreadyExists(run, resource)
 		return
@@ -85,9 +88,9 @@ func (v *visit) startNested(answer *reply) {
 }
 
 // namesOf are the execution names that a nested machine has used.
-func (x *Execution) namesOf(machine string) *Names {
+func (x *Execution) namesOf(machine string) *service.Names {
 	if x.names[machine] == nil {
-		x.names[machine] = &Names{}
+		x.names[machine] = &service.Names{}
 	}
 	return x.names[machine]
 }
@@ -106,21 +109,21 @@ func waitsForNested(resource asl.Resource) bool {
 
 // startedAnswer is StartExecution's response.
 func startedAnswer(run *history.Run, resource asl.Resource) Answer {
-	return Answer{Result: object("ExecutionArn", payload.String(run.ARN)).With("StartDate", dateOf(&run.Events[0], resource))}
+	return Answer{Result: payload.ObjectOf("ExecutionArn", payload.String(run.ARN)).With("StartDate", dateOf(&run.Events[0], resource))}
 }
 
 // dateOf is an event's time as the integration spells it.
 func dateOf(e *history.Event, resource asl.Resource) payload.Value {
 	if resource.Service == "states" {
-		return payload.Int(int(instant(e.Time)))
+		return payload.Int(int(clock.At(e.Time)))
 	}
-	return payload.String(instant(e.Time).iso())
+	return payload.String(clock.At(e.Time).ISO())
 }
 
 func (v *visit) newNested(index int, machine *asl.Machine) *process {
 	parent := v.thread.process
 	run := parent.run.Nested[index].Run
-	p := parent.x.newProcess(run, machine, place(0).named(run.ARN))
+	p := parent.x.newProcess(run, machine, random.Place(0).Named(run.ARN))
 	if parent.recording != nil && !parent.recording.rerun {
 		p.recording = newRecording(parent.recording.nestedAt(index), false)
 	}
@@ -134,7 +137,7 @@ func (v *visit) nestedEnded(p *process) {
 	if c == nil || c.nested != p {
 		return
 	}
-	c.nested, c.ends = nil, p.x.now+transitionTime
+	c.nested, c.ends = nil, p.x.now+clock.TransitionTime
 	c.reply.Answer = nestedAnswer(p.run, v.state.Resource)
 	v.awaitReply()
 }
@@ -149,7 +152,7 @@ func sentBack(run *history.Run) (Answer, bool) {
 		case "sendTaskSuccess":
 			return Answer{Result: jsonIn(payload.Field(sent, "Output"))}, true
 		case "sendTaskFailure":
-			return Answer{Failure: &history.Failure{Error: stringOf(payload.Field(sent, "Error")), Cause: stringOf(payload.Field(sent, "Cause"))}}, true
+			return Answer{Failure: &history.Failure{Error: payload.StringOf(payload.Field(sent, "Error")), Cause: payload.StringOf(payload.Field(sent, "Cause"))}}, true
 		}
 	}
 	return Answer{}, false
@@ -184,7 +187,7 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		if strings.HasSuffix(resource.Action, ":2") && succeeded {
 			return text.Value()
 		}
-		return optional(text.String())
+		return payload.OptionalString(text.String())
 	}
 	var outputDetails payload.Value
 	if succeeded {
@@ -194,12 +197,12 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	var redriveStatus, redriveReason string
 	if !startsExpress(resource) {
 		redrives = payload.Int(run.Redrives())
-		redriveStatus, redriveReason = Redrivable(run, 0)
+		redriveStatus, redriveReason = service.Redrivable(run, 0)
 	}
 	failure := cmp.Or(DescribedFailure(run), &history.Failure{})
 	description := payload.NewObject([]payload.Member{
-		{Key: "Cause", Value: optional(failure.Cause)},
-		{Key: "Error", Value: optional(failure.Error)},
+		{Key: "Cause", Value: payload.OptionalString(failure.Cause)},
+		{Key: "Error", Value: payload.OptionalString(failure.Error)},
 		{Key: "ExecutionArn", Value: payload.String(run.ARN)},
 		{Key: "Input", Value: member(first.Payload)},
 		{Key: "InputDetails", Value: included},
@@ -207,10 +210,10 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		{Key: "Output", Value: member(last.Payload)},
 		{Key: "OutputDetails", Value: outputDetails},
 		{Key: "RedriveCount", Value: redrives},
-		{Key: "RedriveStatus", Value: optional(redriveStatus)},
-		{Key: "RedriveStatusReason", Value: optional(redriveReason)},
+		{Key: "RedriveStatus", Value: payload.OptionalString(redriveStatus)},
+		{Key: "RedriveStatusReason", Value: payload.OptionalString(redriveReason)},
 		{Key: "StartDate", Value: dateOf(first, resource)},
-		{Key: "StateMachineArn", Value: payload.String(identityOf(run).machineARN())},
+		{Key: "StateMachineArn", Value: payload.String(service.IdentityOf(run).MachineARN())},
 		{Key: "Status", Value: payload.String(run.Status())},
 		{Key: "StopDate", Value: dateOf(last, resource)},
 	}...)

@@ -10,6 +10,9 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/scope"
 )
 
 // past reads frames out of an execution's events, as they stood at a cursor.
@@ -29,11 +32,11 @@ type past struct {
 // newPast also gives the process what the events say about it.
 func newPast(p *process, line *timeline.Timeline, cursor int) *past {
 	b := &past{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
-	p.began = instant(b.events[0].Time)
+	p.began = clock.At(b.events[0].Time)
 	p.redrives, p.redriven = 0, p.began
 	for _, at := range line.Root().Events {
 		if e := &b.events[at]; at <= cursor && e.Type == history.ExecutionRedriven {
-			b.since, p.redrives, p.redriven = at, max(e.Number, p.redrives+1), instant(e.Time)
+			b.since, p.redrives, p.redriven = at, max(e.Number, p.redrives+1), clock.At(e.Time)
 		}
 	}
 	return b
@@ -70,23 +73,23 @@ func isStep(step string) func(history.Type) bool {
 	return func(kind history.Type) bool { return kind.CallStep() == step }
 }
 
-func (b *past) variables(n *timeline.Node, cursor int) variables {
-	var vs variables
+func (b *past) variables(n *timeline.Node, cursor int) scope.Variables {
+	var vs scope.Variables
 	for _, variable := range b.line.Variables(n, cursor) {
-		vs.set(variable.Name, variable.Value.Value())
+		vs.Set(variable.Name, variable.Value.Value())
 	}
 	return vs
 }
 
 // placeOf is the place that the interpreter gave the node.
-func (b *past) placeOf(n *timeline.Node) place {
+func (b *past) placeOf(n *timeline.Node) random.Place {
 	switch n.Kind {
 	case timeline.Execution:
 		return b.process.place
 	case timeline.Visit:
-		return b.placeOf(n.Parent).then(len(n.Parent.Begun(n.First())) - 1)
+		return b.placeOf(n.Parent).Then(len(n.Parent.Begun(n.First())) - 1)
 	}
-	return b.placeOf(n.Parent).then(b.indexOf(n))
+	return b.placeOf(n.Parent).Then(b.indexOf(n))
 }
 
 // indexOf is a node's index. No event gives a branch's, but the names of its states do.
@@ -107,7 +110,7 @@ func (b *past) visit(t *thread, n *timeline.Node) *visit {
 		return nil
 	}
 	return &visit{
-		thread: t, state: state, input: b.value(entered), entered: entered.ID, enteredAt: instant(entered.Time),
+		thread: t, state: state, input: b.value(entered), entered: entered.ID, enteredAt: clock.At(entered.Time),
 		place: b.placeOf(n), attempts: len(n.Begun(b.cursor)),
 	}
 }
@@ -116,7 +119,7 @@ func (b *past) visit(t *thread, n *timeline.Node) *visit {
 type setback struct {
 	*Problem
 	position int
-	at       millis
+	at       clock.Millis
 	noted    bool // no event carries it, so the one at its position may be another branch's
 }
 
@@ -129,7 +132,7 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 		}
 	}
 	add := func(trouble *Problem, at int) {
-		keep(setback{Problem: trouble, position: at, at: instant(b.events[at].Time)})
+		keep(setback{Problem: trouble, position: at, at: clock.At(b.events[at].Time)})
 	}
 	for _, try := range n.Begun(b.cursor) {
 		if status := try.StatusAt(b.cursor); status == timeline.Failed || status == timeline.TimedOut {
@@ -143,7 +146,7 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 	}
 	for _, note := range b.line.Notes(n) {
 		if at, ok := b.process.run.Index(note.After); ok && note.Failure != nil && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
-			keep(setback{ownProblem(&asl.State{Type: asl.Type(n.Type)}, *note.Failure), at, instant(note.Time), true})
+			keep(setback{ownProblem(&asl.State{Type: asl.Type(n.Type)}, *note.Failure), at, clock.At(note.Time), true})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b setback) int { return a.position - b.position })
@@ -164,8 +167,8 @@ func (b *past) problemOfAttempt(try *timeline.Node) *Problem {
 	trouble := problemOf(*cmp.Or(failure, &history.Failure{}))
 	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
 	if started >= 0 && ended >= 0 {
-		limits, took := b.limitsOf(try), span(b.events[ended].Time.Sub(b.events[started].Time))
-		trouble.Heartbeat = limits.Heartbeat > 0 && took >= seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < seconds(limits.Timeout))
+		limits, took := b.limitsOf(try), clock.Span(b.events[ended].Time.Sub(b.events[started].Time))
+		trouble.Heartbeat = limits.Heartbeat > 0 && took >= clock.Seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < clock.Seconds(limits.Timeout))
 	}
 	return trouble
 }

@@ -57,17 +57,17 @@ func (e *env) examineText(text string) {
 }
 
 // Examined notes a placeholder in a text on which a result depends.
-func (e *env) Examined(v payload.Value) { e.examineText(stringOf(v)) }
+func (e *env) Examined(v payload.Value) { e.examineText(payload.StringOf(v)) }
 
 // Compared notes a placeholder whose value decides whether a equals b.
 func (e *env) Compared(a, b payload.Value) {
 	for _, pair := range [...][2]payload.Value{{a, b}, {b, a}} {
-		pattern, other := stringOf(pair[0]), pair[1]
+		pattern, other := payload.StringOf(pair[0]), pair[1]
 		if !strings.Contains(pattern, "${") || other == nil || other == (payload.Null{}) {
 			continue
 		}
 		// A placeholder that stands alone may have had no quotes, and become any type.
-		if text := stringOf(other); text != pattern && (couldFill(text, pattern) || strings.Contains(text, "${")) {
+		if text := payload.StringOf(other); text != pattern && (couldFill(text, pattern) || strings.Contains(text, "${")) {
 			e.examineText(pattern)
 		}
 	}
@@ -92,7 +92,7 @@ func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *Prob
 
 // unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
 func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
-	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(stringOf(e.expr.Source))) {
+	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(payload.StringOf(e.expr.Source))) {
 		*guessed = true
 		return payload.String(anyValue), nil
 	}

@@ -11,6 +11,8 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/service"
 )
 
 // Plan is what a redrive would do. It is read off the frames that the redrive would start from.
@@ -65,8 +67,8 @@ func PlanRedrive(run *history.Run, c Config) (*Plan, error) {
 	if p.Blocked = b.lacks != nil; p.Blocked {
 		p.warn("It can't be redriven here: %v.", b.lacks)
 	}
-	if began := instant(run.Events[0].Time); began > 0 && began < redriveLaunch {
-		p.warn("AWS would refuse: %s (15 November 2023).", reasonLaunch)
+	if began := clock.At(run.Events[0].Time); began > 0 && began < service.RedriveLaunch {
+		p.warn("AWS would refuse: %s (15 November 2023).", service.ReasonLaunch)
 	}
 	if p.Futile {
 		p.warn("This redrive is futile: the state gets the same input, and on AWS the same definition. Mend the cause and start a new execution.")

@@ -6,6 +6,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/internal/prefix"
 )
 
 // Doomed are children of a Map Run that a redrive can only fail again, in the same state and with the same error.
@@ -20,7 +21,7 @@ type outlook struct {
 	*mapRun
 	nests, steady bool // its processor starts executions; it draws on neither chance, the clock nor the context
 	doomed        []Doomed
-	inner         []Plan // of the children that have Map Runs of their own
+	Inner         []Plan // of the children that have Map Runs of their own
 	unread        int    // children whose events are not at hand
 }
 
@@ -47,7 +48,7 @@ func startersIn(scope *asl.Scope) (tasks []*asl.State) {
 // foresee plans a child that runs again, and reports whether it can only fail as it did.
 func (p *planner) foresee(o *outlook, i, depth int) (doomed bool) {
 	child, express := o.record.Open(i), o.record.Workflow.IsExpress()
-	if child == nil || !isWhole(child) || express && len(child.Events) <= 2 { // AWS gives only the ends of an Express child
+	if child == nil || !prefix.IsWhole(child) || express && len(child.Events) <= 2 { // AWS gives only the ends of an Express child
 		o.unread++
 		return false
 	}
@@ -66,8 +67,8 @@ func (p *planner) foresee(o *outlook, i, depth int) (doomed bool) {
 	for _, finding := range plan.Findings {
 		p.report(finding)
 	}
-	if !express && len(child.MapRuns) > 0 && len(o.inner) < maxPlanBranches {
-		o.inner = append(o.inner, plan.Plan)
+	if !express && len(child.MapRuns) > 0 && len(o.Inner) < maxPlanBranches {
+		o.Inner = append(o.Inner, plan.Plan)
 		return plan.Futile
 	}
 	return plan.Futile && settled && o.doom(plan.futileAt, plan.futileWith)
@@ -123,7 +124,7 @@ func (p *planner) conclude(o *outlook, depth int) {
 }
 
 func planChild(m *mapRun, i int, run *history.Run, depth int) *planner {
-	child := m.newChild(i, itemRange{i, 1}, continuation(run))
+	child := m.newChild(i, itemRange{i, 1}, prefix.Copy(run))
 	p := &planner{past: child.redrive()}
 	delete(m.running, i)
 	m.record.Attach(i, nil) // so that a million children's events are not all held at once

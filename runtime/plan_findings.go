@@ -76,7 +76,7 @@ func (p *planner) reportNewChild(n *timeline.Node) {
 		if status := try.StatusAt(p.since - 1); !reached && status != timeline.TimedOut && status != timeline.Aborted {
 			continue
 		}
-		arn := stringOf(payload.Field(p.line.Input(try).Value(), "StateMachineArn"))
+		arn := payload.StringOf(payload.Field(p.line.Input(try).Value(), "StateMachineArn"))
 		f := Finding{Kind: NewChild, State: n.Name, Machine: history.ResourceName(arn)}
 		for _, nested := range p.process.run.Nested {
 			if at, _ := p.process.run.Index(nested.Event); p.line.Owner(at) == try {
@@ -105,8 +105,8 @@ func (p *planner) reportTakenName(v *visit, try *timeline.Node) {
 	probe := *v
 	probe.guessed = new(false)
 	arguments, _, _ := probe.env().request()
-	name := stringOf(payload.Field(arguments, "Name"))
-	if name != "" && !strings.Contains(name, anyValue) && name == stringOf(payload.Field(p.line.Input(try).Value(), "Name")) {
+	name := payload.StringOf(payload.Field(arguments, "Name"))
+	if name != "" && !strings.Contains(name, anyValue) && name == payload.StringOf(payload.Field(p.line.Input(try).Value(), "Name")) {
 		p.report(Finding{Kind: ChildNameTaken, State: v.state.Name, Detail: name})
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/runtime/service"
 )
 
 // maxNamedChildren is how many children a line of the plan names.
@@ -31,7 +32,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 			action, reason := m.childFate(i)
 			fate := [2]string{action, reason}
 			fates[fate] = append(fates[fate], i)
-			if (action == actionResume || action == actionRestart) && p.foresee(outlook, i, depth+1) || reason == reasonEvents {
+			if (action == actionResume || action == actionRestart) && p.foresee(outlook, i, depth+1) || reason == service.ReasonEvents {
 				hopeless.failed += m.record.Child(i).Items
 			}
 		}
@@ -45,7 +46,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 		{actionResume, "", "Standard, each at the state that did not succeed"},
 		{actionRestart, "", "Express, each from its first state, under the same ARN"},
 		{actionStart, "", "never started, with the original items"},
-		{actionRefuse, reasonEvents, reasonEvents}, {actionRefuse, reasonPeriod, reasonPeriod}, {actionRefuse, reasonAge, reasonAge},
+		{actionRefuse, service.ReasonEvents, service.ReasonEvents}, {actionRefuse, service.ReasonPeriod, service.ReasonPeriod}, {actionRefuse, service.ReasonAge, service.ReasonAge},
 	} {
 		which, text := fates[[2]string{line[0], line[1]}], line[2]
 		if len(which) == 0 {
@@ -62,7 +63,7 @@ func (p *planner) mapRun(m *mapRun, depth int) {
 			again = len(which)
 		}
 		if line[0] == actionResume {
-			p.include(outlook.inner)
+			p.include(outlook.Inner)
 		}
 	}
 	if n := m.unlisted(); n > 0 {

@@ -10,15 +10,18 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/service"
 )
 
 // Problem is an error on its way through Retry and Catch.
 type Problem struct {
 	history.Failure
-	since     millis // when it arose, if that was before a fork
-	Fatal     bool   // ends the execution, whatever handlers there are
-	ByName    bool   // no wildcard matches it
-	Heartbeat bool   // a timeout for want of a heartbeat
+	since     clock.Millis // when it arose, if that was before a fork
+	Fatal     bool         // ends the execution, whatever handlers there are
+	ByName    bool         // no wildcard matches it
+	Heartbeat bool         // a timeout for want of a heartbeat
 
 	evaluation bool   // a JSONata field failed, so EvaluationFailed is written
 	Location   string // that field
@@ -86,7 +89,7 @@ func (p *Problem) Output() payload.Value {
 		}
 		return payload.String(text)
 	}
-	return object("Error", orNull(p.Error)).With("Cause", orNull(p.Cause))
+	return payload.ObjectOf("Error", orNull(p.Error)).With("Cause", orNull(p.Cause))
 }
 
 // Recorded is the failure within AWS's limits of length, for an event.
@@ -98,7 +101,7 @@ func (p *Problem) Recorded() *history.Failure {
 		runes := []rune(text)
 		return string(runes[:min(limit, len(runes))])
 	}
-	return &history.Failure{Error: clip(p.Error, maxErrorLength), Cause: clip(p.Cause, maxCauseLength)}
+	return &history.Failure{Error: clip(p.Error, service.MaxErrorLength), Cause: clip(p.Cause, service.MaxCauseLength)}
 }
 
 // problemf is an error of the visit itself, with the opening that AWS gives its cause.
@@ -185,9 +188,9 @@ func (v *visit) emitFailed() {
 }
 
 // draw is the place for randomness in this try of the visit. A retry, a redrive and a restart each move it.
-func (v *visit) draw() place {
+func (v *visit) draw() random.Place {
 	p := v.thread.process
-	return v.place.then(v.retryCount()).then(p.redrives).then(len(p.run.Earlier))
+	return v.place.Then(v.retryCount()).Then(p.redrives).Then(len(p.run.Earlier))
 }
 
 // fail takes an error that the thread's state did not handle to whatever encloses it.

@@ -9,6 +9,11 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/scope"
+	"stepback/runtime/service"
 )
 
 // process is one execution: the run that was started, a Map Run's child or a nested one.
@@ -18,15 +23,15 @@ type process struct {
 	machine   *asl.Machine
 	scope     *asl.Scope
 	recording *recording
-	told      told
+	written   prefix.Written
 
 	order    int
-	place    place
+	place    random.Place
 	parsed   payload.Value // its input, once someone has looked
-	began    millis
+	began    clock.Millis
 	redrives int
-	redriven millis // or began, if it never was
-	deadline millis
+	redriven clock.Millis // or began, if it never was
+	deadline clock.Millis
 	main     *thread
 	done     bool
 	late     bool // it outlived its parent, and goes on only now that that is redriven
@@ -38,11 +43,11 @@ type process struct {
 	items  itemRange
 }
 
-func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at place) *process {
+func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at random.Place) *process {
 	if x.started++; x.started-1 > ownMaxChildren {
 		x.halt(fmt.Errorf("stopped at stepback's own limit of %d child executions: the run may never end", ownMaxChildren))
 	}
-	p := &process{x: x, run: run, machine: machine, scope: machine.Root, order: x.started, place: at, deadline: never}
+	p := &process{x: x, run: run, machine: machine, scope: machine.Root, order: x.started, place: at, deadline: clock.Never}
 	if run.Setup != nil && run.Setup.StartAt != "" {
 		p.scope = machine.State(run.Setup.StartAt).Scope
 	}
@@ -80,7 +85,7 @@ func (p *process) input() payload.Value {
 func (p *process) newMain() *thread {
 	t := &thread{process: p, scope: p.scope, place: p.place, data: p.input(), next: p.scope.Start}
 	if setup := p.run.Setup; setup != nil {
-		t.variables = variablesOf(setup.Variables)
+		t.variables = scope.Of(setup.Variables)
 		if setup.StartAt != "" {
 			t.next = p.machine.State(setup.StartAt)
 		}
@@ -89,21 +94,21 @@ func (p *process) newMain() *thread {
 }
 
 // setDeadline counts the machine's TimeoutSeconds from the start or the latest redrive.
-func (p *process) setDeadline(from millis) {
-	p.deadline = never
+func (p *process) setDeadline(from clock.Millis) {
+	p.deadline = clock.Never
 	if p.x.setup.NoLimits {
 		return
 	}
-	p.deadline = p.began + standardLifetime
+	p.deadline = p.began + service.StandardLifetime
 	if p.run.Workflow.IsExpress() {
-		p.deadline = p.began + expressLifetime
+		p.deadline = p.began + service.ExpressLifetime
 	}
 	if p.late {
-		p.deadline += p.x.now - instant(p.run.Last().Time)
+		p.deadline += p.x.now - clock.At(p.run.Last().Time)
 	}
 	if timeout := p.machine.Timeout; timeout != nil && p.mapRun == nil {
 		if n, ok := timeout.Literal.(payload.Number); ok && n.Float64() > 0 {
-			p.deadline = min(p.deadline, from+seconds(int(n.Float64())))
+			p.deadline = min(p.deadline, from+clock.Seconds(int(n.Float64())))
 		}
 	}
 }
@@ -121,8 +126,8 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	if p.done {
 		return new(history.Event)
 	}
-	if p.told != nil {
-		if id := p.told.take(kind, previous); id != 0 {
+	if p.written != nil {
+		if id := p.written.Take(kind, previous); id != 0 {
 			return &history.Event{ID: id}
 		}
 	}
@@ -130,8 +135,8 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	if at > 0 {
 		id = p.run.Events[at-1].ID + 1
 	}
-	if id >= maxEvents && p.hasEventQuota() && kind.Outcome() == history.Running {
-		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", maxEvents)
+	if id >= service.MaxEvents && p.hasEventQuota() && kind.Outcome() == history.Running {
+		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", service.MaxEvents)
 		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: &history.Failure{Error: errname.Runtime, Cause: cause}})
 		return new(history.Event)
 	}
@@ -144,7 +149,7 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	p.run.Events = p.run.Events[:at+1]
 	e := &p.run.Events[at]
 	*e = history.Event{}
-	e.ID, e.Previous, e.Type, e.Time = id, previous, kind, p.x.now.time()
+	e.ID, e.Previous, e.Type, e.Time = id, previous, kind, p.x.now.Time()
 	return e
 }
 
@@ -169,7 +174,7 @@ func (p *process) hasEventQuota() bool { return !p.x.setup.NoLimits && !p.run.Wo
 func (p *process) note(n history.Note) {
 	n.After = p.run.Last().ID
 	if n.Time.IsZero() {
-		n.Time = p.x.now.time()
+		n.Time = p.x.now.Time()
 	}
 	p.run.Notes = append(p.run.Notes, n)
 }
@@ -234,7 +239,7 @@ func (p *process) crash() {
 	case history.Express:
 		crashed("Express keeps no checkpoint, so it runs again from the start (at least once).")
 		p.main.stop(silently)
-		p.x.now += transitionTime
+		p.x.now += clock.TransitionTime
 		p.startAgain()
 	case history.ExpressSync:
 		crashed("Synchronous Express is not started again (at most once), so the execution is lost.")

@@ -11,11 +11,13 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/internal/generate"
+	"stepback/runtime/internal/scope"
+	"stepback/runtime/mock"
 )
 
 func drawConfig(t *rapid.T) Config {
 	drawn := generate.Draw(t)
-	c := Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: must(ParseMocks(drawn.Mocks, "", ""))(t), Stub: true, Seed: drawn.Seed, StartTime: testStart}
+	c := Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: must(mock.Parse(drawn.Mocks, "", ""))(t), Stub: true, Seed: drawn.Seed, StartTime: testStart}
 	for _, spec := range drawn.Fail {
 		c.Faults = append(c.Faults, must(ParseFail(spec))(t))
 	}
@@ -226,11 +228,11 @@ func TestExplainArrivesAtTheRecordedOutput(t *testing.T) {
 }
 
 // sameVariables holds those that a timeline gives, all in one scope, against a thread's. Equal sizes leave no room for others.
-func sameVariables(told, live variables) bool {
-	for name, value := range told.own {
-		if !payload.Equal(value, live.get(name)) {
+func sameVariables(told, live scope.Variables) bool {
+	for name, value := range told.Own {
+		if !payload.Equal(value, live.Get(name)) {
 			return false
 		}
 	}
-	return told.bytes == live.bytes
+	return told.Bytes == live.Bytes
 }

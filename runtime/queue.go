@@ -1,9 +1,11 @@
 package runtime
 
+import "stepback/runtime/clock"
+
 // job is the next thing that a thread does. A thread has one at most: scheduling
 // another, or stopping the thread, leaves the old one stale.
 type job struct {
-	at millis
+	at clock.Millis
 	// Ties go to the older execution, then to the thread whose last event is
 	// older. Events alone decide this, so a rebuilt queue has the same order.
 	process, link, index int

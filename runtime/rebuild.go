@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -11,20 +10,10 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
+	"stepback/runtime/service"
 )
-
-// continuation is a copy of a run that can grow while the original stays as it is.
-func continuation(run *history.Run) *history.Run {
-	next := *run
-	next.Events, next.Notes = slices.Clone(run.Events), slices.Clone(run.Notes)
-	next.MapRuns, next.Nested = slices.Clone(run.MapRuns), slices.Clone(run.Nested)
-	if run.Setup != nil {
-		setup := *run.Setup
-		setup.Used = maps.Clone(setup.Used)
-		next.Setup = &setup
-	}
-	return &next
-}
 
 // rebuild makes the frames and jobs that carry on from the process's last event.
 // It serves redrives and forks alike: after ExecutionRedriven, a state that has
@@ -35,14 +24,14 @@ func (p *process) rebuild() *past {
 	p.parsed = b.value(&b.events[0])
 	p.setDeadline(max(p.began, p.redriven))
 	p.recording.skip(line)
-	p.told = toldIn(b.events[b.since+1:])
+	p.written = prefix.WrittenIn(b.events[b.since+1:])
 	p.main = p.newMain()
 	b.resumeThread(p.main, line.Root())
 	b.resumeOutliving()
 	return b
 }
 
-func (b *past) now() millis { return b.process.x.now }
+func (b *past) now() clock.Millis { return b.process.x.now }
 
 // carryOn schedules the rest of a step that the events stop in the middle of. It goes before the jobs that are due now.
 func (t *thread) carryOn(do func(*thread)) {
@@ -52,12 +41,12 @@ func (t *thread) carryOn(do func(*thread)) {
 	t.last = last
 }
 
-func (b *past) resumeThread(t *thread, scope *timeline.Node) {
-	if t.visits = len(scope.Children); t.visits == 0 {
+func (b *past) resumeThread(t *thread, node *timeline.Node) {
+	if t.visits = len(node.Children); t.visits == 0 {
 		t.schedule(b.now(), (*thread).start)
 		return
 	}
-	n := scope.Children[t.visits-1]
+	n := node.Children[t.visits-1]
 	v := b.visit(t, n)
 	if v == nil {
 		return
@@ -69,7 +58,7 @@ func (b *past) resumeThread(t *thread, scope *timeline.Node) {
 	t.variables = b.variables(n, n.First())
 	if at := b.find(n, history.Type.Exited); at >= 0 {
 		t.next = b.successor(v, n)
-		t.last, t.data, t.variables = b.events[at].ID, b.value(&b.events[at]), b.variables(scope, b.cursor)
+		t.last, t.data, t.variables = b.events[at].ID, b.value(&b.events[at]), b.variables(node, b.cursor)
 		t.carryOn((*thread).start)
 		return
 	}
@@ -119,7 +108,7 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 		if v.state.Type == asl.Fail && t.parent == nil && b.since > n.First() {
 			t.last = b.events[b.since].ID
 		}
-		t.schedule(max(v.enteredAt, t.process.redriven)+transitionTime, (*thread).begin)
+		t.schedule(max(v.enteredAt, t.process.redriven)+clock.TransitionTime, (*thread).begin)
 	case v.state.Type == asl.Task:
 		b.resumeCall(v, try)
 	case v.state.Type == asl.Map && v.state.Map.Distributed:
@@ -131,7 +120,7 @@ func (b *past) resumeVisit(v *visit, n *timeline.Node) {
 
 // linkAfter is the id that a retry links to, after the event that ended an attempt.
 func linkAfter(e *history.Event) int {
-	if isConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
+	if prefix.IsConsequence(e.Type) && e.Type != history.MapRunFailed && e.Type != history.EvaluationFailed {
 		return e.Previous
 	}
 	return e.ID
@@ -168,7 +157,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 	v.attempts--
 	c := v.newAttempt(b.value(scheduled), b.limitsOf(try))
 	if at := b.find(try, isStep("Started")); at >= 0 {
-		c.started, c.startedAt, c.submitted = b.events[at].ID, instant(b.events[at].Time), last.Type == history.TaskSubmitted
+		c.started, c.startedAt, c.submitted = b.events[at].ID, clock.At(b.events[at].Time), last.Type == history.TaskSubmitted
 	}
 	index := slices.IndexFunc(b.process.run.Nested, func(n history.Nested) bool { return n.Event == c.started })
 	switch {
@@ -180,9 +169,9 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		return
 	}
 	run := b.process.run.Nested[index].Run
-	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run, v.state.Resource)}, c.startedAt+taskTime
+	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run, v.state.Resource)}, c.startedAt+clock.TaskTime
 	if waitsForNested(v.state.Resource) {
-		if c.ends, c.nested = never, b.resumeNested(v, index); c.nested == nil {
+		if c.ends, c.nested = clock.Never, b.resumeNested(v, index); c.nested == nil {
 			c.reply.Answer, c.ends = nestedAnswer(run, v.state.Resource), b.now()
 		}
 	}
@@ -196,7 +185,7 @@ func (b *past) resumeNested(caller *visit, index int) *process {
 		return nil
 	}
 	machine, err := asl.FromValue(nested.Run.Definition, nested.Run.Workflow)
-	if err == nil && !isWhole(nested.Run) {
+	if err == nil && !prefix.IsWhole(nested.Run) {
 		err = errGaps
 	}
 	if err != nil {
@@ -204,7 +193,7 @@ func (b *past) resumeNested(caller *visit, index int) *process {
 		return nil
 	}
 	b.resumed[index] = true
-	nested.Run = continuation(nested.Run)
+	nested.Run = prefix.Copy(nested.Run)
 	p := caller.newNested(index, machine)
 	b.lacks = cmp.Or(b.lacks, p.rebuild().lacks)
 	return p
@@ -237,12 +226,12 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 	b.asBegun(try, func() { v.fan, trouble = v.env().newFan() })
 	if trouble != nil || len(v.fan.results) != count {
 		b.lack("the definition does not fit the history: %q does not give the %d items or branches of event %d", v.state.Name, count, started.ID)
-		v.fan = &fan{input: v.input, items: slices.Repeat([]payload.Value{v.input}, count), results: make([]payload.Value, count), limit: maxIterations}
+		v.fan = &fan{input: v.input, items: slices.Repeat([]payload.Value{v.input}, count), results: make([]payload.Value, count), limit: service.MaxIterations}
 	}
 	f := v.fan
 	f.place, f.resumed, t.last = b.placeOf(try), map[int]bool{}, started.ID
-	for _, scope := range try.Children {
-		index := b.indexOf(scope)
+	for _, node := range try.Children {
+		index := b.indexOf(node)
 		if index < 0 || index >= count {
 			b.lack("the definition does not fit the history: %q has no item or branch %d", v.state.Name, index)
 			continue
@@ -250,14 +239,14 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 		if v.state.Type == asl.Map {
 			f.next = max(f.next, index+1)
 		}
-		b.resumeBranch(v, scope, index, started.ID)
+		b.resumeBranch(v, node, index, started.ID)
 	}
 	t.carryOn(func(*thread) { v.launch(started.ID) })
 }
 
-func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {
-	final := scope.ChildAt(b.cursor)
-	if done := b.find(scope, is(history.MapIterationSucceeded)); done >= 0 && final != nil {
+func (b *past) resumeBranch(v *visit, node *timeline.Node, index, link int) {
+	final := node.ChildAt(b.cursor)
+	if done := b.find(node, is(history.MapIterationSucceeded)); done >= 0 && final != nil {
 		v.fan.results[index] = payload.NewObject()
 		if at := b.find(final, history.Type.Exited); at >= 0 {
 			v.fan.results[index] = b.value(&b.events[at])
@@ -272,9 +261,9 @@ func (b *past) resumeBranch(v *visit, scope *timeline.Node, index, link int) {
 		if t.data, trouble = v.branchInput(index); trouble != nil {
 			b.lack("the definition does not fit the history: %s", trouble.Cause)
 		}
-		if t.last = link; len(scope.Events) > 0 {
-			t.last = b.events[scope.First()].ID
+		if t.last = link; len(node.Events) > 0 {
+			t.last = b.events[node.First()].ID
 		}
 	}
-	b.resumeThread(t, scope)
+	b.resumeThread(t, node)
 }

@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // recording is an earlier run whose answers are used again. A nil one has none.
@@ -129,8 +130,8 @@ func (rv *recordedVisit) attempt(index int) *timeline.Node {
 func (v *visit) recordedToken(arguments payload.Value) string {
 	if try := v.recorded.attempt(v.attempts); try != nil && arguments != nil {
 		for _, field := range timeline.Fields(v.recorded.line.Input(try).Value(), arguments) {
-			if stringOf(field.B) == v.token() {
-				return stringOf(field.A)
+			if payload.StringOf(field.B) == v.token() {
+				return payload.StringOf(field.A)
 			}
 		}
 	}
@@ -148,7 +149,7 @@ func (r *recording) answer(v *visit) *reply {
 	source, _ := r.line.Source(try, end)
 	answer := &reply{source: history.FromRecording, recorded: true}
 	simulated := source == history.FromMock || source == history.FromStub || source == history.FromFault || source == history.FromNested
-	_, mocked := v.thread.process.x.config.Mocks.of(v.state.Name)
+	_, mocked := v.thread.process.x.config.Mocks.Of(v.state.Name)
 	longer := r.hasLonger(v, try)
 	switch {
 	case r.rerun && mocked && !longer && r.line.Failure(try, end) != nil && r.changeOfCall(v, try) != "":
@@ -164,7 +165,7 @@ func (r *recording) answer(v *visit) *reply {
 	began := events[try.First()].Time
 	for _, at := range try.Events {
 		e := &events[at]
-		answer.takes = max(span(e.Time.Sub(began)), transitionTime)
+		answer.takes = max(clock.Span(e.Time.Sub(began)), clock.TransitionTime)
 		switch e.Type.CallStep() {
 		case "Started":
 			began = e.Time
@@ -192,7 +193,7 @@ func (r *recording) answer(v *visit) *reply {
 	}
 	// It was cut short before it answered. This run may well cut it short too, so wait a little longer than that.
 	if stopped := try.EndAt(end); stopped >= 0 && r.rerun {
-		answer.pending, answer.takes = true, span(events[stopped].Time.Sub(began))+second
+		answer.pending, answer.takes = true, clock.Span(events[stopped].Time.Sub(began))+clock.Second
 		return answer
 	}
 	return nil

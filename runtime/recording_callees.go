@@ -8,6 +8,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // unqualified is an ARN without its version or alias.
@@ -22,7 +23,7 @@ func unqualified(text string) string {
 func (f filler) couldDeploy(deployed, written string) bool {
 	a, _ := history.ParseARN(deployed)
 	b, _ := history.ParseARN(written)
-	if a.Name() == "" || b.Name() == "" || b.Account != localAccount || a.Service != b.Service || a.Kind() != b.Kind() {
+	if a.Name() == "" || b.Name() == "" || b.Account != service.LocalAccount || a.Service != b.Service || a.Kind() != b.Kind() {
 		return false
 	}
 	if len(b.Resource) > 2 && !slices.Equal(a.Resource[2:], b.Resource[2:]) || f.namesAnother(deployed, written) {
@@ -33,7 +34,7 @@ func (f filler) couldDeploy(deployed, written string) bool {
 	for _, arn := range f.machine.Declared {
 		declared = declared || arn == written
 	}
-	return declared && a.Account != localAccount || strings.Contains(a.Name(), b.Name())
+	return declared && a.Account != service.LocalAccount || strings.Contains(a.Name(), b.Name())
 }
 
 // namesAnother reports whether a deployed name is more like that of some other callee than like the written one.
@@ -71,7 +72,7 @@ func calleeOf(state *asl.State) string {
 	if state.Resource.Kind != asl.Integration || state.Parameters == nil {
 		return state.Resource.ARN
 	}
-	return stringOf(payload.Field(state.Parameters.Source, "FunctionName")) + stringOf(payload.Field(state.Parameters.Source, "StateMachineArn"))
+	return payload.StringOf(payload.Field(state.Parameters.Source, "FunctionName")) + payload.StringOf(payload.Field(state.Parameters.Source, "StateMachineArn"))
 }
 
 // kindOf is "function", "activity" or "stateMachine". Only a function goes by a bare name.

@@ -1,13 +1,13 @@
 package runtime
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
 )
 
 // resimulated is what rewound is for a saved run, whose setup gives the same steps again.
@@ -25,7 +25,7 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 	}
 	c.Input, c.StartTime, c.Recording = run.Events[0].Payload, run.Events[0].Time, nil
 	c.Name, c.MachineName, c.Workflow = run.Name, run.Machine, run.Workflow
-	saved, mark := continuation(run), markOf(run, at)
+	saved, mark := prefix.Copy(run), prefix.MarkOf(run, at.Hops, at.Cursor)
 	open := repeating(saved, nil)
 	for {
 		x, err := open(c)
@@ -33,7 +33,7 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 			return nil
 		}
 		if x.stepTo(mark, nil, math.MaxInt) {
-			if !isStartOf(x.Run(), saved) {
+			if !prefix.IsStartOf(x.Run(), saved) {
 				return nil
 			}
 			return x
@@ -54,7 +54,7 @@ func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execut
 		if predecessor == nil {
 			x, err = Start(c)
 		} else {
-			x, err = reopen(continuation(predecessor.Run()), c)
+			x, err = reopen(prefix.Copy(predecessor.Run()), c)
 		}
 		if err != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execut
 			return x, nil
 		}
 		x.base, x.predecessor = predecessor.Run(), predecessor
-		x.now = instant(saved.Events[len(x.base.Events)].Time)
+		x.now = clock.At(saved.Events[len(x.base.Events)].Time)
 		return x, x.root.redrive().lacks
 	}
 }
@@ -77,43 +77,4 @@ func writesFiles(c Config) bool {
 		found = found || slices.ContainsFunc(nested.States, writes)
 	}
 	return found && (c.S3 != "" || c.inherited.s3 != "")
-}
-
-// isStartOf reports whether whole has all the events of part, those of its children and nested runs too.
-func isStartOf(part, whole *history.Run) bool {
-	if part == nil {
-		return true
-	}
-	if whole != nil && len(part.Earlier) < len(whole.Earlier) {
-		whole = whole.Earlier[len(part.Earlier)]
-	}
-	if whole == nil || part.ARN != whole.ARN || len(part.Events) > len(whole.Events) || len(part.MapRuns) > len(whole.MapRuns) || len(part.Nested) > len(whole.Nested) {
-		return false
-	}
-	for i := range part.Events {
-		a, b := &part.Events[i], &whole.Events[i]
-		if !sameStep(a, b) || a.Source != b.Source || !payload.Equal(a.Payload.Value(), b.Payload.Value()) || !sameFailure(a.Failure, b.Failure) {
-			return false
-		}
-	}
-	for i, nested := range part.Nested {
-		if !isStartOf(nested.Run, whole.Nested[i].Run) {
-			return false
-		}
-	}
-	for i, record := range part.MapRuns {
-		if record.Len() > whole.MapRuns[i].Len() {
-			return false
-		}
-		for child := range record.Len() {
-			if !isStartOf(record.Open(child), whole.MapRuns[i].Open(child)) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func sameFailure(a, b *history.Failure) bool {
-	return *cmp.Or(a, &history.Failure{}) == *cmp.Or(b, &history.Failure{})
 }

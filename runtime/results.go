@@ -9,6 +9,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/service"
 )
 
 // mapResult is a Map Run's result, or why the state can't take it.
@@ -54,7 +56,7 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 		for _, entry := range m.entries(i, child, cmp.Or(writer.Transformation, "COMPACT")) {
 			entries, size = append(entries, entry), size+entry.Size()+len(",")
 		}
-		if trouble := e.checkLimit(size, maxPayload, "first "+strconv.Itoa(i+1)+" results"); trouble != nil {
+		if trouble := e.checkLimit(size, service.MaxPayload, "first "+strconv.Itoa(i+1)+" results"); trouble != nil {
 			return mapResult{unusable: trouble}
 		}
 	}
@@ -83,20 +85,20 @@ func (m *mapRun) entries(i int, child history.Child, transformation string) []pa
 	return []payload.Value{output}
 }
 
-var included = object("Included", payload.Bool(true))
+var included = payload.ObjectOf("Included", payload.Bool(true))
 
 func pendingEntry(child history.Child, transformation string) payload.Value {
 	if transformation != "NONE" {
 		return cmp.Or[payload.Value](child.Input.Value(), payload.Null{})
 	}
-	return object("Input", payload.String(child.Input.String())).With("InputDetails", included).With("Status", payload.String(child.Status))
+	return payload.ObjectOf("Input", payload.String(child.Input.String())).With("InputDetails", included).With("Status", payload.String(child.Status))
 }
 
 func (m *mapRun) fullRecord(i int, child history.Child) payload.Value {
-	id := identityOf(&history.Run{ARN: m.record.ChildARN(i)})
+	id := service.IdentityOf(&history.Run{ARN: m.record.ChildARN(i)})
 	var start, stop, redriven payload.Value
 	if child.Events > 0 {
-		start, stop = payload.String(instant(child.Start).iso()), payload.String(instant(child.Stop).iso())
+		start, stop = payload.String(clock.At(child.Start).ISO()), payload.String(clock.At(child.Stop).ISO())
 	}
 	status, reason := "REDRIVABLE_BY_MAP_RUN", ""
 	switch {
@@ -108,26 +110,26 @@ func (m *mapRun) fullRecord(i int, child history.Child) payload.Value {
 	if child.Redrives > 0 && child.Events > 0 {
 		for _, e := range m.record.Open(i).Events {
 			if e.Type == history.ExecutionRedriven {
-				redriven = payload.String(instant(e.Time).iso())
+				redriven = payload.String(clock.At(e.Time).ISO())
 			}
 		}
 	}
 	failure := cmp.Or(child.Failure, &history.Failure{})
 	return payload.NewObject([]payload.Member{
-		{Key: "Cause", Value: optional(failure.Cause)},
-		{Key: "Error", Value: optional(failure.Error)},
+		{Key: "Cause", Value: payload.OptionalString(failure.Cause)},
+		{Key: "Error", Value: payload.OptionalString(failure.Error)},
 		{Key: "ExecutionArn", Value: payload.String(id.String())},
-		{Key: "Input", Value: optional(child.Input.String())},
+		{Key: "Input", Value: payload.OptionalString(child.Input.String())},
 		{Key: "InputDetails", Value: included},
 		{Key: "Name", Value: payload.String(id.Execution())},
-		{Key: "Output", Value: optional(child.Output.String())},
+		{Key: "Output", Value: payload.OptionalString(child.Output.String())},
 		{Key: "OutputDetails", Value: included},
 		{Key: "RedriveCount", Value: payload.Int(child.Redrives + child.Restarts)},
 		{Key: "RedriveDate", Value: redriven},
-		{Key: "RedriveStatus", Value: optional(status)},
-		{Key: "RedriveStatusReason", Value: optional(reason)},
+		{Key: "RedriveStatus", Value: payload.OptionalString(status)},
+		{Key: "RedriveStatusReason", Value: payload.OptionalString(reason)},
 		{Key: "StartDate", Value: start},
-		{Key: "StateMachineArn", Value: payload.String(id.machineARN())},
+		{Key: "StateMachineArn", Value: payload.String(id.MachineARN())},
 		{Key: "Status", Value: payload.String(child.Status)},
 		{Key: "StopDate", Value: stop},
 	}...)

@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"math"
+
+	"stepback/runtime/clock"
 )
 
 func (v *visit) retriesOf(retrier int) int {
@@ -27,7 +29,7 @@ func (v *visit) retryCount() int {
 }
 
 // backoff is the wait before a retrier's next retry, in whole seconds and before jitter.
-func (v *visit) backoff(i int) millis {
+func (v *visit) backoff(i int) clock.Millis {
 	retrier := v.state.Retry[i]
 	if retrier.Interval == 0 { // times a rate that has overflowed, it would be NaN
 		return 0
@@ -36,12 +38,12 @@ func (v *visit) backoff(i int) millis {
 	if retrier.MaxDelay > 0 {
 		wait = min(wait, float64(retrier.MaxDelay))
 	}
-	return seconds(int(min(wait, float64(endOfTime))))
+	return clock.Seconds(int(min(wait, float64(clock.EndOfTime))))
 }
 
-func (v *visit) delay(i int) millis {
+func (v *visit) delay(i int) clock.Millis {
 	if v.state.Retry[i].Jitter {
-		return millis(float64(v.backoff(i)) * v.draw().named("jitter").fraction())
+		return clock.Millis(float64(v.backoff(i)) * v.draw().Named("jitter").Fraction())
 	}
 	return v.backoff(i)
 }

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"stepback/history"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/prefix"
 )
 
 // rewound is a new execution that has taken the steps of x, up to the one that wrote the event at a position.
@@ -15,8 +16,8 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 	if x == nil {
 		return nil
 	}
-	mark := markOf(x.Run(), at)
-	if x.base != nil && mark.isIn(x.base) {
+	mark := prefix.MarkOf(x.Run(), at.Hops, at.Cursor)
+	if x.base != nil && mark.IsIn(x.base) {
 		return x.predecessor.rewound(at, definitions)
 	}
 	c := x.origin.config
@@ -24,7 +25,7 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 		c.Machine, c.Machines = cmp.Or(definitions.Machine, c.Machine), definitions.Machines
 	}
 	y, err := x.origin.open(c)
-	if err != nil || mark.event == nil {
+	if err != nil || mark.Event == nil {
 		return nil
 	}
 	y.replies, y.found = maps.Clone(x.replies), maps.Clone(x.found)
@@ -39,8 +40,8 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 }
 
 // stepTo takes at most so many steps, with the actions between them, and reports whether they wrote the marked event.
-func (x *Execution) stepTo(m mark, actions []action, most int) bool {
-	for due := instant(m.event.Time); x.now < due || !m.isIn(x.Run()); {
+func (x *Execution) stepTo(m prefix.Mark, actions []action, most int) bool {
+	for due := clock.At(m.Event.Time); x.now < due || !m.IsIn(x.Run()); {
 		switch steps := x.steps; {
 		case len(actions) > 0 && actions[0].step == steps:
 			x.now = actions[0].now
@@ -72,42 +73,4 @@ func (x *Execution) expect(later []action) {
 		}
 	}
 	x.catchUp()
-}
-
-// mark finds an event again in another copy of its run.
-type mark struct {
-	Position
-	event *history.Event
-	// restarts counts, for each execution on the way to the event, how often Express had started it again.
-	restarts []int
-}
-
-func markOf(run *history.Run, at Position) mark {
-	m := mark{Position: at, restarts: []int{len(run.Earlier)}}
-	for _, hop := range at.Hops {
-		if run = run.At(hop); run == nil {
-			return m
-		}
-		m.restarts = append(m.restarts, len(run.Earlier))
-	}
-	if at.Cursor < len(run.Events) {
-		m.event = &run.Events[at.Cursor]
-	}
-	return m
-}
-
-func (m mark) isIn(run *history.Run) bool {
-	for i, restarts := range m.restarts {
-		if i > 0 {
-			run = run.At(m.Hops[i-1])
-		}
-		if run == nil || len(run.Earlier) != restarts {
-			return false
-		}
-	}
-	return m.event != nil && m.Cursor < len(run.Events) && sameStep(&run.Events[m.Cursor], m.event)
-}
-
-func sameStep(a, b *history.Event) bool {
-	return a.Type == b.Type && a.Name == b.Name && a.Previous == b.Previous && a.Time.Equal(b.Time)
 }

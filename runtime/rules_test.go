@@ -15,6 +15,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 // TestRules runs testdata/*.txtar. Each file of an archive is one rule: a
@@ -91,10 +92,10 @@ func without(o *payload.Object, names ...string) *payload.Object {
 func completed(value payload.Value) *payload.Object {
 	scope := value.(*payload.Object)
 	states := scope.Get("States").(*payload.Object)
-	names := keys(states)
+	names := states.Keys()
 	for i, name := range names {
 		state := states.Get(name).(*payload.Object)
-		kind := stringOf(state.Get("Type"))
+		kind := payload.StringOf(state.Get("Type"))
 		switch {
 		case kind == "Choice" || kind == "Fail" || kind == "Succeed" || state.Get("Next") != nil || state.Get("End") != nil:
 		case i+1 < len(names):
@@ -118,7 +119,7 @@ func completed(value payload.Value) *payload.Object {
 		states = states.With(name, state)
 	}
 	if kind := scope.Get("Children"); kind != nil {
-		scope = scope.With("ProcessorConfig", object("Mode", payload.String("DISTRIBUTED")).With("ExecutionType", kind))
+		scope = scope.With("ProcessorConfig", payload.ObjectOf("Mode", payload.String("DISTRIBUTED")).With("ExecutionType", kind))
 	}
 	return without(scope, "Children", "s3", "mocks", "nested").With("StartAt", payload.String(names[0])).With("States", states)
 }
@@ -138,7 +139,7 @@ func configOf(t *testing.T, header, s3 string) Config {
 	for _, file := range section("s3") {
 		c.S3 = s3
 		path := filepath.Join(s3, file.Key)
-		must(0, cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(stringOf(file.Value)), 0o644)))(t)
+		must(0, cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(payload.StringOf(file.Value)), 0o644)))(t)
 	}
 	if mocks := section("mocks"); len(mocks) > 0 {
 		var states *payload.Object
@@ -146,7 +147,7 @@ func configOf(t *testing.T, header, s3 string) Config {
 			states = states.With(mock.Key, payload.String(mock.Key))
 		}
 		file := fmt.Sprintf(`{"StateMachines": {"m": {"TestCases": {"c": %s}}}, "MockedResponses": %s}`, payload.JSON(states), payload.JSON(payload.NewObject(mocks...)))
-		c.Mocks = must(ParseMocks(payload.Raw(file).Value(), "", ""))(t)
+		c.Mocks = must(mock.Parse(payload.Raw(file).Value(), "", ""))(t)
 	}
 	return c
 }

@@ -20,6 +20,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // script does the commands of a rule. run, redrive, rerun and fork print how the
@@ -84,7 +85,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 	if verb != "run" && verb != "rerun" && header == s.header {
 		c = Config{} // the run has it all
 	}
-	c.Faults, c.Stub, c.NoLimits, c.CrashAt, c.After = faults, !*noStub, *noLimits, *crashAt, must(ParseDuration(*after))(t)
+	c.Faults, c.Stub, c.NoLimits, c.CrashAt, c.After = faults, !*noStub, *noLimits, *crashAt, must(clock.ParseDuration(*after))(t)
 	var x *Execution
 	var err error
 	switch verb {
@@ -117,7 +118,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 
 // stopAfter aborts the execution once all that is due within a span has happened.
 func stopAfter(t failer, x *Execution, d time.Duration) {
-	end := x.now + span(d)
+	end := x.now + clock.Span(d)
 	for x.queue.next() != nil && x.queue.next().at <= end {
 		must(0, x.Step())(t)
 	}

@@ -7,6 +7,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // begin does the work of the state that the thread is in. A retry begins again.
@@ -51,7 +52,7 @@ func (v *visit) conclude(way exit, trouble *Problem) {
 	v.leave(way)
 }
 
-func (v *visit) wait(e *env, from millis) *Problem {
+func (v *visit) wait(e *env, from clock.Millis) *Problem {
 	until, trouble := e.waitEnd(from)
 	if trouble == nil {
 		v.thread.schedule(until, func(t *thread) { t.visit.conclude(t.visit.env().decide()) })
@@ -96,7 +97,7 @@ func (e *env) failure(input payload.Value) *Problem {
 	return &Problem{Failure: history.Failure{Error: name, Cause: cause}, Fatal: name == errname.Runtime}
 }
 
-func (e *env) waitEnd(from millis) (millis, *Problem) {
+func (e *env) waitEnd(from clock.Millis) (clock.Millis, *Problem) {
 	state := e.visit.state
 	input, trouble := e.effectiveInput()
 	if trouble != nil {
@@ -104,7 +105,7 @@ func (e *env) waitEnd(from millis) (millis, *Problem) {
 	}
 	if state.Timestamp == nil {
 		n, trouble := e.seconds(state.Seconds, input, 0)
-		return from + seconds(n), trouble
+		return from + clock.Seconds(n), trouble
 	}
 	value, trouble := e.eval(state.Timestamp, input)
 	if trouble != nil {
@@ -114,5 +115,5 @@ func (e *env) waitEnd(from millis) (millis, *Problem) {
 	if !ok {
 		return 0, e.unsuitable(state.Timestamp, value, "a timestamp such as 2024-08-18T17:33:00Z")
 	}
-	return instant(at), nil
+	return clock.At(at), nil
 }

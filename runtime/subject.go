@@ -9,6 +9,8 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
 )
 
 // Subject is a visit to ask about, at a cursor.
@@ -25,12 +27,12 @@ type Subject struct {
 func (s Subject) past() *past {
 	run := s.Timeline.Run()
 	root := cmp.Or(s.Root, run)
-	x := &Execution{setup: cmp.Or(root.Setup, &history.Setup{}), now: instant(run.Events[s.Cursor].Time)}
-	p := &process{x: x, run: run, machine: s.Machine, place: place(x.setup.Seed).then(0)}
+	x := &Execution{setup: cmp.Or(root.Setup, &history.Setup{}), now: clock.At(run.Events[s.Cursor].Time)}
+	p := &process{x: x, run: run, machine: s.Machine, place: random.Place(x.setup.Seed).Then(0)}
 	if last := len(s.Hops) - 1; last >= 0 {
-		p.place = place(0).named(run.ARN)
+		p.place = random.Place(0).Named(run.ARN)
 		if hop, parent := s.Hops[last], root.At(s.Hops[:last]...); hop.Kind == history.ToChild && parent != nil {
-			p.place = place(0).named(parent.MapRuns[hop.MapRun].ARN).then(hop.Index)
+			p.place = random.Place(0).Named(parent.MapRuns[hop.MapRun].ARN).Then(hop.Index)
 		}
 	}
 	return newPast(p, s.Timeline, s.Cursor)
@@ -56,7 +58,7 @@ func (b *past) frame(n *timeline.Node) (*visit, *Problem) {
 func Evaluate(s Subject, x *asl.Expr) (payload.Value, error) {
 	b := s.past()
 	n := cmp.Or(s.Visit, s.Timeline.Root())
-	v := &visit{thread: &thread{process: b.process}, state: &asl.State{Name: n.Name, Type: asl.Type(n.Type)}, input: s.Timeline.Input(n).Value(), enteredAt: instant(b.events[n.First()].Time)}
+	v := &visit{thread: &thread{process: b.process}, state: &asl.State{Name: n.Name, Type: asl.Type(n.Type)}, input: s.Timeline.Input(n).Value(), enteredAt: clock.At(b.events[n.First()].Time)}
 	if s.Machine != nil && s.Visit != nil {
 		if known, _ := b.frame(n); known != nil {
 			v = known

@@ -9,6 +9,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
 )
 
 // attempt is a Task's call from …Scheduled to its outcome.
@@ -16,13 +17,13 @@ type attempt struct {
 	Call
 	details   *history.Details // as on …Scheduled
 	started   int              // the id of …Started, or 0
-	startedAt millis
+	startedAt clock.Millis
 	submitted bool
 	overdue   bool // the recording never answered it
 
 	reply  *reply
-	ends   millis   // when the worker answers
-	nested *process // the execution that it waits for
+	ends   clock.Millis // when the worker answers
+	nested *process     // the execution that it waits for
 }
 
 type callEvents struct{ scheduled, started, succeeded, failed, timedOut history.Type }
@@ -34,7 +35,7 @@ var callEventsOf = [...]callEvents{
 }
 
 // httpTimeout is where AWS cuts off an HTTP Task.
-const httpTimeout = 60 * second
+const httpTimeout = 60 * clock.Second
 
 func (c *attempt) events() *callEvents { return &callEventsOf[c.State.Resource.Kind] }
 
@@ -66,7 +67,7 @@ func (e *env) request() (payload.Value, *history.Details, *Problem) {
 	if state.Credentials != nil {
 		var credentials payload.Value
 		credentials, trouble = e.eval(state.Credentials, input)
-		details.RoleARN = stringOf(payload.Field(credentials, "RoleArn"))
+		details.RoleARN = payload.StringOf(payload.Field(credentials, "RoleArn"))
 	}
 	return arguments, details, trouble
 }
@@ -149,9 +150,9 @@ func (t *thread) startCall() {
 	c.reply, c.ends = answer, c.startedAt+cmp.Or(v.slowness(), v.recordedSlowness(), answer.takes)
 	switch {
 	case answer.pending:
-		c.ends = never
+		c.ends = clock.Never
 	case answer.Failure != nil && answer.Failure.Error == errname.HeartbeatTimeout: // only its time tells it from a plain timeout
-		c.ends = max(c.ends, c.startedAt+seconds(c.details.Heartbeat))
+		c.ends = max(c.ends, c.startedAt+clock.Seconds(c.details.Heartbeat))
 	}
 	v.awaitReply()
 }
@@ -160,14 +161,14 @@ func (t *thread) startCall() {
 func (v *visit) awaitReply() {
 	c := v.call
 	at, limit := c.ends, history.Failure{}
-	expire := func(after millis, failure history.Failure) {
+	expire := func(after clock.Millis, failure history.Failure) {
 		if after > 0 && c.startedAt+after < at {
 			at, limit = c.startedAt+after, failure
 		}
 	}
-	expire(seconds(c.details.Timeout), history.Failure{Error: errname.Timeout})
+	expire(clock.Seconds(c.details.Timeout), history.Failure{Error: errname.Timeout})
 	if !c.reply.recorded { // a recorded worker did send its heartbeats
-		expire(seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
+		expire(clock.Seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
 		if c.details.ResourceType == "http" {
 			expire(httpTimeout, history.Failure{Error: errname.HTTPSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
 		}
@@ -221,7 +222,7 @@ func (v *visit) abandonCall() {
 			c.nested.abort(nil)
 		}
 	case !v.state.Resource.Sync && c.reply.source != history.FromFault:
-		p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Time: max(c.ends, p.x.now).time(), Text: c.fate()})
+		p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Time: max(c.ends, p.x.now).Time(), Text: c.fate()})
 	}
 }
 

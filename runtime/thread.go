@@ -7,6 +7,9 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/scope"
 )
 
 // thread walks one scope: an execution's top level, a branch or an iteration.
@@ -15,12 +18,12 @@ type thread struct {
 	scope   *asl.Scope
 	parent  *visit // the Parallel or Map; nil at the top level
 	index   int    // of the branch or item
-	place   place
+	place   random.Place
 	ticket  int // of its one valid job
 
 	last      int // the id that its next event links to
 	visits    int
-	variables variables
+	variables scope.Variables
 	visit     *visit        // the state that it is in, or nil between states
 	next      *asl.State    // between states: where it goes, or nil at the end,
 	data      payload.Value // and with what
@@ -39,8 +42,8 @@ type visit struct {
 	state     *asl.State
 	input     payload.Value
 	entered   int // the id of its …StateEntered
-	enteredAt millis
-	place     place
+	enteredAt clock.Millis
+	place     random.Place
 	recorded  *recordedVisit
 	// guessed is nil unless a recording is being checked. It is set once anyValue has stood in for something.
 	guessed *bool
@@ -82,23 +85,23 @@ func (t *thread) emitAside(e *history.Event) int {
 }
 
 // schedule replaces the thread's job. One that is due after the execution's deadline becomes its timeout.
-func (t *thread) schedule(at millis, do func(*thread)) {
+func (t *thread) schedule(at clock.Millis, do func(*thread)) {
 	p := t.process
 	t.ticket++
 	if at > p.deadline {
 		at, do = p.deadline, (*thread).timeOut
 	}
-	if p.done || at == never {
+	if p.done || at == clock.Never {
 		return
 	}
-	if at > endOfTime {
+	if at > clock.EndOfTime {
 		p.x.halt(errors.New("stopped at stepback's own limit: the simulated clock would pass the year 9999"))
 	}
 	p.x.queue.push(job{at: max(at, p.x.now), process: p.order, link: t.last, index: t.index, thread: t, ticket: t.ticket, do: do})
 }
 
 // sleep leaves the thread to be woken by another execution, or by its deadline.
-func (t *thread) sleep() { t.schedule(never, nil) }
+func (t *thread) sleep() { t.schedule(clock.Never, nil) }
 
 // start enters the next state, or ends the thread if there is none.
 func (t *thread) start() {
@@ -111,14 +114,14 @@ func (t *thread) start() {
 	if t.spare = nil; v == nil {
 		v = new(visit)
 	}
-	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.then(t.visits)}
+	*v = visit{thread: t, state: t.next, input: t.data, enteredAt: p.x.now, place: t.place.Then(t.visits)}
 	t.visits++
 	t.visit = v
 	entered := p.add(eventsOf(v.state.Type).entered, t.last)
 	entered.Name, entered.Payload = v.state.Name, payload.Of(v.input)
 	v.entered, t.last = entered.ID, entered.ID
 	p.recording.follow(v)
-	t.schedule(p.x.now+transitionTime, (*thread).begin)
+	t.schedule(p.x.now+clock.TransitionTime, (*thread).begin)
 }
 
 func (t *thread) finish() {
@@ -137,7 +140,7 @@ func (v *visit) leave(way exit) {
 	exited.Name, exited.Payload, t.last = v.state.Name, payload.Of(way.output), exited.ID
 	if way.assigned != nil {
 		exited.Details = &history.Details{Assigned: way.assigned.changed}
-		t.variables.apply(way.assigned)
+		t.variables.Apply(way.assigned.changed)
 	}
 	t.visit, t.next, t.data = nil, way.next, way.output
 	if v.attempts == 0 { // it started nothing that could still refer to it

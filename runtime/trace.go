@@ -79,7 +79,7 @@ func (e *env) traceAssign(fields []asl.Field, data payload.Value, assigned []his
 			key += ".$"
 		}
 		source = append(source, payload.Member{Key: key, Value: field.Value.Source})
-		before = append(before, payload.Member{Key: field.Name, Value: e.visit.thread.variables.get(field.Name)})
+		before = append(before, payload.Member{Key: field.Name, Value: e.visit.thread.variables.Get(field.Name)})
 	}
 	for _, variable := range assigned {
 		after = append(after, payload.Member{Key: variable.Name, Value: variable.Value.Value()})
@@ -114,9 +114,9 @@ func (e *env) closeVerdict(line int, rule *asl.Rule, left, right payload.Value, 
 	case rule.Variable == nil:
 		text += ": it is " + brief(left) + e.readings(rule.Operand)
 	default:
-		text += fmt.Sprintf(": %s is %s", stringOf(rule.Variable.Source), brief(left))
+		text += fmt.Sprintf(": %s is %s", payload.StringOf(rule.Variable.Source), brief(left))
 		if rule.Operand.Literal == nil {
-			text += fmt.Sprintf(", %s is %s", stringOf(rule.Operand.Source), brief(right))
+			text += fmt.Sprintf(", %s is %s", payload.StringOf(rule.Operand.Source), brief(right))
 		}
 		if !strings.HasPrefix(rule.Operator, "Is") && payload.Kind(left) != payload.Kind(right) {
 			text += fmt.Sprintf(" (a %s is never compared with a %s)", payload.Kind(left), payload.Kind(right))

@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
+	"stepback/runtime/clock"
 	"stepback/runtime/debug"
 )
 
@@ -142,7 +143,7 @@ func (m *model) print(text string) error {
 }
 
 func (m *model) wait(text string) error {
-	d, err := runtime.ParseDuration(text)
+	d, err := clock.ParseDuration(text)
 	if err == nil {
 		err = m.session.Wait(d)
 	}

@@ -18,6 +18,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/runtime/mock"
 )
 
 func must[T any](value T, err error) T {
@@ -94,7 +95,7 @@ func shared(t *testing.T, path string) string {
 func TestInjectSaveRedriveAndReplayOnAWSsSample(t *testing.T) {
 	folder, saved := shared(t, "mock-config"), filepath.Join(t.TempDir(), "run.json")
 	c := configOf(readFile(folder+"/machine.asl.json"), readFile(folder+"/input.json"))
-	c.Stub, c.Mocks = false, must(runtime.ParseMocks(must(payload.Parse(readFile(folder+"/MockConfigFile.json"))), "", "HappyPathTest"))
+	c.Stub, c.Mocks = false, must(mock.Parse(must(payload.Parse(readFile(folder+"/MockConfigFile.json"))), "", "HappyPathTest"))
 	j := begin(t, c, Options{}).sees("PAUSED")
 	j.do("s", "s").sees("● Check Address")
 	j.do(":fail state=Add to FollowUp,error=Boom", "c").sees("FAILED", "Boom")

@@ -10,6 +10,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/service"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -24,7 +25,7 @@ func (m *model) offerRedrive() error {
 func (m *model) openPlan() error {
 	m.announce("Planning the redrive…")
 	plan, err := m.session.Plan()
-	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
 	}
 	if errors.Is(err, debug.ErrNoDefinition) {
@@ -38,7 +39,7 @@ func (m *model) openPlan() error {
 		note = fmt.Sprintf("The outage is over: it drops %s. %s", phrase.Count(faults, "injected fault"), note)
 	}
 	if root := m.session.Root(); root.Setup == nil {
-		if reason := runtime.Expired(root, time.Now()); reason != "" {
+		if reason := service.Expired(root, time.Now()); reason != "" {
 			note = fmt.Sprintf("AWS would now refuse: %s. %s", reason, note)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/service"
 )
 
 func fetchCommand() *cobra.Command {
@@ -67,12 +68,12 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	}
 	switch status {
 	case "REDRIVABLE_BY_MAP_RUN":
-		return &runtime.Refusal{Reason: cmp.Or(reason, "it is a child of a Map Run: redrive its parent")}
+		return &service.Refusal{Reason: cmp.Or(reason, "it is a child of a Map Run: redrive its parent")}
 	case "NOT_REDRIVABLE":
-		return &runtime.Refusal{Reason: cmp.Or(reason, "AWS gives no reason")}
+		return &service.Refusal{Reason: cmp.Or(reason, "AWS gives no reason")}
 	}
 	if err := printPlan(arn, run, c); err != nil {
-		if _, refused := errors.AsType[*runtime.Refusal](err); refused {
+		if _, refused := errors.AsType[*service.Refusal](err); refused {
 			return err
 		}
 		warn("there is no plan: " + err.Error())

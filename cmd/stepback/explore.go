@@ -18,6 +18,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 type exploreFlags struct {
@@ -124,7 +125,7 @@ func (f *exploreFlags) chooseInput(ctx context.Context, d *definition, o *explor
 		if err != nil {
 			return nil, err
 		}
-		cases, _ := runtime.MockCases(file, machine)
+		cases, _ := mock.Cases(file, machine)
 		if input := expected.Of(cmp.Or(append([]string{f.testCase}, cases...)...)).Input; input != nil {
 			say(os.Stderr, "note: the input is the case's, from %s", expected.Path)
 			o.Config.Input = payload.Of(input)

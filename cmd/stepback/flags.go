@@ -22,6 +22,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 	"stepback/samples"
 )
 
@@ -109,7 +110,7 @@ func (f *runFlags) config(d *definition) (c runtime.Config, warnings []string, e
 	if err != nil || file == nil {
 		return c, warnings, err
 	}
-	if c.Mocks, err = runtime.ParseMocks(file, cmp.Or(f.picked(), c.MachineName), f.testCase); err != nil {
+	if c.Mocks, err = mock.Parse(file, cmp.Or(f.picked(), c.MachineName), f.testCase); err != nil {
 		return c, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(f.machinesOf(c)) == 1 && c.Machine != nil {

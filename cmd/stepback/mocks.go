@@ -19,6 +19,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/mock"
 )
 
 type mocksFlags struct {
@@ -177,7 +178,7 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 		if c.Machine == nil {
 			first := suite.FirstTry(run)
 			got, broken = new(suite.Foreseen(first)), probe.Breakage(first, nil)
-		} else if c.Mocks, err = runtime.ParseMocks(file, machine, added.Name); err == nil {
+		} else if c.Mocks, err = mock.Parse(file, machine, added.Name); err == nil {
 			c.Input = payload.Of(added.Input)
 			var result suite.Result
 			result, got = suite.Record(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))

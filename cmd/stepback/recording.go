@@ -102,7 +102,7 @@ func (f *recordingFlags) choose(source string, runs []*history.Run) (*history.Ru
 }
 
 func runDetail(run *history.Run) string {
-	return fmt.Sprintf("%s, %s, %d events", run.Status(), clock(run.Events[0].Time), len(run.Events))
+	return fmt.Sprintf("%s, %s, %d events", run.Status(), timestamp(run.Events[0].Time), len(run.Events))
 }
 
 // define gives the definition that goes with a run: that of --definition, or else its own, or else nil.

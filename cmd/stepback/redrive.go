@@ -14,6 +14,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/clock"
+	"stepback/runtime/service"
 )
 
 const keepsOldDefinition = "a redrive on AWS keeps the definition that the execution started with: a fix to the definition needs a new execution (try it with `stepback rerun`)"
@@ -53,7 +55,7 @@ Only --on-aws changes anything on AWS.`,
 }
 
 func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
-	after, err := runtime.ParseDuration(f.after)
+	after, err := clock.ParseDuration(f.after)
 	switch {
 	case err != nil:
 		return fmt.Errorf("--after: %w", err)
@@ -95,7 +97,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if f.onAWS {
 		return f.redriveOnAWS(cmd.Context(), source, run, c)
 	}
-	if _, refused := runtime.Redrivable(run, after); refused == "" {
+	if _, refused := service.Redrivable(run, after); refused == "" {
 		warn(tooLate(run)...)
 	}
 	if f.dryRun {
@@ -115,7 +117,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 }
 
 func notRedriven(source string, err error) error {
-	if errors.Is(err, runtime.ErrChildRedrive) {
+	if errors.Is(err, service.ErrChildRedrive) {
 		return fmt.Errorf("%s: %w. It is a child of a Map Run: redrive its parent", source, err)
 	}
 	return fmt.Errorf("%s: %w", source, err)
@@ -133,8 +135,8 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 
 // tooLate warns that AWS would refuse by the real clock what the simulated one allows.
 func tooLate(run *history.Run) []string {
-	if reason := runtime.Expired(run, time.Now()); reason != "" {
-		return []string{fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", clock(run.Last().Time), reason)}
+	if reason := service.Expired(run, time.Now()); reason != "" {
+		return []string{fmt.Sprintf("this run ended at %s, so AWS would now refuse: %s", timestamp(run.Last().Time), reason)}
 	}
 	return nil
 }

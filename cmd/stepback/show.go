@@ -15,6 +15,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/service"
 )
 
 func showCommand() *cobra.Command {
@@ -86,9 +87,9 @@ func printRun(w io.Writer, run *history.Run) {
 		field("Unknown", "event %d is the first %s: replay shows such events, and they count for nothing here", e.ID, e.Type)
 	}
 	if !first.Time.IsZero() {
-		field("Time", "%s for %s", clock(first.Time), elapsed(first.Time, last.Time))
+		field("Time", "%s for %s", timestamp(first.Time), elapsed(first.Time, last.Time))
 	}
-	if status, reason := runtime.RedrivableOn(run, time.Now()); !partial {
+	if status, reason := service.RedrivableOn(run, time.Now()); !partial {
 		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
 	}
 	if run.Setup != nil {
@@ -199,6 +200,6 @@ func shorten(text string) string {
 	return text
 }
 
-func clock(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/service"
 )
 
 // describe is DescribeExecution's answer for a run, with its Map Runs, its calls and its cost.
@@ -33,9 +34,9 @@ func describe(run *history.Run) payload.Value {
 	}
 	text("name", run.Name)
 	text("status", string(run.Status()))
-	text("startDate", clock(first.Time))
+	text("startDate", timestamp(first.Time))
 	if run.Status() != history.Running {
-		text("stopDate", clock(last.Time))
+		text("stopDate", timestamp(last.Time))
 		failure := cmp.Or(runtime.DescribedFailure(run), &history.Failure{})
 		text("error", failure.Error)
 		text("cause", failure.Cause)
@@ -45,10 +46,10 @@ func describe(run *history.Run) payload.Value {
 	out = out.With("redriveCount", payload.Int(run.Redrives()))
 	for i := range run.Events {
 		if e := &run.Events[i]; e.Type == history.ExecutionRedriven {
-			text("redriveDate", clock(e.Time))
+			text("redriveDate", timestamp(e.Time))
 		}
 	}
-	status, reason := runtime.RedrivableOn(run, time.Now())
+	status, reason := service.RedrivableOn(run, time.Now())
 	text("redriveStatus", status)
 	text("redriveStatusReason", reason)
 

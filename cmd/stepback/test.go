@@ -16,6 +16,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
+	"stepback/runtime/mock"
 	"stepback/tui"
 )
 
@@ -74,7 +75,7 @@ func (f *testFlags) test(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	names, err := runtime.MockCases(t.file, t.machine)
+	names, err := mock.Cases(t.file, t.machine)
 	if err != nil {
 		return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
 	}
@@ -88,9 +89,9 @@ func (f *testFlags) test(ctx context.Context, path string) error {
 	if only != "" {
 		names = []string{only}
 	}
-	mocks := make([]*runtime.Mocks, len(names))
+	mocks := make([]*mock.Case, len(names))
 	for i, name := range names {
-		if mocks[i], err = runtime.ParseMocks(t.file, t.machine, name); err != nil {
+		if mocks[i], err = mock.Parse(t.file, t.machine, name); err != nil {
 			return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime"
+	"stepback/runtime/mock"
 )
 
-func (t *testRun) runCase(ctx context.Context, name string, mocks *runtime.Mocks) suite.Result {
+func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) suite.Result {
 	c, want := t.base, t.expected.Of(name)
 	c.Mocks = mocks
 	for _, misfit := range mocks.Misfits(c.Machine) {

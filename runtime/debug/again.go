@@ -125,7 +125,7 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 		c.StartTime = now
 	}
 	if c.Name != "" {
-		running, err := s.names.Claim(c, now)
+		running, err := s.names.Claim(c.Name, c.Workflow, c.Input, now)
 		if err != nil {
 			return fmt.Errorf("%w (:restart NAME takes another name)", err)
 		}

@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/mock"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // With a comment added, the definition is another one, and gives the same run.
 func TestADefinitionThatGivesTheSameRunForksToIt(t *testing.T) {
-	mocks, err := runtime.ParseMocks(payload.Raw(`{"StateMachines":{"m":{"TestCases":{"c":{"W":"r"}}}},
+	mocks, err := mock.Parse(payload.Raw(`{"StateMachines":{"m":{"TestCases":{"c":{"W":"r"}}}},
 		"MockedResponses":{"r":{"0":{"Return":"first"},"1":{"Return":"second"},"2-9":{"Return":"third"}}}}`).Value(), "", "")
 	check(t, err)
 	for _, test := range []struct{ definition, fail string }{{mapOfW, "state=W,times=1"}, {abortsMap, "B"}} {

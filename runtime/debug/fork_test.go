@@ -13,6 +13,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/runtime/internal/generate"
+	"stepback/runtime/mock"
 )
 
 func check(t rapid.TB, err error) {
@@ -24,7 +25,7 @@ func check(t rapid.TB, err error) {
 
 func drawConfig(t *rapid.T) runtime.Config {
 	drawn := generate.Draw(t)
-	mocks, err := runtime.ParseMocks(drawn.Mocks, "", "")
+	mocks, err := mock.Parse(drawn.Mocks, "", "")
 	check(t, err)
 	c := runtime.Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: mocks, Stub: true, Seed: drawn.Seed, StartTime: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)}
 	for i, spec := range slices.Concat(drawn.Fail, drawn.Slow) {

@@ -14,6 +14,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // Session is one sitting at the debugger. It is not safe for concurrent use.
@@ -24,7 +25,7 @@ type Session struct {
 	move        *move
 	breakpoints []*Breakpoint
 	watches     []*expression
-	names       runtime.Names
+	names       service.Names
 	loader      Loader
 }
 

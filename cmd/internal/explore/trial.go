@@ -14,6 +14,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // result is what is kept of a trial once its events are gone.
@@ -188,7 +189,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 	out := &Redrive{}
 	r.row.Redrive = out
 	plan, err := runtime.PlanRedrive(top.Run(), c)
-	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		out.Summary = "refused: " + refusal.Reason
 		return
 	} else if err != nil {

@@ -32,15 +32,15 @@ type Case struct {
 	Name  string
 	Input payload.Value
 
-	mocks []mock
+	mocks []stateMock
 }
 
 func newDraft(machine string) *Draft {
 	return &Draft{machine: cmp.Or(machine, "StateMachine"), named: map[string]payload.Value{}, taken: map[string]bool{}}
 }
 
-// mock is one state's answers in a case.
-type mock struct {
+// stateMock is one state's answers in a case.
+type stateMock struct {
 	state   string
 	name    string // what to call the response, if that name is free
 	entries payload.Value
@@ -81,7 +81,7 @@ func (d *Draft) AddTo(file payload.Value) (payload.Value, string, error) {
 }
 
 // add appends a case. Cases share the responses that are the same.
-func (d *Draft) add(name string, input payload.Value, mocks []mock) {
+func (d *Draft) add(name string, input payload.Value, mocks []stateMock) {
 	var states []payload.Member
 	for i, m := range mocks {
 		response := free(m.name, func(name string) bool { return d.named[name] == nil || payload.Equal(d.named[name], m.entries) })

@@ -212,7 +212,7 @@ func text(v payload.Value) string {
 }
 
 // mocksOf numbers each state's answers. The same answer in a row is one range.
-func mocksOf(calls []call, machine *asl.Machine) []mock {
+func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 	var order []string
 	answers, origins := map[string][]payload.Value{}, map[string]string{}
 	for _, c := range calls {
@@ -235,7 +235,7 @@ func mocksOf(calls []call, machine *asl.Machine) []mock {
 		}
 		origins[c.state] = origin
 	}
-	var mocks []mock
+	var mocks []stateMock
 	for _, state := range order {
 		var entries []payload.Member
 		for all, first, last := answers[state], 0, 0; first < len(all); first = last + 1 {
@@ -244,7 +244,7 @@ func mocksOf(calls []call, machine *asl.Machine) []mock {
 			}
 			entries = append(entries, entry(first, last, all[first]))
 		}
-		mocks = append(mocks, mock{state, identifier(state, origins[state]), payload.NewObject(entries...)})
+		mocks = append(mocks, stateMock{state, identifier(state, origins[state]), payload.NewObject(entries...)})
 	}
 	return mocks
 }

@@ -13,6 +13,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 // Bounds of the runs with which Starter tries its cases.
@@ -29,7 +30,7 @@ type starter struct {
 // attempt is a case, and what came of running it.
 type attempt struct {
 	input payload.Value
-	mocks []mock
+	mocks []stateMock
 	run   *history.Run
 	err   error
 }
@@ -99,7 +100,7 @@ func (s *starter) try(ctx context.Context, r route, recovers bool) *attempt {
 		if task.Type != asl.Task {
 			continue
 		}
-		m := mock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(sketch.result(task))))}
+		m := stateMock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(sketch.result(task))))}
 		if name, fails := r.throws[task]; fails {
 			last := lastInvocation
 			if recovers {
@@ -128,7 +129,7 @@ func (a *attempt) start(ctx context.Context, c runtime.Config, maxEvents int) (*
 	alone := newDraft("")
 	alone.add("Case", a.input, a.mocks)
 	var err error
-	if c.Mocks, err = runtime.ParseMocks(alone.File(), "", ""); err != nil {
+	if c.Mocks, err = mock.Parse(alone.File(), "", ""); err != nil {
 		return nil, err
 	}
 	c.Input = payload.Of(a.input)

@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/mock"
 )
 
 func realMachines(t *testing.T) []runtime.Config {
@@ -34,7 +35,7 @@ func realMachines(t *testing.T) []runtime.Config {
 
 func finished(t *testing.T, c runtime.Config, d *Draft, test Case) (*history.Run, error) {
 	var err error
-	if c.Mocks, err = runtime.ParseMocks(d.File(), "", test.Name); err != nil {
+	if c.Mocks, err = mock.Parse(d.File(), "", test.Name); err != nil {
 		t.Fatal(err)
 	}
 	c.Input = payload.Of(test.Input)

@@ -13,6 +13,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/service"
 )
 
 // Scene is what claims are held against.
@@ -179,7 +180,7 @@ func (s Scene) plan(string) (payload.Value, error) {
 
 func (s Scene) refusal(string) (payload.Value, error) {
 	_, err := s.Session.Plan()
-	if refusal, ok := errors.AsType[*runtime.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		return payload.String(refusal.Reason), nil
 	}
 	return nil, err

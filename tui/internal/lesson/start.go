@@ -17,6 +17,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/runtime/mock"
 	"stepback/samples"
 )
 
@@ -199,7 +200,7 @@ func (r *reader) compile(p *recipe) (err error) {
 		return fmt.Errorf("the machine can't be loaded:\n%w", err)
 	}
 	if p.mocks != nil {
-		if p.Mocks, err = runtime.ParseMocks(p.mocks, p.MachineName, p.testCase); err != nil {
+		if p.Mocks, err = mock.Parse(p.mocks, p.MachineName, p.testCase); err != nil {
 			return err
 		}
 	}

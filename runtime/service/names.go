@@ -1,4 +1,4 @@
-package runtime
+package service
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime/clock"
 )
 
 // Names are the execution names that a state machine has used. The zero value has none.
@@ -26,27 +28,28 @@ func (n *Names) Add(run *history.Run) {
 // Claim answers a start at the time now as StartExecution does. It returns the
 // running execution that has the same name and input, or ExecutionAlreadyExists,
 // or nothing if a new execution may start.
-func (n *Names) Claim(c Config, now time.Time) (*history.Run, error) {
-	run := n.runs[c.Name]
-	if run == nil || c.Workflow.IsExpress() {
+func (n *Names) Claim(name string, workflow history.Workflow, input payload.Text, now time.Time) (*history.Run, error) {
+	run := n.runs[name]
+	if run == nil || workflow.IsExpress() {
 		return nil, nil
 	}
 	why := "it is running with another input"
 	if run.Status() == history.Running {
-		if input := c.Input.String(); input == run.Events[0].Payload.String() || input == "" && run.Events[0].Payload.String() == "{}" {
+		if input := input.String(); input == run.Events[0].Payload.String() || input == "" && run.Events[0].Payload.String() == "{}" {
 			return run, nil
 		}
 	} else {
-		free := instant(run.Last().Time) + nameRetention
-		if instant(now) >= free {
+		free := clock.At(run.Last().Time) + NameRetention
+		if clock.At(now) >= free {
 			return nil, nil
 		}
-		why = "it has closed, and its name is free again 90 days later, at " + free.iso()
+		why = "it has closed, and its name is free again 90 days later, at " + free.ISO()
 	}
-	return nil, fmt.Errorf("ExecutionAlreadyExists: Execution Already Exists: '%s' (%s)", identityOf(run).String(), why)
+	return nil, fmt.Errorf("ExecutionAlreadyExists: Execution Already Exists: '%s' (%s)", IdentityOf(run).String(), why)
 }
 
-func checkName(name string) error {
+// CheckName refuses what AWS does not take as an execution's name.
+func CheckName(name string) error {
 	const longest = 80
 	forbidden := func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("`|?*<>{}[]:;,\\^~$#%&\"/", r)

@@ -1,4 +1,5 @@
-package runtime
+// Package mock reads the mock files of Step Functions Local.
+package mock
 
 import (
 	"errors"
@@ -13,15 +14,16 @@ import (
 	"stepback/runtime/internal/spell"
 )
 
-// Mocks is one test case of a Step Functions Local mock file.
-type Mocks struct {
-	file    payload.Value // the file cut down to this case
+// Case is one test case of a Step Functions Local mock file.
+type Case struct {
+	File    payload.Value // the file cut down to this case
 	states  []string
-	byState map[string]mockedResponse
+	byState map[string]Response
 }
 
-type mockedResponse struct {
-	name    string
+// Response is what a state returns or throws at each invocation.
+type Response struct {
+	Name    string
 	entries []mockEntry
 }
 
@@ -30,15 +32,23 @@ type mockEntry struct {
 	answer      Answer
 }
 
-func (m *Mocks) of(state string) (mockedResponse, bool) {
+// Answer is a Return or a Throw.
+type Answer struct {
+	Result  payload.Value
+	Failure *history.Failure
+}
+
+// Of is the response of a state, if the case mocks it. A nil Case mocks none.
+func (m *Case) Of(state string) (Response, bool) {
 	if m == nil {
-		return mockedResponse{}, false
+		return Response{}, false
 	}
 	response, ok := m.byState[state]
 	return response, ok
 }
 
-func (r mockedResponse) at(invocation int) (Answer, bool) {
+// At is the answer to an invocation, counted from 0.
+func (r Response) At(invocation int) (Answer, bool) {
 	i, found := slices.BinarySearchFunc(r.entries, invocation, func(e mockEntry, n int) int { return min(e.last-n, 0) + max(e.first-n, 0) })
 	if !found {
 		return Answer{}, false
@@ -46,10 +56,10 @@ func (r mockedResponse) at(invocation int) (Answer, bool) {
 	return r.entries[i].answer, true
 }
 
-// MockCases lists the test cases that a mock file has for a machine. With one machine in the file, any name will do.
-func MockCases(file payload.Value, machine string) ([]string, error) {
+// Cases lists the test cases that a mock file has for a machine. With one machine in the file, any name will do.
+func Cases(file payload.Value, machine string) ([]string, error) {
 	_, cases, err := testCases(file, machine)
-	return keys(cases), err
+	return cases.Keys(), err
 }
 
 func testCases(file payload.Value, machine string) (string, *payload.Object, error) {
@@ -58,10 +68,10 @@ func testCases(file payload.Value, machine string) (string, *payload.Object, err
 		return "", nil, errors.New(`this is no Step Functions Local mock file: it needs an object "StateMachines" with a machine in it`)
 	}
 	if machines.Len() == 1 {
-		machine = keys(machines)[0]
+		machine = machines.Keys()[0]
 	}
 	if machines.Get(machine) == nil {
-		return "", nil, fmt.Errorf("there are mocks for several machines; choose one with --machine: %s", quotedList(keys(machines)))
+		return "", nil, fmt.Errorf("there are mocks for several machines; choose one with --machine: %s", quotedList(machines.Keys()))
 	}
 	cases, ok := payload.Field(machines, machine, "TestCases").(*payload.Object)
 	if !ok || cases.Len() == 0 {
@@ -70,56 +80,56 @@ func testCases(file payload.Value, machine string) (string, *payload.Object, err
 	return machine, cases, nil
 }
 
-// ParseMocks reads one test case. A name may be "" where the file leaves no choice.
-func ParseMocks(file payload.Value, machine, testCase string) (*Mocks, error) {
+// Parse reads one test case. A name may be "" where the file leaves no choice.
+func Parse(file payload.Value, machine, testCase string) (*Case, error) {
 	machine, cases, err := testCases(file, onlyMachineWith(file, machine, testCase))
 	if err != nil {
 		return nil, err
 	}
 	if testCase == "" && cases.Len() > 1 {
-		return nil, fmt.Errorf("there are several test cases; choose one with --case: %s", quotedList(keys(cases)))
+		return nil, fmt.Errorf("there are several test cases; choose one with --case: %s", quotedList(cases.Keys()))
 	}
 	if testCase == "" {
-		testCase = keys(cases)[0]
+		testCase = cases.Keys()[0]
 	}
 	if cases.Get(testCase) == nil {
-		return nil, fmt.Errorf("there is no test case %q%s; the cases are %s", testCase, suggestion(testCase, keys(cases)), quotedList(keys(cases)))
+		return nil, fmt.Errorf("there is no test case %q%s; the cases are %s", testCase, spell.Suggestion(testCase, cases.Keys()), quotedList(cases.Keys()))
 	}
 	states, ok := cases.Get(testCase).(*payload.Object)
 	if !ok {
 		return nil, fmt.Errorf("the test case %q must be an object that gives each state the name of a mocked response", testCase)
 	}
-	m := &Mocks{states: keys(states), byState: map[string]mockedResponse{}}
+	m := &Case{states: states.Keys(), byState: map[string]Response{}}
 	responses, _ := payload.Field(file, "MockedResponses").(*payload.Object)
 	var used []payload.Member
 	for _, state := range states.Members() {
-		name := stringOf(state.Value)
+		name := payload.StringOf(state.Value)
 		entries, ok := responses.Get(name).(*payload.Object)
 		if !ok {
 			return nil, fmt.Errorf("the test case %q gives %q the response %s, which is not an object in MockedResponses%s",
-				testCase, state.Key, payload.Brief(state.Value, briefLength), suggestion(name, keys(responses)))
+				testCase, state.Key, payload.Brief(state.Value, 200), spell.Suggestion(name, responses.Keys()))
 		}
 		if m.byState[state.Key], err = parseResponse(name, entries); err != nil {
 			return nil, err
 		}
 		used = append(used, payload.Member{Key: name, Value: entries})
 	}
-	m.file = object("StateMachines", object(machine, object("TestCases", object(testCase, states)))).With("MockedResponses", payload.NewObject(used...))
+	m.File = payload.ObjectOf("StateMachines", payload.ObjectOf(machine, payload.ObjectOf("TestCases", payload.ObjectOf(testCase, states)))).With("MockedResponses", payload.NewObject(used...))
 	return m, nil
 }
 
 // onlyMachineWith is machine if the file has it, or else the one machine that has the test case.
 func onlyMachineWith(file payload.Value, machine, testCase string) string {
 	machines, _ := payload.Field(file, "StateMachines").(*payload.Object)
-	having := slices.DeleteFunc(keys(machines), func(name string) bool { return payload.Field(machines, name, "TestCases", testCase) == nil })
+	having := slices.DeleteFunc(machines.Keys(), func(name string) bool { return payload.Field(machines, name, "TestCases", testCase) == nil })
 	if machines.Get(machine) == nil && len(having) == 1 {
 		return having[0]
 	}
 	return machine
 }
 
-func parseResponse(name string, entries *payload.Object) (mockedResponse, error) {
-	response := mockedResponse{name: name}
+func parseResponse(name string, entries *payload.Object) (Response, error) {
+	response := Response{Name: name}
 	for _, member := range entries.Members() {
 		entry, err := parseEntry(member)
 		if err != nil {
@@ -160,29 +170,21 @@ func parseEntry(member payload.Member) (mockEntry, error) {
 	}) {
 		return entry, errors.New(`"Throw" must be an object with the strings "Error" and "Cause"`)
 	}
-	entry.answer.Failure = &history.Failure{Error: stringOf(fields.Get("Error")), Cause: stringOf(fields.Get("Cause"))}
+	entry.answer.Failure = &history.Failure{Error: payload.StringOf(fields.Get("Error")), Cause: payload.StringOf(fields.Get("Cause"))}
 	return entry, nil
 }
 
 // Misfits names the states that the test case mocks and that are no Task of the machine.
-func (m *Mocks) Misfits(machine *asl.Machine) []string {
+func (m *Case) Misfits(machine *asl.Machine) []string {
 	var misfits []string
 	for _, name := range m.states {
 		if state := machine.State(name); state == nil {
-			misfits = append(misfits, "a mock is unused: "+unknownState(machine, name).Error())
+			misfits = append(misfits, "a mock is unused: "+machine.UnknownState(name).Error())
 		} else if state.Type != asl.Task {
 			misfits = append(misfits, fmt.Sprintf("the mock for %q is unused: it is a %s, not a Task", name, state.Type))
 		}
 	}
 	return misfits
-}
-
-func keys(o *payload.Object) []string {
-	names := make([]string, o.Len())
-	for i, member := range o.Members() {
-		names[i] = member.Key
-	}
-	return names
 }
 
 func quotedList(names []string) string {
@@ -191,19 +193,4 @@ func quotedList(names []string) string {
 		quoted[i] = strconv.Quote(name)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-func suggestion(word string, candidates []string) string {
-	if near := spell.Nearest(word, candidates); near != "" {
-		return fmt.Sprintf(" (did you mean %q?)", near)
-	}
-	return ""
-}
-
-func unknownState(machine *asl.Machine, name string) error {
-	names := make([]string, len(machine.States))
-	for i, state := range machine.States {
-		names[i] = state.Name
-	}
-	return fmt.Errorf("there is no state %q%s", name, suggestion(name, names))
 }

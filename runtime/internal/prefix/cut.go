@@ -1,6 +1,9 @@
-package runtime
+// Package prefix works on the part of a run that a fork keeps: it cuts a history
+// at an event, and tells whether one history is the start of another.
+package prefix
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -18,19 +21,19 @@ type cut struct {
 	refunds map[string]int // mocked answers that are taken back, by state
 }
 
-// cutAt is a copy of a run as it stood at a position.
-func cutAt(run *history.Run, at Position) *history.Run {
-	k := &cut{at: run.At(at.Hops...).Events[at.Cursor].Time, cursor: at.Cursor, refunds: map[string]int{}, mocked: run.Setup != nil && len(run.Setup.Used) > 0}
-	kept := k.toward(run, at.Hops)
+// Cut is a copy of a run as it stood at an event of the execution that hops lead to.
+func Cut(run *history.Run, hops []history.Hop, cursor int) *history.Run {
+	k := &cut{at: run.At(hops...).Events[cursor].Time, cursor: cursor, refunds: map[string]int{}, mocked: run.Setup != nil && len(run.Setup.Used) > 0}
+	kept := k.onPath(run, hops)
 	for state, calls := range k.refunds {
 		kept.Setup.Used[state] = max(kept.Setup.Used[state]-calls, 0)
 	}
 	return kept
 }
 
-// isConsequence reports whether an event only follows from those before it.
+// IsConsequence reports whether an event only follows from those before it.
 // A fork drops such events from its end, and the interpreter writes them anew.
-func isConsequence(kind history.Type) bool {
+func IsConsequence(kind history.Type) bool {
 	switch kind {
 	case history.EvaluationFailed, history.MapIterationSucceeded, history.MapIterationFailed, history.MapIterationAborted,
 		history.MapRunSucceeded, history.MapRunFailed, history.MapRunAborted:
@@ -41,14 +44,14 @@ func isConsequence(kind history.Type) bool {
 }
 
 func withoutConsequences(events []history.Event, keep int) int {
-	for keep > 1 && isConsequence(events[keep-1].Type) {
+	for keep > 1 && IsConsequence(events[keep-1].Type) {
 		keep--
 	}
 	return keep
 }
 
-// toward cuts an execution on the way to the fork's own.
-func (k *cut) toward(run *history.Run, hops []history.Hop) *history.Run {
+// onPath cuts the execution that the fork is in, or one of those that started it.
+func (k *cut) onPath(run *history.Run, hops []history.Hop) *history.Run {
 	keep := k.cursor + 1
 	if len(hops) > 0 {
 		keep = sort.Search(len(run.Events), func(i int) bool { return run.Events[i].Time.After(k.at) })
@@ -56,8 +59,8 @@ func (k *cut) toward(run *history.Run, hops []history.Hop) *history.Run {
 	return k.truncate(run, withoutConsequences(run.Events, keep), hops)
 }
 
-// aside cuts any other execution. It is nil if that had not started.
-func (k *cut) aside(run *history.Run) *history.Run {
+// offPath cuts any other execution. It is nil if that had not started.
+func (k *cut) offPath(run *history.Run) *history.Run {
 	keep := sort.Search(len(run.Events), func(i int) bool { return !run.Events[i].Time.Before(k.at) })
 	if keep == len(run.Events) && run.Status() != history.Running {
 		return run
@@ -66,7 +69,7 @@ func (k *cut) aside(run *history.Run) *history.Run {
 	if earlier := len(run.Earlier) - 1; keep == 0 && earlier >= 0 {
 		attempt := *run.Earlier[earlier]
 		attempt.Earlier = run.Earlier[:earlier]
-		return k.aside(&attempt)
+		return k.offPath(&attempt)
 	}
 	if keep == 0 {
 		return nil
@@ -75,7 +78,7 @@ func (k *cut) aside(run *history.Run) *history.Run {
 }
 
 func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.Run {
-	kept := continuation(run)
+	kept := Copy(run)
 	kept.Events, kept.MapRuns, kept.Nested = kept.Events[:keep], nil, nil
 	lastID := 0
 	if keep > 0 {
@@ -94,10 +97,10 @@ func (k *cut) truncate(run *history.Run, keep int, hops []history.Hop) *history.
 	}
 	for i, nested := range run.Nested {
 		if len(hops) > 0 && hops[0] == history.NestedHop(i) {
-			nested.Run = k.toward(nested.Run, hops[1:])
+			nested.Run = k.onPath(nested.Run, hops[1:])
 		} else if nested.Event > lastID {
 			continue
-		} else if begun := k.aside(nested.Run); begun != nil {
+		} else if begun := k.offPath(nested.Run); begun != nil {
 			nested.Run = begun
 		} else { // it started in this very instant, with its Task
 			nested.Run = k.truncate(nested.Run, 1, nil)
@@ -112,13 +115,14 @@ func (k *cut) precedes(n history.Note) bool {
 	return n.Kind == history.NoteEdit || n.Kind == history.NoteCrash || n.Failure != nil && n.Time.Before(k.at)
 }
 
+// refund counts the mocked answers that the cut takes back.
 func (k *cut) refund(line *timeline.Timeline, keep int) {
 	for _, call := range line.Calls() {
 		source, started := line.Source(call.Node, line.Len()-1)
 		_, startedBefore := line.Source(call.Node, keep-1)
-		// A call in flight keeps its answer, unless the events never got to tell it.
-		untold := call.Node.StatusAt(keep-1) == timeline.Running && !answered(line.Run(), call.Node)
-		if k.mocked && started && source == history.FromMock && (!startedBefore || untold) {
+		// A call in flight keeps its answer, unless no event has that answer.
+		unrecorded := call.Node.StatusAt(keep-1) == timeline.Running && !answered(line.Run(), call.Node)
+		if k.mocked && started && source == history.FromMock && (!startedBefore || unrecorded) {
 			k.refunds[call.Node.Name]++
 		}
 	}
@@ -135,7 +139,7 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 	own := line.Owner(started).Events
 	// Express children outlive an aborted Map Run. Nothing that the fork does can reach them, so they stay as they ended.
 	over := !record.Stop.After(k.at) || slices.ContainsFunc(own, func(at int) bool { return run.Events[at].Type == history.MapRunAborted })
-	if record.Status != history.Running && len(own) > 0 && endOfRound(run, own[len(own)-1]) < keep && over && (len(hops) == 0 || !hops[0].IsInto(index)) {
+	if record.Status != history.Running && len(own) > 0 && EndOfRound(run, own[len(own)-1]) < keep && over && (len(hops) == 0 || !hops[0].IsInto(index)) {
 		return record
 	}
 	record = record.Clone()
@@ -159,11 +163,11 @@ func (k *cut) mapRun(line *timeline.Timeline, keep int, record *history.MapRun, 
 	for i := range record.Len() {
 		switch child := record.Child(i); {
 		case i == forked:
-			setChild(record, i, k.toward(record.Open(i), hops[1:]))
+			setChild(record, i, k.onPath(record.Open(i), hops[1:]))
 		case i < forked && child.Events > 0 && child.Start.Equal(k.at): // children start in order, so this one had
 			setChild(record, i, k.truncate(record.Open(i), 1, nil))
 		case child.Events > 0 && (child.Stop.IsZero() || !child.Stop.Before(k.at)):
-			setChild(record, i, k.aside(record.Open(i)))
+			setChild(record, i, k.offPath(record.Open(i)))
 		}
 	}
 	return record
@@ -179,4 +183,26 @@ func setChild(record *history.MapRun, i int, run *history.Run) {
 	default:
 		record.SetStatus(i, run.Status())
 	}
+}
+
+// EndOfRound is the position of the event that ended a round of a Map Run, given that of the round's last own event.
+// A round that has no end of its own was ended with the execution: by a stop, or by the failure of the writer's check.
+func EndOfRound(run *history.Run, last int) int {
+	if kind := run.Events[last].Type; kind != history.MapRunStarted && kind != history.MapRunRedriven {
+		return last
+	}
+	return last + max(slices.IndexFunc(run.Events[last:], func(e history.Event) bool { return e.Type.Outcome() != history.Running }), 0)
+}
+
+// Copy is a copy of a run that can grow while the original stays as it is.
+func Copy(run *history.Run) *history.Run {
+	next := *run
+	next.Events, next.Notes = slices.Clone(run.Events), slices.Clone(run.Notes)
+	next.MapRuns, next.Nested = slices.Clone(run.MapRuns), slices.Clone(run.Nested)
+	if run.Setup != nil {
+		setup := *run.Setup
+		setup.Used = maps.Clone(setup.Used)
+		next.Setup = &setup
+	}
+	return &next
 }
