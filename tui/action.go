@@ -10,6 +10,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -20,7 +21,6 @@ func (m *model) forkCount() int {
 
 // forkedBy says that something has made the fork that is now in view.
 func (m *model) forkedBy(what string) {
-	m.epoch++
 	m.follow()
 	m.say(fmt.Sprintf("%s forks the run at event %d. c runs on; F has the old run.", what, m.session.Run().Last().ID))
 }
@@ -97,10 +97,9 @@ func (m *model) restart(name string, machine *asl.Machine) error {
 	if err := m.session.Restart(name, machine); err != nil {
 		return err
 	}
-	m.epoch++
 	m.follow()
 	forks, current := m.session.Forks()
-	text := sentence(forks[current].Label)
+	text := draw.Sentence(forks[current].Label)
 	if faults := len(m.session.Faults()); faults > 0 {
 		text += fmt.Sprintf(", with %s, which :clear lifts", phrase.Count(faults, "injected fault"))
 	}

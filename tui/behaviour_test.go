@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/picker"
 )
 
 const assigning = `{"StartAt":"Price","States":{"Price":{"Type":"Task","Resource":"arn:aws:states:::lambda:invoke",
@@ -118,7 +119,7 @@ func TestANarrowDistributedMapIsNamedSo(t *testing.T) {
 }
 
 func TestThePickerCutsNoPartMidway(t *testing.T) {
-	p := newPicker("Open", []Entry{{"Runs", strings.Repeat("a", 70) + "-end", "SUCCEEDED, Dec 26 08:59:06Z, 1234 events"}})
+	p := picker.New("Open", []Entry{{Group: "Runs", Name: strings.Repeat("a", 70) + "-end", Detail: "SUCCEEDED, Dec 26 08:59:06Z, 1234 events"}})
 	p.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	if screen := ansi.Strip(p.View().Content); !strings.Contains(screen, "a-end") || !strings.Contains(screen, "SUCCEEDED, Dec 26 08:59:06Z… ") {
 		t.Errorf("the picker is\n%s", screen)

@@ -12,7 +12,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
+	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
 )
 
@@ -66,7 +68,7 @@ type (
 )
 
 func newGuard(m *model) *guard {
-	return &guard{model: m, patience: patience, frame: fullScreen(nil, 0, 0), size: tea.WindowSizeMsg{Width: m.width, Height: m.height}}
+	return &guard{model: m, patience: terminal.Patience, frame: draw.FullScreen(nil, 0, 0), size: tea.WindowSizeMsg{Width: m.width, Height: m.height}}
 }
 
 func (g *guard) Init() tea.Cmd { return g.model.Init() }
@@ -196,7 +198,7 @@ func (g *guard) View() tea.View {
 	}
 	a, view := g.turn.activity, g.frame
 	took := time.Since(g.turn.began)
-	text, footer := payload.Printable(*a.doing.Load()), hints("esc", "cancel")
+	text, footer := payload.Printable(*a.doing.Load()), draw.Hints("esc", "cancel")
 	if rows := a.searched.Load(); rows > 0 {
 		text += " " + pane.Number(int(rows)) + " rows"
 	}
@@ -204,14 +206,14 @@ func (g *guard) View() tea.View {
 		footer = theme.Warning.Paint("This part can't be interrupted; nothing follows it.")
 	}
 	if g.leaving {
-		footer += "  " + hints("ctrl+c", "quit")
+		footer += "  " + draw.Hints("ctrl+c", "quit")
 	}
-	lines := fitLines(strings.Split(view.Content, "\n"), g.size.Width, g.size.Height-2)
+	lines := draw.FitLines(strings.Split(view.Content, "\n"), g.size.Width, g.size.Height-2)
 	if a.moving.Load() && len(lines) > 0 {
 		lines[0] = strings.Replace(strings.TrimRight(lines[0], " "), headerStatus("PAUSED", theme.Warning), headerStatus("RUNNING", theme.Active), 1)
 	}
 	frames := spinner.MiniDot.Frames
 	progress := theme.Active.Paint(frames[int(took/spinner.MiniDot.FPS)%len(frames)]+" "+text) + theme.Faint.Paint(fmt.Sprintf("  %.1fs", took.Seconds()))
-	view.Content = strings.Join(fitLines(append(lines, " "+progress, " "+footer), g.size.Width, g.size.Height), "\n")
+	view.Content = strings.Join(draw.FitLines(append(lines, " "+progress, " "+footer), g.size.Width, g.size.Height), "\n")
 	return view
 }

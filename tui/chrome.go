@@ -13,32 +13,10 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
-
-func workflowName(w history.Workflow) string {
-	switch w {
-	case history.Express:
-		return "Express"
-	case history.ExpressSync:
-		return "Express sync"
-	}
-	return "Standard"
-}
-
-// statusWord is PAUSED until a run ends, and then AWS's word.
-func statusWord(status history.Status) (string, theme.Style) {
-	switch status {
-	case history.Running:
-		return "PAUSED", theme.Warning
-	case history.Succeeded:
-		return string(status), theme.Good
-	case history.Aborted:
-		return string(status), theme.Special
-	}
-	return string(status), theme.Bad
-}
 
 func headerStatus(word string, style theme.Style) string { return style.With(theme.Strong).Paint(word) }
 
@@ -55,7 +33,7 @@ func redrives(t *timeline.Timeline) int {
 func (m *model) header() string {
 	s := m.session
 	run := s.Run()
-	word, style := statusWord(run.Status())
+	word, style := theme.OfRun(run.Status())
 	if run.Status() == history.Running && m.job.moving {
 		word, style = string(history.Running), theme.Active
 	}
@@ -68,7 +46,7 @@ func (m *model) header() string {
 		keep int // parts go in this order when room is short
 	}
 	parts := []part{
-		{workflowName(run.Workflow), 4},
+		{draw.WorkflowName(run.Workflow), 4},
 		{headerStatus(word, style), 9},
 		{fmt.Sprintf("redrives %d", redrives(s.Timeline())), 3},
 		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
@@ -90,7 +68,7 @@ func (m *model) header() string {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}
 	trail := s.Trail()
-	name := payload.Printable(strings.Join(append([]string{m.title()}, trail...), " › "))
+	name := payload.Printable(strings.Join(append([]string{m.session.Title()}, trail...), " › "))
 	least := min(ansi.StringWidth(name), 10)
 	if len(trail) > 0 {
 		least = min(ansi.StringWidth(trail[len(trail)-1])+4, m.width/2)
@@ -155,7 +133,7 @@ func (m *model) messageLines(most int) []string {
 	case m.message.text == "":
 		return []string{" " + m.standing()}
 	}
-	lines := wrap(m.message.text, m.message.style, m.width-2)
+	lines := draw.Wrap(m.message.text, m.message.style, m.width-2)
 	if len(lines) > most {
 		lines = append(lines[:most-1], ansi.Truncate(lines[most-1], m.width-3, "")+"…")
 	}
@@ -179,16 +157,16 @@ func (m *model) standing() string {
 		return paint(theme.Warning, filepath.Base(m.file.path)+" has changed on disk: ctrl+r reloads it.")
 	case m.query != "":
 		return paint(theme.Plain, "/"+m.query)
-	case m.scene().page != nil && s.Cursor() < len(run.Events)-1, m.mapRunIsAhead():
+	case m.scene().page != nil && s.Cursor() < len(run.Events)-1, m.session.MapRunIsAhead():
 		return paint(theme.Warning, "The Map Run is shown as it is now, not as it was at the cursor.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
 		where := ""
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
-			where = visit.Name + itemLabel(visit.Items()) + ": "
+			where = visit.Name + draw.ItemLabel(visit.Items()) + ": "
 		}
 		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
-	case m.notice(now) != "":
-		return paint(theme.Warning, m.notice(now))
+	case m.session.Notice(now) != "":
+		return paint(theme.Warning, m.session.Notice(now))
 	case len(s.Faults()) > 0:
 		var specs []string
 		for _, fault := range s.Faults() {
@@ -196,20 +174,15 @@ func (m *model) standing() string {
 		}
 		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
-		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, m.madeUpLabel()) + paint(theme.Plain, m.scene().output.get(s.Version(), now.Payload.String))
+		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, m.madeUpLabel()) + paint(theme.Plain, s.Output())
 	case len(run.Missing) > 0:
-		return paint(theme.Warning, sentence(run.Missing[0]))
+		return paint(theme.Warning, draw.Sentence(run.Missing[0]))
 	}
 	return ""
 }
 
-// madeUp names the states of the run in view whose answers were made up.
-func (m *model) madeUp() []string {
-	return m.scene().madeUp.get(m.session.Version(), m.session.Run().MadeUp)
-}
-
 func (m *model) madeUpLabel() string {
-	states := m.madeUp()
+	states := m.session.MadeUp()
 	if len(states) == 0 {
 		return ""
 	}
@@ -218,17 +191,6 @@ func (m *model) madeUpLabel() string {
 		more = fmt.Sprintf(" and %d more", len(states)-1)
 	}
 	return "(made up: " + states[0] + more + ") "
-}
-
-// mapRunIsAhead reports whether the selected visit's Map Run has changed since the cursor.
-func (m *model) mapRunIsAhead() bool {
-	s := m.session
-	hop, ok := s.Started()
-	if !ok || hop.Kind == history.ToNested || s.Cursor() == len(s.Run().Events)-1 {
-		return false
-	}
-	run := s.Run().MapRuns[hop.MapRun]
-	return run.Status == history.Running || run.Stop.After(s.Now())
 }
 
 // gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.
@@ -244,20 +206,13 @@ func gist(cause string) string {
 	return cause
 }
 
-func itemLabel(items history.ItemPath) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return " #" + items.String()
-}
-
 // footer lists the keys that work now, as many as fit before help and quit.
 func (m *model) footer() string {
 	switch {
 	case m.prompt != nil:
 		return " " + m.prompt.hint(m)
 	case len(m.dialogs) > 0:
-		return " " + hints(m.dialog().keys()...)
+		return " " + draw.Hints(m.dialog().keys()...)
 	}
 	var pairs []string
 	switch {
@@ -281,5 +236,5 @@ func (m *model) footer() string {
 			break
 		}
 	}
-	return " " + hints(append(pairs[:n], last...)...)
+	return " " + draw.Hints(append(pairs[:n], last...)...)
 }

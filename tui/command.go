@@ -7,15 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
-	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/clock"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
 )
 
 // command is something to type after a colon. The table of them drives completion, the help and the manual.
@@ -102,7 +101,7 @@ func (m *model) execute(line string) error {
 	if argument = strings.TrimSpace(argument); argument == "" && c.usage != "" && c.usage[0] != '[' || argument != "" && c.usage == "" {
 		return fmt.Errorf("usage: %s", c.synopsis())
 	}
-	if m.epoch++; !c.looks {
+	if !c.looks {
 		if err := m.settleJob(); err != nil {
 			return err
 		}
@@ -148,20 +147,9 @@ func (m *model) wait(text string) error {
 		err = m.session.Wait(d)
 	}
 	if err == nil {
-		m.say(fmt.Sprintf("A redrive or restart now comes %s after the run's last event.", longDuration(m.session.Waited())))
+		m.say(fmt.Sprintf("A redrive or restart now comes %s after the run's last event.", draw.LongDuration(m.session.Waited())))
 	}
 	return err
-}
-
-func longDuration(d time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case d < day:
-		return d.String()
-	case d%day == 0:
-		return phrase.Count(int(d/day), "day")
-	}
-	return phrase.Count(int(d/day), "day") + " and " + (d % day).String()
 }
 
 func (m *model) chooseItem(index int) error {

@@ -52,7 +52,7 @@ func completeBreak(m *model, _ string) (string, []string) {
 }
 
 func (m *model) variableNames() (names []string) {
-	for _, v := range m.variables() {
+	for _, v := range m.session.Variables() {
 		names = append(names, "$"+v.Name)
 	}
 	return names
@@ -60,12 +60,7 @@ func (m *model) variableNames() (names []string) {
 
 func completeVariable(m *model, _ string) (string, []string) { return "", m.variableNames() }
 
-func completeWatch(m *model, _ string) (kept string, words []string) {
-	for _, watch := range m.session.Watches() {
-		words = append(words, watch.Text)
-	}
-	return "", words
-}
+func completeWatch(m *model, _ string) (string, []string) { return "", m.session.Watching() }
 
 // completeFault completes a field of a fault's spec.
 func completeFault(fields ...string) completer {

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/phrase"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -37,24 +38,24 @@ func (m *model) dialog() dialog {
 	return m.dialogs[len(m.dialogs)-1]
 }
 
-func (m *model) drawDialog(d dialog, area rect) []string {
-	if area.height < 3 {
+func (m *model) drawDialog(d dialog, area draw.Rect) []string {
+	if area.Height < 3 {
 		return nil
 	}
-	width := min(area.width, max(80, area.width*3/4))
+	width := min(area.Width, max(80, area.Width*3/4))
 	switch d.(type) {
 	case *menu, *form:
-		width = min(area.width, max(80, area.width*3/5))
+		width = min(area.Width, max(80, area.Width*3/5))
 	}
 	if d.title() == helpHeading {
-		width = min(area.width, 170)
+		width = min(area.Width, 170)
 	}
-	lines := d.view(width-4, area.height-2)
-	lines = fitLines(lines, width-4, min(len(lines), area.height-2))
+	lines := d.view(width-4, area.Height-2)
+	lines = draw.FitLines(lines, width-4, min(len(lines), area.Height-2))
 	for i := range lines {
 		lines[i] = " " + lines[i] + " "
 	}
-	return box(rect{width: width, height: len(lines) + 2}, theme.Strong.Paint(payload.Printable(d.title())), lines, true)
+	return draw.Box(draw.Rect{Width: width, Height: len(lines) + 2}, theme.Strong.Paint(payload.Printable(d.title())), lines, true)
 }
 
 func keyName(msg tea.Msg) string {
@@ -77,7 +78,7 @@ func motionOf(key string) (pane.Motion, bool) {
 // scrolled is a position after a motion, from 0 to last.
 func scrolled(at, last, page int, motion pane.Motion) int {
 	by := map[pane.Motion]int{pane.Up: -1, pane.Down: 1, pane.Top: -at, pane.Bottom: last, pane.HalfPageUp: -page, pane.HalfPageDown: page}
-	return clamp(at+by[motion], 0, last)
+	return draw.Clamp(at+by[motion], 0, last)
 }
 
 // choice is a key of a dialog. It closes the dialog unless it stays.
@@ -123,7 +124,7 @@ func (p *pager) view(width, height int) []string {
 		return p.lines
 	}
 	p.height = max(height-1, 1)
-	p.top = clamp(p.top, 0, len(p.lines)-p.height)
+	p.top = draw.Clamp(p.top, 0, len(p.lines)-p.height)
 	more := "end"
 	if below := len(p.lines) - p.top - p.height; below > 0 {
 		more = "↓ " + phrase.Count(below, "more line")
@@ -156,7 +157,7 @@ func (p *pager) update(m *model, msg tea.Msg) {
 }
 
 func prose(text string) func(int) []string {
-	return func(width int) []string { return wrap(text, theme.Plain, width) }
+	return func(width int) []string { return draw.Wrap(text, theme.Plain, width) }
 }
 
 const quitHeading = "Quit without saving?"
@@ -213,7 +214,7 @@ func (u *menu) view(width, height int) (lines []string) {
 		lines = u.intro(width)
 		lines = append(lines[:min(len(lines), height-len(rows)-1)], "")
 	}
-	top := clamp(u.at-height/2, 0, len(rows)-height)
+	top := draw.Clamp(u.at-height/2, 0, len(rows)-height)
 	for i, row := range rows[top:min(len(rows), top+height)] {
 		if top+i == u.at {
 			lines = append(lines, theme.Accent.With(theme.Strong).Paint("▶ ")+row)

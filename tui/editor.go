@@ -2,18 +2,17 @@ package tui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
 )
 
@@ -28,16 +27,9 @@ type editor struct {
 	apply    func(m *model, text string) error
 }
 
-// editorClosed says that $EDITOR has returned.
-type editorClosed struct {
-	editor *editor
-	path   string
-	err    error
-}
-
 func (m *model) openEditor(heading string, value payload.Value, apply func(*model, string) error) {
 	e := &editor{heading: heading, original: payload.Indented(value), area: textarea.New(), apply: apply}
-	faint := lipgloss.NewStyle().Faint(true)
+	faint := theme.Faint.LipGloss()
 	state := textarea.StyleState{LineNumber: faint, Placeholder: faint}
 	styles := e.area.Styles()
 	styles.Focused, styles.Blurred, styles.Cursor = state, state, textarea.CursorStyle{}
@@ -82,14 +74,22 @@ func (e *editor) view(width, height int) []string {
 		problem = problem[:min(len(problem), height/2)]
 	}
 	if !e.inPlace {
-		return append(wrap("This is too long, or too unusual, to edit in place: ctrl+o opens it in $EDITOR.", theme.Plain, width), problem...)
+		return append(draw.Wrap("This is too long, or too unusual, to edit in place: ctrl+o opens it in $EDITOR.", theme.Plain, width), problem...)
 	}
 	e.area.SetWidth(width)
-	e.area.SetHeight(clamp(e.area.LineCount()+4, 1, height-len(problem)))
+	e.area.SetHeight(draw.Clamp(e.area.LineCount()+4, 1, height-len(problem)))
 	return append(strings.Split(e.area.View(), "\n"), problem...)
 }
 
 func (e *editor) update(m *model, msg tea.Msg) {
+	if edited, ok := msg.(terminal.Edited); ok {
+		if m.report(edited.Err); edited.Err == nil {
+			if e.set(edited.Text); e.value() != e.original {
+				e.submit(m)
+			}
+		}
+		return
+	}
 	switch keyName(msg) {
 	case "esc":
 		if m.close(e); e.value() != e.original {
@@ -99,7 +99,9 @@ func (e *editor) update(m *model, msg tea.Msg) {
 	case "ctrl+s":
 		e.submit(m)
 	case "ctrl+o":
-		e.problem = e.launch(m)
+		var open tea.Cmd
+		open, e.problem = terminal.Edit(e.value())
+		m.send(open)
 	case "tab":
 		e.area.InsertString("  ")
 	default:
@@ -130,50 +132,9 @@ func (e *editor) moveTo(line, column int) {
 	e.area.SetCursorColumn(column)
 }
 
-func (e *editor) launch(m *model) error {
-	command := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
-	file, err := os.CreateTemp("", "stepback-*.json")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(e.value() + "\n")
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	run := tea.ExecProcess(editorCommand(command, file.Name()), func(err error) tea.Msg {
-		if err != nil {
-			err = fmt.Errorf("the editor, %s, failed: %w", command, err)
-		}
-		return editorClosed{e, file.Name(), err}
-	})
-	m.send(tea.Sequence(func() tea.Msg { return editorOpening{} }, run))
-	return nil
-}
-
-// read takes the text back from $EDITOR, and applies it if it changed.
-func (e *editor) read(m *model, closed editorClosed) error {
-	defer os.Remove(closed.path)
-	if closed.err != nil {
-		return closed.err
-	}
-	file, err := os.Open(closed.path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	text, err := payload.ReadText(file, 0)
-	if err != nil {
-		return err
-	}
-	if e.set(strings.TrimRight(text, "\r\n")); e.value() != e.original {
-		e.submit(m)
-	}
-	return nil
-}
-
 func (m *model) openEditMenu() error {
 	s := m.session
-	t, visit, state, machine := s.Timeline(), s.Selection().Visit, m.selectedState(), s.Definition()
+	t, visit, state, machine := s.Timeline(), s.Selection().Visit, m.session.SelectedState(), s.Definition()
 	var options []choice
 	add := func(key, label, heading string, value payload.Value, apply func(*model, string) error) {
 		if value == nil {

@@ -15,6 +15,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -36,7 +37,7 @@ type field struct {
 }
 
 func newField(label, value, placeholder string, offered ...string) *field {
-	f := &field{label: label, input: newInput("", value), offered: offered}
+	f := &field{label: label, input: draw.NewInput("", value), offered: offered}
 	f.input.Placeholder = placeholder
 	return f
 }
@@ -66,15 +67,15 @@ func (f *form) view(width, height int) (lines []string) {
 		field.input.SetWidth(max(width-labelWidth-1, 1))
 		lines = append(lines, theme.Fit(label, labelWidth)+field.input.View())
 		if len(field.offered) > 1 {
-			for _, line := range wrap(strings.Join(field.offered, "  "), theme.Faint, width-labelWidth) {
+			for _, line := range draw.Wrap(strings.Join(field.offered, "  "), theme.Faint, width-labelWidth) {
 				lines = append(lines, strings.Repeat(" ", labelWidth)+line)
 			}
 		}
 	}
-	lines = append(lines, wrap(f.note, theme.Faint, width)...)
+	lines = append(lines, draw.Wrap(f.note, theme.Faint, width)...)
 	var problem []string
 	if f.problem != nil {
-		problem = wrap(sentence(f.problem.Error()), theme.Bad, width)
+		problem = draw.Wrap(draw.Sentence(f.problem.Error()), theme.Bad, width)
 		problem = problem[:min(len(problem), height/2)]
 	}
 	room := height - len(problem)
@@ -147,13 +148,8 @@ func errorField(state *asl.State) *field {
 	return newField("error", names[0], errname.TaskFailed, names...)
 }
 
-func (m *model) selectedState() *asl.State {
-	machine, _ := m.session.Machine()
-	return machine.State(m.session.Selection().State)
-}
-
 func (m *model) openFailForm() error {
-	state := m.selectedState()
+	state := m.session.SelectedState()
 	if state == nil {
 		return errors.New("select a state of the definition first")
 	}
@@ -195,7 +191,7 @@ func throwForm(state *asl.State, heading string, answer func(*model, runtime.Ans
 
 // askForAnswer is the dialog for a Task that nothing answers. The move goes on once it has one.
 func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
-	name := call.State.Name + itemLabel(call.Items)
+	name := call.State.Name + draw.ItemLabel(call.Items)
 	carryOn := func() {
 		m.dialogs, m.job.playing = nil, playing
 		m.advance()
@@ -230,11 +226,11 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 		},
 	}
 	intro := func(width int) []string {
-		lines := wrap(call.State.Resource.ARN, theme.Faint, width)
+		lines := draw.Wrap(call.State.Resource.ARN, theme.Faint, width)
 		if call.WasReal {
-			lines = append(wrap("Real code answered it in the saved run, so that run's stubs and mocks do not stand in.", theme.Warning, width), lines...)
+			lines = append(draw.Wrap("Real code answered it in the saved run, so that run's stubs and mocks do not stand in.", theme.Warning, width), lines...)
 		}
-		return append(lines, wrap("is called with "+payload.Brief(call.Input, 3*width), theme.Plain, width)...)
+		return append(lines, draw.Wrap("is called with "+payload.Brief(call.Input, 3*width), theme.Plain, width)...)
 	}
 	return menuOf(name+" has no answer", intro,
 		choice{key: "r", label: "Return a result…", stays: true, do: just(func(m *model) { m.open(result) })},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -40,7 +41,7 @@ func helpLines(width int) []string {
 	if column == width {
 		return append(left, right...)
 	}
-	lines := fitLines(left, column+gap, max(len(left), len(right)))
+	lines := draw.FitLines(left, column+gap, max(len(left), len(right)))
 	for i, line := range right {
 		lines[i] += line
 	}
@@ -51,9 +52,9 @@ func helpEntry(name, help string, width int) (lines []string) {
 	indent := min(17, width/3)
 	lead := theme.Fit(theme.Strong.Paint(name), indent)
 	if ansi.StringWidth(name) >= indent {
-		lines, lead = wrap(name, theme.Strong, width), strings.Repeat(" ", indent)
+		lines, lead = draw.Wrap(name, theme.Strong, width), strings.Repeat(" ", indent)
 	}
-	for _, line := range wrap(help, theme.Plain, width-indent) {
+	for _, line := range draw.Wrap(help, theme.Plain, width-indent) {
 		lines, lead = append(lines, lead+line), strings.Repeat(" ", indent)
 	}
 	return lines

@@ -104,7 +104,6 @@ func (m *model) settleJob() error {
 	}
 	m.session.Pause()
 	m.endJob()
-	m.epoch++
 	return nil
 }
 
@@ -149,7 +148,6 @@ func (m *model) beginNow(move debug.Move) error {
 		return stop.Err
 	}
 	m.job.moving = true
-	m.epoch++
 	m.follow()
 	switch {
 	case stop.Reason == debug.Moving:
@@ -182,8 +180,8 @@ func (m *model) stopped(stop debug.Stop) {
 		m.message = message{stop.Text, theme.Accent}
 	default:
 		m.say(stop.Text)
-		if turn := m.notices().turnAt(&m.session.Run().Events[m.session.Cursor()]); stop.Text == "" {
-			m.message = message{turn, theme.Warning}
+		if disruption := m.session.Notices().DisruptionAt(&m.session.Run().Events[m.session.Cursor()]); stop.Text == "" {
+			m.message = message{disruption, theme.Warning}
 		}
 	}
 	if stop.Reason == debug.Ended && m.session.Cursor() == m.session.Timeline().Len()-1 {

@@ -19,6 +19,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/runtime/mock"
+	"stepback/tui/internal/picker"
 )
 
 func must[T any](value T, err error) T {
@@ -342,14 +343,14 @@ func TestCopy(t *testing.T) {
 }
 
 func TestPicker(t *testing.T) {
-	p := newPicker("Open", []Entry{{"Samples", "orders", "A shop"}, {"Files", "a.json", "definition"}, {"Files", "b.json", "history"}})
+	p := picker.New("Open", []Entry{{Group: "Samples", Name: "orders", Detail: "A shop"}, {Group: "Files", Name: "a.json", Detail: "definition"}, {Group: "Files", Name: "b.json", Detail: "history"}})
 	p.Update(tea.WindowSizeMsg{Width: 40, Height: 10})
 	for _, name := range keys("json", "down", "enter") {
 		for _, key := range keyPresses(name) {
 			p.Update(key)
 		}
 	}
-	if screen := p.View().Content; p.chosen != 2 || strings.Contains(screen, "orders") {
-		t.Errorf("chose %d from:\n%s", p.chosen, screen)
+	if screen := p.View().Content; p.Chosen != 2 || strings.Contains(screen, "orders") {
+		t.Errorf("chose %d from:\n%s", p.Chosen, screen)
 	}
 }

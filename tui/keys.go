@@ -11,6 +11,8 @@ import (
 
 	"stepback/history"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/pane"
 )
 
@@ -58,7 +60,7 @@ func moving(move debug.Move, b binding) binding {
 func then(do func(*debug.Session) error) func(*model) error {
 	return func(m *model) error {
 		defer m.follow()
-		return do(m.session)
+		return do(m.session.Session)
 	}
 }
 
@@ -103,12 +105,12 @@ func timeKeys() []binding {
 
 func actionKeys() []binding {
 	return []binding{
-		{keys: keys("b"), help: "Set or remove a breakpoint on the selected state", do: (*model).toggleBreakpoint, label: "break", rank: 52, offered: func(m *model) bool { return !m.ended() }},
+		{keys: keys("b"), help: "Set or remove a breakpoint on the selected state", do: (*model).toggleBreakpoint, label: "break", rank: 52, offered: func(m *model) bool { return !m.session.Ended() }},
 		{keys: keys("B"), help: "List the breakpoints, to switch them off", do: (*model).listBreakpoints},
-		{keys: keys("f"), help: "Inject a failure", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).openFailForm), label: "fail", rank: 40},
-		{keys: keys("R"), help: "Redrive: shows the plan, and enter confirms", acts: true, do: (*model).offerRedrive, label: "redrive", rank: 10, offered: (*model).redrivable},
-		{keys: keys("e"), help: "Edit an input, an answer or the definition, and fork", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).openEditMenu), label: "edit", rank: 60},
-		{keys: keys("r"), help: "Restart", acts: true, refuse: (*model).needsDefinition, do: withChildren((*model).offerRestart), label: "restart", rank: 50, offered: (*model).ended},
+		{keys: keys("f"), help: "Inject a failure", acts: true, refuse: func(m *model) error { return m.session.NeedsDefinition() }, do: withChildren((*model).openFailForm), label: "fail", rank: 40},
+		{keys: keys("R"), help: "Redrive: shows the plan, and enter confirms", acts: true, do: (*model).offerRedrive, label: "redrive", rank: 10, offered: func(m *model) bool { return m.session.Redrivable() }},
+		{keys: keys("e"), help: "Edit an input, an answer or the definition, and fork", acts: true, refuse: func(m *model) error { return m.session.NeedsDefinition() }, do: withChildren((*model).openEditMenu), label: "edit", rank: 60},
+		{keys: keys("r"), help: "Restart", acts: true, refuse: func(m *model) error { return m.session.NeedsDefinition() }, do: withChildren((*model).offerRestart), label: "restart", rank: 50, offered: func(m *model) bool { return m.session.Ended() }},
 		{keys: keys("F"), help: "List the forks, to switch or compare", acts: true, do: (*model).listForks, label: "forks", rank: 55, offered: (*model).forked},
 		{keys: keys("ctrl+r"), help: "Reload the definition from its file", acts: true, do: withChildren((*model).offerReload), label: "reload", rank: 5, offered: func(m *model) bool { return m.file.changed }},
 	}
@@ -116,9 +118,9 @@ func actionKeys() []binding {
 
 func lookKeys() []binding {
 	showView := func(v view) func(*model) error { return just(func(m *model) { m.showView(v) }) }
-	showTab := func(t tab) func(*model) error { return just(func(m *model) { m.showTab(t) }) }
-	nextTab := func(by tab) func(*model) error {
-		return just(func(m *model) { m.showTab((m.inspector.tab + by) % tab(len(tabNames))) })
+	showTab := func(t inspector.Tab) func(*model) error { return just(func(m *model) { m.showTab(t) }) }
+	nextTab := func(by inspector.Tab) func(*model) error {
+		return just(func(m *model) { m.showTab((m.inspector.Tab + by) % inspector.Tab(len(inspector.TabNames))) })
 	}
 	pan := func(dx, dy int, names ...string) binding {
 		return binding{keys: names, refuse: (*model).needsGraph, do: just(func(m *model) { m.scene().graph.Pan(dx, dy) })}
@@ -130,14 +132,14 @@ func lookKeys() []binding {
 		{keys: keys("2"), do: showView(tableView)},
 		{keys: keys("3"), do: showView(eventsView)},
 		{keys: keys("4"), do: showView(callsView)},
-		{keys: keys("5"), name: "5 6 7 8 9", help: "Inspector: Data, Why, Variables, Definition, Run", do: showTab(dataTab)},
-		{keys: keys("6"), do: showTab(whyTab)},
-		{keys: keys("7"), do: showTab(variablesTab)},
-		{keys: keys("8"), do: showTab(definitionTab)},
-		{keys: keys("9"), do: showTab(runTab)},
+		{keys: keys("5"), name: "5 6 7 8 9", help: "Inspector: Data, Why, Variables, Definition, Run", do: showTab(inspector.Data)},
+		{keys: keys("6"), do: showTab(inspector.Why)},
+		{keys: keys("7"), do: showTab(inspector.Variables)},
+		{keys: keys("8"), do: showTab(inspector.Definition)},
+		{keys: keys("9"), do: showTab(inspector.Run)},
 		{keys: keys("t"), name: "t T", help: "Next or previous tab of the inspector", do: nextTab(1), label: "tabs", rank: 62},
-		{keys: keys("T"), do: nextTab(tab(len(tabNames) - 1))},
-		{keys: keys("w"), help: "Why, and back to Data", do: just((*model).toggleWhy), label: "why", rank: 32, offered: func(m *model) bool { return m.inspector.tab != whyTab }},
+		{keys: keys("T"), do: nextTab(inspector.Tab(len(inspector.TabNames) - 1))},
+		{keys: keys("w"), help: "Why, and back to Data", do: just((*model).toggleWhy), label: "why", rank: 32, offered: func(m *model) bool { return m.inspector.Tab != inspector.Why }},
 		{keys: keys("tab", "shift+tab"), name: "tab", help: "The other pane", do: just(func(m *model) { m.inspecting = !m.inspecting }), label: "pane", rank: 65},
 		{keys: keys("up", "k"), name: "↑↓←→ hjkl", help: "Move; left and right fold, or filter a Map Run", do: motion(pane.Up)},
 		{keys: keys("down", "j"), do: motion(pane.Down)},
@@ -216,13 +218,6 @@ func (m *model) offers() (offers []*binding) {
 	return offers
 }
 
-func (m *model) ended() bool { return m.session.Root().Status() != history.Running }
-
-func (m *model) redrivable() bool {
-	root := m.session.Root()
-	return m.ended() && root.Status() != history.Succeeded && !root.Workflow.IsExpress() && m.needsDefinition() == nil
-}
-
 func (m *model) forked() bool {
 	forks, _ := m.session.Forks()
 	return len(forks) > 1
@@ -247,13 +242,6 @@ func (m *model) inside() bool {
 	return m.query != "" || m.scene().page != nil || len(m.session.Trail()) > 0
 }
 
-func (m *model) needsDefinition() error {
-	if m.session.Definition() == nil {
-		return debug.ErrNoDefinition
-	}
-	return nil
-}
-
 func (m *model) needsMapRun() error {
 	if len(m.session.Run().MapRuns) == 0 {
 		return cmp.Or(m.session.MissingChildren(), errors.New("this execution has no Map Run"))
@@ -263,7 +251,7 @@ func (m *model) needsMapRun() error {
 
 func (m *model) needsVisits() error {
 	if m.session.InChildren() {
-		return errInChildren
+		return facts.ErrInChildren
 	}
 	return nil
 }

@@ -10,7 +10,9 @@ import (
 
 	"stepback/history"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/lesson"
+	"stepback/tui/internal/terminal"
 )
 
 // LessonFile says where a lesson is.
@@ -53,7 +55,7 @@ func (l *Lesson) Learn(ctx context.Context, auto bool, files Files) (held bool, 
 		t.resume(m)
 	}
 	g := newGuard(m)
-	if err := errors.Join(show(ctx, g), g.release()); err != nil {
+	if err := errors.Join(terminal.Show(ctx, g), g.release()); err != nil {
 		return false, err
 	}
 	return !t.refuted, nil
@@ -178,7 +180,7 @@ func (t *tutor) unseen(m *model, width, height int, work func(*driver)) {
 }
 
 func (m *model) lessonScene() lesson.Scene {
-	scene := lesson.Scene{Session: m.session, View: viewNames[m.view], Tab: tabNames[m.inspector.tab], Message: m.message.text, Zoomed: m.zoomed}
+	scene := lesson.Scene{Session: m.session.Session, View: viewNames[m.view], Tab: inspector.TabNames[m.inspector.Tab], Message: m.message.text, Zoomed: m.zoomed}
 	if m.scene().page != nil {
 		scene.View = "Map Run"
 	}
@@ -247,7 +249,7 @@ func (t *tutor) notice(m *model) {
 	switch unmet := t.step().Unmet(m.lessonScene()); {
 	case unmet == "":
 		t.enter(done)
-	case m.ended() && m.dialog() == nil: // any sooner, it would give away what is to come
+	case m.session.Ended() && m.dialog() == nil: // any sooner, it would give away what is to come
 		t.unmet = unmet
 	}
 }

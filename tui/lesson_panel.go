@@ -10,6 +10,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/phrase"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
 )
@@ -19,7 +20,7 @@ const readableWidth = 110
 
 func (t *tutor) lines(width, height int) []string {
 	if t.hidden || height < 3 {
-		return []string{" " + theme.Special.Paint("Lesson set aside.") + "  " + hints("i", "return to it")}
+		return []string{" " + theme.Special.Paint("Lesson set aside.") + "  " + draw.Hints("i", "return to it")}
 	}
 	textWidth := min(width-4, readableWidth)
 	text := t.page(t.at, t.phase, t.guesses[t.at], textWidth)
@@ -37,11 +38,11 @@ func (t *tutor) lines(width, height int) []string {
 		return edge.Paint(left) + theme.Fit(head+edge.Paint(fill)+tail, width-2) + edge.Paint(right)
 	}
 	head := edge.With(theme.Strong).Paint(fmt.Sprintf(" Step %d/%d ", t.at+1, len(t.plan.Steps)))
-	for len(pairs) > 2 && ansi.StringWidth(head+hints(pairs...))+4 > width {
+	for len(pairs) > 2 && ansi.StringWidth(head+draw.Hints(pairs...))+4 > width {
 		pairs = pairs[:len(pairs)-2]
 	}
-	lines := []string{border("╭", head, hints(pairs...), "╮")}
-	for _, line := range fitLines(text, width-4, room) {
+	lines := []string{border("╭", head, draw.Hints(pairs...), "╮")}
+	for _, line := range draw.FitLines(text, width-4, room) {
 		lines = append(lines, edge.Paint("│")+" "+line+" "+edge.Paint("│"))
 	}
 	foot := theme.Faint.Paint(payload.Printable(t.plan.Title))
@@ -122,7 +123,7 @@ func (t *tutor) page(at int, p phase, guess, width int) []string {
 	switch {
 	case step.Advice:
 		lines := lead("In your own workflow:", theme.Special.With(theme.Strong), step.Say, width)
-		return append(lines, wrap(t.score(), theme.Faint, width)...)
+		return append(lines, draw.Wrap(t.score(), theme.Faint, width)...)
 	case p == asking:
 		return append(t.opening(step, width), t.choices(q, width)...)
 	case p == doing && guess >= 0:

@@ -8,6 +8,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/phrase"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
 )
@@ -66,7 +67,7 @@ type transcript struct{ strings.Builder }
 // add writes text whose later lines hang under its first.
 func (out *transcript) add(label, text string) {
 	indent := strings.Repeat(" ", len([]rune(label)))
-	for _, line := range wrap(text, theme.Plain, lessonWidth-len(indent)) {
+	for _, line := range draw.Wrap(text, theme.Plain, lessonWidth-len(indent)) {
 		out.WriteString(label + line + "\n")
 		label = indent
 	}
@@ -81,7 +82,7 @@ func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []stri
 		return nil
 	}
 	if run := m.session.Root(); step.Start != nil {
-		out.add("", fmt.Sprintf("── A new run: %s (%s)", run.Machine, workflowName(run.Workflow)))
+		out.add("", fmt.Sprintf("── A new run: %s (%s)", run.Machine, draw.WorkflowName(run.Workflow)))
 		out.WriteString("\n")
 	}
 	q, opening := step.Question, step.Say

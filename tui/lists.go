@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -74,7 +75,7 @@ func (m *model) listForks() error {
 	}
 	rows := make([]string, len(forks))
 	for i, fork := range forks {
-		word, style := statusWord(fork.Run.Status())
+		word, style := theme.OfRun(fork.Run.Status())
 		number, about := fmt.Sprintf(" %d ", i+1), ""
 		if i == current {
 			number = fmt.Sprintf("[%d]", i+1)
@@ -99,7 +100,6 @@ func (m *model) listForks() error {
 
 func (m *model) switchFork(index int) error {
 	err := m.session.Switch(index)
-	m.epoch++
 	m.follow()
 	return err
 }
@@ -129,7 +129,7 @@ func (m *model) diff(other int) error {
 	m.open(&pager{
 		heading: fmt.Sprintf("Run %d (%s) against run %d (%s)", a+1, forks[a].Label, b+1, forks[b].Label),
 		text: func(width int) []string {
-			return append(wrap(unfinished, theme.Warning, width), diffLines(difference, a+1, b+1, width)...)
+			return append(draw.Wrap(unfinished, theme.Warning, width), diffLines(difference, a+1, b+1, width)...)
 		},
 	})
 	return nil
@@ -149,7 +149,7 @@ func diffLines(difference *timeline.Difference, a, b, width int) []string {
 		}
 		text := strings.TrimLeft(line, " ")
 		indent := line[:len(line)-len(text)]
-		for _, part := range wrap(text+"\n", style, width-len(indent)) {
+		for _, part := range draw.Wrap(text+"\n", style, width-len(indent)) {
 			lines = append(lines, indent+part)
 		}
 	}

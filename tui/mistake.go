@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -17,7 +18,7 @@ func wrapMistakes(err error, width int) (lines []string) {
 	rest := strings.Split(err.Error(), "\n")
 	for len(rest) > 0 {
 		if len(rest) < 2 || strings.TrimLeft(rest[1], " ") != "^" {
-			lines, rest = append(lines, wrap(rest[0]+"\n", theme.Bad, width)...), rest[1:]
+			lines, rest = append(lines, draw.Wrap(rest[0]+"\n", theme.Bad, width)...), rest[1:]
 			continue
 		}
 		source, caret := payload.Printable(rest[0]), len(rest[1])-1

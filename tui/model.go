@@ -8,12 +8,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/inspector"
+	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
 )
 
 // model is the debugger's screen. Only Update changes the session.
 type model struct {
-	session *debug.Session
+	session *facts.Session
 	options Options
 
 	width, height int
@@ -23,7 +27,7 @@ type model struct {
 	mouse         bool
 
 	scenes    []*scene // one for each execution from the root to the one in view
-	inspector inspector
+	inspector *inspector.Pane
 	dialogs   []dialog
 	prompt    *prompt
 	panel     panel
@@ -36,7 +40,6 @@ type model struct {
 
 	job      job
 	activity *activity
-	epoch    int       // counts actions, after which what was cached about the run may be stale
 	pending  []tea.Cmd // what Update will return
 	// after sends a message later. Without a terminal, it does not wait.
 	after func(time.Duration, tea.Msg) tea.Cmd
@@ -60,29 +63,17 @@ type message struct {
 
 func newModel(session *debug.Session, options Options) *model {
 	// Keys that were typed ahead may come before the terminal's size does.
-	m := &model{session: session, options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}, activity: &activity{}}
+	m := &model{session: facts.New(session, options.Title, options.Warnings), options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}, activity: &activity{}}
 	m.after = func(d time.Duration, msg tea.Msg) tea.Cmd {
 		return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 	}
+	m.inspector = inspector.New(m.session)
 	m.file.note(options.DefinitionPath)
 	m.follow()
-	if warnings := m.warnings(); len(warnings) > 0 {
+	if warnings := m.session.AllWarnings(); len(warnings) > 0 {
 		m.message = message{strings.Join(warnings, "\n"), theme.Warning}
 	}
 	return m
-}
-
-func (m *model) title() string {
-	return cmp.Or(m.options.Title, m.session.Root().Machine, m.session.Root().Name, "stepback")
-}
-
-func (m *model) warnings() (all []string) {
-	for _, list := range [][]string{m.options.Warnings, m.session.Warnings()} {
-		for _, warning := range list {
-			all = append(all, sentence(warning))
-		}
-	}
-	return all
 }
 
 func (m *model) Init() tea.Cmd { return m.flush() }
@@ -113,8 +104,10 @@ func (m *model) handle(msg tea.Msg) {
 		m.resume(msg)
 	case gaveUp:
 		m.giveUp(msg)
-	case editorClosed:
-		m.report(msg.editor.read(m, msg))
+	case terminal.Edited:
+		if d := m.dialog(); d != nil {
+			d.update(m, msg)
+		}
 	}
 }
 
@@ -190,7 +183,7 @@ func (m *model) say(text string) { m.message = message{text: text} }
 // report shows why something could not be done.
 func (m *model) report(err error) {
 	if err != nil && !m.loadChild(err) {
-		m.message = message{sentence(err.Error()), theme.Warning}
+		m.message = message{draw.Sentence(err.Error()), theme.Warning}
 	}
 }
 

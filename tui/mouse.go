@@ -1,15 +1,14 @@
 package tui
 
 import (
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 )
 
 func (m *model) overInspector(l layout, at tea.Mouse) bool {
-	return l.right.has(at.X, at.Y) && (!l.single || m.inspecting)
+	return l.right.Has(at.X, at.Y) && (!l.single || m.inspecting)
 }
 
 func (m *model) click(at tea.Mouse) {
@@ -20,41 +19,29 @@ func (m *model) click(at tea.Mouse) {
 	switch l := m.layout(); {
 	case m.overInspector(l, at):
 		m.inspecting = true
-		m.clickInspector(l.right.inside(), at)
-	case l.left.has(at.X, at.Y):
+		m.inspected().Click(at.X, at.Y)
+	case l.left.Has(at.X, at.Y):
 		m.inspecting = false
 		m.clickLeft(l.left, at)
-	case l.recent.inside().has(at.X, at.Y) && m.settleJob() == nil:
-		r, events := l.recent.inside(), m.scene().recent
-		events.Click(m.frame(r, false), at.X-r.x, at.Y-r.y)
+	case l.recent.Inside().Has(at.X, at.Y) && m.settleJob() == nil:
+		r, events := l.recent.Inside(), m.scene().recent
+		events.Click(m.frame(r, false), at.X-r.X, at.Y-r.Y)
 		m.session.Seek(events.Row(m.frame(r, false)).Position)
 		m.follow()
 	}
 }
 
-func tabAt(ends []int, x int) int {
-	return slices.IndexFunc(ends, func(end int) bool { return x <= end })
-}
-
-func (m *model) clickInspector(r rect, at tea.Mouse) {
-	if _, ends := m.inspectorTabs(r.width); at.Y == r.y && tabAt(ends, at.X-r.x-1) >= 0 {
-		m.showTab(tab(tabAt(ends, at.X-r.x-1)))
-	} else if r.has(at.X, at.Y) {
-		m.document().Click(m.documentFrame(), at.X-r.x, at.Y-r.y-1)
-	}
-}
-
-func (m *model) clickLeft(r rect, at tea.Mouse) {
-	inside := r.inside()
-	switch _, ends := m.viewTabs(r.width - 4); {
-	case at.Y == r.y && tabAt(ends, at.X-2) >= 0:
-		m.showView(view(tabAt(ends, at.X-2)))
-	case !inside.has(at.X, at.Y):
+func (m *model) clickLeft(r draw.Rect, at tea.Mouse) {
+	inside := r.Inside()
+	switch _, ends := m.viewTabs(r.Width - 4); {
+	case at.Y == r.Y && draw.TabAt(ends, at.X-2) >= 0:
+		m.showView(view(draw.TabAt(ends, at.X-2)))
+	case !inside.Has(at.X, at.Y):
 	case m.list() != nil:
-		m.list().Click(m.listFrame(), at.X-inside.x, at.Y-inside.y)
+		m.list().Click(m.listFrame(), at.X-inside.X, at.Y-inside.Y)
 		m.adopt()
 	case m.scene().graph != nil:
-		m.selectState(m.scene().graph.StateAt(at.X-inside.x, at.Y-inside.y))
+		m.selectState(m.scene().graph.StateAt(at.X-inside.X, at.Y-inside.Y))
 	}
 }
 
@@ -71,15 +58,15 @@ func (m *model) wheel(at tea.Mouse) {
 	}
 	l := m.layout()
 	for range rows {
-		switch inspector := m.overInspector(l, at); {
+		switch over := m.overInspector(l, at); {
 		case m.tooSmall():
-		case len(m.dialogs) == 0 && !inspector && m.needsGraph() == nil:
+		case len(m.dialogs) == 0 && !over && m.needsGraph() == nil:
 			m.scene().graph.Pan(2*dx, dy)
 		case dy == 0:
 		case len(m.dialogs) > 0:
 			m.dialog().update(m, tea.KeyPressMsg{Code: key})
-		case inspector:
-			m.document().Move(m.documentFrame(), motion)
+		case over:
+			m.inspected().Move(motion)
 		default:
 			m.moveLeft(motion)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -27,7 +28,7 @@ type prompt struct {
 	typed       string // what was there before the history was recalled
 }
 
-func (m *model) openPrompt(kind string) { m.prompt = &prompt{input: newInput(kind, "")} }
+func (m *model) openPrompt(kind string) { m.prompt = &prompt{input: draw.NewInput(kind, "")} }
 
 func (p *prompt) insert(text string) {
 	p.input, _ = p.input.Update(tea.PasteMsg{Content: text})
@@ -73,7 +74,7 @@ func (p *prompt) recall(history []string, by int) {
 	if p.recalled == 0 {
 		p.typed = p.input.Value()
 	}
-	p.completions, p.recalled = nil, clamp(p.recalled+by, 0, len(history))
+	p.completions, p.recalled = nil, draw.Clamp(p.recalled+by, 0, len(history))
 	if p.replace(p.typed); p.recalled > 0 {
 		p.replace(history[len(history)-p.recalled])
 	}
@@ -101,7 +102,7 @@ func (p *prompt) complete(m *model, backwards bool) {
 // hint is the footer under the prompt: what tab offers, or how the command goes.
 func (p *prompt) hint(m *model) string {
 	if p.input.Prompt == searchPrompt {
-		return hints("enter", "search", "esc", "cancel")
+		return draw.Hints("enter", "search", "esc", "cancel")
 	}
 	text := p.input.Value()
 	completions, current := p.completions, p.completed
@@ -128,7 +129,7 @@ func (p *prompt) hint(m *model) string {
 		line += "  " + style.Paint(payload.Printable(completions[i].word))
 	}
 	if len(completions) == 0 {
-		return hints("enter", "run", "esc", "cancel")
+		return draw.Hints("enter", "run", "esc", "cancel")
 	}
 	return line
 }

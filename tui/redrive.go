@@ -11,12 +11,13 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
 func (m *model) offerRedrive() error {
-	if m.redrivable() {
+	if m.session.Redrivable() {
 		return withChildren((*model).openPlan)(m)
 	}
 	return m.openPlan()
@@ -48,20 +49,20 @@ func (m *model) openPlan() error {
 		var lines []string
 		for _, step := range plan.Steps {
 			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
-			for i, line := range wrap(step.Text, theme.Plain, width-len(lead)) {
+			for i, line := range draw.Wrap(step.Text, theme.Plain, width-len(lead)) {
 				if i > 0 {
 					lead = strings.Repeat(" ", len(lead))
 				}
-				lines = append(lines, actionStyle(step.Action).Paint(lead)+line)
+				lines = append(lines, theme.OfPlanStep(step.Action).Paint(lead)+line)
 			}
 		}
 		for _, warning := range plan.Warnings {
-			lines = append(append(lines, ""), wrap("! "+sentence(warning), theme.Warning, width)...)
+			lines = append(append(lines, ""), draw.Wrap("! "+draw.Sentence(warning), theme.Warning, width)...)
 		}
 		if plan.Blocked {
 			return lines
 		}
-		return append(append(lines, ""), wrap(note, theme.Plain, width)...)
+		return append(append(lines, ""), draw.Wrap(note, theme.Plain, width)...)
 	}
 	dialog := &pager{heading: "Redrive would", text: text}
 	if !plan.Blocked {
@@ -78,24 +79,11 @@ func actionWidth(plan *runtime.Plan) (width int) {
 	return width
 }
 
-func actionStyle(action string) theme.Style {
-	switch action {
-	case "keep":
-		return theme.Good
-	case "restart":
-		return theme.Warning
-	case "fail again", "refuse":
-		return theme.Bad
-	}
-	return theme.Active
-}
-
 func (m *model) redrive() error {
 	m.announce("Redriving…")
 	if err := m.session.Redrive(); err != nil {
 		return err
 	}
-	m.epoch++
 	m.follow()
 	m.say("Redriven, and paused: c continues, s steps.")
 	for _, run := range m.session.Root().MapRuns {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -42,13 +43,12 @@ func (m *model) loadChildren(then func(*model) error) {
 			case err != nil:
 				m.open(&pager{
 					heading: "The children were not loaded",
-					text:    prose(sentence(err.Error()) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
+					text:    prose(draw.Sentence(err.Error()) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
 					choices: []choice{{key: "r", label: "try again", do: withChildren(then)}, {key: "w", label: "go on without them", do: then}},
 				})
 			default:
 				apply()
 				missing := m.session.Root().Missing[known:]
-				m.epoch++
 				m.follow()
 				m.report(then(m))
 				m.warn(missing...)

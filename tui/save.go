@@ -38,7 +38,7 @@ func (m *model) save(path string) error {
 }
 
 func (m *model) export(path string) error {
-	if err := m.needsDefinition(); err != nil {
+	if err := m.session.NeedsDefinition(); err != nil {
 		return err
 	}
 	path = unquoted(path)

@@ -10,6 +10,8 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
 	"stepback/tui/internal/graph"
 	"stepback/tui/internal/pane"
 )
@@ -33,10 +35,7 @@ type scene struct {
 	graph    *graph.Graph
 	lists    [len(viewNames)]pane.Pane // nil for the graph
 	recent   *pane.Events
-	page     *mapRunPage // covers the view while it is open
-	output   memo[string]
-	madeUp   memo[[]string]
-	notices  notices
+	page     *mapRunPage    // covers the view while it is open
 	row      pane.Selection // of the list that is shown
 }
 
@@ -54,7 +53,7 @@ func (m *model) scene() *scene {
 	}
 	s := m.scenes[depth]
 	if s.timeline != t {
-		s.timeline, s.page, s.recent, s.output, s.notices = t, nil, pane.NewEvents(), memo[string]{}, notices{}
+		s.timeline, s.page, s.recent = t, nil, pane.NewEvents()
 		s.lists = [...]pane.Pane{nil, pane.NewTable(), pane.NewEvents(), pane.NewCalls()}
 	}
 	if machine, _ := m.session.Machine(); machine != s.machine {
@@ -75,21 +74,21 @@ func (m *model) list() pane.Pane {
 	return s.lists[m.view]
 }
 
-func (m *model) frame(r rect, focused bool) pane.Frame {
+func (m *model) frame(r draw.Rect, focused bool) pane.Frame {
 	return pane.Frame{
 		Timeline: m.session.Timeline(), Cursor: m.session.Cursor(), Version: m.session.Version(), Selected: m.session.Selection().Visit,
-		Width: r.width, Height: r.height, Focused: focused && len(m.dialogs) == 0, Query: m.query, Searching: m.activity.search,
+		Width: r.Width, Height: r.Height, Focused: focused && len(m.dialogs) == 0, Query: m.query, Searching: m.activity.search,
 	}
 }
 
-func (m *model) listFrame() pane.Frame { return m.frame(m.layout().left.inside(), !m.inspecting) }
+func (m *model) listFrame() pane.Frame { return m.frame(m.layout().left.Inside(), !m.inspecting) }
 
 func (m *model) graphFrame() graph.Frame {
-	selection, r := m.session.Selection(), m.layout().left.inside()
+	selection, r := m.session.Selection(), m.layout().left.Inside()
 	_, scope := m.session.Machine()
 	f := graph.Frame{
 		Timeline: m.session.Timeline(), Cursor: m.session.Cursor(), Selected: selection.State, Visit: selection.Within,
-		Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.width, Height: r.height,
+		Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
 	}
 	for _, b := range m.session.Breakpoints() {
 		f.Breakpoints[b.State] = f.Breakpoints[b.State] || !b.Off
@@ -134,7 +133,7 @@ func (m *model) selectState(name string) {
 // move takes a motion to the pane that has the keys.
 func (m *model) move(motion pane.Motion) {
 	if m.inspecting {
-		m.document().Move(m.documentFrame(), motion)
+		m.inspected().Move(motion)
 	} else {
 		m.moveLeft(motion)
 	}
@@ -224,7 +223,7 @@ func (m *model) seekSelection() error {
 		position = s.row.Position
 	}
 	if position < 0 && m.session.InChildren() {
-		return errInChildren
+		return facts.ErrInChildren
 	}
 	if position < 0 {
 		return fmt.Errorf("%s has not been reached: b and c run to it", selection.State)

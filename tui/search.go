@@ -9,10 +9,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/history/timeline"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/pane"
 )
 
@@ -23,7 +24,7 @@ func (m *model) find(backwards bool) error {
 	case m.query == "":
 		return errors.New("there is no search: press /")
 	case m.inspecting:
-		if m.document().Find(m.documentFrame(), m.query, backwards) {
+		if m.inspected().Find(backwards) {
 			return nil
 		}
 	case s.page == nil && m.view == graphView && m.findState(backwards):
@@ -87,19 +88,10 @@ func eventHolds(t *timeline.Timeline, position int, query string) bool {
 	if e.Failure != nil {
 		texts = append(texts, e.Failure.Error, e.Failure.Cause)
 	}
-	for _, note := range notesOn(t, position) {
+	for _, note := range facts.NotesOn(t, position) {
 		texts = append(texts, note.Text)
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), query) })
-}
-
-func notesOn(t *timeline.Timeline, position int) (notes []history.Note) {
-	for _, note := range t.Notes(t.Owner(position)) {
-		if note.Event == t.Run().Events[position].ID {
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }
 
 // showEvent selects an event, and the match in its details, without moving the cursor.
@@ -109,15 +101,15 @@ func (m *model) showEvent(position int) {
 	f.Cursor = position
 	m.list().Follow(f)
 	m.adopt()
-	m.inspector.tab = dataTab
-	m.document().Find(m.documentFrame(), m.query, false)
+	m.inspector.Tab = inspector.Data
+	m.inspected().Find(false)
 }
 
 // selected is what y copies: the row of the pane that has the keys.
 func (m *model) selected() pane.Selection {
 	switch {
 	case m.inspecting:
-		return m.document().Selection(m.documentFrame())
+		return m.inspected().Selection()
 	case m.list() != nil:
 		return m.list().Selection(m.listFrame())
 	}

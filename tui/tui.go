@@ -9,6 +9,9 @@ import (
 
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/graph"
+	"stepback/tui/internal/picker"
+	"stepback/tui/internal/terminal"
 )
 
 // Options are what the debugger needs from the program around it. All may be left zero.
@@ -27,33 +30,48 @@ type Options struct {
 }
 
 // ErrCancelled is the error of Pick and Load when the user backs out.
-var ErrCancelled = errors.New("cancelled")
+var ErrCancelled = terminal.ErrCancelled
 
 // Debug shows a session until the user quits.
 func Debug(ctx context.Context, session *debug.Session, options Options) error {
 	g := newGuard(newModel(session, options))
-	return errors.Join(show(ctx, g), g.release())
+	return errors.Join(terminal.Show(ctx, g), g.release())
 }
 
-// Entry is a line of the picker. Entries of one Group stand together, under its name.
-type Entry struct {
-	Group, Name, Detail string
-}
+// Entry is a line of the picker.
+type Entry = picker.Entry
 
 // Pick has the user choose among entries, which typing filters, and gives the index of the choice.
 func Pick(ctx context.Context, title string, entries []Entry) (int, error) {
-	p := newPicker(title, entries)
-	if err := show(ctx, p); err != nil {
+	p := picker.New(title, entries)
+	if err := terminal.Show(ctx, p); err != nil {
 		return 0, err
 	}
-	if p.chosen < 0 {
+	if p.Chosen < 0 {
 		return 0, ErrCancelled
 	}
-	return p.chosen, nil
+	return p.Chosen, nil
 }
 
 // Load runs work and gives its error. If that takes more than a moment, a screen
 // shows the latest progress that work reported, and esc cancels work's context.
 func Load(ctx context.Context, title string, work func(ctx context.Context, progress func(string)) error) error {
-	return load(ctx, title, work)
+	return terminal.Load(ctx, title, work)
 }
+
+// Marks say what tests have covered. Both functions must be set.
+type Marks struct {
+	State func(s *asl.State) bool
+	// Edge is asked about each of a state's Edges, by its Kind and Index.
+	Edge func(from *asl.State, kind asl.EdgeKind, index int) bool
+}
+
+// DrawGraph draws a machine as plain text, within width cells whenever that can
+// be done; 0 is any width. Names are wrapped, never clipped. With marks, which may
+// be nil, what was covered has a tick and heavy lines, and the rest a dot.
+func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
+	return graph.Plain(m, width, (*graph.Coverage)(marks))
+}
+
+// Mermaid writes a machine as a Mermaid flowchart.
+func Mermaid(m *asl.Machine) string { return graph.Mermaid(m) }

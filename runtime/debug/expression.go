@@ -180,6 +180,14 @@ type Watched struct {
 	Err   error
 }
 
+// Watching lists the watched expressions, without evaluating them.
+func (s *Session) Watching() (texts []string) {
+	for _, e := range s.watches {
+		texts = append(texts, e.text)
+	}
+	return texts
+}
+
 // Watches evaluates every watch as Print does.
 func (s *Session) Watches() []Watched {
 	watched := make([]Watched, len(s.watches))

@@ -6,6 +6,7 @@
 package pane
 
 import (
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/debug"
@@ -115,4 +116,12 @@ func (f Frame) cursor() int {
 		return -1
 	}
 	return min(max(f.Cursor, 0), f.Timeline.Len()-1)
+}
+
+// Detail is the row of the left pane that the inspector describes in place of the selected state.
+type Detail struct {
+	Event   int // a position, in Events; or -1
+	Child   int // on the page of MapRun; or -1
+	MapRun  *history.MapRun
+	Earlier EarlierCall // in Calls
 }

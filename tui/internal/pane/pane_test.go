@@ -187,7 +187,8 @@ func TestDocumentFindsAndCopies(t *testing.T) {
 		if s := d.Selection(f); !found || s.Path != c.path || s.Text != c.text {
 			t.Errorf("%q: found %v at %s: %s", c.query, found, s.Path, s.Text)
 		}
-		if f.Query = c.query; !strings.Contains(strings.Join(d.View(f), ""), string(theme.Match)+"m") {
+		mark, _, _ := strings.Cut(theme.Selected.With(theme.Match).Paint("x"), "x")
+		if f.Query = c.query; !strings.Contains(strings.Join(d.View(f), ""), mark) {
 			t.Errorf("%q is not marked in\n%s", c.query, plain(d.View(f)))
 		}
 	}

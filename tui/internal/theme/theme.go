@@ -6,47 +6,78 @@ package theme
 
 import (
 	"strings"
+	"sync"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"stepback/history"
 	"stepback/history/timeline"
 )
 
-// Style is the parameters of an SGR sequence. The zero Style is plain text.
-type Style string
+// Style is a set of roles. The zero Style is plain text. It is small and comparable because the graph keeps one in every cell.
+type Style uint16
 
-// The styles.
+// The roles. Where two that are combined both have a colour, the earlier wins.
 const (
-	Plain    Style = ""
-	Strong   Style = "1"
-	Faint    Style = "2"
-	Selected Style = "7"
-	Match    Style = "4;1"
-	Bad      Style = "31"
-	Good     Style = "32"
-	Warning  Style = "33"
-	Accent   Style = "94" // plain blue is too dark to read on many dark backgrounds
-	Special  Style = "35"
-	Active   Style = "36"
-	Key      Style = "36"  // of a JSON object
-	Literal  Style = "35"  // a number, a boolean or null
-	Tab      Style = "1;4" // the current one of a row of tabs
+	Active Style = 1 << iota
+	Bad
+	Good
+	Warning
+	Accent
+	Special
+	Strong
+	Faint
+	Selected
+	underlined
+
+	Plain   Style = 0
+	Key           = Active              // of a JSON object
+	Literal       = Special             // a number, a boolean or null
+	Match         = Strong | underlined // of a search
+	Tab           = Strong | underlined // the current one of a row of tabs
 )
 
-// With combines two styles.
-func (s Style) With(other Style) Style {
-	if s == Plain || other == Plain {
-		return s + other
-	}
-	return s + ";" + other
+var roles = map[Style]lipgloss.Style{
+	Active:     lipgloss.NewStyle().Foreground(lipgloss.Cyan),
+	Bad:        lipgloss.NewStyle().Foreground(lipgloss.Red),
+	Good:       lipgloss.NewStyle().Foreground(lipgloss.Green),
+	Warning:    lipgloss.NewStyle().Foreground(lipgloss.Yellow),
+	Accent:     lipgloss.NewStyle().Foreground(lipgloss.BrightBlue), // plain blue is too dark on many dark backgrounds
+	Special:    lipgloss.NewStyle().Foreground(lipgloss.Magenta),
+	Strong:     lipgloss.NewStyle().Bold(true),
+	Faint:      lipgloss.NewStyle().Faint(true),
+	Selected:   lipgloss.NewStyle().Reverse(true),
+	underlined: lipgloss.NewStyle().Underline(true),
 }
+
+// With combines two styles.
+func (s Style) With(other Style) Style { return s | other }
+
+// LipGloss is the style as Lip Gloss and Bubbles take it.
+func (s Style) LipGloss() (style lipgloss.Style) {
+	for role := Active; role <= s; role <<= 1 {
+		if s&role != 0 {
+			style = style.Inherit(roles[role])
+		}
+	}
+	return style
+}
+
+// samples has an "x" rendered in each style that was used. A frame paints hundreds of spans, too many to render each.
+var samples sync.Map
 
 // Paint styles text that holds no styles of its own.
 func (s Style) Paint(text string) string {
 	if s == Plain || text == "" {
 		return text
 	}
-	return "\x1b[" + string(s) + "m" + text + "\x1b[m"
+	sample, ok := samples.Load(s)
+	if !ok {
+		sample = s.LipGloss().Render("x")
+		samples.Store(s, sample)
+	}
+	return strings.Replace(sample.(string), "x", text, 1)
 }
 
 // Look is how a status is shown.
@@ -68,6 +99,19 @@ var looks = [...]Look{
 // Of is the look of a status.
 func Of(status timeline.Status) Look { return looks[status] }
 
+// OfRun is PAUSED until a run ends, and then AWS's word.
+func OfRun(status history.Status) (string, Style) {
+	switch status {
+	case history.Running:
+		return "PAUSED", Warning
+	case history.Succeeded:
+		return string(status), Good
+	case history.Aborted:
+		return string(status), Special
+	}
+	return string(status), Bad
+}
+
 // Fit cuts or pads a line, styled or not, to exactly width cells.
 func Fit(line string, width int) string {
 	if width <= 0 {
@@ -79,4 +123,17 @@ func Fit(line string, width int) string {
 		cells = ansi.StringWidth(line)
 	}
 	return line + strings.Repeat(" ", max(width-cells, 0))
+}
+
+// OfPlanStep is the style of a step's action in a redrive plan.
+func OfPlanStep(action string) Style {
+	switch action {
+	case "keep":
+		return Good
+	case "restart":
+		return Warning
+	case "fail again", "refuse":
+		return Bad
+	}
+	return Active
 }

@@ -1,7 +1,8 @@
-package tui
+package terminal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -10,11 +11,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
-// patience is how long work may take before a screen says so.
-const patience = 250 * time.Millisecond
+// ErrCancelled is the error of a screen that the user backs out of.
+var ErrCancelled = errors.New("cancelled")
+
+// Patience is how long work may take before a screen says so.
+const Patience = 250 * time.Millisecond
 
 // loading is the screen for a slow load.
 type loading struct {
@@ -26,7 +31,8 @@ type loading struct {
 	width, height int
 }
 
-func load(ctx context.Context, title string, work func(context.Context, func(string)) error) error {
+// Load runs work, behind a screen of progress if it is slow.
+func Load(ctx context.Context, title string, work func(context.Context, func(string)) error) error {
 	working, cancel := context.WithCancel(ctx)
 	defer cancel()
 	l := &loading{title: title, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)), began: time.Now(), done: make(chan struct{})}
@@ -39,9 +45,9 @@ func load(ctx context.Context, title string, work func(context.Context, func(str
 	select {
 	case <-l.done:
 		return err
-	case <-time.After(patience):
+	case <-time.After(Patience):
 	}
-	if err := show(ctx, l); err != nil {
+	if err := Show(ctx, l); err != nil {
 		return err
 	}
 	select {
@@ -74,11 +80,11 @@ func (l *loading) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 }
 
 func (l *loading) View() tea.View {
-	return fullScreen([]string{
+	return draw.FullScreen([]string{
 		"",
 		fmt.Sprintf(" %s %s  %s", theme.Active.Paint(l.spinner.View()), theme.Strong.Paint(payload.Printable(l.title)), theme.Faint.Paint(time.Since(l.began).Truncate(time.Second).String())),
 		"   " + payload.Printable(*l.progress.Load()),
 		"",
-		"   " + hints("esc", "cancel"),
+		"   " + draw.Hints("esc", "cancel"),
 	}, l.width, l.height)
 }

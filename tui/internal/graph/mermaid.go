@@ -1,4 +1,4 @@
-package tui
+package graph
 
 import (
 	"fmt"
@@ -7,22 +7,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/tui/internal/graph"
 )
-
-// Marks say what tests have covered. Both functions must be set.
-type Marks struct {
-	State func(s *asl.State) bool
-	// Edge is asked about each of a state's Edges, by its Kind and Index.
-	Edge func(from *asl.State, kind asl.EdgeKind, index int) bool
-}
-
-// DrawGraph draws a machine as plain text, within width cells whenever that can
-// be done; 0 is any width. Names are wrapped, never clipped. With marks, which may
-// be nil, what was covered has a tick and heavy lines, and the rest a dot.
-func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
-	return graph.Plain(m, width, (*graph.Coverage)(marks))
-}
 
 // Mermaid writes a machine as a Mermaid flowchart. A Map or Parallel is a subgraph.
 func Mermaid(m *asl.Machine) string {

@@ -1,4 +1,4 @@
-package tui
+package inspector
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -20,17 +21,17 @@ type planned struct {
 }
 
 // describeWhy puts decisions before data, since they are shorter and more often the answer.
-func (m *model) describeWhy(p *sections) {
-	if !m.reached(p) {
+func (in *Pane) describeWhy(p *sections) {
+	if !in.reached(p) {
 		return
 	}
-	s := m.session
+	s := in.session
 	visit, why := s.Selection().Visit, runtime.Explain(s.Subject())
 	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
 	for _, misfit := range why.Misfits {
-		p.add(pane.Text(theme.Warning, "! "+strings.TrimSuffix(sentence(misfit.String()), ".")+". What follows is this definition's account, not the run's."))
+		p.add(pane.Text(theme.Warning, "! "+strings.TrimSuffix(draw.Sentence(misfit.String()), ".")+". What follows is this definition's account, not the run's."))
 	}
 	p.verdicts(why.Handlers)
 	if len(why.Rules) > 0 {
@@ -42,8 +43,8 @@ func (m *model) describeWhy(p *sections) {
 			p.stage(stage)
 		}
 	}
-	if status := visit.StatusAt(s.Cursor()); s.Definition() != nil && s.Cursor() == s.Timeline().Len()-1 && m.ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
-		m.describePlan(p)
+	if status := visit.StatusAt(s.Cursor()); s.Definition() != nil && s.Cursor() == s.Timeline().Len()-1 && in.session.Ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
+		in.describePlan(p)
 	}
 	for _, lack := range why.Lacks {
 		p.part(pane.Text(theme.Warning, lack))
@@ -110,22 +111,22 @@ func (p *sections) stage(stage runtime.Stage) {
 	}
 }
 
-func (m *model) describePlan(p *sections) {
-	if m.session.LacksChildren() && m.redrivable() {
+func (in *Pane) describePlan(p *sections) {
+	if in.session.LacksChildren() && in.session.Redrivable() {
 		p.part(pane.Heading("Redrive"), faint("R loads the children from AWS, and shows the plan."))
 		return
 	}
-	got := m.inspector.plan.get(m.session.Version(), func() planned {
-		plan, err := m.session.Plan()
+	got := in.plan.Get(in.session.Version(), func() planned {
+		plan, err := in.session.Plan()
 		return planned{plan, err}
 	})
 	if got.err != nil {
-		p.part(pane.Heading("No redrive"), faint(sentence(got.err.Error())))
+		p.part(pane.Heading("No redrive"), faint(draw.Sentence(got.err.Error())))
 		return
 	}
 	p.part(pane.Heading("Redrive would"))
 	for _, step := range got.plan.Steps {
-		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: actionStyle(step.Action)}, step.Text))
+		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: theme.OfPlanStep(step.Action)}, step.Text))
 	}
 	for _, warning := range got.plan.Warnings {
 		p.add(pane.Text(theme.Warning, "! "+warning))

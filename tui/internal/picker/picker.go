@@ -1,4 +1,5 @@
-package tui
+// Package picker is the screen on which the user chooses a sample, a file or a lesson.
+package picker
 
 import (
 	"fmt"
@@ -9,30 +10,38 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
-// picker is a list in groups, which typing filters.
-type picker struct {
+// Entry is a line of the picker. Entries of one Group stand together, under its name.
+type Entry struct {
+	Group, Name, Detail string
+}
+
+// Model is a list in groups, which typing filters.
+type Model struct {
+	Chosen int // the index of the entry, or -1
+
 	title         string
 	entries       []Entry
 	filter        textinput.Model
 	shown         []int // indexes of the entries that pass the filter
 	at, top       int   // the selection among shown; the first line in view
-	chosen        int
 	width, height int
 }
 
-const pickerChrome = 4 // title, filter, a gap, footer
+const chrome = 4 // title, filter, a gap, footer
 
-func newPicker(title string, entries []Entry) *picker {
-	p := &picker{title: title, entries: entries, filter: newInput("/ ", ""), chosen: -1}
+// New makes a picker with nothing chosen.
+func New(title string, entries []Entry) *Model {
+	p := &Model{title: title, entries: entries, filter: draw.NewInput("/ ", ""), Chosen: -1}
 	p.filter.Placeholder = "type to filter"
 	p.refilter()
 	return p
 }
 
-func (p *picker) refilter() {
+func (p *Model) refilter() {
 	words := strings.Fields(strings.ToLower(p.filter.Value()))
 	p.shown, p.at, p.top = p.shown[:0], 0, 0
 entries:
@@ -47,9 +56,11 @@ entries:
 	}
 }
 
-func (p *picker) Init() tea.Cmd { return nil }
+// Init implements tea.Model.
+func (p *Model) Init() tea.Cmd { return nil }
 
-func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+// Update implements tea.Model.
+func (p *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		p.width, p.height = msg.Width, msg.Height
@@ -62,19 +73,19 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return p, nil
 }
 
-func (p *picker) press(msg tea.KeyPressMsg) tea.Cmd {
-	page, unfiltered := max(p.height-pickerChrome, 1), p.filter.Value() == ""
+func (p *Model) press(msg tea.KeyPressMsg) tea.Cmd {
+	page, unfiltered := max(p.height-chrome, 1), p.filter.Value() == ""
 	moves := map[string]int{"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1, "pgup": -page, "pgdown": page}
 	switch key := msg.String(); {
 	case moves[key] != 0:
-		p.at = clamp(p.at+moves[key], 0, len(p.shown)-1)
+		p.at = draw.Clamp(p.at+moves[key], 0, len(p.shown)-1)
 	case key == "ctrl+c", unfiltered && (key == "esc" || key == "q"):
 		return tea.Quit
 	case key == "esc":
 		p.filter.Reset()
 		p.refilter()
 	case key == "enter" && len(p.shown) > 0:
-		p.chosen = p.shown[p.at]
+		p.Chosen = p.shown[p.at]
 		return tea.Quit
 	case key != "/" || !unfiltered:
 		p.edit(msg)
@@ -82,7 +93,7 @@ func (p *picker) press(msg tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func (p *picker) edit(msg tea.Msg) {
+func (p *Model) edit(msg tea.Msg) {
 	before := p.filter.Value()
 	if p.filter, _ = p.filter.Update(msg); p.filter.Value() != before {
 		p.refilter()
@@ -90,7 +101,7 @@ func (p *picker) edit(msg tea.Msg) {
 }
 
 // rows are the lines of the list, and the one that is selected.
-func (p *picker) rows() (rows []string, selected int) {
+func (p *Model) rows() (rows []string, selected int) {
 	nameWidth := 0
 	for _, i := range p.shown {
 		nameWidth = max(nameWidth, ansi.StringWidth(payload.Printable(p.entries[i].Name)))
@@ -129,19 +140,20 @@ func wholeParts(text string, width int) string {
 	return text
 }
 
-func (p *picker) View() tea.View {
+// View implements tea.Model.
+func (p *Model) View() tea.View {
 	rows, selected := p.rows()
 	if len(rows) == 0 {
 		rows = []string{theme.Faint.Paint("   Nothing matches.")}
 	}
-	height := max(p.height-pickerChrome, 1)
-	p.top = clamp(p.top, selected-height+1, max(selected-min(1, height-1), 0))
+	height := max(p.height-chrome, 1)
+	p.top = draw.Clamp(p.top, selected-height+1, max(selected-min(1, height-1), 0))
 	count := theme.Faint.Paint(fmt.Sprintf("%d of %d", len(p.shown), len(p.entries)))
 	lines := []string{" " + theme.Strong.Paint(payload.Printable(p.title)) + "  " + count, " " + p.filter.View(), ""}
-	lines = append(lines, fitLines(rows[min(p.top, len(rows)):], p.width, height)...)
-	footer := hints("↑↓", "move", "enter", "open", "q", "quit")
+	lines = append(lines, draw.FitLines(rows[min(p.top, len(rows)):], p.width, height)...)
+	footer := draw.Hints("↑↓", "move", "enter", "open", "q", "quit")
 	if p.filter.Value() != "" {
-		footer = hints("↑↓", "move", "enter", "open", "esc", "clear")
+		footer = draw.Hints("↑↓", "move", "enter", "open", "esc", "clear")
 	}
-	return fullScreen(append(lines, " "+footer), p.width, p.height)
+	return draw.FullScreen(append(lines, " "+footer), p.width, p.height)
 }

@@ -1,0 +1,80 @@
+package draw
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/tui/internal/theme"
+)
+
+// Rect is a part of the screen, in cells.
+type Rect struct{ X, Y, Width, Height int }
+
+// Inside is the part within a border.
+func (r Rect) Inside() Rect { return Rect{r.X + 1, r.Y + 1, max(r.Width-2, 0), max(r.Height-2, 0)} }
+
+// Has reports whether a cell is in the Rect.
+func (r Rect) Has(x, y int) bool {
+	return x >= r.X && x < r.X+r.Width && y >= r.Y && y < r.Y+r.Height
+}
+
+// Tabs is a row of names with one marked, and the column at which each ends.
+func Tabs(names []string, current int, gap string) (line string, ends []int) {
+	x := 0
+	for i, name := range names {
+		if i > 0 {
+			line, x = line+theme.Faint.Paint(gap), x+ansi.StringWidth(gap)
+		}
+		style := theme.Plain
+		if i == current {
+			style = theme.Tab
+		}
+		line, x = line+style.Paint(name), x+len(name)
+		ends = append(ends, x)
+	}
+	return line, ends
+}
+
+// TabAt is the tab at a column, or -1.
+func TabAt(ends []int, x int) int {
+	return slices.IndexFunc(ends, func(end int) bool { return x <= end })
+}
+
+// Box draws a border round lines that already have the inside's size.
+func Box(r Rect, title string, content []string, focused bool) []string {
+	if r.Height < 2 || r.Width < 4 {
+		return FitLines(nil, r.Width, r.Height)
+	}
+	style := theme.Faint
+	if focused {
+		style = theme.Accent
+	}
+	title = " " + ansi.Truncate(title, r.Width-4, "…") + " "
+	lines := make([]string, 0, r.Height)
+	lines = append(lines, style.Paint("╭")+title+style.Paint(strings.Repeat("─", max(r.Width-2-ansi.StringWidth(title), 0))+"╮"))
+	side := style.Paint("│")
+	for _, line := range content {
+		lines = append(lines, side+line+side)
+	}
+	return append(lines, style.Paint("╰"+strings.Repeat("─", r.Width-2)+"╯"))
+}
+
+// Overlay puts a box in the middle of an area of the screen.
+func Overlay(screen []string, area Rect, box []string) {
+	if len(box) == 0 {
+		return
+	}
+	width := ansi.StringWidth(box[0])
+	x, top := (area.Width-width)/2, area.Y+(area.Height-len(box))/2
+	for i, line := range box {
+		under := screen[top+i]
+		right := area.Width - x - width
+		after := ansi.TruncateLeft(under, x+width, "")
+		if ansi.StringWidth(after) > right { // the box's edge cuts a wide character
+			after = " " + ansi.TruncateLeft(under, x+width+1, "")
+		}
+		screen[top+i] = theme.Fit(ansi.Truncate(under, x, "")+ansi.ResetStyle, x) + line + theme.Fit(after, right)
+	}
+}

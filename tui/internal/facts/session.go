@@ -1,0 +1,133 @@
+// Package facts answers the questions about a session that several components ask, and remembers the slow answers.
+package facts
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/pane"
+)
+
+// Session is a debug session, with the answers that more than one component needs.
+type Session struct {
+	*debug.Session
+	title    string
+	warnings []string
+	levels   []*level // one for each execution from the root to the one in view
+}
+
+// level is what has been worked out about one execution.
+type level struct {
+	timeline *timeline.Timeline
+	notices  Notices
+	output   Memo[debug.Version, string]
+	madeUp   Memo[debug.Version, []string]
+}
+
+// New adds to a session the title and the warnings that the program gave it. Both may be empty.
+func New(session *debug.Session, title string, warnings []string) *Session {
+	return &Session{Session: session, title: title, warnings: warnings}
+}
+
+func (s *Session) level() *level {
+	depth := len(s.Trail())
+	for len(s.levels) <= depth {
+		s.levels = append(s.levels, &level{})
+	}
+	if s.levels[depth].timeline != s.Timeline() {
+		s.levels[depth] = &level{timeline: s.Timeline()}
+	}
+	return s.levels[depth]
+}
+
+// Memo keeps a value for as long as its key stays the same. The key holds all that the value depends on, so nobody clears it.
+type Memo[K comparable, V any] struct {
+	key   K
+	value V
+}
+
+// Get is the value for a key, which must not be the zero K.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	if m.key != key {
+		m.key, m.value = key, compute()
+	}
+	return m.value
+}
+
+// Output is the output of the execution in view, as text.
+func (s *Session) Output() string {
+	return s.level().output.Get(s.Version(), s.Run().Last().Payload.String)
+}
+
+// Title names the run in the header.
+func (s *Session) Title() string {
+	return cmp.Or(s.title, s.Root().Machine, s.Root().Name, "stepback")
+}
+
+// AllWarnings are the program's and the session's, as sentences.
+func (s *Session) AllWarnings() (all []string) {
+	for _, list := range [][]string{s.warnings, s.Warnings()} {
+		for _, warning := range list {
+			all = append(all, draw.Sentence(warning))
+		}
+	}
+	return all
+}
+
+// Ended reports whether the top execution is over.
+func (s *Session) Ended() bool { return s.Root().Status() != history.Running }
+
+// Redrivable reports whether to offer a redrive. AWS may still refuse it.
+func (s *Session) Redrivable() bool {
+	root := s.Root()
+	return s.Ended() && root.Status() != history.Succeeded && !root.Workflow.IsExpress() && s.NeedsDefinition() == nil
+}
+
+// NeedsDefinition is an error if the recording has no definition.
+func (s *Session) NeedsDefinition() error {
+	if s.Definition() == nil {
+		return debug.ErrNoDefinition
+	}
+	return nil
+}
+
+// SelectedState is the selected state in the definition, or nil.
+func (s *Session) SelectedState() *asl.State {
+	machine, _ := s.Machine()
+	return machine.State(s.Selection().State)
+}
+
+// ErrInChildren is why a state in a Distributed Map has no visit in the parent.
+var ErrInChildren = errors.New("this state runs in the children of a Map Run: m lists them, and enter opens one")
+
+// MapRunIsAhead reports whether the selected visit's Map Run has changed since the cursor.
+func (s *Session) MapRunIsAhead() bool {
+	hop, ok := s.Started()
+	if !ok || hop.Kind == history.ToNested || s.Cursor() == len(s.Run().Events)-1 {
+		return false
+	}
+	run := s.Run().MapRuns[hop.MapRun]
+	return run.Status == history.Running || run.Stop.After(s.Now())
+}
+
+// Variables are those in scope at the selection.
+func (s *Session) Variables() []timeline.Variable {
+	t := s.Timeline()
+	return t.Variables(cmp.Or(s.Selection().Visit, t.Root()), s.Cursor())
+}
+
+// MadeUp names the states of the run in view whose answers were made up.
+func (s *Session) MadeUp() []string {
+	return s.level().madeUp.Get(s.Version(), s.Run().MadeUp)
+}
+
+// SinceStart spells a time as "t+1.50s".
+func (s *Session) SinceStart(when time.Time) string {
+	return "t+" + pane.Duration(when.Sub(s.Run().Events[0].Time))
+}
