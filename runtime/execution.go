@@ -153,6 +153,18 @@ func (x *Execution) Step() error {
 	return x.stuck
 }
 
+// RunUntil takes the steps that are due by a simulated time, and then sets the clock to it. Its errors are Step's.
+func (x *Execution) RunUntil(ctx context.Context, t time.Time) error {
+	end := clock.At(t)
+	for x.queue.next() != nil && x.queue.next().at <= end {
+		if err := cmp.Or(x.Step(), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	x.now = max(x.now, end)
+	return nil
+}
+
 func (x *Execution) halt(err error) {
 	if x.stuck == nil {
 		x.stuck = err

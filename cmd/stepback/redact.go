@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/history"
-	"stepback/runtime"
+	"stepback/runtime/redaction"
 )
 
 // redactFlag says what is hidden in a run before it is written.
 type redactFlag struct {
 	redact []string
-	mask   *runtime.Redaction
+	mask   *redaction.Paths
 }
 
 func (f *redactFlag) register(cmd *cobra.Command) {
@@ -23,13 +23,13 @@ func (f *redactFlag) register(cmd *cobra.Command) {
 }
 
 func (f *redactFlag) parse() (err error) {
-	if f.mask, err = runtime.ParseRedaction(f.redact); err != nil {
+	if f.mask, err = redaction.Parse(f.redact); err != nil {
 		return fmt.Errorf("--redact %w", err)
 	}
 	return nil
 }
 
-func (f *redactFlag) apply(run *history.Run) (*history.Run, []runtime.Miss) {
+func (f *redactFlag) apply(run *history.Run) (*history.Run, []redaction.Miss) {
 	switch {
 	case len(f.redact) == 0:
 		return run, nil
@@ -50,7 +50,7 @@ func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []stri
 		}
 		warnings = append(warnings, warning)
 	}
-	if mask, err := runtime.ParseRedaction(paths); err == nil && len(paths) > len(f.redact) {
+	if mask, err := redaction.Parse(paths); err == nil && len(paths) > len(f.redact) {
 		redacted, _ = mask.Redact(run)
 	}
 	return redacted, warnings
@@ -75,6 +75,6 @@ func (f *redactFlag) redactedStrictly(run *history.Run) (*history.Run, error) {
 	return run, nil
 }
 
-func missed(miss runtime.Miss) string {
+func missed(miss redaction.Miss) string {
 	return "--redact " + miss.Path + " matches nothing in this run"
 }

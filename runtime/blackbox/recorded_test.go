@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"encoding/json"
@@ -11,10 +11,11 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	. "stepback/runtime"
 	"stepback/runtime/asl"
 )
 
-const sharedData = "../../shared/"
+const sharedData = "../../../shared/"
 
 func sharedFile(t *testing.T, name string) string {
 	t.Helper()
@@ -71,7 +72,10 @@ func eachRecording(t *testing.T, f func(t *testing.T, run *history.Run)) {
 			}
 			t.Run(c.ID, func(t *testing.T) {
 				run := must(history.Read(string(c.Events)))(t)[0]
-				run.Definition, run.Events[0].Payload = jsonIn(payload.Raw(string(c.Definition)).Value()), payload.Raw(c.Input)
+				run.Definition, run.Events[0].Payload = payload.Raw(string(c.Definition)).Value(), payload.Raw(c.Input)
+				if text, quoted := run.Definition.(payload.String); quoted {
+					run.Definition = payload.Raw(string(text)).Value()
+				}
 				f(t, run)
 			})
 		}
@@ -100,7 +104,7 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 	t.Parallel()
 	eachRecording(t, func(t *testing.T, run *history.Run) {
 		line, machine := timeline.New(run), definitionOf(t, run)
-		eachVisit(line.Root(), func(_ visitKey, n, _ *timeline.Node) {
+		for n := range line.Root().AllVisits() {
 			why := Explain(Subject{Machine: machine, Timeline: line, Visit: n, Cursor: line.Len() - 1})
 			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != "" })
 			masked := slices.ContainsFunc(why.Stages, func(s Stage) bool { return strings.Contains(s.Problem, `string "<any>"`) }) // by the recorder
@@ -109,7 +113,7 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 			if len(why.Stages) == 0 || broken && !masked && status == timeline.Succeeded || !broken && ownError {
 				t.Errorf("%s (%s): %+v", n.Name, status, why)
 			}
-		})
+		}
 	})
 }
 

@@ -1,13 +1,13 @@
-package runtime
+package blackbox
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	. "stepback/runtime"
 )
 
 // failedMapRun is a run in which the Task of every child that started has failed.
@@ -84,7 +84,7 @@ func TestAChildWithAGapInItsEventsIsNotRedriven(t *testing.T) {
 	child := run.MapRuns[0].Open(0)
 	child.Last().ID = 30_000
 	run.MapRuns[0].Attach(0, child)
-	if err := must(Redrive(run, Config{}))(t).Finish(t.Context(), nil); !errors.Is(err, errGaps) {
+	if err := must(Redrive(run, Config{}))(t).Finish(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "lacks some of its events") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,7 +1,8 @@
-package runtime
+package redaction
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"stepback/history"
@@ -9,10 +10,14 @@ import (
 )
 
 func TestRedactionMasksMatchesAndTellsSlips(t *testing.T) {
-	input := fromYAML(t, "{pin: 1, cards: [{number: 2, kind: 3}], 'first name': A}")
-	run := &history.Run{Events: []history.Event{{ID: 1, Type: history.ExecutionStarted, Payload: payload.Of(input)}}}
+	input := payload.Raw(`{"pin":1,"cards":[{"number":2,"kind":3}],"first name":"A"}`)
+	run := &history.Run{Events: []history.Event{{ID: 1, Type: history.ExecutionStarted, Payload: input}}}
 	paths := []string{"pin", "$.cards[*].number", "absent", "PIN", "$.cards[*].knid", "$.cards.kind", "$..numbr", "firstname"}
-	redacted, misses := must(ParseRedaction(paths))(t).Redact(run)
+	mask, err := Parse(paths)
+	if err != nil {
+		t.Fatal(err)
+	}
+	redacted, misses := mask.Redact(run)
 	if got := redacted.Events[0].Payload.String(); got != `{"pin":"[redacted]","cards":[{"number":"[redacted]","kind":3}],"first name":"A"}` {
 		t.Error(got)
 	}
@@ -23,7 +28,13 @@ func TestRedactionMasksMatchesAndTellsSlips(t *testing.T) {
 	if !slices.Equal(misses, want) {
 		t.Errorf("got %q", misses)
 	}
-	if _, err := ParseRedaction([]string{"$"}); err == nil {
+	if _, err := Parse([]string{"$"}); err == nil {
 		t.Error("$ names no field")
+	}
+}
+
+func TestRedactionRefusesAPathThatWouldHideTooLittle(t *testing.T) {
+	if _, err := Parse([]string{"cards[0,-1]"}); err == nil || !strings.Contains(err.Error(), "write $.cards[(@.length-1)]") {
+		t.Errorf("got %v", err)
 	}
 }

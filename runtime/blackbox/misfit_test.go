@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"strings"
@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stepback/history"
+	. "stepback/runtime"
 )
 
 func TestADefinitionFitsItsOwnRuns(t *testing.T) {

@@ -1,4 +1,5 @@
-package runtime
+// Package blackbox tests the interpreter and the analysis of its runs together, through their exported names.
+package blackbox
 
 import (
 	"context"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"stepback/history"
+	. "stepback/runtime"
 	"stepback/runtime/asl"
 )
 

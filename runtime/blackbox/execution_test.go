@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	. "stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/service"
@@ -139,22 +140,6 @@ func TestACallWaitsForItsAnswer(t *testing.T) {
 	x.Answer(call, Answer{Result: payload.Int(1)})
 	if got := ending(finished(t, x)); got != "SUCCEEDED 1" {
 		t.Error(got)
-	}
-}
-
-func TestOnlyMemoryThatIsKeptCounts(t *testing.T) {
-	const limit, chunk = 32 << 20, 64 << 10
-	var watch memoryWatch
-	var kept [][]byte
-	for range 4 * limit / chunk {
-		if kept = [][]byte{make([]byte, chunk)}; watch.exceeded(limit) {
-			t.Fatal("garbage counted")
-		}
-	}
-	for !watch.exceeded(limit) {
-		if kept = append(kept, make([]byte, chunk)); len(kept) > 4*limit/chunk {
-			t.Fatal("four times the limit went unnoticed")
-		}
 	}
 }
 

@@ -1,4 +1,6 @@
-package runtime
+// Package redaction masks the fields of a run that JSONPaths select. It joins history's
+// masking to the interpreter's JSONPath, which history can't import.
+package redaction
 
 import (
 	"fmt"
@@ -9,8 +11,8 @@ import (
 	"stepback/runtime/internal/jsonpath"
 )
 
-// Redaction hides what JSONPaths match in a run.
-type Redaction struct {
+// Paths select the fields to mask.
+type Paths struct {
 	given []string
 	paths []*jsonpath.Path
 }
@@ -21,9 +23,9 @@ type Miss struct {
 	Meant string // the path that it seems to be a slip for, or ""
 }
 
-// ParseRedaction takes a bare name as $.name.
-func ParseRedaction(paths []string) (*Redaction, error) {
-	m := &Redaction{given: paths}
+// Parse takes a bare name as $.name.
+func Parse(paths []string) (*Paths, error) {
+	m := &Paths{given: paths}
 	for _, given := range paths {
 		text := given
 		if !strings.HasPrefix(text, "$") {
@@ -45,7 +47,7 @@ func ParseRedaction(paths []string) (*Redaction, error) {
 }
 
 // Redact is the run with the matches masked, or the run itself if there are none.
-func (m *Redaction) Redact(run *history.Run) (*history.Run, []Miss) {
+func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	matched, meant := make([]bool, len(m.paths)), make([]string, len(m.paths))
 	redacted := history.Redact(run, func(original payload.Value) payload.Value {
 		v := original

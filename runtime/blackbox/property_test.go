@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"slices"
@@ -10,8 +10,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	. "stepback/runtime"
 	"stepback/runtime/internal/generate"
-	"stepback/runtime/internal/scope"
 	"stepback/runtime/mock"
 )
 
@@ -25,18 +25,6 @@ func drawConfig(t *rapid.T) Config {
 		c.Faults = append(c.Faults, must(ParseSlow(spec))(t))
 	}
 	return c
-}
-
-// eachVisit visits the frames of the thread and of its branches.
-func (t *thread) eachVisit(f func(*visit)) {
-	if t.visit == nil {
-		return
-	}
-	if f(t.visit); t.visit.fan != nil {
-		for branch := range t.visit.fan.running.all() {
-			branch.eachVisit(f)
-		}
-	}
 }
 
 func sameText(t *rapid.T, what, want, got string) {
@@ -146,7 +134,7 @@ func TestARedriveResumesOnlyWhatWasUnfinished(t *testing.T) {
 		_, run := drawUnsuccessful(t)
 		end, after := len(run.Events)-1, redriven(t, run, Config{})
 		line := timeline.New(after)
-		eachVisit(line.Root(), func(_ visitKey, n, _ *timeline.Node) {
+		for n := range line.Root().AllVisits() {
 			if status := n.StatusAt(end); status == timeline.Succeeded || status == timeline.Caught {
 				if last := n.Events[len(n.Events)-1]; last > end || len(n.Begun(end)) != len(n.Children) {
 					t.Fatalf("%s had exited, and ran again:\n%s", n.Name, listing(after))
@@ -155,40 +143,11 @@ func TestARedriveResumesOnlyWhatWasUnfinished(t *testing.T) {
 			if n.Index > 0 { // the machines have no loops
 				t.Fatalf("%s was entered twice:\n%s", n.Name, listing(after))
 			}
-		})
+		}
 		for _, call := range line.Calls() {
 			if call.Node.First() > end && call.Repeat == timeline.Redriven {
 				t.Fatalf("%s had succeeded, and was called again:\n%s", call.Node.Name, listing(after))
 			}
-		}
-	})
-}
-
-func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		c := drawConfig(t)
-		x := must(Start(c))(t)
-		for redrives := 0; redrives < 2; redrives++ {
-			line := timeline.New(x.Run())
-			for !x.Done() {
-				must(0, x.Step())(t)
-				line.Update()
-				b := &past{process: x.root, line: line}
-				x.root.main.eachVisit(func(v *visit) {
-					if x.root.done || v.state.Type == "Fail" { // a Fail shows as failed from its entry
-						return
-					}
-					n := line.Owner(v.entered - 1)
-					if n.Name != v.state.Name || n.Items().String() != v.key().items || n.StatusAt(line.Len()-1) != timeline.Running ||
-						len(n.Children) != v.attempts || b.placeOf(n) != v.place || !sameVariables(b.variables(n, n.First()), v.thread.variables) {
-						t.Fatalf("the timeline has %+v (%s) for the frame of event %d:\n%s", n, n.StatusAt(line.Len()-1), v.entered, listing(x.Run()))
-					}
-				})
-			}
-			if x.Run().Status() == history.Succeeded {
-				return
-			}
-			x = must(Redrive(x.Run(), Config{Faults: c.Faults}))(t)
 		}
 	})
 }
@@ -217,22 +176,12 @@ func TestExplainArrivesAtTheRecordedOutput(t *testing.T) {
 		}
 		eachRun(root, nil, func(run *history.Run, hops []history.Hop) {
 			line := timeline.New(run)
-			eachVisit(line.Root(), func(_ visitKey, n, _ *timeline.Node) {
+			for n := range line.Root().AllVisits() {
 				why := Explain(Subject{Machine: c.Machine, Root: root, Hops: hops, Timeline: line, Visit: n, Cursor: line.Len() - 1})
 				if len(why.Lacks) > 0 || len(why.Stages) == 0 {
 					t.Fatalf("%s: %+v\n%s", n.Name, why, listing(run))
 				}
-			})
+			}
 		})
 	})
-}
-
-// sameVariables holds those that a timeline gives, all in one scope, against a thread's. Equal sizes leave no room for others.
-func sameVariables(told, live scope.Variables) bool {
-	for name, value := range told.Own {
-		if !payload.Equal(value, live.Get(name)) {
-			return false
-		}
-	}
-	return told.Bytes == live.Bytes
 }

@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history/payload"
+	. "stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/mock"
 )

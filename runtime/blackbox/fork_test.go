@@ -1,10 +1,11 @@
-package runtime
+package blackbox
 
 import (
 	"strings"
 	"testing"
 
 	"stepback/history/payload"
+	. "stepback/runtime"
 )
 
 // BenchmarkFork compares a run of 300,000 children with a fork of it that goes on to the end.

@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"cmp"
@@ -14,11 +14,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	. "stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 )
@@ -109,21 +109,12 @@ func (s *script) execute(verb string, args []string) (string, error) {
 		return "", err
 	}
 	if *abortAt > 0 {
-		stopAfter(t, x, *abortAt)
+		must(0, x.RunUntil(t.Context(), x.Now().Add(*abortAt)))(t)
+		x.Abort()
 	}
 	err = x.Finish(context.Background(), nil)
 	s.run = x.Run()
 	return ending(s.run), err
-}
-
-// stopAfter aborts the execution once all that is due within a span has happened.
-func stopAfter(t failer, x *Execution, d time.Duration) {
-	end := x.now + clock.Span(d)
-	for x.queue.next() != nil && x.queue.next().at <= end {
-		must(0, x.Step())(t)
-	}
-	x.now = end
-	x.Abort()
 }
 
 func ending(run *history.Run) string {

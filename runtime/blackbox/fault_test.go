@@ -1,4 +1,4 @@
-package runtime
+package blackbox
 
 import (
 	"reflect"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/history"
+	. "stepback/runtime"
 )
 
 var goodSpecs = map[string]Fault{
