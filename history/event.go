@@ -42,15 +42,15 @@ type Details struct {
 	MapRunARN                      string
 	Location                       string // the field whose evaluation failed
 	Assigned                       []Variable
+	Unknown                        Unknown
 
 	assignedTruncated bool
-	foreign           foreign
 }
 
-// foreign is what an event from a file has that stepback does not know, kept to be written again.
-type foreign struct {
+// Unknown is what an event from a file has that stepback does not know. It is kept to be written again.
+type Unknown struct {
 	key          string          // of the details member, if its type does not imply it
-	inner, outer *payload.Object // members of the details, and of the event itself
+	Inner, Outer *payload.Object // members of the details, and of the event itself
 }
 
 // Variable is a value assigned to a name.

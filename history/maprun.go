@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"stepback/history/internal/pack"
 	"stepback/history/payload"
 )
 
@@ -218,7 +219,7 @@ func summarise(start time.Time, last *Event, events, redrives int) Child {
 func (m *MapRun) Attach(i int, run *Run) {
 	if c := m.child(i); c.row != "" {
 		m.packed.addRun(m.packer.unpack(c.row), childOf(m.Workflow), -1)
-		c.row, c.input = "", splitRow(c.row, nil).text(0)
+		c.row, c.input = "", pack.Split(c.row, nil).Text(0)
 	}
 	if run == nil {
 		delete(m.attached, i)

@@ -4,10 +4,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"stepback/history/internal/jsonio"
+	"stepback/history/internal/pack"
 	"stepback/history/payload"
 )
 
@@ -26,7 +25,7 @@ func (r *reader) mapRun() *MapRun {
 			m.Workflow = r.workflow()
 			needed--
 		case "origin":
-			origin, _ := parseInt(r.skip())
+			origin, _ := jsonio.ParseInt(r.Skip())
 			m.packer.origin = int64(origin)
 			needed--
 		case "shapes":
@@ -34,7 +33,7 @@ func (r *reader) mapRun() *MapRun {
 			needed--
 		case "children":
 			if needed > 0 {
-				postponed = r.pos
+				postponed = r.Pos
 			} else {
 				r.children(m)
 			}
@@ -42,10 +41,10 @@ func (r *reader) mapRun() *MapRun {
 			r.mapRunMember(m, key)
 		}
 	}
-	if end := r.pos; postponed > 0 && r.fault == nil {
-		r.pos = postponed
+	if end := r.Pos; postponed > 0 && r.Fault == nil {
+		r.Pos = postponed
 		r.children(m)
-		r.pos = max(r.pos, end)
+		r.Pos = max(r.Pos, end)
 	}
 	m.standardARNs = m.standardARNs && m.Workflow.IsExpress()
 	if items != nil && executions != nil {
@@ -79,8 +78,8 @@ func (r *reader) mapRunMember(m *MapRun, key string) {
 	case "toleratedFailureCount":
 		m.ToleratedCount = r.integer(key)
 	case "toleratedFailurePercentage":
-		at := r.pos
-		raw := r.skip()
+		at := r.Pos
+		raw := r.Skip()
 		if share, err := strconv.ParseFloat(raw, 64); err == nil {
 			m.ToleratedPercentage = share
 		} else {
@@ -103,13 +102,13 @@ func (r *reader) counts(name string) *Counts {
 
 func (r *reader) shapes(m *MapRun) {
 	for range r.elements("shapes") {
-		at := r.pos
+		at := r.Pos
 		var s *shape
 		if run := r.innerRun(); run != nil {
 			s = newShape(run.Events)
 		}
 		if s == nil {
-			r.refuse(at, `a shape needs events whose payloads and causes are placeholders such as "$0"`)
+			r.Refuse(at, `a shape needs events whose payloads and causes are placeholders such as "$0"`)
 			continue
 		}
 		m.packer.shapes = append(m.packer.shapes, s)
@@ -118,7 +117,7 @@ func (r *reader) shapes(m *MapRun) {
 
 func (r *reader) children(m *MapRun) {
 	if r.runDepth >= maxRunDepth {
-		r.fail(r.pos, tooDeep)
+		r.Fail(r.Pos, tooDeep)
 	}
 	buf := make([]string, 16)
 	for first := range r.elements("children") {
@@ -132,54 +131,45 @@ func (r *reader) children(m *MapRun) {
 
 // packedChild has no row if that is cut off or refused.
 func (r *reader) packedChild(m *MapRun, buf []string) child {
-	start := r.pos
-	parts := r.row(buf)
-	if r.fault != nil {
+	start := r.Pos
+	parts := pack.Scan(&r.Scanner, buf)
+	if r.Fault != nil {
 		return child{}
 	}
-	text := r.text[start:r.pos]
-	if compact := oneLine(text); len(compact) < len(text) {
-		text, parts = compact, splitRow(compact, buf)
+	text := r.Text[start:r.Pos]
+	if compact := jsonio.OneLine(text); len(compact) < len(text) {
+		text, parts = compact, pack.Split(compact, buf)
 	}
 	if !r.admit(m, parts, true) {
-		r.refuse(start, "this child of a Map Run does not fit any of its shapes")
+		r.Refuse(start, "this child of a Map Run does not fit any of its shapes")
 		return child{}
 	}
-	return child{row: text, shape: int32(parts.shape), items: 1}
-}
-
-// oneLine undoes a pretty-printer's work, which would otherwise show in embedded payloads.
-func oneLine(text string) string {
-	if strings.IndexByte(text, '\n') < 0 {
-		return text
-	}
-	value := jsontext.Value(text)
-	_ = value.Compact() // on failure the text stands
-	return string(value)
+	return child{row: text, shape: int32(parts.Shape), items: 1}
 }
 
 // admit reports whether a row can be unpacked, and adds it to the Map Run's totals.
-func (r *reader) admit(m *MapRun, parts row, latest bool) bool {
-	if parts.shape < 0 || parts.shape >= len(m.packer.shapes) {
+func (r *reader) admit(m *MapRun, parts pack.Row, latest bool) bool {
+	if parts.Shape < 0 || parts.Shape >= len(m.packer.shapes) {
 		return false
 	}
-	s := m.packer.shapes[parts.shape]
-	_, offsets, ok := parts.clock()
-	if !ok || offsets != nil && len(offsets) != len(s.events) || len(parts.texts) < s.texts {
+	s := m.packer.shapes[parts.Shape]
+	_, offsets, ok := parts.Clock()
+	if !ok || offsets != nil && len(offsets) != len(s.events) || len(parts.Texts) < s.texts {
 		return false
 	}
 	m.packed.addOwn(&s.work, s.offset(offsets, len(s.events)-1), childOf(m.Workflow), 1)
-	for _, rest := range parts.texts[s.texts:] {
+	for _, rest := range parts.Texts[s.texts:] {
 		if rest[0] == '[' {
-			if !latest || !r.admit(m, splitRow(rest, nil), false) {
+			if !latest || !r.admit(m, pack.Split(rest, nil), false) {
 				return false
 			}
 			m.packed.Restarts++
 			continue
 		}
-		inside := reader{scanner: scanner{text: rest}, runDepth: r.runDepth + 1}
-		a := inside.annex()
-		if inside.fault != nil || inside.problem != nil || len(a.Earlier) > 0 {
+		inside := newReader(rest)
+		inside.runDepth = r.runDepth + 1
+		a := inside.readExtras()
+		if inside.Fault != nil || inside.Problem != nil || len(a.Earlier) > 0 {
 			return false
 		}
 		m.packed.addRun(&a.Run, childOf(m.Workflow), 1)
@@ -192,7 +182,7 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 	var run *Run
 	var failure Failure
 	for key := range r.members("children") {
-		switch at := r.pos; key {
+		switch at := r.Pos; key {
 		case "status":
 			if remote.Status = Status(r.string(key)); !slices.Contains(childStatuses[:], remote.Status) {
 				r.wrong(at, string(remote.Status), key, "a child's status")
@@ -206,9 +196,9 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 		case "run":
 			run = r.innerRun()
 		case "input":
-			remote.Input = payload.Embedded(oneLine(r.skip()))
+			remote.Input = payload.Embedded(jsonio.OneLine(r.Skip()))
 		case "output":
-			remote.Output = payload.Embedded(oneLine(r.skip()))
+			remote.Output = payload.Embedded(jsonio.OneLine(r.Skip()))
 		case "executionArn":
 			remote.arn = r.string(key)
 		case "startDate":
@@ -223,7 +213,7 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 			remote.Redrives = r.integer(key)
 		}
 	}
-	if r.fault != nil {
+	if r.Fault != nil {
 		return
 	}
 	if c.items = int32(remote.Items); c.row == "" {

@@ -3,6 +3,7 @@ package history
 import (
 	"time"
 
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 )
 
@@ -12,7 +13,7 @@ func (m *MapRun) Describe(executionARN string) *payload.Object {
 	add := func(key string, v payload.Value) { members = append(members, payload.Member{Key: key, Value: v}) }
 	date := func(key string, t time.Time) {
 		if !t.IsZero() {
-			add(key, payload.String(appendTime(nil, t)))
+			add(key, payload.String(jsonio.AppendTime(nil, t)))
 		}
 	}
 	add("mapRunArn", payload.String(m.ARN))
@@ -54,63 +55,63 @@ func (c *Counts) describe() *payload.Object {
 }
 
 func (e *encoder) mapRun(m *MapRun, executionARN string) {
-	e.raw("{")
-	e.members(m.Describe(executionARN))
-	e.text("state", m.State)
-	e.count("event", m.Event)
-	e.key("type")
-	e.quote(string(m.Workflow))
+	e.Raw("{")
+	e.Members(m.Describe(executionARN))
+	e.Text("state", m.State)
+	e.Count("event", m.Event)
+	e.Key("type")
+	e.Quote(string(m.Workflow))
 	if m.hasExpressARNs() {
-		e.text("childArns", "express")
+		e.Text("childArns", "express")
 	}
-	e.key("origin")
-	e.integer(m.packer.origin)
-	e.line()
-	e.raw(`"shapes":[`)
+	e.Key("origin")
+	e.Integer(m.packer.origin)
+	e.Line()
+	e.Raw(`"shapes":[`)
 	for _, s := range m.packer.shapes {
-		e.line()
+		e.Line()
 		e.run(&Run{Events: s.events}, 0)
 	}
-	e.raw("]")
-	e.list("children", m.Len(), func(i int) { e.child(m, i) })
-	e.raw("}")
+	e.Raw("]")
+	e.List("children", m.Len(), func(i int) { e.child(m, i) })
+	e.Raw("}")
 }
 
 // child writes a packed child's row alone if that says all, and else an object.
 func (e *encoder) child(m *MapRun, i int) {
 	c, status, remote := m.child(i), m.StatusOf(i), m.remote[i]
 	if c.row != "" && c.items == 1 && remote == nil && status == m.packer.shapes[c.shape].outcome() {
-		e.raw(c.row)
+		e.Raw(c.row)
 		return
 	}
-	e.raw("{")
-	e.text("status", string(status))
+	e.Raw("{")
+	e.Text("status", string(status))
 	if c.items != 1 {
-		e.count("items", int(c.items))
+		e.Count("items", int(c.items))
 	}
 	if c.row != "" {
-		e.key("packed")
-		e.raw(c.row)
+		e.Key("packed")
+		e.Raw(c.row)
 	}
 	e.embedded("input", c.input)
 	if remote != nil {
-		e.text("executionArn", remote.arn)
-		e.time("startDate", remote.Start)
-		e.time("stopDate", remote.Stop)
+		e.Text("executionArn", remote.arn)
+		e.Time("startDate", remote.Start)
+		e.Time("stopDate", remote.Stop)
 		e.embedded("output", remote.Output)
 		e.failure(remote.Failure)
-		e.number("redriveCount", remote.Redrives)
+		e.Number("redriveCount", remote.Redrives)
 	}
 	if run := m.attached[i]; run != nil {
-		e.key("run")
+		e.Key("run")
 		e.run(anonymous(run), 0)
 	}
-	e.raw("}")
+	e.Raw("}")
 }
 
 func (e *encoder) embedded(key string, t payload.Text) {
 	if !t.IsZero() {
-		e.key(key)
-		e.buf = t.AppendEmbedded(e.buf)
+		e.Key(key)
+		e.Buf = t.AppendEmbedded(e.Buf)
 	}
 }

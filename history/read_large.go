@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"stepback/history/internal/form"
 	"stepback/history/payload"
 )
 
@@ -58,11 +59,11 @@ func (s *sharedPayloads) takeFrom(line string) string {
 	if len(line) < long {
 		return line
 	}
-	r := reader{scanner: scanner{text: line}}
-	if r.value(place{listed: true}); r.fault != nil || len(r.events) != 1 {
+	r := newReader(line)
+	ev, ok := form.First(&r.Reader, r)
+	if !ok {
 		return line
 	}
-	ev := &r.events[0]
 	spelling := string(ev.Payload.AppendQuoted(nil))
 	before, after, found := strings.Cut(line, spelling)
 	if !found || len(spelling) < long/2 {

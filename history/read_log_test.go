@@ -15,7 +15,7 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 	quoted := func(before, after string) string {
 		return before + `"` + strings.ReplaceAll(records[0], `"`, `""`) + `"` + after + before + `"` + strings.ReplaceAll(records[1], `"`, `""`) + `"` + after
 	}
-	const at, notice = "2026-01-01T00:00:00+00:00 stream ", deliveryNotice + " to allow AWS CloudWatch Logs to write into your logs.\n"
+	const at, notice = "2026-01-01T00:00:00+00:00 stream ", "Permissions are set correctly to allow AWS CloudWatch Logs to write into your logs.\n"
 	for name, text := range map[string]string{
 		"notice first":      at + notice + each(at, "\n"),
 		"notice last":       each(at, "\r\n") + at + notice,

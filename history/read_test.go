@@ -208,7 +208,6 @@ func FuzzRead(f *testing.F) {
 			if again := written(t, readOne(t, saved)); again != saved {
 				t.Fatalf("it was\n%s\nand became\n%s", saved, again)
 			}
-			readOne(t, written(t, Redact(run, hide("id"))))
 		}
 	})
 }

@@ -65,7 +65,7 @@ func TestRecordingsSurviveReadAndWrite(t *testing.T) {
 				if !reflect.DeepEqual(got, want[i]) {
 					t.Fatalf("%s:\n got %v\nwant %v", path, got, want[i])
 				}
-				if d := run.Events[i].Details; d != nil && d.foreign != (foreign{}) && run.Events[i].Type != "ActivityStarted" {
+				if d := run.Events[i].Details; d != nil && d.Unknown != (Unknown{}) && run.Events[i].Type != "ActivityStarted" {
 					t.Fatalf("%s: not all of this is understood: %v", path, got)
 				}
 			}

@@ -8,8 +8,8 @@ import (
 // detailsKey is "" for an event that has no details member.
 func (ev *Event) detailsKey(l *layout) string {
 	switch {
-	case ev.Details != nil && ev.Details.foreign.key != "":
-		return ev.Details.foreign.key
+	case ev.Details != nil && ev.Details.Unknown.key != "":
+		return ev.Details.Unknown.key
 	case !l.known && ev.Name == "" && ev.Failure == nil && (l.payload == "" || ev.Payload.IsZero()):
 		return ""
 	}
@@ -17,21 +17,21 @@ func (ev *Event) detailsKey(l *layout) string {
 }
 
 func (e *encoder) event(ev *Event) {
-	e.raw("{")
-	e.time("timestamp", ev.Time)
-	e.key("type")
-	e.quote(string(ev.Type))
-	e.count("id", ev.ID)
-	e.count("previousEventId", ev.Previous)
+	e.Raw("{")
+	e.Time("timestamp", ev.Time)
+	e.Key("type")
+	e.Quote(string(ev.Type))
+	e.Count("id", ev.ID)
+	e.Count("previousEventId", ev.Previous)
 	l := layoutOf(ev.Type)
 	if key := ev.detailsKey(l); key != "" {
-		e.anyKey(key)
+		e.AnyKey(key)
 		e.details(ev, l)
 	}
 	if ev.Details != nil {
-		e.members(ev.Details.foreign.outer)
+		e.Members(ev.Details.Unknown.Outer)
 	}
-	e.raw("}")
+	e.Raw("}")
 }
 
 var noDetails Details
@@ -41,23 +41,23 @@ func (e *encoder) details(ev *Event, l *layout) {
 	d := cmp.Or(ev.Details, &noDetails)
 	text := func(member members, key, text string) {
 		if l.has&member != 0 {
-			e.text(key, text)
+			e.Text(key, text)
 		}
 	}
-	e.raw("{")
+	e.Raw("{")
 	if l.name != "" {
-		e.text(l.name, ev.Name)
+		e.Text(l.name, ev.Name)
 	}
 	text(hasResourceType, "resourceType", d.ResourceType)
 	text(hasResource, "resource", d.Resource)
 	text(hasRegion, "region", d.Region)
 	text(hasMapRun, "mapRunArn", d.MapRunARN)
 	if l.number != "" {
-		e.count(l.number, ev.Number)
+		e.Count(l.number, ev.Number)
 	}
 	if l.payload != "" && !ev.Payload.IsZero() {
-		e.key(l.payload)
-		e.buf = ev.Payload.AppendQuoted(e.buf)
+		e.Key(l.payload)
+		e.Buf = ev.Payload.AppendQuoted(e.Buf)
 	}
 	if l.sidecar != "" && (ev.Truncated || !ev.Payload.IsZero()) {
 		e.truncated(l.sidecar, ev.Truncated)
@@ -68,33 +68,33 @@ func (e *encoder) details(ev *Event, l *layout) {
 	text(hasLocation, "location", d.Location)
 	text(hasRole, "roleArn", d.RoleARN)
 	if l.has&hasTimeout != 0 {
-		e.number("timeoutInSeconds", d.Timeout)
+		e.Number("timeoutInSeconds", d.Timeout)
 	}
 	if l.has&hasHeartbeat != 0 {
-		e.number("heartbeatInSeconds", d.Heartbeat)
+		e.Number("heartbeatInSeconds", d.Heartbeat)
 	}
 	if l.has&hasCredentials != 0 && d.RoleARN != "" {
-		e.key("taskCredentials")
-		e.raw("{")
-		e.text("roleArn", d.RoleARN)
-		e.raw("}")
+		e.Key("taskCredentials")
+		e.Raw("{")
+		e.Text("roleArn", d.RoleARN)
+		e.Raw("}")
 	}
 	if l.has&hasVariables != 0 {
 		e.variables(d)
 	}
-	e.members(d.foreign.inner)
-	e.raw("}")
+	e.Members(d.Unknown.Inner)
+	e.Raw("}")
 }
 
 func (e *encoder) variables(d *Details) {
 	if len(d.Assigned) > 0 {
-		e.key("assignedVariables")
-		e.raw("{")
+		e.Key("assignedVariables")
+		e.Raw("{")
 		for _, v := range d.Assigned {
-			e.anyKey(v.Name)
-			e.buf = v.Value.AppendQuoted(e.buf)
+			e.AnyKey(v.Name)
+			e.Buf = v.Value.AppendQuoted(e.Buf)
 		}
-		e.raw("}")
+		e.Raw("}")
 	}
 	if len(d.Assigned) > 0 || d.assignedTruncated {
 		e.truncated("assignedVariablesDetails", d.assignedTruncated)
@@ -102,7 +102,14 @@ func (e *encoder) variables(d *Details) {
 }
 
 func (e *encoder) truncated(key string, truncated bool) {
-	e.key(key)
-	e.raw(`{"truncated":`)
-	e.buf = append(strconv.AppendBool(e.buf, truncated), '}')
+	e.Key(key)
+	e.Raw(`{"truncated":`)
+	e.Buf = append(strconv.AppendBool(e.Buf, truncated), '}')
+}
+
+func (e *encoder) failure(f *Failure) {
+	if f != nil {
+		e.Text("error", f.Error)
+		e.Text("cause", f.Cause)
+	}
 }

@@ -125,7 +125,7 @@ func (ev *Event) describe() *payload.Object {
 	}
 	var e encoder
 	e.details(ev, l)
-	v, _ := payload.Parse(string(e.buf)) // our own text
+	v, _ := payload.Parse(string(e.Buf)) // our own text
 	object, _ := v.(*payload.Object)
 	return object
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/history"
+	"stepback/history/redact"
 	"stepback/runtime/redaction"
 )
 
@@ -34,7 +35,7 @@ func (f *redactFlag) apply(run *history.Run) (*history.Run, []redaction.Miss) {
 	case len(f.redact) == 0:
 		return run, nil
 	case slices.Contains(f.redact, "all"):
-		return history.RedactAll(run), nil
+		return redact.All(run), nil
 	}
 	return f.mask.Redact(run)
 }

@@ -8,6 +8,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/redact"
 	"stepback/runtime/internal/jsonpath"
 )
 
@@ -49,12 +50,12 @@ func Parse(paths []string) (*Paths, error) {
 // Redact is the run with the matches masked, or the run itself if there are none.
 func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	matched, meant := make([]bool, len(m.paths)), make([]string, len(m.paths))
-	redacted := history.Redact(run, func(original payload.Value) payload.Value {
+	redacted := redact.Run(run, func(original payload.Value) payload.Value {
 		v := original
 		for i, path := range m.paths {
 			hide := func(payload.Value) payload.Value {
 				matched[i] = true
-				return payload.String(history.Masked)
+				return payload.String(redact.Masked)
 			}
 			if !matched[i] {
 				path.Replace(original, hide) // an earlier path may have hidden its match

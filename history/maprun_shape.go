@@ -19,14 +19,6 @@ type shape struct {
 	redrives int
 }
 
-// A placeholder for an absent text is absent too.
-func placeholder(slot int) string {
-	if slot < 0 {
-		return ""
-	}
-	return "$" + strconv.Itoa(slot)
-}
-
 // newShape takes events that have placeholders. It is nil if they have anything else.
 func newShape(events []Event) *shape {
 	s := &shape{events: events, texts: 1, work: countWork(events), redrives: (&Run{Events: events}).Redrives()}
@@ -178,9 +170,9 @@ func (d *Details) appendKey(key []byte, has members) []byte {
 	for _, v := range d.Assigned {
 		key = appendString(append(key, 'v'), v.Name)
 	}
-	if d.assignedTruncated || d.foreign != (foreign{}) {
-		key = appendString(append(key, 'f', bit(d.assignedTruncated)), d.foreign.key)
-		for _, o := range [...]*payload.Object{d.foreign.inner, d.foreign.outer} {
+	if d.assignedTruncated || d.Unknown != (Unknown{}) {
+		key = appendString(append(key, 'f', bit(d.assignedTruncated)), d.Unknown.key)
+		for _, o := range [...]*payload.Object{d.Unknown.Inner, d.Unknown.Outer} {
 			if key = append(key, bit(o != nil)); o != nil {
 				key = payload.Append(key, o)
 			}

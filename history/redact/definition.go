@@ -1,9 +1,10 @@
-package history
+package redact
 
 import (
 	"strings"
 	"unicode"
 
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 )
 
@@ -116,10 +117,10 @@ func (x *redactor) expression(text string) string {
 			out.WriteString(string(c) + x.secrets.scrub(literal) + string(c))
 			end++
 		case isNamePart(c):
-			for end < len(text) && (isNamePart(text[end]) || isDigit(c) && text[end] == '.') {
+			for end < len(text) && (isNamePart(text[end]) || jsonio.IsDigit(c) && text[end] == '.') {
 				end++
 			}
-			if isDigit(c) && x.secrets.replacement(payload.Number(text[at:end])) != nil {
+			if jsonio.IsDigit(c) && x.secrets.replacement(payload.Number(text[at:end])) != nil {
 				out.WriteString("0")
 			} else {
 				out.WriteString(text[at:end])
@@ -133,5 +134,5 @@ func (x *redactor) expression(text string) string {
 }
 
 func isNamePart(c byte) bool {
-	return isDigit(c) || c == '_' || c == '$' || c < 0x80 && unicode.IsLetter(rune(c))
+	return jsonio.IsDigit(c) || c == '_' || c == '$' || c < 0x80 && unicode.IsLetter(rune(c))
 }

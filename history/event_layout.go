@@ -3,8 +3,9 @@ package history
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
+
+	"stepback/history/internal/form"
 )
 
 // layout says which members AWS gives the details of one event type.
@@ -35,8 +36,6 @@ const (
 	hasLocation
 	hasVariables
 )
-
-const detailsSuffix = "EventDetails"
 
 var layouts = sync.OnceValue(func() map[Type]*layout {
 	all := map[Type]*layout{}
@@ -108,11 +107,4 @@ func (l layout) of(t Type) *layout {
 	return &l
 }
 
-func detailsKey(t Type) string { return lowerFirst(string(t)) + detailsSuffix }
-
-func lowerFirst(s string) string {
-	if s == "" || s[0] < 'A' || s[0] > 'Z' {
-		return s
-	}
-	return strings.ToLower(s[:1]) + s[1:]
-}
+func detailsKey(t Type) string { return form.LowerFirst(string(t)) + form.DetailsSuffix }

@@ -1,4 +1,4 @@
-package history
+package form
 
 import (
 	"encoding/csv"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 )
 
@@ -15,9 +16,9 @@ const deliveryNotice = "Permissions are set correctly"
 
 // skipLogText passes what `aws logs tail` and exports to S3 put before a record. If the line
 // holds another message, it passes all of it, and reports that.
-func (r *reader) skipLogText() (wholeLine bool) {
-	rest := r.text[r.pos:]
-	if timed := len(rest) > 10 && (isDigit(rest[0]) && rest[4] == '-' || strings.HasPrefix(rest, "\x1b[")); timed {
+func (r *Reader) skipLogText() (wholeLine bool) {
+	rest := r.Text[r.Pos:]
+	if timed := len(rest) > 10 && (jsonio.IsDigit(rest[0]) && rest[4] == '-' || strings.HasPrefix(rest, "\x1b[")); timed {
 		r.inLog = true
 	} else if !strings.HasPrefix(rest, deliveryNotice) && (!r.inLog || rest[0] == '{') {
 		return false
@@ -26,12 +27,12 @@ func (r *reader) skipLogText() (wholeLine bool) {
 	// A record that is broken, or goes on in the next line, is for the reader of JSON.
 	if at := strings.IndexByte(line, '{'); at >= 0 {
 		record := strings.TrimSpace(line[at:])
-		if record == "{" || isJSON(record) || len(line) == len(rest) || strings.Contains(record, `"execution_arn"`) {
-			r.pos += at
+		if record == "{" || jsonio.IsContainer(record) || len(line) == len(rest) || strings.Contains(record, `"execution_arn"`) {
+			r.Pos += at
 			return false
 		}
 	}
-	r.pos += len(line)
+	r.Pos += len(line)
 	return true
 }
 
@@ -88,4 +89,23 @@ func jsonOfCSV(text string) string {
 		}
 		out.WriteString(before + `{"message":` + payload.JSON(payload.String(message)) + "}")
 	}
+}
+
+// message reads the log record in a string. Other messages may share the log, and are passed over.
+func (r *finder[E]) message(raw string, at place) *facts {
+	if r.inMessage || !strings.Contains(raw, "execution_arn") && !strings.Contains(raw, "previous_event_id") && !strings.HasPrefix(raw, `"{\"id\":`) {
+		return &facts{messages: true}
+	}
+	outside, sound, events, parts := r.Scanner, r.Problem == nil, len(r.events), len(r.parts)
+	r.Scanner, r.inMessage = jsonio.Scanner{Text: jsonio.Unquote(raw)}, true
+	r.value(place{depth: at.depth, listed: true})
+	if r.Fault != nil || len(r.events) > events {
+		r.unreadable++
+	}
+	r.found -= len(r.events) - events
+	r.Scanner, r.inMessage, r.events, r.parts = outside, false, r.events[:events], r.parts[:parts]
+	if sound && r.Problem != nil {
+		r.Problem = payload.ErrorAt(r.Text, r.Pos, r.Problem.Error())
+	}
+	return &facts{messages: true}
 }

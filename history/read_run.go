@@ -7,75 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/internal/form"
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 )
 
-// execution is all that the file has of one run.
-type execution struct {
-	lists [][]Event
-	facts
-	logged bool
-}
-
-// runs joins the parts that belong together.
-func (r *reader) runs() ([]*Run, error) {
-	var all []*execution
-	byName := map[string]*execution{}
-	add := func(events []Event, f *facts) *execution {
-		key := cmp.Or(f.arn, f.name)
-		if f.annex != nil {
-			key = cmp.Or(f.annex.ARN, key)
-		}
-		x := byName[key]
-		if x == nil {
-			x = &execution{facts: *f}
-			byName[key], all = x, append(all, x)
-		}
-		x.fill(f)
-		x.lists, x.paged = append(x.lists, events), x.paged && f.paged
-		return x
-	}
-	var latest *execution
-	for _, p := range r.parts {
-		x := add(r.events[p.from:p.to], &p.facts)
-		if n := len(x.lists); x == latest { // pages that follow one another need no copy
-			before := x.lists[n-2]
-			x.lists = append(x.lists[:n-2], before[:len(before)+p.to-p.from])
-		}
-		latest = x
-	}
-	for _, group := range r.logs {
-		group.paged = r.moreLogs
-		add(group.events, &group.facts).logged = true
-	}
-	runs := make([]*Run, len(all))
-	for i, x := range all {
-		var err error
-		if runs[i], err = r.assemble(x); err != nil {
-			if len(all) > 1 {
-				err = fmt.Errorf("execution %s: %w", payload.Printable(cmp.Or(x.arn, x.name)), err)
-			}
-			return nil, err
-		}
-	}
-	return runs, nil
-}
-
-func (r *reader) assemble(x *execution) (*Run, error) {
-	events := slices.Clip(x.lists[0])
-	if len(x.lists) > 1 {
-		events = slices.Concat(x.lists...)
+func (r *reader) assemble(x *form.Execution[Event]) (*Run, error) {
+	events := slices.Clip(x.Lists[0])
+	if len(x.Lists) > 1 {
+		events = slices.Concat(x.Lists...)
 	}
 	events, err := ordered(events)
 	if err != nil {
 		return nil, err
 	}
 	run := &Run{Events: events}
-	if x.annex != nil {
-		run = x.annex.around(events)
+	if x.Extras > 0 {
+		run = r.extras[x.Extras-1].withEvents(events)
 	} else {
-		x.identify(run)
+		identify(run, x)
 	}
 	lacks := append(r.fileLacks(x, run), eventsLack(events)...)
 	if n := borrowTimes(events); n > 0 && r.badTime == "" {
@@ -106,18 +57,19 @@ func borrowTimes(events []Event) (timeless int) {
 	return timeless
 }
 
-func (x *execution) identify(run *Run) {
-	arn, _ := ParseARN(x.arn)
-	machine, _ := ParseARN(x.machineARN)
-	run.ARN, run.Name = x.arn, cmp.Or(x.name, arn.Execution())
+// identify names a run from the JSON around its events.
+func identify(run *Run, x *form.Execution[Event]) {
+	arn, _ := ParseARN(x.ARN)
+	machine, _ := ParseARN(x.MachineARN)
+	run.ARN, run.Name = x.ARN, cmp.Or(x.Name, arn.Execution())
 	run.Machine = cmp.Or(arn.Name(), machine.Name())
-	if run.Workflow = cmp.Or(x.workflow, Standard); arn.Kind() == "express" {
+	if run.Workflow = cmp.Or(Workflow(x.Workflow), Standard); arn.Kind() == "express" {
 		run.Workflow = Express
 	}
-	if x.definition == "" {
+	if x.Definition == "" {
 		return
 	}
-	if v, _ := payload.Parse(x.definition); payload.Field(v, "States") != nil {
+	if v, _ := payload.Parse(x.Definition); payload.Field(v, "States") != nil {
 		run.Definition = v
 	} else {
 		run.Missing = append(run.Missing, "The definition in the file is not a state machine in JSON, and is left out.")
@@ -145,39 +97,38 @@ func ordered(events []Event) ([]Event, error) {
 			kept = append(kept, *ev)
 			continue
 		}
-		first.buf, second.buf = first.buf[:0], second.buf[:0]
+		first.Buf, second.Buf = first.Buf[:0], second.Buf[:0]
 		first.event(last)
-		if second.event(ev); !bytes.Equal(first.buf, second.buf) {
-			return nil, fmt.Errorf("the id %d is repeated, by events that differ (%s and %s): the file is damaged, or mixes executions",
-				ev.ID, payload.Printable(string(last.Type)), payload.Printable(string(ev.Type)))
+		if second.event(ev); !bytes.Equal(first.Buf, second.Buf) {
+			return nil, &RepeatedIDError{ev.ID, last.Type, ev.Type}
 		}
 	}
 	return slices.Clip(kept), nil
 }
 
-func (r *reader) fileLacks(x *execution, run *Run) []string {
+func (r *reader) fileLacks(x *form.Execution[Event], run *Run) []string {
 	var lacks []string
 	say := func(format string, args ...any) { lacks = append(lacks, fmt.Sprintf(format, args...)) }
 	switch {
-	case r.fault != nil && x.annex != nil && x.annex.cut:
+	case r.Fault != nil && x.Extras > 0 && r.extras[x.Extras-1].cut:
 		say("The file is cut off after its events: some of what stepback saves beside them (definition, mocks, Map Runs) is missing.")
-	case r.fault != nil && x.annex == nil:
+	case r.Fault != nil && x.Extras == 0:
 		say("The file is cut off midway: whatever followed is missing.")
 	}
-	if x.paged {
+	if x.Paged {
 		say("The file is one page of a longer listing (it has a next token): the other pages are missing.")
 	}
-	if x.logged && run.Status() == Running {
+	if x.Logged && run.Status() == Running {
 		say("The end is missing: the execution was still running, or its last records are not in the log.")
 	}
-	if x.logged && run.Last().ID > len(run.Events) && !slices.ContainsFunc(run.Events, func(ev Event) bool { return ev.Type.Entered() }) {
+	if x.Logged && run.Last().ID > len(run.Events) && !slices.ContainsFunc(run.Events, func(ev Event) bool { return ev.Type.Entered() }) {
 		say("The states are missing: only the log level ALL records them.")
 	}
-	if r.unreadable > 0 {
-		say("%s in the file could not be read as an event.", phrase.Count(r.unreadable, "entry"))
+	if x.Unreadable > 0 {
+		say("%s in the file could not be read as an event.", phrase.Count(x.Unreadable, "entry"))
 	}
 	if r.badTime != "" {
-		say("Some times are missing: the timestamp %s is in no known form.", brief(r.badTime))
+		say("Some times are missing: the timestamp %s is in no known form.", jsonio.Brief(r.badTime))
 	}
 	return lacks
 }

@@ -1,4 +1,4 @@
-package history
+package redact
 
 import (
 	"index/suffixarray"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 )
 
@@ -137,7 +138,7 @@ func (s *secrets) shortAt(text string, at int) int {
 		if !s.short[word] || end < len(text) && isWordPart(rune(text[end])) {
 			continue
 		}
-		if quoted := at > 0 && strings.ContainsRune(`"'`, rune(text[at-1])); quoted || len(word) > 2 || isDigit(word[len(word)-1]) {
+		if quoted := at > 0 && strings.ContainsRune(`"'`, rune(text[at-1])); quoted || len(word) > 2 || jsonio.IsDigit(word[len(word)-1]) {
 			return len(word)
 		}
 	}

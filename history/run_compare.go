@@ -28,8 +28,8 @@ func samePayload(now, was payload.Text) bool {
 	return was.IsZero() || now == was || now.String() == was.String()
 }
 
-// IsRedacted reports whether Redact made the run.
-func (r *Run) IsRedacted() bool { return slices.Contains(r.Missing, redactedNotice) }
+// IsRedacted reports whether values of the run were masked.
+func (r *Run) IsRedacted() bool { return slices.Contains(r.Missing, RedactedNotice) }
 
 // Recorded is the part of the run that happened on AWS, and so can't be made again. Of a run that stepback has carried on,
 // that is the events up to AWS's last answer. It is nil if there is none.
@@ -60,3 +60,6 @@ func (r *Run) startOfCall(end *Event) *Event {
 	}
 	return nil
 }
+
+// RedactedNotice is among what a redacted run lacks. Files are recognised as redacted by it.
+const RedactedNotice = "It is redacted: masked values are gone, so a redrive or a rerun sees the mask in their place."

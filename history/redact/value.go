@@ -1,9 +1,10 @@
-package history
+package redact
 
 import (
 	"slices"
 	"strings"
 
+	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
 )
 
@@ -13,7 +14,7 @@ func (x *redactor) text(t payload.Text) payload.Text {
 	if t.IsZero() {
 		return t
 	}
-	return remembered(&x.texts, t, func(t payload.Text) payload.Text {
+	return remembered(x.texts, t, func(t payload.Text) payload.Text {
 		v := t.Value()
 		if v == nil {
 			return payload.Raw(x.message(t.String())) // it was cut short
@@ -102,10 +103,10 @@ func (x *redactor) prose(text string) string {
 	if stand, ok := x.secrets.replacement(payload.String(text)).(payload.String); ok {
 		return string(stand)
 	}
-	if x.causeCopies != nil && !x.inMessage && (x.causes[text] || !isJSON(text)) {
+	if x.causeCopies != nil && !x.inMessage && (x.causes[text] || !jsonio.IsContainer(text)) {
 		text = x.causeCopies.Replace(text)
 	}
-	if uncut := x.secrets.scrubCuts(text); uncut != text && !isJSON(text) {
+	if uncut := x.secrets.scrubCuts(text); uncut != text && !jsonio.IsContainer(text) {
 		text = uncut
 	}
 	if x.depth >= maxQuoting || !strings.Contains(text, `"`) {
@@ -148,16 +149,6 @@ func (x *redactor) scrub(text string) string {
 	return text
 }
 
-// isJSON reports whether text is an object or an array, whose strings are redacted one by one.
-func isJSON(text string) bool {
-	s := scanner{text: text}
-	if c := s.peek(); c != '{' && c != '[' {
-		return false
-	}
-	s.skip()
-	return s.fault == nil && s.peek() == 0
-}
-
 // startsJSON reports whether an object, an array or a string with JSON in it may start at an offset.
 func startsJSON(text string, at int) bool {
 	c := text[at]
@@ -167,12 +158,12 @@ func startsJSON(text string, at int) bool {
 
 // jsonAt reads the value at an offset. If it breaks off, the value is what came before the break.
 func jsonAt(text string, at int) (v payload.Value, end int, whole bool) {
-	s := scanner{text: text, pos: at}
-	if raw := s.skip(); s.fault == nil {
+	s := jsonio.Scanner{Text: text, Pos: at}
+	if raw := s.Skip(); s.Fault == nil {
 		v, _ = payload.Parse(raw) // it was scanned
-		return v, s.pos, true
+		return v, s.Pos, true
 	}
-	return completed(text[at:s.fault.at]), s.fault.at, false
+	return completed(text[at:s.Fault.At]), s.Fault.At, false
 }
 
 // completed is the value of sound JSON text that stops early, or nil.

@@ -1,4 +1,4 @@
-package history
+package redact
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -58,10 +59,10 @@ func (s *secrets) learn(before, after payload.Value) {
 	switch v := before.(type) {
 	case payload.String:
 		if utf8.RuneCountInString(string(v)) < distinctInside && v != "" {
-			put(&s.short, string(v), true)
+			s.short[string(v)] = true
 		}
 		if utf8.RuneCountInString(string(v)) >= distinctWhole {
-			put(&s.texts, string(v), true)
+			s.texts[string(v)] = true
 		}
 		if strings.HasPrefix(string(v), "{") || strings.HasPrefix(string(v), "[") {
 			inner, _ := payload.Parse(string(v)) // nil if it only looks like JSON
@@ -69,17 +70,17 @@ func (s *secrets) learn(before, after payload.Value) {
 		}
 	case payload.Number:
 		if len(v) >= distinctInside {
-			put(&s.texts, string(v), true)
+			s.texts[string(v)] = true
 		} else {
-			put(&s.short, string(v), true)
+			s.short[string(v)] = true
 		}
 	case *payload.Object, *payload.Array:
 		if after != nil && payload.Equal(before, after) {
 			return
 		}
 		if after != nil && v.Size() >= distinctContainer {
-			put(&s.containers, payload.JSON(v), after)
-			put(&s.sizes, v.Size(), true)
+			s.containers[payload.JSON(v)] = after
+			s.sizes[v.Size()] = true
 		}
 		s.learnInside(v, after)
 	}
@@ -171,7 +172,7 @@ func (s *secrets) scrubError(name string) string {
 
 // scrubARN keeps an ARN well formed: its service and its region stay.
 func (s *secrets) scrubARN(text string) string {
-	arn, ok := ParseARN(text)
+	arn, ok := history.ParseARN(text)
 	if !ok || arn.Service == "states" && arn.Account == "" {
 		return text
 	}

@@ -1,20 +1,14 @@
 package history
 
 import (
-	"bytes"
 	"slices"
 
+	"stepback/history/internal/pack"
 	"stepback/history/payload"
 )
 
 // packer turns the histories of one Map Run's children into rows and back.
-//
-// A row is JSON text, the same in memory and in the file:
-//
-//	[shape, start, input, other texts…, earlier attempts' rows…, {annex}]
-//
-// The start is in milliseconds from the origin. If the events are not spaced as
-// the shape's are, it is an array, with the offset of each later event after the start.
+// Children that took the same path share a shape, and a row holds the rest; see package pack.
 type packer struct {
 	origin int64 // in Unix milliseconds
 	shapes []*shape
@@ -24,21 +18,11 @@ type packer struct {
 	indexed int              // how many shapes are in numbers
 	events  []Event
 	layouts []*layout
-	texts   encoder
-	seen    []seenText
+	texts   pack.Texts
 	slots   []int
 	key     []byte
 	row     encoder
 }
-
-// seenText is a text of the row being made, and its place in packer.texts.
-type seenText struct {
-	text     payload.Text
-	from, to int
-}
-
-// lookBack is how many of the latest texts a new one is compared with.
-const lookBack = 8
 
 func packable(run *Run) bool {
 	return len(run.Events) > 0 && settled(run) && !slices.ContainsFunc(run.Earlier, func(earlier *Run) bool {
@@ -65,9 +49,9 @@ func (p *packer) pack(run *Run, input payload.Text) (string, int32) {
 	if len(p.shapes) == 0 && !run.Events[0].Time.IsZero() {
 		p.origin = run.Events[0].Time.UnixMilli()
 	}
-	p.row.buf = p.row.buf[:0]
+	p.row.Buf = p.row.Buf[:0]
 	number := p.appendRow(run, input)
-	return string(p.row.buf), number
+	return string(p.row.Buf), number
 }
 
 func (p *packer) appendRow(run *Run, input payload.Text) int32 {
@@ -76,23 +60,23 @@ func (p *packer) appendRow(run *Run, input payload.Text) int32 {
 	p.collectTexts(p.events, input)
 	number := p.shapeOf(p.events)
 	e := &p.row
-	e.raw("[")
-	e.integer(int64(number))
-	e.raw(",")
+	e.Raw("[")
+	e.Integer(int64(number))
+	e.Raw(",")
 	p.appendTimes(run.Events, p.shapes[number].events)
-	e.buf = append(e.buf, p.texts.buf...)
+	e.Buf = append(e.Buf, p.texts.JSON()...)
 	for _, earlier := range run.Earlier {
-		e.raw(",")
+		e.Raw(",")
 		p.appendRow(earlier, payload.Text{})
 	}
 	if len(run.MapRuns)+len(run.Nested)+len(run.Notes)+len(run.Missing) > 0 || run.Definition != nil || run.Setup != nil {
 		rest := anonymous(run)
 		rest.Events, rest.Earlier = nil, nil
-		e.raw(",{")
-		e.annex(rest)
-		e.raw("}")
+		e.Raw(",{")
+		e.extras(rest)
+		e.Raw("}")
 	}
-	e.raw("]")
+	e.Raw("]")
 	return number
 }
 
@@ -103,55 +87,36 @@ func (p *packer) appendTimes(events, model []Event) {
 		same++
 	}
 	if same == len(events) {
-		e.integer(start)
+		e.Integer(start)
 		return
 	}
-	e.raw("[")
-	e.integer(start)
+	e.Raw("[")
+	e.Integer(start)
 	for i := 1; i < len(events); i++ {
-		e.raw(",")
-		e.integer(offset(events, i))
+		e.Raw(",")
+		e.Integer(offset(events, i))
 	}
-	e.raw("]")
+	e.Raw("]")
 }
 
-// collectTexts fills texts, each after a comma, and slots.
+// collectTexts fills texts and slots.
 func (p *packer) collectTexts(events []Event, input payload.Text) {
-	p.texts.buf, p.seen, p.slots = p.texts.buf[:0], p.seen[:0], p.slots[:0]
-	p.slotOf(input)
+	p.texts.Reset()
+	p.slots = p.slots[:0]
+	p.texts.Slot(input)
 	eachText(events, func(t payload.Text) {
 		slot := -1
 		if !t.IsZero() {
-			slot = p.slotOf(t)
+			slot = p.texts.Slot(t)
 		}
 		p.slots = append(p.slots, slot)
 	}, func(cause string) {
 		slot := -1
 		if cause != "" {
-			slot = p.slotOf(payload.Raw(cause))
+			slot = p.texts.Slot(payload.Raw(cause))
 		}
 		p.slots = append(p.slots, slot)
 	})
-	clear(p.seen)
-}
-
-func (p *packer) slotOf(t payload.Text) int {
-	oldest := max(len(p.seen)-lookBack, 0)
-	for slot := oldest; slot < len(p.seen); slot++ {
-		if p.seen[slot].text == t {
-			return slot
-		}
-	}
-	from := len(p.texts.buf) + len(",")
-	buf := t.AppendEmbedded(append(p.texts.buf, ','))
-	for slot := oldest; slot < len(p.seen); slot++ {
-		if seen := &p.seen[slot]; bytes.Equal(buf[seen.from:seen.to], buf[from:]) {
-			seen.text, p.texts.buf = t, buf[:from-1]
-			return slot
-		}
-	}
-	p.texts.buf, p.seen = buf, append(p.seen, seenText{t, from, len(buf)})
-	return len(p.seen) - 1
 }
 
 // shapeOf finds or adds the shape of events whose texts were just collected.
@@ -164,21 +129,12 @@ func (p *packer) shapeOf(events []Event) int32 {
 	if number, ok := p.numbers[string(p.key)]; ok {
 		return number
 	}
-	next := cursor(p.slots)
+	next := pack.Cursor(p.slots)
 	p.shapes = append(p.shapes, newShape(withTexts(events, func(payload.Text) payload.Text {
 		if slot := next(); slot >= 0 {
-			return payload.Raw(placeholder(slot))
+			return payload.Raw(pack.Placeholder(slot))
 		}
 		return payload.Text{}
-	}, func(string) string { return placeholder(next()) })))
+	}, func(string) string { return pack.Placeholder(next()) })))
 	return int32(len(p.shapes) - 1)
-}
-
-// cursor gives the slots one by one.
-func cursor(slots []int) func() int {
-	return func() int {
-		slot := slots[0]
-		slots = slots[1:]
-		return slot
-	}
 }

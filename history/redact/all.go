@@ -1,9 +1,13 @@
-package history
+package redact
 
-import "stepback/history/payload"
+import (
+	"stepback/history"
+	"stepback/history/internal/jsonio"
+	"stepback/history/payload"
+)
 
-// RedactAll is a copy of the run with every value masked. Keys, the lengths of arrays, nulls and the names of errors stay.
-func RedactAll(r *Run) *Run {
+// All is a copy of the run with every value masked. Keys, the lengths of arrays, nulls and the names of errors stay.
+func All(r *history.Run) *history.Run {
 	return (&redactor{all: true, mask: func(v payload.Value) payload.Value { return v }}).redact(r)
 }
 
@@ -25,7 +29,7 @@ func (x *redactor) blank(v payload.Value) payload.Value {
 
 // containerIn is the object or array that text spells, or nil.
 func containerIn(text string) payload.Value {
-	if !isJSON(text) {
+	if !jsonio.IsContainer(text) {
 		return nil
 	}
 	v, _ := payload.Parse(text) // it was scanned

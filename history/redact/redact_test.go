@@ -1,10 +1,13 @@
-package history
+package redact
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
@@ -40,8 +43,8 @@ func TestRedactPayloads(t *testing.T) {
 		strings.Replace(cardInput, `"card"`, `"payment"`, 1): `{"payment":{"secret":"***"}}`,
 	} {
 		// The copy comes before the masked field.
-		run := succeed(called(noon, payload.Raw(text)), data(cardInput))
-		if got := Redact(run, hide("card", "secret")).Events[0].Payload.String(); got != want {
+		run := runOf(payload.Raw(text), data(cardInput))
+		if got := Run(run, hide("card", "secret")).Events[0].Payload.String(); got != want {
 			t.Errorf("%s became %s, want %s", text, got, want)
 		}
 	}
@@ -56,9 +59,9 @@ func TestRedactDefinition(t *testing.T) {
 		`{"Variable":"$.credit","StringEquals":"***"},{"NumericEquals":0},{"Condition":"{% $credit = '***' or $n = 0 %}"}]},` +
 		`"Pay":{"Resource":"arn:aws:lambda:r:000000000000:function:credit","Parameters":{"card":{"secret":"***"},"a.$":"States.Format('to *** {}', $.credit)"},` +
 		`"Output":{"card":{"secret":"{% $states.input %}"}}}}}`
-	run := called(noon, data(cardInput))
+	run := runOf(data(cardInput))
 	run.Definition = value(definition)
-	if got := payload.JSON(Redact(run, hide("card", "secret")).Definition); got != want {
+	if got := payload.JSON(Run(run, hide("card", "secret")).Definition); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -66,18 +69,18 @@ func TestRedactDefinition(t *testing.T) {
 func TestRedactReachesAllThatIsSaved(t *testing.T) {
 	// Too short for its copies to be chased, so each place must be masked in its own right.
 	const secret = `{"sku":"Z!"}`
-	plain := kinds()["plain"]
+	plain := saved(t, "plain")
 	plain.Setup.Variables, plain.Setup.Mocks = value(secret).(*payload.Object), value(`{"MockedResponses":{"R":{"0":{"Return":`+secret+`},"1":{"Throw":{"Cause":"{\"sku\":\"Z!\"}"}}}}}`)
 	plain.Setup.Machines = value(`{"inner":{"States":{"P":{"Result":` + secret + `}}}}`).(*payload.Object)
-	plain.Notes = []Note{{Text: "log " + secret, Failure: &Failure{"E", secret}}}
-	plain.Events[5].Details = &Details{Assigned: []Variable{{"sku", data(`"Z!"`)}, {"other", data(secret)}}}
-	plain.Events[6].Details = &Details{foreign: foreign{inner: value(secret).(*payload.Object)}}
-	remote := newMapRun(Standard)
-	remote.AddRemote("far", Child{Status: Failed, Input: data(secret), Output: data(secret), Failure: &Failure{"E", secret}})
-	plain.MapRuns = []*MapRun{remote}
-	for _, run := range []*Run{plain, kinds()["express"], kinds()["maprun"]} {
+	plain.Notes = []history.Note{{Text: "log " + secret, Failure: &history.Failure{Error: "E", Cause: secret}}}
+	plain.Events[5].Details = &history.Details{Assigned: []history.Variable{{Name: "sku", Value: data(`"Z!"`)}, {Name: "other", Value: data(secret)}}}
+	plain.Events[6].Details = &history.Details{Unknown: history.Unknown{Inner: value(secret).(*payload.Object)}}
+	remote := &history.MapRun{Workflow: history.Standard}
+	remote.AddRemote("far", history.Child{Status: history.Failed, Input: data(secret), Output: data(secret), Failure: &history.Failure{Error: "E", Cause: secret}})
+	plain.MapRuns = []*history.MapRun{remote}
+	for _, run := range []*history.Run{plain, saved(t, "express"), saved(t, "maprun")} {
 		before := written(t, run)
-		text := written(t, Redact(run, hide("sku")))
+		text := written(t, Run(run, hide("sku")))
 		back := readOne(t, text)
 		if strings.Contains(text, "Z!") || strings.Contains(text, "A-1204") || !strings.Contains(strings.Join(back.Missing, ""), "redacted") {
 			t.Errorf("got %s", text)
@@ -105,9 +108,9 @@ func TestRedactShortenedAndQuotedCopies(t *testing.T) {
 	} {
 		// A Catch has copied the cause into the data.
 		copied := func(text string) string { return payload.JSON(payload.NewArray(payload.String(text))) }
-		run := succeed(called(noon, data(input)), data(copied(cause)))
-		run.Notes = []Note{{Kind: NoteLog, Text: cause, Failure: &Failure{"E", cause}}}
-		got := Redact(run, hide("card", "secret"))
+		run := runOf(data(input), data(copied(cause)))
+		run.Notes = []history.Note{{Kind: history.NoteLog, Text: cause, Failure: &history.Failure{Error: "E", Cause: cause}}}
+		got := Run(run, hide("card", "secret"))
 		if note, output := got.Notes[0], got.Last().Payload.String(); note.Text != want || note.Failure.Cause != want || output != copied(want) {
 			t.Errorf("%s became %s, %s and %s, want %s", cause, note.Text, note.Failure.Cause, output, want)
 		}
@@ -115,10 +118,10 @@ func TestRedactShortenedAndQuotedCopies(t *testing.T) {
 }
 
 func TestRedactAllKeepsShapesNamesAndErrors(t *testing.T) {
-	run := called(noon, data(`{"a":[1,true,null,"x"],"body":"{\"b\":2}","ann@example.com":"ann@example.com","Error":"Card.Declined"}`))
-	run.Notes = []Note{{Kind: NoteLog, Text: "hello Ann", Failure: &Failure{"Card.Declined", `{"errorMessage":"Ann"}`}}}
+	run := runOf(data(`{"a":[1,true,null,"x"],"body":"{\"b\":2}","ann@example.com":"ann@example.com","Error":"Card.Declined"}`))
+	run.Notes = []history.Note{{Kind: history.NoteLog, Text: "hello Ann", Failure: &history.Failure{Error: "Card.Declined", Cause: `{"errorMessage":"Ann"}`}}}
 	run.Definition = value(`{"States":{"P":{"Parameters":{"k":"v","f.$":"States.Format('pw {}', $.a)","g.$":"$['a b']"},"Next":"Q"}}}`)
-	got := RedactAll(run)
+	got := All(run)
 	for got, want := range map[string]string{
 		got.Events[0].Payload.String(): `{"a":["*","*",null,"*"],"body":"{\"b\":\"*\"}","*":"*","Error":"Card.Declined"}`,
 		got.Notes[0].Text:              "*",
@@ -130,4 +133,58 @@ func TestRedactAllKeepsShapesNamesAndErrors(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
+}
+
+func FuzzRedactedRunsOpen(f *testing.F) {
+	seeds, _ := filepath.Glob("../testdata/*/*")
+	for _, path := range seeds {
+		f.Add(readFile(f, path))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		runs, _ := history.Read(text)
+		for _, run := range runs {
+			readOne(t, written(t, Run(run, hide("id"))))
+		}
+	})
+}
+
+func value(text string) payload.Value { return payload.Raw(text).Value() }
+
+func data(text string) payload.Text { return payload.Of(value(text)) }
+
+// runOf has one event for each payload.
+func runOf(payloads ...payload.Text) *history.Run {
+	run := &history.Run{}
+	for i, text := range payloads {
+		run.Events = append(run.Events, history.Event{ID: i + 1, Type: "PassStateEntered", Payload: text})
+	}
+	return run
+}
+
+func readFile(t testing.TB, path string) string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func saved(t *testing.T, kind string) *history.Run {
+	return readOne(t, readFile(t, "../testdata/v1/"+kind+".json"))
+}
+
+func written(t *testing.T, run *history.Run) string {
+	var out strings.Builder
+	if err := run.Write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func readOne(t *testing.T, text string) *history.Run {
+	runs, err := history.Read(text)
+	if len(runs) != 1 {
+		t.Fatalf("got %d runs and %v", len(runs), err)
+	}
+	return runs[0]
 }

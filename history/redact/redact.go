@@ -1,35 +1,40 @@
-package history
+// Package redact masks values in a run, and every copy of them, before the run is saved.
+package redact
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"stepback/history"
 	"stepback/history/payload"
 )
 
 // Masked stands in place of a value that was redacted.
 const Masked = "[redacted]"
 
-const redactedNotice = "It is redacted: masked values are gone, so a redrive or a rerun sees the mask in their place."
-
-// Redact is a copy of the run in which mask has been applied to every JSON value that would be saved,
+// Run is a copy of the run in which mask has been applied to every JSON value that would be saved,
 // at every depth, inside strings too. Copies of the masked values go as well, by the rule in
 // docs/file-format.md. The mask gives back its argument with some values replaced.
-func Redact(r *Run, mask func(payload.Value) payload.Value) *Run {
+func Run(r *history.Run, mask func(payload.Value) payload.Value) *history.Run {
 	return (&redactor{mask: mask}).redact(r)
 }
 
-func (x *redactor) redact(r *Run) *Run {
+func (x *redactor) redact(r *history.Run) *history.Run {
+	x.errors, x.causes = map[string]bool{}, map[string]bool{}
+	x.texts, x.details = map[payload.Text]payload.Text{}, map[*history.Details]*history.Details{}
+	x.secrets = secrets{texts: map[string]bool{}, short: map[string]bool{}, containers: map[string]payload.Value{}, sizes: map[int]bool{}}
 	// A value can be copied before the place where it is masked, so the first pass only learns.
 	x.learning = true
 	x.run(r)
 	x.secrets.seal()
-	x.learning, x.texts, x.details = false, nil, nil
+	x.learning = false
+	clear(x.texts)
+	clear(x.details)
 	x.followCauses()
 	redacted := x.run(r)
-	if !slices.Contains(redacted.Missing, redactedNotice) {
-		redacted.Missing = append(redacted.Missing, redactedNotice)
+	if !slices.Contains(redacted.Missing, history.RedactedNotice) {
+		redacted.Missing = append(redacted.Missing, history.RedactedNotice)
 	}
 	return redacted
 }
@@ -49,14 +54,14 @@ type redactor struct {
 
 	// Neighbouring events mostly share these.
 	texts   map[payload.Text]payload.Text
-	details map[*Details]*Details
+	details map[*history.Details]*history.Details
 }
 
-func (x *redactor) run(r *Run) *Run {
+func (x *redactor) run(r *history.Run) *history.Run {
 	if r == nil {
 		return nil
 	}
-	return &Run{
+	return &history.Run{
 		Events:     mapped(r.Events, x.event),
 		Name:       x.secrets.scrub(r.Name),
 		ARN:        x.secrets.scrubARN(r.ARN),
@@ -65,9 +70,9 @@ func (x *redactor) run(r *Run) *Run {
 		Workflow:   r.Workflow,
 		Setup:      x.setup(r.Setup),
 		MapRuns:    mapped(r.MapRuns, x.mapRun),
-		Nested:     mapped(r.Nested, func(n Nested) Nested { return Nested{n.Event, x.run(n.Run)} }),
-		Notes: mapped(r.Notes, func(n Note) Note {
-			if n.Failure = x.failure(n.Failure); n.Kind == NoteCrash || n.Kind == NoteAbandoned {
+		Nested:     mapped(r.Nested, func(n history.Nested) history.Nested { return history.Nested{Event: n.Event, Run: x.run(n.Run)} }),
+		Notes: mapped(r.Notes, func(n history.Note) history.Note {
+			if n.Failure = x.failure(n.Failure); n.Kind == history.NoteCrash || n.Kind == history.NoteAbandoned {
 				n.Text = x.secrets.scrub(n.Text) // these quote no data
 			} else {
 				n.Text = x.message(n.Text)
@@ -87,56 +92,56 @@ func mapped[T any](list []T, change func(T) T) []T {
 	return list
 }
 
-func (x *redactor) event(ev Event) Event {
+func (x *redactor) event(ev history.Event) history.Event {
 	ev.Payload, ev.Failure = x.text(ev.Payload), x.failure(ev.Failure)
 	if ev.Details != nil {
-		ev.Details = remembered(&x.details, ev.Details, x.newDetails)
+		ev.Details = remembered(x.details, ev.Details, x.newDetails)
 	}
 	return ev
 }
 
-func remembered[T comparable](cache *map[T]T, old T, change func(T) T) T {
-	changed, ok := (*cache)[old]
+func remembered[T comparable](cache map[T]T, old T, change func(T) T) T {
+	changed, ok := cache[old]
 	if !ok {
-		if len(*cache) >= 256 {
-			clear(*cache)
+		if len(cache) >= 256 {
+			clear(cache)
 		}
 		changed = change(old)
-		put(cache, old, changed)
+		cache[old] = changed
 	}
 	return changed
 }
 
-func (x *redactor) newDetails(old *Details) *Details {
+func (x *redactor) newDetails(old *history.Details) *history.Details {
 	d := *old
 	d.Resource, d.RoleARN, d.MapRunARN = x.secrets.scrubARN(d.Resource), x.secrets.scrubARN(d.RoleARN), x.secrets.scrubARN(d.MapRunARN)
 	d.Assigned = mapped(d.Assigned, x.variable)
-	d.foreign.inner, d.foreign.outer = x.object(d.foreign.inner), x.object(d.foreign.outer)
+	d.Unknown.Inner, d.Unknown.Outer = x.object(d.Unknown.Inner), x.object(d.Unknown.Outer)
 	return &d
 }
 
 // variable treats a variable as a field with its name.
-func (x *redactor) variable(v Variable) Variable {
+func (x *redactor) variable(v history.Variable) history.Variable {
 	value := v.Value.Value()
 	if value == nil {
 		value = payload.String(v.Value.String()) // truncated
 	}
 	field := payload.NewObject(payload.Member{Key: v.Name, Value: value})
 	if masked := payload.Field(x.masked(field), v.Name); masked != nil && masked != value {
-		return Variable{v.Name, payload.Of(x.value(masked))}
+		return history.Variable{Name: v.Name, Value: payload.Of(x.value(masked))}
 	}
-	return Variable{v.Name, x.text(v.Value)}
+	return history.Variable{Name: v.Name, Value: x.text(v.Value)}
 }
 
-func (x *redactor) failure(f *Failure) *Failure {
+func (x *redactor) failure(f *history.Failure) *history.Failure {
 	if f == nil {
 		return nil
 	}
 	if x.learning {
-		put(&x.errors, f.Error, true)
-		put(&x.causes, f.Cause, true)
+		x.errors[f.Error] = true
+		x.causes[f.Cause] = true
 	}
-	return &Failure{x.secrets.scrubError(f.Error), x.message(f.Cause)}
+	return &history.Failure{Error: x.secrets.scrubError(f.Error), Cause: x.message(f.Cause)}
 }
 
 // message redacts a cause, a log or other text that is not data.
@@ -168,7 +173,7 @@ func (x *redactor) object(o *payload.Object) *payload.Object {
 	return redacted
 }
 
-func (x *redactor) setup(old *Setup) *Setup {
+func (x *redactor) setup(old *history.Setup) *history.Setup {
 	if old == nil {
 		return nil
 	}
@@ -198,27 +203,6 @@ func (x *redactor) mocks(v payload.Value) payload.Value {
 	})
 }
 
-func (x *redactor) mapRun(old *MapRun) *MapRun {
-	m := *old
-	m.ARN = x.secrets.scrubARN(m.ARN)
-	m.blocks, m.attached, m.remote, m.packer, m.packed = nil, nil, nil, packer{}, Tally{}
-	for i := range old.Len() {
-		summary := old.Child(i)
-		if remote := old.remote[i]; remote != nil {
-			kept := remoteChild{x.secrets.scrubARN(remote.arn), remote.Child}
-			kept.Input, kept.Output, kept.Failure = x.text(kept.Input), x.text(kept.Output), x.failure(kept.Failure)
-			put(&m.remote, i, &kept)
-		}
-		input, run := x.text(summary.Input), x.run(old.load(i))
-		if x.learning {
-			continue
-		}
-		m.Add(input, summary.Items)
-		m.SetStatus(i, summary.Status)
-		if m.Attach(i, run); old.attached[i] == nil {
-			m.Pack(i)
-		}
-	}
-	m.Items, m.Executions = old.Items, old.Executions
-	return &m
+func (x *redactor) mapRun(m *history.MapRun) *history.MapRun {
+	return m.Rewritten(history.Rewriter{ARN: x.secrets.scrubARN, Text: x.text, Failure: x.failure, Run: x.run, DryRun: x.learning})
 }

@@ -1,0 +1,66 @@
+package history
+
+import (
+	"time"
+
+	"stepback/history/internal/pack"
+	"stepback/history/payload"
+)
+
+// timeOf is the time of event i of a row with this clock.
+func (p *packer) timeOf(s *shape, start int64, offsets []int64, i int) time.Time {
+	return time.UnixMilli(p.origin + start + s.offset(offsets, i)).UTC()
+}
+
+// offset is that of event i, from a row's own offsets if it has any.
+func (s *shape) offset(own []int64, i int) int64 {
+	if own != nil {
+		return own[i]
+	}
+	return offset(s.events, i)
+}
+
+func (p *packer) unpack(text string) *Run {
+	r := pack.Split(text, nil)
+	s := p.shapes[r.Shape]
+	run := &Run{}
+	var earlier []*Run
+	for _, rest := range r.Texts[s.texts:] {
+		if rest[0] == '[' {
+			earlier = append(earlier, p.unpack(rest))
+		} else {
+			run = &newReader(rest).readExtras().Run // it was checked when the row was made or read
+		}
+	}
+	next := pack.Cursor(s.slots)
+	run.Earlier = earlier
+	run.Events = withTexts(s.events,
+		func(payload.Text) payload.Text { return r.Text(next()) },
+		func(string) string { return r.Text(next()).String() })
+	start, offsets, _ := r.Clock()
+	for i := range run.Events {
+		run.Events[i].Time = p.timeOf(s, start, offsets, i)
+	}
+	return run
+}
+
+func (p *packer) summary(text string) Child {
+	var buf [8]string
+	r := pack.Split(text, buf[:])
+	s := p.shapes[r.Shape]
+	start, offsets, _ := r.Clock()
+	last, slots := s.events[len(s.events)-1], s.slots
+	if last.Failure != nil {
+		last.Failure = &Failure{last.Failure.Error, r.Text(slots[len(slots)-1]).String()}
+		slots = slots[:len(slots)-1]
+	}
+	last.Payload, last.Time = r.Text(slots[len(slots)-1]), p.timeOf(s, start, offsets, len(s.events)-1)
+	summary := summarise(p.timeOf(s, start, offsets, 0), &last, len(s.events), s.redrives)
+	summary.Input = r.Text(0)
+	for _, rest := range r.Texts[s.texts:] {
+		if rest[0] == '[' && p.shapes[pack.Split(rest, nil).Shape].outcome() != Running {
+			summary.Restarts++
+		}
+	}
+	return summary
+}
