@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
-	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui"
 )
@@ -42,50 +42,40 @@ func debugCommand() *cobra.Command {
 
 func (f *screenFlags) debug(ctx context.Context, path string) error {
 	plain := needTerminal("debug", "run")
-	d, err := f.define(path)
-	if several, ok := errors.AsType[*severalMachines](err); ok && plain == nil && f.picked() == "" {
-		d, err = f.pickMachine(ctx, path, several.names)
+	f.spec.Definition = path
+	setup, warnings, err := f.resolve()
+	if several, ok := errors.AsType[*app.SeveralMachines](err); ok && plain == nil && several.Path == path && f.spec.Picked() == "" {
+		if err = f.pickMachine(ctx, several); err == nil {
+			setup, warnings, err = f.resolve()
+		}
 	}
-	if err != nil {
-		return err
-	}
-	c, warnings, err := f.config(d)
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), plain); err != nil {
 		return err
 	}
-	session, err := debug.Start(c)
+	session, err := debug.Start(setup.Config)
 	if err != nil {
 		return err
 	}
-	return f.show(ctx, session, f.options(path, d, warnings))
+	return f.show(ctx, session, f.options(setup, warnings))
 }
 
-func (f *screenFlags) pickMachine(ctx context.Context, path string, names []string) (*definition, error) {
-	entries := make([]tui.Entry, len(names))
-	for i, name := range names {
+func (f *screenFlags) pickMachine(ctx context.Context, several *app.SeveralMachines) error {
+	entries := make([]tui.Entry, len(several.Names))
+	for i, name := range several.Names {
 		entries[i] = tui.Entry{Group: "State machines", Name: name}
 	}
-	chosen, err := tui.Pick(ctx, path, entries)
-	if err != nil {
-		return nil, err
+	chosen, err := tui.Pick(ctx, several.Path, entries)
+	if err == nil {
+		f.spec.Machines = append(f.spec.Machines, several.Names[chosen])
 	}
-	f.machines = append(f.machines, names[chosen])
-	return f.define(path)
+	return err
 }
 
 // options are what the screen needs to save a run, and to follow its definition's file.
-func (f *screenFlags) options(path string, d *definition, warnings []string) tui.Options {
+func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
 	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings}
-	if d == nil || d.path == "" || d.path == "-" {
-		return options
-	}
-	options.DefinitionPath = d.path
-	options.Reload = func() (*asl.Machine, error) {
-		again, err := f.load(path, d.name)
-		if err != nil {
-			return nil, err
-		}
-		return again.Machine, nil
+	if d := setup.Definition; d != nil && d.Path != "" && d.Path != "-" {
+		options.DefinitionPath, options.Reload = d.Path, setup.Reload
 	}
 	return options
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/explore"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
-	"stepback/runtime/mock"
 )
 
 type exploreFlags struct {
@@ -46,7 +45,7 @@ and 2 if it could try no failure.`,
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().IntVar(&f.maxRuns, "max-runs", 5000, "try at most `N` failures")
 	cmd.Flags().IntVar(&f.maxEvents, "max-events", 100_000, "stop a run at `N` events, its children's included")
-	f.registerFixed(cmd)
+	f.registerRepeatable(cmd)
 	for _, real := range []string{"exec", "lambda-endpoint"} {
 		cmd.Flags().Lookup(real).Hidden = true
 	}
@@ -60,28 +59,24 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	if f.maxRuns < 1 || f.maxEvents < 1 {
 		return errors.New("--max-runs and --max-events must be at least 1")
 	}
-	d, err := f.define(path)
-	if err != nil {
-		return err
-	}
-	f.fix()
-	c, warnings, err := f.config(d)
+	f.spec.Definition = path
+	setup, warnings, err := f.resolve()
 	if err != nil {
 		return err
 	}
 	warn(warnings...)
-	o := explore.Options{Config: c, MaxRuns: f.maxRuns, MaxEvents: f.maxEvents}
-	input, err := f.chooseInput(ctx, d, &o)
+	o := explore.Options{Config: setup.Config, MaxRuns: f.maxRuns, MaxEvents: f.maxEvents}
+	input, err := chooseInput(ctx, setup, &o)
 	if err != nil {
 		return err
 	}
-	words := f.debugWords(input)
+	words := debugWords(setup.Spec, input)
 	o.Command = func(r explore.Replay) string {
 		var own []string
 		for _, fault := range r.Faults {
 			own = append(own, "--fail", phrase.ShellWord(fault.String()))
 		}
-		if r.Stub && !f.stub {
+		if r.Stub && !setup.Spec.Stub {
 			own = append(own, "--stub")
 		}
 		return debugLine(path, slices.Concat(own, words)...)
@@ -105,35 +100,31 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 		return errFound
 	case len(report.Trials) > 0:
 		return nil
-	case slices.ContainsFunc(c.Machine.States, func(s *asl.State) bool { return s.Type == asl.Task }):
+	case slices.ContainsFunc(setup.Definition.States, func(s *asl.State) bool { return s.Type == asl.Task }):
 		return fmt.Errorf("no failure could be tried, since the run calls no Task (%s): mend the definition, or give an --input that reaches one", payload.Printable(report.Baseline.Outcome))
 	}
 	return errors.New("no failure could be tried, since the machine has no Task")
 }
 
 // chooseInput finds an input where the user gave none. It gives the one that a command has to spell out, or nil.
-func (f *exploreFlags) chooseInput(ctx context.Context, d *definition, o *explore.Options) (payload.Value, error) {
-	if f.inputFromStdin() {
+func chooseInput(ctx context.Context, setup *app.Setup, o *explore.Options) (payload.Value, error) {
+	if setup.Spec.InputFromStdin() {
 		return o.Config.Input.Value(), nil
 	}
 	if !o.Config.Input.IsZero() {
 		return nil, nil
 	}
-	if mocks, file, _ := f.mockFile(d); file != nil && mocks != "-" { // config has reported its errors
-		machine := suite.MachineIn(file, cmp.Or(f.picked(), d.name), f.testCase)
-		expected, err := suite.ReadExpectations(suite.ExpectationsPath(mocks), machine)
-		if err != nil {
-			return nil, err
-		}
-		cases, _ := mock.Cases(file, machine)
-		if input := expected.Of(cmp.Or(append([]string{f.testCase}, cases...)...)).Input; input != nil {
-			say(os.Stderr, "note: the input is the case's, from %s", expected.Path)
-			o.Config.Input = payload.Of(input)
-			return input, nil
-		}
+	input, path, err := setup.CaseInput()
+	if err != nil {
+		return nil, err
+	}
+	if input != nil {
+		say(os.Stderr, "note: the input is the case's, from %s", path)
+		o.Config.Input = payload.Of(input)
+		return input, nil
 	}
 	o.MadeUpInput = true
-	input := suite.Input(o.Config)
+	input = suite.Input(o.Config)
 	if !explore.Helps(ctx, *o, input) {
 		return nil, nil
 	}

@@ -7,11 +7,12 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/tui"
 )
 
 func graphCommand() *cobra.Command {
-	var flags definitionFlags
+	var spec app.Spec
 	var format string
 	var width int
 	cmd := &cobra.Command{
@@ -30,11 +31,12 @@ func graphCommand() *cobra.Command {
 			case width == 0:
 				width = terminalWidth()
 			}
-			d, err := flags.load(args[0], "")
+			spec.Definition = args[0]
+			d, err := define(spec)
 			if err != nil {
 				return err
 			}
-			warn(d.assumptions()...)
+			warn(inWords(d.Assumptions()...)...)
 			if format == "mermaid" {
 				_, err = fmt.Fprint(stdout, tui.Mermaid(d.Machine))
 			} else {
@@ -46,7 +48,7 @@ func graphCommand() *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "text", "`FORMAT` of the drawing: text or mermaid")
 	cmd.Flags().IntVar(&width, "width", 0, "draw within `N` columns (default: the terminal's, else 120)")
 	completeWith(cmd, "format", "text", "mermaid")
-	flags.register(cmd)
+	registerDefinition(cmd, &spec)
 	return cmd
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v4"
 
+	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/history/phrase"
 	"stepback/runtime/asl"
@@ -142,19 +144,18 @@ func looksLikeLesson(path string) bool {
 
 // defineForLesson reads a teacher's machine in any form that the other commands take.
 func defineForLesson(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error) {
-	f := definitionFlags{workflow: string(w)}
-	all, err := f.candidatesIn(path, text)
+	all, err := load.Definitions(path, text, nil)
 	if err != nil {
 		return nil, w, err
 	}
 	if len(all) != 1 {
 		return nil, w, fmt.Errorf("%s has %d state machines, and a lesson needs a file with one", path, len(all))
 	}
-	d, err := f.parse(all[0])
+	d, err := (&app.Spec{Type: string(w)}).Parse(all[0])
 	if err != nil {
 		return nil, w, err
 	}
-	return d.Machine, d.workflow, nil
+	return d.Machine, d.Type, nil
 }
 
 func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {

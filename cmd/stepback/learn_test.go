@@ -8,8 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/spf13/cobra"
-
+	"stepback/cmd/internal/app"
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/samples"
@@ -57,17 +56,12 @@ func runSample(t *testing.T, name string) *history.Run {
 			t.Fatal(err)
 		}
 	}
-	var f runFlags
-	f.register(&cobra.Command{})
-	must(f.cmd.Flags().Set("seed", "1"))
-	d, err := f.define(name)
-	must(err)
-	c, warnings, err := f.config(d)
+	setup, warnings, err := app.Resolve(app.Spec{Definition: name, Seed: 1})
 	must(err)
 	if len(warnings) > 0 {
-		t.Errorf("warnings: %q", warnings)
+		t.Errorf("warnings: %v", warnings)
 	}
-	x, err := runtime.Start(c)
+	x, err := runtime.Start(setup.Config)
 	must(err)
 	must(x.Finish(t.Context(), nil))
 	return x.Run()

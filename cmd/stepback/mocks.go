@@ -11,14 +11,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime"
 	"stepback/runtime/mock"
 )
 
@@ -26,7 +25,6 @@ type mocksFlags struct {
 	runFlags
 	recording recordingFlags
 	output    string
-	caseFlags caseFlags
 	force     force
 	redactFlag
 	// These are set when --force replaces a file of another kind.
@@ -59,8 +57,8 @@ beside it, ready for stepback test.`,
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
 	f.redactFlag.register(cmd)
 	f.force.register(cmd)
-	f.recording.register(cmd)
-	f.registerFixed(cmd)
+	f.recording.register(cmd, &f.spec)
+	f.registerRepeatable(cmd)
 	cmd.Flags().Lookup("case").Usage = "the `NAME` of the case that a history becomes (default Recorded)"
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = slices.Contains(answerFlags, flag.Name) })
 	return cmd
@@ -70,23 +68,21 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if err := cmp.Or(f.refuse("mocks writes the answers itself; --output names its file", answerFlags...), f.parse()); err != nil {
 		return err
 	}
-	name := cmp.Or(f.testCase, "Recorded")
-	d, run, err := f.sources(ctx, args)
-	if err != nil {
+	if err := f.readArguments(ctx, args); err != nil {
 		return err
 	}
-	f.caseFlags = f.fixCases().without(answerFlags)
-	c, err := f.configWithoutMocks(d)
+	f.spec.Answers = app.NoAnswers
+	setup, _, err := f.resolve()
 	if err = cmp.Or(err, f.checkOutput()); err != nil {
 		return err
 	}
-	c.Worker, c.Faults, c.CrashAt, c.Stub = nil, nil, "", false // a sample may bring these
+	run, c := f.spec.Recording, setup.Config
 	var draft *suite.Draft
 	if run == nil {
 		draft, err = suite.Starter(ctx, c)
 	} else {
-		warn(run.Missing...)
-		draft, err = suite.Recorded(ctx, run, name, c)
+		warn(append(inWords(f.spec.Misfits(setup.Definition)...), run.Missing...)...)
+		draft, err = suite.Recorded(ctx, run, cmp.Or(f.spec.Case, "Recorded"), c)
 	}
 	if err != nil {
 		return err
@@ -95,45 +91,34 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 		warn("the recording lacks some answers, so these are made up: " + strings.Join(draft.Unrecorded, "; ") + ". Their responses have MadeUp in their names; put real answers there.")
 	}
 	if warn(draft.Warnings...); f.output != "" {
-		return f.write(ctx, draft, c, run)
+		return f.write(ctx, draft, setup)
 	}
-	if input := draft.Cases[0].Input; !f.inputGiven() && !payload.Equal(input, payload.NewObject()) {
+	if input := draft.Cases[0].Input; !f.spec.HasInput() && !payload.Equal(input, payload.NewObject()) {
 		say(os.Stderr, "note: %s needs the input %s; --output FILE saves each case's input beside the mocks", draft.Cases[0].Name, payload.Brief(input, 200))
 	}
 	return printJSON(stdout, payload.Indented(draft.File()))
 }
 
-// sources tells definitions and histories apart by their content. One of the two may be nil.
-func (f *mocksFlags) sources(ctx context.Context, args []string) (*definition, *history.Run, error) {
-	isHistory := func(arg string) bool { return cloud.IsARN(arg) || looksLikeHistory(arg) }
-	if len(args) == 1 && !isHistory(args[0]) {
-		if err := f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case", "redact"); err != nil {
-			return nil, nil, err
-		}
-		d, err := f.define(args[0])
-		return d, nil, err
+// readArguments puts the definition, the history or both into the Spec. It tells them apart by their content.
+func (f *mocksFlags) readArguments(ctx context.Context, args []string) (err error) {
+	if len(args) == 1 && !app.IsHistory(args[0]) {
+		f.spec.Definition = args[0]
+		return f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case", "redact")
 	}
 	if len(args) == 2 {
-		if isHistory(args[0]) {
+		if app.IsHistory(args[0]) {
 			args = []string{args[1], args[0]}
 		}
 		if err := f.refuse("the definition is already given as "+args[0], "definition"); err != nil {
-			return nil, nil, err
+			return err
 		}
-		f.recording.definition = args[0]
+		f.spec.Definition = args[0]
 	}
 	run, err := f.recording.read(ctx, args[len(args)-1])
 	if err == nil {
-		run, err = f.redactedStrictly(run)
+		f.spec.Recording, err = f.redactedStrictly(run)
 	}
-	if err != nil {
-		return nil, nil, err
-	}
-	d, err := f.recording.define(run, &f.definitionFlags)
-	if err == nil {
-		warn(f.recording.misfits(run, d)...)
-	}
-	return d, run, err
+	return err
 }
 
 func (f *mocksFlags) checkOutput() error {
@@ -150,7 +135,8 @@ func (f *mocksFlags) checkOutput() error {
 }
 
 // write adds the draft to the mock file, and its inputs and expectations to the file beside that.
-func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Config, run *history.Run) error {
+func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, setup *app.Setup) error {
+	run, flags := f.spec.Recording, setup.Spec.CaseFlags().Without(answerFlags...)
 	unlock, err := outfile.Lock(f.output)
 	if err != nil {
 		return fmt.Errorf("--output %s: %w", f.output, err)
@@ -175,11 +161,15 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 	for _, added := range draft.Cases {
 		var got *suite.Expectation
 		var broken *history.Failure
-		if c.Machine == nil {
+		if setup.Definition == nil {
 			first := suite.FirstTry(run)
 			got, broken = new(suite.Foreseen(first)), probe.Breakage(first, nil)
-		} else if c.Mocks, err = mock.Parse(file, machine, added.Name); err == nil {
-			c.Input = payload.Of(added.Input)
+		} else {
+			mocks, err := mock.Parse(file, machine, added.Name)
+			if err != nil {
+				return err
+			}
+			c, _ := setup.ForCase(mocks, added.Input, nil) // only flags can be wrong
 			var result suite.Result
 			result, got = suite.Record(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
 			broken = result.Breakage
@@ -189,7 +179,7 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, c runtime.Co
 			warn(fmt.Sprintf("%s gets no expectations, since the machine itself breaks in it, with %s. Once that is mended, stepback test --update records them.", added.Name, broken.Error))
 		}
 		want := cmp.Or(got, &suite.Expectation{})
-		want.Input, want.Flags = added.Input, f.caseFlags
+		want.Input, want.Flags = added.Input, flags
 		expected.Set(added.Name, want)
 	}
 	mode := outfile.Shared

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -13,10 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
-	"stepback/history"
-	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/samples"
 	"stepback/tui"
@@ -40,7 +38,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			if len(args) == 0 {
 				return nil
 			}
-			if _, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) && !cloud.IsARN(args[0]) && sampleAt(args[0]) == nil {
+			if _, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) && !cloud.IsARN(args[0]) && app.SampleAt(args[0]) == nil {
 				return unknownArgument(cmd, args[0])
 			}
 			return takes(1, "one file")(cmd, args)
@@ -51,7 +49,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			if len(args) == 0 {
 				return f.pick(cmd.Context())
 			}
-			if cloud.IsARN(args[0]) || looksLikeHistory(args[0]) {
+			if app.IsHistory(args[0]) {
 				return f.replay(cmd.Context(), args[0])
 			}
 			if looksLikeLesson(args[0]) {
@@ -60,7 +58,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			return f.debug(cmd.Context(), args[0])
 		},
 	}
-	f.recording.register(cmd)
+	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
 	f.saving.register(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
@@ -83,16 +81,6 @@ func unknownArgument(cmd *cobra.Command, word string) error {
 		return fmt.Errorf("%q is no command, file or sample; did you mean %s?", word, strings.Join(near, " or "))
 	}
 	return fmt.Errorf("%q is no command, file or sample; see stepback --help", word)
-}
-
-func looksLikeHistory(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false // debug says why
-	}
-	defer file.Close()
-	head, err := payload.ReadText(io.LimitReader(file, 128<<10), 0)
-	return err == nil && history.Recognise(head)
 }
 
 // offer is a line of the picker, and what choosing it does.

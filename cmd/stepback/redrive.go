@@ -48,7 +48,7 @@ Only --on-aws changes anything on AWS.`,
 	flags.StringVar(&f.after, "after", "0s", "the `TIME` that passes between the run's end and the redrive, such as 15d")
 	flags.BoolVar(&f.onAWS, "on-aws", false, "redrive the execution on AWS, after showing the plan and asking")
 	flags.BoolVar(&f.yes, "yes", false, "with --on-aws, do not ask")
-	f.recording.register(cmd)
+	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
 	f.saving.register(cmd)
 	return cmd
@@ -70,16 +70,12 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	d, err := f.recording.define(run, &f.definitionFlags)
+	f.spec.Recording, f.spec.After = run, after
+	setup, warnings, err := f.resolve()
 	if err != nil {
 		return err
 	}
-	f.saved = run
-	c, warnings, err := f.config(d)
-	if err != nil {
-		return err
-	}
-	if given := history.Workflow(f.workflow); given != "" && given != run.Workflow {
+	if given := history.Workflow(f.spec.Type); given != "" && given != run.Workflow {
 		return fmt.Errorf("--type %s can't be used here: a redrive keeps the run's type, which is %s", given, run.Workflow)
 	}
 	target := outfile.Target{InPlace: true, Source: inFile(source, run)}
@@ -91,9 +87,9 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	} else if err := f.saving.prepare(target); err != nil {
 		return err
 	}
-	c.After = after
+	c := setup.Config
 	warn(run.Missing...)
-	warn(append(warnings, f.recording.misfits(run, d)...)...)
+	warn(append(warnings, inWords(f.spec.Misfits(setup.Definition)...)...)...)
 	if f.onAWS {
 		return f.redriveOnAWS(cmd.Context(), source, run, c)
 	}
@@ -110,7 +106,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return notRedriven(source, err)
 	}
-	if f.recording.definition != "" && !payload.Equal(run.Definition, d.Source) {
+	if f.spec.Definition != "" && !payload.Equal(run.Definition, c.Machine.Source) {
 		say(os.Stderr, "note: %s", keepsOldDefinition)
 	}
 	return f.finish(cmd.Context(), x, &f.saving)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/phrase"
@@ -29,7 +29,7 @@ files, get-execution-history output, SDK dumps and CloudWatch Logs records. Pres
 		Args: takes(1, "one history: a file or an execution's ARN"),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.replay(cmd.Context(), args[0]) },
 	}
-	f.recording.register(cmd)
+	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
 	f.saving.register(cmd)
 	return cmd
@@ -39,13 +39,13 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.parse()); err != nil {
 		return err
 	}
-	f.recording.withChildren = f.saving.path != "" // --history saves when the screen has closed
+	from := app.SourceAt(source, f.saving.path != "") // --history saves when the screen has closed
 	if err := signIn(ctx, source); err != nil {
 		return err
 	}
 	var runs []*history.Run
 	err := tui.Load(ctx, source, func(ctx context.Context, progress func(string)) (err error) {
-		runs, err = f.recording.readRuns(ctx, source, progress)
+		runs, err = app.Runs(ctx, from, progress)
 		return err
 	})
 	if err != nil {
@@ -55,34 +55,19 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	d, err := f.recording.define(run, &f.definitionFlags)
-	var warnings []string
-	if err != nil && f.recording.definition == "" {
-		warnings, run.Definition = []string{"The definition in the history can't be used: " + err.Error()}, nil
-	} else if err != nil {
-		return err
-	}
-	f.saved = run
-	c, more, err := f.config(d)
+	f.spec.Recording, f.spec.DefinitionOptional = run, true
+	setup, warnings, err := f.resolve()
 	f.original = inFile(source, run)
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{Source: f.original})); err != nil {
 		return err
 	}
 	if run.Setup == nil {
-		more = append(more, tooLate(run)...)
+		warnings = append(warnings, tooLate(run)...)
 	}
-	options := f.options(f.recording.definition, d, append(warnings, more...))
+	options := f.options(setup, warnings)
 	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
-	session := debug.Open(run, c)
-	if cloud.IsARN(source) {
-		loader := debug.Loader{Child: cloud.Loader{}.LoadChild}
-		if !f.recording.withChildren {
-			loader.All = func(ctx context.Context, run *history.Run, progress func(string)) error {
-				return cloud.LoadChildren(ctx, run, progress)
-			}
-		}
-		session.LoadFrom(loader)
-	}
+	session := debug.Open(run, setup.Config)
+	session.LoadFrom(from.Children())
 	return f.show(ctx, session, options)
 }
 

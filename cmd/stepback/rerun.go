@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
@@ -35,27 +35,19 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			if err != nil {
 				return err
 			}
-			d, err := recording.define(run, &flags.definitionFlags)
-			if err != nil {
-				return err
-			}
-			if d == nil {
+			flags.spec.Recording, flags.spec.Sequel = run, runtime.ForRerun
+			setup, warnings, err := flags.resolve()
+			warn(append(warnings, run.Missing...)...)
+			switch {
+			case errors.Is(err, app.ErrNoDefinition):
 				return fmt.Errorf("%s has no definition: give one with --definition", args[0])
+			case errors.Is(err, runtime.ErrNoInput):
+				return fmt.Errorf("%s: %w: give it with --input or --input-file", args[0], err)
 			}
-			c, warnings, err := flags.config(d)
 			if err = cmp.Or(err, saving.prepare(outfile.Target{Source: inFile(args[0], run)})); err != nil {
 				return err
 			}
-			warn(append(warnings, run.Missing...)...)
-			if flags.startTime == "" {
-				c.StartTime = time.Time{} // the recording's
-			}
-			if c, err = c.Inherit(run, runtime.ForRerun); errors.Is(err, runtime.ErrNoInput) {
-				return fmt.Errorf("%s: %w: give it with --input or --input-file", args[0], err)
-			} else if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
-			}
-			x, err := runtime.Start(c)
+			x, err := runtime.Start(setup.Config)
 			if err != nil {
 				return err
 			}
@@ -70,7 +62,7 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			return err
 		},
 	}
-	recording.register(cmd)
+	recording.register(cmd, &flags.spec)
 	flags.register(cmd)
 	saving.register(cmd)
 	return cmd

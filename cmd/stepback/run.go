@@ -28,16 +28,14 @@ func runCommand() *cobra.Command {
 		Args:              takes(1, "one definition: a file or a sample's name"),
 		ValidArgsFunction: completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			d, err := flags.define(args[0])
-			if err != nil {
-				return err
-			}
-			c, warnings, err := flags.config(d)
+			flags.spec.Definition = args[0]
+			setup, warnings, err := flags.resolve()
 			if err = cmp.Or(err, saving.prepare(outfile.Target{})); err != nil {
 				return err
 			}
-			warn(append(warnings, flags.inputLeftAside(d)...)...)
-			x, err := runtime.Start(c)
+			warn(warnings...)
+			warnOfUnusedInput(setup)
+			x, err := runtime.Start(setup.Config)
 			if err != nil {
 				return err
 			}
@@ -55,7 +53,7 @@ func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *sav
 	defer stop()
 	line, known := newProgress(), len(x.Run().Notes)
 	var calledBefore map[string]int
-	if len(f.exec) > 0 {
+	if len(f.spec.Exec) > 0 {
 		calledBefore = x.Run().Tally().Calls
 	}
 	err := x.Finish(ctx, func() { line.update(func() string { return progressOf(x.Run()) }) })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
@@ -20,7 +21,7 @@ import (
 
 func showCommand() *cobra.Command {
 	var recording recordingFlags
-	var flags definitionFlags
+	var spec app.Spec
 	var saving saveFlags
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -40,12 +41,12 @@ func showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if recording.definition != "" {
-				d, err := recording.define(run, &flags)
+			if spec.Recording = run; spec.Definition != "" {
+				d, err := define(spec)
 				if err != nil {
 					return err
 				}
-				warn(recording.misfits(run, d)...)
+				warn(inWords(spec.Misfits(d)...)...)
 				run.Definition = d.Source
 			}
 			if run, err = saving.copy(run, inFile(args[0], run)); err != nil {
@@ -61,8 +62,8 @@ func showCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	recording.register(cmd)
-	flags.register(cmd)
+	recording.register(cmd, &spec)
+	registerDefinition(cmd, &spec)
 	saving.register(cmd)
 	return cmd
 }

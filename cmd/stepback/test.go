@@ -7,15 +7,16 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime"
 	"stepback/runtime/mock"
 	"stepback/tui"
 )
@@ -48,7 +49,7 @@ The exit code is 1 if a case fails, and 2 if one can't be run.`,
 	flags.StringVar(&f.junit, "junit", "", "also write the results to `FILE`, as JUnit XML")
 	flags.BoolVar(&f.noGraph, "no-graph", false, "leave out the graph that shows the coverage")
 	f.force.register(cmd)
-	f.registerFixed(cmd)
+	f.registerRepeatable(cmd)
 	flags.Lookup("case").Usage = "run only the test case of this `NAME`"
 	return cmd
 }
@@ -56,28 +57,24 @@ The exit code is 1 if a case fails, and 2 if one can't be run.`,
 // testRun is a mock file's cases on their way through a machine.
 type testRun struct {
 	*testFlags
-	path     string
-	mockPath string
-	base     runtime.Config
-	file     payload.Value
+	setup    *app.Setup
 	machine  string // as the mock file names it
 	expected *suite.Expectations
 	coverage *suite.Coverage
-	warned   map[string]bool
-	given    caseFlags
+	warned   map[app.Warning]bool
 	// afresh is set when --force replaces a file that holds no expectations.
 	afresh bool
 }
 
 func (f *testFlags) test(ctx context.Context, path string) error {
-	only := f.testCase // a sample sets one for the commands that need it
+	only := f.spec.Case // as the user gave it: a sample's default case is for the commands that run just one
 	t, err := f.prepare(path, only)
 	if err != nil {
 		return err
 	}
-	names, err := mock.Cases(t.file, t.machine)
+	names, err := mock.Cases(t.setup.MockFile.Value, t.machine)
 	if err != nil {
-		return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
+		return fmt.Errorf("%s: %w", cmp.Or(f.spec.Mocks, "the mock file"), err)
 	}
 	for _, stray := range t.expected.Strays(names) {
 		if f.update && only == "" {
@@ -91,8 +88,8 @@ func (f *testFlags) test(ctx context.Context, path string) error {
 	}
 	mocks := make([]*mock.Case, len(names))
 	for i, name := range names {
-		if mocks[i], err = mock.Parse(t.file, t.machine, name); err != nil {
-			return fmt.Errorf("%s: %w", cmp.Or(f.mocks, "the mock file"), err)
+		if mocks[i], err = mock.Parse(t.setup.MockFile.Value, t.machine, name); err != nil {
+			return fmt.Errorf("%s: %w", cmp.Or(f.spec.Mocks, "the mock file"), err)
 		}
 	}
 	var results []suite.Result
@@ -105,25 +102,18 @@ func (f *testFlags) test(ctx context.Context, path string) error {
 }
 
 func (f *testFlags) prepare(path, only string) (*testRun, error) {
-	d, err := f.define(path)
-	if err != nil {
-		return nil, err
-	}
-	t := &testRun{testFlags: f, path: path, given: f.fixCases(), coverage: suite.NewCoverage(d.Machine), warned: map[string]bool{}}
-	if t.base, err = f.configWithoutMocks(d); err != nil {
-		return nil, err
-	}
-	mocks, file, err := f.mockFile(d)
+	f.spec.Definition, f.spec.Answers = path, app.EveryCase
+	setup, _, err := f.resolve()
 	switch {
 	case err != nil:
 		return nil, err
-	case file == nil:
+	case setup.MockFile.Value == nil:
 		return nil, errors.New("test needs a mock file: give one with --mocks; `stepback mocks` writes one to start from")
-	case f.update && f.expect == "" && (mocks == "-" || d.sample != nil && f.mocks == ""):
+	case f.update && f.expect == "" && !setup.MockFile.OnDisk:
 		return nil, errors.New("these mocks are in no file, so --update needs --expect FILE")
 	}
-	t.mockPath, t.file, t.machine = mocks, file, suite.MachineIn(file, cmp.Or(f.picked(), d.name), only)
-	if err := t.prepareFiles(cmp.Or(f.expect, suite.ExpectationsPath(mocks))); err != nil {
+	t := &testRun{testFlags: f, setup: setup, machine: setup.MockMachine(only), coverage: suite.NewCoverage(setup.Config.Machine), warned: map[app.Warning]bool{}}
+	if err := t.prepareFiles(cmp.Or(f.expect, suite.ExpectationsPath(setup.MockFile.Path))); err != nil {
 		return nil, err
 	}
 	if f.expect != "" && !t.expected.Exists && !f.update {
@@ -166,12 +156,12 @@ func (t *testRun) saveExpectations() error {
 			return err
 		}
 	}
-	return t.expected.Save(outfile.Like(t.mockPath))
+	return t.expected.Save(outfile.Like(t.setup.MockFile.Path))
 }
 
 func (t *testRun) conclude(results []suite.Result) error {
 	if fmt.Fprintln(stdout); !t.noGraph {
-		fmt.Fprintln(stdout, tui.DrawGraph(t.base.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
+		fmt.Fprintln(stdout, tui.DrawGraph(t.setup.Config.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
 	}
 	fmt.Fprintln(stdout, "Coverage")
 	for _, line := range t.coverage.Lines() {
@@ -228,7 +218,15 @@ func (t *testRun) write(results []suite.Result) error {
 	}
 	report, err := suite.JUnit(t.machine, results)
 	if err == nil {
-		err = outfile.WriteText(t.junit, outfile.Like(t.mockPath), string(report))
+		err = outfile.WriteText(t.junit, outfile.Like(t.setup.MockFile.Path), string(report))
 	}
 	return err
+}
+
+// noteUnsavedFlags names the flags that shaped the cases and that the expectations can't keep.
+func (t *testRun) noteUnsavedFlags() {
+	names := slices.DeleteFunc([]string{"exec", "lambda-endpoint", "s3", "set", "machine", "type"}, func(name string) bool { return !t.spec.Has(name) })
+	if len(names) > 0 {
+		say(os.Stderr, "note: the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
+	}
 }

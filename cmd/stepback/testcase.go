@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/history/phrase"
@@ -12,22 +13,21 @@ import (
 )
 
 func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) suite.Result {
-	c, want := t.base, t.expected.Of(name)
-	c.Mocks = mocks
-	for _, misfit := range mocks.Misfits(c.Machine) {
-		if len(c.Machines) == 0 && !t.warned[misfit] {
+	for _, misfit := range t.setup.MockMisfits(mocks) {
+		if !t.warned[misfit] {
 			t.warned[misfit] = true
-			warn(misfit)
+			warn(inWords(misfit)...)
 		}
 	}
-	var spelled payload.Value
-	if want.Input != nil && !t.inputGiven() {
-		c.Input, spelled = payload.Of(want.Input), want.Input
-	} else if t.inputFromStdin() {
-		spelled = c.Input.Value()
+	spec, want := t.setup.Spec, t.expected.Of(name)
+	var input payload.Value // only if the command that reproduces the case has to spell it out
+	if !spec.HasInput() {
+		input = want.Input
+	} else if spec.InputFromStdin() {
+		input = t.setup.Config.Input.Value()
 	}
-	saved := caseFlags(want.Flags).without(t.given)
-	words, err := saved.apply(&c)
+	saved := app.CaseFlags(want.Flags).Without(spec.Given...)
+	c, err := t.setup.ForCase(mocks, input, saved)
 	var r suite.Result
 	var got *suite.Expectation
 	switch {
@@ -38,13 +38,19 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) su
 	default:
 		r = suite.Check(ctx, c, want, t.coverage)
 	}
-	r.Name, r.Command = name, debugLine(t.path, slices.Concat([]string{"--case", phrase.ShellWord(name)}, t.debugWords(spelled, append(saved.names(), "case")...), words)...)
+	own, _ := saved.Over(app.Spec{}) // ForCase has reported its error
+	words := slices.Concat([]string{"--case", phrase.ShellWord(name)}, debugWords(spec, input, append(saved.Names(), "case")...), debugWords(own, nil))
+	r.Name, r.Command = name, debugLine(spec.Definition, words...)
 	word, details := "ok", []string(nil)
 	switch {
 	case r.Err != nil:
 		word, details = "ERROR", r.Lines()
 	case t.update:
-		if got.Flags = append(saved, t.given...).neededFor(r); !got.Equal(want) {
+		flags := append(saved, spec.CaseFlags()...)
+		if len(r.MadeUp) == 0 {
+			flags = flags.Without("stub") // the case did not use it
+		}
+		if got.Flags = flags; !got.Equal(want) {
 			word, details = "saved", r.Differences
 		}
 		t.expected.Set(name, got)

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
 	"stepback/history/phrase"
 	"stepback/runtime/asl"
 )
 
 func validateCommand() *cobra.Command {
-	var flags definitionFlags
+	var spec app.Spec
 	cmd := &cobra.Command{
 		Use:   "validate DEF...",
 		Short: "Report every mistake in a definition",
@@ -31,7 +32,7 @@ func validateCommand() *cobra.Command {
 			var found error
 			var loaded []load.Definition
 			for _, path := range paths {
-				all, mistakes := flags.validate(path)
+				all, mistakes := validate(spec, path)
 				loaded = append(loaded, all...)
 				for _, err := range mistakes {
 					if problems, ok := errors.AsType[asl.Problems](err); ok {
@@ -46,21 +47,21 @@ func validateCommand() *cobra.Command {
 				return errors.Join(unreadable...)
 			}
 			if found == nil {
-				flags.warnOfIdleSettings(loaded)
+				warn(inWords(spec.IdlePlaceholders(loaded)...)...)
 			}
 			return found
 		},
 	}
-	flags.register(cmd)
+	registerDefinition(cmd, &spec)
 	return cmd
 }
 
 // validate checks the machines of one file, and says which are valid.
-func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes []error) {
-	all, err := f.candidates(path)
-	if err == nil && f.picked() != "" {
+func validate(spec app.Spec, path string) (all []load.Definition, mistakes []error) {
+	all, err := spec.Candidates(path)
+	if err == nil && spec.Picked() != "" {
 		var chosen load.Definition
-		chosen, err = choose(path, all, f.picked())
+		chosen, err = app.Choose(path, all, spec.Picked())
 		all = []load.Definition{chosen}
 	}
 	if err != nil {
@@ -68,7 +69,7 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 	}
 	for _, candidate := range all {
 		candidate.Source.SizeQuota = true
-		d, err := f.parse(candidate)
+		d, err := spec.Parse(candidate)
 		if err != nil {
 			mistakes = append(mistakes, err)
 			continue
@@ -78,23 +79,15 @@ func (f *definitionFlags) validate(path string) (all []load.Definition, mistakes
 		if len(warnings) > 0 {
 			sayLines(os.Stderr, warnings.Error())
 		}
-		assumed := d.assumptions()
+		assumed := inWords(d.Assumptions()...)
 		if warn(assumed...); len(warnings)+len(assumed) > 0 {
 			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
 		if len(all) > 1 {
-			say(stdout, "%s: %s is valid, with %s", path, d.name, with)
+			say(stdout, "%s: %s is valid, with %s", path, d.Name, with)
 		} else {
 			say(stdout, "%s: valid, with %s", path, with)
 		}
 	}
 	return all, mistakes
-}
-
-// assumptions warn that what is drawn or checked is one of the shapes that the machine can have.
-func (d *definition) assumptions() []string {
-	if d.Undecided == nil {
-		return nil
-	}
-	return []string{"every undecided condition of " + d.name + " is taken to hold here; " + d.Undecided.Error()}
 }

@@ -1,21 +1,48 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/probe"
-	"stepback/cmd/internal/suite"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
 )
 
-// warnOfIdleFlags names the faults and commands that played no part, lest the outcome be put down to them.
+// inWords words the warnings of package app.
+func inWords(warnings ...app.Warning) (texts []string) {
+	for _, w := range warnings {
+		text := w.Detail
+		switch w.Kind {
+		case app.IdlePlaceholder:
+			if text = "--set " + w.Subject + " fills no placeholder"; w.Detail != "" {
+				text += "; did you mean " + w.Detail + "?"
+			}
+		case app.UndecidedCondition:
+			text = "every undecided condition of " + w.Subject + " is taken to hold here; " + w.Detail
+		case app.InvalidDefinition:
+			text = "The definition in the history can't be used: " + w.Detail
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// nestedAdvice is a further line for a call with no answer, if it starts a machine that --machine could supply.
+func nestedAdvice(call *runtime.Call) string {
+	name := probe.StartedMachine(call)
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("\nTo run the machine that it starts, add a second --machine %s if that is in the same template, or else --machine %s", phrase.ShellWord(name), phrase.ShellWord(name+"=FILE"))
+}
+
+// warnOfIdleFlags names the faults and commands that played no part, so that nobody takes them for the cause of the outcome.
 func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string]int) {
 	for _, fault := range x.Faults() {
 		if fault.Struck() || fault.Chance > 0 {
@@ -31,19 +58,19 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
 	}
 	if x.CrashAhead() != "" {
-		warn("--crash-at " + phrase.ShellWord(f.crashAt) + " never struck: the run did not get past that state")
+		warn("--crash-at " + phrase.ShellWord(f.spec.CrashAt) + " never struck: the run did not get past that state")
 	}
 	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {
-		for _, given := range f.machines {
-			if given != f.picked() {
+		for _, given := range f.spec.Machines {
+			if given != f.spec.Picked() {
 				warn("--machine " + phrase.ShellWord(given) + " never ran: no Task started a machine of that name")
 			}
 		}
 	}
-	if len(f.exec) == 0 {
+	if len(f.spec.Exec) == 0 {
 		return
 	}
-	unused := slices.Clone(f.exec)
+	unused := slices.Clone(f.spec.Exec)
 	for state, calls := range x.Run().Tally().Calls {
 		unused = slices.DeleteFunc(unused, func(spec string) bool {
 			return calls > calledBefore[state] && strings.HasPrefix(spec, state+"=")
@@ -54,20 +81,15 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 	}
 }
 
-// inputLeftAside warns when test would give the mock file's case an input, and this run has none.
-func (f *runFlags) inputLeftAside(d *definition) []string {
-	if f.inputGiven() || f.mocks == "" || f.mocks == "-" {
-		return nil
+// warnOfUnusedInput warns when test would give the mock file's case an input, and this run has none.
+func warnOfUnusedInput(setup *app.Setup) {
+	if setup.Spec.HasInput() {
+		return
 	}
-	_, file, _ := f.mockFile(d) // config has reported its errors
-	expected, err := suite.ReadExpectations(suite.ExpectationsPath(f.mocks), suite.MachineIn(file, cmp.Or(f.picked(), d.name), f.testCase))
-	if err != nil {
-		return nil // test reports it
+	input, path, _ := setup.CaseInput() // test reports its errors
+	if input != nil && !payload.Equal(input, payload.NewObject()) {
+		warn(fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", path, phrase.ShellWord(payload.JSON(input))))
 	}
-	if input := expected.Of(f.testCase).Input; input != nil && !payload.Equal(input, payload.NewObject()) {
-		return []string{fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", expected.Path, phrase.ShellWord(payload.JSON(input)))}
-	}
-	return nil
 }
 
 // sayMadeUp names the states whose made-up answers a result may rest on.

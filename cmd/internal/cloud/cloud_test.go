@@ -122,7 +122,7 @@ func TestFetchThroughPagesAndThrottling(t *testing.T) {
 	if m.Len() != 4 || m.StatusOf(3) != history.Failed || m.Open(3) != nil || len(run.Missing) > 0 {
 		t.Fatalf("got %d children, missing %q", m.Len(), run.Missing)
 	}
-	child, err := Loader{}.LoadChild(t.Context(), m.ChildARN(3))
+	child, err := LoadChild(t.Context(), m.ChildARN(3))
 	if err != nil || eventsOf(t, child) != eventsOf(t, want.Open(3)) {
 		t.Errorf("the failed child differs: %v", err)
 	}

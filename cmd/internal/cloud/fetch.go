@@ -28,11 +28,8 @@ func Fetch(ctx context.Context, arn string, progress Progress) (*history.Run, er
 	return run, c.addDefinition(ctx, run)
 }
 
-// Loader gets a Map Run's children one at a time, as the debugger opens them.
-type Loader struct{}
-
 // LoadChild gets one child by its ChildARN, for the caller to Attach.
-func (Loader) LoadChild(ctx context.Context, arn string) (*history.Run, error) {
+func LoadChild(ctx context.Context, arn string) (*history.Run, error) {
 	c, err := connect(ctx, arn, nil)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+
+	"stepback/history/phrase"
+)
+
+// Warning is something that is probably a mistake, but does not stop the run. Front ends put it into words.
+type Warning struct {
+	Kind            WarningKind
+	Subject, Detail string
+}
+
+// WarningKind says what a Warning is about, and what its Subject and Detail are.
+type WarningKind uint8
+
+// The kinds of warning.
+const (
+	IdlePlaceholder    WarningKind = iota // no placeholder is called Subject; Detail is one with a similar name, if any
+	UndecidedCondition                    // the machine Subject depends on a template's condition; Detail says which
+	InvalidDefinition                     // the recording's own definition can't be used; Detail says why
+	Misfit                                // the mocks or the recording do not fit the definition; Detail says where
+)
+
+func misfits(details []string) (warnings []Warning) {
+	for _, detail := range details {
+		warnings = append(warnings, Warning{Kind: Misfit, Detail: detail})
+	}
+	return warnings
+}
+
+// BadValue is the error for a setting of a Spec that can't be used.
+type BadValue struct {
+	Setting, Value string
+	Err            error
+}
+
+func (e *BadValue) Error() string {
+	return fmt.Sprintf("--%s %s: %v", e.Setting, phrase.ShellWord(e.Value), e.Err)
+}
+
+func (e *BadValue) Unwrap() error { return e.Err }
+
+// SeveralMachines is the error for a template that leaves the choice of a machine open.
+type SeveralMachines struct {
+	Path   string
+	Wanted string // the name that none of them has, if one was given
+	Names  []string
+}
+
+func (e *SeveralMachines) Error() string {
+	text := fmt.Sprintf("%s has %d state machines", e.Path, len(e.Names))
+	if e.Wanted != "" {
+		text = fmt.Sprintf("%s has no state machine %q", e.Path, e.Wanted)
+	}
+	text += "; choose one with --machine:"
+	for _, name := range e.Names {
+		text += "\n  --machine " + phrase.ShellWord(name)
+	}
+	return text
+}
+
+// ErrNoDefinition refuses to rerun a recording when neither it nor the Spec has a definition.
+var ErrNoDefinition = errors.New("there is no definition")

@@ -1,0 +1,163 @@
+package app
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"stepback/cmd/internal/worker"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/samples"
+)
+
+// Setup is a resolved Spec: the Config to run, and what it was made from.
+type Setup struct {
+	Config     runtime.Config
+	Spec       Spec        // with the sample's defaults
+	Definition *Definition // nil for a recording that has none
+	MockFile   MockFile
+
+	sample *samples.Sample
+}
+
+// Resolve reads all that a Spec names, and makes the Config. The warnings count even if there is an error.
+func Resolve(spec Spec) (*Setup, []Warning, error) {
+	s := &Setup{Spec: spec}
+	if spec.Recording == nil {
+		if err := s.useSample(SampleAt(spec.Definition)); err != nil {
+			return nil, nil, err
+		}
+	}
+	d, warnings, err := Define(s.Spec)
+	if err != nil {
+		return nil, warnings, err
+	}
+	rerun := spec.Recording != nil && spec.Sequel == runtime.ForRerun
+	if s.Definition = d; d == nil && rerun {
+		return nil, warnings, ErrNoDefinition
+	}
+	if err := cmp.Or(s.configure(), s.readMockFile(), s.chooseCase()); err != nil {
+		return nil, warnings, err
+	}
+	warnings = append(warnings, s.MockMisfits(s.Config.Mocks)...)
+	if rerun {
+		if spec.StartTime == "" {
+			s.Config.StartTime = time.Time{} // so that it is the recording's
+		}
+		s.Config, err = s.Config.Inherit(spec.Recording, runtime.ForRerun)
+	}
+	return s, warnings, err
+}
+
+// Reload reads the definition's file again.
+func (s *Setup) Reload() (*asl.Machine, error) {
+	d, _, err := s.Spec.load(s.Definition.Name)
+	if err != nil {
+		return nil, err
+	}
+	return d.Machine, nil
+}
+
+// useSample takes the settings that the Spec leaves open from a sample, which may be nil.
+func (s *Setup) useSample(sample *samples.Sample) error {
+	if s.sample = sample; sample == nil {
+		return nil
+	}
+	return s.Spec.SetDefaults(sample.Flags)
+}
+
+// sampleJSON is a file of the sample, or nil if there is no such sample or file.
+func (s *Setup) sampleJSON(name string) (payload.Value, error) {
+	if s.sample == nil {
+		return nil, nil
+	}
+	text, err := fs.ReadFile(s.sample.Files, name)
+	if err != nil {
+		return nil, nil
+	}
+	return payload.Parse(string(text))
+}
+
+// configure makes all of the Config but its mocks.
+func (s *Setup) configure() error {
+	c := &s.Config
+	if d := s.Definition; d != nil {
+		c.Machine, c.MachineName, c.Workflow = d.Machine, d.Name, d.Type
+	}
+	var input, s3, nested, workers error
+	c.Input, input = s.readInput()
+	c.S3, c.Files, s3 = s.readS3()
+	c.Machines, nested = s.Spec.nested(s.Definition)
+	c.Worker, workers = s.worker()
+	err := cmp.Or(input, s3, nested, workers, s.applySettings(s.Spec, c))
+	if s.Spec.Answers == NoAnswers {
+		c.Worker, c.Faults, c.CrashAt, c.Stub = nil, nil, "", false // a sample may bring these
+	}
+	return err
+}
+
+// applySettings puts into c the settings that need no file, and so can differ from one test case to the next.
+func (s *Setup) applySettings(spec Spec, c *runtime.Config) error {
+	spec = spec.Pinned()
+	c.Name, c.Stub, c.CrashAt, c.StartAt, c.NoLimits, c.After = spec.Name, spec.Stub, spec.CrashAt, spec.StartAt, spec.NoLimits, spec.After
+	if c.Seed, c.SeedGiven = uint64(spec.Seed), spec.Seed != 0 || spec.Has("seed"); !c.SeedGiven {
+		c.Seed = rand.Uint64N(10_000) // short enough to type again
+	}
+	var variables, start, fail, slow error
+	var slowed []runtime.Fault
+	c.Variables, variables = parseVariables(spec.Variables)
+	c.StartTime, start = parseStartTime(spec.StartTime)
+	c.Faults, fail = s.parseFaults("fail", spec.Fail, runtime.ParseFail)
+	slowed, slow = s.parseFaults("slow", spec.Slow, runtime.ParseSlow)
+	c.Faults = append(c.Faults, slowed...)
+	return cmp.Or(variables, start, fail, slow)
+}
+
+// machines are those whose states a setting can name: the main one, then the nested ones, also those saved with a run to redrive.
+func (s *Setup) machines() (machines []*asl.Machine) {
+	c := s.Config
+	if s.Spec.Recording != nil && s.Spec.Sequel == runtime.ForRedrive {
+		c, _ = c.Inherit(s.Spec.Recording, runtime.ForRedrive) // the redrive itself reports a broken setup
+	}
+	if c.Machine != nil {
+		machines = append(machines, c.Machine)
+	}
+	return slices.AppendSeq(machines, maps.Values(c.Machines))
+}
+
+// alone reports whether there is a main machine and no other, so that a name which it lacks must be a mistake.
+func (s *Setup) alone() bool { return s.Config.Machine != nil && len(s.machines()) == 1 }
+
+func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (runtime.Fault, error)) (faults []runtime.Fault, err error) {
+	for _, spec := range specs {
+		parsed, err := parse(spec)
+		if err == nil && s.alone() {
+			err = parsed.Check(s.Config.Machine)
+		}
+		if err != nil {
+			return nil, &BadValue{setting, spec, err}
+		}
+		faults = append(faults, parsed)
+	}
+	return faults, nil
+}
+
+// worker is the real code that answers Tasks, or nil. A sample's own scripts answer unless the Spec has commands or mocks.
+func (s *Setup) worker() (runtime.Worker, error) {
+	execs := s.Spec.Exec
+	if s.sample != nil && len(execs) == 0 && s.Spec.Mocks == "" {
+		for _, state := range slices.Sorted(maps.Keys(s.sample.Handlers)) {
+			script, err := fs.ReadFile(s.sample.Files, s.sample.Handlers[state])
+			if err != nil {
+				return nil, err
+			}
+			execs = append(execs, state+"="+string(script))
+		}
+	}
+	return worker.New(execs, s.Spec.LambdaEndpoint, s.machines()...)
+}
