@@ -28,3 +28,11 @@ func (p ItemPath) String() string {
 	}
 	return strings.Join(parts, "/")
 }
+
+// Label is what follows a state's name in a message: " (item 3)", or "" outside a Map.
+func (p ItemPath) Label() string {
+	if len(p) == 0 {
+		return ""
+	}
+	return " (item " + p.String() + ")"
+}

@@ -58,8 +58,8 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if given := x.answers.earlier(v); given != nil {
 		return x.answers.take(v, given), nil
 	}
-	recorded := p.recording.answer(v)
-	if c.Real = (recorded == nil || p.recording.rerun) && v.isReal(); c.Real {
+	recorded := v.recordedReply()
+	if c.Real = (recorded == nil || p.recording.IsRerun()) && v.isReal(); c.Real {
 		return nil, nil
 	}
 	if recorded != nil {

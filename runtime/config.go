@@ -88,7 +88,7 @@ func (c *Call) Error() string {
 	if c.WasReal {
 		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
 	}
-	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --stub", c.State.Name, itemLabel(c.Items), why, ways)
+	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --stub", c.State.Name, c.Items.Label(), why, ways)
 }
 
 // Answer is what a Task returns or throws.

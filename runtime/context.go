@@ -78,13 +78,8 @@ func hasToken(resource asl.Resource) bool {
 	return resource.Callback || resource.Sync || resource.Kind == asl.Activity || strings.HasSuffix(resource.ARN, "}")
 }
 
-const (
-	tokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"
-	tokenLength = len(tokenPrefix) + 64
-)
-
 // token is the task token of this try.
 func (v *visit) token() string {
 	at := v.draw().Named("token")
-	return tokenPrefix + base64.RawStdEncoding.EncodeToString(fmt.Appendf(nil, "%016x%016x%016x", at, at.Then(0), at.Then(1)))
+	return service.TokenPrefix + base64.RawStdEncoding.EncodeToString(fmt.Appendf(nil, "%016x%016x%016x", at, at.Then(0), at.Then(1)))
 }

@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
+	"stepback/runtime/recording"
 	"stepback/runtime/service"
 )
 
@@ -38,8 +39,8 @@ type Execution struct {
 	answers givenAnswers
 	names   map[string]*service.Names // of the nested executions, by machine
 
-	departures departures
-	before     *history.Tally // of the saved run that it goes on from, once that is needed
+	rerun  recording.Rerun
+	before *history.Tally // of the saved run that it goes on from, once that is needed
 
 	// Toward stepback's own limits.
 	events, growth int
@@ -73,7 +74,7 @@ func Start(c Config) (*Execution, error) {
 		run.Name, run.ARN, run.Machine = c.Recording.Name, c.Recording.ARN, c.Recording.Machine
 	}
 	x.root = x.newProcess(run, c.Machine, seed)
-	x.root.recording = newRecording(c.Recording, true)
+	x.root.recording = recording.New(c.Recording, &x.rerun)
 	x.stepped = x.root
 	x.root.start(c.Input)
 	return x, nil

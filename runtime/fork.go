@@ -11,6 +11,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/recording"
 )
 
 // Position is an event of a run, or of an execution that the run started.
@@ -118,7 +119,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 		x.answers.inherit(&stood.answers)
 		x.answers.taken = maps.Clone(stood.answers.taken)
 		x.repeatsFaults = stood.repeatsFaults
-		x.root.recording = newRecording(recorded, false)
+		x.root.recording = recording.New(recorded, nil)
 		return x, x.root.rebuild().lacks
 	}
 	return open(c)

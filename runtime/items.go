@@ -137,7 +137,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	if failure := v.fault(stageReader); failure != nil {
 		return problemOf(*failure)
 	}
-	request, recorded := m.request, v.recorded.mapRun(v.attempts-1)
+	request, recorded := m.request, v.recorded.MapRun(v.attempts-1)
 	var err error
 	switch {
 	case request.MaxItems < 0:
@@ -146,7 +146,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 		err = m.readStore(each)
 	case recorded != nil && recorded.Len() > 0:
 		m.addChildrenOf(recorded)
-		m.setItemsSource(startOf(v.recorded.line.Run(), recorded).Source)
+		m.setItemsSource(startOf(v.thread.process.recording.Run(), recorded).Source)
 	case x.setup.Stub:
 		m.setItemsSource(history.FromStub)
 		err = each(s3.Item{Value: payload.ObjectOf("Bucket", payload.OptionalString(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})

@@ -101,7 +101,7 @@ func (v *visit) startMapRun(e *env) *Problem {
 	if p.done {
 		return nil
 	}
-	p.recording.compareChildren(v, m.opened)
+	t.noteDeparture(m.opened, v.recorded.CompareChildren(v.attempts-1))
 	m.adopt(m.newRecord(arn, m.opened, e.now), len(p.run.MapRuns))
 	t.schedule(e.now, (*thread).loadMapRun)
 	return nil
@@ -143,7 +143,7 @@ func (t *thread) loadMapRun() {
 		m.fail(trouble)
 		return
 	}
-	t.process.recording.compareItems(m)
+	t.noteDeparture(m.opened, t.visit.recorded.CompareItems(t.visit.attempts-1, m.record.Len()))
 	m.dispatch()
 }
 
@@ -247,4 +247,32 @@ func (v *visit) stopMapRun(link int) {
 		m.end(history.Aborted)
 		m.exportAfterStop()
 	})
+}
+
+// arnAt is the ARN that this attempt draws. Each rerun of a recording counts on from 0.
+func (v *visit) arnAt(rerun int) string {
+	id, at := v.thread.process.identity(), v.draw().Then(v.attempts)
+	if rerun > 0 {
+		at = at.Named("rerun").Then(rerun)
+	}
+	label := cmp.Or(v.state.Map.Label, random.Place(0).Named(v.state.Name).UUID())
+	return id.With("mapRun", id.Unlabelled()+"/"+label, at.UUID()).String()
+}
+
+// newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.
+func (m *mapRun) newARN() string {
+	v := m.visit
+	x, recorded := v.thread.process.x, cmp.Or(v.recorded.MapRun(v.attempts-1), &history.MapRun{})
+	switch {
+	case recorded.ARN != "" && !v.thread.process.recording.IsRerun(): // a fork keeps its parent's
+		return recorded.ARN
+	case x.config.Recording == nil:
+		return v.arnAt(0)
+	}
+	for rerun := 1; ; rerun++ {
+		if arn := v.arnAt(rerun); arn != recorded.ARN && !m.hasResults(arn) {
+			x.rerun.Rename(arn, recorded.ARN)
+			return arn
+		}
+	}
 }

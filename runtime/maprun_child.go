@@ -15,12 +15,7 @@ func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 	p := parent.x.newProcess(run, parent.machine, m.place.Then(i))
 	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
 	p.hop = history.ChildHop(m.index, i)
-	if recorded := v.recorded.mapRun(v.attempts - 1); recorded != nil && i < recorded.Len() {
-		p.recording = newRecording(recorded.Open(i), parent.recording.rerun)
-		if parent.recording.rerun {
-			p.x.departures.renames.add(m.record.ChildARN(i), recorded.ChildARN(i))
-		}
-	}
+	p.recording = parent.recording.Child(v.recorded.MapRun(v.attempts-1), m.record, i)
 	m.running[i] = p
 	m.record.SetStatus(i, history.Running)
 	m.record.Attach(i, run)
@@ -101,4 +96,36 @@ func (m *mapRun) drain(then func()) {
 			m.running[i].abort(why)
 		}
 	}
+}
+
+// dispatch starts the first children of a start or a redrive, if the role may.
+func (m *mapRun) dispatch() {
+	if counts := m.record.Executions; counts.Pending+counts.PendingRedrive > 0 && counts.Running == 0 {
+		if failure := m.visit.fault(stageStart); failure != nil {
+			m.deny(problemOf(*failure))
+			return
+		}
+	}
+	m.launch()
+}
+
+// permission is what the machine's role needs for the children that wait.
+func (m *mapRun) permission() string {
+	if m.record.Executions.PendingRedrive > 0 && !m.record.Workflow.IsExpress() {
+		return "states:RedriveExecution"
+	}
+	return "states:StartExecution"
+}
+
+// deny fails the Map Run for a missing permission: the one States.Runtime that has failure events of its own.
+func (m *mapRun) deny(trouble *Problem) {
+	t := m.visit.thread
+	if !trouble.Fatal {
+		m.fail(trouble)
+		return
+	}
+	m.end(history.Failed)
+	t.emit(&history.Event{Type: history.MapRunFailed, Failure: trouble.Recorded()})
+	t.emit(&history.Event{Type: eventsOf(m.visit.state.Type).failed})
+	t.fail(trouble)
 }

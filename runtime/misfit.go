@@ -75,11 +75,11 @@ func Misfits(machine *asl.Machine, run *history.Run) []Misfit {
 			return
 		}
 		line := timeline.New(inner)
-		eachVisit(line.Root(), func(_ visitKey, n, _ *timeline.Node) {
+		for n := range line.Root().AllVisits() {
 			if len(found) < maxMisfits && !slices.ContainsFunc(found, func(m Misfit) bool { return m.State == n.Name }) {
 				found = append(found, Subject{machine, run, hops, line, n, line.Len() - 1}.misfits()...)
 			}
-		})
+		}
 		for at, record := range inner.MapRuns {
 			for _, status := range []history.Status{history.Failed, history.Succeeded} {
 				for nth := range min(record.Executions.Of(status), sampledChildren) {

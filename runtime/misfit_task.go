@@ -19,7 +19,7 @@ func (c checker) checkTask(try *timeline.Node) Misfit {
 	}
 	scheduled := &c.events[try.First()]
 	if sent := c.value(scheduled); scheduled.Details != nil && scheduled.Type.CallStep() == "Scheduled" {
-		if change := c.fill.changeOfCall(scheduled.Details, details, withoutAdditions(sent, arguments, c.env.visit.state), arguments); change != "" {
+		if change := c.fill.ChangeOfCall(scheduled.Details, details, withoutAdditions(sent, arguments, c.env.visit.state), arguments); change != "" {
 			return Misfit{Kind: OtherCall, Change: change}
 		}
 	}

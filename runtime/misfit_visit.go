@@ -12,10 +12,8 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/recording"
 )
-
-// anyValue stands, while a recording is checked, for a value that can't be had again.
-const anyValue = "${any value}"
 
 var (
 	changeable    = regexp.MustCompile(`\$\$|\bcontext\b|States\.(UUID|MathRandom)|\$(now|millis|random|uuid|shuffle)\b|\$states\b([^.]|$)`)
@@ -32,7 +30,7 @@ type checker struct {
 	*past
 	*env
 	node *timeline.Node
-	fill filler
+	fill recording.Filler
 }
 
 // misfits is at most one: the first thing in the visit that the definition can't have produced.
@@ -51,7 +49,7 @@ func (s Subject) misfits() []Misfit {
 		return nil
 	}
 	v.guessed = new(false)
-	misfit := checker{b, v.env(), n, filler{s.Machine, &departures{}}}.check()
+	misfit := checker{b, v.env(), n, recording.NewFiller(s.Machine, &recording.Rerun{})}.check()
 	if misfit.Kind == "" || b.lacks != nil {
 		return nil
 	}
@@ -142,7 +140,7 @@ func (c checker) checkEnd(way exit, trouble *Problem) Misfit {
 }
 
 func (c checker) checkData(what string, recorded, defined payload.Value) Misfit {
-	if change := c.fill.changeOf(recorded, defined); change != "" {
+	if change := c.fill.ChangeOf(recorded, defined); change != "" {
 		return Misfit{Kind: OtherData, Change: what + ": " + change}
 	}
 	return Misfit{}
@@ -163,7 +161,7 @@ func (c checker) checkError(trouble *Problem) Misfit {
 		return Misfit{Kind: OtherError, Recorded: recorded.Error}
 	case trouble != nil && !c.hasPathOf(recorded):
 		return Misfit{Kind: OtherError, Recorded: recorded.Error + " on a path that the state lacks", Defined: trouble.Error + " on another"}
-	case trouble != nil && isFail && trouble.Location == "" && !c.fill.accepts(recorded.Error, trouble.Recorded().Error, false):
+	case trouble != nil && isFail && trouble.Location == "" && !c.fill.Accepts(recorded.Error, trouble.Recorded().Error, false):
 		return Misfit{Kind: OtherError, Recorded: cmp.Or(recorded.Error, unnamedError), Defined: cmp.Or(trouble.Error, unnamedError)}
 	}
 	return Misfit{}

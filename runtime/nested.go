@@ -124,9 +124,7 @@ func (v *visit) newNested(index int, machine *asl.Machine) *process {
 	parent := v.thread.process
 	run := parent.run.Nested[index].Run
 	p := parent.x.newProcess(run, machine, random.Place(0).Named(run.ARN))
-	if parent.recording != nil && !parent.recording.rerun {
-		p.recording = newRecording(parent.recording.nestedAt(index), false)
-	}
+	p.recording = parent.recording.Nested(index)
 	p.caller, p.hop = v, history.NestedHop(index)
 	return p
 }

@@ -13,6 +13,7 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/scope"
+	"stepback/runtime/recording"
 )
 
 // past reads frames out of an execution's events, as they stood at a cursor.
@@ -165,11 +166,7 @@ func (b *past) problemOfAttempt(try *timeline.Node) *Problem {
 		}
 	}
 	trouble := problemOf(*cmp.Or(failure, &history.Failure{}))
-	started, ended := b.find(try, isStep("Started")), b.find(try, isStep("TimedOut"))
-	if started >= 0 && ended >= 0 {
-		limits, took := b.limitsOf(try), clock.Span(b.events[ended].Time.Sub(b.events[started].Time))
-		trouble.Heartbeat = limits.Heartbeat > 0 && took >= clock.Seconds(limits.Heartbeat) && (limits.Timeout == 0 || took < clock.Seconds(limits.Timeout))
-	}
+	trouble.Heartbeat = recording.MissedHeartbeat(b.line, try, b.cursor, b.process.machine.State(try.Name))
 	return trouble
 }
 
@@ -191,17 +188,6 @@ func (b *past) untoldProblem(try *timeline.Node) *Problem {
 		return trouble
 	}
 	return nil
-}
-
-// limitsOf is the details of a call's …Scheduled. LambdaFunctionScheduled has no member for the heartbeat, so the definition gives it.
-func (b *past) limitsOf(try *timeline.Node) *history.Details {
-	details := *cmp.Or(b.events[try.First()].Details, &history.Details{})
-	if state := b.process.machine.State(try.Name); details.Heartbeat == 0 && state != nil && state.Heartbeat != nil {
-		if n, ok := state.Heartbeat.Literal.(payload.Number); ok {
-			details.Heartbeat = int(n.Float64())
-		}
-	}
-	return &details
 }
 
 // countRetries replays errors against the visit's retriers.

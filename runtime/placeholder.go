@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/recording"
 )
 
 // An unfilled ${placeholder} travels through a run as text. That does no harm until something tests it or
@@ -67,7 +68,7 @@ func (e *env) Compared(a, b payload.Value) {
 			continue
 		}
 		// A placeholder that stands alone may have had no quotes, and become any type.
-		if text := payload.StringOf(other); text != pattern && (couldFill(text, pattern) || strings.Contains(text, "${")) {
+		if text := payload.StringOf(other); text != pattern && (recording.CouldFill(text, pattern) || strings.Contains(text, "${")) {
 			e.examineText(pattern)
 		}
 	}
@@ -94,7 +95,7 @@ func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *Prob
 func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
 	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(payload.StringOf(e.expr.Source))) {
 		*guessed = true
-		return payload.String(anyValue), nil
+		return payload.String(recording.AnyValue), nil
 	}
 	if e.needs == "" || e.subject != nil { // the debugger's own expressions see the text
 		return value, trouble

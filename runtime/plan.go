@@ -242,7 +242,9 @@ func (p *planner) wholeAgain(v *visit, try *timeline.Node, depth int, label stri
 		return
 	}
 	p.stepOn(depth, actionRestart, label, "all of "+v.state.Name, ", because of "+why)
-	eachVisit(try, func(_ visitKey, n, _ *timeline.Node) { p.reportNewChild(n) })
+	for n := range try.AllVisits() {
+		p.reportNewChild(n)
+	}
 	if calls := p.succeededCalls(try); calls != "" {
 		p.warn("Calls that had succeeded are made again: %s.", calls)
 	}
@@ -314,10 +316,10 @@ func (p *planner) succeededCalls(try *timeline.Node) string {
 // callsThatSucceeded names the Tasks that had succeeded inside a node by a position, with their counts.
 func callsThatSucceeded(outer *timeline.Node, at int) string {
 	var tasks []*timeline.Node
-	eachVisit(outer, func(_ visitKey, n, _ *timeline.Node) {
+	for n := range outer.AllVisits() {
 		if call := n.ChildAt(at); n.Type == string(asl.Task) && call != nil && call.StatusAt(at) == timeline.Succeeded {
 			tasks = append(tasks, n)
 		}
-	})
+	}
 	return stateList(tasks)
 }

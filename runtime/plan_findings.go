@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/recording"
 )
 
 // Finding is something that bears on whether to redrive.
@@ -106,7 +107,7 @@ func (p *planner) reportTakenName(v *visit, try *timeline.Node) {
 	probe.guessed = new(false)
 	arguments, _, _ := probe.env().request()
 	name := payload.StringOf(payload.Field(arguments, "Name"))
-	if name != "" && !strings.Contains(name, anyValue) && name == payload.StringOf(payload.Field(p.line.Input(try).Value(), "Name")) {
+	if name != "" && !strings.Contains(name, recording.AnyValue) && name == payload.StringOf(payload.Field(p.line.Input(try).Value(), "Name")) {
 		p.report(Finding{Kind: ChildNameTaken, State: v.state.Name, Detail: name})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/scope"
+	"stepback/runtime/recording"
 	"stepback/runtime/service"
 )
 
@@ -22,7 +23,7 @@ type process struct {
 	run       *history.Run
 	machine   *asl.Machine
 	scope     *asl.Scope
-	recording *recording
+	recording *recording.Recording
 	written   prefix.Written
 
 	order    int
@@ -66,8 +67,8 @@ func (p *process) hops() []history.Hop {
 func (p *process) start(input payload.Text) {
 	p.began, p.redriven = p.x.now, p.x.now
 	details := startDetails
-	if p.recording != nil && p.recording.line.Run().Events[0].Type == history.ExecutionStarted {
-		details = cmp.Or(p.recording.line.Run().Events[0].Details, details)
+	if p.recording != nil && p.recording.Run().Events[0].Type == history.ExecutionStarted {
+		details = cmp.Or(p.recording.Run().Events[0].Details, details)
 	}
 	p.emit(&history.Event{Type: history.ExecutionStarted, Payload: input, Details: details})
 	p.main = p.newMain()
@@ -202,7 +203,9 @@ func (p *process) end(last history.Event) {
 	p.emit(&last)
 	p.done = true
 	p.main.stop(silently)
-	p.recording.compareEnd(p)
+	if p.recording.IsRerun() {
+		p.compareEnd()
+	}
 	switch {
 	case p.mapRun != nil:
 		p.mapRun.childEnded(p)
@@ -251,7 +254,7 @@ func (p *process) crash() {
 
 // startAgain runs an Express execution from its first state, under the same ARN.
 func (p *process) startAgain() {
-	p.recording.rewind()
+	p.recording.Restart()
 	old := p.run
 	attempt := &history.Run{Events: old.Events, Name: old.Name, ARN: old.ARN, Machine: old.Machine, Workflow: old.Workflow, Nested: old.Nested, Notes: old.Notes}
 	p.run = &history.Run{

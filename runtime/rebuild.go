@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/recording"
 	"stepback/runtime/service"
 )
 
@@ -23,7 +24,7 @@ func (p *process) rebuild() *past {
 	b := newPast(p, line, len(p.run.Events)-1)
 	p.parsed = b.value(&b.events[0])
 	p.setDeadline(max(p.began, p.redriven))
-	p.recording.skip(line)
+	p.recording.Skip(line)
 	p.written = prefix.WrittenIn(b.events[b.since+1:])
 	p.main = p.newMain()
 	b.resumeThread(p.main, line.Root())
@@ -63,7 +64,7 @@ func (b *past) resumeThread(t *thread, node *timeline.Node) {
 		return
 	}
 	t.visit, t.last = v, v.entered
-	v.recorded = b.process.recording.latest(v)
+	v.recorded = b.process.recording.Latest(v.state.Name, v.iterations())
 	b.resumeVisit(v, n)
 }
 
@@ -155,7 +156,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		return
 	}
 	v.attempts--
-	c := v.newAttempt(b.value(scheduled), b.limitsOf(try))
+	c := v.newAttempt(b.value(scheduled), recording.Limits(scheduled, v.state))
 	if at := b.find(try, isStep("Started")); at >= 0 {
 		c.started, c.startedAt, c.submitted = b.events[at].ID, clock.At(b.events[at].Time), last.Type == history.TaskSubmitted
 	}

@@ -8,6 +8,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/recording"
 )
 
 // resimulated is what rewound is for a saved run, whose setup gives the same steps again.
@@ -59,7 +60,7 @@ func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execut
 		if err != nil {
 			return nil, err
 		}
-		x.origin, x.repeatsFaults, x.root.recording = origin{c, repeating(saved, predecessor)}, true, newRecording(saved, false)
+		x.origin, x.repeatsFaults, x.root.recording = origin{c, repeating(saved, predecessor)}, true, recording.New(saved, nil)
 		if predecessor == nil {
 			return x, nil
 		}

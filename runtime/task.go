@@ -82,7 +82,7 @@ func (e *env) callLimit(x *asl.Expr, input payload.Value) (int, *Problem) {
 
 func (v *visit) scheduleCall(e *env) *Problem {
 	arguments, details, trouble := e.request()
-	if e.token = v.recordedToken(arguments); e.token != "" {
+	if e.token = v.recorded.Call(v.state, v.attempts).Token(arguments, v.token); e.token != "" {
 		arguments, details, trouble = e.request()
 	}
 	if trouble != nil {
@@ -90,9 +90,14 @@ func (v *visit) scheduleCall(e *env) *Problem {
 	}
 	t := v.thread
 	c := v.newAttempt(arguments, details)
-	v.fillFromRecording()
+	// Real code and nested machines are found by a placeholder's own name, so their calls keep it.
+	if recorded := v.recordedCall(); recorded != nil && !v.isReal() && t.process.x.nestedMachine(&c.Call) == "" {
+		c.Input = recorded.Fill(v.request())
+	}
 	t.emit(&history.Event{Type: c.events().scheduled, Payload: payload.Of(c.Input), Details: details})
-	t.process.recording.compareCall(v)
+	if t.process.recording.IsRerun() && v.call != nil {
+		t.noteDeparture(t.last, v.recorded.CompareCall(v.state, c.Attempt, v.request(), v.isReal))
+	}
 	t.schedule(e.now, (*thread).startCall)
 	return nil
 }
@@ -142,7 +147,7 @@ func (t *thread) startCall() {
 	if answer.pending && answer.machine == "" {
 		c.overdue = true
 		t.schedule(c.startedAt+answer.takes, func(t *thread) {
-			p.recording.compareWait(v)
+			t.noteDeparture(t.last, v.recordedCall().CompareWait(v.request()))
 			t.schedule(p.x.now, (*thread).startCall)
 		})
 		return

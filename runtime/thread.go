@@ -10,6 +10,7 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/scope"
+	"stepback/runtime/recording"
 )
 
 // thread walks one scope: an execution's top level, a branch or an iteration.
@@ -32,8 +33,7 @@ type thread struct {
 
 	spare    *visit         // a frame to use again
 	referred bool           // by something that it started, which may outlive it
-	followed *recordedVisit // in a rerun, the recording of its latest visit
-	departed bool
+	path     recording.Path // how far it has followed the recording
 }
 
 // visit is the frame of one entry into a state.
@@ -44,7 +44,7 @@ type visit struct {
 	entered   int // the id of its …StateEntered
 	enteredAt clock.Millis
 	place     random.Place
-	recorded  *recordedVisit
+	recorded  *recording.Visit
 	// guessed is nil unless a recording is being checked. It is set once anyValue has stood in for something.
 	guessed *bool
 
@@ -120,7 +120,9 @@ func (t *thread) start() {
 	entered := p.add(eventsOf(v.state.Type).entered, t.last)
 	entered.Name, entered.Payload = v.state.Name, payload.Of(v.input)
 	v.entered, t.last = entered.ID, entered.ID
-	p.recording.follow(v)
+	if p.recording != nil {
+		t.follow()
+	}
 	t.schedule(p.x.now+clock.TransitionTime, (*thread).begin)
 }
 
@@ -208,12 +210,4 @@ func (t *thread) items() history.ItemPath {
 		items = append(items, r.first)
 	}
 	return items
-}
-
-// itemLabel is what follows a state's name in a message.
-func itemLabel(items history.ItemPath) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return " (item " + items.String() + ")"
 }

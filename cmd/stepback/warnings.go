@@ -12,6 +12,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
+	"stepback/runtime/recording"
 )
 
 // inWords words the warnings of package app.
@@ -100,7 +101,7 @@ func sayMadeUp(run *history.Run) {
 }
 
 // sayAssumptions lists what a rerun took from its recording, and so could not compare with it.
-func sayAssumptions(assumed []runtime.Assumption) {
+func sayAssumptions(assumed []recording.Assumption) {
 	const most = 20
 	for _, a := range assumed[:min(len(assumed), most)] {
 		say(os.Stderr, "assumed: %s is %s, as recorded", a.Written, shorten(a.Recorded))

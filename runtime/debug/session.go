@@ -14,6 +14,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/recording"
 	"stepback/runtime/service"
 )
 
@@ -116,7 +117,7 @@ func (s *Session) Unfinished() bool { return s.Root() == s.fork.recording && !s.
 func (s *Session) Waited() time.Duration { return s.fork.waited }
 
 // Assumptions are what the live run has taken from the recording that answers it.
-func (s *Session) Assumptions() []runtime.Assumption {
+func (s *Session) Assumptions() []recording.Assumption {
 	if s.fork.execution == nil {
 		return nil
 	}

@@ -46,3 +46,9 @@ func (id Identity) Unlabelled() string {
 
 // IsChild reports whether a Map Run started the execution.
 func (id Identity) IsChild() bool { return id.Name() != id.Unlabelled() }
+
+// The form of a simulated task token.
+const (
+	TokenPrefix = "AQCEAAAAKgAAAAMAAAAAAAAA"
+	TokenLength = len(TokenPrefix) + 64
+)

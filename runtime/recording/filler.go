@@ -1,4 +1,4 @@
-package runtime
+package recording
 
 import (
 	"slices"
@@ -8,20 +8,8 @@ import (
 	"stepback/runtime/asl"
 )
 
-// fillFromRecording gives a call's unfilled placeholders the values that they had on AWS. Real
-// code and nested machines are found by the placeholder's own name, so their calls keep it.
-func (v *visit) fillFromRecording() {
-	c := v.call
-	try := v.recorded.attempt(c.Attempt)
-	if try == nil || v.isReal() || v.thread.process.x.nestedMachine(&c.Call) != "" {
-		return
-	}
-	fill := v.thread.process.filler()
-	c.Input = fill.from(v.recorded.line.Input(try).Value(), c.Input)
-	if was := v.recorded.scheduled(try); was.ResourceType == c.details.ResourceType && was.Resource != "" && fill.accepts(was.Resource, c.details.Resource, true) {
-		c.details.Resource = was.Resource
-	}
-}
+// AnyValue stands, while a recording is checked, for a value that can't be had again.
+const AnyValue = "${any value}"
 
 // Assumption is a value that a rerun took from its recording, because the definition does not give it.
 type Assumption struct {
@@ -30,31 +18,29 @@ type Assumption struct {
 	Recorded string
 }
 
-// Assumptions are those of the run so far, in the order in which they were first made.
-func (x *Execution) Assumptions() []Assumption { return x.departures.assumed }
-
-// filler holds what a definition leaves open against what was recorded, and keeps the list of what it has assumed.
-type filler struct {
+// Filler fills the placeholders of a definition with the values that were recorded.
+type Filler struct {
 	machine *asl.Machine
-	*departures
+	*Rerun
 }
 
-func (p *process) filler() filler { return filler{p.machine, &p.x.departures} }
+// NewFiller adds what it assumes to a Rerun.
+func NewFiller(machine *asl.Machine, rerun *Rerun) Filler { return Filler{machine, rerun} }
 
 // from is now, with what recorded has at each place where a ${placeholder} could stand for it.
-func (f filler) from(recorded, now payload.Value) payload.Value { return f.member("", recorded, now) }
+func (f Filler) from(recorded, now payload.Value) payload.Value { return f.member("", recorded, now) }
 
-func (f filler) member(key string, recorded, now payload.Value) payload.Value {
+func (f Filler) member(key string, recorded, now payload.Value) payload.Value {
 	if recorded == nil || payload.Equal(recorded, now) {
 		return now
 	}
 	switch now := now.(type) {
 	case payload.String:
 		text, isText := recorded.(payload.String)
-		if !isText && strings.Contains(string(now), "${") && couldFill("", string(now)) {
+		if !isText && strings.Contains(string(now), "${") && CouldFill("", string(now)) {
 			text, isText = payload.String(payload.JSON(recorded)), true
 		}
-		if isText && f.accepts(string(text), string(now), key == "FunctionName" || key == "StateMachineArn") {
+		if isText && f.Accepts(string(text), string(now), key == "FunctionName" || key == "StateMachineArn") {
 			return recorded
 		}
 	case *payload.Object:
@@ -75,15 +61,15 @@ func (f filler) member(key string, recorded, now payload.Value) payload.Value {
 	return now
 }
 
-// accepts reports whether what is written can have been deployed as what is recorded, and if so assumes that it was.
+// Accepts reports whether what is written can have been deployed as what is recorded, and if so assumes that it was.
 // A callee is a function, an activity or a machine, whose name says something of what it is.
-func (f filler) accepts(recorded, written string, callee bool) bool {
+func (f Filler) Accepts(recorded, written string, callee bool) bool {
 	switch {
-	case recorded == written || strings.Contains(written, anyValue):
+	case recorded == written || strings.Contains(written, AnyValue):
 		return true
 	case !strings.Contains(written, "${"):
 		return f.couldDeploy(recorded, written) && f.assume(Assumption{written, unqualified(recorded)})
-	case !couldFill(recorded, written) || callee && f.namesAnother(recorded, written):
+	case !CouldFill(recorded, written) || callee && f.namesAnother(recorded, written):
 		return false
 	}
 	if head, tail, _ := cutPlaceholder(written); !strings.Contains(tail, "${") {
@@ -96,18 +82,18 @@ func (f filler) accepts(recorded, written string, callee bool) bool {
 const maxAssumptions = 1000
 
 // assume refuses a second value for what has one.
-func (f filler) assume(a Assumption) bool {
-	if i := slices.IndexFunc(f.assumed, func(made Assumption) bool { return made.Written == a.Written }); i >= 0 {
-		return f.assumed[i] == a
+func (f Filler) assume(a Assumption) bool {
+	if i := slices.IndexFunc(f.Assumed, func(made Assumption) bool { return made.Written == a.Written }); i >= 0 {
+		return f.Assumed[i] == a
 	}
-	if len(f.assumed) < maxAssumptions {
-		f.assumed = append(f.assumed, a)
+	if len(f.Assumed) < maxAssumptions {
+		f.Assumed = append(f.Assumed, a)
 	}
 	return true
 }
 
-// couldFill reports whether text is what pattern becomes with some values for its ${placeholders}.
-func couldFill(text, pattern string) bool {
+// CouldFill reports whether text is what pattern becomes with some values for its ${placeholders}.
+func CouldFill(text, pattern string) bool {
 	head, pattern, found := cutPlaceholder(pattern)
 	if !found {
 		return text == head

@@ -1,4 +1,4 @@
-package runtime
+package recording
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ func unqualified(text string) string {
 }
 
 // couldDeploy reports whether a deployed ARN can be the one that is written with a made-up account.
-func (f filler) couldDeploy(deployed, written string) bool {
+func (f Filler) couldDeploy(deployed, written string) bool {
 	a, _ := history.ParseARN(deployed)
 	b, _ := history.ParseARN(written)
 	if a.Name() == "" || b.Name() == "" || b.Account != service.LocalAccount || a.Service != b.Service || a.Kind() != b.Kind() {
@@ -38,7 +38,7 @@ func (f filler) couldDeploy(deployed, written string) bool {
 }
 
 // namesAnother reports whether a deployed name is more like that of some other callee than like the written one.
-func (f filler) namesAnother(deployed, written string) bool {
+func (f Filler) namesAnother(deployed, written string) bool {
 	name := letters(history.ResourceName(deployed))
 	likeness := func(callee string) int {
 		if stem := stemOf(callee); strings.Contains(name, stem) {
