@@ -15,11 +15,23 @@ type fan struct {
 	items   []payload.Value // of a Map
 	limit   int
 	place   random.Place
-	running siblings
+	running []*thread // in no order
+	started int
 	spare   *thread         // one that has ended, to use again
 	results []payload.Value // nil until the branch or iteration has succeeded
 	next    int             // the first that may not have started
 	resumed map[int]bool    // those that were running when it was rebuilt
+}
+
+// remove takes the same time however many branches run.
+func (f *fan) remove(t *thread) {
+	last := len(f.running) - 1
+	f.running[t.slot], f.running[last].slot = f.running[last], t.slot
+	f.running = f.running[:last]
+}
+
+func (f *fan) oldestFirst() []*thread {
+	return slices.SortedFunc(slices.Values(f.running), func(a, b *thread) int { return a.order - b.order })
 }
 
 // newFan evaluates what a Parallel or an inline Map works on.
@@ -78,7 +90,8 @@ func (v *visit) newBranch(index int) *thread {
 		process: outer.process, scope: scope, parent: v, index: index, place: f.place.Then(index), variables: outer.variables.Inner(), next: scope.Start,
 		ticket: t.ticket, spare: t.spare, // its old jobs stay stale
 	}
-	f.running.add(t)
+	t.slot, t.order = len(f.running), f.started
+	f.running, f.started = append(f.running, t), f.started+1
 	return t
 }
 
@@ -92,7 +105,7 @@ func (v *visit) branchInput(index int) (payload.Value, *Problem) {
 // launch fills the free slots with branches whose first events link to link. With none left to run, the state has succeeded.
 func (v *visit) launch(link int) {
 	f, p := v.fan, v.thread.process
-	for ; f.next < len(f.results) && f.running.count < f.limit && !p.done; f.next++ {
+	for ; f.next < len(f.results) && len(f.running) < f.limit && !p.done; f.next++ {
 		if f.results[f.next] != nil || f.resumed[f.next] {
 			continue
 		}
@@ -108,7 +121,7 @@ func (v *visit) launch(link int) {
 		}
 		t.schedule(p.x.now, (*thread).start)
 	}
-	if f.running.count > 0 || p.done {
+	if len(f.running) > 0 || p.done {
 		return
 	}
 	v.fan = nil
@@ -136,7 +149,7 @@ func (v *visit) branchEnded(t *thread) {
 	if t.process.done {
 		return
 	}
-	v.fan.running.remove(t)
+	v.fan.remove(t)
 	v.fan.results[t.index] = t.data
 	v.thread.last = last
 	if !t.referred {
@@ -157,7 +170,7 @@ func (v *visit) branchFailed(t *thread, trouble *Problem) {
 	if t.process.done {
 		return
 	}
-	v.fan.running.remove(t)
+	v.fan.remove(t)
 	v.thread.last = t.last
 	v.handle(trouble)
 }
@@ -169,16 +182,16 @@ func (v *visit) stopBranches(link int) {
 	}
 	v.fan = nil
 	v.thread.ticket++
-	for t := range f.running.all() {
+	for _, t := range f.oldestFirst() {
 		v.abortBranch(t, link)
 	}
 }
 
 // abortEarlierIterations comes before an iteration's failure, since AWS writes the iterations' ends in item order.
 func (v *visit) abortEarlierIterations(failed *thread) {
-	for _, t := range slices.Collect(v.fan.running.all()) {
+	for _, t := range v.fan.oldestFirst() {
 		if t.index < failed.index && !t.process.done {
-			v.fan.running.remove(t)
+			v.fan.remove(t)
 			v.abortBranch(t, failed.last)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/clock"
+	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
 	"stepback/runtime/recording"
@@ -27,7 +28,7 @@ type Execution struct {
 	injected []Fault // the faults as they were given
 
 	now     clock.Millis
-	queue   queue
+	queue   queue.Queue[thread]
 	root    *process
 	stepped *process
 	started int // how many processes there have been
@@ -122,7 +123,7 @@ func (x *Execution) Now() time.Time { return x.now.Time() }
 
 // Done reports whether nothing is left to do. Executions that the run started
 // and could not stop may go on after its last event.
-func (x *Execution) Done() bool { return x.root.done && x.queue.next() == nil }
+func (x *Execution) Done() bool { return x.root.done && x.queue.Next() == nil }
 
 // Step does the next thing in simulated time, which may write no event or a few.
 // A …StateEntered is always the last event of its step.
@@ -130,7 +131,7 @@ func (x *Execution) Done() bool { return x.root.done && x.queue.next() == nil }
 // If the error is a *Call, nothing has happened: Answer it and step again. After
 // any other error the run can only be aborted.
 func (x *Execution) Step() error {
-	first := x.queue.next()
+	first := x.queue.Next()
 	if first == nil && !x.root.done {
 		x.halt(errors.New("nothing is left that could end the run: its events lack a part"))
 	}
@@ -138,12 +139,12 @@ func (x *Execution) Step() error {
 		return x.stuck
 	}
 	next := *first
-	x.queue.drop()
-	x.now, x.stepped = next.at, next.thread.process
-	next.do(next.thread)
+	x.queue.Drop()
+	x.now, x.stepped = next.At, next.Thread.process
+	next.Do(next.Thread)
 	if call := x.needs; call != nil {
 		x.needs = nil
-		x.queue.push(next)
+		x.queue.Push(next)
 		return call
 	}
 	x.steps++
@@ -157,7 +158,7 @@ func (x *Execution) Step() error {
 // RunUntil takes the steps that are due by a simulated time, and then sets the clock to it. Its errors are Step's.
 func (x *Execution) RunUntil(ctx context.Context, t time.Time) error {
 	end := clock.At(t)
-	for x.queue.next() != nil && x.queue.next().at <= end {
+	for x.queue.Next() != nil && x.queue.Next().At <= end {
 		if err := cmp.Or(x.Step(), ctx.Err()); err != nil {
 			return err
 		}
@@ -196,7 +197,7 @@ func (x *Execution) stubAll() { x.setup.Stub, x.config.Stub = true, true }
 func (x *Execution) abort() {
 	x.stuck = nil
 	if x.root.done {
-		x.queue = queue{} // give up on the executions that outlive it
+		x.queue = queue.Queue[thread]{} // give up on the executions that outlive it
 	}
 	x.root.abort(nil)
 }

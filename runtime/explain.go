@@ -182,5 +182,5 @@ func (b *past) traceMapRun(e *env, try *timeline.Node) payload.Value {
 		return m.gather(e, writer).value
 	}
 	folder, _ := m.destination(e, m.record.ARN)
-	return m.exported(folder)
+	return m.outcomes().Location(folder)
 }

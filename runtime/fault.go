@@ -62,7 +62,7 @@ func (f Fault) Check(machine *asl.Machine) error {
 		return fmt.Errorf("%q has no ItemReader", f.State)
 	case f.Stage == stageStart && !options.Distributed:
 		return fmt.Errorf("%q is not a Distributed Map, so it starts no children", f.State)
-	case (f.Stage == stageWriter || f.Stage == stageWriterCheck) && !writesToS3(options):
+	case (f.Stage == stageWriter || f.Stage == stageWriterCheck) && !options.WritesToS3():
 		return fmt.Errorf("%q has no ResultWriter that writes to S3", f.State)
 	}
 	return nil
@@ -141,7 +141,7 @@ func (f *Fault) stageIn(state *asl.State) string {
 		return f.Stage
 	case f.Failure.Error == errname.ItemReaderFailed && options.Reader != nil:
 		return stageReader
-	case f.Failure.Error == errname.ResultWriterFailed && writesToS3(options):
+	case f.Failure.Error == errname.ResultWriterFailed && options.WritesToS3():
 		return stageWriter
 	}
 	return ""

@@ -150,10 +150,8 @@ func (e Edit) action(at Position) action {
 
 // visitWaitingAt is the visit that wrote the event at a position and has done nothing since, or nil.
 func (x *Execution) visitWaitingAt(at Position) *visit {
-	for _, j := range slices.Concat(x.queue.line[x.queue.front:], x.queue.heap) {
-		if t := j.thread; !j.stale() && t.last == at.Cursor+1 && slices.Equal(t.process.hops(), at.Hops) {
-			return t.visit
-		}
+	if t := x.queue.Find(func(t *thread) bool { return t.last == at.Cursor+1 && slices.Equal(t.process.hops(), at.Hops) }); t != nil {
+		return t.visit
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (t *thread) eachVisit(f func(*visit)) {
 		return
 	}
 	if f(t.visit); t.visit.fan != nil {
-		for branch := range t.visit.fan.running.all() {
+		for _, branch := range t.visit.fan.oldestFirst() {
 			branch.eachVisit(f)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/internal/distmap"
 	"stepback/runtime/internal/s3"
 	"stepback/runtime/service"
 )
@@ -93,8 +94,8 @@ func (m *mapRun) loadItems() *Problem {
 			return errSelector
 		}
 		index++
-		children.add(selected)
-		if trouble = e.checkLimit(children.size, service.MaxPayload, "batch of one item with its BatchInput"); trouble != nil {
+		children.Add(selected)
+		if trouble = e.checkLimit(children.Size, service.MaxPayload, "batch of one item with its BatchInput"); trouble != nil {
 			return errSelector
 		}
 		return nil
@@ -118,7 +119,7 @@ func (m *mapRun) loadItems() *Problem {
 	default:
 		unread = m.readItems(each)
 	}
-	children.flush()
+	children.Flush()
 	return cmp.Or(trouble, unread)
 }
 
@@ -206,4 +207,20 @@ func (e *env) readerRequest(reader *asl.ItemReader, input payload.Value) (s3.Req
 		InputType: reader.InputType, ManifestType: reader.ManifestType, Transformation: reader.Transformation, ItemsPointer: reader.ItemsPointer,
 		CSVHeaderLocation: reader.CSVHeaderLocation, CSVDelimiter: reader.CSVDelimiter, CSVHeaders: reader.CSVHeaders, MaxItems: maxItems,
 	}, trouble
+}
+
+func (e *env) newBatcher(input payload.Value, record *history.MapRun) (*distmap.Batcher, *Problem) {
+	b := &distmap.Batcher{Record: record}
+	options := e.visit.state.Map.Batcher
+	if options == nil {
+		return b, nil
+	}
+	var items, bytes, shared *Problem
+	b.MaxItems, items = e.integer(options.MaxItems, input, 1)
+	b.MaxBytes, bytes = e.integer(options.MaxBytes, input, 1)
+	if options.Input != nil {
+		b.Shared, shared = e.eval(options.Input, input)
+	}
+	b.MaxBytes = min(cmp.Or(b.MaxBytes, service.MaxPayload), service.MaxPayload)
+	return b, cmp.Or(items, bytes, shared)
 }

@@ -169,7 +169,7 @@ func (m *mapRun) launch() {
 }
 
 func (m *mapRun) closingTime() clock.Millis {
-	if writesToS3(m.visit.state.Map) {
+	if m.visit.state.Map.WritesToS3() {
 		return clock.TaskTime
 	}
 	return clock.TransitionTime

@@ -88,7 +88,7 @@ func (b *past) lackedPermission(try *timeline.Node) bool {
 		return false
 	}
 	options := cmp.Or(b.process.machine.State(try.Name).Map, &asl.MapOptions{})
-	return isDenial(&b.events[at]) || b.events[at].Type == history.MapRunRedriven && writesToS3(options)
+	return isDenial(&b.events[at]) || b.events[at].Type == history.MapRunRedriven && options.WritesToS3()
 }
 
 func isDenial(e *history.Event) bool {

@@ -164,14 +164,6 @@ func jsonIn(parameter payload.Value) payload.Value {
 	return parameter
 }
 
-// DescribedFailure is the error and the cause that DescribeExecution gives, or nil. It gives none for a timeout.
-func DescribedFailure(run *history.Run) *history.Failure {
-	if run.Status() == history.TimedOut && !run.Workflow.IsExpress() {
-		return nil
-	}
-	return run.Last().Failure
-}
-
 func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	first, last := &run.Events[0], run.Last()
 	succeeded := run.Status() == history.Succeeded
@@ -189,7 +181,7 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 	}
 	var outputDetails payload.Value
 	if succeeded {
-		outputDetails = included
+		outputDetails = service.Included
 	}
 	var redrives payload.Value
 	var redriveStatus, redriveReason string
@@ -197,13 +189,13 @@ func nestedAnswer(run *history.Run, resource asl.Resource) Answer {
 		redrives = payload.Int(run.Redrives())
 		redriveStatus, redriveReason = service.Redrivable(run, 0)
 	}
-	failure := cmp.Or(DescribedFailure(run), &history.Failure{})
+	failure := cmp.Or(service.DescribedFailure(run), &history.Failure{})
 	description := payload.NewObject([]payload.Member{
 		{Key: "Cause", Value: payload.OptionalString(failure.Cause)},
 		{Key: "Error", Value: payload.OptionalString(failure.Error)},
 		{Key: "ExecutionArn", Value: payload.String(run.ARN)},
 		{Key: "Input", Value: member(first.Payload)},
-		{Key: "InputDetails", Value: included},
+		{Key: "InputDetails", Value: service.Included},
 		{Key: "Name", Value: payload.String(run.Name)},
 		{Key: "Output", Value: member(last.Payload)},
 		{Key: "OutputDetails", Value: outputDetails},

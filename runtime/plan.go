@@ -201,7 +201,7 @@ func (p *planner) certainFailure(v *visit) (trouble *Problem) {
 // failureOfResults is the error that a Parallel or a Map raises from the results that it has, if it has them all.
 func (v *visit) failureOfResults() *Problem {
 	results := slices.Clone(v.fan.results)
-	for t := range v.fan.running.all() {
+	for _, t := range v.fan.oldestFirst() {
 		if t.visit == nil && t.next == nil {
 			results[t.index] = t.data
 		}
@@ -260,7 +260,7 @@ func (p *planner) fan(v *visit, try *timeline.Node, depth int) {
 	}
 	var kept, unstarted []int
 	unfinished := map[int]*thread{}
-	for t := range v.fan.running.all() {
+	for _, t := range v.fan.oldestFirst() {
 		if t.visit != nil || t.next != nil {
 			unfinished[t.index] = t
 		}

@@ -8,6 +8,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/scope"
 	"stepback/runtime/recording"
@@ -29,7 +30,8 @@ type thread struct {
 	next      *asl.State    // between states: where it goes, or nil at the end,
 	data      payload.Value // and with what
 
-	older, younger *thread // among its running siblings
+	slot  int // in its fan's running
+	order int // in which its fan started it
 
 	spare    *visit         // a frame to use again
 	referred bool           // by something that it started, which may outlive it
@@ -97,7 +99,7 @@ func (t *thread) schedule(at clock.Millis, do func(*thread)) {
 	if at > clock.EndOfTime {
 		p.x.halt(errors.New("stopped at stepback's own limit: the simulated clock would pass the year 9999"))
 	}
-	p.x.queue.push(job{at: max(at, p.x.now), process: p.order, link: t.last, index: t.index, thread: t, ticket: t.ticket, do: do})
+	p.x.queue.Push(queue.Job[thread]{At: max(at, p.x.now), Process: p.order, Link: t.last, Index: t.index, Thread: t, Do: do, Ticket: t.ticket, Current: &t.ticket})
 }
 
 // sleep leaves the thread to be woken by another execution, or by its deadline.

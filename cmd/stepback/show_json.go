@@ -37,7 +37,7 @@ func describe(run *history.Run) payload.Value {
 	text("startDate", timestamp(first.Time))
 	if run.Status() != history.Running {
 		text("stopDate", timestamp(last.Time))
-		failure := cmp.Or(runtime.DescribedFailure(run), &history.Failure{})
+		failure := cmp.Or(service.DescribedFailure(run), &history.Failure{})
 		text("error", failure.Error)
 		text("cause", failure.Cause)
 	}

@@ -238,3 +238,6 @@ func (s *stateCompiler) resultWriter(n *node) *ResultWriter {
 	w.OutputType = s.option(config, "OutputType", "JSON", "JSONL")
 	return w
 }
+
+// WritesToS3 reports whether the Map has a ResultWriter with a destination.
+func (m *MapOptions) WritesToS3() bool { return m.Writer != nil && m.Writer.Parameters != nil }
