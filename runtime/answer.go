@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/integration"
 )
 
 // reply is an answer, with where it came from and how long it takes.
@@ -95,23 +96,21 @@ func (v *visit) isReal() bool {
 	return worker.Takes(&v.call.Call)
 }
 
-func invokesLambda(resource asl.Resource) bool {
-	return resource.Service == "lambda" && resource.Action == "invoke"
-}
-
 // Stub is the answer that --stub gives: the Task's own input, in the integration's envelope.
 func (c *Call) Stub() Answer {
 	input := c.Input
-	if sent := payload.Field(input, "Payload"); sent != nil && invokesLambda(c.State.Resource) {
+	if sent := payload.Field(input, "Payload"); sent != nil && integration.InvokesLambda(c.State.Resource) {
 		input = sent
 	}
-	return c.received(Answer{Result: Envelope(c.State, input)})
+	return c.received(Answer{Result: integration.Envelope(c.State, input)})
 }
 
-// Envelope wraps what a Task's code returns as its integration does.
-func Envelope(state *asl.State, result payload.Value) payload.Value {
-	if !invokesLambda(state.Resource) {
-		return result
+// received is what the Task gets of an answer: nothing of the function's, if Lambda does not wait for that.
+// A result that has Lambda's status already, as one copied from AWS does, stays whole.
+func (c *Call) received(answer Answer) Answer {
+	accepted := integration.Accepted(c.State.Resource, c.Input)
+	if accepted != nil && answer.Failure == nil && !payload.Equal(payload.Field(answer.Result, "StatusCode"), payload.Field(accepted, "StatusCode")) {
+		answer.Result = accepted
 	}
-	return payload.ObjectOf("ExecutedVersion", payload.String("$LATEST")).With("Payload", result).With("StatusCode", payload.Int(200))
+	return answer
 }

@@ -15,6 +15,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 	"stepback/runtime/mock"
 )
 
@@ -79,9 +80,9 @@ type Call struct {
 func (c *Call) Error() string {
 	ways := "--mocks FILE or --exec 'STATE=COMMAND'"
 	switch resource := c.State.Resource; {
-	case resource.Kind == asl.Function || invokesLambda(resource):
+	case resource.Kind == asl.Function || integration.InvokesLambda(resource):
 		ways = "--mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
-	case startsExecution(resource):
+	case integration.StartsExecution(resource):
 		ways = "--machine NAME=FILE, " + ways
 	}
 	why := ""

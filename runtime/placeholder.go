@@ -9,6 +9,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 	"stepback/runtime/internal/jsonata"
 	"stepback/runtime/recording"
 )
@@ -113,7 +114,9 @@ func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Valu
 func (e *env) mayReachChoice() bool {
 	v, p := e.visit, e.visit.thread.process
 	field, _, _ := strings.Cut(e.expr.Location, "/")
-	nests := func(s *asl.State) bool { return len(p.x.config.Machines) > 0 && startsExecution(s.Resource) }
+	nests := func(s *asl.State) bool {
+		return len(p.x.config.Machines) > 0 && integration.StartsExecution(s.Resource)
+	}
 	if v.state.Type == asl.Task && (field == "Parameters" || field == "Arguments") && !nests(v.state) {
 		return false // it leaves the run
 	}

@@ -6,6 +6,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 	"stepback/runtime/internal/prefix"
 )
 
@@ -35,7 +36,7 @@ func newOutlook(m *mapRun) *outlook {
 // startersIn are the Tasks of a scope, at any depth, that start executions.
 func startersIn(scope *asl.Scope) (tasks []*asl.State) {
 	for _, state := range scope.States {
-		if startsExecution(state.Resource) {
+		if integration.StartsExecution(state.Resource) {
 			tasks = append(tasks, state)
 		}
 		for _, branch := range state.Branches {

@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/integration"
 	"stepback/runtime/recording"
 )
 
@@ -69,7 +70,7 @@ func (p *Plan) report(f Finding) {
 
 // reportNewChild is for a Task that runs again. It reports the executions that its visit had started.
 func (p *planner) reportNewChild(n *timeline.Node) {
-	if state := p.process.machine.State(n.Name); state == nil || !startsExecution(state.Resource) {
+	if state := p.process.machine.State(n.Name); state == nil || !integration.StartsExecution(state.Resource) {
 		return
 	}
 	for _, try := range n.Begun(p.cursor) {
@@ -100,7 +101,7 @@ func succeededCallsOf(run *history.Run) string {
 
 // reportTakenName is for a Task that names the execution that it starts, with nothing that changes from one try to the next.
 func (p *planner) reportTakenName(v *visit, try *timeline.Node) {
-	if !startsExecution(v.state.Resource) || startsExpress(v.state.Resource) || p.find(try, isStep("Submitted")) < 0 {
+	if !integration.StartsExecution(v.state.Resource) || integration.StartsExpress(v.state.Resource) || p.find(try, isStep("Submitted")) < 0 {
 		return
 	}
 	probe := *v

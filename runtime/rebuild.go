@@ -11,6 +11,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/integration"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/recording"
 	"stepback/runtime/service"
@@ -170,10 +171,11 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 		return
 	}
 	run := b.process.run.Nested[index].Run
-	c.reply, c.ends = &reply{source: history.FromNested, Answer: startedAnswer(run, v.state.Resource)}, c.startedAt+clock.TaskTime
-	if waitsForNested(v.state.Resource) {
+	c.reply, c.ends = &reply{source: history.FromNested, Answer: Answer{Result: integration.Started(run, v.state.Resource)}}, c.startedAt+clock.TaskTime
+	if integration.WaitsForNested(v.state.Resource) {
 		if c.ends, c.nested = clock.Never, b.resumeNested(v, index); c.nested == nil {
-			c.reply.Answer, c.ends = nestedAnswer(run, v.state.Resource), b.now()
+			c.reply.Result, c.reply.Failure = integration.Ended(run, v.state.Resource)
+			c.ends = b.now()
 		}
 	}
 	v.awaitReply()

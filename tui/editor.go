@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
@@ -157,7 +158,7 @@ func (m *model) openEditMenu() error {
 	if attempt := s.Attempt(); attempt != nil && state != nil {
 		result := t.Output(attempt, t.Len()-1).Value()
 		if result == nil {
-			result = runtime.Envelope(state, payload.NewObject())
+			result = integration.Envelope(state, payload.NewObject())
 		}
 		add("a", fmt.Sprintf("The answer to attempt %d: a result", attempt.Index+1), "Result of "+visit.Name, result,
 			parsed(func(v payload.Value) error { return s.EditAnswer(runtime.Answer{Result: v}) }))

@@ -15,6 +15,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
@@ -211,7 +212,7 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 		})
 	}
 	note := "Type the Task's whole result: nothing is put round it."
-	if payload.Field(runtime.Envelope(call.State, payload.Null{}), "Payload") != nil {
+	if payload.Field(integration.Envelope(call.State, payload.Null{}), "Payload") != nil {
 		note = "Type only what the function returns, not Lambda's envelope: it becomes the result's Payload."
 	}
 	result := &form{
@@ -221,7 +222,7 @@ func (m *model) askForAnswer(call *runtime.Call, playing bool) dialog {
 			if err != nil {
 				return fmt.Errorf("this is not JSON: %w", err)
 			}
-			answer(runtime.Answer{Result: runtime.Envelope(call.State, value)})
+			answer(runtime.Answer{Result: integration.Envelope(call.State, value)})
 			return nil
 		},
 	}

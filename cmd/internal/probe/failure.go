@@ -7,8 +7,8 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
-	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 // Unnamed is an error that stands for all those that no Retry or Catch names.
@@ -24,7 +24,7 @@ func Accepted(task *asl.State) payload.Value {
 	if task.Parameters == nil {
 		return nil
 	}
-	return (&runtime.Call{State: task, Input: task.Parameters.Source}).Accepted()
+	return integration.Accepted(task.Resource, task.Parameters.Source)
 }
 
 // Failure is an error of a Task. Its cause is JSON text where AWS's would be, and else empty.

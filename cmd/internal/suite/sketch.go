@@ -12,6 +12,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 // sketch works out an input and answers with which a run takes a route and finds every field that it reads.
@@ -176,5 +177,5 @@ func usualResult(task *asl.State) payload.Value {
 		usual = "{" + execution + `, "Output": {}, "Status": "SUCCEEDED"}`
 	}
 	result, _ := payload.Parse(usual) // each is JSON
-	return runtime.Envelope(task, result)
+	return integration.Envelope(task, result)
 }

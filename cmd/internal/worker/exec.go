@@ -17,6 +17,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 const (
@@ -89,10 +90,10 @@ func splitSpec(spec string, machines []*asl.Machine) (state, command string, err
 func (c *commands) Takes(call *runtime.Call) bool { return c.byState[call.State.Name] != "" }
 
 func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
-	if call.InvocationType() == runtime.InvokeDryRun {
+	if integration.Invocation(call.State.Resource, call.Input) == integration.InvokeDryRun {
 		return unawaited(call, nil, "the command was not run, since the InvocationType is DryRun"), nil
 	}
-	limit, awaited := deadlineOf(call, c.timeout), call.InvocationType() == runtime.InvokeRequestResponse
+	limit, awaited := deadlineOf(call, c.timeout), integration.Invocation(call.State.Resource, call.Input) == integration.InvokeRequestResponse
 	if !awaited {
 		limit.duration = max(limit.duration, c.timeout) // the Task's timeout does not bind the function
 	}

@@ -23,6 +23,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 // lambdaTimeout is longer than DefaultTimeout, since a first call may have to pull an image.
@@ -116,7 +117,7 @@ func invocation(call *runtime.Call) *lambda.InvokeInput {
 }
 
 func invoked(call *runtime.Call, response *lambda.InvokeOutput) (answer runtime.Answer, err error) {
-	awaited := call.InvocationType() == runtime.InvokeRequestResponse
+	awaited := integration.Invocation(call.State.Resource, call.Input) == integration.InvokeRequestResponse
 	switch body := string(response.Payload); {
 	case response.FunctionError != nil:
 		answer.Failure = &history.Failure{Error: "Lambda.Unknown", Cause: "The cause could not be determined because Lambda did not return an error type. Returned payload: " + body}

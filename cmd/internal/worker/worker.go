@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 const (
@@ -139,7 +140,7 @@ func returned(call *runtime.Call, what, text string) (runtime.Answer, error) {
 	if err != nil {
 		return runtime.Answer{}, fmt.Errorf("%s for %q is not JSON (%w): %q; it must hold the result alone, so send logs to stderr", what, call.State.Name, err, excerpt(text))
 	}
-	return runtime.Answer{Result: runtime.Envelope(call.State, result)}, nil
+	return runtime.Answer{Result: integration.Envelope(call.State, result)}, nil
 }
 
 // unawaited is the answer to an Event or DryRun invocation. What became of the handler goes only in the log.
@@ -147,7 +148,7 @@ func unawaited(call *runtime.Call, failure *history.Failure, log string) runtime
 	if failure != nil {
 		log = logLine(log, fmt.Sprintf("the handler failed, which an Event invocation does not see: %s: %s", failure.Error, excerpt(failure.Cause)))
 	}
-	return runtime.Answer{Result: call.Accepted(), Log: log}
+	return runtime.Answer{Result: integration.Accepted(call.State.Resource, call.Input), Log: log}
 }
 
 func logLine(log, line string) string {
