@@ -202,30 +202,29 @@ func (x *Execution) abort() {
 	x.root.abort(nil)
 }
 
-// Finish steps to the end, making the Worker's calls. When ctx ends, it aborts
-// the run and returns nil. It calls tick, if there is one, every so many steps.
-func (x *Execution) Finish(ctx context.Context, tick func()) error {
-	const stepsPerTick = 1024
+// Finish steps to the end, making the Worker's calls. When ctx ends, it aborts the run and returns nil.
+// watch, if not nil, is called after each step. An error from it leaves the run where it is.
+func (x *Execution) Finish(ctx context.Context, watch func() error) error {
+	const stepsPerCheck = 1024
 	for steps := 1; !x.Done(); steps++ {
 		err := x.Step()
-		if err == nil && steps%stepsPerTick != 0 {
-			continue
-		}
-		if call, ok := errors.AsType[*Call](err); ok && call.Real {
-			var answer Answer
-			if answer, err = x.config.Worker.Do(ctx, call); err == nil {
-				x.Answer(call, answer)
+		if err != nil || steps%stepsPerCheck == 0 {
+			if call, ok := errors.AsType[*Call](err); ok && call.Real {
+				var answer Answer
+				if answer, err = x.config.Worker.Do(ctx, call); err == nil {
+					x.Answer(call, answer)
+				}
+			}
+			if ctx.Err() != nil {
+				x.Abort()
+				return nil
 			}
 		}
-		if ctx.Err() != nil {
-			x.Abort()
-			return nil
+		if err == nil && watch != nil {
+			err = watch()
 		}
 		if err != nil {
 			return err
-		}
-		if tick != nil {
-			tick()
 		}
 	}
 	return nil

@@ -15,6 +15,17 @@ type Lesson struct {
 	Files  fs.FS // the sample's folder
 }
 
+// Start is the run that a lesson begins with, as the lesson's file gives it. What it leaves out comes from its sample.
+type Start struct {
+	Sample *Sample // nil for a teacher's own machine
+	// Definition is the text of a machine, in any form that the commands take. File is its name in messages.
+	Definition, File, MachineName string
+	Mocks                         string // a mock file's JSON
+	S3                            fs.FS
+	// Flags are the other settings, as in Sample.
+	Flags map[string][]string
+}
+
 // Lessons lists the lessons in the order of their numbers.
 func Lessons() []Lesson {
 	const suffix = ".lesson.yaml"

@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"stepback/history"
-	"stepback/runtime/asl"
+	"stepback/runtime"
+	"stepback/samples"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/terminal"
@@ -22,8 +22,8 @@ type LessonFile struct {
 	Name   string
 	// Dir is Folder's path, for messages.
 	Dir string
-	// Define parses a definition's file, and gives its type: w, unless that is "". The default takes plain JSON.
-	Define func(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error)
+	// Resolve makes the Config of a start.
+	Resolve func(samples.Start) (runtime.Config, error)
 }
 
 // Lesson is a guided lesson, ready to be played.
@@ -33,7 +33,7 @@ type Lesson struct {
 
 // ReadLesson loads a lesson and its machines. The error gives the place of each mistake.
 func ReadLesson(file LessonFile) (*Lesson, error) {
-	plan, err := lesson.Read(lesson.Source{Folder: file.Folder, File: file.Name, Shown: file.Dir, Define: file.Define})
+	plan, err := lesson.Read(lesson.Source{Folder: file.Folder, File: file.Name, Shown: file.Dir, Resolve: file.Resolve})
 	if err != nil {
 		return nil, err
 	}

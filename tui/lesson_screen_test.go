@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"stepback/samples"
+	"stepback/tui/internal/lesson/lessontest"
 )
 
 // openStep is a built-in lesson at the beginning of a step, counted from 1.
 func openStep(t *testing.T, name string, step int) (*tutor, *driver) {
 	t.Helper()
 	built := samples.Lessons()[slices.IndexFunc(samples.Lessons(), func(l samples.Lesson) bool { return l.Name == name })]
-	tutor, d := openLesson(t, must(ReadLesson(LessonFile{Folder: built.Files, Name: built.File})), lessonWidth, lessonHeight)
+	tutor, d := openLesson(t, must(ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File})), lessonWidth, lessonHeight)
 	if err := tutor.open(d.model, step-1); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/samples"
+	"stepback/tui/internal/lesson/lessontest"
 )
 
 // panelTextLines is what a built-in lesson may take at 80x24. It leaves the graph 12 lines.
@@ -22,7 +23,7 @@ func eachLesson(t *testing.T, test func(*testing.T, *Lesson)) {
 	}
 	for _, built := range samples.Lessons() {
 		t.Run(built.Name, func(t *testing.T) {
-			l, err := ReadLesson(LessonFile{Folder: built.Files, Name: built.File})
+			l, err := ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -117,7 +118,7 @@ advice: Go and try.
 
 func lessonOf(t *testing.T, text string) *Lesson {
 	t.Helper()
-	l, err := ReadLesson(LessonFile{Folder: fstest.MapFS{"x.yaml": {Data: []byte(text)}}, Name: "x.yaml"})
+	l, err := ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: fstest.MapFS{"x.yaml": {Data: []byte(text)}}, Name: "x.yaml"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,10 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/cmd/internal/app"
-	"stepback/cmd/internal/load"
-	"stepback/history"
 	"stepback/history/phrase"
-	"stepback/runtime/asl"
 	"stepback/samples"
 	"stepback/tui"
 )
@@ -66,7 +63,7 @@ func lessonNames() (names []string) {
 }
 
 func builtInLesson(lesson samples.Lesson) (*tui.Lesson, error) {
-	return tui.ReadLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample})
+	return tui.ReadLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample, Resolve: app.ResolveLesson})
 }
 
 // lessonOffers are the picker's lines for the built-in lessons.
@@ -124,7 +121,7 @@ func findLesson(name string) (*tui.Lesson, error) {
 
 func readLesson(path string) (*tui.Lesson, error) {
 	dir := filepath.Dir(path)
-	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Define: defineForLesson})
+	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Resolve: app.ResolveLesson})
 }
 
 // looksLikeLesson goes by the name, so that a malformed lesson is known too, or else by a title and steps.
@@ -140,22 +137,6 @@ func looksLikeLesson(path string) bool {
 	var top struct{ Title, Steps yaml.Node }
 	text, err := os.ReadFile(path)
 	return err == nil && yaml.Unmarshal(text, &top) == nil && !top.Title.IsZero() && !top.Steps.IsZero()
-}
-
-// defineForLesson reads a teacher's machine in any form that the other commands take.
-func defineForLesson(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error) {
-	all, err := load.Definitions(path, text, nil)
-	if err != nil {
-		return nil, w, err
-	}
-	if len(all) != 1 {
-		return nil, w, fmt.Errorf("%s has %d state machines, and a lesson needs a file with one", path, len(all))
-	}
-	d, err := (&app.Spec{Type: string(w)}).Parse(all[0])
-	if err != nil {
-		return nil, w, err
-	}
-	return d.Machine, d.Type, nil
 }
 
 func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {

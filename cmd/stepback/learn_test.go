@@ -79,11 +79,23 @@ func TestTheLessonsManual(t *testing.T) {
 	}
 	_, example, _ := strings.Cut(string(manual), "```yaml")
 	example, _, _ = strings.Cut(example, "```")
-	lesson, err := tui.ReadLesson(tui.LessonFile{Folder: fstest.MapFS{"example": {Data: []byte(example)}}, Name: "example", Define: defineForLesson})
+	lesson, err := tui.ReadLesson(tui.LessonFile{Folder: fstest.MapFS{"example": {Data: []byte(example)}}, Name: "example", Resolve: app.ResolveLesson})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if refuted, err := lesson.Print(t.Context(), io.Discard); err != nil || refuted != nil {
 		t.Errorf("its example does not hold: %q, %v", refuted, err)
+	}
+}
+
+func TestEveryLessonHolds(t *testing.T) {
+	for _, built := range samples.Lessons() {
+		lesson, err := builtInLesson(built)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if refuted, err := lesson.Print(t.Context(), io.Discard); err != nil || refuted != nil {
+			t.Errorf("%s: %q, %v", built.Name, refuted, err)
+		}
 	}
 }

@@ -109,7 +109,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if f.spec.Definition != "" && !payload.Equal(run.Definition, c.Machine.Source) {
 		say(os.Stderr, "note: %s", keepsOldDefinition)
 	}
-	return f.finish(cmd.Context(), x, &f.saving)
+	return finish(cmd.Context(), setup, x, &f.saving)
 }
 
 func notRedriven(source string, err error) error {

@@ -51,7 +51,7 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			if err != nil {
 				return err
 			}
-			err = flags.finish(cmd.Context(), x, &saving)
+			err = finish(cmd.Context(), setup, x, &saving)
 			if ended := err == nil || errors.Is(err, errFound); ended && !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
 				if len(x.Assumptions()) == 0 {
 					say(os.Stderr, "The run followed the recording.")

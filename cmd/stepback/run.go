@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
@@ -39,7 +40,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return flags.finish(cmd.Context(), x, &saving)
+			return finish(cmd.Context(), setup, x, &saving)
 		},
 	}
 	flags.register(cmd)
@@ -48,15 +49,22 @@ func runCommand() *cobra.Command {
 }
 
 // finish runs an execution to its end, saves it, and reports how it ended.
-func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *saveFlags) error {
+func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving *saveFlags) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	line, known := newProgress(), len(x.Run().Notes)
 	var calledBefore map[string]int
-	if len(f.spec.Exec) > 0 {
+	if len(setup.Spec.Exec) > 0 {
 		calledBefore = x.Run().Tally().Calls
 	}
-	err := x.Finish(ctx, func() { line.update(func() string { return progressOf(x.Run()) }) })
+	steps := 0
+	err := x.Finish(ctx, func() error {
+		// Reading the clock costs as much as a step. But a call of real code may have taken any time.
+		if steps++; steps%1024 == 0 || setup.Config.Worker != nil {
+			line.update(func() string { return progressOf(x.Run()) })
+		}
+		return nil
+	})
 	if err != nil {
 		x.Abort()
 	}
@@ -70,7 +78,7 @@ func (f *runFlags) finish(ctx context.Context, x *runtime.Execution, saving *sav
 	if err != nil {
 		return err
 	}
-	f.warnOfIdleFlags(x, calledBefore)
+	warnOfIdleFlags(setup.Spec, x, calledBefore)
 	if len(saving.redact) > 0 && saving.path == "" {
 		warn("--redact masks only what --history saves, and there is no --history")
 	}

@@ -44,7 +44,7 @@ func nestedAdvice(call *runtime.Call) string {
 }
 
 // warnOfIdleFlags names the faults and commands that played no part, so that nobody takes them for the cause of the outcome.
-func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string]int) {
+func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[string]int) {
 	for _, fault := range x.Faults() {
 		if fault.Struck() || fault.Chance > 0 {
 			continue
@@ -59,19 +59,19 @@ func (f *runFlags) warnOfIdleFlags(x *runtime.Execution, calledBefore map[string
 		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
 	}
 	if x.CrashAhead() != "" {
-		warn("--crash-at " + phrase.ShellWord(f.spec.CrashAt) + " never struck: the run did not get past that state")
+		warn("--crash-at " + phrase.ShellWord(spec.CrashAt) + " never struck: the run did not get past that state")
 	}
 	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {
-		for _, given := range f.spec.Machines {
-			if given != f.spec.Picked() {
+		for _, given := range spec.Machines {
+			if given != spec.Picked() {
 				warn("--machine " + phrase.ShellWord(given) + " never ran: no Task started a machine of that name")
 			}
 		}
 	}
-	if len(f.spec.Exec) == 0 {
+	if len(spec.Exec) == 0 {
 		return
 	}
-	unused := slices.Clone(f.spec.Exec)
+	unused := slices.Clone(spec.Exec)
 	for state, calls := range x.Run().Tally().Calls {
 		unused = slices.DeleteFunc(unused, func(spec string) bool {
 			return calls > calledBefore[state] && strings.HasPrefix(spec, state+"=")

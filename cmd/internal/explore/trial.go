@@ -46,7 +46,7 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 		r.bound = "could not start: " + err.Error()
 		return r
 	}
-	r.err = probe.Finish(ctx, x, c.Worker, s.MaxEvents)
+	r.err = probe.Finish(ctx, x, s.MaxEvents)
 	top := probe.Top(x.Run())
 	s.survey(r, top)
 	r.row.MadeUp = append([]string{}, x.Run().MadeUp()...)
@@ -211,7 +211,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 	}
 	x, err := runtime.Redrive(top.Run(), c)
 	if err = cmp.Or(err, ctx.Err()); err == nil {
-		err = probe.Finish(ctx, x, c.Worker, s.MaxEvents)
+		err = probe.Finish(ctx, x, s.MaxEvents)
 	}
 	if err != nil || probe.Endless(x.Run()) {
 		out.Summary += " → no end"

@@ -3,6 +3,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -19,33 +20,21 @@ import (
 // ErrCut is the error of a run that was stopped at its bound.
 var ErrCut = errors.New("the run was cut short")
 
-// Finish steps an execution to its end, or until it and its children have written maxEvents events.
-func Finish(ctx context.Context, x *runtime.Execution, worker runtime.Worker, maxEvents int) error {
-	known := map[*history.Run]int{x.Run(): len(x.Run().Events)}
-	for events := 0; !x.Done(); {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if events >= maxEvents {
-			return ErrCut
-		}
-		err := x.Step()
-		if call, ok := errors.AsType[*runtime.Call](err); ok && call.Real {
-			var answer runtime.Answer
-			if answer, err = worker.Do(ctx, call); err == nil {
-				x.Answer(call, answer)
-			}
-		}
-		if err != nil {
-			return err
-		}
+// Finish runs an execution to its end, or until it and its children have written maxEvents events.
+func Finish(ctx context.Context, x *runtime.Execution, maxEvents int) error {
+	events, known := 0, map[*history.Run]int{x.Run(): len(x.Run().Events)}
+	err := x.Finish(ctx, func() error {
 		_, run := x.Stepped()
 		events += len(run.Events) - known[run]
 		if known[run] = len(run.Events); run.Status() != history.Running && run != x.Run() {
 			delete(known, run)
 		}
-	}
-	return nil
+		if events >= maxEvents && !x.Done() {
+			return ErrCut
+		}
+		return nil
+	})
+	return cmp.Or(ctx.Err(), err)
 }
 
 // Endless reports whether a run ended only because AWS allows it no more events or time.

@@ -28,6 +28,8 @@ type call struct {
 	invented bool
 }
 
+func placeOf(state string, items history.ItemPath) string { return items.String() + " " + state }
+
 // callsOf lists a run's calls in the order in which they were made, which is how mocks are numbered.
 func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 	type timed struct {
@@ -41,7 +43,7 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 			return
 		}
 		for _, attempt := range visit.Children {
-			c := timed{call{state: visit.Name, items: s.Items(visit), place: fmt.Sprint(s.Items(visit), visit.Name)}, &s.Run().Events[attempt.First()], s.Hops}
+			c := timed{call{state: visit.Name, items: s.Items(visit), place: placeOf(visit.Name, s.Items(visit))}, &s.Run().Events[attempt.First()], s.Hops}
 			source, started := s.Source(attempt, s.End())
 			switch status := attempt.StatusAt(s.End()); status {
 			case timeline.Succeeded:
@@ -161,7 +163,7 @@ func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call
 	live.Worker, live.Input = w, payload.Of(a.input)
 	x, err := runtime.Start(live)
 	if err == nil {
-		err = probe.Finish(ctx, x, w, math.MaxInt)
+		err = probe.Finish(ctx, x, math.MaxInt)
 	}
 	if err == nil || errors.Is(err, errUnrecorded) {
 		// Answers that it did not ask for stay, for a definition that will.
@@ -190,7 +192,7 @@ func (w *replayer) Takes(c *runtime.Call) bool { return w.machine.State(c.State.
 
 func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error) {
 	const mostUnrecorded = 1000
-	next := call{state: c.State.Name, items: c.Items, invented: true, place: fmt.Sprint(append([]int{}, c.Items...), c.State.Name)}
+	next := call{state: c.State.Name, items: c.Items, invented: true, place: placeOf(c.State.Name, c.Items)}
 	if left := w.answers[next.place]; len(left) > 0 {
 		next, w.answers[next.place] = left[0], left[1:]
 	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {

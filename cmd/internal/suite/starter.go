@@ -137,7 +137,7 @@ func (a *attempt) start(ctx context.Context, c runtime.Config, maxEvents int) (*
 	if err != nil {
 		return nil, err
 	}
-	err = probe.Finish(ctx, x, nil, maxEvents)
+	err = probe.Finish(ctx, x, maxEvents)
 	return x.Run(), err
 }
 

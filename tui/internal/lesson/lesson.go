@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"stepback/history"
-	"stepback/runtime/asl"
+	"stepback/runtime"
+	"stepback/samples"
 )
 
 // Lesson is a lesson file, with all that it names loaded.
@@ -49,8 +49,8 @@ type Source struct {
 	Folder fs.FS  // holds the lesson and the files that it names
 	File   string // the lesson, in Folder
 	Shown  string // Folder's path, for messages
-	// Define parses a definition's file. A Workflow of "" leaves the type to the file, and the result tells it.
-	Define func(path, text string, w history.Workflow) (*asl.Machine, history.Workflow, error)
+	// Resolve makes the Config of a start.
+	Resolve func(samples.Start) (runtime.Config, error)
 }
 
 const maxChoices = 9 // one for each digit

@@ -10,10 +10,11 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/lesson/lessontest"
 )
 
 func read(text string) (*Lesson, error) {
-	return Read(Source{File: "x.yaml", Folder: fstest.MapFS{
+	return Read(Source{File: "x.yaml", Resolve: lessontest.Resolve, Folder: fstest.MapFS{
 		"x.yaml":   {Data: []byte(text)},
 		"bad.json": {Data: []byte(`{"StartAt": "A", "States": {}}`)},
 	}})

@@ -2,22 +2,18 @@ package lesson
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"strconv"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
-	"stepback/runtime/asl"
 	"stepback/runtime/debug"
-	"stepback/runtime/mock"
 	"stepback/samples"
 )
 
@@ -80,104 +76,89 @@ func (r *reader) file(n *yaml.Node) (string, bool) {
 	return text, err == nil
 }
 
-// recipe is a start as it is written, over the defaults of its sample.
-type recipe struct {
-	runtime.Config
-	file, definition string
-	mocks            payload.Value
-	testCase         string
-	fail, slow       []string
-}
-
 func (r *reader) start(n *yaml.Node) *Start {
-	p := &recipe{Config: runtime.Config{Seed: 1, StartTime: time.Date(2026, time.January, 1, 9, 0, 0, 0, time.UTC)}}
+	p := &samples.Start{Flags: map[string][]string{}}
 	before := len(r.mistakes)
-	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-		if n.Content[i].Value == "sample" {
-			r.sample(p, n.Content[i+1])
+	flag := func(name string) func(*yaml.Node) {
+		return func(n *yaml.Node) { p.Flags[name] = []string{r.text(n)} }
+	}
+	oneOf := func(name, what string, choices ...string) func(*yaml.Node) {
+		return func(n *yaml.Node) {
+			flag(name)(n)
+			r.oneOf(n, what, n.Value, choices)
 		}
 	}
-	specs := func(list *[]string) func(*yaml.Node) {
+	list := func(name string) func(*yaml.Node) {
 		return func(n *yaml.Node) {
-			*list = nil
-			r.each(func(n *yaml.Node) { *list = append(*list, r.text(n)) })(n)
+			p.Flags[name] = nil // an empty list clears the sample's
+			r.each(func(n *yaml.Node) { p.Flags[name] = append(p.Flags[name], r.text(n)) })(n)
 		}
 	}
 	r.fields(n, "a start", fields{
-		"sample":  func(*yaml.Node) {}, // read first, so that the rest overrides it
+		"sample":  func(n *yaml.Node) { p.Sample = r.sample(n) },
 		"machine": func(n *yaml.Node) { r.machine(p, n) },
-		"input":   func(n *yaml.Node) { p.Input = payload.Of(r.value(n)) },
-		"mocks":   func(n *yaml.Node) { p.mocks = r.mocks(n) },
-		"case":    r.into(&p.testCase),
-		"name":    r.into(&p.Name),
-		"fail":    specs(&p.fail),
-		"slow":    specs(&p.slow),
-		"s3":      func(n *yaml.Node) { p.Files = r.subfolder(n) },
-		"stub":    func(n *yaml.Node) { p.Stub = r.oneOf(n, "boolean", r.text(n), []string{"false", "true"}) == 1 },
-		"type": func(n *yaml.Node) {
-			p.Workflow = history.Workflow(r.text(n))
-			r.oneOf(n, "type", n.Value, []string{string(history.Standard), string(history.Express), string(history.ExpressSync)})
-		},
+		"input":   func(n *yaml.Node) { p.Flags["input"] = []string{payload.JSON(r.value(n))} },
+		"mocks":   func(n *yaml.Node) { p.Mocks = r.mocks(n) },
+		"case":    flag("case"),
+		"name":    flag("name"),
+		"fail":    list("fail"),
+		"slow":    list("slow"),
+		"s3":      func(n *yaml.Node) { p.S3 = r.subfolder(n) },
+		"stub":    oneOf("stub", "boolean", "false", "true"),
+		"type":    oneOf("type", "type", string(history.Standard), string(history.Express), string(history.ExpressSync)),
 		"seed": func(n *yaml.Node) {
-			var err error
-			p.Seed, err = strconv.ParseUint(n.Value, 10, 64)
+			seed, err := strconv.ParseUint(n.Value, 10, 64)
 			r.require(err == nil, n, "a seed is a whole number")
+			p.Flags["seed"] = []string{strconv.FormatInt(int64(seed), 10)}
 		},
 	})
 	start := &Start{folder: r.Folder}
-	if len(r.mistakes) == before && r.require(p.file != "", n, "a start needs a sample or a machine") && r.accept(n, r.compile(p)) {
-		start.config = p.Config
-		_, err := start.Begin()
-		r.accept(n, err)
+	if len(r.mistakes) > before || !r.require(p.Sample != nil || p.File != "", n, "a start needs a sample or a machine") {
+		return start
 	}
+	if p.Sample != nil {
+		p.MachineName = cmp.Or(p.MachineName, p.Sample.Name)
+	}
+	p.MachineName = cmp.Or(p.MachineName, "machine")
+	var err error
+	if start.config, err = r.Resolve(*p); err == nil {
+		_, err = start.Begin()
+	}
+	r.accept(n, err)
 	return start
 }
 
-func (r *reader) sample(p *recipe, n *yaml.Node) {
+func (r *reader) sample(n *yaml.Node) *samples.Sample {
 	all := samples.All()
 	names := make([]string, len(all))
 	for i, sample := range all {
 		names[i] = sample.Name
 	}
-	at := r.oneOf(n, "sample", r.text(n), names)
-	if at < 0 {
-		return
+	if at := r.oneOf(n, "sample", r.text(n), names); at >= 0 {
+		return &all[at]
 	}
-	sample := all[at]
-	// A sample's own files are sound, and those that it lacks are left empty.
-	optional := func(name string) payload.Value {
-		text, _ := readText(sample.Files, name)
-		value, _ := payload.Parse(text)
-		return value
-	}
-	p.file, p.MachineName = sample.Name, sample.Name
-	p.definition, _ = readText(sample.Files, "machine.asl.json")
-	p.Files, _ = fs.Sub(sample.Files, "s3")
-	p.Input, p.mocks = payload.Of(optional("input.json")), optional("mocks.json")
-	p.Stub, p.testCase = len(sample.Flags["stub"]) > 0, strings.Join(sample.Flags["case"], "")
-	p.fail, p.slow = sample.Flags["fail"], sample.Flags["slow"]
+	return nil
 }
 
-func (r *reader) machine(p *recipe, n *yaml.Node) {
+func (r *reader) machine(p *samples.Start, n *yaml.Node) {
 	if n.Kind == yaml.MappingNode {
-		p.file, p.definition, p.MachineName = "machine", payload.Indented(r.value(n)), cmp.Or(p.MachineName, "machine")
+		p.File, p.Definition = "machine", payload.Indented(r.value(n))
 		return
 	}
-	p.definition, _ = r.file(n)
-	p.file = r.shown(n.Value)
+	p.Definition, _ = r.file(n)
+	p.File = r.shown(n.Value)
 	p.MachineName, _, _ = strings.Cut(path.Base(n.Value), ".")
 }
 
-func (r *reader) mocks(n *yaml.Node) payload.Value {
+func (r *reader) mocks(n *yaml.Node) string {
 	if n.Kind == yaml.MappingNode {
-		return r.value(n)
+		return payload.JSON(r.value(n))
 	}
 	text, ok := r.file(n)
-	value, err := payload.Parse(text)
-	if ok && err != nil {
+	if _, err := payload.Parse(text); ok && err != nil {
 		r.fail(n, "%s: %v", n.Value, err)
 	}
-	return value
+	return text
 }
 
 func (r *reader) subfolder(n *yaml.Node) fs.FS {
@@ -188,35 +169,4 @@ func (r *reader) subfolder(n *yaml.Node) fs.FS {
 	}
 	folder, _ := fs.Sub(r.Folder, name) // stat took the name
 	return folder
-}
-
-func (r *reader) compile(p *recipe) (err error) {
-	if r.Define != nil {
-		p.Machine, p.Workflow, err = r.Define(p.file, p.definition, p.Workflow)
-	} else {
-		p.Machine, err = asl.Parse(asl.Source{File: p.file, JSON: p.definition, Workflow: p.Workflow})
-	}
-	if err != nil {
-		return fmt.Errorf("the machine can't be loaded:\n%w", err)
-	}
-	if p.mocks != nil {
-		if p.Mocks, err = mock.Parse(p.mocks, p.MachineName, p.testCase); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(p.inject(p.fail, runtime.ParseFail), p.inject(p.slow, runtime.ParseSlow))
-}
-
-func (p *recipe) inject(specs []string, parse func(string) (runtime.Fault, error)) error {
-	for _, spec := range specs {
-		fault, err := parse(spec)
-		if err == nil {
-			err = fault.Check(p.Machine)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", spec, err)
-		}
-		p.Faults = append(p.Faults, fault)
-	}
-	return nil
 }
