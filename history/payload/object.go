@@ -20,10 +20,8 @@ const indexAbove = 16
 
 // NewObject takes ownership of members. It drops those whose value is nil. A
 // repeated key keeps its first place and takes its last value.
-func NewObject(members ...Member) *Object { return new(Object).fill(members) }
-
-func (o *Object) fill(members []Member) *Object {
-	o.members = members[:0]
+func NewObject(members ...Member) *Object {
+	o := &Object{members: members[:0]}
 	if len(members) > indexAbove {
 		o.index = make(map[string]int, len(members))
 	}

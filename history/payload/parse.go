@@ -29,25 +29,6 @@ type parser struct {
 	items   []Value
 	members []Member
 	values  int // read so far
-
-	objectSlab slab[Object]
-	memberSlab slab[Member]
-}
-
-// slab hands out small slices of larger ones. Each larger one is a fraction of
-// what was taken so far, so a short text wastes nothing and a long one little.
-type slab[T Object | Member] struct {
-	free  []T
-	taken int
-}
-
-func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		s.free = make([]T, max(n, min(s.taken/4, 1024)))
-	}
-	part := s.free[:n:n]
-	s.free, s.taken = s.free[n:], s.taken+n
-	return part
 }
 
 // maxValues keeps a parsed text within about 1 GiB, however small its values are.
@@ -66,7 +47,6 @@ func Parse(text string) (Value, error) {
 	p.reader.Reset(text)
 	p.decoder.Reset(&p.reader, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	v, err := p.value()
-	p.objectSlab, p.memberSlab = slab[Object]{}, slab[Member]{}
 	if err != nil {
 		return nil, located(text, p.decoder.InputOffset(), err)
 	}
@@ -146,9 +126,7 @@ func (p *parser) object() (Value, error) {
 		}
 		p.members = append(p.members, Member{key, v})
 	}
-	members := p.memberSlab.take(len(p.members) - base)
-	copy(members, p.members[base:])
-	object := p.objectSlab.take(1)[0].fill(members)
+	object := NewObject(slices.Clone(p.members[base:])...)
 	clear(p.members[base:])
 	p.members = p.members[:base]
 	return object, nil

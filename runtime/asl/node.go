@@ -1,14 +1,9 @@
 package asl
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
 
 	"stepback/history/payload"
 )
@@ -26,54 +21,12 @@ type node struct {
 	located  string // location, once it is known
 }
 
-// fill makes n the node of v. bare holds the unquoted placeholders, by offset.
-func (n *node) fill(v *hujson.Value, bare map[int]string) {
-	n.valueAt = v.StartOffset
-	switch content := v.Value.(type) {
-	case *hujson.Object:
-		n.children = make([]node, len(content.Members))
-		members := make([]payload.Member, len(content.Members))
-		for i := range content.Members {
-			m, child := &content.Members[i], &n.children[i]
-			*child = node{parent: n, index: i, key: unquote(&m.Name, bare), keyAt: m.Name.StartOffset}
-			child.fill(&m.Value, bare)
-			members[i] = payload.Member{Key: child.key, Value: child.value}
-		}
-		n.value = payload.NewObject(members...)
-	case *hujson.Array:
-		n.children = make([]node, len(content.Elements))
-		items := make([]payload.Value, len(content.Elements))
-		for i := range content.Elements {
-			child := &n.children[i]
-			*child = node{parent: n, index: i, keyAt: content.Elements[i].StartOffset}
-			child.fill(&content.Elements[i], bare)
-			items[i] = child.value
-		}
-		n.value = payload.NewArray(items...)
-	case hujson.Literal:
-		switch content.Kind() {
-		case '"':
-			n.value = payload.String(unquote(v, bare))
-		case '0':
-			n.value = payload.Number(content)
-		case 'n':
-			n.value = payload.Null{}
-		default:
-			n.value = payload.Bool(content.Bool())
-		}
+// adopt links the nodes below n to their parents, once they have stopped moving in memory.
+func (n *node) adopt() {
+	for i := range n.children {
+		n.children[i].parent, n.children[i].index = n, i
+		n.children[i].adopt()
 	}
-}
-
-func unquote(v *hujson.Value, bare map[int]string) string {
-	if text, ok := bare[v.StartOffset]; ok {
-		return text
-	}
-	literal, _ := v.Value.(hujson.Literal)
-	if bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
-		return string(literal[1 : len(literal)-1])
-	}
-	text, _ := jsontext.AppendUnquote(nil, []byte(literal)) // a lone surrogate is reported, and read as U+FFFD
-	return string(text)
 }
 
 func (n *node) isObject() bool { return n != nil && payload.Kind(n.value) == "object" }

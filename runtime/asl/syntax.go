@@ -2,14 +2,15 @@ package asl
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tailscale/hujson"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"stepback/history/payload"
 )
 
 // read parses the JSON. The node is nil if a mistake leaves nothing to compile.
@@ -25,25 +26,111 @@ func (c *compiler) read(text string) (*node, error) {
 	if err := s.scan(); err != nil {
 		return nil, err
 	}
-	tree, err := hujson.Parse(s.clean)
-	if err != nil {
-		s.explain(err)
+	s.decoder = jsontext.NewDecoder(bytes.NewBuffer(s.clean), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	root, ok := s.value()
+	if !ok || s.skipSpace(int(s.decoder.InputOffset())) < len(text) {
+		s.explain()
 		return nil, nil
 	}
-	root := &node{keyAt: tree.StartOffset}
-	root.fill(&tree, s.bare)
-	return root, nil
+	root.adopt()
+	return &root, nil
 }
 
-// scanner goes over the text before the recursive parser does. It enforces the
+// value reads the next value into a node. It reports false at the first thing that is not JSON.
+func (s *scanner) value() (n node, ok bool) {
+	at := s.nextToken()
+	token, err := s.decoder.ReadToken()
+	if err != nil {
+		return n, false
+	}
+	n.keyAt, n.valueAt = at, at
+	switch token.Kind() {
+	case '{', '[':
+		ok = s.container(&n, token.Kind() == '{')
+		return n, ok
+	case '"':
+		n.value = payload.String(cmp.Or(s.bare[at], token.String()))
+	case '0':
+		n.value = payload.Number(token.String())
+	case 'n':
+		n.value = payload.Null{}
+	case 't', 'f':
+		n.value = payload.Bool(token.Bool())
+	}
+	// The decoder takes the 0 of 01, or the true of trueish, for a whole value.
+	if end := int(s.decoder.InputOffset()); token.Kind() != '"' && end < len(s.text) && isWordByte(s.clean[end]) {
+		s.badWord = s.text[at:]
+		return n, false
+	}
+	return n, n.value != nil
+}
+
+func (s *scanner) container(n *node, isObject bool) bool {
+	var members []payload.Member
+	var items []payload.Value
+	for next := s.decoder.PeekKind(); next != '}' && next != ']'; next = s.decoder.PeekKind() {
+		child, ok := s.value()
+		if key := child; ok && isObject {
+			child, ok = s.value()
+			child.key, child.keyAt = key.str(), key.valueAt
+			members = append(members, payload.Member{Key: child.key, Value: child.value})
+		} else {
+			items = append(items, child.value)
+		}
+		if !ok {
+			return false
+		}
+		n.children = append(n.children, child)
+	}
+	if isObject {
+		n.value = payload.NewObject(members...)
+	} else {
+		n.value = payload.NewArray(items...)
+	}
+	_, err := s.decoder.ReadToken()
+	return err == nil
+}
+
+func isWordByte(c byte) bool {
+	return c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)) || strings.IndexByte("+-.", c) >= 0)
+}
+
+// separator is the comma or colon that must come before the next key or value, or 0.
+func (s *scanner) separator() byte {
+	switch kind, length := s.decoder.StackIndex(s.decoder.StackDepth()); {
+	case kind == 0 || length == 0:
+		return 0
+	case kind == '{' && length%2 == 1:
+		return ':'
+	}
+	return ','
+}
+
+// nextToken is the offset of the next token, or of what stands in place of the separator before it.
+func (s *scanner) nextToken() int {
+	at := s.skipSpace(int(s.decoder.InputOffset()))
+	if want := s.separator(); want != 0 && at < len(s.text) && s.clean[at] == want {
+		return s.skipSpace(at + 1)
+	}
+	return at
+}
+
+func (s *scanner) skipSpace(at int) int {
+	return len(s.clean) - len(bytes.TrimLeft(s.clean[at:], " \t\r\n"))
+}
+
+// scanner goes over the text before the JSON decoder does. It enforces the
 // limits, and overwrites what is not JSON but leaves the meaning plain (comments,
 // trailing commas, unquoted placeholders) with JSON of the same length.
 type scanner struct {
 	*report
 	text  string
 	clean []byte
-	bare  map[int]string
-	open  []int // offsets of the brackets not yet closed
+	bare  map[int]string // the unquoted placeholders, by offset
+	open  []int          // offsets of the brackets not yet closed
+
+	decoder *jsontext.Decoder // over clean
+	badWord string            // the text from a word on that only starts as a value does
 }
 
 func (s *scanner) scan() error {
@@ -141,120 +228,4 @@ func wordLength(text string) int {
 		}
 	}
 	return len(text)
-}
-
-// explain reports the parser's error in a user's words.
-func (s *scanner) explain(err error) {
-	var line, column, at int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // else the start of the text will do
-	for ; line > 1; line-- {
-		at += bytes.IndexByte(s.clean[at:], '\n') + 1
-	}
-	at = min(at+max(column-1, 0), len(s.text))
-	if at == len(s.text) || errors.Is(err, io.ErrUnexpectedEOF) {
-		s.cutShort()
-		return
-	}
-	at, message, suggestion := s.diagnose(at, errors.Unwrap(err).Error())
-	// What the scanner saw past this point may be an effect of the mistake.
-	s.dropAfter(at)
-	s.atOffset(at, "invalid JSON: "+message, suggestion)
-}
-
-func (s *scanner) cutShort() {
-	suggestion := ""
-	if len(s.open) > 0 {
-		at := s.open[len(s.open)-1]
-		suggestion = fmt.Sprintf("the %q on line %d is never closed", s.text[at:at+1], strings.Count(s.text[:at], "\n")+1)
-	}
-	s.atOffset(len(strings.TrimRight(s.text, " \t\r\n")), "invalid JSON: the text stops before the definition is complete", suggestion)
-}
-
-func (s *scanner) diagnose(at int, reason string) (place int, message, suggestion string) {
-	rest := s.text[at:]
-	first, size := utf8.DecodeRuneInString(rest)
-	found := quote(rest[:size])
-	if first == '"' {
-		found = "a string"
-	}
-	before := bytes.TrimRight(s.clean[:at], " \t\r\n")
-	switch {
-	case first == '\'':
-		return at, "a string is in single quotes", `use double quotes: "`
-	case strings.ContainsRune("“”„‘’«»", first):
-		return at, "a string is in typographic quotes", `use straight double quotes: "`
-	case unicode.IsSpace(first) || unicode.Is(unicode.Cf, first):
-		return at, fmt.Sprintf("the invisible character %U is not white space in JSON", first), "replace it with a plain space"
-	case strings.Contains(reason, "invalid literal") && first == '"':
-		return diagnoseString(at, rest)
-	case strings.HasSuffix(reason, "after top-level value"):
-		return at, "more text follows the end of the definition", `look above for a "}" too many`
-	case strings.HasSuffix(reason, "after object name"):
-		return at, `expected ":" after the key, not ` + found, ""
-	case strings.Contains(reason, "(expecting"):
-		return diagnoseAfterValue(at, len(before), first, strings.Contains(reason, "object"))
-	case first == ',' && bytes.HasSuffix(before, []byte(",")):
-		return at, "there are two commas", "remove one"
-	case strings.ContainsRune(",:{}[]", first) && strings.HasSuffix(reason, "object name"):
-		return at, "expected a key in double quotes, not " + found, ""
-	case strings.ContainsRune(",:{}[]", first):
-		return at, "expected a value, not " + found, ""
-	}
-	word := rest[:wordLength(rest)]
-	switch lower := strings.ToLower(word); {
-	case len(before) == 0:
-		return at, "a definition starts with \"{\", not " + quote(word), ""
-	case strings.HasPrefix(word, "${"):
-		return at, "the placeholder is empty or never closed", "write it as ${name}"
-	case strings.HasPrefix(rest, "%{"):
-		return at, "this is a directive of a Terraform template", "give stepback the .tf file that calls templatefile"
-	case strings.HasPrefix(strings.TrimLeft(rest[len(word):], " "), ":"):
-		return at, "a key is not in double quotes", "write " + quote(word)
-	case lower == "true", lower == "false", lower == "null":
-		suggestion = "write " + lower
-	case lower == "none":
-		suggestion = "write null"
-	case strings.ContainsRune("+-.0123456789", first):
-		return at, quote(word) + " is not a number as JSON spells one", ""
-	default:
-		suggestion = "put text in double quotes"
-	}
-	return at, quote(word) + " is not a value", suggestion
-}
-
-// diagnoseAfterValue explains the character at an offset, which follows a value that stops at end.
-func diagnoseAfterValue(at, end int, found rune, inObject bool) (place int, message, suggestion string) {
-	closer := "]"
-	if inObject {
-		closer = "}"
-	}
-	message = fmt.Sprintf(`expected "," or %q, not %s`, closer, quote(string(found)))
-	switch {
-	case found == '}' || found == ']':
-		return at, message, "the brackets do not pair up"
-	case found == ':':
-		return at, message, `a "," or a bracket is missing before this key`
-	case at == end && found != '"' && found != '{':
-		return at, message, `a double quote inside a string is written \"`
-	}
-	return end, "a comma is missing", `add "," here`
-}
-
-func diagnoseString(at int, text string) (place int, message, suggestion string) {
-	for i := 1; i < len(text) && text[i] != '"'; i++ {
-		switch c := text[i]; {
-		case c == '\n' || c == '\r':
-			return at, "the string is not closed on its line", `close it with ", and write a line break as \n`
-		case c < ' ':
-			return at + i, "a string holds a control character", fmt.Sprintf(`write it as \u%04x`, c)
-		case c == '\\':
-			escape := text[i+1:]
-			isUnicode := len(escape) > 4 && escape[0] == 'u' && strings.Trim(escape[1:5], "0123456789abcdefABCDEF") == ""
-			if !isUnicode && strings.IndexAny(escape, `"\/bfnrt`) != 0 {
-				return at + i, "a backslash starts no valid escape", `write a backslash as \\`
-			}
-			i++
-		}
-	}
-	return at, "the string is malformed", ""
 }
