@@ -40,7 +40,7 @@ func (d Definition) Is(name string) bool { return name == d.Name || name == d.ID
 // asl.Parse to report.
 func Definitions(path, text string, set map[string]string) ([]Definition, error) {
 	doc := newDocument(path, text)
-	l := &loader{path: path, set: set, fillable: map[string]bool{}, aliases: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
+	l := newLoader(path, set)
 	var found []Definition
 	if err := l.try(func() { found = l.definitions(doc) }); err != nil {
 		return nil, err
@@ -57,6 +57,10 @@ func Definitions(path, text string, set map[string]string) ([]Definition, error)
 		}
 	}
 	return found, nil
+}
+
+func newLoader(path string, set map[string]string) *loader {
+	return &loader{path: path, set: set, fillable: map[string]bool{}, aliases: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
 }
 
 func (l *loader) definitions(doc *document) []Definition {

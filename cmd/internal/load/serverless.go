@@ -85,10 +85,8 @@ func (s *service) declare(arns map[string]string, machines *node) {
 			name := nameOr(s.at(m.value, "name"), m.key)
 			add(s.arn("states", "stateMachine:"+name), logicalID(name), logicalID(m.key)+"StepFunctionsStateMachine", cmp.Or(s.at(m.value, "id").str(), logicalID(name)))
 		}
-		prefix := cmp.Or(s.at(s.root, "service", "name"), s.at(s.root, "service")).str() + "-" + s.stage(s.root.at).text + "-"
 		for _, f := range s.entries("functions").members {
-			name := nameOr(s.at(f.value, "name"), flatten(prefix+f.key))
-			add(s.arn("lambda", "function:"+name), f.key, logicalID(f.key)+"LambdaFunction")
+			add(s.arn("lambda", "function:"+s.functionName(f)), f.key, logicalID(f.key)+"LambdaFunction")
 		}
 	})
 }
