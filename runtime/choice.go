@@ -12,7 +12,7 @@ import (
 
 func (e *env) choose(input payload.Value) (exit, *Problem) {
 	state := e.visit.state
-	for i, rule := range state.Choices {
+	for _, rule := range state.Choices {
 		holds, trouble := e.test(rule, input, 0)
 		if trouble != nil {
 			return exit{}, trouble
@@ -20,14 +20,12 @@ func (e *env) choose(input payload.Value) (exit, *Problem) {
 		if !holds {
 			continue
 		}
-		e.traceChoice(i)
 		way := &route{rule.Next, rule.Output, rule.Assign}
 		if !state.JSONata {
 			way.output = state.Output
 		}
 		return e.exit(input, input, way)
 	}
-	e.traceChoice(len(state.Choices))
 	if state.Next == nil {
 		return exit{}, e.visit.problemf(errname.Runtime, "Failed to transition out of the state: no rule of 'Choices' matched the input %s, and there is no 'Default'.",
 			payload.Brief(input, briefLength))
@@ -37,7 +35,7 @@ func (e *env) choose(input payload.Value) (exit, *Problem) {
 
 // test evaluates a rule. And and Or stop at the first part that decides them.
 func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, trouble *Problem) {
-	line := e.openVerdict(depth)
+	line := e.reserveRule()
 	var left, right payload.Value
 	switch rule.Operator {
 	case "And", "Or", "Not":
@@ -66,7 +64,9 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 		holds = trouble == nil && compare(rule.Operator, left, right)
 	}
 	holds = holds && trouble == nil
-	e.closeVerdict(line, rule, left, right, holds, trouble)
+	if e.trace != nil {
+		e.traceRule(line, TestedRule{Rule: rule, Depth: depth, Left: left, Right: right, Holds: holds, Problem: trouble})
+	}
 	return holds, trouble
 }
 

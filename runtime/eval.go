@@ -14,7 +14,7 @@ import (
 	"stepback/runtime/internal/jsonpath"
 )
 
-// env evaluates a state's fields. It writes no events, so Explain can use it too.
+// env evaluates a state's fields. It writes no events, so a Frame can use it too.
 type env struct {
 	visit *visit
 	now   clock.Millis
@@ -23,7 +23,7 @@ type env struct {
 	item                payload.Value // $$.Map.Item, in an ItemSelector
 	token               string        // the recording's task token, in a rerun
 	itemIndex           int
-	trace               *Explanation  // nil in a run
+	trace               *Trace        // nil in a run
 	subject             payload.Value // `$` in JSONata, which only the debugger sets
 
 	// Of the expression being evaluated.

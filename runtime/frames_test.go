@@ -44,7 +44,7 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 			for !x.Done() {
 				must(0, x.Step())
 				line.Update()
-				b := &past{process: x.root, line: line}
+				b := &eventReader{process: x.root, line: line}
 				x.root.main.eachVisit(func(v *visit) {
 					if x.root.done || v.state.Type == "Fail" { // a Fail shows as failed from its entry
 						return

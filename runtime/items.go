@@ -136,7 +136,7 @@ func startOf(run *history.Run, record *history.MapRun) *history.Event {
 func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	v, x := m.visit, m.visit.thread.process.x
 	if failure := v.fault(stageReader); failure != nil {
-		return problemOf(*failure)
+		return ProblemOf(*failure)
 	}
 	request, recorded := m.request, v.recorded.MapRun(v.attempts-1)
 	var err error
@@ -158,7 +158,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 		return &Problem{Stuck: err}
 	}
 	if err != nil {
-		return problemOf(history.Failure{Error: errname.ItemReaderFailed, Cause: err.Error()})
+		return ProblemOf(history.Failure{Error: errname.ItemReaderFailed, Cause: err.Error()})
 	}
 	return nil
 }

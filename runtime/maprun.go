@@ -93,7 +93,7 @@ func (v *visit) startMapRun(e *env) *Problem {
 		return trouble
 	}
 	if failure := v.fault(stageWriterCheck); failure != nil {
-		return problemOf(*failure)
+		return ProblemOf(*failure)
 	}
 	arn := m.newARN()
 	m.place = random.Place(0).Named(v.arnAt(0))
@@ -182,7 +182,7 @@ func (t *thread) closeMapRun() {
 	m.releaseWaiting()
 	result, trouble := m.results(e)
 	if trouble == nil && m.exceeded() {
-		trouble = problemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
+		trouble = ProblemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
 	}
 	if trouble != nil {
 		m.fail(trouble)

@@ -102,7 +102,7 @@ func (m *mapRun) drain(then func()) {
 func (m *mapRun) dispatch() {
 	if counts := m.record.Executions; counts.Pending+counts.PendingRedrive > 0 && counts.Running == 0 {
 		if failure := m.visit.fault(stageStart); failure != nil {
-			m.deny(problemOf(*failure))
+			m.deny(ProblemOf(*failure))
 			return
 		}
 	}

@@ -18,9 +18,9 @@ import (
 )
 
 // resumeMapRun rebuilds a Distributed Map from its Map Run's record.
-func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
+func (b *eventReader) resumeMapRun(v *visit, try *timeline.Node) {
 	t, run := v.thread, b.process.run
-	at := b.find(try, is(history.MapRunStarted))
+	at := b.find(try, timeline.Is(history.MapRunStarted))
 	if at < 0 {
 		t.schedule(b.now(), (*thread).begin)
 		return
@@ -48,7 +48,7 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 		b.lack("the history has %d of the %d children of %q, and the items of the others can't be told: only AWS can redrive it (--on-aws)",
 			m.record.Len(), m.record.Executions.Total, v.state.Name)
 	}
-	latest := max(at, b.find(try, is(history.MapRunRedriven)))
+	latest := max(at, b.find(try, timeline.Is(history.MapRunRedriven)))
 	m.opened, t.last = b.events[latest].ID, b.events[latest].ID
 	if latest > at {
 		m.redrives = b.events[latest].Number
@@ -77,7 +77,7 @@ func (b *past) resumeMapRun(v *visit, try *timeline.Node) {
 
 // lackedPermission reports whether the States.Runtime that ended a Map Run came from the machine's role, and not from the
 // state's own fields: it could not start or redrive children, or a redrive could not write the test manifest.
-func (b *past) lackedPermission(try *timeline.Node) bool {
+func (b *eventReader) lackedPermission(try *timeline.Node) bool {
 	at := -1
 	for _, own := range try.Events {
 		if own < b.since && strings.HasPrefix(string(b.events[own].Type), "MapRun") {
@@ -96,7 +96,7 @@ func isDenial(e *history.Event) bool {
 }
 
 // resumeChildren gives frames to the children that were running, and counts those that have failed.
-func (b *past) resumeChildren(m *mapRun, redriven bool) {
+func (b *eventReader) resumeChildren(m *mapRun, redriven bool) {
 	record, first := m.record, 0
 	for i := range record.Len() {
 		items := itemRange{first, 1}
@@ -126,33 +126,36 @@ func (b *past) resumeChildren(m *mapRun, redriven bool) {
 	}
 }
 
-// What a redrive does with a child, or with a state.
+// Action is what a redrive does with a child, or with a state.
+type Action string
+
+// The actions.
 const (
-	actionKeep      = "keep"
-	actionResume    = "resume"
-	actionRestart   = "restart"
-	actionStart     = "start"
-	actionRefuse    = "refuse"
-	actionFailAgain = "fail again"
+	Keep      Action = "keep"
+	Resume    Action = "resume"
+	Restart   Action = "restart"
+	Begin     Action = "start"
+	Refuse    Action = "refuse"
+	FailAgain Action = "fail again"
 )
 
 // childFate is what a redrive does with child i, and AWS's reason for a refusal.
-func (m *mapRun) childFate(i int) (action, reason string) {
+func (m *mapRun) childFate(i int) (action Action, reason string) {
 	x := m.visit.thread.process.x
 	switch status := m.record.StatusOf(i); {
 	case status == history.Succeeded:
-		return actionKeep, ""
+		return Keep, ""
 	case status == history.Pending:
-		return actionStart, ""
+		return Begin, ""
 	case m.record.Workflow.IsExpress():
-		return actionRestart, ""
+		return Restart, ""
 	}
 	if child := m.record.Child(i); child.Events > 0 && !x.setup.NoLimits {
 		if reason := service.LimitReached(child.Events, clock.At(child.Start), clock.At(child.Stop), x.now); reason != "" {
-			return actionRefuse, reason
+			return Refuse, reason
 		}
 	}
-	return actionResume, ""
+	return Resume, ""
 }
 
 func (m *mapRun) neverStarted() bool {
@@ -171,7 +174,8 @@ func (m *mapRun) redrivenTooOften() bool {
 	return m.redrives >= service.MaxMapRedrives && !m.visit.thread.process.x.setup.NoLimits
 }
 
-var tooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", service.MaxMapRedrives)
+// TooManyRedrives is the cause with which a Map Run fails when it has used up its redrives.
+var TooManyRedrives = fmt.Sprintf("The Map Run has reached the maximum number of redrives (%d).", service.MaxMapRedrives)
 
 func (t *thread) redriveMapRun() {
 	v, x := t.visit, t.process.x
@@ -182,7 +186,7 @@ func (t *thread) redriveMapRun() {
 		return
 	}
 	if m.redrivenTooOften() {
-		m.fail(v.problemf(errname.Runtime, "%s", tooManyRedrives))
+		m.fail(v.problemf(errname.Runtime, "%s", TooManyRedrives))
 		return
 	}
 	record := m.record
@@ -199,7 +203,7 @@ func (m *mapRun) reopen() {
 	t, x := v.thread, v.thread.process.x
 	if failure := v.fault(stageWriterCheck); failure != nil {
 		v.mapRun = nil
-		v.raise(problemOf(*failure))
+		v.raise(ProblemOf(*failure))
 		return
 	}
 	record.Status, record.RedriveCount, record.Redriven, record.Stop = history.Running, m.redrives, x.now.Time(), time.Time{}
@@ -212,9 +216,9 @@ func (m *mapRun) reopen() {
 	record.Items.FailuresNotRedrivable, record.Executions.FailuresNotRedrivable = 0, 0
 	for i := range record.Len() {
 		switch action, reason := m.childFate(i); action {
-		case actionResume, actionRestart:
+		case Resume, Restart:
 			record.SetStatus(i, history.PendingRedrive)
-		case actionRefuse:
+		case Refuse:
 			items := record.Child(i).Items
 			record.Items.FailuresNotRedrivable += items
 			record.Executions.FailuresNotRedrivable++

@@ -46,10 +46,10 @@ func (m *mapRun) export(e *env) (payload.Value, *Problem) {
 		return nil, trouble
 	}
 	if failure := m.visit.fault(stageWriter); failure != nil {
-		return nil, problemOf(*failure)
+		return nil, ProblemOf(*failure)
 	}
 	if err := m.write(folder); err != nil {
-		return nil, problemOf(history.Failure{Error: errname.ResultWriterFailed, Cause: "Writing s3://" + folder.Bucket + "/" + folder.Key + ": " + err.Error()})
+		return nil, ProblemOf(history.Failure{Error: errname.ResultWriterFailed, Cause: "Writing s3://" + folder.Bucket + "/" + folder.Key + ": " + err.Error()})
 	}
 	return m.outcomes().Location(folder), nil
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,7 @@ func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *Prob
 
 // unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
 func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
-	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || drawsOnChange(payload.StringOf(e.expr.Source))) {
+	if guessed := e.visit.guessed; guessed != nil && (e.needs != "" || DrawsOnChange(payload.StringOf(e.expr.Source))) {
 		*guessed = true
 		return payload.String(recording.AnyValue), nil
 	}
@@ -143,3 +144,13 @@ func (p *process) namesAgain(location string) bool {
 }
 
 func isNotWord(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+var (
+	changeable    = regexp.MustCompile(`\$\$|\bcontext\b|States\.(UUID|MathRandom)|\$(now|millis|random|uuid|shuffle)\b|\$states\b([^.]|$)`)
+	stableContext = regexp.MustCompile(`(\$\$|\$states\.context)\.(Map\.Item\.(Value|Index)|Execution\.Input)`)
+)
+
+// DrawsOnChange reports whether expressions draw on the clock, chance or the execution's names.
+func DrawsOnChange(source string) bool {
+	return changeable.MatchString(stableContext.ReplaceAllString(source, ""))
+}

@@ -27,10 +27,13 @@ type Problem struct {
 	Location   string // that field
 	Nearest    string // for a path that failed, the longest part of it that exists
 	Stuck      error  // not AWS's error: stepback can't go on
+
+	reason string // the cause without AWS's opening
+	err    error  // that of the expression which failed
 }
 
-// problemOf is the problem that a Task's or an injected failure makes.
-func problemOf(f history.Failure) *Problem {
+// ProblemOf is the problem that a Task's or an injected failure makes.
+func ProblemOf(f history.Failure) *Problem {
 	if f.Error == errname.HeartbeatTimeout {
 		return &Problem{Failure: history.Failure{Error: errname.Timeout, Cause: f.Cause}, Heartbeat: true}
 	}
@@ -39,7 +42,7 @@ func problemOf(f history.Failure) *Problem {
 
 // ownProblem is an error that a state raises itself, rather than a Task's worker or an inner state.
 func ownProblem(state *asl.State, f history.Failure) *Problem {
-	trouble := problemOf(f)
+	trouble := ProblemOf(f)
 	if f.Error == errname.DataLimitExceeded && state.Type != asl.Fail {
 		trouble.ByName, trouble.Fatal = true, !hasHandlers(state)
 	}
@@ -53,7 +56,7 @@ func hasHandlers(state *asl.State) bool {
 
 // ErrorMatches reports whether an ErrorEquals list matches an error that a Task raised.
 func ErrorMatches(names []string, errorName string) bool {
-	return problemOf(history.Failure{Error: errorName}).Matches(names)
+	return ProblemOf(history.Failure{Error: errorName}).Matches(names)
 }
 
 // Matches reports whether an ErrorEquals list matches.
@@ -79,6 +82,14 @@ func (p *Problem) Retrier(state *asl.State) int {
 // Catcher is the index of the first catcher of the state that matches, or -1.
 func (p *Problem) Catcher(state *asl.State) int {
 	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool { return p.Matches(c.Errors) })
+}
+
+// Reason says what went wrong, without the opening that AWS gives a cause.
+func (p *Problem) Reason() string {
+	if p.Stuck != nil {
+		return p.Stuck.Error()
+	}
+	return cmp.Or(p.reason, p.Cause)
 }
 
 // Output is what a catcher receives.
@@ -107,8 +118,10 @@ func (p *Problem) Recorded() *history.Failure {
 // problemf is an error of the visit itself, with the opening that AWS gives its cause.
 func (v *visit) problemf(name, format string, args ...any) *Problem {
 	cause := fmt.Sprintf("An error occurred while executing the state '%s' (entered at the event id #%d). ", v.state.Name, v.entered)
+	reason := fmt.Sprintf(format, args...)
 	return &Problem{
-		Failure:    history.Failure{Error: name, Cause: cause + fmt.Sprintf(format, args...)},
+		Failure:    history.Failure{Error: name, Cause: cause + reason},
+		reason:     reason,
 		Fatal:      name == errname.Runtime,
 		evaluation: name == errname.QueryEvaluation,
 	}

@@ -20,9 +20,9 @@ import (
 // rebuild makes the frames and jobs that carry on from the process's last event.
 // It serves redrives and forks alike: after ExecutionRedriven, a state that has
 // written nothing since simply begins again.
-func (p *process) rebuild() *past {
+func (p *process) rebuild() *eventReader {
 	line := timeline.New(p.run)
-	b := newPast(p, line, len(p.run.Events)-1)
+	b := newEventReader(p, line, len(p.run.Events)-1)
 	p.parsed = b.value(&b.events[0])
 	p.setDeadline(max(p.began, p.redriven))
 	p.recording.Skip(line)
@@ -33,7 +33,7 @@ func (p *process) rebuild() *past {
 	return b
 }
 
-func (b *past) now() clock.Millis { return b.process.x.now }
+func (b *eventReader) now() clock.Millis { return b.process.x.now }
 
 // carryOn schedules the rest of a step that the events stop in the middle of. It goes before the jobs that are due now.
 func (t *thread) carryOn(do func(*thread)) {
@@ -43,7 +43,7 @@ func (t *thread) carryOn(do func(*thread)) {
 	t.last = last
 }
 
-func (b *past) resumeThread(t *thread, node *timeline.Node) {
+func (b *eventReader) resumeThread(t *thread, node *timeline.Node) {
 	if t.visits = len(node.Children); t.visits == 0 {
 		t.schedule(b.now(), (*thread).start)
 		return
@@ -70,9 +70,9 @@ func (b *past) resumeThread(t *thread, node *timeline.Node) {
 }
 
 // successor is the state that follows a visit that has exited.
-func (b *past) successor(v *visit, n *timeline.Node) *asl.State {
+func (b *eventReader) successor(v *visit, n *timeline.Node) *asl.State {
 	if n.StatusAt(b.cursor) == timeline.Caught {
-		if i := problemOf(*cmp.Or(b.line.Failure(n, b.cursor), &history.Failure{})).Catcher(v.state); i >= 0 {
+		if i := ProblemOf(*cmp.Or(b.line.Failure(n, b.cursor), &history.Failure{})).Catcher(v.state); i >= 0 {
 			return v.state.Catch[i].Next
 		}
 	}
@@ -86,25 +86,25 @@ func (b *past) successor(v *visit, n *timeline.Node) *asl.State {
 	return way.next
 }
 
-func (b *past) resumeVisit(v *visit, n *timeline.Node) {
+func (b *eventReader) resumeVisit(v *visit, n *timeline.Node) {
 	t := v.thread
 	try := n.ChildAt(b.cursor)
-	setbacks := b.setbacks(n)
-	if last := len(setbacks) - 1; last >= 0 && (try == nil || setbacks[last].position >= try.First()) {
-		v.countRetries(setbacks[:last])
-		for _, s := range setbacks {
+	met := b.errorsOf(n)
+	if last := len(met) - 1; last >= 0 && (try == nil || met[last].position >= try.First()) {
+		v.countRetries(met[:last])
+		for _, s := range met {
 			if !s.noted {
 				t.last = linkAfter(&b.events[s.position])
 			}
 		}
-		trouble, link := setbacks[last].Problem, t.last
-		trouble.since = setbacks[last].at
+		trouble, link := met[last].Problem, t.last
+		trouble.since = met[last].at
 		t.last -= math.MaxInt32 // before its siblings, which it may have stopped, carry on
 		t.carryOn(func(*thread) { v.handle(trouble) })
 		t.last = link
 		return
 	}
-	v.countRetries(setbacks)
+	v.countRetries(met)
 	switch {
 	case try == nil || b.startsOver(n, try):
 		if v.state.Type == asl.Fail && t.parent == nil && b.since > n.First() {
@@ -129,11 +129,11 @@ func linkAfter(e *history.Event) int {
 }
 
 // startsOver reports whether the latest redrive gives a visit a new attempt, rather than going on with its last.
-func (b *past) startsOver(n, try *timeline.Node) bool {
+func (b *eventReader) startsOver(n, try *timeline.Node) bool {
 	if try.First() > b.since {
 		return false
 	}
-	distributed := b.find(try, is(history.MapRunStarted)) >= 0
+	distributed := b.find(try, timeline.Is(history.MapRunStarted)) >= 0
 	if state := b.process.machine.State(n.Name); n.Type == string(asl.Task) || state.Type == asl.Map && state.Map.Distributed && !distributed {
 		return true
 	}
@@ -147,7 +147,7 @@ func (b *past) startsOver(n, try *timeline.Node) bool {
 	return false
 }
 
-func (b *past) resumeCall(v *visit, try *timeline.Node) {
+func (b *eventReader) resumeCall(v *visit, try *timeline.Node) {
 	t := v.thread
 	scheduled, last := &b.events[try.First()], &b.events[try.Events[len(try.Events)-1]]
 	t.last = last.ID
@@ -158,7 +158,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 	}
 	v.attempts--
 	c := v.newAttempt(b.value(scheduled), recording.Limits(scheduled, v.state))
-	if at := b.find(try, isStep("Started")); at >= 0 {
+	if at := b.find(try, timeline.IsStep("Started")); at >= 0 {
 		c.started, c.startedAt, c.submitted = b.events[at].ID, clock.At(b.events[at].Time), last.Type == history.TaskSubmitted
 	}
 	index := slices.IndexFunc(b.process.run.Nested, func(n history.Nested) bool { return n.Event == c.started })
@@ -182,7 +182,7 @@ func (b *past) resumeCall(v *visit, try *timeline.Node) {
 }
 
 // resumeNested carries on a nested execution. It is nil if that has ended.
-func (b *past) resumeNested(caller *visit, index int) *process {
+func (b *eventReader) resumeNested(caller *visit, index int) *process {
 	nested := &b.process.run.Nested[index]
 	if nested.Run.Status() != history.Running || b.resumed[index] {
 		return nil
@@ -203,7 +203,7 @@ func (b *past) resumeNested(caller *visit, index int) *process {
 }
 
 // resumeOutliving carries on the nested executions that no Task waits for, and notes the names of all.
-func (b *past) resumeOutliving() {
+func (b *eventReader) resumeOutliving() {
 	for i := range b.process.run.Nested {
 		b.resumeNested(&visit{thread: b.process.main}, i)
 		run := b.process.run.Nested[i].Run
@@ -212,14 +212,14 @@ func (b *past) resumeOutliving() {
 }
 
 // asBegun runs f with the redrive count that an attempt began with, so that its random draws come out the same.
-func (b *past) asBegun(try *timeline.Node, f func()) {
+func (b *eventReader) asBegun(try *timeline.Node, f func()) {
 	p := b.process
 	defer func(redrives int) { p.redrives = redrives }(p.redrives)
 	p.redrives = try.Redrive
 	f()
 }
 
-func (b *past) resumeFan(v *visit, try *timeline.Node) {
+func (b *eventReader) resumeFan(v *visit, try *timeline.Node) {
 	t, started := v.thread, &b.events[try.First()]
 	count := len(v.state.Branches)
 	if v.state.Type == asl.Map {
@@ -247,9 +247,9 @@ func (b *past) resumeFan(v *visit, try *timeline.Node) {
 	t.carryOn(func(*thread) { v.launch(started.ID) })
 }
 
-func (b *past) resumeBranch(v *visit, node *timeline.Node, index, link int) {
+func (b *eventReader) resumeBranch(v *visit, node *timeline.Node, index, link int) {
 	final := node.ChildAt(b.cursor)
-	if done := b.find(node, is(history.MapIterationSucceeded)); done >= 0 && final != nil {
+	if done := b.find(node, timeline.Is(history.MapIterationSucceeded)); done >= 0 && final != nil {
 		v.fan.results[index] = payload.NewObject()
 		if at := b.find(final, history.Type.Exited); at >= 0 {
 			v.fan.results[index] = b.value(&b.events[at])

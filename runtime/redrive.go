@@ -28,7 +28,7 @@ func Redrive(run *history.Run, c Config) (*Execution, error) {
 	return x, nil
 }
 
-func redrive(run *history.Run, c Config) (*Execution, *past, error) {
+func redrive(run *history.Run, c Config) (*Execution, *eventReader, error) {
 	if run.Status() == history.Running && run.Setup == nil && len(run.Missing) > 0 {
 		return nil, nil, errGaps
 	}
@@ -58,7 +58,7 @@ func lastActivity(run *history.Run) clock.Millis {
 	return last
 }
 
-func (p *process) redrive() *past {
+func (p *process) redrive() *eventReader {
 	p.emit(&history.Event{Type: history.ExecutionRedriven, Previous: p.run.Last().ID, Number: p.run.Redrives() + 1})
 	return p.rebuild()
 }

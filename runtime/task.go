@@ -184,7 +184,7 @@ func (v *visit) awaitReply() {
 	}
 	v.thread.schedule(at, func(*thread) {
 		v.abandonCall()
-		v.callFailed(c, problemOf(limit))
+		v.callFailed(c, ProblemOf(limit))
 	})
 }
 
@@ -193,12 +193,12 @@ func (t *thread) endCall() {
 	c := v.call
 	v.call = nil
 	if c.reply.Failure != nil {
-		v.callFailed(c, problemOf(*c.reply.Failure))
+		v.callFailed(c, ProblemOf(*c.reply.Failure))
 		return
 	}
 	e, result := v.env(), cmp.Or[payload.Value](c.reply.Result, payload.Null{})
 	if trouble := e.checkSize(result, "result"); trouble != nil && trouble.Stuck == nil {
-		v.callFailed(c, problemOf(trouble.Failure)) // here AWS lets the wildcards match it
+		v.callFailed(c, ProblemOf(trouble.Failure)) // here AWS lets the wildcards match it
 		return
 	}
 	t.emit(&history.Event{Type: c.events().succeeded, Details: c.resource(), Payload: payload.Of(result)})

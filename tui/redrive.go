@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"stepback/history/phrase"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 func (m *model) offerRedrive() error {
@@ -49,15 +50,15 @@ func (m *model) openPlan() error {
 		var lines []string
 		for _, step := range plan.Steps {
 			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
-			for i, line := range draw.Wrap(step.Text, theme.Plain, width-len(lead)) {
+			for i, line := range draw.Wrap(wording.Step(step), theme.Plain, width-len(lead)) {
 				if i > 0 {
 					lead = strings.Repeat(" ", len(lead))
 				}
-				lines = append(lines, theme.OfPlanStep(step.Action).Paint(lead)+line)
+				lines = append(lines, theme.OfPlanStep(string(step.Action)).Paint(lead)+line)
 			}
 		}
 		for _, warning := range plan.Warnings {
-			lines = append(append(lines, ""), draw.Wrap("! "+draw.Sentence(warning), theme.Warning, width)...)
+			lines = append(append(lines, ""), draw.Wrap("! "+draw.Sentence(wording.Warning(warning)), theme.Warning, width)...)
 		}
 		if plan.Blocked {
 			return lines
@@ -72,7 +73,7 @@ func (m *model) openPlan() error {
 	return nil
 }
 
-func actionWidth(plan *runtime.Plan) (width int) {
+func actionWidth(plan *analysis.Plan) (width int) {
 	for _, step := range plan.Steps {
 		width = max(width, len(step.Action))
 	}

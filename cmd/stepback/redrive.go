@@ -14,8 +14,10 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/clock"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 const keepsOldDefinition = "a redrive on AWS keeps the definition that the execution started with: a fix to the definition needs a new execution (try it with `stepback rerun`)"
@@ -120,12 +122,12 @@ func notRedriven(source string, err error) error {
 }
 
 func printPlan(source string, run *history.Run, c runtime.Config) error {
-	plan, err := runtime.PlanRedrive(run, c)
+	plan, err := analysis.PlanRedrive(run, c)
 	if err != nil {
 		return notRedriven(source, err)
 	}
 	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
-	sayLines(stdout, plan.String())
+	sayLines(stdout, wording.Plan(plan))
 	return nil
 }
 

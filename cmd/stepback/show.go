@@ -15,8 +15,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
-	"stepback/runtime/service"
+	"stepback/runtime/analysis"
+	"stepback/tui/wording"
 )
 
 func showCommand() *cobra.Command {
@@ -69,13 +69,12 @@ func showCommand() *cobra.Command {
 }
 
 func printRun(w io.Writer, run *history.Run) {
-	first, last := run.Events[0], run.Last()
+	first, last, summary := run.Events[0], run.Last(), analysis.Summarize(run, time.Now())
 	field := func(name, format string, args ...any) { say(w, "%-10s%s", name, fmt.Sprintf(format, args...)) }
 	if run.Name+run.Machine != "" {
 		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
 	}
-	partial := run.Status() == history.Running && len(run.Missing) > 0
-	if partial {
+	if summary.Partial {
 		field("Status", "%s as far as the file goes", run.Status())
 	} else {
 		field("Status", "%s", run.Status())
@@ -84,19 +83,19 @@ func printRun(w io.Writer, run *history.Run) {
 		field("Type", "%s", run.Workflow)
 	}
 	field("Events", "%d", len(run.Events))
-	for _, e := range firstOfUnknownTypes(run) {
+	for _, e := range summary.UnknownEvents {
 		field("Unknown", "event %d is the first %s: replay shows such events, and they count for nothing here", e.ID, e.Type)
 	}
 	if !first.Time.IsZero() {
 		field("Time", "%s for %s", timestamp(first.Time), elapsed(first.Time, last.Time))
 	}
-	if status, reason := service.RedrivableOn(run, time.Now()); !partial {
-		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(status+": "+reason, ": "))
+	if !summary.Partial {
+		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(summary.RedriveStatus+": "+summary.RedriveReason, ": "))
 	}
 	if run.Setup != nil {
 		field("Seed", "%d", int64(run.Setup.Seed))
 	}
-	if states := run.MadeUp(); len(states) > 0 {
+	if states := summary.MadeUp; len(states) > 0 {
 		field("Made up", "answers for %s", probe.List(states))
 	}
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
@@ -117,62 +116,36 @@ func printRun(w io.Writer, run *history.Run) {
 	say(w, "")
 	printTree(w, run, 0)
 	say(w, "")
-	for _, line := range runtime.EstimateCost(run).Lines() {
-		say(w, "%s", line)
+	say(w, "%s (%s)", wording.CostHeading, wording.CostPrices)
+	for _, price := range wording.Cost(summary.Cost) {
+		say(w, "%s", price)
 	}
 }
 
-// firstOfUnknownTypes has one event of each of the first few types that stepback does not know.
-func firstOfUnknownTypes(run *history.Run) (found []*history.Event) {
-	const most = 5
-	passed := map[history.Type]bool{}
-	for _, t := range history.Types() {
-		passed[t] = true
-	}
-	for i := 0; i < len(run.Events) && len(found) < most; i++ {
-		if e := &run.Events[i]; !passed[e.Type] {
-			passed[e.Type], found = true, append(found, e)
-		}
-	}
-	return found
-}
-
-// describeFailure says how and where a run ended, down into the child that failed first.
+// describeFailure says how and where a run ended.
 func describeFailure(w io.Writer, run *history.Run) {
-	line := timeline.New(run)
-	culprit := line.FailedVisit(line.Len() - 1)
-	where := ""
-	if culprit != nil && run.Status() == history.Failed {
-		where = fmt.Sprintf(" in %q%s", culprit.Name, itemsOf(culprit))
+	end, where := analysis.EndingOf(run), ""
+	if end.Visit != nil {
+		where = fmt.Sprintf(" in %q%s", end.Visit.Name, end.Visit.Items().Label())
 	}
 	if run.Status() == history.TimedOut {
 		where = " after " + elapsed(run.Events[0].Time, run.Last().Time) + ": a run ends at its TimeoutSeconds, or after five minutes as Express and a year as Standard"
 	}
 	say(w, "%s%s", run.Status(), where)
-	failure := cmp.Or(run.Last().Failure, &history.Failure{})
-	if failure.Error != "" {
-		say(w, "  error: %s", failure.Error)
+	if end.Error != "" {
+		say(w, "  error: %s", end.Error)
 	}
-	if failure.Cause != "" {
-		say(w, "  cause: %s", failure.Cause)
+	if end.Cause != "" {
+		say(w, "  cause: %s", end.Cause)
 	}
-	if last := len(run.MapRuns) - 1; last >= 0 && culprit != nil && run.MapRuns[last].State == culprit.Name {
-		record := run.MapRuns[last]
-		describeChildren(w, record, history.Failed, "failed")
-		describeChildren(w, record, history.TimedOut, "timed out")
+	for _, children := range end.Children {
+		verb := map[history.Status]string{history.Failed: "failed", history.TimedOut: "timed out"}[children.Status]
+		text := fmt.Sprintf("  %d of %d children %s", children.Count, children.Total, verb)
+		if children.Failure != nil {
+			text += fmt.Sprintf("; the first is #%d: %s", children.First, failureText(children.Failure))
+		}
+		say(w, "%s", text)
 	}
-}
-
-func describeChildren(w io.Writer, record *history.MapRun, status history.Status, verb string) {
-	i := record.Nth(status, 0)
-	if i < 0 {
-		return
-	}
-	text := fmt.Sprintf("  %d of %d children %s", record.Executions.Of(status), record.Executions.Total, verb)
-	if failure := record.Child(i).Failure; failure != nil {
-		text += fmt.Sprintf("; the first is #%d: %s", i, failureText(failure))
-	}
-	say(w, "%s", text)
 }
 
 func failureText(f *history.Failure) string {

@@ -9,7 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/service"
 )
 
@@ -49,9 +49,9 @@ func describe(run *history.Run) payload.Value {
 			text("redriveDate", timestamp(e.Time))
 		}
 	}
-	status, reason := service.RedrivableOn(run, time.Now())
-	text("redriveStatus", status)
-	text("redriveStatusReason", reason)
+	summary := analysis.Summarize(run, time.Now())
+	text("redriveStatus", summary.RedriveStatus)
+	text("redriveStatusReason", summary.RedriveReason)
 
 	mapRuns := make([]payload.Value, len(run.MapRuns))
 	for i, record := range run.MapRuns {
@@ -63,10 +63,10 @@ func describe(run *history.Run) payload.Value {
 		calls = append(calls, payload.Member{Key: state, Value: payload.Int(tally[state])})
 	}
 	var madeUp []payload.Value
-	for _, state := range run.MadeUp() {
+	for _, state := range summary.MadeUp {
 		madeUp = append(madeUp, payload.String(state))
 	}
-	cost := runtime.EstimateCost(run)
+	cost := summary.Cost
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
 	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))

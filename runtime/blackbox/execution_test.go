@@ -11,9 +11,11 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 const aDay = 24 * time.Hour
@@ -101,7 +103,7 @@ func TestEachRedriveOfAFileDrawsAfresh(t *testing.T) {
 func TestARunFromBeforeRedriveExistedGetsAWarning(t *testing.T) {
 	c := configOf(t, "States: {T: {Type: Task}}", "")
 	c.Faults, c.StartTime = []Fault{{State: "T"}}, time.Date(2023, 11, 14, 0, 0, 0, 0, time.UTC)
-	if plan := must(PlanRedrive(ran(t, c), Config{}))(t).String(); !strings.Contains(plan, "before the launch of RedriveExecution") {
+	if plan := wording.Plan(must(analysis.PlanRedrive(ran(t, c), Config{}))(t)); !strings.Contains(plan, "before the launch of RedriveExecution") {
 		t.Error(plan)
 	}
 }

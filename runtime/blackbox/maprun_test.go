@@ -8,6 +8,8 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
+	"stepback/tui/wording"
 )
 
 // failedMapRun is a run in which the Task of every child that started has failed.
@@ -21,7 +23,7 @@ func failedMapRun(t *testing.T, fields string) *history.Run {
 func TestChildrenBeyondTheLimitWaitAsPendingRedrive(t *testing.T) {
 	t.Parallel()
 	run := reopened(t, failedMapRun(t, "Items: '{% [1..6000] %}', MaxConcurrency: 3000, ToleratedFailureCount: 5999"))
-	if plan := must(PlanRedrive(run, Config{}))(t).String(); !strings.Contains(plan, "6000 children") || !strings.Contains(plan, "3000 of the redriven children wait as PENDING_REDRIVE") {
+	if plan := wording.Plan(must(analysis.PlanRedrive(run, Config{}))(t)); !strings.Contains(plan, "6000 children") || !strings.Contains(plan, "3000 of the redriven children wait as PENDING_REDRIVE") {
 		t.Error(plan)
 	}
 	x := must(Redrive(run, Config{}))(t)
@@ -43,7 +45,7 @@ func TestAMapRunCanBeRedriven1000Times(t *testing.T) {
 		t.Fatalf("after %d: %s", count, ending(run))
 	}
 	run = reopened(t, run)
-	if plan := must(PlanRedrive(run, Config{}))(t).String(); !fits("…\n  refuse      States.Runtime: …(1000).", plan) {
+	if plan := wording.Plan(must(analysis.PlanRedrive(run, Config{}))(t)); !fits("…\n  refuse      States.Runtime: …(1000).", plan) {
 		t.Error(plan)
 	}
 	if got := ending(redriven(t, run, Config{})); !fits("FAILED States.Runtime: …maximum number of redrives (1000).", got) {
@@ -70,7 +72,7 @@ func TestAMapRunThatLacksChildrenOrOutputsIsNotHalfRedriven(t *testing.T) {
 	if _, err := Redrive(partial, Config{}); err == nil || !strings.Contains(err.Error(), "1 of the 3 children") {
 		t.Errorf("got %v", err)
 	}
-	if plan := must(PlanRedrive(partial, Config{}))(t).String(); !strings.Contains(plan, "leaves out 2 children") {
+	if plan := wording.Plan(must(analysis.PlanRedrive(partial, Config{}))(t)); !strings.Contains(plan, "leaves out 2 children") {
 		t.Error(plan)
 	}
 	x := must(Redrive(asFetched(t, history.Failed, history.Succeeded, history.Failed), Config{}))(t)

@@ -8,6 +8,7 @@ import (
 
 	"stepback/history"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
 )
 
 func TestADefinitionFitsItsOwnRuns(t *testing.T) {
@@ -15,7 +16,7 @@ func TestADefinitionFitsItsOwnRuns(t *testing.T) {
 		c, run := drawUnsuccessful(t)
 		run = redriven(t, run, Config{})
 		run.Setup = nil // as if AWS had made it
-		if misfits := Misfits(c.Machine, run); len(misfits) > 0 {
+		if misfits := analysis.Misfits(c.Machine, run); len(misfits) > 0 {
 			t.Fatalf("%v\n%s", misfits, listing(run))
 		}
 	})
@@ -24,7 +25,7 @@ func TestADefinitionFitsItsOwnRuns(t *testing.T) {
 func TestADefinitionFitsWhatAWSRecordedOfIt(t *testing.T) {
 	t.Parallel()
 	eachRecording(t, func(t *testing.T, run *history.Run) {
-		for _, misfit := range Misfits(definitionOf(t, run), run) {
+		for _, misfit := range analysis.Misfits(definitionOf(t, run), run) {
 			if !strings.Contains(misfit.String(), "<any>") { // the recorder's mask
 				t.Error(misfit)
 			}

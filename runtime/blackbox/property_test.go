@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/internal/generate"
 	"stepback/runtime/mock"
 )
@@ -92,7 +93,7 @@ func TestLookingAtARunDoesNotChangeIt(t *testing.T) {
 			must(0, x.Step())(t)
 			if hops, run := x.Stepped(); rapid.IntRange(0, 3).Draw(t, "look") == 0 {
 				line := timeline.New(run)
-				Explain(Subject{Machine: c.Machine, Root: x.Run(), Hops: hops, Timeline: line, Visit: line.VisitAt(line.Len() - 1), Cursor: line.Len() - 1})
+				analysis.Explain(VisitRef{Machine: c.Machine, Root: x.Run(), Hops: hops, Timeline: line, Visit: line.VisitAt(line.Len() - 1), Cursor: line.Len() - 1})
 				must(Fork(x.Run(), Position{Cursor: len(x.Run().Events) - 1}, Edit{}, Config{}))(t)
 				must(Fork(x.Run(), Position{Cursor: len(x.Run().Events) - 1}, Edit{}, Config{From: x}))(t)
 			}
@@ -123,7 +124,7 @@ func TestASavedRunRedrivesLikeOneInMemory(t *testing.T) {
 		sameText(t, "the first redrive", unpacked(t, inMemory), unpacked(t, fromFile))
 		sameText(t, "the run that was redriven", before, saved(t, run))
 		if inMemory.Status() != history.Succeeded {
-			must(PlanRedrive(inMemory, Config{}))(t)
+			must(analysis.PlanRedrive(inMemory, Config{}))(t)
 			sameText(t, "the second redrive", unpacked(t, redriven(t, inMemory, Config{})), unpacked(t, redriven(t, reopened(t, fromFile), Config{})))
 		}
 	})
@@ -177,7 +178,7 @@ func TestExplainArrivesAtTheRecordedOutput(t *testing.T) {
 		eachRun(root, nil, func(run *history.Run, hops []history.Hop) {
 			line := timeline.New(run)
 			for n := range line.Root().AllVisits() {
-				why := Explain(Subject{Machine: c.Machine, Root: root, Hops: hops, Timeline: line, Visit: n, Cursor: line.Len() - 1})
+				why := analysis.Explain(VisitRef{Machine: c.Machine, Root: root, Hops: hops, Timeline: line, Visit: n, Cursor: line.Len() - 1})
 				if len(why.Lacks) > 0 || len(why.Stages) == 0 {
 					t.Fatalf("%s: %+v\n%s", n.Name, why, listing(run))
 				}

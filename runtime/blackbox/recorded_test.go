@@ -12,7 +12,9 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/tui/wording"
 )
 
 const sharedData = "../../../shared/"
@@ -45,7 +47,7 @@ func TestARedriveWritesTheEventsThatAWSWrote(t *testing.T) {
 
 func TestAMapThatFailedFastOnAWSResumes(t *testing.T) {
 	recorded := must(history.Read(sharedFile(t, "real/histories/map-fails-fast.json")))(t)[0]
-	plan := must(PlanRedrive(recorded, Config{}))(t).String()
+	plan := wording.Plan(must(analysis.PlanRedrive(recorded, Config{}))(t))
 	if !fits("…\n  keep        #0\n  resume      #1 at MapItem\n  resume      #2 at MapItem", plan) {
 		t.Error(plan)
 	}
@@ -88,7 +90,7 @@ func TestEveryFailedRecordingCanBeRedriven(t *testing.T) {
 		if recorded.Status() == history.Succeeded {
 			return
 		}
-		plan := must(PlanRedrive(recorded, Config{}))(t)
+		plan := must(analysis.PlanRedrive(recorded, Config{}))(t)
 		run := redriven(t, recorded, Config{Stub: true})
 		added := run.Events[len(recorded.Events):]
 		if len(plan.Steps) == 0 || added[0].Type != history.ExecutionRedriven || len(added) < 2 || added[1].Type.Entered() {
@@ -105,9 +107,11 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 	eachRecording(t, func(t *testing.T, run *history.Run) {
 		line, machine := timeline.New(run), definitionOf(t, run)
 		for n := range line.Root().AllVisits() {
-			why := Explain(Subject{Machine: machine, Timeline: line, Visit: n, Cursor: line.Len() - 1})
-			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != "" })
-			masked := slices.ContainsFunc(why.Stages, func(s Stage) bool { return strings.Contains(s.Problem, `string "<any>"`) }) // by the recorder
+			why := analysis.Explain(VisitRef{Machine: machine, Timeline: line, Visit: n, Cursor: line.Len() - 1})
+			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != nil })
+			masked := slices.ContainsFunc(why.Stages, func(s Stage) bool {
+				return s.Problem != nil && strings.Contains(wording.Problem(s.Problem), `string "<any>"`)
+			}) // by the recorder
 			status, failure := n.StatusAt(line.Len()-1), line.Failure(n, line.Len()-1)
 			ownError := status == timeline.Failed && failure != nil && strings.Contains(failure.Cause, "executing the state '"+n.Name+"'")
 			if len(why.Stages) == 0 || broken && !masked && status == timeline.Succeeded || !broken && ownError {

@@ -19,8 +19,10 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	. "stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/tui/wording"
 )
 
 // script does the commands of a rule. run, redrive, rerun and fork print how the
@@ -102,8 +104,8 @@ func (s *script) execute(verb string, args []string) (string, error) {
 	case "fork":
 		x, err = Fork(s.run, Position{Cursor: *at - 1}, edit, c)
 	case "plan":
-		plan, err := PlanRedrive(reopened(t, s.run), c)
-		return cmp.Or(plan, &Plan{}).String(), err
+		plan, err := analysis.PlanRedrive(reopened(t, s.run), c)
+		return wording.Plan(cmp.Or(plan, &analysis.Plan{})), err
 	}
 	if err != nil {
 		return "", err
@@ -165,7 +167,9 @@ func (s *script) look(hops []history.Hop, view string, args []string) string {
 		}
 		return strings.Join(lines, " ")
 	case "cost":
-		lines = EstimateCost(run).Lines()[1:]
+		for _, price := range wording.Cost(analysis.EstimateCost(run)) {
+			say("%s", price)
+		}
 	case "why", "print":
 		return s.ask(hops, view, args)
 	default:
@@ -182,9 +186,9 @@ func countsOf(counts history.Counts) string {
 // ask is about the visit that a cursor at the event with the id args[0] is at.
 func (s *script) ask(hops []history.Hop, view string, args []string) string {
 	line, cursor := timeline.New(s.run.At(hops...)), must(strconv.Atoi(args[0]))(s.t)-1
-	subject := Subject{Machine: definitionOf(s.t, s.run), Root: s.run, Hops: hops, Timeline: line, Visit: line.VisitAt(cursor), Cursor: cursor}
+	subject := VisitRef{Machine: definitionOf(s.t, s.run), Root: s.run, Hops: hops, Timeline: line, Visit: line.VisitAt(cursor), Cursor: cursor}
 	if view == "print" {
-		value, err := Evaluate(subject, must(asl.ParseExpr(args[1]))(s.t))
+		value, err := subject.Evaluate(must(asl.ParseExpr(args[1]))(s.t))
 		if err != nil {
 			return "error: " + err.Error()
 		}
@@ -193,17 +197,20 @@ func (s *script) ask(hops []history.Hop, view string, args []string) string {
 	if len(args) > 1 { // "later": the same visit, seen from the end
 		subject.Cursor = line.Len() - 1
 	}
-	why := Explain(subject)
+	why := analysis.Explain(subject)
 	var lines []string
 	for _, stage := range why.Stages {
-		if stage.Problem == "" {
+		if stage.Problem == nil {
 			lines = append(lines, stage.Name+": "+payload.JSON(stage.After))
 		} else {
-			lines = append(lines, fmt.Sprintf("%s on %s, nearest %q: %s", stage.Name, payload.Brief(stage.Before, 80), stage.Nearest, stage.Problem))
+			lines = append(lines, fmt.Sprintf("%s on %s, nearest %q: %s", stage.Name, payload.Brief(stage.Before, 80), stage.Problem.Nearest, wording.Problem(stage.Problem)))
 		}
 	}
 	for _, verdict := range slices.Concat(why.Rules, why.Handlers) {
 		lines = append(lines, strings.Repeat("  ", verdict.Depth)+map[bool]string{true: "yes ", false: "no "}[verdict.Holds]+verdict.Text)
 	}
-	return strings.Join(append(lines, why.Lacks...), "\n")
+	for _, lack := range why.Lacks {
+		lines = append(lines, wording.Lack(lack))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 )
 
@@ -50,12 +51,12 @@ func (f *fork) redriveConfig() runtime.Config {
 }
 
 // Plan says what Redrive would do, or why it would be refused.
-func (s *Session) Plan() (*runtime.Plan, error) {
+func (s *Session) Plan() (*analysis.Plan, error) {
 	run, _, err := s.redriven()
 	if err != nil {
 		return nil, err
 	}
-	return runtime.PlanRedrive(run, s.fork.redriveConfig())
+	return analysis.PlanRedrive(run, s.fork.redriveConfig())
 }
 
 // Redrive redrives the root execution without its faults, and leaves it paused.

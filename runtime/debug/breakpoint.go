@@ -182,7 +182,7 @@ func (s *Session) hitAt(p *place, position int) Stop {
 		}
 		if b.condition != nil {
 			t := p.timeline()
-			subject := runtime.Subject{
+			subject := runtime.VisitRef{
 				Machine: p.machine(s.fork.config.Machine), Root: p.root, Hops: p.hops,
 				Timeline: t, Visit: t.VisitAt(position), Cursor: position,
 			}

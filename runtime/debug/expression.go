@@ -85,12 +85,12 @@ func topOperators(text string) (found []operator) {
 	return found
 }
 
-func (e *expression) evaluate(subject runtime.Subject) (payload.Value, error) {
-	left, err := runtime.Evaluate(subject, e.left)
+func (e *expression) evaluate(subject runtime.VisitRef) (payload.Value, error) {
+	left, err := subject.Evaluate(e.left)
 	if err != nil || e.right == nil {
 		return left, err
 	}
-	right, err := runtime.Evaluate(subject, e.right)
+	right, err := subject.Evaluate(e.right)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func compare(a, b payload.Value) (order int, ok bool) {
 }
 
 // holds reports whether a condition is met. What is missing, null, false, zero or empty does not meet it.
-func (e *expression) holds(subject runtime.Subject) bool {
+func (e *expression) holds(subject runtime.VisitRef) bool {
 	value, _ := e.evaluate(subject) // nil on error
 	switch value := value.(type) {
 	case payload.Bool:
@@ -151,7 +151,7 @@ func (s *Session) evaluate(e *expression) (payload.Value, error) {
 	if visit := s.Selection().Visit; visit != nil && strings.Contains(e.text, "$") && s.Timeline().Input(visit).IsZero() && s.Timeline().Output(visit, s.Cursor()).IsZero() {
 		return nil, fmt.Errorf("the recording does not hold the data of %s", visit.Name)
 	}
-	return e.evaluate(s.Subject())
+	return e.evaluate(s.VisitRef())
 }
 
 // Watch adds an expression to Watches.

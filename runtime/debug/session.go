@@ -13,6 +13,7 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/recording"
 	"stepback/runtime/service"
@@ -61,7 +62,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 	}
 	f.show(run, nil)
 	if c.Machine != nil {
-		f.warnings = append(f.warnings, runtime.DefinitionWarnings(c.Machine, f.top().timeline)...)
+		f.warnings = append(f.warnings, analysis.DefinitionWarnings(c.Machine, f.top().timeline)...)
 	}
 	s := &Session{}
 	s.add(f)
@@ -143,10 +144,10 @@ func (s *Session) Warnings() []string {
 	return warnings
 }
 
-// Subject is the selected visit at the cursor, for runtime.Explain.
-func (s *Session) Subject() runtime.Subject {
+// VisitRef is the selected visit at the cursor, for analysis.Explain.
+func (s *Session) VisitRef() runtime.VisitRef {
 	l := s.level()
-	return runtime.Subject{Machine: l.machine, Root: s.Root(), Hops: l.hops, Timeline: l.timeline, Visit: l.selection.Visit, Cursor: l.cursor}
+	return runtime.VisitRef{Machine: l.machine, Root: s.Root(), Hops: l.hops, Timeline: l.timeline, Visit: l.selection.Visit, Cursor: l.cursor}
 }
 
 // Seek puts the cursor on an event of Run, and selects its visit.

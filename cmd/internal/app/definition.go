@@ -13,7 +13,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/samples"
 )
@@ -81,7 +81,7 @@ func (s *Spec) Misfits(d *Definition) []Warning {
 	if d == nil || s.Definition == "" && s.Recording.Setup != nil {
 		return nil
 	}
-	return append(d.Assumptions(), misfits(runtime.DefinitionWarnings(d.Machine, timeline.New(s.Recording)))...)
+	return append(d.Assumptions(), misfits(analysis.DefinitionWarnings(d.Machine, timeline.New(s.Recording)))...)
 }
 
 // load reads one machine from the Spec's file. hint is a name to go by if the Spec picks none.

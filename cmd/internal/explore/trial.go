@@ -13,8 +13,10 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 // result is what is kept of a trial once its events are gone.
@@ -188,7 +190,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 	c.Faults, c.CrashAt, c.Stub = nil, "", true
 	out := &Redrive{}
 	r.row.Redrive = out
-	plan, err := runtime.PlanRedrive(top.Run(), c)
+	plan, err := analysis.PlanRedrive(top.Run(), c)
 	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		out.Summary = "refused: " + refusal.Reason
 		return
@@ -196,7 +198,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 		out.Summary = err.Error()
 		return
 	}
-	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(plan.String()), "\n"), plan.Futile, gist(plan)
+	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(wording.Plan(plan)), "\n"), plan.Futile, gist(plan)
 	if failed := top.FailedVisit(top.End()); plan.Futile {
 		if out.Summary = "futile"; failed != nil && failed.Type == string(asl.Fail) && sound {
 			r.findings = append(r.findings, Finding{
@@ -234,12 +236,12 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 }
 
 // gist is the innermost steps of a plan that do something.
-func gist(plan *runtime.Plan) string {
+func gist(plan *analysis.Plan) string {
 	const most = 2
 	var parts []string
 	for i, step := range plan.Steps {
-		if step.Action != "keep" && (i+1 == len(plan.Steps) || plan.Steps[i+1].Depth <= step.Depth) {
-			parts = append(parts, step.Action+" "+step.Subject)
+		if step.Action != runtime.Keep && (i+1 == len(plan.Steps) || plan.Steps[i+1].Depth <= step.Depth) {
+			parts = append(parts, string(step.Action)+" "+wording.StepSubject(step))
 		}
 	}
 	if len(parts) > most {

@@ -10,6 +10,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 )
 
@@ -102,9 +103,9 @@ func (c *Coverage) addRule(root *history.Run, s probe.Scope, state *asl.State, v
 		return
 	}
 	// Several rules lead there, and the events do not say which one held.
-	verdicts := runtime.Explain(runtime.Subject{Machine: c.machine, Root: root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.End()}).Rules
-	verdicts = slices.DeleteFunc(verdicts, func(v runtime.Verdict) bool { return v.Depth > 0 })
-	if held := (part{state, rulePart, slices.IndexFunc(verdicts, func(v runtime.Verdict) bool { return v.Holds })}); slices.Contains(ways, held) {
+	verdicts := analysis.Explain(runtime.VisitRef{Machine: c.machine, Root: root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.End()}).Rules
+	verdicts = slices.DeleteFunc(verdicts, func(v analysis.Verdict) bool { return v.Depth > 0 })
+	if held := (part{state, rulePart, slices.IndexFunc(verdicts, func(v analysis.Verdict) bool { return v.Holds })}); slices.Contains(ways, held) {
 		c.used[held] = true
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
@@ -54,7 +54,7 @@ type Pane struct {
 
 	watched facts.Memo[subject, []debug.Watched]
 	plan    facts.Memo[debug.Version, planned]
-	cost    facts.Memo[debug.Version, runtime.Cost]
+	cost    facts.Memo[debug.Version, analysis.Cost]
 }
 
 // subject is all that the content depends on. The content is built again only when this differs.

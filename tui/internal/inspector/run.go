@@ -8,10 +8,11 @@ import (
 
 	"stepback/history"
 	"stepback/history/phrase"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 func (in *Pane) describeRun(p *sections) {
@@ -31,12 +32,10 @@ func (in *Pane) describeRun(p *sections) {
 	if in.frame.Running {
 		p.part(faint("The cost is estimated when the run pauses."))
 	} else {
-		lines := in.cost.Get(s.Version(), func() runtime.Cost { return runtime.EstimateCost(s.Root()) }).Lines()
-		title, prices, _ := strings.Cut(lines[0], " (")
-		p.part(pane.Heading(title), faint(strings.TrimSuffix(prices, ")")))
-		for _, line := range lines[1:] {
-			price, basis, _ := strings.Cut(line, " for ")
-			p.add(pane.Text(theme.Plain, price), faint("  "+basis))
+		cost := in.cost.Get(s.Version(), func() analysis.Cost { return analysis.EstimateCost(s.Root()) })
+		p.part(pane.Heading(wording.CostHeading), faint(wording.CostPrices))
+		for _, price := range wording.Cost(cost) {
+			p.add(pane.Text(theme.Plain, price.Amount), faint("  "+price.Basis))
 		}
 	}
 	p.part(pane.Heading("Execution"))

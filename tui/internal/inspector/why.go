@@ -9,14 +9,16 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 // planned is what a redrive would do, or why it would not.
 type planned struct {
-	plan *runtime.Plan
+	plan *analysis.Plan
 	err  error
 }
 
@@ -26,7 +28,7 @@ func (in *Pane) describeWhy(p *sections) {
 		return
 	}
 	s := in.session
-	visit, why := s.Selection().Visit, runtime.Explain(s.Subject())
+	visit, why := s.Selection().Visit, analysis.Explain(s.VisitRef())
 	if failure := s.Timeline().Failure(visit, s.Cursor()); failure != nil {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
@@ -39,7 +41,7 @@ func (in *Pane) describeWhy(p *sections) {
 		p.verdicts(why.Rules)
 	}
 	for _, stage := range why.Stages {
-		if stage.Problem != "" {
+		if stage.Problem != nil {
 			p.stage(stage)
 		}
 	}
@@ -47,13 +49,13 @@ func (in *Pane) describeWhy(p *sections) {
 		in.describePlan(p)
 	}
 	for _, lack := range why.Lacks {
-		p.part(pane.Text(theme.Warning, lack))
+		p.part(pane.Text(theme.Warning, wording.Lack(lack)))
 	}
 	for i, stage := range why.Stages {
-		if stage.Problem == "" {
+		if stage.Problem == nil {
 			p.stage(stage)
 		}
-		if stage.Problem == "" && stage.Name == "Assign" {
+		if stage.Problem == nil && stage.Name == "Assign" {
 			p.assignInput(why.Stages[:i])
 		}
 	}
@@ -72,7 +74,7 @@ func (p *sections) assignInput(before []runtime.Stage) {
 	}
 }
 
-func (p *sections) verdicts(verdicts []runtime.Verdict) {
+func (p *sections) verdicts(verdicts []analysis.Verdict) {
 	for _, v := range verdicts {
 		mark := pane.Span{Text: "✗ ", Style: theme.Faint}
 		if v.Holds {
@@ -90,10 +92,10 @@ func (p *sections) stage(stage runtime.Stage) {
 	}
 	title := stage.Name
 	switch {
-	case stage.Problem != "":
-		p.part(pane.Section{Title: stage.Name + " failed", Note: string(written)}, pane.Text(theme.Bad, stage.Problem))
-		if stage.Nearest != "" {
-			p.add(pane.Spans(pane.Span{Text: "Nearest path that exists: ", Style: theme.Faint}, pane.Span{Text: stage.Nearest}))
+	case stage.Problem != nil:
+		p.part(pane.Section{Title: stage.Name + " failed", Note: string(written)}, pane.Text(theme.Bad, wording.Problem(stage.Problem)))
+		if stage.Problem.Nearest != "" {
+			p.add(pane.Spans(pane.Span{Text: "Nearest path that exists: ", Style: theme.Faint}, pane.Span{Text: stage.Problem.Nearest}))
 		}
 		if stage.Before != nil {
 			p.add(pane.JSON("Applied to", stage.Before))
@@ -126,9 +128,9 @@ func (in *Pane) describePlan(p *sections) {
 	}
 	p.part(pane.Heading("Redrive would"))
 	for _, step := range got.plan.Steps {
-		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: theme.OfPlanStep(step.Action)}, step.Text))
+		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: theme.OfPlanStep(string(step.Action))}, wording.Step(step)))
 	}
 	for _, warning := range got.plan.Warnings {
-		p.add(pane.Text(theme.Warning, "! "+warning))
+		p.add(pane.Text(theme.Warning, "! "+wording.Warning(warning)))
 	}
 }

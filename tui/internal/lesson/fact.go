@@ -11,9 +11,10 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 // Scene is what claims are held against.
@@ -104,7 +105,7 @@ func (s Scene) timeAt(position int) payload.Value {
 }
 
 func (s Scene) cost(as string) (payload.Value, error) {
-	cost := runtime.EstimateCost(s.run())
+	cost := analysis.EstimateCost(s.run())
 	if history.Workflow(as) == history.Standard {
 		return payload.Float(cost.Standard), nil
 	}
@@ -175,7 +176,7 @@ func (s Scene) plan(string) (payload.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return payload.String(strings.Join(strings.Fields(plan.String()), " ")), nil
+	return payload.String(strings.Join(strings.Fields(wording.Plan(plan)), " ")), nil
 }
 
 func (s Scene) refusal(string) (payload.Value, error) {
@@ -195,7 +196,7 @@ func (s Scene) selected() string {
 
 func (s Scene) stage(name string) (payload.Value, error) {
 	var names []string
-	for _, stage := range runtime.Explain(s.Session.Subject()).Stages {
+	for _, stage := range analysis.Explain(s.Session.VisitRef()).Stages {
 		if stage.Name == name {
 			return stage.After, nil
 		}

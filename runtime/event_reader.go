@@ -16,8 +16,8 @@ import (
 	"stepback/runtime/recording"
 )
 
-// past reads frames out of an execution's events, as they stood at a cursor.
-type past struct {
+// eventReader reads frames out of an execution's events, as they stood at a cursor.
+type eventReader struct {
 	process *process
 	line    *timeline.Timeline
 	events  []history.Event
@@ -30,9 +30,9 @@ type past struct {
 	lacks error
 }
 
-// newPast also gives the process what the events say about it.
-func newPast(p *process, line *timeline.Timeline, cursor int) *past {
-	b := &past{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
+// newEventReader also gives the process what the events say about it.
+func newEventReader(p *process, line *timeline.Timeline, cursor int) *eventReader {
+	b := &eventReader{process: p, line: line, events: p.run.Events, cursor: cursor, since: -1, resumed: map[int]bool{}}
 	p.began = clock.At(b.events[0].Time)
 	p.redrives, p.redriven = 0, p.began
 	for _, at := range line.Root().Events {
@@ -43,11 +43,11 @@ func newPast(p *process, line *timeline.Timeline, cursor int) *past {
 	return b
 }
 
-func (b *past) lack(format string, args ...any) {
+func (b *eventReader) lack(format string, args ...any) {
 	b.lacks = cmp.Or(b.lacks, fmt.Errorf(format, args...))
 }
 
-func (b *past) value(e *history.Event) payload.Value {
+func (b *eventReader) value(e *history.Event) payload.Value {
 	value := e.Payload.Value()
 	if value == nil || e.Truncated {
 		b.lack("event %d (%s) has no whole payload: the history was saved without execution data, or AWS cut it short", e.ID, e.Type)
@@ -57,24 +57,11 @@ func (b *past) value(e *history.Event) payload.Value {
 }
 
 // find is the position of the node's latest own event that fits, or -1.
-func (b *past) find(n *timeline.Node, fits func(history.Type) bool) int {
-	for _, at := range slices.Backward(n.Events) {
-		if at <= b.cursor && fits(b.events[at].Type) {
-			return at
-		}
-	}
-	return -1
+func (b *eventReader) find(n *timeline.Node, fits func(history.Type) bool) int {
+	return b.line.Find(n, b.cursor, fits)
 }
 
-func is(kind history.Type) func(history.Type) bool {
-	return func(other history.Type) bool { return other == kind }
-}
-
-func isStep(step string) func(history.Type) bool {
-	return func(kind history.Type) bool { return kind.CallStep() == step }
-}
-
-func (b *past) variables(n *timeline.Node, cursor int) scope.Variables {
+func (b *eventReader) variables(n *timeline.Node, cursor int) scope.Variables {
 	var vs scope.Variables
 	for _, variable := range b.line.Variables(n, cursor) {
 		vs.Set(variable.Name, variable.Value.Value())
@@ -83,7 +70,7 @@ func (b *past) variables(n *timeline.Node, cursor int) scope.Variables {
 }
 
 // placeOf is the place that the interpreter gave the node.
-func (b *past) placeOf(n *timeline.Node) random.Place {
+func (b *eventReader) placeOf(n *timeline.Node) random.Place {
 	switch n.Kind {
 	case timeline.Execution:
 		return b.process.place
@@ -94,7 +81,7 @@ func (b *past) placeOf(n *timeline.Node) random.Place {
 }
 
 // indexOf is a node's index. No event gives a branch's, but the names of its states do.
-func (b *past) indexOf(n *timeline.Node) int {
+func (b *eventReader) indexOf(n *timeline.Node) int {
 	if n.Kind == timeline.Branch && len(n.Children) > 0 {
 		if state := b.process.machine.State(n.Children[0].Name); state != nil {
 			return state.Scope.Index
@@ -104,7 +91,7 @@ func (b *past) indexOf(n *timeline.Node) int {
 }
 
 // visit is the frame of a visit in t, or nil if the definition has no such state.
-func (b *past) visit(t *thread, n *timeline.Node) *visit {
+func (b *eventReader) visit(t *thread, n *timeline.Node) *visit {
 	state, entered := b.process.machine.State(n.Name), &b.events[n.First()]
 	if state == nil || string(state.Type) != n.Type {
 		b.lack("the definition does not fit the history: it has no %s named %q (event %d)", n.Type, n.Name, entered.ID)
@@ -116,24 +103,24 @@ func (b *past) visit(t *thread, n *timeline.Node) *visit {
 	}
 }
 
-// setback is an error that a visit met.
-type setback struct {
+// visitError is an error that a visit met.
+type visitError struct {
 	*Problem
 	position int
 	at       clock.Millis
 	noted    bool // no event carries it, so the one at its position may be another branch's
 }
 
-// setbacks are the errors of a visit since the latest redrive, oldest first.
-func (b *past) setbacks(n *timeline.Node) []setback {
-	var all []setback
-	keep := func(s setback) {
+// errorsOf are the errors of a visit since the latest redrive, oldest first.
+func (b *eventReader) errorsOf(n *timeline.Node) []visitError {
+	var all []visitError
+	keep := func(s visitError) {
 		if s.position >= b.since && s.position <= b.cursor { // a note can stand at the redrive itself
 			all = append(all, s)
 		}
 	}
 	add := func(trouble *Problem, at int) {
-		keep(setback{Problem: trouble, position: at, at: clock.At(b.events[at].Time)})
+		keep(visitError{Problem: trouble, position: at, at: clock.At(b.events[at].Time)})
 	}
 	for _, try := range n.Begun(b.cursor) {
 		if status := try.StatusAt(b.cursor); status == timeline.Failed || status == timeline.TimedOut {
@@ -147,32 +134,32 @@ func (b *past) setbacks(n *timeline.Node) []setback {
 	}
 	for _, note := range b.line.Notes(n) {
 		if at, ok := b.process.run.Index(note.After); ok && note.Failure != nil && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
-			keep(setback{ownProblem(&asl.State{Type: asl.Type(n.Type)}, *note.Failure), at, clock.At(note.Time), true})
+			keep(visitError{ownProblem(&asl.State{Type: asl.Type(n.Type)}, *note.Failure), at, clock.At(note.Time), true})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b setback) int { return a.position - b.position })
+	slices.SortStableFunc(all, func(a, b visitError) int { return a.position - b.position })
 	// An error of a container's own, such as its ItemSelector's, also fails its attempt.
-	return slices.CompactFunc(all, func(a, b setback) bool {
+	return slices.CompactFunc(all, func(a, b visitError) bool {
 		return a.position == b.position && a.at == b.at && (!a.noted || !b.noted) && n.Type != string(asl.Task)
 	})
 }
 
 // problemOfAttempt tells a missed heartbeat from a plain timeout by when it came.
-func (b *past) problemOfAttempt(try *timeline.Node) *Problem {
+func (b *eventReader) problemOfAttempt(try *timeline.Node) *Problem {
 	failure := b.line.Failure(try, b.cursor)
 	if failure == nil {
-		if trouble := b.untoldProblem(try); trouble != nil {
+		if trouble := b.inferredProblem(try); trouble != nil {
 			return trouble
 		}
 	}
-	trouble := problemOf(*cmp.Or(failure, &history.Failure{}))
+	trouble := ProblemOf(*cmp.Or(failure, &history.Failure{}))
 	trouble.Heartbeat = recording.MissedHeartbeat(b.line, try, b.cursor, b.process.machine.State(try.Name))
 	return trouble
 }
 
-// untoldProblem works out the error of a Fail state, or the like, inside an attempt. When
+// inferredProblem works out the error of a Fail state, or the like, inside an attempt. When
 // a Parallel or a Map is retried for it, no event of AWS's carries it. It is nil if it can't be told.
-func (b *past) untoldProblem(try *timeline.Node) *Problem {
+func (b *eventReader) inferredProblem(try *timeline.Node) *Problem {
 	n := b.line.FailedVisit(try.EndAt(b.cursor))
 	for outer := n; outer != try; outer = outer.Parent {
 		if outer == nil {
@@ -191,8 +178,8 @@ func (b *past) untoldProblem(try *timeline.Node) *Problem {
 }
 
 // countRetries replays errors against the visit's retriers.
-func (v *visit) countRetries(setbacks []setback) {
-	for _, s := range setbacks {
+func (v *visit) countRetries(met []visitError) {
+	for _, s := range met {
 		if i := s.Retrier(v.state); i >= 0 {
 			v.countRetry(i)
 		}

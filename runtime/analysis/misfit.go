@@ -1,4 +1,4 @@
-package runtime
+package analysis
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/prefix"
 )
@@ -77,7 +78,7 @@ func Misfits(machine *asl.Machine, run *history.Run) []Misfit {
 		line := timeline.New(inner)
 		for n := range line.Root().AllVisits() {
 			if len(found) < maxMisfits && !slices.ContainsFunc(found, func(m Misfit) bool { return m.State == n.Name }) {
-				found = append(found, Subject{machine, run, hops, line, n, line.Len() - 1}.misfits()...)
+				found = append(found, misfitsOf(runtime.VisitRef{Machine: machine, Root: run, Hops: hops, Timeline: line, Visit: n, Cursor: line.Len() - 1})...)
 			}
 		}
 		for at, record := range inner.MapRuns {

@@ -1,7 +1,6 @@
-package runtime
+package analysis
 
 import (
-	"fmt"
 	"time"
 
 	"stepback/history"
@@ -24,7 +23,8 @@ type Cost struct {
 	Duration    time.Duration // each execution's rounded up to 100 ms
 	MemoryMB    int
 	// In dollars. Standard includes the Express children that a Standard run has.
-	Standard, Express float64
+	Standard, Express  float64
+	HasExpressChildren bool
 }
 
 // EstimateCost prices a run. It leaves out the free tier and what its Tasks cost.
@@ -38,6 +38,7 @@ func EstimateCost(run *history.Run) Cost {
 		return float64(requests)*pricePerRequest + duration.Seconds()*float64(cost.MemoryMB)/1024*pricePerGBSecond
 	}
 	cost.Standard = float64(tally.Transitions)*pricePerTransition + express(tally.ExpressExecutions, tally.ExpressDuration)
+	cost.HasExpressChildren = tally.ExpressExecutions > 0
 	cost.Express = express(tally.Executions, tally.Duration)
 	return cost
 }
@@ -60,21 +61,4 @@ func memoryMB(run *history.Run) int {
 	bytes := baseMemoryMB<<20 + len(payload.JSON(run.Definition)) + size*most
 	const step = memoryStepMB << 20
 	return (bytes + step - 1) / step * memoryStepMB
-}
-
-// Lines tell the estimate to people.
-func (c Cost) Lines() []string {
-	requests := fmt.Sprintf("%d requests", c.Requests)
-	if c.Requests == 1 {
-		requests = "1 request"
-	}
-	standard := fmt.Sprintf("%d transitions", c.Transitions)
-	if c.Standard > float64(c.Transitions)*pricePerTransition+pricePerRequest/2 {
-		standard += " and the Express children"
-	}
-	return []string{
-		"Cost estimate (us-east-1 list prices)",
-		fmt.Sprintf("as Standard: $%.6f for %s", c.Standard, standard),
-		fmt.Sprintf("as Express:  $%.6f for %s, %s at %d MB", c.Express, requests, c.Duration, c.MemoryMB),
-	}
 }

@@ -1,0 +1,172 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/errname"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/recording"
+)
+
+// checker compares one visit with the definition.
+type checker struct {
+	*runtime.Frame
+	fill   recording.Filler
+	status timeline.Status
+}
+
+// misfitsOf returns at most one: the first thing in the visit that the definition can't have produced.
+func misfitsOf(ref runtime.VisitRef) []Misfit {
+	root, n := cmp.Or(ref.Root, ref.Timeline.Run()), ref.Visit
+	injected := slices.ContainsFunc(ref.Timeline.Notes(n), func(note history.Note) bool { return note.Kind == history.NoteInjected })
+	if injected || root.IsRedacted() || root.Setup != nil && root.Setup.Variables != nil {
+		return nil
+	}
+	f, err := untilItEnded(ref).Frame()
+	if err != nil || f.State.Unfilled != "" {
+		return nil
+	}
+	misfit := checker{f.Guessing(), recording.NewFiller(ref.Machine, &recording.Rerun{}), n.StatusAt(f.Cursor)}.check()
+	if misfit.Kind == "" || f.Missing() != nil {
+		return nil
+	}
+	misfit.State, misfit.Event = n.Name, ref.Timeline.Run().Events[n.First()].ID
+	return []Misfit{misfit}
+}
+
+func (c checker) check() Misfit {
+	switch c.State.Type {
+	case asl.Task:
+		return c.checkTask()
+	case asl.Map, asl.Parallel:
+		return c.checkBranches()
+	case asl.Wait:
+		if trouble := c.Wait(); trouble != nil {
+			return c.checkError(trouble)
+		}
+	}
+	return c.checkEnd(c.Decide())
+}
+
+func (c checker) checkBranches() Misfit {
+	if isDistributed(c.State) {
+		return Misfit{} // its children are checked as runs of their own
+	}
+	count, trouble := c.Branches()
+	switch {
+	case c.Attempt == nil:
+		return c.checkError(trouble)
+	case trouble != nil:
+		return c.unexpected(trouble)
+	}
+	results := make([]payload.Value, count)
+	for _, branch := range c.Attempt.Begun(c.Cursor) {
+		i := c.BranchIndex(branch)
+		if i < 0 || i >= count {
+			return Misfit{Kind: OtherData, Change: fmt.Sprintf("it %d items or branches, and the run had more", count)}
+		}
+		input, trouble := c.BranchInput(i)
+		if trouble != nil {
+			return Misfit{} // on AWS the iteration may have begun before its selector failed
+		}
+		if len(branch.Children) > 0 && branch.Children[0].First() <= c.Cursor {
+			if misfit := c.checkData("its states another input", c.Payload(branch.Children[0].First()), input); misfit.Kind != "" {
+				return misfit
+			}
+		}
+		results[i] = c.Timeline.Output(branch, c.Cursor).Value()
+	}
+	if c.Attempt.StatusAt(c.Cursor) != timeline.Succeeded || slices.Contains(results, nil) {
+		return Misfit{}
+	}
+	return c.checkEnd(c.Finish(payload.NewArray(results...)))
+}
+
+// checkEnd compares how the definition leaves the state with how the run did.
+func (c checker) checkEnd(end runtime.Outcome) Misfit {
+	if end.Problem != nil || c.status != timeline.Succeeded {
+		return c.checkError(end.Problem)
+	}
+	if c.State.Type == asl.Choice {
+		if c.Guessed() {
+			return Misfit{}
+		}
+		visits := c.Visit.Parent.Children
+		next, _ := slices.BinarySearchFunc(visits, c.Visit.First()+1, func(n *timeline.Node, at int) int { return n.First() - at })
+		if next < len(visits) && end.Next.Unfilled == "" && end.Next.Name != visits[next].Name {
+			return Misfit{Kind: OtherChoice, Recorded: visits[next].Name, Defined: end.Next.Name}
+		}
+	}
+	at := c.Timeline.Find(c.Visit, c.Cursor, history.Type.Exited)
+	if at < 0 {
+		return Misfit{}
+	}
+	details := c.Timeline.Run().Events[at].Details
+	if misfit := c.checkData("another output", c.Payload(at), end.Output); misfit.Kind != "" || details == nil || end.Assigned == nil {
+		return misfit
+	}
+	assigned := map[string]payload.Value{}
+	for _, variable := range end.Assigned {
+		assigned[variable.Name] = variable.Value.Value()
+	}
+	for _, variable := range details.Assigned {
+		defined := cmp.Or(assigned[variable.Name], c.Variable(variable.Name))
+		if misfit := c.checkData("$"+variable.Name+" another value", variable.Value.Value(), defined); misfit.Kind != "" {
+			return misfit
+		}
+	}
+	return Misfit{}
+}
+
+func (c checker) checkData(what string, recorded, defined payload.Value) Misfit {
+	if change := c.fill.ChangeOf(recorded, defined); change != "" {
+		return Misfit{Kind: OtherData, Change: what + ": " + change}
+	}
+	return Misfit{}
+}
+
+// checkError compares an error that the state raises by itself, or none, with the one that it raised in the run.
+func (c checker) checkError(trouble *runtime.Problem) Misfit {
+	if c.status == timeline.Succeeded && trouble != nil {
+		return c.unexpected(trouble)
+	}
+	recorded := c.Timeline.Failure(c.Visit, c.Cursor)
+	if c.status != timeline.Failed && c.status != timeline.Caught || recorded == nil || c.Guessed() || trouble != nil && trouble.Stuck != nil {
+		return Misfit{}
+	}
+	switch {
+	case trouble == nil && strings.Contains(recorded.Cause, "'"+c.State.Name+"' (entered at"):
+		return Misfit{Kind: OtherError, Recorded: recorded.Error}
+	case trouble != nil && !c.hasPathOf(recorded):
+		return Misfit{Kind: OtherError, Recorded: recorded.Error + " on a path that the state lacks", Defined: trouble.Error + " on another"}
+	case trouble != nil && c.State.Type == asl.Fail && trouble.Location == "" && !c.fill.Accepts(recorded.Error, trouble.Recorded().Error, false):
+		return Misfit{Kind: OtherError, Recorded: cmp.Or(recorded.Error, unnamedError), Defined: cmp.Or(trouble.Error, unnamedError)}
+	}
+	return Misfit{}
+}
+
+// blamedPath is how the cause of AWS's error names a path that matched nothing.
+var blamedPath = regexp.MustCompile(`^An error occurred while executing the state .*?\. The JSONPath '(\$[\w.$]*)' specified`)
+
+func (c checker) hasPathOf(failure *history.Failure) bool {
+	match, source := blamedPath.FindStringSubmatch(failure.Cause), payload.JSON(c.State.Source)
+	return match == nil || strings.Contains(source, match[1]) || strings.Contains(source, "${") || c.State.Type == asl.Fail
+}
+
+const unnamedError = "an unnamed error"
+
+// unexpected is the misfit of an error that the definition raises and the run did not.
+func (c checker) unexpected(trouble *runtime.Problem) Misfit {
+	if c.Guessed() || trouble.Stuck != nil || trouble.Error == errname.DataLimitExceeded {
+		return Misfit{}
+	}
+	return Misfit{Kind: OtherError, Defined: cmp.Or(trouble.Error, unnamedError) + ": " + strings.TrimSuffix(trouble.Reason(), ".")}
+}

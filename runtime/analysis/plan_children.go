@@ -1,0 +1,125 @@
+package analysis
+
+import (
+	"slices"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/prefix"
+)
+
+// forecast adds up the plans of those children of a Map Run that run again.
+type forecast struct {
+	*runtime.ResumedMapRun
+	starters []*asl.State // the Tasks of its processor that start executions
+	steady   bool         // its processor draws on neither chance, the clock nor the context
+	doomed   []doomed
+	inner    []Plan // of the children that have Map Runs of their own
+	unread   int    // children whose events are not at hand
+}
+
+// doomed counts the children that can only fail again, in the same state and with the same error.
+type doomed struct {
+	state     string
+	errorName string // "" for a Fail state, whatever it raises
+	children  int
+}
+
+func newForecast(r *runtime.ResumePoint) *forecast {
+	processor := r.Frame.State.Branches[0]
+	changes := slices.ContainsFunc(processor.States, func(s *asl.State) bool { return runtime.DrawsOnChange(payload.JSON(s.Source)) })
+	return &forecast{ResumedMapRun: r.MapRun, starters: startersIn(processor), steady: !changes}
+}
+
+// forecastChild plans a child that runs again, and reports whether it can only fail as it did.
+func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
+	child, express := f.Open(i), f.Workflow.IsExpress()
+	if child == nil || !prefix.IsWhole(child) || express && len(child.Events) <= 2 { // AWS gives only the ends of an Express child
+		f.unread++
+		return false
+	}
+	// An Express child starts over, so any answer, or any random value, may lead it elsewhere.
+	settled := !express || f.steady && len(child.Tally().Calls) == 0
+	last := lastStateEvent(child)
+	if last.Type == "FailStateEntered" && child.Status() == history.Failed {
+		return settled && f.doom(last.Name, "")
+	}
+	// A call may well go otherwise next time.
+	step := last.Type.CallStep()
+	endsInCall := step == "Failed" || step == "TimedOut" || step == "Succeeded"
+	if f.starters == nil && len(child.MapRuns) == 0 && (!settled || endsInCall) {
+		return false
+	}
+	if settled && f.failedLikeADoomedChild(child, last.Name) {
+		return f.doom(last.Name, child.Last().Failure.Error)
+	}
+	own := &planner{}
+	own.add(runtime.Resume, OneChild, Step{Depth: depth, Indexes: []int{i}})
+	own.scope(f.ResumeChild(i, child), Step{Depth: depth + 1})
+	for _, warning := range own.oncePerState {
+		p.warnOnce(warning)
+	}
+	if !express && len(child.MapRuns) > 0 && len(f.inner) < maxPlanBranches {
+		f.inner = append(f.inner, own.Plan)
+		return own.Futile
+	}
+	return own.Futile && settled && f.doom(own.futileAt, own.futileWith)
+}
+
+// failedLikeADoomedChild reports whether a child failed in the same state, and with the same error, as
+// one that is known to fail on its input alone. It spares rebuilding each of many children.
+func (f *forecast) failedLikeADoomedChild(child *history.Run, state string) bool {
+	failure := child.Last().Failure
+	injected := slices.ContainsFunc(child.Notes, func(n history.Note) bool { return n.Kind == history.NoteInjected })
+	return f.steady && f.starters == nil && !injected && failure != nil && len(child.MapRuns) == 0 && f.find(state, failure.Error) >= 0
+}
+
+func (f *forecast) find(state, errorName string) int {
+	return slices.IndexFunc(f.doomed, func(d doomed) bool { return d.state == state && d.errorName == errorName })
+}
+
+// doom counts one more child that can only fail again. It returns true.
+func (f *forecast) doom(state, errorName string) bool {
+	at := f.find(state, errorName)
+	if at < 0 {
+		at, f.doomed = len(f.doomed), append(f.doomed, doomed{state: state, errorName: errorName})
+	}
+	f.doomed[at].children++
+	return true
+}
+
+// addForecast adds to the plan what the children's own plans have shown.
+func (p *planner) addForecast(f *forecast, depth int) {
+	onInput, inFailState, stopped := DoomedStandard, StandardInFailState, 0
+	if f.Workflow.IsExpress() {
+		onInput, inFailState = DoomedExpress, ExpressInFailState
+	}
+	for _, d := range f.doomed {
+		if d.errorName == "" {
+			stopped += d.children
+		} else {
+			p.add(runtime.FailAgain, onInput, Step{Depth: depth, Count: d.children, State: d.state, Error: d.errorName})
+		}
+	}
+	if stopped > 0 {
+		p.add(runtime.FailAgain, inFailState, Step{Depth: depth, Count: stopped})
+	}
+	if f.unread > 0 {
+		p.warnOnce(Warning{Kind: ChildrenUnread, State: f.State, Count: f.unread})
+		for _, task := range f.starters {
+			p.warnOnce(Warning{Kind: NestedAgainIfStopped, State: task.Name})
+		}
+	}
+}
+
+// lastStateEvent is a run's latest event other than its failures and redrives.
+func lastStateEvent(run *history.Run) *history.Event {
+	for i, e := range slices.Backward(run.Events) {
+		if e.Type != history.ExecutionFailed && e.Type != history.ExecutionRedriven {
+			return &run.Events[i]
+		}
+	}
+	return run.Last()
+}
