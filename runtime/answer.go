@@ -23,11 +23,15 @@ type reply struct {
 	failedAs history.Type // TaskSubmitFailed, if that is how it was recorded
 	pending  bool         // there is no outcome yet: a nested execution runs, or the recording ends first
 	machine  string       // the nested machine to start
+
+	parked bool         // the answer comes by Complete; until then, takes is Never
+	queued clock.Millis // from a parked call's …Scheduled to its …Started
+	beat   clock.Millis // from its start to its latest heartbeat
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.
 func (r *reply) refused(resource asl.Resource) bool {
-	if r.Failure == nil {
+	if r.Failure == nil || r.parked {
 		return false
 	}
 	if r.recorded {
@@ -82,8 +86,20 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if x.setup.Stub && v.mayStandIn(history.FromStub) {
 		return &reply{Answer: c.Stub(), source: history.FromStub, takes: clock.TaskTime}, nil
 	}
-	c.Items = v.thread.items()
 	return nil, nil
+}
+
+// describeCall fills in what only a call that leaves the interpreter needs.
+func (v *visit) describeCall() {
+	v.call.Items, v.call.Token = v.thread.items(), cmp.Or(v.call.Token, v.token())
+}
+
+// answerer is the source of an answer that is given from outside.
+func (c *Call) answerer() history.Source {
+	if c.Real {
+		return history.FromWorker
+	}
+	return history.FromUser
 }
 
 // isReal reports whether real code takes the visit's call.

@@ -70,6 +70,7 @@ type Call struct {
 	Input   payload.Value    // after InputPath and Parameters, or Arguments
 	Items   history.ItemPath // the enclosing Maps' items, outermost first
 	Attempt int              // from 0
+	Token   string           // as in $$.Task.Token; every call has one, to be parked under
 	Timeout time.Duration    // 0 if the Task sets none
 	Real    bool             // the Worker takes it
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not

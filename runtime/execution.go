@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/clock"
+	"stepback/runtime/internal/footprint"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
@@ -35,8 +36,9 @@ type Execution struct {
 
 	lent env // the one that an evaluator has
 
-	needs   *Call // set by a job that has to wait for an answer
-	stuck   error // why the run can't go on
+	needs   *Call             // set by a job that has to wait for an answer
+	parked  map[string]*visit // by token
+	stuck   error             // why the run can't go on
 	answers givenAnswers
 	names   map[string]*service.Names // of the nested executions, by machine
 
@@ -45,7 +47,7 @@ type Execution struct {
 
 	// Toward stepback's own limits.
 	events, growth int
-	memory         memoryWatch
+	memory         footprint.Watch
 }
 
 // Start begins an execution. Its history has ExecutionStarted and nothing more.
@@ -90,7 +92,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), names: map[string]*service.Names{}}
+	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), parked: map[string]*visit{}, names: map[string]*service.Names{}}
 	x.replies, x.found = map[int]*reply{}, map[lookup]finding{}
 	c.record(setup)
 	if setup.S3 != "" {
@@ -123,15 +125,18 @@ func (x *Execution) Now() time.Time { return x.now.Time() }
 
 // Done reports whether nothing is left to do. Executions that the run started
 // and could not stop may go on after its last event.
-func (x *Execution) Done() bool { return x.root.done && x.queue.Next() == nil }
+func (x *Execution) Done() bool { return x.root.done && x.queue.Next() == nil && len(x.parked) == 0 }
 
 // Step does the next thing in simulated time, which may write no event or a few.
 // A …StateEntered is always the last event of its step.
 //
-// If the error is a *Call, nothing has happened: Answer it and step again. After
-// any other error the run can only be aborted.
+// If the error is a *Call, nothing has happened: Answer or Park it, and step again.
+// After any other error but ErrParked, the run can only be aborted.
 func (x *Execution) Step() error {
 	first := x.queue.Next()
+	if first == nil && len(x.parked) > 0 {
+		return cmp.Or(x.stuck, ErrParked)
+	}
 	if first == nil && !x.root.done {
 		x.halt(errors.New("nothing is left that could end the run: its events lack a part"))
 	}
@@ -149,10 +154,18 @@ func (x *Execution) Step() error {
 	}
 	x.steps++
 	x.catchUp()
-	if x.memory.exceeded(ownMaxMemory) {
+	if x.memory.Exceeds(ownMaxMemory, x.root.run, x.base) {
 		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", ownMaxMemory>>20))
 	}
 	return x.stuck
+}
+
+// Due is the time of the next step, if there is one. A caller that follows a real clock sleeps until then.
+func (x *Execution) Due() (time.Time, bool) {
+	if next := x.queue.Next(); next != nil {
+		return next.At.Time(), true
+	}
+	return time.Time{}, false
 }
 
 // RunUntil takes the steps that are due by a simulated time, and then sets the clock to it. Its errors are Step's.
@@ -180,11 +193,7 @@ func (x *Execution) Stepped() ([]history.Hop, *history.Run) {
 
 // Answer gives a call the answer that Step asked for.
 func (x *Execution) Answer(call *Call, answer Answer) {
-	source := history.FromUser
-	if call.Real {
-		source = history.FromWorker
-	}
-	call.given = &reply{Answer: answer, source: source, takes: clock.TaskTime}
+	call.given = &reply{Answer: answer, source: call.answerer(), takes: clock.TaskTime}
 }
 
 // Stub gives a call that Step asked for a made-up answer.
@@ -198,6 +207,7 @@ func (x *Execution) abort() {
 	x.stuck = nil
 	if x.root.done {
 		x.queue = queue.Queue[thread]{} // give up on the executions that outlive it
+		clear(x.parked)
 	}
 	x.root.abort(nil)
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"maps"
+	"slices"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/random"
@@ -72,3 +73,11 @@ func (g *givenAnswers) earlier(v *visit) *reply {
 
 // inFlight reports whether a call that looks for its answer had started before its frame was rebuilt.
 func (c *attempt) inFlight() bool { return c.started != 0 && !c.overdue }
+
+// replace puts a later state of a parked call's reply in the place of an earlier one.
+func (g *givenAnswers) replace(v *visit, old, next *reply) {
+	answers := g.asked[v.requestPlace()]
+	if i := slices.Index(answers, old); i >= 0 {
+		answers[i] = next
+	}
+}

@@ -2,8 +2,6 @@ package runtime
 
 import (
 	"fmt"
-	goruntime "runtime"
-	"runtime/metrics"
 
 	"stepback/history/payload"
 )
@@ -29,33 +27,4 @@ func (v *visit) watchGrowth(output payload.Value) {
 	if p.x.growth += output.Size(); p.x.growth > ownMaxGrowth {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit: payloads that keep growing have added up to %d MiB, last in %q", ownMaxGrowth>>20, v.state.Name))
 	}
-}
-
-// memoryWatch bounds what a run adds to the heap. Payloads share structure, so their sizes don't tell.
-type memoryWatch struct {
-	steps          int
-	base, nextLook int64
-}
-
-func (w *memoryWatch) exceeded(limit int64) bool {
-	const stepsPerLook = 256
-	if w.steps++; w.steps%stepsPerLook != 0 {
-		return false
-	}
-	if w.steps == stepsPerLook {
-		w.base, w.nextLook = heapInUse(), limit
-	}
-	if heapInUse()-w.base <= w.nextLook {
-		return false
-	}
-	goruntime.GC() // garbage does not count
-	kept := heapInUse() - w.base
-	w.nextLook = max(limit, kept+limit/4)
-	return kept > limit
-}
-
-func heapInUse() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int64(sample[0].Value.Uint64())
 }

@@ -24,6 +24,11 @@ type attempt struct {
 	reply  *reply
 	ends   clock.Millis // when the worker answers
 	nested *process     // the execution that it waits for
+
+	// For a parked call.
+	parkedAt clock.Millis
+	parkStep int
+	slow     clock.Millis // the least time that a fault makes it take
 }
 
 type callEvents struct{ scheduled, started, succeeded, failed, timedOut history.Type }
@@ -90,6 +95,7 @@ func (v *visit) scheduleCall(e *env) *Problem {
 	}
 	t := v.thread
 	c := v.newAttempt(arguments, details)
+	c.Token = e.token
 	// Real code and nested machines are found by a placeholder's own name, so their calls keep it.
 	if recorded := v.recordedCall(); recorded != nil && !v.isReal() && t.process.x.nestedMachine(&c.Call) == "" {
 		c.Input = recorded.Fill(v.request())
@@ -113,18 +119,24 @@ func (v *visit) newAttempt(arguments payload.Value, details *history.Details) *a
 
 // startCall finds the call's answer, which decides when and how it ends.
 func (t *thread) startCall() {
-	v, p := t.visit, t.process
-	c := v.call
-	answer, trouble := v.findAnswer()
-	switch {
+	v := t.visit
+	switch answer, trouble := v.findAnswer(); {
 	case trouble != nil:
 		v.call = nil
 		v.raise(trouble)
-		return
 	case answer == nil:
-		p.x.needs = &c.Call
-		return
+		v.describeCall()
+		t.process.x.needs = &v.call.Call
+	case answer.parked:
+		v.park(answer)
+	default:
+		v.startWith(answer)
 	}
+}
+
+// startWith writes the events that begin the call, and schedules its end.
+func (v *visit) startWith(answer *reply) {
+	c, t, p := v.call, v.thread, v.thread.process
 	if c.started == 0 {
 		c.startedAt = p.x.now
 		c.started = t.emit(&history.Event{Type: c.events().started, Details: c.resource(), Source: answer.source})
@@ -134,7 +146,7 @@ func (t *thread) startCall() {
 	if p.done {
 		return
 	}
-	if answer.Log != "" && c.startedAt == p.x.now {
+	if answer.Log != "" && c.startedAt == p.x.now && !answer.parked {
 		p.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: answer.Log})
 	}
 	if answer.machine != "" {
@@ -143,6 +155,11 @@ func (t *thread) startCall() {
 	if resource := v.state.Resource; (resource.Sync || resource.Callback) && !c.submitted && !answer.refused(resource) {
 		c.submitted = true
 		t.emit(&history.Event{Type: history.TaskSubmitted, Details: c.resource(), Payload: cmp.Or(answer.receipt, payload.Of(payload.NewObject()))})
+	}
+	if answer.parked {
+		c.slow = v.slowness()
+		v.awaitParked()
+		return
 	}
 	if answer.pending && answer.machine == "" {
 		c.overdue = true
@@ -162,10 +179,10 @@ func (t *thread) startCall() {
 	v.awaitReply()
 }
 
-// awaitReply schedules the call's end: its reply, or the first limit that runs out before it.
-func (v *visit) awaitReply() {
+// callEnd is when the call ends: with its reply, or with the error of the first limit that runs out before that.
+func (v *visit) callEnd() (at clock.Millis, limit history.Failure) {
 	c := v.call
-	at, limit := c.ends, history.Failure{}
+	at = c.ends
 	expire := func(after clock.Millis, failure history.Failure) {
 		if after > 0 && c.startedAt+after < at {
 			at, limit = c.startedAt+after, failure
@@ -173,11 +190,20 @@ func (v *visit) awaitReply() {
 	}
 	expire(clock.Seconds(c.details.Timeout), history.Failure{Error: errname.Timeout})
 	if !c.reply.recorded { // a recorded worker did send its heartbeats
-		expire(clock.Seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
+		if c.details.Heartbeat > 0 {
+			expire(c.reply.beat+clock.Seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
+		}
 		if c.details.ResourceType == "http" {
 			expire(httpTimeout, history.Failure{Error: errname.HTTPSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
 		}
 	}
+	return at, limit
+}
+
+// awaitReply schedules the call's end.
+func (v *visit) awaitReply() {
+	c := v.call
+	at, limit := v.callEnd()
 	if limit.Error == "" {
 		v.thread.schedule(at, (*thread).endCall)
 		return
@@ -186,12 +212,16 @@ func (v *visit) awaitReply() {
 		v.abandonCall()
 		v.callFailed(c, ProblemOf(limit))
 	})
+	v.thread.expires = v.thread.expires || c.ends == clock.Never
 }
 
 func (t *thread) endCall() {
 	v := t.visit
 	c := v.call
 	v.call = nil
+	if c.reply.parked && c.reply.Log != "" {
+		t.process.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: c.reply.Log})
+	}
 	if c.reply.Failure != nil {
 		v.callFailed(c, ProblemOf(*c.reply.Failure))
 		return
@@ -222,6 +252,11 @@ func (v *visit) abandonCall() {
 	v.call = nil
 	switch {
 	case c == nil || c.reply == nil:
+	case c.reply.parked && (c.started == 0 || c.ends == clock.Never):
+		delete(p.x.parked, c.Token)
+		if c.started != 0 && !v.state.Resource.Sync {
+			p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Text: "it had not answered, and an answer is now refused (TaskTimedOut)"})
+		}
 	case c.nested != nil:
 		if v.state.Resource.Sync {
 			c.nested.abort(nil)

@@ -21,7 +21,8 @@ type thread struct {
 	parent  *visit // the Parallel or Map; nil at the top level
 	index   int    // of the branch or item
 	place   random.Place
-	ticket  int // of its one valid job
+	ticket  int  // of its one valid job
+	expires bool // that job is the timeout of something that has no end in sight
 
 	last      int // the id that its next event links to
 	visits    int
@@ -90,7 +91,7 @@ func (t *thread) emitAside(e *history.Event) int {
 func (t *thread) schedule(at clock.Millis, do func(*thread)) {
 	p := t.process
 	t.ticket++
-	if at > p.deadline {
+	if t.expires = at > p.deadline; t.expires {
 		at, do = p.deadline, (*thread).timeOut
 	}
 	if p.done || at == clock.Never {

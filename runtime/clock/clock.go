@@ -58,3 +58,11 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	return time.Duration(n*24*float64(time.Hour)) + d, nil
 }
+
+// Add is the instant a span later, or Never if the span is.
+func (m Millis) Add(span Millis) Millis {
+	if span == Never {
+		return Never
+	}
+	return m + span
+}
