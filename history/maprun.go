@@ -72,7 +72,7 @@ const blockSize = 4096
 
 var childStatuses = [...]Status{Pending, Running, Succeeded, Failed, TimedOut, Aborted, PendingRedrive}
 
-// code is the place in childStatuses. As in Counts, an unknown status is pending.
+// code is the index in childStatuses. As in Counts, an unknown status counts as pending.
 func (s Status) code() uint8 { return uint8(max(slices.Index(childStatuses[:], s), 0)) }
 
 type block struct {
@@ -228,8 +228,8 @@ func (m *MapRun) Attach(i int, run *Run) {
 	}
 }
 
-// Pack lets go of the attached run of child i, which has ended, and keeps it in a small form,
-// with its times to the millisecond. A run stays attached if one that it started is still running.
+// Pack replaces the attached run of child i, which has ended, with a small form of it.
+// Times are kept to the millisecond. It does nothing while a run that the child started is still running.
 func (m *MapRun) Pack(i int) {
 	run := m.attached[i]
 	if run == nil || !packable(run) {
@@ -269,7 +269,7 @@ func (m *MapRun) load(i int) *Run {
 	return m.attached[i]
 }
 
-// anonymous is a copy of a child's run without what Open fills in, so that a look changes no file.
+// anonymous is a copy of a child's run without the names that Open fills in, so that opening a child does not change what is saved.
 func anonymous(run *Run) *Run {
 	bare := *run
 	bare.Name, bare.ARN, bare.Machine, bare.Workflow, bare.Earlier = "", "", "", "", nil

@@ -147,7 +147,7 @@ func (r *reader) packedChild(m *MapRun, buf []string) child {
 	return child{row: text, shape: int32(parts.Shape), items: 1}
 }
 
-// admit reports whether a row can be unpacked, and adds it to the Map Run's totals.
+// admit reports whether a row fits its shape, and adds its work to the Map Run's totals.
 func (r *reader) admit(m *MapRun, parts pack.Row, latest bool) bool {
 	if parts.Shape < 0 || parts.Shape >= len(m.packer.shapes) {
 		return false

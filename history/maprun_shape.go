@@ -82,7 +82,7 @@ func withTexts(events []Event, text func(payload.Text) payload.Text, cause func(
 	return events
 }
 
-// layoutsOf gives each event's layout. It overwrites those of the child before, which mostly fit.
+// layoutsOf returns each event's layout. It reuses the list of the previous child, whose events mostly have the same types.
 func layoutsOf(events []Event, before []*layout) []*layout {
 	layouts := before[:0]
 	for i := range events {
@@ -95,8 +95,8 @@ func layoutsOf(events []Event, before []*layout) []*layout {
 	return layouts
 }
 
-// appendSavable adds events without the members that their types lack in a file,
-// so that a row fits its shape whether that was made here or read back.
+// appendSavable appends events, without the members that a file would not keep for their types.
+// A shape is then the same whether it was made in this run or read from a file.
 func appendSavable(dst, events []Event, layouts []*layout) []Event {
 	dst = append(dst, events...)
 	for i, l := range layouts {

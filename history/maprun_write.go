@@ -77,7 +77,7 @@ func (e *encoder) mapRun(m *MapRun, executionARN string) {
 	e.Raw("}")
 }
 
-// child writes a packed child's row alone if that says all, and else an object.
+// child writes a packed child as its bare row. It writes an object if there is more to say, such as another status.
 func (e *encoder) child(m *MapRun, i int) {
 	c, status, remote := m.child(i), m.StatusOf(i), m.remote[i]
 	if c.row != "" && c.items == 1 && remote == nil && status == m.packer.shapes[c.shape].outcome() {

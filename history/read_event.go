@@ -60,8 +60,8 @@ func (r *reader) Event(ev *Event, c form.Record) {
 	}
 }
 
-// setCommon sets a member that Event itself holds, and reports whether f is one.
-// An empty string is not: it is kept as an unknown member, since in Event it would mean an absent one.
+// setCommon sets a member that Event itself holds, and reports whether it did.
+// An empty string is left for Details.Unknown, since in Event it would mean that the member is absent.
 func setCommon(ev *Event, l *layout, f form.Field) bool {
 	if f.Key == "" {
 		return false
@@ -109,7 +109,7 @@ func saysTruncated(raw string) bool {
 	return jsonio.Unquote(jsonio.Member(raw, "truncated")) == "true"
 }
 
-// details are shared between events that spell them alike.
+// details returns the rarer members of an event. Events that have the same ones share one Details.
 func (r *reader) details(l *layout, key string, inner, outer []form.Field, respelled bool) *Details {
 	id := append(append(append(r.scratch[:0], l.typ...), bit(respelled)), key...)
 	for _, fields := range [...][]form.Field{inner, outer} {

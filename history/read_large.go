@@ -13,8 +13,8 @@ import (
 // FileStart is how each file that Write makes begins.
 const FileStart = "{\"events\":[\n"
 
-// ReadLarge is Read for a file of that size that Write made. A file spells a payload out in each event that
-// carries it, where the run held it once. So this takes the events a line at a time, and holds each long payload once again.
+// ReadLarge reads a file of the given size that Write made, in less memory than Read needs.
+// The file repeats a payload in each event that carries it. ReadLarge reads one event at a time, and keeps one copy of each long payload.
 func ReadLarge(file io.Reader, size int64) ([]*Run, error) {
 	lines := bufio.NewReaderSize(file, 1<<20)
 	shared := sharedPayloads{bySpelling: map[string]payload.Text{}, byEvent: map[int]payload.Text{}}

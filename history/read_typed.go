@@ -11,8 +11,8 @@ import (
 
 // The methods here read the values in the "stepback" member, and refuse one of the wrong type.
 
-// members gives the keys of an object. A value that the loop does not read is passed over, as is a null
-// other than a payload.
+// members yields the keys of an object, and stops at each value. It skips a value that the loop does not read,
+// and members that are null, except "input" and "output".
 func (r *reader) members(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for more := r.is('{', name, "an object") && r.Enter('{'); more; more = r.More('}') {

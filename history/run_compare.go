@@ -6,7 +6,8 @@ import (
 	"stepback/history/payload"
 )
 
-// Holds reports whether r, which may be nil, has all that old has: its events, unmasked if they were, and its children.
+// Holds reports whether r has everything that old has, so that replacing old with r loses nothing.
+// That is all its events and children, with no value masked that old shows. r may be nil.
 func (r *Run) Holds(old *Run) bool {
 	if r == nil || len(r.Nested) < len(old.Nested) || len(r.MapRuns) < len(old.MapRuns) || r.IsRedacted() && !old.IsRedacted() {
 		return false
@@ -31,8 +32,8 @@ func samePayload(now, was payload.Text) bool {
 // IsRedacted reports whether values of the run were masked.
 func (r *Run) IsRedacted() bool { return slices.Contains(r.Missing, RedactedNotice) }
 
-// Recorded is the part of the run that happened on AWS, and so can't be made again. Of a run that stepback has carried on,
-// that is the events up to AWS's last answer. It is nil if there is none.
+// Recorded is the part of the run that happened on AWS, which can't be produced again. If stepback has continued
+// the run, that is the events up to AWS's last answer. It is nil if AWS gave none.
 func (r *Run) Recorded() *Run {
 	if r.Setup == nil {
 		return r

@@ -27,19 +27,19 @@ type Tally struct {
 	answers map[answered]int // leaves out AWS's own
 }
 
-// Tally adds up the run's work. Packed children cost it nothing.
+// Tally adds up the run's work. Packed children are not unpacked for it.
 func (r *Run) Tally() Tally {
 	t := Tally{Calls: map[string]int{}, answers: map[answered]int{}}
-	t.addRun(r, role{}, 1)
+	t.addRun(r, billing{}, 1)
 	maps.DeleteFunc(t.Calls, func(_ string, n int) bool { return n == 0 })
 	maps.DeleteFunc(t.answers, func(_ answered, n int) bool { return n == 0 })
 	return t
 }
 
-// role is how an execution is billed to the run being tallied.
-type role struct{ child, express bool }
+// billing is how an execution is billed to the run being tallied.
+type billing struct{ child, express bool }
 
-func childOf(w Workflow) role { return role{child: true, express: w.IsExpress()} }
+func childOf(w Workflow) billing { return billing{child: true, express: w.IsExpress()} }
 
 // work is what one execution's own events amount to.
 type work struct {
@@ -56,7 +56,7 @@ type stateCalls struct {
 // duration is in milliseconds.
 func (r *Run) duration() int64 { return offset(r.Events, len(r.Events)-1) }
 
-func (t *Tally) addRun(r *Run, as role, sign int) {
+func (t *Tally) addRun(r *Run, as billing, sign int) {
 	if len(r.Events) > 0 {
 		own := countWork(r.Events)
 		t.addOwn(&own, r.duration(), as, sign)
@@ -66,7 +66,7 @@ func (t *Tally) addRun(r *Run, as role, sign int) {
 		t.addRun(earlier, as, sign)
 	}
 	for _, nested := range r.Nested {
-		t.addRun(nested.Run, role{express: nested.Run.Workflow.IsExpress()}, sign)
+		t.addRun(nested.Run, billing{express: nested.Run.Workflow.IsExpress()}, sign)
 	}
 	for _, m := range r.MapRuns {
 		t.add(&m.packed, sign)
@@ -84,7 +84,7 @@ func (t *Tally) addRun(r *Run, as role, sign int) {
 	}
 }
 
-func (t *Tally) addOwn(w *work, milliseconds int64, as role, sign int) {
+func (t *Tally) addOwn(w *work, milliseconds int64, as billing, sign int) {
 	const step = 100
 	billed := time.Duration(sign) * time.Duration(max((milliseconds+step-1)/step, 1)) * step * time.Millisecond
 	t.Executions += sign
@@ -166,7 +166,7 @@ func countWork(events []Event) work {
 			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
 		}
 		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && run.sourceOfCall(ev) == FromStub {
-			// It was made slow, so its made-up answer never came.
+			// An injected delay timed the call out, so the stub never answered.
 			if at := slices.Index(w.answers, answered{events[entry[i]].Name, FromStub}); at >= 0 {
 				w.answers[at].source = FromFault
 			}

@@ -13,7 +13,7 @@ func (t *Tally) addAnswers(a answered, n int) {
 }
 
 // AnsweredBy lists, in order of name, the states that had an answer from one of the sources.
-// It knows nothing of FromAWS.
+// Answers from AWS are not counted.
 func (t Tally) AnsweredBy(sources ...Source) []string {
 	var states []string
 	for a := range t.answers {
@@ -25,8 +25,8 @@ func (t Tally) AnsweredBy(sources ...Source) []string {
 	return slices.Compact(states)
 }
 
-// AnsweredOutside lists, in order of name, the states that had an answer that a Setup could not give again:
-// from real code, from the user, from a recording or from AWS.
+// AnsweredOutside lists, in order of name, the states that had an answer from real code, the user, a recording
+// or AWS. Running the saved Setup again would not give those answers.
 func (t Tally) AnsweredOutside() []string {
 	states := t.AnsweredBy(FromWorker, FromUser, FromRecording)
 	simulated := map[string]int{}

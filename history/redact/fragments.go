@@ -10,7 +10,7 @@ import (
 	"stepback/history/payload"
 )
 
-// How many bytes of a masked value are told from chance.
+// How many bytes of a masked value count as a piece of it, not a coincidence.
 const (
 	distinctAtCut   = 4 // next to the mark of a cut
 	distinctStretch = 8 // anywhere in a message

@@ -151,7 +151,7 @@ func (x *redactor) message(text string) string {
 	}
 	defer func(was bool) { x.inMessage = was }(x.inMessage)
 	x.inMessage = true
-	return x.prose(text)
+	return x.freeText(text)
 }
 
 // followCauses has each copy of a cause in the data redacted as the cause itself is.

@@ -13,14 +13,14 @@ import (
 	"stepback/history/payload"
 )
 
-// How long a masked value must be for its copies to be told from chance.
+// How long a masked value must be before a match counts as a copy of it, not a coincidence.
 const (
 	distinctWhole     = 4 // a string, as a whole value
 	distinctInside    = 6 // a string inside a longer one, and a number anywhere
 	distinctContainer = 8 // an object or an array, in bytes of JSON
 )
 
-// secrets are the values that a mask hid. Until they are sealed, nothing is replaced.
+// secrets are the values that the mask hid. The first pass collects them, and seal prepares them for replacing.
 type secrets struct {
 	texts      map[string]bool          // strings, and the digits of numbers
 	containers map[string]payload.Value // by JSON text, what the mask made of each
@@ -29,13 +29,14 @@ type secrets struct {
 	marker     string
 
 	sealed bool
-	// Words could also be keys or parts of ARNs, and are replaced in data only. Tokens are all the others.
+	// words replaces the secrets that are plain words. It is used in data only, since a key or an ARN may have the same word.
+	// tokens replaces all other secrets, everywhere.
 	words, tokens *strings.Replacer
 	// These find what is left of a text or a container that was shortened.
 	pieces, containerPieces corpus
 }
 
-// learnInside notes what differs between the insides of a container and of its masked form.
+// learnInside collects the values in which a container differs from its masked form.
 func (s *secrets) learnInside(before, after payload.Value) {
 	list, _ := after.(*payload.Array)
 	i := -1
@@ -117,7 +118,7 @@ func isWord(text string) bool {
 	return !strings.ContainsFunc(text, func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && c != '_' })
 }
 
-// replacement stands for a value that is a whole copy of a secret. It is nil for any other.
+// replacement is what to write for a value that is a whole copy of a secret. It is nil for any other value.
 func (s *secrets) replacement(v payload.Value) payload.Value {
 	if !s.sealed {
 		return nil
@@ -146,7 +147,7 @@ func (s *secrets) scrub(text string) string {
 	return s.words.Replace(s.tokens.Replace(text))
 }
 
-// scrubName is for text that is not data, in which a plain word is no copy.
+// scrubName masks secrets in a name or other text that is not data. It leaves plain words.
 func (s *secrets) scrubName(text string) string {
 	if !s.sealed || len(text) < distinctInside {
 		return text

@@ -54,12 +54,12 @@ func (x *redactor) value(v payload.Value) payload.Value {
 			return payload.String(x.secrets.marker)
 		}
 	}
-	if stand := x.secrets.replacement(v); stand != nil {
-		v = stand
+	if standIn := x.secrets.replacement(v); standIn != nil {
+		v = standIn
 	}
 	switch v := v.(type) {
 	case payload.String:
-		return payload.String(x.prose(string(v)))
+		return payload.String(x.freeText(string(v)))
 	case *payload.Object, *payload.Array:
 		return x.keys(eachInside(x.masked(v), func(_ string, inner payload.Value) payload.Value { return x.value(inner) }))
 	}
@@ -98,10 +98,10 @@ func eachInside(v payload.Value, change func(key string, inner payload.Value) pa
 // maxQuoting is how deep strings inside strings are followed. Each level doubles the escapes, so no real text gets there.
 const maxQuoting = 32
 
-// prose redacts text that may be JSON, or have JSON in it, or be JSON that was cut short.
-func (x *redactor) prose(text string) string {
-	if stand, ok := x.secrets.replacement(payload.String(text)).(payload.String); ok {
-		return string(stand)
+// freeText redacts text that may be JSON, or have JSON in it, or be JSON that was cut short.
+func (x *redactor) freeText(text string) string {
+	if standIn, ok := x.secrets.replacement(payload.String(text)).(payload.String); ok {
+		return string(standIn)
 	}
 	if x.causeCopies != nil && !x.inMessage && (x.causes[text] || !jsonio.IsContainer(text)) {
 		text = x.causeCopies.Replace(text)

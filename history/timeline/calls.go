@@ -32,22 +32,24 @@ type Call struct {
 	Container *Node
 	// Earlier is the attempt that had succeeded. After an Express restart it is of an earlier run.
 	Earlier *Node
-	// Anew says that Earlier is of a forerunner, and Container of the parent. See Child.
-	Anew bool
+	// InPreviousRun is set if Earlier belongs to an earlier execution that the parent started. Container is then a visit of the parent.
+	// See Timeline.Child.
+	InPreviousRun bool
 }
 
-// ledger is the calls, brought up to date when someone asks.
-type ledger struct {
-	calls   []Call
-	runs    []Call
-	places  map[place]int32
-	of      map[*Node]int32   // the place of each scope
-	made    map[int32][]*Node // by place, the latest call, after the latest one that succeeded
-	before  map[*Node]*Node   // by attempt, the one before it in the same place
-	foreign map[*Node]bool    // the calls of forerunners
+// callIndex lists the calls and finds their repeats. It is updated only when Calls or MapRuns is called.
+type callIndex struct {
+	calls         []Call
+	runs          []Call
+	places        map[place]int32
+	of            map[*Node]int32   // the place of each scope
+	made          map[int32][]*Node // by place: the latest call that succeeded, if any, and then the latest call
+	before        map[*Node]*Node   // by attempt, the one before it in the same place
+	inPreviousRun map[*Node]bool    // the calls that were made in earlier executions
 }
 
-// A place is where a visit or scope is, whatever attempt of its containers it is in.
+// A place identifies a visit or an iteration across the attempts of the Maps and Parallels around it.
+// Item 3 of a Map has the same place before and after the Map is retried.
 type place struct {
 	in    int32
 	name  string
@@ -56,11 +58,11 @@ type place struct {
 
 // Calls are the calls of Tasks in this execution, in the order of their scheduling.
 func (t *Timeline) Calls() []Call {
-	l := t.openLedger()
+	l := t.loadCallIndex()
 	for _, attempt := range t.attempts[len(l.calls):] {
 		call := Call{Node: attempt, Earlier: l.record(attempt)}
-		if call.Anew = l.foreign[call.Earlier]; call.Anew {
-			call.Repeat, call.Container = t.forerunners.repeat, t.forerunners.container
+		if call.InPreviousRun = l.inPreviousRun[call.Earlier]; call.InPreviousRun {
+			call.Repeat, call.Container = t.previousRuns.repeat, t.previousRuns.container
 		} else if call.Earlier != nil {
 			call.Repeat, call.Container = t.reason(attempt, call.Earlier)
 		}
@@ -72,7 +74,7 @@ func (t *Timeline) Calls() []Call {
 // MapRuns are the attempts that started a Map Run, in order. One is a repeat if an earlier
 // Map Run in the same place had children that succeeded, since all children run again.
 func (t *Timeline) MapRuns() []Call {
-	l := t.openLedger()
+	l := t.loadCallIndex()
 	for _, attempt := range t.mapRuns[len(l.runs):] {
 		call, at := Call{Node: attempt}, l.place(attempt.Parent)
 		if latest := last(l.made[at]); latest != nil {
@@ -100,15 +102,15 @@ func (t *Timeline) MapRun(attempt *Node) int {
 	return -1
 }
 
-func (t *Timeline) openLedger() *ledger {
-	l := &t.ledger
+func (t *Timeline) loadCallIndex() *callIndex {
+	l := &t.callIndex
 	if l.places == nil {
 		l.places, l.of, l.made = map[place]int32{}, map[*Node]int32{}, map[int32][]*Node{}
-		l.before, l.foreign = map[*Node]*Node{}, map[*Node]bool{}
-		for _, forerunner := range slices.Backward(t.forerunners.runs) {
-			for _, attempt := range New(forerunner).attempts {
+		l.before, l.inPreviousRun = map[*Node]*Node{}, map[*Node]bool{}
+		for _, previous := range slices.Backward(t.previousRuns.runs) {
+			for _, attempt := range New(previous).attempts {
 				l.record(attempt)
-				l.foreign[attempt] = true
+				l.inPreviousRun[attempt] = true
 			}
 		}
 		for _, earlier := range t.run.Earlier {
@@ -120,8 +122,8 @@ func (t *Timeline) openLedger() *ledger {
 	return l
 }
 
-// record notes a call, and gives the latest one in the same place that succeeded.
-func (l *ledger) record(attempt *Node) *Node {
+// record adds a call, and returns the latest earlier call in the same place that succeeded, or nil.
+func (l *callIndex) record(attempt *Node) *Node {
 	if attempt.Name == Unnamed {
 		return nil
 	}
@@ -142,12 +144,12 @@ func (l *ledger) record(attempt *Node) *Node {
 	return nil
 }
 
-func (l *ledger) place(n *Node) int32 {
+func (l *callIndex) place(n *Node) int32 {
 	if n.Kind == Execution {
 		return 0
 	}
 	if n.Kind == Attempt || n.Kind == Branch {
-		return l.place(n.Parent) // a state's name tells its branch
+		return l.place(n.Parent) // state names are unique, so the branch adds nothing
 	}
 	if id, ok := l.of[n]; ok {
 		return id
@@ -164,7 +166,7 @@ func (l *ledger) place(n *Node) int32 {
 	return id
 }
 
-// reason finds the visit in whose different attempts two calls were made.
+// reason says why a call was repeated. It looks for the visit that has the two calls in different attempts.
 func (t *Timeline) reason(attempt, earlier *Node) (Repeat, *Node) {
 	for attempt != nil && earlier != nil && attempt.Parent != earlier.Parent {
 		attempt, earlier = attempt.Parent, earlier.Parent
@@ -186,7 +188,7 @@ func (t *Timeline) reason(attempt, earlier *Node) (Repeat, *Node) {
 	return TaskRetry, visit
 }
 
-// startedByRedrive tells an attempt that a redrive began from a retry, which links to a failure.
+// startedByRedrive reports whether a redrive began an attempt. One that a Retry began links to the failure instead.
 func (t *Timeline) startedByRedrive(attempt *Node) bool {
 	if attempt.Redrive == attempt.Parent.Children[attempt.Index-1].Redrive {
 		return false

@@ -20,7 +20,7 @@ const maxChanges = 200
 // The order in which branches interleave is no difference. Nor is what a run makes up
 // for itself, even inside a payload: its times, event ids, names, ARNs, task tokens and UUIDs.
 func Diff(a, b *history.Run) *Difference {
-	c := comparison{report: &report{a: newIncidentals(a), b: newIncidentals(b), seen: map[changeKey]*mismatch{}}}
+	c := comparison{report: &report{a: newVolatiles(a), b: newVolatiles(b), seen: map[changeKey]*mismatch{}}}
 	c.runs(a, b)
 	c.trim()
 	for _, change := range c.kept {
@@ -32,7 +32,7 @@ func Diff(a, b *history.Run) *Difference {
 // report gathers the changes of all the runs that are compared.
 type report struct {
 	Difference
-	a, b *incidentals
+	a, b *volatiles
 	kept []*mismatch
 	seen map[changeKey]*mismatch
 }
@@ -61,30 +61,30 @@ func (r *report) trim() {
 type comparison struct {
 	*report
 	ta, tb *Timeline
-	outer  *spot // what started them
+	outer  *nodePair // what started them
 	label  string
 }
 
-// A spot is a pair of nodes, and a position in each run.
-type spot struct {
+// A nodePair is a node of each run, with a position in each.
+type nodePair struct {
 	c        *comparison
 	a, b     *Node
 	atA, atB int
 }
 
-func (c *comparison) start(a, b *Node) spot { return spot{c, a, b, a.First(), b.First()} }
+func (c *comparison) start(a, b *Node) nodePair { return nodePair{c, a, b, a.First(), b.First()} }
 
-func (c *comparison) end(a, b *Node) spot {
+func (c *comparison) end(a, b *Node) nodePair {
 	end := func(t *Timeline, n *Node) int {
 		if n.open() {
 			return max(t.Len()-1, 0)
 		}
 		return int(n.at)
 	}
-	return spot{c, a, b, end(c.ta, a), end(c.tb, b)}
+	return nodePair{c, a, b, end(c.ta, a), end(c.tb, b)}
 }
 
-func (s spot) where() string {
+func (s nodePair) where() string {
 	var parts []string
 	for n := s.a; n.Kind != Execution; n = n.Parent {
 		if n.Kind == Branch {
@@ -110,13 +110,13 @@ func (s spot) where() string {
 }
 
 // differ reports a change, if a and b are not the same.
-func (s spot) differ(what, a, b string) {
+func (s nodePair) differ(what, a, b string) {
 	if a != b {
 		s.report(what, "", a, b)
 	}
 }
 
-func (s spot) report(what, path, a, b string) {
+func (s nodePair) report(what, path, a, b string) {
 	top, r := s, s.c.report
 	for top.c.outer != nil {
 		top = *top.c.outer
@@ -138,7 +138,7 @@ func (s spot) report(what, path, a, b string) {
 	}
 }
 
-func (s spot) payloads(what string, a, b payload.Text) {
+func (s nodePair) payloads(what string, a, b payload.Text) {
 	if a.IsZero() != b.IsZero() {
 		s.c.uncompared++
 	} else if a != b {
@@ -154,7 +154,7 @@ func valueOf(text payload.Text) payload.Value {
 	return payload.String(text.String())
 }
 
-func (s spot) values(what, path string, a, b payload.Value) {
+func (s nodePair) values(what, path string, a, b payload.Value) {
 	compareValues(path, a, b, func(f Field) {
 		if !alike(f, s.c.a, s.c.b) {
 			textA, textB := contrast(f.A, f.B)
@@ -163,7 +163,7 @@ func (s spot) values(what, path string, a, b payload.Value) {
 	})
 }
 
-func (s spot) failures(a, b *history.Failure) {
+func (s nodePair) failures(a, b *history.Failure) {
 	if a != nil && b != nil {
 		s.differ("error", cmp.Or(a.Error, absent), cmp.Or(b.Error, absent))
 		s.values("cause", "", payload.String(a.Cause), payload.String(b.Cause))
@@ -204,15 +204,15 @@ func (c *comparison) runs(a, b *history.Run) {
 	c.outcome(s.a, s.b, "output")
 }
 
-func (s spot) inner(label string, a, b *history.Run) {
+func (s nodePair) inner(label string, a, b *history.Run) {
 	c := comparison{report: s.c.report, outer: &s, label: label}
 	c.runs(a, b)
 }
 
-// scopes pairs the nth visit of a state with its nth visit in the other run, as long as that keeps both in order.
+// scopes pairs the nth visit of a state in one run with its nth visit in the other. It skips a pair that would be out of order.
 func (c *comparison) scopes(a, b *Node) {
 	var places map[place]int
-	i, j := 0, 0 // the first visits not yet told of
+	i, j := 0, 0 // the first visits that are not yet compared
 	for next, visit := range a.Children {
 		match := j
 		if other := element(b.Children, j); other == nil || other.Name != visit.Name {
@@ -234,7 +234,7 @@ func (c *comparison) scopes(a, b *Node) {
 	c.detour(a, b, i, len(a.Children), j, len(b.Children))
 }
 
-// detour reports the visits that each scope makes before they meet again.
+// detour reports the visits that only one of the runs makes, between two that they share.
 func (c *comparison) detour(a, b *Node, fromA, toA, fromB, toB int) {
 	if fromA == toA && fromB == toB {
 		return

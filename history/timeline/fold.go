@@ -12,8 +12,8 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 	link, exact := t.position(e.Previous, at)
 	from, kind := t.Owner(link), string(e.Type)
 	t.afterGap = link >= 0 && !exact
-	if t.focus != nil && e.Previous != t.event(at-1).Previous {
-		t.focus = nil // the events of one failure share their link
+	if t.lastIteration != nil && e.Previous != t.event(at-1).Previous {
+		t.lastIteration = nil // the events of one failure share their link
 	}
 	if stateType, ok := strings.CutSuffix(kind, "StateEntered"); ok {
 		return t.enter(at, from, stateType, e.Name)
@@ -61,7 +61,7 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 		return from
 	case step == "Failed":
 		visit := t.enclosing(at, from, stateType)
-		t.fail(at, t.culprit(from, visit), visit)
+		t.fail(at, t.failedVisitIn(from, visit), visit)
 		if visit.by != visit && t.raisedItself(visit, at) != nil {
 			visit.by = visit // its retry failed before it could start
 		}
@@ -83,7 +83,8 @@ func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
 	if scope.Kind == Branch && scope.Parent.open() {
 		t.reopen(at, scope) // it only seemed to have ended
 	}
-	// With no gap or redrive to explain it, the two run side by side in a container that the history lacks.
+	// A visit that is still open has ended if a gap or a redrive explains why no event says so.
+	// Otherwise the two visits run side by side, in a Map or Parallel that the history lacks.
 	if previous := scope.latest(); previous.open() && (t.afterGap || previous.at > previous.first) {
 		t.supersede(at-1, previous)
 	}
@@ -96,8 +97,8 @@ func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
 	return visit
 }
 
-// implied begins a visit whose …StateEntered the history lacks.
-func (t *Timeline) implied(at int, from *Node, stateType, name string) *Node {
+// enterImplied begins a visit whose …StateEntered the history lacks.
+func (t *Timeline) enterImplied(at int, from *Node, stateType, name string) *Node {
 	if from.Kind == Attempt {
 		from = from.Parent
 	}
@@ -140,7 +141,7 @@ func (t *Timeline) call(at int, from *Node, exact bool, step string) *Node {
 		visit = t.search(t.root, func(v *Node) bool { return v.Type == "Task" && !v.latest().open() })
 	}
 	if visit == nil || visit.Type != "Task" || visit.status == Succeeded || visit.status == Caught {
-		visit = t.implied(at, from, "Task", Unnamed)
+		visit = t.enterImplied(at, from, "Task", Unnamed)
 	}
 	attempt := visit.latest()
 	if begins := step == "Scheduled" || step == "ScheduleFailed"; begins || attempt == nil || !attempt.open() && !exact {
@@ -162,15 +163,15 @@ func (t *Timeline) call(at int, from *Node, exact bool, step string) *Node {
 	return attempt
 }
 
-// start begins an attempt of a Map or Parallel. No event ends the one before it,
-// so that is taken to have ended with the last thing that happened in it.
+// start begins an attempt of a Map or Parallel. No event ends the previous attempt,
+// so it is ended at the last event that happened in it.
 func (t *Timeline) start(at int, from, visit *Node) *Node {
 	switch previous := visit.latest(); {
 	case !previous.open():
 	case from == visit && previous.at > previous.first && lastActive(previous) == int(previous.at):
 		t.supersede(at-1, previous)
 	default:
-		t.fail(lastActive(previous), t.culprit(from, visit), previous)
+		t.fail(lastActive(previous), t.failedVisitIn(from, visit), previous)
 	}
 	return t.add(visit, Attempt, at)
 }
@@ -188,9 +189,9 @@ func (t *Timeline) iterate(at int, from *Node, e *history.Event) *Node {
 	case history.MapIterationSucceeded:
 		t.succeed(at, iteration)
 	case history.MapIterationFailed:
-		t.fail(at, t.culprit(iteration, iteration.Visit()), iteration)
+		t.fail(at, t.failedVisitIn(iteration, iteration.Visit()), iteration)
 		iteration.set(at, Failed, iteration.by)
-		t.focus = iteration
+		t.lastIteration = iteration
 	}
 	return iteration
 }
@@ -259,7 +260,7 @@ func (t *Timeline) enclosing(at int, from *Node, stateType string) *Node {
 	if visit := t.search(t.root, func(v *Node) bool { return v.Type == stateType }); visit != nil {
 		return visit
 	}
-	return t.implied(at, from, stateType, Unnamed)
+	return t.enterImplied(at, from, stateType, Unnamed)
 }
 
 // visitOf is the visit that an event names, which is made up if the history lacks it.
@@ -271,7 +272,7 @@ func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
 			return found
 		}
 		if visit == nil || !nameless(visit.Parent.latest()) {
-			return t.implied(at, from, stateType, name)
+			return t.enterImplied(at, from, stateType, name)
 		}
 		visit = visit.Parent.latest()
 	}
@@ -289,8 +290,8 @@ func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
 	return visit
 }
 
-// named is the visit of a state, not yet left, that is nearest to a node. The link of
-// an EvaluationFailed may lead to the state before, so each scope's latest visit counts too.
+// named finds the unfinished visit of a state that is nearest to a node. It also looks at the latest visit
+// of each enclosing scope, because an EvaluationFailed may link to the state before its own.
 func (t *Timeline) named(from *Node, name string) *Node {
 	is := func(v *Node) bool { return v != nil && v.Name == name && v.status != Succeeded && v.status != Caught }
 	for n := from; n != nil; n = n.Parent {

@@ -1,7 +1,7 @@
 package timeline
 
-// A slab hands out small slices from large allocations. They start small, since
-// a Map Run has a timeline for each child that is looked at.
+// A slab hands out small slices from large allocations, which makes New faster: see docs/speed.md.
+// The allocations start small, since every child of a Map Run that is opened gets a timeline.
 type slab[T any] struct {
 	free []T
 	size int
@@ -18,7 +18,7 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
-// push appends to a list, whose first few elements live in the slab.
+// push appends to a list, whose first few elements mayBeOpen in the slab.
 func (s *slab[T]) push(list []T, element T, room int) []T {
 	if list == nil {
 		list = s.take(room)

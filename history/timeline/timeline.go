@@ -21,22 +21,22 @@ type Timeline struct {
 	owners []*Node // by position
 	states map[string]*state
 
-	notes     map[int][]int // by event id, indexes into the run's notes
-	noted     int           // how many notes have been read
-	failures  []mark        // each time that a visit failed
-	attempts  []*Node       // of Tasks
-	mapRuns   []*Node       // the attempts that started one
-	redrives  []int         // the positions of ExecutionRedriven
-	opened    []*Node       // all nodes that are open, and some that have ended since
-	focus     *Node         // the iteration that the events of a failure have named last
-	afterGap  bool          // the event being folded links to one that is missing
-	searched  int           // how many nodes searches have looked at
-	displaced map[stateIn]int
-	ends      map[string]bool // by state, whether it ends its branch
+	notes         map[int][]int // by event id, indexes into the run's notes
+	noted         int           // how many notes have been read
+	failures      []mark        // each time that a visit failed
+	attempts      []*Node       // of Tasks
+	mapRuns       []*Node       // the attempts that started one
+	redrives      []int         // the positions of ExecutionRedriven
+	opened        []*Node       // all nodes that are open, and some that have ended since
+	lastIteration *Node         // the iteration named by the latest MapIterationFailed or MapIterationAborted
+	afterGap      bool          // the event being folded links to one that is missing
+	searched      int           // how many nodes searches have looked at
+	savedCounts   map[stateIn]int
+	ends          map[string]bool // by state, whether it ends its branch
 
-	variables   variables
-	ledger      ledger
-	forerunners forerunners
+	variables    variables
+	callIndex    callIndex
+	previousRuns previousRuns
 
 	nodes     slab[Node]
 	children  slab[*Node]
@@ -142,7 +142,8 @@ func (t *Timeline) Notes(n *Node) []history.Note {
 
 func (t *Timeline) event(position int) *history.Event { return &t.run.Events[position] }
 
-// position finds an id among the first events. If it is missing, the event before the gap stands in, or -1.
+// position finds the event with an id among the first `before` events.
+// If the id is missing, it returns the last event before the gap, or -1.
 func (t *Timeline) position(id, before int) (at int, exact bool) {
 	if before == 0 {
 		return -1, false
@@ -169,7 +170,7 @@ func (t *Timeline) add(parent *Node, kind Kind, at int) *Node {
 	return n
 }
 
-// track remembers an open node, so that the run's end reaches it however damaged the history is.
+// track remembers an open node, so that the end of the run closes it even in a damaged history.
 func (t *Timeline) track(n *Node) {
 	for len(t.opened) > 0 && !last(t.opened).open() {
 		t.opened = t.opened[:len(t.opened)-1]
@@ -199,22 +200,22 @@ func (t *Timeline) name(visit *Node, name string) {
 	s.visits = append(s.visits, visit)
 }
 
-// earlierVisits counts the visits of the same state in the same scope. Short scopes are
-// searched; for a long one, the count is put aside when another scope takes a turn.
+// earlierVisits counts the visits of the same state in the same scope. A short scope is searched.
+// For a long one, the count is saved whenever the state is entered in another scope.
 func (t *Timeline) earlierVisits(visit, previous *Node, s *state) int {
 	const short = 16
 	if previous.Parent == visit.Parent {
 		return previous.Index + 1
 	}
 	if len(previous.Parent.Children) > short {
-		if t.displaced == nil {
-			t.displaced = map[stateIn]int{}
+		if t.savedCounts == nil {
+			t.savedCounts = map[stateIn]int{}
 		}
-		t.displaced[stateIn{s, previous.Parent}] = previous.Index + 1
+		t.savedCounts[stateIn{s, previous.Parent}] = previous.Index + 1
 	}
 	siblings := visit.Parent.Children
 	if len(siblings) > short {
-		if count, ok := t.displaced[stateIn{s, visit.Parent}]; ok {
+		if count, ok := t.savedCounts[stateIn{s, visit.Parent}]; ok {
 			return count
 		}
 		siblings = siblings[:short]

@@ -42,8 +42,8 @@ func (r *finder[E]) values() facts {
 	return list.first
 }
 
-// listing is the state of a list being read. Its elements may be events, or lists of them
-// and, before or after those, the descriptions that belong to them.
+// listing is a list that is being read. Its elements may be events, or lists of events,
+// or descriptions of an execution that come before or after its events.
 type listing struct {
 	first, latest facts
 	part          int // the part that its own events are going into, plus 1
@@ -185,7 +185,7 @@ func (r *finder[E]) wrapperMember(c *candidate, key string, at place) *facts {
 	return nil
 }
 
-// addEvent reports whether the candidate is an event, and keeps it if it is whole.
+// addEvent reports whether the candidate is an event. It keeps the event unless it is cut off or has no id.
 func (r *finder[E]) addEvent(c *candidate, at place, start int) bool {
 	name := c.typeName()
 	// A type that stepback does not know will do where something else marks the object as an event.

@@ -84,7 +84,7 @@ func (p *caller) why(call timeline.Call) string {
 	if call.Repeat == timeline.ExpressRestart {
 		return "It had succeeded before the Express execution started again."
 	}
-	if call.Anew {
+	if call.InPreviousRun {
 		return "It had succeeded in an earlier execution, but the " + call.Repeat.String() + " in the parent started a new one."
 	}
 	cause := "the redrive ran it again"

@@ -108,7 +108,7 @@ func (p *caller) repeatsInside(call *timeline.Node) []timeline.Call {
 	run, known := p.t.Run().Nested[i].Run, p.reruns[call]
 	if known.events != len(run.Events) {
 		calls := p.t.Child(history.NestedHop(i), run).Calls()
-		known = rerun{len(run.Events), slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.Anew })}
+		known = rerun{len(run.Events), slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.InPreviousRun })}
 		p.reruns[call] = known
 	}
 	return known.repeats

@@ -6,18 +6,18 @@ import (
 	"stepback/history"
 )
 
-// maxForerunners bounds how far back a child is compared, since a run may be redriven a thousand times.
-const maxForerunners = 8
+// maxPreviousRuns limits how many earlier executions a child is compared with. A run may be redriven a thousand times.
+const maxPreviousRuns = 8
 
-// forerunners are the executions that a state had started before it started this one for the same work.
-type forerunners struct {
+// previousRuns are the executions that the parent's state started for the same item or call, before a retry or a redrive started this one.
+type previousRuns struct {
 	runs      []*history.Run // the latest first
 	repeat    Repeat
 	container *Node
 }
 
-// Child folds a run that this one started. If a retry or a redrive started it
-// anew, the calls that had succeeded in its forerunners are repeats in it.
+// Child is the timeline of a run that this one started. If a retry or a redrive started that run again,
+// the calls that had already succeeded in the earlier runs are marked as repeats.
 func (t *Timeline) Child(hop history.Hop, run *history.Run) *Timeline {
 	child := New(run)
 	if len(run.Events) == 0 {
@@ -26,16 +26,16 @@ func (t *Timeline) Child(hop history.Hop, run *history.Run) *Timeline {
 	t.Calls()
 	t.MapRuns()
 	attempt := t.starter(hop)
-	for before := t.ledger.before[attempt]; before != nil && len(child.forerunners.runs) < maxForerunners; before = t.ledger.before[before] {
+	for before := t.callIndex.before[attempt]; before != nil && len(child.previousRuns.runs) < maxPreviousRuns; before = t.callIndex.before[before] {
 		repeat, container := t.reason(attempt, before)
 		if repeat == ExpressRestart {
 			break
 		}
 		if earlier := t.startedFor(before, hop); earlier != nil {
-			if child.forerunners.runs == nil {
-				child.forerunners.repeat, child.forerunners.container = repeat, container
+			if child.previousRuns.runs == nil {
+				child.previousRuns.repeat, child.previousRuns.container = repeat, container
 			}
-			child.forerunners.runs = append(child.forerunners.runs, earlier)
+			child.previousRuns.runs = append(child.previousRuns.runs, earlier)
 		}
 	}
 	return child

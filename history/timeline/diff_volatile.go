@@ -12,9 +12,9 @@ import (
 	"stepback/history/payload"
 )
 
-// incidentals tells what in a run's payloads comes from the run itself (its times, names,
-// ids and tokens) and so is bound to be otherwise in another run of the same machine.
-type incidentals struct {
+// volatiles recognises the parts of payloads that differ between any two runs of a machine:
+// the times, names, ids and task tokens that the run itself generates. Diff ignores them.
+type volatiles struct {
 	root, run  *history.Run // the top run, and the one being compared
 	input      string       // of the top run
 	definition string
@@ -24,8 +24,8 @@ type incidentals struct {
 	anyUUID    bool // the machine may make up UUIDs
 }
 
-func newIncidentals(run *history.Run) *incidentals {
-	in := &incidentals{root: run, run: run, definition: payload.JSON(run.Definition), tokens: map[string]bool{}}
+func newVolatiles(run *history.Run) *volatiles {
+	in := &volatiles{root: run, run: run, definition: payload.JSON(run.Definition), tokens: map[string]bool{}}
 	if len(run.Events) > 0 && run.Events[0].Type == history.ExecutionStarted {
 		in.input = run.Events[0].Payload.String()
 	}
@@ -45,8 +45,8 @@ var (
 	tokenLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/-]{24,}=*`) })
 )
 
-// alike reports whether two scalars differ only in what is incidental to their runs.
-func alike(f Field, a, b *incidentals) bool {
+// alike reports whether two scalars differ only in their volatile parts.
+func alike(f Field, a, b *volatiles) bool {
 	if strings.Contains(f.Path, ".SdkHttpMetadata.") || strings.Contains(f.Path, ".SdkResponseMetadata.") {
 		return !strings.HasSuffix(f.Path, ".HttpStatusCode")
 	}
@@ -58,7 +58,7 @@ func alike(f Field, a, b *incidentals) bool {
 	if textA, textB = a.mask(textA), b.mask(textB); textA == textB {
 		return true
 	}
-	return a.unname(textA) == b.unname(textB)
+	return a.maskNames(textA) == b.maskNames(textB)
 }
 
 func scalarText(v payload.Value) (string, bool) {
@@ -71,8 +71,8 @@ func scalarText(v payload.Value) (string, bool) {
 	return "", false
 }
 
-// mask blanks what is incidental in a text.
-func (in *incidentals) mask(text string) string {
+// mask blanks the volatile parts of a text.
+func (in *volatiles) mask(text string) string {
 	if len(in.tokens) > 0 {
 		text = tokenLike().ReplaceAllStringFunc(text, func(found string) string {
 			if in.tokens[found] {
@@ -89,8 +89,8 @@ func (in *incidentals) mask(text string) string {
 	})
 }
 
-// unname blanks the names that a user gave to the execution and the machine.
-func (in *incidentals) unname(text string) string {
+// maskNames blanks the names of the execution and the machine, unless the input has them too.
+func (in *volatiles) maskNames(text string) string {
 	for _, name := range [...]string{in.run.Name, in.root.Name, in.root.Machine} {
 		if name != "" && !strings.Contains(in.input, `"`+name+`"`) {
 			text = strings.ReplaceAll(text, name, "\x00")
@@ -100,7 +100,7 @@ func (in *incidentals) unname(text string) string {
 }
 
 // wasGiven reports whether the user wrote a text: in the input, the definition or the mocks.
-func (in *incidentals) wasGiven(text string) bool {
+func (in *volatiles) wasGiven(text string) bool {
 	if in.given == nil {
 		definition := in.definition
 		written := definition + in.input
@@ -119,7 +119,7 @@ func (in *incidentals) wasGiven(text string) bool {
 	return in.given[text]
 }
 
-func (in *incidentals) madeUp(found string) bool {
+func (in *volatiles) madeUp(found string) bool {
 	if strings.HasPrefix(found, "arn:") || strings.HasPrefix(found, "event id") {
 		return true
 	}
@@ -140,7 +140,7 @@ func (in *incidentals) madeUp(found string) bool {
 	return in.anyUUID || in.names[found] || found == in.run.Name
 }
 
-func (in *incidentals) readNames(run *history.Run) {
+func (in *volatiles) readNames(run *history.Run) {
 	add := func(arn string) {
 		for _, part := range strings.FieldsFunc(arn, func(r rune) bool { return r == ':' || r == '/' }) {
 			in.names[part] = true
@@ -163,7 +163,7 @@ func (in *incidentals) readNames(run *history.Run) {
 
 // happened reports whether a time is that of an event, or is inside a Map Run or nested run.
 func happened(run *history.Run, when time.Time) bool {
-	const slack = time.Second // AWS's context object and its events read the clock apart
+	const slack = time.Second // on AWS, a time in the context object differs a little from its event's
 	events := run.Events
 	i := sort.Search(len(events), func(i int) bool { return !events[i].Time.Before(when.Add(-slack)) })
 	if i < len(events) && !events[i].Time.After(when.Add(slack)) {
@@ -182,8 +182,9 @@ func happened(run *history.Run, when time.Time) bool {
 	return false
 }
 
-// learnTokens takes for task tokens the long words in a callback's parameters that nothing before them had.
-func (in *incidentals) learnTokens(t *Timeline, call *Node) {
+// learnTokens finds the task token in a callback's parameters: a long word that is not in the state's input,
+// its variables or the definition.
+func (in *volatiles) learnTokens(t *Timeline, call *Node) {
 	if details := t.event(call.First()).Details; details == nil || !strings.HasSuffix(details.Resource, ".waitForTaskToken") {
 		return
 	}

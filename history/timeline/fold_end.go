@@ -9,8 +9,8 @@ import (
 	"stepback/history/payload"
 )
 
-// live is the children in which something can still be open.
-func (n *Node) live() []*Node {
+// mayBeOpen returns the children that can still be running: all of an attempt, and else only the latest.
+func (n *Node) mayBeOpen() []*Node {
 	if n.Kind == Attempt {
 		return n.Children
 	}
@@ -19,7 +19,7 @@ func (n *Node) live() []*Node {
 
 // succeed ends a node and all that is open in it.
 func (t *Timeline) succeed(at int, n *Node) {
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		if child.open() {
 			t.succeed(at, child)
 		}
@@ -30,8 +30,8 @@ func (t *Timeline) succeed(at int, n *Node) {
 	n.set(at, Succeeded, nil)
 }
 
-// supersede ends an open node that the run has gone past with no word on it. If a
-// redrive had opened it, it is as it was before. Otherwise its end is in a gap.
+// supersede ends an open node that the run has moved past without an event that ends it. If a redrive had
+// reopened the node, it gets its old status back. Otherwise its last event is missing from the history.
 func (t *Timeline) supersede(at int, n *Node) {
 	if n.rare == nil || len(n.rare.marks) == 0 {
 		if attempt := n.latest(); n.Kind == Visit && attempt != nil && attempt.status.failed() {
@@ -41,7 +41,7 @@ func (t *Timeline) supersede(at int, n *Node) {
 		}
 		return
 	}
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		if child.open() {
 			t.supersede(at, child)
 		}
@@ -52,7 +52,7 @@ func (t *Timeline) supersede(at int, n *Node) {
 
 // stop aborts a node and all that is open in it.
 func (t *Timeline) stop(at int, n *Node) {
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		if child.status != Succeeded && child.status != Caught {
 			t.stop(at, child)
 		}
@@ -104,8 +104,9 @@ func (t *Timeline) fail(at int, visit, top *Node) {
 	t.stop(at, top)
 }
 
-// culprit is the visit whose failure an event that links to a node reports. It is the container if none in it is.
-func (t *Timeline) culprit(from, container *Node) *Node {
+// failedVisitIn finds the visit that failed, starting from the node that a failure event links to.
+// It returns the container if no visit inside it failed.
+func (t *Timeline) failedVisitIn(from, container *Node) *Node {
 	n := from
 	if n.Kind == Attempt {
 		n = n.Parent
@@ -131,7 +132,7 @@ func (t *Timeline) finish(at int, from *Node, e *history.Event) {
 	case history.ExecutionSucceeded:
 		t.succeed(at, t.root)
 	case history.ExecutionFailed:
-		if visit := t.fatal(at, from, e.Failure); visit != nil {
+		if visit := t.failedExecution(at, from, e.Failure); visit != nil {
 			t.fail(at, visit, t.root)
 		} else {
 			t.root.set(at, Failed, nil)
@@ -150,9 +151,9 @@ func (t *Timeline) finish(at int, from *Node, e *history.Event) {
 	t.opened = t.opened[:0]
 }
 
-// fatal is the visit that failed the execution: the one that the cause
-// quotes, that has just raised an error, or that the link leads to.
-func (t *Timeline) fatal(at int, from *Node, failure *history.Failure) *Node {
+// failedExecution finds the visit that failed the execution. It tries the event id that the cause quotes,
+// then the visit that failed before a redrive, and then the link of the event.
+func (t *Timeline) failedExecution(at int, from *Node, failure *history.Failure) *Node {
 	if failure != nil && failure.Error == errname.Runtime {
 		_, rest, _ := strings.Cut(failure.Cause, "(entered at the event id #")
 		digits, _, _ := strings.Cut(rest, ")")
@@ -167,20 +168,20 @@ func (t *Timeline) fatal(at int, from *Node, failure *history.Failure) *Node {
 			return by
 		}
 	}
-	return t.culprit(from, nil)
+	return t.failedVisitIn(from, nil)
 }
 
 // lastActive is the latest position at which anything happened in a node.
 func lastActive(n *Node) int {
 	at := max(int(n.at), last(n.Events))
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		at = max(at, lastActive(child))
 	}
 	return at
 }
 
-// resume opens again what a redrive goes on with: whatever was entered and not
-// left, through each container's latest attempt. A Task's call stays as it ended.
+// resume reopens what a redrive continues: every state that was entered and not left, in the latest
+// attempt of each Map and Parallel. The failed call of a Task stays failed, since the redrive makes a new one.
 func (t *Timeline) resume(at int, n *Node) {
 	t.reopen(at, n)
 	if n.rare != nil {
@@ -189,7 +190,7 @@ func (t *Timeline) resume(at int, n *Node) {
 	if n.Kind == Visit && !n.container() {
 		return
 	}
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		if child.status != Succeeded && child.status != Caught {
 			t.resume(at, child)
 		}

@@ -8,43 +8,9 @@ import (
 	"stepback/history/payload"
 )
 
-// Input is a visit's input, a call's parameters, or what an execution, branch or iteration began with.
-func (t *Timeline) Input(n *Node) payload.Text {
-	if n.Kind == Attempt && n.container() {
-		n = n.Parent
-	}
-	if len(n.Events) > 0 {
-		e := t.event(n.Events[0])
-		if e.Type == history.ExecutionStarted || e.Type.Entered() || e.Type.CallStep() == "Scheduled" {
-			return e.Payload
-		}
-	}
-	if n.Kind != Execution && n.scope() && len(n.Children) > 0 {
-		return t.Input(n.Children[0])
-	}
-	return payload.Text{}
-}
-
-// Output is what a node gave as of the cursor: for a call, its raw result. A container's attempt has none.
-func (t *Timeline) Output(n *Node, cursor int) payload.Text {
-	m := n.markAt(cursor)
-	if m.status != Succeeded && m.status != Caught {
-		return payload.Text{}
-	}
-	if n.Kind == Branch || n.Kind == Iteration {
-		if visit := n.ChildAt(cursor); visit != nil {
-			return t.Output(visit, cursor)
-		}
-	} else if e := t.event(int(m.at)); t.owners[m.at] == n &&
-		(e.Type.Exited() || e.Type.CallStep() == "Succeeded" || e.Type == history.ExecutionSucceeded) {
-		return e.Payload
-	}
-	return payload.Text{}
-}
-
-// Failure is the error of a node as of the cursor: its own, that of the state that failed
-// in it, or the execution's if it ended that. A visit that is still running has the error
-// that it has just raised. It is nil if there is none, or if the history does not tell.
+// Failure is the error of a node as of the cursor. For a Map, a Parallel or the execution, that may be the error
+// of a state inside it. For a visit that is still running, it is the error that it has just raised.
+// It is nil if there is none, or if the history does not record it.
 func (t *Timeline) Failure(n *Node, cursor int) *history.Failure {
 	m := n.markAt(cursor)
 	switch {
@@ -65,11 +31,12 @@ func (t *Timeline) Failure(n *Node, cursor int) *history.Failure {
 			return failure
 		}
 	}
-	return t.blame(m.by, int(m.at))
+	return t.errorOf(m.by, int(m.at))
 }
 
-// blame is the error with which a visit failed at a position, from itself or from what followed.
-func (t *Timeline) blame(visit *Node, at int) *history.Failure {
+// errorOf finds the error with which a visit failed at a position. If the visit has no event with the error,
+// it is taken from what came next: the output of a catcher, or the end of the execution.
+func (t *Timeline) errorOf(visit *Node, at int) *history.Failure {
 	if failure := known(t.raised(visit, at)); failure != nil {
 		return failure
 	}
@@ -95,11 +62,11 @@ func (t *Timeline) blame(visit *Node, at int) *history.Failure {
 	return nil
 }
 
-// untold stands for a failure whose name and cause are in no event.
-var untold = &history.Failure{}
+// unknownFailure stands for a failure whose error and cause no event records.
+var unknownFailure = &history.Failure{}
 
 func known(failure *history.Failure) *history.Failure {
-	if failure == untold {
+	if failure == unknownFailure {
 		return nil
 	}
 	return failure
@@ -118,11 +85,11 @@ func (t *Timeline) raised(visit *Node, cursor int) *history.Failure {
 	case !m.status.failed() || int(m.at) < t.redrivenAt(cursor):
 		return nil
 	case m.by != nil && m.by != visit:
-		return orUntold(t.blame(m.by, int(m.at)))
+		return orUnknown(t.errorOf(m.by, int(m.at)))
 	case t.Owner(int(m.at)) == attempt:
-		return orUntold(t.event(int(m.at)).Failure)
+		return orUnknown(t.event(int(m.at)).Failure)
 	}
-	return untold
+	return unknownFailure
 }
 
 // raisedItself is the error that a visit has raised since its latest attempt began, and not in that attempt.
@@ -139,9 +106,9 @@ func (t *Timeline) redrivenAt(cursor int) int {
 	return last(t.redrives[:sort.SearchInts(t.redrives, cursor+1)])
 }
 
-func orUntold(failure *history.Failure) *history.Failure {
+func orUnknown(failure *history.Failure) *history.Failure {
 	if failure == nil {
-		return untold
+		return unknownFailure
 	}
 	return failure
 }
@@ -158,7 +125,7 @@ func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
 			break
 		}
 		if e := t.event(at); e.Type == history.EvaluationFailed {
-			failure, from = orUntold(e.Failure), at
+			failure, from = orUnknown(e.Failure), at
 			break
 		}
 	}
@@ -169,7 +136,7 @@ func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
 			break
 		}
 		if after <= t.event(to).ID && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
-			return orUntold(note.Failure)
+			return orUnknown(note.Failure)
 		}
 	}
 	return failure

@@ -2,12 +2,12 @@ package timeline
 
 import "stepback/history"
 
-// abort folds a …StateAborted. It names no state and links to the failure, so it
-// goes to the Task that failed, and after that to the first one still open.
+// abort folds a …StateAborted, which names no state and links to the failure. The first such event
+// belongs to the Task that failed, and each later one to the next state that is still open.
 func (t *Timeline) abort(at, link int, stateType string) *Node {
 	from := t.Owner(link)
 	if visit := from.Visit(); visit != nil && visit.Type == "Task" && stateType == "Task" &&
-		(t.focus == nil || visit.within(t.focus)) && t.raised(visit, at) != nil {
+		(t.lastIteration == nil || visit.within(t.lastIteration)) && t.raised(visit, at) != nil {
 		own := last(visit.Events)
 		if own < max(link, last(t.redrives)) || t.event(own).Type != t.event(at).Type {
 			t.fail(at, visit, visit)
@@ -41,14 +41,14 @@ func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
 			return from
 		}
 	}
-	t.focus = t.iterationOf(at, t.attemptOf(at, visit), e.Number)
-	if t.focus.open() {
-		t.focus.set(at, Aborted, nil)
+	t.lastIteration = t.iterationOf(at, t.attemptOf(at, visit), e.Number)
+	if t.lastIteration.open() {
+		t.lastIteration.set(at, Aborted, nil)
 	}
-	return t.focus
+	return t.lastIteration
 }
 
-// stopped is the open visit that an abort event is about: one beside the failure, or else any.
+// stopped finds the open visit that an abort event is about. It prefers one that does not contain the failure.
 func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
 	if visit := t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !from.within(v) }); visit != nil {
 		return visit
@@ -58,8 +58,8 @@ func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
 
 // nearFailure searches outwards from the iteration last named, or else from the failure.
 func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
-	if t.focus != nil {
-		from = t.focus
+	if t.lastIteration != nil {
+		from = t.lastIteration
 	}
 	for n := from; n != nil; n = n.Parent {
 		if found := t.find(n, fits); found != nil {
@@ -74,15 +74,15 @@ func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
 	return t.find(n, func(v *Node) bool { return v.open() && fits(v) })
 }
 
-// Searches may look at this many nodes, and at so many more for each event. Real histories need far fewer.
-// In a damaged one, where search after search finds nothing, they give up rather than take quadratic time.
+// All searches together may look at searchAllowance nodes, plus searchPerEvent for each event. Real histories need
+// far fewer. The limit keeps a damaged history, in which every search fails, from taking quadratic time.
 const (
 	searchAllowance = 20_000_000
 	searchPerEvent  = 200
 )
 
 func (t *Timeline) find(n *Node, fits func(*Node) bool) *Node {
-	children := n.live()
+	children := n.mayBeOpen()
 	if n.Kind == Attempt && len(children) > 0 {
 		r := n.more()
 		for r.settled < len(children) && !busy(children[r.settled]) {
@@ -112,7 +112,7 @@ func busy(n *Node) bool {
 	if n.status <= Succeeded {
 		return n.open()
 	}
-	for _, child := range n.live() {
+	for _, child := range n.mayBeOpen() {
 		if busy(child) {
 			return true
 		}

@@ -32,8 +32,7 @@ type mismatch struct {
 // Same reports whether nothing differs.
 func (d *Difference) Same() bool { return len(d.changes) == 0 }
 
-// Lines tell the difference to people, and are safe for a terminal. What the
-// first run has is on lines whose first mark is "-", and the second's is "+".
+// Lines describe the difference for a terminal. A line with "-" has the value of the first run, and one with "+" that of the second.
 func (d *Difference) Lines() []string {
 	var lines []string
 	add := func(format string, args ...any) {

@@ -22,7 +22,7 @@ func (c *comparison) attempts(a, b *Node) {
 	default:
 		c.calls(a, b)
 	}
-	// An only attempt of a container ends as its visit does.
+	// The only attempt of a Map or Parallel ends as its visit does, and that is compared already.
 	if !a.container() || len(a.Parent.Children) > 1 || len(b.Parent.Children) > 1 {
 		c.outcome(a, b, "result")
 	}
@@ -48,7 +48,7 @@ func (t *Timeline) resource(call *Node) string {
 	return e.Details.ResourceType + ":" + e.Details.Resource
 }
 
-// branches pairs branches by their first states, since they appear in any order, and the rest as they come.
+// branches pairs branches by their first states, since they start in any order. Those left over are paired in order.
 func (c *comparison) branches(a, b *Node) {
 	firstState := func(branch *Node) string {
 		if len(branch.Children) == 0 {
@@ -90,7 +90,7 @@ func (c *comparison) iterations(a, b *Node) {
 	c.end(a, b).differ("iterations started", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
 }
 
-func (c *comparison) mapRuns(s spot, a, b *history.MapRun) {
+func (c *comparison) mapRuns(s nodePair, a, b *history.MapRun) {
 	s.differ("children", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
 	for i := range min(a.Len(), b.Len()) {
 		label := " child #" + strconv.Itoa(i)
@@ -99,7 +99,7 @@ func (c *comparison) mapRuns(s spot, a, b *history.MapRun) {
 			continue
 		}
 		// One never started, or its events are still on AWS.
-		child := spot{c: &comparison{report: c.report, outer: &s, label: label}, a: c.ta.root}
+		child := nodePair{c: &comparison{report: c.report, outer: &s, label: label}, a: c.ta.root}
 		childA, childB := a.Child(i), b.Child(i)
 		child.payloads("input", childA.Input, childB.Input)
 		if childA.Status != childB.Status {
