@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/picker"
 )
 
@@ -60,7 +61,7 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 	text := strings.Repeat("失敗", 30) + "X" + strings.Repeat("x", 70)
 	err := asl.Problems{asl.ProblemAt("a.json", text, strings.Index(text, "X"), "wrong", "mend it")}
 	for width := 26; width < 200; width++ {
-		lines := wrapMistakes(err, width)
+		lines := dialog.WrapMistakes(err, width)
 		source, caret := ansi.Strip(lines[1]), ansi.Strip(lines[2])
 		before, _, found := strings.Cut(source, "X")
 		if !found || ansi.StringWidth(source) > width || caret != strings.Repeat(" ", ansi.StringWidth(before))+"^" {
@@ -73,13 +74,13 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 func TestTheEditorGoesToAMistake(t *testing.T) {
 	for _, c := range []struct{ key, place string }{{"s", "Bill:4:11"}, {"d", "definition:7:15"}} {
 		j := begin(t, configOf(twoTasks, "{}"), Options{}).do("e", c.key)
-		e, _ := j.dialog().(*editor)
-		e.set(strings.Replace(e.value(), `"Next": "Email"`, `"Next": "Nowhere"`, 1))
+		e, _ := j.dialogs.Top().(*dialog.Editor)
+		e.SetText(strings.Replace(e.Text(), `"Next": "Email"`, `"Next": "Nowhere"`, 1))
 		j.do("ctrl+s").sees(c.place).do("§").sees(`"Next": §"Nowhere"`)
 	}
 	j := begin(t, shop(), Options{}).do("e", "d")
-	e, _ := j.dialog().(*editor)
-	e.set(strings.TrimSuffix(e.value(), "}") + "]")
+	e, _ := j.dialogs.Top().(*dialog.Editor)
+	e.SetText(strings.TrimSuffix(e.Text(), "}") + "]")
 	j.do("ctrl+s", "§").sees("§]")
 }
 

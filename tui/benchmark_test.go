@@ -55,7 +55,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			d := drive(newModel(must(debug.Start(run.config(run.size))), Options{}), 80, 24)
 			d.keys("c")
 			for _, view := range views {
-				if d.keys("1", "5", "c"); view[0] == "m" && d.needsMapRun() != nil {
+				if d.keys("1", "5", "c"); view[0] == "m" && d.session.NeedsMapRun() != nil {
 					continue
 				}
 				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}} {

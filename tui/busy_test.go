@@ -7,6 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"stepback/tui/internal/job"
 )
 
 // slowSave is a guarded screen that is in the middle of a :save, which finish lets end.
@@ -78,9 +80,9 @@ func TestASecondCtrlCLeavesSlowWork(t *testing.T) {
 
 func TestUnwantedWorkIsDropped(t *testing.T) {
 	j := begin(t, distributedShop(), Options{}).do(declined, "c", "R").sees("Redrive would")
-	j.feed(gaveUp{})
+	j.feed(job.GaveUp{})
 	j.sees("Cancelled", "not Redrive would")
-	j.activity.unwanted.Store(true)
+	j.jobs.Activity.Unwanted.Store(true)
 	for _, view := range keys("2", "4", "m") {
 		j.do(view, "/pot").sees("search was cancelled")
 	}

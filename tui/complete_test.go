@@ -11,7 +11,7 @@ func TestCompletionKeepsACommaInAName(t *testing.T) {
 		`fail "state=Charge, th`:                 `fail "state=Charge, then ship"`,
 		`fail "state=Charge, then ship",error=B`: `fail "state=Charge, then ship","error=Busy, try later"`,
 	} {
-		if got := j.model.complete(typed); len(got) != 1 || got[0].line != want {
+		if got := j.prompt.Commands.Complete(typed); len(got) != 1 || got[0].Line != want {
 			t.Errorf("%s: got %v, want %s", typed, got, want)
 		}
 	}

@@ -2,11 +2,9 @@ package tui
 
 import (
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // driver works a model with no terminal. After each message it settles: every
@@ -17,7 +15,7 @@ type driver struct {
 }
 
 func drive(m *model, width, height int) *driver {
-	m.after = func(_ time.Duration, msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
+	m.jobs.Instant = true
 	d := &driver{model: m}
 	d.feed(tea.WindowSizeMsg{Width: width, Height: height})
 	return d
@@ -39,25 +37,6 @@ func (d *driver) feed(msg tea.Msg) {
 			queue = append(queue, cmd)
 		}
 	}
-}
-
-// keys presses keys, each as keyPresses reads it.
-func (d *driver) keys(names ...string) {
-	for _, name := range names {
-		for _, key := range keyPresses(name) {
-			d.feed(key)
-		}
-		d.render() // some keys act on what was last drawn
-	}
-}
-
-// screen is the screen as plain text.
-func (d *driver) screen() string {
-	var text strings.Builder
-	for _, line := range d.render() {
-		text.WriteString(strings.TrimRight(ansi.Strip(line), " ") + "\n")
-	}
-	return text.String()
 }
 
 // keyPresses are those of a key's name ("s", "enter", "ctrl+s"), or else of

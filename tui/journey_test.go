@@ -12,6 +12,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -354,3 +355,24 @@ func TestPicker(t *testing.T) {
 		t.Errorf("chose %d from:\n%s", p.Chosen, screen)
 	}
 }
+
+// keys presses keys, each as keyPresses reads it.
+func (d *driver) keys(names ...string) {
+	for _, name := range names {
+		for _, key := range keyPresses(name) {
+			d.feed(key)
+		}
+		d.frame().lines() // some keys act on what was last drawn
+	}
+}
+
+// screen is the screen as plain text.
+func (d *driver) screen() string {
+	var text strings.Builder
+	for _, line := range d.frame().lines() {
+		text.WriteString(strings.TrimRight(ansi.Strip(line), " ") + "\n")
+	}
+	return text.String()
+}
+
+func keys(names ...string) []string { return names }

@@ -2,15 +2,17 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/inspector"
-	"stepback/tui/internal/pane"
+	"stepback/tui/internal/keymap"
+	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
+	"stepback/tui/internal/views"
 )
 
 const (
@@ -29,11 +31,12 @@ type layout struct {
 
 func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
 
+// layout divides the screen, and tells the left pane its place.
 func (m *model) layout() layout {
 	const chrome = 3 // header, message, footer
 	l := layout{body: draw.Rect{Y: 1, Width: m.width, Height: max(m.height-chrome, 0)}, single: m.zoomed || m.width < twoPaneWidth}
-	if m.panel != nil {
-		l.panel = m.panel.lines(m.width, l.body.Height/2)
+	if m.tutor != nil {
+		l.panel = m.tutor.View(m.width, l.body.Height/2, len(m.message.Lines(m.width, max(l.body.Height/2, 1))))
 		l.body.Height = max(l.body.Height-len(l.panel), 0)
 	}
 	roomy := !l.single && l.body.Height >= roomyHeight
@@ -47,14 +50,14 @@ func (m *model) layout() layout {
 		l.strip, extra = false, extra-1
 	}
 	l.body.Height = max(l.body.Height-extra, 0)
-	l.left, l.right = l.body, l.body
+	l.left, l.right, m.views.Rect = l.body, l.body, l.body
 	if l.single {
 		return l
 	}
 	l.right.Width = draw.Clamp(m.width*2/5, 36, 80)
 	l.left.Width = m.width - l.right.Width
-	l.right.X = l.left.Width
-	if roomy && (m.view != eventsView || m.scene().page != nil) {
+	l.right.X, m.views.Rect = l.left.Width, l.left
+	if roomy && (m.views.Current != views.Events || m.views.OnPage()) {
 		const height = 10
 		l.right.Height -= height
 		l.recent = draw.Rect{X: l.right.X, Y: l.right.Y + l.right.Height, Width: l.right.Width, Height: height}
@@ -62,52 +65,62 @@ func (m *model) layout() layout {
 	return l
 }
 
-func (m *model) View() tea.View {
-	view := tea.NewView(strings.Join(m.render(), "\n"))
+// frame is one picture of the screen, in the parts that the guard replaces while the model is busy.
+type frame struct {
+	width        int
+	header       *status.Header // nil if the terminal is too small
+	body, bottom []string       // bottom is the message and the footer
+	mouse        bool
+}
+
+func (f frame) lines() (lines []string) {
+	if f.header != nil {
+		lines = []string{theme.Fit(f.header.View(f.width), f.width)}
+	}
+	return slices.Concat(lines, f.body, f.bottom)
+}
+
+func (f frame) view() tea.View {
+	view := tea.NewView(strings.Join(f.lines(), "\n"))
 	view.AltScreen, view.ReportFocus = true, true
-	if m.mouse {
+	if f.mouse {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
 	return view
 }
 
-// render is the screen: as many lines as it is high, each as wide as it is.
-func (m *model) render() []string {
+func (m *model) View() tea.View { return m.frame().view() }
+
+func (m *model) frame() frame {
+	f := frame{width: m.width, mouse: m.mouse}
 	if m.tooSmall() {
-		return draw.FitLines(draw.Wrap(fmt.Sprintf("Too small: stepback needs %dx%d. q quits.", leastWidth, leastHeight), theme.Plain, m.width), m.width, m.height)
+		f.body = draw.FitLines(draw.Wrap(fmt.Sprintf("Too small: stepback needs %dx%d. q quits.", leastWidth, leastHeight), theme.Plain, m.width), m.width, m.height)
+		return f
 	}
 	l := m.layout()
-	lines := append([]string{theme.Fit(m.header(), m.width)}, m.panes(l)...)
-	lines = append(lines, draw.FitLines(l.panel, m.width, len(l.panel))...)
+	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)
 	if l.strip {
-		lines = append(lines, theme.Fit(m.strip(), m.width))
+		f.body = append(f.body, theme.Fit(status.Strip(m.session, m.width), m.width))
 	}
-	if d := m.dialog(); d != nil {
-		area := l.body
-		if l.strip {
-			area.Height++
-		}
-		for y := area.Y; y < area.Y+area.Height; y++ {
-			lines[y] = theme.Faint.Paint(ansi.Strip(lines[y]))
-		}
-		draw.Overlay(lines, area, m.drawDialog(d, area))
+	if len(m.dialogs) > 0 {
+		draw.Overlay(f.body, m.width, m.dialogs.View(draw.Rect{Width: m.width, Height: len(f.body)}))
 	}
-	lines = append(lines, draw.FitLines(l.message, m.width, m.height-1-len(lines))...)
-	return append(lines, theme.Fit(m.footer(), m.width))
+	f.body = append(f.body, draw.FitLines(l.panel, m.width, len(l.panel))...)
+	f.bottom = append(draw.FitLines(l.message, m.width, m.height-2-len(f.body)), theme.Fit(" "+m.footer(), m.width))
+	return f
 }
 
 func (m *model) panes(l layout) []string {
-	switch {
-	case l.single && m.inspecting:
+	if l.single && m.inspecting {
 		return m.inspected().View()
-	case l.single:
-		return m.drawLeft(l.left)
 	}
-	lines, right := m.drawLeft(l.left), m.inspected().View()
+	lines := m.views.View(!m.inspecting, len(m.dialogs) > 0, m.query)
+	if l.single {
+		return lines
+	}
+	right := m.inspected().View()
 	if l.recent.Height > 0 {
-		f, events := m.frame(l.recent.Inside(), false), m.scene().recent
-		events.Follow(f)
-		right = append(right, draw.Box(l.recent, theme.Faint.Paint("Recent events"), events.View(f), false)...)
+		right = append(right, m.views.ViewRecent(l.recent, m.query)...)
 	}
 	for y := range lines {
 		lines[y] += right[y]
@@ -115,63 +128,39 @@ func (m *model) panes(l layout) []string {
 	return lines
 }
 
-func (m *model) drawLeft(r draw.Rect) []string {
-	var content []string
-	switch s := m.scene(); {
-	case m.list() != nil:
-		content = m.list().View(m.listFrame())
-	case s.graph != nil:
-		content = s.graph.View(m.graphFrame())
-	default:
-		content = draw.FitLines([]string{theme.Faint.Paint(" The events name no state.")}, r.Width-2, r.Height-2)
-	}
-	title, _ := m.viewTabs(r.Width - 4)
-	return draw.Box(r, title, content, !m.inspecting)
-}
-
-// viewTabs names the four views in as much room as there is.
-func (m *model) viewTabs(width int) (line string, ends []int) {
-	current := int(m.view)
-	if m.scene().page != nil {
-		current = -1
-	}
-	numbered := make([]string, len(viewNames))
-	for i, name := range viewNames {
-		numbered[i] = fmt.Sprintf("%d %s", i+1, name)
-	}
-	for _, gap := range [...]string{" ─ ", " "} {
-		if line, ends = draw.Tabs(numbered, current, gap); ends[len(ends)-1] <= width {
-			return line, ends
-		}
-	}
-	return draw.Tabs(viewNames[:], current, " ")
-}
-
-func (m *model) showTab(t inspector.Tab) {
-	m.inspector.Tab = t
-	m.inspecting = m.inspecting || m.layout().single
-}
-
-func (m *model) toggleWhy() {
-	if m.inspector.Tab == inspector.Why {
-		m.showTab(inspector.Data)
-	} else {
-		m.showTab(inspector.Why)
-	}
-}
-
 // inspected is the inspector, told of the rest of the screen as it is now.
 func (m *model) inspected() *inspector.Pane {
-	detail := pane.Detail{Event: -1, Child: -1}
-	if scene := m.scene(); scene.page != nil {
-		detail.Child, detail.MapRun = scene.row.Child, scene.page.run
-	} else if m.view == eventsView {
-		detail.Event = scene.row.Position
-	} else if m.view == callsView {
-		detail.Earlier = scene.row.Earlier
-	}
 	return m.inspector.In(inspector.Frame{
-		Rect: m.layout().right, Detail: detail, Query: m.query, Focused: m.inspecting, Covered: len(m.dialogs) > 0,
-		Roomy: m.height >= roomyHeight, Running: m.job.active() && !m.job.playing,
+		Rect: m.layout().right, Detail: m.views.Detail(), Query: m.query, Focused: m.inspecting, Covered: len(m.dialogs) > 0,
+		Roomy: m.height >= roomyHeight, Running: m.jobs.Active() && !m.jobs.Playing,
 	})
+}
+
+// messageLines are the prompt, the answer to the last key, or else the idle line.
+func (m *model) messageLines(most int) []string {
+	switch {
+	case m.prompt.IsOpen():
+		return []string{m.prompt.View(m.width)}
+	case m.message.Text != "":
+		return m.message.Lines(m.width, most)
+	}
+	screen := status.Screen{Doing: m.jobs.Doing, ChangedFile: m.control.ChangedFile(), Query: m.query, OnMapRunPage: m.views.OnPage()}
+	return []string{" " + status.Idle(m.session, screen, m.width)}
+}
+
+// footer lists the keys of whatever has them now.
+func (m *model) footer() string {
+	switch {
+	case m.prompt.IsOpen():
+		return m.prompt.Hint(m.width)
+	case len(m.dialogs) > 0:
+		return draw.Hints(m.dialogs.Top().Keys()...)
+	case m.jobs.IsAway():
+		return keymap.Footer([]string{"esc", "cancel"}, m.width)
+	case m.jobs.Active():
+		return keymap.Footer([]string{"space", "pause"}, m.width)
+	case m.tutor != nil && m.tutor.TakesSpace():
+		return keymap.Footer(m.keymap.Offers("space"), m.width)
+	}
+	return keymap.Footer(m.keymap.Offers(""), m.width)
 }

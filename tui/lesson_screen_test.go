@@ -7,17 +7,19 @@ import (
 
 	"stepback/samples"
 	"stepback/tui/internal/lesson/lessontest"
+	"stepback/tui/internal/prompt"
+	"stepback/tui/internal/tutor"
 )
 
 // openStep is a built-in lesson at the beginning of a step, counted from 1.
-func openStep(t *testing.T, name string, step int) (*tutor, *driver) {
+func openStep(t *testing.T, name string, step int) (*tutor.Tutor, *driver) {
 	t.Helper()
 	built := samples.Lessons()[slices.IndexFunc(samples.Lessons(), func(l samples.Lesson) bool { return l.Name == name })]
-	tutor, d := openLesson(t, must(ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File})), lessonWidth, lessonHeight)
-	if err := tutor.open(d.model, step-1); err != nil {
+	panel, d := openLesson(t, must(ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File})), tutor.Width, tutor.Height)
+	if err := panel.Open(step - 1); err != nil {
 		t.Fatal(err)
 	}
-	return tutor, d
+	return panel, d
 }
 
 func TestThePanesShowWhatALessonSays(t *testing.T) {
@@ -37,8 +39,8 @@ func TestThePanesShowWhatALessonSays(t *testing.T) {
 		{"map-run-redrive", 7, keys("✓ Bill", "✗ Email", "✓ Bill", "↻")},
 		{"express", 3, keys("3 calls", "✓ Charge", "✓ Charge", "✓ Ship")},
 	} {
-		tutor, d := openStep(t, c.lesson, c.step)
-		for tutor.phase != done {
+		panel, d := openStep(t, c.lesson, c.step)
+		for panel.Phase != tutor.Done {
 			d.keys("d")
 		}
 		rest, _, _ := strings.Cut(d.screen(), "╭ Step ")
@@ -73,31 +75,31 @@ func TestTheTourTakesAnyFailure(t *testing.T) {
 
 func TestEnterHasOneMeaningInALesson(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l *Lesson) {
-		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
 		check := func() {
-			if slices.Contains(tutor.hints(), "enter") && strings.Contains(d.footer(), "enter") {
+			if slices.Contains(panel.Hints(), "enter") && strings.Contains(d.footer(), "enter") {
 				t.Fatalf("the panel and the footer both offer enter:\n%s", d.screen())
 			}
 		}
 		for !d.exited {
 			check()
-			tutor.auto = true
+			panel.Auto = true
 			check()
-			tutor.auto = false
-			d.openPrompt(searchPrompt)
+			panel.Auto = false
+			d.prompt.Open(prompt.ForSearch, "")
 			check()
-			d.prompt = nil
+			d.prompt.Close()
 			d.keys("d")
 		}
 	})
 }
 
 func TestEnterDoesWhatTheFooterSays(t *testing.T) {
-	tutor, d := openStep(t, "map-run-redrive", 1)
-	if d.keys("enter", "enter"); tutor.at != 0 || len(d.session.Trail()) != 1 {
+	panel, d := openStep(t, "map-run-redrive", 1)
+	if d.keys("enter", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
 		t.Fatalf("enter did not open the child:\n%s", d.screen())
 	}
-	if d.keys("enter"); tutor.at != 1 {
+	if d.keys("enter"); panel.At != 1 {
 		t.Errorf("enter did not go on from the child:\n%s", d.screen())
 	}
 }

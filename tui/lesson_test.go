@@ -12,6 +12,7 @@ import (
 
 	"stepback/samples"
 	"stepback/tui/internal/lesson/lessontest"
+	"stepback/tui/internal/tutor"
 )
 
 // panelTextLines is what a built-in lesson may take at 80x24. It leaves the graph 12 lines.
@@ -32,14 +33,13 @@ func eachLesson(t *testing.T, test func(*testing.T, *Lesson)) {
 	}
 }
 
-func openLesson(t *testing.T, l *Lesson, width, height int) (*tutor, *driver) {
+func openLesson(t *testing.T, l *Lesson, width, height int) (*tutor.Tutor, *driver) {
 	t.Helper()
-	m := &model{}
-	tutor, err := newTutor(m, l)
-	if err != nil {
+	m := l.screen(nil)
+	if err := m.tutor.Open(0); err != nil {
 		t.Fatal(err)
 	}
-	return tutor, drive(m, width, height)
+	return m.tutor, drive(m, width, height)
 }
 
 func TestLessonsHold(t *testing.T) {
@@ -59,12 +59,12 @@ func TestLessonsHold(t *testing.T) {
 
 func TestLessonsFitThePanel(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l *Lesson) {
-		tutor, _ := openLesson(t, l, lessonWidth, lessonHeight)
+		panel, _ := openLesson(t, l, tutor.Width, tutor.Height)
 		for at, step := range l.plan.Steps {
 			if step.Question != nil {
-				tutor.guesses[at] = 0 // so that the last page has its score
+				panel.Guesses[at] = 0 // so that the last page has its score
 			}
-			for _, page := range tutor.pages(at, lessonWidth-4) {
+			for _, page := range panel.Pages(at, tutor.Width-4) {
 				if len(page) > panelTextLines {
 					t.Errorf("step %d takes %d lines:\n%s", at+1, len(page), ansi.Strip(strings.Join(page, "\n")))
 					break
@@ -77,18 +77,18 @@ func TestLessonsFitThePanel(t *testing.T) {
 // A step must be noticed at its last key, and not before: its checks tell done from not done.
 func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 	eachLesson(t, func(t *testing.T, l *Lesson) {
-		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
+		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
 		for at, step := range l.plan.Steps {
 			if step.Question != nil {
 				d.keys(step.Question.Keys()[step.Question.Answer])
 			}
 			for _, action := range step.Do {
-				if tutor.phase != doing || step.Unmet(d.lessonScene()) == "" {
+				if panel.Phase != tutor.Doing || step.Unmet((lessonScreen{d.model}).Scene()) == "" {
 					t.Errorf("step %d is done before %s", at+1, action)
 				}
 				d.keys(string(action))
 			}
-			if tutor.at != at || tutor.phase != done || tutor.refuted || step.Question != nil && !strings.Contains(d.screen(), "✓ Right") {
+			if panel.At != at || panel.Phase != tutor.Done || panel.Refuted || step.Question != nil && !strings.Contains(d.screen(), "✓ Right") {
 				t.Fatalf("step %d is not done:\n%s", at+1, d.screen())
 			}
 			d.keys("d")
@@ -143,7 +143,7 @@ func TestLessonJourneys(t *testing.T) {
 		{"a talk", "a", "In your own workflow: Go and try."},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+			_, d := openLesson(t, lessonOf(t, smallLesson), tutor.Width, tutor.Height)
 			if d.keys(strings.Fields(c.keys)...); !strings.Contains(d.screen(), c.shows) {
 				t.Errorf("no %q in\n%s", c.shows, d.screen())
 			}
@@ -152,16 +152,16 @@ func TestLessonJourneys(t *testing.T) {
 }
 
 func TestLessonTalkPauses(t *testing.T) {
-	tutor, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+	panel, d := openLesson(t, lessonOf(t, smallLesson), tutor.Width, tutor.Height)
 	_, timer := d.Update(tea.KeyPressMsg{Code: 'a', Text: "a"})
 	d.keys("space")
-	if d.feed(timer()); tutor.at != 0 || tutor.phase != doing || !strings.Contains(d.screen(), "space resume") {
+	if d.feed(timer()); panel.At != 0 || panel.Phase != tutor.Doing || !strings.Contains(d.screen(), "space resume") {
 		t.Fatalf("it went on:\n%s", d.screen())
 	}
 	if d.feed(tea.WindowSizeMsg{Width: 200, Height: 50}); strings.Contains(d.screen(), "space play") {
 		t.Errorf("the footer offers the lesson's key:\n%s", d.screen())
 	}
-	if d.keys("space"); !tutor.atEnd() {
+	if d.keys("space"); !panel.AtEnd() {
 		t.Errorf("it did not resume:\n%s", d.screen())
 	}
 }
@@ -173,8 +173,8 @@ func TestLessonWithAFalseClaimFails(t *testing.T) {
 	if want := "x.yaml:11:11: calls Ship = 0, but it is 1"; err != nil || len(refuted) != 1 || refuted[0] != want {
 		t.Errorf("got %q, %v; want %q", refuted, err, want)
 	}
-	tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
-	if d.keys("a"); !tutor.refuted || !strings.Contains(d.screen(), "claim does not hold: calls Ship = 0") {
+	panel, d := openLesson(t, l, tutor.Width, tutor.Height)
+	if d.keys("a"); !panel.Refuted || !strings.Contains(d.screen(), "claim does not hold: calls Ship = 0") {
 		t.Errorf("the talk did not stop at it:\n%s", d.screen())
 	}
 }
@@ -182,7 +182,7 @@ func TestLessonWithAFalseClaimFails(t *testing.T) {
 // Pressed as keys, this command's q would close the dialog, and the rest would be a command of its own.
 func TestLessonCommandsAreNotPressedIntoDialogs(t *testing.T) {
 	text := strings.Replace(smallLesson, "do: [s]", `do: [":abort", R, ":print q:mouse"]`, 1)
-	_, d := openLesson(t, lessonOf(t, text), lessonWidth, lessonHeight)
+	_, d := openLesson(t, lessonOf(t, text), tutor.Width, tutor.Height)
 	if d.keys("d"); !d.mouse {
 		t.Error("the lesson gave a command that it may not")
 	}
@@ -195,7 +195,7 @@ func TestLessonAtAnySize(t *testing.T) {
 			_, d := openLesson(t, l, width, height)
 			for _, key := range strings.Fields("I esc d d 1 d d p i") {
 				d.keys(key)
-				lines := d.render()
+				lines := d.frame().lines()
 				for _, line := range lines {
 					if len(lines) != height || ansi.StringWidth(line) != width || strings.Contains(line, "\x1b[2J") {
 						t.Fatalf("%dx%d after %s:\n%s", width, height, key, d.screen())
@@ -220,8 +220,8 @@ func TestLessonMistakes(t *testing.T) {
 		if err == nil || refuted != nil || !strings.HasPrefix(err.Error(), "x.yaml:3:5: step 1: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %q, %v; want %s", c.with, refuted, err, c.want)
 		}
-		tutor, d := openLesson(t, l, lessonWidth, lessonHeight)
-		if d.keys("a"); !tutor.refuted || !strings.Contains(strings.Join(tutor.failures, ""), c.want) {
+		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
+		if d.keys("a"); !panel.Refuted || !strings.Contains(strings.Join(panel.Failures, ""), c.want) {
 			t.Errorf("%s: the talk did not stop at it:\n%s", c.with, d.screen())
 		}
 	}
@@ -236,12 +236,12 @@ func TestARefusalAfterAFalseClaimIsNoMistake(t *testing.T) {
 
 // The guard reads the activity that it gave the model, so a new run must keep it.
 func TestLessonUnderTheGuard(t *testing.T) {
-	tutor, d := openLesson(t, lessonOf(t, smallLesson), lessonWidth, lessonHeight)
+	panel, d := openLesson(t, lessonOf(t, smallLesson), tutor.Width, tutor.Height)
 	g := newGuard(d.model)
 	g.patience = time.Hour
 	g.Update(keyPresses("s")[0])
 	turn := g.start(keyPresses("enter")[0])
-	if <-turn.done; tutor.at != 1 || d.activity != turn.activity {
-		t.Errorf("step %d does not report to the guard", tutor.at+1)
+	if <-turn.done; panel.At != 1 || d.jobs.Activity != turn.Activity {
+		t.Errorf("step %d does not report to the guard", panel.At+1)
 	}
 }

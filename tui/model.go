@@ -3,96 +3,88 @@ package tui
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/runtime/debug"
-	"stepback/tui/internal/draw"
+	"stepback/tui/internal/control"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/inspector"
+	"stepback/tui/internal/job"
+	"stepback/tui/internal/keymap"
+	"stepback/tui/internal/prompt"
+	"stepback/tui/internal/status"
 	"stepback/tui/internal/terminal"
-	"stepback/tui/internal/theme"
+	"stepback/tui/internal/tutor"
+	"stepback/tui/internal/views"
 )
 
-// model is the debugger's screen. Only Update changes the session.
+// model is the root of the debugger's screen. It lays the components out, keeps the focus, and routes messages.
 type model struct {
-	session *facts.Session
 	options Options
+	keymap  keymap.Table
+
+	session   *facts.Session
+	control   *control.Controller
+	views     *views.Pane
+	inspector *inspector.Pane
+	dialogs   dialog.Stack
+	prompt    prompt.Prompt
+	message   status.Message
+	jobs      job.Runner
+	tutor     *tutor.Tutor // or nil
 
 	width, height int
-	view          view
 	inspecting    bool // the inspector has the keys
 	zoomed        bool
 	mouse         bool
-
-	scenes    []*scene // one for each execution from the root to the one in view
-	inspector *inspector.Pane
-	dialogs   []dialog
-	prompt    *prompt
-	panel     panel
-
-	message  message
-	query    string // the search that is shown
-	commands []string
-	drafts   map[string]string // edits that were left unfinished, by the editor's title
-	file     watchedFile
-
-	job      job
-	activity *activity
-	pending  []tea.Cmd // what Update will return
-	// after sends a message later. Without a terminal, it does not wait.
-	after func(time.Duration, tea.Msg) tea.Cmd
+	query         string // the search that both panes show
 }
 
-// panel is something, such as a lesson, that has a few lines under the panes.
-type panel interface {
-	// lines are at most height lines, each of at most width cells.
-	lines(width, height int) []string
-	// update sees each message before the debugger does, and reports whether it took it.
-	update(m *model, msg tea.Msg) bool
-	// takes reports whether a key of the debugger's is the panel's for now.
-	takes(key string) bool
-}
-
-// message is the answer to the last key.
-type message struct {
-	text  string
-	style theme.Style
-}
-
+// newModel makes the screen. A lesson gives no session, and calls load later.
 func newModel(session *debug.Session, options Options) *model {
 	// Keys that were typed ahead may come before the terminal's size does.
-	m := &model{session: facts.New(session, options.Title, options.Warnings), options: options, width: 80, height: 24, mouse: true, drafts: map[string]string{}, activity: &activity{}}
-	m.after = func(d time.Duration, msg tea.Msg) tea.Cmd {
-		return tea.Tick(d, func(time.Time) tea.Msg { return msg })
-	}
-	m.inspector = inspector.New(m.session)
-	m.file.note(options.DefinitionPath)
-	m.follow()
-	if warnings := m.session.AllWarnings(); len(warnings) > 0 {
-		m.message = message{strings.Join(warnings, "\n"), theme.Warning}
+	m := &model{options: options, width: 80, height: 24, mouse: true, jobs: job.Runner{Activity: &job.Activity{}}}
+	if session != nil {
+		m.load(session)
 	}
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return m.flush() }
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if m.panel == nil || !m.panel.update(m, msg) {
-		m.handle(msg)
-	}
-	return m, m.flush()
+// load shows a session from the start. Only the size, the mouse's mode and the history of commands are kept.
+func (m *model) load(session *debug.Session) {
+	m.jobs.End()
+	m.prompt.Close()
+	m.dialogs, m.message, m.inspecting, m.zoomed, m.query = nil, status.Message{}, false, false, ""
+	m.session = facts.New(session, m.options.Title, m.options.Warnings)
+	m.views, m.inspector = views.New(m.session, &m.jobs), inspector.New(m.session)
+	m.control = control.New(control.Screen{Session: m.session, Views: m.views, Jobs: &m.jobs, Dialogs: &m.dialogs, Prompt: &m.prompt, Message: &m.message}, m.options)
+	m.keymap, m.prompt.Commands = m.keyTable(), m.commandTable()
+	m.views.Follow()
+	m.message.Warn(m.session.AllWarnings()...)
 }
 
-func (m *model) handle(msg tea.Msg) {
+func (m *model) Init() tea.Cmd { return m.jobs.Flush() }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if m.tutor == nil {
+		m.route(msg)
+	} else if !m.tutor.Update(msg) {
+		m.route(msg)
+		m.tutor.CheckStep()
+	}
+	return m, m.jobs.Flush()
+}
+
+func (m *model) route(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.FocusMsg:
-		m.file.check()
+		m.control.CheckFile()
 	case tea.KeyPressMsg:
-		m.file.check()
+		m.control.CheckFile()
 		m.press(msg)
 	case tea.PasteMsg:
 		m.paste(msg)
@@ -100,104 +92,89 @@ func (m *model) handle(msg tea.Msg) {
 		m.click(msg.Mouse())
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
-	case resumed:
-		m.resume(msg)
-	case gaveUp:
+	case job.Next:
+		m.jobs.Resume(msg)
+	case job.GaveUp:
 		m.giveUp(msg)
 	case terminal.Edited:
-		if d := m.dialog(); d != nil {
-			d.update(m, msg)
-		}
+		m.toDialog(msg)
 	}
 }
 
-func (m *model) send(cmd tea.Cmd) { m.pending = append(m.pending, cmd) }
-
-func (m *model) flush() tea.Cmd {
-	cmd := tea.Batch(m.pending...)
-	m.pending = nil
-	return cmd
-}
-
+// press gives a key to the prompt, or else to the top dialog, or else looks it up in the key table.
 func (m *model) press(key tea.KeyPressMsg) {
 	if key.String() == "ctrl+j" { // a line feed, as in text that was piped in
 		key = tea.KeyPressMsg{Code: tea.KeyEnter}
 	}
 	// A terminal can't tell esc followed at once by a key from alt with that key.
-	if key.Mod&tea.ModAlt != 0 && (!m.typing() || !strings.ContainsRune("bfd", key.Code) && key.Code < tea.KeyBackspace) {
+	typing := m.prompt.IsOpen() || m.dialogs.Typing()
+	if key.Mod&tea.ModAlt != 0 && (!typing || !strings.ContainsRune("bfd", key.Code) && key.Code < tea.KeyBackspace) {
 		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
 		if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < tea.KeyBackspace {
 			key.Text = string(cmp.Or(key.ShiftedCode, key.Code))
 		}
 	}
-	m.message = message{}
+	m.message.Say("")
+	m.layout()
 	switch name := key.String(); {
 	case m.tooSmall() && name != "q" && name != "ctrl+c":
-	case m.prompt != nil:
-		m.prompt.press(m, key)
-	case len(m.dialogs) > 0 && (name == "ctrl+c" || name == "q" && m.tooSmall()):
-		if d, ok := m.dialog().(*pager); ok && d.heading == quitHeading {
-			m.send(tea.Quit)
+	case m.prompt.IsOpen():
+		if kind, text := m.prompt.Press(key); kind == prompt.ForCommand {
+			m.control.Report(m.execute(text))
+		} else if kind == prompt.ForSearch {
+			if m.query = text; text != "" {
+				m.control.Report(m.find(false))
+			}
 		}
-		m.dialog().update(m, tea.KeyPressMsg{Code: tea.KeyEscape})
+	case len(m.dialogs) > 0 && m.tooSmall():
+		m.toDialog(tea.KeyPressMsg{Code: 'c', Mod: tea.ModCtrl}) // q acts as ctrl+c, since the dialog can't be seen
 	case len(m.dialogs) > 0:
-		m.dialog().update(m, key)
+		m.toDialog(key)
 	default:
-		m.dispatch(name)
+		m.control.Report(m.dispatch(m.keymap.Bound(name)))
 	}
 }
 
-func (m *model) typing() bool {
-	switch m.dialog().(type) {
-	case *form, *editor:
-		return true
+func (m *model) dispatch(b *keymap.Binding) (err error) {
+	if b == nil {
+		return nil
 	}
-	return m.prompt != nil
+	if b.Pauses {
+		err = m.control.MakeWay()
+	}
+	if err == nil && b.Refuse != nil {
+		err = b.Refuse()
+	}
+	if err != nil {
+		return err
+	}
+	return b.Do()
+}
+
+func (m *model) toDialog(msg tea.Msg) {
+	action, cmd := m.dialogs.Update(msg)
+	if m.jobs.Send(cmd); action != nil {
+		m.control.Report(action())
+	}
 }
 
 // paste gives text to whatever is being typed in. Lines that begin with a colon are commands.
 func (m *model) paste(msg tea.PasteMsg) {
-	if m.prompt == nil && len(m.dialogs) > 0 {
-		m.dialog().update(m, msg)
+	if !m.prompt.IsOpen() && len(m.dialogs) > 0 {
+		m.toDialog(msg)
 		return
 	}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(msg.Content)) {
 		text, entered := strings.CutSuffix(line, "\n")
-		if m.prompt == nil {
-			command, ok := strings.CutPrefix(text, ":")
-			if !ok || len(m.dialogs) > 0 {
-				return
-			}
-			m.openPrompt(commandPrompt)
-			text = command
+		if command, ok := strings.CutPrefix(text, ":"); m.prompt.IsOpen() {
+			m.prompt.Insert(text)
+		} else if ok && len(m.dialogs) == 0 {
+			m.prompt.Open(prompt.ForCommand, command)
+		} else {
+			return
 		}
-		m.prompt.insert(text)
 		if entered {
 			m.press(tea.KeyPressMsg{Code: tea.KeyEnter})
 		}
 	}
-}
-
-func (m *model) say(text string) { m.message = message{text: text} }
-
-// report shows why something could not be done.
-func (m *model) report(err error) {
-	if err != nil && !m.loadChild(err) {
-		m.message = message{draw.Sentence(err.Error()), theme.Warning}
-	}
-}
-
-func (m *model) quit() {
-	forks, _ := m.session.Forks()
-	unsaved := 0
-	for _, fork := range forks {
-		if fork.Unsaved {
-			unsaved++
-		}
-	}
-	if unsaved == 0 {
-		m.send(tea.Quit)
-		return
-	}
-	m.open(confirmQuit(unsaved))
 }

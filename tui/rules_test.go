@@ -63,6 +63,6 @@ func TestViewsSayWhatARecordingLacks(t *testing.T) {
 
 func TestOnlyAMoveIsRunning(t *testing.T) {
 	j := begin(t, shop(), Options{})
-	j.later("Searching…", func() {})
+	j.jobs.After(0, "Searching…", func() {})
 	j.sees("PAUSED", "Searching…")
 }

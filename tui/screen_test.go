@@ -63,17 +63,17 @@ func TestTheManualHasEveryKeyAndCommand(t *testing.T) {
 	row := func(name, help string) {
 		fmt.Fprintf(&doc, "| `%s` | %s |\n", strings.ReplaceAll(name, "|", `\|`), help)
 	}
-	for _, group := range keyTable() {
-		fmt.Fprintf(&doc, "\n## Keys: %s\n\n| Key | Action |\n|---|---|\n", strings.ToLower(group.title))
-		for _, b := range group.bindings {
-			if b.help != "" {
-				row(strings.ReplaceAll(b.shown(), " ", "` `"), b.help)
+	for _, group := range begin(t, shop(), Options{}).keymap {
+		fmt.Fprintf(&doc, "\n## Keys: %s\n\n| Key | Action |\n|---|---|\n", strings.ToLower(group.Title))
+		for _, b := range group.Bindings {
+			if b.Help != "" {
+				row(strings.ReplaceAll(b.Shown(), " ", "` `"), b.Help)
 			}
 		}
 	}
 	doc.WriteString("\n## Commands\n\n| Command | Action |\n|---|---|\n")
-	for _, c := range commandTable() {
-		row(c.synopsis(), c.help)
+	for _, c := range begin(t, shop(), Options{}).prompt.Commands {
+		row(c.Synopsis(), c.Help)
 	}
 	matchesFile(t, path, doc.String())
 }
@@ -101,9 +101,9 @@ func randomSession(r *rand.Rand) *debug.Session {
 func TestRandomInputStaysInsideTheTerminal(t *testing.T) {
 	names := keys(declined, ":crash", ":abort", ":break error", ":break Charge card #1", ":watch $.sku", ":print $", ":diff", ":item 1",
 		":fail state=Load cart,cause=\\x1b", ":slow state=Charge card,seconds=9", ":wait 20d", "/e", "ctrl+s", "a", "u", "i", "d", "esc", "esc", "esc", "enter", "enter", "s", "s", "c", "漢")
-	for _, group := range keyTable() {
-		for _, b := range group.bindings {
-			names = append(names, b.keys...)
+	for _, group := range begin(t, shop(), Options{}).keymap {
+		for _, b := range group.Bindings {
+			names = append(names, strings.Fields(b.Keys)...)
 		}
 	}
 	seeds, err := strconv.ParseUint(cmp.Or(os.Getenv("SEEDS"), "25"), 10, 64)
@@ -139,7 +139,7 @@ func TestRandomInputStaysInsideTheTerminal(t *testing.T) {
 
 func checkFrame(t *testing.T, d *driver) {
 	t.Helper()
-	lines := d.render()
+	lines := d.frame().lines()
 	if len(lines) != d.height {
 		t.Fatalf("%d lines at %dx%d:\n%s", len(lines), d.width, d.height, d.screen())
 	}
@@ -148,7 +148,7 @@ func checkFrame(t *testing.T, d *driver) {
 			t.Fatalf("%q at %dx%d:\n%s", line, d.width, d.height, d.screen())
 		}
 	}
-	if !d.tooSmall() && d.prompt == nil && d.dialog() == nil && !strings.Contains(ansi.Strip(lines[len(lines)-1]), "? help  q quit") {
+	if !d.tooSmall() && !d.prompt.IsOpen() && len(d.dialogs) == 0 && !strings.Contains(ansi.Strip(lines[len(lines)-1]), "? help  q quit") {
 		t.Fatalf("the footer lacks help and quit:\n%s", d.screen())
 	}
 }

@@ -9,32 +9,22 @@ import (
 
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/control"
 	"stepback/tui/internal/graph"
 	"stepback/tui/internal/picker"
 	"stepback/tui/internal/terminal"
 )
-
-// Options are what the debugger needs from the program around it. All may be left zero.
-type Options struct {
-	// Title stands in the header. The default is the state machine's name.
-	Title string
-	// Files writes for :save and :export.
-	Files Files
-	// DefinitionPath is the file to watch for changes, and Reload reads it again.
-	DefinitionPath string
-	Reload         func() (*asl.Machine, error)
-	// Source is the recording's file or ARN, as the command line has it.
-	Source string
-	// Warnings are shown at the start, and stay in the run's summary.
-	Warnings []string
-}
 
 // ErrCancelled is the error of Pick and Load when the user backs out.
 var ErrCancelled = terminal.ErrCancelled
 
 // Debug shows a session until the user quits.
 func Debug(ctx context.Context, session *debug.Session, options Options) error {
-	g := newGuard(newModel(session, options))
+	return newModel(session, options).show(ctx)
+}
+
+func (m *model) show(ctx context.Context) error {
+	g := newGuard(m)
 	return errors.Join(terminal.Show(ctx, g), g.release())
 }
 
@@ -75,3 +65,10 @@ func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
 
 // Mermaid writes a machine as a Mermaid flowchart.
 func Mermaid(m *asl.Machine) string { return graph.Mermaid(m) }
+
+// What the debugger needs from the program around it.
+type (
+	Options   = control.Options
+	Files     = control.Files
+	Protected = control.Protected
+)

@@ -61,20 +61,21 @@ func Box(r Rect, title string, content []string, focused bool) []string {
 	return append(lines, style.Paint("╰"+strings.Repeat("─", r.Width-2)+"╯"))
 }
 
-// Overlay puts a box in the middle of an area of the screen.
-func Overlay(screen []string, area Rect, box []string) {
-	if len(box) == 0 {
-		return
-	}
-	width := ansi.StringWidth(box[0])
-	x, top := (area.Width-width)/2, area.Y+(area.Height-len(box))/2
-	for i, line := range box {
-		under := screen[top+i]
-		right := area.Width - x - width
-		after := ansi.TruncateLeft(under, x+width, "")
-		if ansi.StringWidth(after) > right { // the box's edge cuts a wide character
-			after = " " + ansi.TruncateLeft(under, x+width+1, "")
+// Overlay dims lines of a width, and puts a box in their middle.
+func Overlay(lines []string, width int, box []string) {
+	top := (len(lines) - len(box)) / 2
+	for y, line := range lines {
+		under := ansi.Strip(line)
+		if y < top || y >= top+len(box) {
+			lines[y] = theme.Faint.Paint(under)
+			continue
 		}
-		screen[top+i] = theme.Fit(ansi.Truncate(under, x, "")+ansi.ResetStyle, x) + line + theme.Fit(after, right)
+		left := (width - ansi.StringWidth(box[0])) / 2
+		end := left + ansi.StringWidth(box[0])
+		after := ansi.TruncateLeft(under, end, "")
+		if ansi.StringWidth(after) > width-end { // the box's edge cuts a wide character
+			after = " " + ansi.TruncateLeft(under, end+1, "")
+		}
+		lines[y] = theme.Faint.Paint(theme.Fit(ansi.Truncate(under, left, ""), left)) + box[y-top] + theme.Faint.Paint(theme.Fit(after, width-end))
 	}
 }

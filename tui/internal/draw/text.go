@@ -74,3 +74,11 @@ func Hints(pairs ...string) string {
 }
 
 var hintLine = help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortKey: theme.Strong.LipGloss(), ShortDesc: theme.Faint.LipGloss()}}
+
+// KeyName is the name of a key that was pressed, or "" for any other message.
+func KeyName(msg tea.Msg) string {
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		return key.String()
+	}
+	return ""
+}

@@ -131,3 +131,45 @@ func (s *Session) MadeUp() []string {
 func (s *Session) SinceStart(when time.Time) string {
 	return "t+" + pane.Duration(when.Sub(s.Run().Events[0].Time))
 }
+
+// Forked reports whether there is more than one run.
+func (s *Session) Forked() bool {
+	forks, _ := s.Forks()
+	return len(forks) > 1
+}
+
+// AtContainer reports whether the selected visit is of a Map or a Parallel.
+func (s *Session) AtContainer() bool {
+	visit := s.Selection().Visit
+	return visit != nil && (visit.Type == "Map" || visit.Type == "Parallel")
+}
+
+// AwayFromFailure reports whether the run in view failed in another visit than the selected one.
+func (s *Session) AwayFromFailure() bool {
+	t, status := s.Timeline(), s.Run().Status()
+	return (status == history.Failed || status == history.TimedOut) && t.FailedVisit(t.Len()-1) != s.Selection().Visit
+}
+
+// NeedsMapRun is an error if the execution in view has no Map Run.
+func (s *Session) NeedsMapRun() error {
+	if len(s.Run().MapRuns) == 0 {
+		return cmp.Or(s.MissingChildren(), errors.New("this execution has no Map Run"))
+	}
+	return nil
+}
+
+// NeedsVisits is an error if the selected state's visits are in a Map Run's children.
+func (s *Session) NeedsVisits() error {
+	if s.InChildren() {
+		return ErrInChildren
+	}
+	return nil
+}
+
+// VariableNames are those of Variables, each after a $.
+func (s *Session) VariableNames() (names []string) {
+	for _, v := range s.Variables() {
+		names = append(names, "$"+v.Name)
+	}
+	return names
+}

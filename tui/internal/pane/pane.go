@@ -125,3 +125,9 @@ type Detail struct {
 	MapRun  *history.MapRun
 	Earlier EarlierCall // in Calls
 }
+
+// Motions are what keys mean in anything that scrolls.
+var Motions = map[string]Motion{
+	"up": Up, "k": Up, "down": Down, "j": Down, "left": Left, "h": Left, "right": Right, "l": Right, "g": Top, "home": Top, "G": Bottom, "end": Bottom,
+	"ctrl+u": HalfPageUp, "pgup": HalfPageUp, "ctrl+d": HalfPageDown, "pgdown": HalfPageDown,
+}

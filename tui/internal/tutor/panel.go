@@ -1,4 +1,4 @@
-package tui
+package tutor
 
 import (
 	"cmp"
@@ -18,16 +18,17 @@ import (
 // readableWidth is the longest line of a lesson's text.
 const readableWidth = 110
 
-func (t *tutor) lines(width, height int) []string {
+// View is the panel: at most height lines of a width. messageLines is the height of the message under it.
+func (t *Tutor) View(width, height, messageLines int) []string {
 	if t.hidden || height < 3 {
 		return []string{" " + theme.Special.Paint("Lesson set aside.") + "  " + draw.Hints("i", "return to it")}
 	}
 	textWidth := min(width-4, readableWidth)
-	text := t.page(t.at, t.phase, t.guesses[t.at], textWidth)
+	text := t.page(t.At, t.Phase, t.Guesses[t.At], textWidth)
 	room := min(max(t.tallestPage(textWidth), len(text)), height-2)
-	pairs := t.hints()
-	if len(text) > room && t.hasKeys(t.screen) {
-		pairs = append(keys("I", "read all"), pairs...)
+	pairs := t.Hints()
+	if len(text) > room && t.hasKeys() {
+		pairs = append([]string{"I", "read all"}, pairs...)
 	}
 	edge := theme.Special
 	border := func(left, head, tail, right string) string {
@@ -37,7 +38,7 @@ func (t *tutor) lines(width, height int) []string {
 		fill := strings.Repeat("─", max(width-2-ansi.StringWidth(head+tail), 0))
 		return edge.Paint(left) + theme.Fit(head+edge.Paint(fill)+tail, width-2) + edge.Paint(right)
 	}
-	head := edge.With(theme.Strong).Paint(fmt.Sprintf(" Step %d/%d ", t.at+1, len(t.plan.Steps)))
+	head := edge.With(theme.Strong).Paint(fmt.Sprintf(" Step %d/%d ", t.At+1, len(t.plan.Steps)))
 	for len(pairs) > 2 && ansi.StringWidth(head+draw.Hints(pairs...))+4 > width {
 		pairs = pairs[:len(pairs)-2]
 	}
@@ -51,7 +52,7 @@ func (t *tutor) lines(width, height int) []string {
 	}
 	lines = append(lines, border("╰", "", foot, "╯"))
 	// A long message grows upwards, and would cover the text that explains it.
-	for range t.screen.messageLines(height)[1:] {
+	for range messageLines - 1 {
 		if len(lines) < height {
 			lines = append(lines, "")
 		}
@@ -60,86 +61,86 @@ func (t *tutor) lines(width, height int) []string {
 }
 
 // tallestPage keeps the panel, and so the graph, from changing height between steps.
-func (t *tutor) tallestPage(width int) int {
-	if t.tallest.width != width {
-		t.tallest.width, t.tallest.lines = width, 0
-		blank := tutor{Lesson: t.Lesson, screen: t.screen, guesses: t.guesses}
+func (t *Tutor) tallestPage(width int) int {
+	return t.tallest.Get(width, func() (lines int) {
+		blank := Tutor{plan: t.plan, debugger: t.debugger, Guesses: t.Guesses}
 		for at := range t.plan.Steps {
-			for _, page := range blank.pages(at, width) {
-				t.tallest.lines = max(t.tallest.lines, len(page))
+			for _, page := range blank.Pages(at, width) {
+				lines = max(lines, len(page))
 			}
 		}
-	}
-	return t.tallest.lines
+		return lines
+	})
 }
 
-// pages are all that a step can show, whatever the learner predicts.
-func (t *tutor) pages(at, width int) [][]string {
-	pages := [][]string{t.page(at, doing, -1, width), t.page(at, done, -1, width)}
+// Pages are all that a step can show, whatever the learner predicts.
+func (t *Tutor) Pages(at, width int) [][]string {
+	pages := [][]string{t.page(at, Doing, -1, width), t.page(at, Done, -1, width)}
 	if q := t.plan.Steps[at].Question; q != nil {
-		pages = append(pages, t.page(at, asking, -1, width))
+		pages = append(pages, t.page(at, Asking, -1, width))
 		for guess := range q.Choices {
-			pages = append(pages, t.page(at, doing, guess, width), t.page(at, done, guess, width))
+			pages = append(pages, t.page(at, Doing, guess, width), t.page(at, Done, guess, width))
 		}
 	}
 	return pages
 }
 
-func (t *tutor) hints() (pairs []string) {
+// Hints are pairs of a key of the lesson and what it does now.
+func (t *Tutor) Hints() (pairs []string) {
 	forward := "enter"
-	if !t.hasEnter(t.screen) {
+	if !t.hasEnter() {
 		forward = "d"
 	}
 	switch {
-	case !t.performing && !t.hasKeys(t.screen):
+	case !t.performing && !t.hasKeys():
 		return nil
-	case t.auto:
-		return keys("space", "pause", forward, "go on")
-	case t.phase == asking:
-		pairs = keys(strings.Join(t.step().Question.Keys(), " "), "predict", "d", "skip")
-	case t.phase == doing:
-		pairs = keys(forward, "do it for me")
-	case t.atEnd():
-		pairs = keys(forward, "finish")
+	case t.Auto:
+		return []string{"space", "pause", forward, "go on"}
+	case t.Phase == Asking:
+		pairs = []string{strings.Join(t.step().Question.Keys(), " "), "predict", "d", "skip"}
+	case t.Phase == Doing:
+		pairs = []string{forward, "do it for me"}
+	case t.AtEnd():
+		pairs = []string{forward, "finish"}
 	default:
-		pairs = keys(forward, "next")
+		pairs = []string{forward, "next"}
 	}
-	if t.held {
-		pairs = append(keys("space", "resume"), pairs...)
+	if t.paused {
+		pairs = append([]string{"space", "resume"}, pairs...)
 	}
 	if t.strayed {
 		pairs = append(pairs, "u", "undo my keys")
 	}
-	if t.at > 0 {
+	if t.At > 0 {
 		pairs = append(pairs, "p", "previous")
 	}
 	return append(pairs, "i", "hide", "a", "auto")
 }
 
 // page is a step's text in one of its phases.
-func (t *tutor) page(at int, p phase, guess, width int) []string {
+func (t *Tutor) page(at int, p Phase, guess, width int) []string {
 	step := &t.plan.Steps[at]
 	q := step.Question
 	switch {
 	case step.Advice:
 		lines := lead("In your own workflow:", theme.Special.With(theme.Strong), step.Say, width)
 		return append(lines, draw.Wrap(t.score(), theme.Faint, width)...)
-	case p == asking:
+	case p == Asking:
 		return append(t.opening(step, width), t.choices(q, width)...)
-	case p == doing && guess >= 0:
+	case p == Doing && guess >= 0:
 		lines := append(marked(q.Text, theme.Strong, width), lead("You predict:", theme.Faint, q.Choices[guess], width)...)
 		return append(lines, t.instruction(step.Do, width)...)
-	case p == doing && q != nil:
+	case p == Doing && q != nil:
 		return append(marked(q.Text, theme.Strong, width), t.instruction(step.Do, width)...)
-	case p == doing:
+	case p == Doing:
 		return append(t.opening(step, width), t.instruction(step.Do, width)...)
-	case t.failures != nil:
-		return lead("✗ This step's claim does not hold:", theme.Bad, strings.Join(t.failures, "; "), width)
+	case t.Failures != nil:
+		return lead("✗ This step's claim does not hold:", theme.Bad, strings.Join(t.Failures, "; "), width)
 	}
 	return finding(step, guess, width)
 }
 
-func (t *tutor) opening(step *lesson.Step, width int) []string {
+func (t *Tutor) opening(step *lesson.Step, width int) []string {
 	lines := marked(step.Say, theme.Plain, width)
 	if step.Question != nil {
 		lines = append(lines, marked(step.Question.Text, theme.Strong, width)...)
@@ -165,9 +166,9 @@ func finding(step *lesson.Step, guess, width int) (lines []string) {
 	return lines
 }
 
-func (t *tutor) score() string {
+func (t *Tutor) score() string {
 	made, right := 0, 0
-	for at, guess := range t.guesses {
+	for at, guess := range t.Guesses {
 		if guess >= 0 {
 			made++
 			if guess == t.plan.Steps[at].Question.Answer {
@@ -181,14 +182,14 @@ func (t *tutor) score() string {
 	return fmt.Sprintf("You were right in %d of %s.", right, phrase.Count(made, "prediction"))
 }
 
-func (t *tutor) choices(q *lesson.Question, width int) []string {
+func (t *Tutor) choices(q *lesson.Question, width int) []string {
 	parts, digits := make([]string, len(q.Choices)), q.Keys()
 	for i, choice := range q.Choices {
 		number, text := "["+digits[i]+"]", " "+payload.Printable(choice)
 		if slices.Equal(digits, q.Choices) {
 			text = ""
 		}
-		if i == t.pointed && !t.auto && t.hasEnter(t.screen) {
+		if i == t.pointed && !t.Auto && t.hasEnter() {
 			parts[i] = "▶" + theme.Selected.Paint(number+text)
 		} else {
 			parts[i] = " " + theme.Special.Paint(number) + text
@@ -197,7 +198,7 @@ func (t *tutor) choices(q *lesson.Question, width int) []string {
 	return flow(parts, "  ", width)
 }
 
-func (t *tutor) instruction(actions []lesson.Action, width int) []string {
+func (t *Tutor) instruction(actions []lesson.Action, width int) []string {
 	parts := []string{theme.Special.Paint("Press")}
 	for i, action := range actions {
 		style := theme.Selected

@@ -1,4 +1,4 @@
-package tui
+package control
 
 import (
 	"cmp"
@@ -11,36 +11,38 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 	"stepback/tui/wording"
 )
 
-func (m *model) offerRedrive() error {
-	if m.session.Redrivable() {
-		return withChildren((*model).openPlan)(m)
+// OfferRedrive shows the plan, to confirm.
+func (c *Controller) OfferRedrive() error {
+	if c.Session.Redrivable() {
+		return c.WithChildren(c.openPlan)()
 	}
-	return m.openPlan()
+	return c.openPlan()
 }
 
-func (m *model) openPlan() error {
-	m.announce("Planning the redrive…")
-	plan, err := m.session.Plan()
+func (c *Controller) openPlan() error {
+	c.Jobs.Announce("Planning the redrive…")
+	plan, err := c.Session.Plan()
 	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		return fmt.Errorf("AWS would refuse the redrive: %s", refusal.Reason)
 	}
 	if errors.Is(err, debug.ErrNoDefinition) {
-		return fmt.Errorf("a redrive needs the state machine's definition, which the recording lacks. Quit, and give its ASL file or its template:\nstepback replay %s --definition FILE", cmp.Or(m.options.Source, "HISTORY"))
+		return fmt.Errorf("a redrive needs the state machine's definition, which the recording lacks. Quit, and give its ASL file or its template:\nstepback replay %s --definition FILE", cmp.Or(c.options.Source, "HISTORY"))
 	}
 	if err != nil {
 		return err
 	}
 	note := "This runs here, not on AWS. A redrive on AWS keeps the old definition: a fix to the definition needs a new execution."
-	if faults := len(m.session.Faults()); faults > 0 {
+	if faults := len(c.Session.Faults()); faults > 0 {
 		note = fmt.Sprintf("The outage is over: it drops %s. %s", phrase.Count(faults, "injected fault"), note)
 	}
-	if root := m.session.Root(); root.Setup == nil {
+	if root := c.Session.Root(); root.Setup == nil {
 		if reason := service.Expired(root, time.Now()); reason != "" {
 			note = fmt.Sprintf("AWS would now refuse: %s. %s", reason, note)
 		}
@@ -65,11 +67,11 @@ func (m *model) openPlan() error {
 		}
 		return append(append(lines, ""), draw.Wrap(note, theme.Plain, width)...)
 	}
-	dialog := &pager{heading: "Redrive would", text: text}
+	pager := &dialog.Pager{Heading: "Redrive would", Text: text}
 	if !plan.Blocked {
-		dialog.choices = []choice{{key: "enter", label: "redrive", do: (*model).redrive}}
+		pager.Choices = []dialog.Choice{{Key: "enter", Label: "redrive", Do: c.redrive}}
 	}
-	m.open(dialog)
+	c.Dialogs.Open(pager)
 	return nil
 }
 
@@ -80,16 +82,16 @@ func actionWidth(plan *analysis.Plan) (width int) {
 	return width
 }
 
-func (m *model) redrive() error {
-	m.announce("Redriving…")
-	if err := m.session.Redrive(); err != nil {
+func (c *Controller) redrive() error {
+	c.Jobs.Announce("Redriving…")
+	if err := c.Session.Redrive(); err != nil {
 		return err
 	}
-	m.follow()
-	m.say("Redriven, and paused: c continues, s steps.")
-	for _, run := range m.session.Root().MapRuns {
-		if c := run.Executions; c.PendingRedrive > 0 {
-			m.message.text += fmt.Sprintf(" Children: %s running, %s PENDING_REDRIVE.", pane.Number(c.Running), pane.Number(c.PendingRedrive))
+	c.Views.Follow()
+	c.Message.Say("Redriven, and paused: c continues, s steps.")
+	for _, run := range c.Session.Root().MapRuns {
+		if n := run.Executions; n.PendingRedrive > 0 {
+			c.Message.Text += fmt.Sprintf(" Children: %s running, %s PENDING_REDRIVE.", pane.Number(n.Running), pane.Number(n.PendingRedrive))
 		}
 	}
 	return nil

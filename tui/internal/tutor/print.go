@@ -1,4 +1,4 @@
-package tui
+package tutor
 
 import (
 	"context"
@@ -16,24 +16,21 @@ import (
 // Print plays the lesson with no terminal and writes it out, with each claim and
 // whether it held. It returns those that did not, each with its place in the file.
 // It stops at a step that can't be done as written, which is an error unless a false claim may have led to it.
-func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
-	m := &model{}
-	t, err := newTutor(m, l)
-	if err != nil {
-		return nil, err
-	}
+func (t *Tutor) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
 	var out transcript
-	out.add("", l.plan.Title)
+	out.add("", t.plan.Title)
 	claims := 0
-	for at := range l.plan.Steps {
+	for at := range t.plan.Steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		step := &l.plan.Steps[at]
-		if err := t.playOn(m, at); err != nil {
+		step := &t.plan.Steps[at]
+		if t.At, t.Phase = at, Doing; step.Start == nil {
+			t.play(step, true)
+		} else if err := t.replay(true); err != nil {
 			return nil, err
 		}
-		if mistake := t.mistake(m); mistake != nil {
+		if mistake := t.mistake(); mistake != nil {
 			mistake = fmt.Errorf("%s: step %d: %w", step.Place, at+1, mistake)
 			if refuted == nil {
 				return nil, mistake
@@ -42,7 +39,7 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 			return append(refuted, mistake.Error()), err
 		}
 		claims += len(step.Claims)
-		refuted = append(refuted, out.step(at, step, m)...)
+		refuted = append(refuted, out.step(at, step, t.debugger.Scene())...)
 	}
 	out.WriteString("\n")
 	if out.add("", fmt.Sprintf("%d of %s held.", claims-len(refuted), phrase.Count(claims, "claim"))); len(refuted) > 0 {
@@ -52,28 +49,18 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 	return refuted, err
 }
 
-// playOn does the step after the one that was done last, unseen.
-func (t *tutor) playOn(m *model, at int) error {
-	t.at, t.phase = at, doing
-	if t.step().Start != nil {
-		return t.replay(m, true)
-	}
-	t.unseen(m, m.width, m.height, func(d *driver) { t.play(d, t.step(), true) })
-	return nil
-}
-
 type transcript struct{ strings.Builder }
 
 // add writes text whose later lines hang under its first.
 func (out *transcript) add(label, text string) {
 	indent := strings.Repeat(" ", len([]rune(label)))
-	for _, line := range draw.Wrap(text, theme.Plain, lessonWidth-len(indent)) {
+	for _, line := range draw.Wrap(text, theme.Plain, Width-len(indent)) {
 		out.WriteString(label + line + "\n")
 		label = indent
 	}
 }
 
-func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []string) {
+func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refuted []string) {
 	const margin = "    "
 	out.WriteString("\n")
 	if step.Advice {
@@ -81,7 +68,7 @@ func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []stri
 		out.add(margin, step.Say)
 		return nil
 	}
-	if run := m.session.Root(); step.Start != nil {
+	if run := scene.Session.Root(); step.Start != nil {
 		out.add("", fmt.Sprintf("── A new run: %s (%s)", run.Machine, draw.WorkflowName(run.Workflow)))
 		out.WriteString("\n")
 	}
@@ -98,7 +85,7 @@ func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []stri
 		out.WriteString("\n")
 	}
 	for _, claim := range step.Claims {
-		if err := claim.Check(m.lessonScene()); err != nil {
+		if err := claim.Check(scene); err != nil {
 			finding := fmt.Sprintf("%s, but %v", claim, err)
 			out.add(margin+"  ✗ ", finding)
 			refuted = append(refuted, claim.Place+": "+finding)
@@ -106,8 +93,8 @@ func (out *transcript) step(at int, step *lesson.Step, m *model) (refuted []stri
 			out.add(margin+"  ✓ ", claim.String())
 		}
 	}
-	if refuted != nil && m.message.text != "" {
-		out.add(margin+"  ", "The debugger said: "+m.message.text)
+	if refuted != nil && scene.Message != "" {
+		out.add(margin+"  ", "The debugger said: "+scene.Message)
 	}
 	if q != nil {
 		out.add(margin, q.Verdict(-1)+" "+step.Then)

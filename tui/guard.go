@@ -4,8 +4,6 @@ import (
 	"fmt"
 	stack "runtime/debug"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"charm.land/bubbles/v2/spinner"
@@ -13,27 +11,11 @@ import (
 
 	"stepback/history/payload"
 	"stepback/tui/internal/draw"
+	"stepback/tui/internal/job"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
 )
-
-// activity is all that the model shares while it is busy with one message.
-type activity struct {
-	doing    atomic.Pointer[string]
-	moving   atomic.Bool
-	searched atomic.Int64 // rows
-	unwanted atomic.Bool  // the user has pressed esc
-}
-
-// announce names work that may take long, in case it does.
-func (m *model) announce(doing string) { m.activity.doing.Store(&doing) }
-
-// search counts a row, and reports whether the search is still wanted.
-func (a *activity) search() bool {
-	a.searched.Add(1)
-	return !a.unwanted.Load()
-}
 
 // guard keeps the screen alive while the model is slow over a message, as when it saves
 // or forks a million children. The model works on another goroutine, and nothing else touches it
@@ -41,34 +23,30 @@ func (a *activity) search() bool {
 type guard struct {
 	model    *model
 	patience time.Duration
-	frame    tea.View
+	frame    frame
 	size     tea.WindowSizeMsg
 
-	turn    *turn // the one that outlasted the patience, or nil
+	turn    *turn // the turn that is taking longer than patience, or nil
 	waiting []tea.Msg
 	leaving bool // ctrl+c was pressed during it
 }
 
 // turn is the model's work on one message, with the frame that follows.
 type turn struct {
-	*activity
+	*job.Activity
 	began   time.Time
 	dialogs int // open before it
 	done    chan struct{}
 	cmd     tea.Cmd
-	frame   tea.View
+	frame   frame
 	crash   string
 }
 
-type (
-	// stillBusy has the progress line drawn again, or says that the turn is over.
-	stillBusy struct{}
-	// gaveUp follows a turn during which the user pressed esc.
-	gaveUp struct{ dialogs int }
-)
+// stillBusy has the progress line drawn again, or says that the turn is over.
+type stillBusy struct{}
 
 func newGuard(m *model) *guard {
-	return &guard{model: m, patience: terminal.Patience, frame: draw.FullScreen(nil, 0, 0), size: tea.WindowSizeMsg{Width: m.width, Height: m.height}}
+	return &guard{model: m, patience: terminal.Patience, size: tea.WindowSizeMsg{Width: m.width, Height: m.height}}
 }
 
 func (g *guard) Init() tea.Cmd { return g.model.Init() }
@@ -90,8 +68,8 @@ func (g *guard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		return g, t.watch
 	}
-	if t.unwanted.Load() {
-		g.waiting = append([]tea.Msg{gaveUp{t.dialogs}}, g.waiting...)
+	if t.Unwanted.Load() {
+		g.waiting = append([]tea.Msg{job.GaveUp{Dialogs: t.dialogs}}, g.waiting...)
 	}
 	g.turn, g.leaving = nil, false
 	return g, g.work(g.finish(t))
@@ -115,9 +93,9 @@ func (g *guard) work(cmd tea.Cmd) tea.Cmd {
 
 func (g *guard) start(msg tea.Msg) *turn {
 	m := g.model
-	m.activity = &activity{}
-	m.announce("Working…")
-	t := &turn{activity: m.activity, began: time.Now(), dialogs: len(m.dialogs), done: make(chan struct{})}
+	m.jobs.Activity = &job.Activity{}
+	m.jobs.Announce("Working…")
+	t := &turn{Activity: m.jobs.Activity, began: time.Now(), dialogs: len(m.dialogs), done: make(chan struct{})}
 	go func() {
 		defer close(t.done)
 		defer func() {
@@ -126,7 +104,7 @@ func (g *guard) start(msg tea.Msg) *turn {
 			}
 		}()
 		_, t.cmd = m.Update(msg)
-		t.frame = m.View()
+		t.frame = m.frame()
 	}()
 	return t
 }
@@ -149,12 +127,12 @@ func (t *turn) watch() tea.Msg {
 
 // hold keeps a message for when the model is free. The keys that stop things act at once.
 func (g *guard) hold(msg tea.Msg) tea.Cmd {
-	a := g.turn.activity
-	switch key := keyName(msg); {
+	a := g.turn.Activity
+	switch key := draw.KeyName(msg); {
 	case key == "ctrl+c" && g.leaving:
 		return tea.Quit
-	case key == "esc", key == "ctrl+c", key == "space" && a.moving.Load():
-		a.unwanted.Store(true)
+	case key == "esc", key == "ctrl+c", key == "space" && a.Moving.Load():
+		a.Unwanted.Store(true)
 		g.waiting, g.leaving = withoutKeys(g.waiting), key == "ctrl+c"
 	default:
 		g.waiting = append(g.waiting, msg)
@@ -163,17 +141,17 @@ func (g *guard) hold(msg tea.Msg) tea.Cmd {
 }
 
 func withoutKeys(messages []tea.Msg) []tea.Msg {
-	return slices.DeleteFunc(messages, func(msg tea.Msg) bool { return keyName(msg) != "" })
+	return slices.DeleteFunc(messages, func(msg tea.Msg) bool { return draw.KeyName(msg) != "" })
 }
 
-// giveUp drops what can be dropped of work that was not wanted in the end.
-func (m *model) giveUp(msg gaveUp) {
+// giveUp follows slow work that the user cancelled: it pauses the move, or closes the dialog that the work opened.
+func (m *model) giveUp(msg job.GaveUp) {
 	switch {
-	case m.job.active():
-		m.pause()
-	case len(m.dialogs) > msg.dialogs:
-		m.dialogs = m.dialogs[:msg.dialogs]
-		m.say("Cancelled.")
+	case m.jobs.Active():
+		m.control.Pause()
+	case len(m.dialogs) > msg.Dialogs:
+		m.dialogs = m.dialogs[:msg.Dialogs]
+		m.message.Say("Cancelled.")
 	}
 }
 
@@ -181,39 +159,40 @@ func (m *model) giveUp(msg gaveUp) {
 func (g *guard) release() error {
 	const longest = 30 * time.Second
 	if g.turn != nil {
-		g.turn.unwanted.Store(true)
+		g.turn.Unwanted.Store(true)
 		select {
 		case <-g.turn.done:
 		case <-time.After(longest):
-			return fmt.Errorf("this did not finish: %s", *g.turn.doing.Load())
+			return fmt.Errorf("this did not finish: %s", *g.turn.Doing.Load())
 		}
 	}
-	g.model.cancelJob()
+	g.model.jobs.End()
 	return nil
 }
 
 func (g *guard) View() tea.View {
-	if g.turn == nil || g.size.Height < 2 {
-		return g.frame
+	if g.turn == nil || g.size.Height < 3 {
+		return g.frame.view()
 	}
-	a, view := g.turn.activity, g.frame
+	a, f := g.turn.Activity, g.frame
 	took := time.Since(g.turn.began)
-	text, footer := payload.Printable(*a.doing.Load()), draw.Hints("esc", "cancel")
-	if rows := a.searched.Load(); rows > 0 {
+	text, footer := payload.Printable(*a.Doing.Load()), draw.Hints("esc", "cancel")
+	if rows := a.Searched.Load(); rows > 0 {
 		text += " " + pane.Number(int(rows)) + " rows"
 	}
-	if a.unwanted.Load() {
+	if a.Unwanted.Load() {
 		footer = theme.Warning.Paint("This part can't be interrupted; nothing follows it.")
 	}
 	if g.leaving {
 		footer += "  " + draw.Hints("ctrl+c", "quit")
 	}
-	lines := draw.FitLines(strings.Split(view.Content, "\n"), g.size.Width, g.size.Height-2)
-	if a.moving.Load() && len(lines) > 0 {
-		lines[0] = strings.Replace(strings.TrimRight(lines[0], " "), headerStatus("PAUSED", theme.Warning), headerStatus("RUNNING", theme.Active), 1)
-	}
 	frames := spinner.MiniDot.Frames
 	progress := theme.Active.Paint(frames[int(took/spinner.MiniDot.FPS)%len(frames)]+" "+text) + theme.Faint.Paint(fmt.Sprintf("  %.1fs", took.Seconds()))
-	view.Content = strings.Join(draw.FitLines(append(lines, " "+progress, " "+footer), g.size.Width, g.size.Height), "\n")
-	return view
+	f.width, f.bottom = g.size.Width, draw.FitLines([]string{" " + progress, " " + footer}, g.size.Width, 2)
+	rows := g.size.Height - 2
+	if f.header != nil {
+		f.header.Moving, rows = f.header.Moving || a.Moving.Load(), rows-1
+	}
+	f.body = draw.FitLines(f.body, f.width, rows)
+	return f.view()
 }

@@ -1,0 +1,120 @@
+package control
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/dialog"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/theme"
+)
+
+func (c *Controller) forkCount() int {
+	forks, _ := c.Session.Forks()
+	return len(forks)
+}
+
+// forkedBy says that an action has made the fork that is now in view, unless it gave an error, which it returns.
+func (c *Controller) forkedBy(what string, err error) error {
+	if err == nil {
+		c.Views.Follow()
+		c.Message.Say(fmt.Sprintf("%s forks the run at event %d. c runs on; F has the old run.", what, c.Session.Run().Last().ID))
+	}
+	return err
+}
+
+// ListForks opens the menu that switches between runs, or compares them.
+func (c *Controller) ListForks() error {
+	forks, current := c.Session.Forks()
+	if len(forks) == 1 {
+		return errors.New("there is one run so far: an edit, or a fault injected behind the end, forks it")
+	}
+	rows := make([]string, len(forks))
+	for i, fork := range forks {
+		word, style := theme.OfRun(fork.Run.Status())
+		number, about := fmt.Sprintf(" %d ", i+1), ""
+		if i == current {
+			number = fmt.Sprintf("[%d]", i+1)
+		}
+		if fork.From >= 0 {
+			about = theme.Faint.Paint(fmt.Sprintf(" (from run %d)", fork.From+1))
+		}
+		if fork.Unsaved {
+			about += theme.Warning.Paint(" unsaved")
+		}
+		rows[i] = fmt.Sprintf("%s %s %s%s", number, style.Paint(fmt.Sprintf("%-9s", word)), payload.Printable(fork.Label), about)
+	}
+	c.Dialogs.Open(&dialog.Menu{Heading: "Forks", At: current, Rows: func() []string { return rows }, Choices: func(row int) []dialog.Choice {
+		compare := dialog.Choice{Key: "d", Label: "compare with the run in view", Stays: true, Do: func() error { return c.Diff(row) }}
+		if row == current {
+			compare.Label, compare.Do = "compare with its origin", c.DiffParent
+		}
+		return []dialog.Choice{{Key: "enter", Label: "switch", Do: func() error { return c.SwitchFork(row) }}, compare}
+	}})
+	return nil
+}
+
+// SwitchFork shows another run, counted from 0.
+func (c *Controller) SwitchFork(index int) error {
+	err := c.Session.Switch(index)
+	c.Views.Follow()
+	return err
+}
+
+// DiffParent compares the run in view with the one that it forked from.
+func (c *Controller) DiffParent() error {
+	forks, current := c.Session.Forks()
+	if forks[current].From < 0 {
+		return errors.New("this run is no fork of another: choose one to compare it with")
+	}
+	return c.Diff(forks[current].From)
+}
+
+// Diff compares the run in view with another, counted from 0.
+func (c *Controller) Diff(other int) error {
+	forks, current := c.Session.Forks()
+	if other < 0 || other >= len(forks) || other == current {
+		return fmt.Errorf("there is no other run %d: F lists them", other+1)
+	}
+	a, b := min(other, current), max(other, current)
+	c.Jobs.Announce("Comparing…")
+	difference := timeline.Diff(forks[a].Run, forks[b].Run)
+	var unfinished string
+	for _, i := range [...]int{a, b} {
+		if run := forks[i].Run; run.Status() == history.Running {
+			unfinished += fmt.Sprintf("Run %d is unfinished, so it is compared only as far as its event %d.\n", i+1, run.Last().ID)
+		}
+	}
+	c.Dialogs.Open(&dialog.Pager{
+		Heading: fmt.Sprintf("Run %d (%s) against run %d (%s)", a+1, forks[a].Label, b+1, forks[b].Label),
+		Text: func(width int) []string {
+			return append(draw.Wrap(unfinished, theme.Warning, width), diffLines(difference, a+1, b+1, width)...)
+		},
+	})
+	return nil
+}
+
+func diffLines(difference *timeline.Difference, a, b, width int) []string {
+	lines := []string{theme.Bad.Paint(fmt.Sprintf("- run %d", a)) + "  " + theme.Good.Paint(fmt.Sprintf("+ run %d", b)), ""}
+	for _, line := range difference.Lines() {
+		style := theme.Strong
+		switch {
+		case strings.HasPrefix(line, "    -"):
+			style = theme.Bad
+		case strings.HasPrefix(line, "    +"):
+			style = theme.Good
+		case strings.HasPrefix(line, " "):
+			style = theme.Plain
+		}
+		text := strings.TrimLeft(line, " ")
+		indent := line[:len(line)-len(text)]
+		for _, part := range draw.Wrap(text+"\n", style, width-len(indent)) {
+			lines = append(lines, indent+part)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,91 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"stepback/runtime/debug"
+	"stepback/tui/internal/dialog"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/job"
+)
+
+// WithChildren makes an action wait for the children that are still on AWS.
+// Saving a recording, or carrying on from it, needs their events and their items.
+func (c *Controller) WithChildren(do func() error) func() error {
+	return func() error {
+		if !c.Session.LacksChildren() {
+			return do()
+		}
+		c.loadChildren(do)
+		return nil
+	}
+}
+
+func (c *Controller) loadChildren(then func() error) {
+	const doing = "Loading the children from AWS…"
+	var progress atomic.Pointer[string]
+	progress.Store(new(""))
+	load := c.Session.LoadChildren(func(text string) { progress.Store(&text) })
+	known := len(c.Session.Root().Missing)
+	c.Jobs.Away(doing, func(ctx context.Context) func() {
+		apply, err := load(ctx)
+		cancelled := ctx.Err() != nil
+		return func() {
+			c.Jobs.End()
+			switch {
+			case cancelled:
+				c.Message.Say("Cancelled: the children were not loaded.")
+			case err != nil:
+				c.Dialogs.Open(&dialog.Pager{
+					Heading: "The children were not loaded",
+					Text:    dialog.Prose(draw.Sentence(err.Error()) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
+					Choices: []dialog.Choice{{Key: "r", Label: "try again", Do: c.WithChildren(then)}, {Key: "w", Label: "go on without them", Do: then}},
+				})
+			default:
+				apply()
+				missing := c.Session.Root().Missing[known:]
+				c.Views.Follow()
+				c.Report(then())
+				c.Message.Warn(missing...)
+			}
+		}
+	})
+	var tick func()
+	tick = func() {
+		if c.Jobs.Doing != job.Cancelling {
+			c.Jobs.After(100*time.Millisecond, strings.TrimSpace(doing+" "+*progress.Load()), tick)
+		}
+	}
+	tick()
+}
+
+// loadChild starts to fetch the child that an error says is not at hand, if that can be done.
+func (c *Controller) loadChild(err error) bool {
+	missing, ok := errors.AsType[*debug.NotLoaded](err)
+	if !ok {
+		return false
+	}
+	load, parent := c.Session.LoadChild(missing), c.Session.Run()
+	if load == nil || c.MakeWay() != nil {
+		return false
+	}
+	c.Jobs.Away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
+		apply, err := load(ctx)
+		return func() {
+			c.Jobs.End()
+			if err != nil {
+				c.Report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
+				return
+			}
+			if apply(); c.Session.Run() == parent {
+				c.Report(c.Views.EnterChild(missing.Hop))
+			}
+		}
+	})
+	return true
+}

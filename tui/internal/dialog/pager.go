@@ -1,0 +1,121 @@
+package dialog
+
+import (
+	"strings"
+
+	"charm.land/bubbles/v2/viewport"
+	tea "charm.land/bubbletea/v2"
+
+	"stepback/history/payload"
+	"stepback/history/phrase"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+// Pager is text that scrolls, with some choices.
+type Pager struct {
+	Heading string
+	Text    func(width int) []string
+	Choices []Choice
+	Width   int // the most cells to take; 0 for the usual
+
+	port viewport.Model
+}
+
+// Title implements Dialog.
+func (p *Pager) Title() string { return p.Heading }
+
+func (p *Pager) view(width, height int) []string {
+	if p.port.Width() != width {
+		p.port.SetWidth(width)
+		p.port.SetContentLines(p.Text(width))
+	}
+	total := p.port.TotalLineCount()
+	if total > height {
+		height = max(height-1, 1) // a line says how much more there is
+	}
+	p.port.SetHeight(min(total, height))
+	p.port.SetYOffset(p.port.YOffset())
+	lines := strings.Split(p.port.View(), "\n")
+	if below := total - p.port.YOffset() - height; below > 0 {
+		return append(lines, theme.Faint.Paint("↓ "+phrase.Count(below, "more line")))
+	} else if total > height {
+		return append(lines, theme.Faint.Paint("end"))
+	}
+	return lines
+}
+
+func (p *Pager) update(msg tea.Msg) outcome {
+	key := draw.KeyName(msg)
+	if o, ok := choose(p.Choices, key); ok {
+		return o
+	} else if motion, ok := pane.Motions[key]; ok {
+		p.port.SetYOffset(scrolled(p.port.YOffset(), p.port.TotalLineCount(), p.port.Height()/2, motion))
+	} else if key == "space" {
+		p.port.PageDown()
+	}
+	return outcome{closes: cancels(key) || key == "q" || key == "enter" || key == "?"}
+}
+
+// Keys implements Dialog.
+func (p *Pager) Keys() []string {
+	pairs := choiceKeys(p.Choices)
+	if p.port.TotalLineCount() > p.port.Height() {
+		pairs = append(pairs, "↑↓", "scroll")
+	}
+	if len(p.Choices) > 0 {
+		return append(pairs, "esc", "cancel")
+	}
+	return append(pairs, "esc", "close")
+}
+
+// Prose is a Text of plain paragraphs.
+func Prose(text string) func(int) []string {
+	return func(width int) []string { return draw.Wrap(text, theme.Plain, width) }
+}
+
+// Viewer shows a value that is too long for the message line.
+type Viewer struct {
+	heading    string
+	document   *pane.Document
+	frame      pane.Frame
+	copyText   func(string) error
+	openPrompt Action
+}
+
+// NewViewer makes a Viewer. y calls copyText, and a colon closes it and calls openPrompt.
+func NewViewer(heading string, value payload.Value, copyText func(string) error, openPrompt Action) *Viewer {
+	v := &Viewer{heading: heading, document: pane.NewDocument(), copyText: copyText, openPrompt: openPrompt}
+	v.document.Set(pane.JSON("Value", value))
+	return v
+}
+
+// Title implements Dialog.
+func (v *Viewer) Title() string { return v.heading }
+
+// Keys implements Dialog.
+func (v *Viewer) Keys() []string {
+	return []string{"↑↓", "move", "←→", "fold", "y", "copy", "esc", "close"}
+}
+
+func (v *Viewer) view(width, height int) []string {
+	v.frame = pane.Frame{Width: width, Height: height, Focused: true}
+	lines := v.document.View(v.frame)
+	for len(lines) > 1 && strings.TrimSpace(lines[len(lines)-1]) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+func (v *Viewer) update(msg tea.Msg) outcome {
+	key := draw.KeyName(msg)
+	if motion, ok := pane.Motions[key]; ok {
+		v.document.Move(v.frame, motion)
+	} else if key == "y" {
+		return outcome{do: func() error { return v.copyText(v.document.Selection(v.frame).Text) }}
+	} else if key == ":" {
+		return outcome{closes: true, do: v.openPrompt}
+	}
+	return outcome{closes: cancels(key) || key == "q" || key == "enter"}
+}

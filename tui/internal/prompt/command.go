@@ -1,0 +1,100 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/runtime/debug"
+)
+
+// Command is something to type after a colon.
+type Command struct {
+	Name, Usage, Help string // an optional argument is in brackets
+	Run               func(argument string) error
+	Complete          Completer // or nil
+	WhileMoving       bool      // it does not pause the run
+	NeedsChildren     bool      // those that are still on AWS are loaded first
+}
+
+// Synopsis is the command with its usage: ":save FILE".
+func (c *Command) Synopsis() string { return strings.TrimSpace(":" + c.Name + " " + c.Usage) }
+
+// Commands drive completion, the help and the manual. An abbreviation means the first that begins so.
+type Commands []Command
+
+// Parse splits a line into its command and its argument.
+func (table Commands) Parse(line string) (*Command, string, error) {
+	name, argument, _ := strings.Cut(line, " ")
+	c, err := table.named(name)
+	if argument = strings.TrimSpace(argument); err == nil && (argument == "" && c.Usage != "" && c.Usage[0] != '[' || argument != "" && c.Usage == "") {
+		err = fmt.Errorf("usage: %s", c.Synopsis())
+	}
+	return c, argument, err
+}
+
+// named is the command of that name, or the first whose name begins so.
+func (table Commands) named(name string) (*Command, error) {
+	at := slices.IndexFunc(table, func(c Command) bool { return strings.HasPrefix(c.Name, name) })
+	if name == "w" { // as in vi
+		return table.named("save")
+	}
+	if at >= 0 && name != "" {
+		return &table[at], nil
+	}
+	names := make([]string, len(table))
+	for i, c := range table {
+		names[i] = c.Name
+	}
+	if near := debug.Nearest(name, names); near != "" {
+		return nil, fmt.Errorf("there is no command :%s; did you mean :%s?", name, near)
+	}
+	return nil, fmt.Errorf("there is no command :%s; tab lists them", name)
+}
+
+// Completion is a word to offer, and the whole line once it is taken.
+type Completion struct{ Word, Line string }
+
+// Completer offers ends for a command's argument. It gives the part that stays, and the words that may follow it.
+type Completer func(argument string) (kept string, words []string)
+
+// Words is a Completer that offers whole arguments from some lists.
+func Words(lists ...func() []string) Completer {
+	return func(string) (_ string, words []string) {
+		for _, list := range lists {
+			words = append(words, list()...)
+		}
+		return "", words
+	}
+}
+
+// Complete is what tab offers for a line.
+func (table Commands) Complete(line string) (found []Completion) {
+	name, argument, named := strings.Cut(line, " ")
+	if !named {
+		for _, c := range table {
+			if strings.HasPrefix(c.Name, name) {
+				found = append(found, Completion{c.Name, c.Name + " "})
+			}
+		}
+		return found
+	}
+	c, err := table.named(name)
+	if err != nil || c.Complete == nil {
+		return nil
+	}
+	kept, words := c.Complete(argument)
+	typed := strings.ToLower(argument[len(kept):])
+	// Words that contain the typed text are offered only if none begins with it.
+	for _, begins := range [...]bool{true, false} {
+		for _, word := range words {
+			if at := strings.Index(strings.TrimPrefix(strings.ToLower(word), `"`), strings.TrimPrefix(typed, `"`)); at >= 0 && (at == 0) == begins {
+				found = append(found, Completion{word, name + " " + kept + word})
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
+}

@@ -1,0 +1,116 @@
+// Package status draws the lines above and below the panes: the header, the strip of events and the message.
+package status
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+// Header is the top line. It holds no reference to the session, so it can be drawn while the session is busy.
+type Header struct {
+	Moving bool // shows RUNNING in place of PAUSED
+
+	title    string
+	trail    []string
+	status   history.Status
+	workflow history.Workflow
+	parts    []part
+}
+
+type part struct {
+	text string
+	keep int // when room is short, the part with the lowest goes first
+}
+
+// NewHeader describes the run in view.
+func NewHeader(s *facts.Session, moving bool) *Header {
+	run := s.Run()
+	now, clock := &run.Events[s.Cursor()], theme.Plain
+	if s.Cursor() < len(run.Events)-1 {
+		clock = theme.Warning // the past
+	}
+	parts := []part{
+		{fmt.Sprintf("redrives %d", redrives(s.Timeline())), 3},
+		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
+		{"t+" + pane.Duration(s.Now().Sub(run.Events[0].Time)), 2},
+	}
+	if s.Unfinished() {
+		parts = slices.Insert(parts, 0, part{theme.Warning.Paint("(recording ends)"), 7})
+	}
+	if forks, current := s.Forks(); len(forks) > 1 {
+		parts = append(parts, part{theme.Special.Paint(fmt.Sprintf("fork %d/%d", current+1, len(forks))), 5})
+	}
+	if s.Definition() == nil {
+		parts = append(parts, part{theme.Warning.Paint("inferred"), 6})
+	}
+	if len(run.Missing) > 0 && !s.Unfinished() {
+		parts = append(parts, part{theme.Warning.Paint("partial"), 7})
+	}
+	if setup := s.Root().Setup; setup != nil {
+		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
+	}
+	return &Header{moving, s.Title(), s.Trail(), run.Status(), run.Workflow, parts}
+}
+
+// View draws the header, leaving out what does not fit.
+func (h *Header) View(width int) string {
+	word, style := theme.OfRun(h.status)
+	if h.status == history.Running && h.Moving {
+		word, style = string(history.Running), theme.Active
+	}
+	parts := append([]part{{draw.WorkflowName(h.workflow), 4}, {style.With(theme.Strong).Paint(word), 9}}, h.parts...)
+	trail := h.trail
+	name := payload.Printable(strings.Join(append([]string{h.title}, trail...), " › "))
+	least := min(ansi.StringWidth(name), 10)
+	if len(trail) > 0 {
+		least = min(ansi.StringWidth(trail[len(trail)-1])+4, width/2)
+	}
+	for {
+		var after strings.Builder
+		for _, p := range parts {
+			after.WriteString("  " + p.text)
+		}
+		room := width - 1 - ansi.StringWidth(after.String())
+		worst := slices.MinFunc(parts, func(a, b part) int { return a.keep - b.keep })
+		if room < least && len(parts) > 1 || room < ansi.StringWidth(name) && worst.keep == 1 {
+			parts = slices.DeleteFunc(parts, func(p part) bool { return p == worst })
+			continue
+		}
+		for i := 0; i < len(trail) && ansi.StringWidth(name) > room; i++ {
+			name = payload.Printable("… › " + strings.Join(trail[i:], " › "))
+		}
+		return " " + theme.Strong.Paint(keepingNumber(name, room)) + after.String()
+	}
+}
+
+// redrives reads only the execution's own events. Run.Redrives may read every event, which is too slow for each frame.
+func redrives(t *timeline.Timeline) int {
+	for _, position := range slices.Backward(t.Root().Events) {
+		if e := &t.Run().Events[position]; e.Type == history.ExecutionRedriven {
+			return max(e.Number, 1)
+		}
+	}
+	return 0
+}
+
+// keepingNumber shortens a name to a width, and keeps the child's number at its end.
+func keepingNumber(name string, width int) string {
+	if at := strings.LastIndex(name, " #"); at >= 0 && len(name)-at < width {
+		if _, err := strconv.Atoi(name[at+2:]); err == nil {
+			return ansi.Truncate(name[:at], width-(len(name)-at), "…") + name[at:]
+		}
+	}
+	return ansi.Truncate(name, width, "…")
+}

@@ -1,0 +1,139 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/theme"
+)
+
+// Message is the answer to the last key. The zero Message is none.
+type Message struct {
+	Text  string
+	Style theme.Style
+}
+
+// Say replaces the message with plain text.
+func (m *Message) Say(text string) { m.Show(theme.Plain, text) }
+
+// Show replaces the message.
+func (m *Message) Show(style theme.Style, text string) { *m = Message{text, style} }
+
+// Warn adds warnings to the message.
+func (m *Message) Warn(warnings ...string) {
+	if len(warnings) > 0 {
+		m.Show(theme.Warning, strings.TrimSpace(m.Text+"\n"+strings.Join(warnings, "\n")))
+	}
+}
+
+// Lines are the message, wrapped and cut to at most so many lines.
+func (m *Message) Lines(width, most int) []string {
+	lines := draw.Wrap(m.Text, m.Style, width-2)
+	if len(lines) > most {
+		lines = append(lines[:most-1], ansi.Truncate(lines[most-1], width-3, "")+"…")
+	}
+	for i := range lines {
+		lines[i] = " " + lines[i]
+	}
+	return lines
+}
+
+// Screen is what the idle line needs to know of the other components. Each string may be empty.
+type Screen struct {
+	Doing, ChangedFile, Query string
+	OnMapRunPage              bool
+}
+
+// Idle is the message line when there is no message: the first that applies of a job, a failure, the faults and so on.
+func Idle(s *facts.Session, screen Screen, width int) string {
+	run, t := s.Run(), s.Timeline()
+	paint := func(style theme.Style, text string) string {
+		return style.Paint(payload.Printable(strings.ToValidUTF8(text[:min(len(text), 4*width)], "")))
+	}
+	switch now := &run.Events[s.Cursor()]; {
+	case screen.Doing != "":
+		return paint(theme.Active, screen.Doing)
+	case screen.ChangedFile != "":
+		return paint(theme.Warning, filepath.Base(screen.ChangedFile)+" has changed on disk: ctrl+r reloads it.")
+	case screen.Query != "":
+		return paint(theme.Plain, "/"+screen.Query)
+	case screen.OnMapRunPage && s.Cursor() < len(run.Events)-1, s.MapRunIsAhead():
+		return paint(theme.Warning, "The Map Run is shown as it is now, not as it was at the cursor.")
+	case now.Failure != nil && *now.Failure != history.Failure{}:
+		where := ""
+		if visit := t.VisitAt(s.Cursor()); visit != nil {
+			where = visit.Name + draw.ItemLabel(visit.Items()) + ": "
+		}
+		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
+	case s.Notice(now) != "":
+		return paint(theme.Warning, s.Notice(now))
+	case len(s.Faults()) > 0:
+		var specs []string
+		for _, fault := range s.Faults() {
+			specs = append(specs, fault.String())
+		}
+		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
+	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
+		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, madeUpLabel(s.MadeUp())) + paint(theme.Plain, s.Output())
+	case len(run.Missing) > 0:
+		return paint(theme.Warning, draw.Sentence(run.Missing[0]))
+	}
+	return ""
+}
+
+func madeUpLabel(states []string) string {
+	if len(states) == 0 {
+		return ""
+	}
+	more := ""
+	if len(states) > 1 {
+		more = fmt.Sprintf(" and %d more", len(states)-1)
+	}
+	return "(made up: " + states[0] + more + ") "
+}
+
+// gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.
+func gist(cause string) string {
+	if _, rest, ok := strings.Cut(cause, "(entered at the event id #"); ok {
+		_, rest, _ = strings.Cut(rest, "). ")
+		return cmp.Or(rest, cause)
+	}
+	value, _ := payload.Parse(cause) // nil if it is plain text
+	if message, ok := payload.Field(value, "errorMessage").(payload.String); ok {
+		return string(message)
+	}
+	return cause
+}
+
+// Strip is the line of the events that led up to the cursor.
+func Strip(s *facts.Session, width int) string {
+	line, used := "", 0
+	for position := s.Cursor(); position >= 0; position-- {
+		e := &s.Run().Events[position]
+		text, style := payload.Printable(string(e.Type)), theme.Faint
+		if strings.HasPrefix(text, "MapIteration") {
+			text += " #" + strconv.Itoa(e.Number)
+		}
+		if line == "" {
+			style = theme.Plain
+		}
+		if e.Failure != nil || strings.HasSuffix(string(e.Type), "Failed") {
+			style = theme.Bad
+		}
+		id := strconv.Itoa(e.ID)
+		if used += len(id) + ansi.StringWidth(text) + 3; used > width+1 && line != "" {
+			break
+		}
+		line = " " + theme.Faint.Paint(id) + " " + style.Paint(text) + " " + line
+	}
+	return strings.TrimRight(line, " ")
+}

@@ -1,0 +1,214 @@
+package views
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/graph"
+	"stepback/tui/internal/pane"
+)
+
+// adopt selects what the list's row stands for.
+func (p *Pane) adopt() {
+	s := p.scene()
+	if s.row = p.list().Row(p.frame(p.Rect)); s.page == nil {
+		p.session.Select(s.row.Node)
+	}
+}
+
+func (p *Pane) selectState(name string) {
+	if name != "" {
+		p.session.SelectState(name, p.scene().graph.VisitOf(p.graphFrame(), name))
+	}
+}
+
+// Move moves the selection, pans or folds.
+func (p *Pane) Move(motion pane.Motion) error {
+	if list := p.list(); list != nil {
+		list.Move(p.frame(p.Rect), motion)
+		p.adopt()
+		return nil
+	}
+	g, f := p.scene().graph, p.graphFrame()
+	if g == nil {
+		return nil
+	}
+	directions := map[pane.Motion]graph.Direction{pane.Up: graph.Up, pane.Down: graph.Down, pane.Left: graph.Left, pane.Right: graph.Right}
+	switch motion {
+	case pane.Top:
+		p.selectState(g.First(f))
+	case pane.Bottom:
+		p.selectState(g.Last(f))
+	case pane.HalfPageUp:
+		g.Pan(0, -f.Height/2)
+	case pane.HalfPageDown:
+		g.Pan(0, f.Height/2)
+	case pane.Toggle:
+		container := g.ToggleFold(f.Selected)
+		if p.selectState(container); container == "" {
+			return errors.New("only a Map or a Parallel folds")
+		}
+	default:
+		p.selectState(g.Neighbour(f, directions[motion]))
+	}
+	return nil
+}
+
+// Click chooses the view, the row or the state at a cell of the screen.
+func (p *Pane) Click(x, y int) {
+	inside := p.Rect.Inside()
+	switch _, ends := p.tabs(p.Rect.Width - 4); {
+	case y == p.Rect.Y && draw.TabAt(ends, x-2) >= 0:
+		p.Show(View(draw.TabAt(ends, x-2)))
+	case !inside.Has(x, y):
+	case p.list() != nil:
+		p.list().Click(p.frame(p.Rect), x-inside.X, y-inside.Y)
+		p.adopt()
+	case p.Graph() != nil:
+		p.selectState(p.Graph().StateAt(x-inside.X, y-inside.Y))
+	}
+}
+
+// RecentAt is the position of the event at a cell of the screen, in the box of recent events.
+func (p *Pane) RecentAt(r draw.Rect, x, y int) int {
+	events := p.scene().recent
+	events.Click(p.frame(r), x-r.Inside().X, y-r.Inside().Y)
+	return events.Row(p.frame(r)).Position
+}
+
+// Request is what Enter asks of the rest of the screen.
+type Request uint8
+
+// The requests.
+const (
+	Nothing Request = iota
+	SeekSelection
+	FocusInspector
+)
+
+// Openable reports whether Enter would open a Map Run or a child.
+func (p *Pane) Openable() bool {
+	_, started := p.session.Started()
+	return p.OnPage() || started && p.Current != Events
+}
+
+// Enter opens the selected Map Run or child. On anything else, it makes a request.
+func (p *Pane) Enter() (Request, error) {
+	s := p.scene()
+	hop, started := p.session.Started()
+	switch {
+	case s.page != nil && s.row.Child < 0:
+		return Nothing, errors.New("no child is selected")
+	case s.page != nil:
+		return Nothing, p.EnterChild(history.ChildHop(s.page.index, s.row.Child))
+	case p.Current == Calls && s.row.Earlier.Timeline != nil && len(p.session.Trail()) == 0:
+		return Nothing, errors.New("this is from before the restart: F opens the earlier attempt")
+	case p.Current == Calls && s.row.Earlier.Timeline != nil:
+		return Nothing, errors.New("this is from before the restart, so it has no place among these events")
+	case p.Current == Events:
+		return SeekSelection, nil
+	case p.Current != Graph && s.row.MapRun >= 0:
+		p.openMapRun(s.row.MapRun)
+	case started && hop.Kind == history.ToChild:
+		p.openMapRun(hop.MapRun)
+	case started:
+		return Nothing, p.EnterChild(hop)
+	case p.Current == Graph:
+		return FocusInspector, nil
+	default:
+		return SeekSelection, nil
+	}
+	return Nothing, nil
+}
+
+// SelectedPosition is the position of the selected row, or of the event that entered the selected state.
+func (p *Pane) SelectedPosition() (int, error) {
+	s, selection := p.scene(), p.session.Selection()
+	position := -1
+	if visits := s.timeline.Visits(selection.State); selection.Visit != nil {
+		position = selection.Visit.First()
+	} else if i := slices.IndexFunc(visits, func(n *timeline.Node) bool { return n.First() > p.session.Cursor() }); i >= 0 {
+		position = visits[i].First()
+	}
+	if p.Current != Graph && s.page == nil && s.row.Position >= 0 {
+		position = s.row.Position
+	}
+	if position < 0 && p.session.InChildren() {
+		return 0, facts.ErrInChildren
+	}
+	if position < 0 {
+		return 0, fmt.Errorf("%s has not been reached: b and c run to it", selection.State)
+	}
+	return position, nil
+}
+
+func (p *Pane) openMapRun(index int) {
+	run := p.session.Run().MapRuns[index]
+	list := pane.NewMapRun()
+	list.Set(run)
+	if child, ok := debug.FirstFailed(run); ok {
+		list.Select(child)
+	}
+	p.scene().page = &mapRunPage{index, run, list}
+	p.Follow()
+}
+
+// ShowMapRun opens the page of the selected state's Map Run, or else of the latest.
+func (p *Pane) ShowMapRun() {
+	if hop, ok := p.session.Started(); ok && hop.Kind == history.ToChild {
+		p.openMapRun(hop.MapRun)
+	} else {
+		p.openMapRun(len(p.session.Run().MapRuns) - 1)
+	}
+}
+
+// EnterChild shows a child of the execution in view.
+func (p *Pane) EnterChild(hop history.Hop) error {
+	err := p.session.Enter(hop)
+	p.Follow()
+	return err
+}
+
+// Back closes the Map Run's page, or else goes to the parent. It reports whether it did either.
+func (p *Pane) Back() bool {
+	if p.OnPage() {
+		p.scene().page = nil
+	} else if hop, left := p.session.Leave(); !left {
+		return false
+	} else if page := p.scene().page; page != nil && hop.IsInto(page.index) {
+		page.list.Select(hop.Index)
+	}
+	p.Follow()
+	return true
+}
+
+// GoToState selects a state by its name.
+func (p *Pane) GoToState(name string) error {
+	machine, scope := p.session.Machine()
+	if err := (runtime.Fault{State: name}).Check(machine); err != nil {
+		return err
+	}
+	if !within(machine.State(name), scope) {
+		return errors.New("that state is outside this child: esc goes back")
+	}
+	p.selectState(name)
+	p.Follow()
+	return nil
+}
+
+func within(state *asl.State, scope *asl.Scope) bool {
+	for ; state != nil && scope != nil; state = state.Scope.Parent {
+		if state.Scope == scope {
+			return true
+		}
+	}
+	return scope == nil
+}

@@ -1,0 +1,206 @@
+// Package views is the left pane: the Graph, the Table, the Events, the Calls and a Map Run's page.
+// It chooses among them and keeps the session's selection in step. Packages graph and pane draw them.
+package views
+
+import (
+	"fmt"
+
+	"stepback/history"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/facts"
+	"stepback/tui/internal/graph"
+	"stepback/tui/internal/job"
+	"stepback/tui/internal/pane"
+	"stepback/tui/internal/theme"
+)
+
+// View is what the left pane shows.
+type View uint8
+
+// The views.
+const (
+	Graph View = iota
+	Table
+	Events
+	Calls
+)
+
+// Names are in the order of the views.
+var Names = [...]string{"Graph", "Table", "Events", "Calls"}
+
+// Pane is the left pane.
+type Pane struct {
+	Current View
+	Rect    draw.Rect // the root sets it before each call
+
+	session *facts.Session
+	jobs    *job.Runner
+	scenes  []*scene // one for each execution from the root to the one in view
+}
+
+// New makes the pane, on the Graph.
+func New(session *facts.Session, jobs *job.Runner) *Pane { return &Pane{session: session, jobs: jobs} }
+
+// scene is the state of the left pane for one execution.
+type scene struct {
+	timeline *timeline.Timeline
+	machine  *asl.Machine
+	graph    *graph.Graph
+	lists    [len(Names)]pane.Pane // nil for the graph
+	recent   *pane.Events
+	page     *mapRunPage    // covers the view while it is open
+	row      pane.Selection // of the list that is shown
+}
+
+type mapRunPage struct {
+	index int
+	run   *history.MapRun
+	list  *pane.MapRun
+}
+
+// scene is that of the execution in view.
+func (p *Pane) scene() *scene {
+	depth, t := len(p.session.Trail()), p.session.Timeline()
+	for len(p.scenes) <= depth {
+		p.scenes = append(p.scenes, &scene{})
+	}
+	s := p.scenes[depth]
+	if s.timeline != t {
+		s.timeline, s.page, s.recent = t, nil, pane.NewEvents()
+		s.lists = [...]pane.Pane{nil, pane.NewTable(), pane.NewEvents(), pane.NewCalls()}
+	}
+	if machine, _ := p.session.Machine(); machine != s.machine {
+		s.machine, s.graph = machine, nil
+		if machine.Root != nil && machine.Root.Start != nil {
+			s.graph = graph.New(machine)
+		}
+	}
+	return s
+}
+
+// list is the list in the left pane, or nil for the graph.
+func (p *Pane) list() pane.Pane {
+	s := p.scene()
+	if s.page != nil {
+		return s.page.list
+	}
+	return s.lists[p.Current]
+}
+
+func (p *Pane) frame(r draw.Rect) pane.Frame {
+	s := p.session
+	return pane.Frame{
+		Timeline: s.Timeline(), Cursor: s.Cursor(), Version: s.Version(), Selected: s.Selection().Visit,
+		Width: r.Inside().Width, Height: r.Inside().Height, Searching: p.jobs.Searching,
+	}
+}
+func (p *Pane) graphFrame() graph.Frame {
+	selection, r := p.session.Selection(), p.Rect.Inside()
+	_, scope := p.session.Machine()
+	f := graph.Frame{
+		Timeline: p.session.Timeline(), Cursor: p.session.Cursor(), Selected: selection.State, Visit: selection.Within,
+		Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
+	}
+	for _, b := range p.session.Breakpoints() {
+		f.Breakpoints[b.State] = f.Breakpoints[b.State] || !b.Off
+	}
+	for _, fault := range p.session.Faults() {
+		f.Faults[fault.State] = true
+	}
+	return f
+}
+
+// Follow brings the left pane to the cursor and the selection.
+func (p *Pane) Follow() {
+	s := p.scene()
+	if s.graph != nil && !p.jobs.Active() { // a long run leaves the user free to pan
+		s.graph.Follow()
+	}
+	if list := p.list(); list != nil {
+		list.Follow(p.frame(p.Rect))
+		s.row = list.Row(p.frame(p.Rect))
+	}
+}
+
+// Show changes the view, and closes a Map Run's page.
+func (p *Pane) Show(v View) {
+	p.Current, p.scene().page = v, nil
+	p.Follow()
+}
+
+// OnPage reports whether a Map Run's page covers the view.
+func (p *Pane) OnPage() bool { return p.scene().page != nil }
+
+// Graph is the graph if it is what the pane shows, or nil.
+func (p *Pane) Graph() *graph.Graph {
+	if p.list() != nil {
+		return nil
+	}
+	return p.scene().graph
+}
+
+// Detail is the selected row, for the inspector.
+func (p *Pane) Detail() pane.Detail {
+	detail := pane.Detail{Event: -1, Child: -1}
+	if s := p.scene(); s.page != nil {
+		detail.Child, detail.MapRun = s.row.Child, s.page.run
+	} else if p.Current == Events {
+		detail.Event = s.row.Position
+	} else if p.Current == Calls {
+		detail.Earlier = s.row.Earlier
+	}
+	return detail
+}
+
+// Selection is the selected row or state, for copying.
+func (p *Pane) Selection() pane.Selection {
+	if list := p.list(); list != nil {
+		return list.Selection(p.frame(p.Rect))
+	}
+	return pane.Selection{Text: p.session.Selection().State}
+}
+
+// View draws the pane, with its border. covered is whether a dialog has the keys.
+func (p *Pane) View(focused, covered bool, query string) []string {
+	f := p.frame(p.Rect)
+	f.Focused, f.Query = focused && !covered, query
+	var content []string
+	switch {
+	case p.list() != nil:
+		content = p.list().View(f)
+	case p.Graph() != nil:
+		content = p.Graph().View(p.graphFrame())
+	default:
+		content = draw.FitLines([]string{theme.Faint.Paint(" The events name no state.")}, f.Width, f.Height)
+	}
+	title, _ := p.tabs(p.Rect.Width - 4)
+	return draw.Box(p.Rect, title, content, focused)
+}
+
+// ViewRecent draws the box of recent events, which a tall screen has under the inspector.
+func (p *Pane) ViewRecent(r draw.Rect, query string) []string {
+	f, events := p.frame(r), p.scene().recent
+	f.Query = query
+	events.Follow(f)
+	return draw.Box(r, theme.Faint.Paint("Recent events"), events.View(f), false)
+}
+
+// tabs names the four views in as much room as there is.
+func (p *Pane) tabs(width int) (line string, ends []int) {
+	current := int(p.Current)
+	if p.scene().page != nil {
+		current = -1
+	}
+	numbered := make([]string, len(Names))
+	for i, name := range Names {
+		numbered[i] = fmt.Sprintf("%d %s", i+1, name)
+	}
+	for _, gap := range [...]string{" ─ ", " "} {
+		if line, ends = draw.Tabs(numbered, current, gap); ends[len(ends)-1] <= width {
+			return line, ends
+		}
+	}
+	return draw.Tabs(Names[:], current, " ")
+}
