@@ -41,15 +41,20 @@ func debugCommand() *cobra.Command {
 }
 
 func (f *screenFlags) debug(ctx context.Context, path string) error {
-	plain := needTerminal("debug", "run")
+	noTerminal := needTerminal("debug", "run")
 	f.spec.Definition = path
 	setup, warnings, err := f.resolve()
-	if several, ok := errors.AsType[*app.SeveralMachines](err); ok && plain == nil && several.Path == path && f.spec.Picked() == "" {
-		if err = f.pickMachine(ctx, several); err == nil {
-			setup, warnings, err = f.resolve()
+	if several, ok := errors.AsType[*app.SeveralMachines](err); ok && noTerminal == nil && several.Path == path && f.spec.Picked() == "" {
+		var offers []offer
+		for _, name := range several.Names {
+			offers = append(offers, offer{tui.Entry{Group: "State machines", Name: name}, func(ctx context.Context, name string) error {
+				f.spec.Machines = append(f.spec.Machines, name)
+				return f.debug(ctx, path)
+			}})
 		}
+		return pickAndOpen(ctx, path, offers)
 	}
-	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), plain); err != nil {
+	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), noTerminal); err != nil {
 		return err
 	}
 	session, err := debug.Start(setup.Config)
@@ -57,18 +62,6 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 		return err
 	}
 	return f.show(ctx, session, f.options(setup, warnings))
-}
-
-func (f *screenFlags) pickMachine(ctx context.Context, several *app.SeveralMachines) error {
-	entries := make([]tui.Entry, len(several.Names))
-	for i, name := range several.Names {
-		entries[i] = tui.Entry{Group: "State machines", Name: name}
-	}
-	chosen, err := tui.Pick(ctx, several.Path, entries)
-	if err == nil {
-		f.spec.Machines = append(f.spec.Machines, several.Names[chosen])
-	}
-	return err
 }
 
 // options are what the screen needs to save a run, and to follow its definition's file.

@@ -43,6 +43,6 @@ func diffCommand() *cobra.Command {
 			return errFound
 		},
 	}
-	cmd.Flags().Var((*repeated)(&executions), "execution", "the `NAME` of a run in a file that holds several; give it twice for A and B")
+	cmd.Flags().StringArrayVar(&executions, "execution", nil, "the `NAME` of a run in a file that holds several; give it twice for A and B")
 	return cmd
 }

@@ -28,9 +28,9 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.spec.Mocks, "mocks", "", "a Step Functions Local mock `FILE` (default $SFN_MOCK_CONFIG)")
 	flags.StringVar(&f.spec.Case, "case", "", "the `NAME` of the mock file's test case, if it has several")
 	flags.BoolVar(&f.spec.Stub, "stub", false, "a Task with no answer returns its own input")
-	flags.Var((*repeated)(&f.spec.Fail), "fail", "inject a failure, by a `SPEC`: state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=reader|start|writer-check|writer]")
-	flags.Var((*repeated)(&f.spec.Slow), "slow", "set a Task's simulated duration, by a `SPEC`: state=NAME,seconds=N[,item=N][,times=N]")
-	flags.Var((*repeated)(&f.spec.Exec), "exec", "answer a Task with a shell command: `STATE=COMMAND`")
+	flags.StringArrayVar(&f.spec.Fail, "fail", nil, "inject a failure, by a `SPEC`: state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=reader|start|writer-check|writer]")
+	flags.StringArrayVar(&f.spec.Slow, "slow", nil, "set a Task's simulated duration, by a `SPEC`: state=NAME,seconds=N[,item=N][,times=N]")
+	flags.StringArrayVar(&f.spec.Exec, "exec", nil, "answer a Task with a shell command: `STATE=COMMAND`")
 	flags.StringVar(&f.spec.LambdaEndpoint, "lambda-endpoint", "", "invoke Lambda Tasks at this `URL`, as sam local start-lambda serves them")
 	flags.StringVar(&f.spec.S3, "s3", "", "a `DIR` whose bucket/key files serve ItemReader and ResultWriter")
 	registerDefinition(cmd, &f.spec)
@@ -56,8 +56,8 @@ func (f *runFlags) registerRepeatable(cmd *cobra.Command) {
 func registerDefinition(cmd *cobra.Command, spec *app.Spec) {
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Type, "type", "", "`TYPE` of workflow: standard, express or express-sync (default: what the file says, else standard)")
-	flags.Var((*repeated)(&spec.Machines), "machine", "pick a machine of a template by `NAME`; NAME=FILE supplies a nested one")
-	flags.Var((*repeated)(&spec.Placeholders), "set", "fill a ${placeholder}: `KEY=VALUE`")
+	flags.StringArrayVar(&spec.Machines, "machine", nil, "pick a machine of a template by `NAME`; NAME=FILE supplies a nested one")
+	flags.StringArrayVar(&spec.Placeholders, "set", nil, "fill a ${placeholder}: `KEY=VALUE`")
 	completeWith(cmd, "type", app.Types...)
 }
 

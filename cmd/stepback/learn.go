@@ -69,17 +69,11 @@ func builtInLesson(lesson samples.Lesson) (*tui.Lesson, error) {
 // lessonOffers are the picker's lines for the built-in lessons.
 func lessonOffers(auto bool) (offers []offer) {
 	for _, built := range samples.Lessons() {
-		lesson, err := builtInLesson(built)
 		entry := tui.Entry{Group: "Lessons", Name: built.Name}
-		if err == nil {
+		if lesson, err := builtInLesson(built); err == nil { // learn reports the error, if this one is chosen
 			entry.Detail = lesson.Title()
 		}
-		offers = append(offers, offer{entry, func(ctx context.Context, name string) error {
-			if err != nil {
-				return err
-			}
-			return teach(ctx, lesson, name, auto)
-		}})
+		offers = append(offers, offer{entry, func(ctx context.Context, name string) error { return learn(ctx, name, auto) }})
 	}
 	return offers
 }
@@ -88,16 +82,7 @@ func pickLesson(ctx context.Context, auto bool) error {
 	if needTerminal("", "") != nil {
 		return errors.New("learn with no lesson needs a terminal; without one, use `stepback learn --list` and `stepback learn NAME --auto`")
 	}
-	offers := lessonOffers(auto)
-	entries := make([]tui.Entry, len(offers))
-	for i, o := range offers {
-		entries[i] = o.Entry
-	}
-	chosen, err := tui.Pick(ctx, "stepback learn", entries)
-	if err != nil {
-		return err
-	}
-	return offers[chosen].open(ctx, offers[chosen].Name)
+	return pickAndOpen(ctx, "stepback learn", lessonOffers(auto))
 }
 
 func learn(ctx context.Context, name string, auto bool) error {
@@ -108,7 +93,7 @@ func learn(ctx context.Context, name string, auto bool) error {
 	return teach(ctx, lesson, name, auto)
 }
 
-// findLesson takes a name for a built-in lesson's before a file's; ./NAME is always a file.
+// findLesson looks for a built-in lesson first, and then for a file. ./NAME is always a file.
 func findLesson(name string) (*tui.Lesson, error) {
 	if at := slices.Index(lessonNames(), name); at >= 0 {
 		return builtInLesson(samples.Lessons()[at])
@@ -140,11 +125,11 @@ func looksLikeLesson(path string) bool {
 }
 
 func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {
-	plain := needTerminal("learn", "learn "+phrase.ShellWord(name)+" --auto")
-	if plain != nil && !auto {
-		return plain
+	noTerminal := needTerminal("learn", "learn "+phrase.ShellWord(name)+" --auto")
+	if noTerminal != nil && !auto {
+		return noTerminal
 	}
-	if plain != nil {
+	if noTerminal != nil {
 		refuted, err := lesson.Print(ctx, stdout)
 		for _, claim := range refuted {
 			say(os.Stderr, "%s", claim)

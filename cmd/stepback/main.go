@@ -50,7 +50,7 @@ func execute() int {
 }
 
 // interruptible turns a signal into the end of a context, for work that has something to save.
-// A later signal ends the program at once, unless it is only the first one's echo to the process group.
+// A second signal ends the program at once. One within a second is ignored: the process group may get the same signal again.
 func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
@@ -58,7 +58,7 @@ func interruptible(parent context.Context) (context.Context, context.CancelFunc)
 }
 
 func rootCommand() *cobra.Command {
-	root := openCommand()
+	root := bareCommand()
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
@@ -87,7 +87,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if !flag.Hidden || !cmd.HasParent() { // the root takes its flags, but leaves it to debug to list them
+			if !flag.Hidden || !cmd.HasParent() { // the root's flags are hidden, but can be used
 				names = append(names, flag.Name)
 			}
 		})

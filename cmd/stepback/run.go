@@ -101,7 +101,7 @@ func progressOf(run *history.Run) string {
 	return fmt.Sprintf("%d events, %s of simulated time", len(run.Events), elapsed(run.Events[0].Time, run.Last().Time))
 }
 
-// sayNotes prints what a plain run would otherwise keep to itself. known is how many notes were there before it.
+// sayNotes prints a run's departures, crashes and handlers' logs. It skips the first known notes, which a redrive began with.
 func sayNotes(run *history.Run, known int) {
 	for _, attempt := range run.Earlier {
 		sayNotes(attempt, 0)

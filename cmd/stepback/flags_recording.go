@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,4 +80,18 @@ func (f *recordingFlags) choose(source string, runs []*history.Run) (*history.Ru
 
 func runDetail(run *history.Run) string {
 	return fmt.Sprintf("%s, %s, %d events", run.Status(), timestamp(run.Events[0].Time), len(run.Events))
+}
+
+// signIn asks for an MFA code if the source is on AWS and the profile needs one.
+func signIn(ctx context.Context, source string) error {
+	if !cloud.IsARN(source) {
+		return nil
+	}
+	return cloud.SignIn(ctx, source, func(serial string) (string, error) {
+		say(os.Stderr, "Enter the MFA code for %s:", serial)
+		if code := strings.ReplaceAll(readLine(ctx), " ", ""); code != "" { // apps show it as 123 456
+			return code, nil
+		}
+		return "", errors.New("the profile has an mfa_serial, and no code was entered")
+	})
 }

@@ -46,7 +46,8 @@ func (f *saveFlags) register(cmd *cobra.Command) {
 	f.force.register(cmd)
 }
 
-// prepare finds mistakes before the run, so that none of it is lost to them. All inputs must have been read.
+// prepare checks --redact and --history before the run, so that a mistake in them can't lose it.
+// Call it after all inputs are read: it refuses to replace one of them.
 func (f *saveFlags) prepare(target outfile.Target) error {
 	if err := f.parse(); err != nil || f.path == "" {
 		return err

@@ -20,7 +20,7 @@ type redactFlag struct {
 }
 
 func (f *redactFlag) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*repeated)(&f.redact), "redact", "mask the field at this `PATH`, such as $.card.number, in what is saved; all masks every value")
+	cmd.Flags().StringArrayVar(&f.redact, "redact", nil, "mask the field at this `PATH`, such as $.card.number, in what is saved; all masks every value")
 }
 
 func (f *redactFlag) parse() (err error) {
@@ -40,7 +40,8 @@ func (f *redactFlag) apply(run *history.Run) (*history.Run, []redaction.Miss) {
 	return f.mask.Redact(run)
 }
 
-// redacted masks a run that would be lost if it were not saved now. What a slip seems to mean is masked too.
+// redacted masks a run that exists only in memory, and so has to be saved even if a path is wrong.
+// For a misspelled path, it masks the field that was probably meant.
 func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []string) {
 	redacted, misses := f.apply(run)
 	paths := slices.Clone(f.redact)
@@ -57,7 +58,7 @@ func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []stri
 	return redacted, warnings
 }
 
-// redactedStrictly masks a run that can be read again. It fails if nothing is hidden, or a path seems to be a slip.
+// redactedStrictly masks a run that can be read again. It fails if nothing is hidden, or a path seems to be misspelled.
 func (f *redactFlag) redactedStrictly(run *history.Run) (*history.Run, error) {
 	run, misses := f.apply(run)
 	var lines []string

@@ -20,8 +20,8 @@ import (
 	"stepback/tui"
 )
 
-// openCommand is stepback with no command's name: a picker, or the debugger on one file.
-func openCommand() *cobra.Command {
+// bareCommand is stepback with no command's name: a picker, or the debugger on one file.
+func bareCommand() *cobra.Command {
 	var f screenFlags
 	cmd := &cobra.Command{
 		Use:   "stepback [FILE]",
@@ -89,6 +89,19 @@ type offer struct {
 	open func(ctx context.Context, name string) error
 }
 
+// pickAndOpen shows the offers, and opens the one that is chosen.
+func pickAndOpen(ctx context.Context, title string, offers []offer) error {
+	entries := make([]tui.Entry, len(offers))
+	for i, o := range offers {
+		entries[i] = o.Entry
+	}
+	chosen, err := tui.Pick(ctx, title, entries)
+	if err != nil {
+		return err
+	}
+	return offers[chosen].open(ctx, offers[chosen].Name)
+}
+
 func (f *screenFlags) pick(ctx context.Context) error {
 	if err := needTerminal("stepback with no arguments", "run"); err != nil {
 		return fmt.Errorf("%w, or see stepback --help", err)
@@ -106,13 +119,5 @@ func (f *screenFlags) pick(ctx context.Context) error {
 	for _, sample := range samples.All() {
 		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
 	}
-	entries := make([]tui.Entry, len(offers))
-	for i, o := range offers {
-		entries[i] = o.Entry
-	}
-	chosen, err := tui.Pick(ctx, "stepback", entries)
-	if err != nil {
-		return err
-	}
-	return offers[chosen].open(ctx, offers[chosen].Name)
+	return pickAndOpen(ctx, "stepback", offers)
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -29,12 +31,12 @@ func (o *checkedOutput) Write(data []byte) (n int, err error) {
 	return n, o.err
 }
 
-// say prints one line, in which users' text can't act on the terminal.
+// say prints one line. Control characters are escaped, so that users' text can't act on the terminal.
 func say(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, payload.Printable(fmt.Sprintf(format, args...)))
 }
 
-// sayLines prints text whose line breaks are our own.
+// sayLines is say for a message of several lines.
 func sayLines(w io.Writer, text string) {
 	for line := range strings.Lines(text) {
 		say(w, "%s", strings.TrimSuffix(line, "\n"))
@@ -65,12 +67,12 @@ func printJSON(w io.Writer, text string) error {
 	return err
 }
 
-// needTerminal refuses an interactive command where there is no terminal, and names its plain twin.
-func needTerminal(command, twin string) error {
+// needTerminal refuses an interactive command where there is no terminal, and names the command to use instead.
+func needTerminal(command, instead string) error {
 	if term.IsTerminal(os.Stdout.Fd()) {
 		return nil
 	}
-	return fmt.Errorf("%s needs a terminal; without one, use `stepback %s`", command, twin)
+	return fmt.Errorf("%s needs a terminal; without one, use `stepback %s`", command, instead)
 }
 
 // progress is one line on stderr that appears, on a terminal, once work has taken a moment.
@@ -96,5 +98,20 @@ func (p *progress) clear() {
 	if p.shown {
 		p.shown = false
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}
+
+// readLine gives the next line of stdin, or "" at its end or on an interrupt.
+func readLine(ctx context.Context) string {
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-ctx.Done():
+		return ""
 	}
 }
