@@ -9,27 +9,27 @@ import (
 )
 
 // stopFor is the stop at a call that the interpreter can't answer by itself.
-func (s *Session) stopFor(call *runtime.Call) Stop {
+func (m *move) stopFor(call *runtime.Call) Stop {
 	if !call.Real {
 		return Stop{Reason: Asking, Call: call}
 	}
-	worker := s.fork.config.Worker
+	worker := m.s.fork.config.Worker
 	return Stop{Reason: Calling, Call: call, Job: func(ctx context.Context) (func(), error) {
 		answer, err := worker.Do(ctx, call)
-		return func() { s.Answer(call, answer) }, err
+		return func() { m.s.Answer(call, answer) }, err
 	}}
 }
 
 // selectCaller selects the visit that is waiting for an answer, if it is in view.
-func (s *Session) selectCaller(call *runtime.Call) {
-	if _, run := s.fork.execution.Stepped(); run != s.Run() {
+func (m *move) selectCaller(call *runtime.Call) {
+	if _, run := m.s.fork.execution.Stepped(); run != m.s.Run() {
 		return
 	}
-	for _, visit := range slices.Backward(s.Timeline().Visits(call.State.Name)) {
+	for _, visit := range slices.Backward(m.s.Timeline().Visits(call.State.Name)) {
 		items := visit.Items()
 		outer := len(call.Items) - len(items) // those of the Map Runs around this execution
-		if outer >= 0 && slices.Equal(items, call.Items[outer:]) && visit.StatusAt(s.Cursor()) == timeline.Running {
-			s.Select(visit)
+		if outer >= 0 && slices.Equal(items, call.Items[outer:]) && visit.StatusAt(m.s.Cursor()) == timeline.Running {
+			m.s.Select(visit)
 			return
 		}
 	}

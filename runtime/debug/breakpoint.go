@@ -63,7 +63,7 @@ func (s *Session) Break(spec string) (*Breakpoint, error) {
 	return b, nil
 }
 
-// Doubt says why a breakpoint that was set can never be hit, or is "".
+// Doubt warns of a breakpoint on a variable that no state assigns. It is "" for any other.
 func (s *Session) Doubt(b *Breakpoint) string {
 	if b.variable == "" || s.fork.config.Machine == nil {
 		return ""
@@ -74,7 +74,7 @@ func (s *Session) Doubt(b *Breakpoint) string {
 			names = append(names, field.Name)
 		}
 	}
-	for _, machine := range s.machines() {
+	for _, machine := range s.fork.machines() {
 		for _, state := range machine.States {
 			add(state.Assign)
 			for _, rule := range state.Choices {
@@ -240,7 +240,7 @@ func itemsAt(p *place, position int) history.ItemPath {
 	return items
 }
 
-// raisedAt is the error that an event is the first to tell of, or nil.
+// raisedAt is the error that first shows at an event, or nil. Later events that only pass it on do not count.
 func raisedAt(p *place, position int) *history.Failure {
 	e := &p.run.Events[position]
 	switch {

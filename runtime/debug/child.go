@@ -30,8 +30,9 @@ func (s *Session) MissingChildren() error {
 
 // Started is the Map Run or nested execution that the selected visit had started by the cursor.
 // For a Map Run, the hop's Index is 0.
-func (s *Session) Started() (history.Hop, bool) {
-	l := s.level()
+func (s *Session) Started() (history.Hop, bool) { return s.level().started() }
+
+func (l *level) started() (history.Hop, bool) {
 	visit := l.selection.Visit
 	if visit == nil || len(l.run.MapRuns)+len(l.run.Nested) == 0 {
 		return history.Hop{}, false
@@ -130,15 +131,15 @@ func (l *level) mapRunAround() int {
 	return -1
 }
 
-func (s *Session) failedChild() (history.Hop, bool) {
-	hop, ok := s.Started()
+func (l *level) failedChild() (history.Hop, bool) {
+	hop, ok := l.started()
 	if !ok {
 		return hop, false
 	}
 	if hop.Kind == history.ToNested {
-		return hop, failed(s.Run().At(hop).Status())
+		return hop, failed(l.run.At(hop).Status())
 	}
-	hop.Index, ok = FirstFailed(s.Run().MapRuns[hop.MapRun])
+	hop.Index, ok = FirstFailed(l.run.MapRuns[hop.MapRun])
 	return hop, ok
 }
 
@@ -160,13 +161,13 @@ func FirstFailed(run *history.MapRun) (child int, ok bool) {
 func (s *Session) Trail() []string {
 	var trail []string
 	for _, l := range s.fork.levels[1:] {
-		trail = append(trail, s.crumb(l))
+		trail = append(trail, s.fork.crumb(l))
 	}
 	return trail
 }
 
-func (s *Session) crumb(l *level) string {
-	parent, hop := s.fork.levels[len(l.hops)-1], l.hops[len(l.hops)-1]
+func (f *fork) crumb(l *level) string {
+	parent, hop := f.levels[len(l.hops)-1], l.hops[len(l.hops)-1]
 	if hop.Kind == history.ToChild {
 		return fmt.Sprintf("%s #%d", parent.run.MapRuns[hop.MapRun].State, hop.Index)
 	}

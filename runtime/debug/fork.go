@@ -11,52 +11,53 @@ import (
 	"stepback/runtime"
 )
 
-// fork is one of the session's runs, with the place where it is being looked at.
+// fork is one of the session's runs: the first, or one that an edit, a fault or a restart made from another.
+// It remembers its own cursor and selection.
 type fork struct {
 	label     string
 	parent    *fork
 	config    runtime.Config     // its Faults are those in force
 	execution *runtime.Execution // nil for a recording
-	recording *history.Run       // what it goes back to, if not to Start
+	recording *history.Run       // the opened run that it descends from, or nil
 	levels    []*level           // the root first
 
-	lifted     []runtime.Fault // dropped by a redrive; a restart brings them back
-	forRedrive []runtime.Fault // given with a recording
-	waited     time.Duration
-	warnings   []string
-	unsaved    bool
-	earlier    int // how many of the run's earlier attempts are listed as forks
+	droppedFaults []runtime.Fault // those that a redrive dropped; a restart brings them back
+	redriveFaults []runtime.Fault // those given along with a recording, which apply once it is redriven
+	waited        time.Duration
+	warnings      []string
+	unsaved       bool
+	earlier       int // how many of the run's earlier attempts are listed as forks
 
-	steps    int                       // that the interpreter has taken
-	since    time.Time                 // when the execution took over
-	children map[*history.Run]*tracker // the running executions that it has stepped
+	steps    int                            // counts changes to the run, for Version
+	since    time.Time                      // the simulated time at which execution was attached
+	children map[*history.Run]*runningChild // by run, for watchChild
 }
 
 func (f *fork) top() *level   { return f.levels[0] }
 func (f *fork) level() *level { return f.levels[len(f.levels)-1] }
 func (f *fork) live() bool    { return f.execution != nil && !f.execution.Done() }
 
-// atEdge reports whether the next thing to happen in view is up to the interpreter.
-func (f *fork) atEdge() bool {
+// atLiveEnd reports whether the cursor is on the last event of a run that can go on, so that moving forward runs the interpreter.
+func (f *fork) atLiveEnd() bool {
 	l := f.level()
 	return f.live() && l.cursor == l.last() && !l.ended()
 }
 
-// run hands the fork to an execution.
-func (f *fork) run(x *runtime.Execution, hops []history.Hop) {
-	f.execution, f.since, f.children = x, x.Now(), map[*history.Run]*tracker{}
+// attach makes x the execution of the fork, and shows its last event, or that of the child at hops.
+func (f *fork) attach(x *runtime.Execution, hops []history.Hop) {
+	f.execution, f.since, f.children = x, x.Now(), map[*history.Run]*runningChild{}
 	f.show(x.Run(), hops)
 }
 
-// show looks at the end of a run, or of the child that the hops lead to.
+// show puts the cursor on the last event of a run, and opens the child at hops.
 func (f *fork) show(run *history.Run, hops []history.Hop) {
 	f.levels = []*level{newLevel(timeline.New(run), f.config.Machine)}
 	f.top().follow()
-	f.reach(hops)
+	f.openPath(hops)
 }
 
-// reach opens the child that the hops lead to, as far as they lead.
-func (f *fork) reach(hops []history.Hop) {
+// openPath opens the child at hops. If one on the way has no events, it stops at its parent.
+func (f *fork) openPath(hops []history.Hop) {
 	for len(f.level().hops) > len(hops) || !slices.Equal(f.level().hops, hops[:len(f.level().hops)]) {
 		f.leave()
 	}
@@ -77,8 +78,8 @@ func (f *fork) enter(hop history.Hop, run *history.Run) {
 
 func (f *fork) leave() { f.levels = f.levels[:len(f.levels)-1] }
 
-// catchUp folds in what the interpreter wrote. The levels above the one in view stay at their ends.
-func (f *fork) catchUp() {
+// refresh adds the interpreter's new events to the timelines. While a child is in view, its parents' cursors move to their last events.
+func (f *fork) refresh() {
 	f.steps++
 	for i, l := range f.levels {
 		l.timeline.Update()
@@ -95,11 +96,11 @@ func (f *fork) catchUp() {
 func (s *Session) add(f *fork) {
 	s.forks = append(s.forks, f)
 	s.fork, s.move = f, nil
-	s.listEarlier()
+	s.listInterrupted()
 }
 
-// listEarlier lists the interrupted attempts of an Express run as forks, so that they can be looked at and compared.
-func (s *Session) listEarlier() {
+// listInterrupted adds a fork for each attempt of an Express run that a crash cut short, so that it can be looked at and compared.
+func (s *Session) listInterrupted() {
 	f := s.fork
 	for attempts := f.top().run.Earlier; f.earlier < len(attempts); f.earlier++ {
 		if len(attempts[f.earlier].Events) == 0 {
@@ -111,8 +112,8 @@ func (s *Session) listEarlier() {
 	}
 }
 
-// branch forks at a position of the run in view, and keeps the old run.
-func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why string) error {
+// forkAt copies the run in view up to a position, applies an edit there, and switches to the copy. why labels it.
+func (s *Session) forkAt(position int, edit runtime.Edit, c runtime.Config, why string) error {
 	if c.Machine == nil {
 		return ErrNoDefinition
 	}
@@ -122,7 +123,7 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	if len(s.Root().Earlier) > 0 || slices.ContainsFunc(s.Root().Notes, func(n history.Note) bool {
 		return n.Kind == history.NoteCrash && !n.Time.After(l.run.Events[position].Time)
 	}) {
-		now.CrashAt = "" // it has happened
+		now.CrashAt = "" // the crash is in the copied part, and must not strike again
 	}
 	x, err := runtime.Fork(s.Root(), runtime.Position{Hops: l.hops, Cursor: position}, edit, now)
 	if err != nil {
@@ -134,10 +135,10 @@ func (s *Session) branch(position int, edit runtime.Edit, c runtime.Config, why 
 	}
 	// A fork from before a redrive has the faults that the redrive dropped.
 	f.config.Faults = x.Injected()
-	f.lifted = slices.DeleteFunc(slices.Clone(old.lifted), func(fault runtime.Fault) bool { return holdsFault(f.config.Faults, fault) })
-	f.run(x, l.hops)
+	f.droppedFaults = slices.DeleteFunc(slices.Clone(old.droppedFaults), func(fault runtime.Fault) bool { return containsFault(f.config.Faults, fault) })
+	f.attach(x, l.hops)
 	if at := f.level(); len(at.hops) == len(l.hops) && position < at.last() {
-		at.cursor = position // its step wrote more
+		at.cursor = position // the interpreter's step wrote events past the position
 		at.follow()
 	}
 	f.level().pinned = l.pinned

@@ -23,7 +23,7 @@ type level struct {
 	anchor  int                 // the position in the parent of the event that started this child
 	anchors map[int]history.Hop // by event id, the Map Runs and nested runs that start there
 	indexed [2]int              // how many of each are in anchors
-	entered int                 // the position whose children a forward move has been through, or -1
+	entered int                 // the position whose children a forward move has already searched, or -1
 	pinned  bool                // opened by the user, so Continue stops at its end
 	ranLive bool                // the interpreter stepped while it was in view
 }
@@ -90,7 +90,7 @@ func (l *level) drawn() *asl.Machine {
 	return l.inferred
 }
 
-// follow selects the visit at the cursor or, at the end of a failure, the one to blame.
+// follow selects the visit at the cursor. On the last event of a failed run, it selects the visit that failed.
 func (l *level) follow() {
 	visit := l.timeline.VisitAt(l.cursor)
 	if outcome := l.run.Events[l.cursor].Type.Outcome(); outcome != history.Running && outcome != history.Succeeded {

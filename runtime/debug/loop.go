@@ -46,15 +46,15 @@ func (s *Session) Move(ctx context.Context, kind Move) Stop {
 	if m == nil {
 		return Stop{Reason: Arrived}
 	}
-	stop := s.advance(m)
+	stop := m.advance()
 	for stop.Reason == Moving && ctx.Err() == nil {
-		stop = s.advance(m)
+		stop = m.advance()
 	}
 	s.level().follow()
 	switch stop.Reason {
 	case Moving:
 	case Asking, Calling:
-		s.selectCaller(stop.Call)
+		m.selectCaller(stop.Call)
 	default:
 		s.move = nil
 		if stop.Text == "" {
@@ -65,14 +65,14 @@ func (s *Session) Move(ctx context.Context, kind Move) Stop {
 }
 
 // advance takes a move one event or one step of the interpreter further.
-func (s *Session) advance(m *move) Stop {
+func (m *move) advance() Stop {
 	switch {
 	case m.scan != nil:
-		return s.scanNext(m)
+		return m.scanNext()
 	case m.backwards():
-		return s.retreat(m)
+		return m.retreat()
 	}
-	return s.proceed(m)
+	return m.proceed()
 }
 
 // Pause gives up the move under way, if there is one.

@@ -24,7 +24,9 @@ const (
 	Resume               // on with the move that is under way
 )
 
+// move is a Move under way.
 type move struct {
+	s       *Session
 	kind    Move
 	from    *timeline.Node // Over and Out stop in a scope that encloses it
 	fresh   bool           // the events ahead were written during this move, so their children were watched live
@@ -58,7 +60,7 @@ func (s *Session) Refusal(kind Move) error {
 	return nil
 }
 
-// CarriesOn reports whether a move would fork, to go past the end of a recording that has no outcome.
+// CarriesOn reports whether a move would go past the end of an unfinished recording. That takes a fork, which the interpreter runs.
 func (s *Session) CarriesOn(kind Move) bool {
 	l := s.level()
 	return kind != Back && kind != Rewind && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
@@ -70,9 +72,9 @@ func (s *Session) begin(kind Move) error {
 	if err := s.Refusal(kind); err != nil {
 		return err
 	}
-	m := &move{kind: kind}
+	m := &move{s: s, kind: kind}
 	if s.CarriesOn(kind) {
-		if err := s.branch(s.Cursor(), runtime.Edit{}, s.fork.config, "carried on"); err != nil {
+		if err := s.forkAt(s.Cursor(), runtime.Edit{}, s.fork.config, "carried on"); err != nil {
 			return err
 		}
 		m.text = "The recording ends here, so a fork carries on from it."
@@ -83,7 +85,7 @@ func (s *Session) begin(kind Move) error {
 			m.from = m.from.Parent.Visit()
 		} else {
 			anchor := s.level().anchor
-			s.returnToParent(m)
+			m.returnToParent()
 			m.from = s.Timeline().VisitAt(anchor)
 		}
 	}
@@ -107,11 +109,11 @@ func (l *level) firstStop() int {
 	return 0
 }
 
-func (s *Session) proceed(m *move) Stop {
-	f, l := s.fork, s.level()
-	if !m.fresh && l.entered != l.cursor && !f.atEdge() {
+func (m *move) proceed() Stop {
+	f, l := m.s.fork, m.s.level()
+	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() {
 		l.entered = l.cursor
-		if m.scan = s.scanAt(m, l); m.scan != nil {
+		if m.scan = m.scanAt(l); m.scan != nil {
 			return Stop{}
 		}
 	}
@@ -122,30 +124,30 @@ func (s *Session) proceed(m *move) Stop {
 		if m.fresh {
 			l.entered = l.cursor
 		}
-		return s.check(m, l)
-	case f.atEdge():
-		return s.interpret(m)
+		return m.check(l)
+	case f.atLiveEnd():
+		return m.interpret()
 	case len(f.levels) == 1:
 		return Stop{Reason: Ended}
 	case m.kind == Continue:
-		m.scan = s.scanSiblings(m, l)
-		s.returnToParent(m)
+		m.scan = m.scanSiblings(l)
+		m.returnToParent()
 		return Stop{}
 	}
-	s.returnToParent(m)
-	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %s.", s.crumb(l), l.run.Status())}
+	m.returnToParent()
+	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %m.s.", m.s.fork.crumb(l), l.run.Status())}
 }
 
-func (s *Session) retreat(m *move) Stop {
-	l := s.level()
+func (m *move) retreat() Stop {
+	l := m.s.level()
 	switch {
 	case l.cursor > l.firstStop():
 		l.cursor--
 		l.entered = -1
-		if m.scan = s.scanAt(m, l); m.scan != nil {
+		if m.scan = m.scanAt(l); m.scan != nil {
 			return Stop{}
 		}
-		if stop := s.check(m, l); stop.Reason != Moving || l.cursor > l.firstStop() {
+		if stop := m.check(l); stop.Reason != Moving || l.cursor > l.firstStop() {
 			return stop
 		}
 		if l.pinned {
@@ -155,9 +157,9 @@ func (s *Session) retreat(m *move) Stop {
 	case len(l.hops) == 0:
 		return Stop{Reason: Ended}
 	}
-	m.scan = s.scanSiblings(m, l)
-	s.fork.leave()
-	s.level().cursor, s.level().entered = l.anchor, -1
+	m.scan = m.scanSiblings(l)
+	m.s.fork.leave()
+	m.s.level().cursor, m.s.level().entered = l.anchor, -1
 	if m.kind == Back {
 		return Stop{Reason: Arrived}
 	}
@@ -165,10 +167,10 @@ func (s *Session) retreat(m *move) Stop {
 }
 
 // returnToParent leaves a child on the way forward.
-func (s *Session) returnToParent(m *move) {
-	child := s.level()
-	s.fork.leave()
-	parent := s.level()
+func (m *move) returnToParent() {
+	child := m.s.level()
+	m.s.fork.leave()
+	parent := m.s.level()
 	if !child.ranLive {
 		parent.cursor = child.anchor
 	}
@@ -176,9 +178,9 @@ func (s *Session) returnToParent(m *move) {
 }
 
 // check says whether the move stops at the cursor.
-func (s *Session) check(m *move, l *level) Stop {
-	if len(s.breakpoints) > 0 {
-		if stop := s.hitAt(l.place(s.Root()), l.cursor); stop.Reason == Hit {
+func (m *move) check(l *level) Stop {
+	if len(m.s.breakpoints) > 0 {
+		if stop := m.s.hitAt(l.place(m.s.Root()), l.cursor); stop.Reason == Hit {
 			return stop
 		}
 	}
@@ -188,20 +190,20 @@ func (s *Session) check(m *move, l *level) Stop {
 	}
 	switch m.kind {
 	case Step, Play, Back:
-		if hop, ok := l.startedAt(l.cursor); ok && hop.Kind == history.ToChild && m.kind != Back && s.fork.atEdge() && l.run.MapRuns[hop.MapRun].Len() == 0 {
+		if hop, ok := l.startedAt(l.cursor); ok && hop.Kind == history.ToChild && m.kind != Back && m.s.fork.atLiveEnd() && l.run.MapRuns[hop.MapRun].Len() == 0 {
 			m.opening = l.run.MapRuns[hop.MapRun]
-		} else if stepsTo(e) {
+		} else if stopsStep(e) {
 			return Stop{Reason: Arrived}
 		}
 	case Over, Out:
-		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from) || takesOver(l.timeline.Owner(l.cursor), m.from, l.cursor)) {
+		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from) || inLaterIteration(l.timeline.Owner(l.cursor), m.from, l.cursor)) {
 			return Stop{Reason: Arrived}
 		}
 	}
 	return Stop{}
 }
 
-func stepsTo(e *history.Event) bool {
+func stopsStep(e *history.Event) bool {
 	switch e.Type {
 	case history.MapRunStarted, history.MapRunRedriven, history.ExecutionRedriven:
 		return true
@@ -221,8 +223,8 @@ func encloses(visit, inner *timeline.Node) bool {
 	return false
 }
 
-// takesOver reports whether a visit is in another iteration of a Map whose iteration around a node has ended.
-func takesOver(visit, inner *timeline.Node, cursor int) bool {
+// inLaterIteration reports whether inner's iteration has ended, and visit is in another iteration of the same Map.
+func inLaterIteration(visit, inner *timeline.Node, cursor int) bool {
 	if visit == nil || visit.Parent == nil || visit.Parent.Kind != timeline.Iteration {
 		return false
 	}
@@ -235,24 +237,24 @@ func takesOver(visit, inner *timeline.Node, cursor int) bool {
 }
 
 // interpret has the interpreter take one step.
-func (s *Session) interpret(m *move) Stop {
-	f := s.fork
+func (m *move) interpret() Stop {
+	f := m.s.fork
 	if err := f.execution.Step(); err != nil {
-		f.catchUp()
+		f.refresh()
 		if call, ok := errors.AsType[*runtime.Call](err); ok {
-			return s.stopFor(call)
+			return m.stopFor(call)
 		}
 		return Stop{Reason: Stuck, Text: err.Error()}
 	}
 	m.fresh = true
-	if s.restarted() {
+	if m.s.restarted() {
 		f.top().cursor, m.from, m.text = 0, nil, expressRestart
 		return Stop{}
 	}
-	f.catchUp()
+	f.refresh()
 	hops, run := f.execution.Stepped()
-	stop := s.watchChild(m, hops, run)
-	if stop.Reason == Moving && m.opening != nil && m.opening.Len() > 0 && f.atEdge() {
+	stop := m.watchChild(hops, run)
+	if stop.Reason == Moving && m.opening != nil && m.opening.Len() > 0 && f.atLiveEnd() {
 		stop.Reason = Arrived
 	}
 	return stop
@@ -260,13 +262,13 @@ func (s *Session) interpret(m *move) Stop {
 
 const expressRestart = "The service crashed, and Express began again from the first state. F lists the earlier attempt."
 
-// restarted notices that a crash has replaced an Express run.
+// restarted reports whether a crash has made an Express run start again, and if so shows the new attempt.
 func (s *Session) restarted() bool {
 	f := s.fork
 	if f.execution.Run() == f.top().run {
 		return false
 	}
-	f.run(f.execution, nil)
-	s.listEarlier()
+	f.attach(f.execution, nil)
+	s.listInterrupted()
 	return true
 }

@@ -51,9 +51,9 @@ func (s *Session) SelectState(name string, visit *timeline.Node) {
 }
 
 // machines are the one in view, the root's, and the nested ones.
-func (s *Session) machines() []*asl.Machine {
-	machines := []*asl.Machine{s.level().drawn(), s.fork.top().drawn()}
-	c, _ := s.fork.config.Inherit(s.Root(), runtime.ForRedrive) // a broken setup is told of when it is used
+func (f *fork) machines() []*asl.Machine {
+	machines := []*asl.Machine{f.level().drawn(), f.top().drawn()}
+	c, _ := f.config.Inherit(f.top().run, runtime.ForRedrive) // a redrive reports a broken setup
 	for _, name := range slices.Sorted(maps.Keys(c.Machines)) {
 		machines = append(machines, c.Machines[name])
 	}
@@ -64,7 +64,7 @@ func (s *Session) machines() []*asl.Machine {
 func (s *Session) States() []string {
 	var names []string
 	seen := map[string]bool{}
-	for _, machine := range s.machines() {
+	for _, machine := range s.fork.machines() {
 		for _, state := range machine.States {
 			if !seen[state.Name] {
 				names, seen[state.Name] = append(names, state.Name), true
@@ -114,10 +114,10 @@ func (s *Session) GoToFailure() error {
 		}
 	}
 	if failed == nil || failed == l.selection.Visit {
-		if hop, ok := s.failedChild(); ok {
+		if hop, ok := l.failedChild(); ok {
 			return s.Enter(hop)
 		}
-		if s.mapRunRedrivenLater() {
+		if l.mapRunRedrivenLater() {
 			return errors.New("a later redrive has run the failed children again: m lists them, marked ↻")
 		}
 	}
@@ -134,9 +134,9 @@ func (s *Session) GoToFailure() error {
 	return nil
 }
 
-func (s *Session) mapRunRedrivenLater() bool {
-	hop, started := s.Started()
-	return started && hop.Kind == history.ToChild && s.Run().MapRuns[hop.MapRun].Redriven.After(s.Run().Events[s.Cursor()].Time)
+func (l *level) mapRunRedrivenLater() bool {
+	hop, started := l.started()
+	return started && hop.Kind == history.ToChild && l.run.MapRuns[hop.MapRun].Redriven.After(l.run.Events[l.cursor].Time)
 }
 
 // ShiftVisit selects a later or earlier visit of the selected state, and moves the cursor on to it if need be.

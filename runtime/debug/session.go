@@ -50,7 +50,7 @@ func Start(c runtime.Config) (*Session, error) {
 // and selects the state that failed. The Config is for carrying on from it, as
 // in runtime.Redrive; with no Machine, the run's own definition serves.
 func Open(run *history.Run, c runtime.Config) *Session {
-	f := &fork{label: "recording", config: c, recording: run, forRedrive: c.Faults, waited: c.After}
+	f := &fork{label: "recording", config: c, recording: run, redriveFaults: c.Faults, waited: c.After}
 	f.config.Faults, f.config.After = nil, 0
 	if c.Machine == nil && run.Definition != nil {
 		machine, err := asl.FromValue(run.Definition, run.Workflow)
@@ -78,7 +78,7 @@ func start(c runtime.Config) (*fork, error) {
 	for !x.Done() && !x.Run().Last().Type.Entered() && x.Step() == nil {
 	}
 	f := &fork{config: c}
-	f.run(x, nil)
+	f.attach(x, nil)
 	return f, nil
 }
 
@@ -96,10 +96,10 @@ func (s *Session) Timeline() *timeline.Timeline { return s.level().timeline }
 // Cursor is the position in Run of the latest event that has happened.
 func (s *Session) Cursor() int { return s.level().cursor }
 
-// Now is the time at the cursor. At the edge of a live run it goes on while only children write events.
+// Now is the time at the cursor. At the end of a live run it is the interpreter's clock, which children may have moved on.
 func (s *Session) Now() time.Time {
 	at := s.Run().Events[s.Cursor()].Time
-	if s.fork.atEdge() && s.fork.execution.Now().After(at) {
+	if s.fork.atLiveEnd() && s.fork.execution.Now().After(at) {
 		return s.fork.execution.Now()
 	}
 	return at
@@ -125,7 +125,7 @@ func (s *Session) Assumptions() []recording.Assumption {
 	return s.fork.execution.Assumptions()
 }
 
-// Version is comparable, and changes whenever Root, or what a redrive of it would do, may have.
+// Version is a key for caches. It changes whenever Root, or what a redrive of it would do, may have changed.
 type Version struct {
 	run    *history.Run
 	steps  int

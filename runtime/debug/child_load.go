@@ -42,15 +42,15 @@ func (s *Session) LacksChildren() bool {
 
 // LoadChildren is the job that gets all the recording's children. It calls progress on its own goroutine.
 func (s *Session) LoadChildren(progress func(string)) Job {
-	run, load := s.copyRoot(), s.loader.All
+	run, load := s.fork.copyRoot(), s.loader.All
 	return func(ctx context.Context) (func(), error) {
 		return func() { s.adoptChildren(run) }, load(ctx, run, progress)
 	}
 }
 
 // copyRoot is a copy of Root, for another goroutine to attach children to while the session is in use.
-func (s *Session) copyRoot() *history.Run {
-	run := *s.Root()
+func (f *fork) copyRoot() *history.Run {
+	run := *f.top().run
 	run.Missing, run.MapRuns = slices.Clone(run.Missing), slices.Clone(run.MapRuns)
 	for i, m := range run.MapRuns {
 		m = m.Clone()
@@ -73,7 +73,7 @@ func (s *Session) adoptChildren(whole *history.Run) {
 	root.MapRuns, root.Missing = whole.MapRuns, whole.Missing
 	f.steps++
 	f.show(root, nil)
-	f.top().takePlace(old[0])
+	f.top().copyPosition(old[0])
 	parent := &before
 	for _, l := range old[1:] {
 		hop := l.hops[len(l.hops)-1]
@@ -85,7 +85,7 @@ func (s *Session) adoptChildren(whole *history.Run) {
 			return
 		}
 		f.enter(hop, run)
-		f.level().takePlace(l)
+		f.level().copyPosition(l)
 		parent = l.run
 	}
 }
@@ -100,8 +100,8 @@ func childNamed(run *history.Run, mapRun int, arn string) int {
 	return -1
 }
 
-// takePlace copies the cursor and the selection from another level that shows the same events.
-func (l *level) takePlace(other *level) {
+// copyPosition copies the cursor and the selection from another level that shows the same events.
+func (l *level) copyPosition(other *level) {
 	l.cursor, l.pinned = min(other.cursor, l.last()), other.pinned
 	l.selection = Selection{State: other.selection.State}
 	if visit := other.selection.Visit; visit != nil && visit.First() <= l.last() {

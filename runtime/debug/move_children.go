@@ -41,18 +41,18 @@ func (p *place) machine(machine *asl.Machine) *asl.Machine {
 	return machine
 }
 
-// tracker knows how much of a running execution has been looked at.
-type tracker struct {
+// runningChild remembers how many events of a running execution were checked for stops.
+type runningChild struct {
 	place
 	seen int
 }
 
-// watchChild looks at what a step wrote in an execution that may be out of view.
-func (s *Session) watchChild(m *move, hops []history.Hop, run *history.Run) Stop {
-	f, l := s.fork, s.level()
+// watchChild checks the events that a step wrote in a child that is out of view, and opens that child if the move stops there.
+func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
+	f, l := m.s.fork, m.s.level()
 	t := f.children[run]
 	if t == nil {
-		t = &tracker{place: place{root: s.Root(), run: run, hops: slices.Clone(hops)}}
+		t = &runningChild{place: place{root: m.s.Root(), run: run, hops: slices.Clone(hops)}}
 		for t.seen < len(run.Events) && run.Events[t.seen].Time.Before(f.since) {
 			t.seen++
 		}
@@ -69,10 +69,10 @@ func (s *Session) watchChild(m *move, hops []history.Hop, run *history.Run) Stop
 	}
 	below := len(hops) > len(l.hops) && slices.Equal(hops[:len(l.hops)], l.hops)
 	for position := from; position < len(run.Events); position++ {
-		if stop := s.stopsIn(m.kind == Step && below, &t.place, position); stop.Reason != Moving {
+		if stop := m.stopsIn(m.kind == Step && below, &t.place, position); stop.Reason != Moving {
 			l.cursor = l.last()
 			l.follow()
-			f.reach(hops)
+			f.openPath(hops)
 			f.level().cursor, f.level().ranLive = min(position, f.level().last()), true
 			return stop
 		}
@@ -86,8 +86,8 @@ func (s *Session) watchChild(m *move, hops []history.Hop, run *history.Run) Stop
 	return Stop{}
 }
 
-func (s *Session) stopsIn(stepping bool, p *place, position int) Stop {
-	stop := s.hitAt(p, position)
+func (m *move) stopsIn(stepping bool, p *place, position int) Stop {
+	stop := m.s.hitAt(p, position)
 	// A child that is redriven enters no state: it resumes one.
 	if kind := p.run.Events[position].Type; stop.Reason == Moving && stepping && (kind.Entered() || kind == history.ExecutionRedriven) {
 		stop.Reason = Arrived
@@ -95,16 +95,16 @@ func (s *Session) stopsIn(stepping bool, p *place, position int) Stop {
 	return stop
 }
 
-// scan goes through children that have already run, one for each unit of work.
+// scan looks for a stop in children that have already run. It takes one child at a time, so that the move can be paused.
 type scan struct {
 	next      history.Hop
 	step, end int
 }
 
 // scanAt is the scan of the children that the event at the cursor started, or nil if the move can't stop in them.
-func (s *Session) scanAt(m *move, l *level) *scan {
+func (m *move) scanAt(l *level) *scan {
 	hop, ok := l.startedAt(l.cursor)
-	if !ok || !s.stopsInChildren(m) {
+	if !ok || !m.stopsInChildren() {
 		return nil
 	}
 	first, last := hop.Index, hop.Index
@@ -118,68 +118,68 @@ func (s *Session) scanAt(m *move, l *level) *scan {
 }
 
 // scanSiblings is the scan of the children after, or before, the one in view.
-func (s *Session) scanSiblings(m *move, l *level) *scan {
+func (m *move) scanSiblings(l *level) *scan {
 	hop := l.hops[len(l.hops)-1]
 	switch {
-	case hop.Kind == history.ToNested || !s.stopsInChildren(m):
+	case hop.Kind == history.ToNested || !m.stopsInChildren():
 		return nil
 	case m.backwards():
 		return &scan{history.ChildHop(hop.MapRun, hop.Index-1), -1, -1}
 	case l.ranLive:
 		return nil
 	}
-	parent := s.fork.levels[len(l.hops)-1].run
+	parent := m.s.fork.levels[len(l.hops)-1].run
 	return &scan{history.ChildHop(hop.MapRun, hop.Index+1), 1, parent.MapRuns[hop.MapRun].Len()}
 }
 
-func (s *Session) stopsInChildren(m *move) bool {
-	return m.kind == Step || m.kind != Back && slices.ContainsFunc(s.breakpoints, func(b *Breakpoint) bool { return !b.Off })
+func (m *move) stopsInChildren() bool {
+	return m.kind == Step || m.kind != Back && slices.ContainsFunc(m.s.breakpoints, func(b *Breakpoint) bool { return !b.Off })
 }
 
-func (s *Session) scanNext(m *move) Stop {
-	l, hop := s.level(), m.scan.next
+func (m *move) scanNext() Stop {
+	l, hop := m.s.level(), m.scan.next
 	if hop.Index == m.scan.end {
 		m.scan = nil
 		if m.backwards() {
-			return s.check(m, l)
+			return m.check(l)
 		}
 		return Stop{}
 	}
 	m.scan.next.Index += m.scan.step
-	stop, hops, position := s.search(m, l.run, append(slices.Clip(l.hops), hop))
+	stop, hops, position := m.search(l.run, append(slices.Clip(l.hops), hop))
 	if stop.Reason != Moving {
 		m.scan = nil
 		l.follow()
-		s.fork.reach(hops)
-		for i := len(l.hops) + 1; i < len(s.fork.levels); i++ {
-			s.fork.levels[i-1].cursor = s.fork.levels[i].anchor
+		m.s.fork.openPath(hops)
+		for i := len(l.hops) + 1; i < len(m.s.fork.levels); i++ {
+			m.s.fork.levels[i-1].cursor = m.s.fork.levels[i].anchor
 		}
-		s.level().cursor = position
+		m.s.level().cursor = position
 	}
 	return stop
 }
 
 // search finds the first stop, in the move's direction, in a child of parent or in what it started.
-func (s *Session) search(m *move, parent *history.Run, hops []history.Hop) (Stop, []history.Hop, int) {
+func (m *move) search(parent *history.Run, hops []history.Hop) (Stop, []history.Hop, int) {
 	run := parent.At(hops[len(hops)-1])
 	if run == nil {
 		return Stop{}, nil, 0
 	}
-	p, index := &place{root: s.Root(), run: run, hops: hops}, &level{run: run}
+	p, index := &place{root: m.s.Root(), run: run, hops: hops}, &level{run: run}
 	for i := range run.Events {
 		position := i
 		if m.backwards() {
 			position = len(run.Events) - 1 - i
 		}
-		if stop := s.stopsIn(m.kind == Step, p, position); stop.Reason != Moving {
+		if stop := m.stopsIn(m.kind == Step, p, position); stop.Reason != Moving {
 			return stop, hops, position
 		}
 		if len(run.MapRuns)+len(run.Nested) == 0 {
 			continue
 		}
 		index.cursor = position
-		for inner := s.scanAt(m, index); inner != nil && inner.next.Index != inner.end; inner.next.Index += inner.step {
-			if stop, found, at := s.search(m, run, append(slices.Clip(hops), inner.next)); stop.Reason != Moving {
+		for inner := m.scanAt(index); inner != nil && inner.next.Index != inner.end; inner.next.Index += inner.step {
+			if stop, found, at := m.search(run, append(slices.Clip(hops), inner.next)); stop.Reason != Moving {
 				return stop, found, at
 			}
 		}

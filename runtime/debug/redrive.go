@@ -11,7 +11,6 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
-	"stepback/runtime/asl"
 )
 
 // Wait lets time pass between the run's end and a redrive or a restart.
@@ -23,10 +22,10 @@ func (s *Session) Wait(d time.Duration) error {
 	return nil
 }
 
-// redriven is the run that a redrive carries on. With the cursor on a failure
-// that was already redriven, that is the run as it was then.
-func (s *Session) redriven() (run *history.Run, behind bool, err error) {
-	f, top := s.fork, s.fork.top()
+// runToRedrive is usually the whole run. But if the cursor is back on a failure that was later
+// redriven, it is the run cut off at that failure, and behind is true.
+func (f *fork) runToRedrive() (run *history.Run, behind bool, err error) {
+	top := f.top()
 	if f.config.Machine == nil {
 		return nil, false, ErrNoDefinition
 	}
@@ -46,13 +45,13 @@ func (s *Session) redriven() (run *history.Run, behind bool, err error) {
 
 func (f *fork) redriveConfig() runtime.Config {
 	c := f.config
-	c.Faults, c.After, c.CrashAt, c.Recording, c.From = f.forRedrive, f.waited, "", nil, f.execution
+	c.Faults, c.After, c.CrashAt, c.Recording, c.From = f.redriveFaults, f.waited, "", nil, f.execution
 	return c
 }
 
 // Plan says what Redrive would do, or why it would be refused.
 func (s *Session) Plan() (*analysis.Plan, error) {
-	run, _, err := s.redriven()
+	run, _, err := s.fork.runToRedrive()
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +60,7 @@ func (s *Session) Plan() (*analysis.Plan, error) {
 
 // Redrive redrives the root execution without its faults, and leaves it paused.
 func (s *Session) Redrive() error {
-	run, behind, err := s.redriven()
+	run, behind, err := s.fork.runToRedrive()
 	if err != nil {
 		return err
 	}
@@ -71,12 +70,12 @@ func (s *Session) Redrive() error {
 		return err
 	}
 	s.Pause()
-	lifted, selected := slices.Concat(f.lifted, f.config.Faults), f.top().timeline.FailedVisit(len(run.Events)-1)
+	droppedFaults, selected := slices.Concat(f.droppedFaults, f.config.Faults), f.top().timeline.FailedVisit(len(run.Events)-1)
 	if behind {
 		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, config: f.config, recording: f.recording}
 	}
-	f.config.Faults, f.lifted, f.forRedrive, f.waited = c.Faults, lifted, nil, 0
-	f.run(x, nil)
+	f.config.Faults, f.droppedFaults, f.redriveFaults, f.waited = c.Faults, droppedFaults, nil, 0
+	f.attach(x, nil)
 	f.redriveMapRun()
 	if behind {
 		s.add(f)
@@ -87,8 +86,8 @@ func (s *Session) Redrive() error {
 	return nil
 }
 
-// redriveMapRun goes on to MapRunRedriven if the redrive resumes a Map Run,
-// which until then would still show its children as they failed.
+// redriveMapRun steps on to the MapRunRedriven event, if the redrive resumes a Map Run.
+// Without this step, the screen would still show the Map Run's children as failed.
 func (f *fork) redriveMapRun() {
 	top := f.top()
 	if len(top.run.MapRuns) == 0 {
@@ -101,63 +100,7 @@ func (f *fork) redriveMapRun() {
 	// An error here comes again at the next move, where it can be shown.
 	for top.cursor == top.last() && f.live() && f.execution.Step() == nil {
 	}
-	f.catchUp()
+	f.refresh()
 	top.cursor, top.entered = top.last(), top.last()
 	top.follow()
-}
-
-// Restart begins a new execution, with the faults that a redrive had dropped.
-// A name or a machine, if given, replaces the run's own. A recording from AWS
-// answers the new run's Tasks. The old run stays in the list.
-func (s *Session) Restart(name string, machine *asl.Machine) error {
-	old := s.fork
-	c, err := old.restartConfig(machine)
-	if err != nil {
-		return err
-	}
-	if c.Name != "" {
-		s.names.Add(old.top().run)
-	}
-	if name != "" {
-		c.Name = name
-	}
-	now := old.top().run.Last().Time.Add(old.waited)
-	if c.Name != "" || old.waited > 0 {
-		c.StartTime = now
-	}
-	if c.Name != "" {
-		running, err := s.names.Claim(c.Name, c.Workflow, c.Input, now)
-		if err != nil {
-			return fmt.Errorf("%w (:restart NAME takes another name)", err)
-		}
-		if running != nil {
-			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other (:restart NAME takes another name)", c.Name)
-		}
-	}
-	f, err := start(c)
-	if err != nil {
-		return err
-	}
-	if f.label, f.parent = "restarted", old; c.Recording != nil {
-		f.label = "restarted on the recorded answers"
-	} else if old.recording != nil && len(old.recording.Tally().AnsweredBy(history.FromFault)) > 0 {
-		f.label = "restarted without the recording's injected failures"
-	}
-	s.add(f)
-	return nil
-}
-
-func (f *fork) restartConfig(machine *asl.Machine) (runtime.Config, error) {
-	c := f.config
-	c.Faults = slices.Concat(f.lifted, c.Faults, f.forRedrive)
-	if machine != nil {
-		c.Machine = machine
-	}
-	if c.Machine == nil {
-		return c, ErrNoDefinition
-	}
-	if f.recording == nil {
-		return c, nil
-	}
-	return c.Inherit(f.recording, runtime.ForRestart)
 }

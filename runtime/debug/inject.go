@@ -1,0 +1,109 @@
+package debug
+
+import (
+	"fmt"
+	"slices"
+
+	"stepback/history"
+	"stepback/runtime"
+)
+
+// Faults are the injected faults that apply to the run in view.
+func (s *Session) Faults() []runtime.Fault { return s.fork.config.Faults }
+
+// Inject adds a fault. If the cursor is at the end of a live run, that run takes it.
+// Otherwise the session forks, early enough for the fault to strike: see faultPoint.
+func (s *Session) Inject(fault runtime.Fault) error {
+	s.Pause()
+	if s.fork.config.Machine == nil {
+		return ErrNoDefinition
+	}
+	if l := s.level(); l.machine != nil && !slices.Contains(s.States(), fault.State) {
+		return s.unknownState(fault.State)
+	}
+	if !s.fork.atLiveEnd() {
+		return s.forkAt(s.level().faultPoint(fault), runtime.Edit{Fault: &fault}, s.fork.config, "fault in "+fault.State)
+	}
+	err := s.fork.execution.Inject(fault)
+	s.fork.config.Faults = s.fork.execution.Injected()
+	return err
+}
+
+func containsFault(faults []runtime.Fault, fault runtime.Fault) bool {
+	return slices.ContainsFunc(faults, func(other runtime.Fault) bool { return other.String() == fault.String() })
+}
+
+// Unstruck names the faults, and the crash, that never struck in a run that has ended.
+func (s *Session) Unstruck() (specs []string) {
+	if s.fork.execution == nil || !s.fork.top().ended() {
+		return nil
+	}
+	for _, fault := range slices.DeleteFunc(s.fork.execution.Faults(), runtime.Fault.Struck) {
+		specs = append(specs, fault.String())
+	}
+	if state := s.fork.execution.CrashAhead(); state != "" {
+		specs = append(specs, "the crash after "+state)
+	}
+	return specs
+}
+
+// faultPoint is the position to fork from for a new fault. That is the cursor, unless the run has ended there.
+// Then it is where the fault's state was first entered, so that `:fail Charge` on a finished run runs Charge again.
+func (l *level) faultPoint(fault runtime.Fault) int {
+	if l.run.Events[l.cursor].Type.Outcome() == history.Running {
+		return l.cursor
+	}
+	name := fault.State
+	if l.machine != nil && l.machine.State(name) != nil {
+		// A state in a Map Run has no visit here, but the Map around it has.
+		for state := l.machine.State(name); state != nil && len(l.timeline.Visits(name)) == 0; state = state.Scope.Parent {
+			name = state.Name
+		}
+	}
+	for _, visit := range l.timeline.Visits(name) {
+		items := visit.Items()
+		if visit.First() <= l.cursor && (len(items) != len(fault.Items) || slices.Equal(items, fault.Items)) {
+			return visit.First()
+		}
+	}
+	if l.cursor < l.last() {
+		return l.cursor + 1 // the state is reached only after the redrive that follows
+	}
+	return l.firstStop()
+}
+
+// ClearFaults removes every fault, also those that a restart would bring back.
+func (s *Session) ClearFaults() {
+	f := s.fork
+	f.config.Faults, f.droppedFaults, f.redriveFaults = nil, nil, nil
+	if f.execution != nil {
+		f.execution.ClearFaults()
+	}
+}
+
+// Abort stops the root execution at the cursor, as StopExecution does.
+func (s *Session) Abort() error { return s.interrupt("aborted", (*runtime.Execution).Abort) }
+
+// Crash simulates a crash of Step Functions itself at the cursor. What follows depends on the workflow's type.
+func (s *Session) Crash() error { return s.interrupt("crashed", (*runtime.Execution).Crash) }
+
+// interrupt aborts or crashes the run at the cursor, in a fork if the cursor is behind the end. why labels that fork.
+func (s *Session) interrupt(why string, do func(*runtime.Execution)) error {
+	s.Pause()
+	if l := s.level(); !s.fork.atLiveEnd() {
+		if status := l.run.Events[l.cursor].Type.Outcome(); status != history.Running {
+			return fmt.Errorf("the run has ended: %s; step back to an earlier point first", status)
+		}
+		if err := s.forkAt(l.cursor, runtime.Edit{Interrupt: true}, s.fork.config, why); err != nil {
+			return err
+		}
+	}
+	do(s.fork.execution)
+	// Stopping a Map Run's children may take the interpreter a few steps.
+	for x := s.fork.execution; why == "aborted" && !x.Done() && x.Step() == nil; {
+	}
+	s.restarted()
+	s.fork.refresh()
+	s.Seek(s.level().last())
+	return nil
+}
