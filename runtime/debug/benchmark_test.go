@@ -17,7 +17,7 @@ func BenchmarkContinue(b *testing.B) {
 			for b.Loop() {
 				s, err := debug.Start(c)
 				if err == nil {
-					_, err = s.Break(spec)
+					_, err = s.Breakpoints().Set(spec)
 				}
 				if err == nil {
 					err = finish(s, debug.Continue)

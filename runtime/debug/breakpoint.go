@@ -27,7 +27,7 @@ type Breakpoint struct {
 	condition *expression
 }
 
-// String is the breakpoint as Break reads it.
+// String is the breakpoint as Set reads it.
 func (b *Breakpoint) String() string {
 	text := b.State
 	switch {
@@ -44,28 +44,37 @@ func (b *Breakpoint) String() string {
 	return text
 }
 
-// Breakpoints are in the order in which they were set. The caller may switch them Off.
-func (s *Session) Breakpoints() []*Breakpoint { return s.breakpoints }
+// Breakpoints are those of a session. They apply to all its forks.
+type Breakpoints struct {
+	session *Session
+	list    []*Breakpoint
+}
 
-// Break sets a breakpoint: "STATE", "STATE #2" for an iteration of that Map or
+// Breakpoints gives the session's breakpoints.
+func (s *Session) Breakpoints() *Breakpoints { return &s.breakpoints }
+
+// All are in the order in which they were set. The caller may switch them Off.
+func (bs *Breakpoints) All() []*Breakpoint { return bs.list }
+
+// Set sets a breakpoint: "STATE", "STATE #2" for an iteration of that Map or
 // of the Map around the state, "error", "error NAME" or "$variable", each with an
 // optional "if EXPR". The state's name may be in quotes.
-func (s *Session) Break(spec string) (*Breakpoint, error) {
-	b, err := s.parseBreakpoint(strings.TrimSpace(spec))
+func (bs *Breakpoints) Set(spec string) (*Breakpoint, error) {
+	b, err := bs.parse(strings.TrimSpace(spec))
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(s.breakpoints, func(old *Breakpoint) bool { return old.String() == b.String() }); i >= 0 {
-		s.breakpoints[i].Off = false
-		return s.breakpoints[i], nil
+	if i := slices.IndexFunc(bs.list, func(old *Breakpoint) bool { return old.String() == b.String() }); i >= 0 {
+		bs.list[i].Off = false
+		return bs.list[i], nil
 	}
-	s.breakpoints = append(s.breakpoints, b)
+	bs.list = append(bs.list, b)
 	return b, nil
 }
 
 // Doubt warns of a breakpoint on a variable that no state assigns. It is "" for any other.
-func (s *Session) Doubt(b *Breakpoint) string {
-	if b.variable == "" || s.fork.config.Machine == nil {
+func (bs *Breakpoints) Doubt(b *Breakpoint) string {
+	if b.variable == "" || bs.session.fork.config.Machine == nil {
 		return ""
 	}
 	var names []string
@@ -74,7 +83,7 @@ func (s *Session) Doubt(b *Breakpoint) string {
 			names = append(names, field.Name)
 		}
 	}
-	for _, machine := range s.fork.machines() {
+	for _, machine := range bs.session.fork.machines() {
 		for _, state := range machine.States {
 			add(state.Assign)
 			for _, rule := range state.Choices {
@@ -99,27 +108,27 @@ func (s *Session) Doubt(b *Breakpoint) string {
 func Nearest(word string, names []string) string { return spell.Nearest(word, names) }
 
 // Toggle sets a breakpoint on a state or removes those that it has, and reports whether it now has one.
-func (s *Session) Toggle(state string) bool {
-	before := len(s.breakpoints)
-	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(b *Breakpoint) bool { return b.State == state })
-	if len(s.breakpoints) < before {
+func (bs *Breakpoints) Toggle(state string) bool {
+	before := len(bs.list)
+	bs.list = slices.DeleteFunc(bs.list, func(b *Breakpoint) bool { return b.State == state })
+	if len(bs.list) < before {
 		return false
 	}
-	s.breakpoints = append(s.breakpoints, &Breakpoint{State: state})
+	bs.list = append(bs.list, &Breakpoint{State: state})
 	return true
 }
 
 // Delete removes a breakpoint.
-func (s *Session) Delete(b *Breakpoint) {
-	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(other *Breakpoint) bool { return other == b })
+func (bs *Breakpoints) Delete(b *Breakpoint) {
+	bs.list = slices.DeleteFunc(bs.list, func(other *Breakpoint) bool { return other == b })
 }
 
-func (s *Session) parseBreakpoint(spec string) (*Breakpoint, error) {
+func (bs *Breakpoints) parse(spec string) (*Breakpoint, error) {
 	if spec == "" {
 		return nil, errors.New("break on what? Give a STATE, STATE #ITEM, error or $variable")
 	}
 	b := &Breakpoint{}
-	rest := s.cutState(spec, b)
+	rest := bs.cutState(spec, b)
 	if b.State == "" {
 		target, _, _ := strings.Cut(spec, " if ")
 		rest = spec[len(target):]
@@ -130,7 +139,7 @@ func (s *Session) parseBreakpoint(spec string) (*Breakpoint, error) {
 			b.variable = word[1:]
 		default:
 			name, _, _ = strings.Cut(target, " #")
-			return nil, s.unknownState(strings.Trim(name, `"'`))
+			return nil, bs.session.unknownState(strings.Trim(name, `"'`))
 		}
 	}
 	rest = strings.TrimSpace(rest)
@@ -153,8 +162,8 @@ func (s *Session) parseBreakpoint(spec string) (*Breakpoint, error) {
 }
 
 // cutState takes the longest state name off the front of spec, since names may hold " if " themselves.
-func (s *Session) cutState(spec string, b *Breakpoint) (rest string) {
-	for _, name := range s.States() {
+func (bs *Breakpoints) cutState(spec string, b *Breakpoint) (rest string) {
+	for _, name := range bs.session.States() {
 		for _, quote := range [...]string{"", `"`, `'`} {
 			after, ok := strings.CutPrefix(spec, quote+name+quote)
 			whole := after == "" || after == " if" || strings.HasPrefix(after, " if ") || strings.HasPrefix(after, " #")
@@ -175,15 +184,15 @@ func (s *Session) unknownState(name string) error {
 }
 
 // hitAt is a Hit if a breakpoint holds at an event.
-func (s *Session) hitAt(p *place, position int) Stop {
-	for _, b := range s.breakpoints {
+func (bs *Breakpoints) hitAt(p *place, position int) Stop {
+	for _, b := range bs.list {
 		if b.Off || !b.matches(p, position) {
 			continue
 		}
 		if b.condition != nil {
 			t := p.timeline()
 			subject := runtime.VisitRef{
-				Machine: p.machine(s.fork.config.Machine), Root: p.root, Hops: p.hops,
+				Machine: p.machine(bs.session.fork.config.Machine), Root: p.root, Hops: p.hops,
 				Timeline: t, Visit: t.VisitAt(position), Cursor: position,
 			}
 			if !b.condition.holds(subject) {

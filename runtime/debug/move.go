@@ -179,8 +179,8 @@ func (m *move) returnToParent() {
 
 // check says whether the move stops at the cursor.
 func (m *move) check(l *level) Stop {
-	if len(m.s.breakpoints) > 0 {
-		if stop := m.s.hitAt(l.place(m.s.Root()), l.cursor); stop.Reason == Hit {
+	if len(m.s.breakpoints.list) > 0 {
+		if stop := m.s.breakpoints.hitAt(l.place(m.s.Root()), l.cursor); stop.Reason == Hit {
 			return stop
 		}
 	}

@@ -87,7 +87,7 @@ func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 }
 
 func (m *move) stopsIn(stepping bool, p *place, position int) Stop {
-	stop := m.s.hitAt(p, position)
+	stop := m.s.breakpoints.hitAt(p, position)
 	// A child that is redriven enters no state: it resumes one.
 	if kind := p.run.Events[position].Type; stop.Reason == Moving && stepping && (kind.Entered() || kind == history.ExecutionRedriven) {
 		stop.Reason = Arrived
@@ -112,7 +112,8 @@ func (m *move) scanAt(l *level) *scan {
 		last = l.run.MapRuns[hop.MapRun].Len() - 1
 	}
 	if m.backwards() {
-		return &scan{history.ChildHop(hop.MapRun, last), -1, first - 1}
+		hop.Index = last
+		return &scan{hop, -1, first - 1}
 	}
 	return &scan{hop, 1, last + 1}
 }
@@ -133,7 +134,7 @@ func (m *move) scanSiblings(l *level) *scan {
 }
 
 func (m *move) stopsInChildren() bool {
-	return m.kind == Step || m.kind != Back && slices.ContainsFunc(m.s.breakpoints, func(b *Breakpoint) bool { return !b.Off })
+	return m.kind == Step || m.kind != Back && slices.ContainsFunc(m.s.breakpoints.list, func(b *Breakpoint) bool { return !b.Off })
 }
 
 func (m *move) scanNext() Stop {

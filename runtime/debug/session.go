@@ -25,8 +25,8 @@ type Session struct {
 	fork  *fork // the one in view
 
 	move        *move
-	breakpoints []*Breakpoint
-	watches     []*expression
+	breakpoints Breakpoints
+	watches     Watches
 	names       service.Names
 	loader      Loader
 }
@@ -41,9 +41,7 @@ func Start(c runtime.Config) (*Session, error) {
 		return nil, err
 	}
 	f.label = "first run"
-	s := &Session{}
-	s.add(f)
-	return s, nil
+	return newSession(f), nil
 }
 
 // Open puts the cursor on the last event of a recording, which must have one,
@@ -64,8 +62,13 @@ func Open(run *history.Run, c runtime.Config) *Session {
 	if c.Machine != nil {
 		f.warnings = append(f.warnings, analysis.DefinitionWarnings(c.Machine, f.top().timeline)...)
 	}
+	return newSession(f)
+}
+
+func newSession(first *fork) *Session {
 	s := &Session{}
-	s.add(f)
+	s.breakpoints.session, s.watches.session = s, s
+	s.add(first)
 	return s
 }
 

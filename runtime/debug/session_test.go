@@ -150,10 +150,10 @@ func do(t *testing.T, s *debug.Session, action string) (string, error) {
 	switch verb {
 	case "look":
 	case "break":
-		_, err := s.Break(argument)
+		_, err := s.Breakpoints().Set(argument)
 		return "", err
 	case "off":
-		s.Breakpoints()[number].Off = true
+		s.Breakpoints().All()[number].Off = true
 	case "fail":
 		fault, err := runtime.ParseFail(argument)
 		if err != nil {

@@ -15,7 +15,7 @@ func (c *Controller) ToggleBreakpoint() error {
 	switch {
 	case state == "":
 		return errors.New("no state is selected")
-	case c.Session.Toggle(state):
+	case c.Session.Breakpoints().Toggle(state):
 		c.Message.Say("Breakpoint on " + state + ". c and C stop there; B lists them.")
 	default:
 		c.Message.Say("No breakpoint on " + state + ".")
@@ -28,12 +28,12 @@ func (c *Controller) SetBreakpoint(spec string) error {
 	if spec == "" {
 		return c.ListBreakpoints()
 	}
-	b, err := c.Session.Break(spec)
+	b, err := c.Session.Breakpoints().Set(spec)
 	if err != nil {
 		return err
 	}
 	c.Message.Say("Breakpoint set: " + b.String())
-	if doubt := c.Session.Doubt(b); doubt != "" {
+	if doubt := c.Session.Breakpoints().Doubt(b); doubt != "" {
 		c.Message.Warn(doubt)
 	}
 	return nil
@@ -42,11 +42,11 @@ func (c *Controller) SetBreakpoint(spec string) error {
 // ListBreakpoints opens the menu that switches them off or deletes them.
 func (c *Controller) ListBreakpoints() error {
 	s := c.Session
-	if len(s.Breakpoints()) == 0 {
+	if len(s.Breakpoints().All()) == 0 {
 		return errors.New("there are no breakpoints: b sets one, and :break takes conditions, iterations, errors and variables")
 	}
 	rows := func() (rows []string) {
-		for _, b := range s.Breakpoints() {
+		for _, b := range s.Breakpoints().All() {
 			row := theme.Good.Paint("on ") + "  " + payload.Printable(b.String())
 			if b.Off {
 				row = theme.Faint.Paint("off  " + payload.Printable(b.String()))
@@ -56,12 +56,12 @@ func (c *Controller) ListBreakpoints() error {
 		return rows
 	}
 	c.Dialogs.Open(&dialog.Menu{Heading: "Breakpoints", Rows: rows, Choices: func(row int) []dialog.Choice {
-		b := s.Breakpoints()[row]
+		b := s.Breakpoints().All()[row]
 		toggle := dialog.Just(func() { b.Off = !b.Off })
 		return []dialog.Choice{
 			{Key: "space", Label: "on or off", Do: toggle, Stays: true},
 			{Key: "enter", Do: toggle, Stays: true},
-			{Key: "d", Label: "delete", Do: dialog.Just(func() { s.Delete(b) }), Stays: len(s.Breakpoints()) > 1},
+			{Key: "d", Label: "delete", Do: dialog.Just(func() { s.Breakpoints().Delete(b) }), Stays: len(s.Breakpoints().All()) > 1},
 		}
 	}})
 	return nil

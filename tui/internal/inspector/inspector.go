@@ -83,7 +83,7 @@ func (in *Pane) subject() subject {
 	s, f := in.session, in.frame
 	return subject{
 		f.Detail, s.Timeline(), s.Version(), s.Selection(), in.Tab, s.Cursor(),
-		fmt.Sprint(s.Faults()), fmt.Sprintf("%q", s.Watching()), f.Roomy, f.Running, s.LacksChildren(),
+		fmt.Sprint(s.Faults()), fmt.Sprintf("%q", s.Watches().Texts()), f.Roomy, f.Running, s.LacksChildren(),
 	}
 }
 
@@ -142,7 +142,7 @@ func (in *Pane) content() *pane.Document {
 }
 
 func (in *Pane) watchLines(r draw.Rect) (lines []string) {
-	watched := in.watched.Get(in.subject(), in.session.Watches)
+	watched := in.watched.Get(in.subject(), in.session.Watches().Values)
 	if len(watched) == 0 || r.Height < 6 {
 		return nil
 	}

@@ -103,7 +103,7 @@ func (p *Pane) graphFrame() graph.Frame {
 		Timeline: p.session.Timeline(), Cursor: p.session.Cursor(), Selected: selection.State, Visit: selection.Within,
 		Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
 	}
-	for _, b := range p.session.Breakpoints() {
+	for _, b := range p.session.Breakpoints().All() {
 		f.Breakpoints[b.State] = f.Breakpoints[b.State] || !b.Off
 	}
 	for _, fault := range p.session.Faults() {
