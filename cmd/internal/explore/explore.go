@@ -45,7 +45,7 @@ func Explore(ctx context.Context, o Options) (*Report, error) {
 	}
 	s.results = []*result{baseline}
 	tried := map[*asl.State]bool{}
-	// Each wave fails the states that the one before was the first to reach.
+	// Each wave injects failures into the states that the previous wave newly reached, such as a Catch's Tasks.
 	for wave := s.results; len(wave) > 0; {
 		trials := plan(wave, tried)
 		room := min(len(trials), max(s.MaxRuns-(len(s.results)-1), 0))

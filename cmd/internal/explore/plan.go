@@ -84,7 +84,8 @@ func faultAt(state *asl.State, name string) runtime.Fault {
 	return fault
 }
 
-// errorsOf are the errors that a Task's own and enclosing handlers name and that it can raise, a timeout, and an error that none names.
+// errorsOf are the errors to inject into a Task: a timeout, one that no Retry or Catch names,
+// and each named one that the Task can raise.
 func errorsOf(task *asl.State) []string {
 	var names []string
 	for _, name := range append(probe.NamedAround(task), errname.Timeout) {

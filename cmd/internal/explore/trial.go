@@ -123,7 +123,7 @@ func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
 	var doubtful time.Time
 	for _, b := range breaks {
 		r.broken = appendNew(r.broken, b.state.Name)
-		// What breaks without the injected failure too is not that failure's doing.
+		// If it also breaks in the run with no injected failure, this failure is not the cause.
 		if r.parent == nil || b.replaced || !slices.Contains(s.results[0].broken, b.state.Name) {
 			if f := b.finding(); !slices.ContainsFunc(r.findings, func(known Finding) bool { return known.Kind == f.Kind && known.about == f.about }) {
 				r.findings = append(r.findings, f)

@@ -38,7 +38,7 @@ func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
 // Breakage is the error with which the machine itself breaks in a run, or nil: one that a state's own fields
 // raise, data past a quota, or an endless loop.
 // The run may end with another error, or succeed behind a Catch of every error.
-// An error that a Retry or Catch of the machine names is foreseen, unless the run ends with it. The machine may be nil.
+// An error that a Retry or Catch names does not count, unless the run ends with it. The machine may be nil.
 func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 	last := run.Last().Failure
 	// A mock may throw the error of data past a quota too, but not with AWS's cause.

@@ -91,7 +91,7 @@ func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
 	}
 }
 
-// Visitor is told of a visit, and of the one that followed it in its branch, or nil.
+// Visitor is called with a visit, and with the next one in its branch, or nil.
 type Visitor func(s Scope, visit, next *timeline.Node)
 
 // Walk goes through every visit, also those of Map Runs' children: each state, then what is inside it.

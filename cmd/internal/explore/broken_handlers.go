@@ -111,7 +111,7 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	return out
 }
 
-// causeIsTrue reports whether AWS's cause is sure to be as little JSON as the injected one.
+// causeIsTrue reports whether the cause would be plain text on AWS too, as the injected one is, and not JSON.
 func (t *tracer) causeIsTrue(state *asl.State, caught *history.Failure) bool {
 	return slices.ContainsFunc(append(probe.Inside(state), state), func(task *asl.State) bool {
 		return caught.Error == errname.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
@@ -124,7 +124,7 @@ func (t *tracer) fan(s probe.Scope, state *asl.State, attempt *timeline.Node, in
 	handled, element := in.handling, shape.Open(true)
 	results := slices.Repeat([]*shape.Shape{element}, len(state.Branches))
 	take := func(out flow) {
-		// An item that went through a handler stands for all, since it is the odd one.
+		// If an item went through a handler, use its shape: that is the one which later states may not expect.
 		if out.handling != in.handling || handled == in.handling {
 			handled, element = out.handling, out.Data
 		}

@@ -22,7 +22,7 @@ const (
 	clockStep = 400*24*time.Hour + time.Hour + time.Minute + time.Second + 7*time.Millisecond
 )
 
-// steady puts wildcards in the place of what a run generated. It finds that by running the case again with
+// steady replaces the values that a run generated, such as UUIDs and times, with wildcards. It finds them by running the case again with
 // other seeds and clocks, so it also finds what was computed from such a value. Real code is not called again.
 func steady(ctx context.Context, c runtime.Config, e Expectation, real *tape) Expectation {
 	calls := 1
@@ -32,7 +32,7 @@ func steady(ctx context.Context, c runtime.Config, e Expectation, real *tape) Ex
 	forms := []Expectation{e}
 	for i := range min(max(variantCalls/calls, fewestVariants), mostVariants) {
 		variant := c
-		// Half the clocks stay close, for a machine that takes another way on another day.
+		// Half the reruns move the clock only a little, since a machine may take another path on another day.
 		shifts := [...]time.Duration{clockStep, clockStep % time.Minute, -clockStep, -clockStep % time.Minute}
 		variant.Seed, variant.StartTime = c.Seed+uint64(i+1), c.StartTime.Add(shifts[i%len(shifts)]*time.Duration(1+i/len(shifts)))
 		variant.Worker = real.rewound()
