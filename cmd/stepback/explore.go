@@ -46,14 +46,14 @@ and 2 if it could try no failure.`,
 	cmd.Flags().IntVar(&f.maxRuns, "max-runs", 5000, "try at most `N` failures")
 	cmd.Flags().IntVar(&f.maxEvents, "max-events", 100_000, "stop a run at `N` events, its children's included")
 	f.registerRepeatable(cmd)
-	for _, real := range []string{"exec", "lambda-endpoint"} {
+	for _, real := range app.RealCode {
 		cmd.Flags().Lookup(real).Hidden = true
 	}
 	return cmd
 }
 
 func (f *exploreFlags) explore(ctx context.Context, path string) error {
-	if err := f.refuse("explore would call the real code hundreds of times; save one run with `run --history`, and turn that into mocks with `stepback mocks`", "exec", "lambda-endpoint"); err != nil {
+	if err := f.refuse("explore would call the real code hundreds of times; save one run with `run --history`, and turn that into mocks with `stepback mocks`", app.RealCode...); err != nil {
 		return err
 	}
 	if f.maxRuns < 1 || f.maxEvents < 1 {

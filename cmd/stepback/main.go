@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"stepback/cmd/internal/worker"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui"
@@ -27,6 +28,7 @@ func main() { os.Exit(execute()) }
 
 func execute() int {
 	tuneCollector()
+	defer worker.StopHandlers()
 	root := rootCommand()
 	root.SetOut(stdout)
 	err := root.Execute()

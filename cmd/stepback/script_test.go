@@ -6,11 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"stepback/cmd/internal/cloud/cloudtest"
+	"stepback/cmd/internal/emulator/emulatortest"
 	"stepback/history"
 )
 
@@ -24,6 +26,8 @@ func TestMain(m *testing.M) {
 //	aws serve ARN HISTORY    serves a saved run from a loopback stand-in for AWS
 //	aws fail ACTION HOW N    makes an action fail N times (-1: always): throttled, denied or expired
 //	aws redrives N           checks how many redrives took effect
+//	moto                     starts moto_server, or skips the script; $MOTO is its URL
+//	[npm:PACKAGE]            holds if Node.js finds the package, as it does on NODE_PATH
 //	[shared]                 holds if ../shared is there; $SHARED is its path
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t, "testdata/script")) }
 
@@ -42,16 +46,21 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			env.Defer(server.Close)
 			env.Values["aws"] = server
 			env.Setenv("SHARED", shared)
+			env.Setenv("NODE_PATH", os.Getenv("NODE_PATH"))
+			env.Values["test"] = env.T()
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
+			if npm, ok := strings.CutPrefix(name, "npm:"); ok {
+				return exec.Command("node", "-e", "require.resolve(process.argv[1])", npm).Run() == nil, nil
+			}
 			if name != "shared" {
 				return false, errors.New("unknown condition " + name)
 			}
 			_, err := os.Stat(shared)
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand, "moto": motoCommand},
 	}
 }
 
@@ -70,6 +79,10 @@ func exitCommand(ts *testscript.TestScript, _ bool, args []string) {
 	if want := number(ts, args[0]); code != want {
 		ts.Fatalf("exit code %d, want %d", code, want)
 	}
+}
+
+func motoCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Setenv("MOTO", emulatortest.Moto(ts.Value("test").(testing.TB)))
 }
 
 func awsCommand(ts *testscript.TestScript, _ bool, args []string) {

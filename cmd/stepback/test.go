@@ -225,7 +225,7 @@ func (t *testRun) write(results []suite.Result) error {
 
 // noteUnsavedFlags names the flags that shaped the cases and that the expectations can't keep.
 func (t *testRun) noteUnsavedFlags() {
-	names := slices.DeleteFunc([]string{"exec", "lambda-endpoint", "s3", "set", "machine", "type"}, func(name string) bool { return !t.spec.Has(name) })
+	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.spec.Has(name) })
 	if len(names) > 0 {
 		say(os.Stderr, "note: the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
 	}

@@ -143,6 +143,14 @@ func candidatesOf(sample *samples.Sample) ([]load.Definition, error) {
 }
 
 func (s *Spec) candidatesIn(path, text string) ([]load.Definition, error) {
+	values, err := s.placeholderValues()
+	if err != nil {
+		return nil, err
+	}
+	return load.Definitions(path, text, values)
+}
+
+func (s *Spec) placeholderValues() (map[string]string, error) {
 	values := map[string]string{}
 	for _, pair := range s.Placeholders {
 		key, value, ok := strings.Cut(pair, "=")
@@ -151,7 +159,7 @@ func (s *Spec) candidatesIn(path, text string) ([]load.Definition, error) {
 		}
 		values[key] = value
 	}
-	return load.Definitions(path, text, values)
+	return values, nil
 }
 
 // Choose is the candidate of that name, or else the only one: then the name may be meant for the mock file.

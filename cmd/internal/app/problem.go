@@ -22,6 +22,8 @@ const (
 	UndecidedCondition                    // the machine Subject depends on a template's condition; Detail says which
 	InvalidDefinition                     // the recording's own definition can't be used; Detail says why
 	Misfit                                // the mocks or the recording do not fit the definition; Detail says where
+	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
+	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
 )
 
 func misfits(details []string) (warnings []Warning) {

@@ -21,6 +21,7 @@ type Setup struct {
 	Spec       Spec        // with the sample's defaults
 	Definition *Definition // nil for a recording that has none
 	MockFile   MockFile
+	Handlers   *worker.Handlers // nil unless the Spec asks for them
 
 	sample *samples.Sample
 }
@@ -45,6 +46,7 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 		return nil, warnings, err
 	}
 	warnings = append(warnings, s.MockMisfits(s.Config.Mocks)...)
+	warnings = append(warnings, s.handlerWarnings()...)
 	if rerun {
 		if spec.StartTime == "" {
 			s.Config.StartTime = time.Time{} // so that it is the recording's
@@ -145,19 +147,4 @@ func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (
 		faults = append(faults, parsed)
 	}
 	return faults, nil
-}
-
-// worker is the real code that answers Tasks, or nil. A sample's own scripts answer unless the Spec has commands or mocks.
-func (s *Setup) worker() (runtime.Worker, error) {
-	execs := s.Spec.Exec
-	if s.sample != nil && len(execs) == 0 && s.Spec.Mocks == "" {
-		for _, state := range slices.Sorted(maps.Keys(s.sample.Handlers)) {
-			script, err := fs.ReadFile(s.sample.Files, s.sample.Handlers[state])
-			if err != nil {
-				return nil, err
-			}
-			execs = append(execs, state+"="+string(script))
-		}
-	}
-	return worker.New(execs, s.Spec.LambdaEndpoint, s.machines()...)
 }

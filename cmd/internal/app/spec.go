@@ -36,6 +36,11 @@ type Spec struct {
 	Stub               bool
 	Fail, Slow, Exec   []string
 	LambdaEndpoint     string
+	ServiceEndpoint    string
+	Handlers           bool
+	HandlerEnv         []string // NAME=VALUE, or NAME for the user's own
+	HandlerCredentials bool
+	DebugHandler       string // FUNCTION or FUNCTION:PORT
 	S3                 string
 	CrashAt            string
 	StartAt, Variables string
@@ -71,6 +76,8 @@ func (s *Spec) setting(name string) any {
 		"mocks": &s.Mocks, "case": &s.Case, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
 		"lambda-endpoint": &s.LambdaEndpoint, "s3": &s.S3, "crash-at": &s.CrashAt, "start-at": &s.StartAt,
 		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
+		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,
+		"handler-credentials": &s.HandlerCredentials, "debug-handler": &s.DebugHandler,
 	}[name]
 }
 

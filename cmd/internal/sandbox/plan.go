@@ -252,7 +252,7 @@ type Debugger string
 
 // The debuggers.
 const (
-	NodeInspector Debugger = "inspector"
+	NodeInspector Debugger = "Node's inspector"
 	Debugpy       Debugger = "debugpy"
 	Pdb           Debugger = "pdb"
 )

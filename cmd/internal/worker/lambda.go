@@ -38,7 +38,7 @@ type endpoint struct {
 // Lambda answers function ARNs and lambda:invoke Tasks from Lambda's API at a
 // URL. It reads no AWS configuration and signs with dummy credentials.
 func Lambda(rawURL string) (runtime.Worker, error) {
-	if u, err := url.Parse(rawURL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	if !isHTTP(rawURL) {
 		return nil, fmt.Errorf("--lambda-endpoint %q must be a URL such as http://127.0.0.1:3001", rawURL)
 	}
 	return &endpoint{url: rawURL, timeout: lambdaTimeout, client: lambda.New(lambda.Options{
@@ -48,6 +48,11 @@ func Lambda(rawURL string) (runtime.Worker, error) {
 		Retryer:      aws.NopRetryer{}, // a real call is made once
 		HTTPClient:   boundedClient{awshttp.NewBuildableClient()},
 	})}, nil
+}
+
+func isHTTP(rawURL string) bool {
+	u, err := url.Parse(rawURL)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
 // boundedClient stops a response that is longer than Lambda's can be.
@@ -120,8 +125,7 @@ func invoked(call *runtime.Call, response *lambda.InvokeOutput) (answer runtime.
 	awaited := integration.Invocation(call.State.Resource, call.Input) == integration.InvokeRequestResponse
 	switch body := string(response.Payload); {
 	case response.FunctionError != nil:
-		answer.Failure = &history.Failure{Error: "Lambda.Unknown", Cause: "The cause could not be determined because Lambda did not return an error type. Returned payload: " + body}
-		answer.Failure = cmp.Or(thrown(body), answer.Failure)
+		answer.Failure = functionError(body)
 	case awaited:
 		answer, err = returned(call, "the response of the function", body)
 	}

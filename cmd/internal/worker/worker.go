@@ -1,4 +1,4 @@
-// Package worker answers Tasks with real code: a shell command, or a function at a Lambda endpoint.
+// Package worker answers Tasks with real code: a shell command, a template's functions, a Lambda endpoint or an emulator.
 package worker
 
 import (
@@ -13,7 +13,6 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
-	"stepback/runtime/asl"
 	"stepback/runtime/integration"
 )
 
@@ -24,28 +23,6 @@ const (
 	// Step Functions' quota goes on to the interpreter, which fails it as AWS does.
 	maxResult = 6 << 20
 )
-
-// New makes the worker that --exec and --lambda-endpoint ask for, or nil if
-// there is neither. A command outranks the endpoint. The machines are the one
-// that runs and those that it may start.
-func New(execs []string, lambdaEndpoint string, machines ...*asl.Machine) (runtime.Worker, error) {
-	var workers []runtime.Worker
-	if len(execs) > 0 {
-		w, err := Exec(execs, machines...)
-		if err != nil {
-			return nil, err
-		}
-		workers = append(workers, w)
-	}
-	if lambdaEndpoint != "" {
-		w, err := Lambda(lambdaEndpoint)
-		if err != nil {
-			return nil, err
-		}
-		workers = append(workers, w)
-	}
-	return Combine(workers...), nil
-}
 
 // Combine gives each call to the first of the workers that takes it. With none, it is nil.
 func Combine(workers ...runtime.Worker) runtime.Worker {
@@ -77,6 +54,10 @@ func event(call *runtime.Call) payload.Value {
 	if resource := call.State.Resource; resource.Service != "lambda" || !strings.HasPrefix(resource.Action, "invoke") {
 		return cmp.Or[payload.Value](call.Input, payload.NewObject())
 	}
+	return sentPayload(call)
+}
+
+func sentPayload(call *runtime.Call) payload.Value {
 	sent := payload.Field(call.Input, "Payload")
 	switch text := sent.(type) {
 	case nil, payload.Null:

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -70,15 +71,17 @@ func TestSpecs(t *testing.T) {
 }
 
 func TestWhoTakesACall(t *testing.T) {
-	if w, err := New(nil, ""); w != nil || err != nil {
-		t.Errorf("with no flags, got %v, %v", w, err)
+	if w := Combine(); w != nil {
+		t.Errorf("with no workers: got %v", w)
 	}
-	if _, err := New(nil, "localhost:3001"); err == nil {
+	if _, err := Lambda("localhost:3001"); err == nil {
 		t.Error("an endpoint with no scheme was accepted")
 	}
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
-	w, err := New([]string{"Function=cat"}, server.URL, machine(t))
+	command, noCommand := Exec([]string{"Function=cat"}, machine(t))
+	endpoint, noEndpoint := Lambda(server.URL)
+	w, err := Combine(command, endpoint), errors.Join(noCommand, noEndpoint)
 	if err != nil {
 		t.Fatal(err)
 	}
