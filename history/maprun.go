@@ -2,9 +2,10 @@ package history
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -248,11 +249,12 @@ func (m *MapRun) Pack(i int) {
 
 // Open is the history of child i: the attached run, or else a new one. It is nil if there is none.
 func (m *MapRun) Open(i int) *Run {
-	run := m.load(i)
+	run := m.Load(i)
 	if run == nil {
 		return nil
 	}
-	name, arn := m.ChildName(i), m.ChildARN(i)
+	name := m.ChildName(i)
+	arn := m.childARN(i, name)
 	for _, attempt := range append([]*Run{run}, run.Earlier...) {
 		if attempt.ARN == "" {
 			attempt.Name, attempt.ARN, attempt.Machine, attempt.Workflow = name, arn, ResourceName(m.ARN), m.Workflow
@@ -261,8 +263,8 @@ func (m *MapRun) Open(i int) *Run {
 	return run
 }
 
-// load is Open without the names.
-func (m *MapRun) load(i int) *Run {
+// Load is Open without the names, which take longer to work out than the events.
+func (m *MapRun) Load(i int) *Run {
 	if row := m.child(i).row; row != "" {
 		return m.packer.unpack(row)
 	}
@@ -298,20 +300,23 @@ func (m *MapRun) ChildName(i int) string {
 		arn, _ := ParseARN(remote.arn)
 		return arn.Execution()
 	}
-	return uuidOf(fmt.Appendf(nil, "%s/%d", m.ARN, i))
+	return uuidOf(strconv.AppendInt(append(append(make([]byte, 0, 256), m.ARN...), '/'), int64(i), 10))
 }
 
 func uuidOf(text []byte) string {
 	sum := sha256.Sum256(text)
-	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
+	x := hex.EncodeToString(sum[:16])
+	return x[:8] + "-" + x[8:12] + "-" + x[12:16] + "-" + x[16:20] + "-" + x[20:]
 }
 
 // ChildARN is the execution ARN of child i.
-func (m *MapRun) ChildARN(i int) string {
+func (m *MapRun) ChildARN(i int) string { return m.childARN(i, m.ChildName(i)) }
+
+func (m *MapRun) childARN(i int, name string) string {
 	if remote := m.remote[i]; remote != nil {
 		return remote.arn
 	}
-	machine, name := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1], m.ChildName(i)
+	machine := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1]
 	if m.hasExpressARNs() {
 		return strings.Replace(machine, ":mapRun:", ":express:", 1) + name + ":" + uuidOf([]byte(name))
 	}

@@ -24,7 +24,7 @@ func (m *MapRun) Rewritten(w Rewriter) *MapRun {
 			kept.Input, kept.Output, kept.Failure = w.Text(kept.Input), w.Text(kept.Output), w.Failure(kept.Failure)
 			put(&out.remote, i, &kept)
 		}
-		input, run := w.Text(summary.Input), w.Run(m.load(i))
+		input, run := w.Text(summary.Input), w.Run(m.Load(i))
 		if w.DryRun {
 			continue
 		}

@@ -144,6 +144,9 @@ func (t *thread) loadMapRun() {
 		return
 	}
 	t.noteDeparture(m.opened, t.visit.recorded.CompareItems(t.visit.attempts-1, m.record.Len()))
+	if p := t.process; p.recording.IsRerun() {
+		p.x.rerun.RenameChildren(m.record, t.visit.recorded.MapRun(t.visit.attempts-1))
+	}
 	m.dispatch()
 }
 

@@ -15,7 +15,7 @@ func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 	p := parent.x.newProcess(run, parent.machine, m.place.Then(i))
 	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
 	p.hop = history.ChildHop(m.index, i)
-	p.recording = parent.recording.Child(v.recorded.MapRun(v.attempts-1), m.record, i)
+	p.recording = parent.recording.Child(v.recorded.MapRun(v.attempts-1), i)
 	m.running[i] = p
 	m.record.SetStatus(i, history.Running)
 	m.record.Attach(i, run)

@@ -87,8 +87,10 @@ func (e *env) callLimit(x *asl.Expr, input payload.Value) (int, *Problem) {
 
 func (v *visit) scheduleCall(e *env) *Problem {
 	arguments, details, trouble := e.request()
-	if e.token = v.recorded.Call(v.state, v.attempts).Token(arguments, v.token); e.token != "" {
-		arguments, details, trouble = e.request()
+	if recorded := v.recorded.Call(v.state, v.attempts); recorded != nil && hasToken(v.state.Resource) {
+		if e.token = recorded.Token(arguments, v.token()); e.token != "" {
+			arguments, details, trouble = e.request()
+		}
 	}
 	if trouble != nil {
 		return trouble

@@ -32,9 +32,10 @@ func Diff(a, b *history.Run) *Difference {
 // report gathers the changes of all the runs that are compared.
 type report struct {
 	Difference
-	a, b *volatiles
-	kept []*mismatch
-	seen map[changeKey]*mismatch
+	a, b  *volatiles
+	kept  []*mismatch
+	trees Shared
+	seen  map[changeKey]*mismatch
 }
 
 type changeKey struct{ about, a, b string }
@@ -192,7 +193,7 @@ func ending(status string, failure *history.Failure) string {
 func (c *comparison) runs(a, b *history.Run) {
 	outerA, outerB := c.a.run, c.b.run
 	defer func() { c.a.run, c.b.run = outerA, outerB }()
-	c.a.run, c.b.run, c.ta, c.tb = a, b, New(a), New(b)
+	c.a.run, c.b.run, c.ta, c.tb = a, b, c.trees.New(a), c.trees.New(b)
 	s := c.start(c.ta.root, c.tb.root)
 	s.payloads("input", c.ta.Input(s.a), c.tb.Input(s.b))
 	s.differ("restarts", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))

@@ -49,7 +49,12 @@ type Answer struct {
 
 func (c *Call) end() int { return c.line.Len() - 1 }
 
-func (c *Call) input() payload.Value { return c.line.Input(c.try).Value() }
+func (c *Call) input() payload.Value {
+	if v := c.visit; v.sentBy != c.try {
+		v.sentBy, v.sent = c.try, c.line.Input(c.try).Value()
+	}
+	return c.visit.sent
+}
 
 func (c *Call) failure() *history.Failure { return c.line.Failure(c.try, c.end()) }
 
@@ -58,12 +63,12 @@ func (c *Call) scheduled() *history.Details {
 }
 
 // Token is what the recorded call had where these arguments have a task token, or "".
-func (c *Call) Token(arguments payload.Value, token func() string) string {
-	if c == nil || arguments == nil {
+func (c *Call) Token(arguments payload.Value, token string) string {
+	if arguments == nil {
 		return ""
 	}
 	for _, field := range timeline.Fields(c.input(), arguments) {
-		if payload.StringOf(field.B) == token() {
+		if payload.StringOf(field.B) == token {
 			return payload.StringOf(field.A)
 		}
 	}

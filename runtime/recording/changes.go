@@ -33,7 +33,7 @@ func (f Filler) ChangeOf(recorded, now payload.Value) string {
 	}
 	var changes []string
 	for _, c := range timeline.Fields(recorded, f.from(recorded, now)) {
-		if !differsByToken(c) && !f.renames.explain(c) {
+		if !differsByToken(c) && !f.renamed(c) {
 			brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, 100), "absent") }
 			changes = append(changes, fmt.Sprintf("%s was %s and is %s", c.Path, brief(c.A), brief(c.B)))
 		}

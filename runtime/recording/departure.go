@@ -6,7 +6,6 @@ import (
 
 	"stepback/history"
 	"stepback/history/phrase"
-	"stepback/history/timeline"
 	"stepback/runtime/asl"
 )
 
@@ -18,9 +17,10 @@ type Rerun struct {
 	// Assumed is where it took the recording's word, in the order in which it first did.
 	Assumed []Assumption
 
-	renames renames
-	listed  int
-	alike   map[[2]string]int
+	ids      map[string]string    // for each id of a Map Run or a child, the one that the recording has
+	unpaired [][2]*history.MapRun // whose children are not in ids yet
+	listed   int
+	alike    map[[2]string]int
 }
 
 // Departure is a difference between a rerun and its recording. The functions that find one return nil if there is none.
@@ -142,22 +142,19 @@ func (v *Visit) CompareItems(attempt, count int) *Departure {
 }
 
 // Omission finds the first visit or call of the recording that an execution which has ended did not make.
-func (r *Recording) Omission(run *history.Run) (d *Departure) {
+func (r *Recording) Omission(run *history.Run) *Departure {
 	if r.strayed || run.Last().Type == history.ExecutionAborted || r.Run().Redrives() > 0 {
 		return nil
 	}
-	passed := map[visitKey]int{}
-	eachVisit(r.line.Root(), func(key visitKey, n, _ *timeline.Node) {
-		recorded := r.visits[key][passed[key]]
-		switch passed[key]++; {
-		case d != nil:
-		case passed[key] > r.seen[key]:
-			d = departure("leaves out %q%s, which the recording entered", n.Name, n.Items().Label())
-		case recorded.calls < len(n.Children) && n.Type == string(asl.Task):
-			d = departure("gives %q%s %d of the recording's %d attempts", n.Name, n.Items().Label(), recorded.calls, len(n.Children))
+	for _, v := range r.visits {
+		switch n := v.node; {
+		case v.nth >= r.seen[v.key]:
+			return departure("leaves out %q%s, which the recording entered", n.Name, n.Items().Label())
+		case v.calls < len(n.Children) && n.Type == string(asl.Task):
+			return departure("gives %q%s %d of the recording's %d attempts", n.Name, n.Items().Label(), v.calls, len(n.Children))
 		}
-	})
-	return d
+	}
+	return nil
 }
 
 // CompareEnd finds that a run ends otherwise than its recording.

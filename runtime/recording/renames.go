@@ -8,9 +8,6 @@ import (
 	"stepback/history/timeline"
 )
 
-// renames gives, for each id of a rerun's Map Runs and children, the one that its recording has.
-type renames map[string]string
-
 const uuidLength = 36
 
 // Rename pairs the ids at the ends of two ARNs, so that a new id counts as no change.
@@ -18,20 +15,37 @@ func (r *Rerun) Rename(arn, recorded string) {
 	now, _ := history.ParseARN(arn)
 	was, _ := history.ParseARN(recorded)
 	for i := 2; i < min(len(now.Resource), len(was.Resource)); i++ {
-		if r.renames == nil {
-			r.renames = renames{}
+		if r.ids == nil {
+			r.ids = map[string]string{}
 		}
-		r.renames[now.Resource[i]] = was.Resource[i]
+		r.ids[now.Resource[i]] = was.Resource[i]
 	}
 }
 
-// explain reports whether two texts are the same but for those ids.
-func (r renames) explain(f timeline.Field) bool {
+// RenameChildren is Rename for the children of a Map Run, of which recorded may be nil.
+// Their ids are worked out only once a text differs.
+func (r *Rerun) RenameChildren(now, recorded *history.MapRun) {
+	if recorded != nil {
+		r.unpaired = append(r.unpaired, [2]*history.MapRun{now, recorded})
+	}
+}
+
+// renamed reports whether two texts are the same but for those ids.
+func (r *Rerun) renamed(f timeline.Field) bool {
 	was, _ := f.A.(payload.String)
 	is, _ := f.B.(payload.String)
+	if len(is) < uuidLength {
+		return false
+	}
+	for _, pair := range r.unpaired {
+		for i := range min(pair[0].Len(), pair[1].Len()) {
+			r.Rename(pair[0].ChildARN(i), pair[1].ChildARN(i))
+		}
+	}
+	r.unpaired = nil
 	var text strings.Builder
-	for rest := string(is); rest != "" && len(r) > 0; {
-		if recorded, ok := r[rest[:min(uuidLength, len(rest))]]; ok {
+	for rest := string(is); rest != "" && len(r.ids) > 0; {
+		if recorded, ok := r.ids[rest[:min(uuidLength, len(rest))]]; ok {
 			text.WriteString(recorded)
 			rest = rest[min(uuidLength, len(rest)):]
 		} else {
