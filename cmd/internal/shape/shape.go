@@ -14,200 +14,186 @@ import (
 // Shape is what is known of a value. An open one comes from outside the
 // definition, and grows each part that is read. A closed one has only what the definition gave it.
 type Shape struct {
-	open   bool
-	madeUp bool // it is or holds a stand-in for real data
-	caught bool // it is a catcher's error output
+	open    bool
+	madeUp  bool // it is or holds a stand-in for real data
+	caught  bool // it is a catcher's error output
+	missing bool // there is no value here
 
 	keys    []string
 	fields  map[string]*Shape
-	base    *Shape   // has the fields that a ResultPath did not replace
-	lacks   string   // a key that base does not supply
+	under   []*Shape // the objects that it was merged from or put into; the last comes first
+	lacks   string   // a key that those do not supply
 	items   []*Shape // a closed array's
 	element *Shape   // any item of an array
-	length  int      // the least that an open array needs
-	parsed  *Shape   // what a string holds as JSON text
+	size    *Shape   // the length of such an array
+	literal payload.Value
 
-	literal payload.Value // a closed value, if it is constant
-	hint    payload.Value // a value of the type that an open one needs
-	tests   []test
-	steered bool
-	absent  bool
+	// Of an open value.
+	name     string        // the key that it stands under
+	place    string        // the keys that lead to it, which seed its example
+	usual    payload.Value // what it is if nothing asks otherwise
+	hint     payload.Value // a value of the type that it is compared with
+	tests    []test        // its example passes them all
+	decoded  *decoding     // what a string holds
+	firm     bool          // a state fails without it
+	isObject bool          // it can't turn out to be an array of such objects
+	textual  bool          // each field is a string, as in a row of CSV
+
+	// Of a computed value.
+	formula  *formula
+	fork     *fork
+	sequence *sequence
+	function *function
+	pieces   []*Shape // of joined text
+	pattern  string   // of a regular expression
 }
 
-// test is what a Choice rule asks of a value, with values that may pass.
-type test struct {
-	passes     func(payload.Value) bool
-	candidates []payload.Value
+// decoding is a value inside a string: JSON, Base64, a number or the parts between separators.
+type decoding struct {
+	by     string
+	inner  *Shape
+	encode func(payload.Value) string
+}
+
+// fork is one of two values, by a condition.
+type fork struct{ condition, then, otherwise *Shape }
+
+func either(condition, then, otherwise *Shape) *Shape {
+	return &Shape{fork: &fork{condition, then, otherwise}, madeUp: anyMadeUp(condition, then, otherwise)}
+}
+
+// sequence says where an array that a path has collected came from.
+type sequence struct {
+	match   *Shape // the filter that its items have passed, or nil
+	count   *Shape // of the items before the filter
+	unwraps bool   // as in JSONata, one item stands for itself and none for no value
 }
 
 // Open is a value from outside. madeUp says that it stands in for real data.
 func Open(madeUp bool) *Shape { return &Shape{open: true, madeUp: madeUp} }
 
+// Like is a value to make up, which is as usual wherever the machine asks nothing else. Its place seeds it.
+func Like(place string, usual payload.Value) *Shape {
+	s := &Shape{open: true, madeUp: true, name: place, place: place, usual: usual}
+	if array, ok := usual.(*payload.Array); ok {
+		s.element = s.child(place, "0", cmp.Or(append(slices.Clone(array.Items()), nil)...))
+		s.size = s.child("", "length", payload.Int(min(array.Len(), 1)*exampleItems))
+	}
+	return s
+}
+
+// Envelope is an object that has the usual members and no others. Only those that are named are left to make up.
+func Envelope(place string, usual *payload.Object, open ...string) *Shape {
+	s := &Shape{madeUp: true}
+	for _, m := range usual.Members() {
+		if slices.Contains(open, m.Key) {
+			s.put(m.Key, Like(place+"/"+m.Key, m.Value))
+		} else {
+			s.put(m.Key, Constant(m.Value))
+		}
+	}
+	return s
+}
+
+// Rows is an array to make up, whose items are rows of a CSV file with at least these columns.
+func Rows(place string, columns []string) *Shape {
+	s := Like(place, payload.NewArray(payload.NewObject()))
+	s.element.textual = true
+	for _, column := range columns {
+		s.element.grow(column)
+	}
+	return s
+}
+
+// Constant is a value that is known.
+func Constant(v payload.Value) *Shape { return &Shape{literal: v, missing: v == nil} }
+
 // Array is the result of a Parallel, or of a Map with these iterations.
 func Array(items ...*Shape) *Shape {
-	return &Shape{items: items, hint: payload.NewArray(), madeUp: slices.ContainsFunc(items, func(s *Shape) bool { return s.madeUp })}
+	return &Shape{items: append([]*Shape{}, items...), madeUp: anyMadeUp(items...)}
 }
 
 // ArrayOf is the result of a Map, of any length.
-func ArrayOf(element *Shape) *Shape {
-	return &Shape{element: element, hint: payload.NewArray(), madeUp: element.madeUp}
+func ArrayOf(element *Shape) *Shape { return &Shape{element: element, madeUp: element.madeUp} }
+
+// Element is any item of an array that Like or Rows gave.
+func (s *Shape) Element() *Shape { return s.element }
+
+func emptyObject() *Shape { return &Shape{fields: map[string]*Shape{}} }
+
+func anyMadeUp(shapes ...*Shape) bool {
+	return slices.ContainsFunc(shapes, func(s *Shape) bool { return s.madeUp })
 }
 
 func (s *Shape) put(key string, field *Shape) *Shape {
 	if s.fields == nil {
 		s.fields = map[string]*Shape{}
 	}
-	s.keys, s.fields[key], s.madeUp = append(s.keys, key), field, s.madeUp || field.madeUp
+	if s.fields[key] == nil {
+		s.keys = append(s.keys, key)
+	}
+	s.fields[key], s.madeUp = field, s.madeUp || field.madeUp
 	return field
 }
 
-// holder is the shape, among s and its bases, that has a key if any does.
+func (s *Shape) child(name, step string, usual payload.Value) *Shape {
+	child := Like(s.place+"/"+step, usual)
+	child.name, child.madeUp = name, s.madeUp
+	return child
+}
+
+// grow gives an open shape a field.
+func (s *Shape) grow(key string) *Shape {
+	field := s.put(key, s.child(key, key, payload.Field(s.usual, key)))
+	if isAttributeType(key) {
+		field.name = s.name
+		field.usual = cmp.Or(field.usual, attributeExample(key))
+	}
+	if s.textual || key == "S" || key == "N" {
+		field.tests = append(field.tests, ofKind(exampleText))
+	}
+	return field
+}
+
+// isFree reports whether an example decides the value, so that it can be asked to be otherwise.
+func (s *Shape) isFree() bool { return s.open && s.formula == nil }
+
+// isBlank reports whether an open value may still become an object, an array or encoded text.
+func (s *Shape) isBlank() bool { return s.open && s.keys == nil && s.element == nil && s.decoded == nil }
+
+func (s *Shape) isArray() bool {
+	return s.element != nil || s.items != nil || payload.Kind(s.literal) == "array"
+}
+
+// holder is the shape, among s and those under it, that has a key or else can grow it. It is nil if none can.
 func (s *Shape) holder(key string) *Shape {
-	for s.fields[key] == nil && s.base != nil && s.lacks != key {
-		s = s.base
+	var growing *Shape
+	seen := map[*Shape]bool{}
+	for stack := []*Shape{s}; len(stack) > 0; {
+		at := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		switch {
+		case seen[at]:
+		case at.fields[key] != nil || payload.Field(at.literal, key) != nil:
+			return at
+		case at.open || at.fork != nil:
+			growing = cmp.Or(growing, at)
+		case at.lacks != key && at.under != nil:
+			seen[at], stack = true, append(stack, at.under...)
+		}
 	}
-	return s
+	return growing
 }
 
-// field is nil if a closed shape has no such key.
-func (s *Shape) field(key string) *Shape {
-	s = s.holder(key)
-	switch inner := payload.Field(s.literal, key); {
-	case s.fields[key] != nil:
-		return s.fields[key]
-	case inner != nil:
-		return &Shape{literal: inner}
-	case s.open:
-		return s.put(key, Open(s.madeUp))
+func (s *Shape) fromCatcher() bool {
+	for len(s.under) == 1 {
+		s = s.under[0]
 	}
-	return nil
-}
-
-// item is nil if a closed shape is no array.
-func (s *Shape) item(index int) *Shape {
-	if array, ok := s.literal.(*payload.Array); ok && index < array.Len() {
-		return &Shape{literal: array.Items()[index]}
-	}
-	if index < len(s.items) {
-		return s.items[index]
-	}
-	if s.open {
-		s.element, s.length = cmp.Or(s.element, Open(s.madeUp)), max(s.length, min(index+1, mostItems))
-	}
-	if s.element == nil && s.items == nil && payload.Kind(cmp.Or(s.literal, s.hint)) == "array" {
-		return Open(false) // of an empty array
-	}
-	return s.element
-}
-
-func (s *Shape) parse() *Shape {
-	s.parsed = cmp.Or(s.parsed, Open(s.madeUp))
-	return s.parsed
+	return s.caught
 }
 
 func (s *Shape) suggest(v payload.Value) {
 	if s.open && s.hint == nil {
 		s.hint = v
 	}
-}
-
-// with is s after a ResultPath has put value at steps.
-func (s *Shape) with(steps []step, value *Shape) *Shape {
-	if len(steps) == 0 {
-		return value
-	}
-	if steps[0].kind != keyStep {
-		return Open(s.madeUp || value.madeUp)
-	}
-	s.suggest(payload.NewObject())
-	inner := &Shape{}
-	if len(steps) > 1 {
-		inner = cmp.Or(s.field(steps[0].key), inner)
-	}
-	merged := &Shape{base: s, madeUp: s.madeUp}
-	merged.put(steps[0].key, inner.with(steps[1:], value))
-	return merged
-}
-
-func (s *Shape) fromCatcher() bool {
-	for s.base != nil {
-		s = s.base
-	}
-	return s.caught
-}
-
-const (
-	exampleText  = payload.String("example")
-	exampleItems = 2
-	mostItems    = 100
-	deepest      = 64
-)
-
-// HoldsExample reports whether a value still has text that Example made up.
-func HoldsExample(v payload.Value) bool {
-	switch v := v.(type) {
-	case *payload.Object:
-		return slices.ContainsFunc(v.Members(), func(m payload.Member) bool { return HoldsExample(m.Value) })
-	case *payload.Array:
-		return slices.ContainsFunc(v.Items(), HoldsExample)
-	}
-	return v == exampleText
-}
-
-// Example is a value in which all that was read exists. What nothing looked into is taken from usual, which may be nil.
-func (s *Shape) Example(usual payload.Value) payload.Value { return s.example(usual, 0) }
-
-func (s *Shape) example(usual payload.Value, depth int) payload.Value {
-	switch {
-	case depth > deepest:
-		return exampleText
-	case len(s.keys) > 0:
-		object, _ := usual.(*payload.Object)
-		members := slices.Clone(object.Members())
-		for _, key := range s.keys {
-			if field := s.fields[key]; !field.absent {
-				members = append(members, payload.Member{Key: key, Value: field.example(object.Get(key), depth+1)})
-			} else {
-				members = slices.DeleteFunc(members, func(m payload.Member) bool { return m.Key == key })
-			}
-		}
-		return payload.NewObject(members...)
-	case s.parsed != nil:
-		text, _ := usual.(payload.String)
-		inner, _ := payload.Parse(string(text)) // other text gives nil
-		return payload.String(payload.JSON(s.parsed.example(cmp.Or[payload.Value](inner, payload.NewObject()), depth+1)))
-	case s.element != nil && s.element.absent:
-		return payload.NewArray()
-	case s.element != nil:
-		length := max(s.length, exampleItems)
-		if depth > 4 {
-			length = 1 // or nested arrays would double at each level
-		}
-		return payload.NewArray(slices.Repeat([]payload.Value{s.element.example(nil, depth+1)}, length)...)
-	case len(s.tests) > 0:
-		return s.fittest()
-	}
-	if s.hint != nil && payload.Kind(s.hint) != payload.Kind(usual) {
-		return s.hint
-	}
-	return cmp.Or[payload.Value](usual, exampleText)
-}
-
-// fittest is the first candidate that passes the most tests.
-func (s *Shape) fittest() (best payload.Value) {
-	most := -1
-	for _, t := range s.tests[:min(len(s.tests), mostItems)] {
-		for _, candidate := range t.candidates {
-			passed := 0
-			for _, other := range s.tests {
-				if other.passes(candidate) {
-					passed++
-				}
-			}
-			if passed > most {
-				best, most = candidate, passed
-			}
-		}
-	}
-	return best
 }

@@ -8,20 +8,25 @@ import (
 	"stepback/runtime/asl"
 )
 
-const exampleTime = payload.String("2026-01-01T00:00:00Z")
-
 // Frame is what a state is entered with.
 type Frame struct {
 	Data      *Shape
 	Start     *Shape // the execution's input
 	Variables map[string]*Shape
+
+	study *Study
+}
+
+// Begin is the frame of a first state, for a walk that wants only the Reads.
+func Begin(input *Shape, variables *payload.Object) Frame {
+	return (&Study{formulas: map[string]calculation{}}).Begin(input, variables)
 }
 
 // Begin is the frame of a first state.
-func Begin(input *Shape, variables *payload.Object) Frame {
-	frame := Frame{Data: input, Start: input, Variables: map[string]*Shape{}}
+func (st *Study) Begin(input *Shape, variables *payload.Object) Frame {
+	frame := Frame{Data: input, Start: input, Variables: map[string]*Shape{}, study: st}
 	for _, given := range variables.Members() {
-		frame.Variables[given.Key] = &Shape{literal: given.Value}
+		frame.Variables[given.Key] = Constant(given.Value)
 	}
 	return frame
 }
@@ -33,16 +38,19 @@ type Visit struct {
 	// Reads grow as the visit goes on.
 	Reads []Read
 
-	state                     *asl.State
-	frame                     Frame
-	input, arguments          *Shape // after InputPath, and after Parameters
-	item, result, errorOutput *Shape
-	yields                    bool
+	*Study
+	state               *asl.State
+	frame               Frame
+	location            string // of the field being read
+	input, arguments    *Shape // after InputPath, and after Parameters
+	items, current      *Shape // a Map's items, and any one of them
+	result, errorOutput *Shape
+	rules               []*Shape // whether each rule of a Choice holds
 }
 
 // Enter reads all that a state needs before it has a result. read is an item of its ItemReader, if it has one.
 func Enter(state *asl.State, frame Frame, read *Shape) *Visit {
-	v := &Visit{state: state, frame: frame, Inner: frame}
+	v := &Visit{Study: frame.study, state: state, frame: frame, Inner: frame}
 	v.input = v.filter(state.InputPath, frame.Data)
 	if state.Type == asl.Map {
 		v.Inner.Data = v.iteration(read)
@@ -53,51 +61,75 @@ func Enter(state *asl.State, frame Frame, read *Shape) *Visit {
 	}
 	v.arguments = v.eval(state.Parameters, v.input)
 	v.Inner.Data = v.arguments
-	v.need(payload.Int(60), state.Timeout, state.Heartbeat, state.Seconds)
-	v.need(exampleTime, state.Timestamp)
-	v.need(nil, state.Error, state.Cause, state.Credentials)
+	v.read(payload.Int(300), state.Timeout)
+	v.read(payload.Int(60), state.Heartbeat)
+	v.read(payload.Int(5), state.Seconds)
+	v.read(timestamp(v.now), state.Timestamp)
+	v.read(exampleText, state.Error, state.Cause)
+	v.read(nil, state.Credentials)
 	return v
 }
 
-func (v *Visit) need(example payload.Value, fields ...*asl.Expr) {
+// read takes in fields whose values must be like the example, if there is one. A number among them is a count.
+func (v *Visit) read(example payload.Value, fields ...*asl.Expr) {
 	for _, x := range fields {
-		if x != nil {
-			v.eval(x, v.input).suggest(example)
+		if x == nil {
+			continue
+		}
+		s := v.eval(x, v.input)
+		if v.need(s, example); payload.Kind(example) == "number" {
+			v.later(func() {
+				v.require(s, test{func(v payload.Value) bool { n, whole := wholeNumber(v); return whole && n > 0 }, []payload.Value{example}})
+			})
 		}
 	}
+}
+
+// Argument is what a Task sends under a key, or nil.
+func (v *Visit) Argument(key string) *Shape { return v.field(v.arguments, key) }
+
+// AsText is a value as JSON text.
+func (v *Visit) AsText(s *Shape) *Shape { return v.stringify(s) }
+
+// AsJSON is a value that may be given as JSON text.
+func (v *Visit) AsJSON(s *Shape) *Shape {
+	if s.decoded != nil || s.pieces != nil || payload.Kind(s.literal) == "string" {
+		return v.parse(s)
+	}
+	return s
 }
 
 func isNull(x *asl.Expr) bool { return x != nil && x.Literal == payload.Null{} }
 
 func (v *Visit) filter(x *asl.Expr, data *Shape) *Shape {
 	if isNull(x) {
-		return &Shape{}
+		return emptyObject()
 	}
 	return v.eval(x, data)
 }
 
 func (v *Visit) iteration(read *Shape) *Shape {
 	options := v.state.Map
-	v.need(payload.Int(1), options.MaxConcurrency, options.ToleratedCount, options.ToleratedPercentage)
-	if v.item = read; options.Reader != nil {
-		v.need(nil, options.Reader.Parameters)
-		v.need(payload.Int(exampleItems), options.Reader.MaxItems)
-	} else if items := v.eval(options.Items, v.input); options.Distributed && len(items.keys) > 0 {
-		v.item = Open(items.madeUp) // it takes an object too
+	v.read(payload.Int(1), options.MaxConcurrency, options.ToleratedCount, options.ToleratedPercentage)
+	if v.current = read; options.Reader != nil {
+		v.readLocation(options.Reader.Parameters)
+		v.read(payload.Int(exampleItems), options.Reader.MaxItems)
+	} else if items := v.evalAs(options.Items, v.input, true); options.Distributed && items.keys != nil && (items.isObject || !items.open) {
+		v.current = unknown(items) // it takes an object too
 	} else {
-		v.item = v.follow(cmp.Or(options.Items, &asl.Expr{}).Location, items, []step{{kind: indexStep}})
+		v.takeItems(items)
 	}
-	data := v.item
+	data := v.current
 	if selector := cmp.Or(options.ItemSelector, v.state.Parameters); selector != nil {
 		data = v.eval(selector, v.input)
 	}
 	if options.Writer != nil {
-		v.need(nil, options.Writer.Parameters)
+		v.readLocation(options.Writer.Parameters)
 	}
 	if batcher := options.Batcher; batcher != nil {
-		v.need(payload.Int(exampleItems), batcher.MaxItems)
-		v.need(payload.Int(1<<16), batcher.MaxBytes)
-		batch := &Shape{}
+		v.read(payload.Int(exampleItems), batcher.MaxItems)
+		v.read(payload.Int(1<<16), batcher.MaxBytes)
+		batch := emptyObject()
 		batch.put("Items", ArrayOf(data))
 		if batcher.Input != nil {
 			batch.put("BatchInput", v.eval(batcher.Input, v.input))
@@ -105,6 +137,32 @@ func (v *Visit) iteration(read *Shape) *Shape {
 		return batch
 	}
 	return data
+}
+
+// takeItems reads the array that a Map iterates over.
+func (v *Visit) takeItems(items *Shape) {
+	v.need(items, payload.NewArray())
+	v.items, v.current = items, v.element(items)
+	read := Read{Location: cmp.Or(v.state.Map.Items, &asl.Expr{}).Location, MadeUp: items.madeUp}
+	if v.current == nil {
+		read.Gone, read.Replaced, read.MadeUp, v.current = true, items.fromCatcher(), false, unknown()
+	}
+	v.Reads = append(v.Reads, read)
+	least := payload.Int(0)
+	if items.sequence != nil && items.sequence.unwraps {
+		least = payload.Int(1) // one item would not be an array
+	}
+	some := v.apply("$a > $b", v.length(items), Constant(least))
+	v.later(func() { v.steer(some, true) })
+}
+
+// readLocation reads the arguments of an ItemReader or a ResultWriter.
+func (v *Visit) readLocation(arguments *asl.Expr) {
+	if arguments != nil {
+		for _, part := range v.eval(arguments, v.input).fields {
+			v.need(part, exampleText)
+		}
+	}
 }
 
 // Leave is the frame after a state that is not a Choice. Only a Task, Parallel or Map needs a result.
@@ -115,13 +173,15 @@ func (v *Visit) Leave(result *Shape) Frame {
 		result = v.eval(state.Result, v.arguments)
 	case asl.Task, asl.Parallel, asl.Map:
 		if state.Map != nil && state.Map.Writer != nil {
-			result = Open(result.madeUp)
+			result = unknown(result)
+		} else if v.items != nil && state.Map.Batcher == nil && result.element != nil {
+			result.size = v.length(v.items)
 		}
 		v.result = result
 	default:
 		return v.exit(v.input, v.input, state.Output, state.Assign)
 	}
-	return v.exit(v.merge(state.ResultPath, v.eval(state.ResultSelector, result)), result, state.Output, state.Assign)
+	return v.exit(v.place(state.ResultPath, v.eval(state.ResultSelector, result)), result, state.Output, state.Assign)
 }
 
 // Choose is the frame after a Choice took a rule, or its Default if rule is nil.
@@ -143,14 +203,17 @@ func (v *Visit) Catch(catcher *asl.Catcher, cause *Shape) Frame {
 	if x := v.state.ResultPath; x != nil && x.Path != nil {
 		// The state that failed has put no result there, so the data from outside is not taken to have one.
 		steps, data := stepsOf(x.Path.String()), v.frame.Data
-		if len(steps) > 0 && steps[0].kind == keyStep && data.holder(steps[0].key).open && data.holder(steps[0].key).fields[steps[0].key] == nil {
-			v.frame.Data = &Shape{base: data, lacks: steps[0].key, madeUp: data.madeUp, hint: data.hint}
+		if len(steps) > 0 && steps[0].kind == keyStep {
+			if holder := data.holder(steps[0].key); holder != nil && holder.open && holder.fields[steps[0].key] == nil {
+				v.frame.Data = &Shape{under: []*Shape{data}, lacks: steps[0].key, madeUp: data.madeUp}
+			}
 		}
 	}
-	return v.exit(v.merge(catcher.ResultPath, v.errorOutput), v.errorOutput, catcher.Output, catcher.Assign)
+	return v.exit(v.place(catcher.ResultPath, v.errorOutput), v.errorOutput, catcher.Output, catcher.Assign)
 }
 
-func (v *Visit) merge(x *asl.Expr, result *Shape) *Shape {
+// place applies a ResultPath.
+func (v *Visit) place(x *asl.Expr, result *Shape) *Shape {
 	switch {
 	case x == nil:
 		return result
@@ -159,7 +222,7 @@ func (v *Visit) merge(x *asl.Expr, result *Shape) *Shape {
 	}
 	data := v.frame.Data
 	v.Reads = append(v.Reads, Read{Location: x.Location, MadeUp: data.madeUp && data.items == nil && data.element == nil})
-	return data.with(stepsOf(x.Path.String()), result)
+	return v.with(data, stepsOf(x.Path.String()), result)
 }
 
 func (v *Visit) exit(data, assignFrom *Shape, output *asl.Expr, assign []asl.Field) Frame {

@@ -1,0 +1,349 @@
+package shape
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"stepback/history/payload"
+	"stepback/runtime/outline"
+)
+
+// scope is what an expression's names stand for.
+type scope struct {
+	context, parent *Shape // `$` and `%`
+	names           map[string]*Shape
+	many            bool // the value is used as an array
+}
+
+func (sc scope) at(context *Shape) scope {
+	return scope{context: context, parent: sc.context, names: sc.names}
+}
+
+func (sc scope) wanting(many bool) scope {
+	sc.many = many
+	return sc
+}
+
+func (sc scope) inner() scope {
+	names := map[string]*Shape{}
+	maps.Copy(names, sc.names)
+	sc.names = names
+	return sc
+}
+
+// function is a lambda, with the scope that it was written in.
+type function struct {
+	*outline.Node
+	scope  scope
+	active bool // it is being followed, so a call to it is a recursive one
+}
+
+// node is the shape of a part of an expression.
+func (v *Visit) node(n *outline.Node, sc scope) *Shape {
+	switch {
+	case !v.spend():
+		return unknown()
+	case n.Kind == outline.Path:
+		return v.grouped(v.steps(n, sc), n.Group, sc)
+	}
+	s := v.core(n, sc.wanting(sc.many || n.Filters != nil))
+	return v.grouped(v.filtered(s, n, sc), n.Group, sc)
+}
+
+func (v *Visit) nodes(nodes []*outline.Node, sc scope) []*Shape {
+	shapes := make([]*Shape, len(nodes))
+	for i, n := range nodes {
+		shapes[i] = v.node(n, sc.wanting(false))
+	}
+	return shapes
+}
+
+// core is the shape of a node without what follows it.
+func (v *Visit) core(n *outline.Node, sc scope) *Shape {
+	switch n.Kind {
+	case outline.Literal:
+		return v.constant(n.Value)
+	case outline.Regex:
+		return &Shape{pattern: n.Name}
+	case outline.JSONPath:
+		return v.path(n.Name, sc.context)
+	case outline.Variable:
+		return v.named(n.Name, sc)
+	case outline.Field:
+		return cmp.Or(v.field(sc.context, n.Name), Constant(nil))
+	case outline.Wildcard:
+		return ArrayOf(v.anyField(sc.context))
+	case outline.Descendants:
+		return sc.context
+	case outline.Parent:
+		return cmp.Or(sc.parent, unknown())
+	case outline.Operator:
+		return v.operation(n, sc)
+	case outline.Array:
+		return v.arrayOf(n.Operands, sc)
+	case outline.Object:
+		return v.object(n, sc)
+	case outline.Block:
+		last, inner := Constant(nil), sc.inner()
+		for i, part := range n.Operands {
+			last = v.node(part, inner.wanting(sc.many && i == len(n.Operands)-1))
+		}
+		return last
+	case outline.Bind:
+		sc.names[n.Name] = v.node(n.Operands[0], sc)
+		return sc.names[n.Name]
+	case outline.Condition:
+		return v.conditional(n.Operands, sc)
+	case outline.Lambda:
+		return &Shape{function: &function{Node: n, scope: sc}}
+	case outline.Call:
+		return v.call(n.Operands[0], n.Operands[1:], sc)
+	case outline.Chain:
+		switch subject, next := n.Operands[0], n.Operands[1]; next.Kind {
+		case outline.Call:
+			return v.filtered(v.call(next.Operands[0], slices.Concat(n.Operands[:1], next.Operands[1:]), sc), next, sc)
+		case outline.Other: // a transform, which leaves most of its subject as it is
+			return v.node(subject, sc)
+		default:
+			return v.call(next, n.Operands[:1], sc)
+		}
+	}
+	return unknown(v.nodes(n.Operands, sc)...)
+}
+
+func (v *Visit) named(name string, sc scope) *Shape {
+	switch {
+	case name == "" || name == "$":
+		return sc.context
+	case sc.names[name] != nil:
+		return sc.names[name]
+	case name != "states":
+		s := v.variable(name)
+		v.Reads = append(v.Reads, Read{Location: v.location, MadeUp: s.madeUp})
+		return s
+	}
+	states := emptyObject()
+	states.put("input", v.frame.Data)
+	states.put("context", v.context())
+	states.put("result", cmp.Or(v.result, Constant(nil)))
+	states.put("errorOutput", cmp.Or(v.errorOutput, Constant(nil)))
+	return states
+}
+
+func (v *Visit) conditional(parts []*outline.Node, sc scope) (s *Shape) {
+	v.guarded(func() {
+		condition, otherwise := v.node(parts[0], sc.wanting(false)), Constant(nil)
+		then := v.node(parts[1], sc)
+		if len(parts) > 2 {
+			otherwise = v.node(parts[2], sc)
+		}
+		if then.missing != otherwise.missing {
+			v.later(func() { v.steer(condition, otherwise.missing) })
+		}
+		s = either(condition, then, otherwise)
+	})
+	return s
+}
+
+// arrayOf follows an array constructor, which takes in the items of the arrays that paths give.
+func (v *Visit) arrayOf(operands []*outline.Node, sc scope) *Shape {
+	items := make([]*Shape, len(operands))
+	for i, operand := range operands {
+		items[i] = v.node(operand, sc.wanting(sc.many && len(operands) == 1 && isPlural(lastName(operand))))
+		if item := items[i]; v.state.JSONata && item.isArray() && operand.Kind != outline.Array {
+			v.nodes(operands[i+1:], sc)
+			if len(operands) == 1 {
+				return v.collect(item, v.element(item), nil, false)
+			}
+			return ArrayOf(v.element(item))
+		}
+	}
+	if !slices.ContainsFunc(items, func(s *Shape) bool { return s.literal == nil }) {
+		values := make([]payload.Value, len(items))
+		for i, item := range items {
+			values[i] = item.literal
+		}
+		return Constant(payload.NewArray(values...))
+	}
+	return Array(items...)
+}
+
+func (v *Visit) object(n *outline.Node, sc scope) *Shape {
+	object := emptyObject()
+	for pair := range slices.Chunk(v.nodes(n.Operands, sc), 2) {
+		if key, ok := pair[0].literal.(payload.String); ok {
+			object.put(string(key), pair[1])
+			continue
+		}
+		v.need(pair[0], exampleText)
+		object.put(textOf(v.roughly(pair[0], spot{})), pair[1])
+		object.under = append(object.under, unknown(pair...))
+	}
+	return object
+}
+
+func (v *Visit) grouped(s *Shape, group *outline.Node, sc scope) *Shape {
+	if group == nil {
+		return s
+	}
+	if isPlural(s.name) {
+		v.element(s)
+	}
+	return v.object(group, sc.at(v.member(s)))
+}
+
+// member is any item of a value that JSONata takes as an array: anything else stands for an array of itself.
+func (v *Visit) member(s *Shape) *Shape {
+	switch {
+	case s.fork != nil:
+		return v.across(s, v.member)
+	case s.isArray():
+		return v.element(s)
+	}
+	return s
+}
+
+// asArray makes a blank value an array, since it is used as one.
+func (v *Visit) asArray(s *Shape) *Shape {
+	if s.fork != nil {
+		return v.across(s, v.asArray)
+	}
+	if s.isFree() && s.isBlank() && s.hint == nil {
+		v.element(s)
+	}
+	return s
+}
+
+func lastName(n *outline.Node) string {
+	if n.Kind == outline.Path {
+		return lastName(n.Operands[len(n.Operands)-1])
+	}
+	return n.Name
+}
+
+// steps follows a path. Where it passes through an array, it gives the sequence of what it finds in each item.
+func (v *Visit) steps(path *outline.Node, sc scope) *Shape {
+	sc = sc.inner()
+	read, spreads := Read{Location: v.location}, v.spreadAt(path.Operands, sc.many)
+	var array *Shape // the first one on the way
+	here := sc.wanting(false)
+	var s *Shape
+	for i, step := range path.Operands {
+		if step.Kind == outline.Sort {
+			s = v.asArray(s)
+			v.nodes(step.Operands, sc.at(v.member(s)))
+		} else {
+			if i > 0 && path.Operands[i-1].Focus == "" {
+				if s.isArray() {
+					array = cmp.Or(array, s)
+				}
+				here = here.at(v.member(s))
+			} else if i == 0 && step.Kind == outline.Field {
+				here.context = v.member(here.context)
+			}
+			if s = v.core(step, here); s.missing && step.Kind == outline.Field && !read.Gone && array == nil && sc.context.missing {
+				read.Gone, read.Replaced = true, here.context.fromCatcher()
+			}
+		}
+		if i == spreads || step.Index != "" || step.Focus != "" {
+			s = v.asArray(s)
+		}
+		if step.Focus != "" {
+			array, sc.names[step.Focus] = cmp.Or(array, s), v.member(s)
+		}
+		if step.Index != "" {
+			sc.names[step.Index] = Constant(payload.Int(0))
+		}
+		s = v.grouped(v.filtered(s, step, here), step.Group, here)
+	}
+	read.MadeUp = s.madeUp
+	v.Reads = append(v.Reads, read)
+	keeps := path.KeepArray || slices.ContainsFunc(path.Operands, func(step *outline.Node) bool { return step.KeepArray })
+	switch {
+	case array != nil:
+		return v.collect(array, v.member(s), nil, !keeps)
+	case keeps && s.sequence != nil:
+		return v.collect(s, s.element, nil, false)
+	case keeps && !v.asArray(s).isArray():
+		return Array(s)
+	}
+	return s
+}
+
+// spreadAt is the step of a path that is likeliest to be an array, or -1. JSONata itself does not say.
+func (v *Visit) spreadAt(steps []*outline.Node, many bool) int {
+	isName := func(i int) bool {
+		return steps[i].Kind == outline.Field || steps[i].Kind == outline.Variable && steps[i].Name != "states"
+	}
+	for i := 1; i < len(steps); i++ {
+		if kind := steps[i].Kind; kind == outline.Block || kind == outline.Object || kind == outline.Call || kind == outline.Array {
+			if many || v.Arrays || isName(i-1) && isPlural(steps[i-1].Name) {
+				return i - 1
+			}
+			return -1
+		}
+	}
+	if !many || slices.ContainsFunc(steps, func(step *outline.Node) bool { return step.Filters != nil }) {
+		return -1
+	}
+	for i := len(steps) - 1; i >= max(len(steps)-3, 0) && !v.Arrays; i-- {
+		if isName(i) && isPlural(steps[i].Name) {
+			return i
+		}
+	}
+	return len(steps) - 1
+}
+
+// filtered applies the [predicates] that follow a node.
+func (v *Visit) filtered(s *Shape, n *outline.Node, sc scope) *Shape {
+	for _, filter := range n.Filters {
+		var predicate *Shape
+		s = v.asArray(s)
+		v.guarded(func() { predicate = v.node(filter, sc.at(v.member(s))) })
+		switch _, isNumber := v.roughly(predicate, spot{}).(payload.Number); {
+		case !s.isArray() && s.fork == nil:
+			v.later(func() { v.steer(predicate, !isNumber) })
+		case isNumber || filter.Kind != outline.Operator && isVariable(filter):
+			s = cmp.Or(v.itemAt(s, predicate), Constant(nil))
+		case filter.Kind == outline.Array:
+			s = ArrayOf(v.member(s))
+		default:
+			s = v.collect(s, v.member(s), predicate, !n.KeepArray)
+		}
+	}
+	return s
+}
+
+// isVariable reports whether a predicate is a variable or a part of one, which is then an index.
+func isVariable(n *outline.Node) bool {
+	if n.Kind == outline.Path {
+		n = n.Operands[0]
+	}
+	return n.Kind == outline.Variable && n.Name != ""
+}
+
+// itemAt is the item at an index that may itself be made up.
+func (v *Visit) itemAt(array, index *Shape) *Shape {
+	if v.need(index, payload.Int(0)); index.literal == nil {
+		element := v.element(array)
+		within := v.apply("$a >= 0 and $a < $b", index, v.length(array))
+		v.later(func() { v.steer(within, true) })
+		return element
+	}
+	at, _ := wholeNumber(index.literal)
+	return v.item(array, at)
+}
+
+func (v *Visit) operation(n *outline.Node, sc scope) (s *Shape) {
+	evaluate := func() {
+		left := v.node(n.Operands[0], sc.wanting(false))
+		s = v.operate(n.Name, left, v.node(n.Operands[1], sc.wanting(n.Name == "in")))
+	}
+	if n.Name == "and" || n.Name == "or" {
+		v.guarded(evaluate)
+	} else {
+		evaluate()
+	}
+	return s
+}

@@ -1,0 +1,188 @@
+package shape
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stepback/history/payload"
+)
+
+// operate is the value of one of JSONata's binary operators.
+func (st *Study) operate(operator string, left, right *Shape) *Shape {
+	switch operator {
+	case "and", "or":
+		return st.junction(operator == "and", left, right)
+	case "&":
+		return st.join(left, right)
+	case "in":
+		return st.includes(right, left)
+	case "=", "!=":
+		left.suggest(st.typeOf(right))
+		right.suggest(st.typeOf(left))
+	case "<", "<=", ">", ">=":
+		example := cmp.Or[payload.Value](st.typeOf(left), st.typeOf(right), payload.Int(1))
+		st.need(left, example)
+		st.need(right, example)
+		left, right = st.single(left), st.single(right)
+	default:
+		st.need(left, payload.Int(1))
+		st.need(right, payload.Int(1))
+		left, right = st.single(left), st.single(right)
+		if operator == ".." {
+			return st.counting(left, right)
+		}
+	}
+	return st.apply("$a "+operator+" $b", left, right)
+}
+
+// typeOf is an example of the type of a scalar, or nil if that is still free or not known.
+func (st *Study) typeOf(s *Shape) payload.Value {
+	if s.isFree() && s.usual == nil {
+		return s.hint
+	}
+	v, _ := st.value(s)
+	switch v.(type) {
+	case payload.Number:
+		return payload.Int(1)
+	case payload.Bool:
+		return payload.Bool(true)
+	case payload.String:
+		if isTimestamp(v) {
+			return timestamp(st.now)
+		}
+		return exampleText
+	}
+	return nil
+}
+
+// counting is the array of the numbers from first to last.
+func (st *Study) counting(first, last *Shape) *Shape {
+	some := st.apply("$a <= $b", first, last)
+	st.later(func() { st.steer(some, true) })
+	return ArrayOf(unknown(first, last))
+}
+
+// includes is whether an array has a value.
+func (st *Study) includes(array, value *Shape) *Shape {
+	if array.literal == nil && array.items == nil {
+		if element := st.element(array); element != nil {
+			return st.operate("=", element, value)
+		}
+	}
+	return st.apply("$a in $b", value, array)
+}
+
+// join is pieces of text, one after the other.
+func (st *Study) join(pieces ...*Shape) *Shape {
+	var flat []*Shape
+	for _, piece := range pieces {
+		if piece.pieces != nil && len(flat)+len(piece.pieces) <= mostCandidates {
+			flat = append(flat, piece.pieces...)
+		} else {
+			flat = append(flat, piece)
+		}
+	}
+	joined := st.derive(func(values ...payload.Value) (payload.Value, bool) {
+		var text strings.Builder
+		for _, v := range values {
+			text.WriteString(textOf(v))
+		}
+		return payload.String(text.String()), text.Len() < 1<<20
+	}, flat...)
+	joined.pieces = flat
+	return joined
+}
+
+// parse is the value that a string holds as JSON.
+func (st *Study) parse(s *Shape) *Shape {
+	if s.decoded != nil && s.decoded.by == "number" {
+		return s.decoded.inner
+	}
+	if s.literal != nil {
+		return st.apply("$parse($a)", s)
+	}
+	if s.pieces != nil {
+		return st.parsePieces(s)
+	}
+	usual := cmp.Or[payload.Value](payload.Raw(textOf(s.usual)).Value(), payload.NewObject())
+	return st.decode(s, "json", usual, payload.JSON)
+}
+
+// parsePieces follows JSON that a definition writes as text, with values put into it.
+func (st *Study) parsePieces(s *Shape) *Shape {
+	const mark = "\x7f" // between quotes, it stands for the piece whose index is the number of marks
+	var text strings.Builder
+	var holes []*Shape
+	for _, piece := range s.pieces {
+		sofar := text.String()
+		switch inString := (strings.Count(sofar, `"`)-strings.Count(sofar, `\"`))%2 == 1; {
+		case piece.literal != nil:
+			text.WriteString(textOf(piece.literal))
+		case inString:
+			holes = append(holes, piece)
+			text.WriteString(strings.Repeat(mark, len(holes)))
+		case piece.isFree() && piece.isBlank() && piece.hint == nil && len(s.pieces) > 1:
+			st.need(piece, payload.Int(1))
+			fallthrough
+		default:
+			if payload.Kind(st.roughly(piece, spot{})) == "string" {
+				piece = st.parse(piece)
+			}
+			holes = append(holes, piece)
+			text.WriteString(`"` + strings.Repeat(mark, len(holes)) + `"`)
+		}
+	}
+	var fill func(payload.Value) *Shape
+	fill = func(v payload.Value) *Shape {
+		switch text := textOf(v); {
+		case !strings.Contains(text, mark):
+			return Constant(v)
+		case strings.Trim(text, mark) == "" && len(text) <= len(holes):
+			return holes[len(text)-1]
+		}
+		object, ok := v.(*payload.Object)
+		if !ok || slices.ContainsFunc(object.Members(), func(m payload.Member) bool { return strings.Contains(m.Key, mark) }) {
+			return unknown(s)
+		}
+		filled := emptyObject()
+		for _, m := range object.Members() {
+			filled.put(m.Key, fill(m.Value))
+		}
+		return filled
+	}
+	if template := payload.Raw(text.String()).Value(); template != nil {
+		return fill(template)
+	}
+	return unknown(s)
+}
+
+// stringify is a value as text. Parsing that gives the value back.
+func (st *Study) stringify(s *Shape) *Shape {
+	text := st.apply("$string($a)", s)
+	if text.literal == nil {
+		text.decoded = &decoding{"json", s, payload.JSON}
+	}
+	return text
+}
+
+// split is the parts of a string between separators.
+func (st *Study) split(s *Shape, separator string) *Shape {
+	if s.literal != nil || s.formula != nil || strings.Contains(textOf(s.usual), separator) {
+		return st.apply("$split($a, $b)", s, Constant(payload.String(separator)))
+	}
+	parts := st.decode(s, "split "+separator, payload.NewArray(exampleText), func(v payload.Value) string {
+		var texts []string
+		if array, ok := v.(*payload.Array); ok {
+			for _, item := range array.Items() {
+				texts = append(texts, textOf(item))
+			}
+		}
+		return strings.Join(texts, separator)
+	})
+	if part := st.element(parts); part != nil {
+		part.name = ""
+		st.need(part, exampleText)
+	}
+	return parts
+}

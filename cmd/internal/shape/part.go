@@ -1,0 +1,213 @@
+package shape
+
+import (
+	"cmp"
+	"strings"
+
+	"stepback/history/payload"
+)
+
+// across takes the same part of both sides of a fork. It is nil if neither has one.
+func (st *Study) across(s *Shape, part func(*Shape) *Shape) *Shape {
+	if !st.spend() {
+		return unknown(s)
+	}
+	then, otherwise := part(s.fork.then), part(s.fork.otherwise)
+	if then == nil && otherwise == nil {
+		return nil
+	}
+	return either(s.fork.condition, cmp.Or(then, Constant(nil)), cmp.Or(otherwise, Constant(nil)))
+}
+
+// field is nil if a closed shape has no such key.
+func (st *Study) field(s *Shape, key string) *Shape {
+	switch s = s.holder(key); {
+	case s == nil:
+		return nil
+	case s.fork != nil:
+		return st.across(s, func(side *Shape) *Shape { return st.field(side, key) })
+	case s.fields[key] != nil:
+		return s.fields[key]
+	case s.literal != nil:
+		return Constant(payload.Field(s.literal, key))
+	case s.formula != nil:
+		return s.put(key, unknown(s))
+	case s.element != nil || s.decoded != nil:
+		return unknown(s) // it is something else already
+	}
+	return s.grow(key)
+}
+
+// anyField is a field of an object whose keys the machine does not name.
+func (st *Study) anyField(s *Shape) *Shape {
+	key := "item1"
+	if object, ok := s.literal.(*payload.Object); ok && object.Len() > 0 {
+		key = object.Members()[0].Key
+	} else if s.keys != nil {
+		key = s.keys[0]
+	} else if s.isBlank() {
+		st.field(s, key)
+		st.field(s, "item2")
+		s.fields["item2"] = s.fields[key]
+	}
+	return cmp.Or(st.field(s, key), unknown(s))
+}
+
+// element is any item of a value that has to be an array. It is nil if a closed shape is none.
+func (st *Study) element(s *Shape) *Shape {
+	switch array, _ := s.literal.(*payload.Array); {
+	case s.fork != nil:
+		return st.across(s, st.element)
+	case s.element != nil:
+		return s.element
+	case len(s.items) > 0:
+		return s.items[0]
+	case array != nil && array.Len() > 0:
+		return Constant(array.Items()[0])
+	case s.isArray():
+		return unknown()
+	case !s.open:
+		return nil
+	case s.formula != nil || s.decoded != nil || s.keys != nil && (s.isObject || st.Aside):
+		return unknown(s)
+	}
+	// JSONata reads a field of each item as it reads a field of an object, so those read so far were the items'.
+	s.element = s.child(strings.TrimSuffix(s.name, "s"), "0", nil)
+	s.element.keys, s.element.fields, s.keys, s.fields = s.keys, s.fields, nil, nil
+	s.size = s.child("", "length", payload.Int(exampleItems))
+	return s.element
+}
+
+// item is nil if a closed shape has no such item. An index below 0 counts from the end.
+func (st *Study) item(s *Shape, index int) *Shape {
+	within := func(length int) int {
+		if index < 0 {
+			return max(index+length, 0)
+		}
+		return index
+	}
+	if s.fork != nil {
+		return st.across(s, func(side *Shape) *Shape { return st.item(side, index) })
+	}
+	if array, ok := s.literal.(*payload.Array); ok && within(array.Len()) < array.Len() {
+		return Constant(array.Items()[within(array.Len())])
+	}
+	if len(s.items) > 0 {
+		if at := within(len(s.items)); at < len(s.items) {
+			return s.items[at]
+		}
+		return nil
+	}
+	element := st.element(s)
+	if element == nil || s.element == nil {
+		return element
+	}
+	there := st.apply("$a > $b", st.length(s), Constant(payload.Int(max(index, -index-1))))
+	if st.inRule {
+		st.later(func() { st.steer(there, true) })
+		return either(there, element, Constant(nil))
+	}
+	st.steer(there, true)
+	return element
+}
+
+// length is the number of items of an array.
+func (st *Study) length(s *Shape) *Shape {
+	switch array, _ := s.literal.(*payload.Array); {
+	case s.fork != nil:
+		return st.across(s, st.length)
+	case array != nil:
+		return Constant(payload.Int(array.Len()))
+	case s.items != nil:
+		return Constant(payload.Int(len(s.items)))
+	case s.missing:
+		return Constant(payload.Int(0))
+	case s.size == nil:
+		return unknown(s)
+	case s.size.isFree() && s.size.tests == nil:
+		s.size.tests = []test{{passes: func(v payload.Value) bool {
+			n, whole := wholeNumber(v)
+			return whole && n >= 0 && n <= mostItems
+		}}}
+	}
+	return s.size
+}
+
+// collect is the array of what a path finds in each item of another. match is the filter that the items must pass, or nil.
+func (st *Study) collect(from, each, match *Shape, unwraps bool) *Shape {
+	s := ArrayOf(each)
+	s.madeUp = s.madeUp || from.madeUp
+	s.sequence = &sequence{match, st.length(from), unwraps}
+	if q := from.sequence; q != nil {
+		if s.sequence.count = q.count; match != nil && q.match != nil {
+			s.sequence.match = st.junction(true, q.match, match)
+		} else {
+			s.sequence.match = cmp.Or(match, q.match)
+		}
+	}
+	if s.size = s.sequence.count; s.sequence.match != nil {
+		s.size = either(s.sequence.match, s.size, Constant(payload.Int(0)))
+	}
+	if match != nil {
+		st.later(func() { st.steer(match, true) }) // unless a Choice wants nothing found
+	}
+	return s
+}
+
+// decode is what a string holds, where encode writes that as text. usual is what it holds if nothing asks otherwise.
+func (st *Study) decode(s *Shape, by string, usual payload.Value, encode func(payload.Value) string) *Shape {
+	switch s = st.single(s); {
+	case s.fork != nil:
+		return st.across(s, func(side *Shape) *Shape { return st.decode(side, by, usual, encode) })
+	case s.decoded != nil && s.decoded.by == by:
+		return s.decoded.inner
+	case s.decoded != nil && s.decoded.inner.element != nil && !st.Aside:
+		return st.decode(s.decoded.inner.element, by, usual, encode) // text can be split in two ways
+	case !s.isFree() || !s.isBlank():
+		return unknown(s)
+	}
+	s.decoded = &decoding{by, s.child(s.name, by, usual), encode}
+	st.need(s, exampleText)
+	return s.decoded.inner
+}
+
+// single is the one item of a sequence that is used as a scalar. Any other shape is itself.
+func (st *Study) single(s *Shape) *Shape {
+	if s.sequence == nil || !s.sequence.unwraps {
+		return s
+	}
+	st.require(s.sequence.count, equalTo(payload.Int(1)))
+	if s.sequence.match != nil {
+		return either(s.sequence.match, s.element, Constant(nil))
+	}
+	return s.element
+}
+
+// with is s after a ResultPath has put value at steps.
+func (st *Study) with(s *Shape, steps []step, value *Shape) *Shape {
+	if len(steps) == 0 {
+		return value
+	}
+	if steps[0].kind != keyStep {
+		return unknown(s, value)
+	}
+	st.need(s, payload.NewObject())
+	inner := emptyObject()
+	if len(steps) > 1 {
+		inner = cmp.Or(st.field(s, steps[0].key), inner)
+	}
+	merged := &Shape{under: []*Shape{s}, madeUp: s.madeUp}
+	merged.put(steps[0].key, st.with(inner, steps[1:], value))
+	return merged
+}
+
+// merge is an object with the fields of several.
+func (st *Study) merge(objects ...*Shape) *Shape {
+	merged := &Shape{fields: map[string]*Shape{}, madeUp: anyMadeUp(objects...)}
+	for _, object := range objects {
+		object = st.single(object)
+		st.need(object, payload.NewObject())
+		merged.under = append(merged.under, object)
+	}
+	return merged
+}

@@ -1,0 +1,243 @@
+package shape
+
+import (
+	"slices"
+	"time"
+
+	"stepback/history/payload"
+)
+
+// Study gathers what one way through a machine asks of its data. What is asked first comes first:
+// a demand that can't be met together with the earlier ones is dropped.
+type Study struct {
+	// Aside says that the way is done, and what follows is for other ways, which may only add to the data.
+	Aside bool
+	// Arrays takes whatever JSONata maps over for an array, even where its name is no plural.
+	Arrays bool
+	// Placeholders are the values to make up for a definition's ${placeholders}.
+	Placeholders map[string]*Shape
+
+	seed     uint64
+	now      time.Time
+	demands  bool // examples are wanted, and not only the Reads
+	inRule   bool // a Choice rule or a guard is being read, so a value may turn out to be absent
+	fuel     int
+	tested   []*Shape // each time that one gained a test
+	wishes   []func()
+	formulas map[string]calculation
+}
+
+// studyFuel bounds the work for one state or one example, since shapes can share parts without limit.
+const studyFuel = 200_000
+
+// NewStudy begins a study whose examples derive from a seed, and whose times are around now.
+func NewStudy(seed uint64, now time.Time) *Study {
+	return &Study{seed: seed, now: now.UTC().Truncate(time.Second), demands: true, formulas: map[string]calculation{}}
+}
+
+func (st *Study) spend() bool {
+	st.fuel--
+	return st.fuel > 0
+}
+
+func (st *Study) later(wish func()) {
+	if st.demands {
+		st.wishes = append(st.wishes, wish)
+	}
+}
+
+// Settle grants what is only preferred, such as that a filter finds something, where the way allows it.
+func (st *Study) Settle() {
+	for i := 0; i < len(st.wishes); i++ {
+		st.fuel = studyFuel
+		st.wishes[i]()
+	}
+	st.wishes = nil
+}
+
+// Odds say whether a demand is met.
+type Odds uint8
+
+// The odds, from the worst.
+const (
+	No    Odds = iota
+	Maybe      // it depends on something that is not known
+	Yes
+)
+
+func oddsOf(holds bool) Odds {
+	if holds {
+		return Yes
+	}
+	return No
+}
+
+// test is what is asked of a value, with values that may pass. An absent value is nil.
+type test struct {
+	passes     func(payload.Value) bool
+	candidates []payload.Value
+}
+
+func equalTo(want payload.Value) test {
+	return test{func(v payload.Value) bool { return v == want || v != nil && want != nil && payload.Equal(v, want) }, []payload.Value{want}}
+}
+
+func ofKind(example payload.Value) test {
+	return test{func(v payload.Value) bool { return v == nil || payload.Kind(v) == payload.Kind(example) }, []payload.Value{example}}
+}
+
+// all meets every demand, or else none.
+func (st *Study) all(demands ...func() Odds) Odds {
+	odds, mark := Yes, len(st.tested)
+	for _, demand := range demands {
+		if odds = min(odds, demand()); odds == No {
+			st.undo(mark)
+			break
+		}
+	}
+	return odds
+}
+
+// any meets the first demand that is sure to be met, or else the first that may be.
+func (st *Study) any(demands ...func() Odds) Odds {
+	var possible func() Odds
+	for _, demand := range demands {
+		mark := len(st.tested)
+		odds := demand()
+		if odds == Yes {
+			return Yes
+		}
+		if st.undo(mark); odds == Maybe && possible == nil {
+			possible = demand
+		}
+	}
+	if possible == nil {
+		return No
+	}
+	return possible()
+}
+
+func (st *Study) undo(mark int) {
+	for _, s := range st.tested[mark:] {
+		s.tests = s.tests[:len(s.tests)-1]
+	}
+	st.tested = st.tested[:mark]
+}
+
+func (st *Study) requiring(s *Shape, t test) func() Odds {
+	return func() Odds { return st.require(s, t) }
+}
+
+// require shapes open data so that a value passes a test. If it can't, nothing changes.
+func (st *Study) require(s *Shape, t test) Odds {
+	switch {
+	case !st.demands || !st.spend():
+		return Maybe
+	case s.formula != nil:
+		return s.formula.require(t)
+	case s.fork != nil:
+		return st.requireEither(s.fork, t)
+	case s.sequence != nil:
+		return st.requireOfSequence(s, t)
+	case !s.open:
+		if v, known := st.value(s); known {
+			return oddsOf(t.passes(v))
+		}
+		return Maybe
+	}
+	return st.any(func() Odds { return st.impose(s, t) }, func() Odds {
+		if s.decoded == nil {
+			return No
+		}
+		inner := test{passes: func(v payload.Value) bool { return v != nil && t.passes(payload.String(s.decoded.encode(v))) }}
+		for _, candidate := range t.candidates {
+			if text, ok := candidate.(payload.String); ok {
+				inner.candidates = append(inner.candidates, text, payload.Raw(string(text)).Value())
+			}
+		}
+		return st.require(s.decoded.inner, inner)
+	})
+}
+
+func (st *Study) impose(s *Shape, t test) Odds {
+	s.tests = append(s.tests, t)
+	if _, fits := st.fitting(s, spot{}); !fits {
+		s.tests = s.tests[:len(s.tests)-1]
+		return No
+	}
+	st.tested = append(st.tested, s)
+	return Yes
+}
+
+func (st *Study) requireEither(f *fork, t test) Odds {
+	side := func(value *Shape, when bool) func() Odds {
+		return func() Odds { return st.all(st.requiring(value, t), st.steering(f.condition, when)) }
+	}
+	sides := []func() Odds{side(f.then, true), side(f.otherwise, false)}
+	if f.then.open && !f.otherwise.open {
+		slices.Reverse(sides) // a default is a more natural way out than an odd value
+	}
+	return st.any(sides...)
+}
+
+func (st *Study) requireOfSequence(s *Shape, t test) Odds {
+	var none payload.Value = payload.NewArray()
+	if s.sequence.unwraps {
+		none = nil
+	}
+	size := func(n int) func() Odds { return st.requiring(s.size, equalTo(payload.Int(n))) }
+	return st.any(func() Odds {
+		return st.all(func() Odds { return oddsOf(t.passes(none)) }, size(0))
+	}, func() Odds {
+		// Several items are unequal to any one value, which is not what such a test is after.
+		if !s.sequence.unwraps || t.passes(payload.NewArray(st.roughly(s.element, spot{}))) && !t.passes(none) {
+			return No
+		}
+		return st.all(size(1), st.requiring(s.element, t))
+	}, func() Odds {
+		some := test{func(v payload.Value) bool { return v != payload.Int(0) }, []payload.Value{payload.Int(1)}}
+		return st.all(st.requiring(s.size, some), func() Odds { return oddsOf(t.passes(st.roughly(s, spot{}))) })
+	})
+}
+
+func (st *Study) steering(s *Shape, want bool) func() Odds {
+	return func() Odds { return st.steer(s, want) }
+}
+
+// steer asks that a value count as true, or as false.
+func (st *Study) steer(s *Shape, want bool) Odds {
+	s.suggest(payload.Bool(true))
+	return st.require(s, test{
+		func(v payload.Value) bool { return st.truthy(v) == want },
+		[]payload.Value{payload.Bool(want), payload.NewArray(), payload.String(""), payload.Int(0), payload.Null{}, nil},
+	})
+}
+
+// need asks for a value of the example's type.
+func (st *Study) need(s *Shape, example payload.Value) {
+	switch {
+	case example == nil || !st.demands || !st.spend():
+	case s.fork != nil:
+		st.need(s.fork.then, example)
+		st.need(s.fork.otherwise, example)
+	case payload.Kind(example) == "array":
+		if st.element(s); s.isFree() {
+			st.require(s, ofKind(example))
+		}
+	case s.sequence != nil && s.sequence.unwraps:
+		st.need(st.single(s), example)
+	case s.isFree() && st.require(s, ofKind(example)) == Yes:
+		if isGeneric(s.hint) || payload.Kind(s.hint) != payload.Kind(example) {
+			s.hint = example
+		}
+	}
+}
+
+// insist keeps a value that a state fails without from being left out.
+func (st *Study) insist(s *Shape) {
+	if s.isFree() && !s.firm && !st.inRule && !st.Aside {
+		s.firm = true
+		st.require(s, test{passes: func(v payload.Value) bool { return v != nil }})
+	}
+}
+
