@@ -125,6 +125,8 @@ func (r *reader) setupMember(s *Setup, key string) bool {
 		s.Variables, _ = r.parsed().(*payload.Object)
 	case "machines":
 		s.Machines, _ = r.parsed().(*payload.Object)
+	case "fake":
+		s.Fake = fakeOf(r.parsed())
 	case "mocksUsed":
 		for state := range r.members(key) {
 			if n := r.integer(key); r.Fault == nil {

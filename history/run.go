@@ -35,6 +35,7 @@ type Setup struct {
 	Mocks    payload.Value  // a Step Functions Local mock file, cut down to the case in use
 	Used     map[string]int // by state name, how many mocked answers were given
 	Stub     bool
+	Fake     *Fake
 	S3       string
 	NoLimits bool
 	// StartAt and Variables are set for a run that began midway.

@@ -91,6 +91,7 @@ func (e *encoder) setup(s *Setup) {
 		e.Raw("}")
 	}
 	e.Object("machines", s.Machines)
+	e.Object("fake", s.Fake.object())
 }
 
 // sources lists the ids of the events that each source other than AWS answered.

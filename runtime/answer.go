@@ -76,12 +76,15 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 			x.setup.Used[v.state.Name]++
 			return &reply{Answer: c.received(Answer{Result: answer.Result, Failure: answer.Failure}), source: history.FromMock, takes: clock.TaskTime}, nil
 		}
-		if !x.setup.Stub {
+		if !x.setup.Stub && x.faked(v.state) == nil {
 			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.Name, n)
 		}
 	}
 	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {
 		return &reply{source: history.FromNested, takes: clock.TaskTime, machine: name}, nil
+	}
+	if faked := v.fakeReply(); faked != nil {
+		return faked, nil
 	}
 	if x.setup.Stub && v.mayStandIn(history.FromStub) {
 		return &reply{Answer: c.Stub(), source: history.FromStub, takes: clock.TaskTime}, nil

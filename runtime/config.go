@@ -20,7 +20,7 @@ import (
 )
 
 // Config says what to run and who answers its Tasks. For each call, the first
-// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Stub.
+// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Fake, Stub.
 // A call that starts one of Machines is not answered from the Recording.
 type Config struct {
 	Machine     *asl.Machine
@@ -38,6 +38,7 @@ type Config struct {
 	Recording *history.Run
 	Mocks     *mock.Case
 	Machines  map[string]*asl.Machine // what states:startExecution can run, by name
+	Fake      *history.Fake
 	Stub      bool
 
 	S3    string // the folder that holds bucket/key
@@ -90,7 +91,7 @@ func (c *Call) Error() string {
 	if c.WasReal {
 		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
 	}
-	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --stub", c.State.Name, c.Items.Label(), why, ways)
+	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --fake or --stub", c.State.Name, c.Items.Label(), why, ways)
 }
 
 // Answer is what a Task returns or throws.

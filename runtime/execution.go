@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/footprint"
 	"stepback/runtime/internal/queue"
@@ -52,9 +51,7 @@ type Execution struct {
 
 // Start begins an execution. Its history has ExecutionStarted and nothing more.
 func Start(c Config) (*Execution, error) {
-	if c.Input.IsZero() {
-		c.Input = payload.Of(payload.NewObject())
-	}
+	c.settleInput()
 	if size := c.Input.Size(); size > service.MaxPayload && !c.NoLimits {
 		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, service.MaxPayload)
 	}

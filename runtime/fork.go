@@ -59,6 +59,9 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 	if c.Stub && !x.config.Stub {
 		x.StubAll()
 	}
+	if c.Fake != nil && (x.config.Fake == nil || x.config.Fake.Answers != c.Fake.Answers) {
+		x.FakeAll(c.Fake.Answers)
+	}
 	if edit.Input != nil || edit.Answer != nil {
 		x.act(edit.action(at))
 		x.depart()

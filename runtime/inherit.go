@@ -31,8 +31,8 @@ var ErrNoInput = errors.New("the history does not have the execution's input")
 
 // inherited is what came from a saved run and is trusted less than the same thing given now.
 type inherited struct {
-	stub, mocks, machines bool
-	s3                    string
+	stub, fake, mocks, machines bool
+	s3                          string
 }
 
 // Inherit is the one rule for what a saved run hands on. What c has already comes first.
@@ -40,6 +40,7 @@ type inherited struct {
 //	                                            redrive  restart  rerun
 //	seed, S3 folder, limits, start state          yes      yes     yes
 //	mocks, stubbing, nested machines              yes      yes     no
+//	made-up answers                               yes      yes     no
 //	input, start time                             kept     yes     yes
 //	answers in its events                         kept     some    yes
 //	faults, real code                             no       no      no
@@ -73,6 +74,9 @@ func (c Config) Inherit(run *history.Run, sequel Sequel) (Config, error) {
 	setup := *run.Setup
 	if sequel == ForRerun {
 		c.Recording, setup.Mocks, setup.Stub, setup.Machines = run, nil, false, nil
+		if setup.Fake != nil {
+			setup.Fake = withAnswers(setup.Fake, nil)
+		}
 	} else if outside := run.Tally().AnsweredOutside(); c.Mocks == nil && len(outside) > 0 {
 		c.Recording = run
 		if hasState(setup.Machines, outside) {
@@ -96,6 +100,7 @@ func (c Config) withSetup(setup *history.Setup) (_ Config, err error) {
 	if !c.SeedGiven {
 		c.Seed = setup.Seed
 	}
+	c.inheritFake(setup.Fake)
 	c.StartAt, c.Variables = cmp.Or(c.StartAt, setup.StartAt), cmp.Or(c.Variables, setup.Variables)
 	c.NoLimits, c.inherited.stub, c.inherited.s3 = c.NoLimits || setup.NoLimits, setup.Stub, setup.S3
 	c.inherited.machines = c.inherited.machines || len(c.Machines) == 0 && setup.Machines.Len() > 0
@@ -121,7 +126,7 @@ func (c Config) withSetup(setup *history.Setup) (_ Config, err error) {
 
 // record writes into a run's setup what Inherit will hand on.
 func (c Config) record(setup *history.Setup) {
-	setup.Seed, setup.NoLimits = c.Seed, c.NoLimits
+	setup.Seed, setup.NoLimits, setup.Fake = c.Seed, c.NoLimits, c.Fake
 	setup.Stub, setup.S3 = c.Stub || c.inherited.stub, cmp.Or(c.S3, c.inherited.s3)
 	if c.Mocks != nil && !payload.Equal(c.Mocks.File, setup.Mocks) {
 		setup.Mocks, setup.Used = c.Mocks.File, nil
@@ -146,6 +151,12 @@ func (v *visit) mayStandIn(source history.Source) bool {
 	default:
 		return true
 	}
+	return v.mayStandInFor(real...)
+}
+
+// mayStandInFor reports whether none of the sources answered the visit's Task in the saved run.
+func (v *visit) mayStandInFor(real ...history.Source) bool {
+	x := v.thread.process.x
 	if x.before == nil {
 		x.before = new(cmp.Or(x.config.Recording, x.root.run).Tally())
 	}

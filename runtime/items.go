@@ -148,11 +148,16 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	case recorded != nil && recorded.Len() > 0:
 		m.addChildrenOf(recorded)
 		m.setItemsSource(startOf(v.thread.process.recording.Run(), recorded).Source)
+	case x.faked(v.state) != nil:
+		m.setItemsSource(history.FromStub)
+		for _, value := range x.fakeItems(v.state, request.MaxItems) {
+			err = cmp.Or(err, each(s3.Item{Value: value, Source: "s3://" + request.Bucket}))
+		}
 	case x.setup.Stub:
 		m.setItemsSource(history.FromStub)
 		err = each(s3.Item{Value: payload.ObjectOf("Bucket", payload.OptionalString(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
-		return &Problem{Stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR", v.state.Name, request.Bucket, request.Key+request.Prefix)}
+		return &Problem{Stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR, or pass --fake", v.state.Name, request.Bucket, request.Key+request.Prefix)}
 	}
 	if errors.Is(err, s3.ErrLimit) {
 		return &Problem{Stuck: err}

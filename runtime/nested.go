@@ -3,9 +3,6 @@ package runtime
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -17,24 +14,11 @@ import (
 )
 
 // nestedMachine is the name of the supplied machine that the call starts, or "".
-// The ARN may end in a version or an alias, or be a placeholder such as ${Billing.Arn}.
 func (x *Execution) nestedMachine(call *Call) string {
 	if len(x.config.Machines) == 0 || !integration.StartsExecution(call.State.Resource) {
 		return ""
 	}
-	arn := payload.StringOf(payload.Field(call.Input, "StateMachineArn"))
-	name := arn
-	if _, rest, ok := strings.Cut(arn, ":stateMachine:"); ok {
-		name, _, _ = strings.Cut(rest, ":")
-	}
-	bare := strings.TrimSuffix(strings.TrimPrefix(name, "${"), "}")
-	spellings := []string{arn, name, bare, strings.TrimSuffix(bare, ".Arn"), strings.TrimSuffix(bare, "Arn")}
-	for _, supplied := range slices.Sorted(maps.Keys(x.config.Machines)) {
-		if slices.Contains(spellings, supplied) {
-			return supplied
-		}
-	}
-	return ""
+	return integration.MachineAt(payload.StringOf(payload.Field(call.Input, "StateMachineArn")), x.config.Machines)
 }
 
 // startNested starts the execution that the call names, and completes its reply as far as it can.

@@ -179,6 +179,15 @@ func (x *redactor) setup(old *history.Setup) *history.Setup {
 	}
 	s := *old
 	s.Variables, s.Mocks = x.object(s.Variables), x.mocks(s.Mocks)
+	if s.Fake != nil { // it is made to fit real data, and so may repeat some
+		s.Fake = &history.Fake{Placeholders: s.Fake.Placeholders}
+		if old.Fake.Input != nil {
+			s.Fake.Input = x.value(old.Fake.Input)
+		}
+		if old.Fake.Answers != nil {
+			s.Fake.Answers, _ = x.mocks(old.Fake.Answers).(*payload.Object)
+		}
+	}
 	if s.Machines != nil {
 		s.Machines, _ = eachInside(s.Machines, func(_ string, machine payload.Value) payload.Value { return x.definition(machine) }).(*payload.Object)
 	}

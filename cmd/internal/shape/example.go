@@ -133,7 +133,7 @@ func (st *Study) assemble(s *Shape, at spot) (payload.Value, bool) {
 		members = append(members, object.Members()...)
 	}
 	for _, key := range s.keys {
-		if v := st.roughly(s.fields[key], at); v != nil {
+		if v := st.roughly(s.fields[key], at); v != nil && !s.fields[key].unread {
 			members = append(members, payload.Member{Key: key, Value: v})
 		} else {
 			members = slices.DeleteFunc(members, func(m payload.Member) bool { return m.Key == key })

@@ -27,6 +27,7 @@ func (st *Study) field(s *Shape, key string) *Shape {
 	case s.fork != nil:
 		return st.across(s, func(side *Shape) *Shape { return st.field(side, key) })
 	case s.fields[key] != nil:
+		s.fields[key].unread = false
 		return s.fields[key]
 	case s.literal != nil:
 		return Constant(payload.Field(s.literal, key))

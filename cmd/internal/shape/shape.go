@@ -7,6 +7,7 @@ package shape
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"stepback/history/payload"
 )
@@ -18,6 +19,7 @@ type Shape struct {
 	madeUp  bool // it is or holds a stand-in for real data
 	caught  bool // it is a catcher's error output
 	missing bool // there is no value here
+	unread  bool // it is left out of an example
 
 	keys    []string
 	fields  map[string]*Shape
@@ -83,6 +85,7 @@ func Like(place string, usual payload.Value) *Shape {
 }
 
 // Envelope is an object that has the usual members and no others. Only those that are named are left to make up.
+// The SDK's metadata is left out unless the machine reads it.
 func Envelope(place string, usual *payload.Object, open ...string) *Shape {
 	s := &Shape{madeUp: true}
 	for _, m := range usual.Members() {
@@ -91,6 +94,7 @@ func Envelope(place string, usual *payload.Object, open ...string) *Shape {
 		} else {
 			s.put(m.Key, Constant(m.Value))
 		}
+		s.fields[m.Key].unread = strings.HasPrefix(m.Key, "Sdk")
 	}
 	return s
 }
@@ -115,6 +119,13 @@ func Array(items ...*Shape) *Shape {
 
 // ArrayOf is the result of a Map, of any length.
 func ArrayOf(element *Shape) *Shape { return &Shape{element: element, madeUp: element.madeUp} }
+
+// With is an Envelope that has another value for one member.
+func (s *Shape) With(key string, value *Shape) *Shape {
+	changed := &Shape{under: []*Shape{s}, madeUp: s.madeUp}
+	changed.put(key, value)
+	return changed
+}
 
 // Element is any item of an array that Like or Rows gave.
 func (s *Shape) Element() *Shape { return s.element }
@@ -159,7 +170,9 @@ func (s *Shape) grow(key string) *Shape {
 func (s *Shape) isFree() bool { return s.open && s.formula == nil }
 
 // isBlank reports whether an open value may still become an object, an array or encoded text.
-func (s *Shape) isBlank() bool { return s.open && s.keys == nil && s.element == nil && s.decoded == nil }
+func (s *Shape) isBlank() bool {
+	return s.open && s.keys == nil && s.element == nil && s.decoded == nil
+}
 
 func (s *Shape) isArray() bool {
 	return s.element != nil || s.items != nil || payload.Kind(s.literal) == "array"

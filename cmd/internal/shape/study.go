@@ -240,4 +240,3 @@ func (st *Study) insist(s *Shape) {
 		st.require(s, test{passes: func(v payload.Value) bool { return v != nil }})
 	}
 }
-

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/cmd/internal/fake"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/errname"
@@ -224,7 +225,7 @@ func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 		if c.answer == nil {
 			c.answer = returns(payload.NewObject())
 			if machine != nil && machine.State(c.state) != nil {
-				c.answer = returns(usualResult(machine.State(c.state)))
+				c.answer = returns(fake.UsualResult(machine.State(c.state)))
 			}
 		}
 		answers[c.state] = append(answers[c.state], c.answer)

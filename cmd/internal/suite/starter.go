@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/cmd/internal/fake"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
@@ -16,16 +17,10 @@ import (
 	"stepback/runtime/mock"
 )
 
-// Bounds of the runs with which Starter tries its cases.
-const (
-	trialEvents = 30_000
-	mostCauses  = 12
-)
+type starter struct{ config runtime.Config }
 
-type starter struct {
-	config runtime.Config
-	happy  map[*asl.State][]asl.Edge
-}
+// Input is an example of what a machine reads from its input, on its way to success.
+func Input(c runtime.Config) payload.Value { return fake.Happy(context.Background(), c).Input }
 
 // attempt is a case, and what came of running it.
 type attempt struct {
@@ -38,17 +33,16 @@ type attempt struct {
 // Starter drafts a happy case and a case for each catcher, and runs each to see that it does what it is for.
 // Without an input in c, it makes one up for each case.
 func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
-	s := &starter{probe.ReadOnly(c), map[*asl.State][]asl.Edge{}}
-	s.config.Stub = true // for an ItemReader with no folder
+	s := &starter{probe.ReadOnly(c)}
 	d := newDraft(c.MachineName)
-	happy := s.try(ctx, newRoute(), false)
+	happy := s.try(ctx, fake.Happy(ctx, c), false)
 	d.add("HappyPath", happy.input, happy.mocks)
 	if happy.err != nil || happy.run.Status() != history.Succeeded {
 		d.warn("HappyPath needs your hand: %s", happy.ending())
 	}
 	for _, state := range c.Machine.States {
 		if state.Map != nil && state.Map.Reader != nil && s.config.Files == nil {
-			d.warn(`a mock file can't answer the ItemReader of "%s": run the cases with --s3 DIR, or with --stub for one made-up item`, state.Name)
+			d.warn(`a mock file can't answer the ItemReader of "%s": run the cases with --s3 DIR, or with --fake for made-up items`, state.Name)
 		}
 		for i := range state.Catch {
 			s.addCatcher(ctx, d, state, i)
@@ -59,20 +53,12 @@ func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
 
 func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, index int) {
 	catcher := state.Catch[index]
-	causes := causesOf(state, index)
-	if len(causes) == 0 {
-		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it; --fail can raise its error`, index, state.Name, strings.Join(catcher.Errors, ", "))
-		return
-	}
 	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
 	var first, reaching *attempt
-	for _, c := range causes[:min(len(causes), mostCauses)] {
-		r := newRoute()
-		r.via[state] = state.Edges()[len(state.Edges())-len(state.Catch)+index]
-		r.provoke(c)
-		a := s.try(ctx, r, false)
+	for data := range fake.Catching(s.config, state, index) {
+		a := s.try(ctx, data, false)
 		if a.endless() {
-			a = s.try(ctx, r, true) // the handler leads back to the Task, which has to recover
+			a = s.try(ctx, data, true) // the handler leads back to the Task, which has to recover
 		}
 		if first = cmp.Or(first, a); a.run != nil {
 			covered := NewCoverage(s.config.Machine)
@@ -83,6 +69,10 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 		}
 	}
 	a := cmp.Or(reaching, first)
+	if a == nil {
+		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it; --fail can raise its error`, index, state.Name, strings.Join(catcher.Errors, ", "))
+		return
+	}
 	d.add(name, a.input, a.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
 		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
@@ -91,30 +81,31 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 	}
 }
 
-// try sketches a case and runs it. If recovers, a Task throws only until its own retries are used up.
-func (s *starter) try(ctx context.Context, r route, recovers bool) *attempt {
+// try turns made-up data into a case, and runs it. If recovers, a Task throws only until its own retries are used up.
+func (s *starter) try(ctx context.Context, data *fake.Data, recovers bool) *attempt {
 	c := s.config
-	sketch := newSketch(c, r, s.happy)
-	a := &attempt{input: cmp.Or(c.Input.Value(), sketch.input.Example(payload.NewObject()))}
+	c.Fake = data.Saved() // for an ItemReader with no folder, and the Tasks of nested machines
+	a := &attempt{input: cmp.Or(c.Input.Value(), data.Input)}
 	for _, task := range c.Machine.States {
 		if task.Type != asl.Task {
 			continue
 		}
-		m := stateMock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(sketch.result(task))))}
-		if name, fails := r.throws[task]; fails {
+		m := stateMock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(data.Results[task])))}
+		if failure, fails := data.Failures[task]; fails {
+			name := failure.Error
 			last := lastInvocation
 			if recovers {
 				last = min(retriesFor(task, name), lastInvocation-1)
 			}
-			entries := []payload.Member{entry(0, last, throws(sketch.failure(task)))}
+			entries := []payload.Member{entry(0, last, throws(failure))}
 			if recovers {
-				entries = append(entries, entry(last+1, lastInvocation, returns(sketch.result(task))))
+				entries = append(entries, entry(last+1, lastInvocation, returns(data.Results[task])))
 			}
 			m.name, m.entries = identifier(task.Name, "Throws", strings.TrimPrefix(name, "States.")), payload.NewObject(entries...)
 		}
 		a.mocks = append(a.mocks, m)
 	}
-	a.run, a.err = a.start(ctx, c, trialEvents)
+	a.run, a.err = a.start(ctx, c, fake.TrialEvents)
 	return a
 }
 

@@ -1,7 +1,8 @@
-package suite
+package fake
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"stepback/cmd/internal/probe"
@@ -11,13 +12,18 @@ import (
 	"stepback/runtime/asl"
 )
 
-// route is the way that a case is meant to take.
+// route is the way that a run is meant to take.
 type route struct {
 	via    map[*asl.State]asl.Edge // the first way out of each state on it
 	throws map[*asl.State]string   // the error of each Task that fails
+	arrays bool                    // see shape.Study.Arrays
 }
 
-func newRoute() route { return route{map[*asl.State]asl.Edge{}, map[*asl.State]string{}} }
+func newRoute() route {
+	return route{via: map[*asl.State]asl.Edge{}, throws: map[*asl.State]string{}}
+}
+
+func (r route) clone() route { return route{maps.Clone(r.via), maps.Clone(r.throws), r.arrays} }
 
 // leadTo adds the way from the start to a state, through as few catchers as can be.
 func (r route) leadTo(target *asl.State) {
@@ -127,38 +133,4 @@ func escapes(task, outer *asl.State, name string) bool {
 		}
 	}
 	return true
-}
-
-// happyWays orders a Choice's edges: first those that can succeed without coming back, and of these the ones with the most work ahead.
-func happyWays(choice *asl.State) []asl.Edge {
-	edges := choice.Edges()
-	scores := map[*asl.State]int{}
-	for _, edge := range edges {
-		const succeeds, staysOut = 1 << 30, 1 << 29
-		score, seen := staysOut, map[*asl.State]bool{}
-		for stack := []*asl.State{edge.To}; len(stack) > 0; {
-			state := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			switch {
-			case state == choice:
-				score &^= staysOut
-				continue
-			case seen[state]:
-				continue
-			case state.Type == asl.Task || state.Branches != nil:
-				score++
-			}
-			if seen[state] = true; state.Next == nil && state.Type != asl.Fail && state.Type != asl.Choice {
-				score |= succeeds
-			}
-			for _, next := range state.Edges() {
-				if next.Kind != asl.CatchEdge {
-					stack = append(stack, next.To)
-				}
-			}
-		}
-		scores[edge.To] = score
-	}
-	slices.SortStableFunc(edges, func(a, b asl.Edge) int { return scores[b.To] - scores[a.To] })
-	return edges
 }
