@@ -76,14 +76,11 @@ func (m *model) find(backwards bool) error {
 	if err := m.control.MakeWay(); err != nil {
 		return err
 	}
-	m.views.FindEvent(m.query, backwards, func(found bool) {
-		if !found {
-			m.control.Report(m.notFound())
-			return
-		}
-		m.inspecting, m.inspector.Tab = false, inspector.Data
-		m.inspected().Find(false)
-	})
+	if !m.views.FindEvent(m.query, backwards) {
+		return m.notFound()
+	}
+	m.inspector.Tab = inspector.Data
+	m.inspected().Find(false)
 	return nil
 }
 

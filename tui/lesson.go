@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 
-	"stepback/runtime"
 	"stepback/runtime/debug"
-	"stepback/samples"
 	"stepback/tui/internal/control"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/lesson"
@@ -20,17 +17,6 @@ import (
 	"stepback/tui/internal/views"
 )
 
-// LessonFile says where a lesson is.
-type LessonFile struct {
-	// Folder holds the lesson, whose path there is Name, and the files that it names. It is only read.
-	Folder fs.FS
-	Name   string
-	// Dir is Folder's path, for messages.
-	Dir string
-	// Resolve makes the Config of a start.
-	Resolve func(samples.Start) (runtime.Config, error)
-}
-
 // Lesson is a guided lesson, ready to be played.
 type Lesson struct {
 	plan *lesson.Lesson
@@ -38,7 +24,7 @@ type Lesson struct {
 
 // ReadLesson loads a lesson and its machines. The error gives the place of each mistake.
 func ReadLesson(file LessonFile) (*Lesson, error) {
-	plan, err := lesson.Read(lesson.Source{Folder: file.Folder, File: file.Name, Shown: file.Dir, Resolve: file.Resolve})
+	plan, err := lesson.Read(file)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
 	"stepback/tui/internal/graph"
+	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/picker"
 	"stepback/tui/internal/terminal"
 )
@@ -27,9 +28,6 @@ func (m *model) show(ctx context.Context) error {
 	g := newGuard(m)
 	return errors.Join(terminal.Show(ctx, g), g.release())
 }
-
-// Entry is a line of the picker.
-type Entry = picker.Entry
 
 // Pick has the user choose among entries, which typing filters, and gives the index of the choice.
 func Pick(ctx context.Context, title string, entries []Entry) (int, error) {
@@ -49,26 +47,22 @@ func Load(ctx context.Context, title string, work func(ctx context.Context, prog
 	return terminal.Load(ctx, title, work)
 }
 
-// Marks say what tests have covered. Both functions must be set.
-type Marks struct {
-	State func(s *asl.State) bool
-	// Edge is asked about each of a state's Edges, by its Kind and Index.
-	Edge func(from *asl.State, kind asl.EdgeKind, index int) bool
-}
-
 // DrawGraph draws a machine as plain text, within width cells whenever that can
 // be done; 0 is any width. Names are wrapped, never clipped. With marks, which may
 // be nil, what was covered has a tick and heavy lines, and the rest a dot.
 func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
-	return graph.Plain(m, width, (*graph.Coverage)(marks))
+	return graph.Plain(m, width, marks)
 }
 
 // Mermaid writes a machine as a Mermaid flowchart.
 func Mermaid(m *asl.Machine) string { return graph.Mermaid(m) }
 
-// What the debugger needs from the program around it.
+// What the program gives the screen.
 type (
-	Options   = control.Options
-	Files     = control.Files
-	Protected = control.Protected
+	Options    = control.Options
+	Files      = control.Files
+	Protected  = control.Protected
+	Entry      = picker.Entry
+	Marks      = graph.Coverage
+	LessonFile = lesson.Source
 )

@@ -32,46 +32,69 @@ type mismatch struct {
 // Same reports whether nothing differs.
 func (d *Difference) Same() bool { return len(d.changes) == 0 }
 
-// Lines describe the difference for a terminal. A line with "-" has the value of the first run, and one with "+" that of the second.
-func (d *Difference) Lines() []string {
-	var lines []string
-	add := func(format string, args ...any) {
-		lines = append(lines, payload.Printable(fmt.Sprintf(format, args...)))
+// Line is a line of a difference. Its text is safe for a terminal.
+type Line struct {
+	Kind LineKind
+	Text string
+}
+
+// LineKind is what a Line tells.
+type LineKind uint8
+
+// The kinds of Line.
+const (
+	Heading  LineKind = iota
+	Subject           // what differs, such as "input $.total"
+	InFirst           // its value in the first run, after "-"
+	InSecond          // and in the second, after "+"
+)
+
+// Lines tell the difference to people.
+func (d *Difference) Lines() []Line {
+	var lines []Line
+	add := func(kind LineKind, format string, args ...any) {
+		lines = append(lines, Line{kind, payload.Printable(fmt.Sprintf(format, args...))})
 	}
 	if d.Same() {
-		add("The runs are the same.")
+		add(Heading, "The runs are the same.")
 	}
 	parted := false
 	for i, c := range d.changes {
 		switch {
 		case i == 0:
-			add("The runs part at %s", c.Where)
+			add(Heading, "The runs part at %s", c.Where)
 		case c.Where == d.changes[i-1].Where:
 		case !parted:
 			parted = true
-			add("")
-			add("After that:")
+			add(Heading, "")
+			add(Heading, "After that:")
 			fallthrough
 		default:
-			add("")
-			add("%s", c.Where)
+			add(Heading, "")
+			add(Heading, "%s", c.Where)
 		}
 		title := strings.TrimSpace(c.What + " " + c.Path)
 		if c.Again > 0 {
 			title += "  (and in " + phrase.Count(c.Again, "later place") + ")"
 		}
-		add("  %s", title)
-		add("    - %s", c.A)
-		add("    + %s", c.B)
+		add(Subject, "  %s", title)
+		add(InFirst, "    - %s", c.A)
+		add(InSecond, "    + %s", c.B)
 	}
 	if d.omitted > 0 {
-		add("")
-		add("And %s.", phrase.Count(d.omitted, "more difference"))
+		add(Heading, "")
+		add(Heading, "And %s.", phrase.Count(d.omitted, "more difference"))
 	}
 	if d.uncompared > 0 {
-		add("Not compared: %s that only one history holds.", phrase.Count(d.uncompared, "payload"))
+		add(Heading, "Not compared: %s that only one history holds.", phrase.Count(d.uncompared, "payload"))
 	}
 	return lines
 }
 
-func (d *Difference) String() string { return strings.Join(d.Lines(), "\n") + "\n" }
+func (d *Difference) String() string {
+	var text strings.Builder
+	for _, line := range d.Lines() {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}

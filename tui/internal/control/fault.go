@@ -16,7 +16,7 @@ import (
 
 // Inject adds a fault, unless parsing it gave an error.
 func (c *Controller) Inject(fault runtime.Fault, err error) error {
-	before := c.forkCount()
+	before := c.Session.ForkCount()
 	c.Jobs.Announce("Forking…")
 	if err == nil {
 		err = c.Session.Inject(fault)
@@ -24,7 +24,7 @@ func (c *Controller) Inject(fault runtime.Fault, err error) error {
 	if err != nil {
 		return err
 	}
-	if c.forkCount() > before {
+	if c.Session.ForkCount() > before {
 		err = c.forkedBy("The fault", nil)
 	} else {
 		c.Message.Say("Injected: " + fault.String())

@@ -13,11 +13,6 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-func (c *Controller) forkCount() int {
-	forks, _ := c.Session.Forks()
-	return len(forks)
-}
-
 // forkedBy says that an action has made the fork that is now in view, unless it gave an error, which it returns.
 func (c *Controller) forkedBy(what string, err error) error {
 	if err == nil {
@@ -100,19 +95,11 @@ func (c *Controller) Diff(other int) error {
 
 func diffLines(difference *timeline.Difference, a, b, width int) []string {
 	lines := []string{theme.Bad.Paint(fmt.Sprintf("- run %d", a)) + "  " + theme.Good.Paint(fmt.Sprintf("+ run %d", b)), ""}
+	styles := map[timeline.LineKind]theme.Style{timeline.Heading: theme.Strong, timeline.InFirst: theme.Bad, timeline.InSecond: theme.Good}
 	for _, line := range difference.Lines() {
-		style := theme.Strong
-		switch {
-		case strings.HasPrefix(line, "    -"):
-			style = theme.Bad
-		case strings.HasPrefix(line, "    +"):
-			style = theme.Good
-		case strings.HasPrefix(line, " "):
-			style = theme.Plain
-		}
-		text := strings.TrimLeft(line, " ")
-		indent := line[:len(line)-len(text)]
-		for _, part := range draw.Wrap(text+"\n", style, width-len(indent)) {
+		text := strings.TrimLeft(line.Text, " ")
+		indent := line.Text[:len(line.Text)-len(text)]
+		for _, part := range draw.Wrap(text+"\n", styles[line.Kind], width-len(indent)) {
 			lines = append(lines, indent+part)
 		}
 	}

@@ -54,19 +54,7 @@ func (c *Controller) Play() error {
 		c.Pause()
 		return nil
 	}
-	if c.Session.CarriesOn(debug.Play) {
-		return c.WithChildren(c.playNow)()
-	}
-	return c.playNow()
-}
-
-func (c *Controller) playNow() error {
-	c.Jobs.Playing = true
-	err := c.beginNow(debug.Play)
-	if err != nil {
-		c.Jobs.End()
-	}
-	return err
+	return c.Begin(debug.Play)
 }
 
 // advance takes the move under way on for a slice of time.
@@ -82,7 +70,7 @@ func (c *Controller) beginNow(move debug.Move) error {
 	if stop.Reason == debug.Refused {
 		return stop.Err
 	}
-	c.Jobs.Moving = true
+	c.Jobs.Moving, c.Jobs.Playing = true, c.Jobs.Playing || move == debug.Play
 	c.Views.Follow()
 	switch {
 	case stop.Reason == debug.Moving:

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"stepback/history/phrase"
-	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
 	"stepback/tui/internal/dialog"
@@ -47,7 +46,10 @@ func (c *Controller) openPlan() error {
 			note = fmt.Sprintf("AWS would now refuse: %s. %s", reason, note)
 		}
 	}
-	column := max(actionWidth(plan), len("restart"))
+	column := len("restart")
+	for _, step := range plan.Steps {
+		column = max(column, len(step.Action))
+	}
 	text := func(width int) []string {
 		var lines []string
 		for _, step := range plan.Steps {
@@ -73,13 +75,6 @@ func (c *Controller) openPlan() error {
 	}
 	c.Dialogs.Open(pager)
 	return nil
-}
-
-func actionWidth(plan *analysis.Plan) (width int) {
-	for _, step := range plan.Steps {
-		width = max(width, len(step.Action))
-	}
-	return width
 }
 
 func (c *Controller) redrive() error {

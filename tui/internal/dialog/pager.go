@@ -86,7 +86,7 @@ type Viewer struct {
 
 // NewViewer makes a Viewer. y calls copyText, and a colon closes it and calls openPrompt.
 func NewViewer(heading string, value payload.Value, copyText func(string) error, openPrompt Action) *Viewer {
-	v := &Viewer{heading: heading, document: pane.NewDocument(), copyText: copyText, openPrompt: openPrompt}
+	v := &Viewer{heading: heading, document: new(pane.Document), copyText: copyText, openPrompt: openPrompt}
 	v.document.Set(pane.JSON("Value", value))
 	return v
 }

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"stepback/history"
-	"stepback/history/timeline"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 )
@@ -83,14 +82,4 @@ func (s *Session) Notice(e *history.Event) string {
 		return fmt.Sprintf("The abandoned worker of %s runs for %s more.", s.WorkerNames(workers), pane.Duration(workers[len(workers)-1].Time.Sub(e.Time)))
 	}
 	return ""
-}
-
-// NotesOn are the notes on the event at a position.
-func NotesOn(t *timeline.Timeline, position int) (notes []history.Note) {
-	for _, note := range t.Notes(t.Owner(position)) {
-		if note.Event == t.Run().Events[position].ID {
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }

@@ -132,10 +132,10 @@ func (s *Session) SinceStart(when time.Time) string {
 	return "t+" + pane.Duration(when.Sub(s.Run().Events[0].Time))
 }
 
-// Forked reports whether there is more than one run.
-func (s *Session) Forked() bool {
+// ForkCount is how many runs there are.
+func (s *Session) ForkCount() int {
 	forks, _ := s.Forks()
-	return len(forks) > 1
+	return len(forks)
 }
 
 // AtContainer reports whether the selected visit is of a Map or a Parallel.

@@ -3,6 +3,8 @@ package graph
 import (
 	"strings"
 
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -38,23 +40,7 @@ type cell struct {
 	families [2]family // of the upright line, and of the level one
 }
 
-type span struct {
-	text  string
-	style theme.Style
-}
-
-// phrase is text in several styles.
-type phrase []span
-
-func say(text string, style theme.Style) phrase { return phrase{{text, style}} }
-
-func (p phrase) width() int {
-	width := 0
-	for _, s := range p {
-		width += cells(s.text)
-	}
-	return width
-}
+func say(text string, style theme.Style) pane.Line { return pane.Line{{Text: text, Style: style}} }
 
 // reset makes the canvas a blank window.
 func (c *canvas) reset(window rect) {
@@ -94,7 +80,7 @@ func (c *canvas) put(x, y int, text string, style theme.Style) {
 
 // write gives the column after the text.
 func (c *canvas) write(x, y int, text string, style theme.Style) int {
-	for cluster, width := range graphemes(text) {
+	for cluster, width := range draw.Graphemes(text) {
 		for i := range width {
 			c.put(x+i, y, " ", style)
 		}
@@ -109,9 +95,9 @@ func (c *canvas) write(x, y int, text string, style theme.Style) int {
 	return x
 }
 
-func (c *canvas) say(x, y int, p phrase) {
+func (c *canvas) say(x, y int, p pane.Line) {
 	for _, s := range p {
-		x = c.write(x, y, s.text, s.style)
+		x = c.write(x, y, s.Text, s.Style)
 	}
 }
 

@@ -25,18 +25,7 @@ type Frame struct {
 	Width, Height       int
 }
 
-// Direction is where an arrow key points.
-type Direction uint8
-
-// The directions.
-const (
-	Up Direction = iota
-	Down
-	Left
-	Right
-)
-
-// Coverage says what tests have reached.
+// Coverage says what tests have reached. Both functions must be set.
 type Coverage struct {
 	State func(s *asl.State) bool
 	Edge  func(from *asl.State, kind asl.EdgeKind, index int) bool

@@ -7,6 +7,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 )
 
 // flow is a scope as a graph: what does not depend on the width.
@@ -131,7 +132,7 @@ func (f *form) caption(l *link) []string {
 		}
 		text := e.Label
 		if e.Kind == asl.ChoiceEdge && strings.HasSuffix(text, "…") {
-			text = clip(l.from.state.Choices[e.Index].String(), longest) // the ending says most
+			text = draw.Middle(l.from.state.Choices[e.Index].String(), longest) // the ending says most
 		}
 		if f.coverage != nil {
 			text = coverageGlyph(f.coverage.Edge(l.from.state, e.Kind, e.Index)) + " " + text
@@ -209,6 +210,3 @@ func (fl *flow) sort(n *node, spine int) {
 }
 
 func abs(n int) int { return max(n, -n) }
-
-// clamp prefers low when the range is empty.
-func clamp(n, low, high int) int { return max(low, min(n, high)) }

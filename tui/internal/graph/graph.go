@@ -2,11 +2,13 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"strings"
 
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -28,6 +30,7 @@ type layoutKey struct {
 	scope         *asl.Scope
 	width         int
 	compact, airy bool
+	folds         string
 }
 
 // New is a pane for a machine.
@@ -44,7 +47,7 @@ func (g *Graph) top(f Frame) *asl.Scope {
 
 // layout is airy if there are rows to spare. One column is kept for the cursor's mark.
 func (g *Graph) layout(f Frame) *layout {
-	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact}
+	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact, folds: fmt.Sprint(g.folded)}
 	l := g.cached(key)
 	if key.airy = true; !g.compact && l.h < f.Height {
 		if airy := g.cached(key); airy.h <= f.Height {
@@ -103,17 +106,17 @@ func (g *Graph) aim(l *layout, selected *box, width, height int) {
 		w.x = reveal(w.x, width, b.x-1, b.w+1, 2)
 		w.y = reveal(w.y, height, b.y, b.h, 3)
 	}
-	if w.x = clamp(w.x, -1, l.w-width); l.w < width {
+	if w.x = draw.Clamp(w.x, -1, l.w-width); l.w < width {
 		w.x = -(width - l.w + 1) / 2
 	}
-	if w.y = clamp(w.y, 0, l.h-height); l.h < height {
+	if w.y = draw.Clamp(w.y, 0, l.h-height); l.h < height {
 		w.y = -(height - l.h) / 2
 	}
 }
 
 // reveal gives the start of a window that shows a stretch with a margin, or as much of its beginning as fits.
 func reveal(start, size, from, length, margin int) int {
-	margin = clamp((size-length)/2, 0, margin)
+	margin = draw.Clamp((size-length)/2, 0, margin)
 	return min(max(start, from+length+margin-size), from-margin)
 }
 
@@ -172,15 +175,11 @@ func (g *Graph) ToggleFold(state string) string {
 		return ""
 	}
 	g.folded[target.Name] = !g.folded[target.Name]
-	clear(g.layouts)
 	return target.Name
 }
 
-// ToggleCompact switches between the roomiest form that fits and the compact one, and says whether it is now compact.
-func (g *Graph) ToggleCompact() bool {
-	g.compact = !g.compact
-	return g.compact
-}
+// ToggleCompact switches between the roomiest form that fits and the compact one.
+func (g *Graph) ToggleCompact() { g.compact = !g.compact }
 
 // StateAt is the state at a cell of the latest View, or "".
 func (g *Graph) StateAt(x, y int) string {

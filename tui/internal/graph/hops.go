@@ -1,6 +1,9 @@
 package graph
 
-import "stepback/runtime/asl"
+import (
+	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+)
 
 // hop is a stretch of line from one item to another, through the channel between two layers.
 type hop struct {
@@ -124,9 +127,9 @@ func (h *hop) start() int {
 	exit := it.x + it.exit
 	switch h.port {
 	case -1:
-		return clamp(it.catchers[left].pin(), it.x+1, exit-2)
+		return draw.Clamp(it.catchers[left].pin(), it.x+1, exit-2)
 	case 1:
-		return clamp(it.catchers[right].pin(), exit+2, it.x+it.w-2)
+		return draw.Clamp(it.catchers[right].pin(), exit+2, it.x+it.w-2)
 	}
 	return exit
 }

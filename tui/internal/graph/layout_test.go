@@ -16,6 +16,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/pane"
 )
 
 // eachCell visits a wire's cells from its start to its end.
@@ -26,7 +28,7 @@ func eachCell(w *wire, visit func(from, to point)) error {
 			return fmt.Errorf("a line slants from %v to %v", at, end)
 		}
 		for at != end {
-			next := point{at.x + clamp(end.x-at.x, -1, 1), at.y + clamp(end.y-at.y, -1, 1)}
+			next := point{at.x + draw.Clamp(end.x-at.x, -1, 1), at.y + draw.Clamp(end.y-at.y, -1, 1)}
 			visit(at, next)
 			at = next
 		}
@@ -212,7 +214,7 @@ func checkDrawings(t *testing.T, name string, m *asl.Machine, widths ...int) {
 	seen := map[string]bool{g.First(f): true}
 	for queue := []string{g.First(f)}; len(queue) > 0; queue = queue[1:] {
 		f.Selected = queue[0]
-		for d := Up; d <= Right; d++ {
+		for d := pane.Up; d <= pane.Right; d++ {
 			if next := g.Neighbour(f, d); !seen[next] {
 				seen[next], queue = true, append(queue, next)
 			}

@@ -1,24 +1,28 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"stepback/tui/internal/pane"
+)
 
 // Neighbour is the state next to f.Selected in a direction, or f.Selected if there
 // is none. Up and Down go from layer to layer, into containers and out of them; Left
 // and Right go along a layer, and on to the next branch. Together they reach every state.
-func (g *Graph) Neighbour(f Frame, d Direction) string {
+func (g *Graph) Neighbour(f Frame, d pane.Motion) string {
 	b := g.layout(f).find(g.machine.State(f.Selected))
 	if b == nil {
 		return g.First(f)
 	}
 	var next *box
 	switch d {
-	case Up:
+	case pane.Up:
 		next = b.above()
-	case Down:
+	case pane.Down:
 		next = b.below()
-	case Left:
+	case pane.Left:
 		next = b.beside(-1)
-	case Right:
+	case pane.Right:
 		next = b.beside(1)
 	}
 	if next == nil {

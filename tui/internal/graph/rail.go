@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -36,8 +37,8 @@ func (r *rail) room() int {
 }
 
 // inlay writes text on the first rail that has room, as far to a side as it can, and between blanks if they fit.
-func (c *canvas) inlay(rails []*rail, side int, text phrase) bool {
-	width := text.width()
+func (c *canvas) inlay(rails []*rail, side int, text pane.Line) bool {
+	width := text.Width()
 	for _, r := range rails {
 		for _, blank := range []int{1, 0} {
 			for i := range r.free {
@@ -53,7 +54,7 @@ func (c *canvas) inlay(rails []*rail, side int, text phrase) bool {
 	return false
 }
 
-func (c *canvas) inlayAt(s *stretch, y, side int, text phrase, width, blank int) bool {
+func (c *canvas) inlayAt(s *stretch, y, side int, text pane.Line, width, blank int) bool {
 	near := blank
 	if s.padded[side] {
 		near = 0

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 )
 
 // useSides lets links leave and loops enter by the sides of boxes, where the way
@@ -108,7 +109,7 @@ func (f *form) fitSideText(l *link, room int) bool {
 	width := min(room-sidePadding, longest)
 	l.sideText = nil
 	for _, line := range l.text {
-		if cells(line) > width && !f.plain {
+		if draw.Cells(line) > width && !f.plain {
 			line = abridge(line)
 		}
 		if readable(line, mostLines) > width {

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
 )
 
 const (
@@ -42,7 +43,7 @@ func (f *form) chrome(n *node) int {
 }
 
 func (f *form) measure(n *node) extent {
-	full := cells(n.name)
+	full := draw.Cells(n.name)
 	e := extent{min(full, 6), readable(n.name, nameLines), full}
 	if f.plain {
 		e.snug = full // so that a name can be searched for
@@ -137,7 +138,7 @@ func (f *form) fit(layer []*item, room, slack int) {
 	parts, containers := make([]extent, len(layer)), 0
 	span := f.span(layer)
 	if !slices.ContainsFunc(layer, func(it *item) bool { return it.kind == boxItem && len(it.node.inner) > 0 }) {
-		room = clamp(span.snug, room-slack, room)
+		room = draw.Clamp(span.snug, room-slack, room)
 	}
 	room -= span.full
 	for i, it := range layer {
@@ -177,7 +178,7 @@ func (f *form) fitLabel(lines []string, width int) []string {
 	}
 	var fitted []string
 	for _, line := range lines {
-		if n := cells(line); n > width && (!f.plain || n > 3*width/2) || n > comfortable && !f.plain {
+		if n := draw.Cells(line); n > width && (!f.plain || n > 3*width/2) || n > comfortable && !f.plain {
 			line = abridge(line)
 		}
 		fitted = append(fitted, wrap(line, width, limit)...)
@@ -210,7 +211,7 @@ func (f *form) newBox(n *node, room int) *box {
 	}
 	b.spine = b.w / 2
 	if len(b.bodies) == 1 {
-		b.spine = clamp(b.bodies[0].x+b.bodies[0].entry, 3, b.w-4)
+		b.spine = draw.Clamp(b.bodies[0].x+b.bodies[0].entry, 3, b.w-4)
 	}
 	return b
 }

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"stepback/tui/internal/draw"
+)
 
 // give is how far lines may stray from where they would best meet their items.
 type give struct {
@@ -123,11 +127,11 @@ func (f *form) settleColumn(c *column, g give, x int) {
 		near, _ := g.reach(it)
 		c.low = max(c.low, it.low+near)
 	}
-	c.x = clamp(x, c.low, c.high)
+	c.x = draw.Clamp(x, c.low, c.high)
 	for it := c.top; it != nil; it = it.under {
 		near, far := g.reach(it)
 		low, high := max(it.low, c.x-far), min(it.high, c.x-near)
-		it.x = clamp(c.x-it.anchor, low, high)
+		it.x = draw.Clamp(c.x-it.anchor, low, high)
 		switch flipped := c.x - it.w + 1; {
 		case len(it.lines) == 0:
 		case low <= flipped && (it.x != c.x || it.after != nil && len(it.after.lines) > 0):
@@ -135,7 +139,7 @@ func (f *form) settleColumn(c *column, g give, x int) {
 				it.textGap = 1 // nearer to its own line than to the one on its left
 			}
 		case it.x != c.x:
-			it.x, it.textGap = clamp(c.x-it.w/2, low, high), 1
+			it.x, it.textGap = draw.Clamp(c.x-it.w/2, low, high), 1
 		}
 		it.anchor = c.x - it.x
 	}

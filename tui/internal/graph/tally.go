@@ -7,6 +7,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -152,32 +153,18 @@ func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
 		timeline.NotReached: c.Pending + c.PendingRedrive, timeline.Running: c.Running, timeline.Succeeded: c.Succeeded,
 		timeline.Failed: c.Failed, timeline.TimedOut: c.TimedOut, timeline.Aborted: c.Aborted,
 	}
-	p.status = func(index int) timeline.Status {
-		switch m.StatusOf(index) {
-		case history.Running:
-			return timeline.Running
-		case history.Succeeded:
-			return timeline.Succeeded
-		case history.Failed:
-			return timeline.Failed
-		case history.TimedOut:
-			return timeline.TimedOut
-		case history.Aborted:
-			return timeline.Aborted
-		}
-		return timeline.NotReached
-	}
+	p.status = func(index int) timeline.Status { return theme.ChildStatuses[m.StatusOf(index)] }
 	return p
 }
 
 // strip is a glyph for each iteration, or for those round the one shown, in at most width cells.
-func (p *progress) strip(width int) (text phrase, whole bool) {
+func (p *progress) strip(width int) (text pane.Line, whole bool) {
 	if p.status == nil || width < min(p.total, 3) {
 		return nil, false
 	}
 	first, count := 0, min(p.total, width)
 	if p.total > width {
-		first = clamp(p.shown-width/2, 0, p.total-width)
+		first = draw.Clamp(p.shown-width/2, 0, p.total-width)
 	}
 	for i := first; i < first+count; i++ {
 		look := theme.Of(p.status(i))
@@ -187,14 +174,14 @@ func (p *progress) strip(width int) (text phrase, whole bool) {
 		case i == first && i > 0, i == first+count-1 && i < p.total-1:
 			look = theme.Look{Glyph: "…", Style: theme.Faint}
 		}
-		text = append(text, span{look.Glyph, look.Style})
+		text = append(text, say(look.Glyph, look.Style)...)
 	}
 	return text, count == p.total
 }
 
 // summary is a count for each status that has any, the most pressing first.
-func (p *progress) summary() []phrase {
-	var parts []phrase
+func (p *progress) summary() []pane.Line {
+	var parts []pane.Line
 	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted, timeline.NotReached} {
 		if look := theme.Of(status); p.counts[status] > 0 {
 			parts = append(parts, say(look.Glyph+pane.Number(p.counts[status]), look.Style))

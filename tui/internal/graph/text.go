@@ -1,84 +1,26 @@
 package graph
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/charmbracelet/x/ansi"
+	"stepback/tui/internal/draw"
 )
-
-// graphemes yields each user-perceived character with its width in cells.
-func graphemes(text string) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		for rest := text; rest != ""; {
-			cluster, width := rest[:1], 1
-			if rest[0] >= utf8.RuneSelf || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
-				cluster, width = ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
-			}
-			if !yield(cluster, width) {
-				return
-			}
-			rest = rest[len(cluster):]
-		}
-	}
-}
-
-func cells(text string) int {
-	total := 0
-	for _, width := range graphemes(text) {
-		total += width
-	}
-	return total
-}
 
 func widest(lines []string) int {
 	width := 0
 	for _, line := range lines {
-		width = max(width, cells(line))
+		width = max(width, draw.Cells(line))
 	}
 	return width
-}
-
-// cut splits text after at most width cells.
-func cut(text string, width int) (head, tail string) {
-	at := 0
-	for cluster, w := range graphemes(text) {
-		if width -= w; width < 0 {
-			break
-		}
-		at += len(cluster)
-	}
-	return text[:at], text[at:]
-}
-
-// ending is the last width cells of text, or a cell less.
-func ending(text string, width int) string {
-	extra := cells(text) - width
-	for cluster, w := range graphemes(text) {
-		if extra <= 0 {
-			break
-		}
-		text, extra = text[len(cluster):], extra-w
-	}
-	return text
-}
-
-// clip drops the middle of text, because the ending tells siblings apart.
-func clip(text string, width int) string {
-	if cells(text) <= width {
-		return text
-	}
-	head, _ := cut(text, width/2)
-	return head + "…" + ending(text, width-1-cells(head))
 }
 
 // words splits text where a line may break: after spaces and joining punctuation, and between the humps of camel case.
 func words(text string) []string {
 	var list []string
 	start, at, before := 0, 0, rune(0)
-	for cluster, width := range graphemes(text) {
+	for cluster, width := range draw.Graphemes(text) {
 		r, _ := utf8.DecodeRuneInString(cluster)
 		joint := strings.ContainsRune("-_./:", before) && unicode.IsLetter(r) && at-start > 2
 		if at > start && r != ' ' && (before == ' ' || joint || width > 1 || unicode.IsLower(before) && unicode.IsUpper(r)) {
@@ -91,12 +33,12 @@ func words(text string) []string {
 
 // wrap breaks text into lines of even length. With a limit above 0, what needs more lines is clipped.
 func wrap(text string, width, limit int) []string {
-	total := cells(text)
+	total := draw.Cells(text)
 	if total <= width {
 		return []string{text}
 	}
 	if limit == 1 {
-		return []string{clip(text, width)}
+		return []string{draw.Middle(text, width)}
 	}
 	parts := words(text)
 	if spaced := strings.SplitAfter(text, " "); widest(spaced) <= width {
@@ -107,8 +49,8 @@ func wrap(text string, width, limit int) []string {
 	lines := fill(parts, width)
 	if limit > 0 && len(lines) > limit {
 		last := lines[len(lines)-1]
-		if joined := strings.Join(parts[max(len(parts)-2, 0):], ""); cells(last) < cells(joined) || cells(last) >= width {
-			last = ending(text, width-1)
+		if joined := strings.Join(parts[max(len(parts)-2, 0):], ""); draw.Cells(last) < draw.Cells(joined) || draw.Cells(last) >= width {
+			last = draw.Ending(text, width-1)
 		}
 		return append(lines[:limit-1], "…"+last)
 	}
@@ -124,16 +66,16 @@ func fill(parts []string, width int) []string {
 	var lines []string
 	line := ""
 	for _, part := range parts {
-		if line != "" && cells(line)+cells(strings.TrimRight(part, " ")) > width {
+		if line != "" && draw.Cells(line)+draw.Cells(strings.TrimRight(part, " ")) > width {
 			lines, line = append(lines, strings.TrimRight(line, " ")), ""
 		}
 		line += part
-		for cells(strings.TrimRight(line, " ")) > width {
-			head, tail := cut(line, width)
+		for draw.Cells(strings.TrimRight(line, " ")) > width {
+			head, _ := draw.Head(line, width)
 			if head == "" {
 				break
 			}
-			lines, line = append(lines, head), tail
+			lines, line = append(lines, head), line[len(head):]
 		}
 	}
 	return append(lines, strings.TrimRight(line, " "))
@@ -142,13 +84,13 @@ func fill(parts []string, width int) []string {
 // readable is the least width at which text still reads well on so many lines.
 func readable(text string, lines int) int {
 	const short, longWord = 10, 18
-	total := cells(text)
+	total := draw.Cells(text)
 	if total <= short {
 		return total
 	}
 	word := 0
 	for _, part := range words(text) {
-		word = max(word, cells(strings.TrimRight(part, " ")))
+		word = max(word, draw.Cells(strings.TrimRight(part, " ")))
 	}
 	return min(total, max(short, min(word, longWord), min(total/lines+3, 2*longWord)))
 }

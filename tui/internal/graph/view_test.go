@@ -13,6 +13,7 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/pane"
 )
 
 func golden(t *testing.T, name, got string) {
@@ -109,7 +110,7 @@ func TestWindowFollowsTheSelection(t *testing.T) {
 	if !strings.Contains(first, "Step 0020") || !strings.Contains(first, "↑") || !strings.Contains(first, "↓") {
 		t.Errorf("the selection or a hint is missing:\n%s", first)
 	}
-	if f.Selected = g.Neighbour(f, Up); f.Selected != "Step 0019" || picture(g, f) != first {
+	if f.Selected = g.Neighbour(f, pane.Up); f.Selected != "Step 0019" || picture(g, f) != first {
 		t.Errorf("the window moved for %q, which was in view", f.Selected)
 	}
 	for y, line := range g.View(f) {

@@ -181,7 +181,7 @@ func (in *Pane) describeEvent(p *sections, position int) {
 			p.add(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value, Note: "assigned"})
 		}
 	}
-	in.describeNotes(p, facts.NotesOn(t, position))
+	in.describeNotes(p, notesOn(t, position))
 	title, note := "Output", ""
 	switch {
 	case e.Type.CallStep() == "Scheduled":
@@ -270,4 +270,14 @@ func (in *Pane) describeNotes(p *sections, notes []history.Note) {
 			p.add(pane.Text(theme.Warning, "Abandoned: its worker ran on until "+in.session.SinceStart(note.Time)+". "+draw.Sentence(note.Text)))
 		}
 	}
+}
+
+// notesOn are the notes on the event at a position.
+func notesOn(t *timeline.Timeline, position int) (notes []history.Note) {
+	for _, note := range t.Notes(t.Owner(position)) {
+		if note.Event == t.Run().Events[position].ID {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }

@@ -121,7 +121,7 @@ func (in *Pane) content() *pane.Document {
 	}
 	// Folds and the place are kept while the same state is looked at, as from one iteration to the next.
 	if was := in.shown; now.tab != was.tab || now.tab != Run && (now.selection.State != was.selection.State || now.Event != was.Event || !in.frame.Focused && now.cursor != was.cursor) {
-		in.document.Reset()
+		in.document = pane.Document{}
 	}
 	in.shown = now
 	var page sections

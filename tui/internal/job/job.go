@@ -1,4 +1,4 @@
-// Package job runs the long work that goes on between keys, such as a move, a real call or a search.
+// Package job runs the long work that goes on between keys, such as a move or a real call.
 package job
 
 import (
@@ -15,7 +15,7 @@ const Slice = 30 * time.Millisecond
 // Runner runs one job at a time, and collects the commands that Update returns.
 type Runner struct {
 	Doing   string // for the message line; "" when there is no job
-	Moving  bool   // the job is a move, not a search or a load
+	Moving  bool   // the job is a move, not a load
 	Playing bool
 
 	Activity *Activity

@@ -47,8 +47,8 @@ type Question struct {
 // Source is where a lesson is read from.
 type Source struct {
 	Folder fs.FS  // holds the lesson and the files that it names
-	File   string // the lesson, in Folder
-	Shown  string // Folder's path, for messages
+	Name   string // the lesson, in Folder
+	Dir    string // Folder's path, for messages
 	// Resolve makes the Config of a start.
 	Resolve func(samples.Start) (runtime.Config, error)
 }

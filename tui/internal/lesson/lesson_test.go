@@ -14,7 +14,7 @@ import (
 )
 
 func read(text string) (*Lesson, error) {
-	return Read(Source{File: "x.yaml", Resolve: lessontest.Resolve, Folder: fstest.MapFS{
+	return Read(Source{Name: "x.yaml", Resolve: lessontest.Resolve, Folder: fstest.MapFS{
 		"x.yaml":   {Data: []byte(text)},
 		"bad.json": {Data: []byte(`{"StartAt": "A", "States": {}}`)},
 	}})

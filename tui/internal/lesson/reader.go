@@ -27,14 +27,14 @@ type reader struct {
 	mistakes []error
 }
 
-func (r *reader) shown(file string) string { return filepath.Join(r.Shown, file) }
+func (r *reader) shown(file string) string { return filepath.Join(r.Dir, file) }
 
 func (r *reader) fail(n *yaml.Node, format string, args ...any) {
 	r.mistakes = append(r.mistakes, fmt.Errorf("%s: %s", r.place(n), fmt.Sprintf(format, args...)))
 }
 
 func (r *reader) place(n *yaml.Node) string {
-	return fmt.Sprintf("%s:%d:%d", r.shown(r.File), n.Line, n.Column)
+	return fmt.Sprintf("%s:%d:%d", r.shown(r.Name), n.Line, n.Column)
 }
 
 func (r *reader) require(ok bool, n *yaml.Node, mistake string) bool {
@@ -83,19 +83,19 @@ func readText(folder fs.FS, name string) (string, error) {
 }
 
 func (r *reader) document() (*yaml.Node, error) {
-	text, err := readText(r.Folder, r.File)
+	text, err := readText(r.Folder, r.Name)
 	var tree yaml.Node
 	if err == nil {
 		err = yaml.Unmarshal([]byte(text), &tree)
 	}
 	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, fmt.Errorf("%s:%d:%d: %s", r.shown(r.File), max(located.Mark.Line, 1), max(located.Mark.Column, 1), located.Message)
+		return nil, fmt.Errorf("%s:%d:%d: %s", r.shown(r.Name), max(located.Mark.Line, 1), max(located.Mark.Column, 1), located.Message)
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w", r.shown(r.File), err)
+		return nil, fmt.Errorf("%s: %w", r.shown(r.Name), err)
 	case len(tree.Content) == 0:
-		return nil, fmt.Errorf("%s:1:1: the file is empty; a lesson has a title and steps", r.shown(r.File))
+		return nil, fmt.Errorf("%s:1:1: the file is empty; a lesson has a title and steps", r.shown(r.Name))
 	}
 	return tree.Content[0], nil
 }

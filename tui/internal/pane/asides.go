@@ -8,6 +8,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -75,7 +76,7 @@ func (p *Events) asideLines(row eventRow) []Line {
 	if a.end {
 		text = "at " + stamp(p.t, row.position+1, a.note.Time) + ", " + text
 	}
-	lines := clipped(Line{{"note ", theme.Faint}, {text, theme.Warning}}, max(p.width-1-lead.width(), 1), most)
+	lines := clipped(Line{{"note ", theme.Faint}, {text, theme.Warning}}, max(p.width-1-lead.Width(), 1), most)
 	for i, line := range lines {
 		lines[i] = slices.Concat(lead, line)
 	}
@@ -85,7 +86,7 @@ func (p *Events) asideLines(row eventRow) []Line {
 func (p *Events) words(a aside) string {
 	note, state := a.note, ""
 	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
-		state = owner.Name + items(owner)
+		state = owner.Name + draw.ItemLabel(owner.Items())
 	}
 	text := note.Text
 	if note.Failure != nil && text == "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -145,11 +146,11 @@ func (b *bars) scale() string {
 	step := roundStep(b.axis.length / time.Duration(max(b.width/9, 1)))
 	for at := step; at > 0 && at < b.axis.length; at += step {
 		label, x := "╷"+roundDuration(at), int(b.axis.column(at, b.width))
-		if x > cells(text) && x+cells(label) < b.width-len(end) {
-			text += blank(x-cells(text)).Text + label
+		if x > draw.Cells(text) && x+draw.Cells(label) < b.width-len(end) {
+			text += blank(x-draw.Cells(text)).Text + label
 		}
 	}
-	return text + right(end, b.width-cells(text), theme.Plain).Text
+	return text + right(end, b.width-draw.Cells(text), theme.Plain).Text
 }
 
 func roundDuration(d time.Duration) string {

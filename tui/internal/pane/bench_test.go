@@ -45,9 +45,9 @@ func keyAndFrame(b *testing.B, name string, p Pane, f Frame) {
 func BenchmarkKeyAndFrame(b *testing.B) {
 	for _, events := range []int{50, 25_000} {
 		f := Frame{Timeline: serial(events), Cursor: events}
-		keyAndFrame(b, fmt.Sprint("Events/", events), NewEvents(), f)
-		keyAndFrame(b, fmt.Sprint("Table/", events), NewTable(), f)
-		keyAndFrame(b, fmt.Sprint("Calls/", events), NewCalls(), f)
+		keyAndFrame(b, fmt.Sprint("Events/", events), new(Events), f)
+		keyAndFrame(b, fmt.Sprint("Table/", events), new(Table), f)
+		keyAndFrame(b, fmt.Sprint("Calls/", events), new(Calls), f)
 	}
 	for _, children := range []int{50, 1_000_000} {
 		m := &history.MapRun{ARN: "arn:aws:states:us-east-1:123456789012:mapRun:m/Rows:1", State: "Rows"}
@@ -57,8 +57,7 @@ func BenchmarkKeyAndFrame(b *testing.B) {
 			}
 		}
 		for _, filter := range []history.Status{"", history.Failed} {
-			p := NewMapRun()
-			p.Set(m)
+			p := NewMapRun(m)
 			p.filter = filter
 			keyAndFrame(b, fmt.Sprint("MapRun", filter, "/", children), p, Frame{Height: 19})
 		}
@@ -68,7 +67,7 @@ func BenchmarkKeyAndFrame(b *testing.B) {
 		for i := range items {
 			items[i] = value(`{"sku":"tea","price":4.5}`)
 		}
-		d, data := NewDocument(), payload.NewArray(items...)
+		d, data := new(Document), payload.NewArray(items...)
 		d.Set(JSON("Input", data))
 		keyAndFrame(b, fmt.Sprint("Document/", data.Size(), "B"), d, Frame{Height: 19})
 	}

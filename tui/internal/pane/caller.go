@@ -61,7 +61,7 @@ func (p *caller) line(c callColumns, call timeline.Call, width int) Line {
 		parameters = p.parameters(n)
 	}
 	outcome := p.repeatMark(call, c.outcome)
-	if c.outcome-outcome.width() > 6 || outcome == nil {
+	if c.outcome-outcome.Width() > 6 || outcome == nil {
 		outcome = append(outcome, p.outcome(n, c.outcome)...)
 	}
 	return c.row(stamp(p.t, n.First(), began), glyph(n.StatusAt(p.cursor)), stateLabel(n, c.state), strconv.Itoa(n.Index+1),

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -25,9 +26,6 @@ type ledgerLine struct {
 	by                   *caller
 	calls, runs, repeats int
 }
-
-// NewCalls makes a Calls pane.
-func NewCalls() *Calls { return &Calls{} }
 
 func (p *Calls) sync(f Frame) bool {
 	fresh := p.caller == nil || p.t != f.Timeline
@@ -241,7 +239,7 @@ func (p *Calls) Find(f Frame, query string, backwards bool) bool {
 	_, height, _ := callsLayout(f)
 	return p.sync(f) && p.find(f, p.count, height, backwards, func(i int) bool {
 		n, by := p.lines[i].Node, p.lines[i].by
-		return n != nil && (holds(query, n.Name+items(n), p.lines[i].Repeat.String()) || failureHolds(query, by.t.Failure(n, by.cursor)) ||
+		return n != nil && (holds(query, n.Name+draw.ItemLabel(n.Items()), p.lines[i].Repeat.String()) || failureHolds(query, by.t.Failure(n, by.cursor)) ||
 			holds(query, by.t.Input(n).String(), by.t.Output(n, by.cursor).String()))
 	})
 }

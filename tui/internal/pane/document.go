@@ -18,9 +18,6 @@ type documentRow struct {
 	row   int
 }
 
-// NewDocument makes an empty Document.
-func NewDocument() *Document { return &Document{} }
-
 // Set replaces the sections. The selection and the folds stay wherever
 // the new sections have the same title and the same keys as the old.
 func (d *Document) Set(sections ...Section) {
@@ -48,9 +45,6 @@ func (d *Document) Set(sections ...Section) {
 		d.selected.entry = d.follow(trail)
 	}
 }
-
-// Reset goes back to the top and forgets the folds, before a Set with another subject.
-func (d *Document) Reset() { *d = Document{} }
 
 func keepFolds(was, now *entry) {
 	if was == nil || was.label != now.label {

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -31,15 +32,21 @@ type entry struct {
 	chosen   bool // the user folded or unfolded it
 	folded   bool
 
-	rows  []Line
-	width int // that the rows and the fold are for
+	rows    []Line
+	rowsFor rowsKey
+}
+
+// rowsKey is all that an entry's rows depend on.
+type rowsKey struct {
+	width          int
+	chosen, folded bool
 }
 
 func newSection(s *Section, index int, value payload.Value) *entry {
 	if value == nil && !s.Payload.IsZero() {
 		s.Line = Line{{Text: s.Payload.String()}}
 	}
-	e := &entry{section: s, index: index, label: s.Title, width: -1}
+	e := &entry{section: s, index: index, label: s.Title}
 	e.hold(value, s.Before)
 	return e
 }
@@ -104,7 +111,7 @@ func (e *entry) child(i int) *entry {
 	if e.children == nil {
 		e.children = map[int]*entry{}
 	}
-	child := &entry{section: e.section, parent: e, index: i, depth: e.depth + 1, width: -1}
+	child := &entry{section: e.section, parent: e, index: i, depth: e.depth + 1}
 	e.children[i] = child
 	if i == length(e.inner) {
 		child.change = "-"
@@ -133,22 +140,23 @@ func (e *entry) foldable() bool {
 	return e.count() > 0 || len(text) > longString
 }
 
-func (e *entry) fold(folded bool) { e.chosen, e.folded, e.width = true, folded, -1 }
+func (e *entry) fold(folded bool) { e.chosen, e.folded = true, folded }
 
 func (e *entry) indent(width int) int { return min(2*max(e.depth-1, 0), width/2) }
 
 // layout is the entry's own rows at a width. It also settles whether it starts folded.
 func (e *entry) layout(width int) []Line {
-	if e.width == width {
+	key := rowsKey{width, e.chosen, e.chosen && e.folded}
+	if e.rowsFor == key {
 		return e.rows
 	}
-	e.width = width
+	e.rowsFor = key
 	if e.parent == nil && e.value == nil {
 		e.rows = e.section.prose(width)
 		return e.rows
 	}
 	line := e.lead(width)
-	indent, room := min(line[:3].width()+2, width/2), width-line.width()
+	indent, room := min(line[:3].Width()+2, width/2), width-line.Width()
 	if e.change == "-" {
 		e.rows = hang(append(line, Span{"removed: " + opening(strings.Join(e.parent.removed, ", "), longString/4), theme.Bad}), width, indent)
 		return e.rows
@@ -182,7 +190,7 @@ func (e *entry) startsFolded(isString bool, room int) bool {
 	case e.change == "" && e.section.Shallow:
 		return true
 	}
-	return isString || e.count() > manyMembers || e.value.Size() <= room && inline(nil, e.value, room+1).width() <= room
+	return isString || e.count() > manyMembers || e.value.Size() <= room && inline(nil, e.value, room+1).Width() <= room
 }
 
 // lead is a row up to the value: the change, the indentation, the fold's marker and the label.
@@ -198,7 +206,7 @@ func (e *entry) lead(width int) Line {
 		}
 		line[0] = Span{e.change + blank(1-len(e.change)).Text, style.With(theme.Strong)}
 	}
-	label := middle(opening(e.label, longString), max(width-line.width()-4, 3))
+	label := draw.Middle(opening(e.label, longString), max(width-line.Width()-4, 3))
 	switch _, inArray := e.parentValue().(*payload.Array); {
 	case e.change == "-":
 	case e.parent == nil:
@@ -273,7 +281,7 @@ func inline(line Line, value payload.Value, limit int) Line {
 		brackets = "{}"
 	}
 	line = append(line, Span{brackets[:1], theme.Faint})
-	for i := 0; i < count && line.width() <= limit; i++ {
+	for i := 0; i < count && line.Width() <= limit; i++ {
 		if i > 0 {
 			line = append(line, Span{", ", theme.Faint})
 		}

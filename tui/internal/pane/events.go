@@ -7,6 +7,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -23,9 +24,6 @@ type Events struct {
 
 // An eventRow is an event, or a line of the nth aside after it, counting from 1.
 type eventRow struct{ position, aside, line int }
-
-// NewEvents makes an Events pane.
-func NewEvents() *Events { return &Events{} }
 
 func (p *Events) sync(f Frame) bool {
 	if p.t != f.Timeline {
@@ -168,7 +166,7 @@ func shortType(kind history.Type, width int) string {
 			name = strings.Replace(name, swap[0], swap[1], 1)
 		}
 	}
-	return middle(name, width)
+	return draw.Middle(name, width)
 }
 
 func typeStyle(kind history.Type) theme.Style {

@@ -2,10 +2,10 @@ package pane
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -18,69 +18,18 @@ type Span struct {
 // Line is a row of spans.
 type Line []Span
 
-func ascii(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
-func cells(text string) int {
-	if ascii(text) {
-		return len(text)
-	}
-	return ansi.StringWidth(text)
-}
-
-// head is as much of a text as fits in a width, and its cells.
-func head(text string, width int) (string, int) {
-	width = max(width, 0)
-	if ascii(text[:min(len(text), width+1)]) {
-		return text[:min(len(text), width)], min(len(text), width)
-	}
-	end, used := 0, 0
-	for end < len(text) {
-		cluster, w := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
-		if used+w > width {
-			break
-		}
-		end, used = end+len(cluster), used+w
-	}
-	return text[:end], used
-}
-
-// middle clips a name in the middle, since its ending often tells it from its siblings.
-func middle(name string, width int) string {
-	total := cells(name)
-	if total <= width {
-		return name
-	}
-	if width <= 0 {
-		return ""
-	}
-	start, used := head(name, width/2)
-	dropped, _ := head(name, total-(width-1-used))
-	end := name[len(dropped):]
-	if used+1+cells(end) > width {
-		cluster, _ := ansi.FirstGraphemeCluster(end, ansi.GraphemeWidth)
-		end = end[len(cluster):]
-	}
-	return start + "…" + end
-}
-
 func blank(width int) Span { return Span{Text: strings.Repeat(" ", max(width, 0))} }
 
 // right is text at the right of a column.
 func right(text string, width int, style theme.Style) Span {
-	return Span{blank(width-cells(text)).Text + text, style}
+	return Span{blank(width-draw.Cells(text)).Text + text, style}
 }
 
-func (l Line) width() int {
+// Width is in cells.
+func (l Line) Width() int {
 	width := 0
 	for _, span := range l {
-		width += cells(span.Text)
+		width += draw.Cells(span.Text)
 	}
 	return width
 }
@@ -97,7 +46,7 @@ func (l Line) text() string {
 func (l Line) cut(width int) (kept Line, used int, whole bool) {
 	kept = make(Line, 0, len(l)+2)
 	for _, span := range l {
-		text, w := head(span.Text, width-used)
+		text, w := draw.Head(span.Text, width-used)
 		kept, used = append(kept, Span{text, span.Style}), used+w
 		if len(text) < len(span.Text) {
 			return kept, used, false
@@ -124,7 +73,7 @@ func (l Line) wrap(first, rest int) []Line {
 	var rows []Line
 	text, start, index, offset := l.text(), 0, 0, 0
 	for width := first; start < len(text) || rows == nil; width = rest {
-		fits, _ := head(text[start:], width)
+		fits, _ := draw.Head(text[start:], width)
 		size, skip := len(fits), 0
 		if start+size < len(text) {
 			if space := strings.LastIndexByte(text[start:start+size+1], ' '); space > size/3 {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"stepback/history"
-	"stepback/history/timeline"
 	"stepback/tui/internal/theme"
 )
 
@@ -28,18 +27,8 @@ var childStatuses = [...]history.Status{
 	history.Succeeded, history.Failed, history.TimedOut, history.Aborted, history.Running, history.PendingRedrive, history.Pending,
 }
 
-// NewMapRun makes a MapRun pane that shows nothing yet.
-func NewMapRun() *MapRun { return &MapRun{} }
-
-// Set chooses the Map Run. The selection and the filter stay if it has the same ARN.
-func (p *MapRun) Set(m *history.MapRun) {
-	if m == nil || p.m == nil || m.ARN != p.m.ARN {
-		*p = MapRun{}
-	}
-	if m != p.m {
-		p.m, p.briefs, p.aftermaths = m, nil, nil
-	}
-}
+// NewMapRun makes the page of a Map Run.
+func NewMapRun(m *history.MapRun) *MapRun { return &MapRun{m: m} }
 
 // Select selects a child, or the next one that passes the filter.
 func (p *MapRun) Select(child int) { p.child = child }
@@ -48,9 +37,6 @@ func (p *MapRun) Select(child int) { p.child = child }
 func (p *MapRun) Filtered() bool { return p.filter != "" }
 
 func (p *MapRun) sync() bool {
-	if p.m == nil {
-		return false
-	}
 	if p.count = numbered(p.m.Len()); p.filter != "" {
 		p.count = numbered(p.m.Executions.Of(p.filter))
 	}
@@ -71,18 +57,9 @@ func (p *MapRun) childOf(row int) int {
 }
 
 func childLook(status history.Status) theme.Look {
-	switch status {
-	case history.Succeeded:
-		return theme.Of(timeline.Succeeded)
-	case history.Failed:
-		return theme.Of(timeline.Failed)
-	case history.TimedOut:
-		return theme.Of(timeline.TimedOut)
-	case history.Aborted:
-		return theme.Of(timeline.Aborted)
-	case history.Running:
-		return theme.Of(timeline.Running)
-	case history.PendingRedrive:
+	if like, ok := theme.ChildStatuses[status]; ok {
+		return theme.Of(like)
+	} else if status == history.PendingRedrive {
 		return theme.Look{Glyph: "↻", Word: string(status), Style: theme.Warning}
 	}
 	return theme.Look{Glyph: "·", Word: "pending", Style: theme.Faint}
@@ -103,14 +80,11 @@ func (p *MapRun) top(f Frame) []Line {
 		name = childLook(p.filter).Word
 	}
 	filter := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + Number(int(p.count)) + " ", theme.Faint}}
-	return append(lines, append(filter, rule(f.Width-filter.width())...))
+	return append(lines, append(filter, rule(f.Width-filter.Width())...))
 }
 
 // View implements Pane.
 func (p *MapRun) View(f Frame) []string {
-	if p.m == nil {
-		return f.empty("No Map Run.")
-	}
 	listed := p.sync()
 	lines := p.top(f)
 	if !listed {
@@ -144,7 +118,7 @@ func (p *MapRun) line(i, width int) Line {
 	}
 	line = append(line, p.aftermaths.of(p.m, i, child.Stop).marks(width >= 90)...)
 	input, outcome := Span{Text: p.briefs.of(i, child.Input)}, Span{failureWords(child.Failure, width), look.Style}
-	room := width - line.width()
+	room := width - line.Width()
 	switch {
 	case width >= 70:
 		if child.Status == history.Succeeded {
@@ -176,7 +150,6 @@ func (p *MapRun) turn(by int) {
 // Move implements Pane.
 func (p *MapRun) Move(f Frame, m Motion) {
 	switch {
-	case p.m == nil:
 	case m == Left:
 		p.turn(-1)
 	case m == Right:
@@ -189,9 +162,6 @@ func (p *MapRun) Move(f Frame, m Motion) {
 
 // Click implements Pane. A click on the filter changes it.
 func (p *MapRun) Click(f Frame, _, y int) {
-	if p.m == nil {
-		return
-	}
 	listed := p.sync()
 	if top := len(p.top(f)); y == top-1 {
 		p.turn(1)
@@ -205,9 +175,6 @@ func (p *MapRun) Follow(Frame) {}
 
 // Find implements Pane. "#12" is that child; other text is looked for in inputs, outputs and errors.
 func (p *MapRun) Find(f Frame, query string, backwards bool) bool {
-	if p.m == nil {
-		return false
-	}
 	if i, err := strconv.Atoi(strings.TrimPrefix(query, "#")); err == nil && query[0] == '#' && i >= 0 && i < p.m.Len() {
 		if p.child, p.y = i, f.Height/3; p.m.StatusOf(i) != p.filter {
 			p.filter = ""

@@ -13,6 +13,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -33,7 +34,7 @@ func open(t testing.TB, name string) *timeline.Timeline {
 func value(text string) payload.Value { return payload.Raw(text).Value() }
 
 func sampleDocument() *Document {
-	d := NewDocument()
+	d := new(Document)
 	d.Set(
 		Text(theme.Bad, "Card.Declined\n  The card has expired, and the \x1b[2Jbank will not say any more than that."),
 		Section{},
@@ -51,16 +52,12 @@ func sampleDocument() *Document {
 func samplePanes(t testing.TB) map[string]func() (Pane, *timeline.Timeline) {
 	orders, rows := open(t, "orders"), open(t, "rows")
 	return map[string]func() (Pane, *timeline.Timeline){
-		"events":        func() (Pane, *timeline.Timeline) { return NewEvents(), orders },
-		"table":         func() (Pane, *timeline.Timeline) { return NewTable(), orders },
-		"calls":         func() (Pane, *timeline.Timeline) { return NewCalls(), orders },
-		"calls-map-run": func() (Pane, *timeline.Timeline) { return NewCalls(), rows },
+		"events":        func() (Pane, *timeline.Timeline) { return new(Events), orders },
+		"table":         func() (Pane, *timeline.Timeline) { return new(Table), orders },
+		"calls":         func() (Pane, *timeline.Timeline) { return new(Calls), orders },
+		"calls-map-run": func() (Pane, *timeline.Timeline) { return new(Calls), rows },
 		"document":      func() (Pane, *timeline.Timeline) { return sampleDocument(), rows },
-		"map-run": func() (Pane, *timeline.Timeline) {
-			p := NewMapRun()
-			p.Set(rows.Run().MapRuns[1])
-			return p, rows
-		},
+		"map-run":       func() (Pane, *timeline.Timeline) { return NewMapRun(rows.Run().MapRuns[1]), rows },
 	}
 }
 
@@ -142,7 +139,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 
 func TestEmptyPanes(t *testing.T) {
 	for _, tl := range []*timeline.Timeline{nil, timeline.New(&history.Run{})} {
-		for _, p := range []Pane{NewEvents(), NewTable(), NewCalls(), NewMapRun(), NewDocument()} {
+		for _, p := range []Pane{new(Events), new(Table), new(Calls), NewMapRun(&history.MapRun{}), new(Document)} {
 			f := Frame{Timeline: tl, Width: 20, Height: 5}
 			p.Move(f, Down)
 			p.Follow(f)
@@ -195,7 +192,7 @@ func TestDocumentFindsAndCopies(t *testing.T) {
 }
 
 func TestDocumentKeepsItsPlace(t *testing.T) {
-	d, f := NewDocument(), Frame{Width: 40, Height: 8}
+	d, f := new(Document), Frame{Width: 40, Height: 8}
 	d.Set(JSON("Input", value(`{"a":{"n":1},"b":2}`)))
 	for _, m := range []Motion{Down, Right, Down} {
 		d.Move(f, m)
@@ -207,7 +204,7 @@ func TestDocumentKeepsItsPlace(t *testing.T) {
 }
 
 func TestTableFoldsAndFindsWhatIsFolded(t *testing.T) {
-	p, f := NewTable(), Frame{Timeline: open(t, "orders"), Cursor: 1000, Width: 44, Height: 60}
+	p, f := new(Table), Frame{Timeline: open(t, "orders"), Cursor: 1000, Width: 44, Height: 60}
 	for _, m := range []Motion{Top, Down, Left, Down} {
 		p.Move(f, m)
 	}
@@ -220,8 +217,7 @@ func TestTableFoldsAndFindsWhatIsFolded(t *testing.T) {
 }
 
 func TestMapRunFilters(t *testing.T) {
-	p, f := NewMapRun(), Frame{Width: 44, Height: 19}
-	p.Set(open(t, "rows").Run().MapRuns[0])
+	p, f := NewMapRun(open(t, "rows").Run().MapRuns[0]), Frame{Width: 44, Height: 19}
 	var got []int
 	for _, m := range []Motion{Right, Down, Left, Down} {
 		p.Move(f, m)
@@ -234,7 +230,7 @@ func TestMapRunFilters(t *testing.T) {
 
 func TestMiddleKeepsBothEnds(t *testing.T) {
 	for name, want := range map[string]string{"Send receipt 2": "Send …pt 2", "在庫を確保する": "在庫…する", "short": "short"} {
-		if got := middle(name, 10); got != want {
+		if got := draw.Middle(name, 10); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

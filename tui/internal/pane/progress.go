@@ -7,6 +7,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -14,7 +15,7 @@ import (
 func summarise(m *history.MapRun, width int) []Line {
 	look, items := childLook(m.Status), m.Items
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
-	title := Line{{look.Glyph + " ", look.Style}, {middle(payload.Printable(m.State), width-2-cells(status.Text)), theme.Strong}, status}
+	title := Line{{look.Glyph + " ", look.Style}, {draw.Middle(payload.Printable(m.State), width-2-draw.Cells(status.Text)), theme.Strong}, status}
 	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
 	tail := fmt.Sprintf(" %s/%s", Number(done), Count(items.Total, "item"))
 	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
@@ -85,7 +86,7 @@ func flow(phrases []Line, width int) []Line {
 	const between = 3
 	var rows []Line
 	for _, phrase := range phrases {
-		if n := len(rows) - 1; n >= 0 && rows[n].width()+between+phrase.width() <= width {
+		if n := len(rows) - 1; n >= 0 && rows[n].Width()+between+phrase.Width() <= width {
 			rows[n] = append(append(rows[n], blank(between)), phrase...)
 		} else {
 			rows = append(rows, phrase)

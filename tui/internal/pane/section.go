@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -39,7 +40,7 @@ func Spans(spans ...Span) Section { return Section{Line: spans} }
 
 // Item is a section of text that wraps clear of its label.
 func Item(label Span, text string) Section {
-	return Section{Line: Line{label, {Text: text}}, hanging: cells(label.Text)}
+	return Section{Line: Line{label, {Text: text}}, hanging: draw.Cells(label.Text)}
 }
 
 // JSON is a section of a value under a title, which may be empty.

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -18,9 +19,6 @@ type Table struct {
 	revealed map[*timeline.Node]bool // open only to show the row that was followed or found
 	axis     axis
 }
-
-// NewTable makes a Table pane.
-func NewTable() *Table { return &Table{} }
 
 func (p *Table) sync(f Frame) bool {
 	if p.t != f.Timeline {
@@ -216,7 +214,7 @@ func (p *Table) label(n *timeline.Node, indent, width int) Line {
 		if attempts := len(n.Begun(p.cursor)); attempts > 1 {
 			extra = Span{" ↻" + strconv.Itoa(attempts-1), theme.Warning}
 		}
-		name.Text = middle(name.Text, room-cells(extra.Text))
+		name.Text = draw.Middle(name.Text, room-draw.Cells(extra.Text))
 	case timeline.Attempt:
 		name = Span{"try " + strconv.Itoa(n.Index+1), theme.Faint}
 		if n.Index > 0 && n.Redrive > n.Parent.Children[n.Index-1].Redrive {
@@ -228,7 +226,7 @@ func (p *Table) label(n *timeline.Node, indent, width int) Line {
 		name = Span{"branch " + strconv.Itoa(n.Index+1), theme.Accent}
 	}
 	line = append(line, name, extra)
-	if len(p.shown(n)) == 0 && status > timeline.Succeeded && width-line.width() > 5 {
+	if len(p.shown(n)) == 0 && status > timeline.Succeeded && width-line.Width() > 5 {
 		if failure := p.t.Failure(n, p.cursor); failure != nil {
 			line = append(line, Span{" " + opening(failure.Error, width), theme.Of(status).Style})
 		}

@@ -12,6 +12,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/history/timeline"
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -101,19 +102,10 @@ func failureHolds(query string, failure *history.Failure) bool {
 	return failure != nil && holds(query, failure.Error, failure.Cause)
 }
 
-// items is a node's iterations as --fail spells them, after a space: " #2/0".
-func items(n *timeline.Node) string {
-	words, lead := "", " #"
-	for _, item := range n.Items() {
-		words, lead = words+lead+strconv.Itoa(item), "/"
-	}
-	return words
-}
-
 // stateLabel is a node's state and iteration, clipped to a width.
 func stateLabel(n *timeline.Node, width int) Line {
-	suffix := items(n)
-	return Line{{Text: middle(payload.Printable(n.Name), max(width-len(suffix), min(width, 4)))}, {suffix, theme.Accent}}
+	suffix := draw.ItemLabel(n.Items())
+	return Line{{Text: draw.Middle(payload.Printable(n.Name), max(width-len(suffix), min(width, 4)))}, {suffix, theme.Accent}}
 }
 
 func glyph(status timeline.Status) Span {

@@ -117,8 +117,8 @@ func (p *Model) rows() (rows []string, selected int) {
 			rows = append(rows, " "+theme.Accent.With(theme.Strong).Paint(payload.Printable(group)))
 		}
 		name, detail := payload.Printable(e.Name), payload.Printable(e.Detail)
-		if over := ansi.StringWidth(name) - nameWidth; over > 0 && detail != "" { // names often differ only at their ends
-			name = ansi.Truncate(name, nameWidth/2, "") + "…" + ansi.TruncateLeft(name, over+nameWidth/2+2, "")
+		if detail != "" {
+			name = draw.Middle(name, nameWidth)
 		}
 		detail = wholeParts(detail, p.width-nameWidth-5)
 		name += strings.Repeat(" ", max(nameWidth-ansi.StringWidth(name), 0))

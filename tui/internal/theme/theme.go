@@ -137,3 +137,9 @@ func OfPlanStep(action string) Style {
 	}
 	return Active
 }
+
+// ChildStatuses gives the status of a state that a child of a Map Run is drawn like. One that is pending is like one not reached.
+var ChildStatuses = map[history.Status]timeline.Status{
+	history.Running: timeline.Running, history.Succeeded: timeline.Succeeded, history.Failed: timeline.Failed,
+	history.TimedOut: timeline.TimedOut, history.Aborted: timeline.Aborted,
+}

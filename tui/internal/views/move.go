@@ -12,7 +12,6 @@ import (
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
-	"stepback/tui/internal/graph"
 	"stepback/tui/internal/pane"
 )
 
@@ -41,7 +40,6 @@ func (p *Pane) Move(motion pane.Motion) error {
 	if g == nil {
 		return nil
 	}
-	directions := map[pane.Motion]graph.Direction{pane.Up: graph.Up, pane.Down: graph.Down, pane.Left: graph.Left, pane.Right: graph.Right}
 	switch motion {
 	case pane.Top:
 		p.selectState(g.First(f))
@@ -57,7 +55,7 @@ func (p *Pane) Move(motion pane.Motion) error {
 			return errors.New("only a Map or a Parallel folds")
 		}
 	default:
-		p.selectState(g.Neighbour(f, directions[motion]))
+		p.selectState(g.Neighbour(f, motion))
 	}
 	return nil
 }
@@ -152,8 +150,7 @@ func (p *Pane) SelectedPosition() (int, error) {
 
 func (p *Pane) openMapRun(index int) {
 	run := p.session.Run().MapRuns[index]
-	list := pane.NewMapRun()
-	list.Set(run)
+	list := pane.NewMapRun(run)
 	if child, ok := debug.FirstFailed(run); ok {
 		list.Select(child)
 	}

@@ -68,8 +68,8 @@ func (p *Pane) scene() *scene {
 	}
 	s := p.scenes[depth]
 	if s.timeline != t {
-		s.timeline, s.page, s.recent = t, nil, pane.NewEvents()
-		s.lists = [...]pane.Pane{nil, pane.NewTable(), pane.NewEvents(), pane.NewCalls()}
+		s.timeline, s.page, s.recent = t, nil, new(pane.Events)
+		s.lists = [...]pane.Pane{nil, new(pane.Table), new(pane.Events), new(pane.Calls)}
 	}
 	if machine, _ := p.session.Machine(); machine != s.machine {
 		s.machine, s.graph = machine, nil
