@@ -165,9 +165,7 @@ func (e *env) checkLimit(size, quota int, what string) *Problem {
 	case size <= quota:
 		return nil
 	case !e.visit.thread.process.x.setup.NoLimits:
-		cause := fmt.Sprintf("The state/task '%s' returned a result with a size exceeding the maximum number of bytes service limit. Size of its %s: %d bytes, of %d allowed.",
-			state.Name, what, size, quota)
-		return ownProblem(state, history.Failure{Error: errname.DataLimitExceeded, Cause: cause})
+		return ownProblem(state, service.DataLimit(state.Name, what, size, quota))
 	case size > ownMaxPayload:
 		return &Problem{Stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
 	}

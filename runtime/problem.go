@@ -117,10 +117,9 @@ func (p *Problem) Recorded() *history.Failure {
 
 // problemf is an error of the visit itself, with the opening that AWS gives its cause.
 func (v *visit) problemf(name, format string, args ...any) *Problem {
-	cause := fmt.Sprintf("An error occurred while executing the state '%s' (entered at the event id #%d). ", v.state.Name, v.entered)
 	reason := fmt.Sprintf(format, args...)
 	return &Problem{
-		Failure:    history.Failure{Error: name, Cause: cause + reason},
+		Failure:    history.Failure{Error: name, Cause: service.CauseInState(v.state.Name, v.entered, reason)},
 		reason:     reason,
 		Fatal:      name == errname.Runtime,
 		evaluation: name == errname.QueryEvaluation,

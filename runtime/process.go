@@ -137,8 +137,7 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 		id = p.run.Events[at-1].ID + 1
 	}
 	if id >= service.MaxEvents && p.hasEventQuota() && kind.Outcome() == history.Running {
-		cause := fmt.Sprintf("The execution reached the maximum number of history events (%d).", service.MaxEvents)
-		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: &history.Failure{Error: errname.Runtime, Cause: cause}})
+		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: service.EventLimit()})
 		return new(history.Event)
 	}
 	if p.x.events++; p.x.events > ownMaxEvents {

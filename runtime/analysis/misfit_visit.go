@@ -14,6 +14,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/recording"
+	"stepback/runtime/service"
 )
 
 // checker compares one visit with the definition.
@@ -143,7 +144,7 @@ func (c checker) checkError(trouble *runtime.Problem) Misfit {
 		return Misfit{}
 	}
 	switch {
-	case trouble == nil && strings.Contains(recorded.Cause, "'"+c.State.Name+"' (entered at"):
+	case trouble == nil && service.ReadCause(recorded.Cause).State == c.State.Name:
 		return Misfit{Kind: OtherError, Recorded: recorded.Error}
 	case trouble != nil && !c.hasPathOf(recorded):
 		return Misfit{Kind: OtherError, Recorded: recorded.Error + " on a path that the state lacks", Defined: trouble.Error + " on another"}
@@ -154,10 +155,10 @@ func (c checker) checkError(trouble *runtime.Problem) Misfit {
 }
 
 // blamedPath is how the cause of AWS's error names a path that matched nothing.
-var blamedPath = regexp.MustCompile(`^An error occurred while executing the state .*?\. The JSONPath '(\$[\w.$]*)' specified`)
+var blamedPath = regexp.MustCompile(`^The JSONPath '(\$[\w.$]*)' specified`)
 
 func (c checker) hasPathOf(failure *history.Failure) bool {
-	match, source := blamedPath.FindStringSubmatch(failure.Cause), payload.JSON(c.State.Source)
+	match, source := blamedPath.FindStringSubmatch(service.ReadCause(failure.Cause).Reason), payload.JSON(c.State.Source)
 	return match == nil || strings.Contains(source, match[1]) || strings.Contains(source, "${") || c.State.Type == asl.Fail
 }
 

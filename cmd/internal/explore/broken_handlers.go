@@ -13,15 +13,17 @@ import (
 	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // breakage is an error that a state's own fields raised on the data.
 type breakage struct {
 	state    *asl.State
 	failure  *history.Failure
+	cause    service.StateCause
 	at       time.Time
-	handling *handling // the latest on the way there, or nil
-	madeUp   bool      // real data may well not raise it
+	handling *handling // the last failure that was handled before it, or nil
+	madeUp   bool      // it rests on made-up data, so real data may not raise it
 	replaced bool      // a catcher's error output had taken the data's place
 }
 
@@ -90,29 +92,30 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	handled := out.handling
 	if i := s.Catcher(state, n, next); i >= 0 {
 		caught := cmp.Or(s.Failure(n, s.End()), &history.Failure{})
-		out = flow{v.Catch(&state.Catch[i], shape.Open(!t.causeIsTrue(state, caught))), &handling{state, i, caught.Error}}
+		out = flow{v.Catch(&state.Catch[i], shape.Open(!t.causeIsPlainText(state, caught))), &handling{state, i, caught.Error}}
 	}
 	if failure == nil {
 		return out
 	}
+	cause := service.ReadCause(failure.Cause)
 	for i := range state.Catch {
-		if strings.Contains(failure.Cause, fmt.Sprintf("field 'Catch[%d]/", i)) {
+		if strings.HasPrefix(cause.Field, fmt.Sprintf("Catch[%d]/", i)) {
 			caught := &history.Failure{}
 			if attempt := n.ChildAt(s.End()); attempt != nil {
 				caught = cmp.Or(s.Failure(attempt, s.End()), caught)
 			}
-			v.Catch(&state.Catch[i], shape.Open(!t.causeIsTrue(state, caught)))
+			v.Catch(&state.Catch[i], shape.Open(!t.causeIsPlainText(state, caught)))
 			handled = &handling{state, i, caught.Error}
 		}
 	}
-	b := breakage{state: state, failure: failure, at: at, handling: handled}
+	b := breakage{state: state, failure: failure, cause: cause, at: at, handling: handled}
 	b.judge(v.Reads)
 	t.breaks = append(t.breaks, b)
 	return out
 }
 
-// causeIsTrue reports whether the cause would be plain text on AWS too, as the injected one is, and not JSON.
-func (t *tracer) causeIsTrue(state *asl.State, caught *history.Failure) bool {
+// causeIsPlainText reports whether the cause would be plain text on AWS too, as the injected one is, and not JSON.
+func (t *tracer) causeIsPlainText(state *asl.State, caught *history.Failure) bool {
 	return slices.ContainsFunc(append(probe.Inside(state), state), func(task *asl.State) bool {
 		return caught.Error == errname.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
 			strings.HasPrefix(caught.Error, "Lambda.") && task.Type == asl.Task && probe.IsLambda(task)
@@ -151,10 +154,9 @@ func (t *tracer) fan(s probe.Scope, state *asl.State, attempt *timeline.Node, in
 	return shape.ArrayOf(element), handled
 }
 
-// judge looks at what the field that failed had read.
+// judge decides, from what the failing field had read, whether made-up data or a catcher is to blame.
 func (b *breakage) judge(reads []shape.Read) {
-	cause := b.failure.Cause
-	named := slices.DeleteFunc(slices.Clone(reads), func(r shape.Read) bool { return !strings.Contains(cause, "field '"+r.Location+"'") })
+	named := slices.DeleteFunc(slices.Clone(reads), func(r shape.Read) bool { return r.Location != b.cause.Field })
 	if len(named) == 0 {
 		named = reads
 	}
@@ -167,20 +169,11 @@ func (b *breakage) judge(reads []shape.Read) {
 		b.madeUp = false
 	}
 	// A Resource that is still a placeholder may well be one that has a token.
-	b.madeUp = b.madeUp || strings.Contains(cause, "$$.Task") && b.state.Resource.Kind == asl.Function && strings.Contains(b.state.Resource.ARN, "${")
-}
-
-// problem is the cause without AWS's opening.
-func (b *breakage) problem() string {
-	_, rest, found := strings.Cut(strings.TrimPrefix(b.failure.Cause, probe.Opening(b.state.Name)), "). ")
-	if !found {
-		rest = b.failure.Cause
-	}
-	return b.failure.Error + ": " + rest
+	b.madeUp = b.madeUp || strings.Contains(b.cause.Reason, "$$.Task") && b.state.Resource.Kind == asl.Function && strings.Contains(b.state.Resource.ARN, "${")
 }
 
 func (b *breakage) finding() Finding {
-	f := Finding{States: []string{b.state.Name}, Detail: b.problem(), about: b.state.Name}
+	f := Finding{States: []string{b.state.Name}, Detail: b.failure.Error + ": " + b.cause.Reason, about: b.state.Name}
 	h := b.handling
 	switch {
 	case b.madeUp:
@@ -189,7 +182,7 @@ func (b *breakage) finding() Finding {
 		f.Kind, f.Message = failsAsItIs, fmt.Sprintf(`"%s" fails on its data, though no handler has run.`, b.state.Name)
 	case h.catcher < 0:
 		f.Kind, f.Message = BrokenHandler, fmt.Sprintf(`"%s" breaks after "%s" has tolerated a failed child.`, b.state.Name, h.state.Name)
-	case h.state == b.state && strings.Contains(b.failure.Cause, "field 'Catch["):
+	case h.state == b.state && strings.HasPrefix(b.cause.Field, "Catch["):
 		f.Kind, f.Message = BrokenHandler, fmt.Sprintf(`Catch[%d] of "%s" breaks as it takes %s.`, h.catcher, h.state.Name, cmp.Or(h.error, "an error"))
 	default:
 		f.Kind, f.Message = BrokenHandler, fmt.Sprintf(`"%s" breaks after Catch[%d] of "%s" has taken %s.`, b.state.Name, h.catcher, h.state.Name, cmp.Or(h.error, "an error"))

@@ -37,7 +37,7 @@ func impossible(name string) string {
 	return ""
 }
 
-// raisesItself is false only where a state, leaving aside those inside it, is sure never to raise an error.
+// raisesItself reports whether the state itself, not one inside it, may raise the error. When in doubt, it may.
 func raisesItself(state *asl.State, name string) bool {
 	task, options := state.Type == asl.Task, state.Map
 	switch {
@@ -67,7 +67,7 @@ func raisesItself(state *asl.State, name string) bool {
 }
 
 // whyNever says why a name in a state's handler never matches, given the entries before it, or is "".
-// shadowed means that the error does occur.
+// shadowed means that the error can occur, but an earlier entry takes it.
 func whyNever(state *asl.State, name, field string, earlier [][]string) (why string, shadowed bool) {
 	raises := func(s *asl.State) bool { return raisesItself(s, name) }
 	thrown := func(s *asl.State) bool {
@@ -80,7 +80,7 @@ func whyNever(state *asl.State, name, field string, earlier [][]string) (why str
 	case why != "" && (name == errname.Runtime || !slices.ContainsFunc(inside, thrown)):
 		return why, false
 	case !raises(state) && !slices.ContainsFunc(inside, raises):
-		return lacking(state, name), false
+		return whyNotRaised(state, name), false
 	}
 	// Whether States.TaskFailed matches the service's other errors is not established.
 	sure := !strings.HasPrefix(name, "States.") || name == errname.HeartbeatTimeout || name == errname.Permissions
@@ -92,7 +92,8 @@ func whyNever(state *asl.State, name, field string, earlier [][]string) (why str
 	return "", false
 }
 
-func lacking(state *asl.State, name string) string {
+// whyNotRaised says what a state lacks that could raise the error.
+func whyNotRaised(state *asl.State, name string) string {
 	switch name {
 	case errname.QueryEvaluation:
 		return "only JSONata raises it, and there is none here"
@@ -115,10 +116,10 @@ func lacking(state *asl.State, name string) string {
 }
 
 func (s *search) deadHandlers() []Finding {
-	ways := map[*asl.State]*result{}
+	runsTo := map[*asl.State]*result{}
 	for _, r := range slices.Backward(s.results) {
 		for _, state := range r.reached {
-			ways[state] = r
+			runsTo[state] = r
 		}
 	}
 	var findings []Finding
@@ -130,14 +131,14 @@ func (s *search) deadHandlers() []Finding {
 		for _, catcher := range state.Catch {
 			catchers = append(catchers, catcher.Errors)
 		}
-		findings = append(findings, s.deadEntries(state, "Retry", retriers, ways[state])...)
-		findings = append(findings, s.deadEntries(state, "Catch", catchers, ways[state])...)
+		findings = append(findings, s.deadEntries(state, "Retry", retriers, runsTo[state])...)
+		findings = append(findings, s.deadEntries(state, "Catch", catchers, runsTo[state])...)
 	}
 	return findings
 }
 
-// deadEntries checks one list of handlers. way is a run that reaches the state, or nil.
-func (s *search) deadEntries(state *asl.State, field string, entries [][]string, way *result) []Finding {
+// deadEntries checks one list of handlers. reaching is a run that reaches the state, or nil.
+func (s *search) deadEntries(state *asl.State, field string, entries [][]string, reaching *result) []Finding {
 	var findings []Finding
 entries:
 	for i, names := range entries {
@@ -158,8 +159,8 @@ entries:
 				replay = Replay{[]runtime.Fault{faultAt(state, name)}, true}
 			}
 		}
-		if way != nil {
-			replay = Replay{append(replay.Faults, way.faults...), replay.Stub || way.needsStub}
+		if reaching != nil {
+			replay = Replay{append(replay.Faults, reaching.faults...), replay.Stub || reaching.needsStub}
 		}
 		findings = append(findings, Finding{
 			Kind: DeadHandler, States: []string{state.Name}, Command: s.Command(replay),

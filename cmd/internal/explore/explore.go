@@ -1,4 +1,4 @@
-// Package explore runs a machine once for every single failure that could befall it, and says what each leads to.
+// Package explore runs a machine once for each failure that could happen to it, and says what each leads to.
 package explore
 
 import (
@@ -47,11 +47,11 @@ func Explore(ctx context.Context, o Options) (*Report, error) {
 	tried := map[*asl.State]bool{}
 	// Each wave injects failures into the states that the previous wave newly reached, such as a Catch's Tasks.
 	for wave := s.results; len(wave) > 0; {
-		trials := plan(wave, tried)
+		trials := nextTrials(wave, tried)
 		room := min(len(trials), max(s.MaxRuns-(len(s.results)-1), 0))
 		s.skipped += len(trials) - room
 		for _, r := range wave {
-			r.places = nil
+			r.sites = nil
 		}
 		wave = s.runAll(ctx, trials[:room], tried)
 		if ctx.Err() != nil {
@@ -80,7 +80,7 @@ func (s *search) runAll(ctx context.Context, trials []*trial, tried map[*asl.Sta
 		workers.Go(func() {
 			for i, ok := take(0); ok; i, ok = take(1) {
 				r := s.run(ctx, trials[i])
-				r.places = slices.Clone(slices.DeleteFunc(r.places, func(p place) bool { return tried[p.state] }))
+				r.sites = slices.Clone(slices.DeleteFunc(r.sites, func(p faultSite) bool { return tried[p.state] }))
 				results[i] = r
 			}
 		})
@@ -192,5 +192,5 @@ func Helps(ctx context.Context, o Options, input payload.Value) bool {
 	}
 	s.Config.Input = payload.Of(input)
 	after := s.run(ctx, &trial{})
-	return len(after.broken) == 0 || len(after.reached)+len(after.places) > len(before.reached)+len(before.places)
+	return len(after.broken) == 0 || len(after.reached)+len(after.sites) > len(before.reached)+len(before.sites)
 }

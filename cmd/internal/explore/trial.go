@@ -25,17 +25,17 @@ type result struct {
 	row      Trial
 	findings []Finding
 	err      error  // why it did not end
-	bound    string // the same, for the report
+	bound    string // the same, as the report words it
 
-	places    []place
-	reached   []*asl.State // those that its parent did not reach
-	stubs     []*asl.State
-	needsStub bool
-	handlers  []string // where its catchers led
-	broken    []string // the states whose fields failed
-	busiest   *timeline.Node
-	retried   bool
-	seen      map[*asl.State]bool // the baseline's states
+	sites       []faultSite
+	reached     []*asl.State // those that its parent did not reach
+	stubs       []*asl.State
+	needsStub   bool
+	handlers    []string // where its catchers led
+	broken      []string // the states whose fields could not be evaluated
+	mostVisited *timeline.Node
+	retried     bool
+	seen        map[*asl.State]bool // the baseline's states
 }
 
 func (s *search) run(ctx context.Context, t *trial) *result {
@@ -58,7 +58,7 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 	if r.bound == "" && x.Run().Status() != history.Succeeded {
 		s.redrive(ctx, r, top, len(breaks) == 0)
 	}
-	r.busiest = nil
+	r.mostVisited = nil
 	r.row.Command = s.Command(Replay{t.faults, r.needsStub})
 	for i := range r.findings {
 		r.findings[i].Command = r.row.Command
@@ -81,15 +81,15 @@ func (s *search) survey(r *result, top probe.Scope) {
 			r.reached = append(r.reached, state)
 		}
 		seen[state] = true
-		if r.busiest == nil || visit.Index > r.busiest.Index {
-			r.busiest = visit
+		if r.mostVisited == nil || visit.Index > r.mostVisited.Index {
+			r.mostVisited = visit
 		}
 		if i := scope.Catcher(state, visit, next); i >= 0 {
 			r.handlers = appendNew(r.handlers, state.Catch[i].Next.Name)
 		}
 		r.retried = r.retried || len(visit.Children) > 1
 		if visit.Index == 0 && len(visit.Children) > 0 && (state.Type == asl.Task || state.Type == asl.Map && state.Map.Distributed) {
-			r.places = append(r.places, place{state, scope.Items(visit), r})
+			r.sites = append(r.sites, faultSite{state, scope.Items(visit), r})
 		}
 		s.noteStubs(r, scope, state, visit)
 		for _, call := range visit.Children {
@@ -120,7 +120,7 @@ func (s *search) noteStubs(r *result, scope probe.Scope, state *asl.State, visit
 
 // examine turns breakages and repeated calls into findings.
 func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
-	var doubtful time.Time
+	var madeUpFrom time.Time
 	for _, b := range breaks {
 		r.broken = appendNew(r.broken, b.state.Name)
 		// If it also breaks in the run with no injected failure, this failure is not the cause.
@@ -130,11 +130,11 @@ func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
 			}
 		}
 		if b.madeUp {
-			doubtful = b.at // all that follows is in doubt
+			madeUpFrom = b.at // what happens after this says nothing about real data
 			break
 		}
 	}
-	r.findings = append(r.findings, repeats(top, doubtful, false)...)
+	r.findings = append(r.findings, repeats(top, madeUpFrom, false)...)
 }
 
 func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
@@ -153,8 +153,8 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 		row.Error = failure.Error
 	}
 	loop := ""
-	if r.busiest != nil && r.busiest.Index >= 100 {
-		loop = fmt.Sprintf(` in a loop through "%s"`, r.busiest.Name)
+	if r.mostVisited != nil && r.mostVisited.Index >= 100 {
+		loop = fmt.Sprintf(` in a loop through "%s"`, r.mostVisited.Name)
 	}
 	switch failed := top.FailedVisit(top.End()); {
 	case errors.Is(r.err, probe.ErrCut):
@@ -184,8 +184,8 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	}
 }
 
-// redrive plans a redrive and, if the injected failure is all that ended the run, makes it.
-func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound bool) {
+// redrive plans a redrive. If the run is intact (no field of the definition broke), it also makes it.
+func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, intact bool) {
 	c := s.Config
 	c.Faults, c.CrashAt, c.Stub = nil, "", true
 	out := &Redrive{}
@@ -198,9 +198,9 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 		out.Summary = err.Error()
 		return
 	}
-	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(wording.Plan(plan)), "\n"), plan.Futile, gist(plan)
+	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(wording.Plan(plan)), "\n"), plan.Futile, shortPlan(plan)
 	if failed := top.FailedVisit(top.End()); plan.Futile {
-		if out.Summary = "futile"; failed != nil && failed.Type == string(asl.Fail) && sound {
+		if out.Summary = "futile"; failed != nil && failed.Type == string(asl.Fail) && intact {
 			r.findings = append(r.findings, Finding{
 				Kind: futileRedrive, States: []string{failed.Name}, about: failed.Name,
 				Message: fmt.Sprintf(`A run that ends in the Fail state "%s" can't be mended by a redrive, which only enters it again.`, failed.Name),
@@ -208,7 +208,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 		}
 		return
 	}
-	if !sound {
+	if !intact {
 		return
 	}
 	x, err := runtime.Redrive(top.Run(), c)
@@ -222,12 +222,12 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 	again := probe.Top(x.Run())
 	out.Status, out.MadeUp = x.Run().Status(), x.Run().MadeUp()
 	out.Summary += " → " + string(out.Status)
-	var doubtful time.Time
+	var madeUpFrom time.Time
 	breaks := s.breakages(again)
 	if at := slices.IndexFunc(breaks, func(b breakage) bool { return b.madeUp }); at >= 0 {
-		doubtful, out.Summary = breaks[at].at, out.Summary+" (made-up data)"
+		madeUpFrom, out.Summary = breaks[at].at, out.Summary+" (made-up data)"
 	}
-	r.findings = append(r.findings, repeats(again, doubtful, true)...)
+	r.findings = append(r.findings, repeats(again, madeUpFrom, true)...)
 	again.Walk(func(scope probe.Scope, visit, _ *timeline.Node) {
 		if state := s.machine.State(visit.Name); state != nil {
 			s.noteStubs(r, scope, state, visit)
@@ -235,8 +235,8 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, sound 
 	})
 }
 
-// gist is the innermost steps of a plan that do something.
-func gist(plan *analysis.Plan) string {
+// shortPlan lists the first of the innermost steps that run something again.
+func shortPlan(plan *analysis.Plan) string {
 	const most = 2
 	var parts []string
 	for i, step := range plan.Steps {

@@ -7,14 +7,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
-	"strings"
 
 	"stepback/history"
-	"stepback/history/errname"
-	"stepback/history/timeline"
 	"stepback/runtime"
-	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // ErrCut is the error of a run that was stopped at its bound.
@@ -39,8 +35,7 @@ func Finish(ctx context.Context, x *runtime.Execution, maxEvents int) error {
 
 // Endless reports whether a run ended only because AWS allows it no more events or time.
 func Endless(run *history.Run) bool {
-	failure := run.Last().Failure
-	return failure != nil && failure.Error == errname.Runtime && strings.Contains(failure.Cause, "maximum number of history events")
+	return service.IsEventLimit(run.Last().Failure)
 }
 
 // ReadOnly is c with its S3 folder only read, so that a ResultWriter leaves no files there.
@@ -53,102 +48,4 @@ func ReadOnly(c runtime.Config) runtime.Config {
 		c.S3, c.Files = "", root.FS()
 	}
 	return c
-}
-
-// Scope is one execution of a run: the run itself, or a Map Run's child at any depth.
-type Scope struct {
-	*timeline.Timeline
-	Hops  []history.Hop
-	items history.ItemPath // of the Maps around a child
-}
-
-// Top is the scope of a run itself.
-func Top(run *history.Run) Scope { return Scope{Timeline: timeline.New(run)} }
-
-// End is the cursor at the last event.
-func (s Scope) End() int { return s.Len() - 1 }
-
-// Items are the items that a node is in, outermost first, as --fail counts them.
-func (s Scope) Items(n *timeline.Node) history.ItemPath { return slices.Concat(s.items, n.Items()) }
-
-// Children yields the children that an attempt's Map Run started, if it has one.
-func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
-	return func(yield func(Scope) bool) {
-		index := s.MapRun(attempt)
-		if index < 0 {
-			return
-		}
-		record, outer, item := s.Run().MapRuns[index], s.Items(attempt), 0
-		for i := range record.Len() {
-			if run := record.Open(i); run != nil && len(run.Events) > 0 {
-				child := Scope{timeline.New(run), append(slices.Clip(s.Hops), history.ChildHop(index, i)), append(slices.Clip(outer), item)}
-				if !yield(child) {
-					return
-				}
-			}
-			item += max(record.Child(i).Items, 1)
-		}
-	}
-}
-
-// Visitor is called with a visit, and with the next one in its branch, or nil.
-type Visitor func(s Scope, visit, next *timeline.Node)
-
-// Walk goes through every visit, also those of Map Runs' children: each state, then what is inside it.
-func (s Scope) Walk(f Visitor) { s.walk(s.Root(), f) }
-
-// WalkNested is Walk, and then goes through the executions that Tasks started.
-func (s Scope) WalkNested(f Visitor) {
-	var nested []history.Nested
-	s.Walk(func(s Scope, visit, next *timeline.Node) {
-		if f(s, visit, next); visit == s.Root().Children[0] {
-			nested = append(nested, s.Run().Nested...)
-		}
-	})
-	for _, n := range nested {
-		Top(n.Run).WalkNested(f)
-	}
-}
-
-func (s Scope) walk(parent *timeline.Node, f Visitor) {
-	for i, n := range parent.Children {
-		if n.Kind == timeline.Visit {
-			var next *timeline.Node
-			if i+1 < len(parent.Children) {
-				next = parent.Children[i+1]
-			}
-			f(s, n, next)
-		}
-		s.walk(n, f)
-		for child := range s.Children(n) {
-			child.Walk(f)
-		}
-	}
-}
-
-// Catcher is the index of the catcher through which a visit left, or -1.
-func (s Scope) Catcher(state *asl.State, visit, next *timeline.Node) int {
-	if visit.StatusAt(s.End()) != timeline.Caught {
-		return -1
-	}
-	name := ""
-	if failure := s.Failure(visit, s.End()); failure != nil {
-		name = failure.Error
-	}
-	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool {
-		// A missed heartbeat is on record as a timeout.
-		matches := runtime.ErrorMatches(c.Errors, name) || name == errname.Timeout && slices.Contains(c.Errors, errname.HeartbeatTimeout)
-		return matches && (next == nil || c.Next.Name == next.Name)
-	})
-}
-
-// Inside lists the states within a Parallel or a Map, at any depth.
-func Inside(state *asl.State) []*asl.State {
-	var states []*asl.State
-	for _, branch := range state.Branches {
-		for _, inner := range branch.States {
-			states = append(append(states, inner), Inside(inner)...)
-		}
-	}
-	return states
 }

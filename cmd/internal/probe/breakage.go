@@ -2,19 +2,14 @@ package probe
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
-
-// Opening is how the cause starts of an error that a state's own fields raised.
-func Opening(state string) string {
-	return "An error occurred while executing the state '" + state + "'"
-}
 
 // OwnFailure is the last error that a visit's fields raised, or nil, and the time of the first.
 func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
@@ -29,33 +24,31 @@ func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
 			failure = e.Failure
 		}
 	}
-	if last := s.Failure(n, s.End()); last != nil && strings.HasPrefix(last.Cause, Opening(n.Name)) {
+	if last := s.Failure(n, s.End()); last != nil && service.ReadCause(last.Cause).State == n.Name {
 		failure = last
 	}
 	return failure, at
 }
 
-// Breakage is the error with which the machine itself breaks in a run, or nil: one that a state's own fields
-// raise, data past a quota, or an endless loop.
-// The run may end with another error, or succeed behind a Catch of every error.
-// An error that a Retry or Catch names does not count, unless the run ends with it. The machine may be nil.
+// Breakage returns an error in the run that is the definition's own fault, or nil: a field that can't be evaluated,
+// data over a quota, or an endless loop. It finds one that a Catch of every error has hidden, too.
+// An error that a Retry or Catch names was expected, so it counts only if the run ends with it. The machine may be nil.
 func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 	last := run.Last().Failure
-	// A mock may throw the error of data past a quota too, but not with AWS's cause.
-	if Endless(run) || last != nil && last.Error == errname.DataLimitExceeded && strings.HasPrefix(last.Cause, "The state/task '") {
+	if Endless(run) || service.IsDataLimit(last) {
 		return last
 	}
 	var broken *history.Failure
 	Top(run).WalkNested(func(s Scope, visit, _ *timeline.Node) {
 		failure, _ := s.OwnFailure(visit)
-		if failure != nil && (machine == nil || last != nil && last.Error == failure.Error || !foreseen(machine.State(visit.Name), failure.Error)) {
+		if failure != nil && (machine == nil || last != nil && last.Error == failure.Error || !isExpected(machine.State(visit.Name), failure.Error)) {
 			broken = failure
 		}
 	})
 	return broken
 }
 
-func foreseen(state *asl.State, name string) bool {
+func isExpected(state *asl.State, name string) bool {
 	return name != errname.Runtime && slices.Contains(NamedAround(state), name)
 }
 

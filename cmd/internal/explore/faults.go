@@ -11,8 +11,8 @@ import (
 	"stepback/runtime/asl"
 )
 
-// place is where a run could have failed: a Task's call, or a Map Run that reads or writes S3.
-type place struct {
+// faultSite is where a run could have failed: a Task's call, or a Map Run that reads or writes S3.
+type faultSite struct {
 	state *asl.State
 	items history.ItemPath
 	in    *result
@@ -20,26 +20,26 @@ type place struct {
 
 // trial is a failure to try. The zero trial is the machine as it is.
 type trial struct {
-	faults []runtime.Fault // its own, then those that lead to its place
+	faults []runtime.Fault // its own, then those that the run needs to get there
 	parent *result
 }
 
-// plan lists the failures of the states that a wave reached and that are not yet tried.
-func plan(wave []*result, tried map[*asl.State]bool) []*trial {
+// nextTrials lists the failures to inject into the states that a wave of runs reached, and that no trial has failed yet.
+func nextTrials(wave []*result, tried map[*asl.State]bool) []*trial {
 	var order []*asl.State
-	places := map[*asl.State][]place{}
+	sites := map[*asl.State][]faultSite{}
 	for _, r := range wave {
-		for _, p := range r.places {
-			if !tried[p.state] && places[p.state] == nil {
+		for _, p := range r.sites {
+			if !tried[p.state] && sites[p.state] == nil {
 				order = append(order, p.state)
 			}
-			places[p.state] = append(places[p.state], p)
+			sites[p.state] = append(sites[p.state], p)
 		}
 	}
 	var trials []*trial
 	for _, state := range order {
 		tried[state] = true
-		chosen := sample(places[state])
+		chosen := sample(sites[state])
 		for _, fault := range faultsOf(state) {
 			for _, times := range []int{1, 0} {
 				for _, p := range chosen {
@@ -52,12 +52,12 @@ func plan(wave []*result, tried map[*asl.State]bool) []*trial {
 	return trials
 }
 
-// sample is the places of the first, a middle and the last item.
-func sample(places []place) []place {
-	same := func(a, b place) bool { return slices.Equal(a.items, b.items) }
-	slices.SortStableFunc(places, func(a, b place) int { return slices.Compare(a.items, b.items) })
-	places = slices.CompactFunc(places, same)
-	return slices.CompactFunc([]place{places[0], places[len(places)/2], places[len(places)-1]}, same)
+// sample keeps the sites of the first, a middle and the last item.
+func sample(sites []faultSite) []faultSite {
+	same := func(a, b faultSite) bool { return slices.Equal(a.items, b.items) }
+	slices.SortStableFunc(sites, func(a, b faultSite) int { return slices.Compare(a.items, b.items) })
+	sites = slices.CompactFunc(sites, same)
+	return slices.CompactFunc([]faultSite{sites[0], sites[len(sites)/2], sites[len(sites)-1]}, same)
 }
 
 func faultsOf(state *asl.State) []runtime.Fault {
