@@ -3,8 +3,11 @@ package picker
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/list"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -23,12 +26,46 @@ type Entry struct {
 type Model struct {
 	Chosen int // the index of the entry, or -1
 
-	title         string
-	entries       []Entry
-	filter        textinput.Model
-	shown         []int // indexes of the entries that pass the filter
-	at, top       int   // the selection among shown; the first line in view
-	width, height int
+	title            string
+	entries          []Entry
+	filter           textinput.Model
+	list             list.Model
+	shown, nameWidth int // of the entries that pass the filter
+	width, height    int
+}
+
+// row is the index of an entry. With -1 it is a group's heading, or the gap above one.
+type row struct {
+	entry   int
+	heading string
+}
+
+// FilterValue is unused. The list's own filter needs a key to start it, and would drop the headings.
+func (row) FilterValue() string { return "" }
+
+// rowPainter is the list's delegate.
+type rowPainter struct{ *Model }
+
+func (rowPainter) Height() int                         { return 1 }
+func (rowPainter) Spacing() int                        { return 0 }
+func (rowPainter) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
+
+func (p rowPainter) Render(w io.Writer, l list.Model, index int, item list.Item) {
+	r := item.(row)
+	if r.entry < 0 {
+		fmt.Fprint(w, " ", theme.Accent.With(theme.Strong).Paint(payload.Printable(r.heading)))
+		return
+	}
+	e, width := p.entries[r.entry], min(p.nameWidth, p.width/2)
+	name, detail := payload.Printable(e.Name), wholeParts(payload.Printable(e.Detail), p.width-width-5)
+	if detail != "" {
+		name = draw.Middle(name, width)
+	}
+	if name = theme.Fit(name, max(width, draw.Cells(name))); index == l.Index() {
+		fmt.Fprint(w, theme.Fit(" ▶ "+theme.Selected.Paint(name)+"  "+detail, p.width))
+	} else {
+		fmt.Fprint(w, theme.Fit("   "+name+"  "+theme.Faint.Paint(detail), p.width))
+	}
 }
 
 const chrome = 4 // title, filter, a gap, footer
@@ -37,22 +74,48 @@ const chrome = 4 // title, filter, a gap, footer
 func New(title string, entries []Entry) *Model {
 	p := &Model{title: title, entries: entries, filter: draw.NewInput("/ ", ""), Chosen: -1}
 	p.filter.Placeholder = "type to filter"
+	p.list = list.New(nil, rowPainter{p}, 0, 1)
+	p.list.SetShowTitle(false)
+	p.list.SetShowStatusBar(false)
+	p.list.SetShowHelp(false)
+	p.list.SetShowPagination(false)
+	p.list.SetFilteringEnabled(false)
 	p.refilter()
 	return p
 }
 
 func (p *Model) refilter() {
-	words := strings.Fields(strings.ToLower(p.filter.Value()))
-	p.shown, p.at, p.top = p.shown[:0], 0, 0
-entries:
+	words, group := strings.Fields(strings.ToLower(p.filter.Value())), ""
+	var rows []list.Item
+	p.shown, p.nameWidth = 0, 0
 	for i, e := range p.entries {
 		text := strings.ToLower(e.Group + " " + e.Name + " " + e.Detail)
-		for _, word := range words {
-			if !strings.Contains(text, word) {
-				continue entries
-			}
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			continue
 		}
-		p.shown = append(p.shown, i)
+		if e.Group != group {
+			if group = e.Group; p.shown > 0 {
+				rows = append(rows, row{entry: -1})
+			}
+			rows = append(rows, row{-1, group})
+		}
+		rows, p.shown, p.nameWidth = append(rows, row{entry: i}), p.shown+1, max(p.nameWidth, draw.Cells(payload.Printable(e.Name)))
+	}
+	p.list.SetItems(rows)
+	p.list.Select(0)
+	p.move(0)
+}
+
+// move goes so many rows up or down, and then past any heading. From the first heading, it goes down.
+func (p *Model) move(by int) {
+	rows := p.list.Items()
+	for at := draw.Clamp(p.list.Index()+by, 0, len(rows)-1); at < len(rows); at += draw.Clamp(by, -1, 1) {
+		if rows[at].(row).entry >= 0 {
+			p.list.Select(at)
+			return
+		} else if at == 0 {
+			by = 1
+		}
 	}
 }
 
@@ -61,75 +124,30 @@ func (p *Model) Init() tea.Cmd { return nil }
 
 // Update implements tea.Model.
 func (p *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		p.width, p.height = msg.Width, msg.Height
-		p.filter.SetWidth(max(p.width-5, 1))
-	case tea.PasteMsg:
-		p.edit(msg)
-	case tea.KeyPressMsg:
-		return p, p.press(msg)
-	}
-	return p, nil
-}
-
-func (p *Model) press(msg tea.KeyPressMsg) tea.Cmd {
-	page, unfiltered := max(p.height-chrome, 1), p.filter.Value() == ""
+	page, before := p.list.Height(), p.filter.Value()
 	moves := map[string]int{"up": -1, "ctrl+p": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "tab": 1, "pgup": -page, "pgdown": page}
-	switch key := msg.String(); {
+	size, resized := msg.(tea.WindowSizeMsg)
+	switch key := draw.KeyName(msg); {
+	case resized:
+		p.width, p.height = size.Width, size.Height
+		p.filter.SetWidth(max(p.width-5, 1))
+		p.list.SetSize(p.width, max(p.height-chrome, 1))
 	case moves[key] != 0:
-		p.at = draw.Clamp(p.at+moves[key], 0, len(p.shown)-1)
-	case key == "ctrl+c", unfiltered && (key == "esc" || key == "q"):
-		return tea.Quit
+		p.move(moves[key])
+	case key == "ctrl+c", before == "" && (key == "esc" || key == "q"):
+		return p, tea.Quit
 	case key == "esc":
 		p.filter.Reset()
-		p.refilter()
-	case key == "enter" && len(p.shown) > 0:
-		p.Chosen = p.shown[p.at]
-		return tea.Quit
-	case key != "/" || !unfiltered:
-		p.edit(msg)
+	case key == "enter" && p.shown > 0:
+		p.Chosen = p.list.SelectedItem().(row).entry
+		return p, tea.Quit
+	case key != "/" || before != "":
+		p.filter, _ = p.filter.Update(msg)
 	}
-	return nil
-}
-
-func (p *Model) edit(msg tea.Msg) {
-	before := p.filter.Value()
-	if p.filter, _ = p.filter.Update(msg); p.filter.Value() != before {
+	if p.filter.Value() != before {
 		p.refilter()
 	}
-}
-
-// rows are the lines of the list, and the one that is selected.
-func (p *Model) rows() (rows []string, selected int) {
-	nameWidth := 0
-	for _, i := range p.shown {
-		nameWidth = max(nameWidth, ansi.StringWidth(payload.Printable(p.entries[i].Name)))
-	}
-	nameWidth = min(nameWidth, p.width/2)
-	group := ""
-	for at, i := range p.shown {
-		e := p.entries[i]
-		if e.Group != group {
-			if group = e.Group; at > 0 {
-				rows = append(rows, "")
-			}
-			rows = append(rows, " "+theme.Accent.With(theme.Strong).Paint(payload.Printable(group)))
-		}
-		name, detail := payload.Printable(e.Name), payload.Printable(e.Detail)
-		if detail != "" {
-			name = draw.Middle(name, nameWidth)
-		}
-		detail = wholeParts(detail, p.width-nameWidth-5)
-		name += strings.Repeat(" ", max(nameWidth-ansi.StringWidth(name), 0))
-		if at == p.at {
-			selected = len(rows)
-			rows = append(rows, " ▶ "+theme.Selected.Paint(name)+"  "+detail)
-		} else {
-			rows = append(rows, "   "+name+"  "+theme.Faint.Paint(detail))
-		}
-	}
-	return rows, selected
+	return p, nil
 }
 
 // wholeParts shortens a list with commas by its last parts, so that none is cut midway.
@@ -142,15 +160,13 @@ func wholeParts(text string, width int) string {
 
 // View implements tea.Model.
 func (p *Model) View() tea.View {
-	rows, selected := p.rows()
-	if len(rows) == 0 {
+	rows := strings.Split(p.list.View(), "\n")
+	if p.shown == 0 {
 		rows = []string{theme.Faint.Paint("   Nothing matches.")}
 	}
-	height := max(p.height-chrome, 1)
-	p.top = draw.Clamp(p.top, selected-height+1, max(selected-min(1, height-1), 0))
-	count := theme.Faint.Paint(fmt.Sprintf("%d of %d", len(p.shown), len(p.entries)))
+	count := theme.Faint.Paint(fmt.Sprintf("%d of %d", p.shown, len(p.entries)))
 	lines := []string{" " + theme.Strong.Paint(payload.Printable(p.title)) + "  " + count, " " + p.filter.View(), ""}
-	lines = append(lines, draw.FitLines(rows[min(p.top, len(rows)):], p.width, height)...)
+	lines = append(lines, draw.FitLines(rows, p.width, p.list.Height())...)
 	footer := draw.Hints("↑↓", "move", "enter", "open", "q", "quit")
 	if p.filter.Value() != "" {
 		footer = draw.Hints("↑↓", "move", "enter", "open", "esc", "clear")
