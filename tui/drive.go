@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// driver works a model with no terminal. After each message it settles: every
-// command runs to its end, and nothing waits for a timer.
+// driver works a model with no terminal, for lessons and tests. It runs every
+// command that a message leads to, and timers fire at once.
 type driver struct {
 	*model
 	exited bool

@@ -42,7 +42,7 @@ func FullScreen(lines []string, width, height int) tea.View {
 func Wrap(text string, style theme.Style, width int) (lines []string) {
 	for paragraph := range strings.Lines(text) {
 		paragraph = payload.Printable(strings.ReplaceAll(strings.TrimRight(paragraph, "\r\n"), "\t", "    "))
-		// Wrap always breaks after a hyphen, which would split flags and names.
+		// ansi.Wrap always breaks after a hyphen, which would split flags and names.
 		const unbreakable = "\u2011"
 		for line := range strings.SplitSeq(ansi.Wrap(strings.ReplaceAll(paragraph, "-", unbreakable), max(width, 2), ""), "\n") {
 			lines = append(lines, style.Paint(strings.ReplaceAll(line, unbreakable, "-")))

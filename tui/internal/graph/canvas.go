@@ -142,7 +142,7 @@ const junctions = "╴╸╷╮┑╻┒┓╶─╾╭┬┭┎┰┱╺╼━�
 func (at *cell) line() (string, weight) {
 	arms := at.arms
 	if min(arms[north], arms[east], arms[south], arms[west]) > noLine && at.families[0] != at.families[1] {
-		// Strangers cross: one passes under the other, so that it is not taken for a junction.
+		// Unrelated lines cross: one passes under the other, so that it is not taken for a junction.
 		if arms[east] > arms[north] {
 			arms[north], arms[south] = noLine, noLine
 		} else {

@@ -48,7 +48,7 @@ func layOut(scope *asl.Scope, f form, width int) *layout {
 		}
 	}
 	if !f.plain {
-		// It has to be panned anyway, so names need not be cut to the bone.
+		// It has to be panned anyway, so names can have more room.
 		b = f.arrange(f.newFlow(scope), b.w+elbowRoom)
 	}
 	return newLayout(b)

@@ -32,7 +32,7 @@ func (f *form) place(p *plan, channels [][]hop, room int) int {
 	return width
 }
 
-// align picks the hops of a channel that are straight: the keenest first, and none that cross.
+// align picks the hops of a channel that are straight: those with the most pull first, and none that cross.
 func align(upper []*item, hops []hop) {
 	const lowest = -1
 	options := make([]*item, len(upper))
@@ -196,7 +196,7 @@ func (it *item) margin() int {
 	return 2
 }
 
-// tidy does away with the bends that it can once all is placed: a short lane
+// tidy removes what bends it can once all is placed: a short lane
 // slides to meet the line above it, and a port slides along its box to meet its line.
 func (f *form) tidy(p *plan, channels [][]hop, width int) {
 	for _, layer := range p.layers {

@@ -9,18 +9,18 @@ import (
 	"stepback/runtime/asl"
 )
 
-// memory is what has been worked out about a timeline. It lets a frame cost the same however long the run is.
+// memory is what has been worked out about a timeline, so that a frame costs the same however long the run is.
 type memory struct {
-	timeline  *timeline.Timeline
-	trails    map[*timeline.Node]*trail
-	tallies   map[*timeline.Node]*tally
-	specimens map[*history.MapRun]*specimen
+	timeline      *timeline.Timeline
+	trails        map[*timeline.Node]*trail
+	tallies       map[*timeline.Node]*tally
+	shownChildren map[*history.MapRun]*shownChild
 }
 
 func (m *memory) follow(t *timeline.Timeline) {
 	const most = 4096
-	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.specimens) > most {
-		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*specimen{}}
+	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.shownChildren) > most {
+		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*shownChild{}}
 	}
 }
 

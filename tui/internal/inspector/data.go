@@ -100,7 +100,7 @@ func (in *Pane) describeVisit(p *sections) {
 			p.add(pane.Section{Title: "Item", Payload: item})
 		}
 	}
-	// The output comes first: once there is one, it is the news, and a long input would hide it.
+	// The output comes first: it is what changed, and a long input would push it off the screen.
 	input := t.Input(visit)
 	var sent, result payload.Text
 	if attempt != nil && visit.Type == "Task" {
@@ -226,14 +226,14 @@ func describeChild(p *sections, run *history.MapRun, index int) {
 	}
 	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: about, Style: theme.Faint}))
 	p.failure(child.Failure, "")
-	p.aftermath(pane.AftermathOf(run, index))
+	p.incidents(pane.IncidentsOf(run, index))
 	p.payload("Input", child.Input, "")
 	p.payload("Output", child.Output, "")
 	p.part()
 	p.fact("ARN", run.ChildARN(index))
 }
 
-func (p *sections) aftermath(a pane.Aftermath) {
+func (p *sections) incidents(a pane.Incidents) {
 	switch {
 	case a.Crashed && a.Restarted:
 		p.add(pane.Text(theme.Warning, "A crash restarted it from its first state."))

@@ -22,7 +22,7 @@ type planned struct {
 	err  error
 }
 
-// describeWhy puts decisions before data, since they are shorter and more often the answer.
+// describeWhy puts decisions before data, because they are shorter and more often what the user is looking for.
 func (in *Pane) describeWhy(p *sections) {
 	if !in.reached(p) {
 		return

@@ -17,7 +17,7 @@ import (
 	"stepback/tui/wording"
 )
 
-// Scene is what claims are held against.
+// Scene is what claims are checked against.
 type Scene struct {
 	Session *debug.Session
 	// What the screen shows: the left pane, the inspector's tab, the dialog's title, and the answer to the last key.

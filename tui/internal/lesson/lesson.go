@@ -1,4 +1,4 @@
-// Package lesson reads lesson files, and holds their claims against a run. It knows no screen.
+// Package lesson reads lesson files, and checks their claims against a run. It draws nothing.
 package lesson
 
 import (

@@ -10,7 +10,7 @@ import (
 	"stepback/history/payload"
 )
 
-// vocabulary is all the words that may stand somewhere. With any other, a claim of absence would always hold.
+// vocabulary is all the words that may stand somewhere. Others are refused: a claim that a misspelt word is absent would always hold.
 type vocabulary struct {
 	what  string
 	words []string
@@ -64,7 +64,7 @@ func valuesOf(fact string) vocabulary {
 
 // checkValue refuses words that the fact never has, and tests that everything passes.
 func (r *reader) checkValue(n *yaml.Node, fact string, want payload.Value) {
-	v, wholeWords := valuesOf(fact), 0 // how many tests deep; below that, a piece of a word will do
+	v, wholeWords := valuesOf(fact), 0 // in tests nested deeper than this, part of a word is allowed
 	if fact == "events" {
 		wholeWords = 1
 	}

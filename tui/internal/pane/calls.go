@@ -12,25 +12,25 @@ import (
 // Those of an Express execution's earlier attempts come first.
 type Calls struct {
 	window[int]
-	*caller  // the execution's latest attempt
-	lines    []ledgerLine
-	earlier  int      // how many of the lines are of earlier attempts
-	calls    int      // how many of the timeline's calls are among the others; the rest are Map Runs
-	repeated []int    // the lines of the Map Runs that are repeats
-	count    numbered // of the lines that have begun
+	*callRows // the execution's latest attempt
+	lines     []ledgerLine
+	earlier   int      // how many of the lines are of earlier attempts
+	calls     int      // how many of the timeline's calls are among the others; the rest are Map Runs
+	repeated  []int    // the lines of the Map Runs that are repeats
+	count     numbered // of the lines that have begun
 }
 
 // A ledgerLine is a call, a Map Run or, with no Node, a restart. It has the totals so far.
 type ledgerLine struct {
 	timeline.Call
-	by                   *caller
+	by                   *callRows
 	calls, runs, repeats int
 }
 
 func (p *Calls) sync(f Frame) bool {
-	fresh := p.caller == nil || p.t != f.Timeline
+	fresh := p.callRows == nil || p.t != f.Timeline
 	if fresh {
-		*p = Calls{caller: newCaller(f.Timeline)}
+		*p = Calls{callRows: newCallRows(f.Timeline)}
 	}
 	if p.cursor = f.cursor(); p.cursor < 0 {
 		return false
@@ -41,10 +41,10 @@ func (p *Calls) sync(f Frame) bool {
 	calls, runs := p.t.Calls()[p.calls:], p.t.MapRuns()[len(p.lines)-p.earlier-p.calls:]
 	for len(calls)+len(runs) > 0 {
 		if len(runs) == 0 || len(calls) > 0 && calls[0].Node.First() < runs[0].Node.First() {
-			p.add(p.caller, calls[0])
+			p.add(p.callRows, calls[0])
 			calls, p.calls = calls[1:], p.calls+1
 		} else {
-			p.add(p.caller, runs[0])
+			p.add(p.callRows, runs[0])
 			runs = runs[1:]
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Calls) listEarlier() {
 	for i, attempt := range attempts {
 		run := *attempt
 		run.Earlier = attempts[:i] // so that its own repeats are marked
-		by := newCaller(timeline.New(&run))
+		by := newCallRows(timeline.New(&run))
 		by.cursor, by.interrupted = len(run.Events)-1, true
 		for _, call := range by.t.Calls() {
 			p.add(by, call)
@@ -73,7 +73,7 @@ func (p *Calls) listEarlier() {
 	p.earlier = len(p.lines)
 }
 
-func (p *Calls) add(by *caller, call timeline.Call) {
+func (p *Calls) add(by *callRows, call timeline.Call) {
 	var line ledgerLine
 	if len(p.lines) > 0 {
 		line = p.lines[len(p.lines)-1]

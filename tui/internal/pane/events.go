@@ -15,19 +15,19 @@ import (
 type Events struct {
 	window[eventRow]
 	t       *timeline.Timeline
-	asides  map[int][]aside // by the position that they follow
+	notes   map[int][]noteRow // by the position that they follow
 	width   int
 	briefs  briefs
-	noted   int     // how many notes have been placed
-	workers []aside // ends of abandoned workers that no event has come after yet, in order of time
+	noted   int       // how many notes have been placed
+	workers []noteRow // ends of abandoned workers that no event has come after yet, in order of time
 }
 
-// An eventRow is an event, or a line of the nth aside after it, counting from 1.
-type eventRow struct{ position, aside, line int }
+// An eventRow is an event, or a line of the nth note after it, counting from 1.
+type eventRow struct{ position, note, line int }
 
 func (p *Events) sync(f Frame) bool {
 	if p.t != f.Timeline {
-		*p = Events{t: f.Timeline, asides: map[int][]aside{}, window: window[eventRow]{eventRow{position: f.cursor()}, f.Height}}
+		*p = Events{t: f.Timeline, notes: map[int][]noteRow{}, window: window[eventRow]{eventRow{position: f.cursor()}, f.Height}}
 	}
 	if f.cursor() < 0 {
 		return false
@@ -35,13 +35,13 @@ func (p *Events) sync(f Frame) bool {
 	p.placeNotes()
 	p.width = f.Width
 	p.selected.position = max(p.selected.position, 0)
-	p.selected.aside = min(p.selected.aside, p.count(p.selected.position))
-	p.selected.line = min(p.selected.line, p.lastLine(p.selected.position, p.selected.aside).line)
+	p.selected.note = min(p.selected.note, p.count(p.selected.position))
+	p.selected.line = min(p.selected.line, p.lastLine(p.selected.position, p.selected.note).line)
 	return true
 }
 
-func (p *Events) lastLine(position, aside int) eventRow {
-	return eventRow{position, aside, len(p.asideLines(eventRow{position, aside, 0})) - 1}
+func (p *Events) lastLine(position, note int) eventRow {
+	return eventRow{position, note, len(p.noteLines(eventRow{position, note, 0})) - 1}
 }
 
 func (p *Events) edge(last bool) eventRow {
@@ -54,17 +54,17 @@ func (p *Events) edge(last bool) eventRow {
 func (p *Events) step(row eventRow, back bool) (eventRow, bool) {
 	switch {
 	case back && row.line > 0:
-		return eventRow{row.position, row.aside, row.line - 1}, true
-	case back && row.aside > 0:
-		return p.lastLine(row.position, row.aside-1), true
+		return eventRow{row.position, row.note, row.line - 1}, true
+	case back && row.note > 0:
+		return p.lastLine(row.position, row.note-1), true
 	case back && row.position > 0:
 		return p.lastLine(row.position-1, p.count(row.position-1)), true
 	case back:
 		return row, false
-	case row != p.lastLine(row.position, row.aside):
-		return eventRow{row.position, row.aside, row.line + 1}, true
-	case row.aside < p.count(row.position):
-		return eventRow{row.position, row.aside + 1, 0}, true
+	case row != p.lastLine(row.position, row.note):
+		return eventRow{row.position, row.note, row.line + 1}, true
+	case row.note < p.count(row.position):
+		return eventRow{row.position, row.note + 1, 0}, true
 	}
 	return eventRow{position: row.position + 1}, row.position+1 < p.t.Len()
 }
@@ -103,8 +103,8 @@ func (p *Events) View(f Frame) []string {
 	s := p.sight(p, f.Height-headed(f))
 	for y, row := range s.rows {
 		var line Line
-		if row.aside > 0 {
-			line = p.asideLines(row)[row.line]
+		if row.note > 0 {
+			line = p.noteLines(row)[row.line]
 		} else {
 			line = p.eventLine(c, row.position, f.cursor())
 		}
@@ -220,8 +220,8 @@ func (p *Events) Follow(f Frame) {
 // Find implements Pane. It looks in types, states, errors, payloads and notes.
 func (p *Events) Find(f Frame, query string, backwards bool) bool {
 	return p.sync(f) && p.find(f, p, f.Height-headed(f), backwards, func(row eventRow) bool {
-		if row.aside > 0 {
-			return row.line == 0 && holds(query, p.words(p.asideAt(row)))
+		if row.note > 0 {
+			return row.line == 0 && holds(query, p.words(p.noteAt(row)))
 		}
 		e := eventAt(p.t, row.position)
 		return holds(query, string(e.Type), p.t.Owner(row.position).Name) || failureHolds(query, e.Failure) || holds(query, e.Payload.String())
@@ -234,8 +234,8 @@ func (p *Events) Row(f Frame) Selection {
 	if !p.sync(f) {
 		return s
 	}
-	if s.Position, s.Node = p.selected.position, p.t.Owner(p.selected.position); p.selected.aside > 0 {
-		s.Node = p.t.Owner(positionOf(p.t, p.asideAt(p.selected).note.Event))
+	if s.Position, s.Node = p.selected.position, p.t.Owner(p.selected.position); p.selected.note > 0 {
+		s.Node = p.t.Owner(positionOf(p.t, p.noteAt(p.selected).note.Event))
 	} else {
 		s.MapRun = p.t.MapRun(s.Node)
 	}
@@ -248,8 +248,8 @@ func (p *Events) Selection(f Frame) Selection {
 	if s.Node == nil {
 		return s
 	}
-	if p.selected.aside > 0 {
-		s.Text = p.words(p.asideAt(p.selected))
+	if p.selected.note > 0 {
+		s.Text = p.words(p.noteAt(p.selected))
 		return s
 	}
 	e := eventAt(p.t, s.Position)

@@ -99,8 +99,8 @@ func (l Line) wrap(first, rest int) []Line {
 	return rows
 }
 
-// joint is where to break a word of which only so many bytes fit: after punctuation, as in
-// an error's name or an ARN, if that wastes little or leaves a rest that fits a row. It may be 0.
+// joint is where to break a word that is too long for its row, or 0 for anywhere. It prefers a place after
+// punctuation, as in an ARN, if that wastes little room or the rest then fits on one row.
 func joint(text string, fits, width int) int {
 	at := strings.LastIndexAny(text[:fits], ".,:/-") + 1
 	rest, _, _ := strings.Cut(text[at:min(len(text), at+max(width, 0)+1)], " ")

@@ -13,13 +13,13 @@ import (
 // MapRun shows a Map Run's counts above a list of its children. A Map Run has
 // no events of its own to go back through, so it is shown as it is now.
 type MapRun struct {
-	window[int] // of the children that pass the filter
-	m           *history.MapRun
-	filter      history.Status // "" for all
-	child       int            // the selected child, whose row moves as others change status
-	count       numbered
-	briefs      briefs
-	aftermaths  aftermaths
+	window[int]   // of the children that pass the filter
+	m             *history.MapRun
+	filter        history.Status // "" for all
+	child         int            // the selected child, whose row moves as others change status
+	count         numbered
+	briefs        briefs
+	incidentCache incidentCache
 }
 
 // childStatuses are in the order of the progress bar.
@@ -116,7 +116,7 @@ func (p *MapRun) line(i, width int) Line {
 		}
 		line = append(line, Line{{redrives, theme.Warning}}.fit(len(strconv.Itoa(p.m.RedriveCount))+2)...)
 	}
-	line = append(line, p.aftermaths.of(p.m, i, child.Stop).marks(width >= 90)...)
+	line = append(line, p.incidentCache.of(p.m, i, child.Stop).marks(width >= 90)...)
 	input, outcome := Span{Text: p.briefs.of(i, child.Input)}, Span{failureWords(child.Failure, width), look.Style}
 	room := width - line.Width()
 	switch {

@@ -71,7 +71,7 @@ type Pane interface {
 	Follow(f Frame)
 	// Find selects the next row that holds the query, in any case, going round the end.
 	Find(f Frame, query string, backwards bool) (found bool)
-	// Selection is for copying: it parses and spells the row's payload.
+	// Selection is for copying: it parses and encodes the row's payload.
 	Selection(f Frame) Selection
 	// Row is the Selection without Value, Path and Text, at no cost.
 	Row(f Frame) Selection

@@ -56,7 +56,7 @@ func (p *Table) parent(n *timeline.Node) *timeline.Node {
 	return n.Parent
 }
 
-// folded reports whether a node hides its rows. At first, of many iterations those that went well do.
+// folded reports whether a node hides its rows. If a Map has many iterations, those that succeeded start folded.
 func (p *Table) folded(n *timeline.Node) bool {
 	const few = 4
 	if p.revealed[n] || n.Kind == timeline.Execution {
@@ -282,7 +282,7 @@ func (p *Table) target(f Frame) *timeline.Node {
 	return p.t.Root()
 }
 
-// reveal opens the way to a node, and lets go of what was opened for the one before.
+// reveal unfolds the ancestors of a node, and folds again those that were unfolded for the last one.
 func (p *Table) reveal(n *timeline.Node) {
 	clear(p.revealed)
 	for n = n.Parent; n != nil; n = n.Parent {

@@ -55,7 +55,7 @@ func size(bytes int) string {
 	return fmt.Sprintf("%.1f KiB", float64(bytes)/1024)
 }
 
-// opening is a safe start of users' text: more than fills a width, at a cost that the width bounds.
+// opening is the start of users' text, made printable. It is enough to fill a width, so a huge text costs no more than a short one.
 func opening(text string, width int) string {
 	if limit := 4*max(width, 0) + 4; len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "") + "…"
@@ -63,7 +63,7 @@ func opening(text string, width int) string {
 	return payload.Printable(text)
 }
 
-// briefs keeps the openings of the payloads in sight, since to spell one costs its whole length.
+// briefs keeps the first words of the payloads on the screen, because encoding a payload costs its whole length.
 type briefs map[int]string
 
 func (b *briefs) of(key int, text payload.Text) string {
@@ -115,8 +115,8 @@ func glyph(status timeline.Status) Span {
 
 func eventAt(t *timeline.Timeline, position int) *history.Event { return &t.Run().Events[position] }
 
-// stamp is a time since the start of the run or, marked, since the latest redrive
-// before a position: days may lie between the two, and would hide the seconds.
+// stamp is a time since the start of the run. After a redrive it is since that redrive, as in "↻3.30s",
+// because the days before a redrive would hide the seconds.
 func stamp(t *timeline.Timeline, position int, when time.Time) string {
 	own := t.Root().Events
 	for _, at := range slices.Backward(own[:sort.SearchInts(own, position)]) {

@@ -1,7 +1,11 @@
 // Package graph draws a state machine, and a run on top of it.
 //
-// A machine is laid out once for a width and a set of folds. A frame only
-// paints the part that is in the window, with the statuses at its cursor.
+// A machine is laid out once for a width and a set of folds, as a layered graph:
+// flow.go lists the states and links, plan.go puts them in layers, order.go orders each
+// layer, size.go and place.go give widths and columns, and route.go draws the lines.
+// drafts.go tries a few variants and keeps the best.
+//
+// A frame paints only the part that is in the window (paint.go), with the statuses at its cursor (scene.go).
 package graph
 
 import (

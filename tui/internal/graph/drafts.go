@@ -1,11 +1,9 @@
 package graph
 
-import (
-	"slices"
-)
+import "slices"
 
-// arrange lays a scope out. If the room is tight, it drafts a few ways of making
-// do (fewer states side by side, narrower boxes) and builds the one that reads best.
+// arrange lays a scope out. If the room is tight, it drafts a few
+// compromises (fewer states side by side, narrower boxes) and builds the one that reads best.
 func (f *form) arrange(fl *flow, room int) *body {
 	const many, huge = 40, 200 // states: more get fewer drafts, or the first that fits
 	type way struct{ bound, slack int }
@@ -30,14 +28,14 @@ func (f *form) arrange(fl *flow, room int) *body {
 			p = f.newPlan(fl, w.bound)
 		}
 		b := draft.build(p, room, w.slack)
-		cost := f.ugliness(p, b, room)
+		cost := f.penalty(p, b, room)
 		if w.bound != unbounded {
 			cost += cost / 8 // what is side by side is quicker to take in
 		}
 		if i == 0 || cost < least {
 			best, least, built = w, cost, b
 		}
-		if (!p.squeezed || len(fl.nodes) > huge) && p.jumps == 0 && b.w <= room && !f.starved(p, room) {
+		if (!p.squeezed || len(fl.nodes) > huge) && p.jumps == 0 && b.w <= room && !f.tooNarrow(p, room) {
 			break
 		}
 	}
@@ -47,13 +45,13 @@ func (f *form) arrange(fl *flow, room int) *body {
 	return f.build(f.newPlan(fl, best.bound), room, best.slack)
 }
 
-// starved says whether some layer's names or labels are narrower than is readable.
-func (f *form) starved(p *plan, room int) bool {
+// tooNarrow says whether some layer's names or labels are narrower than is readable.
+func (f *form) tooNarrow(p *plan, room int) bool {
 	return slices.ContainsFunc(p.layers, func(layer []*item) bool { return len(layer) > 1 && f.span(layer).snug > room })
 }
 
-// ugliness weighs a built plan's faults, in quarters of a row.
-func (f *form) ugliness(p *plan, b *body, room int) int {
+// penalty weighs a built plan's faults, in quarters of a row.
+func (f *form) penalty(p *plan, b *body, room int) int {
 	const row, corner, crossing, overflow = 4, 3, 12, 1 << 12
 	wrapped := row
 	if f.plain {

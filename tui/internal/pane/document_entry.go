@@ -294,7 +294,7 @@ func inline(line Line, value payload.Value, limit int) Line {
 	return append(line, Span{brackets[1:], theme.Faint})
 }
 
-// path is the entry's JSONPath. No path leads into a string, so what a string holds has the string's.
+// path is the entry's JSONPath. JSON inside a string has no path of its own, so it gets the string's.
 func (e *entry) path() (path string, inString bool) {
 	if e.parent == nil {
 		if e.section.Path == "" {

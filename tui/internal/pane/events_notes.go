@@ -12,8 +12,8 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// An aside is a note's row. An abandoned worker has a second one, where it ends.
-type aside struct {
+// A noteRow is a note's place in the list. An abandoned worker has a second one, where it ends.
+type noteRow struct {
 	note *history.Note
 	end  bool
 }
@@ -24,19 +24,19 @@ func (p *Events) placeNotes() {
 	for ; p.noted < len(run.Notes); p.noted++ {
 		note := &run.Notes[p.noted]
 		at := max(positionOf(p.t, max(note.After, note.Event)), 0)
-		p.asides[at] = append(p.asides[at], aside{note: note})
+		p.notes[at] = append(p.notes[at], noteRow{note: note})
 		if note.Kind == history.NoteAbandoned {
-			p.workers = append(p.workers, aside{note, true})
+			p.workers = append(p.workers, noteRow{note, true})
 		}
 	}
 	if len(p.workers) > waiting {
-		slices.SortStableFunc(p.workers, func(a, b aside) int { return a.note.Time.Compare(b.note.Time) })
+		slices.SortStableFunc(p.workers, func(a, b noteRow) int { return a.note.Time.Compare(b.note.Time) })
 	}
 	for len(p.workers) > 0 && events[len(events)-1].Time.After(p.workers[0].note.Time) {
 		note := p.workers[0].note
 		at := sort.Search(len(events), func(i int) bool { return events[i].Time.After(note.Time) }) - 1
 		at = max(at, positionOf(p.t, note.After), 0)
-		p.asides[at], p.workers = append(p.asides[at], p.workers[0]), p.workers[1:]
+		p.notes[at], p.workers = append(p.notes[at], p.workers[0]), p.workers[1:]
 	}
 }
 
@@ -45,29 +45,29 @@ func positionOf(t *timeline.Timeline, id int) int {
 	return sort.Search(t.Len(), func(i int) bool { return eventAt(t, i).ID > id }) - 1
 }
 
-// count is how many asides follow an event. Workers that outlive the run end after its last one.
+// count is how many notes follow an event. Workers that outlive the run end after its last one.
 func (p *Events) count(position int) int {
 	if _, over := clock(p.t, position); over {
-		return len(p.asides[position]) + len(p.workers)
+		return len(p.notes[position]) + len(p.workers)
 	}
-	return len(p.asides[position])
+	return len(p.notes[position])
 }
 
-func (p *Events) asideAt(row eventRow) aside {
-	placed := p.asides[row.position]
-	if row.aside <= len(placed) {
-		return placed[row.aside-1]
+func (p *Events) noteAt(row eventRow) noteRow {
+	placed := p.notes[row.position]
+	if row.note <= len(placed) {
+		return placed[row.note-1]
 	}
-	return p.workers[row.aside-1-len(placed)]
+	return p.workers[row.note-1-len(placed)]
 }
 
-// asideLines are the rows of an aside, which wraps onto a few. An event has one row, and no lines here.
-func (p *Events) asideLines(row eventRow) []Line {
+// noteLines are the lines of a note, which wraps onto a few. An event has one row, and no lines here.
+func (p *Events) noteLines(row eventRow) []Line {
 	const most = 3
-	if row.aside == 0 {
+	if row.note == 0 {
 		return make([]Line, 1)
 	}
-	c, a := p.columns(p.width), p.asideAt(row)
+	c, a := p.columns(p.width), p.noteAt(row)
 	lead := Line{blank(1), right("┆", c.id, theme.Warning), blank(c.link + 1)}
 	if c.detail > 0 {
 		lead = append(lead, blank(c.time))
@@ -83,7 +83,7 @@ func (p *Events) asideLines(row eventRow) []Line {
 	return lines
 }
 
-func (p *Events) words(a aside) string {
+func (p *Events) words(a noteRow) string {
 	note, state := a.note, ""
 	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
 		state = owner.Name + draw.ItemLabel(owner.Items())

@@ -8,15 +8,15 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// Aftermath is what befell a child of a Map Run that its status does not tell.
-type Aftermath struct {
+// Incidents are what happened to a child of a Map Run that its status does not show.
+type Incidents struct {
 	Crashed   bool // the service was interrupted while it ran
 	Restarted bool // it began again from its first state
 	Abandoned bool // it left a worker running
 }
 
-// AftermathOf reads a child's history, if that is at hand.
-func AftermathOf(m *history.MapRun, index int) (a Aftermath) {
+// IncidentsOf reads a child's history, if that is at hand.
+func IncidentsOf(m *history.MapRun, index int) (a Incidents) {
 	run := m.Open(index)
 	if run == nil {
 		return a
@@ -31,7 +31,7 @@ func AftermathOf(m *history.MapRun, index int) (a Aftermath) {
 	return a
 }
 
-func (a Aftermath) marks(roomy bool) (line Line) {
+func (a Incidents) marks(roomy bool) (line Line) {
 	add := func(short, long string) {
 		if roomy {
 			short = long
@@ -52,23 +52,23 @@ func (a Aftermath) marks(roomy bool) (line Line) {
 	return line
 }
 
-// aftermaths keeps those of the children in sight, since to read one unpacks its whole history.
-type aftermaths map[int]keptAftermath
+// incidentCache keeps the Incidents of the children on the screen, because reading them unpacks a whole history.
+type incidentCache map[int]keptIncidents
 
-type keptAftermath struct {
-	Aftermath
+type keptIncidents struct {
+	Incidents
 	stop time.Time
 }
 
-func (kept *aftermaths) of(m *history.MapRun, index int, stop time.Time) Aftermath {
+func (kept *incidentCache) of(m *history.MapRun, index int, stop time.Time) Incidents {
 	const most = 1024
 	if known, ok := (*kept)[index]; ok && !stop.IsZero() && known.stop.Equal(stop) {
-		return known.Aftermath
+		return known.Incidents
 	}
 	if *kept == nil || len(*kept) > most {
-		*kept = aftermaths{}
+		*kept = incidentCache{}
 	}
-	a := AftermathOf(m, index)
-	(*kept)[index] = keptAftermath{a, stop}
+	a := IncidentsOf(m, index)
+	(*kept)[index] = keptIncidents{a, stop}
 	return a
 }

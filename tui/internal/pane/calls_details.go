@@ -12,7 +12,7 @@ import (
 func rule(width int) Line { return Line{{strings.Repeat("─", max(width, 0)), theme.Faint}} }
 
 // details tells of one call in so many rows: why it is a repeat or what became of it, then its payloads.
-func (p *caller) details(call timeline.Call, width, height int) []Line {
+func (p *callRows) details(call timeline.Call, width, height int) []Line {
 	n := call.Node
 	if n == nil {
 		return nil
@@ -54,7 +54,7 @@ func clipped(line Line, width, height int) []Line {
 	return rows[:min(len(rows), height)]
 }
 
-func (p *caller) warnings(call timeline.Call) []string {
+func (p *callRows) warnings(call timeline.Call) []string {
 	var warnings []string
 	if p.interrupted {
 		warnings = append(warnings, "Made before the execution started again.")
@@ -80,7 +80,7 @@ func (p *caller) warnings(call timeline.Call) []string {
 	return warnings
 }
 
-func (p *caller) why(call timeline.Call) string {
+func (p *callRows) why(call timeline.Call) string {
 	if call.Repeat == timeline.ExpressRestart {
 		return "It had succeeded before the Express execution started again."
 	}

@@ -11,7 +11,7 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// summarise is DescribeMapRun for people, the most telling rows first.
+// summarise shows what DescribeMapRun returns, with the most useful rows first.
 func summarise(m *history.MapRun, width int) []Line {
 	look, items := childLook(m.Status), m.Items
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}

@@ -9,8 +9,8 @@ import (
 	"stepback/runtime/debug"
 )
 
-// A specimen is the child of a Map Run whose way through the Map's processor is drawn.
-type specimen struct {
+// A shownChild is the one child of a Map Run whose path through the Map's processor is drawn.
+type shownChild struct {
 	index    int
 	events   int
 	start    time.Time
@@ -18,8 +18,8 @@ type specimen struct {
 	memory   memory
 }
 
-// specimen is the first child that failed, or else that runs, or else the first of all. It is nil if that one's events are not at hand.
-func (m *memory) specimen(run *history.MapRun) *specimen {
+// shownChild chooses the first child that failed, or else the first that runs, or else #0. It is nil if that child's events are not loaded.
+func (m *memory) shownChild(run *history.MapRun) *shownChild {
 	if run.Len() == 0 {
 		return nil
 	}
@@ -27,7 +27,7 @@ func (m *memory) specimen(run *history.MapRun) *specimen {
 	if !failed {
 		index = max(run.Nth(history.Running, 0), 0)
 	}
-	child, known := run.Child(index), m.specimens[run]
+	child, known := run.Child(index), m.shownChildren[run]
 	switch {
 	case child.Events == 0:
 		return nil
@@ -36,8 +36,8 @@ func (m *memory) specimen(run *history.MapRun) *specimen {
 	}
 	opened := run.Open(index)
 	if known == nil || known.timeline.Run() != opened {
-		known = &specimen{index: index, start: child.Start, timeline: timeline.New(opened)}
-		m.specimens[run] = known
+		known = &shownChild{index: index, start: child.Start, timeline: timeline.New(opened)}
+		m.shownChildren[run] = known
 	}
 	known.timeline.Update()
 	known.events = child.Events
@@ -74,7 +74,7 @@ func (s *scene) childScene(processor *asl.Scope) *scene {
 	}
 	f := Frame{Breakpoints: s.Breakpoints, Faults: s.Faults}
 	if run != nil && current {
-		if child := s.specimen(run); child != nil {
+		if child := s.shownChild(run); child != nil {
 			f.Timeline, f.Cursor = child.timeline, child.timeline.Len()-1
 			return newScene(f, processor, &child.memory)
 		}

@@ -13,8 +13,8 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// A caller puts the calls of one attempt at an execution into words.
-type caller struct {
+// callRows draws the rows of the calls in one attempt at an execution.
+type callRows struct {
 	t           *timeline.Timeline
 	cursor      int
 	interrupted bool // the execution started again after it
@@ -24,7 +24,7 @@ type caller struct {
 	reruns      map[*timeline.Node]rerun
 }
 
-// A tally is the calls that a Map Run's children had made when it had these counts.
+// A tally counts the calls of a Map Run's children. It is valid while counts, redrives and version are the same.
 type tally struct {
 	counts   history.Counts
 	redrives int
@@ -34,17 +34,17 @@ type tally struct {
 	byState  string
 }
 
-// A rerun is the repeats in a nested execution, when it had so many events.
+// A rerun lists the repeated calls in a nested execution. It is valid while the number of events is the same.
 type rerun struct {
 	events  int
 	repeats []timeline.Call
 }
 
-func newCaller(t *timeline.Timeline) *caller {
-	return &caller{t: t, tallies: map[int]tally{}, reruns: map[*timeline.Node]rerun{}}
+func newCallRows(t *timeline.Timeline) *callRows {
+	return &callRows{t: t, tallies: map[int]tally{}, reruns: map[*timeline.Node]rerun{}}
 }
 
-func (p *caller) line(c callColumns, call timeline.Call, width int) Line {
+func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
 	n := call.Node
 	if n == nil {
 		return append(Line{{"── started again ", theme.Warning}}, rule(width-17)...)
@@ -71,9 +71,9 @@ func (p *caller) line(c callColumns, call timeline.Call, width int) Line {
 // sourceWords are short names of the sources, for a narrow pane.
 var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
 
-func (p *caller) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
+func (p *callRows) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
 
-func (p *caller) repeatMark(call timeline.Call, width int) Line {
+func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 	again := func(count int, why timeline.Repeat) string {
 		words := Number(count) + " again"
 		if long := words + " (" + why.String() + ")"; utf8.RuneCountInString("↻ "+long+" ") <= width {
@@ -100,7 +100,7 @@ func (p *caller) repeatMark(call timeline.Call, width int) Line {
 }
 
 // repeatsInside are the calls in a Task's nested execution that had succeeded in one that it had started before.
-func (p *caller) repeatsInside(call *timeline.Node) []timeline.Call {
+func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 	i := p.t.Nested(call)
 	if _, started := p.t.Source(call, p.cursor); i < 0 || !started {
 		return nil
@@ -115,7 +115,7 @@ func (p *caller) repeatsInside(call *timeline.Node) []timeline.Call {
 }
 
 // childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
-func (p *caller) childrenAgain(call timeline.Call) int {
+func (p *callRows) childrenAgain(call timeline.Call) int {
 	now, before := p.mapRun(call.Node), p.mapRun(call.Earlier)
 	if now == nil || before == nil {
 		return 0
@@ -123,14 +123,14 @@ func (p *caller) childrenAgain(call timeline.Call) int {
 	return min(before.Executions.Succeeded, now.Executions.Total-now.Executions.Pending)
 }
 
-func (p *caller) mapRun(n *timeline.Node) *history.MapRun {
+func (p *callRows) mapRun(n *timeline.Node) *history.MapRun {
 	if i := p.t.MapRun(n); i >= 0 {
 		return p.t.Run().MapRuns[i]
 	}
 	return nil
 }
 
-func (p *caller) outcome(n *timeline.Node, width int) Line {
+func (p *callRows) outcome(n *timeline.Node, width int) Line {
 	status := n.StatusAt(p.cursor)
 	look := theme.Of(status)
 	if n.Type == "Map" {
@@ -161,7 +161,7 @@ func (p *caller) outcome(n *timeline.Node, width int) Line {
 }
 
 // children sums up the calls in a Map Run.
-func (p *caller) children(n *timeline.Node) string {
+func (p *callRows) children(n *timeline.Node) string {
 	m, sum := p.mapRun(n), p.tally(n)
 	if m == nil {
 		return "Map Run, children not loaded"
@@ -170,7 +170,7 @@ func (p *caller) children(n *timeline.Node) string {
 }
 
 // tally is zero unless the attempt has a Map Run.
-func (p *caller) tally(n *timeline.Node) tally {
+func (p *callRows) tally(n *timeline.Node) tally {
 	i := p.t.MapRun(n)
 	if i < 0 {
 		return tally{}

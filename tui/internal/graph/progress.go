@@ -143,7 +143,7 @@ func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
 	if !current {
 		return p
 	}
-	if child := s.specimen(m); child != nil {
+	if child := s.shownChild(m); child != nil {
 		number := fmt.Sprintf("#%d", child.index)
 		of := number + " of " + pane.Number(m.Len())
 		p.shown, p.headings = child.index, []string{"child " + of, of, number}
