@@ -13,7 +13,7 @@ import (
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/explore"
-	"stepback/cmd/internal/suite"
+	"stepback/cmd/internal/fake"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
@@ -66,17 +66,13 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	}
 	warn(warnings...)
 	o := explore.Options{Config: setup.Config, MaxRuns: f.maxRuns, MaxEvents: f.maxEvents}
-	input, err := chooseInput(ctx, setup, &o)
-	if err != nil {
-		return err
-	}
-	words := debugWords(setup.Spec, input)
+	words := debugWords(setup.Spec, chooseInput(ctx, setup, &o))
 	o.Command = func(r explore.Replay) string {
 		var own []string
 		for _, fault := range r.Faults {
 			own = append(own, "--fail", phrase.ShellWord(fault.String()))
 		}
-		if r.Stub && !setup.Spec.Stub {
+		if r.Stub && !setup.Spec.Stub && !setup.Spec.Fake {
 			own = append(own, "--stub")
 		}
 		return debugLine(path, slices.Concat(own, words)...)
@@ -88,7 +84,7 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	report, err := explore.Explore(ctx, o)
 	line.clear()
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
-		return fmt.Errorf("the Task %q has no answer: give it one with --mocks FILE, which `stepback mocks` writes, or pass --stub%s", call.State.Name, nestedAdvice(call))
+		return fmt.Errorf("the Task %q has no answer: give it one with --mocks FILE, which `stepback mocks` writes, or pass --fake or --stub%s", call.State.Name, nestedAdvice(call))
 	}
 	if err == nil {
 		err = f.print(report)
@@ -107,30 +103,24 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 }
 
 // chooseInput finds an input where the user gave none. It gives the one that a command has to spell out, or nil.
-func chooseInput(ctx context.Context, setup *app.Setup, o *explore.Options) (payload.Value, error) {
-	if setup.Spec.InputFromStdin() {
-		return o.Config.Input.Value(), nil
+func chooseInput(ctx context.Context, setup *app.Setup, o *explore.Options) payload.Value {
+	if sayCaseInput(setup); setup.Spec.InputFromStdin() {
+		return o.Config.Input.Value()
 	}
-	if !o.Config.Input.IsZero() {
-		return nil, nil
+	if o.MadeUpInput = o.Config.Input.IsZero(); !o.MadeUpInput {
+		return nil
 	}
-	input, path, err := setup.CaseInput()
-	if err != nil {
-		return nil, err
+	if made := o.Config.Fake; made != nil {
+		sayFaked(*made)
+		return nil
 	}
-	if input != nil {
-		say(os.Stderr, "note: the input is the case's, from %s", path)
-		o.Config.Input = payload.Of(input)
-		return input, nil
-	}
-	o.MadeUpInput = true
-	input = suite.Input(o.Config)
+	input := fake.Happy(ctx, o.Config).Input
 	if !explore.Helps(ctx, *o, input) {
-		return nil, nil
+		return nil
 	}
 	say(os.Stderr, "note: the machine does not get far on {}, so the input is made up from the paths that it reads; --input gives a real one")
 	o.Config.Input = payload.Of(input)
-	return input, nil
+	return input
 }
 
 func (f *exploreFlags) print(report *explore.Report) error {

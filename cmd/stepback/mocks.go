@@ -32,7 +32,7 @@ type mocksFlags struct {
 }
 
 // answerFlags have no use in mocks, which is where the answers come from.
-var answerFlags = append([]string{"mocks", "stub", "fail", "slow", "crash-at"}, app.RealCode...)
+var answerFlags = append([]string{"mocks", "fake", "stub", "fail", "slow", "crash-at"}, app.RealCode...)
 
 func mocksCommand() *cobra.Command {
 	f := mocksFlags{recording: recordingFlags{withChildren: true}}

@@ -26,6 +26,8 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			}
 		case app.UndecidedCondition:
 			text = "every undecided condition of " + w.Subject + " is taken to hold here; " + w.Detail
+		case app.UnreadCaseInput:
+			text = "the case's input is left aside: " + w.Detail
 		case app.InvalidDefinition:
 			text = "The definition in the history can't be used: " + w.Detail
 		}
@@ -82,21 +84,37 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 	}
 }
 
-// warnOfUnusedInput warns when test would give the mock file's case an input, and this run has none.
-func warnOfUnusedInput(setup *app.Setup) {
-	if setup.Spec.HasInput() {
-		return
-	}
-	input, path, _ := setup.CaseInput() // test reports its errors
-	if input != nil && !payload.Equal(input, payload.NewObject()) {
-		warn(fmt.Sprintf("the input is {}; for the one that %s gives this case, pass --input %s", path, phrase.ShellWord(payload.JSON(input))))
+// sayCaseInput says that the input is not the default one, though none was given.
+func sayCaseInput(setup *app.Setup) {
+	if setup.InputFrom != "" {
+		say(os.Stderr, "note: the input is the case's, from %s", setup.InputFrom)
 	}
 }
 
-// sayMadeUp names the states whose made-up answers a result may rest on.
+// sayMadeUp names the made-up data that a result may rest on.
 func sayMadeUp(run *history.Run) {
+	sayFaked(run.Faked())
 	if states := run.MadeUp(); len(states) > 0 {
 		say(os.Stderr, "note: this run used made-up answers for %s", probe.List(states))
+	}
+}
+
+func sayFaked(made history.Fake) {
+	if made.Input != nil {
+		say(os.Stderr, "note: the input is made up: %s", shorten(payload.JSON(made.Input)))
+	}
+	if names := made.PlaceholderNames(); names != nil {
+		say(os.Stderr, "note: these placeholders are made up, and --set gives real ones: %s", strings.Join(names, ", "))
+	}
+}
+
+// sayLack names the cure for a run that failed on the default input or on stubs.
+func sayLack(lack app.Lack) {
+	if lack.Input {
+		say(os.Stderr, "note: no input was given, so the run had {}; give one with --input, or pass --fake to make up one that fits")
+	}
+	if lack.Answers {
+		say(os.Stderr, "note: --stub answers a Task with its own input, which is not what this machine expects; pass --fake for answers that fit")
 	}
 }
 

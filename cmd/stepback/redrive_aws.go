@@ -19,7 +19,7 @@ import (
 
 // redriveOnAWS shows the plan, asks, and makes the one call that changes anything there.
 func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *history.Run, c runtime.Config) error {
-	if err := f.refuse("AWS redrives with the execution's own definition and real Tasks", append([]string{"definition", "mocks", "stub", "fail", "slow", "after", "history"}, app.RealCode...)...); err != nil {
+	if err := f.refuse("AWS redrives with the execution's own definition and real Tasks", append([]string{"definition", "mocks", "fake", "stub", "fail", "slow", "after", "history"}, app.RealCode...)...); err != nil {
 		return err
 	}
 	status, reason, err := cloud.Redrivable(ctx, arn)

@@ -23,6 +23,7 @@ func runCommand() *cobra.Command {
 		Short: "Run a machine to its end, and print the output",
 		Long:  "Runs a machine to its end in simulated time. The output JSON goes to stdout.\nThe exit code is 1 if the execution fails, times out or is aborted.",
 		Example: `  stepback run orders
+  stepback run machine.asl.json --fake
   stepback run machine.asl.json --input '{"id": 7}' --stub
   stepback run template.yaml --mocks MockConfigFile.json --case Happy \
       --fail 'state=Charge card,error=Gateway.Busy' --history failed.json`,
@@ -35,7 +36,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			warn(warnings...)
-			warnOfUnusedInput(setup)
+			sayCaseInput(setup)
 			x, err := runtime.Start(setup.Config)
 			if err != nil {
 				return err
@@ -88,6 +89,7 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 		return printJSON(stdout, run.Last().Payload.String())
 	}
 	describeFailure(os.Stderr, run)
+	sayLack(setup.Lack(ctx, run))
 	return errFound
 }
 

@@ -95,8 +95,18 @@ func printRun(w io.Writer, run *history.Run) {
 	if run.Setup != nil {
 		field("Seed", "%d", int64(run.Setup.Seed))
 	}
+	var madeUp []string
+	if run.Faked().Input != nil {
+		madeUp = append(madeUp, "the input")
+	}
 	if states := summary.MadeUp; len(states) > 0 {
-		field("Made up", "answers for %s", probe.List(states))
+		madeUp = append(madeUp, "answers for "+probe.List(states))
+	}
+	if names := run.Faked().PlaceholderNames(); names != nil {
+		madeUp = append(madeUp, "the placeholders "+strings.Join(names, ", "))
+	}
+	if madeUp != nil {
+		field("Made up", "%s", strings.Join(madeUp, "; "))
 	}
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
 		field("Input", "%s", brief(first.Payload))

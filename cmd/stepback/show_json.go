@@ -73,6 +73,12 @@ func describe(run *history.Run) payload.Value {
 	if len(madeUp) > 0 {
 		out = out.With("madeUp", payload.NewArray(madeUp...))
 	}
+	if run.Faked().Input != nil {
+		out = out.With("madeUpInput", payload.Bool(true))
+	}
+	if placeholders := run.Faked().Placeholders; placeholders != nil {
+		out = out.With("madeUpPlaceholders", placeholders)
+	}
 	return out.With("costEstimate", estimate)
 }
 

@@ -64,18 +64,21 @@ func (s *Setup) MockMisfits(mocks *mock.Case) []Warning {
 	return misfits(mocks.Misfits(s.Config.Machine))
 }
 
-// CaseInput is the input that the expectations beside the mock file give the chosen case, or nil. path is their file.
-func (s *Setup) CaseInput() (input payload.Value, path string, err error) {
-	if !s.MockFile.OnDisk {
-		return nil, "", nil
+// useCaseInput takes, where the Spec has no input, the one that the expectations beside the mock file give the chosen case.
+func (s *Setup) useCaseInput() []Warning {
+	if !s.MockFile.OnDisk || s.Spec.Answers != OneCase || s.Spec.HasInput() || s.Spec.Recording != nil {
+		return nil
 	}
 	machine := s.MockMachine(s.Spec.Case)
 	expected, err := suite.ReadExpectations(suite.ExpectationsPath(s.MockFile.Path), machine)
 	if err != nil {
-		return nil, "", err
+		return []Warning{{Kind: UnreadCaseInput, Detail: err.Error()}}
 	}
-	cases, _ := mock.Cases(s.MockFile.Value, machine) // Resolve has reported its errors
-	return expected.Of(cmp.Or(append([]string{s.Spec.Case}, cases...)...)).Input, expected.Path, nil
+	cases, _ := mock.Cases(s.MockFile.Value, machine) // chooseCase has reported its errors
+	if input := expected.Of(cmp.Or(append([]string{s.Spec.Case}, cases...)...)).Input; input != nil {
+		s.Config.Input, s.InputFrom = payload.Of(input), expected.Path
+	}
+	return nil
 }
 
 // ForCase is the Config for one test case. Its input, unless that is nil, and its flags replace the Spec's.
@@ -84,12 +87,12 @@ func (s *Setup) ForCase(mocks *mock.Case, input payload.Value, flags CaseFlags) 
 	if c.Mocks = mocks; input != nil {
 		c.Input = payload.Of(input)
 	}
-	if len(flags) == 0 {
-		return c, nil
-	}
 	spec, err := flags.Over(s.Spec)
-	if err == nil {
+	if err == nil && len(flags) > 0 {
 		err = s.applySettings(spec, &c)
+	}
+	if err == nil && spec.Fake {
+		c = s.Fit(c)
 	}
 	return c, err
 }
@@ -98,7 +101,7 @@ func (s *Setup) ForCase(mocks *mock.Case, input payload.Value, flags CaseFlags) 
 type CaseFlags []string
 
 // savable are the settings that a case may keep. None of them runs code or names a file, since the expectations may be anyone's.
-var savable = []string{"stub", "fail", "slow", "crash-at", "start-at", "variables", "name", "no-limits", "seed", "start-time"}
+var savable = []string{"fake", "stub", "fail", "slow", "crash-at", "start-at", "variables", "name", "no-limits", "seed", "start-time"}
 
 // CaseFlags are the chosen settings that a case may keep.
 func (s *Spec) CaseFlags() (flags CaseFlags) {

@@ -130,7 +130,7 @@ func (s *Spec) Candidates(path string) ([]load.Definition, error) {
 	if sample := SampleAt(path); sample != nil {
 		return candidatesOf(sample)
 	}
-	text, err := load.Text(path)
+	text, err := s.text(path)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +152,7 @@ func (s *Spec) candidatesIn(path, text string) ([]load.Definition, error) {
 
 func (s *Spec) placeholderValues() (map[string]string, error) {
 	values := map[string]string{}
+	maps.Copy(values, s.madeUp)
 	for _, pair := range s.Placeholders {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok || key == "" {
@@ -216,7 +217,7 @@ func (s *Spec) IdlePlaceholders(loaded []load.Definition) (warnings []Warning) {
 // nested loads what states:startExecution may run: each NAME=FILE of Machines, and the template's further machines that it names.
 func (s *Spec) nested(main *Definition) (map[string]*asl.Machine, error) {
 	machines := map[string]*asl.Machine{}
-	own := Spec{Placeholders: s.Placeholders}
+	own := Spec{Placeholders: s.Placeholders, madeUp: s.madeUp, texts: s.texts}
 	for _, given := range s.Machines {
 		name, path, hasFile := strings.Cut(given, "=")
 		var all []load.Definition

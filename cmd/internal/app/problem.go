@@ -22,6 +22,7 @@ const (
 	UndecidedCondition                    // the machine Subject depends on a template's condition; Detail says which
 	InvalidDefinition                     // the recording's own definition can't be used; Detail says why
 	Misfit                                // the mocks or the recording do not fit the definition; Detail says where
+	UnreadCaseInput                       // the expectations, which may have the case's input, can't be read; Detail says why
 	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
 	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
 )

@@ -21,6 +21,7 @@ type Setup struct {
 	Spec       Spec        // with the sample's defaults
 	Definition *Definition // nil for a recording that has none
 	MockFile   MockFile
+	InputFrom  string           // the expectations that gave the input, if the Spec gave none
 	Handlers   *worker.Handlers // nil unless the Spec asks for them
 
 	sample *samples.Sample
@@ -34,7 +35,7 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 			return nil, nil, err
 		}
 	}
-	d, warnings, err := Define(s.Spec)
+	d, warnings, err := s.define()
 	if err != nil {
 		return nil, warnings, err
 	}
@@ -45,7 +46,7 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 	if err := cmp.Or(s.configure(), s.readMockFile(), s.chooseCase()); err != nil {
 		return nil, warnings, err
 	}
-	warnings = append(warnings, s.MockMisfits(s.Config.Mocks)...)
+	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput())
 	warnings = append(warnings, s.handlerWarnings()...)
 	if rerun {
 		if spec.StartTime == "" {
@@ -53,11 +54,15 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 		}
 		s.Config, err = s.Config.Inherit(spec.Recording, runtime.ForRerun)
 	}
+	if err == nil && s.Spec.Fake && spec.Answers == OneCase {
+		s.Config = s.Fit(s.Config)
+	}
 	return s, warnings, err
 }
 
 // Reload reads the definition's file again.
 func (s *Setup) Reload() (*asl.Machine, error) {
+	s.Spec.texts = nil
 	d, _, err := s.Spec.load(s.Definition.Name)
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ type Spec struct {
 	Placeholders       []string // KEY=VALUE
 	Input, InputFile   string
 	Mocks, Case        string
-	Stub               bool
+	Fake, Stub         bool
 	Fail, Slow, Exec   []string
 	LambdaEndpoint     string
 	ServiceEndpoint    string
@@ -51,6 +51,9 @@ type Spec struct {
 
 	// Given names the settings that were chosen. Defaults, such as a sample's, leave these alone, even if they are zero.
 	Given []string
+
+	madeUp map[string]string // placeholders, which Placeholders outrank
+	texts  map[string]string // the definitions that have been read, by path
 }
 
 // Answers says how much of answering Tasks Resolve sets up.
@@ -73,7 +76,7 @@ const (
 func (s *Spec) setting(name string) any {
 	return map[string]any{
 		"type": &s.Type, "machine": &s.Machines, "set": &s.Placeholders, "input": &s.Input, "input-file": &s.InputFile,
-		"mocks": &s.Mocks, "case": &s.Case, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
+		"mocks": &s.Mocks, "case": &s.Case, "fake": &s.Fake, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
 		"lambda-endpoint": &s.LambdaEndpoint, "s3": &s.S3, "crash-at": &s.CrashAt, "start-at": &s.StartAt,
 		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
 		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,

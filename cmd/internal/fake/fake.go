@@ -6,7 +6,6 @@ package fake
 
 import (
 	"cmp"
-	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -24,18 +23,9 @@ type Data struct {
 	Input    payload.Value                  // nil if the Config has one
 	Results  map[*asl.State]payload.Value   // of every Task; and for a Map, the items of its ItemReader
 	Failures map[*asl.State]history.Failure // of the Tasks that have to fail
+	Succeeds bool                           // a run with it was seen to
 
 	machines map[string]*asl.Machine
-}
-
-// Fit is c with made-up data for whatever it lacks. It keeps the placeholders that c says are made up.
-func Fit(ctx context.Context, c runtime.Config) runtime.Config {
-	fake := Happy(ctx, c).Saved()
-	if c.Fake != nil {
-		fake.Placeholders = c.Fake.Placeholders
-	}
-	c.Fake = fake
-	return c
 }
 
 // Saved is the data as the interpreter takes it, and as a history keeps it.

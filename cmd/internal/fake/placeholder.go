@@ -54,7 +54,7 @@ func Placeholders(c runtime.Config) map[string]string {
 		name, example := nameOf(written), s.Example(asked)
 		text := cmp.Or(payload.StringOf(example), payload.JSON(example))
 		if payload.Kind(example) == "string" && shape.HoldsExample(example) {
-			text = cmp.Or(valueByName(name), text)
+			text = cmp.Or(valueByName(name), shape.Named(text, name))
 		}
 		p.values[name] = cmp.Or(p.values[name], text)
 	}

@@ -25,19 +25,18 @@ const (
 type trial struct {
 	route
 	*Data
-	planned   []decision
-	taken     []decision // the last way out of each Choice that the run came to
-	entered   []*asl.State
-	succeeded bool
-	handled   int // the failures that it got past
+	planned []decision
+	taken   []decision // the last way out of each Choice that the run came to
+	entered []*asl.State
+	handled int // the failures that it got past
 }
 
 // isBetter prefers success, then no failures on the way, then having got further.
 func (t *trial) isBetter(other *trial) bool {
 	switch {
-	case t.succeeded != other.succeeded:
-		return t.succeeded
-	case t.succeeded && t.handled != other.handled:
+	case t.Succeeds != other.Succeeds:
+		return t.Succeeds
+	case t.Succeeds && t.handled != other.handled:
 		return t.handled < other.handled
 	}
 	return len(t.entered) > len(other.entered)
@@ -67,7 +66,7 @@ func Happy(ctx context.Context, c runtime.Config) *Data {
 			}
 			known := len(s.tried)
 			t := s.try(r)
-			if t.isBetter(best) && (t.succeeded || len(t.Failures) == 0) {
+			if t.isBetter(best) && (t.Succeeds || len(t.Failures) == 0) {
 				best, open = t, slices.Insert(open, 0, t)
 			} else if len(s.tried) > known {
 				open = append(open, t)
@@ -77,7 +76,7 @@ func Happy(ctx context.Context, c runtime.Config) *Data {
 	return s.throughLoops(best).Data
 }
 
-func isClean(t *trial) bool { return t.succeeded && t.handled <= len(t.Failures) }
+func isClean(t *trial) bool { return t.Succeeds && t.handled <= len(t.Failures) }
 
 func (s *search) mayGoOn() bool {
 	return s.routes < mostRoutes && s.events < mostEvents && s.visits < mostVisits && s.ctx.Err() == nil
@@ -112,7 +111,7 @@ func (s *search) detours(t *trial) (routes []route) {
 	// Some machines succeed only through a catcher, as one does that polls until a resource is gone.
 	for _, task := range slices.Backward(t.entered) {
 		for _, edge := range task.Edges() {
-			if t.succeeded || task.Type != asl.Task || edge.Kind != asl.CatchEdge || !lookAhead(task, edge).succeeds {
+			if t.Succeeds || task.Type != asl.Task || edge.Kind != asl.CatchEdge || !lookAhead(task, edge).succeeds {
 				continue
 			}
 			if causes := causesOf(task, edge.Index); len(causes) > 0 && !canSucceedAfter(task) {
@@ -136,7 +135,7 @@ func (s *search) throughLoops(best *trial) *trial {
 	}
 	for _, d := range best.taken {
 		for _, w := range s.ways.of(d.choice) {
-			if !best.succeeded || !w.comesBack || w.unhappy || w.work == 0 || slices.Contains(best.entered, w.To) || !s.mayGoOn() {
+			if !best.Succeeds || !w.comesBack || w.unhappy || w.work == 0 || slices.Contains(best.entered, w.To) || !s.mayGoOn() {
 				continue
 			}
 			r := best.clone()
@@ -170,7 +169,7 @@ func (s *search) tryWithin(r route, maxEvents int) *trial {
 	if s.events += len(x.Run().Events); errors.Is(err, probe.ErrCut) {
 		s.events += maxEvents
 	}
-	t.succeeded = err == nil && x.Run().Status() == history.Succeeded
+	t.Succeeds = err == nil && x.Run().Status() == history.Succeeded
 	s.observe(t, x.Run(), c.Machine)
 	return t
 }

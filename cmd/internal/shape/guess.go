@@ -64,6 +64,14 @@ func (st *Study) guess(s *Shape, at spot) payload.Value {
 	return payload.String(text)
 }
 
+// Named is made-up text with a name in place of what was drawn for it, if that is all that it has.
+func Named(text, name string) string {
+	if drawn, ok := strings.CutPrefix(text, string(exampleText)+"-"); ok && len(drawn) == 4 {
+		return strings.Join(append([]string{string(exampleText)}, words(name)...), "-")
+	}
+	return text
+}
+
 // isAttributeType reports whether a key gives the type of a value in DynamoDB.
 func isAttributeType(key string) bool { return key == "S" || attributeExample(key) != nil }
 

@@ -19,9 +19,6 @@ import (
 
 type starter struct{ config runtime.Config }
 
-// Input is an example of what a machine reads from its input, on its way to success.
-func Input(c runtime.Config) payload.Value { return fake.Happy(context.Background(), c).Input }
-
 // attempt is a case, and what came of running it.
 type attempt struct {
 	input payload.Value

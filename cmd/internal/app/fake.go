@@ -1,0 +1,111 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"stepback/cmd/internal/fake"
+	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+// text is a definition's file. It is read once, since it may be a pipe, and made-up placeholders have it loaded again.
+func (s *Spec) text(path string) (text string, err error) {
+	text, known := s.texts[path]
+	if !known {
+		if text, err = load.Text(path); err == nil && s.texts != nil {
+			s.texts[path] = text
+		}
+	}
+	return text, err
+}
+
+// define is Define, with the placeholders that are made up: now, or for the Recording when it ran.
+func (s *Setup) define() (*Definition, []Warning, error) {
+	spec := &s.Spec
+	spec.texts, spec.madeUp = map[string]string{}, map[string]string{}
+	if spec.Recording != nil {
+		for _, m := range spec.Recording.Faked().Placeholders.Members() {
+			spec.madeUp[m.Key] = payload.StringOf(m.Value)
+		}
+	}
+	d, warnings, err := Define(*spec)
+	const mostRounds = 3 // a value may settle a template's condition, and so bring in further placeholders
+	for round := 0; round < mostRounds && err == nil && spec.Fake && spec.Recording == nil; round++ {
+		nested, _ := spec.nested(d) // its error comes when the Config is made
+		values := fake.Placeholders(runtime.Config{Machine: d.Machine, Machines: nested})
+		if len(values) == 0 {
+			break
+		}
+		filled := *spec
+		maps.Copy(values, spec.madeUp)
+		filled.madeUp = values
+		again, _, unfit := Define(filled)
+		if unfit != nil {
+			break // the run will say which placeholder it needs
+		}
+		d, *spec = again, filled
+	}
+	return d, warnings, err
+}
+
+// Fit is c with made-up data for whatever it lacks. A Config that has some already gets it anew, for a definition that has changed.
+func (s *Setup) Fit(c runtime.Config) runtime.Config {
+	if c.Machine == nil {
+		return c
+	}
+	start := c
+	if run := s.Spec.Recording; run != nil && c.Input.IsZero() {
+		var err error
+		if start, err = c.Inherit(run, runtime.ForRestart); err != nil {
+			start = c // the answers can do without the input
+		}
+	}
+	c.Fake = fake.Happy(context.Background(), start).Saved()
+	if s.Spec.Recording != nil {
+		c.Fake.Input = nil
+		return c
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Spec.madeUp)) {
+		c.Fake.Placeholders = c.Fake.Placeholders.With(name, payload.String(s.Spec.madeUp[name]))
+	}
+	return c
+}
+
+// Lack is what a run seems to have failed for want of.
+type Lack struct {
+	Input   bool // none was given
+	Answers bool // its Tasks were stubbed
+}
+
+// Lack says whether a run failed on the default input or on stubs. It says so only where the run succeeds with made-up data.
+func (s *Setup) Lack(ctx context.Context, run *history.Run) (lack Lack) {
+	c := probe.ReadOnly(s.Config)
+	stubbed, tally := len(run.MadeUp()) > 0, run.Tally()
+	if c.Fake != nil || s.Spec.Recording != nil || run.Status() == history.Aborted || !c.Input.IsZero() && !stubbed ||
+		len(tally.AnsweredBy(history.FromWorker)) > 0 || c.Faults != nil && probe.Breakage(run, nil) == nil {
+		return lack
+	}
+	data := fake.Happy(ctx, c)
+	if !data.Succeeds {
+		return lack
+	}
+	if input := data.Saved().Input; input != nil {
+		c.Input, c.Worker = payload.Of(input), nil
+		x, err := runtime.Start(c)
+		if err != nil {
+			return lack
+		}
+		_ = probe.Finish(ctx, x, fake.TrialEvents) // a call with no answer is another ending too
+		before, after := cmp.Or(run.Last().Failure, &history.Failure{}), x.Run().Last().Failure
+		lack.Input = after == nil || after.Error != before.Error || len(x.Run().Events) != len(run.Events)
+		stubbed = stubbed && x.Run().Status() != history.Succeeded
+	}
+	lack.Answers = stubbed
+	return lack
+}
