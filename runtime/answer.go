@@ -10,6 +10,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/integration"
+	"stepback/runtime/internal/reuse"
 )
 
 // reply is an answer, with where it came from and how long it takes.
@@ -53,15 +54,15 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 		c.given.Answer = c.received(c.given.Answer)
 	}
 	if given := cmp.Or(x.replies[x.steps], c.given); given != nil {
-		return x.answers.take(v, given), nil
+		return v.take(given), nil
 	}
 	if !c.inFlight() {
 		if failure := cmp.Or(v.fault(""), v.recordedFault()); failure != nil {
 			return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: clock.TaskTime}, nil
 		}
 	}
-	if given := x.answers.earlier(v); given != nil {
-		return x.answers.take(v, given), nil
+	if given := v.earlierAnswer(); given != nil {
+		return v.take(given), nil
 	}
 	recorded := v.recordedReply()
 	if c.Real = (recorded == nil || p.recording.IsRerun()) && v.isReal(); c.Real {
@@ -91,6 +92,30 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	}
 	return nil, nil
 }
+
+// take keeps an answer from outside, for this step and for forks.
+func (v *visit) take(answer *reply) *reply {
+	x := v.thread.process.x
+	x.replies[x.steps] = answer
+	x.answers.Take(v.callKey(), answer)
+	return answer
+}
+
+// earlierAnswer is the one that the visit's call got in another fork, or nil.
+func (v *visit) earlierAnswer() *reply {
+	if answers := &v.thread.process.x.answers; !answers.Empty() {
+		return answers.Earlier(v.callKey())
+	}
+	return nil
+}
+
+func (v *visit) callKey() reuse.Call {
+	c, t := v.call, v.thread
+	return reuse.Call{Visit: v.place, State: v.state.Name, Items: t.items(), Input: c.Input, Attempt: c.Attempt, Restarts: len(t.process.run.Earlier), InFlight: c.inFlight()}
+}
+
+// inFlight reports whether a call that looks for its answer had started before its frame was rebuilt.
+func (c *attempt) inFlight() bool { return c.started != 0 && !c.overdue }
 
 // describeCall fills in what only a call that leaves the interpreter needs.
 func (v *visit) describeCall() {

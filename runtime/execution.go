@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/internal/footprint"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/reuse"
 	"stepback/runtime/internal/s3"
 	"stepback/runtime/recording"
 	"stepback/runtime/service"
@@ -38,7 +39,7 @@ type Execution struct {
 	needs   *Call             // set by a job that has to wait for an answer
 	parked  map[string]*visit // by token
 	stuck   error             // why the run can't go on
-	answers givenAnswers
+	answers reuse.Answers[reply]
 	names   map[string]*service.Names // of the nested executions, by machine
 
 	rerun  recording.Rerun
@@ -89,7 +90,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Execution{config: c, setup: setup, answers: newGivenAnswers(), parked: map[string]*visit{}, names: map[string]*service.Names{}}
+	x := &Execution{config: c, setup: setup, answers: reuse.New[reply](), parked: map[string]*visit{}, names: map[string]*service.Names{}}
 	x.replies, x.found = map[int]*reply{}, map[lookup]finding{}
 	c.record(setup)
 	if setup.S3 != "" {

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"stepback/history"
@@ -11,6 +10,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/internal/reuse"
 	"stepback/runtime/recording"
 )
 
@@ -106,7 +106,7 @@ func (x *Execution) follows(c Config) bool {
 func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Execution, error) {
 	now := run.At(at.Hops...).Events[at.Cursor].Time
 	kept, recorded, before := prefix.Cut(run, at.Hops, at.Cursor), prefix.Copy(run), c.From
-	stood := &Execution{journal: journal{repeatsFaults: true}, answers: newGivenAnswers()}
+	stood := &Execution{journal: journal{repeatsFaults: true}, answers: reuse.New[reply]()}
 	if rewound != nil {
 		rewound.depart()
 		stood, c.Faults, c.CrashAt = rewound, nil, rewound.config.CrashAt
@@ -119,8 +119,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 		}
 		x.origin, x.base, x.predecessor, x.now = origin{c, open}, kept, before, clock.At(now)
 		x.faults, x.injected = slices.Concat(stood.faults, x.faults), slices.Concat(stood.injected, x.injected)
-		x.answers.inherit(&stood.answers)
-		x.answers.taken = maps.Clone(stood.answers.taken)
+		x.answers = stood.answers.Clone()
 		x.repeatsFaults = stood.repeatsFaults
 		x.root.recording = recording.New(recorded, nil)
 		return x, x.root.rebuild().lacks
@@ -145,7 +144,7 @@ func (e Edit) action(at Position) action {
 			v.input, event.Payload, event.Truncated = e.Input, payload.Of(e.Input), false
 		} else if v.call != nil {
 			v.call.given, text = answer, "The answer to this call was edited."
-			x.answers.edits[v.callPlace()] = edited{v.call.Input, answer}
+			x.answers.Edit(v.callKey(), answer)
 		}
 		p.note(history.Note{Kind: history.NoteEdit, Event: v.thread.last, Text: text})
 	}}

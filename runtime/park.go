@@ -79,7 +79,7 @@ func (x *Execution) update(token string, change func(c *attempt, r *reply, elaps
 		next.queued = c.startedAt - c.parkedAt
 	}
 	change(c, &next, x.now-c.startedAt)
-	x.answers.replace(v, c.reply, &next)
+	x.answers.Replace(v.callKey(), c.reply, &next)
 	c.reply, x.replies[c.parkStep] = &next, &next
 	v.awaitParked()
 	return nil

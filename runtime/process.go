@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/room"
 	"stepback/runtime/internal/scope"
 	"stepback/runtime/recording"
 	"stepback/runtime/service"
@@ -143,30 +144,18 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	if p.x.events++; p.x.events > ownMaxEvents {
 		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
 	}
-	if at == cap(p.run.Events) {
-		p.makeRoom()
+	switch {
+	case at < cap(p.run.Events):
+	case p.caller == nil:
+		p.run.Events = room.Grow(p.run.Events, ownMaxEvents)
+	default: // there may be thousands of children at once
+		p.run.Events = append(make([]history.Event, 0, max(2*at, 12)), p.run.Events...)
 	}
 	p.run.Events = p.run.Events[:at+1]
 	e := &p.run.Events[at]
 	*e = history.Event{}
 	e.ID, e.Previous, e.Type, e.Time = id, previous, kind, p.x.now.Time()
 	return e
-}
-
-// makeRoom grows a full history. The top run's leaps, since copying would be most
-// of a long run's time, and room that is never written costs nothing.
-func (p *process) makeRoom() {
-	const shortRun, longRun = 1 << 11, 1 << 17
-	var room []history.Event
-	switch events := len(p.run.Events); {
-	case p.caller != nil:
-		room = make([]history.Event, 0, max(2*events, 12))
-	case events < shortRun:
-		room = make([]history.Event, 0, min(max(8*events, 32), shortRun))
-	default:
-		room = longHistory(max(min(8*events, ownMaxEvents), events+longRun))
-	}
-	p.run.Events = append(room, p.run.Events...)
 }
 
 func (p *process) hasEventQuota() bool { return !p.x.setup.NoLimits && !p.run.Workflow.IsExpress() }

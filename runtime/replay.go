@@ -102,7 +102,7 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 		return nil
 	}
 	y.replies, y.found = maps.Clone(x.replies), maps.Clone(x.found)
-	y.answers.inherit(&x.answers)
+	y.answers = x.answers.Rewound()
 	if !y.stepTo(mark, x.actions, x.steps) {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package runtime
+package room
 
 import (
 	"syscall"
@@ -7,9 +7,8 @@ import (
 	"stepback/history"
 )
 
-// longHistory makes room for many events on huge pages. A page fault for every
-// few dozen events would be a quarter of a long run's time.
-func longHistory(size int) []history.Event {
+// onHugePages makes room for many events on huge pages. It saves a page fault for every few dozen events.
+func onHugePages(size int) []history.Event {
 	const hugePage, eventSize = 2 << 20, int(unsafe.Sizeof(history.Event{}))
 	room := make([]history.Event, size+hugePage/eventSize+1)
 	start := unsafe.Pointer(unsafe.SliceData(room))
