@@ -129,7 +129,7 @@ func kinds() map[string]*Run {
 		Mocks:     value(`{"StateMachines":{"orders":{"TestCases":{"Happy":{"Charge":"Paid"}}}},"MockedResponses":{"Paid":{"0":{"Return":1.0}}}}`),
 		Variables: value(`{"limit":3}`).(*payload.Object), Machines: payload.NewObject(payload.Member{Key: "inner", Value: definition}),
 	}
-	plain.Nested, plain.Missing = []Nested{{4, fail(called(noon, item(2)), "nested")}}, []string{"Something is missing."}
+	plain.Nested, plain.Missing = []Nested{{4, fail(called(noon, item(2)), "nested")}}, Lacks{{Text: "Something is missing."}}
 
 	redriven := succeed(redrive(fail(called(noon, item(0)), "no funds")), item(1))
 	redriven.Definition, redriven.Workflow, redriven.Setup = definition, Standard, &Setup{}

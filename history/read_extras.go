@@ -38,6 +38,7 @@ func (a *extras) withEvents(events []Event) *Run {
 func (r *reader) readExtras() *extras {
 	a := &extras{}
 	var setup Setup
+	var kinds []LackKind
 	for key := range r.members("stepback") {
 		switch key {
 		case "version":
@@ -55,8 +56,12 @@ func (r *reader) readExtras() *extras {
 		case "missing":
 			for range r.elements(key) {
 				if lack := r.string(key); r.Fault == nil {
-					a.Missing = append(a.Missing, lack)
+					a.Missing = append(a.Missing, Lack{Text: lack})
 				}
+			}
+		case "missingKinds":
+			for range r.elements(key) {
+				kinds = append(kinds, LackKind(r.string(key)))
 			}
 		case "definition":
 			a.Definition = r.parsed()
@@ -71,6 +76,9 @@ func (r *reader) readExtras() *extras {
 				a.Setup = &setup
 			}
 		}
+	}
+	for i := range min(len(kinds), len(a.Missing)) {
+		a.Missing[i].Kind = kinds[i]
 	}
 	a.cut = r.Fault != nil
 	return a

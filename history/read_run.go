@@ -28,14 +28,10 @@ func (r *reader) assemble(x *form.Execution[Event]) (*Run, error) {
 	} else {
 		identify(run, x)
 	}
-	lacks := append(r.fileLacks(x, run), eventsLack(events)...)
+	r.noteFileLacks(x, run)
+	noteEventLacks(events, &run.Missing)
 	if n := borrowTimes(events); n > 0 && r.badTime == "" {
-		lacks = append(lacks, fmt.Sprintf("Some times are missing: %s no timestamp.", phrase.Count(n, "event")+" "+phrase.Agree(n, "has", "have")))
-	}
-	for _, lack := range lacks {
-		if !slices.Contains(run.Missing, lack) {
-			run.Missing = append(run.Missing, lack)
-		}
+		run.Missing.Add(LacksTimes, "Some times are missing: %s no timestamp.", phrase.Count(n, "event")+" "+phrase.Agree(n, "has", "have"))
 	}
 	return run, nil
 }
@@ -72,7 +68,7 @@ func identify(run *Run, x *form.Execution[Event]) {
 	if v, _ := payload.Parse(x.Definition); payload.Field(v, "States") != nil {
 		run.Definition = v
 	} else {
-		run.Missing = append(run.Missing, "The definition in the file is not a state machine in JSON, and is left out.")
+		run.Missing.Add(LacksDefinition, "The definition in the file is not a state machine in JSON, and is left out.")
 	}
 }
 
@@ -106,36 +102,33 @@ func ordered(events []Event) ([]Event, error) {
 	return slices.Clip(kept), nil
 }
 
-func (r *reader) fileLacks(x *form.Execution[Event], run *Run) []string {
-	var lacks []string
-	say := func(format string, args ...any) { lacks = append(lacks, fmt.Sprintf(format, args...)) }
+func (r *reader) noteFileLacks(x *form.Execution[Event], run *Run) {
 	switch {
 	case r.Fault != nil && x.Extras > 0 && r.extras[x.Extras-1].cut:
-		say("The file is cut off after its events: some of what stepback saves beside them (definition, mocks, Map Runs) is missing.")
+		run.Missing.Add(LacksExtras, "The file is cut off after its events: some of what stepback saves beside them (definition, mocks, Map Runs) is missing.")
 	case r.Fault != nil && x.Extras == 0:
-		say("The file is cut off midway: whatever followed is missing.")
+		run.Missing.Add(LacksEvents, "The file is cut off midway: whatever followed is missing.")
 	}
 	if x.Paged {
-		say("The file is one page of a longer listing (it has a next token): the other pages are missing.")
+		run.Missing.Add(LacksEvents, "The file is one page of a longer listing (it has a next token): the other pages are missing.")
 	}
 	if x.Logged && run.Status() == Running {
-		say("The end is missing: the execution was still running, or its last records are not in the log.")
+		run.Missing.Add(LacksEvents, "The end is missing: the execution was still running, or its last records are not in the log.")
 	}
 	if x.Logged && run.Last().ID > len(run.Events) && !slices.ContainsFunc(run.Events, func(ev Event) bool { return ev.Type.Entered() }) {
-		say("The states are missing: only the log level ALL records them.")
+		run.Missing.Add(LacksEvents, "The states are missing: only the log level ALL records them.")
 	}
 	if x.Unreadable > 0 {
-		say("%s in the file could not be read as an event.", phrase.Count(x.Unreadable, "entry"))
+		run.Missing.Add(LacksEvents, "%s in the file could not be read as an event.", phrase.Count(x.Unreadable, "entry"))
 	}
 	if r.badTime != "" {
-		say("Some times are missing: the timestamp %s is in no known form.", jsonio.Brief(r.badTime))
+		run.Missing.Add(LacksTimes, "Some times are missing: the timestamp %s is in no known form.", jsonio.Brief(r.badTime))
 	}
-	return lacks
 }
 
-// eventsLack is what the events themselves show to be missing.
-func eventsLack(events []Event) []string {
-	var lacks, gaps []string
+// noteEventLacks adds what the events themselves show to be missing.
+func noteEventLacks(events []Event, missing *Lacks) {
+	var gaps []string
 	var absent, truncated, entries, withData int
 	for i := range events {
 		ev := &events[i]
@@ -156,18 +149,17 @@ func eventsLack(events []Event) []string {
 		}
 	}
 	if first := events[0].ID; first > 1 {
-		lacks = append(lacks, fmt.Sprintf("The start is missing: the events begin at id %d.", first))
+		missing.Add(LacksEvents, "The start is missing: the events begin at id %d.", first)
 	}
 	if absent > 0 {
-		lacks = append(lacks, fmt.Sprintf("The ids have gaps: %s missing (%s). What follows a gap may be shown under the wrong state or iteration.", phrase.Count(absent, "event")+" "+phrase.Agree(absent, "is", "are"), strings.Join(gaps, ", ")))
+		missing.Add(LacksEvents, "The ids have gaps: %s missing (%s). What follows a gap may be shown under the wrong state or iteration.", phrase.Count(absent, "event")+" "+phrase.Agree(absent, "is", "are"), strings.Join(gaps, ", "))
 	}
 	if entries > 0 && withData == 0 {
-		lacks = append(lacks, "Inputs and outputs are missing: it was recorded without execution data.")
+		missing.Add(LacksData, "Inputs and outputs are missing: it was recorded without execution data.")
 	}
 	if truncated > 0 {
-		lacks = append(lacks, fmt.Sprintf("AWS truncated the data of %s.", phrase.Count(truncated, "event")))
+		missing.Add(LacksData, "AWS truncated the data of %s.", phrase.Count(truncated, "event"))
 	}
-	return lacks
 }
 
 func span(from, to int) string {

@@ -101,7 +101,7 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		{`{"definition":"StartAt: P","events":` + listOf(1) + `}`, 1, "definition in the file is not"},
 	} {
 		run := readOne(t, c.text)
-		if len(run.Events) != c.events || len(run.Missing) != 1 || !strings.Contains(run.Missing[0], c.want) {
+		if len(run.Events) != c.events || len(run.Missing) != 1 || !strings.Contains(run.Missing[0].Text, c.want) {
 			t.Errorf("got %d events and %q, want %d and %q", len(run.Events), run.Missing, c.events, c.want)
 		}
 		if back := readOne(t, written(t, run)); !slices.Equal(back.Missing, run.Missing) {

@@ -25,8 +25,8 @@ type Run struct {
 	// Earlier are the attempts of an Express run before it was started again, oldest first.
 	Earlier []*Run
 
-	// Missing says in plain words what the file that was read lacks.
-	Missing []string
+	// Missing is what the source of the run did not have.
+	Missing Lacks
 }
 
 // Setup is what a redrive or a fork carries over from the run.

@@ -1,10 +1,6 @@
 package history
 
-import (
-	"slices"
-
-	"stepback/history/payload"
-)
+import "stepback/history/payload"
 
 // Holds reports whether r has everything that old has, so that replacing old with r loses nothing.
 // That is all its events and children, with no value masked that old shows. r may be nil.
@@ -28,9 +24,6 @@ func (r *Run) Holds(old *Run) bool {
 func samePayload(now, was payload.Text) bool {
 	return was.IsZero() || now == was || now.String() == was.String()
 }
-
-// IsRedacted reports whether values of the run were masked.
-func (r *Run) IsRedacted() bool { return slices.Contains(r.Missing, RedactedNotice) }
 
 // Recorded is the part of the run that happened on AWS, which can't be produced again. If stepback has continued
 // the run, that is the events up to AWS's last answer. It is nil if AWS gave none.
@@ -61,6 +54,3 @@ func (r *Run) startOfCall(end *Event) *Event {
 	}
 	return nil
 }
-
-// RedactedNotice is among what a redacted run lacks. Files are recognised as redacted by it.
-const RedactedNotice = "It is redacted: masked values are gone, so a redrive or a rerun sees the mask in their place."

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -165,7 +166,7 @@ func countWork(events []Event) work {
 		if entry[i] != unknown && ev.Source != FromAWS && ev.Type != MapRunStarted {
 			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
 		}
-		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && run.sourceOfCall(ev) == FromStub {
+		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && cmp.Or(run.startOfCall(ev), &Event{}).Source == FromStub {
 			// An injected delay timed the call out, so the stub never answered.
 			if at := slices.Index(w.answers, answered{events[entry[i]].Name, FromStub}); at >= 0 {
 				w.answers[at].source = FromFault
@@ -176,18 +177,6 @@ func countWork(events []Event) work {
 		w.transitions++
 	}
 	return w
-}
-
-// sourceOfCall is who was to answer the call that an event ends.
-func (r *Run) sourceOfCall(end *Event) Source {
-	at, ok := r.Index(end.Previous)
-	if ok && r.Events[at].Type == TaskSubmitted {
-		at, ok = r.Index(r.Events[at].Previous)
-	}
-	if !ok {
-		return FromAWS
-	}
-	return r.Events[at].Source
 }
 
 func isScheduled(t Type) bool {

@@ -46,7 +46,10 @@ func (e *encoder) extras(r *Run) {
 	e.Text("name", r.Name)
 	e.Text("executionArn", r.ARN)
 	e.Text("machine", r.Machine)
-	e.List("missing", len(r.Missing), func(i int) { e.Quote(r.Missing[i]) })
+	e.List("missing", len(r.Missing), func(i int) { e.Quote(r.Missing[i].Text) })
+	if slices.ContainsFunc(r.Missing, func(l Lack) bool { return l.Kind != "" }) {
+		e.List("missingKinds", len(r.Missing), func(i int) { e.Quote(string(r.Missing[i].Kind)) })
+	}
 	if r.Definition != nil {
 		e.Line()
 		e.Value("definition", r.Definition)

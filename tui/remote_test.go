@@ -27,7 +27,7 @@ func onAWS(t *testing.T) (*history.Run, debug.Loader) {
 	listed.Items, listed.Executions = local.Items, local.Executions
 	run.MapRuns[0], run.Setup = listed, nil
 	return run, debug.Loader{Child: children.LoadChild, All: func(_ context.Context, run *history.Run, _ func(string)) error {
-		run.MapRuns[0], run.Missing = local, append(run.Missing, "Some are left on AWS.")
+		run.MapRuns[0], run.Missing = local, append(run.Missing, history.Lack{Text: "Some are left on AWS."})
 		return nil
 	}}
 }

@@ -52,7 +52,7 @@ func TestATimeoutIsNotBlamedOnTheAnswer(t *testing.T) {
 }
 
 func TestViewsSayWhatARecordingLacks(t *testing.T) {
-	run := &history.Run{Events: begin(t, shop(), Options{}).do(declined, "c").session.Root().Events, Missing: []string{"Data is missing."}}
+	run := &history.Run{Events: begin(t, shop(), Options{}).do(declined, "c").session.Root().Events, Missing: history.Lacks{{Text: "Data is missing."}}}
 	for i := range run.Events {
 		run.Events[i].Payload, run.Events[i].Details = payload.Text{}, nil
 	}

@@ -27,7 +27,7 @@ func diffCommand() *cobra.Command {
 				if runs[i], err = recording.read(cmd.Context(), source); err != nil {
 					return err
 				}
-				for _, missing := range runs[i].Missing {
+				for _, missing := range runs[i].Missing.Texts() {
 					warn(source + ": " + missing)
 				}
 			}

@@ -36,7 +36,7 @@ func fetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warn(run.Missing...)
+			warn(run.Missing.Texts()...)
 			if _, err := saving.copy(run, nil); err != nil {
 				return err
 			}

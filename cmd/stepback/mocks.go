@@ -81,7 +81,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if run == nil {
 		draft, err = suite.Starter(ctx, c)
 	} else {
-		warn(append(inWords(f.spec.Misfits(setup.Definition)...), run.Missing...)...)
+		warn(append(inWords(f.spec.Misfits(setup.Definition)...), run.Missing.Texts()...)...)
 		draft, err = suite.Recorded(ctx, run, cmp.Or(f.spec.Case, "Recorded"), c)
 	}
 	if err != nil {

@@ -90,7 +90,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 		return err
 	}
 	c := setup.Config
-	warn(run.Missing...)
+	warn(run.Missing.Texts()...)
 	warn(append(warnings, inWords(f.spec.Misfits(setup.Definition)...)...)...)
 	if f.onAWS {
 		return f.redriveOnAWS(cmd.Context(), source, run, c)

@@ -37,7 +37,7 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			}
 			flags.spec.Recording, flags.spec.Sequel = run, runtime.ForRerun
 			setup, warnings, err := flags.resolve()
-			warn(append(warnings, run.Missing...)...)
+			warn(append(warnings, run.Missing.Texts()...)...)
 			switch {
 			case errors.Is(err, app.ErrNoDefinition):
 				return fmt.Errorf("%s has no definition: give one with --definition", args[0])

@@ -52,7 +52,7 @@ func showCommand() *cobra.Command {
 			if run, err = saving.copy(run, inFile(args[0], run)); err != nil {
 				return err
 			}
-			warn(run.Missing...)
+			warn(run.Missing.Texts()...)
 			if asJSON {
 				return printJSON(stdout, payload.Indented(describe(run)))
 			}

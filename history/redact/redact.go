@@ -33,9 +33,7 @@ func (x *redactor) redact(r *history.Run) *history.Run {
 	clear(x.details)
 	x.followCauses()
 	redacted := x.run(r)
-	if !slices.Contains(redacted.Missing, history.RedactedNotice) {
-		redacted.Missing = append(redacted.Missing, history.RedactedNotice)
-	}
+	redacted.MarkRedacted()
 	return redacted
 }
 
@@ -80,7 +78,9 @@ func (x *redactor) run(r *history.Run) *history.Run {
 			return n
 		}),
 		Earlier: mapped(r.Earlier, x.run),
-		Missing: mapped(r.Missing, x.secrets.scrubName),
+		Missing: mapped(r.Missing, func(l history.Lack) history.Lack {
+			return history.Lack{Kind: l.Kind, Text: x.secrets.scrubName(l.Text)}
+		}),
 	}
 }
 

@@ -82,7 +82,7 @@ func TestRedactReachesAllThatIsSaved(t *testing.T) {
 		before := written(t, run)
 		text := written(t, Run(run, hide("sku")))
 		back := readOne(t, text)
-		if strings.Contains(text, "Z!") || strings.Contains(text, "A-1204") || !strings.Contains(strings.Join(back.Missing, ""), "redacted") {
+		if strings.Contains(text, "Z!") || strings.Contains(text, "A-1204") || !strings.Contains(strings.Join(back.Missing.Texts(), ""), "redacted") {
 			t.Errorf("got %s", text)
 		}
 		if written(t, run) != before || !reflect.DeepEqual(back.Tally(), run.Tally()) {

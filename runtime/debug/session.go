@@ -140,7 +140,7 @@ func (s *Session) Version() Version { return Version{s.Root(), s.fork.steps, s.f
 
 // Warnings say what the recording lacks, and where the definition does not fit it.
 func (s *Session) Warnings() []string {
-	warnings := slices.Concat(s.Run().Missing, s.fork.warnings)
+	warnings := slices.Concat(s.Run().Missing.Texts(), s.fork.warnings)
 	if s.Definition() == nil {
 		warnings = append(warnings, "The graph is inferred from the events; --definition FILE draws all of it.")
 	}

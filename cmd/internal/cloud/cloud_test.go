@@ -173,7 +173,7 @@ func TestChildrenAreMatchedToTheirItems(t *testing.T) {
 
 	server.Fail("DescribeStateMachineForExecution", cloudtest.Denied, 1)
 	run = fetch(t)
-	if err := LoadChildren(t.Context(), run, nil); err != nil || !strings.Contains(strings.Join(run.Missing, ""), "can only be redriven on AWS") {
+	if err := LoadChildren(t.Context(), run, nil); err != nil || !strings.Contains(strings.Join(run.Missing.Texts(), ""), "can only be redriven on AWS") {
 		t.Errorf("with no definition, got %v, and missing %q", err, run.Missing)
 	}
 }
@@ -200,7 +200,7 @@ func TestGoesOnWithoutWhatIsDenied(t *testing.T) {
 	for _, action := range []string{"DescribeStateMachineForExecution", "DescribeMapRun", "ListExecutions"} {
 		t.Run(action, func(t *testing.T) {
 			serve(t, failedRun(t, "STANDARD")).Fail(action, cloudtest.Denied, cloudtest.Always)
-			if missing := strings.Join(fetch(t).Missing, "\n"); !strings.Contains(missing, "you need the permission states:"+action) {
+			if missing := strings.Join(fetch(t).Missing.Texts(), "\n"); !strings.Contains(missing, "you need the permission states:"+action) {
 				t.Errorf("missing: %s", missing)
 			}
 		})

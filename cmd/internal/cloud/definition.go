@@ -3,7 +3,6 @@ package cloud
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -22,10 +21,11 @@ func (c *client) addDefinition(ctx context.Context, run *history.Run) error {
 	c.report("the definition")
 	text, mapRun, err := c.definition(ctx, run.ARN)
 	if err != nil {
-		return lacks(run, "The definition", err)
+		return lacks(run, history.LacksDefinition, "The definition", err)
 	}
 	if run.Definition, err = payload.Parse(text); err != nil {
-		run.Definition, run.Missing = nil, append(run.Missing, fmt.Sprintf("The definition is missing: what AWS sent is not JSON (%v).", err))
+		run.Definition = nil
+		run.Missing.Add(history.LacksDefinition, "The definition is missing: what AWS sent is not JSON (%v).", err)
 		return nil
 	}
 	processor, isObject := run.Definition.(*payload.Object)
@@ -41,7 +41,7 @@ func (c *client) addDefinition(ctx context.Context, run *history.Run) error {
 	if notJSONPath == nil {
 		language, err := c.machineLanguage(ctx, mapRun)
 		if err != nil && strings.Contains(text, "{%") {
-			return lacks(run, "The query language, taken here to be JSONPath,", err)
+			return lacks(run, history.LacksDefinition, "The query language, taken here to be JSONPath,", err)
 		}
 		if language != "JSONata" {
 			return ctx.Err()

@@ -37,7 +37,7 @@ func TestFetchedChildHasItsMachinesLanguage(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, missing := "", strings.Join(child.Missing, "\n")
+			got, missing := "", strings.Join(child.Missing.Texts(), "\n")
 			if language := payload.Field(child.Definition, "QueryLanguage"); language != nil {
 				got = payload.JSON(language)
 			}

@@ -62,7 +62,7 @@ func (c *client) run(ctx context.Context, e execution, verbose bool) (*history.R
 	run := runs[0]
 	run.ARN, run.Name, run.Machine, run.Workflow = e.arn, e.name, e.machine, workflow
 	if e.express {
-		run.Missing = append(run.Missing, "Only the input and the outcome of an Express child are here: its events are in CloudWatch Logs.")
+		run.Missing.Add(history.LacksEvents, "Only the input and the outcome of an Express child are here: its events are in CloudWatch Logs.")
 	}
 	return run, c.addMapRuns(ctx, run, verbose)
 }
@@ -108,10 +108,10 @@ func (c *client) outcome(ctx context.Context, arn string, _ bool) ([]types.Histo
 }
 
 // lacks notes in the run that a part could not be had, or gives the error if nothing more can be.
-func lacks(run *history.Run, what string, err error) error {
+func lacks(run *history.Run, kind history.LackKind, what string, err error) error {
 	if !canGoOn(err) {
 		return err
 	}
-	run.Missing = append(run.Missing, fmt.Sprintf("%s is missing: %v.", what, err))
+	run.Missing.Add(kind, "%s is missing: %v.", what, err)
 	return nil
 }

@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -26,7 +25,7 @@ func placeChildren(run *history.Run) {
 		if placed != nil {
 			run.MapRuns[i] = placed
 		} else if unlisted := m.Executions.Total - m.Len(); unlisted > 0 {
-			run.Missing = append(run.Missing, fmt.Sprintf("The items of %d children of %q are unknown, so it can only be redriven on AWS.", unlisted, m.State))
+			run.Missing.Add(history.LacksChildren, "The items of %d children of %q are unknown, so it can only be redriven on AWS.", unlisted, m.State)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (c *client) addMapRuns(ctx context.Context, run *history.Run, verbose bool)
 func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.MapRun, verbose bool) error {
 	d, err := c.DescribeMapRun(ctx, &sfn.DescribeMapRunInput{MapRunArn: &m.ARN})
 	if err != nil {
-		return lacks(run, fmt.Sprintf("The Map Run of %q", m.State), c.explain(err, "DescribeMapRun"))
+		return lacks(run, history.LacksChildren, fmt.Sprintf("The Map Run of %q", m.State), c.explain(err, "DescribeMapRun"))
 	}
 	run.MapRuns = append(run.MapRuns, m)
 	m.Status, m.RedriveCount = history.Status(d.Status), int(aws.ToInt32(d.RedriveCount))
@@ -76,10 +76,10 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 	}
 	m.Items, m.Executions = items, executions
 	if err != nil {
-		return lacks(run, fmt.Sprintf("The list of the children of %q", m.State), c.explain(err, "ListExecutions"))
+		return lacks(run, history.LacksChildren, fmt.Sprintf("The list of the children of %q", m.State), c.explain(err, "ListExecutions"))
 	}
 	if started := executions.Total - executions.Pending; len(children) == MaxListed && started > MaxListed {
-		run.Missing = append(run.Missing, fmt.Sprintf("Of the %d children of %q that started, stepback lists %d, the unsuccessful ones first.", started, m.State, MaxListed))
+		run.Missing.Add(history.LacksChildren, "Of the %d children of %q that started, stepback lists %d, the unsuccessful ones first.", started, m.State, MaxListed)
 	}
 	return nil
 }
@@ -181,10 +181,10 @@ func LoadChildren(ctx context.Context, run *history.Run, progress Progress) erro
 	}
 	placeChildren(run)
 	if left > 0 {
-		run.Missing = append(run.Missing, fmt.Sprintf("The events of %d Map Run children are left on AWS: stepback fetches at most %d, the unsuccessful ones first.", left, MaxChildren))
+		run.Missing.Add(history.LacksChildren, "The events of %d Map Run children are left on AWS: stepback fetches at most %d, the unsuccessful ones first.", left, MaxChildren)
 	}
 	if denied != nil {
-		return lacks(run, "The history of some Map Run children", denied)
+		return lacks(run, history.LacksChildren, "The history of some Map Run children", denied)
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (c *Controller) loadChildren(then func() error) {
 				})
 			default:
 				apply()
-				missing := c.Session.Root().Missing[known:]
+				missing := c.Session.Root().Missing.Texts()[known:]
 				c.Views.Follow()
 				c.Report(then())
 				c.Message.Warn(missing...)

@@ -91,7 +91,7 @@ func (in *Pane) describeVariables(p *sections) {
 		}
 		p.part(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value}, faint("    "+note))
 	}
-	switch missing := in.session.Run().Missing; {
+	switch missing := in.session.Run().Missing.Texts(); {
 	case len(missing) > 0:
 		p.part(pane.Text(theme.Warning, "The recording may lack some variables. "+draw.Sentence(missing[0])))
 	case len(*p) == 0:

@@ -85,7 +85,7 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
 		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, madeUpLabel(s.MadeUp())) + paint(theme.Plain, s.Output())
 	case len(run.Missing) > 0:
-		return paint(theme.Warning, draw.Sentence(run.Missing[0]))
+		return paint(theme.Warning, draw.Sentence(run.Missing[0].Text))
 	}
 	return ""
 }
