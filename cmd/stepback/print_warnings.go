@@ -28,6 +28,10 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			text = "every undecided condition of " + w.Subject + " is taken to hold here; " + w.Detail
 		case app.UnreadCaseInput:
 			text = "the case's input is left aside: " + w.Detail
+		case app.FunctionNotRun:
+			text = payload.Printable("--handlers does not run " + w.Subject + ": " + w.Detail)
+		case app.AwaitsDebugger:
+			text = payload.Printable(w.Subject + " will wait for you to attach " + w.Detail)
 		case app.InvalidDefinition:
 			text = "The definition in the history can't be used: " + w.Detail
 		}

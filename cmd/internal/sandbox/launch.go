@@ -83,6 +83,23 @@ func (l *launch) underOpt(paths ...string) (folders []string) {
 	return folders
 }
 
+// nodePath and pythonPath are where packages are looked for. The built folder follows the layers, for what `sam build` installed.
+func (l *launch) nodePath() []string {
+	f := l.function
+	folders := l.underOpt("nodejs/node"+strings.Trim(f.Runtime, "nodejs.x")+"/node_modules", "nodejs/node_modules")
+	if f.Built != "" {
+		folders = append(folders, filepath.Join(f.Built, "node_modules"))
+	}
+	if l.code == "" || isArchive(l.code) { // it runs away from the project, where the AWS SDK is installed
+		folders = append(folders, findPackage(filepath.Dir(f.Template), ""))
+	}
+	return folders
+}
+
+func (l *launch) pythonPath() []string {
+	return nonEmpty(slices.Concat([]string{l.root}, l.underOpt("python/lib/"+l.function.Runtime+"/site-packages", "python"), []string{l.function.Built})...)
+}
+
 // command is the program to start, and its arguments.
 func (l *launch) command() ([]string, error) {
 	file := l.file
@@ -97,8 +114,6 @@ func (l *launch) command() ([]string, error) {
 		name, source = "runtime.py", pythonRuntime
 	}
 	script := filepath.Join(l.scratch, name)
-	// The built folder comes last, for the dependencies that `sam build` installed.
-	pythonPath := slices.Concat([]string{l.root}, l.underOpt("python/lib/"+l.function.Runtime+"/site-packages", "python"), nonEmpty(l.function.Built))
 	settings, err := json.Marshal(struct {
 		File      string       `json:"file"`
 		Module    string       `json:"module"`
@@ -109,7 +124,7 @@ func (l *launch) command() ([]string, error) {
 		Esbuild   string       `json:"esbuild"`
 		DebugPort int          `json:"debugPort"`
 		Debugpy   bool         `json:"debugpy"`
-	}{file, l.module, l.export, pythonPath, l.layers, l.function.Bundled, l.esbuild, l.options.DebugPort, l.language.interpreter().debugpy})
+	}{file, l.module, l.export, l.pythonPath(), l.layers, l.function.Bundled, l.esbuild, l.options.DebugPort, l.options.Debug && l.language == Python && pythonHas("debugpy")})
 	return []string{l.language.interpreter().path, script, string(settings)}, cmp.Or(err, os.WriteFile(script, source, 0o600))
 }
 
@@ -117,17 +132,21 @@ func nonEmpty(texts ...string) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
-// environment is all that the process gets. api is the host and port of its Runtime API.
-func (l *launch) environment(api string) []string {
-	f := l.function
+// variables are the user's and the template's, before Lambda's own.
+func (l *launch) variables() map[string]string {
 	env := map[string]string{"LANG": "en_US.UTF-8", "TZ": "UTC"}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			env[name] = value
 		}
 	}
-	path := env["PATH"]
-	maps.Copy(env, f.Environment)
+	maps.Copy(env, l.function.Environment)
+	return env
+}
+
+// environment is all that the process gets. api is the host and port of its Runtime API.
+func (l *launch) environment(api string) []string {
+	f, env, path := l.function, l.variables(), os.Getenv("PATH")
 	search := func(name string, folders ...string) {
 		env[name] = strings.Join(nonEmpty(append(folders, env[name])...), string(os.PathListSeparator))
 	}
@@ -137,14 +156,7 @@ func (l *launch) environment(api string) []string {
 	search("PATH", l.underOpt("bin")...)
 	switch l.language {
 	case Node:
-		folders := l.underOpt("nodejs/node"+strings.Trim(f.Runtime, "nodejs.x")+"/node_modules", "nodejs/node_modules")
-		if f.Built != "" {
-			folders = append(folders, filepath.Join(f.Built, "node_modules"))
-		}
-		if l.code == "" || isArchive(l.code) { // it runs away from the project, where the AWS SDK is installed
-			folders = append(folders, findPackage(filepath.Dir(f.Template), ""))
-		}
-		search("NODE_PATH", folders...)
+		search("NODE_PATH", l.nodePath()...)
 	case Python:
 		maps.Copy(env, map[string]string{"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUSERBASE": python().userBase})
 	case Bootstrap:

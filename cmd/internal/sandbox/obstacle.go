@@ -18,7 +18,7 @@ const (
 	NeedsBuild                               // the TypeScript file
 	NotExecutable                            // the bootstrap
 	OtherPlatform                            // the bootstrap
-	MissingPackage                           // the package; known only once the code is loaded
+	MissingPackage                           // the package
 )
 
 // Obstacle is why a function can't be run here, though it may well run on Lambda.

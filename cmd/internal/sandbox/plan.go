@@ -5,13 +5,11 @@ import (
 	"debug/elf"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing/fstest"
 
 	"stepback/cmd/internal/load"
@@ -51,7 +49,12 @@ func LanguageOf(f *load.Function) Language {
 
 // Check says why a function can't be run, or is nil. It runs none of the function's code.
 func Check(f *load.Function) *Obstacle {
-	_, obstacle := planFor(f)
+	p, obstacle := planFor(f)
+	if obstacle == nil {
+		if name := p.missingImport(f); name != "" {
+			return &Obstacle{MissingPackage, name}
+		}
+	}
 	return obstacle
 }
 
@@ -203,69 +206,4 @@ func findPackage(folder, name string) string {
 		return findPackage(above, name)
 	}
 	return ""
-}
-
-// An interpreter is asked about itself in the user's environment, which a version manager's shim needs and a handler does not get.
-type interpreter struct {
-	path, version string
-	userBase      string // where `pip install --user` puts packages
-	debugpy       bool
-}
-
-var node = sync.OnceValue(func() *interpreter {
-	return askInterpreter("node", "-p", `[process.execPath, "nodejs" + parseInt(process.versions.node) + ".x", "", ""].join("\n")`)
-})
-
-var python = sync.OnceValue(func() *interpreter {
-	// The first line keeps the current folder's files from being imported.
-	const script = `import sys; sys.path[:] = filter(None, sys.path)
-import importlib.util, site
-print(sys.executable, "python%d.%d" % sys.version_info[:2], site.getuserbase(), bool(importlib.util.find_spec("debugpy")), sep="\n")`
-	name := "python3"
-	if runtime.GOOS == "windows" {
-		name = "python"
-	}
-	return askInterpreter(name, "-c", script)
-})
-
-func askInterpreter(name string, arguments ...string) *interpreter {
-	out, err := exec.Command(name, arguments...).Output()
-	lines := strings.Split(strings.ReplaceAll(string(out), "\r", ""), "\n")
-	if err != nil || len(lines) < 4 {
-		return nil
-	}
-	return &interpreter{path: lines[0], version: lines[1], userBase: lines[2], debugpy: lines[3] == "True"}
-}
-
-func (l Language) interpreter() *interpreter {
-	switch l {
-	case Node:
-		return node()
-	case Python:
-		return python()
-	}
-	return nil
-}
-
-// Debugger is a program that can attach to a function.
-type Debugger string
-
-// The debuggers.
-const (
-	NodeInspector Debugger = "Node's inspector"
-	Debugpy       Debugger = "debugpy"
-	Pdb           Debugger = "pdb"
-)
-
-// DebuggerFor gives the debugger of a function that can be run, and its usual port. A bootstrap has none.
-func DebuggerFor(f *load.Function) (Debugger, int) {
-	switch language := LanguageOf(f); {
-	case language == Node:
-		return NodeInspector, 9229
-	case language != Python:
-		return "", 0
-	case python().debugpy:
-		return Debugpy, 5678
-	}
-	return Pdb, 5678
 }

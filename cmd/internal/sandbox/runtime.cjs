@@ -41,11 +41,12 @@ function named(name, message) {
 }
 
 function errorDocument(error) {
-  console.error(error);
   if (error instanceof Error || require('node:util').types.isNativeError(error)) {
     const trace = String(error.stack).split('\n').filter((line) => !line.includes(__filename));
+    console.error(trace.join('\n'));
     return stringify({ errorType: String(error.name), errorMessage: String(error.message), trace });
   }
+  console.error(error);
   return stringify({ errorType: typeof error, errorMessage: error?.toString?.() ?? String(error), trace: [] });
 }
 

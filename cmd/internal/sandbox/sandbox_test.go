@@ -97,6 +97,22 @@ func TestHandlers(t *testing.T) {
 	}
 }
 
+func TestCheckFindsMissingPackages(t *testing.T) {
+	p := newProject(t)
+	for _, c := range [][3]string{
+		{"node", "imports.handler", "@aws-sdk/client-none"},
+		{"node", "optional.handler", ""},
+		{"python", "needs.handler", "not_installed"},
+		{"python", "typo.handler", ""}, // it fails on Lambda too
+		{"python", "pkg.app.context", ""},
+	} {
+		got := Check(p.function(c[0], c[1]))
+		if want := (Obstacle{MissingPackage, c[2]}); (got == nil) != (c[2] == "") || got != nil && *got != want {
+			t.Errorf("%s: got %v, want the missing package %q", c[1], got, c[2])
+		}
+	}
+}
+
 func TestTimeout(t *testing.T) {
 	p := newProject(t)
 	f := p.function("node", "app.spins")
