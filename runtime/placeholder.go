@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,9 +31,6 @@ func (p *process) machines(yield func(*asl.Machine) bool) {
 
 // placeholderIn is the first placeholder of a definition that the text holds, in any case of letters, or "".
 func (p *process) placeholderIn(text string) string {
-	if !strings.Contains(text, "${") {
-		return ""
-	}
 	for found := range asl.EachPlaceholder(text) {
 		for m := range p.machines {
 			if i := slices.IndexFunc(m.Placeholders, func(own string) bool { return strings.EqualFold(own, found) }); i >= 0 {
@@ -56,7 +52,9 @@ func (e *env) watcher() jsonata.Watcher {
 }
 
 func (e *env) examineText(text string) {
-	e.needs = cmp.Or(e.needs, e.visit.thread.process.placeholderIn(text))
+	if e.needs == "" && strings.IndexByte(text, '{') >= 0 {
+		e.needs = e.visit.thread.process.placeholderIn(text)
+	}
 }
 
 // Examined notes a placeholder in a text on which a result depends.

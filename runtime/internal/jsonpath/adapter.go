@@ -1,8 +1,6 @@
 package jsonpath
 
 import (
-	"sync"
-
 	"github.com/ohler55/ojg/jp"
 
 	"stepback/history/payload"
@@ -46,13 +44,7 @@ func (o object) ValueForKey(key string) (any, bool) {
 	return wrap(v), v != nil
 }
 
-func (o object) Keys() []string {
-	keys := make([]string, o.of.Len())
-	for i, m := range o.of.Members() {
-		keys[i] = m.Key
-	}
-	return keys
-}
+func (o object) Keys() []string { return o.of.Keys() }
 
 func (a array) ValueAtIndex(index int) any { return wrap(a.of.Items()[index]) }
 func (a array) Size() int                  { return a.of.Len() }
@@ -70,28 +62,23 @@ func isContainer(v payload.Value) bool {
 	return false
 }
 
-// walker lends ojg its stacks. Expr.First would allocate a kilobyte of its own on every call.
-type walker struct {
-	path   [16]jp.Frag
-	nodes  [17]any
-	found  any
-	arrive func(jp.Expr, []any)
-}
-
-var walkers = sync.Pool{New: func() any {
-	w := new(walker)
-	w.arrive = func(_ jp.Expr, nodes []any) { w.found = nodes[len(nodes)-1] }
-	return w
-}}
-
-// follow is the value at the end of some keys and indexes, or nil.
-func follow(route jp.Expr, from payload.Value) payload.Value {
-	if len(route) == 0 {
-		return from
+// follow is the value at the end of some keys and indexes, or nil. Most paths are no more than that, and ojg would allocate at each step.
+func follow(route jp.Expr, v payload.Value) payload.Value {
+	for _, fragment := range route {
+		switch fragment := fragment.(type) {
+		case jp.Child:
+			v = payload.Field(v, string(fragment))
+		case jp.Nth:
+			list, ok := v.(*payload.Array)
+			i := int(fragment)
+			if ok && i < 0 {
+				i += list.Len()
+			}
+			if !ok || i < 0 || i >= list.Len() {
+				return nil
+			}
+			v = list.Items()[i]
+		}
 	}
-	w := walkers.Get().(*walker)
-	defer walkers.Put(w)
-	w.found = nil
-	route[0].Walk(route[1:], w.path[:0], append(w.nodes[:0], wrap(from)), w.arrive)
-	return unwrap(w.found)
+	return v
 }
