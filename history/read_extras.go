@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
+	"stepback/history/remedy"
 )
 
 // extras is the "stepback" member of a file: a run without its events.
@@ -181,6 +182,8 @@ func (r *reader) note() Note {
 			n.Time = r.time(key)
 		case "text":
 			n.Text = r.string(key)
+		case "remedy":
+			n.Remedy = remedy.Kind(r.string(key))
 		case "failure":
 			raw := r.Skip()
 			n.Failure = &Failure{jsonio.Unquote(jsonio.Member(raw, "error")), jsonio.Unquote(jsonio.Member(raw, "cause"))}

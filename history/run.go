@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stepback/history/payload"
+	"stepback/history/remedy"
 )
 
 // Run is one execution: its events, and all else that replay and redrive need.
@@ -57,6 +58,7 @@ type Note struct {
 	After   int       // the id of the last event when it became known
 	Time    time.Time // when it happens, which may be after the run's end
 	Text    string
+	Remedy  remedy.Kind // what the user could do about it, or ""
 	Failure *Failure
 }
 

@@ -133,6 +133,7 @@ func (e *encoder) note(n *Note) {
 	e.Count("after", n.After)
 	e.Time("time", n.Time)
 	e.Text("text", n.Text)
+	e.Text("remedy", string(n.Remedy))
 	if n.Failure != nil {
 		e.Key("failure")
 		e.Raw("{")

@@ -140,7 +140,7 @@ func (v *visit) isReal() bool {
 	return worker.Takes(&v.call.Call)
 }
 
-// Stub is the answer that --stub gives: the Task's own input, in the integration's envelope.
+// Stub is a made-up answer: the Task's own input, in the integration's envelope.
 func (c *Call) Stub() Answer {
 	input := c.Input
 	if sent := payload.Field(input, "Payload"); sent != nil && integration.InvokesLambda(c.State.Resource) {

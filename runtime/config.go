@@ -15,7 +15,6 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/runtime/integration"
 	"stepback/runtime/mock"
 )
 
@@ -80,18 +79,11 @@ type Call struct {
 }
 
 func (c *Call) Error() string {
-	ways := "--mocks FILE or --exec 'STATE=COMMAND'"
-	switch resource := c.State.Resource; {
-	case resource.Kind == asl.Function || integration.InvokesLambda(resource):
-		ways = "--mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
-	case integration.StartsExecution(resource):
-		ways = "--machine NAME=FILE, " + ways
-	}
 	why := ""
 	if c.WasReal {
 		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
 	}
-	return fmt.Sprintf("the Task %q%s has no answer%s: give it one with %s, or pass --fake or --stub", c.State.Name, c.Items.Label(), why, ways)
+	return fmt.Sprintf("the Task %q%s has no answer%s", c.State.Name, c.Items.Label(), why)
 }
 
 // Answer is what a Task returns or throws.

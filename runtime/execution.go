@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/footprint"
 	"stepback/runtime/internal/queue"
@@ -54,7 +55,7 @@ type Execution struct {
 func Start(c Config) (*Execution, error) {
 	c.settleInput()
 	if size := c.Input.Size(); size > service.MaxPayload && !c.NoLimits {
-		return nil, fmt.Errorf("the input has %d bytes, and AWS takes at most %d; --no-limits lifts that", size, service.MaxPayload)
+		return nil, remedy.LiftLimits.Errorf("the input has %d bytes, and AWS takes at most %d", size, service.MaxPayload)
 	}
 	if c.Input.Value() == nil {
 		return nil, errors.New("the input is absent, cut short or not JSON")

@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/distmap"
 	"stepback/runtime/internal/s3"
@@ -157,7 +158,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 		m.setItemsSource(history.FromStub)
 		err = each(s3.Item{Value: payload.ObjectOf("Bucket", payload.OptionalString(request.Bucket)).With("Key", payload.String(request.Key+request.Prefix)), Source: "s3://" + request.Bucket})
 	default:
-		return &Problem{Stuck: fmt.Errorf("the Map %q reads s3://%s/%s: put that under DIR/%[2]s and pass --s3 DIR, or pass --fake", v.state.Name, request.Bucket, request.Key+request.Prefix)}
+		return &Problem{Stuck: remedy.ReaderFolder.Errorf("the Map %q reads s3://%s/%s", v.state.Name, request.Bucket, request.Key+request.Prefix).About(request.Bucket)}
 	}
 	if errors.Is(err, s3.ErrLimit) {
 		return &Problem{Stuck: err}
@@ -182,7 +183,7 @@ func (m *mapRun) readStore(each func(s3.Item) error) error {
 	})
 	if read.doubt != "" {
 		p.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: read.doubt})
-		p.tellTop(history.NoteLog, read.doubt)
+		p.tellTop(history.Note{Kind: history.NoteLog, Text: read.doubt})
 	}
 	switch {
 	case read.children == m.record:

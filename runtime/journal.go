@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/runtime/clock"
 )
 
@@ -63,7 +64,7 @@ type lookup struct {
 type finding struct {
 	exists    bool
 	children  *history.MapRun // has those that an ItemReader gave
-	unwritten string          // why results were not written
+	unwritten *remedy.Error   // why results were not written
 	doubt     string          // about what an ItemReader gave
 	err       error
 }

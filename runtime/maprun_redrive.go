@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/remedy"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
@@ -45,8 +46,8 @@ func (b *eventReader) resumeMapRun(v *visit, try *timeline.Node) {
 	}
 	m.attempted = m.record.Len() > 0 && slices.ContainsFunc(try.Events, func(at int) bool { return isDenial(&b.events[at]) })
 	if m.unlisted() > 0 {
-		b.lack("the history has %d of the %d children of %q, and the items of the others can't be told: only AWS can redrive it (--on-aws)",
-			m.record.Len(), m.record.Executions.Total, v.state.Name)
+		b.lacks = cmp.Or[error](b.lacks, remedy.RedriveOnAWS.Errorf("the history has %d of the %d children of %q, and the items of the others can't be told: only AWS can redrive it",
+			m.record.Len(), m.record.Executions.Total, v.state.Name))
 	}
 	latest := max(at, b.find(try, timeline.Is(history.MapRunRedriven)))
 	m.opened, t.last = b.events[latest].ID, b.events[latest].ID

@@ -12,6 +12,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/distmap"
 	"stepback/runtime/service"
@@ -59,11 +60,11 @@ func (m *mapRun) exportAfterStop() {
 	if m.visit.state.Map.WritesToS3() && m.record.Len() > 0 {
 		folder, trouble := m.destination(m.visit.env(), m.record.ARN)
 		if trouble != nil {
-			m.noteUnwritten(trouble.Cause)
+			m.noteUnwritten(unwritten+": "+trouble.Cause, "")
 			return
 		}
 		if err := m.write(folder); err != nil {
-			m.noteUnwritten(err.Error())
+			m.noteUnwritten(unwritten+": "+err.Error(), "")
 			return
 		}
 	}
@@ -73,8 +74,8 @@ func (m *mapRun) exportAfterStop() {
 // write puts the files into the S3 folder, or notes why they have no place there.
 func (m *mapRun) write(folder distmap.Folder) error {
 	wrote := m.visit.thread.process.x.once("results of "+m.record.ARN, func() finding { return m.putFiles(folder) })
-	if wrote.unwritten != "" {
-		m.noteUnwritten(wrote.unwritten)
+	if why := wrote.unwritten; why != nil {
+		m.noteUnwritten(why.Error()+".", why.Kind)
 	}
 	return wrote.err
 }
@@ -83,13 +84,13 @@ func (m *mapRun) write(folder distmap.Folder) error {
 func (m *mapRun) putFiles(folder distmap.Folder) finding {
 	x := m.visit.thread.process.x
 	if x.store == nil || x.lostFolder() {
-		return finding{unwritten: "--s3 DIR gives them a place."}
+		return finding{unwritten: remedy.WriterFolder.Errorf(unwritten)}
 	}
 	files := m.outcomes().Files(x.store, folder)
 	if x.inheritedFolder() {
 		var taken string
 		if files, taken = distmap.OnlyNew(x.store, folder.Bucket, files); taken != "" {
-			return finding{unwritten: "s3://" + folder.Bucket + "/" + taken + " holds other results, in a folder that only the history names. --s3 DIR gives them a place."}
+			return finding{unwritten: remedy.OwnWriterFolder.Errorf(unwritten+": s3://%s/%s holds other results, in a folder that only the history names", folder.Bucket, taken)}
 		}
 	}
 	for _, file := range files {
@@ -100,8 +101,10 @@ func (m *mapRun) putFiles(folder distmap.Folder) finding {
 	return finding{}
 }
 
-func (m *mapRun) noteUnwritten(why string) {
-	m.visit.thread.process.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: "The results were not written: " + why})
+const unwritten = "The results were not written"
+
+func (m *mapRun) noteUnwritten(text string, kind remedy.Kind) {
+	m.visit.thread.process.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: text, Remedy: kind})
 }
 
 // inheritedFolder reports whether the S3 folder is one that a saved run names, and the user does not.

@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
@@ -131,7 +132,7 @@ func (v *visit) unfilled(placeholder, what string) *Problem {
 	if name, rest, _ := strings.Cut(placeholder, "}"); rest == "" && strings.HasPrefix(name, "${") {
 		key = name[len("${"):]
 	}
-	return &Problem{Stuck: fmt.Errorf("in %q, %s needs the value of %s: give it with --set %s=VALUE", v.state.Name, what, placeholder, key)}
+	return &Problem{Stuck: remedy.SetPlaceholder.Errorf("in %q, %s needs the value of %s", v.state.Name, what, placeholder).About(key)}
 }
 
 // raise puts on record an error that no event carries yet, and handles it.

@@ -169,7 +169,7 @@ func (p *process) note(n history.Note) {
 }
 
 // tellTop repeats a child's or a nested execution's note in the top run, where people look first.
-func (p *process) tellTop(kind history.NoteKind, text string) {
+func (p *process) tellTop(note history.Note) {
 	if p.caller == nil {
 		return
 	}
@@ -180,7 +180,8 @@ func (p *process) tellTop(kind history.NoteKind, text string) {
 	if p.mapRun != nil {
 		about = p.mapRun.opened
 	}
-	top.note(history.Note{Kind: kind, Event: about, Text: text})
+	note.Event = about
+	top.note(note)
 }
 
 // end writes the execution's last event, and stops all that it was doing with no further events.
@@ -224,7 +225,7 @@ func (p *process) crash() {
 	}
 	crashed := func(text string) {
 		p.note(history.Note{Kind: history.NoteCrash, Event: p.run.Last().ID, Text: "The service was interrupted here. " + text})
-		p.tellTop(history.NoteCrash, "The service was interrupted in "+p.title()+". "+text)
+		p.tellTop(history.Note{Kind: history.NoteCrash, Text: "The service was interrupted in " + p.title() + ". " + text})
 	}
 	switch p.run.Workflow {
 	case history.Express:

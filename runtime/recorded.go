@@ -43,8 +43,9 @@ func (t *thread) noteDeparture(event int, d *recording.Departure) {
 
 func (t *thread) writeDeparture(event int, d *recording.Departure) {
 	text := "The run" + t.items().Label() + " " + d.String() + "."
-	t.process.note(history.Note{Kind: history.NoteDeparture, Event: event, Text: text})
-	t.process.tellTop(history.NoteDeparture, text)
+	note := history.Note{Kind: history.NoteDeparture, Event: event, Text: text, Remedy: d.Remedy}
+	t.process.note(note)
+	t.process.tellTop(note)
 }
 
 // compareEnd notes that an execution of a rerun did less than its recording, or ended otherwise.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
@@ -72,7 +73,7 @@ func reopen(run *history.Run, c Config) (*Execution, error) {
 	}
 	if c.Machine == nil {
 		if run.Definition == nil {
-			return nil, errors.New("the history has no definition: give one with --definition")
+			return nil, remedy.Definition.Errorf("the history has no definition")
 		}
 		var err error
 		if c.Machine, err = asl.FromValue(run.Definition, run.Workflow); err != nil {

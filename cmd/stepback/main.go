@@ -19,6 +19,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/tui"
+	"stepback/tui/wording"
 )
 
 // errFound ends a command with exit code 1: it did its job, and has said what it found.
@@ -44,9 +45,9 @@ func execute() int {
 	if problems, ok := errors.AsType[asl.Problems](err); ok {
 		sayLines(os.Stderr, problems.Error())
 	} else if call, ok := errors.AsType[*runtime.Call](err); ok {
-		sayLines(os.Stderr, "stepback: "+err.Error()+nestedAdvice(call))
+		sayLines(os.Stderr, "stepback: "+wording.Error(err)+nestedAdvice(call))
 	} else {
-		sayLines(os.Stderr, "stepback: "+err.Error())
+		sayLines(os.Stderr, "stepback: "+wording.Error(err))
 	}
 	return 2
 }

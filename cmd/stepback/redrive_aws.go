@@ -15,6 +15,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 // redriveOnAWS shows the plan, asks, and makes the one call that changes anything there.
@@ -36,7 +37,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 		if _, refused := errors.AsType[*service.Refusal](err); refused {
 			return err
 		}
-		warn("there is no plan: " + err.Error())
+		warn("there is no plan: " + wording.Error(err))
 	}
 	say(os.Stderr, "note: %s", keepsOldDefinition)
 	if f.dryRun {

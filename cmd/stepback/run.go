@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/tui/wording"
 )
 
 func runCommand() *cobra.Command {
@@ -111,11 +112,11 @@ func sayNotes(run *history.Run, known int) {
 	for _, note := range run.Notes[min(known, len(run.Notes)):] {
 		switch note.Kind {
 		case history.NoteDeparture:
-			say(os.Stderr, "departure at event %d: %s", note.Event, note.Text)
+			say(os.Stderr, "departure at event %d: %s", note.Event, wording.Note(note))
 		case history.NoteCrash:
 			say(os.Stderr, "crash after event %d: %s", note.Event, note.Text)
 		case history.NoteLog:
-			sayLines(os.Stderr, note.Text)
+			sayLines(os.Stderr, wording.Note(note))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/phrase"
 	"stepback/history/timeline"
+	"stepback/tui/wording"
 )
 
 // treePrinter prints a run's visits, attempts and iterations.
@@ -121,7 +122,7 @@ func (p *treePrinter) notes(n *timeline.Node, depth int) {
 		case history.NoteAbandoned:
 			p.say(depth, "abandoned: the call ran on until t+%s, and %s", elapsed(p.run.Events[0].Time, note.Time), note.Text)
 		case history.NoteCrash, history.NoteEdit, history.NoteDeparture:
-			p.say(depth, "%s: %s", note.Kind, note.Text)
+			p.say(depth, "%s: %s", note.Kind, wording.Note(note))
 		case history.NoteInjected:
 			p.say(depth, "injected: %s", failureText(note.Failure))
 		}

@@ -1,5 +1,5 @@
-// Package remedy lets the core say what a user could supply to get past an error, without naming
-// a flag or a key. The front ends add those, in package wording.
+// Package remedy lets the core say what a user could do about an error or a note, without naming
+// a flag or a key. Package wording adds those.
 package remedy
 
 import "fmt"
@@ -9,28 +9,30 @@ type Kind string
 
 // The kinds of remedy.
 const (
-	Definition       Kind = "definition"         // the definition, which the history lacks
-	ReopenDefinition Kind = "reopen-definition"  // the same, for a run that is open in the debugger
-	ExplainWith      Kind = "explain-definition" // the same, for more detail
-	DrawWith         Kind = "draw-definition"    // the same, for the whole graph
-	PlaceholderValue Kind = "placeholder-value"  // a value for the key in Names
-	OtherAnswer      Kind = "other-answer"       // an answer in place of the recorded one
-	FetchChildren    Kind = "fetch-children"     // the run with its Map Runs' children
-	ChooseMachine    Kind = "choose-machine"     // one of Names
-	ChooseCase       Kind = "choose-case"        // one of Names
-	ReaderFolder     Kind = "reader-folder"      // an S3 folder that holds the path in Names
-	WriterFolder     Kind = "writer-folder"      // an S3 folder for results
-	LiftLimits       Kind = "lift-limits"
-	RedriveOnAWS     Kind = "redrive-on-aws"
-	OtherName        Kind = "other-name"    // for the execution
-	ListChildren     Kind = "list-children" // to find those that were redriven
+	Definition      Kind = "definition"        // which the history lacks
+	ExplainWith     Kind = "explain-with"      // the definition
+	ReopenWith      Kind = "reopen-with"       // the definition, to act in the debugger
+	CarryOnWith     Kind = "carry-on-with"     // the definition, past the recording's end
+	SetPlaceholder  Kind = "set-placeholder"   // Subject is its key
+	ChooseMachine   Kind = "choose-machine"    // Subject lists them
+	ChooseCase      Kind = "choose-case"       // Subject lists them
+	OtherAnswer     Kind = "other-answer"      // in place of the recorded one
+	FetchChildren   Kind = "fetch-children"    // of a Map Run, from AWS
+	ReaderFolder    Kind = "reader-folder"     // a folder for S3 that has the bucket Subject
+	WriterFolder    Kind = "writer-folder"     // a folder for S3
+	OwnWriterFolder Kind = "own-writer-folder" // in place of the one that a saved run names
+	LiftLimits      Kind = "lift-limits"
+	RedriveOnAWS    Kind = "redrive-on-aws"
+	OtherName       Kind = "other-name"    // for the execution
+	ListChildren    Kind = "list-children" // of a Map Run
+	ListAttempts    Kind = "list-attempts" // of an Express run that started again
 )
 
 // Error is an error that the user can mend.
 type Error struct {
 	error
-	Kind  Kind
-	Names []string // see the kinds
+	Kind    Kind
+	Subject string // see the kinds
 }
 
 func (e *Error) Unwrap() error { return e.error }
@@ -40,8 +42,8 @@ func (k Kind) Errorf(format string, args ...any) *Error {
 	return &Error{error: fmt.Errorf(format, args...), Kind: k}
 }
 
-// With sets the error's Names.
-func (e *Error) With(names ...string) *Error {
-	e.Names = names
+// About sets the error's Subject.
+func (e *Error) About(subject string) *Error {
+	e.Subject = subject
 	return e
 }

@@ -18,13 +18,9 @@ type OpenKey struct {
 }
 
 func (u Undecided) Error() string {
-	var keys, settings []string
-	for _, open := range u {
-		setting := "--set " + open.Key + "=VALUE"
-		if open.Condition {
-			setting = "--set " + open.Key + "=true (or false)"
-		}
-		keys, settings = append(keys, open.Key), append(settings, setting)
+	keys := make([]string, len(u))
+	for i, open := range u {
+		keys[i] = open.Key
 	}
-	return payload.Printable("the definition depends on " + strings.Join(keys, " and ") + ", which the template does not decide: a run needs " + strings.Join(settings, " and "))
+	return payload.Printable("the definition depends on " + strings.Join(keys, " and ") + ", which the template does not decide")
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"stepback/runtime/mock"
+	"stepback/tui/wording"
 )
 
 func TestAMistakeInAMockFileIsNamed(t *testing.T) {
@@ -23,7 +24,7 @@ func TestAMistakeInAMockFileIsNamed(t *testing.T) {
 		{oneCase + "MockedResponses: {Reply: {0: {Throw: {Error: 5}}}}", "", `…the strings "Error" and "Cause"`},
 		{oneCase + "MockedResponses: {Reply: {2: {Return: 1}, 0-2: {Return: 1}}}", "", `…two entries cover invocation 2`},
 	} {
-		if _, err := mock.Parse(fromYAML(t, c.file), "", c.testCase); err == nil || !fits(c.want, err.Error()) {
+		if _, err := mock.Parse(fromYAML(t, c.file), "", c.testCase); err == nil || !fits(c.want, wording.Error(err)) {
 			t.Errorf("%s\ngot  %v\nwant %s", c.file, err, c.want)
 		}
 	}

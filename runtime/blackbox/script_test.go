@@ -43,7 +43,7 @@ func (s *script) do(command string) string {
 	case "run", "redrive", "rerun", "fork", "plan":
 		text, err := s.execute(words[0], words[1:])
 		if err != nil {
-			return "error: " + err.Error()
+			return "error: " + wording.Error(err)
 		}
 		return text
 	case "child": // of the latest Map Run
@@ -147,7 +147,7 @@ func (s *script) look(hops []history.Hop, view string, args []string) string {
 	case "notes":
 		for _, note := range run.Notes {
 			if string(note.Kind) == args[0] {
-				say("%d +%s %s", note.Event, note.Time.Sub(run.Events[0].Time), note.Text)
+				say("%d +%s %s", note.Event, note.Time.Sub(run.Events[0].Time), wording.Note(note))
 			}
 		}
 	case "mapruns":
@@ -190,7 +190,7 @@ func (s *script) ask(hops []history.Hop, view string, args []string) string {
 	if view == "print" {
 		value, err := subject.Evaluate(must(asl.ParseExpr(args[1]))(s.t))
 		if err != nil {
-			return "error: " + err.Error()
+			return "error: " + wording.Error(err)
 		}
 		return payload.JSON(value)
 	}

@@ -3,6 +3,7 @@ package debug
 import (
 	"context"
 
+	"stepback/history/remedy"
 	"stepback/runtime"
 )
 
@@ -25,9 +26,10 @@ const (
 type Stop struct {
 	Reason Reason
 	Text   string        // for the user; it may be empty
+	Remedy remedy.Kind   // for Text
 	Call   *runtime.Call // when Asking or Calling
 	Job    Job           // when Calling
-	Err    error         // when Refused
+	Err    error         // when Refused or Stuck
 }
 
 // Job is work that blocks, such as a call of real code or a request to AWS. It does not touch the session,
@@ -58,7 +60,7 @@ func (s *Session) Move(ctx context.Context, kind Move) Stop {
 	default:
 		s.move = nil
 		if stop.Text == "" {
-			stop.Text = m.text
+			stop.Text, stop.Remedy = m.text, m.remedy
 		}
 	}
 	return stop

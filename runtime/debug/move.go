@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/history/timeline"
 	"stepback/runtime"
 )
@@ -34,6 +35,7 @@ type move struct {
 	opening *history.MapRun // a step ends once it has read its items
 	ended   int             // children that ended during the move
 	text    string          // what happened on the way
+	remedy  remedy.Kind     // for text
 }
 
 func (m *move) backwards() bool { return m.kind == Back || m.kind == Rewind }
@@ -51,7 +53,7 @@ func (s *Session) Refusal(kind Move) error {
 	case l.cursor == l.last() && l.ended():
 		return fmt.Errorf("the run has ended: %s", l.run.Status())
 	case l.cursor == l.last() && l.machine == nil:
-		return errors.New("the recording ends here; to carry on from it, open it with --definition FILE")
+		return remedy.CarryOnWith.Errorf("the recording ends here")
 	case kind == Out:
 		if visit := l.current(); visit == nil || visit.Parent == nil || visit.Parent.Kind == timeline.Execution {
 			return errors.New("this state is not inside a Map or Parallel")
@@ -244,11 +246,11 @@ func (m *move) interpret() Stop {
 		if call, ok := errors.AsType[*runtime.Call](err); ok {
 			return m.stopFor(call)
 		}
-		return Stop{Reason: Stuck, Text: err.Error()}
+		return Stop{Reason: Stuck, Err: err}
 	}
 	m.fresh = true
 	if m.s.restarted() {
-		f.top().cursor, m.from, m.text = 0, nil, expressRestart
+		f.top().cursor, m.from, m.text, m.remedy = 0, nil, expressRestart, remedy.ListAttempts
 		return Stop{}
 	}
 	f.refresh()
@@ -260,7 +262,7 @@ func (m *move) interpret() Stop {
 	return stop
 }
 
-const expressRestart = "The service crashed, and Express began again from the first state. F lists the earlier attempt."
+const expressRestart = "The service crashed, and Express began again from the first state."
 
 // restarted reports whether a crash has made an Express run start again, and if so shows the new attempt.
 func (s *Session) restarted() bool {

@@ -1,10 +1,10 @@
 package debug
 
 import (
-	"fmt"
 	"slices"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 )
@@ -30,10 +30,10 @@ func (s *Session) Restart(name string, machine *asl.Machine) error {
 	if c.Name != "" {
 		running, err := s.names.Claim(c.Name, c.Workflow, c.Input, now)
 		if err != nil {
-			return fmt.Errorf("%w (:restart NAME takes another name)", err)
+			return remedy.OtherName.Errorf("%w", err)
 		}
 		if running != nil {
-			return fmt.Errorf("%q is running with this input, so AWS answers with that execution and starts no other (:restart NAME takes another name)", c.Name)
+			return remedy.OtherName.Errorf("%q is running with this input, so AWS answers with that execution and starts no other", c.Name)
 		}
 	}
 	f, err := start(c)

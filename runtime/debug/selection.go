@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -118,7 +119,7 @@ func (s *Session) GoToFailure() error {
 			return s.Enter(hop)
 		}
 		if l.mapRunRedrivenLater() {
-			return errors.New("a later redrive has run the failed children again: m lists them, marked ↻")
+			return remedy.ListChildren.Errorf("a later redrive has run the failed children again")
 		}
 	}
 	if failed == nil {

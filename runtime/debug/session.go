@@ -6,11 +6,11 @@
 package debug
 
 import (
-	"errors"
 	"slices"
 	"time"
 
 	"stepback/history"
+	"stepback/history/remedy"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
@@ -32,7 +32,7 @@ type Session struct {
 }
 
 // ErrNoDefinition refuses what can't be done with a graph inferred from the events.
-var ErrNoDefinition = errors.New("this needs the definition, which the recording lacks: open it with --definition FILE")
+var ErrNoDefinition error = remedy.ReopenWith.Errorf("this needs the definition, which the recording lacks")
 
 // Start begins a run, and pauses it with its first state entered.
 func Start(c runtime.Config) (*Session, error) {
@@ -140,11 +140,7 @@ func (s *Session) Version() Version { return Version{s.Root(), s.fork.steps, s.f
 
 // Warnings say what the recording lacks, and where the definition does not fit it.
 func (s *Session) Warnings() []string {
-	warnings := slices.Concat(s.Run().Missing.Texts(), s.fork.warnings)
-	if s.Definition() == nil {
-		warnings = append(warnings, "The graph is inferred from the events; --definition FILE draws all of it.")
-	}
-	return warnings
+	return slices.Concat(s.Run().Missing.Texts(), s.fork.warnings)
 }
 
 // VisitRef is the selected visit at the cursor, for analysis.Explain.

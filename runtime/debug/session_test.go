@@ -15,6 +15,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/tui/wording"
 )
 
 // counter is real code for the Tasks that it has a count for. It returns how often it was called.
@@ -72,7 +73,7 @@ func finish(s *debug.Session, move debug.Move) error {
 		case debug.Asking:
 			return stop.Call
 		case debug.Stuck:
-			return errors.New(stop.Text)
+			return stop.Err
 		default:
 			return stop.Err
 		}
@@ -126,7 +127,7 @@ func play(t *testing.T, c runtime.Config, script string) *debug.Session {
 			s, action = reopen(t, s, action == "reopen bare"), "look"
 		}
 		got, err := do(t, s, action)
-		if part, refused := strings.CutPrefix(want, "error: "); refused && err != nil && strings.Contains(err.Error(), part) {
+		if part, refused := strings.CutPrefix(want, "error: "); refused && err != nil && strings.Contains(wording.Error(err), part) {
 			continue
 		}
 		if got == "" {

@@ -10,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/spell"
 )
@@ -71,7 +72,7 @@ func testCases(file payload.Value, machine string) (string, *payload.Object, err
 		machine = machines.Keys()[0]
 	}
 	if machines.Get(machine) == nil {
-		return "", nil, fmt.Errorf("there are mocks for several machines; choose one with --machine: %s", quotedList(machines.Keys()))
+		return "", nil, remedy.ChooseMachine.Errorf("there are mocks for several machines").About(quotedList(machines.Keys()))
 	}
 	cases, ok := payload.Field(machines, machine, "TestCases").(*payload.Object)
 	if !ok || cases.Len() == 0 {
@@ -87,7 +88,7 @@ func Parse(file payload.Value, machine, testCase string) (*Case, error) {
 		return nil, err
 	}
 	if testCase == "" && cases.Len() > 1 {
-		return nil, fmt.Errorf("there are several test cases; choose one with --case: %s", quotedList(cases.Keys()))
+		return nil, remedy.ChooseCase.Errorf("there are several test cases").About(quotedList(cases.Keys()))
 	}
 	if testCase == "" {
 		testCase = cases.Keys()[0]

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/phrase"
+	"stepback/history/remedy"
 	"stepback/runtime/asl"
 )
 
@@ -25,11 +26,17 @@ type Rerun struct {
 
 // Departure is a difference between a rerun and its recording. The functions that find one return nil if there is none.
 type Departure struct {
+	Remedy remedy.Kind // or ""
 	format string
 	args   []any
 }
 
-func departure(format string, args ...any) *Departure { return &Departure{format, args} }
+func departure(format string, args ...any) *Departure { return &Departure{format: format, args: args} }
+
+func (d *Departure) mendedBy(kind remedy.Kind) *Departure {
+	d.Remedy = kind
+	return d
+}
 
 // String is the rest of a sentence that begins "The run".
 func (d *Departure) String() string { return fmt.Sprintf(d.format, d.args...) }
@@ -102,8 +109,8 @@ func (v *Visit) CompareCall(state *asl.State, attempt int, r Request, isReal fun
 	case change == "":
 		return nil
 	case c.failure() != nil && !r.Mocked && !isReal():
-		return departure("calls %q %s. It still gets the recorded %s, which answered the old call: give it another answer with --mocks or --exec",
-			state.Name, change, cmp.Or(c.failure().Error, "error"))
+		return departure("calls %q %s. It still gets the recorded %s, which answered the old call",
+			state.Name, change, cmp.Or(c.failure().Error, "error")).mendedBy(remedy.OtherAnswer)
 	default:
 		return departure("calls %q %s", state.Name, change)
 	}
@@ -130,7 +137,7 @@ func (v *Visit) CompareChildren(attempt int) *Departure {
 	if !lacking {
 		return nil
 	}
-	return departure("starts the Map Run of %q, whose children the recording lacks, so their Tasks have no recorded answers: stepback fetch saves a run with its children", v.node.Name)
+	return departure("starts the Map Run of %q, whose children the recording lacks, so their Tasks have no recorded answers", v.node.Name).mendedBy(remedy.FetchChildren)
 }
 
 // CompareItems finds a Map Run that has more or fewer children than its recording.

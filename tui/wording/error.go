@@ -7,14 +7,33 @@ import (
 	"errors"
 	"strings"
 
+	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 // remedies follow the text of an error or a note.
 var remedies = map[remedy.Kind]string{
-	remedy.ExplainWith:      ". Give one with --definition",
-	remedy.PlaceholderValue: ": give it with --set {names}=VALUE",
+	remedy.Definition:      ": give one with --definition",
+	remedy.ExplainWith:     ". Give one with --definition",
+	remedy.ReopenWith:      ": open it with --definition FILE",
+	remedy.CarryOnWith:     "; to carry on from it, open it with --definition FILE",
+	remedy.SetPlaceholder:  ": give it with --set {subject}=VALUE",
+	remedy.ChooseMachine:   "; choose one with --machine: {subject}",
+	remedy.ChooseCase:      "; choose one with --case: {subject}",
+	remedy.OtherAnswer:     ": give it another answer with --mocks or --exec",
+	remedy.FetchChildren:   ": stepback fetch saves a run with its children",
+	remedy.ReaderFolder:    ": put that under DIR/{subject} and pass --s3 DIR, or pass --fake",
+	remedy.WriterFolder:    ": --s3 DIR gives them a place",
+	remedy.OwnWriterFolder: ". --s3 DIR gives them a place",
+	remedy.LiftLimits:      "; --no-limits lifts that",
+	remedy.RedriveOnAWS:    " (--on-aws)",
+	remedy.OtherName:       " (:restart NAME takes another name)",
+	remedy.ListChildren:    ": m lists them, marked ↻",
+	remedy.ListAttempts:    ". F lists the earlier attempt",
 }
 
 // Error is an error's text, followed by the flag or the key that would mend it. It is "" for nil.
@@ -23,10 +42,47 @@ func Error(err error) string {
 		return ""
 	}
 	if e, ok := errors.AsType[*remedy.Error](err); ok {
-		return err.Error() + strings.ReplaceAll(remedies[e.Kind], "{names}", strings.Join(e.Names, ", "))
+		return err.Error() + strings.ReplaceAll(remedies[e.Kind], "{subject}", e.Subject)
+	}
+	if call, ok := errors.AsType[*runtime.Call](err); ok {
+		return err.Error() + ": give it one with " + waysToAnswer(call.State.Resource) + ", or pass --fake or --stub"
+	}
+	if open, ok := errors.AsType[asl.Undecided](err); ok {
+		return err.Error() + ": a run needs " + settings(open)
 	}
 	return err.Error()
 }
+
+func waysToAnswer(resource asl.Resource) string {
+	switch {
+	case resource.Kind == asl.Function || integration.InvokesLambda(resource):
+		return "--mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
+	case integration.StartsExecution(resource):
+		return "--machine NAME=FILE, --mocks FILE or --exec 'STATE=COMMAND'"
+	}
+	return "--mocks FILE or --exec 'STATE=COMMAND'"
+}
+
+func settings(keys asl.Undecided) string {
+	flags := make([]string, len(keys))
+	for i, open := range keys {
+		if flags[i] = "--set " + open.Key + "=VALUE"; open.Condition {
+			flags[i] = "--set " + open.Key + "=true (or false)"
+		}
+	}
+	return payload.Printable(strings.Join(flags, " and "))
+}
+
+// WithRemedy puts a remedy, if there is one, before the full stop of a sentence.
+func WithRemedy(sentence string, kind remedy.Kind) string {
+	if remedies[kind] == "" {
+		return sentence
+	}
+	return strings.TrimSuffix(sentence, ".") + remedies[kind] + "."
+}
+
+// Note is a note's text, with its remedy.
+func Note(note history.Note) string { return WithRemedy(note.Text, note.Remedy) }
 
 // Problem says why a field could not be evaluated.
 func Problem(p *runtime.Problem) string { return cmp.Or(Error(p.Stuck), p.Reason()) }

@@ -16,6 +16,7 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/samples"
+	"stepback/tui/wording"
 )
 
 // Types are the values of Spec.Type.
@@ -36,7 +37,7 @@ func (d *Definition) Assumptions() []Warning {
 	if d.Undecided == nil {
 		return nil
 	}
-	return []Warning{{UndecidedCondition, d.Name, d.Undecided.Error()}}
+	return []Warning{{UndecidedCondition, d.Name, wording.Error(d.Undecided)}}
 }
 
 // SampleAt is the sample that a path names, unless there is such a file.
@@ -62,7 +63,7 @@ func Define(s Spec) (d *Definition, warnings []Warning, err error) {
 	case run.Definition != nil:
 		if d, warnings, err = s.recorded(); err != nil && s.DefinitionOptional {
 			run.Definition = nil
-			return nil, []Warning{{Kind: InvalidDefinition, Detail: err.Error()}}, nil
+			return nil, []Warning{{Kind: InvalidDefinition, Detail: wording.Error(err)}}, nil
 		}
 	default:
 		run.Workflow = cmp.Or(run.Workflow, history.Workflow(s.Type))

@@ -45,7 +45,7 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 	c.Stub = c.Stub || t.parent != nil
 	x, err := runtime.Start(c)
 	if r.err = err; err != nil {
-		r.bound = "could not start: " + err.Error()
+		r.bound = "could not start: " + wording.Error(err)
 		return r
 	}
 	r.err = probe.Finish(ctx, x, s.MaxEvents)
@@ -160,7 +160,7 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	case errors.Is(r.err, probe.ErrCut):
 		row.Outcome, r.bound = "cut short", fmt.Sprintf("stopped at %d events%s; --max-events raises the bound.", s.MaxEvents, loop)
 	case r.err != nil:
-		row.Outcome, r.bound = "can't go on", "could not go on: "+r.err.Error()
+		row.Outcome, r.bound = "can't go on", "could not go on: "+wording.Error(r.err)
 	case probe.Endless(run):
 		row.Outcome, r.bound = "never ends", fmt.Sprintf("used up AWS's 25,000 events%s.", loop)
 	case row.Status == history.Failed && failed != nil:
@@ -195,7 +195,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, intact
 		out.Summary = "refused: " + refusal.Reason
 		return
 	} else if err != nil {
-		out.Summary = err.Error()
+		out.Summary = wording.Error(err)
 		return
 	}
 	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(wording.Plan(plan)), "\n"), plan.Futile, shortPlan(plan)

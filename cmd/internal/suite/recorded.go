@@ -17,6 +17,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/tui/wording"
 )
 
 // call is a recorded call of a Task.
@@ -254,7 +255,7 @@ func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 
 func (a *attempt) differenceFrom(recorded *history.Run) string {
 	if a.err != nil {
-		return a.err.Error()
+		return wording.Error(a.err)
 	}
 	want := Observe(recorded, nil)
 	want.Path, want.Calls, want.Sent, want.Resources = nil, nil, nil, nil // how far the branches beside a failure got depends on timing

@@ -8,6 +8,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/tui/wording"
 )
 
 // Result is what came of one case.
@@ -37,7 +38,7 @@ func (r Result) Caveats() []string {
 // Lines say what is wrong with a case that did not pass, and how to debug it.
 func (r Result) Lines() []string {
 	if r.Err != nil {
-		return []string{r.Err.Error(), r.Command}
+		return []string{wording.Error(r.Err), r.Command}
 	}
 	return append(append([]string{}, r.Differences...), r.Command)
 }

@@ -15,6 +15,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/mock"
+	"stepback/tui/wording"
 )
 
 type starter struct{ config runtime.Config }
@@ -138,7 +139,7 @@ func (a *attempt) ending() string {
 	case a.endless():
 		return "it loops without end"
 	case a.err != nil:
-		return a.err.Error()
+		return wording.Error(a.err)
 	}
 	text := fmt.Sprintf("it ends as %s", a.run.Status())
 	last, link := a.run.Last().Failure, "with"

@@ -75,7 +75,7 @@ func (s *Store) blame(at location, err error) error {
 	return &objectError{where, err}
 }
 
-var errLeadsOut = errors.New("a symbolic link on the way is absolute or leads out of the --s3 folder, and is not followed; copy the file into the folder")
+var errLeadsOut = errors.New("a symbolic link on the way is absolute or leads out of the S3 folder, and is not followed; copy the file into the folder")
 
 // mount gives the store's files for the length of a call.
 func (s *Store) mount(use func(fs.FS) error) error {

@@ -19,6 +19,7 @@ import (
 	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
 	"stepback/tui/internal/views"
+	"stepback/tui/wording"
 )
 
 // Options are what the debugger needs from the program around it. All may be left zero.
@@ -67,7 +68,7 @@ func New(screen Screen, options Options) *Controller {
 // Report shows why something could not be done.
 func (c *Controller) Report(err error) {
 	if err != nil && !c.loadChild(err) {
-		c.Message.Show(theme.Warning, draw.Sentence(err.Error()))
+		c.Message.Show(theme.Warning, draw.Sentence(wording.Error(err)))
 	}
 }
 

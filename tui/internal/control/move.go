@@ -15,6 +15,7 @@ import (
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 const playPace = 600 * time.Millisecond
@@ -98,11 +99,11 @@ func (c *Controller) beginNow(move debug.Move) error {
 func (c *Controller) stopped(stop debug.Stop) {
 	switch stop.Reason {
 	case debug.Stuck:
-		c.Message.Show(theme.Bad, "The run can't go on: "+stop.Text)
+		c.Message.Show(theme.Bad, "The run can't go on: "+wording.Error(stop.Err))
 	case debug.Hit:
 		c.Message.Show(theme.Accent, stop.Text)
 	default:
-		c.Message.Say(stop.Text)
+		c.Message.Say(wording.WithRemedy(stop.Text, stop.Remedy))
 		if disruption := c.Session.Notices().DisruptionAt(&c.Session.Run().Events[c.Session.Cursor()]); stop.Text == "" {
 			c.Message.Show(theme.Warning, disruption)
 		}

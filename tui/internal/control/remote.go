@@ -12,6 +12,7 @@ import (
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/job"
+	"stepback/tui/wording"
 )
 
 // WithChildren makes an action wait for the children that are still on AWS.
@@ -43,7 +44,7 @@ func (c *Controller) loadChildren(then func() error) {
 			case err != nil:
 				c.Dialogs.Open(&dialog.Pager{
 					Heading: "The children were not loaded",
-					Text:    dialog.Prose(draw.Sentence(err.Error()) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
+					Text:    dialog.Prose(draw.Sentence(wording.Error(err)) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
 					Choices: []dialog.Choice{{Key: "r", Label: "try again", Do: c.WithChildren(then)}, {Key: "w", Label: "go on without them", Do: then}},
 				})
 			default:

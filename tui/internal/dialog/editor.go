@@ -13,6 +13,7 @@ import (
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 // Editor edits JSON in place or in $EDITOR. If the edit is refused, it stays open and shows why.
@@ -127,7 +128,7 @@ func (e *Editor) moveTo(line, column int) {
 
 // WrapMistakes is draw.Wrap for an error that may quote its source. A quoted line is clipped round its caret, and not wrapped.
 func WrapMistakes(err error, width int) (lines []string) {
-	rest := strings.Split(err.Error(), "\n")
+	rest := strings.Split(wording.Error(err), "\n")
 	for len(rest) > 0 {
 		if len(rest) < 2 || strings.TrimLeft(rest[1], " ") != "^" {
 			lines, rest = append(lines, draw.Wrap(rest[0]+"\n", theme.Bad, width)...), rest[1:]

@@ -9,6 +9,7 @@ import (
 
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 // Form is a few labelled lines to fill in. If Submit refuses them, it stays open and shows why.
@@ -72,7 +73,7 @@ func (f *Form) view(width, height int) (lines []string) {
 	lines = append(lines, draw.Wrap(f.Note, theme.Faint, width)...)
 	var problem []string
 	if f.problem != nil {
-		problem = draw.Wrap(draw.Sentence(f.problem.Error()), theme.Bad, width)
+		problem = draw.Wrap(draw.Sentence(wording.Error(f.problem)), theme.Bad, width)
 		problem = problem[:min(len(problem), height/2)]
 	}
 	room := height - len(problem)

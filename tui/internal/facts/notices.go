@@ -8,6 +8,7 @@ import (
 	"stepback/history"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
+	"stepback/tui/wording"
 )
 
 // Notices are the notes that bear on a whole run, not on one state alone.
@@ -66,7 +67,7 @@ func (s *Session) WorkerNames(workers []history.Note) string {
 func (n *Notices) DisruptionAt(e *history.Event) string {
 	for _, note := range slices.Backward(n.Disruptions) {
 		if note.Event == e.ID || note.Kind == history.NoteCrash && note.Event == e.ID-1 {
-			return note.Text
+			return wording.Note(note)
 		}
 	}
 	return ""

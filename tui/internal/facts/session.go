@@ -77,6 +77,9 @@ func (s *Session) AllWarnings() (all []string) {
 			all = append(all, draw.Sentence(warning))
 		}
 	}
+	if s.Definition() == nil {
+		all = append(all, "The graph is inferred from the events; --definition FILE draws all of it.")
+	}
 	return all
 }
 

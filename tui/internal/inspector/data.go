@@ -14,6 +14,7 @@ import (
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 const timeLayout = "2006-01-02 15:04:05.000Z"
@@ -261,9 +262,9 @@ func (in *Pane) describeNotes(p *sections, notes []history.Note) {
 		switch {
 		case note.After > now.ID || note.Text == "" || note.Kind == history.NoteError || note.Kind == history.NoteInjected:
 		case note.Kind == history.NoteLog:
-			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, strings.TrimRight(note.Text, "\r\n")))
+			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, strings.TrimRight(wording.Note(note), "\r\n")))
 		case note.Kind != history.NoteAbandoned:
-			p.add(pane.Text(theme.Warning, draw.Sentence(note.Text)))
+			p.add(pane.Text(theme.Warning, draw.Sentence(wording.Note(note))))
 		case now.Time.Before(note.Time) && now.Type.Outcome() == history.Running:
 			p.add(pane.Text(theme.Warning, "Abandoned: its worker is still running, for "+pane.Duration(note.Time.Sub(now.Time))+" more."))
 		default:

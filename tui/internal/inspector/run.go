@@ -73,7 +73,7 @@ func (in *Pane) describeNotices(p *sections) {
 	const most = 5
 	n := in.session.Notices()
 	for _, note := range n.Disruptions[:min(len(n.Disruptions), most)] {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("Event %d: %s", note.Event, note.Text)))
+		p.add(pane.Text(theme.Warning, fmt.Sprintf("Event %d: %s", note.Event, wording.Note(note))))
 	}
 	for _, note := range n.Workers[:min(len(n.Workers), most)] {
 		p.add(pane.Text(theme.Warning, fmt.Sprintf("The abandoned worker of %s ends at %s. %s", in.session.NoteOwner(note), in.session.SinceStart(note.Time), draw.Sentence(note.Text))))

@@ -123,7 +123,7 @@ func (in *Pane) describePlan(p *sections) {
 		return planned{plan, err}
 	})
 	if got.err != nil {
-		p.part(pane.Heading("No redrive"), faint(draw.Sentence(got.err.Error())))
+		p.part(pane.Heading("No redrive"), faint(draw.Sentence(wording.Error(got.err))))
 		return
 	}
 	p.part(pane.Heading("Redrive would"))

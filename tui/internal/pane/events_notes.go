@@ -10,6 +10,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 // A noteRow is a note's place in the list. An abandoned worker has a second one, where it ends.
@@ -88,7 +89,7 @@ func (p *Events) words(a noteRow) string {
 	if owner := p.t.Owner(positionOf(p.t, note.Event)); owner.Name != "" {
 		state = owner.Name + draw.ItemLabel(owner.Items())
 	}
-	text := note.Text
+	text := wording.Note(*note)
 	if note.Failure != nil && text == "" {
 		text = strings.TrimSuffix(note.Failure.Error+": "+note.Failure.Cause, ": ")
 	}

@@ -13,6 +13,7 @@ import (
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/lesson"
+	"stepback/tui/wording"
 )
 
 // Debugger is the screen that a lesson works and watches.
@@ -173,7 +174,7 @@ func (t *Tutor) judge() {
 	}
 	for _, claim := range t.step().Claims {
 		if err := claim.Check(t.debugger.Scene()); err != nil {
-			t.Failures, t.Refuted = append(t.Failures, claim.String()+", but "+err.Error()), true
+			t.Failures, t.Refuted = append(t.Failures, claim.String()+", but "+wording.Error(err)), true
 		}
 	}
 }
