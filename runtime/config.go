@@ -15,6 +15,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/mock"
 )
 
@@ -31,7 +32,7 @@ type Config struct {
 	SeedGiven   bool // the user chose Seed, so a saved run's does not replace it
 	StartTime   time.Time
 
-	Faults []Fault
+	Faults []fault.Fault
 	Worker Worker
 	// Recording answers by state, iteration and attempt. Departures from it become notes.
 	Recording *history.Run

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/remedy"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/footprint"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
@@ -23,11 +24,10 @@ import (
 type Execution struct {
 	config Config
 	setup  *history.Setup
-	faults []Fault // those that can still strike
+	faults fault.Set
 	store  *s3.Store
 
 	journal
-	injected []Fault // the faults as they were given
 
 	now     clock.Millis
 	queue   queue.Queue[thread]
@@ -99,11 +99,11 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 	} else if c.Files != nil {
 		x.store = s3.FromFS(c.Files)
 	}
-	for _, fault := range c.Faults {
-		if err := x.checkFault(fault); err != nil {
+	for _, f := range c.Faults {
+		if err := x.checkFault(f); err != nil {
 			return nil, err
 		}
-		x.addFault(fault)
+		x.faults.Add(f)
 	}
 	for _, name := range []string{c.CrashAt, setup.StartAt} {
 		if name != "" && c.Machine.State(name) == nil {

@@ -9,6 +9,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/reuse"
 	"stepback/runtime/recording"
@@ -24,7 +25,7 @@ type Position struct {
 type Edit struct {
 	Input  payload.Value // of the state whose …StateEntered is at the position
 	Answer *Answer       // of the call that has an event at the position
-	Fault  *Fault        // to inject there
+	Fault  *fault.Fault  // to inject there
 	// Interrupt says that an abort or a crash comes next, so the event at the position must be the last.
 	// Otherwise the fork also keeps the events that the same step wrote after it.
 	Interrupt bool
@@ -118,7 +119,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 			return nil, err
 		}
 		x.origin, x.base, x.predecessor, x.now = origin{c, open}, kept, before, clock.At(now)
-		x.faults, x.injected = slices.Concat(stood.faults, x.faults), slices.Concat(stood.injected, x.injected)
+		x.faults = fault.Set{Live: slices.Concat(stood.faults.Live, x.faults.Live), Given: slices.Concat(stood.faults.Given, x.faults.Given)}
 		x.answers = stood.answers.Clone()
 		x.repeatsFaults = stood.repeatsFaults
 		x.root.recording = recording.New(recorded, nil)

@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/generate"
 	"stepback/runtime/internal/scope"
 	"stepback/runtime/mock"
@@ -33,10 +34,10 @@ func TestTheTimelineMatchesTheInterpreter(t *testing.T) {
 		drawn := generate.Draw(t)
 		c := Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: must(mock.Parse(drawn.Mocks, "", "")), Stub: true, Seed: drawn.Seed, StartTime: time.Unix(1_800_000_000, 0)}
 		for _, spec := range drawn.Fail {
-			c.Faults = append(c.Faults, must(ParseFail(spec)))
+			c.Faults = append(c.Faults, must(fault.ParseFail(spec)))
 		}
 		for _, spec := range drawn.Slow {
-			c.Faults = append(c.Faults, must(ParseSlow(spec)))
+			c.Faults = append(c.Faults, must(fault.ParseSlow(spec)))
 		}
 		x := must(Start(c))
 		for range 2 {

@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/distmap"
 	"stepback/runtime/internal/s3"
 	"stepback/runtime/service"
@@ -136,7 +137,7 @@ func startOf(run *history.Run, record *history.MapRun) *history.Event {
 
 func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	v, x := m.visit, m.visit.thread.process.x
-	if failure := v.fault(stageReader); failure != nil {
+	if failure := v.fault(fault.StageReader); failure != nil {
 		return ProblemOf(*failure)
 	}
 	request, recorded := m.request, v.recorded.MapRun(v.attempts-1)

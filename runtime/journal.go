@@ -6,6 +6,7 @@ import (
 	"stepback/history"
 	"stepback/history/remedy"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 )
 
 // journal is all that reached an execution from outside. The interpreter is
@@ -40,7 +41,7 @@ type action struct {
 	step  int
 	now   clock.Millis
 	kind  actionKind
-	fault Fault // for injects
+	fault fault.Fault // for injects
 	do    func(*Execution)
 }
 
@@ -71,26 +72,27 @@ type finding struct {
 
 // Inject adds a fault, for what has not started yet. Faults strike in the order
 // given, except that a new one goes before any that would hide it for good.
-func (x *Execution) Inject(f Fault) error {
+func (x *Execution) Inject(f fault.Fault) error {
 	if err := x.checkFault(f); err != nil {
 		return err
 	}
-	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.replaces(a.fault) })
-	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.addFault(f) }})
-	added := slices.IndexFunc(x.faults, func(other Fault) bool { return other.String() == f.String() })
-	x.faults[added].departs = clock.Span(f.Slow) != clock.TaskTime
+	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.Replaces(a.fault) })
+	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.faults.Add(f) }})
+	if clock.Span(f.Slow) != clock.TaskTime { // when it strikes, a fork departs from its parent
+		x.faults.Watch(f)
+	}
 	return nil
 }
 
 // ClearFaults removes every fault.
 func (x *Execution) ClearFaults() {
 	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects })
-	x.act(action{kind: clears, do: func(y *Execution) { y.faults, y.injected, y.repeatsFaults = nil, nil, false }})
+	x.act(action{kind: clears, do: func(y *Execution) { y.faults, y.repeatsFaults = fault.Set{}, false }})
 }
 
 // Injected are the faults in force as they were given, spent or not.
-func (x *Execution) Injected() []Fault {
-	faults := slices.Clone(x.injected)
+func (x *Execution) Injected() []fault.Fault {
+	faults := slices.Clone(x.faults.Given)
 	for _, a := range x.ahead {
 		if a.kind == injects {
 			faults = append(faults, a.fault)

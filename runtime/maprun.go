@@ -8,6 +8,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/s3"
 	"stepback/runtime/service"
@@ -92,7 +93,7 @@ func (v *visit) startMapRun(e *env) *Problem {
 	if trouble := m.configure(e); trouble != nil {
 		return trouble
 	}
-	if failure := v.fault(stageWriterCheck); failure != nil {
+	if failure := v.fault(fault.StageWriterCheck); failure != nil {
 		return ProblemOf(*failure)
 	}
 	arn := m.newARN()
@@ -154,10 +155,10 @@ func (t *thread) loadMapRun() {
 func (m *mapRun) launch() {
 	t, record := m.visit.thread, m.record
 	for ; m.next < record.Len() && len(m.running) < m.limit; m.next++ {
-		items := itemRange{m.next, 1}
+		items := fault.ItemRange{First: m.next, Count: 1}
 		if m.visit.state.Map.Batcher != nil {
-			items = itemRange{m.nextItem, record.Child(m.next).Items}
-			m.nextItem += items.count
+			items = fault.ItemRange{First: m.nextItem, Count: record.Child(m.next).Items}
+			m.nextItem += items.Count
 		}
 		if status := record.StatusOf(m.next); status == history.Pending || status == history.PendingRedrive {
 			m.startChild(m.next, items)

@@ -7,10 +7,11 @@ import (
 
 	"stepback/history"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/prefix"
 )
 
-func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
+func (m *mapRun) newChild(i int, items fault.ItemRange, run *history.Run) *process {
 	v, parent := m.visit, m.visit.thread.process
 	p := parent.x.newProcess(run, parent.machine, m.place.Then(i))
 	p.scope, p.caller, p.mapRun, p.items = v.state.Branches[0], v, m, items
@@ -23,7 +24,7 @@ func (m *mapRun) newChild(i int, items itemRange, run *history.Run) *process {
 }
 
 // startChild starts a child for the first time, or redrives it.
-func (m *mapRun) startChild(i int, items itemRange) {
+func (m *mapRun) startChild(i int, items fault.ItemRange) {
 	earlier, input := m.record.Open(i), m.record.Child(i).Input
 	switch {
 	case earlier == nil && input.IsZero():
@@ -61,7 +62,7 @@ func (m *mapRun) childEnded(p *process) {
 		if len(m.running) == 0 {
 			m.draining()
 		}
-	case status != history.Succeeded && m.countFailure(p.items.count):
+	case status != history.Succeeded && m.countFailure(p.items.Count):
 		// The children that end in this same instant still count.
 		m.draining = func() {}
 		t.schedule(p.x.now+clock.TransitionTime, (*thread).cancelMapRun)
@@ -101,7 +102,7 @@ func (m *mapRun) drain(then func()) {
 // dispatch starts the first children of a start or a redrive, if the role may.
 func (m *mapRun) dispatch() {
 	if counts := m.record.Executions; counts.Pending+counts.PendingRedrive > 0 && counts.Running == 0 {
-		if failure := m.visit.fault(stageStart); failure != nil {
+		if failure := m.visit.fault(fault.StageStart); failure != nil {
 			m.deny(ProblemOf(*failure))
 			return
 		}

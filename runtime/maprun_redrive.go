@@ -13,6 +13,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/service"
@@ -100,15 +101,15 @@ func isDenial(e *history.Event) bool {
 func (b *eventReader) resumeChildren(m *mapRun, redriven bool) {
 	record, first := m.record, 0
 	for i := range record.Len() {
-		items := itemRange{first, 1}
+		items := fault.ItemRange{First: first, Count: 1}
 		if m.visit.state.Map.Batcher != nil {
-			items.count = record.Child(i).Items
+			items.Count = record.Child(i).Items
 		}
-		first += items.count
+		first += items.Count
 		switch record.StatusOf(i) {
 		case history.Failed, history.TimedOut:
 			if child := record.Child(i); !child.Stop.Before(record.Redriven) || child.Events >= service.MaxEvents-1 {
-				m.failed += items.count
+				m.failed += items.Count
 			}
 		case history.Running:
 			run := record.Open(i)
@@ -202,7 +203,7 @@ func (t *thread) redriveMapRun() {
 func (m *mapRun) reopen() {
 	v, record := m.visit, m.record
 	t, x := v.thread, v.thread.process.x
-	if failure := v.fault(stageWriterCheck); failure != nil {
+	if failure := v.fault(fault.StageWriterCheck); failure != nil {
 		v.mapRun = nil
 		v.raise(ProblemOf(*failure))
 		return

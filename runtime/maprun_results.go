@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/distmap"
 	"stepback/runtime/service"
 )
@@ -46,7 +47,7 @@ func (m *mapRun) export(e *env) (payload.Value, *Problem) {
 	if trouble != nil {
 		return nil, trouble
 	}
-	if failure := m.visit.fault(stageWriter); failure != nil {
+	if failure := m.visit.fault(fault.StageWriter); failure != nil {
 		return nil, ProblemOf(*failure)
 	}
 	if err := m.write(folder); err != nil {

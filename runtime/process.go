@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/room"
@@ -42,7 +43,7 @@ type process struct {
 	caller *visit
 	hop    history.Hop
 	mapRun *mapRun
-	items  itemRange
+	items  fault.ItemRange
 }
 
 func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at random.Place) *process {

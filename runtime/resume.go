@@ -5,6 +5,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/prefix"
 )
 
@@ -93,7 +94,7 @@ func (r *ResumedMapRun) Tolerates(failed int) bool {
 
 // ResumeChild finds where the redrive would pick up child i, whose events are run.
 func (r *ResumedMapRun) ResumeChild(i int, run *history.Run) *ResumePoint {
-	child := r.m.newChild(i, itemRange{i, 1}, prefix.Copy(run))
+	child := r.m.newChild(i, fault.ItemRange{First: i, Count: 1}, prefix.Copy(run))
 	b := child.redrive()
 	delete(r.m.running, i)
 	r.Attach(i, nil) // so that a million children's events are not all held at once

@@ -21,10 +21,10 @@ func (t *thread) begin() {
 		v.raise(v.unfilled(v.state.Unfilled, "the state"))
 		return
 	}
-	if v.state.Type != asl.Task && (len(t.process.x.faults) > 0 || v.recorded != nil) {
-		if fault := cmp.Or(v.fault(""), v.recordedFault()); fault != nil {
-			t.process.note(history.Note{Kind: history.NoteInjected, Event: v.entered, Failure: fault})
-			v.handle(ownProblem(v.state, *fault))
+	if v.state.Type != asl.Task && (len(t.process.x.faults.Live) > 0 || v.recorded != nil) {
+		if failure := cmp.Or(v.fault(""), v.recordedFault()); failure != nil {
+			t.process.note(history.Note{Kind: history.NoteInjected, Event: v.entered, Failure: failure})
+			v.handle(ownProblem(v.state, *failure))
 			return
 		}
 	}

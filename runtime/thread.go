@@ -8,6 +8,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/scope"
@@ -183,17 +184,14 @@ func (t *thread) stop(link int) {
 	}
 }
 
-// itemRange is the items that an iteration or a child works on: more than one in a batch.
-type itemRange struct{ first, count int }
-
 // itemRanges lists the enclosing Maps' items, outermost first.
-func (t *thread) itemRanges() []itemRange {
-	var ranges []itemRange
+func (t *thread) itemRanges() []fault.ItemRange {
+	var ranges []fault.ItemRange
 	for t != nil {
 		switch p := t.process; {
 		case t.parent != nil:
 			if t.parent.state.Type == asl.Map {
-				ranges = append(ranges, itemRange{t.index, 1})
+				ranges = append(ranges, fault.ItemRange{First: t.index, Count: 1})
 			}
 			t = t.parent.thread
 		case p.mapRun != nil:
@@ -210,7 +208,7 @@ func (t *thread) itemRanges() []itemRange {
 func (t *thread) items() history.ItemPath {
 	var items history.ItemPath
 	for _, r := range t.itemRanges() {
-		items = append(items, r.first)
+		items = append(items, r.First)
 	}
 	return items
 }

@@ -8,6 +8,7 @@ import (
 
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 )
 
 // looping goes round a Task and a Choice so many times, with 7 events a round, and then fails.
@@ -25,7 +26,7 @@ func reading(items int) runtime.Config {
 		"ItemReader":{"Resource":"arn:aws:states:::s3:getObject","ReaderConfig":{"InputType":"JSONL"},"Parameters":{"Bucket":"b","Key":"k"}},
 		"ItemProcessor":{"ProcessorConfig":{"Mode":"DISTRIBUTED","ExecutionType":"EXPRESS"},"StartAt":"Work","States":{"Work":{"Type":"Pass","End":true}}}}}}`, `{}`)
 	c.Files = fstest.MapFS{"b/k": {Data: []byte(strings.Repeat("{\"sku\":1}\n", items))}}
-	c.Faults = []runtime.Fault{{State: "Work", Items: []int{items - 1}}}
+	c.Faults = []fault.Fault{{State: "Work", Items: []int{items - 1}}}
 	return c
 }
 

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"stepback/runtime"
+	"stepback/runtime/fault"
 	"stepback/tui/internal/control"
 	"stepback/tui/internal/prompt"
 )
@@ -20,12 +20,12 @@ func (m *model) commandTable() prompt.Commands {
 	}
 	return prompt.Commands{
 		{Name: "fail", NeedsChildren: true, Usage: "SPEC", Help: "Inject a failure: state=NAME and any of error=, cause=, item=, times=, chance=, with commas between", Complete: c.CompleteFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
-			Run: func(spec string) error { return c.Inject(runtime.ParseFail(spec)) }},
+			Run: func(spec string) error { return c.Inject(fault.ParseFail(spec)) }},
 		{Name: "break", Usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", Help: "Set a breakpoint; alone, list them", Complete: prompt.Words(s.States, func() []string { return []string{"error"} }, s.VariableNames), Run: c.SetBreakpoint, WhileMoving: true},
 		{Name: "print", Usage: "EXPR", Help: "Evaluate a path, an intrinsic or JSONata at the cursor", Complete: prompt.Words(s.VariableNames), Run: func(text string) error { return c.Print(text, m.width) }, WhileMoving: true},
 		{Name: "save", NeedsChildren: true, Usage: "FILE", Help: "Write the run's history", Complete: control.CompleteFile, Run: c.Save},
 		{Name: "slow", NeedsChildren: true, Usage: "SPEC", Help: "Make a Task take longer: state=NAME,seconds=N", Complete: c.CompleteFault("seconds=", "item=", "times="),
-			Run: func(spec string) error { return c.Inject(runtime.ParseSlow(spec)) }},
+			Run: func(spec string) error { return c.Inject(fault.ParseSlow(spec)) }},
 		{Name: "clear", Help: "Lift every injected fault", Run: plain(c.ClearFaults)},
 		{Name: "watch", Usage: "EXPR", Help: "Keep an expression's value in view", Complete: prompt.Words(s.VariableNames), WhileMoving: true, Run: s.Watches().Add},
 		{Name: "unwatch", Usage: "[EXPR]", Help: "Remove a watch, or all", Complete: prompt.Words(s.Watches().Texts), WhileMoving: true, Run: s.Watches().Remove},

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/runtime/service"
 	"stepback/tui/wording"
 )
@@ -76,7 +77,7 @@ func TestVariablesHave10MiBInAll(t *testing.T) {
 
 func TestJitterStaysUnderTheCap(t *testing.T) {
 	c := configOf(t, "States: {T: {Type: Task, Retry: [{ErrorEquals: [States.ALL], IntervalSeconds: 100, MaxAttempts: 50, MaxDelaySeconds: 10, JitterStrategy: FULL}]}}", "")
-	c.Faults = []Fault{{State: "T"}}
+	c.Faults = []fault.Fault{{State: "T"}}
 	run, halves := ran(t, c), map[time.Duration]int{}
 	for _, e := range run.Events[3:] {
 		if e.Type.CallStep() == "Scheduled" {
@@ -102,7 +103,7 @@ func TestEachRedriveOfAFileDrawsAfresh(t *testing.T) {
 
 func TestARunFromBeforeRedriveExistedGetsAWarning(t *testing.T) {
 	c := configOf(t, "States: {T: {Type: Task}}", "")
-	c.Faults, c.StartTime = []Fault{{State: "T"}}, time.Date(2023, 11, 14, 0, 0, 0, 0, time.UTC)
+	c.Faults, c.StartTime = []fault.Fault{{State: "T"}}, time.Date(2023, 11, 14, 0, 0, 0, 0, time.UTC)
 	if plan := wording.Plan(must(analysis.PlanRedrive(ran(t, c), Config{}))(t)); !strings.Contains(plan, "before the launch of RedriveExecution") {
 		t.Error(plan)
 	}

@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/fault"
 	"stepback/tui/wording"
 )
 
@@ -16,7 +17,7 @@ import (
 func failedMapRun(t *testing.T, fields string) *history.Run {
 	t.Helper()
 	c := configOf(t, "{QueryLanguage: JSONata, States: {M: {Type: Map, "+fields+", ItemProcessor: {Children: STANDARD, States: {T: {Type: Task}}}}}}", "")
-	c.Faults, c.Stub = []Fault{{State: "T"}}, true
+	c.Faults, c.Stub = []fault.Fault{{State: "T"}}, true
 	return ran(t, c)
 }
 
@@ -40,7 +41,7 @@ func TestAMapRunCanBeRedriven1000Times(t *testing.T) {
 	t.Parallel()
 	run := failedMapRun(t, "Items: [0]")
 	run.MapRuns[0].RedriveCount = 999
-	run = redriven(t, run, Config{Faults: []Fault{{State: "T"}}})
+	run = redriven(t, run, Config{Faults: []fault.Fault{{State: "T"}}})
 	if count := run.MapRuns[0].RedriveCount; count != 1000 || run.Last().Failure.Error != errname.ToleratedFailureThreshold {
 		t.Fatalf("after %d: %s", count, ending(run))
 	}

@@ -12,6 +12,7 @@ import (
 	"stepback/history/timeline"
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/generate"
 	"stepback/runtime/mock"
 )
@@ -20,10 +21,10 @@ func drawConfig(t *rapid.T) Config {
 	drawn := generate.Draw(t)
 	c := Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: must(mock.Parse(drawn.Mocks, "", ""))(t), Stub: true, Seed: drawn.Seed, StartTime: testStart}
 	for _, spec := range drawn.Fail {
-		c.Faults = append(c.Faults, must(ParseFail(spec))(t))
+		c.Faults = append(c.Faults, must(fault.ParseFail(spec))(t))
 	}
 	for _, spec := range drawn.Slow {
-		c.Faults = append(c.Faults, must(ParseSlow(spec))(t))
+		c.Faults = append(c.Faults, must(fault.ParseSlow(spec))(t))
 	}
 	return c
 }
@@ -156,7 +157,10 @@ func TestARedriveResumesOnlyWhatWasUnfinished(t *testing.T) {
 func TestARerunFollowsItsRecording(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawConfig(t)
-		c.Faults = slices.DeleteFunc(c.Faults, func(f Fault) bool { state := c.Machine.State(f.State); return state == nil || state.Type != "Task" })
+		c.Faults = slices.DeleteFunc(c.Faults, func(f fault.Fault) bool {
+			state := c.Machine.State(f.State)
+			return state == nil || state.Type != "Task"
+		})
 		run := ran(t, c)
 		again := ran(t, Config{Machine: c.Machine, Recording: reopened(t, run), Seed: c.Seed, StartTime: c.StartTime})
 		sameText(t, "the events", listing(run), listing(again))

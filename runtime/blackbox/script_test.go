@@ -22,6 +22,7 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/fault"
 	"stepback/tui/wording"
 )
 
@@ -56,14 +57,14 @@ func (s *script) do(command string) string {
 
 func (s *script) execute(verb string, args []string) (string, error) {
 	t, header := s.t, s.header
-	var faults []Fault
+	var faults []fault.Fault
 	var edit Edit
 	flags := flag.NewFlagSet(verb, flag.ContinueOnError)
 	option := func(name string, set func(string)) {
 		flags.Func(name, "", func(value string) error { set(value); return nil })
 	}
-	option("fail", func(spec string) { faults = append(faults, must(ParseFail(spec))(t)) })
-	option("slow", func(spec string) { faults = append(faults, must(ParseSlow(spec))(t)) })
+	option("fail", func(spec string) { faults = append(faults, must(fault.ParseFail(spec))(t)) })
+	option("slow", func(spec string) { faults = append(faults, must(fault.ParseSlow(spec))(t)) })
 	option("set-input", func(text string) { edit.Input = fromYAML(t, text) })
 	option("set-answer", func(text string) { edit.Answer = &Answer{Result: fromYAML(t, text)} })
 	option("edit", func(change string) {

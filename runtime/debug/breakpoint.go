@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/spell"
 )
 
@@ -177,7 +178,7 @@ func (bs *Breakpoints) cutState(spec string, b *Breakpoint) (rest string) {
 
 func (s *Session) unknownState(name string) error {
 	machine, _ := s.Machine()
-	if err := (runtime.Fault{State: name}).Check(machine); err != nil {
+	if err := (fault.Fault{State: name}).Check(machine); err != nil {
 		return err
 	}
 	return fmt.Errorf("there is no state %q", name)

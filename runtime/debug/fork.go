@@ -9,6 +9,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/fault"
 )
 
 // fork is one of the session's runs: the first, or one that an edit, a fault or a restart made from another.
@@ -21,8 +22,8 @@ type fork struct {
 	recording *history.Run       // the opened run that it descends from, or nil
 	levels    []*level           // the root first
 
-	droppedFaults []runtime.Fault // those that a redrive dropped; a restart brings them back
-	redriveFaults []runtime.Fault // those given along with a recording, which apply once it is redriven
+	droppedFaults []fault.Fault // those that a redrive dropped; a restart brings them back
+	redriveFaults []fault.Fault // those given along with a recording, which apply once it is redriven
 	waited        time.Duration
 	warnings      []string
 	unsaved       bool
@@ -135,7 +136,7 @@ func (s *Session) forkAt(position int, edit runtime.Edit, c runtime.Config, why 
 	}
 	// A fork from before a redrive has the faults that the redrive dropped.
 	f.config.Faults = x.Injected()
-	f.droppedFaults = slices.DeleteFunc(slices.Clone(old.droppedFaults), func(fault runtime.Fault) bool { return containsFault(f.config.Faults, fault) })
+	f.droppedFaults = slices.DeleteFunc(slices.Clone(old.droppedFaults), func(fault fault.Fault) bool { return containsFault(f.config.Faults, fault) })
 	f.attach(x, l.hops)
 	if at := f.level(); len(at.hops) == len(l.hops) && position < at.last() {
 		at.cursor = position // the interpreter's step wrote events past the position

@@ -8,8 +8,8 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 	"stepback/runtime/mock"
 )
 
@@ -25,10 +25,10 @@ func TestADefinitionThatGivesTheSameRunForksToIt(t *testing.T) {
 		"MockedResponses":{"r":{"0":{"Return":"first"},"1":{"Return":"second"},"2-9":{"Return":"third"}}}}`).Value(), "", "")
 	check(t, err)
 	for _, test := range []struct{ definition, fail string }{{mapOfW, "state=W,times=1"}, {abortsMap, "B"}} {
-		fault, err := runtime.ParseFail(test.fail)
+		injected, err := fault.ParseFail(test.fail)
 		check(t, err)
 		c := config(t, test.definition)
-		c.Input, c.Mocks, c.Faults = payload.Raw("[0,1,2]"), mocks, []runtime.Fault{fault}
+		c.Input, c.Mocks, c.Faults = payload.Raw("[0,1,2]"), mocks, []fault.Fault{injected}
 		commented := machine(t, `{"Comment":"new",`+test.definition[1:])
 		s := play(t, c, "c")
 		want := *s.Root()

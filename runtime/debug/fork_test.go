@@ -12,6 +12,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 	"stepback/runtime/internal/generate"
 	"stepback/runtime/mock"
 )
@@ -29,9 +30,9 @@ func drawConfig(t *rapid.T) runtime.Config {
 	check(t, err)
 	c := runtime.Config{Machine: drawn.Machine, Machines: drawn.Nested, Mocks: mocks, Stub: true, Seed: drawn.Seed, StartTime: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)}
 	for i, spec := range slices.Concat(drawn.Fail, drawn.Slow) {
-		parse := runtime.ParseFail
+		parse := fault.ParseFail
 		if i >= len(drawn.Fail) {
-			parse = runtime.ParseSlow
+			parse = fault.ParseSlow
 		}
 		fault, err := parse(spec)
 		check(t, err)
@@ -125,12 +126,12 @@ func forkAnywhere(t *rapid.T, s *debug.Session, c runtime.Config) {
 	s.Seek(at.Cursor)
 	tasks := slices.DeleteFunc(s.States(), func(name string) bool {
 		state := s.Definition().State(name)
-		return state == nil || state.Type != "Task" || slices.ContainsFunc(c.Faults, func(f runtime.Fault) bool { return f.State == name && f.Slow > 0 })
+		return state == nil || state.Type != "Task" || slices.ContainsFunc(c.Faults, func(f fault.Fault) bool { return f.State == name && f.Slow > 0 })
 	})
 	if len(tasks) == 0 || rapid.Bool().Draw(t, "reload") {
 		check(t, s.Reload(c.Machine))
 	} else {
-		check(t, s.Inject(runtime.Fault{State: rapid.SampledFrom(tasks).Draw(t, "task"), Slow: 100 * time.Millisecond}))
+		check(t, s.Inject(fault.Fault{State: rapid.SampledFrom(tasks).Draw(t, "task"), Slow: 100 * time.Millisecond}))
 	}
 }
 

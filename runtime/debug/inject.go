@@ -6,31 +6,32 @@ import (
 
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/fault"
 )
 
 // Faults are the injected faults that apply to the run in view.
-func (s *Session) Faults() []runtime.Fault { return s.fork.config.Faults }
+func (s *Session) Faults() []fault.Fault { return s.fork.config.Faults }
 
 // Inject adds a fault. If the cursor is at the end of a live run, that run takes it.
 // Otherwise the session forks, early enough for the fault to strike: see faultPoint.
-func (s *Session) Inject(fault runtime.Fault) error {
+func (s *Session) Inject(f fault.Fault) error {
 	s.Pause()
 	if s.fork.config.Machine == nil {
 		return ErrNoDefinition
 	}
-	if l := s.level(); l.machine != nil && !slices.Contains(s.States(), fault.State) {
-		return s.unknownState(fault.State)
+	if l := s.level(); l.machine != nil && !slices.Contains(s.States(), f.State) {
+		return s.unknownState(f.State)
 	}
 	if !s.fork.atLiveEnd() {
-		return s.forkAt(s.level().faultPoint(fault), runtime.Edit{Fault: &fault}, s.fork.config, "fault in "+fault.State)
+		return s.forkAt(s.level().faultPoint(f), runtime.Edit{Fault: &f}, s.fork.config, "f in "+f.State)
 	}
-	err := s.fork.execution.Inject(fault)
+	err := s.fork.execution.Inject(f)
 	s.fork.config.Faults = s.fork.execution.Injected()
 	return err
 }
 
-func containsFault(faults []runtime.Fault, fault runtime.Fault) bool {
-	return slices.ContainsFunc(faults, func(other runtime.Fault) bool { return other.String() == fault.String() })
+func containsFault(faults []fault.Fault, f fault.Fault) bool {
+	return slices.ContainsFunc(faults, func(other fault.Fault) bool { return other.String() == f.String() })
 }
 
 // Unstruck names the faults, and the crash, that never struck in a run that has ended.
@@ -38,8 +39,8 @@ func (s *Session) Unstruck() (specs []string) {
 	if s.fork.execution == nil || !s.fork.top().ended() {
 		return nil
 	}
-	for _, fault := range slices.DeleteFunc(s.fork.execution.Faults(), runtime.Fault.Struck) {
-		specs = append(specs, fault.String())
+	for _, f := range slices.DeleteFunc(s.fork.execution.Faults(), fault.Fault.Struck) {
+		specs = append(specs, f.String())
 	}
 	if state := s.fork.execution.CrashAhead(); state != "" {
 		specs = append(specs, "the crash after "+state)
@@ -49,11 +50,11 @@ func (s *Session) Unstruck() (specs []string) {
 
 // faultPoint is the position to fork from for a new fault. That is the cursor, unless the run has ended there.
 // Then it is where the fault's state was first entered, so that `:fail Charge` on a finished run runs Charge again.
-func (l *level) faultPoint(fault runtime.Fault) int {
+func (l *level) faultPoint(f fault.Fault) int {
 	if l.run.Events[l.cursor].Type.Outcome() == history.Running {
 		return l.cursor
 	}
-	name := fault.State
+	name := f.State
 	if l.machine != nil && l.machine.State(name) != nil {
 		// A state in a Map Run has no visit here, but the Map around it has.
 		for state := l.machine.State(name); state != nil && len(l.timeline.Visits(name)) == 0; state = state.Scope.Parent {
@@ -62,7 +63,7 @@ func (l *level) faultPoint(fault runtime.Fault) int {
 	}
 	for _, visit := range l.timeline.Visits(name) {
 		items := visit.Items()
-		if visit.First() <= l.cursor && (len(items) != len(fault.Items) || slices.Equal(items, fault.Items)) {
+		if visit.First() <= l.cursor && (len(items) != len(f.Items) || slices.Equal(items, f.Items)) {
 			return visit.First()
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 	"stepback/tui/wording"
 )
 
@@ -156,7 +157,7 @@ func do(t *testing.T, s *debug.Session, action string) (string, error) {
 	case "off":
 		s.Breakpoints().All()[number].Off = true
 	case "fail":
-		fault, err := runtime.ParseFail(argument)
+		fault, err := fault.ParseFail(argument)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/samples"
 )
 
@@ -116,11 +117,11 @@ func (s *Setup) applySettings(spec Spec, c *runtime.Config) error {
 		c.Seed = rand.Uint64N(10_000) // short enough to type again
 	}
 	var variables, start, fail, slow error
-	var slowed []runtime.Fault
+	var slowed []fault.Fault
 	c.Variables, variables = parseVariables(spec.Variables)
 	c.StartTime, start = parseStartTime(spec.StartTime)
-	c.Faults, fail = s.parseFaults("fail", spec.Fail, runtime.ParseFail)
-	slowed, slow = s.parseFaults("slow", spec.Slow, runtime.ParseSlow)
+	c.Faults, fail = s.parseFaults("fail", spec.Fail, fault.ParseFail)
+	slowed, slow = s.parseFaults("slow", spec.Slow, fault.ParseSlow)
 	c.Faults = append(c.Faults, slowed...)
 	return cmp.Or(variables, start, fail, slow)
 }
@@ -140,7 +141,7 @@ func (s *Setup) machines() (machines []*asl.Machine) {
 // alone reports whether there is a main machine and no other, so that a name which it lacks must be a mistake.
 func (s *Setup) alone() bool { return s.Config.Machine != nil && len(s.machines()) == 1 }
 
-func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (runtime.Fault, error)) (faults []runtime.Fault, err error) {
+func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (fault.Fault, error)) (faults []fault.Fault, err error) {
 	for _, spec := range specs {
 		parsed, err := parse(spec)
 		if err == nil && s.alone() {

@@ -17,6 +17,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 )
 
 const executionARN = "arn:aws:states:eu-west-1:123456789012:execution:orders:one"
@@ -31,13 +32,13 @@ func failedRun(t *testing.T, childType string) *history.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fault, err := runtime.ParseFail("state=Work,item=3,error=Boom")
+	injected, err := fault.ParseFail("state=Work,item=3,error=Boom")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return finish(t)(runtime.Start(runtime.Config{
 		Machine: machine, MachineName: "orders", Name: "one", Input: payload.Raw(`["<a>",1.0,2,3,4]`),
-		StartTime: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Stub: true, Faults: []runtime.Fault{fault},
+		StartTime: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Stub: true, Faults: []fault.Fault{injected},
 	}))
 }
 

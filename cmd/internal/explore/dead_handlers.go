@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 )
 
 // predefined are the names after "States." that AWS documents or is known to raise.
@@ -156,7 +157,7 @@ entries:
 			}
 			if replay.Faults == nil && (shadowed || name == errname.Runtime) {
 				// An error that can't occur is not injected, since it would then match.
-				replay = Replay{[]runtime.Fault{faultAt(state, name)}, true}
+				replay = Replay{[]fault.Fault{faultAt(state, name)}, true}
 			}
 		}
 		if reaching != nil {

@@ -7,8 +7,8 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/errname"
-	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 )
 
 // faultSite is where a run could have failed: a Task's call, or a Map Run that reads or writes S3.
@@ -20,7 +20,7 @@ type faultSite struct {
 
 // trial is a failure to try. The zero trial is the machine as it is.
 type trial struct {
-	faults []runtime.Fault // its own, then those that the run needs to get there
+	faults []fault.Fault // its own, then those that the run needs to get there
 	parent *result
 }
 
@@ -40,11 +40,11 @@ func nextTrials(wave []*result, tried map[*asl.State]bool) []*trial {
 	for _, state := range order {
 		tried[state] = true
 		chosen := sample(sites[state])
-		for _, fault := range faultsOf(state) {
+		for _, f := range faultsOf(state) {
 			for _, times := range []int{1, 0} {
 				for _, p := range chosen {
-					fault.Items, fault.Times = p.items, times
-					trials = append(trials, &trial{append([]runtime.Fault{fault}, p.in.faults...), p.in})
+					f.Items, f.Times = p.items, times
+					trials = append(trials, &trial{append([]fault.Fault{f}, p.in.faults...), p.in})
 				}
 			}
 		}
@@ -60,12 +60,12 @@ func sample(sites []faultSite) []faultSite {
 	return slices.CompactFunc([]faultSite{sites[0], sites[len(sites)/2], sites[len(sites)-1]}, same)
 }
 
-func faultsOf(state *asl.State) []runtime.Fault {
-	var faults []runtime.Fault
+func faultsOf(state *asl.State) []fault.Fault {
+	var faults []fault.Fault
 	if state.Type == asl.Map {
 		for _, name := range []string{errname.ItemReaderFailed, errname.ResultWriterFailed} {
 			if raisesItself(state, name) {
-				faults = append(faults, runtime.Fault{State: state.Name, Failure: history.Failure{Error: name}})
+				faults = append(faults, fault.Fault{State: state.Name, Failure: history.Failure{Error: name}})
 			}
 		}
 		return faults
@@ -76,12 +76,12 @@ func faultsOf(state *asl.State) []runtime.Fault {
 	return faults
 }
 
-func faultAt(state *asl.State, name string) runtime.Fault {
-	fault := runtime.Fault{State: state.Name, Failure: history.Failure{Error: name}}
+func faultAt(state *asl.State, name string) fault.Fault {
+	f := fault.Fault{State: state.Name, Failure: history.Failure{Error: name}}
 	if state.Type == asl.Task {
-		fault.Failure = probe.Failure(state, name, "Injected")
+		f.Failure = probe.Failure(state, name, "Injected")
 	}
-	return fault
+	return f
 }
 
 // errorsOf are the errors to inject into a Task: a timeout, one that no Retry or Catch names,

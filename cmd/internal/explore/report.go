@@ -2,7 +2,7 @@ package explore
 
 import (
 	"stepback/history"
-	"stepback/runtime"
+	"stepback/runtime/fault"
 )
 
 // Report is what a search found. It is the same for the same definition and flags.
@@ -79,6 +79,6 @@ type Finding struct {
 
 // Replay is what a command needs, beside the user's own flags, to make a run again.
 type Replay struct {
-	Faults []runtime.Fault // they go before the user's
+	Faults []fault.Fault // they go before the user's
 	Stub   bool
 }

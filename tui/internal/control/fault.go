@@ -7,15 +7,15 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
-	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/theme"
 )
 
 // Inject adds a fault, unless parsing it gave an error.
-func (c *Controller) Inject(fault runtime.Fault, err error) error {
+func (c *Controller) Inject(fault fault.Fault, err error) error {
 	before := c.Session.ForkCount()
 	c.Jobs.Announce("Forking…")
 	if err == nil {
@@ -100,7 +100,7 @@ func (c *Controller) OpenFailForm() error {
 				spec += "," + csvField(field.Label+"="+values[field.Label])
 			}
 		}
-		return c.Inject(runtime.ParseFail(spec))
+		return c.Inject(fault.ParseFail(spec))
 	}})
 	return nil
 }
@@ -148,9 +148,9 @@ func (c *Controller) CompleteFault(fields ...string) prompt.Completer {
 		case !hasValue:
 			return spec[:start], fields
 		case key == "stage":
-			return completeField(spec, start, "stage=", runtime.Stages)
+			return completeField(spec, start, "stage=", fault.Stages)
 		case key == "error":
-			fault, _ := runtime.ParseFail(strings.TrimSuffix(spec[:start], ",")) // with no state, the usual errors are offered
+			fault, _ := fault.ParseFail(strings.TrimSuffix(spec[:start], ",")) // with no state, the usual errors are offered
 			machine, _ := c.Session.Machine()
 			return completeField(spec, start, "error=", errorNames(machine.State(fault.State)))
 		}

@@ -11,6 +11,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 )
 
 type object = map[string]any
@@ -47,9 +48,9 @@ func play(t testing.TB, m *asl.Machine, faults ...string) *timeline.Timeline {
 	t.Helper()
 	c := runtime.Config{Machine: m, Stub: true, NoLimits: true}
 	for _, spec := range faults {
-		read := runtime.ParseFail
+		read := fault.ParseFail
 		if strings.Contains(spec, "seconds=") {
-			read = runtime.ParseSlow
+			read = fault.ParseSlow
 		}
 		fault, err := read(spec)
 		if err != nil {

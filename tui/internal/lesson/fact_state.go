@@ -10,8 +10,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 )
 
 // target is a state in all iterations or, written STATE[N], in one.
@@ -28,7 +28,7 @@ func (s Scene) target(text string) (target, error) {
 		}
 	}
 	// What does not exist must not pass for "called 0 times".
-	if err := (runtime.Fault{State: t.state}).Check(machine); err != nil || t.item < 0 {
+	if err := (fault.Fault{State: t.state}).Check(machine); err != nil || t.item < 0 {
 		return t, err
 	}
 	around := mapAround(machine.State(t.state), func(*asl.State) bool { return true })

@@ -7,9 +7,9 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
-	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/pane"
@@ -190,7 +190,7 @@ func (p *Pane) Back() bool {
 // GoToState selects a state by its name.
 func (p *Pane) GoToState(name string) error {
 	machine, scope := p.session.Machine()
-	if err := (runtime.Fault{State: name}).Check(machine); err != nil {
+	if err := (fault.Fault{State: name}).Check(machine); err != nil {
 		return err
 	}
 	if !within(machine.State(name), scope) {

@@ -16,6 +16,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/fault"
 	"stepback/runtime/mock"
 	"stepback/samples"
 )
@@ -46,9 +47,9 @@ func Resolve(start samples.Start) (c runtime.Config, err error) {
 		return c, err
 	}
 	for i, spec := range slices.Concat(flags["fail"], flags["slow"]) {
-		parse := runtime.ParseFail
+		parse := fault.ParseFail
 		if i >= len(flags["fail"]) {
-			parse = runtime.ParseSlow
+			parse = fault.ParseSlow
 		}
 		parsed, err := parse(spec)
 		if err == nil {

@@ -1,4 +1,4 @@
-package blackbox
+package fault_test
 
 import (
 	"reflect"
@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"stepback/history"
-	. "stepback/runtime"
+	"stepback/runtime/fault"
 )
 
-var goodSpecs = map[string]Fault{
+var goodSpecs = map[string]fault.Fault{
 	"Charge card":                            {State: "Charge card"},
 	"state=A, error=E,cause=a=b":             {State: "A", Failure: history.Failure{Error: "E", Cause: "a=b"}},
 	`"state=A, B","cause=say ""no"", twice"`: {State: "A, B", Failure: history.Failure{Cause: `say "no", twice`}},
@@ -19,11 +19,11 @@ var goodSpecs = map[string]Fault{
 	"state=A,seconds=1.5,item=4":             {State: "A", Items: []int{4}, Slow: 1500 * time.Millisecond},
 }
 
-func parseSpec(spec string) (Fault, error) {
+func parseSpec(spec string) (fault.Fault, error) {
 	if strings.Contains(spec, "seconds") {
-		return ParseSlow(spec)
+		return fault.ParseSlow(spec)
 	}
-	return ParseFail(spec)
+	return fault.ParseFail(spec)
 }
 
 func TestFaultSpecs(t *testing.T) {
@@ -62,10 +62,10 @@ func FuzzFaultSpec(f *testing.F) {
 	f.Add("A,seconds=0.000000003")
 	f.Add("A,chance=0")
 	f.Fuzz(func(t *testing.T, spec string) {
-		for _, parse := range []func(string) (Fault, error){ParseFail, ParseSlow} {
-			if fault, err := parse(spec); err == nil {
-				if again, err := parse(fault.String()); err != nil || !reflect.DeepEqual(again, fault) {
-					t.Fatalf("%#v is spelled %q, which reads as %#v, %v", fault, fault.String(), again, err)
+		for _, parse := range []func(string) (fault.Fault, error){fault.ParseFail, fault.ParseSlow} {
+			if injected, err := parse(spec); err == nil {
+				if again, err := parse(injected.String()); err != nil || !reflect.DeepEqual(again, injected) {
+					t.Fatalf("%#v is spelled %q, which reads as %#v, %v", injected, injected.String(), again, err)
 				}
 			}
 		}

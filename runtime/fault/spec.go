@@ -1,4 +1,4 @@
-package runtime
+package fault
 
 import (
 	"encoding/csv"
@@ -20,20 +20,20 @@ func ParseFail(spec string) (Fault, error) {
 
 // ParseSlow reads state=NAME,seconds=N[,item=N][,times=N].
 func ParseSlow(spec string) (Fault, error) {
-	fault, err := parseFault(spec, "state", "seconds", "item", "times")
-	if err == nil && fault.Slow == 0 {
+	f, err := parseFault(spec, "state", "seconds", "item", "times")
+	if err == nil && f.Slow == 0 {
 		err = errors.New("it needs seconds=N")
 	}
-	return fault, err
+	return f, err
 }
 
 func parseFault(spec string, known ...string) (Fault, error) {
-	var fault Fault
+	var f Fault
 	reader := csv.NewReader(strings.NewReader(spec))
 	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
 	records, err := reader.ReadAll()
 	if err != nil || len(records) != 1 {
-		return fault, errors.New("it must be one line such as state=NAME,key=value")
+		return f, errors.New("it must be one line such as state=NAME,key=value")
 	}
 	for i, field := range records[0] {
 		key, value, hasValue := strings.Cut(field, "=")
@@ -42,18 +42,18 @@ func parseFault(spec string, known ...string) (Fault, error) {
 		case !hasValue && i == 0:
 			key, value = "state", field
 		case !hasValue:
-			return fault, fmt.Errorf(`%q is not key=value; to keep a comma, quote the whole field, as in "cause=a, b"`, field)
+			return f, fmt.Errorf(`%q is not key=value; to keep a comma, quote the whole field, as in "cause=a, b"`, field)
 		case !slices.Contains(known, key):
-			return fault, fmt.Errorf("unknown key %q%s; the keys are %s", key, spell.Suggestion(key, known), strings.Join(known, ", "))
+			return f, fmt.Errorf("unknown key %q%s; the keys are %s", key, spell.Suggestion(key, known), strings.Join(known, ", "))
 		}
-		if want := fault.set(key, value); want != "" {
-			return fault, fmt.Errorf("%s=%s: it must be %s", key, value, want)
+		if want := f.set(key, value); want != "" {
+			return f, fmt.Errorf("%s=%s: it must be %s", key, value, want)
 		}
 	}
-	if fault.State == "" {
-		return fault, errors.New("it needs state=NAME")
+	if f.State == "" {
+		return f, errors.New("it needs state=NAME")
 	}
-	return fault, nil
+	return f, nil
 }
 
 // set stores one field. If the value is no good, it says what would be.

@@ -1,0 +1,74 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+
+	"stepback/history"
+	"stepback/history/errname"
+	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+	"stepback/runtime/fault"
+)
+
+// checkFault is Check for the machine and the nested ones.
+func (x *Execution) checkFault(f fault.Fault) error {
+	err := f.Check(x.config.Machine)
+	for _, nested := range x.config.Machines {
+		if f.Check(nested) == nil {
+			err = nil
+		}
+	}
+	return err
+}
+
+// Faults are those that can still strike, each with the Times that it has left.
+func (x *Execution) Faults() []fault.Fault { return slices.Clone(x.faults.Live) }
+
+// fault is the failure to inject at this stage of the visit, or nil.
+func (v *visit) fault(stage string) *history.Failure {
+	f, ok := v.strike(stage, false)
+	if !ok {
+		return nil
+	}
+	usual := history.Failure{Error: errname.TaskFailed, Cause: "Injected by stepback"}
+	switch {
+	case stage == fault.StageReader:
+		usual = history.Failure{Error: errname.ItemReaderFailed, Cause: "Access Denied (injected by stepback)"}
+	case stage == fault.StageWriter:
+		usual = history.Failure{Error: errname.ResultWriterFailed, Cause: "Access Denied (injected by stepback)"}
+	case stage == fault.StageStart:
+		usual = history.Failure{Error: errname.Runtime, Cause: "Error contacting AWS Service. | Message from Service: The state machine's role is not authorized to perform: " +
+			v.mapRun.permission() + " (injected by stepback)"}
+	case stage == fault.StageWriterCheck:
+		usual = v.problemf(errname.Runtime, "Failed to write a test manifest into the specified output bucket. (injected by stepback)").Failure
+	case f.Failure.Error == errname.Timeout || f.Failure.Error == errname.HeartbeatTimeout:
+		usual.Cause = ""
+	}
+	return &history.Failure{Error: cmp.Or(f.Failure.Error, usual.Error), Cause: cmp.Or(f.Failure.Cause, usual.Cause)}
+}
+
+// slowness is how long a fault makes the Task's call take, or 0.
+func (v *visit) slowness() clock.Millis {
+	f, ok := v.strike("", true)
+	if !ok {
+		return 0
+	}
+	for _, limit := range []*asl.Expr{v.state.Timeout, v.state.Heartbeat} {
+		if limit != nil && limit.Unfilled != "" {
+			v.report(v.unfilled(limit.Unfilled, "the field "+limit.Location))
+		}
+	}
+	return max(clock.Span(f.Slow), 1)
+}
+
+// strike uses up the first failure, or delay, that applies to the visit now.
+func (v *visit) strike(stage string, slow bool) (fault.Fault, bool) {
+	x := v.thread.process.x
+	if len(x.faults.Live) == 0 {
+		return fault.Fault{}, false
+	}
+	f, ok := x.faults.Strike(fault.Site{State: v.state, Stage: stage, Slow: slow, Items: v.thread.itemRanges, Draw: v.draw()})
+	x.departed = x.departed || f.Watched()
+	return f, ok
+}
