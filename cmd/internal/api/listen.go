@@ -1,0 +1,44 @@
+package api
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// Listen serves on a port of 127.0.0.1, or on any free one for 0, until the server is closed. It returns the URL.
+func Listen(port uint16, handler http.Handler) (*http.Server, string, error) {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return nil, "", err
+	}
+	// The log would draw over the screen.
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	go func() { _ = server.Serve(listener) }() // it ends when it is closed
+	return server, "http://" + listener.Addr().String(), nil
+}
+
+// guard refuses what a web page can send. A browser names the page in Origin. A page that has
+// pointed its own name at this computer is of the same origin, but has that name in Host.
+func guard(r *http.Request) error {
+	refuse := func(header, value string) error {
+		return &Error{Code: "AccessDeniedException", Message: fmt.Sprintf("stepback refuses a request whose %s is %q.", header, value), Status: http.StatusForbidden}
+	}
+	if !isLocal((&url.URL{Host: r.Host}).Hostname()) {
+		return refuse("Host", r.Host)
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
+		return refuse("Origin", origin)
+	}
+	return nil
+}
+
+// isLocal reports whether a host is a name of this computer that no web site can have. Containers use the second.
+func isLocal(host string) bool {
+	return strings.EqualFold(host, "localhost") || strings.EqualFold(host, "host.docker.internal") || net.ParseIP(host).IsLoopback()
+}
