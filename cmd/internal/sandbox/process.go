@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -28,10 +29,14 @@ const (
 	debugTimeout = 24 * time.Hour
 )
 
+// errRetired says that a warm process ended before it took the call, as Go's runtime does after it reports a panic.
+var errRetired = errors.New("the process has ended")
+
 // A process is one execution environment. It takes one call at a time.
 type process struct {
 	launch
 	version uint64 // of the code that it loaded
+	used    bool
 	api     runtimeAPI
 	server  *http.Server
 	// log is a file and not a pipe, so that all that was written before a result is there when the result arrives.
@@ -159,6 +164,9 @@ func (p *process) invoke(ctx context.Context, call Invocation) (outcome Outcome,
 			}
 			return Outcome{Body: posted.body, Failed: posted.failed}, !posted.fatal, nil
 		case <-p.exited:
+			if p.used && deliveries != nil {
+				return outcome, false, errRetired
+			}
 			if p.cmd.ProcessState.Success() {
 				return failure("Runtime.ExitError", "Runtime exited without providing a reason"), false, nil
 			}

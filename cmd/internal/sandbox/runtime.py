@@ -86,6 +86,7 @@ def marshal(result):
 def await_debugger(address):
     """Returns what calls a handler under the debugger."""
     if launch["debugpy"]:
+        os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # its notice would fill the log
         import debugpy
 
         debugpy.listen(address)

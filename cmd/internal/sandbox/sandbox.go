@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"sync"
@@ -73,6 +74,14 @@ func (p *Pool) Invoke(ctx context.Context, f *load.Function, options Options, ca
 	case <-ctx.Done():
 		return Outcome{}, ctx.Err()
 	}
+	for {
+		if outcome, err := p.invoke(ctx, w, call); !errors.Is(err, errRetired) {
+			return outcome, err
+		}
+	}
+}
+
+func (p *Pool) invoke(ctx context.Context, w *warm, call Invocation) (Outcome, error) {
 	proc, err := p.take(w)
 	if err != nil {
 		return Outcome{}, err
@@ -81,7 +90,7 @@ func (p *Pool) Invoke(ctx context.Context, f *load.Function, options Options, ca
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if reusable {
-		w.idle = append(w.idle, proc)
+		proc.used, w.idle = true, append(w.idle, proc)
 	} else {
 		p.stop(proc)
 	}

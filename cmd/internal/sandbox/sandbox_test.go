@@ -135,6 +135,13 @@ func TestWarmUntilEdited(t *testing.T) {
 	p.expect(f, Options{}, `"edited"`)
 }
 
+func TestProcessThatEndsAfterItsAnswerFailsNoLaterCall(t *testing.T) {
+	p := newProject(t)
+	for range 2 {
+		p.expect(p.function("custom", "once"), Options{}, `{"n":1}|`)
+	}
+}
+
 func TestUsersAccessStaysOut(t *testing.T) {
 	p := newProject(t)
 	for _, name := range []string{"AWS_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_CONFIG_FILE", "AWS_ENDPOINT_URL_S3", "HOME", "GITHUB_TOKEN"} {
