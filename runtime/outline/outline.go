@@ -28,6 +28,7 @@ const (
 	Lambda                  // Parameters; the operand is the body
 	Call                    // Operands are the callee and the arguments
 	Chain                   // ~>; two Operands
+	Transform               // Operands are the pattern, the update and perhaps the deletions
 	JSONPath                // Name is the path, an argument of an intrinsic function
 )
 

@@ -35,7 +35,7 @@ func (s *Setup) define() (*Definition, []Warning, error) {
 		}
 	}
 	d, warnings, err := Define(*spec)
-	const mostRounds = 3 // a value may settle a template's condition, and so bring in further placeholders
+	const mostRounds = 4 // a value may complete an expression or settle a template's condition, and so bring up others
 	for round := 0; round < mostRounds && err == nil && spec.Fake && spec.Recording == nil; round++ {
 		nested, _ := spec.nested(d) // its error comes when the Config is made
 		values := fake.Placeholders(runtime.Config{Machine: d.Machine, Machines: nested})

@@ -29,9 +29,10 @@ var callbacks = [][2]string{
 }
 
 // Placeholders makes up the values that c's machines still lack, by name. A template's open conditions are taken to hold.
+// Once they are filled in, there may be more.
 // It leaves those that name a function or a machine, since real code is found by them and no run stops at them.
 func Placeholders(c runtime.Config) map[string]string {
-	p := placeholders{values: map[string]string{}, kept: map[string]bool{}}
+	p := placeholders{values: map[string]string{}, kept: map[string]bool{}, inCode: map[string]bool{}}
 	shapes := map[string]*shape.Shape{}
 	for _, machine := range slices.AppendSeq([]*asl.Machine{c.Machine}, maps.Values(c.Machines)) {
 		for _, open := range machine.Undecided {
@@ -45,8 +46,9 @@ func Placeholders(c runtime.Config) map[string]string {
 		p.readFields("", machine.Source, false)
 	}
 	maps.DeleteFunc(shapes, func(written string, _ *shape.Shape) bool { return p.kept[nameOf(written)] })
+	maps.DeleteFunc(p.inCode, func(name string, _ bool) bool { return p.kept[name] })
 	maps.DeleteFunc(p.values, func(name, _ string) bool { return p.kept[name] || name == "" })
-	if len(shapes) == 0 {
+	if len(shapes) == 0 || len(p.inCode) > 0 { // what an expression asks of the others shows only once it is whole
 		return p.values
 	}
 	s := newSketch(c, newRoute(), ways{}, shapes)
@@ -76,6 +78,7 @@ func valueByName(name string) string {
 type placeholders struct {
 	values map[string]string
 	kept   map[string]bool
+	inCode map[string]bool
 }
 
 // readFields settles the placeholders whose place in the definition says what they must be.
@@ -109,7 +112,7 @@ func (p placeholders) readFields(key string, v payload.Value, isData bool) {
 			case whole && isPath:
 				p.values[name] = "$.example"
 			case (strings.HasPrefix(text, "{%") || isPath && strings.HasPrefix(text, "States.")) && (strings.Count(before, "'")+strings.Count(before, `"`))%2 == 0:
-				p.values[name] = "2" // it is part of the expression, and most likely a limit
+				p.values[name], p.inCode[name] = "2", true // it is part of the expression, and most likely a limit
 			}
 		}
 	}

@@ -28,14 +28,17 @@ type trial struct {
 	planned []decision
 	taken   []decision // the last way out of each Choice that the run came to
 	entered []*asl.State
+	endless bool
 	handled int // the failures that it got past
 }
 
-// isBetter prefers success, then no failures on the way, then having got further.
+// isBetter prefers success, then an end, then no failures on the way, then having got further.
 func (t *trial) isBetter(other *trial) bool {
 	switch {
 	case t.Succeeds != other.Succeeds:
 		return t.Succeeds
+	case t.endless != other.endless:
+		return other.endless
 	case t.Succeeds && t.handled != other.handled:
 		return t.handled < other.handled
 	}
@@ -169,6 +172,7 @@ func (s *search) tryWithin(r route, maxEvents int) *trial {
 	if s.events += len(x.Run().Events); errors.Is(err, probe.ErrCut) {
 		s.events += maxEvents
 	}
+	t.endless = errors.Is(err, probe.ErrCut) || probe.Endless(x.Run())
 	t.Succeeds = err == nil && x.Run().Status() == history.Succeeded
 	s.observe(t, x.Run(), c.Machine)
 	return t

@@ -29,7 +29,7 @@ var signatures = map[string]string{
 var twins = map[string]string{
 	"States.ArrayLength": "count", "States.ArrayPartition": "partition", "States.ArrayRange": "range", "States.ArrayUnique": "distinct",
 	"States.Base64Decode": "base64decode", "States.Base64Encode": "base64encode", "States.JsonToString": "string",
-	"States.StringSplit": "split", "States.StringToJson": "parse",
+	"States.Hash": "hash", "States.StringSplit": "split", "States.StringToJson": "parse",
 }
 
 var typeExamples = map[byte]payload.Value{'s': exampleText, 'n': payload.Int(1), 'o': payload.NewObject()}
@@ -64,10 +64,10 @@ func (v *Visit) call(callee *outline.Node, operands []*outline.Node, sc scope) *
 	if s := cmp.Or(v.onArrays(name, padded), v.onText(name, padded), v.onOthers(name, args, padded)); s != nil {
 		return s
 	}
-	if len(args) > 26 || strings.HasPrefix(name, "States.") {
+	if len(args) > 5 || strings.HasPrefix(name, "States.") {
 		return unknown(args...)
 	}
-	return v.apply("$"+name+"("+strings.Join(strings.Fields("$a $b $c $d $e")[:min(len(args), 5)], ",")+")", args...)
+	return v.workable(v.apply("$"+name+"("+strings.Join(strings.Fields("$a $b $c $d $e")[:len(args)], ",")+")", args...))
 }
 
 // argument makes a value fit its type in a signature.
@@ -134,10 +134,7 @@ func (v *Visit) onArrays(name string, args []*Shape) *Shape {
 	case "reverse", "shuffle", "distinct":
 		return array
 	case "append":
-		if array.literal != nil || array.missing {
-			array = args[1]
-		}
-		return ArrayOf(v.member(array))
+		return v.appended(array, args[1])
 	case "zip":
 		return ArrayOf(Array(v.member(array), v.member(args[1]), v.member(args[2])))
 	case "partition":
@@ -152,6 +149,32 @@ func (v *Visit) onArrays(name string, args []*Shape) *Shape {
 		return cmp.Or(v.itemAt(array, args[1]), unknown(array))
 	}
 	return nil
+}
+
+func (v *Visit) appended(first, second *Shape) *Shape {
+	itemsOf := func(s *Shape) (items []*Shape, known bool) {
+		if array, ok := s.literal.(*payload.Array); ok {
+			for _, item := range array.Items()[:min(array.Len(), mostCandidates)] {
+				items = append(items, Constant(item))
+			}
+			return items, array.Len() <= mostCandidates
+		}
+		if s.missing || s.items != nil {
+			return s.items, len(s.items) <= mostCandidates
+		}
+		return []*Shape{v.member(s)}, !s.isArray() && s.fork == nil
+	}
+	before, knownBefore := itemsOf(first)
+	after, knownAfter := itemsOf(second)
+	switch {
+	case knownBefore && knownAfter:
+		return Array(append(slices.Clip(before), after...)...)
+	case len(before) == 0:
+		return second
+	}
+	s := ArrayOf(anyOf(append(slices.Clip(before), after...)...))
+	s.size = v.apply("$a + $b", v.length(first), v.length(second))
+	return s
 }
 
 // aggregate is a sum, an extreme or an average, worked out as if all the items were alike.
@@ -178,7 +201,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		if name == "contains" {
 			return matches
 		}
-		return v.collect(Array(text), unknown(text), matches, true)
+		return v.collect(Array(text), v.matchIn(text, args[1].pattern), matches, true)
 	case args[1].pattern != "":
 		return unknown(text)
 	case text.literal != nil:
@@ -191,7 +214,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(textOf(v))) })
 		v.need(inner, exampleText)
 		return inner
-	case name == "toMillis" && text.isFree():
+	case name == "toMillis" && text.isFree() && args[1].missing:
 		inner := v.decode(text, name, payload.Int(int(v.now.UnixMilli())), func(v payload.Value) string {
 			n, _ := v.(payload.Number)
 			return time.UnixMilli(int64(n.Float64())).UTC().Format("2006-01-02T15:04:05.000Z")
@@ -210,6 +233,17 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		return text // made-up text has nothing that these would change
 	}
 	return nil
+}
+
+// matchIn is what $match finds in a text. Only the first group can be made to fit what reads it.
+func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
+	match := unknown(text)
+	if before, group, after := around(pattern); group != "" && text.isFree() && text.isBlank() {
+		first := v.textWithin(text, pattern, before, after)
+		first.usual = payload.String(group)
+		match.put("groups", Array(append([]*Shape{first}, slices.Repeat([]*Shape{unknown(text)}, 8)...)...))
+	}
+	return match
 }
 
 func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
@@ -237,17 +271,15 @@ func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 		return v.exists(subject)
 	case "not", "boolean":
 		return v.truth(subject, name == "boolean")
-	case "type":
-		return v.apply("$type($a)", subject)
 	case "error":
 		return Constant(nil)
 	case "assert":
 		v.steer(subject, true)
 		return Constant(nil)
 	case "now":
-		return Constant(timestamp(v.now))
+		return Constant(timestamp(v.clock()))
 	case "millis":
-		return Constant(payload.Int(int(v.now.UnixMilli())))
+		return Constant(payload.Int(int(v.clock().UnixMilli())))
 	case "merge":
 		if subject.items != nil {
 			return v.merge(subject.items...)

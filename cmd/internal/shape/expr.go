@@ -79,11 +79,11 @@ func (v *Visit) guarded(read func()) {
 func (v *Visit) variable(name string) *Shape { return cmp.Or(v.frame.Variables[name], Constant(nil)) }
 
 func (v *Visit) context() *Shape {
-	context, now := unknown(), Constant(timestamp(v.now))
+	context := unknown()
 	execution := context.put("Execution", unknown())
 	execution.put("Input", v.frame.Start)
-	execution.put("StartTime", now)
-	context.put("State", unknown()).put("EnteredTime", now)
+	execution.put("StartTime", Constant(timestamp(v.clock())))
+	context.put("State", unknown()).put("EnteredTime", Constant(timestamp(v.clock())))
 	if v.current != nil {
 		context.put("Map", unknown()).put("Item", unknown()).put("Value", v.current)
 	}

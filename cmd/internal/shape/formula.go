@@ -101,6 +101,18 @@ func (st *Study) derive(calculate calculation, operands ...*Shape) *Shape {
 	}}, operands...)
 }
 
+// workable is a computed value, with the wish that working it out be no error.
+func (st *Study) workable(s *Shape) *Shape {
+	st.later(func() {
+		if v, _ := st.value(s); v == nil {
+			date := payload.String(st.now.Format(time.DateOnly))
+			forms := []payload.Value{date, timestamp(st.now), date[:4], payload.String("SHA-256"), payload.String("1"), payload.String("{}")}
+			st.require(s, test{func(v payload.Value) bool { return v != nil }, forms})
+		}
+	})
+	return s
+}
+
 const mostCandidates = 200
 
 // likely are values for an operand, from the other operands and from the results that are wanted.
@@ -151,16 +163,20 @@ func inverses(result, other float64) (values []payload.Value) {
 	return values
 }
 
+const margin = 24 * time.Hour
+
 // neighbours are a value, and others on both sides of it.
 func neighbours(v payload.Value) []payload.Value {
 	switch v := v.(type) {
 	case payload.Number:
-		if n := v.Float64(); n > -1e15 && n < 1e15 {
+		if n := v.Float64(); n > 1e12 && n < 1e13 { // a time in milliseconds, and the clock moves on
+			return []payload.Value{payload.Float(n + float64(margin.Milliseconds())), payload.Float(n - float64(margin.Milliseconds())), v}
+		} else if n > -1e15 && n < 1e15 {
 			return []payload.Value{v, payload.Float(n + 1), payload.Float(n - 1), payload.Float(n / 2)}
 		}
 	case payload.String:
 		if at, err := time.Parse(time.RFC3339, string(v)); err == nil {
-			return []payload.Value{v, timestamp(at.Add(time.Hour)), timestamp(at.Add(-time.Hour))}
+			return []payload.Value{timestamp(at.Add(margin)), timestamp(at.Add(-margin)), v}
 		}
 		return []payload.Value{v, exampleText, v + "z", payload.String("")}
 	}

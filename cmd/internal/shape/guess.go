@@ -89,14 +89,21 @@ func attributeExample(key string) payload.Value {
 
 // matching is a text that a regular expression is likely to match.
 func matching(pattern string) payload.Value {
+	before, group, after := around(pattern)
+	return payload.String(before + group + after)
+}
+
+// around is such a text in three parts, of which the second is what the first group captures.
+func around(pattern string) (before, group, after string) {
 	if last := strings.LastIndex(pattern, "/"); strings.HasPrefix(pattern, "/") && last > 0 {
 		pattern = pattern[1:last]
 	}
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
-		return exampleText
+		return string(exampleText), "", ""
 	}
 	var text strings.Builder
+	var start, end int
 	var write func(*syntax.Regexp)
 	write = func(r *syntax.Regexp) {
 		switch r.Op {
@@ -106,6 +113,11 @@ func matching(pattern string) payload.Value {
 			text.WriteByte('a')
 		case syntax.OpCharClass:
 			text.WriteRune(memberOf(r.Rune))
+		case syntax.OpCapture:
+			from := text.Len()
+			if write(r.Sub[0]); r.Cap == 1 {
+				start, end = from, text.Len()
+			}
 		case syntax.OpAlternate:
 			write(r.Sub[0])
 		case syntax.OpRepeat:
@@ -119,7 +131,7 @@ func matching(pattern string) payload.Value {
 		}
 	}
 	write(parsed)
-	return payload.String(text.String())
+	return text.String()[:start], text.String()[start:end], text.String()[end:]
 }
 
 // memberOf is a plain character in a class, which is pairs of bounds.

@@ -103,8 +103,13 @@ func (v *Visit) core(n *outline.Node, sc scope) *Shape {
 		switch subject, next := n.Operands[0], n.Operands[1]; next.Kind {
 		case outline.Call:
 			return v.filtered(v.call(next.Operands[0], slices.Concat(n.Operands[:1], next.Operands[1:]), sc), next, sc)
-		case outline.Other: // a transform, which leaves most of its subject as it is
-			return v.node(subject, sc)
+		case outline.Transform: // it leaves most of its subject as it is
+			s := v.node(subject, sc)
+			if s.isBlank() {
+				v.need(s, payload.NewObject())
+			}
+			v.nodes(next.Operands[1:], sc.at(v.member(v.node(next.Operands[0], sc.at(v.member(s))))))
+			return s
 		default:
 			return v.call(next, n.Operands[:1], sc)
 		}
@@ -152,11 +157,10 @@ func (v *Visit) arrayOf(operands []*outline.Node, sc scope) *Shape {
 	for i, operand := range operands {
 		items[i] = v.node(operand, sc.wanting(sc.many && len(operands) == 1 && isPlural(lastName(operand))))
 		if item := items[i]; v.state.JSONata && item.isArray() && operand.Kind != outline.Array {
-			v.nodes(operands[i+1:], sc)
 			if len(operands) == 1 {
 				return v.collect(item, v.element(item), nil, false)
 			}
-			return ArrayOf(v.element(item))
+			return v.appended(v.appended(Array(items[:i]...), item), v.arrayOf(operands[i+1:], sc))
 		}
 	}
 	if !slices.ContainsFunc(items, func(s *Shape) bool { return s.literal == nil }) {

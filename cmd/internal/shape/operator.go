@@ -21,7 +21,7 @@ func (st *Study) operate(operator string, left, right *Shape) *Shape {
 		left.suggest(st.typeOf(right))
 		right.suggest(st.typeOf(left))
 	case "<", "<=", ">", ">=":
-		example := cmp.Or[payload.Value](st.typeOf(left), st.typeOf(right), payload.Int(1))
+		example := cmp.Or[payload.Value](st.typeOf(Constant(right.literal)), st.typeOf(left), st.typeOf(right), payload.Int(1))
 		st.need(left, example)
 		st.need(right, example)
 		left, right = st.single(left), st.single(right)
@@ -32,6 +32,7 @@ func (st *Study) operate(operator string, left, right *Shape) *Shape {
 		if operator == ".." {
 			return st.counting(left, right)
 		}
+		return st.workable(st.apply("$a "+operator+" $b", left, right))
 	}
 	return st.apply("$a "+operator+" $b", left, right)
 }
@@ -79,7 +80,7 @@ func (st *Study) join(pieces ...*Shape) *Shape {
 	for _, piece := range pieces {
 		if piece.pieces != nil && len(flat)+len(piece.pieces) <= mostCandidates {
 			flat = append(flat, piece.pieces...)
-		} else {
+		} else if piece.literal != payload.String("") {
 			flat = append(flat, piece)
 		}
 	}
@@ -101,6 +102,9 @@ func (st *Study) parse(s *Shape) *Shape {
 	}
 	if s.literal != nil {
 		return st.apply("$parse($a)", s)
+	}
+	if len(s.pieces) == 2 && s.pieces[0].literal == payload.String("{") { // a model's answer, whose start the prompt has given
+		return st.decode(s.pieces[1], "rest", payload.NewObject(), func(v payload.Value) string { return payload.JSON(v)[1:] })
 	}
 	if s.pieces != nil {
 		return st.parsePieces(s)

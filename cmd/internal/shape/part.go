@@ -21,7 +21,15 @@ func (st *Study) across(s *Shape, part func(*Shape) *Shape) *Shape {
 
 // field is nil if a closed shape has no such key.
 func (st *Study) field(s *Shape, key string) *Shape {
-	switch s = s.holder(key); {
+	has, growing := s.holders(key)
+	if has != nil && growing != nil && growing.isFree() && growing.element == nil {
+		if byDefault := st.field(has, key); byDefault.literal != nil { // what is merged over a default may differ from it
+			field := growing.grow(key)
+			field.usual = byDefault.literal
+			return field
+		}
+	}
+	switch s = cmp.Or(has, growing); {
 	case s == nil:
 		return nil
 	case s.fork != nil:
@@ -62,7 +70,7 @@ func (st *Study) element(s *Shape) *Shape {
 	case s.element != nil:
 		return s.element
 	case len(s.items) > 0:
-		return s.items[0]
+		return anyOf(s.items...)
 	case array != nil && array.Len() > 0:
 		return Constant(array.Items()[0])
 	case s.isArray():

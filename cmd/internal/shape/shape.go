@@ -64,6 +64,18 @@ func either(condition, then, otherwise *Shape) *Shape {
 	return &Shape{fork: &fork{condition, then, otherwise}, madeUp: anyMadeUp(condition, then, otherwise)}
 }
 
+// eachInTurn is the condition of a fork between the items of one array.
+var eachInTurn = Constant(payload.Bool(true))
+
+// anyOf stands for each of some shapes, so that what is read from it is read from them all.
+func anyOf(shapes ...*Shape) *Shape {
+	if len(shapes) == 1 {
+		return shapes[0]
+	}
+	half := len(shapes) / 2
+	return either(eachInTurn, anyOf(shapes[:half]...), anyOf(shapes[half:]...))
+}
+
 // sequence says where an array that a path has collected came from.
 type sequence struct {
 	match   *Shape // the filter that its items have passed, or nil
@@ -178,9 +190,8 @@ func (s *Shape) isArray() bool {
 	return s.element != nil || s.items != nil || payload.Kind(s.literal) == "array"
 }
 
-// holder is the shape, among s and those under it, that has a key or else can grow it. It is nil if none can.
-func (s *Shape) holder(key string) *Shape {
-	var growing *Shape
+// holders are the shape, among s and those under it, that has a key, and one above that which can grow it. Either may be nil.
+func (s *Shape) holders(key string) (has, growing *Shape) {
 	seen := map[*Shape]bool{}
 	for stack := []*Shape{s}; len(stack) > 0; {
 		at := stack[len(stack)-1]
@@ -188,14 +199,14 @@ func (s *Shape) holder(key string) *Shape {
 		switch {
 		case seen[at]:
 		case at.fields[key] != nil || payload.Field(at.literal, key) != nil:
-			return at
+			return at, growing
 		case at.open || at.fork != nil:
 			growing = cmp.Or(growing, at)
 		case at.lacks != key && at.under != nil:
 			seen[at], stack = true, append(stack, at.under...)
 		}
 	}
-	return growing
+	return nil, growing
 }
 
 func (s *Shape) fromCatcher() bool {

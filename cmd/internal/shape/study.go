@@ -32,8 +32,14 @@ const studyFuel = 200_000
 
 // NewStudy begins a study whose examples derive from a seed, and whose times are around now.
 func NewStudy(seed uint64, now time.Time) *Study {
-	return &Study{seed: seed, now: now.UTC().Truncate(time.Second), demands: true, formulas: map[string]calculation{}}
+	return &Study{seed: seed, now: now.UTC().Truncate(time.Second).Add(-lead), demands: true, formulas: map[string]calculation{}}
 }
+
+// lead is how long before the start made-up times are.
+const lead = time.Minute
+
+// clock is about the time that a state sees.
+func (st *Study) clock() time.Time { return st.now.Add(lead + time.Second) }
 
 func (st *Study) spend() bool {
 	st.fuel--
@@ -170,6 +176,10 @@ func (st *Study) impose(s *Shape, t test) Odds {
 }
 
 func (st *Study) requireEither(f *fork, t test) Odds {
+	if f.condition == eachInTurn {
+		then, otherwise := st.requiring(f.then, t), st.requiring(f.otherwise, t)
+		return st.any(func() Odds { return st.all(then, otherwise) }, func() Odds { return min(st.any(then, otherwise), Maybe) })
+	}
 	side := func(value *Shape, when bool) func() Odds {
 		return func() Odds { return st.all(st.requiring(value, t), st.steering(f.condition, when)) }
 	}

@@ -207,7 +207,7 @@ func (v *Visit) Catch(catcher *asl.Catcher, cause *Shape) Frame {
 		// The state that failed has put no result there, so the data from outside is not taken to have one.
 		steps, data := stepsOf(x.Path.String()), v.frame.Data
 		if len(steps) > 0 && steps[0].kind == keyStep {
-			if holder := data.holder(steps[0].key); holder != nil && holder.open && holder.fields[steps[0].key] == nil {
+			if has, growing := data.holders(steps[0].key); has == nil && growing != nil {
 				v.frame.Data = &Shape{under: []*Shape{data}, lacks: steps[0].key, madeUp: data.madeUp}
 			}
 		}

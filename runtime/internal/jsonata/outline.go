@@ -11,7 +11,7 @@ var outlineKinds = [nodeTransform + 1]outline.Kind{
 	nodePath: outline.Path, nodeSort: outline.Sort, nodeNegate: outline.Operator, nodeBinary: outline.Operator,
 	nodeArray: outline.Array, nodeObject: outline.Object, nodeBlock: outline.Block, nodeBind: outline.Bind,
 	nodeCondition: outline.Condition, nodeLambda: outline.Lambda, nodeCall: outline.Call, nodeChain: outline.Chain,
-	nodeRange: outline.Operator,
+	nodeRange: outline.Operator, nodeTransform: outline.Transform,
 }
 
 // Outline is the expression's structure.
