@@ -135,3 +135,13 @@ func TestACutOffRecording(t *testing.T) {
 	j.do("9").sees("The recording ends at event 5")
 	replay(t, whole, Options{}).sees("not recording ends")
 }
+
+// None of these commands moves the cursor or the selection.
+func TestTheInspectorFollowsWhatItDependsOn(t *testing.T) {
+	j := begin(t, configOf(twoTasks, `{"n":4}`), Options{})
+	j.feed(tea.WindowSizeMsg{Width: 160, Height: 50})
+	j.do("9").sees("not fault   ").do(":fail Email,error=One").sees("fault   state=Email,error=One").
+		do(":fail Email,error=Two").sees("fault   state=Email,error=Two").do(":clear").sees("not fault   ")
+	j.do(":watch $.n").sees("$.n = 4").do(":unwatch", ":watch $.n + 1").sees("= 5", "not $.n = 4")
+	j.do(":abort", ":wait 2d").sees("waited  2 days")
+}

@@ -150,17 +150,20 @@ func (m *model) messageLines(most int) []string {
 
 // footer lists the keys of whatever has them now.
 func (m *model) footer() string {
+	var pairs []string
 	switch {
 	case m.prompt.IsOpen():
 		return m.prompt.Hint(m.width)
 	case len(m.dialogs) > 0:
 		return draw.Hints(m.dialogs.Top().Keys()...)
 	case m.jobs.IsAway():
-		return keymap.Footer([]string{"esc", "cancel"}, m.width)
+		pairs = []string{"esc", "cancel"}
 	case m.jobs.Active():
-		return keymap.Footer([]string{"space", "pause"}, m.width)
+		pairs = []string{"space", "pause"}
 	case m.tutor != nil && m.tutor.TakesSpace():
-		return keymap.Footer(m.keymap.Offers("space"), m.width)
+		pairs = m.keymap.Offers("space")
+	default:
+		pairs = m.keymap.Offers("")
 	}
-	return keymap.Footer(m.keymap.Offers(""), m.width)
+	return keymap.Footer(pairs, m.width)
 }

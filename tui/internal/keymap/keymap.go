@@ -59,19 +59,22 @@ func (t Table) Bound(key string) *Binding {
 func (t Table) Offers(taken string) (pairs []string) {
 	var offers []*Binding
 	for _, group := range t {
-		offers = append(offers, group.Bindings...)
+		for _, b := range group.Bindings {
+			if b.Label != "" && b.first() != taken && (b.Offered == nil || b.Offered()) && (b.Refuse == nil || b.Refuse() == nil) && t.Bound(b.first()) == b {
+				offers = append(offers, b)
+			}
+		}
 	}
 	slices.SortStableFunc(offers, func(a, b *Binding) int { return a.Rank - b.Rank })
 	for _, b := range offers {
-		key, _, _ := strings.Cut(b.Keys, " ")
-		if b.Label != "" && key != taken && (b.Offered == nil || b.Offered()) && (b.Refuse == nil || b.Refuse() == nil) && t.Bound(key) == b {
-			if key == "[" {
-				key = b.Name
-			}
-			pairs = append(pairs, key, b.Label)
-		}
+		pairs = append(pairs, strings.Replace(b.first(), "[", "[ ]", 1), b.Label)
 	}
 	return pairs
+}
+
+func (b *Binding) first() string {
+	key, _, _ := strings.Cut(b.Keys, " ")
+	return key
 }
 
 // Footer shows as many pairs of a key and its label as fit before help and quit.

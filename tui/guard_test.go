@@ -87,3 +87,10 @@ func TestUnwantedWorkIsDropped(t *testing.T) {
 		j.do(view, "/pot").sees("search was cancelled")
 	}
 }
+
+func TestTheHeaderSaysRunningDuringASlowMove(t *testing.T) {
+	g, finish := slowSave(t)
+	defer finish()
+	g.turn.Moving.Store(true)
+	shows(t, g, "RUNNING")
+}
