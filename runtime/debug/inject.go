@@ -23,7 +23,7 @@ func (s *Session) Inject(f fault.Fault) error {
 		return s.unknownState(f.State)
 	}
 	if !s.fork.atLiveEnd() {
-		return s.forkAt(s.level().faultPoint(f), runtime.Edit{Fault: &f}, s.fork.config, "f in "+f.State)
+		return s.forkAt(s.level().faultPoint(f), runtime.Edit{Fault: &f}, s.fork.config, "fault in "+f.State)
 	}
 	err := s.fork.execution.Inject(f)
 	s.fork.config.Faults = s.fork.execution.Injected()
