@@ -28,6 +28,9 @@ type reply struct {
 	parked bool         // the answer comes by Complete; until then, takes is Never
 	queued clock.Millis // from a parked call's …Scheduled to its …Started
 	beat   clock.Millis // from its start to its latest heartbeat
+
+	beatsEvery clock.Millis // between a simulated worker's further heartbeats; 0 if it sends none
+	firstLog   string       // of the code that was given the token
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.

@@ -32,8 +32,9 @@ type Config struct {
 	SeedGiven   bool // the user chose Seed, so a saved run's does not replace it
 	StartTime   time.Time
 
-	Faults []fault.Fault
-	Worker Worker
+	Faults    []fault.Fault
+	Worker    Worker
+	Callbacks Callbacks
 	// Recording answers by state, iteration and attempt. Departures from it become notes.
 	Recording *history.Run
 	Mocks     *mock.Case
@@ -75,6 +76,8 @@ type Call struct {
 	Timeout time.Duration    // 0 if the Task sets none
 	Real    bool             // the Worker takes it
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
+	// Completion is the answer that came for the call while it was parked, or nil.
+	Completion *Answer
 
 	given *reply
 }

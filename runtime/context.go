@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"crypto/sha512"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -81,5 +82,10 @@ func hasToken(resource asl.Resource) bool {
 // token is the task token of this try.
 func (v *visit) token() string {
 	at := v.draw().Named("token")
-	return service.TokenPrefix + base64.RawStdEncoding.EncodeToString(fmt.Appendf(nil, "%016x%016x%016x", at, at.Then(0), at.Then(1)))
+	drawn := fmt.Appendf(nil, "%016x%016x%016x", at, at.Then(0), at.Then(1))
+	if mailbox := v.thread.process.x.config.Callbacks.Mailbox; mailbox != nil {
+		sum := sha512.Sum384(append(drawn, mailbox.Secret...))
+		drawn = sum[:]
+	}
+	return service.TokenPrefix + base64.RawStdEncoding.EncodeToString(drawn)
 }

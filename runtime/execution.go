@@ -43,6 +43,8 @@ type Execution struct {
 	answers reuse.Answers[reply]
 	names   map[string]*service.Names // of the nested executions, by machine
 
+	listening listening
+
 	rerun  recording.Rerun
 	before *history.Tally // of the saved run that it goes on from, once that is needed
 
@@ -209,32 +211,4 @@ func (x *Execution) abort() {
 		clear(x.parked)
 	}
 	x.root.abort(nil)
-}
-
-// Finish steps to the end, making the Worker's calls. When ctx ends, it aborts the run and returns nil.
-// watch, if not nil, is called after each step. An error from it leaves the run where it is.
-func (x *Execution) Finish(ctx context.Context, watch func() error) error {
-	const stepsPerCheck = 1024
-	for steps := 1; !x.Done(); steps++ {
-		err := x.Step()
-		if err != nil || steps%stepsPerCheck == 0 {
-			if call, ok := errors.AsType[*Call](err); ok && call.Real {
-				var answer Answer
-				if answer, err = x.config.Worker.Do(ctx, call); err == nil {
-					x.Answer(call, answer)
-				}
-			}
-			if ctx.Err() != nil {
-				x.Abort()
-				return nil
-			}
-		}
-		if err == nil && watch != nil {
-			err = watch()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

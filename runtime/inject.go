@@ -59,6 +59,7 @@ func (v *visit) slowness() clock.Millis {
 			v.report(v.unfilled(limit.Unfilled, "the field "+limit.Location))
 		}
 	}
+	v.call.beatsEvery = clock.Span(f.Heartbeat)
 	return max(clock.Span(f.Slow), 1)
 }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
+	"stepback/runtime/callback"
 	"stepback/runtime/clock"
 )
 
@@ -13,12 +15,13 @@ import (
 // What then happens to it (a pick-up, a heartbeat, its answer) is kept in its reply, with the time, and takes effect
 // one millisecond later, before any step of that instant. A fork that gets the final reply at once takes the same steps.
 
-var (
-	// ErrParked is Step's error when only the answer to a parked call can move the run on.
-	ErrParked = errors.New("the run waits for the answer to a task token")
-	// ErrTokenClosed refuses a token whose call has been answered, has timed out or was stopped, or that was never parked.
-	ErrTokenClosed = errors.New("no Task waits under this token")
-)
+// ErrParked is Step's error when only the answer to a parked call can move the run on.
+var ErrParked = errors.New("the run waits for the answer to a task token")
+
+// Hold is the answer to a call that Step asked for, which has the next step park it.
+func (x *Execution) Hold(call *Call) {
+	call.given = &reply{source: call.answerer(), takes: clock.Never, parked: true}
+}
 
 // Park starts a call that Step asked for, and leaves it open under call.Token. It takes one step, and its error is Step's.
 func (x *Execution) Park(call *Call) error { return x.parkFor(call, 0) }
@@ -27,7 +30,8 @@ func (x *Execution) Park(call *Call) error { return x.parkFor(call, 0) }
 func (x *Execution) Offer(call *Call) error { return x.parkFor(call, clock.Never) }
 
 func (x *Execution) parkFor(call *Call, queued clock.Millis) error {
-	call.given = &reply{source: call.answerer(), takes: clock.Never, parked: true, queued: queued}
+	x.Hold(call)
+	call.given.queued = queued
 	return x.Step()
 }
 
@@ -39,6 +43,9 @@ func (x *Execution) Parked() (calls []*Call) {
 	return calls
 }
 
+// HasParked reports whether any call waits for Complete.
+func (x *Execution) HasParked() bool { return len(x.parked) > 0 }
+
 // Idle reports whether the run can only wait for its parked calls: the next step, if there is one, is a timeout.
 func (x *Execution) Idle() bool {
 	next := x.queue.Next()
@@ -47,38 +54,47 @@ func (x *Execution) Idle() bool {
 
 // PickUp starts a call that was offered, as GetActivityTask does.
 func (x *Execution) PickUp(token string) error {
-	return x.update(token, func(*attempt, *reply, clock.Millis) {})
+	return x.update(token, x.now, func(*attempt, *reply, clock.Millis) {})
 }
 
 // Heartbeat gives a parked call its HeartbeatSeconds anew, as SendTaskHeartbeat does.
-func (x *Execution) Heartbeat(token string) error {
-	return x.update(token, func(_ *attempt, r *reply, elapsed clock.Millis) { r.beat = max(r.beat, elapsed) })
+func (x *Execution) Heartbeat(token string) error { return x.heartbeatAt(token, x.now) }
+
+func (x *Execution) heartbeatAt(token string, at clock.Millis) error {
+	return x.update(token, at, func(_ *attempt, r *reply, elapsed clock.Millis) { r.beat = max(r.beat, elapsed) })
 }
 
 // Complete answers a parked call, as SendTaskSuccess and SendTaskFailure do.
 func (x *Execution) Complete(token string, answer Answer) error {
-	return x.update(token, func(c *attempt, r *reply, elapsed clock.Millis) {
-		r.Answer, r.takes = c.received(answer), max(elapsed, 0)+clock.TransitionTime
+	return x.CompleteAfter(token, answer, 0, 0)
+}
+
+// CompleteAfter has the answer come after a simulated delay, which may be too late.
+// If heartbeats is not 0, the worker sends one that often until then.
+func (x *Execution) CompleteAfter(token string, answer Answer, delay, heartbeats time.Duration) error {
+	return x.update(token, x.now, func(c *attempt, r *reply, elapsed clock.Millis) {
+		r.Answer, r.takes = c.received(answer), max(elapsed, 0)+clock.Span(delay)+clock.TransitionTime
+		r.beatsEvery, c.Completion = clock.Span(heartbeats), &answer
 		delete(x.parked, token)
 	})
 }
 
-// update changes a copy of a parked call's reply, since forks share the old one. It picks the call up, if nobody has.
-func (x *Execution) update(token string, change func(c *attempt, r *reply, elapsed clock.Millis)) error {
+// update changes a parked call's reply as of a time. It changes a copy, since forks share the old one. It picks the call up, if nobody has.
+func (x *Execution) update(token string, at clock.Millis, change func(c *attempt, r *reply, elapsed clock.Millis)) error {
 	v := x.parked[token]
 	if v == nil {
-		return ErrTokenClosed
+		return callback.ErrClosed
 	}
 	c := v.call
-	if at, _ := v.callEnd(); c.started != 0 && at <= x.now {
-		return ErrTokenClosed // its timeout is due
+	if end, _ := v.callEnd(); c.started != 0 && end <= at {
+		return callback.ErrClosed // its timeout is due
 	}
 	next := *c.reply
 	if next.queued == clock.Never {
 		c.startedAt = x.now + clock.TransitionTime
 		next.queued = c.startedAt - c.parkedAt
 	}
-	change(c, &next, x.now-c.startedAt)
+	change(c, &next, at-c.startedAt)
 	x.answers.Replace(v.callKey(), c.reply, &next)
 	c.reply, x.replies[c.parkStep] = &next, &next
 	v.awaitParked()

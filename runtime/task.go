@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"stepback/history"
@@ -24,6 +25,8 @@ type attempt struct {
 	reply  *reply
 	ends   clock.Millis // when the worker answers
 	nested *process     // the execution that it waits for
+
+	beatsEvery clock.Millis // between the heartbeats of a worker that a fault made slow
 
 	// For a parked call.
 	parkedAt clock.Millis
@@ -148,8 +151,12 @@ func (v *visit) startWith(answer *reply) {
 	if p.done {
 		return
 	}
-	if answer.Log != "" && c.startedAt == p.x.now && !answer.parked {
-		p.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: answer.Log})
+	log := answer.Log
+	if answer.parked {
+		log = answer.firstLog
+	}
+	if log != "" && c.startedAt == p.x.now {
+		p.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: log})
 	}
 	if answer.machine != "" {
 		v.startNested(answer)
@@ -192,8 +199,9 @@ func (v *visit) callEnd() (at clock.Millis, limit history.Failure) {
 	}
 	expire(clock.Seconds(c.details.Timeout), history.Failure{Error: errname.Timeout})
 	if !c.reply.recorded { // a recorded worker did send its heartbeats
-		if c.details.Heartbeat > 0 {
-			expire(c.reply.beat+clock.Seconds(c.details.Heartbeat), history.Failure{Error: errname.HeartbeatTimeout})
+		allowed, every := clock.Seconds(c.details.Heartbeat), cmp.Or(c.reply.beatsEvery, c.beatsEvery, clock.Never)
+		if allowed > 0 && every > allowed {
+			expire(c.reply.beat+allowed, history.Failure{Error: errname.HeartbeatTimeout})
 		}
 		if c.details.ResourceType == "http" {
 			expire(httpTimeout, history.Failure{Error: errname.HTTPSocket, Cause: fmt.Sprintf("The HTTP Task '%s' had no response within 60 seconds.", v.state.Name)})
@@ -210,7 +218,10 @@ func (v *visit) awaitReply() {
 		v.thread.schedule(at, (*thread).endCall)
 		return
 	}
-	v.thread.schedule(at, func(*thread) {
+	v.thread.schedule(at, func(t *thread) {
+		if l := &t.process.x.listening; c.awaitsRealCode() && !slices.Contains(l.inVain, v.state.Name) {
+			l.inVain = append(l.inVain, v.state.Name)
+		}
 		v.abandonCall()
 		v.callFailed(c, ProblemOf(limit))
 	})
@@ -256,6 +267,9 @@ func (v *visit) abandonCall() {
 	case c == nil || c.reply == nil:
 	case c.reply.parked && (c.started == 0 || c.ends == clock.Never):
 		delete(p.x.parked, c.Token)
+		if mailbox := p.x.config.Callbacks.Mailbox; mailbox != nil {
+			mailbox.Close(c.Token)
+		}
 		if c.started != 0 && !v.state.Resource.Sync {
 			p.note(history.Note{Kind: history.NoteAbandoned, Event: c.started, Text: "it had not answered, and an answer is now refused (TaskTimedOut)"})
 		}

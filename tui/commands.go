@@ -24,7 +24,7 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "break", Usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", Help: "Set a breakpoint; alone, list them", Complete: prompt.Words(s.States, func() []string { return []string{"error"} }, s.VariableNames), Run: c.SetBreakpoint, WhileMoving: true},
 		{Name: "print", Usage: "EXPR", Help: "Evaluate a path, an intrinsic or JSONata at the cursor", Complete: prompt.Words(s.VariableNames), Run: func(text string) error { return c.Print(text, m.width) }, WhileMoving: true},
 		{Name: "save", NeedsChildren: true, Usage: "FILE", Help: "Write the run's history", Complete: control.CompleteFile, Run: c.Save},
-		{Name: "slow", NeedsChildren: true, Usage: "SPEC", Help: "Make a Task take longer: state=NAME,seconds=N", Complete: c.CompleteFault("seconds=", "item=", "times="),
+		{Name: "slow", NeedsChildren: true, Usage: "SPEC", Help: "Make a Task take longer: state=NAME,seconds=N", Complete: c.CompleteFault("seconds=", "heartbeat=", "item=", "times="),
 			Run: func(spec string) error { return c.Inject(fault.ParseSlow(spec)) }},
 		{Name: "clear", Help: "Lift every injected fault", Run: plain(c.ClearFaults)},
 		{Name: "watch", Usage: "EXPR", Help: "Keep an expression's value in view", Complete: prompt.Words(s.VariableNames), WhileMoving: true, Run: s.Watches().Add},

@@ -13,6 +13,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/recording"
+	"stepback/tui/wording"
 )
 
 // inWords words the warnings of package app.
@@ -63,6 +64,9 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 			what += " with that item (the first is 0)"
 		}
 		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
+	}
+	for _, state := range x.Unanswered() {
+		warn(fmt.Sprintf("%q timed out, since no SendTaskSuccess or SendTaskFailure came for its token%s", state, wording.CallbackAdvice))
 	}
 	if x.CrashAhead() != "" {
 		warn("--crash-at " + phrase.ShellWord(spec.CrashAt) + " never struck: the run did not get past that state")

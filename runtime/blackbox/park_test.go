@@ -16,6 +16,7 @@ import (
 	"stepback/history/payload"
 	. "stepback/runtime"
 	"stepback/runtime/asl"
+	tokens "stepback/runtime/callback"
 )
 
 const callback = `{"Type":"Task","Resource":"arn:aws:states:::sqs:sendMessage.waitForTaskToken","Parameters":{"Token.$":"$$.Task.Token"},"TimeoutSeconds":60,"HeartbeatSeconds":20,"End":true}`
@@ -74,7 +75,7 @@ func TestAParkedCallEndsByItsAnswerOrItsLimits(t *testing.T) {
 			case "abort":
 				x.Abort()
 			case "refused":
-				if err := x.Complete(token, Answer{}); !errors.Is(err, ErrTokenClosed) {
+				if err := x.Complete(token, Answer{}); !errors.Is(err, tokens.ErrClosed) {
 					t.Errorf("%s: got %v", c.script, err)
 				}
 			}

@@ -1,23 +1,29 @@
 package debug
 
 import (
-	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"stepback/history/timeline"
 	"stepback/runtime"
 )
 
-// stopFor is the stop at a call that the interpreter can't answer by itself.
-func (m *move) stopFor(call *runtime.Call) Stop {
-	if !call.Real {
+// stopFor is the stop for what keeps the interpreter from its next step.
+func (m *move) stopFor(errand *runtime.Errand, err error) Stop {
+	if call, ok := errors.AsType[*runtime.Call](err); ok {
 		return Stop{Reason: Asking, Call: call}
+	} else if waiting, ok := errors.AsType[*runtime.Waiting](err); ok {
+		return Stop{Reason: Waiting, Call: waiting.Calls[0], Until: waiting.Until}
+	} else if err != nil {
+		return Stop{Reason: Stuck, Err: err}
 	}
-	worker := m.s.fork.config.Worker
-	return Stop{Reason: Calling, Call: call, Job: func(ctx context.Context) (func(), error) {
-		answer, err := worker.Do(ctx, call)
-		return func() { m.s.Answer(call, answer) }, err
-	}}
+	stop := Stop{Reason: Calling, Call: errand.Call, Job: errand.Do}
+	if errand.Listens {
+		stop.Reason = Listening
+	}
+	m.s.fork.unsaved = true
+	return stop
 }
 
 // selectCaller selects the visit that is waiting for an answer, if it is in view.
@@ -49,4 +55,34 @@ func (s *Session) Stub(call *runtime.Call, all bool) {
 	}
 	s.fork.execution.StubAll()
 	s.fork.config.Stub = true
+}
+
+// Hold leaves the call that a move stopped for waiting under its token, while the rest of the run goes on.
+func (s *Session) Hold(call *runtime.Call) { s.fork.execution.Hold(call) }
+
+// Parked are the calls that wait under a token at the end of the live run, oldest first.
+func (s *Session) Parked() []*runtime.Call {
+	if !s.fork.atLiveEnd() {
+		return nil
+	}
+	return s.fork.execution.Parked()
+}
+
+// HasParked reports whether there are any, at no cost.
+func (s *Session) HasParked() bool { return s.fork.atLiveEnd() && s.fork.execution.HasParked() }
+
+// Complete answers one of Parked, as runtime.Execution.CompleteAfter does.
+func (s *Session) Complete(call *runtime.Call, a runtime.Answer, delay, heartbeats time.Duration) error {
+	s.fork.unsaved = true
+	return s.fork.execution.CompleteAfter(call.Token, a, delay, heartbeats)
+}
+
+// ListenAgain has a move that is Waiting give real code more time to call back.
+func (s *Session) ListenAgain() { s.fork.execution.ListenAgain() }
+
+// LetTimeOut has a move that is Waiting go on to the timeout.
+func (s *Session) LetTimeOut() {
+	if s.move != nil {
+		s.move.timesOut = true
+	}
 }

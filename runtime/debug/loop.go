@@ -2,6 +2,7 @@ package debug
 
 import (
 	"context"
+	"time"
 
 	"stepback/history/remedy"
 	"stepback/runtime"
@@ -10,16 +11,18 @@ import (
 // Reason says why Session.Move returned.
 type Reason uint8
 
-// The reasons. After the first three the move is still under way, and Resume goes on with it.
+// The reasons. After the first five the move is still under way, and Resume goes on with it.
 const (
-	Moving  Reason = iota // the context ended first
-	Asking                // a Task needs Answer or Stub
-	Calling               // a Task needs real code, which the stop's Job calls
-	Arrived               // where the move was to go
-	Hit                   // a breakpoint
-	Ended                 // the end of the run in view, or going backwards its start
-	Stuck                 // the interpreter can't go on
-	Refused               // the move can't be made from here
+	Moving    Reason = iota // the context ended first
+	Asking                  // a Task needs Answer, Stub or Hold
+	Calling                 // a Task needs real code, which the stop's Job calls
+	Listening               // real code may yet call back, which the stop's Job waits for
+	Waiting                 // all that is left waits under tokens, for Complete, ListenAgain or LetTimeOut
+	Arrived                 // where the move was to go
+	Hit                     // a breakpoint
+	Ended                   // the end of the run in view, or going backwards its start
+	Stuck                   // the interpreter can't go on
+	Refused                 // the move can't be made from here
 )
 
 // Stop is the outcome of Session.Move.
@@ -27,14 +30,15 @@ type Stop struct {
 	Reason Reason
 	Text   string        // for the user; it may be empty
 	Remedy remedy.Kind   // for Text
-	Call   *runtime.Call // when Asking or Calling
-	Job    Job           // when Calling
+	Call   *runtime.Call // when Asking, Calling, Listening or Waiting
+	Job    Job           // when Calling or Listening
+	Until  time.Time     // when Waiting: the first timeout, or zero if there is none
 	Err    error         // when Refused or Stuck
 }
 
 // Job is work that blocks, such as a call of real code or a request to AWS. It does not touch the session,
 // so it may run on any goroutine while the session is in use. If it succeeds, apply hands its result to the session.
-type Job func(ctx context.Context) (apply func(), err error)
+type Job = runtime.Job
 
 // Move goes through the run until there is a reason to stop. It never blocks. A front end that
 // must stay responsive gives ctx a short deadline, and calls it again with Resume.
@@ -54,8 +58,8 @@ func (s *Session) Move(ctx context.Context, kind Move) Stop {
 	}
 	s.level().follow()
 	switch stop.Reason {
-	case Moving:
-	case Asking, Calling:
+	case Moving, Listening:
+	case Asking, Calling, Waiting:
 		m.selectCaller(stop.Call)
 	default:
 		s.move = nil

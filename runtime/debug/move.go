@@ -36,6 +36,8 @@ type move struct {
 	ended   int             // children that ended during the move
 	text    string          // what happened on the way
 	remedy  remedy.Kind     // for text
+
+	timesOut bool // the next wait for a token goes on to its timeout
 }
 
 func (m *move) backwards() bool { return m.kind == Back || m.kind == Rewind }
@@ -241,12 +243,13 @@ func inLaterIteration(visit, inner *timeline.Node, cursor int) bool {
 // interpret has the interpreter take one step.
 func (m *move) interpret() Stop {
 	f := m.s.fork
-	if err := f.execution.Step(); err != nil {
+	errand, err := f.execution.Next()
+	if _, waits := errors.AsType[*runtime.Waiting](err); waits && m.timesOut {
+		m.timesOut, err = false, f.execution.Step()
+	}
+	if errand != nil || err != nil {
 		f.refresh()
-		if call, ok := errors.AsType[*runtime.Call](err); ok {
-			return m.stopFor(call)
-		}
-		return Stop{Reason: Stuck, Err: err}
+		return m.stopFor(errand, err)
 	}
 	m.fresh = true
 	if m.s.restarted() {

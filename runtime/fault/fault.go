@@ -12,13 +12,14 @@ import (
 
 // Fault makes a state fail, or a Task take longer.
 type Fault struct {
-	State   string
-	Items   history.ItemPath // the enclosing Maps' items, outermost first; inner ones may be left out
-	Failure history.Failure
-	Times   int           // how often it strikes; 0 is every time
-	Chance  float64       // from 0 to 1; 0 is certain
-	Slow    time.Duration // if set, the Task takes this long and does not fail
-	Stage   string        // the part of a Map Run that fails: one of Stages
+	State     string
+	Items     history.ItemPath // the enclosing Maps' items, outermost first; inner ones may be left out
+	Failure   history.Failure
+	Times     int           // how often it strikes; 0 is every time
+	Chance    float64       // from 0 to 1; 0 is certain
+	Slow      time.Duration // if set, the Task takes this long and does not fail
+	Heartbeat time.Duration // if set, the slow worker sends a heartbeat this often
+	Stage     string        // the part of a Map Run that fails: one of Stages
 
 	struck  bool
 	watched bool

@@ -18,9 +18,9 @@ func ParseFail(spec string) (Fault, error) {
 	return parseFault(spec, "state", "error", "cause", "item", "times", "chance", "stage")
 }
 
-// ParseSlow reads state=NAME,seconds=N[,item=N][,times=N].
+// ParseSlow reads state=NAME,seconds=N[,heartbeat=N][,item=N][,times=N].
 func ParseSlow(spec string) (Fault, error) {
-	f, err := parseFault(spec, "state", "seconds", "item", "times")
+	f, err := parseFault(spec, "state", "seconds", "heartbeat", "item", "times")
 	if err == nil && f.Slow == 0 {
 		err = errors.New("it needs seconds=N")
 	}
@@ -84,6 +84,9 @@ func (f *Fault) set(key, value string) (want string) {
 	case "seconds":
 		f.Slow = max(time.Duration(number*float64(time.Second)), time.Nanosecond)
 		return check(err == nil && number >= 0 && number <= 1e9, "a number from 0 to 1000000000")
+	case "heartbeat":
+		f.Heartbeat = time.Duration(number * float64(time.Second))
+		return check(err == nil && number >= 0.001 && number <= 1e9, "the seconds between heartbeats, from 0.001 to 1000000000")
 	case "item":
 		items, ok := history.ParseItemPath(value)
 		f.Items = items
@@ -101,6 +104,7 @@ func (f Fault) String() string {
 		}
 	}
 	add("seconds", strconv.FormatFloat(f.Slow.Seconds(), 'f', -1, 64), f.Slow > 0)
+	add("heartbeat", strconv.FormatFloat(f.Heartbeat.Seconds(), 'f', -1, 64), f.Heartbeat > 0)
 	add("stage", f.Stage, f.Stage != "")
 	add("error", f.Failure.Error, f.Failure.Error != "")
 	add("cause", f.Failure.Cause, f.Failure.Cause != "")

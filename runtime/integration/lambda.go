@@ -3,6 +3,9 @@
 package integration
 
 import (
+	"cmp"
+	"strings"
+
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -17,6 +20,27 @@ func Envelope(state *asl.State, result payload.Value) payload.Value {
 	if !InvokesLambda(state.Resource) {
 		return result
 	}
+	return invokeResult(result)
+}
+
+// Receipt is the output of a callback Task's TaskSubmitted, given what its code returned.
+func Receipt(resource asl.Resource, result payload.Value) payload.Value {
+	switch {
+	case InvokesLambda(Called(resource)):
+		return invokeResult(cmp.Or[payload.Value](result, payload.Null{}))
+	case payload.Kind(result) != "object":
+		return payload.NewObject()
+	}
+	return result
+}
+
+// Called is the resource without .waitForTaskToken: the request that hands the token over.
+func Called(resource asl.Resource) asl.Resource {
+	resource.Action, resource.Callback = strings.TrimSuffix(resource.Action, ".waitForTaskToken"), false
+	return resource
+}
+
+func invokeResult(result payload.Value) payload.Value {
 	return payload.ObjectOf("ExecutedVersion", payload.String("$LATEST")).With("Payload", result).With("StatusCode", payload.Int(200))
 }
 

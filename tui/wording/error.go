@@ -36,6 +36,9 @@ var remedies = map[remedy.Kind]string{
 	remedy.ListAttempts:    ". F lists the earlier attempt",
 }
 
+// CallbackAdvice follows the news that a token was not answered.
+const CallbackAdvice = ". What its code returns does not complete it; if the code needs longer, pass --callback-wait 5m"
+
 // Error is an error's text, followed by the flag or the key that would mend it. It is "" for nil.
 func Error(err error) string {
 	if err == nil {
@@ -46,6 +49,9 @@ func Error(err error) string {
 	}
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
 		return err.Error() + ": give it one with " + waysToAnswer(call.State.Resource) + ", or pass --fake or --stub"
+	}
+	if errors.As(err, new(*runtime.Waiting)) {
+		return err.Error() + CallbackAdvice
 	}
 	if open, ok := errors.AsType[asl.Undecided](err); ok {
 		return err.Error() + ": a run needs " + settings(open)

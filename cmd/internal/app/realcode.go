@@ -22,7 +22,7 @@ import (
 )
 
 // RealCode names the settings that bring real code, or that say how it runs.
-var RealCode = []string{"exec", "handlers", "handler-env", "handler-credentials", "debug-handler", "lambda-endpoint", "service-endpoint"}
+var RealCode = []string{"exec", "handlers", "handler-env", "handler-credentials", "debug-handler", "lambda-endpoint", "service-endpoint", "callback-port", "callback-wait"}
 
 // ErrNoFunctions refuses to run handlers when no template declares any.
 var ErrNoFunctions = errors.New("--handlers found no Lambda function: the definition must be the SAM, CloudFormation, CDK or Serverless template that declares them")
@@ -55,13 +55,19 @@ func (s *Setup) worker() (runtime.Worker, error) {
 	if s.Handlers != nil && len(s.Handlers.Functions()) > 0 {
 		region = s.Handlers.Functions()[0].Region // so that Tasks and handlers see the same tables
 	}
+	addRemote := func(w runtime.Worker, failed error) {
+		if s.Spec.CallbackPort == 0 {
+			w = worker.WithoutCallbacks(w)
+		}
+		add(w, failed)
+	}
 	if s.Spec.LambdaEndpoint != "" {
-		add(worker.Lambda(s.Spec.LambdaEndpoint))
+		addRemote(worker.Lambda(s.Spec.LambdaEndpoint))
 	}
 	if s.Spec.ServiceEndpoint != "" {
-		add(worker.Services(s.Spec.ServiceEndpoint, region))
+		addRemote(worker.Services(s.Spec.ServiceEndpoint, region))
 	}
-	if err != nil {
+	if err = cmp.Or(err, s.serveCallbacks(len(execs) > 0 || s.Spec.Handlers || s.Spec.CallbackPort != 0)); err != nil {
 		return nil, err
 	}
 	return worker.Combine(workers...), nil

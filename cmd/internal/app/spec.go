@@ -41,6 +41,8 @@ type Spec struct {
 	HandlerEnv         []string // NAME=VALUE, or NAME for the user's own
 	HandlerCredentials bool
 	DebugHandler       string // FUNCTION or FUNCTION:PORT
+	CallbackPort       int64
+	CallbackWait       string
 	S3                 string
 	CrashAt            string
 	StartAt, Variables string
@@ -81,6 +83,7 @@ func (s *Spec) setting(name string) any {
 		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
 		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,
 		"handler-credentials": &s.HandlerCredentials, "debug-handler": &s.DebugHandler,
+		"callback-port": &s.CallbackPort, "callback-wait": &s.CallbackWait,
 	}[name]
 }
 

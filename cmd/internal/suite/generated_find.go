@@ -9,6 +9,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
@@ -29,13 +30,18 @@ func steady(ctx context.Context, c runtime.Config, e Expectation, real *tape) Ex
 	for _, n := range e.Calls {
 		calls += n
 	}
+	for _, call := range real.callbacks {
+		if call.Completion != nil {
+			real.noteGenerated(*call.Completion)
+		}
+	}
 	forms := []Expectation{e}
 	for i := range min(max(variantCalls/calls, fewestVariants), mostVariants) {
 		variant := c
 		// Half the reruns move the clock only a little, since a machine may take another path on another day.
 		shifts := [...]time.Duration{clockStep, clockStep % time.Minute, -clockStep, -clockStep % time.Minute}
 		variant.Seed, variant.StartTime = c.Seed+uint64(i+1), c.StartTime.Add(shifts[i%len(shifts)]*time.Duration(1+i/len(shifts)))
-		variant.Worker = real.rewound()
+		variant.Worker, variant.Callbacks = real.rewound(), runtime.Callbacks{}
 		x, err := runtime.Start(variant)
 		if err == nil {
 			err = x.Finish(ctx, nil)
@@ -91,15 +97,17 @@ func (e Expectation) rewritten(change func(string) string) Expectation {
 
 // tape keeps the answers of real code, and gives them again once it is rewound.
 type tape struct {
-	worker  runtime.Worker              // nil if there is no real code
-	answers map[string][]runtime.Answer // by state and items
+	worker  runtime.Worker     // nil if there is no real code
+	answers map[string][]taped // by state and items
 	playing bool
+	// callbacks are the calls that may be completed after their code has returned.
+	callbacks []*runtime.Call
 	// seen are the identifiers that the code was sent, and generated those that it answered with unprompted.
 	seen, generated identifierSet
 }
 
 func newTape(worker runtime.Worker) *tape {
-	return &tape{worker: worker, answers: map[string][]runtime.Answer{}, seen: identifierSet{}, generated: identifierSet{}}
+	return &tape{worker: worker, answers: map[string][]taped{}, seen: identifierSet{}, generated: identifierSet{}}
 }
 
 func (t *tape) rewound() *tape {
@@ -116,15 +124,39 @@ func (t *tape) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, erro
 			return runtime.Answer{}, errUnrecorded
 		}
 		t.answers[place] = left[1:]
-		return left[0], nil
+		return left[0].outcome(), nil
 	}
 	answer, err := t.worker.Do(ctx, call)
-	t.answers[place] = append(t.answers[place], answer)
+	t.answers[place] = append(t.answers[place], taped{call, answer})
+	t.seen.add(call.Input)
+	if call.State.Resource.Callback {
+		t.callbacks = append(t.callbacks, call)
+	}
+	t.noteGenerated(answer)
+	return answer, err
+}
+
+func (t *tape) noteGenerated(answer runtime.Answer) {
 	answered := identifierSet{}
 	answered.add(answer.Result)
-	t.seen.add(call.Input)
 	for identifier := range answered {
 		t.generated[identifier] = t.generated[identifier] || !t.seen[identifier]
 	}
-	return answer, err
+}
+
+// taped is a call, and what its code returned.
+type taped struct {
+	call     *runtime.Call
+	returned runtime.Answer
+}
+
+// outcome is how the call ended. A callback Task ends with what came for its token.
+func (t taped) outcome() runtime.Answer {
+	switch {
+	case t.call.Completion != nil:
+		return *t.call.Completion
+	case t.call.State.Resource.Callback && t.returned.Failure == nil:
+		return runtime.Answer{Failure: &history.Failure{Error: errname.Timeout}}
+	}
+	return t.returned
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -106,7 +107,10 @@ func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	cmd.Stdin = strings.NewReader(payload.JSON(event(call)) + "\n")
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
-	err := runTree(ctx, cmd)
+	if url := callbackURL(); url != "" {
+		cmd.Env = append(os.Environ(), "AWS_ENDPOINT_URL_SFN="+url)
+	}
+	err := runTree(ctx, cmd, call.State.Resource.Callback)
 
 	log := strings.ToValidUTF8(stderr.text(), "\uFFFD")
 	var answer runtime.Answer

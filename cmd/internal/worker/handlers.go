@@ -18,8 +18,11 @@ import (
 // processes outlive a Config, so that handlers stay warm from one test case or restart to the next.
 var processes sandbox.Pool
 
-// StopHandlers ends the processes of every Handlers.
-func StopHandlers() { processes.Close() }
+// StopHandlers ends the processes of every Handlers, and those that commands left running to call back.
+func StopHandlers() {
+	processes.Close()
+	stopSpared()
+}
 
 // Handlers answers Lambda Tasks by running a template's functions. It leaves alone those that can't be run.
 type Handlers struct {
@@ -35,6 +38,7 @@ type Handlers struct {
 
 // CallsLambda reports whether a Task invokes a Lambda function, in any of the three ways.
 func CallsLambda(resource asl.Resource) bool {
+	resource = integration.Called(resource)
 	return resource.Kind == asl.Function || resource.Action == "invoke" && (resource.Service == "lambda" || resource.Service == "aws-sdk:lambda")
 }
 

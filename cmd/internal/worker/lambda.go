@@ -67,10 +67,9 @@ func (c boundedClient) Do(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// Takes leaves out a callback, whose result is not what the function returns.
 func (e *endpoint) Takes(call *runtime.Call) bool {
 	resource := call.State.Resource
-	return resource.Kind == asl.Function || resource.Service == "lambda" && resource.Action == "invoke" && !resource.Callback
+	return resource.Kind == asl.Function || integration.InvokesLambda(integration.Called(resource))
 }
 
 func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {

@@ -14,6 +14,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/integration"
 )
 
 type services struct{ client emulator.Client }
@@ -26,10 +27,9 @@ func Services(rawURL, region string) (runtime.Worker, error) {
 	return services{emulator.Client{URL: rawURL, Region: region, Credentials: aws.Credentials{AccessKeyID: sandbox.DummyKey, SecretAccessKey: sandbox.DummyKey}}}, nil
 }
 
-// Takes leaves out a callback, whose result is not what the service returns.
 func (s services) Takes(call *runtime.Call) bool {
-	resource := call.State.Resource
-	return !resource.Callback && emulator.Serves(resource.Service, resource.Action)
+	resource := integration.Called(call.State.Resource)
+	return emulator.Serves(resource.Service, resource.Action)
 }
 
 func (s services) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
@@ -45,7 +45,7 @@ func (s services) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, e
 	limit := deadlineOf(call, DefaultTimeout)
 	running, stop := context.WithTimeout(ctx, limit.duration)
 	defer stop()
-	result, failure, err := client.Call(running, call.State.Resource.Service, call.State.Resource.Action, call.Input)
+	result, failure, err := client.Call(running, call.State.Resource.Service, integration.Called(call.State.Resource).Action, call.Input)
 	switch {
 	case err == nil:
 		return runtime.Answer{Result: result, Failure: failure}, nil

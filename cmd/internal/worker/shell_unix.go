@@ -19,11 +19,11 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	return cmd
 }
 
-// runTree runs a command, and ends whatever that leaves running.
+// runTree runs a command, and ends whatever that leaves running, unless that may yet call back.
 //
 // A signal for stepback does not reach the command's session. So it is held until the command
 // is killed, and then raised again: that either ends stepback, or ends ctx.
-func runTree(ctx context.Context, cmd *exec.Cmd) error {
+func runTree(ctx context.Context, cmd *exec.Cmd, callsBack bool) error {
 	signals := make(chan os.Signal, 1)
 	for _, fatal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		if !signal.Ignored(fatal) {
@@ -41,7 +41,11 @@ func runTree(ctx context.Context, cmd *exec.Cmd) error {
 	}()
 	if err == nil {
 		err = cmd.Wait()
-		_ = killTree(cmd.Process) // usually there is nothing left
+		if callsBack && syscall.Kill(-cmd.Process.Pid, 0) == nil {
+			spare(cmd.Process)
+		} else {
+			_ = killTree(cmd.Process) // usually there is nothing left
+		}
 	}
 	signal.Stop(signals)
 	close(signals)

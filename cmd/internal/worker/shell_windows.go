@@ -21,7 +21,7 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 }
 
 // runTree runs a command. Windows keeps no trace of what a command that has ended left running.
-func runTree(_ context.Context, cmd *exec.Cmd) error { return cmd.Run() }
+func runTree(_ context.Context, cmd *exec.Cmd, _ bool) error { return cmd.Run() }
 
 func killTree(p *os.Process) error {
 	// Once a process was waited for, its id may be another's.

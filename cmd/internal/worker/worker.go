@@ -118,7 +118,9 @@ func excerpt(text string) string {
 // Other text is a mistake in the wiring, which no Catch of the machine may hide.
 func returned(call *runtime.Call, what, text string) (runtime.Answer, error) {
 	result, err := payload.Parse(cmp.Or(strings.TrimSpace(text), "null"))
-	if err != nil {
+	if err != nil && call.State.Resource.Callback {
+		return runtime.Answer{}, nil // it is not the Task's result
+	} else if err != nil {
 		return runtime.Answer{}, fmt.Errorf("%s for %q is not JSON (%w): %q; it must hold the result alone, so send logs to stderr", what, call.State.Name, err, excerpt(text))
 	}
 	return runtime.Answer{Result: integration.Envelope(call.State, result)}, nil

@@ -85,7 +85,7 @@ func TestWhoTakesACall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for state, want := range map[string]int{"Function": 0, "Invoke": 1, "Queue=2": 1, "Callback": -1, "Queue": -1} {
+	for state, want := range map[string]int{"Function": 0, "Invoke": 1, "Queue=2": 1, "Callback": 1, "Queue": -1} {
 		if got := w.(combined).find(callOf(t, state, `{}`)); got != want {
 			t.Errorf("%s goes to worker %d, want %d", state, got, want)
 		}

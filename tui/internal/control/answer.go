@@ -25,13 +25,11 @@ func throwForm(state *asl.State, heading string, answer func(runtime.Answer) err
 	}
 }
 
+func callName(call *runtime.Call) string { return call.State.Name + draw.ItemLabel(call.Items) }
+
 // askForAnswer is the dialog for a Task that nothing answers. The move goes on once it has one.
-func (c *Controller) askForAnswer(call *runtime.Call, playing bool) dialog.Dialog {
-	name := call.State.Name + draw.ItemLabel(call.Items)
-	carryOn := func() {
-		*c.Dialogs, c.Jobs.Playing = nil, playing
-		c.advance()
-	}
+func (c *Controller) askForAnswer(call *runtime.Call, carryOn func()) dialog.Dialog {
+	name := callName(call)
 	answer := func(a runtime.Answer) {
 		c.Session.Answer(call, a)
 		carryOn()
@@ -68,12 +66,19 @@ func (c *Controller) askForAnswer(call *runtime.Call, playing bool) dialog.Dialo
 		}
 		return append(lines, draw.Wrap("is called with "+payload.Brief(call.Input, 3*width), theme.Plain, width)...)
 	}
-	return dialog.MenuOf(name+" has no answer", intro,
-		dialog.Choice{Key: "r", Label: "Return a result…", Stays: true, Do: dialog.Just(func() { c.Dialogs.Open(result) })},
-		dialog.Choice{Key: "t", Label: "Throw an error…", Stays: true, Do: dialog.Just(func() { c.Dialogs.Open(throw) })},
-		dialog.Choice{Key: "u", Label: "Stub this call: it returns its own input", Do: stub(false)},
-		dialog.Choice{Key: "a", Label: "Stub all calls that have no answer", Do: stub(true)},
-	)
+	choices := []dialog.Choice{
+		{Key: "r", Label: "Return a result…", Stays: true, Do: dialog.Just(func() { c.Dialogs.Open(result) })},
+		{Key: "t", Label: "Throw an error…", Stays: true, Do: dialog.Just(func() { c.Dialogs.Open(throw) })},
+		{Key: "u", Label: "Stub this call: it returns its own input", Do: stub(false)},
+		{Key: "a", Label: "Stub all calls that have no answer", Do: stub(true)},
+	}
+	if resource := call.State.Resource; resource.Callback || resource.Kind == asl.Activity {
+		choices = append(choices, dialog.Choice{Key: "w", Label: "Leave it waiting, and answer its token later", Do: dialog.Just(func() {
+			c.Session.Hold(call)
+			carryOn()
+		})})
+	}
+	return dialog.MenuOf(name+" has no answer", intro, choices...)
 }
 
 // Unanswered is the Task whose answer an open dialog asks for, or "".

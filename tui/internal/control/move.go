@@ -11,7 +11,6 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
-	"stepback/tui/internal/draw"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
@@ -78,10 +77,20 @@ func (c *Controller) beginNow(move debug.Move) error {
 		c.Jobs.After(0, "Running…"+c.mapRunProgress(), c.advance)
 	case stop.Reason == debug.Calling:
 		c.call(stop.Call, stop.Job)
-	case stop.Reason == debug.Asking:
+	case stop.Reason == debug.Listening:
+		c.listen(stop.Call, stop.Job)
+	case stop.Reason == debug.Asking || stop.Reason == debug.Waiting:
 		playing := c.Jobs.Playing
 		c.Jobs.End()
-		c.question, c.questionOf = c.askForAnswer(stop.Call, playing), stop.Call.State.Name+draw.ItemLabel(stop.Call.Items)
+		carryOn := func() {
+			*c.Dialogs, c.Jobs.Playing = nil, playing
+			c.advance()
+		}
+		if c.questionOf = callName(stop.Call); stop.Reason == debug.Asking {
+			c.question = c.askForAnswer(stop.Call, carryOn)
+		} else {
+			c.question = c.askAboutTokens(stop.Until, carryOn)
+		}
 		c.Dialogs.Open(c.question)
 	case stop.Reason == debug.Arrived && c.Jobs.Playing:
 		c.Jobs.After(playPace, "Playing…"+c.mapRunProgress(), func() {

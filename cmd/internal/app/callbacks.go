@@ -1,0 +1,45 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"stepback/cmd/internal/worker"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/clock"
+)
+
+// DefaultCallbackWait is how long real code may be silent before the simulated clock runs on without it.
+const DefaultCallbackWait = "10s"
+
+// serveCallbacks opens the endpoint for task tokens, if it is wanted and a machine has a Task that waits for one.
+func (s *Setup) serveCallbacks(wanted bool) error {
+	patience, err := clock.ParseDuration(cmp.Or(s.Spec.CallbackWait, DefaultCallbackWait))
+	if err != nil {
+		return &BadValue{"callback-wait", s.Spec.CallbackWait, err}
+	}
+	port := s.Spec.CallbackPort
+	if port < 0 || port > math.MaxUint16 {
+		return &BadValue{"callback-port", strconv.FormatInt(port, 10), errors.New("a port is from 1 to 65535")}
+	}
+	if !wanted || s.Spec.Answers == NoAnswers || !slices.ContainsFunc(s.machines(), hasCallback) {
+		return nil
+	}
+	mailbox, url, err := worker.ServeCallbacks(uint16(port))
+	if err != nil {
+		return &BadValue{"callback-port", strconv.FormatInt(port, 10), err}
+	}
+	s.Config.Callbacks = runtime.Callbacks{Mailbox: mailbox, Patience: patience, Untimed: s.Spec.DebugHandler != ""}
+	if s.Handlers != nil {
+		s.Handlers.Options.CallbackEndpoint = url
+	}
+	return nil
+}
+
+func hasCallback(machine *asl.Machine) bool {
+	return slices.ContainsFunc(machine.States, func(s *asl.State) bool { return s.Resource.Callback })
+}

@@ -1,0 +1,63 @@
+package worker
+
+import (
+	"os"
+	"sync"
+
+	"stepback/cmd/internal/api"
+	"stepback/runtime"
+	"stepback/runtime/callback"
+)
+
+// callbacks outlive a Config, as warm handlers do, which have the URL in their environment.
+var callbacks struct {
+	sync.Mutex
+	mailbox *callback.Mailbox
+	url     string
+	spared  []*os.Process // of commands that left something running
+}
+
+// ServeCallbacks starts the endpoint where real code sends its task tokens, on any free port for 0. Later calls get the same one.
+func ServeCallbacks(port uint16) (mailbox *callback.Mailbox, url string, err error) {
+	callbacks.Lock()
+	defer callbacks.Unlock()
+	if callbacks.mailbox == nil {
+		mailbox = callback.NewMailbox()
+		if _, callbacks.url, err = api.Listen(port, api.TokenOperations(mailbox.Send)); err != nil {
+			return nil, "", err
+		}
+		callbacks.mailbox = mailbox
+	}
+	return callbacks.mailbox, callbacks.url, nil
+}
+
+func callbackURL() string {
+	callbacks.Lock()
+	defer callbacks.Unlock()
+	return callbacks.url
+}
+
+// spare lets what a command left running live until stepback ends.
+func spare(p *os.Process) {
+	callbacks.Lock()
+	defer callbacks.Unlock()
+	callbacks.spared = append(callbacks.spared, p)
+}
+
+func stopSpared() {
+	callbacks.Lock()
+	defer callbacks.Unlock()
+	for _, p := range callbacks.spared {
+		_ = killTree(p) // it may have ended
+	}
+	callbacks.spared = nil
+}
+
+// WithoutCallbacks is w for all but .waitForTaskToken Tasks, for code that can't know where to send a token.
+func WithoutCallbacks(w runtime.Worker) runtime.Worker { return withoutCallbacks{w} }
+
+type withoutCallbacks struct{ runtime.Worker }
+
+func (w withoutCallbacks) Takes(call *runtime.Call) bool {
+	return !call.State.Resource.Callback && w.Worker.Takes(call)
+}
