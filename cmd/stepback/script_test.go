@@ -32,10 +32,11 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t, "testdata/script")) }
 
 func scriptParams(t *testing.T, dir string) testscript.Params {
-	shared, err := filepath.Abs("../../../shared")
+	samples, err := filepath.Abs("../../samples")
 	if err != nil {
 		t.Fatal(err)
 	}
+	shared := filepath.Join(samples, "../../shared")
 	return testscript.Params{
 		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
@@ -46,6 +47,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			env.Defer(server.Close)
 			env.Values["aws"] = server
 			env.Setenv("SHARED", shared)
+			env.Setenv("SAMPLES", samples)
 			env.Setenv("NODE_PATH", os.Getenv("NODE_PATH"))
 			env.Values["test"] = env.T()
 			return nil

@@ -62,7 +62,7 @@ func Error(err error) string {
 func waysToAnswer(resource asl.Resource) string {
 	switch {
 	case resource.Kind == asl.Function || integration.InvokesLambda(resource):
-		return "--mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
+		return "--handlers, --mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
 	case integration.StartsExecution(resource):
 		return "--machine NAME=FILE, --mocks FILE or --exec 'STATE=COMMAND'"
 	}

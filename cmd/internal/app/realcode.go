@@ -25,7 +25,7 @@ import (
 var RealCode = []string{"exec", "handlers", "handler-env", "handler-credentials", "debug-handler", "lambda-endpoint", "service-endpoint", "callback-port", "callback-wait"}
 
 // ErrNoFunctions refuses to run handlers when no template declares any.
-var ErrNoFunctions = errors.New("--handlers found no Lambda function: the definition must be the SAM, CloudFormation, CDK or Serverless template that declares them")
+var ErrNoFunctions = errors.New("--handlers found no Lambda function: the definition (for a history, --definition) must be the SAM, CloudFormation, CDK or Serverless template that declares them")
 
 // worker is the real code that answers Tasks, or nil. A sample's own scripts answer unless the Spec has commands or mocks.
 func (s *Setup) worker() (runtime.Worker, error) {
