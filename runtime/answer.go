@@ -18,7 +18,7 @@ type reply struct {
 	Answer
 	source   history.Source
 	takes    clock.Millis
-	recorded bool // it happened so, whatever its source was
+	recorded bool // it comes from a recording, even if source names the stub or the mock that first gave it
 
 	receipt  payload.Text // the output of TaskSubmitted
 	failedAs history.Type // TaskSubmitFailed, if that is how it was recorded
@@ -152,7 +152,7 @@ func (c *Call) Stub() Answer {
 	return c.received(Answer{Result: integration.Envelope(c.State, input)})
 }
 
-// received is what the Task gets of an answer: nothing of the function's, if Lambda does not wait for that.
+// received is the answer as the Task sees it. When Lambda does not wait for the function, its status code replaces the result.
 // A result that has Lambda's status already, as one copied from AWS does, stays whole.
 func (c *Call) received(answer Answer) Answer {
 	accepted := integration.Accepted(c.State.Resource, c.Input)

@@ -35,7 +35,7 @@ type env struct {
 
 func (v *visit) env() *env { return &env{visit: v, now: v.thread.process.x.now} }
 
-// lend gives an evaluator a copy that holds until the next, so that no env needs the heap.
+// lend copies e into the Execution, where the copy lasts until the next call. Giving an evaluator e itself would move every env to the heap.
 func (e *env) lend() *env {
 	lent := &e.visit.thread.process.x.lent
 	*lent = *e

@@ -35,7 +35,7 @@ type Execution struct {
 	stepped *process
 	started int // how many processes there have been
 
-	lent env // the one that an evaluator has
+	lent env // see env.lend
 
 	needs   *Call             // set by a job that has to wait for an answer
 	parked  map[string]*visit // by token
@@ -46,9 +46,9 @@ type Execution struct {
 	listening listening
 
 	rerun  recording.Rerun
-	before *history.Tally // of the saved run that it goes on from, once that is needed
+	before *history.Tally // who answered the saved run that this one continues; worked out on first use
 
-	// Toward stepback's own limits.
+	// What counts toward stepback's own limits.
 	events, growth int
 	memory         footprint.Watch
 }
@@ -94,7 +94,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		return nil, err
 	}
 	x := &Execution{config: c, setup: setup, answers: reuse.New[reply](), parked: map[string]*visit{}, names: map[string]*service.Names{}}
-	x.replies, x.found = map[int]*reply{}, map[lookup]finding{}
+	x.replies, x.found = map[int]*reply{}, map[folderUse]folderResult{}
 	c.record(setup)
 	if setup.S3 != "" {
 		x.store = s3.Dir(setup.S3)

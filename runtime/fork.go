@@ -35,7 +35,7 @@ type Edit struct {
 //
 // If c.From wrote the event, or the run's setup gives it again, the fork takes the same steps
 // again, and so has the frames, faults and mock counters as they were. Otherwise, or for
-// a definition that changes the past, it rebuilds the frames from the events, as Redrive does.
+// a definition that would have written other events, it rebuilds the frames from the events, as Redrive does.
 // Where a call comes again with the same input, a real, typed-in or recorded answer is reused.
 func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err error) {
 	target := run.At(at.Hops...)
@@ -52,7 +52,7 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 		}
 		at.Cursor = call.First()
 	}
-	if x = standingAt(run, at, c); x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
+	if x = replayedTo(run, at, c); x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
 		if x, err = rebuiltAt(run, at, c, x); err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 	}
 	if edit.Input != nil || edit.Answer != nil {
 		x.act(edit.action(at))
-		x.depart()
+		x.diverge()
 	}
 	if edit.Fault != nil {
 		return x, x.Inject(*edit.Fault)
@@ -73,16 +73,16 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 	return x, nil
 }
 
-// standingAt is an execution that has taken the run's steps up to a position, or nil.
+// replayedTo is an execution that has taken the run's steps up to a position, or nil.
 // It follows the definitions of c if they give the same events up to there, and else the run's own.
-func standingAt(run *history.Run, at Position, c Config) *Execution {
+func replayedTo(run *history.Run, at Position, c Config) *Execution {
 	if c.From == nil {
 		return resimulated(run, at, c)
 	}
 	x := c.From.rewound(at, nil)
 	if x != nil && !x.follows(c) {
 		if redefined := c.From.rewound(at, &c); redefined != nil && prefix.IsStartOf(redefined.Run(), run) {
-			redefined.depart()
+			redefined.diverge()
 			return redefined
 		}
 	}
@@ -103,13 +103,13 @@ func (x *Execution) follows(c Config) bool {
 }
 
 // rebuiltAt is an execution whose frames come from the events up to a position.
-// What events do not tell it takes from rewound, the run as it stood there, if that is known.
+// Faults and answers are not in the events, so it takes them from rewound, the execution as it stood there, if there is one.
 func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Execution, error) {
 	now := run.At(at.Hops...).Events[at.Cursor].Time
 	kept, recorded, before := prefix.Cut(run, at.Hops, at.Cursor), prefix.Copy(run), c.From
 	stood := &Execution{journal: journal{repeatsFaults: true}, answers: reuse.New[reply]()}
 	if rewound != nil {
-		rewound.depart()
+		rewound.diverge()
 		stood, c.Faults, c.CrashAt = rewound, nil, rewound.config.CrashAt
 	}
 	var open func(Config) (*Execution, error)

@@ -140,7 +140,7 @@ func (c Config) record(setup *history.Setup) {
 }
 
 // mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not
-// where real code answered the saved run, or a failure of that code would be mended by leaving the code out.
+// where real code answered the saved run, or a redrive without that code would turn its failure into a success.
 func (v *visit) mayStandIn(source history.Source) bool {
 	x := v.thread.process.x
 	from, real := x.config.inherited, []history.Source{history.FromWorker}

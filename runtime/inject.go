@@ -70,6 +70,6 @@ func (v *visit) strike(stage string, slow bool) (fault.Fault, bool) {
 		return fault.Fault{}, false
 	}
 	f, ok := x.faults.Strike(fault.Site{State: v.state, Stage: stage, Slow: slow, Items: v.thread.itemRanges, Draw: v.draw()})
-	x.departed = x.departed || f.Watched()
+	x.diverged = x.diverged || f.Watched()
 	return f, ok
 }

@@ -174,8 +174,8 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 func (m *mapRun) readStore(each func(s3.Item) error) error {
 	p := m.visit.thread.process
 	x := p.x
-	read := x.once("items of "+m.record.ARN, func() finding {
-		found, request := finding{children: m.record}, m.request
+	read := x.useFolder("items of "+m.record.ARN, func() folderResult {
+		found, request := folderResult{children: m.record}, m.request
 		request.OneColumn = func(source, delimiter string) {
 			found.doubt = fmt.Sprintf("warning: the Map %q reads %s as one column, as AWS would. If it has several, set CSVDelimiter to %s.", m.visit.state.Name, source, delimiter)
 		}
@@ -184,7 +184,7 @@ func (m *mapRun) readStore(each func(s3.Item) error) error {
 	})
 	if read.doubt != "" {
 		p.note(history.Note{Kind: history.NoteLog, Event: m.opened, Text: read.doubt})
-		p.tellTop(history.Note{Kind: history.NoteLog, Text: read.doubt})
+		p.noteInRoot(history.Note{Kind: history.NoteLog, Text: read.doubt})
 	}
 	switch {
 	case read.children == m.record:

@@ -22,15 +22,15 @@ type journal struct {
 	steps   int
 	actions []action
 	replies map[int]*reply // of real code and of the user, by step
-	found   map[lookup]finding
+	found   map[folderUse]folderResult
 
-	// A fork has ahead of it the actions that its parent met later. Each comes at
-	// its step, until the fork departs from its parent and steps no longer match.
+	// ahead holds the actions that a fork's parent had after the fork's position. The fork repeats each
+	// at the same step, until it has diverged: it does something else, so step numbers no longer match.
 	ahead    []action
-	departed bool
+	diverged bool
 }
 
-// origin makes an execution as it was before its first step.
+// origin can make the execution again, as it was before its first step.
 type origin struct {
 	config Config
 	open   func(Config) (*Execution, error)
@@ -55,18 +55,18 @@ const (
 	interrupts
 )
 
-// lookup is one use of the S3 folder.
-type lookup struct {
+// folderUse is one use of the S3 folder.
+type folderUse struct {
 	step  int
 	about string
 }
 
-// finding is what came of a lookup.
-type finding struct {
+// folderResult is what a folderUse read or wrote.
+type folderResult struct {
 	exists    bool
-	children  *history.MapRun // has those that an ItemReader gave
+	children  *history.MapRun // a Map Run with the children that an ItemReader gave
 	unwritten *remedy.Error   // why results were not written
-	doubt     string          // about what an ItemReader gave
+	doubt     string          // a warning about what an ItemReader gave
 	err       error
 }
 
@@ -78,7 +78,7 @@ func (x *Execution) Inject(f fault.Fault) error {
 	}
 	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.Replaces(a.fault) })
 	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.faults.Add(f) }})
-	if clock.Span(f.Slow) != clock.TaskTime { // when it strikes, a fork departs from its parent
+	if clock.Span(f.Slow) != clock.TaskTime { // when it strikes, a fork diverges from its parent
 		x.faults.Watch(f)
 	}
 	return nil
@@ -120,10 +120,10 @@ func (x *Execution) act(a action) {
 	a.do(x)
 }
 
-// once uses the S3 folder, which may change and which forks share.
+// useFolder uses the S3 folder, which may change and which forks share.
 // A step that is taken again leaves the folder alone, and finds what it found the first time.
-func (x *Execution) once(about string, use func() finding) finding {
-	key := lookup{x.steps, about}
+func (x *Execution) useFolder(about string, use func() folderResult) folderResult {
+	key := folderUse{x.steps, about}
 	known, ok := x.found[key]
 	if !ok {
 		known = use()
@@ -132,17 +132,17 @@ func (x *Execution) once(about string, use func() finding) finding {
 	return known
 }
 
-// depart is for a fork that no longer does what its parent did.
-func (x *Execution) depart() {
-	x.departed = true
+// diverge records that a fork no longer does what its parent did.
+func (x *Execution) diverge() {
+	x.diverged = true
 	x.catchUp()
 }
 
-// catchUp does the actions ahead that are due. After a departure, faults are due at once and edits are void.
+// catchUp does the actions ahead that are due. Once the fork has diverged, it takes the faults at once and drops the edits.
 func (x *Execution) catchUp() {
-	for len(x.ahead) > 0 && (x.departed || x.ahead[0].step <= x.steps) {
+	for len(x.ahead) > 0 && (x.diverged || x.ahead[0].step <= x.steps) {
 		next := x.ahead[0]
-		if x.ahead = x.ahead[1:]; !x.departed || next.kind == injects {
+		if x.ahead = x.ahead[1:]; !x.diverged || next.kind == injects {
 			x.act(next)
 		}
 	}

@@ -19,12 +19,12 @@ type mapRun struct {
 	visit   *visit
 	record  *history.MapRun
 	index   int          // in the run's MapRuns
-	place   random.Place // that of its children's draws, which a rerun's new ARN does not move
+	place   random.Place // for its children's random draws, which stay the same when a rerun gives it a new ARN
 	unknown bool         // AWS ran it, and the history does not have its children
 	opened  int          // the id of its MapRunStarted, or of its latest MapRunRedriven
 	// redrives counts its MapRunRedriven events. The record's count leaves out the latest if they failed the writer's check.
 	redrives int
-	// attempted is set if children could not be started, which settles the items as a start does.
+	// attempted is set if children could not be started, so a redrive does not read the items again.
 	attempted bool
 
 	input   payload.Value // the state's, after InputPath
@@ -60,7 +60,7 @@ func (e *env) newMapRun() (m *mapRun, trouble *Problem) {
 	return m, trouble
 }
 
-// configure evaluates the fields that AWS needs after it.
+// configure evaluates the fields that AWS needs after MapStateStarted.
 func (m *mapRun) configure(e *env) *Problem {
 	options := m.visit.state.Map
 	var count, percent, reader *Problem
@@ -119,7 +119,7 @@ func (m *mapRun) newRecord(arn string, event int, start clock.Millis) *history.M
 	return record
 }
 
-// adopt makes record the run's Map Run of that index, and this one's.
+// adopt stores record at an index of the run's MapRuns, and drives it from now on.
 func (m *mapRun) adopt(record *history.MapRun, index int) {
 	run := m.visit.thread.process.run
 	if index == len(run.MapRuns) {
@@ -221,7 +221,7 @@ func (m *mapRun) end(status history.Status) {
 	m.releaseWaiting()
 }
 
-// releaseWaiting gives the children that a redrive did not get to the outcome that they had.
+// releaseWaiting restores the old status of the children that still wait for their redrive.
 func (m *mapRun) releaseWaiting() {
 	record := m.record
 	for i := m.next; record.Executions.PendingRedrive > 0 && i < record.Len(); i++ {
@@ -253,7 +253,7 @@ func (v *visit) stopMapRun(link int) {
 	})
 }
 
-// arnAt is the ARN that this attempt draws. Each rerun of a recording counts on from 0.
+// arnAt is the ARN of this attempt's Map Run: 0 gives the usual one, and higher numbers give others for reruns.
 func (v *visit) arnAt(rerun int) string {
 	id, at := v.thread.process.identity(), v.draw().Then(v.attempts)
 	if rerun > 0 {

@@ -68,9 +68,9 @@ func (b *eventReader) resumeMapRun(v *visit, try *timeline.Node) {
 		t.schedule(b.now(), (*thread).cancelMapRun)
 	case latest > at && clock.At(b.events[latest].Time) == b.now(): // MapRunRedriven and its launch are one step
 		if len(m.running)+m.record.Executions.PendingRedrive == 0 { // the writer's check had failed
-			t.carryOn(func(*thread) { m.reopen() })
+			t.finishStep(func(*thread) { m.reopen() })
 		} else {
-			t.carryOn(func(*thread) { m.dispatch() })
+			t.finishStep(func(*thread) { m.dispatch() })
 		}
 	default:
 		t.schedule(b.now(), func(*thread) { m.launch() })

@@ -35,9 +35,9 @@ func (m *mapRun) hasResults(arn string) bool {
 		return false
 	}
 	folder, trouble := m.destination(m.visit.env(), arn)
-	return trouble == nil && m.visit.thread.process.x.once("manifest of "+arn, func() finding {
+	return trouble == nil && m.visit.thread.process.x.useFolder("manifest of "+arn, func() folderResult {
 		_, found := store.Size(folder.Bucket, folder.Key+distmap.ManifestName)
-		return finding{exists: found}
+		return folderResult{exists: found}
 	}).exists
 }
 
@@ -74,7 +74,7 @@ func (m *mapRun) exportAfterStop() {
 
 // write puts the files into the S3 folder, or notes why they have no place there.
 func (m *mapRun) write(folder distmap.Folder) error {
-	wrote := m.visit.thread.process.x.once("results of "+m.record.ARN, func() finding { return m.putFiles(folder) })
+	wrote := m.visit.thread.process.x.useFolder("results of "+m.record.ARN, func() folderResult { return m.putFiles(folder) })
 	if why := wrote.unwritten; why != nil {
 		m.noteUnwritten(why.Error()+".", why.Kind)
 	}
@@ -82,24 +82,24 @@ func (m *mapRun) write(folder distmap.Folder) error {
 }
 
 // putFiles replaces nothing in a folder that a saved run named.
-func (m *mapRun) putFiles(folder distmap.Folder) finding {
+func (m *mapRun) putFiles(folder distmap.Folder) folderResult {
 	x := m.visit.thread.process.x
 	if x.store == nil || x.lostFolder() {
-		return finding{unwritten: remedy.WriterFolder.Errorf(unwritten)}
+		return folderResult{unwritten: remedy.WriterFolder.Errorf(unwritten)}
 	}
 	files := m.outcomes().Files(x.store, folder)
 	if x.inheritedFolder() {
 		var taken string
 		if files, taken = distmap.OnlyNew(x.store, folder.Bucket, files); taken != "" {
-			return finding{unwritten: remedy.OwnWriterFolder.Errorf(unwritten+": s3://%s/%s holds other results, in a folder that only the history names", folder.Bucket, taken)}
+			return folderResult{unwritten: remedy.OwnWriterFolder.Errorf(unwritten+": s3://%s/%s holds other results, in a folder that only the history names", folder.Bucket, taken)}
 		}
 	}
 	for _, file := range files {
 		if err := file.Put(x.store, folder.Bucket); err != nil {
-			return finding{err: err}
+			return folderResult{err: err}
 		}
 	}
-	return finding{}
+	return folderResult{}
 }
 
 const unwritten = "The results were not written"

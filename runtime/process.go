@@ -37,7 +37,7 @@ type process struct {
 	deadline clock.Millis
 	main     *thread
 	done     bool
-	late     bool // it outlived its parent, and goes on only now that that is redriven
+	late     bool // it was still running when its parent ended, and resumes with the parent's redrive
 
 	// For a child or a nested execution: the visit that started it.
 	caller *visit
@@ -124,7 +124,7 @@ func (p *process) emit(e *history.Event) int {
 	return e.ID
 }
 
-// add is emit for the commonest events, which are filled in where they lie. One that is not written has the id 0.
+// add appends an event for the caller to fill in, which saves a copy. If none may be written, it returns a dummy with the id 0.
 func (p *process) add(kind history.Type, previous int) *history.Event {
 	if p.done {
 		return new(history.Event)
@@ -169,8 +169,8 @@ func (p *process) note(n history.Note) {
 	p.run.Notes = append(p.run.Notes, n)
 }
 
-// tellTop repeats a child's or a nested execution's note in the top run, where people look first.
-func (p *process) tellTop(note history.Note) {
+// noteInRoot repeats a child's or a nested execution's note in the top run, where people look first.
+func (p *process) noteInRoot(note history.Note) {
 	if p.caller == nil {
 		return
 	}
@@ -226,7 +226,7 @@ func (p *process) crash() {
 	}
 	crashed := func(text string) {
 		p.note(history.Note{Kind: history.NoteCrash, Event: p.run.Last().ID, Text: "The service was interrupted here. " + text})
-		p.tellTop(history.Note{Kind: history.NoteCrash, Text: "The service was interrupted in " + p.title() + ". " + text})
+		p.noteInRoot(history.Note{Kind: history.NoteCrash, Text: "The service was interrupted in " + p.title() + ". " + text})
 	}
 	switch p.run.Workflow {
 	case history.Express:

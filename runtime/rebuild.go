@@ -35,8 +35,8 @@ func (p *process) rebuild() *eventReader {
 
 func (b *eventReader) now() clock.Millis { return b.process.x.now }
 
-// carryOn schedules the rest of a step that the events stop in the middle of. It goes before the jobs that are due now.
-func (t *thread) carryOn(do func(*thread)) {
+// finishStep schedules the rest of a step of which the events have only a part. A very low link puts it before the other jobs that are due now.
+func (t *thread) finishStep(do func(*thread)) {
 	last := t.last
 	t.last -= math.MaxInt32
 	t.schedule(t.process.x.now, do)
@@ -61,7 +61,7 @@ func (b *eventReader) resumeThread(t *thread, node *timeline.Node) {
 	if at := b.find(n, history.Type.Exited); at >= 0 {
 		t.next = b.successor(v, n)
 		t.last, t.data, t.variables = b.events[at].ID, b.value(&b.events[at]), b.variables(node, b.cursor)
-		t.carryOn((*thread).start)
+		t.finishStep((*thread).start)
 		return
 	}
 	t.visit, t.last = v, v.entered
@@ -99,8 +99,8 @@ func (b *eventReader) resumeVisit(v *visit, n *timeline.Node) {
 		}
 		trouble, link := met[last].Problem, t.last
 		trouble.since = met[last].at
-		t.last -= math.MaxInt32 // before its siblings, which it may have stopped, carry on
-		t.carryOn(func(*thread) { v.handle(trouble) })
+		t.last -= math.MaxInt32 // so that it runs before its siblings, which its failure may stop
+		t.finishStep(func(*thread) { v.handle(trouble) })
 		t.last = link
 		return
 	}
@@ -153,7 +153,7 @@ func (b *eventReader) resumeCall(v *visit, try *timeline.Node) {
 	t.last = last.ID
 	if last.Type.CallStep() == "Succeeded" {
 		result := b.value(last)
-		t.carryOn(func(*thread) { v.conclude(v.env().finish(result)) })
+		t.finishStep(func(*thread) { v.conclude(v.env().finish(result)) })
 		return
 	}
 	v.attempts--
@@ -167,7 +167,7 @@ func (b *eventReader) resumeCall(v *visit, try *timeline.Node) {
 		t.schedule(b.now(), (*thread).startCall)
 		return
 	case index < 0:
-		t.carryOn((*thread).startCall)
+		t.finishStep((*thread).startCall)
 		return
 	}
 	run := b.process.run.Nested[index].Run
@@ -244,7 +244,7 @@ func (b *eventReader) resumeFan(v *visit, try *timeline.Node) {
 		}
 		b.resumeBranch(v, node, index, started.ID)
 	}
-	t.carryOn(func(*thread) { v.launch(started.ID) })
+	t.finishStep(func(*thread) { v.launch(started.ID) })
 }
 
 func (b *eventReader) resumeBranch(v *visit, node *timeline.Node, index, link int) {

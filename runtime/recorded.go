@@ -45,7 +45,7 @@ func (t *thread) writeDeparture(event int, d *recording.Departure) {
 	text := "The run" + t.items().Label() + " " + d.String() + "."
 	note := history.Note{Kind: history.NoteDeparture, Event: event, Text: text, Remedy: d.Remedy}
 	t.process.note(note)
-	t.process.tellTop(note)
+	t.process.noteInRoot(note)
 }
 
 // compareEnd notes that an execution of a rerun did less than its recording, or ended otherwise.

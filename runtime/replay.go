@@ -107,8 +107,8 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 		return nil
 	}
 	maps.DeleteFunc(y.replies, func(step int, _ *reply) bool { return step >= y.steps })
-	maps.DeleteFunc(y.found, func(l lookup, _ finding) bool { return l.step >= y.steps })
-	y.expect(slices.Concat(x.actions[len(y.actions):], x.ahead))
+	maps.DeleteFunc(y.found, func(l folderUse, _ folderResult) bool { return l.step >= y.steps })
+	y.inheritActions(slices.Concat(x.actions[len(y.actions):], x.ahead))
 	return y
 }
 
@@ -131,9 +131,9 @@ func (x *Execution) stepTo(m prefix.Mark, actions []action, most int) bool {
 	return true
 }
 
-// expect gives a fork the actions that its parent met later. Clearing the faults and
+// inheritActions gives a fork the actions that its parent met later. Clearing the faults and
 // stubbing every Task apply at once. An abort or a crash is not repeated.
-func (x *Execution) expect(later []action) {
+func (x *Execution) inheritActions(later []action) {
 	for _, a := range later {
 		switch a.kind {
 		case clears:

@@ -182,7 +182,7 @@ func (v *visit) startWith(answer *reply) {
 	switch {
 	case answer.pending:
 		c.ends = clock.Never
-	case answer.Failure != nil && answer.Failure.Error == errname.HeartbeatTimeout: // only its time tells it from a plain timeout
+	case answer.Failure != nil && answer.Failure.Error == errname.HeartbeatTimeout: // its event is that of a plain timeout, so it must come when the heartbeat is due
 		c.ends = max(c.ends, c.startedAt+clock.Seconds(c.details.Heartbeat))
 	}
 	v.awaitReply()

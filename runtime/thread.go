@@ -22,8 +22,8 @@ type thread struct {
 	parent  *visit // the Parallel or Map; nil at the top level
 	index   int    // of the branch or item
 	place   random.Place
-	ticket  int  // of its one valid job
-	expires bool // that job is the timeout of something that has no end in sight
+	ticket  int  // changes whenever its job is replaced or cancelled
+	expires bool // its job is a deadline, or the timeout of a call that has no answer yet
 
 	last      int // the id that its next event links to
 	visits    int
@@ -32,11 +32,11 @@ type thread struct {
 	next      *asl.State    // between states: where it goes, or nil at the end,
 	data      payload.Value // and with what
 
-	slot  int // in its fan's running
-	order int // in which its fan started it
+	slot  int // its index in fan.running
+	order int // how many branches its fan started before it
 
-	spare    *visit         // a frame to use again
-	referred bool           // by something that it started, which may outlive it
+	spare    *visit         // an ended visit to use again, which saves an allocation
+	referred bool           // something that it started may still refer to it, so it can't be used again
 	path     recording.Path // how far it has followed the recording
 }
 
@@ -49,7 +49,7 @@ type visit struct {
 	enteredAt clock.Millis
 	place     random.Place
 	recorded  *recording.Visit
-	// guessed is nil unless a recording is being checked. It is set once anyValue has stood in for something.
+	// guessed is nil unless a recording is being checked. It is set once recording.AnyValue has stood in for something.
 	guessed *bool
 
 	attempts int   // calls or starts, over all redrives
@@ -156,7 +156,7 @@ func (v *visit) leave(way exit) {
 	}
 	if x.config.CrashAt == v.state.Name {
 		x.config.CrashAt = ""
-		t.schedule(x.now, (*thread).start) // Standard alone gets to do it
+		t.schedule(x.now, (*thread).start) // only a Standard execution survives the crash to do this
 		t.process.crash()
 		return
 	}
