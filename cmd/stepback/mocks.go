@@ -163,7 +163,7 @@ func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, setup *app.S
 		var broken *history.Failure
 		if setup.Definition == nil {
 			first := suite.FirstTry(run)
-			got, broken = new(suite.Foreseen(first)), probe.Breakage(first, nil)
+			got, broken = new(suite.ExpectationOf(first)), probe.Breakage(first, nil)
 		} else {
 			mocks, err := mock.Parse(file, machine, added.Name)
 			if err != nil {

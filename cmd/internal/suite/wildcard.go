@@ -143,8 +143,8 @@ func (s identifierSet) add(v payload.Value) {
 	}
 }
 
-// hiding is a function that puts a wildcard in the place of each token, UUID or time of a text that is generated.
-func hiding(generated func(identifier string) bool) func(string) string {
+// wildcardReplacer is a function that puts a wildcard in the place of each token, UUID or time of a text that is generated.
+func wildcardReplacer(generated func(identifier string) bool) func(string) string {
 	return func(text string) string {
 		return identifiers.ReplaceAllStringFunc(text, func(found string) string {
 			if generated(found) {

@@ -23,9 +23,9 @@ const (
 	clockStep = 400*24*time.Hour + time.Hour + time.Minute + time.Second + 7*time.Millisecond
 )
 
-// steady replaces the values that a run generated, such as UUIDs and times, with wildcards. It finds them by running the case again with
+// withWildcards replaces the values that a run generated, such as UUIDs and times, with wildcards. It finds them by running the case again with
 // other seeds and clocks, so it also finds what was computed from such a value. Real code is not called again.
-func steady(ctx context.Context, c runtime.Config, e Expectation, real *tape) Expectation {
+func withWildcards(ctx context.Context, c runtime.Config, e Expectation, real *tape) Expectation {
 	calls := 1
 	for _, n := range e.Calls {
 		calls += n
@@ -67,12 +67,12 @@ func steady(ctx context.Context, c runtime.Config, e Expectation, real *tape) Ex
 	// A local execution's ARN has the name of the definition's file in it, which is no behaviour of the machine.
 	arn := func(machine string) string { return ":execution:" + machine + ":" + anyUUID.text }
 	e = e.rewritten(strings.NewReplacer(arn(c.MachineName), arn(anyValue.text)).Replace)
-	return e.rewritten(hiding(func(identifier string) bool { return real.generated[identifier] }))
+	return e.rewritten(wildcardReplacer(func(identifier string) bool { return real.generated[identifier] }))
 }
 
-// Foreseen is what a recording with no definition expects of its case. It can't be run, so every token,
+// ExpectationOf is the expectation for a recording that has no definition. The case can't be run, so every token,
 // UUID and time counts as generated unless the input or an answer has it.
-func Foreseen(run *history.Run) Expectation {
+func ExpectationOf(run *history.Run) Expectation {
 	given := identifierSet{}
 	given.add(run.Events[0].Payload.Value())
 	eachCall(run, func(s probe.Scope, call *timeline.Node) {
@@ -83,7 +83,7 @@ func Foreseen(run *history.Run) Expectation {
 	})
 	e := Observe(run, nil)
 	e.Resources = nil // the deployed ARNs are not those of the definition that will be tested
-	return e.rewritten(hiding(func(identifier string) bool { return !given[identifier] || anyToken.whole.MatchString(identifier) }))
+	return e.rewritten(wildcardReplacer(func(identifier string) bool { return !given[identifier] || anyToken.whole.MatchString(identifier) }))
 }
 
 func (e Expectation) rewritten(change func(string) string) Expectation {

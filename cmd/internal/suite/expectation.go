@@ -1,4 +1,4 @@
-// Package suite writes mock files, and holds their test cases against expectations.
+// Package suite writes mock files, and checks their test cases against expectations.
 package suite
 
 import (
@@ -102,8 +102,9 @@ func (e Expectation) Compare(got Expectation) []string {
 	return append(lines, e.compareCalls(got)...)
 }
 
-// misnamed lists the names that no run can meet, or, as with 0 calls, that none can fail to meet.
-func (e Expectation) misnamed(c runtime.Config) []string {
+// unknownNames lists the states that the expectation names and the machine lacks. Such a check could
+// never pass or, if it expects 0 calls, never fail.
+func (e Expectation) unknownNames(c runtime.Config) []string {
 	var top, tasks, lines []string
 	for _, state := range c.Machine.Root.States {
 		top = append(top, state.Name)

@@ -26,7 +26,7 @@ type call struct {
 	place  string // its state and items
 	items  history.ItemPath
 	answer payload.Value // a mock's entry; nil if the recording has no outcome
-	// invented says that the answer is not the recording's. A call with no answer gets such a one.
+	// invented is set if the recording has no answer for the call, so that one was made up.
 	invented bool
 }
 
@@ -107,7 +107,7 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 	}
 	run = FirstTry(run)
 	calls := callsOf(run, c.Machine)
-	a := &attempt{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
+	a := &caseRun{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
 	if a.input == nil && run.Events[0].Type == history.ExecutionStarted {
 		a.input = run.Events[0].Payload.Value()
 	}
@@ -156,7 +156,7 @@ func inventedIn(calls []call) []string {
 // reorder numbers the answers as a mocked run asks for them. Every mocked call takes
 // the same time, so concurrent items may call in another order than the recorded ones did.
 // It gives the calls in their new order.
-func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
+func (a *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
 	w := &replayer{answers: map[string][]call{}, machine: c.Machine}
 	for _, call := range recorded {
 		w.answers[call.place] = append(w.answers[call.place], call)
@@ -168,7 +168,7 @@ func (a *attempt) reorder(ctx context.Context, c runtime.Config, recorded []call
 		err = probe.Finish(ctx, x, math.MaxInt)
 	}
 	if err == nil || errors.Is(err, errUnrecorded) {
-		// Answers that it did not ask for stay, for a definition that will.
+		// Keep the answers that this run did not ask for: a changed definition may ask for them.
 		for _, call := range recorded {
 			if left := w.answers[call.place]; len(left) > 0 {
 				w.asked, w.answers[call.place] = append(w.asked, left[0]), left[1:]
@@ -253,7 +253,7 @@ func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 	return mocks
 }
 
-func (a *attempt) differenceFrom(recorded *history.Run) string {
+func (a *caseRun) differenceFrom(recorded *history.Run) string {
 	if a.err != nil {
 		return wording.Error(a.err)
 	}

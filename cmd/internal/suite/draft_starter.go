@@ -20,8 +20,8 @@ import (
 
 type starter struct{ config runtime.Config }
 
-// attempt is a case, and what came of running it.
-type attempt struct {
+// caseRun is a case, and what came of running it.
+type caseRun struct {
 	input payload.Value
 	mocks []stateMock
 	run   *history.Run
@@ -52,7 +52,7 @@ func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
 func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, index int) {
 	catcher := state.Catch[index]
 	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
-	var first, reaching *attempt
+	var first, reaching *caseRun
 	for data := range fake.Catching(s.config, state, index) {
 		a := s.try(ctx, data, false)
 		if a.endless() {
@@ -80,10 +80,10 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 }
 
 // try turns made-up data into a case, and runs it. If recovers, a Task throws only until its own retries are used up.
-func (s *starter) try(ctx context.Context, data *fake.Data, recovers bool) *attempt {
+func (s *starter) try(ctx context.Context, data *fake.Data, recovers bool) *caseRun {
 	c := s.config
 	c.Fake = data.Saved() // for an ItemReader with no folder, and the Tasks of nested machines
-	a := &attempt{input: cmp.Or(c.Input.Value(), data.Input)}
+	a := &caseRun{input: cmp.Or(c.Input.Value(), data.Input)}
 	for _, task := range c.Machine.States {
 		if task.Type != asl.Task {
 			continue
@@ -114,7 +114,7 @@ func retriesFor(task *asl.State, name string) int {
 	return 0
 }
 
-func (a *attempt) start(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
+func (a *caseRun) start(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
 	alone := newDraft("")
 	alone.add("Case", a.input, a.mocks)
 	var err error
@@ -130,11 +130,11 @@ func (a *attempt) start(ctx context.Context, c runtime.Config, maxEvents int) (*
 	return x.Run(), err
 }
 
-func (a *attempt) endless() bool {
+func (a *caseRun) endless() bool {
 	return errors.Is(a.err, probe.ErrCut) || a.err == nil && probe.Endless(a.run)
 }
 
-func (a *attempt) ending() string {
+func (a *caseRun) ending() string {
 	switch {
 	case a.endless():
 		return "it loops without end"

@@ -29,7 +29,7 @@ func MachineIn(file payload.Value, machine, testCase string) string {
 	return machine
 }
 
-// Check runs a case, adds it to the coverage, and holds it against what is expected.
+// Check runs a case, adds it to the coverage, and compares it with what is expected.
 func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) Result {
 	r, _ := runCase(ctx, probe.ReadOnly(c), want, coverage)
 	if r.Breakage != nil && !want.admits(r.Breakage) {
@@ -48,7 +48,7 @@ func Record(ctx context.Context, c runtime.Config, was Expectation, coverage *Co
 	if got == nil {
 		return r, nil
 	}
-	return r, new(steady(ctx, c, *got, real))
+	return r, new(withWildcards(ctx, c, *got, real))
 }
 
 func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) (Result, *Expectation) {
@@ -73,7 +73,7 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 	if failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.Differences, r.Breakage = append(want.misnamed(c), want.Compare(got)...), probe.Breakage(run, c.Machine)
+	r.Differences, r.Breakage = append(want.unknownNames(c), want.Compare(got)...), probe.Breakage(run, c.Machine)
 	r.MadeUp, r.SentUnchecked = run.MadeUp(), r.Checked && want.Sent == nil && len(got.Sent) > 0
 	return r, &got
 }
