@@ -30,7 +30,7 @@ func debugCommand() *cobra.Command {
 		Long:  "Opens the debugger on a new run. Press s to step, c to continue and ? for all the keys.",
 		Example: `  stepback debug orders
   stepback debug machine.asl.json --input-file input.json --mocks MockConfigFile.json --case Happy
-  stepback debug template.yaml --machine Checkout --stub`,
+  stepback debug template.yaml --machine Checkout --fake`,
 		Args:              takes(1, "one definition: a file or a sample's name"),
 		ValidArgsFunction: completeDefinition,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), args[0]) },
@@ -61,12 +61,17 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	session.SetFaker(setup)
+	if setup.InputFrom != "" {
+		warnings = append(warnings, "The input is the case's, from "+setup.InputFrom)
+	}
 	return f.show(ctx, session, f.options(setup, warnings))
 }
 
 // options are what the screen needs to save a run, and to follow its definition's file.
 func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
 	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings}
+	options.LacksInput = setup.LacksInput()
 	if d := setup.Definition; d != nil && d.Path != "" && d.Path != "-" {
 		options.DefinitionPath, options.Reload = d.Path, setup.Reload
 	}

@@ -12,11 +12,18 @@ import (
 // Restart begins a new execution, and keeps the old run in the list. Faults that a redrive dropped apply again.
 // A name or a machine, if given, replaces the run's own. If the old run came from AWS, its answers are used.
 func (s *Session) Restart(name string, machine *asl.Machine) error {
-	old := s.fork
-	c, err := old.restartConfig(machine)
+	c, err := s.fork.restartConfig(machine)
 	if err != nil {
 		return err
 	}
+	if machine != nil && c.Fake != nil && c.Fake.Answers != nil && s.faker != nil {
+		c = s.faker.Fit(c) // the new definition may read other fields
+	}
+	return s.restart(name, c)
+}
+
+func (s *Session) restart(name string, c runtime.Config) error {
+	old := s.fork
 	if c.Name != "" {
 		s.names.Add(old.top().run)
 	}

@@ -29,6 +29,7 @@ type Session struct {
 	watches     Watches
 	names       service.Names
 	loader      Loader
+	faker       Faker
 }
 
 // ErrNoDefinition refuses what can't be done with a graph inferred from the events.

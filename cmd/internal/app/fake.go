@@ -28,7 +28,9 @@ func (s *Spec) text(path string) (text string, err error) {
 // define is Define, with the placeholders that are made up: now, or for the Recording when it ran.
 func (s *Setup) define() (*Definition, []Warning, error) {
 	spec := &s.Spec
-	spec.texts, spec.madeUp = map[string]string{}, map[string]string{}
+	if spec.madeUp = map[string]string{}; spec.texts == nil {
+		spec.texts = map[string]string{}
+	}
 	if spec.Recording != nil {
 		for _, m := range spec.Recording.Faked().Placeholders.Members() {
 			spec.madeUp[m.Key] = payload.StringOf(m.Value)
@@ -54,6 +56,29 @@ func (s *Setup) define() (*Definition, []Warning, error) {
 	return d, warnings, err
 }
 
+// Fill is c with made-up placeholders, as Spec.Fake would have given it, if its machine is still the Spec's own.
+func (s *Setup) Fill(c runtime.Config) runtime.Config {
+	if s.Spec.Fake || s.Spec.Recording != nil || c.Machine != s.Config.Machine {
+		return c
+	}
+	filled := Setup{Spec: s.Spec}
+	filled.Spec.Fake = true
+	d, _, err := filled.define()
+	if err != nil || len(filled.Spec.madeUp) == 0 {
+		return c
+	}
+	if nested, err := filled.Spec.nested(d); err == nil {
+		c.Machine, c.Machines, s.Spec.madeUp = d.Machine, nested, filled.Spec.madeUp
+	}
+	return c
+}
+
+// LacksInput reports whether a new run's machine reads an input, and has none.
+func (s *Setup) LacksInput() bool {
+	c := s.Config
+	return s.Spec.Recording == nil && c.Input.IsZero() && c.Fake == nil && fake.ReadsInput(c)
+}
+
 // Fit is c with made-up data for whatever it lacks. A Config that has some already gets it anew, for a definition that has changed.
 func (s *Setup) Fit(c runtime.Config) runtime.Config {
 	if c.Machine == nil {
@@ -67,8 +92,8 @@ func (s *Setup) Fit(c runtime.Config) runtime.Config {
 		}
 	}
 	c.Fake = fake.Happy(context.Background(), start).Saved()
-	if s.Spec.Recording != nil {
-		c.Fake.Input = nil
+	if run := s.Spec.Recording; run != nil {
+		c.Fake.Input, c.Fake.Placeholders = run.Faked().Input, run.Faked().Placeholders
 		return c
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Spec.madeUp)) {

@@ -28,6 +28,13 @@ type Data struct {
 	machines map[string]*asl.Machine
 }
 
+// ReadsInput reports whether c's machine needs more than {} on its way to success.
+func ReadsInput(c runtime.Config) bool {
+	c.Input = payload.Text{}
+	s := newSketch(c, newRoute(), ways{}, nil)
+	return !payload.Equal(s.Example(s.input), payload.NewObject())
+}
+
 // Saved is the data as the interpreter takes it, and as a history keeps it.
 func (d *Data) Saved() *history.Fake {
 	fake := &history.Fake{Answers: payload.NewObject()}

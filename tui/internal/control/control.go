@@ -31,6 +31,8 @@ type Options struct {
 	// DefinitionPath is the file to watch for changes, and Reload reads it again.
 	DefinitionPath string
 	Reload         func() (*asl.Machine, error)
+	// LacksInput says that the machine reads an input, and that none was given.
+	LacksInput bool
 	// Source is the recording's file or ARN, as the command line has it.
 	Source string
 	// Warnings are shown at the start, and stay in the run's summary.
@@ -62,6 +64,7 @@ type Controller struct {
 func New(screen Screen, options Options) *Controller {
 	c := &Controller{Screen: screen, options: options, drafts: map[string]string{}}
 	c.file.note(options.DefinitionPath)
+	c.offerInput()
 	return c
 }
 

@@ -67,6 +67,9 @@ func (in *Pane) describeVisit(p *sections) {
 	status, failure, source := shown.StatusAt(cursor), seen.Failure, ""
 	if seen.Answered {
 		source = answeredBy[seen.Source]
+		if seen.Source == history.FromStub && in.session.Root().Faked().Answers != nil {
+			source = madeUp
+		}
 	}
 	look := theme.Of(status)
 	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, shown, cursor), Style: theme.Faint}))
@@ -113,7 +116,7 @@ func (in *Pane) describeVisit(p *sections) {
 	} else {
 		p.payload("Output", output, "")
 	}
-	if p.payload("Input", input, ""); input.IsZero() {
+	if p.payload("Input", input, in.inputNote(input)); input.IsZero() {
 		p.part(faint("The recording does not hold this state's input."))
 	}
 	if !sent.IsZero() && sent.String() != input.String() {
@@ -123,6 +126,16 @@ func (in *Pane) describeVisit(p *sections) {
 		p.payload("Result", result, source)
 	}
 	in.describeAttempts(p, visit)
+}
+
+const madeUp = "made up"
+
+// inputNote marks an input that is the one which was made up for the execution.
+func (in *Pane) inputNote(input payload.Text) string {
+	if made := in.session.Root().Faked().Input; made != nil && input.Size() == made.Size() && payload.Equal(input.Value(), made) {
+		return madeUp
+	}
+	return ""
 }
 
 func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int) string {

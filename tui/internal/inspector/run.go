@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/analysis"
 	"stepback/tui/internal/draw"
@@ -48,6 +49,9 @@ func (in *Pane) describeRun(p *sections) {
 	if in.session.Ended() {
 		p.fact("made up", strings.Join(in.session.MadeUp(), ", "))
 	}
+	for _, m := range s.Root().Faked().Placeholders.Members() {
+		p.fact(madeUp, "${"+m.Key+"} is "+payload.StringOf(m.Value))
+	}
 	for _, a := range s.Assumptions() {
 		p.fact("assumed", a.Written+" is "+a.Recorded)
 	}
@@ -62,7 +66,7 @@ func (in *Pane) describeRun(p *sections) {
 		p.fact("fault", fault.String())
 	}
 	if first := &run.Events[0]; first.Type == history.ExecutionStarted {
-		p.payload("Input", first.Payload, "")
+		p.payload("Input", first.Payload, in.inputNote(first.Payload))
 	}
 	if run.Status() == history.Succeeded {
 		p.payload("Output", run.Last().Payload, "")

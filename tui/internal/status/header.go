@@ -58,6 +58,9 @@ func NewHeader(s *facts.Session, moving bool) *Header {
 	if len(run.Missing) > 0 && !s.Unfinished() {
 		parts = append(parts, part{theme.Warning.Paint("partial"), 7})
 	}
+	if made := s.Root().Faked(); made.Answers != nil || made.Input != nil {
+		parts = append(parts, part{theme.Warning.Paint("made up"), 6})
+	}
 	if setup := s.Root().Setup; setup != nil {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}

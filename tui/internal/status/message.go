@@ -83,14 +83,18 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 		}
 		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
-		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, madeUpLabel(s.MadeUp())) + paint(theme.Plain, s.Output())
+		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, madeUpLabel(s)) + paint(theme.Plain, s.Output())
 	case len(run.Missing) > 0:
 		return paint(theme.Warning, draw.Sentence(run.Missing[0].Text))
 	}
 	return ""
 }
 
-func madeUpLabel(states []string) string {
+func madeUpLabel(s *facts.Session) string {
+	states := s.MadeUp()
+	if s.Root().Faked().Input != nil {
+		states = append([]string{"the input"}, states...)
+	}
 	if len(states) == 0 {
 		return ""
 	}
