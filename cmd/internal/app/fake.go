@@ -116,6 +116,7 @@ func (s *Setup) Lack(ctx context.Context, run *history.Run) (lack Lack) {
 		len(tally.AnsweredBy(history.FromWorker)) > 0 || c.Faults != nil && probe.Breakage(run, nil) == nil {
 		return lack
 	}
+	c = s.Fill(c)
 	data := fake.Happy(ctx, c)
 	if !data.Succeeds {
 		return lack

@@ -54,11 +54,17 @@ func (known ways) of(choice *asl.State) []way {
 	return known[choice]
 }
 
+// farthest is how many states ahead are looked at. A way that goes on beyond those is taken to succeed.
+const farthest = 200
+
 func lookAhead(from *asl.State, edge asl.Edge) way {
 	w, seen := way{Edge: edge, unhappy: unhappyName().MatchString(edge.To.Name)}, map[*asl.State]bool{}
-	for stack := []*asl.State{edge.To}; len(stack) > 0; {
-		state := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
+	for queue := []*asl.State{edge.To}; len(queue) > 0; queue = queue[1:] {
+		state := queue[0]
+		if len(seen) == farthest {
+			w.succeeds = true
+			break
+		}
 		if w.comesBack = w.comesBack || state == from; state == from || seen[state] {
 			continue
 		}
@@ -66,10 +72,11 @@ func lookAhead(from *asl.State, edge asl.Edge) way {
 			w.work++
 		}
 		w.succeeds = w.succeeds || state.Next == nil && state.Type != asl.Fail && state.Type != asl.Choice
-		for _, next := range state.Edges() {
-			if next.Kind != asl.CatchEdge {
-				stack = append(stack, next.To)
-			}
+		if state.Next != nil {
+			queue = append(queue, state.Next)
+		}
+		for _, rule := range state.Choices {
+			queue = append(queue, rule.Next)
 		}
 	}
 	return w

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/probe"
+	"stepback/cmd/internal/shape"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
@@ -18,7 +19,6 @@ const (
 	TrialEvents = 30_000 // of one run that tries data
 	mostEvents  = 10 * TrialEvents
 	mostRoutes  = 100
-	mostVisits  = 50_000 // of all the sketches
 )
 
 // trial is the data for a route, and what came of running it.
@@ -46,11 +46,11 @@ func (t *trial) isBetter(other *trial) bool {
 }
 
 type search struct {
-	ctx                    context.Context
-	config                 runtime.Config
-	ways                   ways
-	tried                  map[string]*trial // by their data
-	routes, events, visits int
+	ctx                  context.Context
+	config               runtime.Config
+	ways                 ways
+	tried                map[string]*trial // by their data
+	routes, events, work int
 }
 
 // Happy is data with which a run succeeds, or else that with which it gets furthest on its way there.
@@ -82,7 +82,7 @@ func Happy(ctx context.Context, c runtime.Config) *Data {
 func isClean(t *trial) bool { return t.Succeeds && t.handled <= len(t.Failures) }
 
 func (s *search) mayGoOn() bool {
-	return s.routes < mostRoutes && s.events < mostEvents && s.visits < mostVisits && s.ctx.Err() == nil
+	return s.routes < mostRoutes && s.events < mostEvents && s.work < shape.MostWork && s.ctx.Err() == nil
 }
 
 // detours are the routes to try after one that did not succeed, the likeliest first.
@@ -155,7 +155,7 @@ func (s *search) try(r route) *trial { return s.tryWithin(r, TrialEvents) }
 
 func (s *search) tryWithin(r route, maxEvents int) *trial {
 	sketch := newSketch(s.config, r, s.ways, nil)
-	s.routes, s.visits = s.routes+1, s.visits+sketch.steps
+	s.routes, s.work = s.routes+1, s.work+sketch.Work+100*sketch.steps
 	t := &trial{route: r, Data: sketch.data(), planned: sketch.choices}
 	c := s.config
 	c.Fake = t.Saved()

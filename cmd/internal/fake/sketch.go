@@ -14,7 +14,7 @@ import (
 // Bounds of a sketch.
 const (
 	mostRounds = 3    // of a loop, before it is left whatever the data says
-	mostSteps  = 5000 // after which no state is followed a second time
+	mostSteps  = 5000 // from state to state
 )
 
 // sketch works out an input and answers with which a run takes a route and finds every field that it reads.
@@ -64,7 +64,7 @@ func newSketch(c runtime.Config, r route, known ways, placeholders map[string]*s
 func (s *sketch) follow(state *asl.State, frame shape.Frame) *shape.Shape {
 	taken := map[*asl.State][]asl.Edge{}
 	for state != nil {
-		if s.steps++; len(taken[state]) > 4*mostRounds || s.visits[state] > 0 && s.steps > mostSteps {
+		if s.steps++; len(taken[state]) > 4*mostRounds || s.visits[state] > 0 && s.isSpent() {
 			return shape.Open(true)
 		}
 		s.visits[state]++
@@ -75,6 +75,9 @@ func (s *sketch) follow(state *asl.State, frame shape.Frame) *shape.Shape {
 	}
 	return frame.Data
 }
+
+// isSpent reports whether the sketch has grown so costly that no state is to be followed a second time.
+func (s *sketch) isSpent() bool { return s.steps > mostSteps || s.Aside && s.Work > shape.MostWork/4 }
 
 // visit takes a frame through a state, which has been left by some edges before.
 func (s *sketch) visit(state *asl.State, frame shape.Frame, before []asl.Edge) (asl.Edge, shape.Frame) {

@@ -91,11 +91,11 @@ func (v *Visit) argument(s *Shape, kind byte) *Shape {
 
 func (v *Visit) invoke(callee *Shape, args ...*Shape) *Shape {
 	f := callee.function
-	if f == nil || f.active {
+	if f == nil || slices.Contains(v.calls, f.Node) {
 		return unknown(args...)
 	}
-	f.active = true
-	defer func() { f.active = false }()
+	v.calls = append(v.calls, f.Node)
+	defer func() { v.calls = v.calls[:len(v.calls)-1] }()
 	sc := f.scope.inner().wanting(false)
 	for i, name := range f.Parameters {
 		if sc.names[name] = Constant(nil); i < len(args) {

@@ -18,7 +18,7 @@ func (v *Visit) ReadRules() {
 // Steer shapes open data so that a Choice takes the rule at an index, or its Default if there is no such rule.
 // It follows ReadRules. If the answer is No, nothing has changed.
 func (v *Visit) Steer(index int) Odds {
-	v.fuel = studyFuel
+	v.refuel()
 	holds := func(rule *Shape, want bool) func() Odds {
 		rule.suggest(payload.Bool(true))
 		return v.requiring(rule, equalTo(payload.Bool(want)))

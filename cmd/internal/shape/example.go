@@ -61,7 +61,7 @@ func (st *Study) valueAt(s *Shape, at spot) (payload.Value, bool) {
 	case !st.spend() || at.depth > deepest:
 		return nil, false
 	case s.formula != nil:
-		return s.formula.value()
+		return st.workOut(s.formula)
 	case s.fork != nil:
 		condition, known := st.value(s.fork.condition)
 		side := s.fork.otherwise
@@ -93,14 +93,20 @@ func (st *Study) fitting(s *Shape, at spot) (payload.Value, bool) {
 		first = first[:1] // what was read from it comes before its name
 	}
 	fits := func(v payload.Value) bool {
-		return st.spend() && !slices.ContainsFunc(s.tests, func(t test) bool { return !t.passes(v) })
+		return !slices.ContainsFunc(s.tests, func(t test) bool { return !st.spend() || !t.passes(v) })
 	}
 	if i := slices.IndexFunc(first, fits); i >= 0 {
 		return first[i], true
 	}
+	if s.chosen != nil && fits(s.chosen) {
+		return s.chosen, true
+	}
 	for _, t := range slices.Backward(s.tests) {
 		if i := slices.IndexFunc(t.candidates, fits); i >= 0 {
+			s.chosen = t.candidates[i]
 			return t.candidates[i], true
+		} else if st.fuel <= 0 {
+			break
 		}
 	}
 	if at.items != "" {

@@ -24,7 +24,8 @@ func (v *Visit) evalAs(x *asl.Expr, data *Shape, many bool) *Shape {
 	if x == nil {
 		return data
 	}
-	switch v.location, v.fuel = x.Location, studyFuel; {
+	v.refuel()
+	switch v.location = x.Location; {
 	case x.Literal != nil:
 		return v.constant(x.Literal)
 	case x.Path != nil:

@@ -15,6 +15,25 @@ type formula struct {
 	require func(test) Odds
 }
 
+type memo struct {
+	value payload.Value
+	known bool
+}
+
+// workOut is a formula's value. One that several others share is worked out once.
+func (st *Study) workOut(f *formula) (payload.Value, bool) {
+	if st.memo == nil {
+		st.memo = map[*formula]memo{}
+		defer func() { st.memo = nil }()
+	}
+	m, ok := st.memo[f]
+	if !ok {
+		m.value, m.known = f.value()
+		st.memo[f] = m
+	}
+	return m.value, m.known
+}
+
 // calculation gives false for operands that are an error.
 type calculation func(operands ...payload.Value) (payload.Value, bool)
 
@@ -29,7 +48,11 @@ func unknown(from ...*Shape) *Shape {
 
 func (st *Study) calculation(source string) calculation {
 	if st.formulas[source] == nil {
-		st.formulas[source] = asl.Formula(source)
+		calculate := asl.Formula(source)
+		st.formulas[source] = func(operands ...payload.Value) (payload.Value, bool) {
+			st.spendOn(10)
+			return calculate(operands...)
+		}
 	}
 	return st.formulas[source]
 }

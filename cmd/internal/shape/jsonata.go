@@ -35,8 +35,7 @@ func (sc scope) inner() scope {
 // function is a lambda, with the scope that it was written in.
 type function struct {
 	*outline.Node
-	scope  scope
-	active bool // it is being followed, so a call to it is a recursive one
+	scope scope
 }
 
 // node is the shape of a part of an expression.

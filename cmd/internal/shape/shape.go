@@ -36,6 +36,7 @@ type Shape struct {
 	usual    payload.Value // what it is if nothing asks otherwise
 	hint     payload.Value // a value of the type that it is compared with
 	tests    []test        // its example passes them all
+	chosen   payload.Value // the candidate that last passed them
 	decoded  *decoding     // what a string holds
 	firm     bool          // a state fails without it
 	isObject bool          // it can't turn out to be an array of such objects

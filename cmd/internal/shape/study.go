@@ -16,11 +16,14 @@ type Study struct {
 	Arrays bool
 	// Placeholders are the values to make up for a definition's ${placeholders}.
 	Placeholders map[string]*Shape
+	// Work counts the steps taken so far.
+	Work int
 
 	seed     uint64
 	now      time.Time
-	demands  bool // examples are wanted, and not only the Reads
-	inRule   bool // a Choice rule or a guard is being read, so a value may turn out to be absent
+	demands  bool              // examples are wanted, and not only the Reads
+	inRule   bool              // a Choice rule or a guard is being read, so a value may turn out to be absent
+	memo     map[*formula]memo // of the value that is being worked out
 	fuel     int
 	tested   []*Shape // each time that one gained a test
 	wishes   []func()
@@ -28,7 +31,7 @@ type Study struct {
 }
 
 // studyFuel bounds the work for one state or one example, since shapes can share parts without limit.
-const studyFuel = 200_000
+const studyFuel = 1_000_000
 
 // NewStudy begins a study whose examples derive from a seed, and whose times are around now.
 func NewStudy(seed uint64, now time.Time) *Study {
@@ -41,8 +44,19 @@ const lead = time.Minute
 // clock is about the time that a state sees.
 func (st *Study) clock() time.Time { return st.now.Add(lead + time.Second) }
 
-func (st *Study) spend() bool {
-	st.fuel--
+// MostWork is about a second of Work. After that, each state gets only a glance.
+const MostWork = 4_000_000
+
+func (st *Study) refuel() {
+	if st.fuel = studyFuel; st.Work > MostWork {
+		st.fuel /= 100
+	}
+}
+
+func (st *Study) spend() bool { return st.spendOn(1) }
+
+func (st *Study) spendOn(work int) bool {
+	st.fuel, st.Work = st.fuel-work, st.Work+work
 	return st.fuel > 0
 }
 
@@ -55,7 +69,7 @@ func (st *Study) later(wish func()) {
 // Settle grants what is only preferred, such as that a filter finds something, where the way allows it.
 func (st *Study) Settle() {
 	for i := 0; i < len(st.wishes); i++ {
-		st.fuel = studyFuel
+		st.refuel()
 		st.wishes[i]()
 	}
 	st.wishes = nil
@@ -200,7 +214,7 @@ func (st *Study) requireOfSequence(s *Shape, t test) Odds {
 		return st.all(func() Odds { return oddsOf(t.passes(none)) }, size(0))
 	}, func() Odds {
 		// Several items are unequal to any one value, which is not what such a test is after.
-		if !s.sequence.unwraps || t.passes(payload.NewArray(st.roughly(s.element, spot{}))) && !t.passes(none) {
+		if !s.sequence.unwraps || t.passes(payload.NewArray(exampleText, exampleText)) && !t.passes(none) {
 			return No
 		}
 		return st.all(size(1), st.requiring(s.element, t))

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/outline"
 )
 
 // Frame is what a state is entered with.
@@ -45,7 +46,8 @@ type Visit struct {
 	input, arguments    *Shape // after InputPath, and after Parameters
 	items, current      *Shape // a Map's items, and any one of them
 	result, errorOutput *Shape
-	rules               []*Shape // whether each rule of a Choice holds
+	calls               []*outline.Node // the lambdas being followed; a recursive call is not
+	rules               []*Shape        // whether each rule of a Choice holds
 }
 
 // Enter reads all that a state needs before it has a result. read is an item of its ItemReader, if it has one.
