@@ -34,6 +34,7 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "wait", Usage: "TIME", Help: "Let time pass before a redrive or a restart: 15d, 2h30m", Run: c.Wait},
 		{Name: "redrive", Help: "Show the redrive's plan, to confirm", Run: plain(c.OfferRedrive)},
 		{Name: "restart", NeedsChildren: true, Usage: "[NAME]", Help: "Start again, under an execution name if one is given", Run: func(name string) error { return c.Restart(name, nil) }},
+		{Name: "fake", NeedsChildren: true, Help: "Restart, with made-up data for all that is missing", Run: plain(c.RestartFaked)},
 		{Name: "reload", NeedsChildren: true, Help: "Read the definition's file again", Run: plain(c.OfferReload)},
 		{Name: "export", Usage: "FILE", Help: "Write the definition, with its edits, as JSON", Complete: control.CompleteFile, Run: c.Export},
 		{Name: "forks", Usage: "[N]", Help: "List the forks, or switch to one", Run: numbered(c.ListForks, func(n int) error { return c.SwitchFork(n - 1) })},

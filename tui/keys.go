@@ -72,6 +72,7 @@ func (m *model) actionKeys() []*keymap.Binding {
 		{Keys: "R", Help: "Redrive: shows the plan, and enter confirms", Pauses: true, Do: c.OfferRedrive, Label: "redrive", Rank: 10, Offered: s.Redrivable},
 		{Keys: "e", Help: "Edit an input, an answer or the definition, and fork", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OpenEditMenu), Label: "edit", Rank: 60},
 		{Keys: "r", Help: "Restart", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OfferRestart), Label: "restart", Rank: 50, Offered: s.Ended},
+		{Keys: "M", Help: "Restart, with made-up data for all that is missing", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.RestartFaked), Label: "make up", Rank: 15, Offered: c.MayLackData},
 		{Keys: "F", Help: "List the forks, to switch or compare", Pauses: true, Do: c.ListForks, Label: "forks", Rank: 55, Offered: func() bool { return s.ForkCount() > 1 }},
 		{Keys: "ctrl+r", Help: "Reload the definition from its file", Pauses: true, Do: c.WithChildren(c.OfferReload), Label: "reload", Rank: 5, Offered: func() bool { return c.ChangedFile() != "" }},
 	}

@@ -67,6 +67,7 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	options := f.options(setup, warnings)
 	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
 	session := debug.Open(run, setup.Config)
+	session.SetFaker(setup)
 	session.LoadFrom(from.Children())
 	return f.show(ctx, session, options)
 }

@@ -78,7 +78,7 @@ func (c *Controller) askForAnswer(call *runtime.Call, carryOn func()) dialog.Dia
 			carryOn()
 		})})
 	}
-	return dialog.MenuOf(name+" has no answer", intro, choices...)
+	return dialog.MenuOf(name+" has no answer", intro, append(choices, c.fakeChoices(carryOn)...)...)
 }
 
 // Unanswered is the Task whose answer an open dialog asks for, or "".
