@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,8 @@ func bareCommand() *cobra.Command {
 		Long: `stepback is a time-travel debugger for AWS Step Functions. It runs a state machine in its own
 process, or opens a real execution's history, and lets you step both ways, inject failures and redrive.
 
-With no arguments it offers the lessons, the samples, and the files under this folder.
+With no arguments it offers the machines of the project here, the lessons, the samples, and the files under
+this folder. With a stepback.yaml here, or a flag such as --handlers, it opens the project at once.
 With a FILE it is debug or replay, by the file's content, and takes their flags. A lesson is played.`,
 		Example: `  stepback
   stepback machine.asl.json --stub
@@ -39,14 +41,18 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 				return nil
 			}
 			if _, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) && !cloud.IsARN(args[0]) && app.SampleAt(args[0]) == nil {
-				return unknownArgument(cmd, args[0])
+				if !load.IsProject(".") || len(cmd.SuggestionsFor(args[0])) > 0 && !namesMachine(args[0]) {
+					return unknownArgument(cmd, args[0])
+				}
 			}
 			return takes(1, "one file")(cmd, args)
 		},
 		SuggestionsMinimumDistance: 2,
 		ValidArgsFunction:          completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			if _, noFile := os.Stat(load.ProjectFile); len(args) == 0 && (noFile == nil || cmd.Flags().NFlag() > 0 && load.IsProject(".")) {
+				return f.debug(cmd.Context(), "")
+			} else if len(args) == 0 {
 				return f.pick(cmd.Context())
 			}
 			if app.IsHistory(args[0]) {
@@ -80,7 +86,27 @@ func unknownArgument(cmd *cobra.Command, word string) error {
 	if near := cmd.SuggestionsFor(word); len(near) > 0 {
 		return fmt.Errorf("%q is no command, file or sample; did you mean %s?", word, strings.Join(near, " or "))
 	}
-	return fmt.Errorf("%q is no command, file or sample; see stepback --help", word)
+	return fmt.Errorf("%q is no command, file or sample%s", word, cmp.Or(load.OtherCase(word), "; see stepback --help"))
+}
+
+func namesMachine(word string) bool {
+	targets, err := app.Spec{Definition: word}.Targets()
+	return err == nil && targets[0].Name != ""
+}
+
+// projectOffers are the machines of the project in this folder, if there is one.
+func (f *screenFlags) projectOffers() (offers []offer) {
+	if !load.IsProject(".") {
+		return nil
+	}
+	targets, _ := f.spec.Targets() // the folder's files are offered anyway
+	for _, target := range targets {
+		offers = append(offers, offer{tui.Entry{Group: "This project", Name: target.Name, Detail: target.Spec.Definition}, func(ctx context.Context, _ string) error {
+			f.spec = target.Spec
+			return f.debug(ctx, target.Spec.Definition)
+		}})
+	}
+	return offers
 }
 
 // offer is a line of the picker, and what choosing it does.
@@ -115,7 +141,7 @@ func (f *screenFlags) pick(ctx context.Context) error {
 			definitions = append(definitions, offer{tui.Entry{Group: "Definitions here", Name: found.Path, Detail: detail}, f.debug})
 		}
 	}
-	offers = slices.Concat(lessonOffers(false), histories, definitions)
+	offers = slices.Concat(f.projectOffers(), lessonOffers(false), histories, definitions)
 	for _, sample := range samples.All() {
 		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
 	}

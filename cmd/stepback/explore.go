@@ -29,7 +29,7 @@ type exploreFlags struct {
 func exploreCommand() *cobra.Command {
 	var f exploreFlags
 	cmd := &cobra.Command{
-		Use:   "explore DEF",
+		Use:   "explore [DEF]",
 		Short: "Try every single failure, and report what it leads to",
 		Long: `Runs a machine as it is, then once for each failure that could befall each Task, and redrives
 the runs that fail. It finds handlers that break, calls that had succeeded and are made again,
@@ -38,9 +38,9 @@ and 2 if it could try no failure.`,
 		Example: `  stepback explore orders
   stepback explore machine.asl.json --stub --input '{"id": 7}'
   stepback explore template.yaml --mocks MockConfigFile.json --case HappyPath --json`,
-		Args:              takes(1, "one definition: a file or a sample's name"),
+		Args:              takesDefinition,
 		ValidArgsFunction: completeDefinition,
-		RunE:              func(cmd *cobra.Command, args []string) error { return f.explore(cmd.Context(), args[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.explore(cmd.Context(), definitionIn(args)) },
 	}
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().IntVar(&f.maxRuns, "max-runs", 5000, "try at most `N` failures")
@@ -75,7 +75,7 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 		if r.Stub && !setup.Spec.Stub && !setup.Spec.Fake {
 			own = append(own, "--stub")
 		}
-		return debugLine(path, slices.Concat(own, words)...)
+		return debugLine(setup.Spec.Definition, slices.Concat(own, words)...)
 	}
 	line := newProgress()
 	o.Progress = func(done, planned int) {

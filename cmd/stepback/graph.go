@@ -16,11 +16,11 @@ func graphCommand() *cobra.Command {
 	var format string
 	var width int
 	cmd := &cobra.Command{
-		Use:   "graph DEF",
+		Use:   "graph [DEF]",
 		Short: "Draw a definition's graph",
 		Example: `  stepback graph orders
   stepback graph template.yaml --format mermaid`,
-		Args:              takes(1, "one definition: a file or a sample's name"),
+		Args:              takesDefinition,
 		ValidArgsFunction: completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -31,7 +31,7 @@ func graphCommand() *cobra.Command {
 			case width == 0:
 				width = terminalWidth()
 			}
-			spec.Definition = args[0]
+			spec.Definition = definitionIn(args)
 			d, err := define(spec)
 			if err != nil {
 				return err

@@ -122,6 +122,14 @@ func takes(count int, what string) cobra.PositionalArgs {
 	}
 }
 
+// takesDefinition checks for at most one argument.
+func takesDefinition(cmd *cobra.Command, args []string) error {
+	return takes(min(len(args), 1), "one definition: a file, a folder, or a machine's or a sample's name")(cmd, args)
+}
+
+// definitionIn is the argument that takesDefinition allows, or "" for the project here.
+func definitionIn(args []string) string { return cmp.Or(args...) }
+
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version

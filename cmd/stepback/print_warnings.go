@@ -33,6 +33,8 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			text = payload.Printable("--handlers does not run " + w.Subject + ": " + w.Detail)
 		case app.AwaitsDebugger:
 			text = payload.Printable(w.Subject + " will wait for you to attach " + w.Detail)
+		case app.WithheldSetting:
+			text = w.Subject + " in stepback.yaml takes effect only with --handlers"
 		case app.InvalidDefinition:
 			text = "The definition in the history can't be used: " + w.Detail
 		}

@@ -20,7 +20,7 @@ func runCommand() *cobra.Command {
 	var flags runFlags
 	var saving saveFlags
 	cmd := &cobra.Command{
-		Use:   "run DEF",
+		Use:   "run [DEF]",
 		Short: "Run a machine to its end, and print the output",
 		Long:  "Runs a machine to its end in simulated time. The output JSON goes to stdout.\nThe exit code is 1 if the execution fails, times out or is aborted.",
 		Example: `  stepback run orders
@@ -28,10 +28,10 @@ func runCommand() *cobra.Command {
   stepback run machine.asl.json --input '{"id": 7}' --stub
   stepback run template.yaml --mocks MockConfigFile.json --case Happy \
       --fail 'state=Charge card,error=Gateway.Busy' --history failed.json`,
-		Args:              takes(1, "one definition: a file or a sample's name"),
+		Args:              takesDefinition,
 		ValidArgsFunction: completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.spec.Definition = args[0]
+			flags.spec.Definition = definitionIn(args)
 			setup, warnings, err := flags.resolve()
 			if err = cmp.Or(err, saving.prepare(outfile.Target{})); err != nil {
 				return err

@@ -26,22 +26,24 @@ type testFlags struct {
 	expect, junit   string
 	update, noGraph bool
 	force           force
+	suites          []suite.Suite // of the machines tested so far
 }
 
 func testCommand() *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
-		Use:   "test DEF --mocks FILE",
+		Use:   "test [DEF] [--mocks FILE]",
 		Short: "Run every test case of a mock file, and report the coverage",
 		Long: `Runs each case of a Step Functions Local mock file, and holds it against the expectations in
 the file beside it: mocks.json has mocks.expect.json. That file also holds each case's input.
 The exit code is 1 if a case fails, and 2 if one can't be run.`,
 		Example: `  stepback test machine.asl.json --mocks mocks.json --input-file input.json --update
   stepback test machine.asl.json --mocks mocks.json --junit report.xml
-  stepback test machine.asl.json --mocks mocks.json --case Declined`,
-		Args:              takes(1, "one definition: a file or a sample's name"),
+  stepback test machine.asl.json --mocks mocks.json --case Declined
+  stepback test    # every machine that has mocks in stepback.yaml`,
+		Args:              takesDefinition,
 		ValidArgsFunction: completeDefinition,
-		RunE:              func(cmd *cobra.Command, args []string) error { return f.test(cmd.Context(), args[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.testEach(cmd.Context(), definitionIn(args)) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "record how each case ends as its expectation")
@@ -66,9 +68,8 @@ type testRun struct {
 	afresh bool
 }
 
-func (f *testFlags) test(ctx context.Context, path string) error {
-	only := f.spec.Case // as the user gave it: a sample's default case is for the commands that run just one
-	t, err := f.prepare(path, only)
+func (f *testFlags) test(ctx context.Context, only string) error {
+	t, err := f.prepare(only)
 	if err != nil {
 		return err
 	}
@@ -101,14 +102,13 @@ func (f *testFlags) test(ctx context.Context, path string) error {
 	return t.conclude(results)
 }
 
-func (f *testFlags) prepare(path, only string) (*testRun, error) {
-	f.spec.Definition, f.spec.Answers = path, app.EveryCase
+func (f *testFlags) prepare(only string) (*testRun, error) {
 	setup, _, err := f.resolve()
 	switch {
 	case err != nil:
 		return nil, err
 	case setup.MockFile.Value == nil:
-		return nil, errors.New("test needs a mock file: give one with --mocks; `stepback mocks` writes one to start from")
+		return nil, errors.New("test needs a mock file: give one with --mocks or in stepback.yaml; `stepback mocks` writes one to start from")
 	case f.update && f.expect == "" && !setup.MockFile.OnDisk:
 		return nil, errors.New("these mocks are in no file, so --update needs --expect FILE")
 	}
@@ -216,7 +216,8 @@ func (t *testRun) write(results []suite.Result) error {
 	if t.junit == "" {
 		return nil
 	}
-	report, err := suite.JUnit(t.machine, results)
+	t.suites = append(t.suites, suite.Suite{Machine: t.machine, Results: results})
+	report, err := suite.JUnit(t.suites...)
 	if err == nil {
 		err = outfile.WriteText(t.junit, outfile.Like(t.setup.MockFile.Path), string(report))
 	}
@@ -225,7 +226,7 @@ func (t *testRun) write(results []suite.Result) error {
 
 // noteUnsavedFlags names the flags that shaped the cases and that the expectations can't keep.
 func (t *testRun) noteUnsavedFlags() {
-	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.spec.Has(name) })
+	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.cmd.Flags().Changed(name) })
 	if len(names) > 0 {
 		say(os.Stderr, "note: the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
 	}

@@ -21,7 +21,7 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) su
 	}
 	spec, want := t.setup.Spec, t.expected.Of(name)
 	var input payload.Value // only if the command that reproduces the case has to spell it out
-	if !spec.HasInput() {
+	if !spec.OverridesCases() {
 		input = want.Input
 	} else if spec.InputFromStdin() {
 		input = t.setup.Config.Input.Value()

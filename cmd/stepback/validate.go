@@ -15,33 +15,46 @@ import (
 func validateCommand() *cobra.Command {
 	var spec app.Spec
 	cmd := &cobra.Command{
-		Use:   "validate DEF...",
+		Use:   "validate [DEF...]",
 		Short: "Report every mistake in a definition",
 		Long:  "Refuses what AWS refuses when a state machine is created, and reports every mistake as\nfile:line:column. In a template it checks every machine. The exit code is 1 if there is a mistake.\nWhat looks wrong or is sure to fail, but that AWS may accept, gets a warning, which leaves the exit code alone.",
 		Example: `  stepback validate machine.asl.json
+  stepback validate    # every machine of the project here
   stepback validate statemachine/*.asl.yaml --type express`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return usageError(cmd, errors.New("validate takes one or more definitions"))
-			}
-			return nil
-		},
 		ValidArgsFunction: completeDefinition,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			var unreadable []error
 			var found error
 			var loaded []load.Definition
-			for _, path := range paths {
-				all, mistakes := validate(spec, path)
-				loaded = append(loaded, all...)
+			var withoutMachine []error
+			report := func(mistakes ...error) {
 				for _, err := range mistakes {
 					if problems, ok := errors.AsType[asl.Problems](err); ok {
 						sayLines(stdout, problems.Error())
 						found = errFound
-					} else {
+					} else if err != nil {
 						unreadable = append(unreadable, err)
 					}
 				}
+			}
+			if len(paths) == 0 {
+				paths = []string{""}
+			}
+			for _, path := range paths {
+				spec.Definition = path
+				targets, err := spec.Targets()
+				report(err)
+				for _, target := range targets {
+					all, mistakes := validate(target)
+					if loaded = append(loaded, all...); len(all) == 0 && errors.Is(mistakes[0], load.ErrNoMachine) {
+						withoutMachine = append(withoutMachine, mistakes...)
+					} else {
+						report(mistakes...)
+					}
+				}
+			}
+			if len(loaded) == 0 { // beside a template that has one, a template with no machine is no mistake
+				report(withoutMachine...)
 			}
 			if len(unreadable) > 0 {
 				return errors.Join(unreadable...)
@@ -57,7 +70,8 @@ func validateCommand() *cobra.Command {
 }
 
 // validate checks the machines of one file, and says which are valid.
-func validate(spec app.Spec, path string) (all []load.Definition, mistakes []error) {
+func validate(target app.Target) (all []load.Definition, mistakes []error) {
+	spec, path := target.Spec, target.Spec.Definition
 	all, err := spec.Candidates(path)
 	if err == nil && spec.Picked() != "" {
 		var chosen load.Definition
@@ -83,7 +97,7 @@ func validate(spec app.Spec, path string) (all []load.Definition, mistakes []err
 		if warn(assumed...); len(warnings)+len(assumed) > 0 {
 			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
-		if len(all) > 1 {
+		if len(all) > 1 || target.Name != "" && d.Path != "" && candidate.Source.Declared != nil {
 			say(stdout, "%s: %s is valid, with %s", path, d.Name, with)
 		} else {
 			say(stdout, "%s: valid, with %s", path, with)

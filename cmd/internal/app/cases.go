@@ -66,7 +66,7 @@ func (s *Setup) MockMisfits(mocks *mock.Case) []Warning {
 
 // useCaseInput takes, where the Spec has no input, the one that the expectations beside the mock file give the chosen case.
 func (s *Setup) useCaseInput() []Warning {
-	if !s.MockFile.OnDisk || s.Spec.Answers != OneCase || s.Spec.HasInput() || s.Spec.Recording != nil {
+	if !s.MockFile.OnDisk || s.Spec.Answers != OneCase || s.Spec.OverridesCases() || s.Spec.Recording != nil {
 		return nil
 	}
 	machine := s.MockMachine(s.Spec.Case)

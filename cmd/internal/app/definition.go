@@ -54,6 +54,9 @@ func SampleAt(path string) *samples.Sample {
 // Define loads the machine of a Spec, for a command that runs nothing. It is nil for a Recording that has none.
 // A Recording that does not say its workflow type is given the definition's.
 func Define(s Spec) (d *Definition, warnings []Warning, err error) {
+	if s, err = s.Located(); err != nil {
+		return nil, nil, err
+	}
 	run := s.Recording
 	switch {
 	case run == nil:
@@ -169,6 +172,9 @@ func Choose(path string, all []load.Definition, name string) (load.Definition, e
 	if at := slices.IndexFunc(all, func(d load.Definition) bool { return d.Is(name) }); at >= 0 && name != "" {
 		return all[at], nil
 	}
+	if alike := slices.DeleteFunc(slices.Clone(all), func(d load.Definition) bool { return !d.Resembles(name) }); len(alike) == 1 {
+		return alike[0], nil
+	}
 	if len(all) == 1 {
 		return all[0], nil
 	}
@@ -230,7 +236,7 @@ func (s *Spec) nested(main *Definition) (map[string]*asl.Machine, error) {
 			all, err = own.Candidates(path)
 		case given == s.Picked():
 			continue
-		case main == nil || !slices.ContainsFunc(main.siblings, func(d load.Definition) bool { return d.Is(name) }):
+		case main == nil || !slices.ContainsFunc(main.siblings, func(d load.Definition) bool { return d.Is(name) || d.Resembles(name) }):
 			err = errors.New("the template has no such machine; supply one as NAME=FILE")
 		default:
 			all = main.siblings
@@ -250,6 +256,9 @@ func (s *Spec) nested(main *Definition) (map[string]*asl.Machine, error) {
 		if len(all) > 1 {
 			machines[chosen.Name], machines[chosen.ID] = d.Machine, d.Machine
 		}
+	}
+	if main != nil && (s.Handlers || s.Fake && s.Recording == nil) {
+		addSiblings(main, machines)
 	}
 	return machines, nil
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,6 +26,7 @@ const (
 	UnreadCaseInput                       // the expectations, which may have the case's input, can't be read; Detail says why
 	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
 	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
+	WithheldSetting                       // the project's setting Subject would run code or reach an endpoint, and Handlers is not set
 )
 
 func misfits(details []string) (warnings []Warning) {
@@ -54,15 +56,33 @@ type SeveralMachines struct {
 }
 
 func (e *SeveralMachines) Error() string {
-	text := fmt.Sprintf("%s has %d state machines", e.Path, len(e.Names))
+	place := cmp.Or(e.Path, "this project")
+	text := fmt.Sprintf("%s has %d state machines", place, len(e.Names))
 	if e.Wanted != "" {
-		text = fmt.Sprintf("%s has no state machine %q", e.Path, e.Wanted)
+		text = fmt.Sprintf("%s has no state machine %q", place, e.Wanted)
 	}
 	text += "; choose one with --machine:"
 	for _, name := range e.Names {
 		text += "\n  --machine " + phrase.ShellWord(name)
 	}
 	return text
+}
+
+// NoMachine is the error for a folder in which no state machine is declared.
+type NoMachine struct {
+	Folder string
+	IsCDK  bool
+}
+
+func (e *NoMachine) Error() string {
+	text := "there is no state machine in " + e.Folder
+	if e.Folder == "." {
+		text = "there is no state machine in this folder"
+	}
+	if e.IsCDK {
+		return text + ": run `cdk synth` first"
+	}
+	return text + ": name a definition's file, a project's folder or a sample"
 }
 
 // ErrNoDefinition refuses to rerun a recording when neither it nor the Spec has a definition.

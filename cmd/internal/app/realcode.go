@@ -84,7 +84,8 @@ func (s *Setup) handlers(values map[string]string) (*worker.Handlers, error) {
 		ServiceEndpoint: s.Spec.ServiceEndpoint, OwnCredentials: s.Spec.HandlerCredentials, Environment: map[string]string{},
 	}}
 	// A template may well have no function, and then there is nothing to run.
-	if len(h.Functions()) == 0 && (s.Definition == nil || s.Definition.Path == "" || s.Definition.isBare()) {
+	allowsOthers := len(s.Spec.Exec) > 0 || s.Spec.LambdaEndpoint != "" || s.Spec.ServiceEndpoint != ""
+	if len(h.Functions()) == 0 && !allowsOthers && (s.Definition == nil || s.Definition.Path == "" || s.Definition.isBare()) {
 		return nil, ErrNoFunctions
 	}
 	for _, given := range s.Spec.HandlerEnv {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/worker"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -19,7 +20,7 @@ import (
 // Setup is a resolved Spec: the Config to run, and what it was made from.
 type Setup struct {
 	Config     runtime.Config
-	Spec       Spec        // with the sample's defaults
+	Spec       Spec        // with the sample's or the project's settings
 	Definition *Definition // nil for a recording that has none
 	MockFile   MockFile
 	InputFrom  string           // the expectations that gave the input, if the Spec gave none
@@ -30,6 +31,10 @@ type Setup struct {
 
 // Resolve reads all that a Spec names, and makes the Config. The warnings count even if there is an error.
 func Resolve(spec Spec) (*Setup, []Warning, error) {
+	spec, err := spec.Located()
+	if err != nil {
+		return nil, nil, err
+	}
 	s := &Setup{Spec: spec}
 	if spec.Recording == nil {
 		if err := s.useSample(SampleAt(spec.Definition)); err != nil {
@@ -49,6 +54,9 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 	}
 	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput())
 	warnings = append(warnings, s.handlerWarnings()...)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(spec.withheld))) {
+		warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
+	}
 	if rerun {
 		if spec.StartTime == "" {
 			s.Config.StartTime = time.Time{} // so that it is the recording's
@@ -101,6 +109,9 @@ func (s *Setup) configure() error {
 	c.Input, input = s.readInput()
 	c.S3, c.Files, s3 = s.readS3()
 	c.Machines, nested = s.Spec.nested(s.Definition)
+	if s.Spec.readOnlyS3 {
+		*c = probe.ReadOnly(*c)
+	}
 	c.Worker, workers = s.worker()
 	err := cmp.Or(input, s3, nested, workers, s.applySettings(s.Spec, c))
 	if s.Spec.Answers == NoAnswers {

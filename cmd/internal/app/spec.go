@@ -16,7 +16,8 @@ import (
 
 // Spec says what to run. Its settings are the shared flags, as the user wrote them.
 type Spec struct {
-	// Definition is a file or a sample's name. With a Recording it may be empty, for the recording's own.
+	// Definition is a file, a folder, a sample's name or that of a project's machine.
+	// Empty, it is the Recording's own, or else the project here.
 	Definition string
 	// Recording is the saved run to go on from, or nil. Sequel says how.
 	Recording *history.Run
@@ -56,6 +57,11 @@ type Spec struct {
 
 	madeUp map[string]string // placeholders, which Placeholders outrank
 	texts  map[string]string // the definitions that have been read, by path
+
+	located      bool     // Definition is a file or a sample, and the project's settings have been taken
+	withheld     []string // the project's settings that wait for Handlers
+	projectInput bool     // the input is the project's, which a test case's own outranks
+	readOnlyS3   bool
 }
 
 // Answers says how much of answering Tasks Resolve sets up.
@@ -164,6 +170,9 @@ func (s *Spec) Picked() string {
 
 // HasInput reports whether an input was chosen, as text or as a file.
 func (s *Spec) HasInput() bool { return s.Has("input") || s.Input != "" || s.InputFile != "" }
+
+// OverridesCases reports whether the input takes the place of each test case's own.
+func (s *Spec) OverridesCases() bool { return s.HasInput() && !s.projectInput }
 
 // InputFromStdin reports whether the input is read from stdin, and so can't be read again.
 func (s *Spec) InputFromStdin() bool { return s.Input == "-" || s.InputFile == "-" }

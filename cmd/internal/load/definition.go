@@ -32,6 +32,19 @@ type Definition struct {
 // Is reports whether name is the machine's Name or its ID.
 func (d Definition) Is(name string) bool { return name == d.Name || name == d.ID }
 
+// Resembles reports whether the machine's ID is name, with the hash that CDK puts after a construct's name.
+func (d Definition) Resembles(name string) bool {
+	hash, ok := strings.CutPrefix(d.ID, name)
+	return ok && name != "" && len(hash) == 8 && strings.Trim(hash, "0123456789ABCDEF") == ""
+}
+
+// ErrNoMachine matches the error for a template that declares none.
+var ErrNoMachine = errors.New("this file declares no state machine")
+
+type noMachine struct{ asl.Problems }
+
+func (e noMachine) Unwrap() []error { return []error{e.Problems, ErrNoMachine} }
+
 // Definitions finds every machine in the text of the file at path, in order, and
 // at least one. The values in set fill placeholders, and outrank the file's own.
 //
@@ -46,7 +59,7 @@ func Definitions(path, text string, set map[string]string) ([]Definition, error)
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, position{in: doc}.problem("this file declares no state machine", "")
+		return nil, noMachine{position{in: doc}.problem(ErrNoMachine.Error(), "")}
 	}
 	for i := range found {
 		found[i].Fillable = l.fillable

@@ -124,7 +124,7 @@ func (l *loader) open(path string, at position) *document {
 		return doc
 	}
 	if path == "-" || !fileExists(path) {
-		l.failAt(at, "there is no file %s", path)
+		l.failAt(at, "there is no file %s%s", path, OtherCase(path))
 	}
 	noteInput(path)
 	text, err := readText(path, maxJSON)

@@ -40,7 +40,11 @@ func inFile(path string, err error) error {
 	if inPath := new(fs.PathError); errors.As(err, &inPath) {
 		err = inPath.Err
 	}
-	return fmt.Errorf("%s: %w", payload.Printable(shownPath(path)), err)
+	advice := ""
+	if errors.Is(err, fs.ErrNotExist) {
+		advice = payload.Printable(OtherCase(path))
+	}
+	return fmt.Errorf("%s: %w%s", payload.Printable(shownPath(path)), err, advice)
 }
 
 // JSON reads a file that holds one JSON value.

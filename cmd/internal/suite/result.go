@@ -75,8 +75,22 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
+// Suite is the results of one machine's cases.
+type Suite struct {
+	Machine string
+	Results []Result
+}
+
 // JUnit is the results as JUnit XML. Control characters, which XML can't hold, are written as escapes.
-func JUnit(machine string, results []Result) ([]byte, error) {
+func JUnit(suites ...Suite) ([]byte, error) {
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suites  []junitSuite
+	}{Suites: each(suites, func(s Suite) junitSuite { return junitOf(s.Machine, s.Results) })}, "", "  ")
+	return append(append([]byte(xml.Header), text...), '\n'), err
+}
+
+func junitOf(machine string, results []Result) junitSuite {
 	s := junitSuite{Name: payload.Printable(cmp.Or(machine, "StateMachine")), Tests: len(results)}
 	for _, r := range results {
 		lines, output := each(r.Lines(), payload.Printable), each(append([]string{r.Ending}, r.Caveats()...), payload.Printable)
@@ -92,9 +106,5 @@ func JUnit(machine string, results []Result) ([]byte, error) {
 		}
 		s.Cases = append(s.Cases, c)
 	}
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   junitSuite
-	}{Suite: s}, "", "  ")
-	return append(append([]byte(xml.Header), text...), '\n'), err
+	return s
 }

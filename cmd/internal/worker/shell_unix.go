@@ -5,10 +5,14 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"syscall"
+
+	"stepback/history/phrase"
 )
 
 // shell runs a command in a session of its own: it has no terminal to read or
@@ -17,6 +21,17 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd
+}
+
+// InFolder is a command that runs the given one in another folder.
+func InFolder(dir, command string) string {
+	if dir == "." {
+		return command
+	}
+	if !filepath.IsAbs(dir) {
+		dir = "./" + dir // or CDPATH would be searched
+	}
+	return fmt.Sprintf("cd %s || exit %d; %s", phrase.ShellWord(dir), exitNotFound, command)
 }
 
 // runTree runs a command, and ends whatever that leaves running, unless that may yet call back.

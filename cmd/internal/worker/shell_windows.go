@@ -20,6 +20,14 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	return cmd
 }
 
+// InFolder is a command that runs the given one in another folder.
+func InFolder(dir, command string) string {
+	if dir == "." {
+		return command
+	}
+	return `cd /d "` + dir + `" && ` + command
+}
+
 // runTree runs a command. Windows keeps no trace of what a command that has ended left running.
 func runTree(_ context.Context, cmd *exec.Cmd, _ bool) error { return cmd.Run() }
 
