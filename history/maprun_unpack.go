@@ -21,7 +21,8 @@ func (s *shape) offset(own []int64, i int) int64 {
 }
 
 func (p *packer) unpack(text string) *Run {
-	r := pack.Split(text, nil)
+	var buf [8]string
+	r := pack.Split(text, buf[:])
 	s := p.shapes[r.Shape]
 	run := &Run{}
 	var earlier []*Run
@@ -34,8 +35,17 @@ func (p *packer) unpack(text string) *Run {
 	}
 	next := pack.Cursor(s.slots)
 	run.Earlier = earlier
+	slot, current := -1, payload.Text{}
 	run.Events = withTexts(s.events,
-		func(payload.Text) payload.Text { return r.Text(next()) },
+		func(payload.Text) payload.Text {
+			switch n := next(); {
+			case n < 0:
+				return payload.Text{}
+			case n != slot: // events in a row mostly have the same payload
+				slot, current = n, r.Text(n)
+			}
+			return current
+		},
 		func(string) string { return r.Text(next()).String() })
 	start, offsets, _ := r.Clock()
 	for i := range run.Events {

@@ -59,7 +59,8 @@ func Start(c Config) (*Execution, error) {
 	if size := c.Input.Size(); size > service.MaxPayload && !c.NoLimits {
 		return nil, remedy.LiftLimits.Errorf("the input has %d bytes, and AWS takes at most %d", size, service.MaxPayload)
 	}
-	if c.Input.Value() == nil {
+	input := c.Input.Value()
+	if input == nil {
 		return nil, errors.New("the input is absent, cut short or not JSON")
 	}
 	if err := service.CheckName(c.Name); err != nil {
@@ -79,7 +80,7 @@ func Start(c Config) (*Execution, error) {
 	}
 	x.root = x.newProcess(run, c.Machine, seed)
 	x.root.recording = recording.New(c.Recording, &x.rerun)
-	x.stepped = x.root
+	x.root.parsed, x.stepped = input, x.root
 	x.root.start(c.Input)
 	return x, nil
 }

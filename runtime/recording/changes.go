@@ -14,8 +14,10 @@ import (
 // ChangeOfCall says how a call differs from the recorded one, or is "".
 func (f Filler) ChangeOfCall(recorded, now *history.Details, sent, sends payload.Value) string {
 	name := func(d *history.Details) string { return strings.TrimPrefix(d.ResourceType+":"+d.Resource, ":") }
-	if was, is := name(recorded), name(now); was != "" && !f.Accepts(was, is, true) {
-		return fmt.Sprintf("with another Resource: it was %s and is %s", was, is)
+	if recorded.ResourceType != now.ResourceType || recorded.Resource != now.Resource {
+		if was, is := name(recorded), name(now); was != "" && !f.Accepts(was, is, true) {
+			return fmt.Sprintf("with another Resource: it was %s and is %s", was, is)
+		}
 	}
 	if change := f.ChangeOf(sent, sends); change != "" {
 		return "with other parameters: " + change
@@ -28,7 +30,7 @@ func (f Filler) ChangeOfCall(recorded, now *history.Details, sent, sends payload
 
 // ChangeOf describes how a call's input differs from the recorded one. A new task token, Map Run or child is no change.
 func (f Filler) ChangeOf(recorded, now payload.Value) string {
-	if recorded == nil {
+	if recorded == nil || payload.Equal(recorded, now) {
 		return ""
 	}
 	var changes []string
