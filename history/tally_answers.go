@@ -45,7 +45,17 @@ func (t Tally) AnsweredOutside() []string {
 // MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were
 // given made-up items: in the run, its earlier attempts, its nested runs and its children.
 // A mocked or typed answer is the user's own, and does not count.
-func (r *Run) MadeUp() []string { return r.Tally().AnsweredBy(FromStub) }
+func (r *Run) MadeUp() []string {
+	// Every run is asked this, and a tally would add a tenth to the time of a long one.
+	possible := len(r.Earlier)+len(r.Nested)+len(r.MapRuns) > 0
+	for i := 0; i < len(r.Events) && !possible; i++ {
+		possible = r.Events[i].Source == FromStub
+	}
+	if !possible {
+		return nil
+	}
+	return r.Tally().AnsweredBy(FromStub)
+}
 
 // Answered reports whether a state had an answer from one of the sources.
 func (t Tally) Answered(state string, sources ...Source) bool {

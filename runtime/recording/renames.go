@@ -23,7 +23,7 @@ func (r *Rerun) Rename(arn, recorded string) {
 }
 
 // RenameChildren is Rename for the children of a Map Run, of which recorded may be nil.
-// Their ids are worked out only once a text differs.
+// Their ids are worked out only once a text differs by something else.
 func (r *Rerun) RenameChildren(now, recorded *history.MapRun) {
 	if recorded != nil {
 		r.unpaired = append(r.unpaired, [2]*history.MapRun{now, recorded})
@@ -34,8 +34,12 @@ func (r *Rerun) RenameChildren(now, recorded *history.MapRun) {
 func (r *Rerun) renamed(f timeline.Field) bool {
 	was, _ := f.A.(payload.String)
 	is, _ := f.B.(payload.String)
-	if len(is) < uuidLength {
+	if was == "" || len(is) < uuidLength {
 		return false
+	}
+	same := r.withRecordedIDs(string(is)) == string(was)
+	if same || len(r.unpaired) == 0 {
+		return same
 	}
 	for _, pair := range r.unpaired {
 		for i := range min(pair[0].Len(), pair[1].Len()) {
@@ -43,8 +47,12 @@ func (r *Rerun) renamed(f timeline.Field) bool {
 		}
 	}
 	r.unpaired = nil
+	return r.renamed(f)
+}
+
+func (r *Rerun) withRecordedIDs(rest string) string {
 	var text strings.Builder
-	for rest := string(is); rest != "" && len(r.ids) > 0; {
+	for rest != "" {
 		if recorded, ok := r.ids[rest[:min(uuidLength, len(rest))]]; ok {
 			text.WriteString(recorded)
 			rest = rest[min(uuidLength, len(rest)):]
@@ -53,5 +61,5 @@ func (r *Rerun) renamed(f timeline.Field) bool {
 			rest = rest[1:]
 		}
 	}
-	return was != "" && text.String() == string(was)
+	return text.String()
 }
