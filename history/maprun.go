@@ -294,6 +294,13 @@ func (m *MapRun) Clone() *MapRun {
 	return &clone
 }
 
+// ReplaceAttached puts what replace gives in the place of each child's run that is not packed.
+func (m *MapRun) ReplaceAttached(replace func(*Run) *Run) {
+	for i, run := range m.attached {
+		m.attached[i] = replace(run)
+	}
+}
+
 // ChildName is the execution name of child i.
 func (m *MapRun) ChildName(i int) string {
 	if remote := m.remote[i]; remote != nil {

@@ -31,6 +31,7 @@ type reply struct {
 
 	beatsEvery clock.Millis // between a simulated worker's further heartbeats; 0 if it sends none
 	firstLog   string       // of the code that was given the token
+	worker     string       // the name of the activity worker that picked it up
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.

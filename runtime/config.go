@@ -25,7 +25,9 @@ import (
 type Config struct {
 	Machine     *asl.Machine
 	MachineName string
-	Name        string // of the execution; by default, drawn from the seed
+	Name        string           // of the execution; by default, drawn from the seed
+	ARN         string           // of the execution; by default, in the account that AWS's documentation uses
+	Started     *history.Details // what ExecutionStarted says beside the input, such as the role; may be nil
 	Workflow    history.Workflow
 	Input       payload.Text // by default, {}
 	Seed        uint64
@@ -49,6 +51,7 @@ type Config struct {
 	StartAt   string
 	Variables *payload.Object
 	NoLimits  bool
+	MaxMemory int64 // the bytes that the history may hold, if not stepback's own limit
 
 	// After is the time between a run's end and its redrive.
 	After time.Duration

@@ -44,6 +44,7 @@ type Execution struct {
 	names   map[string]*service.Names // of the nested executions, by machine
 
 	listening listening
+	stamp     time.Duration // see Stamp
 
 	rerun  recording.Rerun
 	before *history.Tally // who answered the saved run that this one continues; worked out on first use
@@ -74,7 +75,7 @@ func Start(c Config) (*Execution, error) {
 	x.origin, x.now = origin{c, Start}, clock.At(c.StartTime)
 	seed := random.Place(c.Seed).Then(0)
 	run := service.NewRun(c.Machine, cmp.Or(c.MachineName, "StateMachine"), cmp.Or(c.Name, seed.UUID()), cmp.Or(c.Workflow, history.Standard))
-	run.Setup = setup
+	run.Setup, run.ARN = setup, cmp.Or(c.ARN, run.ARN)
 	if c.Recording != nil && c.Recording.ARN != "" && c.Name == "" { // so that the context object is as recorded
 		run.Name, run.ARN, run.Machine = c.Recording.Name, c.Recording.ARN, c.Recording.Machine
 	}
@@ -156,8 +157,8 @@ func (x *Execution) Step() error {
 	}
 	x.steps++
 	x.catchUp()
-	if x.memory.Exceeds(ownMaxMemory, x.root.run, x.base) {
-		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", ownMaxMemory>>20))
+	if limit := cmp.Or(x.config.MaxMemory, ownMaxMemory); x.memory.Exceeds(limit, x.root.run, x.base) {
+		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", limit>>20))
 	}
 	return x.stuck
 }

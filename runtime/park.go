@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"stepback/history/payload"
 	"stepback/runtime/callback"
 	"stepback/runtime/clock"
 )
@@ -52,10 +53,28 @@ func (x *Execution) Idle() bool {
 	return len(x.parked) > 0 && (next == nil || next.Thread.expires)
 }
 
-// PickUp starts a call that was offered, as GetActivityTask does.
-func (x *Execution) PickUp(token string) error {
-	return x.update(token, x.now, func(*attempt, *reply, clock.Millis) {})
+// Pickup is what the events that start an offered call say. All of it may be left out.
+type Pickup struct {
+	Worker  string        // the name of an activity's worker
+	Receipt payload.Value // the output of TaskSubmitted
+	Log     string
 }
+
+// PickUp starts a call that was offered, as GetActivityTask does.
+func (x *Execution) PickUp(token string) error { return x.PickUpWith(token, Pickup{}) }
+
+// PickUpWith is PickUp with details.
+func (x *Execution) PickUpWith(token string, with Pickup) error {
+	return x.update(token, x.now, func(_ *attempt, r *reply, _ clock.Millis) {
+		r.worker, r.receipt, r.firstLog = with.Worker, payload.Of(with.Receipt), with.Log
+	})
+}
+
+// IsParked reports whether a call waits for Complete under a token.
+func (x *Execution) IsParked(token string) bool { return x.parked[token] != nil }
+
+// CountParked is the number of calls that wait for Complete.
+func (x *Execution) CountParked() int { return len(x.parked) }
 
 // Heartbeat gives a parked call its HeartbeatSeconds anew, as SendTaskHeartbeat does.
 func (x *Execution) Heartbeat(token string) error { return x.heartbeatAt(token, x.now) }

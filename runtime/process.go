@@ -68,7 +68,7 @@ func (p *process) hops() []history.Hop {
 
 func (p *process) start(input payload.Text) {
 	p.began, p.redriven = p.x.now, p.x.now
-	details := startDetails
+	details := cmp.Or(p.x.config.Started, startDetails)
 	if p.recording != nil && p.recording.Run().Events[0].Type == history.ExecutionStarted {
 		details = cmp.Or(p.recording.Run().Events[0].Details, details)
 	}

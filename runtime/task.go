@@ -144,7 +144,11 @@ func (v *visit) startWith(answer *reply) {
 	c, t, p := v.call, v.thread, v.thread.process
 	if c.started == 0 {
 		c.startedAt = p.x.now
-		c.started = t.emit(&history.Event{Type: c.events().started, Details: c.resource(), Source: answer.source})
+		details := c.resource()
+		if answer.worker != "" {
+			details = &history.Details{Unknown: history.Unknown{Inner: payload.ObjectOf("workerName", payload.String(answer.worker))}}
+		}
+		c.started = t.emit(&history.Event{Type: c.events().started, Details: details, Source: answer.source})
 	} else if at, ok := p.run.Index(c.started); ok {
 		p.run.Events[at].Source = answer.source
 	}

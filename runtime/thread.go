@@ -3,6 +3,7 @@ package runtime
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -24,6 +25,9 @@ type thread struct {
 	place   random.Place
 	ticket  int  // changes whenever its job is replaced or cancelled
 	expires bool // its job is a deadline, or the timeout of a call that has no answer yet
+
+	since clock.Millis  // when its job was scheduled,
+	stamp time.Duration // and the execution's Stamp then
 
 	last      int // the id that its next event links to
 	visits    int
@@ -92,6 +96,7 @@ func (t *thread) emitAside(e *history.Event) int {
 func (t *thread) schedule(at clock.Millis, do func(*thread)) {
 	p := t.process
 	t.ticket++
+	t.since, t.stamp = p.x.now, p.x.stamp
 	if t.expires = at > p.deadline; t.expires {
 		at, do = p.deadline, (*thread).timeOut
 	}

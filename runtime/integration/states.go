@@ -27,11 +27,16 @@ func StartsExpress(resource asl.Resource) bool {
 
 // AlreadyExists is the error for an execution whose name is taken.
 func AlreadyExists(run *history.Run, resource asl.Resource) *history.Failure {
+	return Refused(resource, "ExecutionAlreadyExists", fmt.Sprintf("Execution Already Exists: '%s'", run.ARN))
+}
+
+// Refused is how a Task sees an error of the Step Functions API.
+func Refused(resource asl.Resource, code, message string) *history.Failure {
 	service := "StepFunctions"
 	if resource.Service != "states" {
 		service = "Sfn"
 	}
-	return &history.Failure{Error: service + ".ExecutionAlreadyExistsException", Cause: fmt.Sprintf("Execution Already Exists: '%s'", run.ARN)}
+	return &history.Failure{Error: service + "." + strings.TrimSuffix(code, "Exception") + "Exception", Cause: message}
 }
 
 // WaitsForNested reports whether the Task lasts until the execution that it starts has ended.

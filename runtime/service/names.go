@@ -52,7 +52,7 @@ func (n *Names) Claim(name string, workflow history.Workflow, input payload.Text
 func CheckName(name string) error {
 	const longest = 80
 	forbidden := func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("`|?*<>{}[]:;,\\^~$#%&\"/", r)
+		return unicode.IsSpace(r) || unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF || r == unicode.MaxRune || strings.ContainsRune("`|?*<>{}[]:;,\\^~$#%&\"/", r)
 	}
 	if at := strings.IndexFunc(name, forbidden); at >= 0 {
 		r, _ := utf8.DecodeRuneInString(name[at:])

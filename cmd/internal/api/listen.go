@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -17,10 +18,26 @@ func Listen(port uint16, handler http.Handler) (*http.Server, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	return Serve(listener, handler), "http://" + listener.Addr().String(), nil
+}
+
+// Serve answers a listener's connections until the server is closed.
+func Serve(listener net.Listener, handler http.Handler) *http.Server {
 	// The log would draw over the screen.
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = server.Serve(listener) }() // it ends when it is closed
-	return server, "http://" + listener.Addr().String(), nil
+	return server
+}
+
+// AlsoAt lets requests through to Operations whose Host is one of names, or an IP address: no web site can point that at this computer.
+func AlsoAt(names []string, handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		host := (&url.URL{Host: r.Host}).Hostname()
+		if net.ParseIP(host) != nil || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, host) }) {
+			r.Host = "localhost"
+		}
+		handler.ServeHTTP(w, r)
+	})
 }
 
 // guard refuses what a web page can send. A browser names the page in Origin. A page that has

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"stepback/history"
@@ -32,7 +33,7 @@ func TokenOperations(send func(callback.Message) error) Operations {
 	operation := func(read func(tokenRequest) (callback.Message, error)) Operation {
 		return Typed(func(_ context.Context, in tokenRequest) (none struct{}, err error) {
 			message, err := read(in)
-			if err = cmp.Or(checkLength("taskToken", in.Token, 1, maxToken), err); err != nil {
+			if err = cmp.Or(CheckLength("taskToken", in.Token, 1, maxToken), err); err != nil {
 				return none, err
 			}
 			message.Token = *in.Token
@@ -50,8 +51,11 @@ func TokenOperations(send func(callback.Message) error) Operations {
 }
 
 func readSuccess(in tokenRequest) (m callback.Message, err error) {
-	if err := checkLength("output", in.Output, 1, service.MaxPayload); err != nil {
+	if err := CheckLength("output", in.Output, 1, service.MaxPayload); err != nil {
 		return m, err
+	}
+	if len(*in.Output) > service.MaxPayload {
+		return m, Violation("output", fmt.Sprintf("have at most %d bytes", service.MaxPayload))
 	}
 	if m.Output, err = payload.Parse(*in.Output); err != nil {
 		return m, &Error{Code: "InvalidOutput", Message: "Invalid Output: '" + err.Error() + "'"}
@@ -61,7 +65,7 @@ func readSuccess(in tokenRequest) (m callback.Message, err error) {
 
 func readFailure(in tokenRequest) (callback.Message, error) {
 	failure := &history.Failure{Error: in.Error, Cause: in.Cause}
-	return callback.Message{Failure: failure}, cmp.Or(checkLength("error", &in.Error, 0, maxError), checkLength("cause", &in.Cause, 0, maxCause))
+	return callback.Message{Failure: failure}, cmp.Or(CheckLength("error", &in.Error, 0, maxError), CheckLength("cause", &in.Cause, 0, maxCause))
 }
 
 // refusalOf goes by the token's form alone, so that closed tokens need not be remembered.

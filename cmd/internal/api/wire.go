@@ -8,8 +8,10 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 )
 
@@ -58,7 +60,7 @@ func (ops Operations) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/x-amz-json-1.0")
 	w.Header().Set("X-Amzn-Requestid", uuid.NewString())
 	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, response) // the client has gone
+	_ = json.MarshalWrite(w, response, jsontext.AllowInvalidUTF8(true)) // the client has gone
 }
 
 func (ops Operations) answer(w http.ResponseWriter, r *http.Request) (any, error) {
@@ -83,8 +85,8 @@ func (ops Operations) answer(w http.ResponseWriter, r *http.Request) (any, error
 	return ops[name](r.Context(), body)
 }
 
-// checkLength is AWS's check of a text member. A minimum above zero makes the member required.
-func checkLength(member string, value *string, least, most int) error {
+// CheckLength is AWS's check of a text member. A minimum above zero makes the member required.
+func CheckLength(member string, value *string, least, most int) error {
 	var rule string
 	switch {
 	case value == nil && least > 0:
@@ -93,10 +95,15 @@ func checkLength(member string, value *string, least, most int) error {
 		return nil
 	case len(*value) < least:
 		rule = fmt.Sprintf("have length greater than or equal to %d", least)
-	case len([]rune(*value)) > most:
+	case len(*value) > most && utf8.RuneCountInString(*value) > most:
 		rule = fmt.Sprintf("have length less than or equal to %d", most)
 	default:
 		return nil
 	}
+	return Violation(member, rule)
+}
+
+// Violation refuses a member that breaks a rule of the API's model. The rule goes on from "Member must".
+func Violation(member, rule string) error {
 	return &Error{Code: "ValidationException", Message: fmt.Sprintf("1 validation error detected: Value at '%s' failed to satisfy constraint: Member must %s", member, rule)}
 }

@@ -31,6 +31,13 @@ func ServeCallbacks(port uint16) (mailbox *callback.Mailbox, url string, err err
 	return callbacks.mailbox, callbacks.url, nil
 }
 
+// UseCallbacks has real code send its task tokens to a server that is running already.
+func UseCallbacks(url string) {
+	callbacks.Lock()
+	defer callbacks.Unlock()
+	callbacks.mailbox, callbacks.url = callback.NewMailbox(), url
+}
+
 func callbackURL() string {
 	callbacks.Lock()
 	defer callbacks.Unlock()

@@ -1,0 +1,169 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/worker"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/fault"
+	"stepback/runtime/mock"
+)
+
+// Served is a Spec resolved for a server, whose machines come and go. A command or a fault
+// applies to each machine that has its state. It is safe for concurrent use.
+type Served struct {
+	Loaded []*Setup      // the machines that were named
+	Faults []fault.Fault // the Spec's; no Setup has them
+
+	spec      Spec
+	url       string
+	functions string // the first file that declares Lambda functions
+	started   atomic.Uint64
+}
+
+// Serve loads every machine at the places, each a file, a folder or a sample. url is where real code finds the server.
+func Serve(spec Spec, places []string, url string) (_ *Served, warnings []Warning, err error) {
+	worker.UseCallbacks(url)
+	var common Setup
+	if err := common.applySettings(spec, &common.Config); err != nil {
+		return nil, nil, err
+	}
+	for _, exec := range spec.Exec {
+		if state, command, _ := strings.Cut(exec, "="); state == "" || strings.TrimSpace(command) == "" {
+			return nil, nil, &BadValue{"exec", exec, errors.New("it must be STATE=COMMAND")}
+		}
+	}
+	spec.Fail, spec.Slow, spec.Answers = nil, nil, EveryCase
+	s := &Served{spec: spec, url: url, Faults: common.Config.Faults}
+	for _, place := range places {
+		spec.Definition = place
+		targets, err := spec.Targets()
+		if err != nil {
+			return nil, warnings, err
+		}
+		for _, target := range targets {
+			more, err := s.load(target.Spec)
+			if warnings = append(warnings, more...); err != nil {
+				return nil, warnings, err
+			}
+		}
+	}
+	for _, setup := range s.Loaded {
+		if err := s.configure(setup); err != nil {
+			return nil, warnings, err
+		}
+		warnings = append(warnings, setup.handlerWarnings()...)
+		for _, name := range setup.Spec.withheld {
+			warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
+		}
+	}
+	_, err = s.Adopt(nil) // so that a mistake in the settings shows before a client comes
+	return s, warnings, err
+}
+
+// load defines the Spec's machine, or each one of its file.
+func (s *Served) load(spec Spec) ([]Warning, error) {
+	setup := &Setup{Spec: spec}
+	if err := setup.useSample(SampleAt(spec.Definition)); err != nil {
+		return nil, err
+	}
+	d, warnings, err := setup.define()
+	if several, ok := errors.AsType[*SeveralMachines](err); ok && spec.Picked() == "" {
+		for _, name := range several.Names {
+			one := spec
+			one.Machines = append([]string{name}, spec.Machines...)
+			if warnings, err = s.load(one); err != nil {
+				break
+			}
+		}
+		return warnings, err
+	} else if err != nil {
+		return warnings, err
+	}
+	setup.Definition, s.Loaded = d, append(s.Loaded, setup)
+	if s.functions == "" && setup.declaresFunctions() {
+		s.functions = spec.Definition
+	}
+	return warnings, nil
+}
+
+func (s *Setup) declaresFunctions() bool {
+	values, _ := s.Spec.placeholderValues() // loading the definition has reported a mistake
+	return s.Spec.Handlers && len((&templates{paths: []string{s.Spec.Definition}, values: values}).functions()) > 0
+}
+
+// Adopt is the Setup for a machine that a client has sent.
+func (s *Served) Adopt(d *Definition) (*Setup, error) {
+	setup := &Setup{Spec: s.spec, Definition: d}
+	if s.functions == "" && len(s.Loaded) > 0 { // --handlers was for a project's commands
+		setup.Spec.Handlers, setup.Spec.HandlerEnv, setup.Spec.HandlerCredentials = false, nil, false
+	}
+	return setup, s.configure(setup)
+}
+
+func (s *Served) configure(setup *Setup) error {
+	spec := &setup.Spec
+	spec.Exec = slices.DeleteFunc(slices.Clone(spec.Exec), func(exec string) bool {
+		return setup.Definition == nil || !HasTaskFor(setup.Definition.Machine, exec)
+	})
+	if s.functions != "" && !setup.declaresFunctions() {
+		spec.Definition = s.functions
+	}
+	if err := cmp.Or(setup.configure(), setup.readMockFile()); err != nil {
+		return err
+	}
+	if setup.Handlers != nil {
+		setup.Handlers.Options.CallbackEndpoint = s.url
+	}
+	return nil
+}
+
+// HasTaskFor reports whether STATE=COMMAND names a Task of the machine.
+func HasTaskFor(machine *asl.Machine, exec string) bool {
+	return slices.ContainsFunc(machine.States, func(s *asl.State) bool { return s.Type == asl.Task && strings.HasPrefix(exec, s.Name+"=") })
+}
+
+// Config is that of one execution, which starts now. testCase is what the client named, or "".
+func (s *Served) Config(setup *Setup, testCase string, input payload.Text) (c runtime.Config, err error) {
+	c = setup.Config
+	c.Input, c.StartTime = input, time.Now()
+	// Map Runs and $uuid() are named from the seed, so no two executions may share one.
+	if c.Seed += s.started.Add(1) - 1; !c.SeedGiven {
+		c.Seed = rand.Uint64N(1 << 53)
+	}
+	if c.Mocks, err = setup.servedMocks(testCase); err == nil && setup.Spec.Fake {
+		c = setup.Fit(c)
+	}
+	return c, err
+}
+
+// servedMocks are those of the case that a client named. Without one, they are what `run` would take,
+// if it would find any: but a file that only SFN_MOCK_CONFIG names mocks nothing, as in Step Functions Local.
+func (s *Setup) servedMocks(testCase string) (*mock.Case, error) {
+	file, machine := s.MockFile, cmp.Or(s.Spec.Picked(), s.Config.MachineName)
+	switch {
+	case testCase == "" && (file.Value == nil || s.Spec.Case == "" && s.Spec.Mocks == "" && s.sample == nil):
+		return nil, nil
+	case testCase == "":
+		mocks, _ := mock.Parse(file.Value, machine, s.Spec.Case) // the case may be another machine's
+		return mocks, nil
+	case file.Value == nil:
+		return nil, fmt.Errorf("the test case %q needs a mock file: start the server with --mocks FILE or SFN_MOCK_CONFIG", testCase)
+	case file.OnDisk && isFile(file.Path): // it may have been edited
+		var err error
+		if file.Value, err = load.JSON(file.Path); err != nil {
+			return nil, err
+		}
+	}
+	return mock.Parse(file.Value, machine, testCase)
+}
