@@ -91,9 +91,9 @@ func openTerminal(ts *testscript.TestScript, args []string) *terminal {
 	t.modes, err = term.GetState(ours.Fd())
 	ts.Check(errors.Join(err, pty.Setsize(ours, &size)))
 
-	ts.Check(ts.Exec("sh", "-c", "env > .env")) // testscript has no other way to list the script's variables
+	ts.Check(ts.Exec("env")) // testscript has no other way to list the script's variables
 	cmd := exec.Command("stepback", flags.Args()...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), append(strings.Split(strings.TrimSpace(ts.ReadFile(".env")), "\n"), "TERM=xterm-256color")
+	cmd.Dir, cmd.Env = ts.MkAbs("."), append(strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n"), "TERM=xterm-256color")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs, theirs, theirs
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	ts.Check(cmd.Start())
