@@ -25,15 +25,15 @@ type screenFlags struct {
 func debugCommand() *cobra.Command {
 	var f screenFlags
 	cmd := &cobra.Command{
-		Use:   "debug DEF",
+		Use:   "debug [DEF]",
 		Short: "Open the debugger, paused before the first state",
 		Long:  "Opens the debugger on a new run. Press s to step, c to continue and ? for all the keys.",
 		Example: `  stepback debug orders
   stepback debug machine.asl.json --input-file input.json --mocks MockConfigFile.json --case Happy
   stepback debug template.yaml --machine Checkout --fake`,
-		Args:              takes(1, "one definition: a file or a sample's name"),
+		Args:              takesDefinition,
 		ValidArgsFunction: completeDefinition,
-		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), args[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), definitionIn(args)) },
 	}
 	f.register(cmd)
 	f.saving.register(cmd)
@@ -52,7 +52,7 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 				return f.debug(ctx, path)
 			}})
 		}
-		return pickAndOpen(ctx, path, offers)
+		return pickAndOpen(ctx, cmp.Or(path, "This project"), offers)
 	}
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), noTerminal); err != nil {
 		return err
