@@ -12,10 +12,13 @@ type Watch struct {
 
 // Exceeds is called after each small piece of work. Its arguments are Of's.
 func (w *Watch) Exceeds(limit int64, root, shared any) bool {
-	const callsPerLook = 256
-	if w.calls++; w.calls%callsPerLook != 0 {
-		return false
-	}
+	w.calls++
+	return w.calls%callsPerLook == 0 && w.look(limit, root, shared)
+}
+
+const callsPerLook = 1024
+
+func (w *Watch) look(limit int64, root, shared any) bool {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
 	heap := int64(sample[0].Value.Uint64())
