@@ -1,0 +1,201 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/errname"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// RootCause is the first thing that went wrong on the way to a run's end. It keeps no part of the run in memory.
+type RootCause struct {
+	Kind CauseKind
+	Place
+	Unwrapped
+	// Chain leads from where the run ended back to the cause, which is its last link.
+	Chain []Link
+	// Inferred is set if a link rests on names and matching values, not on a definition.
+	Inferred bool
+	// MadeUp are the states on whose made-up answers the failure rests, and MadeUpInput says that it rests on a made-up input.
+	MadeUp      []string
+	MadeUpInput bool
+	// ChildMissing is set if the cause is in a nested execution or a Map Run's child that the history lacks.
+	ChildMissing bool
+}
+
+// CauseKind tells links, and so root causes, apart.
+type CauseKind string
+
+// The kinds of link, each with the fields of Link that it uses.
+const (
+	ReachedFail   CauseKind = "fail"          // a Fail state was reached: Error
+	TaskError     CauseKind = "error"         // a Task's call failed: Error, Count of attempts
+	StateError    CauseKind = "stateError"    // a state's own fields failed: Error, and Path and Value if one value did it
+	PassedUp      CauseKind = "passedUp"      // a Map, a Parallel or a Task failed because something in it did: Error, Count of children
+	Caught        CauseKind = "caught"        // Error, Next
+	Chose         CauseKind = "choice"        // Next, and Path and Value if they are known
+	BadAnswer     CauseKind = "answer"        // a Task succeeded, and returned Value at Path
+	BadInput      CauseKind = "input"         // the execution's input has Value at Path
+	SetValue      CauseKind = "set"           // the state made Value at Path
+	Dropped       CauseKind = "dropped"       // the state's input had Path, and its output has not; Value is where the field is now
+	NeverSupplied CauseKind = "neverSupplied" // the state, or the input, gave no Path; Value is where such a field is
+	Interrupted   CauseKind = "interrupted"   // the run timed out or was aborted in this state: Error
+)
+
+// Link is one step from a failure towards its cause.
+type Link struct {
+	Kind CauseKind
+	Place
+	Error, Next string
+	Path, Value string // a JSONPath, and the start of the JSON there, which is "" if there is none
+	Count       int
+	Inferred    bool
+}
+
+// RootCauseOf finds why a run did not succeed, or with hops, a run below it. It is nil for one that succeeded or is running.
+// The machine may be nil. The run's own definition is then compiled if it is needed, and without one the cause is inferred.
+func RootCauseOf(run *history.Run, machine *asl.Machine, hops ...history.Hop) *RootCause {
+	if len(run.Events) == 0 || len(hops) == 0 && !endedBadly(run) {
+		return nil
+	}
+	l := topLevel(run, machine).at(hops)
+	if l == nil || !endedBadly(l.Run()) {
+		return nil
+	}
+	c := l.whyEnded()
+	last := c.Chain[len(c.Chain)-1]
+	c.Kind, c.Place = last.Kind, last.Place
+	for _, link := range slices.Backward(c.Chain) {
+		c.Error, c.Inferred = cmp.Or(c.Error, link.Error), c.Inferred || link.Inferred
+	}
+	return c
+}
+
+func endedBadly(run *history.Run) bool {
+	return run.Status() != history.Succeeded && run.Status() != history.Running
+}
+
+// after puts links in front of the chain. The cause may be nil.
+func (c *RootCause) after(links ...Link) *RootCause {
+	if c != nil {
+		c.Chain = slices.Concat(links, c.Chain)
+	}
+	return c
+}
+
+func (l *level) link(kind CauseKind, n *timeline.Node, position int) Link {
+	link := Link{Kind: kind, Place: l.place(n, position)}
+	if f := l.Failure(n, l.cursor); f != nil {
+		link.Error = strings.Clone(f.Error)
+	}
+	if next := n.Next(); next != nil && (kind == Caught || kind == Chose) {
+		link.Next = strings.Clone(next.Name)
+	}
+	return link
+}
+
+// about names the value at a spot.
+func (link Link) about(s spot) Link {
+	const longest = 80
+	if link.Path = s.path.String(); s.part == InVariables {
+		link.Path = "$" + strings.TrimPrefix(link.Path, "$.")
+	}
+	if v := s.value(); v != nil {
+		link.Value = strings.Clone(payload.Brief(v, longest))
+	}
+	return link
+}
+
+// ownError is the cause that ends at a node's error.
+func (l *level) ownError(link Link, n *timeline.Node) *RootCause {
+	return &RootCause{Unwrapped: Unwrap(*cmp.Or(l.Failure(n, l.cursor), &history.Failure{})), Chain: []Link{link}}
+}
+
+func (l *level) whyEnded() *RootCause {
+	root := l.Root()
+	if by := root.FailedBy(l.cursor); by != nil {
+		return l.whyFailed(by).after(l.passedUp(root, by)...)
+	}
+	kind, n := Interrupted, root
+	if l.Run().Status() == history.Failed {
+		kind = StateError
+	}
+	if last := root.ChildAt(l.cursor); last != nil {
+		n = last
+		for visit := range last.AllVisits() { // of those that were cut short, the first and innermost
+			if visit.StatusAt(l.cursor) == timeline.Aborted && visit.Parent.Parent == l.attempt(n) {
+				n = visit
+			}
+		}
+	}
+	link := l.link(kind, n, l.spot(n, InError, nil).position())
+	c := l.ownError(link, root)
+	c.Chain[0].Error = cmp.Or(c.Error, string(l.Run().Status()))
+	return c
+}
+
+// passedUp are the links of the Maps and Parallels through which a visit's failure rose to a node, outermost first.
+func (l *level) passedUp(to, from *timeline.Node) (links []Link) {
+	for n := from.Parent.Visit(); n != nil && n != to && from != to; n = n.Parent.Visit() {
+		links = slices.Insert(links, 0, l.link(PassedUp, n, l.endOf(n)))
+	}
+	return links
+}
+
+// whyFailed explains the failure that a visit raised itself.
+func (l *level) whyFailed(visit *timeline.Node) *RootCause {
+	at, attempt := l.spot(visit, InError, nil).position(), l.attempt(visit)
+	switch {
+	case visit.Type == string(asl.Fail):
+		link := l.link(ReachedFail, visit, at)
+		return cmp.Or(l.whyReached(visit, true).after(link), l.ownError(link, visit))
+	case attempt != nil && l.MapRun(attempt) >= 0 && attempt.StatusAt(l.cursor) != timeline.Succeeded:
+		return l.whyMapRunFailed(visit, l.MapRun(attempt))
+	case visit.Type != string(asl.Task) || attempt == nil || !attempt.HasFailed(l.cursor):
+		return l.whyStateFailed(visit)
+	}
+	if inner := l.nested(attempt); inner != nil && endedBadly(inner.Run()) {
+		return inner.whyEnded().after(l.link(PassedUp, visit, at))
+	}
+	link := l.link(TaskError, visit, at)
+	link.Count = len(visit.Children)
+	c := l.ownError(link, visit)
+	c.ChildMissing = c.Execution != ""
+	if source, _ := l.Source(attempt, l.cursor); source == history.FromStub {
+		c.MadeUp = []string{link.State}
+	}
+	return c
+}
+
+// whyMapRunFailed explains the first child that has the commonest error.
+func (l *level) whyMapRunFailed(visit *timeline.Node, index int) *RootCause {
+	const sample = 200
+	record, link := l.Run().MapRuns[index], l.link(PassedUp, visit, l.spot(visit, InError, nil).position())
+	counts, first, commonest := map[string]int{}, map[string]int{}, ""
+	for i := 0; i < record.Len() && counts[commonest] < sample; i++ {
+		if status := record.StatusOf(i); status == history.Failed || status == history.TimedOut {
+			name := cmp.Or(record.Child(i).Failure, &history.Failure{}).Error
+			if counts[name]++; counts[name] == 1 {
+				first[name] = i
+			}
+			if counts[name] > counts[commonest] {
+				commonest = name
+			}
+		}
+	}
+	if len(counts) == 0 || link.Error == errname.ItemReaderFailed || link.Error == errname.ResultWriterFailed {
+		return l.whyStateFailed(visit)
+	}
+	link.Count = record.Executions.Of(history.Failed) + record.Executions.Of(history.TimedOut)
+	child := first[commonest]
+	if inner := l.down(history.ChildHop(index, child)); inner != nil && endedBadly(inner.Run()) {
+		return inner.whyEnded().after(link)
+	}
+	link.Items = append(link.Items, child)
+	return &RootCause{Unwrapped: Unwrap(*cmp.Or(record.Child(child).Failure, &history.Failure{})), Chain: []Link{link}, ChildMissing: true}
+}

@@ -1,0 +1,167 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+// whyReached finds the turn that led to a visit: a Catch or a Choice before it. It is nil if there is none.
+// With failing, the visit ends its branch badly, and turns taken when that was already certain are passed over.
+func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
+	const mostChoices = 8
+	var fallback *RootCause // the nearest turn, in case none before it is better
+	var passed []Link
+	choices := 0
+	for n := l.before(visit); n != nil && choices < mostChoices; n = l.before(n) {
+		certain, known := l.mustFail(n)
+		aftermath := failing && certain || l.looksLikeAftermath(n)
+		switch {
+		case n.StatusAt(l.cursor) == timeline.Caught:
+			link := l.link(Caught, n, l.endOf(n))
+			if !aftermath || l.rethrows(visit, n) {
+				return l.whyCaught(n).after(passed...)
+			}
+			if !failing || !certain || fallback == nil {
+				fallback = l.whyCaught(n).after(passed...)
+			}
+			passed = append(passed, link)
+		case n.Type == string(asl.Choice) && (!failing || !certain):
+			choices++
+			c, sure := l.whyChosen(n)
+			if sure && (fallback == nil || len(passed) == choices-1 || c.Kind == TaskError || c.reportsError() || known) {
+				return c.after(passed...)
+			}
+			if fallback == nil {
+				fallback = c.after(passed...)
+			}
+			if choices == 1 {
+				passed = append(passed, c.Chain[0])
+			}
+		case fallback != nil && len(n.Children) > 0 && !aftermath && (!known || !certain) && !l.isInLoop(n):
+			return fallback // the run was still doing its work
+		}
+	}
+	return fallback
+}
+
+// before is the visit that came before one: in its scope, or else before the Parallel or Map that it is in.
+func (l *level) before(visit *timeline.Node) *timeline.Node {
+	for ; visit != nil; visit = visit.Parent.Visit() {
+		if previous := visit.Previous(); previous != nil {
+			return previous
+		}
+	}
+	return nil
+}
+
+func (l *level) isInLoop(visit *timeline.Node) bool { return visit.Index > 0 }
+
+// mustFail reports whether every way on from a visit's state ends in a Fail state. Only a definition can tell.
+func (l *level) mustFail(visit *timeline.Node) (certain, known bool) {
+	start := l.state(visit)
+	if start == nil {
+		return false, false
+	}
+	reached := []*asl.State{start}
+	for i := 0; i < len(reached); i++ {
+		state := reached[i]
+		if state.Next == nil && state.Type != asl.Fail && state.Type != asl.Choice {
+			return false, true
+		}
+		ways := []*asl.State{state.Next}
+		for _, rule := range state.Choices {
+			ways = append(ways, rule.Next)
+		}
+		for _, catcher := range state.Catch {
+			ways = append(ways, catcher.Next)
+		}
+		for _, next := range ways {
+			if next != nil && !slices.Contains(reached, next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	return true, true
+}
+
+// rethrows reports whether a visit failed with the very error that another had caught.
+func (l *level) rethrows(visit, caught *timeline.Node) bool {
+	now, then := l.Failure(visit, l.cursor), l.Failure(caught, l.cursor)
+	return now != nil && then != nil && now.Cause != "" && now.Cause == then.Cause
+}
+
+func (l *level) whyCaught(visit *timeline.Node) *RootCause {
+	by := cmp.Or(visit.FailedBy(l.cursor), visit)
+	return l.whyFailed(by).after(l.passedUp(visit, by)...).after(l.link(Caught, visit, l.endOf(visit)))
+}
+
+// whyChosen explains a Choice by the value that decided it. It is not sure if the value tells of nothing
+// that went wrong, as a counter does, or is a mere guess.
+func (l *level) whyChosen(choice *timeline.Node) (c *RootCause, sure bool) {
+	link := l.link(Chose, choice, choice.First())
+	deciders, known := l.deciders(choice)
+	if !known {
+		deciders, link.Inferred = l.likelyDeciders(choice), true
+	}
+	if len(deciders) > 0 {
+		c, decider, sure := whyValue(deciders)
+		return c.after(link.about(decider)), sure
+	}
+	// With nothing to go by, the likeliest is the latest answer.
+	for n := l.before(choice); n != nil && !known; n = l.before(n) {
+		if answer := l.spot(n, InResult, nil); n.Type == string(asl.Task) && answer.whole() != nil && !l.looksLikeAftermath(n) {
+			if payload.Field(answer.whole(), "Payload") != nil {
+				answer.path = answer.path.Key("Payload")
+			}
+			c = badAnswer(answer)
+			c.Chain[0].Inferred = true
+			return c.after(link), c.reportsError()
+		}
+	}
+	return &RootCause{Chain: []Link{link}}, false
+}
+
+// deciders are the values that the deciding rules of a Choice read. Only a definition that fits can tell.
+func (l *level) deciders(choice *timeline.Node) (spots []spot, known bool) {
+	rules, known := l.decide(choice)
+	if !known {
+		return nil, false
+	}
+	if taken := slices.IndexFunc(rules, isTaken); taken >= 0 {
+		rules = rules[taken:]
+	}
+	for _, rule := range decidingParts(rules) {
+		for _, x := range []*asl.Expr{rule.Variable, rule.Operand} {
+			if f := newFlow(l, choice); x != nil && x.Literal == nil {
+				for _, s := range f.through(x, f.effectiveInput())(nil) {
+					spots = append(spots, suspectsOrAll(s)...)
+				}
+			}
+		}
+	}
+	return spots, true
+}
+
+// decidingParts are the comparisons that gave their rules the outcome that they had.
+func decidingParts(rules []runtime.TestedRule) (parts []runtime.TestedRule) {
+	var around []runtime.TestedRule // the deciding rules that the next may be a part of
+	for _, rule := range rules {
+		if rule.Depth > len(around) {
+			continue
+		}
+		if around = around[:rule.Depth]; rule.Depth > 0 {
+			if outer := around[rule.Depth-1]; outer.Operator != "Not" && outer.Holds != rule.Holds {
+				continue
+			}
+		}
+		if around = append(around, rule); rule.Rules == nil {
+			parts = append(parts, rule)
+		}
+	}
+	return parts
+}

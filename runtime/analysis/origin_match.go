@@ -1,0 +1,154 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+)
+
+// byValue steps back with no definition: it looks for the value in what the state had to work with.
+func byValue(s spot) move {
+	l, visit, item := s.maker()
+	if visit == nil {
+		return move{how: Unrecorded}
+	}
+	input := l.spot(visit, InInput, nil)
+	candidates := append([]spot{input}, l.variables(visit)...)
+	switch status := visit.StatusAt(l.cursor); {
+	case s.part == InInput && visit.Type == string(asl.Map):
+		candidates = append(itemsAt(input, item), candidates...)
+	case s.part != InOutput && s.part != InVariables:
+	case status == timeline.Caught:
+		candidates = slices.Insert(candidates, 0, l.spot(visit, InError, nil))
+	case len(visit.Children) > 0:
+		candidates = slices.Insert(candidates, 0, l.spot(visit, InResult, nil))
+	}
+	m := move{how: Copied, inferred: true}
+	if found, ok := match(s, 0, candidates); ok {
+		m.from = []spot{found}
+		return m
+	}
+	switch wanted := s.value().(type) {
+	case nil:
+		if m.from = []spot{input.to(s.path)}; keepsMembers(s, input) {
+			return m
+		}
+	case *payload.Object:
+		m.how = Assembled
+		for _, key := range wanted.Keys() {
+			m.from = append(m.from, s.to(s.path.Key(key)))
+		}
+	case *payload.Array:
+		m.how = Assembled
+		for i := range wanted.Len() {
+			m.from = append(m.from, s.to(s.path.Index(i)))
+		}
+	case payload.String:
+		m.how, m.from = Computed, sharingText(string(wanted), candidates)
+	}
+	if m.how == Copied || len(m.from) == 0 {
+		return move{how: Unmatched, inferred: true}
+	}
+	return m
+}
+
+// itemsAt are the items at an index of the arrays in a Map's input.
+func itemsAt(input spot, index int) (items []spot) {
+	payload.Walk(input.whole(), func(p payload.Path, v payload.Value) bool {
+		array, ok := v.(*payload.Array)
+		if ok && index < array.Len() {
+			items = append(items, input.to(p.Index(index)))
+		}
+		return !ok
+	})
+	return items
+}
+
+// keepsMembers reports whether the object that lacks a member is the input's, with at most one member put into it.
+func keepsMembers(missing, input spot) bool {
+	for missing.value() == nil && len(missing.path) > 0 {
+		missing.path = missing.path[:len(missing.path)-1]
+	}
+	before, wasObject := input.to(missing.path).value().(*payload.Object)
+	after, _ := missing.value().(*payload.Object)
+	changed := 0
+	for _, m := range after.Members() {
+		if !payload.Equal(m.Value, before.Get(m.Key)) {
+			changed++
+		}
+	}
+	return wasObject && changed <= 1 && !slices.ContainsFunc(before.Keys(), func(key string) bool { return after.Get(key) == nil })
+}
+
+// match finds where in the candidates a spot's value, or the lack of one, was copied from. The largest value
+// around it that a candidate has too decides, from a depth down. Of several places, the likest path wins, and then the first.
+func match(wanted spot, depth int, candidates []spot) (found spot, ok bool) {
+	for ; depth <= len(wanted.path); depth++ {
+		around, rest := wanted.path[:depth], wanted.path[depth:]
+		value, best := around.In(wanted.whole()), 0
+		if value == nil {
+			break
+		}
+		for _, c := range candidates {
+			payload.Walk(c.value(), func(p payload.Path, v payload.Value) bool {
+				if v.Size() < value.Size() {
+					return false
+				}
+				if payload.IsContainer(value) {
+					v = payload.Opened(v)
+				}
+				if payload.Equal(v, value) {
+					at := c.to(c.path.Then(p))
+					if score := likeness(around, at, value); score > best {
+						found, best = at.to(at.path.Then(rest)), score
+					}
+				}
+				return true
+			})
+		}
+		if best > 0 {
+			return found, true
+		}
+	}
+	return spot{}, false
+}
+
+// likeness says how likely it is that the value at a path was copied from a spot that has the same. It is 0 for mere chance.
+func likeness(path payload.Path, from spot, value payload.Value) int {
+	const whole, samePlace, distinctive = 1000, 100, 3
+	shared := 0
+	for shared < min(len(path), len(from.path)) && path[len(path)-1-shared] == from.path[len(from.path)-1-shared] {
+		shared++
+	}
+	isAnswer := from.part == InResult || from.part == InError
+	switch {
+	case isAnswer && (len(from.path) == 0 || len(from.path) == 1 && from.path[0].Key == "Payload"):
+		return whole
+	case from.part == InInput && slices.Equal(path, from.path):
+		return samePlace
+	case shared > 0 || strings.EqualFold(path.LastKey(), from.path.LastKey()):
+		return 2 + shared
+	case value.Size() >= distinctive && payload.Kind(value) != "boolean" && payload.Kind(value) != "null", len(from.path) > 0 && from.path[len(from.path)-1].IsIndex:
+		return 1
+	}
+	return 0
+}
+
+// sharingText are the strings in the candidates that a text holds or is a piece of, as after a format or a split.
+func sharingText(text string, candidates []spot) (from []spot) {
+	const shortest, most = 4, 5
+	for _, c := range candidates {
+		payload.Walk(c.value(), func(p payload.Path, v payload.Value) bool {
+			other := payload.StringOf(v)
+			shares := min(len(other), len(text)) >= shortest && (strings.Contains(text, other) || strings.Contains(other, text))
+			if shares && len(from) < most {
+				from = append(from, c.to(c.path.Then(p)))
+			}
+			return !shares
+		})
+	}
+	return from
+}

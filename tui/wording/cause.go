@@ -1,0 +1,178 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/phrase"
+	"stepback/runtime/analysis"
+)
+
+// Place names a state with its item and its nested machine: `"Render" (item 2)`.
+func Place(p analysis.Place) string {
+	text := fmt.Sprintf("%q%s", p.State, p.Items.Label())
+	if p.State == "" {
+		text = "the execution" + p.Items.Label()
+	}
+	if p.Machine != "" {
+		text += " of " + p.Machine
+	}
+	return text
+}
+
+// Failure is an error's name and its message on one line.
+func Failure(u analysis.Unwrapped) string {
+	return strings.Trim(u.Error+": "+strings.Join(strings.Fields(u.Message), " "), ": ")
+}
+
+// RootCause says on one line where and what the cause is.
+func RootCause(c *analysis.RootCause) string {
+	switch last := c.Chain[len(c.Chain)-1]; c.Kind {
+	case analysis.Dropped, analysis.NeverSupplied, analysis.BadInput, analysis.SetValue, analysis.Chose:
+		return Place(c.Place) + " " + Why(last)
+	case analysis.Interrupted:
+		return strings.TrimSuffix(Place(c.Place)+" "+Why(last)+": "+c.Message, ": ")
+	case analysis.BadAnswer:
+		if c.Message == last.Path+" is "+last.Value {
+			return Place(c.Place) + " " + Why(last)
+		}
+		return Place(c.Place) + " returned " + Failure(c.Unwrapped)
+	}
+	return Place(c.Place) + " failed with " + cmp.Or(Failure(c.Unwrapped), "no error name or cause")
+}
+
+// Why says what a link's state did. It follows the state's name.
+func Why(link analysis.Link) string {
+	with, value := "", link.Path+" = "+link.Value
+	if link.Error != "" {
+		with = " with " + link.Error
+	}
+	if link.Value == "" {
+		value = "no " + link.Path
+	}
+	switch link.Kind {
+	case analysis.ReachedFail:
+		return "is a Fail state" + strings.Replace(with, " with", ", with", 1)
+	case analysis.TaskError:
+		if link.Count > 1 {
+			with += " after " + phrase.Count(link.Count, "attempt")
+		}
+	case analysis.StateError:
+		if link.Path != "" {
+			with += ": it found " + value
+		}
+	case analysis.PassedUp:
+		if link.Count > 0 {
+			return fmt.Sprintf("failed%s, as %d of its children did", with, link.Count)
+		}
+		return "passed the failure up" + strings.Replace(with, " with", " as", 1)
+	case analysis.Caught:
+		return fmt.Sprintf("caught %s, and went to %q", cmp.Or(link.Error, "an error"), link.Next)
+	case analysis.Chose:
+		text := fmt.Sprintf("chose %q", link.Next)
+		if link.Next == "" {
+			text = "had no rule that matched"
+		}
+		if link.Path != "" {
+			text += " on " + value
+		}
+		return text
+	case analysis.BadAnswer:
+		return "succeeded, and returned " + value
+	case analysis.BadInput:
+		return "was started with " + value
+	case analysis.SetValue:
+		return "set " + value
+	case analysis.Dropped, analysis.NeverSupplied:
+		return missing(link)
+	case analysis.Interrupted:
+		if link.Error == string(history.Aborted) {
+			return "was running when the run was stopped"
+		}
+		return "was running when the run ended" + with
+	}
+	return "failed" + with
+}
+
+func missing(link analysis.Link) string {
+	text := "never supplied " + link.Path
+	if link.Kind == analysis.Dropped {
+		text = "dropped " + link.Path
+	} else if link.State == "" {
+		text = "was started without " + link.Path
+	}
+	if link.Value != "" {
+		text += "; there is " + link.Value
+	}
+	return text
+}
+
+// Link is a link of the chain as one line.
+func Link(link analysis.Link) string {
+	return fmt.Sprintf("%s %s (event %d)", Place(link.Place), Why(link), link.Event)
+}
+
+// Caveats say what a root cause rests on, besides the history.
+func Caveats(c *analysis.RootCause) (lines []string) {
+	if len(c.MadeUp) > 0 {
+		lines = append(lines, fmt.Sprintf(`This failure rests on the made-up answer of "%s".`, strings.Join(c.MadeUp, `", "`)))
+	}
+	if c.MadeUpInput {
+		lines = append(lines, "This failure rests on the made-up input.")
+	}
+	if c.ChildMissing {
+		lines = append(lines, strings.TrimSuffix("It began in a child execution that the history lacks: "+c.Execution, ": "))
+	}
+	if c.Inferred {
+		lines = append(lines, "Inferred by matching values, where no definition tells.")
+	}
+	return lines
+}
+
+// RootCauseJSON is the rootCause member of every command's JSON. It is nil if c is.
+func RootCauseJSON(c *analysis.RootCause) payload.Value {
+	if c == nil {
+		return nil
+	}
+	chain := make([]payload.Value, len(c.Chain))
+	for i, link := range c.Chain {
+		chain[i] = placeJSON(link.Place).With("kind", payload.String(link.Kind)).With("why", payload.String(Why(link)))
+	}
+	return placeJSON(c.Place).With("kind", payload.String(c.Kind)).With("error", payload.String(c.Error)).With("message", payload.String(c.Message)).
+		With("stack", textsJSON(c.Stack)).With("within", textsJSON(c.Within)).With("inferred", payload.Bool(c.Inferred)).
+		With("madeUp", textsJSON(c.MadeUp)).With("madeUpInput", ifTrue(c.MadeUpInput)).With("childMissing", ifTrue(c.ChildMissing)).
+		With("chain", payload.NewArray(chain...))
+}
+
+func placeJSON(p analysis.Place) *payload.Object {
+	object := payload.ObjectOf("state", payload.String(p.State)).With("event", payload.Int(p.Event)).With("machine", payload.OptionalString(p.Machine))
+	if len(p.Items) == 0 {
+		return object
+	}
+	items := make([]payload.Value, len(p.Items))
+	for i, item := range p.Items {
+		items[i] = payload.Int(item)
+	}
+	return object.With("items", payload.NewArray(items...))
+}
+
+func textsJSON(texts []string) payload.Value {
+	if len(texts) == 0 {
+		return nil
+	}
+	items := make([]payload.Value, len(texts))
+	for i, text := range texts {
+		items[i] = payload.String(text)
+	}
+	return payload.NewArray(items...)
+}
+
+func ifTrue(flag bool) payload.Value {
+	if !flag {
+		return nil
+	}
+	return payload.Bool(true)
+}
