@@ -8,6 +8,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/callback"
 	"stepback/runtime/clock"
 	"stepback/runtime/integration"
 	"stepback/runtime/internal/reuse"
@@ -29,9 +30,10 @@ type reply struct {
 	queued clock.Millis // from a parked call's …Scheduled to its …Started
 	beat   clock.Millis // from its start to its latest heartbeat
 
-	beatsEvery clock.Millis // between a simulated worker's further heartbeats; 0 if it sends none
-	firstLog   string       // of the code that was given the token
-	worker     string       // the name of the activity worker that picked it up
+	beatsEvery clock.Millis       // between a simulated worker's further heartbeats; 0 if it sends none
+	sent       []callback.Message // by the code, for the Tasks that wait for its execution
+	firstLog   string             // of the code that was given the token
+	worker     string             // the name of the activity worker that picked it up
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.

@@ -3,6 +3,10 @@ package runtime
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+
+	"stepback/runtime/callback"
 )
 
 // Job is work that blocks, such as a call of real code. It touches no execution, so it may
@@ -36,13 +40,28 @@ func (x *Execution) Next() (*Errand, error) {
 
 // invoke has the Worker make a call.
 func (x *Execution) invoke(call *Call) Job {
-	worker := x.config.Worker
-	if call.State.Resource.Callback && x.config.Callbacks.Mailbox != nil {
-		return x.handOver(call)
+	worker, mailbox := x.config.Worker, x.config.Callbacks.Mailbox
+	var tokens []string // that the code may send, as part of a nested execution
+	if mailbox != nil {
+		if call.State.Resource.Callback {
+			return x.handOver(call)
+		}
+		tokens = slices.Collect(maps.Keys(x.stepped.callersByToken()))
 	}
 	return func(ctx context.Context) (func(), error) {
+		var sent []callback.Message
+		for _, token := range tokens {
+			mailbox.Open(token)
+			defer mailbox.Close(token)
+		}
 		answer, err := worker.Do(ctx, call)
-		return func() { x.Answer(call, answer) }, err
+		if len(tokens) > 0 {
+			sent = mailbox.Take(func(token string) bool { return slices.Contains(tokens, token) })
+		}
+		return func() {
+			x.Answer(call, answer)
+			call.given.sent = sent
+		}, err
 	}
 }
 

@@ -87,5 +87,19 @@ func (v *visit) nestedEnded(p *process) {
 	}
 	c.nested, c.ends = nil, p.x.now+clock.TransitionTime
 	c.reply.Result, c.reply.Failure = integration.Ended(p.run, v.state.Resource)
+	if c.Completion != nil {
+		c.reply.Answer = *c.Completion
+	}
 	v.awaitReply()
+}
+
+// callersByToken are the .waitForTaskToken calls that wait for p, or for an execution that p is part of.
+func (p *process) callersByToken() map[string]*attempt {
+	calls := map[string]*attempt{}
+	for ; p.caller != nil; p = p.caller.thread.process {
+		if v := p.caller; v.call != nil && v.call.nested == p && v.state.Resource.Callback {
+			calls[cmp.Or(v.call.Token, v.token())] = v.call
+		}
+	}
+	return calls
 }

@@ -236,6 +236,11 @@ func (t *thread) endCall() {
 	v := t.visit
 	c := v.call
 	v.call = nil
+	for _, m := range c.reply.sent {
+		if caller := t.process.callersByToken()[m.Token]; caller != nil && caller.Completion == nil && !m.IsHeartbeat() {
+			caller.Completion = &Answer{Result: m.Output, Failure: m.Failure}
+		}
+	}
 	if c.reply.parked && c.reply.Log != "" {
 		t.process.note(history.Note{Kind: history.NoteLog, Event: c.started, Text: c.reply.Log})
 	}

@@ -50,7 +50,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 		SuggestionsMinimumDistance: 2,
 		ValidArgsFunction:          completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, noFile := os.Stat(load.ProjectFile); len(args) == 0 && (noFile == nil || cmd.Flags().NFlag() > 0 && load.IsProject(".")) {
+			if len(args) == 0 && (load.ProjectFileIn(".") != "" || cmd.Flags().NFlag() > 0 && load.IsProject(".")) {
 				return f.debug(cmd.Context(), "")
 			} else if len(args) == 0 {
 				return f.pick(cmd.Context())

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -34,7 +36,7 @@ func findProject(dir string) (*load.Project, error) {
 		if err != nil || !start && info.Mode()&fs.ModeSticky != 0 {
 			return nil, nil
 		}
-		if path := filepath.Join(dir, load.ProjectFile); isFile(path) {
+		if path := load.ProjectFileIn(dir); path != "" {
 			return load.ReadProject(path, projectForms)
 		}
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || samePlace(dir, filepath.Join(dir, "..")) {
@@ -62,6 +64,7 @@ func samePlace(a, b string) bool {
 // take fills in what the Spec leaves open from the settings of the project file at path.
 func (s *Spec) take(path string, settings load.Settings) error {
 	defaults := load.Settings{}
+	s.projectFile, s.fromProject = path, append(slices.Clip(s.fromProject), settings)
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		values, isCode := settings[name], slices.Contains(RealCode, name)
 		switch {
@@ -93,6 +96,15 @@ func (s *Spec) take(path string, settings load.Settings) error {
 		s.readOnlyS3 = true
 	}
 	return s.SetDefaults(defaults)
+}
+
+// blame puts the project file's name before the error for a value that is written there.
+func (s *Spec) blame(err error) error {
+	bad, ok := errors.AsType[*BadValue](err)
+	if ok && slices.ContainsFunc(s.fromProject, func(settings load.Settings) bool { return slices.Contains(settings[bad.Setting], bad.Value) }) {
+		return fmt.Errorf("%s: %w", s.projectFile, err)
+	}
+	return err
 }
 
 // addPairs adds each KEY=VALUE whose key is new, with its value adapted, and each new word that is no pair.

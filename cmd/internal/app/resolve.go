@@ -35,6 +35,11 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	setup, warnings, err := resolve(spec)
+	return setup, warnings, spec.blame(err)
+}
+
+func resolve(spec Spec) (*Setup, []Warning, error) {
 	s := &Setup{Spec: spec}
 	if spec.Recording == nil {
 		if err := s.useSample(SampleAt(spec.Definition)); err != nil {

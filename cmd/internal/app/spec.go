@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/runtime"
 )
@@ -61,6 +62,8 @@ type Spec struct {
 	located      bool     // Definition is a file or a sample, and the project's settings have been taken
 	withheld     []string // the project's settings that wait for Handlers
 	projectInput bool     // the input is the project's, which a test case's own outranks
+	projectFile  string
+	fromProject  []load.Settings
 	readOnlyS3   bool
 }
 

@@ -13,9 +13,9 @@ var mainTemplates = []string{"template.yaml", "template.yml", "template.json", "
 // IsProject reports whether a folder is the top of a project that stepback can read.
 func IsProject(dir string) bool {
 	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+	return ProjectFileIn(dir) != "" || slices.ContainsFunc(entries, func(e os.DirEntry) bool {
 		name := e.Name()
-		return slices.Contains(mainTemplates, name) || name == ProjectFile || name == "cdk.out" || name == "cdk.json" || strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".template.json")
+		return slices.Contains(mainTemplates, name) || name == "cdk.out" || name == "cdk.json" || strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".template.json")
 	})
 }
 

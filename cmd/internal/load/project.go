@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,10 +13,17 @@ import (
 	"stepback/runtime/asl"
 )
 
-// ProjectFile is the name of the file that holds a project's flags.
-const ProjectFile = "stepback.yaml"
+// ProjectFileIn is the file of a folder that holds a project's flags, or "".
+func ProjectFileIn(dir string) string {
+	for _, name := range []string{"stepback.yaml", "stepback.yml"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
 
-// Form is how a setting is written in a ProjectFile.
+// Form is how a setting is written in a project file.
 type Form uint8
 
 // The forms. A setting of the last one is known, and refused.
@@ -33,7 +41,7 @@ const (
 // Settings has the values of flags, by their names, as a command line would give them.
 type Settings map[string][]string
 
-// Project is a ProjectFile.
+// Project is what a project file holds.
 type Project struct {
 	Path     string
 	Shared   Settings
@@ -46,7 +54,7 @@ type ProjectMachine struct {
 	Settings Settings
 }
 
-// ReadProject reads a ProjectFile whose settings have these forms. A mistake in it is asl.Problems.
+// ReadProject reads a project file whose settings have these forms. A mistake in it is asl.Problems.
 func ReadProject(path string, forms map[string]Form) (*Project, error) {
 	text, err := textUpTo(path, maxYAML)
 	if err != nil {
