@@ -41,11 +41,8 @@ func (v *visit) fakeReply() *reply {
 
 // fakeItems are the made-up items of a Map's ItemReader, at most so many unless that is 0.
 func (x *Execution) fakeItems(state *asl.State, most int) []payload.Value {
-	items, ok := payload.Field(x.faked(state), "Return").(*payload.Array)
-	if !ok {
-		return nil
-	}
-	return items.Items()[:min(cmp.Or(most, items.Len()), items.Len())]
+	items := payload.ItemsOf(payload.Field(x.faked(state), "Return"))
+	return items[:min(cmp.Or(most, len(items)), len(items))]
 }
 
 // FakeAll gives made-up answers, from now on, to the Tasks that have no other.

@@ -10,13 +10,13 @@ import (
 
 // definition redacts the literals of a definition, and leaves it valid and of the same form.
 func (x *redactor) definition(v payload.Value) payload.Value {
-	return eachInside(v, func(key string, inner payload.Value) payload.Value {
+	return payload.MapChildren(v, func(_ int, key string, inner payload.Value) payload.Value {
 		text, isText := inner.(payload.String)
 		switch {
 		case key == "States":
-			return eachInside(inner, func(_ string, state payload.Value) payload.Value { return x.definition(state) })
+			return payload.MapChildren(inner, func(_ int, _ string, state payload.Value) payload.Value { return x.definition(state) })
 		case key == "ErrorEquals":
-			return eachInside(inner, func(_ string, name payload.Value) payload.Value { return x.errorName(name) })
+			return payload.MapChildren(inner, func(_ int, _ string, name payload.Value) payload.Value { return x.errorName(name) })
 		case isText && (isExpression(key, inner) || strings.HasSuffix(key, "Path")):
 			return payload.String(x.expression(string(text)))
 		case isText && key == "Resource":
@@ -56,7 +56,7 @@ func isExpression(key string, v payload.Value) bool {
 func (x *redactor) template(v payload.Value) payload.Value {
 	switch v.(type) {
 	case *payload.Object, *payload.Array:
-		return eachInside(withExpressions(x.masked(withoutExpressions(v)), v), func(key string, inner payload.Value) payload.Value {
+		return payload.MapChildren(withExpressions(x.masked(withoutExpressions(v)), v), func(_ int, key string, inner payload.Value) payload.Value {
 			if text, ok := inner.(payload.String); ok && isExpression(key, inner) {
 				return payload.String(x.expression(string(text)))
 			}
@@ -68,7 +68,7 @@ func (x *redactor) template(v payload.Value) payload.Value {
 
 // withoutExpressions has null for each expression, so that none is learnt as a secret.
 func withoutExpressions(v payload.Value) payload.Value {
-	return eachInside(v, func(key string, inner payload.Value) payload.Value {
+	return payload.MapChildren(v, func(_ int, key string, inner payload.Value) payload.Value {
 		if isExpression(key, inner) {
 			return payload.Null{}
 		}
@@ -78,13 +78,8 @@ func withoutExpressions(v payload.Value) payload.Value {
 
 // withExpressions puts those of the original back, where the mask left their container.
 func withExpressions(masked, original payload.Value) payload.Value {
-	list, _ := original.(*payload.Array)
-	i := -1
-	return eachInside(masked, func(key string, inner payload.Value) payload.Value {
-		old := payload.Field(original, key)
-		if i++; list != nil && i < list.Len() {
-			old = list.Items()[i]
-		}
+	return payload.MapChildren(masked, func(i int, key string, inner payload.Value) payload.Value {
+		old := counterpart(original, i, key)
 		if isExpression(key, old) {
 			return old
 		}

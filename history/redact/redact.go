@@ -189,14 +189,14 @@ func (x *redactor) setup(old *history.Setup) *history.Setup {
 		}
 	}
 	if s.Machines != nil {
-		s.Machines, _ = eachInside(s.Machines, func(_ string, machine payload.Value) payload.Value { return x.definition(machine) }).(*payload.Object)
+		s.Machines, _ = payload.MapChildren(s.Machines, func(_ int, _ string, machine payload.Value) payload.Value { return x.definition(machine) }).(*payload.Object)
 	}
 	return &s
 }
 
 // mocks changes the answers, and leaves the names that lead to them.
 func (x *redactor) mocks(v payload.Value) payload.Value {
-	return eachInside(v, func(key string, inner payload.Value) payload.Value {
+	return payload.MapChildren(v, func(_ int, key string, inner payload.Value) payload.Value {
 		text, isText := inner.(payload.String)
 		switch {
 		case key == "Return":

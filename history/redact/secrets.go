@@ -38,16 +38,18 @@ type secrets struct {
 
 // learnInside collects the values in which a container differs from its masked form.
 func (s *secrets) learnInside(before, after payload.Value) {
-	list, _ := after.(*payload.Array)
-	i := -1
-	eachInside(before, func(key string, inner payload.Value) payload.Value {
-		masked := payload.Field(after, key)
-		if i++; list != nil && i < list.Len() {
-			masked = list.Items()[i]
-		}
-		s.learn(inner, masked)
+	payload.MapChildren(before, func(i int, key string, inner payload.Value) payload.Value {
+		s.learn(inner, counterpart(after, i, key))
 		return inner
 	})
+}
+
+// counterpart is the item of an array at an index, or else the member of an object under a key.
+func counterpart(container payload.Value, index int, key string) payload.Value {
+	if items := payload.ItemsOf(container); index < len(items) {
+		return items[index]
+	}
+	return payload.Field(container, key)
 }
 
 func (s *secrets) learn(before, after payload.Value) {

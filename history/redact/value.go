@@ -61,7 +61,7 @@ func (x *redactor) value(v payload.Value) payload.Value {
 	case payload.String:
 		return payload.String(x.freeText(string(v)))
 	case *payload.Object, *payload.Array:
-		return x.keys(eachInside(x.masked(v), func(_ string, inner payload.Value) payload.Value { return x.value(inner) }))
+		return x.keys(payload.MapChildren(x.masked(v), func(_ int, _ string, inner payload.Value) payload.Value { return x.value(inner) }))
 	}
 	return v
 }
@@ -74,25 +74,6 @@ func (x *redactor) keys(v payload.Value) payload.Value {
 	return payload.NewObject(mapped(object.Members(), func(m payload.Member) payload.Member {
 		return payload.Member{Key: x.secrets.scrubKey(m.Key), Value: m.Value}
 	})...)
-}
-
-// eachInside changes an object's members or an array's items, whose key is "".
-func eachInside(v payload.Value, change func(key string, inner payload.Value) payload.Value) payload.Value {
-	switch v := v.(type) {
-	case *payload.Object:
-		members := mapped(v.Members(), func(m payload.Member) payload.Member {
-			return payload.Member{Key: m.Key, Value: change(m.Key, m.Value)}
-		})
-		if !slices.Equal(members, v.Members()) {
-			return payload.NewObject(members...)
-		}
-	case *payload.Array:
-		items := mapped(v.Items(), func(item payload.Value) payload.Value { return change("", item) })
-		if !slices.Equal(items, v.Items()) {
-			return payload.NewArray(items...)
-		}
-	}
-	return v
 }
 
 // maxQuoting is how deep strings inside strings are followed. Each level doubles the escapes, so no real text gets there.

@@ -149,9 +149,7 @@ func errorOutput(output payload.Value, depth int) *history.Failure {
 		return nil
 	}
 	if object.Len() == 2 && object.Get("Error") != nil && object.Get("Cause") != nil {
-		name, _ := object.Get("Error").(payload.String)
-		cause, _ := object.Get("Cause").(payload.String)
-		return &history.Failure{Error: string(name), Cause: string(cause)}
+		return &history.Failure{Error: payload.StringOf(object.Get("Error")), Cause: payload.StringOf(object.Get("Cause"))}
 	}
 	for _, member := range slices.Backward(object.Members()) {
 		if failure := errorOutput(member.Value, depth-1); failure != nil {

@@ -212,18 +212,12 @@ func (t *Timeline) endsBranch(visit *Node) (ends, known bool) {
 }
 
 func (t *Timeline) readEnds(machine payload.Value) {
-	states, ok := payload.Field(machine, "States").(*payload.Object)
-	if !ok {
-		return
-	}
-	for _, state := range states.Members() {
+	for _, state := range payload.MembersOf(payload.Field(machine, "States")) {
 		t.ends[state.Key] = payload.Field(state.Value, "Next") == nil
 		t.readEnds(payload.Field(state.Value, "ItemProcessor"))
 		t.readEnds(payload.Field(state.Value, "Iterator"))
-		if branches, ok := payload.Field(state.Value, "Branches").(*payload.Array); ok {
-			for _, branch := range branches.Items() {
-				t.readEnds(branch)
-			}
+		for _, branch := range payload.ItemsOf(payload.Field(state.Value, "Branches")) {
+			t.readEnds(branch)
 		}
 	}
 }

@@ -38,8 +38,7 @@ func (n *node) str() string {
 	if n == nil {
 		return ""
 	}
-	text, _ := n.value.(payload.String)
-	return string(text)
+	return payload.StringOf(n.value)
 }
 
 // each yields the members or elements.

@@ -100,9 +100,9 @@ func (t *task) request(parameters payload.Value) payload.Value {
 		case isMap && hasWord(ownKeys, m.Key):
 			m.Value = eachValue(m.Value, t.request)
 		case hasWord(textMembers, m.Key):
-			m.Value = payload.String(asText(m.Value))
+			m.Value = payload.String(payload.PlainText(m.Value))
 		case isTime(m.Key):
-			if at, err := time.Parse(time.RFC3339, asText(m.Value)); err == nil {
+			if at, err := time.Parse(time.RFC3339, payload.PlainText(m.Value)); err == nil {
 				m.Value = payload.Float(float64(at.UnixMilli()) / 1000)
 			}
 		default:
@@ -124,8 +124,8 @@ func attributeValue(v payload.Value) payload.Value {
 			m.Value = eachValue(m.Value, attributeValue)
 		case m.Key == "L" && isList:
 			m.Value = eachItem(list, attributeValue)
-		case m.Key == "BOOL" && hasWord("true false", asText(m.Value)):
-			m.Value = payload.Bool(asText(m.Value) == "true")
+		case m.Key == "BOOL" && hasWord("true false", payload.PlainText(m.Value)):
+			m.Value = payload.Bool(payload.PlainText(m.Value) == "true")
 		}
 		return m
 	})
@@ -162,12 +162,4 @@ func sdkAttributeValue(v payload.Value) payload.Value {
 		}
 		return payload.Member{Key: sdkName(m.Key), Value: m.Value}
 	})
-}
-
-// asText is a string itself, and any other value as JSON. An absent one is "".
-func asText(v payload.Value) string {
-	if text, isText := v.(payload.String); isText || v == nil {
-		return string(text)
-	}
-	return payload.JSON(v)
 }

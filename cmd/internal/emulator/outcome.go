@@ -13,7 +13,7 @@ import (
 )
 
 func requestID(response *http.Response, document payload.Value) string {
-	return cmp.Or(asText(cmp.Or(payload.Field(document, "ResponseMetadata", "RequestId"), payload.Field(document, "RequestId"))), response.Header.Get("X-Amzn-Requestid"))
+	return cmp.Or(payload.PlainText(cmp.Or(payload.Field(document, "ResponseMetadata", "RequestId"), payload.Field(document, "RequestId"))), response.Header.Get("X-Amzn-Requestid"))
 }
 
 // result is what the Task gets of a response that succeeded.
@@ -58,7 +58,7 @@ func httpMetadata(response *http.Response) payload.Value {
 // failure words a service's error as Step Functions records it. It is nil if the response names no error.
 func (t *task) failure(response *http.Response, document payload.Value) *history.Failure {
 	detail := cmp.Or(payload.Field(document, "Error"), document)
-	code := asText(cmp.Or(payload.Field(detail, "__type"), payload.Field(detail, "Code")))
+	code := payload.PlainText(cmp.Or(payload.Field(detail, "__type"), payload.Field(detail, "Code")))
 	if code = code[strings.LastIndexByte(code, '#')+1:]; code == "" {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (t *task) failure(response *http.Response, document payload.Value) *history
 	if older, _, _ := strings.Cut(response.Header.Get("X-Amzn-Query-Error"), ";"); older != "" {
 		code = older
 	}
-	message := asText(cmp.Or(payload.Field(detail, "message"), payload.Field(detail, "Message")))
+	message := payload.PlainText(cmp.Or(payload.Field(detail, "message"), payload.Field(detail, "Message")))
 	id := cmp.Or(requestID(response, document), "null")
 
 	own, general := name+"Exception", t.optimizedError

@@ -40,7 +40,7 @@ func addToForm(form url.Values, prefix string, v payload.Value) {
 		}
 	case payload.Null:
 	default:
-		form.Set(strings.TrimSuffix(prefix, "."), asText(v))
+		form.Set(strings.TrimSuffix(prefix, "."), payload.PlainText(v))
 	}
 }
 
@@ -76,7 +76,7 @@ func (e element) value() payload.Value {
 	for _, child := range e.Children {
 		m := payload.Member{Key: child.XMLName.Local, Value: child.value()}
 		if m.Key == "entry" {
-			m = payload.Member{Key: asText(payload.Field(m.Value, "key")), Value: payload.String(asText(payload.Field(m.Value, "value")))}
+			m = payload.Member{Key: payload.PlainText(payload.Field(m.Value, "key")), Value: payload.String(payload.PlainText(payload.Field(m.Value, "value")))}
 		}
 		members = append(members, m)
 	}

@@ -13,8 +13,7 @@ func StartedMachine(call *runtime.Call) string {
 	if resource.Service != "states" && resource.Service != "aws-sdk:sfn" || !strings.HasPrefix(resource.Action, "start") {
 		return ""
 	}
-	arn, _ := payload.Field(call.Input, "StateMachineArn").(payload.String)
-	name := string(arn)
+	name := payload.StringOf(payload.Field(call.Input, "StateMachineArn"))
 	if _, rest, ok := strings.Cut(name, ":stateMachine:"); ok {
 		name, _, _ = strings.Cut(rest, ":")
 	}

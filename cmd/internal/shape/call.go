@@ -190,7 +190,7 @@ func (v *Visit) aggregate(name string, array *Shape) *Shape {
 
 // onText is the value of a function that takes text apart, or nil for any other.
 func (v *Visit) onText(name string, args []*Shape) *Shape {
-	text, mark := args[0], textOf(args[1].literal)
+	text, mark := args[0], payload.PlainText(args[1].literal)
 	switch {
 	case name == "parse":
 		return v.parse(text)
@@ -211,7 +211,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		}
 		return v.split(text, mark)
 	case name == "base64decode":
-		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(textOf(v))) })
+		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(payload.PlainText(v))) })
 		v.need(inner, exampleText)
 		return inner
 	case name == "toMillis" && text.isFree() && args[1].missing:
@@ -222,7 +222,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		v.need(inner, payload.Int(1))
 		return inner
 	case (name == "number" || name == "parseInteger") && payload.Kind(v.typeOf(text)) != "number":
-		inner := v.decode(text, "number", nil, textOf)
+		inner := v.decode(text, "number", nil, payload.PlainText)
 		v.need(inner, payload.Int(1))
 		return inner
 	case name == "substringAfter" && text.isFree() && text.isBlank():
@@ -247,7 +247,7 @@ func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
 }
 
 func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
-	inner := v.decode(text, by, nil, func(v payload.Value) string { return before + textOf(v) + after })
+	inner := v.decode(text, by, nil, func(v payload.Value) string { return before + payload.PlainText(v) + after })
 	v.need(inner, exampleText)
 	return inner
 }
@@ -310,12 +310,12 @@ func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 
 func (v *Visit) lookup(object, key *Shape) *Shape {
 	if key.literal != nil {
-		return cmp.Or(v.field(object, textOf(key.literal)), Constant(nil))
+		return cmp.Or(v.field(object, payload.PlainText(key.literal)), Constant(nil))
 	}
 	if object.isFree() {
 		name, _ := v.value(key)
 		v.require(key, equalTo(name))
-		return v.field(object, textOf(name))
+		return v.field(object, payload.PlainText(name))
 	}
 	found := v.apply("$lookup($b, $a)", key, object)
 	v.later(func() { v.steer(v.exists(found), true) })
@@ -328,7 +328,7 @@ func (v *Visit) format(template *Shape, args []*Shape) *Shape {
 		return unknown(append(args, template)...)
 	}
 	var pieces []*Shape
-	for i, text := range strings.SplitN(textOf(template.literal), "{}", len(args)+1) {
+	for i, text := range strings.SplitN(payload.PlainText(template.literal), "{}", len(args)+1) {
 		if pieces = append(pieces, Constant(payload.String(text))); i < len(args) {
 			pieces = append(pieces, args[i])
 		}

@@ -79,7 +79,7 @@ func (v *Visit) comparison(operator string, subject, operand *Shape) *Shape {
 	}
 	operand.suggest(example)
 	if operator == "StringMatches" {
-		return v.matches(subject, textOf(v.roughly(operand, spot{})))
+		return v.matches(subject, payload.PlainText(v.roughly(operand, spot{})))
 	}
 	return v.derive(func(values ...payload.Value) (payload.Value, bool) {
 		a, b := values[0], values[1]
@@ -101,7 +101,7 @@ func (v *Visit) matches(subject *Shape, pattern string) *Shape {
 }
 
 func isTimestamp(v payload.Value) bool {
-	_, err := time.Parse(time.RFC3339, textOf(v))
+	_, err := time.Parse(time.RFC3339, payload.PlainText(v))
 	return err == nil
 }
 
@@ -109,7 +109,7 @@ func relates(operator string, a, b payload.Value) bool {
 	if payload.Kind(a) != payload.Kind(b) || strings.Contains(operator, "Timestamp") && !isTimestamp(a) {
 		return false
 	}
-	order := strings.Compare(textOf(a), textOf(b))
+	order := strings.Compare(payload.PlainText(a), payload.PlainText(b))
 	if number, ok := a.(payload.Number); ok {
 		order = number.Compare(b.(payload.Number))
 	}

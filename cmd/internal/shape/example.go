@@ -27,7 +27,7 @@ func HoldsExample(v payload.Value) bool {
 	case *payload.Array:
 		return slices.ContainsFunc(v.Items(), HoldsExample)
 	}
-	return v == exampleText || strings.HasPrefix(textOf(v), string(exampleText)+"-")
+	return v == exampleText || strings.HasPrefix(payload.PlainText(v), string(exampleText)+"-")
 }
 
 // spot is where in an example a value stands.
@@ -135,8 +135,7 @@ func (st *Study) assemble(s *Shape, at spot) (payload.Value, bool) {
 	object, _ := s.usual.(*payload.Object)
 	members := slices.Clone(object.Members())
 	for _, under := range s.under {
-		object, _ := st.roughly(under, at).(*payload.Object)
-		members = append(members, object.Members()...)
+		members = append(members, payload.MembersOf(st.roughly(under, at))...)
 	}
 	for _, key := range s.keys {
 		if v := st.roughly(s.fields[key], at); v != nil && !s.fields[key].unread {

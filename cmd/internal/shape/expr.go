@@ -37,7 +37,7 @@ func (v *Visit) evalAs(x *asl.Expr, data *Shape, many bool) *Shape {
 		v.insist(value) // a field that comes out undefined is an error
 		return value
 	case x.Unfilled != "":
-		if placeholder := v.Placeholders[x.Unfilled]; placeholder != nil && textOf(x.Source) == x.Unfilled {
+		if placeholder := v.Placeholders[x.Unfilled]; placeholder != nil && payload.PlainText(x.Source) == x.Unfilled {
 			return placeholder
 		}
 		return Open(true)
@@ -57,7 +57,7 @@ func (v *Visit) evalAs(x *asl.Expr, data *Shape, many bool) *Shape {
 
 // constant is a value in the definition, in which a placeholder is still to be made up.
 func (v *Visit) constant(value payload.Value) *Shape {
-	if len(v.Placeholders) == 0 || !strings.Contains(textOf(value), "${") {
+	if len(v.Placeholders) == 0 || !strings.Contains(payload.PlainText(value), "${") {
 		return Constant(value)
 	}
 	if object, ok := value.(*payload.Object); ok {
@@ -67,7 +67,7 @@ func (v *Visit) constant(value payload.Value) *Shape {
 		}
 		return s
 	}
-	return cmp.Or(v.Placeholders[textOf(value)], Constant(value))
+	return cmp.Or(v.Placeholders[payload.PlainText(value)], Constant(value))
 }
 
 // guarded reads parts of the data that need not be there.

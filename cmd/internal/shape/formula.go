@@ -165,7 +165,7 @@ func likely(others, results []payload.Value) []payload.Value {
 				values = append(values, inverses(r.Float64(), o.Float64())...)
 			}
 			if text, ok := result.(payload.String); ok {
-				rest := strings.Replace(string(text), textOf(other), "", 1)
+				rest := strings.Replace(string(text), payload.PlainText(other), "", 1)
 				values = append(values, payload.String(rest))
 			}
 		}
@@ -272,14 +272,6 @@ func wholeNumber(v payload.Value) (int, bool) {
 		return n.Int()
 	}
 	return 0, false
-}
-
-// textOf is a string as it is, and any other value as JSON.
-func textOf(v payload.Value) string {
-	if text, ok := v.(payload.String); ok {
-		return string(text)
-	}
-	return payload.JSON(v)
 }
 
 func timestamp(at time.Time) payload.Value { return payload.String(at.UTC().Format(time.RFC3339)) }

@@ -180,7 +180,7 @@ func (v *Visit) object(n *outline.Node, sc scope) *Shape {
 			continue
 		}
 		v.need(pair[0], exampleText)
-		object.put(textOf(v.roughly(pair[0], spot{})), pair[1])
+		object.put(payload.PlainText(v.roughly(pair[0], spot{})), pair[1])
 		object.under = append(object.under, unknown(pair...))
 	}
 	return object

@@ -87,7 +87,7 @@ func (st *Study) join(pieces ...*Shape) *Shape {
 	joined := st.derive(func(values ...payload.Value) (payload.Value, bool) {
 		var text strings.Builder
 		for _, v := range values {
-			text.WriteString(textOf(v))
+			text.WriteString(payload.PlainText(v))
 		}
 		return payload.String(text.String()), text.Len() < 1<<20
 	}, flat...)
@@ -109,7 +109,7 @@ func (st *Study) parse(s *Shape) *Shape {
 	if s.pieces != nil {
 		return st.parsePieces(s)
 	}
-	usual := cmp.Or[payload.Value](payload.Raw(textOf(s.usual)).Value(), payload.NewObject())
+	usual := cmp.Or[payload.Value](payload.Raw(payload.PlainText(s.usual)).Value(), payload.NewObject())
 	return st.decode(s, "json", usual, payload.JSON)
 }
 
@@ -122,7 +122,7 @@ func (st *Study) parsePieces(s *Shape) *Shape {
 		sofar := text.String()
 		switch inString := (strings.Count(sofar, `"`)-strings.Count(sofar, `\"`))%2 == 1; {
 		case piece.literal != nil:
-			text.WriteString(textOf(piece.literal))
+			text.WriteString(payload.PlainText(piece.literal))
 		case inString:
 			holes = append(holes, piece)
 			text.WriteString(strings.Repeat(mark, len(holes)))
@@ -139,7 +139,7 @@ func (st *Study) parsePieces(s *Shape) *Shape {
 	}
 	var fill func(payload.Value) *Shape
 	fill = func(v payload.Value) *Shape {
-		switch text := textOf(v); {
+		switch text := payload.PlainText(v); {
 		case !strings.Contains(text, mark):
 			return Constant(v)
 		case strings.Trim(text, mark) == "" && len(text) <= len(holes):
@@ -172,14 +172,14 @@ func (st *Study) stringify(s *Shape) *Shape {
 
 // split is the parts of a string between separators.
 func (st *Study) split(s *Shape, separator string) *Shape {
-	if s.literal != nil || s.formula != nil || strings.Contains(textOf(s.usual), separator) {
+	if s.literal != nil || s.formula != nil || strings.Contains(payload.PlainText(s.usual), separator) {
 		return st.apply("$split($a, $b)", s, Constant(payload.String(separator)))
 	}
 	parts := st.decode(s, "split "+separator, payload.NewArray(exampleText), func(v payload.Value) string {
 		var texts []string
 		if array, ok := v.(*payload.Array); ok {
 			for _, item := range array.Items() {
-				texts = append(texts, textOf(item))
+				texts = append(texts, payload.PlainText(item))
 			}
 		}
 		return strings.Join(texts, separator)

@@ -91,7 +91,7 @@ func (v *Visit) read(example payload.Value, fields ...*asl.Expr) {
 func (v *Visit) Argument(key string) *Shape { return v.field(v.arguments, key) }
 
 // Text is a value that is a string, as it stands now.
-func (v *Visit) Text(s *Shape) string { return textOf(v.roughly(s, spot{})) }
+func (v *Visit) Text(s *Shape) string { return payload.PlainText(v.roughly(s, spot{})) }
 
 // AsText is a value as JSON text.
 func (v *Visit) AsText(s *Shape) *Shape { return v.stringify(s) }

@@ -48,8 +48,8 @@ type stateMock struct {
 
 // File is the draft as Step Functions Local reads it.
 func (d *Draft) File() payload.Value {
-	machines := object(d.machine, object("TestCases", payload.NewObject(slices.Clone(d.cases)...)))
-	return object("StateMachines", machines).With("MockedResponses", payload.NewObject(slices.Clone(d.responses)...))
+	machines := payload.ObjectOf(d.machine, payload.ObjectOf("TestCases", payload.NewObject(slices.Clone(d.cases)...)))
+	return payload.ObjectOf("StateMachines", machines).With("MockedResponses", payload.NewObject(slices.Clone(d.responses)...))
 }
 
 // AddTo is a mock file, which may be nil, with the draft's cases in it, and the name that the machine has there.
@@ -65,8 +65,7 @@ func (d *Draft) AddTo(file payload.Value) (payload.Value, string, error) {
 	merged := newDraft(MachineIn(file, d.machine, ""))
 	machine, _ := machines.Get(merged.machine).(*payload.Object)
 	cases, _ := machine.Get("TestCases").(*payload.Object)
-	responses, _ := payload.Field(file, "MockedResponses").(*payload.Object)
-	merged.cases, merged.responses = slices.Clone(cases.Members()), slices.Clone(responses.Members())
+	merged.cases, merged.responses = slices.Clone(cases.Members()), slices.Clone(payload.MembersOf(payload.Field(file, "MockedResponses")))
 	for _, response := range merged.responses {
 		merged.named[response.Key] = response.Value
 	}
@@ -129,12 +128,8 @@ func entry(first, last int, answer payload.Value) payload.Member {
 	return payload.Member{Key: fmt.Sprintf("%d-%d", first, last), Value: answer}
 }
 
-func returns(result payload.Value) payload.Value { return object("Return", result) }
+func returns(result payload.Value) payload.Value { return payload.ObjectOf("Return", result) }
 
 func throws(f history.Failure) payload.Value {
-	return object("Throw", object("Error", payload.String(f.Error)).With("Cause", payload.String(f.Cause)))
-}
-
-func object(key string, value payload.Value) *payload.Object {
-	return payload.NewObject(payload.Member{Key: key, Value: value})
+	return payload.ObjectOf("Throw", payload.ObjectOf("Error", payload.String(f.Error)).With("Cause", payload.String(f.Cause)))
 }

@@ -205,14 +205,9 @@ func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error
 	}
 	w.asked = append(w.asked, next)
 	if thrown := payload.Field(next.answer, "Throw"); thrown != nil {
-		return runtime.Answer{Failure: &history.Failure{Error: text(payload.Field(thrown, "Error")), Cause: text(payload.Field(thrown, "Cause"))}}, nil
+		return runtime.Answer{Failure: &history.Failure{Error: payload.StringOf(payload.Field(thrown, "Error")), Cause: payload.StringOf(payload.Field(thrown, "Cause"))}}, nil
 	}
 	return runtime.Answer{Result: payload.Field(next.answer, "Return")}, nil
-}
-
-func text(v payload.Value) string {
-	s, _ := v.(payload.String)
-	return string(s)
 }
 
 // mocksOf numbers each state's answers. The same answer in a row is one range.

@@ -69,8 +69,7 @@ func holdsCases(machine payload.Member) bool {
 }
 
 func (e *Expectations) members() []payload.Member {
-	cases, _ := e.file.Get(e.machine).(*payload.Object)
-	return cases.Members()
+	return payload.MembersOf(e.file.Get(e.machine))
 }
 
 // Of is what is expected of a case. It is zero if the file does not have it.

@@ -24,7 +24,7 @@ func (e Expectation) value() payload.Value {
 		}
 		return payload.NewArray(each(texts, str)...)
 	}
-	return object("input", e.Input).With("flags", list(e.Flags)).
+	return payload.ObjectOf("input", e.Input).With("flags", list(e.Flags)).
 		With("status", optional(e.Status)).With("output", e.Output).With("error", optional(e.Error)).With("cause", optional(e.Cause)).
 		With("path", list(e.Path)).
 		With("calls", byTask(e.Calls, func(n int) payload.Value { return payload.Int(n) })).
@@ -56,12 +56,12 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 	case "output":
 		e.Output = value
 	case "status":
-		e.Status, want = new(text(value)), "SUCCEEDED, FAILED, TIMED_OUT or ABORTED"
+		e.Status, want = new(payload.StringOf(value)), "SUCCEEDED, FAILED, TIMED_OUT or ABORTED"
 		ok = slices.Contains([]history.Status{history.Succeeded, history.Failed, history.TimedOut, history.Aborted}, history.Status(*e.Status))
 	case "error":
-		e.Error, want, ok = new(text(value)), "a string", payload.Kind(value) == "string"
+		e.Error, want, ok = new(payload.StringOf(value)), "a string", payload.Kind(value) == "string"
 	case "cause":
-		e.Cause, want, ok = new(text(value)), "a string", payload.Kind(value) == "string"
+		e.Cause, want, ok = new(payload.StringOf(value)), "a string", payload.Kind(value) == "string"
 	case "path":
 		want = "an array of state names"
 		e.Path, ok = nonEmptyTexts(value)
@@ -82,7 +82,7 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 		tasks, isObject := value.(*payload.Object)
 		e.Resources, want, ok = map[string]string{}, "an object that gives Tasks their resources, as strings", isObject
 		for _, task := range tasks.Members() {
-			e.Resources[task.Key], ok = text(task.Value), ok && payload.Kind(task.Value) == "string"
+			e.Resources[task.Key], ok = payload.StringOf(task.Value), ok && payload.Kind(task.Value) == "string"
 		}
 	case "calls":
 		calls, isObject := value.(*payload.Object)
@@ -109,7 +109,7 @@ func nonEmptyTexts(value payload.Value) ([]string, bool) {
 	if !ok {
 		return nil, false
 	}
-	texts := each(array.Items(), text)
+	texts := each(array.Items(), payload.StringOf)
 	return texts, !slices.Contains(texts, "")
 }
 

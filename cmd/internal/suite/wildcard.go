@@ -45,7 +45,7 @@ func all[T any](values []T, holds func(T) bool) bool {
 
 // fits reports whether a value is one that an expected text with wildcards stands for.
 func fits(want, got payload.Value) bool {
-	pattern := text(want)
+	pattern := payload.StringOf(want)
 	if got == nil || !strings.Contains(pattern, "<generated ") {
 		return false
 	}
@@ -72,21 +72,17 @@ func generalise(forms []payload.Value) payload.Value {
 	}
 	switch first := first.(type) {
 	case *payload.Object:
-		members := slices.Clone(first.Members())
-		for i, m := range members {
-			members[i].Value = generalise(each(forms, func(v payload.Value) payload.Value { return payload.Field(v, m.Key) }))
-		}
-		return payload.NewObject(members...)
+		return payload.MapChildren(first, func(_ int, key string, _ payload.Value) payload.Value {
+			return generalise(each(forms, func(v payload.Value) payload.Value { return payload.Field(v, key) }))
+		})
 	case *payload.Array:
-		items := make([]payload.Value, first.Len())
-		for i := range items {
-			items[i] = generalise(each(forms, func(v payload.Value) payload.Value { return v.(*payload.Array).Items()[i] }))
-		}
-		return payload.NewArray(items...)
+		return payload.MapChildren(first, func(i int, _ string, _ payload.Value) payload.Value {
+			return generalise(each(forms, func(v payload.Value) payload.Value { return payload.ItemsOf(v)[i] }))
+		})
 	case payload.Number:
 		return payload.String(anyNumber.text)
 	case payload.String:
-		return payload.String(generaliseText(each(forms, func(v payload.Value) []string { return pieces.FindAllString(text(v), -1) })))
+		return payload.String(generaliseText(each(forms, func(v payload.Value) []string { return pieces.FindAllString(payload.StringOf(v), -1) })))
 	}
 	return payload.String(anyValue.text)
 }
@@ -157,15 +153,8 @@ func wildcardReplacer(generated func(identifier string) bool) func(string) strin
 
 // rewrite is a value with each of its strings changed.
 func rewrite(v payload.Value, change func(string) string) payload.Value {
-	switch v := v.(type) {
-	case *payload.Object:
-		return payload.NewObject(each(v.Members(), func(m payload.Member) payload.Member {
-			return payload.Member{Key: m.Key, Value: rewrite(m.Value, change)}
-		})...)
-	case *payload.Array:
-		return payload.NewArray(each(v.Items(), func(item payload.Value) payload.Value { return rewrite(item, change) })...)
-	case payload.String:
-		return payload.String(change(string(v)))
+	if text, ok := v.(payload.String); ok {
+		return payload.String(change(string(text)))
 	}
-	return v
+	return payload.MapChildren(v, func(_ int, _ string, child payload.Value) payload.Value { return rewrite(child, change) })
 }

@@ -106,8 +106,7 @@ func invocation(call *runtime.Call) *lambda.InvokeInput {
 	function := call.State.Resource.ARN
 	if call.State.Resource.Kind == asl.Integration {
 		parameter := func(name string) string {
-			text, _ := payload.Field(call.Input, name).(payload.String)
-			return string(text)
+			return payload.StringOf(payload.Field(call.Input, name))
 		}
 		function = parameter("FunctionName")
 		request.InvocationType = types.InvocationType(parameter("InvocationType"))

@@ -44,8 +44,7 @@ func (a arguments) has(i int) bool      { return a.at(i) != nil }
 func (a arguments) items(i int) []value { return itemsOf(a.at(i)) }
 
 func (a arguments) text(i int) string {
-	text, _ := a.at(i).(payload.String)
-	return string(text)
+	return payload.StringOf(a.at(i))
 }
 
 func (a arguments) float(i int) float64 {

@@ -221,8 +221,7 @@ func (ev *evaluator) wildcard(v value) value {
 		found.sequence = found.sequence && !isArray(child)
 		ev.eachLeaf(child, func(leaf value) { found.items = append(found.items, leaf) })
 	}
-	object, _ := v.(*payload.Object)
-	for _, m := range object.Members() {
+	for _, m := range payload.MembersOf(v) {
 		add(m.Value)
 	}
 	items, _ := asArray(v)
@@ -248,8 +247,7 @@ func (ev *evaluator) eachLeaf(v value, visit func(value)) {
 func (ev *evaluator) descendants(found []value, v value) []value {
 	ev.eachLeaf(v, func(leaf value) {
 		found = ev.push(found, leaf)
-		object, _ := leaf.(*payload.Object)
-		for _, m := range object.Members() {
+		for _, m := range payload.MembersOf(leaf) {
 			found = ev.descendants(found, m.Value)
 		}
 	})

@@ -155,8 +155,7 @@ func (ev *evaluator) keys(args arguments) value {
 	var keys []value
 	seen := map[string]bool{}
 	ev.eachLeaf(args[0], func(leaf value) {
-		object, _ := leaf.(*payload.Object)
-		for _, m := range object.Members() {
+		for _, m := range payload.MembersOf(leaf) {
 			if ev.spend(2 + len(m.Key)/bytesPerStep); !seen[m.Key] {
 				seen[m.Key] = true
 				keys = append(keys, payload.String(m.Key))

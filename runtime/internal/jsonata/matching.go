@@ -97,9 +97,8 @@ func (ev *evaluator) customMatch(result value, text string) *match {
 		ev.fail("T1010", "a matcher must return an object with match, start, end, groups and next, not %s", describe(result))
 	}
 	ev.spend(len(text) / 8)
-	matched, _ := payload.Field(result, "match").(payload.String)
 	return &match{
-		text: string(matched), index: toInt(start), groups: itemsOf(payload.Field(result, "groups")),
+		text: payload.StringOf(payload.Field(result, "match")), index: toInt(start), groups: itemsOf(payload.Field(result, "groups")),
 		start: byteOffset(text, toInt(start)), end: byteOffset(text, toInt(end)),
 		next: func() *match { return ev.customMatch(ev.invoke(next), text) },
 	}

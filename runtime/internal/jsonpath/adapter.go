@@ -69,15 +69,12 @@ func follow(route jp.Expr, v payload.Value) payload.Value {
 		case jp.Child:
 			v = payload.Field(v, string(fragment))
 		case jp.Nth:
-			list, ok := v.(*payload.Array)
-			i := int(fragment)
-			if ok && i < 0 {
-				i += list.Len()
-			}
-			if !ok || i < 0 || i >= list.Len() {
+			items := payload.ItemsOf(v)
+			i := position(int(fragment), len(items))
+			if i < 0 || i >= len(items) {
 				return nil
 			}
-			v = list.Items()[i]
+			v = items[i]
 		}
 	}
 	return v

@@ -57,14 +57,7 @@ func comparisonNamed(name string) comparison {
 const comparisonsPerVisit = 8
 
 // weight is how many elements of v a comparison may look at.
-func weight(v payload.Value) int { return max(len(elements(v)), 1) }
-
-func elements(v payload.Value) []payload.Value {
-	if array, ok := v.(*payload.Array); ok {
-		return array.Items()
-	}
-	return nil
-}
+func weight(v payload.Value) int { return max(len(payload.ItemsOf(v)), 1) }
 
 func not(compare comparison) comparison {
 	return func(a, b payload.Value) bool { return !compare(a, b) }
@@ -107,7 +100,7 @@ func ordered(either, or int) comparison {
 }
 
 func in(a, b payload.Value) bool {
-	return slices.ContainsFunc(elements(b), func(element payload.Value) bool { return equal(a, element) })
+	return slices.ContainsFunc(payload.ItemsOf(b), func(element payload.Value) bool { return equal(a, element) })
 }
 
 func contains(a, b payload.Value) bool {
@@ -125,11 +118,11 @@ func ofArrays(compare comparison) comparison {
 }
 
 func subset(a, b payload.Value) bool {
-	return !slices.ContainsFunc(elements(a), func(element payload.Value) bool { return !in(element, b) })
+	return !slices.ContainsFunc(payload.ItemsOf(a), func(element payload.Value) bool { return !in(element, b) })
 }
 
 func overlap(a, b payload.Value) bool {
-	return slices.ContainsFunc(elements(a), func(element payload.Value) bool { return in(element, b) })
+	return slices.ContainsFunc(payload.ItemsOf(a), func(element payload.Value) bool { return in(element, b) })
 }
 
 func size(v payload.Value) (int, bool) {
@@ -157,15 +150,7 @@ func isEmpty(a, b payload.Value) bool {
 // matches tests the text of a scalar, or of any scalar in an array.
 func matches(pattern *regexp.Regexp, v payload.Value) bool {
 	scalarMatches := func(v payload.Value) bool {
-		return v != nil && v != payload.Null{} && !isContainer(v) && pattern.MatchString(plainText(v))
+		return v != nil && v != payload.Null{} && !isContainer(v) && pattern.MatchString(payload.PlainText(v))
 	}
-	return scalarMatches(v) || slices.ContainsFunc(elements(v), scalarMatches)
-}
-
-// plainText is a string's content, or another value's JSON.
-func plainText(v payload.Value) string {
-	if text, ok := v.(payload.String); ok {
-		return string(text)
-	}
-	return payload.JSON(v)
+	return scalarMatches(v) || slices.ContainsFunc(payload.ItemsOf(v), scalarMatches)
 }

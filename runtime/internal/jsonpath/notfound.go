@@ -2,10 +2,10 @@ package jsonpath
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime/internal/spell"
 )
 
@@ -104,11 +104,8 @@ func Describe(v payload.Value) string {
 }
 
 func counted(container string, n int, part string) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return "an empty " + container
-	case 1:
-		return "an " + container + " of 1 " + part
 	}
-	return "an " + container + " of " + strconv.Itoa(n) + " " + part + "s"
+	return "an " + container + " of " + phrase.Count(n, part)
 }

@@ -31,7 +31,7 @@ func (p *Path) set(at int, in, v payload.Value) (payload.Value, error) {
 		return object.With(step.keys[0], child), nil
 	}
 	if array, ok := in.(*payload.Array); ok && step.kind == indexStep {
-		if i := position(step.index(), array); i >= 0 && i < array.Len() {
+		if i := position(step.index(), array.Len()); i >= 0 && i < array.Len() {
 			child, err := p.set(at+1, array.Items()[i], v)
 			if err != nil {
 				return nil, err
@@ -45,10 +45,10 @@ func (p *Path) set(at int, in, v payload.Value) (payload.Value, error) {
 	return nil, fmt.Errorf("cannot write to %s: %s %s", p.text, obstacle.Nearest, obstacle.reason())
 }
 
-// position is where in the array a step's index is.
-func position(index int, in *payload.Array) int {
+// position is where a step's index is in an array of a length.
+func position(index, length int) int {
 	if index < 0 {
-		return index + in.Len()
+		return index + length
 	}
 	return index
 }
@@ -136,41 +136,11 @@ func (r *replacer) descend(at int, v payload.Value) payload.Value {
 
 // rewrite passes the chosen children of v, or all if chosen is nil, through f. It copies v only if one changes.
 func rewrite(v payload.Value, chosen map[jp.Frag]bool, f func(payload.Value) payload.Value) payload.Value {
-	switch v := v.(type) {
-	case *payload.Object:
-		members := changed(v.Members(), func(_ int, m payload.Member) payload.Member {
-			if chosen == nil || chosen[jp.Child(m.Key)] {
-				m.Value = f(m.Value)
-			}
-			return m
-		})
-		if members != nil {
-			return payload.NewObject(members...)
+	items := payload.ItemsOf(v)
+	return payload.MapChildren(v, func(i int, key string, child payload.Value) payload.Value {
+		if chosen == nil || items == nil && chosen[jp.Child(key)] || items != nil && (chosen[jp.Nth(i)] || chosen[jp.Nth(i-len(items))]) {
+			return f(child)
 		}
-	case *payload.Array:
-		items := changed(v.Items(), func(i int, item payload.Value) payload.Value {
-			if chosen == nil || chosen[jp.Nth(i)] || chosen[jp.Nth(i-v.Len())] {
-				return f(item)
-			}
-			return item
-		})
-		if items != nil {
-			return payload.NewArray(items...)
-		}
-	}
-	return v
-}
-
-// changed maps a slice through f. It is nil if every element stays as it was.
-func changed[T comparable](elements []T, f func(int, T) T) []T {
-	var copied []T
-	for i, old := range elements {
-		if now := f(i, old); now != old {
-			if copied == nil {
-				copied = slices.Clone(elements)
-			}
-			copied[i] = now
-		}
-	}
-	return copied
+		return child
+	})
 }

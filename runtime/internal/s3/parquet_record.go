@@ -125,11 +125,7 @@ func (a *assembler) entries(repeated *parquet.Column) payload.Value {
 	members := make([]payload.Member, pairs.Len())
 	for i, pair := range pairs.Items() {
 		key := payload.Field(pair, repeated.Columns()[0].Name())
-		text, ok := key.(payload.String)
-		if !ok {
-			text = payload.String(payload.JSON(key))
-		}
-		members[i] = payload.Member{Key: string(text), Value: payload.Field(pair, repeated.Columns()[1].Name())}
+		members[i] = payload.Member{Key: payload.PlainText(key), Value: payload.Field(pair, repeated.Columns()[1].Name())}
 	}
 	return payload.NewObject(members...)
 }

@@ -268,7 +268,7 @@ func (d *Document) nextHit(query string, from []int, direction int) []int {
 	var search func(trail []int, key string, value payload.Value)
 	search = func(trail []int, key string, value payload.Value) {
 		value = embedded(value)
-		if holds(query, key) || length(value) == 0 && holds(query, plainText(value)) {
+		if holds(query, key) || length(value) == 0 && holds(query, payload.PlainText(value)) {
 			hit(trail)
 		}
 		for i := range length(value) {
@@ -283,13 +283,6 @@ func (d *Document) nextHit(query string, from []int, direction int) []int {
 		return beyond
 	}
 	return around
-}
-
-func plainText(value payload.Value) string {
-	if text, ok := value.(payload.String); ok {
-		return string(text)
-	}
-	return payload.JSON(value)
 }
 
 // Row implements Pane. A Document's rows stand for nothing in the run.

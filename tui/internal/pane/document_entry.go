@@ -84,13 +84,7 @@ func embedded(value payload.Value) payload.Value {
 }
 
 func length(value payload.Value) int {
-	switch v := value.(type) {
-	case *payload.Object:
-		return v.Len()
-	case *payload.Array:
-		return v.Len()
-	}
-	return 0
+	return len(payload.MembersOf(value)) + len(payload.ItemsOf(value))
 }
 
 // member is the ith key and value of a container. An array's keys are empty.
@@ -121,8 +115,8 @@ func (e *entry) child(i int) *entry {
 	var before payload.Value
 	if _, ok := e.inner.(*payload.Array); ok {
 		key = "[" + strconv.Itoa(i) + "]"
-		if was, ok := embedded(e.before).(*payload.Array); ok && i < was.Len() {
-			before = was.Items()[i]
+		if was := payload.ItemsOf(embedded(e.before)); i < len(was) {
+			before = was[i]
 		}
 	} else {
 		before = payload.Field(embedded(e.before), key)
