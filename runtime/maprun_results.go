@@ -11,6 +11,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
@@ -170,10 +171,7 @@ func (m *mapRun) gather(e *env, writer *asl.ResultWriter) mapResult {
 	if writer.OutputType != "JSONL" {
 		return mapResult{value: payload.NewArray(entries...)}
 	}
-	lines := make([]string, len(entries))
-	for i, entry := range entries {
-		lines[i] = payload.JSON(entry)
-	}
+	lines := lists.Map(entries, payload.JSON)
 	return mapResult{value: payload.String(strings.Join(lines, "\n"))}
 }
 

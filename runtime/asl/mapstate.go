@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"stepback/history"
+	"stepback/history/lists"
 )
 
 const (
@@ -112,10 +113,7 @@ func (s *stateCompiler) label(n *node) string {
 
 // s3Action reads the Resource of a reader or writer.
 func (s *stateCompiler) s3Action(o *object, actions ...string) string {
-	arns := make([]string, len(actions))
-	for i, action := range actions {
-		arns[i] = "arn:aws:states:::s3:" + action
-	}
+	arns := lists.Map(actions, func(action string) string { return "arn:aws:states:::s3:" + action })
 	if !o.has("Resource") {
 		o.missing(`"Resource"`, `add "Resource": `+list(arns, "or"))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/internal/spell"
 )
@@ -51,11 +52,7 @@ type Problems []Problem
 
 // Error shows every problem in full.
 func (ps Problems) Error() string {
-	texts := make([]string, len(ps))
-	for i, p := range ps {
-		texts[i] = p.String()
-	}
-	return strings.Join(texts, "\n")
+	return strings.Join(lists.Map(ps, Problem.String), "\n")
 }
 
 const (
@@ -222,10 +219,7 @@ func didYouMean(name string) string {
 
 // list joins quoted names: "a", "b" or "c".
 func list(names []string, conjunction string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = quote(name)
-	}
+	quoted := lists.Map(names, quote)
 	last := len(quoted) - 1
 	if last < 1 {
 		return strings.Join(quoted, "")

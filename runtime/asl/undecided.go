@@ -3,6 +3,7 @@ package asl
 import (
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -18,9 +19,6 @@ type OpenKey struct {
 }
 
 func (u Undecided) Error() string {
-	keys := make([]string, len(u))
-	for i, open := range u {
-		keys[i] = open.Key
-	}
+	keys := lists.Map(u, func(open OpenKey) string { return open.Key })
 	return payload.Printable("the definition depends on " + strings.Join(keys, " and ") + ", which the template does not decide")
 }

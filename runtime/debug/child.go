@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/timeline"
 )
 
@@ -159,11 +160,7 @@ func FirstFailed(run *history.MapRun) (child int, ok bool) {
 
 // Trail names the children that were opened, from the root down.
 func (s *Session) Trail() []string {
-	var trail []string
-	for _, l := range s.fork.levels[1:] {
-		trail = append(trail, s.fork.crumb(l))
-	}
-	return trail
+	return lists.Map(s.fork.levels[1:], s.fork.crumb)
 }
 
 func (f *fork) crumb(l *level) string {

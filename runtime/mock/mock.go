@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
@@ -189,9 +190,5 @@ func (m *Case) Misfits(machine *asl.Machine) []string {
 }
 
 func quotedList(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(lists.Map(names, strconv.Quote), ", ")
 }

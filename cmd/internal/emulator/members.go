@@ -5,6 +5,7 @@ import (
 	"time"
 	"unicode"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -65,21 +66,13 @@ func eachMember(v payload.Value, change func(payload.Member) payload.Member) pay
 	case *payload.Array:
 		return eachItem(v, func(item payload.Value) payload.Value { return eachMember(item, change) })
 	case *payload.Object:
-		var members []payload.Member
-		for _, m := range v.Members() {
-			members = append(members, change(m))
-		}
-		return payload.NewObject(members...)
+		return payload.NewObject(lists.Map(v.Members(), change)...)
 	}
 	return v
 }
 
 func eachItem(list *payload.Array, change func(payload.Value) payload.Value) payload.Value {
-	var items []payload.Value
-	for _, item := range list.Items() {
-		items = append(items, change(item))
-	}
-	return payload.NewArray(items...)
+	return payload.NewArray(lists.Map(list.Items(), change)...)
 }
 
 // eachValue maps the values of a map, or of each map in a list.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stepback/cmd/internal/probe"
+	"stepback/history/lists"
 	"stepback/history/timeline"
 )
 
@@ -21,9 +22,7 @@ func repeats(top probe.Scope, before time.Time, redriven bool) []Finding {
 		if at < 0 {
 			at, findings = len(findings), append(findings, Finding{Kind: RepeatedCall, about: why})
 		}
-		for _, task := range tasks {
-			findings[at].States = appendNew(findings[at].States, task)
-		}
+		findings[at].States = lists.Union(findings[at].States, tasks...)
 	}
 	top.Walk(func(s probe.Scope, visit, _ *timeline.Node) {
 		if visit == s.Root().Children[0] {
@@ -76,16 +75,9 @@ func succeededIn(s probe.Scope, attempt *timeline.Node) []string {
 	for child := range s.Children(attempt) {
 		child.Walk(func(s probe.Scope, visit, _ *timeline.Node) {
 			if visit.Type == "Task" && visit.StatusAt(s.End()) == timeline.Succeeded {
-				tasks = appendNew(tasks, visit.Name)
+				tasks = lists.Union(tasks, visit.Name)
 			}
 		})
 	}
 	return tasks
-}
-
-func appendNew(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
-	}
-	return append(names, name)
 }

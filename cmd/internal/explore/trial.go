@@ -11,6 +11,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
@@ -85,7 +86,7 @@ func (s *search) survey(r *result, top probe.Scope) {
 			r.mostVisited = visit
 		}
 		if i := scope.Catcher(state, visit, next); i >= 0 {
-			r.handlers = appendNew(r.handlers, state.Catch[i].Next.Name)
+			r.handlers = lists.Union(r.handlers, state.Catch[i].Next.Name)
 		}
 		r.retried = r.retried || len(visit.Children) > 1
 		if visit.Index == 0 && len(visit.Children) > 0 && (state.Type == asl.Task || state.Type == asl.Map && state.Map.Distributed) {
@@ -109,9 +110,7 @@ func (s *search) noteStubs(r *result, scope probe.Scope, state *asl.State, visit
 	for _, call := range visit.Children {
 		source, _ := scope.Source(call, scope.End())
 		if source == history.FromStub || state.Map != nil && state.Map.Reader != nil && s.Config.Files == nil {
-			if r.needsStub = true; !slices.Contains(r.stubs, state) {
-				r.stubs = append(r.stubs, state)
-			}
+			r.needsStub, r.stubs = true, lists.Union(r.stubs, state)
 		}
 	}
 	// A nested machine's Tasks may need one too.
@@ -122,7 +121,7 @@ func (s *search) noteStubs(r *result, scope probe.Scope, state *asl.State, visit
 func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
 	var madeUpFrom time.Time
 	for _, b := range breaks {
-		r.broken = appendNew(r.broken, b.state.Name)
+		r.broken = lists.Union(r.broken, b.state.Name)
 		// If it also breaks in the run with no injected failure, this failure is not the cause.
 		if r.parent == nil || b.replaced || !slices.Contains(s.results[0].broken, b.state.Name) {
 			if f := b.finding(); !slices.ContainsFunc(r.findings, func(known Finding) bool { return known.Kind == f.Kind && known.about == f.about }) {

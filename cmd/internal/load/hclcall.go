@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"stepback/history/lists"
 )
 
 // call works out a function. One that is not in the table, such as timestamp, is unknown.
@@ -34,7 +36,7 @@ func (v *evaluation) call(e *hclsyntax.FunctionCallExpr) result {
 		if r.diags.HasErrors() {
 			return result{value: cty.DynamicVal, diags: r.diags}
 		}
-		v.needs = union(v.needs, v.needsOf(r.value))
+		v.needs = lists.Union(v.needs, v.needsOf(r.value)...)
 		if !c.ExpandFinal || i < len(e.Args)-1 || !isCollection(r.value) || isMapping(r.value) {
 			args = append(args, r)
 			continue

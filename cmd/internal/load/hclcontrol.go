@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"stepback/history/lists"
 )
 
 // loop keeps an element whose filter can't be decided, and notes that it did.
@@ -37,7 +39,7 @@ func (f filter) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	}
 	r := f.of.operand(f.Expression, ctx)
 	if needs := f.of.needsOf(r.value); needs != nil {
-		f.of.assumed = union(f.of.assumed, needs)
+		f.of.assumed = lists.Union(f.of.assumed, needs...)
 		return cty.True, r.diags
 	}
 	return r.value, r.diags
@@ -71,12 +73,12 @@ func (v *evaluation) conditional(e *hclsyntax.ConditionalExpr) result {
 		v.needs = needs
 		return result{value: cty.DynamicVal}
 	default:
-		v.assumed, holds = union(v.assumed, needs), cty.BoolVal(!taken.diags.HasErrors())
+		v.assumed, holds = lists.Union(v.assumed, needs...), cty.BoolVal(!taken.diags.HasErrors())
 	}
 	c := *e
 	c.Condition, c.TrueResult, c.FalseResult = literal(holds, e.Condition), literal(taken.value, e.TrueResult), literal(other.value, e.FalseResult)
 	// HCL converts both results to one type, which a placeholder does not have.
-	untyped := union(v.needsOf(taken.value), v.needsOf(other.value)) != nil
+	untyped := lists.Union(v.needsOf(taken.value), v.needsOf(other.value)...) != nil
 	if untyped {
 		c.TrueResult, c.FalseResult = literal(cty.DynamicVal, e), literal(cty.DynamicVal, e)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"stepback/history/lists"
 	"stepback/runtime/asl"
 )
 
@@ -49,7 +50,7 @@ func (o operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 
 func (v *evaluation) operand(e hclsyntax.Expression, ctx *hcl.EvalContext) result {
 	r := v.eval(e, ctx)
-	v.operands[e], v.assumed = append(v.operands[e], r), union(v.assumed, r.assumed)
+	v.operands[e], v.assumed = append(v.operands[e], r), lists.Union(v.assumed, r.assumed...)
 	return r
 }
 
@@ -95,7 +96,7 @@ func (m *module) eval(e hclsyntax.Expression, ctx *hcl.EvalContext) (r result) {
 	if r.layout == nil {
 		r.layout = &node{at: v.at}
 	}
-	r.assumed = union(r.assumed, v.assumed)
+	r.assumed = lists.Union(r.assumed, v.assumed...)
 	return r
 }
 
@@ -168,11 +169,7 @@ func (v *evaluation) run() (r result) {
 
 // first has the results of operands that HCL evaluates once.
 func (v *evaluation) first(operands []hclsyntax.Expression) []result {
-	results := make([]result, len(operands))
-	for i, e := range operands {
-		results[i] = v.operands[e][0]
-	}
-	return results
+	return lists.Map(operands, func(e hclsyntax.Expression) result { return v.operands[e][0] })
 }
 
 func (v *evaluation) object(e hclsyntax.ObjectConsExpr) result {
@@ -200,14 +197,4 @@ func (v *evaluation) members(key, value hclsyntax.Expression) (members []member)
 
 func literal(value cty.Value, in hclsyntax.Expression) hclsyntax.Expression {
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: in.Range()}
-}
-
-// union is a with those of b that it lacks. It changes neither.
-func union(a, b []string) []string {
-	for _, name := range b {
-		if !slices.Contains(a, name) {
-			a = append(slices.Clip(a), name)
-		}
-	}
-	return a
 }

@@ -20,6 +20,8 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"stepback/history/lists"
 )
 
 // terraformFunctions are those that Terraform takes from cty, and the common ones that it keeps to itself.
@@ -181,11 +183,7 @@ func lookUpKey(args []cty.Value) (cty.Value, error) {
 
 // coalesce differs from cty's in that it passes over empty strings too.
 func coalesce(args []cty.Value) (cty.Value, error) {
-	types := make([]cty.Type, len(args))
-	for i, arg := range args {
-		types[i] = arg.Type()
-	}
-	common, _ := convert.UnifyUnsafe(types)
+	common, _ := convert.UnifyUnsafe(lists.Map(args, cty.Value.Type))
 	if common == cty.NilType {
 		return cty.NilVal, errors.New("all arguments must have the same type")
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"stepback/history/lists"
 )
 
 func stepName(step hcl.Traverser) string {
@@ -26,14 +28,6 @@ func stepName(step hcl.Traverser) string {
 	return ""
 }
 
-func stepNames(traversal hcl.Traversal) []string {
-	names := make([]string, len(traversal))
-	for i, step := range traversal {
-		names[i] = stepName(step)
-	}
-	return names
-}
-
 // lookUp is the value of a name that a loop or a template binds, or of an address such as var.stage.
 func (v *evaluation) lookUp(traversal hcl.Traversal) result {
 	root := traversal.RootName()
@@ -45,7 +39,7 @@ func (v *evaluation) lookUp(traversal hcl.Traversal) result {
 			return v.descend(v.templateVariable(variables, root), traversal[1:])
 		}
 	}
-	path := stepNames(traversal)
+	path := lists.Map(traversal, stepName)
 	if len(path) < 2 || root != "var" && root != "local" {
 		return v.deployed(path)
 	}
@@ -81,9 +75,9 @@ func (v *evaluation) descend(r result, steps hcl.Traversal) result {
 			return result{value: cty.DynamicVal, diags: r.diags}
 		}
 		if name, whole := v.standsFor(r.value); whole {
-			path := stepNames(steps[i:])
+			path := lists.Map(steps[i:], stepName)
 			if needs := v.unknowns[name]; slices.Contains(path, "") || needs[0] != name {
-				v.needs = union(v.needs, needs)
+				v.needs = lists.Union(v.needs, needs...)
 				return result{value: cty.DynamicVal}
 			}
 			return v.deployed(append(strings.Split(name, "."), path...))
@@ -227,7 +221,7 @@ func (v *evaluation) deployed(path []string) result {
 		variables, _ := v.evalAttribute(block, ctx, "vars")
 		v.check(slices.Concat(template.diags, variables.diags))
 		if isString(template.value) && !v.isPlaceholder(template.value) {
-			v.assumed = union(template.assumed, variables.assumed)
+			v.assumed = lists.Union(template.assumed, variables.assumed...)
 			return v.renderText(template, variables)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"stepback/history/lists"
 )
 
 // maxExponent is in bits, and leaves room for any number that can be written.
@@ -76,13 +78,13 @@ func (m *module) needsOf(v cty.Value) (needs []string) {
 	switch {
 	case isCollection(v):
 		for _, item := range v.Elements() {
-			needs = union(needs, m.needsOf(item))
+			needs = lists.Union(needs, m.needsOf(item)...)
 		}
 	case isString(v):
 		text := v.AsString()
 		m.spend(len(text))
 		for start, end := nextPlaceholder(text, 0); start >= 0; start, end = nextPlaceholder(text, end) {
-			needs = union(needs, m.unknowns[text[start+2:end-1]])
+			needs = lists.Union(needs, m.unknowns[text[start+2:end-1]]...)
 		}
 	case v.IsKnown() && !v.IsNull() && v.Type() == cty.Number:
 		if exponent := v.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
@@ -103,7 +105,7 @@ func (v *evaluation) hidden(value cty.Value) cty.Value {
 	if needs == nil {
 		return value
 	}
-	v.needs = union(v.needs, needs)
+	v.needs = lists.Union(v.needs, needs...)
 	if v.isPlaceholder(value) {
 		return cty.DynamicVal
 	}
@@ -125,19 +127,11 @@ func (v *evaluation) collection(value cty.Value) cty.Value {
 }
 
 func layouts(results []result) []*node {
-	nodes := make([]*node, len(results))
-	for i, r := range results {
-		nodes[i] = r.layout
-	}
-	return nodes
+	return lists.Map(results, func(r result) *node { return r.layout })
 }
 
 func (m *module) nodes(results []result) []*node {
-	nodes := make([]*node, len(results))
-	for i, r := range results {
-		nodes[i] = m.node(r)
-	}
-	return nodes
+	return lists.Map(results, m.node)
 }
 
 func (m *module) node(r result) *node { return m.toNode(r.value, r.layout, "", inStates) }
@@ -200,11 +194,7 @@ func (m *module) toCty(n *node) cty.Value {
 	case stringKind:
 		return cty.StringVal(n.text)
 	case arrayKind:
-		items := make([]cty.Value, len(n.items))
-		for i, item := range n.items {
-			items[i] = m.toCty(item)
-		}
-		return cty.TupleVal(items)
+		return cty.TupleVal(lists.Map(n.items, m.toCty))
 	case objectKind:
 		members := map[string]cty.Value{}
 		for _, entry := range n.members {

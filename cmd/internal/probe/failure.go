@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/integration"
@@ -43,9 +44,5 @@ func Failure(task *asl.State, name, message string) history.Failure {
 
 // List is names in quotes, since a name may hold a comma.
 func List(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(lists.Map(names, strconv.Quote), ", ")
 }

@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
@@ -33,7 +34,7 @@ type call struct {
 func placeOf(state string, items history.ItemPath) string { return items.String() + " " + state }
 
 // callsOf lists a run's calls in the order in which they were made, which is how mocks are numbered.
-func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
+func callsOf(run *history.Run, machine *asl.Machine) []call {
 	type timed struct {
 		call
 		event *history.Event
@@ -71,10 +72,7 @@ func callsOf(run *history.Run, machine *asl.Machine) (calls []call) {
 				return cmp.Or(cmp.Compare(b.Kind, a.Kind), a.MapRun-b.MapRun, a.Index-b.Index)
 			}), a.event.ID-b.event.ID)
 	})
-	for _, c := range all {
-		calls = append(calls, c.call)
-	}
-	return calls
+	return lists.Map(all, func(c timed) call { return c.call })
 }
 
 // timeoutOf tells a missed heartbeat, which is on record as a timeout, by the Task's limits.
@@ -144,7 +142,7 @@ func inventedIn(calls []call) []string {
 		}
 		counts[c.state]++
 	}
-	return each(order, func(state string) string {
+	return lists.Map(order, func(state string) string {
 		which := invented[state]
 		if len(which) > mostListed {
 			which = append(which[:mostListed], fmt.Sprintf("and %d more", len(which)-mostListed))

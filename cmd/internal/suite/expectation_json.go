@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -22,7 +23,7 @@ func (e Expectation) value() payload.Value {
 		if texts == nil {
 			return nil
 		}
-		return payload.NewArray(each(texts, str)...)
+		return payload.NewArray(lists.Map(texts, str)...)
 	}
 	return payload.ObjectOf("input", e.Input).With("flags", list(e.Flags)).
 		With("status", optional(e.Status)).With("output", e.Output).With("error", optional(e.Error)).With("cause", optional(e.Cause)).
@@ -109,7 +110,7 @@ func nonEmptyTexts(value payload.Value) ([]string, bool) {
 	if !ok {
 		return nil, false
 	}
-	texts := each(array.Items(), payload.StringOf)
+	texts := lists.Map(array.Items(), payload.StringOf)
 	return texts, !slices.Contains(texts, "")
 }
 
@@ -118,7 +119,7 @@ func byTask[T any](tasks map[string]T, value func(T) payload.Value) payload.Valu
 	if tasks == nil {
 		return nil
 	}
-	return payload.NewObject(each(slices.Sorted(maps.Keys(tasks)), func(task string) payload.Member {
+	return payload.NewObject(lists.Map(slices.Sorted(maps.Keys(tasks)), func(task string) payload.Member {
 		return payload.Member{Key: task, Value: value(tasks[task])}
 	})...)
 }

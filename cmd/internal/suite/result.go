@@ -7,6 +7,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/tui/wording"
 )
@@ -86,17 +87,17 @@ func JUnit(suites ...Suite) ([]byte, error) {
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Suites  []junitSuite
-	}{Suites: each(suites, func(s Suite) junitSuite { return junitOf(s.Machine, s.Results) })}, "", "  ")
+	}{Suites: lists.Map(suites, func(s Suite) junitSuite { return junitOf(s.Machine, s.Results) })}, "", "  ")
 	return append(append([]byte(xml.Header), text...), '\n'), err
 }
 
 func junitOf(machine string, results []Result) junitSuite {
 	s := junitSuite{Name: payload.Printable(cmp.Or(machine, "StateMachine")), Tests: len(results)}
 	for _, r := range results {
-		lines, output := each(r.Lines(), payload.Printable), each(append([]string{r.Ending}, r.Caveats()...), payload.Printable)
+		lines, output := lists.Map(r.Lines(), payload.Printable), lists.Map(append([]string{r.Ending}, r.Caveats()...), payload.Printable)
 		c := junitCase{Name: payload.Printable(r.Name), Class: s.Name, Output: strings.Join(output, "\n")}
 		if len(r.MadeUp) > 0 {
-			c.MadeUp = &junitProperties{each(r.MadeUp, func(state string) junitProperty { return junitProperty{"madeUp", payload.Printable(state)} })}
+			c.MadeUp = &junitProperties{lists.Map(r.MadeUp, func(state string) junitProperty { return junitProperty{"madeUp", payload.Printable(state)} })}
 		}
 		switch problem := (&junitProblem{lines[0], strings.Join(lines, "\n")}); {
 		case r.Err != nil:

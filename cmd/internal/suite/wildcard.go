@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -73,26 +74,18 @@ func generalise(forms []payload.Value) payload.Value {
 	switch first := first.(type) {
 	case *payload.Object:
 		return payload.MapChildren(first, func(_ int, key string, _ payload.Value) payload.Value {
-			return generalise(each(forms, func(v payload.Value) payload.Value { return payload.Field(v, key) }))
+			return generalise(lists.Map(forms, func(v payload.Value) payload.Value { return payload.Field(v, key) }))
 		})
 	case *payload.Array:
 		return payload.MapChildren(first, func(i int, _ string, _ payload.Value) payload.Value {
-			return generalise(each(forms, func(v payload.Value) payload.Value { return payload.ItemsOf(v)[i] }))
+			return generalise(lists.Map(forms, func(v payload.Value) payload.Value { return payload.ItemsOf(v)[i] }))
 		})
 	case payload.Number:
 		return payload.String(anyNumber.text)
 	case payload.String:
-		return payload.String(generaliseText(each(forms, func(v payload.Value) []string { return pieces.FindAllString(payload.StringOf(v), -1) })))
+		return payload.String(generaliseText(lists.Map(forms, func(v payload.Value) []string { return pieces.FindAllString(payload.StringOf(v), -1) })))
 	}
 	return payload.String(anyValue.text)
-}
-
-func each[T, U any](values []T, f func(T) U) []U {
-	results := make([]U, len(values))
-	for i, v := range values {
-		results[i] = f(v)
-	}
-	return results
 }
 
 // sameOutline reports whether two values are of one kind, with the same keys or the same length.
@@ -111,10 +104,10 @@ func sameOutline(a, b payload.Value) bool {
 // generaliseText keeps the pieces that all the forms share. Where they do not line up, it keeps the start and the end.
 func generaliseText(forms [][]string) string {
 	first := slices.Clone(forms[0])
-	shortest := slices.Min(each(forms, func(form []string) int { return len(form) }))
+	shortest := slices.Min(lists.Map(forms, func(form []string) int { return len(form) }))
 	if all(forms, func(form []string) bool { return len(form) == shortest }) {
 		for i := range first {
-			if column := each(forms, func(form []string) string { return form[i] }); slices.Min(column) != slices.Max(column) {
+			if column := lists.Map(forms, func(form []string) string { return form[i] }); slices.Min(column) != slices.Max(column) {
 				first[i] = wildcardFor(column...)
 			}
 		}

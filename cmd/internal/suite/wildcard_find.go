@@ -10,6 +10,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
@@ -54,14 +55,14 @@ func withWildcards(ctx context.Context, c runtime.Config, e Expectation, real *t
 		}
 	}
 	if e.Output != nil {
-		e.Output = generalise(each(forms, func(form Expectation) payload.Value { return form.Output }))
+		e.Output = generalise(lists.Map(forms, func(form Expectation) payload.Value { return form.Output }))
 	}
 	e.Sent = maps.Clone(e.Sent)
 	for task, sent := range e.Sent {
 		alike := slices.DeleteFunc(slices.Clone(forms), func(form Expectation) bool { return len(form.Sent[task]) != len(sent) })
 		e.Sent[task] = make([]payload.Value, len(sent))
 		for i := range sent {
-			e.Sent[task][i] = generalise(each(alike, func(form Expectation) payload.Value { return form.Sent[task][i] }))
+			e.Sent[task][i] = generalise(lists.Map(alike, func(form Expectation) payload.Value { return form.Sent[task][i] }))
 		}
 	}
 	// A local execution's ARN has the name of the definition's file in it, which is no behaviour of the machine.
@@ -89,7 +90,7 @@ func ExpectationOf(run *history.Run) Expectation {
 func (e Expectation) rewritten(change func(string) string) Expectation {
 	sent := map[string][]payload.Value{}
 	for task, calls := range e.Sent {
-		sent[task] = each(calls, func(v payload.Value) payload.Value { return rewrite(v, change) })
+		sent[task] = lists.Map(calls, func(v payload.Value) payload.Value { return rewrite(v, change) })
 	}
 	e.Output, e.Sent = rewrite(e.Output, change), sent
 	return e

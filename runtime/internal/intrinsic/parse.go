@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/internal/jsonpath"
 	"stepback/runtime/internal/spell"
@@ -151,10 +152,7 @@ func brief(text string) string { return payload.Brief(payload.String(text), 60) 
 
 // suggestion compares names without their prefix, which would make them all look alike.
 func suggestion(name string) string {
-	var names []string
-	for _, f := range functions() {
-		names = append(names, strings.TrimPrefix(f.name, prefix))
-	}
+	names := lists.Map(functions(), func(f function) string { return strings.TrimPrefix(f.name, prefix) })
 	if near := spell.Nearest(name[strings.LastIndexByte(name, '.')+1:], names); near != "" {
 		return "; did you mean " + prefix + near + "?"
 	}

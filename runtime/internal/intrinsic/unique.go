@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -32,11 +33,7 @@ func arrayUnique(in *invocation) payload.Value {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.bucket, b.bucket) })
-	unique := make([]payload.Value, len(entries))
-	for i, e := range entries {
-		unique[i] = e.value
-	}
-	return payload.NewArray(unique...)
+	return payload.NewArray(lists.Map(entries, func(e entry) payload.Value { return e.value })...)
 }
 
 func isDouble(n payload.Number) bool { return strings.ContainsAny(string(n), ".eE") }

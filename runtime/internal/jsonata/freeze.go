@@ -1,6 +1,9 @@
 package jsonata
 
-import "stepback/history/payload"
+import (
+	"stepback/history/lists"
+	"stepback/history/payload"
+)
 
 // freeze turns a working form into a payload. A function or a number that is not
 // finite stays as it is, since an object may hold one until the result is exported.
@@ -77,11 +80,7 @@ func (ev *evaluator) spellNonFinite(v value) value {
 	case *number:
 		return payload.String(spell(v.float))
 	case *payload.Array:
-		items := make([]value, v.Len())
-		for i, item := range v.Items() {
-			items[i] = ev.spellNonFinite(item)
-		}
-		return ev.newArray(items)
+		return ev.newArray(lists.Map(v.Items(), ev.spellNonFinite))
 	case *payload.Object:
 		members := make([]payload.Member, v.Len())
 		for i, m := range v.Members() {

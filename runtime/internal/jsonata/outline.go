@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/outline"
 )
@@ -34,12 +35,8 @@ func outlineOf(n *node) *outline.Node {
 	case nodeNegate:
 		o.Name, o.Operands = "-", []*outline.Node{{Kind: outline.Literal, Value: payload.Int(0)}}
 	}
-	for _, operand := range n.operands {
-		o.Operands = append(o.Operands, outlineOf(operand))
-	}
-	for _, filter := range n.filters {
-		o.Filters = append(o.Filters, outlineOf(filter))
-	}
+	o.Operands = append(o.Operands, lists.Map(n.operands, outlineOf)...)
+	o.Filters = append(o.Filters, lists.Map(n.filters, outlineOf)...)
 	for _, stage := range n.stages {
 		if stage.filter == nil {
 			o.Index = stage.index

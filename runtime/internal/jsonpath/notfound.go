@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/internal/spell"
@@ -72,10 +73,7 @@ func lacksKey(o *payload.Object, key string) string {
 		return "is an empty object, with no key " + quoted(key)
 	}
 	keys := object{o}.Keys()
-	var listed []string
-	for _, k := range keys[:min(len(keys), mostListed)] {
-		listed = append(listed, quoted(k))
-	}
+	listed := lists.Map(keys[:min(len(keys), mostListed)], quoted)
 	reason := fmt.Sprintf("has no key %s, only %s", quoted(key), strings.Join(listed, ", "))
 	if more := len(keys) - len(listed); more > 0 {
 		reason += fmt.Sprintf(" and %d more", more)

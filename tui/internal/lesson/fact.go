@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
+	"stepback/runtime/fault"
 	"stepback/runtime/service"
 	"stepback/tui/wording"
 )
@@ -206,11 +208,7 @@ func (s Scene) stage(name string) (payload.Value, error) {
 }
 
 func (s Scene) faults() string {
-	var specs []string
-	for _, fault := range s.Session.Faults() {
-		specs = append(specs, fault.String())
-	}
-	return strings.Join(specs, "; ")
+	return strings.Join(lists.Map(s.Session.Faults(), fault.Fault.String), "; ")
 }
 
 func (s Scene) forks(string) (payload.Value, error) {

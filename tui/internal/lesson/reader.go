@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -180,11 +181,7 @@ func (r *reader) value(n *yaml.Node) payload.Value {
 		})
 		return payload.NewObject(members...)
 	case yaml.SequenceNode:
-		items := make([]payload.Value, len(n.Content))
-		for i, item := range n.Content {
-			items[i] = r.value(item)
-		}
-		return payload.NewArray(items...)
+		return payload.NewArray(lists.Map(n.Content, r.value)...)
 	}
 	if r.is(n, yaml.ScalarNode, "a value") && n.Style == 0 {
 		if value, err := payload.Parse(n.Value); err == nil {

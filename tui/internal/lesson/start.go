@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/debug"
@@ -130,10 +131,7 @@ func (r *reader) start(n *yaml.Node) *Start {
 
 func (r *reader) sample(n *yaml.Node) *samples.Sample {
 	all := samples.All()
-	names := make([]string, len(all))
-	for i, sample := range all {
-		names[i] = sample.Name
-	}
+	names := lists.Map(all, func(s samples.Sample) string { return s.Name })
 	if at := r.oneOf(n, "sample", r.text(n), names); at >= 0 {
 		return &all[at]
 	}

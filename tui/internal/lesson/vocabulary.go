@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -17,11 +18,7 @@ type vocabulary struct {
 }
 
 func eventTypes() vocabulary {
-	var types []string
-	for _, t := range history.Types() {
-		types = append(types, string(t))
-	}
-	return vocabulary{"event type", types}
+	return vocabulary{"event type", lists.Map(history.Types(), func(t history.Type) string { return string(t) })}
 }
 
 func (r *reader) checkArgument(n *yaml.Node, fact, argument string) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/runtime/debug"
 )
 
@@ -42,10 +43,7 @@ func (table Commands) named(name string) (*Command, error) {
 	if at >= 0 && name != "" {
 		return &table[at], nil
 	}
-	names := make([]string, len(table))
-	for i, c := range table {
-		names[i] = c.Name
-	}
+	names := lists.Map(table, func(c Command) string { return c.Name })
 	if near := debug.Nearest(name, names); near != "" {
 		return nil, fmt.Errorf("there is no command :%s; did you mean :%s?", name, near)
 	}

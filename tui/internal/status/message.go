@@ -10,7 +10,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
+	"stepback/runtime/fault"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/theme"
@@ -77,10 +79,7 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 	case s.Notice(now) != "":
 		return paint(theme.Warning, s.Notice(now))
 	case len(s.Faults()) > 0:
-		var specs []string
-		for _, fault := range s.Faults() {
-			specs = append(specs, fault.String())
-		}
+		specs := lists.Map(s.Faults(), fault.Fault.String)
 		return paint(theme.Faint, "Injected: "+strings.Join(specs, "; "))
 	case now.Type == history.ExecutionSucceeded && !now.Payload.IsZero():
 		return paint(theme.Good, "✓ Output ") + paint(theme.Warning, madeUpLabel(s)) + paint(theme.Plain, s.Output())
