@@ -122,12 +122,7 @@ func (t *Tally) add(other *Tally, sign int) {
 	}
 }
 
-func (t *Tally) addCalls(state string, n int) {
-	if t.Calls == nil {
-		t.Calls = map[string]int{}
-	}
-	t.Calls[state] += n
-}
+func (t *Tally) addCalls(state string, n int) { put(&t.Calls, state, t.Calls[state]+n) }
 
 func countWork(events []Event) work {
 	const unknown = -1

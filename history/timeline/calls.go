@@ -79,7 +79,7 @@ func (t *Timeline) MapRuns() []Call {
 		call, at := Call{Node: attempt}, l.place(attempt.Parent)
 		if latest := last(l.made[at]); latest != nil {
 			l.before[attempt] = latest
-			if i := t.MapRun(latest); i >= 0 && t.run.MapRuns[i].Executions.Succeeded > 0 {
+			if m := t.MapRunOf(latest); m != nil && m.Executions.Succeeded > 0 {
 				call.Earlier = latest
 				call.Repeat, call.Container = t.reason(attempt, latest)
 			}
@@ -100,6 +100,14 @@ func (t *Timeline) MapRun(attempt *Node) int {
 		}
 	}
 	return -1
+}
+
+// MapRunOf is the Map Run that an attempt started, or nil.
+func (t *Timeline) MapRunOf(attempt *Node) *history.MapRun {
+	if i := t.MapRun(attempt); i >= 0 {
+		return t.run.MapRuns[i]
+	}
+	return nil
 }
 
 func (t *Timeline) loadCallIndex() *callIndex {

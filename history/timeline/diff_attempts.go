@@ -14,9 +14,9 @@ func (c *comparison) attempts(a, b *Node) {
 		c.branches(a, b)
 	case "Map":
 		c.iterations(a, b)
-		if i, j := c.ta.MapRun(a), c.tb.MapRun(b); i >= 0 && j >= 0 {
-			c.mapRuns(c.start(a, b), c.ta.run.MapRuns[i], c.tb.run.MapRuns[j])
-		} else if i >= 0 || j >= 0 {
+		if runA, runB := c.ta.MapRunOf(a), c.tb.MapRunOf(b); runA != nil && runB != nil {
+			c.mapRuns(c.start(a, b), runA, runB)
+		} else if runA != nil || runB != nil {
 			c.uncompared++
 		}
 	default:

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -174,12 +175,7 @@ func happened(run *history.Run, when time.Time) bool {
 			return true
 		}
 	}
-	for _, nested := range run.Nested {
-		if nested.Run != nil && happened(nested.Run, when) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(run.Nested, func(n history.Nested) bool { return n.Run != nil && happened(n.Run, when) })
 }
 
 // learnTokens finds the task token in a callback's parameters: a long word that is not in the state's input,

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -85,9 +86,9 @@ func (t *Timeline) raised(visit *Node, cursor int) *history.Failure {
 	case !m.status.failed() || int(m.at) < t.redrivenAt(cursor):
 		return nil
 	case m.by != nil && m.by != visit:
-		return orUnknown(t.errorOf(m.by, int(m.at)))
+		return cmp.Or(t.errorOf(m.by, int(m.at)), unknownFailure)
 	case t.Owner(int(m.at)) == attempt:
-		return orUnknown(t.event(int(m.at)).Failure)
+		return cmp.Or(t.event(int(m.at)).Failure, unknownFailure)
 	}
 	return unknownFailure
 }
@@ -106,13 +107,6 @@ func (t *Timeline) redrivenAt(cursor int) int {
 	return last(t.redrives[:sort.SearchInts(t.redrives, cursor+1)])
 }
 
-func orUnknown(failure *history.Failure) *history.Failure {
-	if failure == nil {
-		return unknownFailure
-	}
-	return failure
-}
-
 // raisedBetween is the latest error in a visit's own events or notes between two positions.
 func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
 	to = min(to, len(t.run.Events)-1)
@@ -125,7 +119,7 @@ func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
 			break
 		}
 		if e := t.event(at); e.Type == history.EvaluationFailed {
-			failure, from = orUnknown(e.Failure), at
+			failure, from = cmp.Or(e.Failure, unknownFailure), at
 			break
 		}
 	}
@@ -136,7 +130,7 @@ func (t *Timeline) raisedBetween(visit *Node, from, to int) *history.Failure {
 			break
 		}
 		if after <= t.event(to).ID && (note.Kind == history.NoteError || note.Kind == history.NoteInjected) {
-			return orUnknown(note.Failure)
+			return cmp.Or(note.Failure, unknownFailure)
 		}
 	}
 	return failure

@@ -1,6 +1,10 @@
 package timeline
 
-import "stepback/history"
+import (
+	"slices"
+
+	"stepback/history"
+)
 
 // abort folds a …StateAborted, which names no state and links to the failure. The first such event
 // belongs to the Task that failed, and each later one to the next state that is still open.
@@ -112,10 +116,5 @@ func busy(n *Node) bool {
 	if n.status <= Succeeded {
 		return n.open()
 	}
-	for _, child := range n.mayBeOpen() {
-		if busy(child) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.mayBeOpen(), busy)
 }

@@ -107,3 +107,16 @@ func (s *stateCompiler) needNext(o *object, target **State) {
 		*target = s.standIn(o.vague, o.vague)
 	}
 }
+
+// NamedErrors lists the errors in the Retry and Catch of a state, which may be nil, and of those that enclose it.
+func (s *State) NamedErrors() (names []string) {
+	for ; s != nil; s = s.Scope.Parent {
+		for _, retrier := range s.Retry {
+			names = append(names, retrier.Errors...)
+		}
+		for _, catcher := range s.Catch {
+			names = append(names, catcher.Errors...)
+		}
+	}
+	return names
+}

@@ -168,11 +168,8 @@ func (in *inference) sampleChildren(run *history.MapRun) {
 		if in.sampled[kind] || run.Executions.Of(status) == 0 {
 			continue
 		}
-		first := 0
-		for first < run.Len()-1 && run.StatusOf(first) != status {
-			first++
-		}
-		if first >= run.Len() {
+		first := run.Nth(status, 0)
+		if first < 0 {
 			continue
 		}
 		if child := run.Open(first); child != nil {

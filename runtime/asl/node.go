@@ -113,7 +113,7 @@ func findPlaceholder(text string) string {
 			return ""
 		}
 		text = text[start:]
-		switch length := placeholderLength(text); {
+		switch length := PlaceholderLength(text); {
 		case length == 0:
 			return ""
 		case length > len("${}"): // that one is a dollar sign in a States.Format template
@@ -123,8 +123,8 @@ func findPlaceholder(text string) string {
 	}
 }
 
-// placeholderLength measures the ${…} that text starts with. It is 0 if the braces never close.
-func placeholderLength(text string) int {
+// PlaceholderLength measures the ${…} that text starts with. It is 0 if the braces never close.
+func PlaceholderLength(text string) int {
 	depth := 0
 	for i := range len(text) {
 		switch text[i] {

@@ -218,7 +218,7 @@ func stringLength(text string) int {
 func wordLength(text string) int {
 	for i := 0; i < len(text); i++ {
 		if strings.HasPrefix(text[i:], "${") {
-			length := placeholderLength(text[i:])
+			length := PlaceholderLength(text[i:])
 			if length == 0 {
 				return len(text)
 			}

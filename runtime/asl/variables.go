@@ -3,8 +3,9 @@ package asl
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"stepback/runtime/internal/jsonpath"
 )
 
 // assignment is a variable in an Assign.
@@ -59,22 +60,13 @@ func (s *stateCompiler) validName(n *node, name string) bool {
 		suggestion = `".$" is JSONPath: drop it, and write the value as "{% … %}"`
 	case strings.ContainsAny(name, ".["):
 		suggestion = "only a whole variable can be assigned, not a part of one"
-	case !startsName(first) || strings.ContainsFunc(name, func(r rune) bool { return !continuesName(r) }):
+	case !jsonpath.StartsIdentifier(first) || strings.ContainsFunc(name, func(r rune) bool { return !jsonpath.InIdentifier(r) }):
 		suggestion = "start with a letter, and go on with letters, digits and _"
 	default:
 		return true
 	}
 	s.atKey(n, message, suggestion)
 	return false
-}
-
-// startsName and continuesName are Unicode's ID_Start, with the underscore, and ID_Continue.
-func startsName(r rune) bool {
-	return r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start)
-}
-
-func continuesName(r rune) bool {
-	return startsName(r) || unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
 }
 
 // maxSearch bounds the work of checkShadowing, which is containers times states at worst.

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -255,33 +256,26 @@ func raisedAt(p *place, position int) *history.Failure {
 	e := &p.run.Events[position]
 	switch {
 	case failedCall(e), e.Type == history.EvaluationFailed, e.Type == history.MapRunFailed, e.Type == history.ExecutionTimedOut:
-		return orUnnamed(e.Failure)
+		return cmp.Or(e.Failure, &history.Failure{})
 	case e.Type == "FailStateEntered":
 		t := p.timeline()
 		if visit := t.Owner(position); visit != nil {
-			return orUnnamed(t.Failure(visit, len(p.run.Events)-1))
+			return cmp.Or(t.Failure(visit, len(p.run.Events)-1), &history.Failure{})
 		}
 	}
 	notes := p.run.Notes
 	for i := sort.Search(len(notes), func(i int) bool { return notes[i].After >= e.ID-1 }); i < len(notes) && notes[i].After == e.ID-1; i++ {
 		if notes[i].Kind == history.NoteError || notes[i].Kind == history.NoteInjected {
-			return orUnnamed(notes[i].Failure)
+			return cmp.Or(notes[i].Failure, &history.Failure{})
 		}
 	}
 	// AWS's own histories have no notes: an error with no event of its own shows as a failure straight after the entry.
 	if e.Type == history.ExecutionFailed && position > 0 && p.root.Setup == nil {
 		if before := &p.run.Events[position-1]; before.Type.Entered() && before.Type != "FailStateEntered" {
-			return orUnnamed(e.Failure)
+			return cmp.Or(e.Failure, &history.Failure{})
 		}
 	}
 	return nil
-}
-
-func orUnnamed(failure *history.Failure) *history.Failure {
-	if failure == nil {
-		return &history.Failure{}
-	}
-	return failure
 }
 
 // changes reports whether an event gives a variable a value that it did not have.

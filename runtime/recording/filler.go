@@ -110,17 +110,9 @@ func CouldFill(text, pattern string) bool {
 }
 
 func cutPlaceholder(text string) (before, after string, found bool) {
-	before, rest, _ := strings.Cut(text, "${")
-	depth := 1
-	for i := range len(rest) {
-		switch rest[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return before, rest[i+1:], true
-			}
-		}
+	before, _, _ = strings.Cut(text, "${")
+	if length := asl.PlaceholderLength(text[len(before):]); length > 0 {
+		return before, text[len(before)+length:], true
 	}
 	return text, "", false
 }

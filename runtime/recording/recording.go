@@ -195,15 +195,8 @@ func (v *Visit) attempt(index int) *timeline.Node {
 
 // MapRun is the Map Run of one of the visit's attempts, or nil.
 func (v *Visit) MapRun(attempt int) *history.MapRun {
-	try := v.attempt(attempt)
-	if try == nil {
-		return nil
-	}
-	run := v.of.Run()
-	for _, record := range run.MapRuns {
-		if at, ok := run.Index(record.Event); ok && v.of.line.Owner(at) == try {
-			return record
-		}
+	if try := v.attempt(attempt); try != nil {
+		return v.of.line.MapRunOf(try)
 	}
 	return nil
 }

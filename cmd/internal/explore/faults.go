@@ -88,7 +88,7 @@ func faultAt(state *asl.State, name string) fault.Fault {
 // and each named one that the Task can raise.
 func errorsOf(task *asl.State) []string {
 	var names []string
-	for _, name := range append(probe.NamedAround(task), errname.Timeout) {
+	for _, name := range append(task.NamedErrors(), errname.Timeout) {
 		if name != errname.All && !slices.Contains(names, name) && impossible(name) == "" && raisesItself(task, name) {
 			names = append(names, name)
 		}

@@ -49,19 +49,5 @@ func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 }
 
 func isExpected(state *asl.State, name string) bool {
-	return name != errname.Runtime && slices.Contains(NamedAround(state), name)
-}
-
-// NamedAround lists the errors in the Retry and Catch of a state and of those that enclose it.
-func NamedAround(state *asl.State) []string {
-	var names []string
-	for ; state != nil; state = state.Scope.Parent {
-		for _, retrier := range state.Retry {
-			names = append(names, retrier.Errors...)
-		}
-		for _, catcher := range state.Catch {
-			names = append(names, catcher.Errors...)
-		}
-	}
-	return names
+	return name != errname.Runtime && slices.Contains(state.NamedErrors(), name)
 }

@@ -94,7 +94,7 @@ func (p *parser) operand() operand {
 	}
 	path, start, relative := &Path{}, p.at, p.sees("@")
 	p.at++
-	if !relative && (p.sees("$") || p.takeWhile(inIdentifier) != "") {
+	if !relative && (p.sees("$") || p.takeWhile(InIdentifier) != "") {
 		p.failAt(start, "a path inside brackets starts at @ or $, not at a variable or $$")
 	}
 	p.steps(path, start, operandStops)

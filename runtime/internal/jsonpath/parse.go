@@ -46,8 +46,8 @@ func (p *parser) rooted(stops string) *Path {
 	case p.take("$$"):
 		path.context = true
 	case p.take("$"):
-		path.variable = p.takeWhile(inIdentifier)
-		if strings.IndexFunc(path.variable, startsIdentifier) != 0 && path.variable != "" {
+		path.variable = p.takeWhile(InIdentifier)
+		if strings.IndexFunc(path.variable, StartsIdentifier) != 0 && path.variable != "" {
 			p.failAt(start+1, "a variable's name starts with a letter, and a key follows \"$.\"")
 		}
 	default:
@@ -58,12 +58,14 @@ func (p *parser) rooted(stops string) *Path {
 	return path
 }
 
-func startsIdentifier(r rune) bool {
+// StartsIdentifier is Unicode's ID_Start, with the underscore: what a variable's name may begin with.
+func StartsIdentifier(r rune) bool {
 	return r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start)
 }
 
-func inIdentifier(r rune) bool {
-	return startsIdentifier(r) || unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
+// InIdentifier is Unicode's ID_Continue.
+func InIdentifier(r rune) bool {
+	return StartsIdentifier(r) || unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
 }
 
 // steps reads the rest of the path whose root began at start.

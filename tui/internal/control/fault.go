@@ -7,6 +7,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/runtime/asl"
 	"stepback/runtime/fault"
 	"stepback/tui/internal/dialog"
@@ -106,24 +107,9 @@ func (c *Controller) OpenFailForm() error {
 }
 
 // errorNames are those that the state's Retry and Catch name, then those of the states around it, then the usual.
-func errorNames(state *asl.State) (names []string) {
-	add := func(more ...string) {
-		for _, name := range more {
-			if name != errname.All && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	for ; state != nil; state = state.Scope.Parent {
-		for _, retrier := range state.Retry {
-			add(retrier.Errors...)
-		}
-		for _, catcher := range state.Catch {
-			add(catcher.Errors...)
-		}
-	}
-	add(errname.TaskFailed, errname.Timeout)
-	return names
+func errorNames(state *asl.State) []string {
+	names := lists.Union(nil, append(state.NamedErrors(), errname.TaskFailed, errname.Timeout)...)
+	return slices.DeleteFunc(names, func(name string) bool { return name == errname.All })
 }
 
 func errorField(state *asl.State) *dialog.Field {

@@ -62,7 +62,7 @@ func (p *callRows) warnings(call timeline.Call) []string {
 	if call.Repeat != timeline.NoRepeat {
 		warnings = append(warnings, "↻ "+p.why(call))
 	}
-	if m := p.mapRun(call.Node); m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0 {
+	if m := p.t.MapRunOf(call.Node); m != nil && m.Workflow.IsExpress() && m.RedriveCount > 0 {
 		warnings = append(warnings, "↻ Redriven Express children start from their first state, and repeat the calls that had succeeded.")
 	} else if restarts := p.tally(call.Node).restarts; restarts > 0 {
 		warnings = append(warnings, "↻ "+Count(restarts, "Express child")+" started again after a crash, and repeated the calls that had succeeded.")
@@ -99,7 +99,7 @@ func (p *callRows) why(call timeline.Call) string {
 			cause = `the Retry on "` + name + `" ran all of it again`
 		}
 	}
-	if m := p.mapRun(call.Earlier); m != nil {
+	if m := p.t.MapRunOf(call.Earlier); m != nil {
 		return fmt.Sprintf("A new Map Run: %s had succeeded, but %s.", Count(m.Executions.Succeeded, "child"), cause)
 	}
 	return fmt.Sprintf("It had succeeded at event %d, but %s.", eventAt(p.t, max(call.Earlier.EndAt(p.cursor), 0)).ID, cause)

@@ -82,7 +82,7 @@ func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 		return words
 	}
 	var words string
-	switch m, inside := p.mapRun(call.Node), p.repeatsInside(call.Node); {
+	switch m, inside := p.t.MapRunOf(call.Node), p.repeatsInside(call.Node); {
 	case call.Repeat != timeline.NoRepeat && m != nil:
 		words = again(p.childrenAgain(call), call.Repeat)
 	case call.Repeat != timeline.NoRepeat:
@@ -116,18 +116,11 @@ func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 
 // childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
 func (p *callRows) childrenAgain(call timeline.Call) int {
-	now, before := p.mapRun(call.Node), p.mapRun(call.Earlier)
+	now, before := p.t.MapRunOf(call.Node), p.t.MapRunOf(call.Earlier)
 	if now == nil || before == nil {
 		return 0
 	}
 	return min(before.Executions.Succeeded, now.Executions.Total-now.Executions.Pending)
-}
-
-func (p *callRows) mapRun(n *timeline.Node) *history.MapRun {
-	if i := p.t.MapRun(n); i >= 0 {
-		return p.t.Run().MapRuns[i]
-	}
-	return nil
 }
 
 func (p *callRows) outcome(n *timeline.Node, width int) Line {
@@ -162,7 +155,7 @@ func (p *callRows) outcome(n *timeline.Node, width int) Line {
 
 // children sums up the calls in a Map Run.
 func (p *callRows) children(n *timeline.Node) string {
-	m, sum := p.mapRun(n), p.tally(n)
+	m, sum := p.t.MapRunOf(n), p.tally(n)
 	if m == nil {
 		return "Map Run, children not loaded"
 	}
