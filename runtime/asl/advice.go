@@ -75,38 +75,29 @@ func misplacedAdvice(what string, n *node) string {
 	return ""
 }
 
-// example shows how to write a field that is missing.
+// examples show how to write a field that is missing.
+var examples = map[string]string{
+	"StartAt":          `"<the name of a state>"`,
+	"Next":             `"<the name of a state>"`,
+	"States":           `{"<name>": {"Type": …}}`,
+	"Resource":         `"arn:aws:states:::<service>:<action>"`,
+	"ErrorEquals":      `["States.ALL"]`,
+	"Choices":          `[{…, "Next": …}]`,
+	"Branches":         `[{"StartAt": …, "States": …}]`,
+	"ItemProcessor":    `{"StartAt": …, "States": …}`,
+	"Variable":         `"$.<field>"`,
+	"Condition":        `"{% … %}"`,
+	"Seconds":          "10",
+	"MaxItemsPerBatch": "10",
+	"ExecutionType":    `"STANDARD" or "EXPRESS"`,
+	"RoleArn":          `"arn:aws:iam::<account>:role/<name>"`,
+	"Parameters":       `{"Bucket": …}`,
+	"Arguments":        `{"Bucket": …}`,
+}
+
 func example(key string) string {
-	value := ""
-	switch key {
-	case "StartAt", "Next":
-		value = `"<the name of a state>"`
-	case "States":
-		value = `{"<name>": {"Type": …}}`
-	case "Resource":
-		value = `"arn:aws:states:::<service>:<action>"`
-	case "ErrorEquals":
-		value = `["States.ALL"]`
-	case "Choices":
-		value = `[{…, "Next": …}]`
-	case "Branches":
-		value = `[{"StartAt": …, "States": …}]`
-	case "ItemProcessor":
-		value = `{"StartAt": …, "States": …}`
-	case "Variable":
-		value = `"$.<field>"`
-	case "Condition":
-		value = `"{% … %}"`
-	case "Seconds", "MaxItemsPerBatch":
-		value = "10"
-	case "ExecutionType":
-		value = `"STANDARD" or "EXPRESS"`
-	case "RoleArn":
-		value = `"arn:aws:iam::<account>:role/<name>"`
-	case "Parameters", "Arguments":
-		value = `{"Bucket": …}`
-	default:
+	if examples[key] == "" {
 		return ""
 	}
-	return "add " + quote(key) + ": " + value
+	return "add " + quote(key) + ": " + examples[key]
 }

@@ -14,23 +14,15 @@ import (
 // Algorithms lists, for messages, the names that Hash knows.
 const Algorithms = "MD5, SHA-1, SHA-256, SHA-384 or SHA-512"
 
+var digests = map[string]func() hash.Hash{"MD5": md5.New, "SHA-1": sha1.New, "SHA-256": sha256.New, "SHA-384": sha512.New384, "SHA-512": sha512.New}
+
 // Hash is the digest of data in lower-case hex. It reports whether the algorithm is known.
 func Hash(data, algorithm string) (string, bool) {
-	var digest hash.Hash
-	switch algorithm {
-	case "MD5":
-		digest = md5.New()
-	case "SHA-1":
-		digest = sha1.New()
-	case "SHA-256":
-		digest = sha256.New()
-	case "SHA-384":
-		digest = sha512.New384()
-	case "SHA-512":
-		digest = sha512.New()
-	default:
+	newDigest, known := digests[algorithm]
+	if !known {
 		return "", false
 	}
+	digest := newDigest()
 	digest.Write([]byte(data))
 	return hex.EncodeToString(digest.Sum(nil)), true
 }

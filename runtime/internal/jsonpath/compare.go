@@ -13,44 +13,24 @@ import (
 // comparison is a filter's operator. A side is nil if its path matches nothing.
 type comparison func(a, b payload.Value) bool
 
-func comparisonNamed(name string) comparison {
-	switch name {
-	case "==":
-		return equal
-	case "!=":
-		return not(equal)
-	case "===":
-		return identical
-	case "!==":
-		return not(identical)
-	case "<":
-		return ordered(-1, -1)
-	case "<=":
-		return ordered(-1, 0)
-	case ">":
-		return ordered(1, 1)
-	case ">=":
-		return ordered(0, 1)
-	case "in":
-		return in
-	case "nin":
-		return not(in)
-	case "contains":
-		return contains
-	case "size":
-		return hasSize
-	case "empty":
-		return isEmpty
-	case "subsetof":
-		return ofArrays(subset)
-	case "all":
-		return ofArrays(func(a, b payload.Value) bool { return subset(b, a) })
-	case "anyof":
-		return ofArrays(overlap)
-	case "noneof":
-		return ofArrays(not(overlap))
-	}
-	return nil
+var comparisons = map[string]comparison{
+	"==":       equal,
+	"!=":       not(equal),
+	"===":      identical,
+	"!==":      not(identical),
+	"<":        ordered(-1, -1),
+	"<=":       ordered(-1, 0),
+	">":        ordered(1, 1),
+	">=":       ordered(0, 1),
+	"in":       in,
+	"nin":      not(in),
+	"contains": contains,
+	"size":     hasSize,
+	"empty":    isEmpty,
+	"subsetof": ofArrays(subset),
+	"all":      ofArrays(func(a, b payload.Value) bool { return subset(b, a) }),
+	"anyof":    ofArrays(overlap),
+	"noneof":   ofArrays(not(overlap)),
 }
 
 // comparisonsPerVisit is how many comparisons of elements cost as much as one visit.

@@ -75,7 +75,7 @@ func (p *parser) operator() comparison {
 	if name == "" {
 		name = p.takeWhile(unicode.IsLetter)
 	}
-	compare := comparisonNamed(strings.ToLower(name))
+	compare := comparisons[strings.ToLower(name)]
 	switch {
 	case name == "":
 		p.expected("an operator such as ==")

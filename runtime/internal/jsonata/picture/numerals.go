@@ -110,22 +110,13 @@ func cardinal(n float64) string {
 	}
 }
 
+var irregularOrdinals = map[string]string{
+	"One": "First", "Two": "Second", "Three": "Third", "Five": "Fifth", "Eight": "Eighth", "Nine": "Ninth", "Twelve": "Twelfth",
+}
+
 func ordinalWord(word string) string {
-	switch word {
-	case "One":
-		return "First"
-	case "Two":
-		return "Second"
-	case "Three":
-		return "Third"
-	case "Five":
-		return "Fifth"
-	case "Eight":
-		return "Eighth"
-	case "Nine":
-		return "Ninth"
-	case "Twelve":
-		return "Twelfth"
+	if ordinal, ok := irregularOrdinals[word]; ok {
+		return ordinal
 	}
 	if stem, ok := strings.CutSuffix(word, "y"); ok {
 		return stem + "ieth"
