@@ -139,7 +139,7 @@ func (m *move) proceed() Stop {
 		return Stop{}
 	}
 	m.returnToParent()
-	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %m.s.", m.s.fork.crumb(l), l.run.Status())}
+	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %s.", m.s.fork.crumb(l), l.run.Status())}
 }
 
 func (m *move) retreat() Stop {

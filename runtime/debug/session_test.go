@@ -232,3 +232,17 @@ func TestHowTheUserStepsLeavesNoTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepPastAChildsEndSaysHowItEnded(t *testing.T) {
+	s, err := debug.Start(config(t, `{"StartAt":"M","States":{"M":{"Type":"Map","ItemsPath":"$.items","End":true,
+		"ItemProcessor":{`+children+`,"StartAt":"P","States":{"P":{"Type":"Pass","End":true}}}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(finish(s, debug.Continue), s.Enter(history.ChildHop(0, 1))); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := s.Move(t.Context(), debug.Step).Text, "Back in the parent; M #1 is SUCCEEDED."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
