@@ -245,10 +245,7 @@ func itemsAt(p *place, position int) history.ItemPath {
 			items = append(items, hop.Index)
 		}
 	}
-	if owner := p.timeline().Owner(position); owner != nil {
-		items = append(items, owner.Items()...)
-	}
-	return items
+	return append(items, p.timeline().Owner(position).Items()...)
 }
 
 // raisedAt is the error that first shows at an event, or nil. Later events that only pass it on do not count.
@@ -259,9 +256,7 @@ func raisedAt(p *place, position int) *history.Failure {
 		return cmp.Or(e.Failure, &history.Failure{})
 	case e.Type == "FailStateEntered":
 		t := p.timeline()
-		if visit := t.Owner(position); visit != nil {
-			return cmp.Or(t.Failure(visit, len(p.run.Events)-1), &history.Failure{})
-		}
+		return cmp.Or(t.Failure(t.Owner(position), len(p.run.Events)-1), &history.Failure{})
 	}
 	notes := p.run.Notes
 	for i := sort.Search(len(notes), func(i int) bool { return notes[i].After >= e.ID-1 }); i < len(notes) && notes[i].After == e.ID-1; i++ {
@@ -288,9 +283,8 @@ func changes(p *place, position int, name string) bool {
 	if i < 0 {
 		return false
 	}
-	t := p.timeline()
-	if owner := t.Owner(position); owner != nil && position > 0 {
-		for _, old := range t.Variables(owner, position-1) {
+	if t := p.timeline(); position > 0 {
+		for _, old := range t.Variables(t.Owner(position), position-1) {
 			if old.Name == name {
 				return !payload.Equal(old.Value.Value(), details.Assigned[i].Value.Value())
 			}

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -168,8 +169,5 @@ func (f *fork) crumb(l *level) string {
 	if hop.Kind == history.ToChild {
 		return fmt.Sprintf("%s #%d", parent.run.MapRuns[hop.MapRun].State, hop.Index)
 	}
-	if owner := parent.timeline.Owner(l.anchor); l.run.Machine == "" && owner != nil {
-		return owner.Name
-	}
-	return l.run.Machine
+	return cmp.Or(l.run.Machine, parent.timeline.Owner(l.anchor).Name)
 }

@@ -82,9 +82,7 @@ func (s *Session) Items() history.ItemPath {
 	for i, l := range s.fork.levels[1:] {
 		if hop := l.hops[i]; hop.Kind == history.ToChild {
 			parent := s.fork.levels[i]
-			if owner := parent.timeline.Owner(l.anchor); owner != nil {
-				items = append(items, owner.Items()...)
-			}
+			items = append(items, parent.timeline.Owner(l.anchor).Items()...)
 			items = append(items, firstItem(parent.run.MapRuns[hop.MapRun], hop.Index))
 		} else {
 			items = nil // a nested execution counts its own
