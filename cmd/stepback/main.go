@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 	}{
 		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand(), learnCommand()}},
 		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand()}},
-		{"Histories:", []*cobra.Command{showCommand(), diffCommand(), fetchCommand()}},
+		{"Histories:", []*cobra.Command{showCommand(), triageCommand(), diffCommand(), fetchCommand()}},
 		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand(), exploreCommand(), mocksCommand(), testCommand()}},
 	}
 	cobra.EnableCommandSorting = false

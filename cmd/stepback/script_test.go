@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 //	aws serve ARN HISTORY    serves a saved run from a loopback stand-in for AWS
 //	aws fail ACTION HOW N    makes an action fail N times (-1: always): throttled, denied or expired
 //	aws redrives N           checks how many redrives took effect
+//	night FOLDER N           saves N runs of checkout.asl.json, serves them, and writes that and fixed.asl.json
 //	moto                     starts moto_server, or skips the script; $MOTO is its URL
 //	[npm:PACKAGE]            holds if Node.js finds the package, as it does on NODE_PATH
 //	[shared]                 holds if ../shared is there; $SHARED is its path
@@ -62,7 +63,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			_, err := os.Stat(shared)
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand, "moto": motoCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand, "moto": motoCommand, "night": nightCommand},
 	}
 }
 

@@ -99,6 +99,11 @@ func (s *Spec) load(hint string) (*Definition, []Warning, error) {
 		name = hint
 	}
 	chosen, err := Choose(s.Definition, all, name)
+	if err != nil && name == "" {
+		if fitting, found := bestFit(s.Recording, all, func(d load.Definition) *asl.Machine { return machineOf(s.Parse(d)) }); found {
+			chosen, err = fitting, nil
+		}
+	}
 	if err != nil {
 		return nil, nil, err
 	}

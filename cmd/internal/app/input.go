@@ -76,10 +76,19 @@ func parseStartTime(text string) (time.Time, error) {
 	if text == "" {
 		return time.Now(), nil
 	}
+	at, err := ParseTime(text)
+	if err != nil {
+		return at, &BadValue{"start-time", text, err}
+	}
+	return at, nil
+}
+
+// ParseTime reads a date or a time as users type it. With no zone it is in UTC.
+func ParseTime(text string) (time.Time, error) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at, nil
 		}
 	}
-	return time.Time{}, &BadValue{"start-time", text, errors.New("it must be a time such as 2026-01-01T00:00:00Z")}
+	return time.Time{}, errors.New("it must be a time such as 2026-01-01T00:00:00Z")
 }

@@ -30,6 +30,9 @@ func (s Spec) Located() (Spec, error) {
 	if len(targets) == 1 {
 		return targets[0].Spec, nil
 	}
+	if fitting, found := bestFit(s.Recording, targets, Target.machine); found {
+		return fitting.Spec, nil
+	}
 	several := &SeveralMachines{Path: s.Definition}
 	for _, t := range targets {
 		several.Names = append(several.Names, t.Name)

@@ -19,6 +19,7 @@ type execution struct {
 	mapRun string   // of a child
 	// definition is a child's processor alone, as AWS gives it.
 	definition payload.Value
+	redrives   int // that took effect here; each is taken to have failed again at once
 }
 
 type mapRun struct {
@@ -96,10 +97,38 @@ func (s *Server) aboutExecution(r Request) (object, *Error) {
 		if status, reason := e.redrivable(); status != "REDRIVABLE" {
 			return nil, invalid("ExecutionNotRedrivable", reason)
 		}
-		s.redrives[cmp.Or(r.ClientToken, time.Now().String())] = true
+		if token := cmp.Or(r.ClientToken, time.Now().String()); !s.redrives[token] {
+			s.redrives[token] = true
+			e.redrives++
+		}
 		return object{"redriveDate": epoch(e.run.Last().Time.Add(time.Hour))}, nil
 	}
 	return nil, invalid("UnknownOperationException", r.Action)
+}
+
+// listExecutions lists a machine's own executions, the latest first.
+func (s *Server) listExecutions(r Request) (object, *Error) {
+	machine, _ := history.ParseARN(r.StateMachineArn)
+	var all []*execution
+	for _, e := range s.executions {
+		if arn, _ := history.ParseARN(e.arn); arn.Name() == machine.Name() {
+			all = append(all, e)
+		}
+	}
+	if all == nil {
+		return nil, invalid("StateMachineDoesNotExist", "State Machine Does Not Exist: '"+r.StateMachineArn+"'")
+	}
+	slices.SortFunc(all, func(a, b *execution) int {
+		return cmp.Or(b.run.Last().Time.Compare(a.run.Last().Time), cmp.Compare(a.arn, b.arn))
+	})
+	listed := []object{}
+	for _, e := range all {
+		if r.StatusFilter == "" || r.StatusFilter == string(e.run.Status()) {
+			d := e.describe()
+			listed = append(listed, object{"executionArn": e.arn, "status": d["status"], "startDate": d["startDate"], "stopDate": d["stopDate"]})
+		}
+	}
+	return page(s, r, "executions", listed)
 }
 
 func (e *execution) redrivable() (status, reason string) {
@@ -117,7 +146,7 @@ func (e *execution) describe() object {
 	status, reason := e.redrivable()
 	answer := object{
 		"executionArn": e.arn, "status": e.run.Status(), "startDate": epoch(first.Time), "input": first.Payload.String(),
-		"redriveCount": e.run.Redrives(), "redriveStatus": status, "redriveStatusReason": reason,
+		"redriveCount": e.run.Redrives() + e.redrives, "redriveStatus": status, "redriveStatusReason": reason,
 	}
 	if e.run.Status() != history.Running {
 		answer["stopDate"] = epoch(last.Time)

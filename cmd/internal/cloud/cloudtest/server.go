@@ -35,6 +35,7 @@ type Request struct {
 	Region string `json:"-"` // that it was signed for
 
 	ExecutionArn, MapRunArn string
+	StateMachineArn         string
 	ClientToken, NextToken  string
 	StatusFilter            string
 	MaxResults              int
@@ -147,6 +148,9 @@ func (s *Server) answer(r Request) (object, *Error) {
 			f.times--
 			return nil, &f.Error
 		}
+	}
+	if r.Action == "ListExecutions" && r.StateMachineArn != "" {
+		return s.listExecutions(r)
 	}
 	if r.MapRunArn != "" {
 		return s.aboutMapRun(r)

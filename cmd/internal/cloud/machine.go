@@ -1,0 +1,64 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
+
+	"stepback/history"
+)
+
+// IsMachine reports whether a command's argument is a state machine's ARN.
+func IsMachine(argument string) bool {
+	arn, _ := history.ParseARN(argument)
+	return arn.Service == "states" && arn.Region != "" && arn.Kind() == "stateMachine" && arn.Name() != ""
+}
+
+// AnExecutionOf stands for a machine where only the region and the account matter. Any other ARN stays as it is.
+func AnExecutionOf(text string) string {
+	if arn, _ := history.ParseARN(text); IsMachine(text) {
+		return arn.With("execution", arn.Name(), "any").String()
+	}
+	return text
+}
+
+// Executions lists the ARNs of a machine's executions that have a status and had not ended before since, the latest first.
+// If most is not 0, it stops at that many.
+func Executions(ctx context.Context, machine string, status history.Status, since time.Time, most int) (arns []string, _ error) {
+	c, err := connect(ctx, AnExecutionOf(machine), nil)
+	if err != nil {
+		return nil, err
+	}
+	request := &sfn.ListExecutionsInput{StateMachineArn: &machine, StatusFilter: types.ExecutionStatus(status), MaxResults: pageSize}
+	pages := sfn.NewListExecutionsPaginator(c, request, func(o *sfn.ListExecutionsPaginatorOptions) { o.StopOnDuplicateToken = true })
+	tooOld := func(e types.ExecutionListItem) bool { return e.StopDate != nil && e.StopDate.Before(since) }
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, c.explain(err, "ListExecutions")
+		}
+		for _, e := range page.Executions {
+			if !tooOld(e) {
+				if arns = append(arns, aws.ToString(e.ExecutionArn)); len(arns) == most {
+					return arns, nil
+				}
+			}
+		}
+		// AWS sorts executions that have ended by their end, or by their redrive, so the later pages are older still.
+		if len(page.Executions) > 0 && !slices.ContainsFunc(page.Executions, func(e types.ExecutionListItem) bool { return !tooOld(e) }) {
+			break
+		}
+	}
+	return arns, nil
+}
+
+// IsLasting reports whether a call failed for a reason that the next call would meet too, such as an expired login.
+func IsLasting(err error) bool {
+	_, called := errors.AsType[*apiError](err)
+	return called && !canGoOn(err) && !isThrottling(err) && errorCode(err) != "ExecutionNotRedrivable"
+}

@@ -1,0 +1,231 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/app"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/phrase"
+	"stepback/runtime/triage"
+	"stepback/tui/wording"
+)
+
+func triageCommand() *cobra.Command {
+	var filter filterFlags
+	var spec app.Spec
+	var asJSON, redrivable bool
+	cmd := &cobra.Command{
+		Use:   "triage PATH...|MACHINE_ARN",
+		Short: "Group many runs by root cause, and say which are worth a redrive",
+		Long: `Reads history files, folders of them, log exports, or a state machine's executions on AWS, and groups
+the runs that did not succeed by their root cause. Ids and numbers in a message do not split a group.
+Each group says what its inputs share that no successful run's input has, and what a redrive would do.`,
+		Example: `  stepback triage last-night/
+  stepback triage arn:aws:states:us-east-1:123456789012:stateMachine:orders --since 12h
+  stepback triage log-export.json --match A-1042
+  stepback redrive --on-aws $(stepback triage last-night/ --redrivable)`,
+		Args: takesSome("files, folders or ARNs"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			t, err := filter.triage(cmd.Context(), args, spec)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(stdout, payload.Indented(triageJSON(t)))
+			case redrivable:
+				printRedrivable(t)
+				return nil
+			}
+			out := bufio.NewWriter(stdout)
+			printTriage(out, t, filter)
+			return out.Flush()
+		},
+	}
+	filter.register(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&redrivable, "redrivable", false, "print only the ARNs of the runs that are worth a redrive")
+	cmd.MarkFlagsMutuallyExclusive("json", "redrivable")
+	cmd.Flags().StringVar(&spec.Definition, "definition", "", "the `FILE` with the definition that the runs had (default: the one in each history)")
+	registerDefinition(cmd, &spec)
+	return cmd
+}
+
+// triage reads and groups the runs at some places, with a line of progress.
+func (f *filterFlags) triage(ctx context.Context, places []string, spec app.Spec) (*app.Triaged, error) {
+	source, err := f.source(ctx, places)
+	if err != nil {
+		return nil, err
+	}
+	line := newProgress()
+	defer line.clear()
+	t, err := app.Triage(ctx, source, spec, time.Now(), func(done, total int) { line.update(func() string { return readSoFar(done, total) }) })
+	if err == nil && t.Read == 0 && !t.Sampled {
+		err = noRuns(places, t.Unreadable)
+	}
+	return t, err
+}
+
+func noRuns(places []string, unreadable []app.Unreadable) error {
+	text := "there is no history in " + strings.Join(places, ", ")
+	for _, u := range unreadable[:min(len(unreadable), listedAtMost)] {
+		text += "\n  " + wording.Error(u.Err)
+	}
+	return errors.New(text)
+}
+
+// listedAtMost is how many lines a list in a summary has. The JSON has them all.
+const listedAtMost = 20
+
+func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
+	groups, worthwhile := t.Groups(), 0
+	say(w, "%s", triageHeadline(t, filter))
+	for _, g := range groups[:min(len(groups), listedAtMost)] {
+		field := func(name, text string) { say(w, "      %-9s%s", name, text) }
+		say(w, "")
+		say(w, "%4d  %s", len(g.Runs), shorten(wording.RootCause(&g.Cause)))
+		if len(g.Runs) == 1 && !g.First.IsZero() {
+			field("when", toSecond(g.First))
+		} else if !g.First.IsZero() {
+			field("when", toSecond(g.First)+" to "+toSecond(g.Last))
+		}
+		field("example", openedBy(g.Runs[0]))
+		if filter.match != "" {
+			for _, run := range g.Runs[1:min(len(g.Runs), listedAtMost)] {
+				field("", openedBy(run))
+			}
+		}
+		if len(g.Shared) > 0 {
+			field("inputs", fmt.Sprintf("%s, unlike the %s", wording.Traits(g.Shared), phrase.Count(t.Compared(), "successful run")))
+		}
+		label, verdicts := "redrive", g.Verdicts()
+		for _, v := range verdicts {
+			field(label, wording.Verdict(v, len(verdicts) > 1))
+			if label = ""; len(v.Repeats) > 0 && v.Worth.IsWorthwhile() {
+				field("", "calls again, though the work may be done: "+strings.Join(v.Repeats, ", "))
+			}
+		}
+		for _, caveat := range wording.Caveats(&g.Cause) {
+			field("note", caveat)
+		}
+	}
+	for i, g := range groups {
+		if i == listedAtMost {
+			say(w, "")
+			say(w, "And %s, which --json lists.", phrase.Count(len(groups)-i, "smaller group"))
+		}
+		worthwhile += len(g.Worthwhile())
+	}
+	if filter.match != "" || len(filter.statuses) > 0 {
+		printOthers(w, t.Others)
+	}
+	printUnreadable(w, t.Unreadable)
+	if len(groups) > 0 {
+		say(w, "")
+	}
+	if t.Partial > 0 {
+		say(w, "Something is missing from %s; stepback show says what.", phrase.Count(t.Partial, "history"))
+	}
+	if worthwhile > 0 {
+		say(w, "%s worth a redrive; --redrivable lists %s.", phrase.Count(worthwhile, "run")+phrase.Agree(worthwhile, " is", " are"), phrase.Agree(worthwhile, "it", "them"))
+	} else if len(groups) > 0 {
+		say(w, "No run is known to be worth a redrive.")
+	}
+}
+
+// triageHeadline counts the runs: "320 runs: 300 failed, with 3 causes; 20 succeeded".
+func triageHeadline(t *app.Triaged, filter filterFlags) string {
+	counts, total, groups := map[history.Status]int{}, len(t.Others), t.Groups()
+	for _, run := range t.Others {
+		counts[run.Status]++
+	}
+	for _, g := range groups {
+		for _, run := range g.Runs {
+			counts[run.Status]++
+		}
+		total += len(g.Runs)
+	}
+	var parts []string
+	for _, name := range statusNames {
+		if n := counts[history.Status(name)]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, strings.ToLower(strings.ReplaceAll(name, "_", " "))))
+		}
+	}
+	text := phrase.Count(total, "run")
+	if total < t.Read {
+		text = fmt.Sprintf("%d of %s", total, phrase.Count(t.Read, "run"))
+	}
+	if filter.since != "" {
+		text += " (--since " + filter.since + ")"
+	}
+	text = strings.TrimSuffix(text+": "+strings.Join(parts, ", "), ": ")
+	if t.Sampled && counts[history.Succeeded] == app.SampledSuccesses {
+		text += " (only the latest successes are read)"
+	}
+	if len(groups) > 0 {
+		text += "; " + phrase.Count(len(groups), "root cause")
+	}
+	return text
+}
+
+func printOthers(w io.Writer, runs []triage.Run) {
+	for i, run := range runs {
+		if i == 0 {
+			say(w, "")
+		} else if i == listedAtMost {
+			say(w, "and %d more", len(runs)-i)
+			break
+		}
+		say(w, "%-10s%s", run.Status, openedBy(run))
+	}
+}
+
+func printUnreadable(w io.Writer, unreadable []app.Unreadable) {
+	if len(unreadable) > 0 {
+		say(w, "")
+		say(w, "%d could not be read:", len(unreadable))
+	}
+	for i, u := range unreadable {
+		if i == listedAtMost {
+			say(w, "  and %d more, which --json lists", len(unreadable)-i)
+			break
+		}
+		say(w, "  %s", strings.Join(strings.Fields(wording.Error(u.Err)), " "))
+	}
+}
+
+// printRedrivable prints ARNs alone, for a shell to pass on.
+func printRedrivable(t *app.Triaged) {
+	nameless := 0
+	for _, g := range t.Groups() {
+		for _, run := range g.Worthwhile() {
+			if say(stdout, "%s", cmp.Or(run.ARN, run.Place)); run.ARN == "" {
+				nameless++
+			}
+		}
+	}
+	if nameless > 0 {
+		warn(fmt.Sprintf("the ARN is missing from %s, so the file's name stands in its place", phrase.Count(nameless, "history")))
+	}
+	printUnreadable(os.Stderr, t.Unreadable)
+}
+
+// openedBy is the arguments with which show and replay open a run.
+func openedBy(run triage.Run) string {
+	if name := cmp.Or(run.Name, run.ARN); run.Several && name != "" {
+		return phrase.ShellWord(run.Place) + " --execution " + phrase.ShellWord(name)
+	}
+	return phrase.ShellWord(run.Place)
+}
+
+func toSecond(t time.Time) string { return t.UTC().Format(time.RFC3339) }

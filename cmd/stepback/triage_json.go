@@ -1,0 +1,79 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"stepback/cmd/internal/app"
+	"stepback/history/payload"
+	"stepback/runtime/analysis"
+	"stepback/runtime/triage"
+	"stepback/tui/wording"
+)
+
+func triageJSON(t *app.Triaged) payload.Value {
+	return payload.ObjectOf("groups", arrayOf(t.Groups(), groupJSON)).With("others", arrayOf(t.Others, runJSON)).
+		With("successesCompared", payload.Int(t.Compared())).With("unreadable", arrayOf(t.Unreadable, unreadableJSON))
+}
+
+func groupJSON(g *triage.Group) payload.Value {
+	verdicts := g.Verdicts()
+	reason, repeats := wording.Prospect(verdicts[0].Prospect), g.Repeats()
+	if len(verdicts) > 1 {
+		var reasons []string
+		for _, v := range verdicts {
+			reasons = append(reasons, wording.Verdict(v, true))
+		}
+		reason = strings.Join(reasons, "; ")
+	}
+	trait := func(t triage.Trait) payload.Value {
+		object := payload.ObjectOf("path", payload.String(t.Path)).With("kind", payload.String(t.Kind))
+		if t.Kind == triage.Equals {
+			return object.With("value", payload.Raw(t.Value).Value())
+		}
+		return object.With("type", payload.OptionalString(t.Value))
+	}
+	return payload.ObjectOf("count", payload.Int(len(g.Runs))).With("rootCause", wording.RootCauseJSON(&g.Cause)).
+		With("redrive", verdictJSON(g.Worth(), reason, repeats)).With("first", timeJSON(g.First)).With("last", timeJSON(g.Last)).
+		With("sharedInput", arrayOf(g.Shared, trait)).With("runs", arrayOf(g.Runs, runJSON))
+}
+
+func runJSON(run triage.Run) payload.Value {
+	return identityJSON(run).With("status", payload.String(run.Status)).With("startDate", timeJSON(run.Start)).
+		With("redrive", payload.OptionalString(string(run.Redrive.Worth)))
+}
+
+func identityJSON(run triage.Run) *payload.Object {
+	return payload.ObjectOf("file", payload.String(run.Place)).With("name", payload.OptionalString(run.Name)).With("executionArn", payload.OptionalString(run.ARN))
+}
+
+func unreadableJSON(u app.Unreadable) payload.Value {
+	return payload.ObjectOf("file", payload.String(u.Place)).With("error", payload.String(wording.Error(u.Err)))
+}
+
+// prospectJSON is the redrive member of every command's JSON.
+func prospectJSON(p analysis.Prospect) *payload.Object {
+	return verdictJSON(p.Worth, wording.Prospect(p), p.Repeats)
+}
+
+func verdictJSON(worth analysis.Worth, reason string, repeats []string) *payload.Object {
+	return payload.ObjectOf("verdict", payload.String(worth)).With("reason", payload.String(reason)).With("repeats", arrayOf(repeats, textJSON))
+}
+
+func textJSON(text string) payload.Value { return payload.String(text) }
+
+// timeJSON is nil for the zero time.
+func timeJSON(t time.Time) payload.Value {
+	if t.IsZero() {
+		return nil
+	}
+	return payload.String(timestamp(t))
+}
+
+func arrayOf[T any](list []T, value func(T) payload.Value) payload.Value {
+	items := make([]payload.Value, len(list))
+	for i, item := range list {
+		items[i] = value(item)
+	}
+	return payload.NewArray(items...)
+}

@@ -1,0 +1,217 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"stepback/history"
+	"stepback/history/errname"
+	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/prefix"
+	"stepback/runtime/service"
+)
+
+// Prospect is the verdict on a redrive, with its grounds.
+type Prospect struct {
+	Worth   Worth
+	Grounds Grounds
+	State   string
+	Error   string   // an error's name, or AWS's reason for a refusal
+	Missing error    // what kept it from being planned
+	Repeats []string // Tasks whose work may be done already, and that would be called again; in order of name
+	// Inferred is set when there is no definition, so that the verdict rests on the events alone.
+	Inferred bool
+	Plan     *Plan // nil without a definition, or if AWS would have refused even at the run's end
+}
+
+// Worth is what a redrive is good for.
+type Worth string
+
+// The verdicts.
+const (
+	Useful  Worth = "useful" // it can succeed, if the cause has passed
+	Partly  Worth = "partly" // some of it can only fail again
+	Futile  Worth = "futile"
+	Refused Worth = "refused"
+	Unknown Worth = "unknown"
+)
+
+// IsWorthwhile reports whether a redrive is known to get some work done.
+func (w Worth) IsWorthwhile() bool { return w == Useful || w == Partly }
+
+// Grounds say why a Prospect has its Worth, and which of its fields tell more.
+type Grounds int
+
+// The grounds.
+const (
+	GoesOn            Grounds = iota // at State, if there is one
+	EndsInFailState                  // State
+	FailsOnSameData                  // State, with Error
+	ChildrenFailAgain                // too many of State's, or only some
+	PartFailsAgain                   // State, with Error, which a handler takes
+	AWSRefuses                       // for the reason in Error
+	LacksDefinition                  // so what State would do is not known
+	OtherDefinition                  // it does not fit the events, first at State
+	NotPlanned                       // Missing
+)
+
+// JudgeRedrive says what a redrive of a run is worth at a time of the real clock. Without a definition, it goes by the events.
+func JudgeRedrive(run *history.Run, c runtime.Config, today time.Time) Prospect {
+	var p Prospect
+	if c.Machine == nil && run.Definition == nil {
+		p = prospectOfEvents(run, c)
+	} else if plan, err := PlanRedrive(run, c); err != nil {
+		p = prospectOfError(err)
+	} else {
+		p = prospectOfPlan(run, plan)
+	}
+	if late := service.Expired(run, today); late != "" && run.Setup == nil {
+		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: late, Plan: p.Plan}
+	}
+	slices.Sort(p.Repeats)
+	p.Repeats = slices.Compact(p.Repeats)
+	return p
+}
+
+func prospectOfError(err error) Prospect {
+	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
+		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: refusal.Reason}
+	}
+	return Prospect{Worth: Unknown, Grounds: NotPlanned, Missing: err}
+}
+
+// doomGrounds are the grounds that a step gives which can only fail again. Any other such step is about children.
+var doomGrounds = map[StepKind]Grounds{FailState: EndsInFailState, SameInput: FailsOnSameData, SameResults: FailsOnSameData}
+
+func prospectOfPlan(run *history.Run, plan *Plan) Prospect {
+	p := Prospect{Worth: Useful, Plan: plan}
+	var mapState string
+	for _, step := range plan.Steps {
+		grounds, ofState := doomGrounds[step.Kind]
+		switch {
+		case step.Kind == RedrivenTooOften:
+			return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: step.Error, Plan: plan}
+		case step.Action == runtime.FailAgain || step.Action == runtime.Refuse:
+			if p.Worth, p.Grounds, p.State, p.Error = Partly, ChildrenFailAgain, mapState, step.Error; ofState {
+				p.Grounds, p.State = PartFailsAgain, step.State
+			}
+			if ofState && plan.Futile {
+				p.Grounds = grounds
+			}
+		case step.Kind == InSameMapRun || step.Kind == NewMapRun:
+			mapState = step.State
+			fallthrough
+		case step.State != "" && (step.Kind == AtState || p.State == ""):
+			if p.Worth == Useful {
+				p.State = step.State
+			}
+		}
+	}
+	if plan.Futile {
+		p.Worth = Futile
+	}
+	for _, w := range plan.Warnings {
+		switch w.Kind {
+		case DefinitionMisfits:
+			p.Worth, p.Grounds, p.State = Unknown, OtherDefinition, w.State
+		case CallHadSucceeded, CallNotAwaited, NestedAgain, NestedAgainIfStopped:
+			p.Repeats = append(p.Repeats, w.State)
+		case CallsRepeat, NestedAgainRepeats:
+			p.Repeats = appendNames(p.Repeats, w.Calls)
+		case ChildrenRepeat:
+			p.Repeats = append(p.Repeats, callsOfChildren(run, history.Succeeded)...)
+		case ExpressChildRepeats:
+			p.Repeats = append(p.Repeats, callsOfChildren(run, history.Failed, history.TimedOut, history.Aborted)...)
+		}
+	}
+	return p
+}
+
+func appendNames(names []string, counts []StateCount) []string {
+	for _, count := range counts {
+		names = append(names, count.Name)
+	}
+	return names
+}
+
+// callsOfChildren names the Tasks that had succeeded in the latest Map Run's children with these statuses. It reads the first few.
+func callsOfChildren(run *history.Run, statuses ...history.Status) (names []string) {
+	const sample = 100
+	if len(run.MapRuns) == 0 {
+		return nil
+	}
+	record, read := run.MapRuns[len(run.MapRuns)-1], 0
+	for i := 0; i < record.Len() && read < sample; i++ {
+		if !slices.Contains(statuses, record.StatusOf(i)) {
+			continue
+		}
+		if child := record.Load(i); child != nil && len(child.Events) > 0 {
+			names = appendNames(names, succeededCalls(timeline.New(child).Root(), len(child.Events)-1))
+		}
+		read++
+	}
+	return names
+}
+
+// prospectOfEvents judges a run that has no definition.
+func prospectOfEvents(run *history.Run, c runtime.Config) Prospect {
+	_, err := runtime.ResumePoints(run, c) // it refuses as AWS does before it looks for a definition
+	if p := prospectOfError(err); p.Worth == Refused || !prefix.IsWhole(run) || run.Status() == history.Running {
+		return p
+	}
+	line, end := timeline.New(run), len(run.Events)-1
+	p := Prospect{Worth: Useful, Inferred: true, Repeats: unawaitedCalls(line)}
+	visit := line.FailedVisit(end)
+	if run.Status() != history.Failed {
+		return p
+	} else if visit == nil {
+		return Prospect{Worth: Unknown, Grounds: LacksDefinition}
+	}
+	p.State, p.Error = visit.Name, cmp.Or(run.Last().Failure, &history.Failure{}).Error
+	switch call := visit.ChildAt(end); {
+	case visit.Type == string(asl.Fail) && !isRetriedAround(visit):
+		p.Worth, p.Grounds = Futile, EndsInFailState
+	case call == nil && p.Error == errname.Runtime, call == nil && p.Error == "States.NoChoiceMatched" && !isRetriedAround(visit):
+		p.Worth, p.Grounds = Futile, FailsOnSameData
+	case call == nil || visit.Type != string(asl.Task) || p.Error == errname.DataLimitExceeded:
+		p.Worth, p.Grounds = Unknown, LacksDefinition
+	case call.StatusAt(end) == timeline.Succeeded:
+		p.Repeats = append(p.Repeats, visit.Name)
+	}
+	return p
+}
+
+// isRetriedAround reports whether a Map or a Parallel around a visit has made a second attempt, as a redrive lets it do again.
+func isRetriedAround(visit *timeline.Node) bool {
+	for n := visit.Parent.Visit(); n != nil; n = n.Parent.Visit() {
+		if len(n.Children) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// unawaitedCalls names the Tasks that a redrive calls again, and whose last call timed out, was stopped, or started an execution.
+func unawaitedCalls(line *timeline.Timeline) (names []string) {
+	end := line.Len() - 1
+	stopped := line.Root().ChildAt(end)
+	if stopped == nil {
+		return nil
+	}
+	for n := range line.Root().AllVisits() {
+		call := n.ChildAt(end)
+		if n.First() < stopped.First() || n.Type != string(asl.Task) || call == nil || n.StatusAt(end) == timeline.Succeeded || n.StatusAt(end) == timeline.Caught {
+			continue
+		}
+		_, started := line.Source(call, end)
+		details := cmp.Or(line.Run().Events[call.First()].Details, &history.Details{})
+		if status := call.StatusAt(end); started && (status == timeline.Aborted || status == timeline.TimedOut || details.ResourceType == "states") {
+			names = append(names, n.Name)
+		}
+	}
+	return names
+}
