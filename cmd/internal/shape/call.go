@@ -2,10 +2,8 @@ package shape
 
 import (
 	"cmp"
-	"encoding/base64"
 	"slices"
 	"strings"
-	"time"
 
 	"stepback/history/payload"
 	"stepback/runtime/outline"
@@ -105,164 +103,6 @@ func (v *Visit) invoke(callee *Shape, args ...*Shape) *Shape {
 	return v.node(f.Operands[0], sc)
 }
 
-// onArrays is the value of a function of arrays, or nil for any other.
-func (v *Visit) onArrays(name string, args []*Shape) *Shape {
-	array := args[0]
-	each := func(before ...*Shape) (s *Shape) {
-		v.guarded(func() { s = v.invoke(args[1], append(before, v.member(array), Constant(payload.Int(0)), array)...) })
-		return s
-	}
-	switch name {
-	case "count":
-		if array.isArray() || array.fork != nil || array.missing {
-			return v.length(array)
-		}
-	case "map":
-		return v.collect(array, each(), nil, true)
-	case "filter":
-		return v.collect(array, v.member(array), each(), true)
-	case "single":
-		return v.single(v.collect(array, v.member(array), each(), true))
-	case "reduce":
-		if args[2].missing {
-			return each(v.member(array))
-		}
-		return each(args[2])
-	case "sort":
-		v.invoke(args[1], v.member(array), v.member(array))
-		return array
-	case "reverse", "shuffle", "distinct":
-		return array
-	case "append":
-		return v.appended(array, args[1])
-	case "zip":
-		return ArrayOf(Array(v.member(array), v.member(args[1]), v.member(args[2])))
-	case "partition":
-		return ArrayOf(ArrayOf(v.member(array)))
-	case "range":
-		return v.counting(args[0], args[1])
-	case "sum", "max", "min", "average":
-		return v.aggregate(name, array)
-	case "States.ArrayContains":
-		return v.includes(array, args[1])
-	case "States.ArrayGetItem":
-		return cmp.Or(v.itemAt(array, args[1]), unknown(array))
-	}
-	return nil
-}
-
-func (v *Visit) appended(first, second *Shape) *Shape {
-	itemsOf := func(s *Shape) (items []*Shape, known bool) {
-		if array, ok := s.literal.(*payload.Array); ok {
-			for _, item := range array.Items()[:min(array.Len(), mostCandidates)] {
-				items = append(items, Constant(item))
-			}
-			return items, array.Len() <= mostCandidates
-		}
-		if s.missing || s.items != nil {
-			return s.items, len(s.items) <= mostCandidates
-		}
-		return []*Shape{v.member(s)}, !s.isArray() && s.fork == nil
-	}
-	before, knownBefore := itemsOf(first)
-	after, knownAfter := itemsOf(second)
-	switch {
-	case knownBefore && knownAfter:
-		return Array(append(slices.Clip(before), after...)...)
-	case len(before) == 0:
-		return second
-	}
-	s := ArrayOf(anyOf(append(slices.Clip(before), after...)...))
-	s.size = v.apply("$a + $b", v.length(first), v.length(second))
-	return s
-}
-
-// aggregate is a sum, an extreme or an average, worked out as if all the items were alike.
-func (v *Visit) aggregate(name string, array *Shape) *Shape {
-	switch {
-	case array.element == nil:
-		return nil
-	case name == "sum":
-		return v.apply("$a * $b", array.element, v.length(array))
-	}
-	return array.element
-}
-
-// onText is the value of a function that takes text apart, or nil for any other.
-func (v *Visit) onText(name string, args []*Shape) *Shape {
-	text, mark := args[0], payload.PlainText(args[1].literal)
-	switch {
-	case name == "parse":
-		return v.parse(text)
-	case name == "string" && !text.missing:
-		return v.stringify(text)
-	case args[1].pattern != "" && (name == "contains" || name == "match"):
-		matches := v.calculationOn("$contains($a, "+args[1].pattern+")", text, matching(args[1].pattern))
-		if name == "contains" {
-			return matches
-		}
-		return v.collect(Array(text), v.matchIn(text, args[1].pattern), matches, true)
-	case args[1].pattern != "":
-		return unknown(text)
-	case text.literal != nil:
-	case name == "split" && mark != "":
-		if !v.state.JSONata {
-			mark = string([]rune(mark)[:1]) // each character is a separator
-		}
-		return v.split(text, mark)
-	case name == "base64decode":
-		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(payload.PlainText(v))) })
-		v.need(inner, exampleText)
-		return inner
-	case name == "toMillis" && text.isFree() && args[1].missing:
-		inner := v.decode(text, name, payload.Int(int(v.now.UnixMilli())), func(v payload.Value) string {
-			n, _ := v.(payload.Number)
-			return time.UnixMilli(int64(n.Float64())).UTC().Format("2006-01-02T15:04:05.000Z")
-		})
-		v.need(inner, payload.Int(1))
-		return inner
-	case (name == "number" || name == "parseInteger") && payload.Kind(v.typeOf(text)) != "number":
-		inner := v.decode(text, "number", nil, payload.PlainText)
-		v.need(inner, payload.Int(1))
-		return inner
-	case name == "substringAfter" && text.isFree() && text.isBlank():
-		return v.textWithin(text, name+mark, mark, "")
-	case name == "substringBefore" && text.isFree() && text.isBlank():
-		return v.textWithin(text, name+mark, "", mark)
-	case name == "trim" || name == "replace" || strings.HasPrefix(name, "decodeUrl"):
-		return text // made-up text has nothing that these would change
-	}
-	return nil
-}
-
-// matchIn is what $match finds in a text. Only the first group can be made to fit what reads it.
-func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
-	match := unknown(text)
-	if before, group, after := around(pattern); group != "" && text.isFree() && text.isBlank() {
-		first := v.textWithin(text, pattern, before, after)
-		first.usual = payload.String(group)
-		match.put("groups", Array(append([]*Shape{first}, slices.Repeat([]*Shape{unknown(text)}, 8)...)...))
-	}
-	return match
-}
-
-func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
-	inner := v.decode(text, by, nil, func(v payload.Value) string { return before + payload.PlainText(v) + after })
-	v.need(inner, exampleText)
-	return inner
-}
-
-// calculationOn is whether JSONata holds of $a, for which example is a likely value.
-func (v *Visit) calculationOn(source string, s *Shape, example payload.Value) *Shape {
-	if !v.demands {
-		return unknown(s)
-	}
-	return v.passing(s, test{func(value payload.Value) bool {
-		result, _ := v.calculation(source)(value)
-		return result == payload.Bool(true)
-	}, []payload.Value{example, exampleText, payload.String("")}})
-}
-
 // onOthers is the value of a function of objects, truth or time, or nil for any other.
 func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 	subject := args[0]
@@ -313,9 +153,12 @@ func (v *Visit) lookup(object, key *Shape) *Shape {
 		return cmp.Or(v.field(object, payload.PlainText(key.literal)), Constant(nil))
 	}
 	if object.isFree() {
-		name, _ := v.value(key)
+		name, known := v.value(key)
+		if !known {
+			return v.anyField(object)
+		}
 		v.require(key, equalTo(name))
-		return v.field(object, payload.PlainText(name))
+		return cmp.Or(v.field(object, payload.PlainText(name)), unknown(object))
 	}
 	found := v.apply("$lookup($b, $a)", key, object)
 	v.later(func() { v.steer(v.exists(found), true) })

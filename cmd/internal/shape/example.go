@@ -81,8 +81,8 @@ func (st *Study) valueAt(s *Shape, at spot) (payload.Value, bool) {
 func (st *Study) fitting(s *Shape, at spot) (payload.Value, bool) {
 	assembled, _ := st.assemble(s, at)
 	guess := st.guess(s, at)
-	first := []payload.Value{assembled, s.usual, guess, s.hint, guess}
-	if s.usual == exampleText {
+	first := []payload.Value{assembled, st.usual(s, at), guess, s.hint, guess}
+	if first[1] == exampleText {
 		first[1] = nil // it says only that the member is there
 	}
 	if s.hint != nil && (!isGeneric(s.hint) || payload.Kind(guess) != payload.Kind(s.hint)) {
@@ -116,6 +116,14 @@ func (st *Study) fitting(s *Shape, at spot) (payload.Value, bool) {
 	return first[0], false
 }
 
+// usual is what an open value is if nothing asks otherwise: for a slot, what the other items are.
+func (st *Study) usual(s *Shape, at spot) payload.Value {
+	if like := s.like; like != nil && like.isFree() && (!like.isBlank() || like.tests != nil) {
+		return st.roughly(like, at)
+	}
+	return s.usual
+}
+
 // assemble builds an object, an array or encoded text from its parts. It gives false for a shape that has none.
 func (st *Study) assemble(s *Shape, at spot) (payload.Value, bool) {
 	switch {
@@ -132,7 +140,7 @@ func (st *Study) assemble(s *Shape, at spot) (payload.Value, bool) {
 	case s.fields == nil && s.under == nil:
 		return nil, false
 	}
-	object, _ := s.usual.(*payload.Object)
+	object, _ := st.usual(s, at).(*payload.Object)
 	members := slices.Clone(object.Members())
 	for _, under := range s.under {
 		members = append(members, payload.MembersOf(st.roughly(under, at))...)
@@ -163,7 +171,11 @@ func (st *Study) array(s *Shape, at spot) (payload.Value, bool) {
 		if i > 0 {
 			inner.items += strconv.Itoa(at.arrays) + ":" + strconv.Itoa(i)
 		}
-		if item := st.roughly(s.element, inner); item != nil {
+		item := st.roughly(cmp.Or(s.slots[i], s.element), inner)
+		if last := s.slots[-1]; last != nil && i == length-1 && (s.slots[i] == nil || len(s.slots[i].tests) <= len(last.tests) && s.slots[i].isBlank()) {
+			item = st.roughly(last, inner)
+		}
+		if item != nil {
 			items = append(items, item)
 		}
 	}

@@ -128,12 +128,16 @@ func (st *Study) derive(calculate calculation, operands ...*Shape) *Shape {
 func (st *Study) workable(s *Shape) *Shape {
 	st.later(func() {
 		if v, _ := st.value(s); v == nil {
-			date := payload.String(st.now.Format(time.DateOnly))
-			forms := []payload.Value{date, timestamp(st.now), date[:4], payload.String("SHA-256"), payload.String("1"), payload.String("{}")}
-			st.require(s, test{func(v payload.Value) bool { return v != nil }, forms})
+			st.require(s, test{func(v payload.Value) bool { return v != nil }, st.forms()})
 		}
 	})
 	return s
+}
+
+// forms are the texts that functions and fields most often insist on.
+func (st *Study) forms() []payload.Value {
+	date := payload.String(st.now.Format(time.DateOnly))
+	return []payload.Value{date, timestamp(st.now), date[:4], payload.String("SHA-256"), payload.String("1"), payload.String("{}")}
 }
 
 const mostCandidates = 200

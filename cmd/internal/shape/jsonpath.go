@@ -92,8 +92,8 @@ func (v *Visit) follow(from *Shape, steps []step, data *Shape, read *Read) *Shap
 		switch s.kind {
 		case keyStep:
 			if next = v.field(from, s.key); from.isFree() && !from.isObject {
-				from.isObject = true
 				v.needFirmly(from, payload.NewObject())
+				from.isObject = from.keys != nil
 			}
 		case indexStep:
 			next = v.item(from, s.index)
@@ -125,13 +125,16 @@ func (v *Visit) needFirmly(s *Shape, example payload.Value) {
 // each takes a step that may find several values, and the rest of the path from each. None of them has to be there.
 func (v *Visit) each(from *Shape, s step, rest []step, data *Shape) *Shape {
 	item, array := from, from
-	if s.kind == descentStep || from.fields != nil || from.under != nil {
+	if s.kind == descentStep || from.fields != nil || from.under != nil || from.isObject {
 		if array = Array(from); s.kind == eachStep && s.filter == "" {
 			item = v.anyField(from)
 		}
 	} else {
 		v.needFirmly(from, payload.NewArray())
-		item = cmp.Or(v.element(from), unknown(from))
+		if parts := filterComparison().FindStringSubmatch(strings.Trim(s.filter, "() ")); parts != nil && parts[2] == "==" {
+			array = v.lookedUp(from, parts[1], parts[3])
+		}
+		item = cmp.Or(v.element(array), unknown(from))
 	}
 	var match *Shape
 	if s.filter != "" {

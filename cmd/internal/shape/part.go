@@ -2,6 +2,8 @@ package shape
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"stepback/history/payload"
@@ -44,7 +46,11 @@ func (st *Study) field(s *Shape, key string) *Shape {
 	case s.element != nil || s.decoded != nil:
 		return unknown(s) // it is something else already
 	}
-	return s.grow(key)
+	field := s.grow(key)
+	if s.like != nil {
+		field.like = st.field(s.like, key)
+	}
+	return field
 }
 
 // anyField is a field of an object whose keys the machine does not name.
@@ -68,6 +74,9 @@ func (st *Study) element(s *Shape) *Shape {
 	case s.fork != nil:
 		return st.across(s, st.element)
 	case s.element != nil:
+		if s.like != nil && s.element.like == nil {
+			s.element.like = st.element(s.like)
+		}
 		return s.element
 	case len(s.items) > 0:
 		return anyOf(s.items...)
@@ -77,13 +86,16 @@ func (st *Study) element(s *Shape) *Shape {
 		return unknown()
 	case !s.open:
 		return nil
-	case s.formula != nil || s.decoded != nil || s.keys != nil && (s.isObject || st.Aside):
+	case s.formula != nil || s.decoded != nil || s.isObject || s.keys != nil && st.Aside:
 		return unknown(s)
 	}
 	// JSONata reads a field of each item as it reads a field of an object, so those read so far were the items'.
 	s.element = s.child(strings.TrimSuffix(s.name, "s"), "0", nil)
 	s.element.keys, s.element.fields, s.keys, s.fields = s.keys, s.fields, nil, nil
 	s.size = s.child("", "length", payload.Int(exampleItems))
+	if s.like != nil {
+		s.element.like = st.element(s.like)
+	}
 	return s.element
 }
 
@@ -111,6 +123,9 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	if element == nil || s.element == nil {
 		return element
 	}
+	if s.isFree() && st.demands && index >= -1 {
+		element = s.slot(index)
+	}
 	there := st.apply("$a > $b", st.length(s), Constant(payload.Int(max(index, -index-1))))
 	if st.inRule {
 		st.later(func() { st.steer(there, true) })
@@ -118,6 +133,37 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	}
 	st.steer(there, true)
 	return element
+}
+
+// slot is the item at an index of an open array, which may differ from the others.
+func (s *Shape) slot(index int) *Shape {
+	if s.slots == nil {
+		s.slots = map[int]*Shape{}
+	}
+	if s.slots[index] == nil {
+		slot := s.child(s.element.name, "at "+strconv.Itoa(index), s.element.usual)
+		// A loop may come to read the others as it reads this one. The parts of a text have no such likeness.
+		slot.like, slot.textual, slot.typical = s.element, s.element.textual, s.element.name != ""
+		s.slots[index] = slot
+	}
+	return s.slots[index]
+}
+
+// lookedUp is the one item of an open array that a filter such as Key = 'Name' is to find, in an array of its own.
+// Any other filter is for all the items alike, and gives the array itself.
+func (st *Study) lookedUp(s *Shape, key, value string) *Shape {
+	name := append([]string{""}, words(key)...)
+	if last := name[len(name)-1]; last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.demands {
+		return s
+	}
+	if !slices.Contains(s.lookups, key+"="+value) {
+		s.lookups = append(s.lookups, key+"="+value)
+	}
+	index := slices.Index(s.lookups, key+"="+value)
+	slot, there := s.slot(index), st.apply("$a > $b", st.length(s), Constant(payload.Int(index)))
+	slot.typical = false
+	st.later(func() { st.steer(there, true) })
+	return Array(slot)
 }
 
 // length is the number of items of an array.
@@ -171,11 +217,18 @@ func (st *Study) decode(s *Shape, by string, usual payload.Value, encode func(pa
 	case s.decoded != nil && s.decoded.by == by:
 		return s.decoded.inner
 	case s.decoded != nil && s.decoded.inner.element != nil && !st.Aside:
-		return st.decode(s.decoded.inner.element, by, usual, encode) // text can be split in two ways
+		// Text can be split in two ways. What follows a dot is an extension, so it is in the last part.
+		if by == "split ." {
+			return st.decode(s.decoded.inner.slot(-1), by, usual, encode)
+		}
+		return st.decode(s.decoded.inner.slot(0), by, usual, encode)
 	case !s.isFree() || !s.isBlank():
 		return unknown(s)
 	}
 	s.decoded = &decoding{by, s.child(s.name, by, usual), encode}
+	if s.like != nil && s.typical {
+		s.decoded.inner.like = st.decode(s.like, by, usual, encode)
+	}
 	st.need(s, exampleText)
 	return s.decoded.inner
 }

@@ -42,6 +42,12 @@ type Shape struct {
 	isObject bool          // it can't turn out to be an array of such objects
 	textual  bool          // each field is a string, as in a row of CSV
 
+	// Of an open array, and of the items that are read one by one.
+	slots   map[int]*Shape // by index; -1 is the last
+	lookups []string       // the filter that each of the first slots is for
+	like    *Shape         // the same part of any item, which gets all that is read from this one
+	typical bool           // the other items should pass its tests too, if they can
+
 	// Of a computed value.
 	formula  *formula
 	fork     *fork
@@ -162,7 +168,7 @@ func (s *Shape) put(key string, field *Shape) *Shape {
 
 func (s *Shape) child(name, step string, usual payload.Value) *Shape {
 	child := Like(s.place+"/"+step, usual)
-	child.name, child.madeUp = name, s.madeUp
+	child.name, child.madeUp, child.typical = name, s.madeUp, s.typical
 	return child
 }
 

@@ -186,6 +186,13 @@ func (st *Study) impose(s *Shape, t test) Odds {
 		return No
 	}
 	st.tested = append(st.tested, s)
+	if at := len(s.tests) - 1; s.like != nil && s.typical {
+		st.later(func() {
+			if at < len(s.tests) { // it was not undone
+				st.require(s.like, s.tests[at])
+			}
+		})
+	}
 	return Yes
 }
 
@@ -251,6 +258,7 @@ func (st *Study) need(s *Shape, example payload.Value) {
 	case s.sequence != nil && s.sequence.unwraps:
 		st.need(st.single(s), example)
 	case s.isFree() && st.require(s, ofKind(example)) == Yes:
+		s.isObject = s.isObject || payload.Kind(example) == "object"
 		if isGeneric(s.hint) || payload.Kind(s.hint) != payload.Kind(example) {
 			s.hint = example
 		}

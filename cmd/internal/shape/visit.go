@@ -83,6 +83,8 @@ func (v *Visit) read(example payload.Value, fields ...*asl.Expr) {
 			v.later(func() {
 				v.require(s, test{func(v payload.Value) bool { n, whole := wholeNumber(v); return whole && n > 0 }, []payload.Value{example}})
 			})
+		} else if isTimestamp(example) {
+			v.later(func() { v.require(s, test{isTimestamp, v.forms()}) })
 		}
 	}
 }

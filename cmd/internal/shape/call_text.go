@@ -1,0 +1,85 @@
+package shape
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history/payload"
+)
+
+// onText is the value of a function that takes text apart, or nil for any other.
+func (v *Visit) onText(name string, args []*Shape) *Shape {
+	text, mark := args[0], payload.PlainText(args[1].literal)
+	switch {
+	case name == "parse":
+		return v.parse(text)
+	case name == "string" && !text.missing:
+		return v.stringify(text)
+	case args[1].pattern != "" && (name == "contains" || name == "match"):
+		matches := v.calculationOn("$contains($a, "+args[1].pattern+")", text, matching(args[1].pattern))
+		if name == "contains" {
+			return matches
+		}
+		return v.collect(Array(text), v.matchIn(text, args[1].pattern), matches, true)
+	case args[1].pattern != "":
+		return unknown(text)
+	case text.literal != nil:
+	case name == "split" && mark != "":
+		if !v.state.JSONata {
+			mark = string([]rune(mark)[:1]) // each character is a separator
+		}
+		return v.split(text, mark)
+	case name == "base64decode":
+		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(payload.PlainText(v))) })
+		v.need(inner, exampleText)
+		return inner
+	case name == "toMillis" && text.isFree() && args[1].missing:
+		inner := v.decode(text, name, payload.Int(int(v.now.UnixMilli())), func(v payload.Value) string {
+			n, _ := v.(payload.Number)
+			return time.UnixMilli(int64(n.Float64())).UTC().Format("2006-01-02T15:04:05.000Z")
+		})
+		v.need(inner, payload.Int(1))
+		return inner
+	case (name == "number" || name == "parseInteger") && payload.Kind(v.typeOf(text)) != "number":
+		inner := v.decode(text, "number", nil, payload.PlainText)
+		v.need(inner, payload.Int(1))
+		return inner
+	case name == "substringAfter" && text.isFree() && text.isBlank():
+		return v.textWithin(text, name+mark, mark, "")
+	case name == "substringBefore" && text.isFree() && text.isBlank():
+		return v.textWithin(text, name+mark, "", mark)
+	case name == "trim" || name == "replace" || strings.HasPrefix(name, "decodeUrl"):
+		return text // made-up text has nothing that these would change
+	}
+	return nil
+}
+
+// matchIn is what $match finds in a text. Only the first group can be made to fit what reads it.
+func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
+	match := unknown(text)
+	if before, group, after := around(pattern); group != "" && text.isFree() && text.isBlank() {
+		first := v.textWithin(text, pattern, before, after)
+		first.usual = payload.String(group)
+		match.put("groups", Array(append([]*Shape{first}, slices.Repeat([]*Shape{unknown(text)}, 8)...)...))
+	}
+	return match
+}
+
+func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
+	inner := v.decode(text, by, nil, func(v payload.Value) string { return before + payload.PlainText(v) + after })
+	v.need(inner, exampleText)
+	return inner
+}
+
+// calculationOn is whether JSONata holds of $a, for which example is a likely value.
+func (v *Visit) calculationOn(source string, s *Shape, example payload.Value) *Shape {
+	if !v.demands {
+		return unknown(s)
+	}
+	return v.passing(s, test{func(value payload.Value) bool {
+		result, _ := v.calculation(source)(value)
+		return result == payload.Bool(true)
+	}, []payload.Value{example, exampleText, payload.String("")}})
+}
