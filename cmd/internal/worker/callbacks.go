@@ -1,8 +1,11 @@
 package worker
 
 import (
+	"context"
+	"net/http"
 	"os"
 	"sync"
+	"time"
 
 	"stepback/cmd/internal/api"
 	"stepback/runtime"
@@ -13,6 +16,7 @@ import (
 var callbacks struct {
 	sync.Mutex
 	mailbox *callback.Mailbox
+	server  *http.Server
 	url     string
 	spared  []*os.Process // of commands that left something running
 }
@@ -23,7 +27,7 @@ func ServeCallbacks(port uint16) (mailbox *callback.Mailbox, url string, err err
 	defer callbacks.Unlock()
 	if callbacks.mailbox == nil {
 		mailbox = callback.NewMailbox()
-		if _, callbacks.url, err = api.Listen(port, api.TokenOperations(mailbox.Send)); err != nil {
+		if callbacks.server, callbacks.url, err = api.Listen(port, api.TokenOperations(mailbox.Send)); err != nil {
 			return nil, "", err
 		}
 		callbacks.mailbox = mailbox
@@ -51,13 +55,19 @@ func spare(p *os.Process) {
 	callbacks.spared = append(callbacks.spared, p)
 }
 
-func stopSpared() {
+// stopCallbacks first lets the endpoint finish its responses: the request that ended the run must not look failed to its sender.
+func stopCallbacks() {
 	callbacks.Lock()
 	defer callbacks.Unlock()
+	if callbacks.server != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = callbacks.server.Shutdown(ctx) // a client that stalls is left behind
+	}
 	for _, p := range callbacks.spared {
 		_ = killTree(p) // it may have ended
 	}
-	callbacks.spared = nil
+	callbacks.spared, callbacks.server, callbacks.mailbox, callbacks.url = nil, nil, nil, ""
 }
 
 // WithoutCallbacks is w for all but .waitForTaskToken Tasks, for code that can't know where to send a token.

@@ -18,10 +18,10 @@ import (
 // processes outlive a Config, so that handlers stay warm from one test case or restart to the next.
 var processes sandbox.Pool
 
-// StopHandlers ends the processes of every Handlers, and those that commands left running to call back.
+// StopHandlers ends the processes of every Handlers, the endpoint for task tokens, and what commands left running to call it.
 func StopHandlers() {
+	stopCallbacks()
 	processes.Close()
-	stopSpared()
 }
 
 // Handlers answers Lambda Tasks by running a template's functions. It leaves alone those that can't be run.
