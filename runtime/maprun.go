@@ -7,6 +7,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
 	"stepback/runtime/internal/random"
@@ -259,8 +260,12 @@ func (v *visit) arnAt(rerun int) string {
 	if rerun > 0 {
 		at = at.Named("rerun").Then(rerun)
 	}
-	label := cmp.Or(v.state.Map.Label, random.Place(0).Named(v.state.Name).UUID())
-	return id.With("mapRun", id.Unlabelled()+"/"+label, at.UUID()).String()
+	return id.With("mapRun", id.Unlabelled()+"/"+MapLabel(v.state), at.UUID()).String()
+}
+
+// MapLabel is what follows the machine's name in the ARNs of a Distributed Map.
+func MapLabel(state *asl.State) string {
+	return cmp.Or(state.Map.Label, random.Place(0).Named(state.Name).UUID())
 }
 
 // newARN names the Map Run. A rerun's is not its recording's, nor one whose results are in the S3 folder.

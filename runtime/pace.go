@@ -60,9 +60,33 @@ func (x *Execution) Elapse(to time.Time) {
 	x.now = max(x.now, end)
 }
 
-// Stop is Abort with the error and the cause that StopExecution was given. Both may be empty.
-func (x *Execution) Stop(why *history.Failure) {
-	x.act(action{kind: interrupts, do: func(y *Execution) { y.stuck = nil; y.root.abort(why) }})
+// Stop is Abort with the error and the cause that StopExecution was given, for the run or the child that hops lead to.
+// It does nothing if that has ended.
+func (x *Execution) Stop(why *history.Failure, hops ...history.Hop) {
+	if x.processAt(hops) != nil {
+		x.act(action{kind: interrupts, do: func(y *Execution) {
+			if p := y.processAt(hops); p != nil {
+				y.stuck = nil
+				p.abort(why)
+			}
+		}})
+	}
+}
+
+// processAt is the running process that hops lead to, through Map Runs only. It is nil if there is none.
+func (x *Execution) processAt(hops []history.Hop) *process {
+	p := x.root
+	for _, hop := range hops {
+		m := p.main.findMapRun(p.run.MapRuns[hop.MapRun].ARN)
+		if m == nil || m.running[hop.Index] == nil {
+			return nil
+		}
+		p = m.running[hop.Index]
+	}
+	if p.done {
+		return nil
+	}
+	return p
 }
 
 // Fail ends the execution where it stands, as the service does for a reason of its own. No Catch sees the error.

@@ -70,7 +70,7 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand(), learnCommand()}},
-		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand()}},
+		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand(), serveCommand()}},
 		{"Histories:", []*cobra.Command{showCommand(), triageCommand(), diffCommand(), fetchCommand()}},
 		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand(), exploreCommand(), mocksCommand(), testCommand()}},
 	}

@@ -38,7 +38,7 @@ func TokenOperations(send func(callback.Message) error) Operations {
 			}
 			message.Token = *in.Token
 			if err = send(message); errors.Is(err, callback.ErrClosed) {
-				err = refusalOf(message.Token)
+				err = RefusalOf(message.Token)
 			}
 			return none, err
 		})
@@ -68,8 +68,8 @@ func readFailure(in tokenRequest) (callback.Message, error) {
 	return callback.Message{Failure: failure}, cmp.Or(CheckLength("error", &in.Error, 0, maxError), CheckLength("cause", &in.Cause, 0, maxCause))
 }
 
-// refusalOf goes by the token's form alone, so that closed tokens need not be remembered.
-func refusalOf(token string) *Error {
+// RefusalOf goes by the token's form alone, so that closed tokens need not be remembered.
+func RefusalOf(token string) *Error {
 	if strings.HasPrefix(token, service.TokenPrefix) && len(token) == service.TokenLength {
 		return &Error{Code: "TaskTimedOut", Message: "Task Timed Out: 'Provided task does not exist anymore'"}
 	}

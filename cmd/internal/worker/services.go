@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
@@ -84,4 +85,16 @@ func unfilledIn(key string, v payload.Value) (member, placeholder string) {
 		}
 	}
 	return member, placeholder
+}
+
+// OnlyFor is w for the Tasks of one service, such as "sqs".
+func OnlyFor(service string, w runtime.Worker) runtime.Worker { return onlyFor{w, service} }
+
+type onlyFor struct {
+	runtime.Worker
+	service string
+}
+
+func (w onlyFor) Takes(call *runtime.Call) bool {
+	return strings.TrimPrefix(call.State.Resource.Service, "aws-sdk:") == w.service && w.Worker.Takes(call)
 }

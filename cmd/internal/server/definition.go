@@ -1,0 +1,73 @@
+package server
+
+import (
+	"stepback/cmd/internal/api"
+	"stepback/cmd/internal/app"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+)
+
+func checkDefinition(text *string) error { return api.CheckLength("definition", text, 1, 1<<20) }
+
+func checkType(kind string) error { return checkEnum("type", kind, "STANDARD", "EXPRESS") }
+
+func definitionText(m *asl.Machine) string { return payload.Indented(m.Source) }
+
+func sourceOf(text string, express bool) asl.Source {
+	source := asl.Source{JSON: text, Workflow: history.Standard, SizeQuota: true}
+	if express {
+		source.Workflow = history.Express
+	}
+	return source
+}
+
+// parse reads a definition as AWS does: it is JSON and no template, so it can name no file, and a ${…} is only text.
+func parse(source asl.Source) (*asl.Machine, error) {
+	machine, err := asl.Parse(source)
+	if err == nil && len(machine.Placeholders) > 0 {
+		source.Verbatim = machine.Placeholders
+		return asl.Parse(source)
+	}
+	return machine, err
+}
+
+// compile gives the Setup for a definition that a client has sent.
+func (s *Server) compile(name, text string, express bool) (*app.Setup, error) {
+	source := sourceOf(text, express)
+	machine, err := parse(source)
+	if err != nil {
+		return nil, invalidDefinition(err)
+	}
+	return s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: source.Workflow})
+}
+
+func invalidDefinition(err error) error {
+	return refuse("InvalidDefinition", "Invalid State Machine Definition: '%s'", err)
+}
+
+// describe gives what DescribeStateMachine and DescribeStateMachineForExecution share.
+// For an ARN with a label it describes that Distributed Map's processor, and reports whether there is one.
+func (m *machine) describe(r *revision, arn history.ARN, included Included) (machineDescription, bool) {
+	definition := r.setup.Definition
+	out := machineDescription{ARN: m.arn, Name: m.name, Definition: r.text, Role: r.role, Revision: r.id, Settings: r.settings.over(Settings{})}
+	if arn.Name() != m.name {
+		out.Label, out.Definition = arn.Name()[len(m.name+"/"):], ""
+		out.ARN = m.arn + "/" + out.Label
+		for _, state := range definition.States {
+			if state.Map != nil && state.Map.Distributed && runtime.MapLabel(state) == out.Label {
+				processor := payload.Field(state.Source, "ItemProcessor")
+				if processor == nil {
+					processor = payload.Field(state.Source, "Iterator")
+				}
+				out.Definition = payload.JSON(payload.ObjectOf("StartAt", payload.Field(processor, "StartAt")).With("States", payload.Field(processor, "States")))
+			}
+		}
+	}
+	found := out.Definition != ""
+	if !included.withData() {
+		out.Definition, out.Variables = "{}", nil
+	}
+	return out, found
+}

@@ -1,0 +1,272 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+
+	"stepback/cmd/internal/api"
+	"stepback/cmd/internal/app"
+	"stepback/history"
+)
+
+type machine struct {
+	name, arn string
+	express   bool
+	created   time.Time
+	current   *revision
+	tags      []tag
+	deleting  atomic.Bool // it goes when its last execution has ended
+
+	createdAs   Publishing
+	versions    map[string]*version // by number
+	lastVersion int64
+	aliases     map[string]*alias
+
+	executions map[string]*Execution // the Standard ones, by name
+	running    int
+}
+
+// revision is what an update replaces, and a version keeps. It never changes.
+type revision struct {
+	id       string // "" for the first
+	setup    *app.Setup
+	text     string
+	role     string
+	settings Settings
+	updated  time.Time
+}
+
+func (s *Server) newMachine(name string, express bool, first *revision) *machine {
+	return &machine{
+		name: name, arn: s.home.With("stateMachine", name).String(), express: express, created: first.updated, current: first,
+		versions: map[string]*version{}, aliases: map[string]*alias{}, executions: map[string]*Execution{},
+	}
+}
+
+func (m *machine) kind() string {
+	if m.express {
+		return "EXPRESS"
+	}
+	return "STANDARD"
+}
+
+func (m *machine) checkActive() error {
+	if m.deleting.Load() {
+		return refuse("StateMachineDeleting", "State Machine is being deleted: '%s'", m.arn)
+	}
+	return nil
+}
+
+func noMachine(arn string) error {
+	return refuse("StateMachineDoesNotExist", "State Machine Does Not Exist: '%s'", arn)
+}
+
+// machineOf is the machine that an ARN belongs to, or nil. The ARN may be of a version, an execution or a Map Run.
+func (s *Server) machineOf(arn history.ARN) *machine {
+	if name, _, _ := strings.Cut(arn.Name(), "/"); s.owns(arn) {
+		return s.machines[name]
+	}
+	return nil
+}
+
+// qualified finds a machine by an ARN that may end in a version or an alias.
+func (s *Server) qualified(text *string) (m *machine, qualifier string, err error) {
+	arn, err := parseARN("stateMachineArn", text, "stateMachine")
+	if err != nil {
+		return nil, "", err
+	}
+	if strings.Contains(arn.Name(), "/") {
+		return nil, "", invalid("The ARN of a Distributed Map state is not supported for this API")
+	}
+	if m = s.machineOf(arn); m == nil {
+		return nil, "", noMachine(*text)
+	}
+	return m, strings.Join(arn.Resource[2:], ":"), nil
+}
+
+// unqualified finds a machine by its own ARN.
+func (s *Server) unqualified(text *string) (*machine, error) {
+	m, qualifier, err := s.qualified(text)
+	if qualifier != "" {
+		return nil, noMachine(*text)
+	}
+	return m, err
+}
+
+type machineRequest struct {
+	ARN        *string `json:"stateMachineArn"`
+	Name       *string `json:"name"`
+	Definition *string `json:"definition"`
+	Role       *string `json:"roleArn"`
+	Type       string  `json:"type"`
+	Tags       []tag   `json:"tags"`
+	Settings
+	Publishing
+	Included
+}
+
+type createdMachine struct {
+	ARN     string  `json:"stateMachineArn"`
+	Created float64 `json:"creationDate"`
+	Version string  `json:"stateMachineVersionArn,omitzero"`
+}
+
+func (s *Server) createMachine(_ context.Context, in machineRequest) (out createdMachine, err error) {
+	tags, badTags := withTags(nil, in.Tags)
+	if err := cmp.Or(checkName(in.Name), checkDefinition(in.Definition), checkRole(in.Role), checkType(in.Type), in.Settings.check(), in.Publishing.check(), badTags); err != nil {
+		return out, err
+	}
+	first := &revision{text: *in.Definition, role: *in.Role, settings: in.Settings, updated: time.Now()}
+	if first.setup, err = s.compile(*in.Name, first.text, in.Type == "EXPRESS"); err != nil {
+		return out, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	m := s.machines[*in.Name]
+	switch {
+	case m == nil && len(s.machines) >= MaxMachines:
+		return out, refuse("StateMachineLimitExceeded", "stepback keeps at most %d state machines.", MaxMachines)
+	case m == nil:
+		m = s.newMachine(*in.Name, in.Type == "EXPRESS", first)
+		s.machines[m.name], m.tags, m.createdAs = m, tags, in.Publishing
+	case m.deleting.Load():
+		return out, m.checkActive()
+	case m.current.text != first.text || m.kind() != cmp.Or(in.Type, "STANDARD") || !m.current.settings.equal(in.Settings) || m.createdAs.Publish != in.Publish:
+		return out, refuse("StateMachineAlreadyExists", "State Machine Already Exists: '%s'", m.arn)
+	case m.createdAs != in.Publishing:
+		return out, refuse("ConflictException", "The state machine '%s' was published with another version description.", m.arn)
+	}
+	out = createdMachine{ARN: m.arn, Created: history.EpochSeconds(m.created)}
+	out.Version, err = m.publishIf(in.Publishing)
+	return out, err
+}
+
+type updatedMachine struct {
+	Updated  float64 `json:"updateDate"`
+	Revision string  `json:"revisionId,omitzero"`
+	Version  string  `json:"stateMachineVersionArn,omitzero"`
+}
+
+func (s *Server) updateMachine(_ context.Context, in machineRequest) (out updatedMachine, err error) {
+	s.mu.Lock()
+	m, err := s.unqualified(in.ARN)
+	s.mu.Unlock()
+	if err = cmp.Or(err, in.Settings.check(), in.Publishing.check()); err != nil {
+		return out, err
+	}
+	if in.Definition == nil && in.Role == nil && in.Settings == (Settings{}) {
+		return out, refuse("MissingRequiredParameter", "Either the definition, the role ARN, the LoggingConfiguration, or the TracingConfiguration must be specified")
+	}
+	var setup *app.Setup
+	if in.Role != nil {
+		err = checkRole(in.Role)
+	}
+	if in.Definition != nil && err == nil {
+		if err = checkDefinition(in.Definition); err == nil {
+			setup, err = s.compile(m.name, *in.Definition, m.express)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err = cmp.Or(err, m.checkActive()); err != nil {
+		return out, err
+	}
+	old := m.current
+	next := &revision{uuid.NewString(), cmp.Or(setup, old.setup), *cmp.Or(in.Definition, &old.text), *cmp.Or(in.Role, &old.role), in.over(old.settings), time.Now()}
+	if next.text != old.text || next.role != old.role || !next.settings.equal(old.settings) {
+		m.current = next
+	}
+	out = updatedMachine{Updated: history.EpochSeconds(m.current.updated), Revision: m.current.id}
+	out.Version, err = m.publishIf(in.Publishing)
+	return out, err
+}
+
+func (s *Server) deleteMachine(in machineRequest) (empty, error) {
+	m, qualifier, err := s.qualified(in.ARN)
+	switch refusal, _ := err.(*api.Error); {
+	case refusal != nil && refusal.Code == "StateMachineDoesNotExist":
+		return empty{}, nil
+	case qualifier != "":
+		return empty{}, invalid("A version or an alias can't be deleted with DeleteStateMachine")
+	case err == nil:
+		m.deleting.Store(true)
+		s.reap(m)
+	}
+	return empty{}, err
+}
+
+// reap forgets a deleted machine and its executions, once none of them runs.
+func (s *Server) reap(m *machine) {
+	if m.deleting.Load() && m.running == 0 && s.machines[m.name] == m {
+		delete(s.machines, m.name)
+	}
+}
+
+type machineDescription struct {
+	ARN         string              `json:"stateMachineArn"`
+	Name        string              `json:"name"`
+	Definition  string              `json:"definition"`
+	Role        string              `json:"roleArn"`
+	Revision    string              `json:"revisionId,omitzero"`
+	Variables   map[string][]string `json:"variableReferences,omitempty"`
+	Label       string              `json:"label,omitzero"`
+	Status      string              `json:"status,omitzero"`
+	Type        string              `json:"type,omitzero"`
+	Description string              `json:"description,omitzero"`
+	Created     float64             `json:"creationDate,omitzero"`
+	Updated     float64             `json:"updateDate,omitzero"`
+	MapRun      string              `json:"mapRunArn,omitzero"`
+	Settings
+}
+
+func (s *Server) describeMachine(in machineRequest) (out machineDescription, err error) {
+	arn, err := parseARN("stateMachineArn", in.ARN, "stateMachine")
+	if err = cmp.Or(err, in.Included.check()); err != nil {
+		return out, err
+	}
+	m := s.machineOf(arn)
+	if m == nil {
+		return out, noMachine(*in.ARN)
+	}
+	shown := &version{revision: m.current, created: m.created}
+	if len(arn.Resource) > 2 {
+		shown = m.versions[arn.Resource[2]]
+	}
+	found := shown != nil
+	if found {
+		out, found = m.describe(shown.revision, arn, in.Included)
+	}
+	if !found {
+		return out, noMachine(*in.ARN)
+	}
+	out.ARN, out.Status, out.Type, out.Description, out.Created = *in.ARN, "ACTIVE", m.kind(), shown.description, history.EpochSeconds(shown.created)
+	if m.deleting.Load() {
+		out.Status = "DELETING"
+	}
+	return out, nil
+}
+
+type listedMachine struct {
+	ARN     string  `json:"stateMachineArn"`
+	Name    string  `json:"name"`
+	Type    string  `json:"type"`
+	Created float64 `json:"creationDate"`
+}
+
+func (s *Server) listMachines(in Paging) (out struct {
+	Machines []listedMachine `json:"stateMachines"`
+	Next     string          `json:"nextToken,omitzero"`
+}, err error) {
+	out.Machines, out.Next, err = page(in, maxPageToken, slices.Collect(maps.Values(s.machines)), func(m *machine) string { return m.name },
+		func(m *machine) listedMachine {
+			return listedMachine{m.arn, m.name, m.kind(), history.EpochSeconds(m.created)}
+		})
+	return out, err
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/api"
+	"stepback/cmd/internal/server"
+	"stepback/cmd/internal/worker"
+	"stepback/runtime"
+	"stepback/runtime/service"
+)
+
+// serveFlags are the settings of serve alone. Some come from Step Functions Local's environment variables.
+type serveFlags struct {
+	host    string
+	port    uint16
+	allowed []string
+	save    string
+	options server.Options
+}
+
+func (f *serveFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Uint16Var(&f.port, "port", 8083, "the `PORT` to listen on; 0 is any free one")
+	flags.StringVar(&f.host, "host", "127.0.0.1", "the `ADDRESS` to listen on")
+	flags.StringArrayVar(&f.allowed, "allow-host", nil, "also answer requests that call this computer `NAME`, as another container may")
+	flags.Float64Var(&f.options.TimeScale, "time-scale", 1, "waits and backoff take `N` times their length, and 0 skips them; or set $WAIT_TIME_SCALE")
+	flags.StringVar(&f.save, "save", "", "keep each execution as a history file in `DIR`")
+	flags.StringVar(&f.options.Account, "account", "", "the `ID` of the account in ARNs (default $AWS_ACCOUNT_ID, else "+service.LocalAccount+")")
+	flags.StringVar(&f.options.Region, "region", "", "the `REGION` in ARNs (default $AWS_DEFAULT_REGION, else "+service.LocalARN.Region+")")
+	_ = cmd.MarkFlagDirname("save") // the flag was just defined
+}
+
+// complete takes what the flags leave open from the environment, and checks the result.
+func (f *serveFlags) complete(cmd *cobra.Command) (err error) {
+	o, scaleFrom := &f.options, "--time-scale"
+	if text := os.Getenv("WAIT_TIME_SCALE"); text != "" && !cmd.Flags().Changed("time-scale") {
+		scaleFrom = "WAIT_TIME_SCALE"
+		o.TimeScale, err = strconv.ParseFloat(text, 64)
+	}
+	o.Account = cmp.Or(o.Account, os.Getenv("AWS_ACCOUNT_ID"), service.LocalAccount)
+	o.Region = cmp.Or(o.Region, os.Getenv("AWS_DEFAULT_REGION"), service.LocalARN.Region)
+	switch {
+	case err != nil || !(o.TimeScale >= 0) || math.IsInf(o.TimeScale, 0):
+		return fmt.Errorf("%s must be a number from 0 up, such as 0.1", scaleFrom)
+	case f.host == "":
+		return fmt.Errorf("--host is empty: give an address, such as %s, or 0.0.0.0 for all of them", cmd.Flags().Lookup("host").DefValue)
+	case !regexp.MustCompile(`^\d+$`).MatchString(o.Account):
+		return fmt.Errorf("the account %q (--account or AWS_ACCOUNT_ID) must be digits, such as %s", o.Account, service.LocalAccount)
+	case !regexp.MustCompile(`^[\w-]+$`).MatchString(o.Region):
+		return fmt.Errorf("the region %q (--region or AWS_DEFAULT_REGION) must be a name such as %s", o.Region, service.LocalARN.Region)
+	}
+	o.Unmocked, err = endpointsInEnvironment(o.Region)
+	return err
+}
+
+// endpointsInEnvironment are the services that Step Functions Local would call, or nil.
+func endpointsInEnvironment(region string) (runtime.Worker, error) {
+	var workers []runtime.Worker
+	for name, variable := range map[string]string{"lambda": "LAMBDA_ENDPOINT", "dynamodb": "DYNAMODB_ENDPOINT", "sqs": "SQS_ENDPOINT", "sns": "SNS_ENDPOINT"} {
+		url := os.Getenv(variable)
+		if url == "" {
+			continue
+		}
+		w, err := worker.Services(url, region)
+		if w = worker.OnlyFor(name, w); name == "lambda" {
+			w, err = worker.Lambda(url)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s is %q, and must be a URL such as http://127.0.0.1:3001", variable, url)
+		}
+		workers = append(workers, w)
+	}
+	return worker.Combine(workers...), nil
+}
+
+// placeholders give templates the server's account and region.
+func (f *serveFlags) placeholders() []string {
+	return []string{"AWS::AccountId=" + f.options.Account, "AWS::Region=" + f.options.Region}
+}
+
+// guarded lets in the further names and addresses that the flags ask for.
+func (f *serveFlags) guarded(operations api.Operations) http.Handler {
+	if len(f.allowed) == 0 && net.ParseIP(f.host).IsLoopback() {
+		return operations
+	}
+	return api.AlsoAt(append(f.allowed, f.host), operations)
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/api"
+	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/server"
+	"stepback/history"
+)
+
+func serveCommand() *cobra.Command {
+	var flags runFlags
+	var own serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve [DEF...]",
+		Short: "Serve the Step Functions API on this computer",
+		Long: "Serves the Step Functions API to ordinary SDKs, in place of Step Functions Local. The machines in each DEF are there from the start.\n" +
+			"It logs a line for each execution, and runs until it is interrupted.",
+		Example: `  stepback serve orders
+  stepback serve template.yaml --handlers --time-scale 0 --save runs
+  aws stepfunctions list-state-machines --endpoint-url http://localhost:8083`,
+		ValidArgsFunction: completeDefinition,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cmp.Or(flags.refuse("each request says that for its own execution", startOnly...),
+				flags.refuse("the server itself takes task tokens, and keeps AWS's quotas", notServed...), own.complete(cmd)); err != nil {
+				return err
+			}
+			return serve(cmd.Context(), flags.spec, args, &own)
+		},
+	}
+	own.register(cmd)
+	flags.register(cmd)
+	for _, name := range append(notServed, startOnly...) {
+		_ = cmd.Flags().MarkHidden(name) // the flag was just defined
+	}
+	return cmd
+}
+
+var notServed = []string{"callback-port", "callback-wait", "no-limits", "crash-at"}
+
+func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlags) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	listener, err := net.Listen("tcp", net.JoinHostPort(flags.host, strconv.Itoa(int(flags.port))))
+	if err != nil {
+		return fmt.Errorf("%w: choose another with --port or --host", err)
+	}
+	defer listener.Close()
+	address := *listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		warn("anyone who can reach " + address.String() + " can start executions, and so run the code that answers their Tasks")
+	}
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	url := "http://" + address.String()
+
+	spec.CallbackPort = int64(address.Port)
+	spec.Placeholders = append(flags.placeholders(), spec.Placeholders...)
+	served, warnings, err := app.Serve(spec, places, url)
+	for _, w := range warnings {
+		if w.Kind != app.IdlePlaceholder { // it may be for another of the machines
+			warn(inWords(w)...)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	warnOfStrayFlags(spec, served)
+	saver, err := newRunSaver(flags.save)
+	if err != nil {
+		return err
+	}
+	options := flags.options
+	options.Served = served
+	options.Ended = func(e *server.Execution, run *history.Run) {
+		saver.save(e, run)
+		logExecution(run)
+	}
+	s, err := server.New(options)
+	if err != nil {
+		return err
+	}
+	web := api.Serve(listener, flags.guarded(s.Operations()))
+	for _, arn := range s.MachineARNs() {
+		say(os.Stderr, "loaded %s", arn)
+	}
+	say(os.Stderr, "serving the Step Functions API at %s", url)
+
+	<-ctx.Done()
+	s.Close()
+	patient, giveUp := context.WithTimeout(context.Background(), time.Second)
+	defer giveUp()
+	_ = web.Shutdown(patient) // the program's end closes what is left
+	return saver.outcome()
+}
+
+// warnOfStrayFlags names the commands and faults that fit none of the machines that were loaded.
+func warnOfStrayFlags(spec app.Spec, served *app.Served) {
+	stray := func(what string, fits func(*app.Setup) bool) {
+		if len(served.Loaded) > 0 && !slices.ContainsFunc(served.Loaded, fits) {
+			warn(what + " fits no state of the machines loaded, so it can only apply to one that a client creates")
+		}
+	}
+	for _, exec := range spec.Exec {
+		stray(fmt.Sprintf("--exec %q", exec), func(s *app.Setup) bool { return app.HasTaskFor(s.Config.Machine, exec) })
+	}
+	for _, f := range served.Faults {
+		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
+	}
+}
+
+func logExecution(run *history.Run) {
+	const mostCause = 400
+	line := fmt.Sprintf("%s %-9s %s  %s", time.Now().Format(time.TimeOnly), run.Status(), run.ARN, elapsed(run.Events[0].Time, run.Last().Time))
+	if n := run.Redrives(); n > 0 {
+		line += fmt.Sprintf("  redrive %d", n)
+	}
+	if failure := run.Last().Failure; failure != nil && *failure != (history.Failure{}) {
+		line += "  " + ansi.Truncate(failureText(failure), mostCause, "…")
+	}
+	say(os.Stderr, "%s", line)
+}
