@@ -25,7 +25,7 @@ type Tally struct {
 	// Restarts is how often an Express execution began again from its first state.
 	Restarts int
 
-	answers map[answered]int // leaves out AWS's own
+	answers map[answered]int
 }
 
 // Tally adds up the run's work. Packed children are not unpacked for it.
@@ -158,7 +158,7 @@ func countWork(events []Event) work {
 			}
 			w.calls[places[state]].n++
 		}
-		if entry[i] != unknown && ev.Source != FromAWS && ev.Type != MapRunStarted {
+		if entry[i] != unknown && (ev.Source != FromAWS && ev.Type != MapRunStarted || isFirstReply(ev.Type, previous)) {
 			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
 		}
 		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && cmp.Or(run.startOfCall(ev), &Event{}).Source == FromStub {
@@ -176,6 +176,11 @@ func countWork(events []Event) work {
 
 func isScheduled(t Type) bool {
 	return t == "TaskScheduled" || t == "LambdaFunctionScheduled" || t == "ActivityScheduled"
+}
+
+// isFirstReply reports whether an event is the start of a call, or its failure to start. A call that is only scheduled has had no answer.
+func isFirstReply(t, previous Type) bool {
+	return isScheduled(previous) && (t.CallStep() == "Started" || t.CallStep() == "StartFailed")
 }
 
 // isRetry reports whether an event begins another attempt, given the type of the one that it links to.

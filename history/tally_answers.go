@@ -13,7 +13,6 @@ func (t *Tally) addAnswers(a answered, n int) {
 }
 
 // AnsweredBy lists, in order of name, the states that had an answer from one of the sources.
-// Answers from AWS are not counted.
 func (t Tally) AnsweredBy(sources ...Source) []string {
 	var states []string
 	for a := range t.answers {
@@ -28,18 +27,7 @@ func (t Tally) AnsweredBy(sources ...Source) []string {
 // AnsweredOutside lists, in order of name, the states that had an answer from real code, the user, a recording
 // or AWS. Running the saved Setup again would not give those answers.
 func (t Tally) AnsweredOutside() []string {
-	states := t.AnsweredBy(FromWorker, FromUser, FromRecording)
-	simulated := map[string]int{}
-	for a, n := range t.answers {
-		simulated[a.state] += n
-	}
-	for state, calls := range t.Calls {
-		if calls > simulated[state] {
-			states = append(states, state)
-		}
-	}
-	slices.Sort(states)
-	return slices.Compact(states)
+	return t.AnsweredBy(FromWorker, FromUser, FromRecording, FromAWS)
 }
 
 // MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were

@@ -90,6 +90,9 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {
 		return &reply{source: history.FromNested, takes: clock.TaskTime, machine: name}, nil
 	}
+	if typed := v.typedAnswer(); typed != nil {
+		return v.take(typed), nil
+	}
 	if faked := v.fakeReply(); faked != nil {
 		return faked, nil
 	}
@@ -104,6 +107,7 @@ func (v *visit) take(answer *reply) *reply {
 	x := v.thread.process.x
 	x.replies[x.steps] = answer
 	x.answers.Take(v.callKey(), answer)
+	v.noteTyped(answer)
 	return answer
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 // Config says what to run and who answers its Tasks. For each call, the first
-// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Fake, Stub.
+// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Typed, Fake, Stub.
 // A call that starts one of Machines is not answered from the Recording.
 type Config struct {
 	Machine     *asl.Machine
@@ -41,6 +41,7 @@ type Config struct {
 	Recording *history.Run
 	Mocks     *mock.Case
 	Machines  map[string]*asl.Machine // what states:startExecution can run, by name
+	Typed     Typed
 	Fake      *history.Fake
 	Stub      bool
 
@@ -49,6 +50,7 @@ type Config struct {
 
 	CrashAt   string // interrupts the service once, after that state
 	StartAt   string
+	StopAt    string // halts the run with a *Stopped, after that state
 	Variables *payload.Object
 	NoLimits  bool
 	MaxMemory int64 // the bytes that the history may hold, if not stepback's own limit

@@ -40,7 +40,9 @@ type Execution struct {
 	needs   *Call             // set by a job that has to wait for an answer
 	parked  map[string]*visit // by token
 	stuck   error             // why the run can't go on
+	stopped *Stopped
 	answers reuse.Answers[reply]
+	typed   map[random.Place][]int    // by request, the steps that had an answer by hand
 	names   map[string]*service.Names // of the nested executions, by machine
 
 	listening listening
@@ -96,7 +98,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		return nil, err
 	}
 	x := &Execution{config: c, setup: setup, answers: reuse.New[reply](), parked: map[string]*visit{}, names: map[string]*service.Names{}}
-	x.replies, x.found = map[int]*reply{}, map[folderUse]folderResult{}
+	x.replies, x.found, x.typed = map[int]*reply{}, map[folderUse]folderResult{}, map[random.Place][]int{}
 	c.record(setup)
 	if setup.S3 != "" {
 		x.store = s3.Dir(setup.S3)
@@ -109,7 +111,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		}
 		x.faults.Add(f)
 	}
-	for _, name := range []string{c.CrashAt, setup.StartAt} {
+	for _, name := range []string{c.CrashAt, c.StopAt, setup.StartAt} {
 		if name != "" && c.Machine.State(name) == nil {
 			return nil, c.Machine.UnknownState(name)
 		}
@@ -136,6 +138,9 @@ func (x *Execution) Done() bool { return x.root.done && x.queue.Next() == nil &&
 // If the error is a *Call, nothing has happened: Answer or Park it, and step again.
 // After any other error but ErrParked, the run can only be aborted.
 func (x *Execution) Step() error {
+	if len(x.ahead) > 0 && x.repeatInterrupt() {
+		return nil
+	}
 	first := x.queue.Next()
 	if first == nil && len(x.parked) > 0 {
 		return cmp.Or(x.stuck, ErrParked)

@@ -63,6 +63,12 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 	if c.Fake != nil && (x.config.Fake == nil || x.config.Fake.Answers != c.Fake.Answers) {
 		x.FakeAll(c.Fake.Answers)
 	}
+	if c.Mocks != nil && (x.config.Mocks == nil || !payload.Equal(c.Mocks.File, x.config.Mocks.File)) {
+		x.act(action{kind: edits, do: func(y *Execution) {
+			y.config.Mocks, y.setup.Mocks, y.config.inherited.mocks = c.Mocks, c.Mocks.File, false
+		}})
+		x.diverge()
+	}
 	if edit.Input != nil || edit.Answer != nil {
 		x.act(edit.action(at))
 		x.diverge()

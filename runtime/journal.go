@@ -80,6 +80,7 @@ func (x *Execution) Inject(f fault.Fault) error {
 	x.act(action{kind: injects, fault: f, do: func(y *Execution) { y.faults.Add(f) }})
 	if clock.Span(f.Slow) != clock.TaskTime { // when it strikes, a fork diverges from its parent
 		x.faults.Watch(f)
+		x.dropInterrupts()
 	}
 	return nil
 }
@@ -105,12 +106,32 @@ func (x *Execution) Injected() []fault.Fault {
 func (x *Execution) StubAll() { x.act(action{kind: stubs, do: (*Execution).stubAll}) }
 
 // Abort stops the execution, as StopExecution does.
-func (x *Execution) Abort() { x.act(action{kind: interrupts, do: (*Execution).abort}) }
+func (x *Execution) Abort() { x.interrupt((*Execution).abort) }
 
 // Crash interrupts the service now. Standard carries on, Express starts again,
 // and synchronous Express is lost.
-func (x *Execution) Crash() {
-	x.act(action{kind: interrupts, do: func(y *Execution) { y.root.crash() }})
+func (x *Execution) Crash() { x.interrupt(func(y *Execution) { y.root.crash() }) }
+
+func (x *Execution) interrupt(do func(*Execution)) {
+	x.dropInterrupts()
+	x.act(action{kind: interrupts, do: do})
+}
+
+// dropInterrupts spares a fork that changes something its parent's later abort or crash, which could come before the change shows.
+func (x *Execution) dropInterrupts() {
+	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == interrupts })
+}
+
+// repeatInterrupt does the parent's abort or crash if that is due, in place of a step.
+func (x *Execution) repeatInterrupt() bool {
+	next := x.ahead[0]
+	if next.kind != interrupts || next.step > x.steps {
+		return false
+	}
+	x.ahead, x.now = x.ahead[1:], max(x.now, next.now)
+	x.act(next)
+	x.catchUp()
+	return true
 }
 
 // act does an action and records it.
@@ -138,9 +159,9 @@ func (x *Execution) diverge() {
 	x.catchUp()
 }
 
-// catchUp does the actions ahead that are due. Once the fork has diverged, it takes the faults at once and drops the edits.
+// catchUp does the actions ahead that are due. Once the fork has diverged, it takes the faults at once and drops the rest.
 func (x *Execution) catchUp() {
-	for len(x.ahead) > 0 && (x.diverged || x.ahead[0].step <= x.steps) {
+	for len(x.ahead) > 0 && (x.diverged || x.ahead[0].step <= x.steps && x.ahead[0].kind != interrupts) {
 		next := x.ahead[0]
 		if x.ahead = x.ahead[1:]; !x.diverged || next.kind == injects {
 			x.act(next)

@@ -50,6 +50,9 @@ func (t *thread) writeDeparture(event int, d *recording.Departure) {
 
 // compareEnd notes that an execution of a rerun did less than its recording, or ended otherwise.
 func (p *process) compareEnd() {
+	if p.x.stopped != nil && p.run.Status() == history.Aborted {
+		return
+	}
 	if d := p.recording.Omission(p.run); d != nil && p.x.rerun.Admit("", d) {
 		p.main.writeDeparture(p.run.Last().ID, d)
 	}

@@ -132,7 +132,7 @@ func (x *Execution) stepTo(m prefix.Mark, actions []action, most int) bool {
 }
 
 // inheritActions gives a fork the actions that its parent met later. Clearing the faults and
-// stubbing every Task apply at once. An abort or a crash is not repeated.
+// stubbing every Task apply at once.
 func (x *Execution) inheritActions(later []action) {
 	for _, a := range later {
 		switch a.kind {
@@ -140,9 +140,8 @@ func (x *Execution) inheritActions(later []action) {
 			x.ClearFaults()
 		case stubs:
 			x.StubAll()
-		case injects, edits:
+		case injects, edits, interrupts:
 			x.ahead = append(x.ahead, a)
-		case interrupts:
 		}
 	}
 	x.catchUp()

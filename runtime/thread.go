@@ -159,6 +159,9 @@ func (v *visit) leave(way exit) {
 	} else {
 		t.referred = true
 	}
+	if x.config.StopAt != "" && t.stopsAfter(v.state.Name) {
+		return
+	}
 	if x.config.CrashAt == v.state.Name {
 		x.config.CrashAt = ""
 		t.schedule(x.now, (*thread).start) // only a Standard execution survives the crash to do this

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/picker"
 )
@@ -68,7 +69,7 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 			t.Fatalf("in %d columns:\n%s\n%s", width, source, caret)
 		}
 	}
-	begin(t, shop(), Options{Reload: func() (*asl.Machine, error) { return nil, err }}).do("ctrl+r").sees("敗Xxx", "mend it")
+	begin(t, shop(), Options{Reload: func() (debug.Files, []string, error) { return debug.Files{}, nil, err }}).do("ctrl+r").sees("敗Xxx", "mend it")
 }
 
 func TestTheEditorGoesToAMistake(t *testing.T) {

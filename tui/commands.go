@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"stepback/runtime/debug"
 	"stepback/runtime/fault"
 	"stepback/tui/internal/control"
 	"stepback/tui/internal/prompt"
@@ -33,9 +34,10 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "crash", NeedsChildren: true, Help: "Interrupt the service", Run: plain(c.Crash)},
 		{Name: "wait", Usage: "TIME", Help: "Let time pass before a redrive or a restart: 15d, 2h30m", Run: c.Wait},
 		{Name: "redrive", Help: "Show the redrive's plan, to confirm", Run: plain(c.OfferRedrive)},
-		{Name: "restart", NeedsChildren: true, Usage: "[NAME]", Help: "Start again, under an execution name if one is given", Run: func(name string) error { return c.Restart(name, nil) }},
+		{Name: "restart", NeedsChildren: true, Usage: "[NAME]", Help: "Start again, under an execution name if one is given", Run: func(name string) error { return c.Restart(name, debug.Files{}) }},
+		{Name: "forget", NeedsChildren: true, Help: "Restart, and ask again for the answers that you gave", Run: plain(c.Forget)},
 		{Name: "fake", NeedsChildren: true, Help: "Restart, with made-up data for all that is missing", Run: plain(c.RestartFaked)},
-		{Name: "reload", NeedsChildren: true, Help: "Read the definition's file again", Run: plain(c.OfferReload)},
+		{Name: "reload", NeedsChildren: true, Help: "Read the definition, the mocks and the input again", Run: plain(c.OfferReload)},
 		{Name: "export", Usage: "FILE", Help: "Write the definition, with its edits, as JSON", Complete: control.CompleteFile, Run: c.Export},
 		{Name: "forks", Usage: "[N]", Help: "List the forks, or switch to one", Run: numbered(c.ListForks, func(n int) error { return c.SwitchFork(n - 1) })},
 		{Name: "diff", Usage: "[N]", Help: "Compare this run with the one it forked from, or with fork N", Run: numbered(c.DiffParent, func(n int) error { return c.Diff(n - 1) })},

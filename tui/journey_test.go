@@ -255,8 +255,11 @@ func TestAChangedFileIsOfferedForReload(t *testing.T) {
 		}
 	}
 	write(readFile("testdata/shop.asl.json"))
-	reload := func() (*asl.Machine, error) { return asl.Parse(asl.Source{File: "shop.json", JSON: readFile(path)}) }
-	j := begin(t, shop(), Options{DefinitionPath: path, Reload: reload})
+	reload := func() (debug.Files, []string, error) {
+		machine, err := asl.Parse(asl.Source{File: "shop.json", JSON: readFile(path)})
+		return debug.Files{Machine: machine}, nil, err
+	}
+	j := begin(t, shop(), Options{Watched: []string{path}, Reload: reload})
 	write("{")
 	j.do("j").sees("changed on disk").do("ctrl+r").sees("shop.json:1:").do("esc")
 	write(`{"StartAt":"New","States":{"New":{"Type":"Succeed"}}}`)

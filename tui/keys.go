@@ -75,7 +75,7 @@ func (m *model) actionKeys() []*keymap.Binding {
 		{Keys: "r", Help: "Restart", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OfferRestart), Label: "restart", Rank: 50, Offered: s.Ended},
 		{Keys: "M", Help: "Restart, with made-up data for all that is missing", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.RestartFaked), Label: "make up", Rank: 15, Offered: c.MayLackData},
 		{Keys: "F", Help: "List the forks, to switch or compare", Pauses: true, Do: c.ListForks, Label: "forks", Rank: 55, Offered: func() bool { return s.ForkCount() > 1 }},
-		{Keys: "ctrl+r", Help: "Reload the definition from its file", Pauses: true, Do: c.WithChildren(c.OfferReload), Label: "reload", Rank: 5, Offered: func() bool { return c.ChangedFile() != "" }},
+		{Keys: "ctrl+r", Help: "Reload the definition, the mocks and the input", Pauses: true, Do: c.WithChildren(c.OfferReload), Label: "reload", Rank: 5, Offered: func() bool { return c.ChangedFile() != "" }},
 	}
 }
 

@@ -68,12 +68,15 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 	return f.show(ctx, session, f.options(setup, warnings))
 }
 
-// options are what the screen needs to save a run, and to follow its definition's file.
+// options are what the screen needs to save a run, and to follow its files.
 func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
 	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings}
 	options.LacksInput = setup.LacksInput()
-	if d := setup.Definition; d != nil && d.Path != "" && d.Path != "-" {
-		options.DefinitionPath, options.Reload = d.Path, setup.Reload
+	if options.Watched = setup.Files(); len(options.Watched) > 0 {
+		options.Reload = func() (debug.Files, []string, error) {
+			files, warnings, err := setup.Reload()
+			return files, inWords(warnings...), err
+		}
 	}
 	return options
 }

@@ -25,6 +25,7 @@ type testFlags struct {
 	runFlags
 	expect, junit   string
 	update, noGraph bool
+	minCoverage     float64
 	force           force
 	suites          []suite.Suite // of the machines tested so far
 }
@@ -36,7 +37,7 @@ func testCommand() *cobra.Command {
 		Short: "Run every test case of a mock file, and report the coverage",
 		Long: `Runs each case of a Step Functions Local mock file, and holds it against the expectations in
 the file beside it: mocks.json has mocks.expect.json. That file also holds each case's input.
-The exit code is 1 if a case fails, and 2 if one can't be run.`,
+The exit code is 1 if a case fails or the coverage is too low, and 2 if one can't be run.`,
 		Example: `  stepback test machine.asl.json --mocks mocks.json --input-file input.json --update
   stepback test machine.asl.json --mocks mocks.json --junit report.xml
   stepback test machine.asl.json --mocks mocks.json --case Declined
@@ -50,6 +51,7 @@ The exit code is 1 if a case fails, and 2 if one can't be run.`,
 	flags.StringVar(&f.expect, "expect", "", "the `FILE` of expectations (default: the mock file's name, ending in .expect.json)")
 	flags.StringVar(&f.junit, "junit", "", "also write the results to `FILE`, as JUnit XML")
 	flags.BoolVar(&f.noGraph, "no-graph", false, "leave out the graph that shows the coverage")
+	flags.Float64Var(&f.minCoverage, "min-coverage", 0, "fail if the cases cover less than this `PERCENT` of the states, Choice rules, retriers and catchers")
 	f.force.register(cmd)
 	f.registerRepeatable(cmd)
 	flags.Lookup("case").Usage = "run only the test case of this `NAME`"
@@ -105,6 +107,8 @@ func (f *testFlags) test(ctx context.Context, only string) error {
 func (f *testFlags) prepare(only string) (*testRun, error) {
 	setup, _, err := f.resolve()
 	switch {
+	case !(f.minCoverage >= 0 && f.minCoverage <= 100):
+		return nil, errors.New("--min-coverage must be from 0 to 100")
 	case err != nil:
 		return nil, err
 	case setup.MockFile.Value == nil:
@@ -193,19 +197,36 @@ func (t *testRun) conclude(results []suite.Result) error {
 		say(os.Stderr, `note: what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.expected.Path)
 	}
 	fmt.Fprintf(stdout, "\n%s.\n", summary)
-	switch err := t.write(results); {
+	threshold := t.checkCoverage()
+	switch err := t.write(results, threshold); {
 	case err != nil:
 		return err
 	case broken > 0:
 		first := results[slices.IndexFunc(results, func(r suite.Result) bool { return r.Err != nil })]
 		return fmt.Errorf(`the case "%s" could not be run: %w`, payload.Printable(first.Name), first.Err)
-	case failed > 0:
+	case failed > 0 || len(threshold) > 0 && threshold[0].Differences != nil:
 		return errFound
 	}
 	return nil
 }
 
-func (t *testRun) write(results []suite.Result) error {
+// checkCoverage says whether --min-coverage is met, and gives that as a case for the JUnit report. With no such flag there is none.
+func (t *testRun) checkCoverage() []suite.Result {
+	if t.minCoverage == 0 {
+		return nil
+	}
+	covered, all := t.coverage.Count()
+	r := suite.Result{Name: "coverage", Ending: fmt.Sprintf("Coverage is %d/%d (%d%%), and --min-coverage asks for %g%%", covered, all, 100*covered/all, t.minCoverage)}
+	if 100*float64(covered) < t.minCoverage*float64(all) {
+		r.Differences = append([]string{r.Ending}, t.coverage.Lines()...)
+		say(stdout, "FAIL   %s.", r.Ending)
+	} else {
+		say(stdout, "ok     %s.", r.Ending)
+	}
+	return []suite.Result{r}
+}
+
+func (t *testRun) write(results, threshold []suite.Result) error {
 	if t.update && slices.ContainsFunc(results, func(r suite.Result) bool { return r.Err == nil }) {
 		if err := t.saveExpectations(); err != nil {
 			return err
@@ -216,7 +237,7 @@ func (t *testRun) write(results []suite.Result) error {
 	if t.junit == "" {
 		return nil
 	}
-	t.suites = append(t.suites, suite.Suite{Machine: t.machine, Results: results})
+	t.suites = append(t.suites, suite.Suite{Machine: t.machine, Results: slices.Concat(results, threshold)})
 	report, err := suite.JUnit(t.suites...)
 	if err == nil {
 		err = outfile.WriteText(t.junit, outfile.Like(t.setup.MockFile.Path), string(report))

@@ -1,19 +1,23 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
+	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/asl"
 )
 
 func validateCommand() *cobra.Command {
 	var spec app.Spec
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "validate [DEF...]",
 		Short: "Report every mistake in a definition",
@@ -23,14 +27,22 @@ func validateCommand() *cobra.Command {
   stepback validate statemachine/*.asl.yaml --type express`,
 		ValidArgsFunction: completeDefinition,
 		RunE: func(_ *cobra.Command, paths []string) error {
+			var v validation
+			var out io.Writer = stdout
+			if asJSON {
+				out = io.Discard
+			}
 			var unreadable []error
 			var found error
 			var loaded []load.Definition
 			var withoutMachine []error
 			report := func(mistakes ...error) {
 				for _, err := range mistakes {
+					if err != nil {
+						v.errors = append(v.errors, findings(spec.Definition, err)...)
+					}
 					if problems, ok := errors.AsType[asl.Problems](err); ok {
-						sayLines(stdout, problems.Error())
+						sayLines(out, problems.Error())
 						found = errFound
 					} else if err != nil {
 						unreadable = append(unreadable, err)
@@ -45,7 +57,7 @@ func validateCommand() *cobra.Command {
 				targets, err := spec.Targets()
 				report(err)
 				for _, target := range targets {
-					all, mistakes := validate(target)
+					all, mistakes := v.validate(out, target)
 					if loaded = append(loaded, all...); len(all) == 0 && errors.Is(mistakes[0], load.ErrNoMachine) {
 						withoutMachine = append(withoutMachine, mistakes...)
 					} else {
@@ -54,23 +66,25 @@ func validateCommand() *cobra.Command {
 				}
 			}
 			if len(loaded) == 0 { // beside a template that has one, a template with no machine is no mistake
+				spec.Definition = "" // each error names its own file
 				report(withoutMachine...)
 			}
-			if len(unreadable) > 0 {
-				return errors.Join(unreadable...)
+			if found == nil && unreadable == nil {
+				v.warn("", inWords(spec.IdlePlaceholders(loaded)...))
 			}
-			if found == nil {
-				warn(inWords(spec.IdlePlaceholders(loaded)...)...)
+			if asJSON {
+				unreadable = append(unreadable, printJSON(stdout, payload.Indented(v.value())))
 			}
-			return found
+			return cmp.Or(errors.Join(unreadable...), found)
 		},
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the machines, errors and warnings as JSON")
 	registerDefinition(cmd, &spec)
 	return cmd
 }
 
 // validate checks the machines of one file, and says which are valid.
-func validate(target app.Target) (all []load.Definition, mistakes []error) {
+func (v *validation) validate(out io.Writer, target app.Target) (all []load.Definition, mistakes []error) {
 	spec, path := target.Spec, target.Spec.Definition
 	all, err := spec.Candidates(path)
 	if err == nil && spec.Picked() != "" {
@@ -84,7 +98,7 @@ func validate(target app.Target) (all []load.Definition, mistakes []error) {
 	for _, candidate := range all {
 		candidate.Source.SizeQuota = true
 		d, err := spec.Parse(candidate)
-		if err != nil {
+		if v.addMachine(path, candidate.Name, err == nil); err != nil {
 			mistakes = append(mistakes, err)
 			continue
 		}
@@ -92,15 +106,16 @@ func validate(target app.Target) (all []load.Definition, mistakes []error) {
 		warnings := asl.Warnings(candidate.Source)
 		if len(warnings) > 0 {
 			sayLines(os.Stderr, warnings.Error())
+			v.warnings = append(v.warnings, findings(path, warnings)...)
 		}
 		assumed := inWords(d.Assumptions()...)
-		if warn(assumed...); len(warnings)+len(assumed) > 0 {
+		if v.warn(path, assumed); len(warnings)+len(assumed) > 0 {
 			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
 		if len(all) > 1 || target.Name != "" && d.Path != "" && candidate.Source.Declared != nil {
-			say(stdout, "%s: %s is valid, with %s", path, d.Name, with)
+			say(out, "%s: %s is valid, with %s", path, d.Name, with)
 		} else {
-			say(stdout, "%s: valid, with %s", path, with)
+			say(out, "%s: valid, with %s", path, with)
 		}
 	}
 	return all, mistakes

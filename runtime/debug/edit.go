@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 
@@ -63,11 +64,11 @@ func (s *Session) EditDefinition(machine *asl.Machine) error {
 	return s.edit(s.level().editPoint(), runtime.Edit{}, c, "definition edited")
 }
 
-// Reload is EditDefinition for the root's definition, whichever child is in view.
-func (s *Session) Reload(machine *asl.Machine) error {
+// Reload is EditDefinition for the root's definition and the mocks, whichever child is in view. The run keeps its input.
+func (s *Session) Reload(files Files) error {
 	c := s.fork.config
-	c.Machine = machine
-	return s.forkAt(s.level().editPoint(), runtime.Edit{}, c, "definition reloaded")
+	c.Machine, c.Mocks = cmp.Or(files.Machine, c.Machine), cmp.Or(files.Mocks, c.Mocks)
+	return s.forkAt(s.level().editPoint(), runtime.Edit{}, c, "reloaded")
 }
 
 // editPoint is the position to fork from for a new definition: the cursor or, if the run has ended there, the start of the selected visit.

@@ -24,7 +24,7 @@ func (s *Session) CanFake() bool { return s.faker != nil && s.fork.config.Machin
 
 // RestartFaked begins a new execution with made-up data for all that it lacks, and keeps the old run in the list.
 func (s *Session) RestartFaked() error {
-	c, err := s.fork.restartConfig(nil)
+	c, err := s.fork.restartConfig(Files{})
 	if err != nil {
 		return err
 	}

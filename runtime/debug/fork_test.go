@@ -129,7 +129,7 @@ func forkAnywhere(t *rapid.T, s *debug.Session, c runtime.Config) {
 		return state == nil || state.Type != "Task" || slices.ContainsFunc(c.Faults, func(f fault.Fault) bool { return f.State == name && f.Slow > 0 })
 	})
 	if len(tasks) == 0 || rapid.Bool().Draw(t, "reload") {
-		check(t, s.Reload(c.Machine))
+		check(t, s.Reload(debug.Files{Machine: c.Machine}))
 	} else {
 		check(t, s.Inject(fault.Fault{State: rapid.SampledFrom(tasks).Draw(t, "task"), Slow: 100 * time.Millisecond}))
 	}
@@ -172,9 +172,6 @@ func TestAForkThatChangesNothingEqualsItsParent(t *testing.T) {
 		for range 3 { // each forks the one before
 			forkAnywhere(t, s, c)
 			parent := ends[s.Root().Redrives()]
-			if parent.Status() == history.Aborted && s.Root().Status() != history.Aborted {
-				return // the fork is from before the user's abort, and so takes that back
-			}
 			runOut(t, s)
 			sameLines(t, whole(t, parent), whole(t, s.Root()))
 		}

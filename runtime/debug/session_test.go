@@ -170,7 +170,7 @@ func do(t *testing.T, s *debug.Session, action string) (string, error) {
 	case "redrive":
 		return "", s.Redrive()
 	case "restart":
-		return "", s.Restart(argument, nil)
+		return "", s.Restart(argument, debug.Files{})
 	case "wait":
 		return "", s.Wait(time.Duration(number) * 24 * time.Hour)
 	case "abort":

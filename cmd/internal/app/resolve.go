@@ -74,16 +74,6 @@ func resolve(spec Spec) (*Setup, []Warning, error) {
 	return s, warnings, err
 }
 
-// Reload reads the definition's file again.
-func (s *Setup) Reload() (*asl.Machine, error) {
-	s.Spec.texts = nil
-	d, _, err := s.Spec.load(s.Definition.Name)
-	if err != nil {
-		return nil, err
-	}
-	return d.Machine, nil
-}
-
 // useSample takes the settings that the Spec leaves open from a sample, which may be nil.
 func (s *Setup) useSample(sample *samples.Sample) error {
 	if s.sample = sample; sample == nil {

@@ -130,10 +130,17 @@ func (c *Coverage) Edge(from *asl.State, kind asl.EdgeKind, index int) bool {
 	return c.used[edgePart(from, kind, index)]
 }
 
-// Lines give the share that is covered of each kind of part, and name the rest.
-func (c *Coverage) Lines() []string {
-	var total [nextPart]int
-	var missed [nextPart][]string
+// Count is how many states, Choice rules, retriers and catchers are covered, and how many there are.
+func (c *Coverage) Count() (covered, all int) {
+	total, missed := c.byKind()
+	for kind := range total {
+		covered, all = covered+total[kind]-len(missed[kind]), all+total[kind]
+	}
+	return covered, all
+}
+
+// byKind counts the parts, and names those that are not covered.
+func (c *Coverage) byKind() (total [nextPart]int, missed [nextPart][]string) {
 	count := func(p part, label string) {
 		if total[p.kind]++; !c.used[p] {
 			missed[p.kind] = append(missed[p.kind], strings.TrimSuffix(p.state.Name+": "+label, ": "))
@@ -155,7 +162,12 @@ func (c *Coverage) Lines() []string {
 			}
 		}
 	}
-	var lines []string
+	return total, missed
+}
+
+// Lines give the share that is covered of each kind of part, and name the rest.
+func (c *Coverage) Lines() (lines []string) {
+	total, missed := c.byKind()
 	for kind, title := range [...]string{"states", "Choice rules", "retriers", "catchers"} {
 		covered, share := total[kind]-len(missed[kind]), ""
 		if total[kind] > 0 {

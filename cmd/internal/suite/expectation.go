@@ -19,6 +19,7 @@ import (
 type Expectation struct {
 	Input     payload.Value
 	Flags     []string // those of stepback test that the case needs, as --name or --name=value
+	Partial   bool     // objects in Output and Sent may have more members than these
 	Status    *string
 	Output    payload.Value
 	Error     *string
@@ -68,6 +69,7 @@ func (e Expectation) Equal(other Expectation) bool { return payload.Equal(e.valu
 
 // Compare lists where a run's observed ending differs from what is expected.
 func (e Expectation) Compare(got Expectation) []string {
+	got = got.cutTo(e)
 	var lines []string
 	differ := func(what, want, got string) {
 		if want != got {

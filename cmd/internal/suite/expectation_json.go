@@ -25,7 +25,11 @@ func (e Expectation) value() payload.Value {
 		}
 		return payload.NewArray(lists.Map(texts, str)...)
 	}
-	return payload.ObjectOf("input", e.Input).With("flags", list(e.Flags)).
+	var partial payload.Value
+	if e.Partial {
+		partial = payload.Bool(true)
+	}
+	return payload.ObjectOf("input", e.Input).With("flags", list(e.Flags)).With("partial", partial).
 		With("status", optional(e.Status)).With("output", e.Output).With("error", optional(e.Error)).With("cause", optional(e.Cause)).
 		With("path", list(e.Path)).
 		With("calls", byTask(e.Calls, func(n int) payload.Value { return payload.Int(n) })).
@@ -56,6 +60,8 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 		e.Input = value
 	case "output":
 		e.Output = value
+	case "partial":
+		e.Partial, want, ok = value == payload.Bool(true), "true or false", payload.Kind(value) == "boolean"
 	case "status":
 		e.Status, want = new(payload.StringOf(value)), "SUCCEEDED, FAILED, TIMED_OUT or ABORTED"
 		ok = slices.Contains([]history.Status{history.Succeeded, history.Failed, history.TimedOut, history.Aborted}, history.Status(*e.Status))
@@ -96,7 +102,7 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 			}
 		}
 	default:
-		return "left out: the fields are input, flags, status, output, error, cause, path, calls, sent and resources"
+		return "left out: the fields are input, flags, partial, status, output, error, cause, path, calls, sent and resources"
 	}
 	if ok {
 		return ""

@@ -48,7 +48,7 @@ func Record(ctx context.Context, c runtime.Config, was Expectation, coverage *Co
 	if got == nil {
 		return r, nil
 	}
-	return r, new(withWildcards(ctx, c, *got, real))
+	return r, new(withWildcards(ctx, c, *got, real).cutTo(was))
 }
 
 func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) (Result, *Expectation) {

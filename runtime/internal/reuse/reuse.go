@@ -36,8 +36,8 @@ type Call struct {
 // id tells the call from every other.
 func (c Call) id() random.Place { return c.Visit.Then(c.Attempt).Then(c.Restarts) }
 
-// request is the same for calls that ask the same, whichever way the run took to them.
-func (c Call) request() random.Place {
+// Request is the same for calls that ask the same, whichever way the run took to them.
+func (c Call) Request() random.Place {
 	return random.Place(0).Named(c.State).Named(c.Items.String()).Named(payload.JSON(c.Input)).Then(c.Attempt).Then(c.Restarts)
 }
 
@@ -64,7 +64,7 @@ func (a *Answers[R]) Edit(c Call, reply *R) { a.edits[c.id()] = edit[R]{c.Input,
 
 // Take counts an answer that a call has been given.
 func (a *Answers[R]) Take(c Call, reply *R) {
-	request := c.request()
+	request := c.Request()
 	if a.taken[request] == len(a.asked[request]) {
 		if a.edits[c.id()].reply == reply {
 			return // other forks must not get it
@@ -79,7 +79,7 @@ func (a *Answers[R]) Earlier(c Call) *R {
 	if edit, ok := a.edits[c.id()]; ok && payload.Equal(edit.input, c.Input) {
 		return edit.reply
 	}
-	request := c.request()
+	request := c.Request()
 	if c.InFlight && a.taken[request] > 0 {
 		a.taken[request]-- // it had its answer, and takes the same one again
 	}
@@ -91,7 +91,7 @@ func (a *Answers[R]) Earlier(c Call) *R {
 
 // Replace puts a later state of a parked call's reply in the place of an earlier one.
 func (a *Answers[R]) Replace(c Call, old, next *R) {
-	replies := a.asked[c.request()]
+	replies := a.asked[c.Request()]
 	if i := slices.Index(replies, old); i >= 0 {
 		replies[i] = next
 	}

@@ -10,7 +10,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime/asl"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
@@ -28,9 +28,9 @@ type Options struct {
 	Title string
 	// Files writes for :save and :export.
 	Files Files
-	// DefinitionPath is the file to watch for changes, and Reload reads it again.
-	DefinitionPath string
-	Reload         func() (*asl.Machine, error)
+	// Watched are the files to watch for changes. Reload reads them again, and may warn of what it found.
+	Watched []string
+	Reload  func() (debug.Files, []string, error)
 	// LacksInput says that the machine reads an input, and that none was given.
 	LacksInput bool
 	// Source is the recording's file or ARN, as the command line has it.
@@ -53,7 +53,7 @@ type Screen struct {
 type Controller struct {
 	Screen
 	options Options
-	file    watchedFile
+	files   []watchedFile
 	drafts  map[string]string // edits that were left unfinished, by the editor's title and original text
 
 	question   dialog.Dialog // the latest that asked for a Task's answer
@@ -63,7 +63,7 @@ type Controller struct {
 // New makes a controller.
 func New(screen Screen, options Options) *Controller {
 	c := &Controller{Screen: screen, options: options, drafts: map[string]string{}}
-	c.file.note(options.DefinitionPath)
+	c.files = watch(options.Watched)
 	c.offerInput()
 	return c
 }

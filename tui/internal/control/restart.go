@@ -6,11 +6,14 @@ import (
 	"os"
 	"time"
 
+	"stepback/history/lists"
+	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/debug"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
+	"stepback/tui/internal/theme"
 )
 
 // Wait lets time pass before a redrive or a restart.
@@ -25,17 +28,24 @@ func (c *Controller) Wait(text string) error {
 	return err
 }
 
-// OfferRestart restarts, or offers to reload if the definition's file has changed.
+// OfferRestart restarts, or offers to reload if a file has changed.
 func (c *Controller) OfferRestart() error {
-	if c.file.changed {
+	if c.ChangedFile() != "" {
 		return c.OfferReload()
 	}
-	return c.Restart("", nil)
+	return c.Restart("", debug.Files{})
 }
 
-// Restart starts a new execution. The name may be "" and the machine nil.
-func (c *Controller) Restart(name string, machine *asl.Machine) error {
-	if err := c.Session.Restart(name, machine); err != nil {
+// Restart starts a new execution. The name may be "".
+func (c *Controller) Restart(name string, files debug.Files) error {
+	return c.restartedBy(c.Session.Restart(name, files))
+}
+
+// Forget restarts, and asks again for the answers that were given by hand.
+func (c *Controller) Forget() error { return c.restartedBy(c.Session.RestartAsking()) }
+
+func (c *Controller) restartedBy(err error) error {
+	if err != nil {
 		return err
 	}
 	c.Views.Follow()
@@ -44,11 +54,14 @@ func (c *Controller) Restart(name string, machine *asl.Machine) error {
 	if faults := len(c.Session.Faults()); faults > 0 {
 		text += fmt.Sprintf(", with %s, which :clear lifts", phrase.Count(faults, "injected fault"))
 	}
+	if answers := c.Session.Remembered(); answers > 0 {
+		text += fmt.Sprintf(", with %s of yours, which :forget drops", phrase.Count(answers, "answer"))
+	}
 	c.Message.Say(text + ".")
 	return nil
 }
 
-// watchedFile is the definition's file. It is looked at on each key and on focus, so an idle screen does no work.
+// watchedFile is one that the run was made from. It is looked at on each key and on focus, so an idle screen does no work.
 type watchedFile struct {
 	path     string
 	modified time.Time
@@ -56,54 +69,71 @@ type watchedFile struct {
 	changed  bool
 }
 
-func (f *watchedFile) note(path string) {
-	*f = watchedFile{path: path}
-	if info, err := os.Stat(path); err == nil {
-		f.modified, f.size = info.ModTime(), info.Size()
-	}
+func watch(paths []string) []watchedFile {
+	return lists.Map(paths, func(path string) watchedFile {
+		f := watchedFile{path: path}
+		if info, err := os.Stat(path); err == nil {
+			f.modified, f.size = info.ModTime(), info.Size()
+		}
+		return f
+	})
 }
 
-// CheckFile looks whether the definition's file has changed.
+// CheckFile looks whether a watched file has changed.
 func (c *Controller) CheckFile() {
-	if info, err := os.Stat(c.file.path); err == nil && info.Mode().IsRegular() {
-		c.file.changed = !info.ModTime().Equal(c.file.modified) || info.Size() != c.file.size
+	for i, f := range c.files {
+		if info, err := os.Stat(f.path); err == nil && info.Mode().IsRegular() {
+			c.files[i].changed = !info.ModTime().Equal(f.modified) || info.Size() != f.size
+		}
 	}
 }
 
-// OfferReload reads the definition's file again, and asks what to do with it.
+// OfferReload reads the definition, the mocks and the input again, and asks what to do with them.
 func (c *Controller) OfferReload() error {
 	if c.options.Reload == nil {
 		return errors.New("the definition did not come from a file: e edits it")
 	}
-	read := c.file
-	read.note(read.path)
-	machine, err := c.options.Reload()
+	read := watch(c.options.Watched)
+	files, warnings, err := c.options.Reload()
 	if err != nil {
-		c.file = read
-		c.Dialogs.Open(&dialog.Pager{Heading: "The definition can't be loaded", Text: func(width int) []string { return dialog.WrapMistakes(err, width) }})
+		c.files = read
+		c.Dialogs.Open(&dialog.Pager{Heading: "The files can't be loaded", Text: func(width int) []string { return dialog.WrapMistakes(err, width) }})
 		return nil
 	}
 	option := func(key, label string, do func() error) dialog.Choice {
 		return dialog.Choice{Key: key, Label: label, Do: func() error {
 			err := do()
 			if err == nil {
-				c.file = read
+				c.files = read
 			}
 			return err
 		}}
 	}
-	c.Dialogs.Open(dialog.MenuOf("Reload the definition", dialog.Prose("The run in view is kept: F lists it, and compares the two."),
-		option("r", "Restart with the new definition", func() error { return c.Restart("", machine) }),
-		option("f", "Fork from here with the new definition", func() error { return c.forkedBy("The new definition", c.Session.Reload(machine)) }),
+	fork := "Fork from here with the new files"
+	if input := files.Input.Value(); input != nil && !payload.Equal(input, c.Session.Root().Events[0].Payload.Value()) {
+		fork = "Fork from here, which keeps the old input"
+	}
+	intro := func(width int) []string {
+		lines := dialog.Prose("The run in view is kept: F lists it, and compares the two.")(width)
+		for _, warning := range warnings {
+			lines = append(lines, draw.Wrap(draw.Sentence(warning), theme.Warning, width)...)
+		}
+		return lines
+	}
+	c.Dialogs.Open(dialog.MenuOf("Reload", intro,
+		option("r", "Restart with the new files", func() error { return c.Restart("", files) }),
+		option("f", fork, func() error { return c.forkedBy("The reload", c.Session.Reload(files)) }),
 		option("i", "Ignore the change", func() error { return nil }),
 	))
 	return nil
 }
 
-// ChangedFile is the definition's path if CheckFile found that it has changed, or "".
+// ChangedFile is the path of a file that CheckFile found to have changed, or "".
 func (c *Controller) ChangedFile() string {
-	if c.file.changed {
-		return c.file.path
+	for _, f := range c.files {
+		if f.changed {
+			return f.path
+		}
 	}
 	return ""
 }

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+)
+
+// endFlags say where a run without a screen ends, and what is then saved and printed.
+type endFlags struct {
+	saveFlags
+	stopAt string
+	asJSON bool
+}
+
+func (f *endFlags) register(cmd *cobra.Command) {
+	f.saveFlags.register(cmd)
+	cmd.Flags().StringVar(&f.stopAt, "stop-at", "", "stop the run when it first leaves this `STATE`, and print that state's output")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON; for one run, what show --json prints")
+}
+
+// config is c, with the state to stop at.
+func (f *endFlags) config(c runtime.Config) runtime.Config {
+	c.StopAt = f.stopAt
+	return c
+}
+
+// printResult prints what a script reads: the description of the run, or else its output if it has one.
+func (f *endFlags) printResult(x *runtime.Execution) error {
+	run, stopped := x.Run(), x.Stopped()
+	if stopped != nil && run.Status() == history.Aborted {
+		say(os.Stderr, "note: %s, so the run counts as ABORTED", stopped)
+	}
+	switch {
+	case f.asJSON:
+		run, _ = f.redacted(run) // save has given the warnings
+		described := describe(run).(*payload.Object)
+		if stopped != nil {
+			where := payload.NewObject().With("state", payload.String(stopped.State))
+			if len(f.redact) == 0 {
+				where = where.With("output", stopped.Output)
+			}
+			described = described.With("stoppedAt", where)
+		}
+		return printJSON(stdout, payload.Indented(described))
+	case stopped != nil:
+		return printJSON(stdout, payload.JSON(stopped.Output))
+	case run.Status() == history.Succeeded:
+		return printJSON(stdout, run.Last().Payload.String())
+	}
+	return nil
+}
