@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
 
@@ -89,7 +90,9 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 	if run.Status() == history.Succeeded {
 		return printJSON(stdout, run.Last().Payload.String())
 	}
-	describeFailure(os.Stderr, run)
+	if cause := analysis.RootCauseOf(run, setup.Config.Machine); cause != nil {
+		describeFailure(os.Stderr, run, cause)
+	}
 	sayLack(setup.Lack(ctx, run))
 	return errFound
 }

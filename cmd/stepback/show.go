@@ -71,6 +71,11 @@ func showCommand() *cobra.Command {
 func printRun(w io.Writer, run *history.Run) {
 	first, last, summary := run.Events[0], run.Last(), analysis.Summarize(run, time.Now())
 	field := func(name, format string, args ...any) { say(w, "%-10s%s", name, fmt.Sprintf(format, args...)) }
+	cause := analysis.RootCauseOf(run, nil)
+	if cause != nil {
+		describeFailure(w, run, cause)
+		say(w, "")
+	}
 	if run.Name+run.Machine != "" {
 		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
 	}
@@ -114,52 +119,18 @@ func printRun(w io.Writer, run *history.Run) {
 	if run.Status() == history.Succeeded && !last.Payload.IsZero() {
 		field("Output", "%s", brief(last.Payload))
 	}
-	if status := run.Status(); status != history.Succeeded && status != history.Running {
-		say(w, "")
-		describeFailure(w, run)
-	}
 	for i, attempt := range run.Earlier {
 		say(w, "")
 		say(w, "Attempt %d, before Express started again:", i+1)
-		printTree(w, attempt, 1)
+		printTree(w, attempt, nil, 1)
 	}
 	say(w, "")
-	printTree(w, run, 0)
+	printTree(w, run, cause, 0)
 	say(w, "")
 	say(w, "%s (%s)", wording.CostHeading, wording.CostPrices)
 	for _, price := range wording.Cost(summary.Cost) {
 		say(w, "%s", price)
 	}
-}
-
-// describeFailure says how and where a run ended.
-func describeFailure(w io.Writer, run *history.Run) {
-	end, where := analysis.EndingOf(run), ""
-	if end.Visit != nil {
-		where = fmt.Sprintf(" in %q%s", end.Visit.Name, end.Visit.Items().Label())
-	}
-	if run.Status() == history.TimedOut {
-		where = " after " + elapsed(run.Events[0].Time, run.Last().Time) + ": a run ends at its TimeoutSeconds, or after five minutes as Express and a year as Standard"
-	}
-	say(w, "%s%s", run.Status(), where)
-	if end.Error != "" {
-		say(w, "  error: %s", end.Error)
-	}
-	if end.Cause != "" {
-		say(w, "  cause: %s", end.Cause)
-	}
-	for _, children := range end.Children {
-		verb := map[history.Status]string{history.Failed: "failed", history.TimedOut: "timed out"}[children.Status]
-		text := fmt.Sprintf("  %d of %d children %s", children.Count, children.Total, verb)
-		if children.Failure != nil {
-			text += fmt.Sprintf("; the first is #%d: %s", children.First, failureText(children.Failure))
-		}
-		say(w, "%s", text)
-	}
-}
-
-func failureText(f *history.Failure) string {
-	return strings.TrimSuffix(cmp.Or(f.Error, "(no error name)")+": "+shorten(f.Cause), ": ")
 }
 
 func itemsOf(n *timeline.Node) string {

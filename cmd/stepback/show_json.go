@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/analysis"
 	"stepback/runtime/service"
+	"stepback/tui/wording"
 )
 
 // describe is DescribeExecution's answer for a run, with its Map Runs, its calls and its cost.
@@ -70,6 +71,7 @@ func describe(run *history.Run) payload.Value {
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
 	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))
+	out = out.With("rootCause", wording.RootCauseJSON(analysis.RootCauseOf(run, nil)))
 	if len(madeUp) > 0 {
 		out = out.With("madeUp", payload.NewArray(madeUp...))
 	}

@@ -6,10 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"stepback/history"
 	"stepback/history/phrase"
 	"stepback/history/timeline"
+	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
 
@@ -21,22 +23,32 @@ type treePrinter struct {
 	end  int
 
 	repeats map[*timeline.Node]timeline.Repeat
+	causes  map[*timeline.Node]bool // those in the root cause's chain, and around them
+	long    bool
 }
 
-// shownInARow is how many uneventful siblings are printed at each end of a long list.
-const shownInARow = 20
+// longTree is how many visits a tree may have before what succeeded is folded.
+const longTree = 40
 
 var glyphs = [...]string{
 	timeline.NotReached: "·", timeline.Running: "●", timeline.Succeeded: "✓", timeline.Caught: "!",
 	timeline.Failed: "✗", timeline.TimedOut: "◷", timeline.Aborted: "⊘",
 }
 
-func printTree(w io.Writer, run *history.Run, depth int) {
+func printTree(w io.Writer, run *history.Run, cause *analysis.RootCause, depth int) {
 	line := timeline.New(run)
 	p := &treePrinter{w: w, line: line, run: run, end: line.Len() - 1, repeats: map[*timeline.Node]timeline.Repeat{}}
 	for _, call := range line.Calls() {
 		if call.Repeat != timeline.NoRepeat {
 			p.repeats[call.Node] = call.Repeat
+		}
+	}
+	p.causes, p.long = map[*timeline.Node]bool{}, len(slices.Collect(line.Root().AllVisits())) > longTree
+	for _, link := range cmp.Or(cause, &analysis.RootCause{}).Chain {
+		if at, ok := run.Index(link.Event); ok && len(link.Hops) == 0 {
+			for n := line.Owner(at); n != nil; n = n.Parent {
+				p.causes[n] = true
+			}
 		}
 	}
 	p.children(line.Root(), depth)
@@ -47,23 +59,37 @@ func (p *treePrinter) say(depth int, format string, args ...any) {
 	say(p.w, "%s%s", strings.Repeat("  ", depth), fmt.Sprintf(format, args...))
 }
 
+// children folds, in a long tree, the siblings in a row to which nothing happened.
 func (p *treePrinter) children(parent *timeline.Node, depth int) {
-	hidden, troubled := 0, 0
+	const atEachEnd, mostEventful = 2, 100
+	hidden, eventful := 0, 0
 	for i, n := range parent.Children {
-		eventful := n.StatusAt(p.end) != timeline.Succeeded && troubled < 5*shownInARow
-		if i >= shownInARow && i < len(parent.Children)-shownInARow && !eventful {
+		shown := !p.long || i < atEachEnd || i >= len(parent.Children)-atEachEnd || p.causes[n]
+		if !shown && eventful < mostEventful && p.isEventful(n) {
+			shown, eventful = true, eventful+1
+		}
+		if !shown {
 			hidden++
 			continue
 		}
-		if eventful {
-			troubled++
-		}
-		if hidden > 0 {
+		switch {
+		case hidden == 1:
+			p.node(parent.Children[i-1], depth)
+		case hidden > 1 && eventful < mostEventful:
+			p.say(depth, "… %d more succeeded", hidden)
+		case hidden > 1:
 			p.say(depth, "… %d more", hidden)
-			hidden = 0
 		}
+		hidden = 0
 		p.node(n, depth)
 	}
+}
+
+// isEventful reports whether anything in a node did more than succeed at the first try.
+func (p *treePrinter) isEventful(n *timeline.Node) bool {
+	_, repeated := p.repeats[n]
+	return repeated || p.causes[n] || n.StatusAt(p.end) != timeline.Succeeded || len(p.line.Notes(n)) > 0 ||
+		p.line.Nested(n) >= 0 || p.line.MapRun(n) >= 0 || slices.ContainsFunc(n.Children, p.isEventful)
 }
 
 func (p *treePrinter) node(n *timeline.Node, depth int) {
@@ -75,7 +101,7 @@ func (p *treePrinter) node(n *timeline.Node, depth int) {
 	status := n.StatusAt(p.end)
 	text := glyphs[status] + " " + p.label(n)
 	if end := n.EndAt(p.end); end >= 0 {
-		text += "  " + elapsed(p.run.Events[n.First()].Time, p.run.Events[end].Time)
+		text += "  " + p.line.Elapsed(n.First(), end).Round(time.Millisecond).String()
 	}
 	if status != timeline.Succeeded {
 		text += "  " + status.String()
@@ -88,6 +114,10 @@ func (p *treePrinter) node(n *timeline.Node, depth int) {
 	}
 	if repeat, ok := p.repeats[only]; ok {
 		text += "  (had succeeded; called again by " + repeat.String() + ")"
+	}
+	if p.long && (n.Kind == timeline.Iteration || n.Kind == timeline.Branch) && !p.isEventful(n) {
+		p.say(depth, "%s  (%s)", text, phrase.Count(len(n.Children), "state"))
+		return
 	}
 	p.say(depth, "%s", text)
 	p.notes(n, depth+1)
@@ -143,7 +173,7 @@ func (p *treePrinter) started(n *timeline.Node, depth int) {
 			for _, nested := range p.run.Nested {
 				if nested.Event == e.ID {
 					p.say(depth, "nested execution of %s: %s", nested.Run.Machine, nested.Run.Status())
-					printTree(p.w, nested.Run, depth+1)
+					printTree(p.w, nested.Run, analysis.RootCauseOf(nested.Run, nil), depth+1)
 				}
 			}
 		}

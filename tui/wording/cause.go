@@ -28,6 +28,14 @@ func Failure(u analysis.Unwrapped) string {
 	return strings.Trim(u.Error+": "+strings.Join(strings.Fields(u.Message), " "), ": ")
 }
 
+// ErrorName is the innermost error's name, and those of the errors around it.
+func ErrorName(u analysis.Unwrapped) string {
+	if len(u.Within) == 0 {
+		return u.Error
+	}
+	return u.Error + " (inside " + strings.Join(u.Within, ", inside ") + ")"
+}
+
 // RootCause says on one line where and what the cause is.
 func RootCause(c *analysis.RootCause) string {
 	switch last := c.Chain[len(c.Chain)-1]; c.Kind {
