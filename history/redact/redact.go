@@ -15,9 +15,9 @@ const Masked = "[redacted]"
 
 // Run is a copy of the run in which mask has been applied to every JSON value that would be saved,
 // at every depth, inside strings too. Copies of the masked values go as well, by the rule in
-// docs/file-format.md. The mask gives back its argument with some values replaced.
-func Run(r *history.Run, mask func(payload.Value) payload.Value) *history.Run {
-	return (&redactor{mask: mask}).redact(r)
+// docs/file-format.md. The mask gives back its argument with some values replaced. Copies of the values in also go too.
+func Run(r *history.Run, mask func(payload.Value) payload.Value, also ...payload.Value) *history.Run {
+	return (&redactor{mask: mask, also: also}).redact(r)
 }
 
 func (x *redactor) redact(r *history.Run) *history.Run {
@@ -27,6 +27,9 @@ func (x *redactor) redact(r *history.Run) *history.Run {
 	// A value can be copied before the place where it is masked, so the first pass only learns.
 	x.learning = true
 	x.run(r)
+	for _, v := range x.also {
+		x.secrets.learn(v, payload.String(Masked))
+	}
 	x.secrets.seal()
 	x.learning = false
 	clear(x.texts)
@@ -39,6 +42,7 @@ func (x *redactor) redact(r *history.Run) *history.Run {
 
 type redactor struct {
 	mask     func(payload.Value) payload.Value
+	also     []payload.Value
 	all      bool // every value is masked
 	secrets  secrets
 	learning bool

@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/runtime/service"
 )
 
 // RootCause is the first thing that went wrong on the way to a run's end. It keeps no part of the run in memory.
@@ -119,7 +120,7 @@ func (l *level) ownError(link Link, n *timeline.Node) *RootCause {
 func (l *level) whyEnded() *RootCause {
 	root := l.Root()
 	if by := root.FailedBy(l.cursor); by != nil {
-		return l.whyFailed(by).after(l.passedUp(root, by)...)
+		return l.whyUncaught(by).after(l.passedUp(root, by)...)
 	}
 	kind, n := Interrupted, root
 	if l.Run().Status() == history.Failed {
@@ -152,8 +153,7 @@ func (l *level) whyFailed(visit *timeline.Node) *RootCause {
 	at, attempt := l.spot(visit, InError, nil).position(), l.attempt(visit)
 	switch {
 	case visit.Type == string(asl.Fail):
-		link := l.link(ReachedFail, visit, at)
-		return cmp.Or(l.whyReached(visit, true).after(link), l.ownError(link, visit))
+		return l.whyFailState(visit)
 	case attempt != nil && l.MapRun(attempt) >= 0 && attempt.StatusAt(l.cursor) != timeline.Succeeded:
 		return l.whyMapRunFailed(visit, l.MapRun(attempt))
 	case visit.Type != string(asl.Task) || attempt == nil || !attempt.HasFailed(l.cursor):
@@ -170,6 +170,38 @@ func (l *level) whyFailed(visit *timeline.Node) *RootCause {
 		c.MadeUp = []string{link.State}
 	}
 	return c
+}
+
+// whyFailState explains a Fail state by the error that it repeats, or else by the turn that led to it.
+func (l *level) whyFailState(visit *timeline.Node) *RootCause {
+	link := l.link(ReachedFail, visit, visit.First())
+	if failure := l.Failure(visit, l.cursor); failure != nil && service.ReadCause(failure.Cause).State == visit.Name {
+		return l.whyStateFailed(visit)
+	}
+	if c := l.whyReached(visit, true); c != nil {
+		return c.after(link)
+	}
+	for _, end := range new(follower).follow(l.spot(visit, InError, nil)).Ends() {
+		if end.How == Answered {
+			c := badAnswer(end.spot)
+			c.Chain[0].Inferred = end.Inferred || l.state(visit) == nil
+			return c.after(link)
+		}
+	}
+	return l.ownError(link, visit)
+}
+
+// whyUncaught is whyFailed for the visit that ended a branch. If that only told of an earlier failure, or cleared up after it,
+// the earlier one is the cause.
+func (l *level) whyUncaught(visit *timeline.Node) *RootCause {
+	own := l.whyFailed(visit)
+	if certain := l.mustFail(visit); visit.Type == string(asl.Fail) || !certain && !l.looksLikeAftermath(visit) {
+		return own
+	}
+	if earlier := l.whyReached(visit, true); earlier != nil && earlier.reportsError() && l.followsAtOnce(visit, earlier.Chain[0]) {
+		return earlier.after(own.Chain[0])
+	}
+	return own
 }
 
 // whyMapRunFailed explains the first child that has the commonest error.

@@ -16,9 +16,9 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 	const mostChoices = 8
 	var fallback *RootCause // the nearest turn, in case none before it is better
 	var passed []Link
-	choices := 0
+	choices, afterChoice := 0, false
 	for n := l.before(visit); n != nil && choices < mostChoices; n = l.before(n) {
-		certain, known := l.mustFail(n)
+		certain := l.mustFail(n)
 		aftermath := failing && certain || l.looksLikeAftermath(n)
 		switch {
 		case n.StatusAt(l.cursor) == timeline.Caught:
@@ -26,27 +26,37 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 			if !aftermath || l.rethrows(visit, n) {
 				return l.whyCaught(n).after(passed...)
 			}
-			if !failing || !certain || fallback == nil {
+			if !afterChoice || fallback == nil {
 				fallback = l.whyCaught(n).after(passed...)
 			}
 			passed = append(passed, link)
 		case n.Type == string(asl.Choice) && (!failing || !certain):
 			choices++
 			c, sure := l.whyChosen(n)
-			if sure && (fallback == nil || len(passed) == choices-1 || c.Kind == TaskError || c.reportsError() || known) {
+			if sure && (fallback == nil || afterChoice || c.reportsError() || l.mustFail(n.Next())) {
 				return c.after(passed...)
 			}
 			if fallback == nil {
-				fallback = c.after(passed...)
+				fallback, afterChoice = c.after(passed...), true
 			}
 			if choices == 1 {
 				passed = append(passed, c.Chain[0])
 			}
-		case fallback != nil && len(n.Children) > 0 && !aftermath && (!known || !certain) && !l.isInLoop(n):
+		case fallback != nil && len(n.Children) > 0 && !aftermath && !certain && n.Index == 0:
 			return fallback // the run was still doing its work
 		}
 	}
 	return fallback
+}
+
+// followsAtOnce reports whether the run did none of its ordinary work between a link and a visit.
+func (l *level) followsAtOnce(visit *timeline.Node, link Link) bool {
+	for n := l.before(visit); n != nil && l.event(l.endOf(n)).ID > link.Event; n = l.before(n) {
+		if certain := l.mustFail(n); len(n.Children) > 0 && !certain && !l.looksLikeAftermath(n) {
+			return false
+		}
+	}
+	return true
 }
 
 // before is the visit that came before one: in its scope, or else before the Parallel or Map that it is in.
@@ -59,19 +69,16 @@ func (l *level) before(visit *timeline.Node) *timeline.Node {
 	return nil
 }
 
-func (l *level) isInLoop(visit *timeline.Node) bool { return visit.Index > 0 }
-
 // mustFail reports whether every way on from a visit's state ends in a Fail state. Only a definition can tell.
-func (l *level) mustFail(visit *timeline.Node) (certain, known bool) {
-	start := l.state(visit)
-	if start == nil {
-		return false, false
+func (l *level) mustFail(visit *timeline.Node) bool {
+	if visit == nil || l.state(visit) == nil {
+		return false
 	}
-	reached := []*asl.State{start}
+	reached := []*asl.State{l.state(visit)}
 	for i := 0; i < len(reached); i++ {
 		state := reached[i]
 		if state.Next == nil && state.Type != asl.Fail && state.Type != asl.Choice {
-			return false, true
+			return false
 		}
 		ways := []*asl.State{state.Next}
 		for _, rule := range state.Choices {
@@ -86,7 +93,7 @@ func (l *level) mustFail(visit *timeline.Node) (certain, known bool) {
 			}
 		}
 	}
-	return true, true
+	return true
 }
 
 // rethrows reports whether a visit failed with the very error that another had caught.
@@ -97,7 +104,11 @@ func (l *level) rethrows(visit, caught *timeline.Node) bool {
 
 func (l *level) whyCaught(visit *timeline.Node) *RootCause {
 	by := cmp.Or(visit.FailedBy(l.cursor), visit)
-	return l.whyFailed(by).after(l.passedUp(visit, by)...).after(l.link(Caught, visit, l.endOf(visit)))
+	explain := l.whyFailed
+	if by != visit {
+		explain = l.whyUncaught
+	}
+	return explain(by).after(l.passedUp(visit, by)...).after(l.link(Caught, visit, l.endOf(visit)))
 }
 
 // whyChosen explains a Choice by the value that decided it. It is not sure if the value tells of nothing

@@ -263,5 +263,5 @@ func (l *level) readByFailure(visit *timeline.Node, cause service.StateCause) []
 	default:
 		x.Path, _ = jsonpath.Parse(text)
 	}
-	return slices.DeleteFunc(f.through(x, data)(nil), func(s spot) bool { return s.expr != nil && s.value() != nil || s.expr == x })
+	return slices.DeleteFunc(f.through(x, data)(nil), func(s spot) bool { return s.expr != nil })
 }

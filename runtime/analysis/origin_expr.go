@@ -67,14 +67,18 @@ func (f *flow) formula(x *asl.Expr, n *outline.Node, data source, p payload.Path
 		return f.written(&asl.Expr{Location: x.Location, Literal: n.Value}, InDefinition, p)
 	case n.Kind == outline.Block && len(n.Operands) == 1:
 		return f.formula(x, n.Operands[0], data, p)
-	case n.Kind == outline.Object && len(p) > 0:
-		for i := 0; i+1 < len(n.Operands); i += 2 {
-			if n.Operands[i].Value == payload.String(p[0].Key) {
-				return f.formula(x, n.Operands[i+1], data, p[1:])
-			}
-		}
+	case len(p) > 0 && member(n, p[0]) != nil:
+		return f.formula(x, member(n, p[0]), data, p[1:])
 	case n.Kind == outline.Call && len(n.Operands) == 2 && len(p) > 0 && slices.Contains(recoders, n.Operands[0].Name):
 		return f.formula(x, n.Operands[1], data, p)
+	case n.Kind == outline.Call && len(p) > 0:
+		for _, part := range slices.Backward(mergedBy(n)) {
+			if from, whole := f.reading(x, part, data, p[:1]); whole && len(from) > 0 && from[0].value() != nil || member(part, p[0]) != nil {
+				return f.formula(x, part, data, p)
+			} else if !whole && part.Kind != outline.Object {
+				break
+			}
+		}
 	}
 	if from, whole := f.reading(x, n, data, p); whole {
 		return from
@@ -88,6 +92,27 @@ func (f *flow) formula(x *asl.Expr, n *outline.Node, data source, p payload.Path
 		return operands
 	}
 	return f.among(operands, p)
+}
+
+// member is the expression that an object's constructor has for a key, or nil.
+func member(n *outline.Node, key payload.Step) *outline.Node {
+	for i := 0; n.Kind == outline.Object && i+1 < len(n.Operands); i += 2 {
+		if n.Operands[i].Value == payload.String(key.Key) {
+			return n.Operands[i+1]
+		}
+	}
+	return nil
+}
+
+// mergedBy are the objects that a call merges, if it is a merge.
+func mergedBy(call *outline.Node) []*outline.Node {
+	switch name, arguments := call.Operands[0].Name, call.Operands[1:]; {
+	case name == "States.JsonMerge":
+		return arguments[:2]
+	case name == "merge" && len(arguments) == 1 && arguments[0].Kind == outline.Array:
+		return arguments[0].Operands
+	}
+	return nil
 }
 
 // recoders turn JSON into its text or back, and so leave each part where it was.

@@ -47,10 +47,10 @@ func Parse(paths []string) (*Paths, error) {
 	return m, nil
 }
 
-// Redact is the run with the matches masked, or the run itself if there are none.
+// Redact is the run with the matches masked, and all that was computed from them, or the run itself if there are none.
 func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	matched, meant := make([]bool, len(m.paths)), make([]string, len(m.paths))
-	redacted := redact.Run(run, func(original payload.Value) payload.Value {
+	mask := func(original payload.Value) payload.Value {
 		v := original
 		for i, path := range m.paths {
 			hide := func(payload.Value) payload.Value {
@@ -66,7 +66,8 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 			v = path.Replace(v, hide)
 		}
 		return v
-	})
+	}
+	redacted := redact.Run(run, mask)
 	var misses []Miss
 	for i, path := range m.given {
 		if !matched[i] {
@@ -76,5 +77,5 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	if len(misses) == len(m.paths) {
 		return run, misses
 	}
-	return redacted, misses
+	return withDerived(run, redacted, mask), misses
 }
