@@ -23,6 +23,7 @@ const (
 	LacksTimes      LackKind = "times"
 	LacksDefinition LackKind = "definition"
 	LacksChildren   LackKind = "children"
+	LacksNested     LackKind = "nested" // executions that its Tasks started
 	LacksExtras     LackKind = "extras" // something else that goes with the events
 	LacksMasked     LackKind = "masked" // the values that were redacted
 )

@@ -27,7 +27,7 @@ type Source interface {
 }
 
 // SourceAt is the source that a command's argument names. Unless withChildren is set,
-// a run on AWS comes without the events of its Map Runs' children, which take long to get.
+// a run on AWS comes with the events of only a few of its Map Runs' children, since they take long to get.
 func SourceAt(place string, withChildren bool) Source {
 	if cloud.IsARN(place) {
 		return onAWS{place, withChildren}
@@ -60,7 +60,7 @@ func Named(runs []*history.Run, name string) []*history.Run {
 
 // IsHistory reports whether a command's argument names a recorded run, and not a definition.
 func IsHistory(place string) bool {
-	if cloud.IsARN(place) {
+	if cloud.IsARN(place) || load.IsResults(place) {
 		return true
 	}
 	file, err := os.Open(place)
@@ -110,6 +110,8 @@ func (a onAWS) Open(ctx context.Context, arn string, progress func(string)) ([]*
 	run, err := cloud.Fetch(ctx, arn, progress)
 	if err == nil && a.withChildren {
 		err = cloud.LoadChildren(ctx, run, progress)
+	} else if err == nil {
+		err = cloud.LoadFailures(ctx, run, progress)
 	}
 	return []*history.Run{run}, err
 }

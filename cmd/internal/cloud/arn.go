@@ -21,7 +21,7 @@ type execution struct {
 
 func (e execution) isChild() bool { return strings.Contains(e.machine, "/") }
 
-// parseExecution accepts an execution that AWS's API can tell about, and says what to do with any other ARN.
+// parseExecution accepts an execution of either type, and says what to do with any other ARN.
 func parseExecution(text string) (execution, error) {
 	parsed, _ := history.ParseARN(text)
 	parts := parsed.Resource
@@ -41,14 +41,7 @@ func parseExecution(text string) (execution, error) {
 	case kind != "execution" && kind != "express" || len(parts) < 3 || parts[2] == "":
 		return execution{}, notAnExecution(text)
 	}
-	e := execution{arn: text, region: parsed.Region, account: parsed.Account, machine: parts[1], name: strings.Join(parts[2:], ":"), express: parts[0] == "express"}
-	if e.express && !e.isChild() {
-		return execution{}, fmt.Errorf("this is an Express execution, whose only history is in CloudWatch Logs, if its machine logs at level ALL. Find the log group, save the records, and open that file:\n"+
-			"  aws stepfunctions describe-state-machine%s --state-machine-arn %s --query loggingConfiguration\n"+
-			"  aws logs filter-log-events%[1]s --log-group-name LOG_GROUP --filter-pattern %[3]s > run.json\n"+
-			"  stepback replay run.json", region, phrase.ShellWord(parsed.With("stateMachine", e.machine).String()), phrase.ShellWord(`{ $.execution_arn = "`+text+`" }`))
-	}
-	return e, nil
+	return execution{arn: text, region: parsed.Region, account: parsed.Account, machine: parts[1], name: strings.Join(parts[2:], ":"), express: parts[0] == "express"}, nil
 }
 
 func notAnExecution(text string) error {

@@ -10,8 +10,10 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
@@ -35,12 +37,20 @@ var firstBackoff = 100 * time.Millisecond
 // Progress is told what is going on, in a line such as "2000 events". It may be nil. Calls never overlap.
 type Progress func(status string)
 
+// A client asks about one execution.
 type client struct {
 	*sfn.Client
+	*errand
+	config    aws.Config
 	execution execution
+	depth     int // how many executions it is nested in
+}
 
+// An errand is what the clients of one fetch share.
+type errand struct {
 	reporting sync.Mutex
 	progress  Progress
+	nested    atomic.Int64 // executions that were asked for
 }
 
 func connect(ctx context.Context, arn string, progress Progress) (*client, error) {
@@ -52,14 +62,24 @@ func connect(ctx context.Context, arn string, progress Progress) (*client, error
 	if err != nil {
 		return nil, err
 	}
-	c := &client{execution: e, progress: progress}
-	c.Client = sfn.NewFromConfig(cfg, func(o *sfn.Options) {
-		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
-			o.MaxAttempts, o.RateLimiter, o.Backoff = throttledAttempts, ratelimit.None, retry.BackoffDelayerFunc(c.backoff)
-			o.Retryables = append(o.Retryables, retry.RetryableErrorCode{Codes: map[string]struct{}{"KmsThrottlingException": {}}})
-		})
+	return client{errand: &errand{progress: progress}, config: cfg}.about(e), nil
+}
+
+// about is a client for another execution, which may be in another region.
+func (c client) about(e execution) *client {
+	if c.Client == nil || e.region != c.execution.region {
+		c.config.Region = e.region
+		c.Client = sfn.NewFromConfig(c.config, func(o *sfn.Options) { o.Retryer = c.retryer() })
+	}
+	c.execution = e
+	return &c
+}
+
+func (c *client) retryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts, o.RateLimiter, o.Backoff = throttledAttempts, ratelimit.None, retry.BackoffDelayerFunc(c.backoff)
+		o.Retryables = append(o.Retryables, retry.RetryableErrorCode{Codes: map[string]struct{}{"KmsThrottlingException": {}}})
 	})
-	return c, nil
 }
 
 func (c *client) report(format string, args ...any) {
@@ -103,7 +123,7 @@ type apiError struct {
 func (e *apiError) Error() string { return e.text }
 func (e *apiError) Unwrap() error { return e.cause }
 
-// explain words the error of a call to one of Step Functions' actions.
+// explain words the error of a call to one of Step Functions' actions, or to the one of CloudWatch Logs.
 func (c *client) explain(err error, action string) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
@@ -117,6 +137,8 @@ func (c *client) explain(err error, action string) error {
 	}
 	var text string
 	switch code := api.ErrorCode(); {
+	case code == "AccessDeniedException" && action == "FilterLogEvents":
+		text = "access denied: you need the permission logs:FilterLogEvents on the machine's log group"
 	case code == "AccessDeniedException" || code == "AccessDenied":
 		text = "access denied: you need the permission states:" + action
 	case code == "KmsAccessDeniedException":
@@ -141,8 +163,8 @@ func (c *client) explain(err error, action string) error {
 func canGoOn(err error) bool {
 	switch errorCode(err) {
 	case "AccessDeniedException", "AccessDenied", "KmsAccessDeniedException", "KmsInvalidStateException",
-		"ResourceNotFound", "StateMachineDoesNotExist", "ExecutionDoesNotExist", "StateMachineTypeNotSupported", "InvalidArn":
+		"ResourceNotFound", "ResourceNotFoundException", "StateMachineDoesNotExist", "ExecutionDoesNotExist", "StateMachineTypeNotSupported", "InvalidArn":
 		return true
 	}
-	return false
+	return errors.As(err, new(notLogged))
 }

@@ -273,7 +273,6 @@ func TestCancel(t *testing.T) {
 func TestOtherARNs(t *testing.T) {
 	const prefix = "arn:aws:states:eu-west-1:123456789012:"
 	for arn, want := range map[string]string{
-		prefix + "express:orders:one:1f":  `aws logs filter-log-events --region eu-west-1 --log-group-name LOG_GROUP --filter-pattern '{ $.execution_arn = "` + prefix + `express:orders:one:1f" }'`,
 		prefix + "stateMachine:orders":    "list-executions --region eu-west-1 --state-machine-arn " + prefix + "stateMachine:orders ",
 		prefix + "stateMachine:a';b":      `stateMachine:a'\'';b'`,
 		prefix + "mapRun:orders/label:1f": "describe-map-run",

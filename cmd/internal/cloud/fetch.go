@@ -13,15 +13,22 @@ import (
 	"stepback/history/payload"
 )
 
-// Fetch gets an execution: its whole history, the definition that it ran, and its
-// Map Runs with a summary of each child. If the definition or a Map Run is
-// denied or gone, the run comes without it, and its Missing says why.
+// Fetch gets an execution: its whole history, the definition that it ran, its nested
+// executions, and its Map Runs with a summary of each child. If any but the first
+// is denied or gone, the run comes without it, and its Missing says why.
 func Fetch(ctx context.Context, arn string, progress Progress) (*history.Run, error) {
 	c, err := connect(ctx, arn, progress)
 	if err != nil {
 		return nil, err
 	}
-	run, err := c.run(ctx, c.execution, progress != nil)
+	return c.whole(ctx, progress != nil)
+}
+
+func (c *client) whole(ctx context.Context, verbose bool) (*history.Run, error) {
+	if c.execution.express && !c.execution.isChild() {
+		return c.logged(ctx)
+	}
+	run, err := c.run(ctx, verbose)
 	if err != nil {
 		return nil, err
 	}
@@ -34,12 +41,12 @@ func LoadChild(ctx context.Context, arn string) (*history.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.run(ctx, c.execution, false)
+	return c.run(ctx, false)
 }
 
 // run gets an execution without its definition.
-func (c *client) run(ctx context.Context, e execution, verbose bool) (*history.Run, error) {
-	read, workflow := c.history, history.Standard
+func (c *client) run(ctx context.Context, verbose bool) (*history.Run, error) {
+	e, read, workflow := c.execution, c.history, history.Standard
 	if e.express {
 		read, workflow = c.outcome, history.Express
 	}
@@ -64,7 +71,10 @@ func (c *client) run(ctx context.Context, e execution, verbose bool) (*history.R
 	if e.express {
 		run.Missing.Add(history.LacksEvents, "Only the input and the outcome of an Express child are here: its events are in CloudWatch Logs.")
 	}
-	return run, c.addMapRuns(ctx, run, verbose)
+	if err := c.addMapRuns(ctx, run, verbose); err != nil {
+		return nil, err
+	}
+	return run, c.addNested(ctx, run)
 }
 
 func (c *client) history(ctx context.Context, arn string, verbose bool) ([]types.HistoryEvent, error) {

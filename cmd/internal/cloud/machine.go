@@ -39,7 +39,9 @@ func Executions(ctx context.Context, machine string, status history.Status, sinc
 	tooOld := func(e types.ExecutionListItem) bool { return e.StopDate != nil && e.StopDate.Before(since) }
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
-		if err != nil {
+		if errorCode(err) == "StateMachineTypeNotSupported" {
+			return c.loggedExecutions(ctx, status, since, most)
+		} else if err != nil {
 			return nil, c.explain(err, "ListExecutions")
 		}
 		for _, e := range page.Executions {

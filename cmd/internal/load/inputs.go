@@ -56,6 +56,9 @@ func Runs(path string) ([]*history.Run, error) {
 	if err != nil {
 		return nil, inFile(path, err)
 	}
+	if isResults(text) {
+		return resultRuns(path, text)
+	}
 	runs, err := history.Read(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

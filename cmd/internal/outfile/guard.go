@@ -21,6 +21,7 @@ const (
 	IsDefinition Reason = "holds a definition or a template"
 	IsMocks      Reason = "is a mock file"
 	IsRecording  Reason = "holds a recording, and the new file would hold less of it"
+	IsTaken      Reason = "exists already"
 	IsOther      Reason = "is not an earlier output of this kind"
 )
 
@@ -43,6 +44,8 @@ type Target struct {
 	InPlace bool
 	// Source is the run that the command read from a file. A copy of it elsewhere is no loss.
 	Source *history.Run
+	// Fresh is set for an output that replaces nothing, since people go on to edit it.
+	Fresh bool
 }
 
 // Check finds out whether the file can be written, once the command has read its inputs. What may be
@@ -72,6 +75,9 @@ func (t Target) Check() error {
 func (t Target) protection(kind load.Kind, read bool) Reason {
 	if read && (!t.InPlace || kind != load.HistoryFile) {
 		return IsInput
+	}
+	if t.Fresh && kind != load.EmptyFile {
+		return IsTaken
 	}
 	switch kind {
 	case load.EmptyFile, t.Extends:

@@ -27,7 +27,7 @@ type mapRun struct {
 	parent string
 }
 
-// Add serves a run under an ARN, with its Map Runs and their children.
+// Add serves a run under an ARN, with its nested executions, its Map Runs and their children.
 func (s *Server) Add(arn string, run *history.Run) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -47,6 +47,11 @@ func (s *Server) add(e *execution) error {
 		event["timestamp"] = epoch(e.run.Events[i].Time)
 	}
 	e.events, s.executions[e.arn] = file.Events, e
+	for _, nested := range e.run.Nested {
+		if err := s.add(&execution{arn: nested.Run.ARN, run: nested.Run, definition: nested.Run.Definition}); err != nil {
+			return err
+		}
+	}
 	for _, m := range e.run.MapRuns {
 		s.mapRuns[m.ARN] = mapRun{m, e.arn}
 		state := payload.Field(payload.Field(e.definition, "States"), m.State)
@@ -117,6 +122,9 @@ func (s *Server) listExecutions(r Request) (object, *Error) {
 	}
 	if all == nil {
 		return nil, invalid("StateMachineDoesNotExist", "State Machine Does Not Exist: '"+r.StateMachineArn+"'")
+	}
+	if all[0].isLogged() {
+		return nil, invalid("StateMachineTypeNotSupported", "This operation is not supported by this type of state machine")
 	}
 	slices.SortFunc(all, func(a, b *execution) int {
 		return cmp.Or(b.run.Last().Time.Compare(a.run.Last().Time), cmp.Compare(a.arn, b.arn))

@@ -1,5 +1,5 @@
-// Package cloudtest is a loopback stand-in for the Step Functions API. It speaks
-// the awsJson1_0 protocol, and pages, throttles and fails on request.
+// Package cloudtest is a loopback stand-in for the Step Functions API, and for FilterLogEvents. It speaks
+// their JSON protocol, and pages, throttles and fails on request.
 package cloudtest
 
 import (
@@ -22,6 +22,7 @@ type Server struct {
 	http       *httptest.Server
 	mu         sync.Mutex
 	pageSize   int
+	logLevel   string
 	executions map[string]*execution
 	mapRuns    map[string]mapRun
 	faults     map[string][]fault
@@ -39,6 +40,9 @@ type Request struct {
 	ClientToken, NextToken  string
 	StatusFilter            string
 	MaxResults              int
+
+	LogGroupName, FilterPattern string
+	StartTime, EndTime          int64
 }
 
 // Error is an answer that is not a success.
@@ -65,7 +69,7 @@ type fault struct {
 
 // New starts a server, which the caller must Close.
 func New() *Server {
-	s := &Server{pageSize: 1000, executions: map[string]*execution{}, mapRuns: map[string]mapRun{}, faults: map[string][]fault{}, redrives: map[string]bool{}}
+	s := &Server{pageSize: 1000, logLevel: "ALL", executions: map[string]*execution{}, mapRuns: map[string]mapRun{}, faults: map[string][]fault{}, redrives: map[string]bool{}}
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
 	return s
@@ -83,6 +87,7 @@ func (s *Server) Setenv(set func(key, value string)) {
 	}
 	set("AWS_ENDPOINT_URL", s.URL)
 	set("AWS_ENDPOINT_URL_SFN", s.URL)
+	set("AWS_ENDPOINT_URL_CLOUDWATCH_LOGS", s.URL)
 	set("AWS_ACCESS_KEY_ID", "dummy")
 	set("AWS_SECRET_ACCESS_KEY", "dummy")
 	set("AWS_EC2_METADATA_DISABLED", "true")
@@ -122,7 +127,8 @@ func (s *Server) Redrives() int {
 type object = map[string]any
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	request := Request{Action: strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AWSStepFunctions.")}
+	var request Request
+	_, request.Action, _ = strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	if scope := strings.Split(r.Header.Get("Authorization"), "/"); len(scope) > 2 {
 		request.Region = scope[2]
 	}
@@ -148,6 +154,12 @@ func (s *Server) answer(r Request) (object, *Error) {
 			f.times--
 			return nil, &f.Error
 		}
+	}
+	if r.Action == "FilterLogEvents" {
+		return s.filterLogEvents(r)
+	}
+	if r.Action == "DescribeStateMachine" {
+		return s.describeMachine(r)
 	}
 	if r.Action == "ListExecutions" && r.StateMachineArn != "" {
 		return s.listExecutions(r)
