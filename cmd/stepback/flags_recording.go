@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/cloud"
 	"stepback/history"
 	"stepback/history/phrase"
+	"stepback/runtime/asl"
 )
 
 // recordingFlags say which run to take from a file.
@@ -48,6 +49,22 @@ func (f *recordingFlags) read(ctx context.Context, source string) (*history.Run,
 		return nil, err
 	}
 	return f.choose(source, runs)
+}
+
+// readDefined is read, with the definition that the spec names in place of the run's own. The machine is nil if it names none.
+func (f *recordingFlags) readDefined(ctx context.Context, source string, spec app.Spec) (*history.Run, *asl.Machine, error) {
+	run, err := f.read(ctx, source)
+	if err != nil || spec.Definition == "" {
+		return run, nil, err
+	}
+	spec.Recording = run
+	d, err := define(spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	warn(inWords(spec.Misfits(d)...)...)
+	run.Definition = d.Source
+	return run, d.Machine, nil
 }
 
 func (f *recordingFlags) choose(source string, runs []*history.Run) (*history.Run, error) {
