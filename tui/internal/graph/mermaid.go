@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -48,9 +49,10 @@ func (c *chart) line(depth int, format string, args ...any) {
 func (c *chart) scope(scope *asl.Scope, depth int) {
 	for _, s := range scope.States {
 		id, name := c.ids[s], mermaidText(s.Name)
+		details := strings.Join(lists.Map(traitsOf(s).phrases(), mermaidText), phraseGap)
 		switch s.Type {
 		case asl.Map, asl.Parallel:
-			c.line(depth, `subgraph %s["%s (%s)"]`, id, name, s.Type)
+			c.line(depth, `subgraph %s["%s (%s)"]`, id, name, strings.TrimSuffix(string(s.Type)+phraseGap+details, phraseGap))
 			c.line(depth+1, "direction TB")
 			for _, branch := range s.Branches {
 				c.scope(branch, depth+1)
@@ -61,7 +63,7 @@ func (c *chart) scope(scope *asl.Scope, depth int) {
 		case asl.Succeed, asl.Fail:
 			c.line(depth, `%s(["%s"])`, id, name)
 		default:
-			c.line(depth, `%s["%s"]`, id, name)
+			c.line(depth, `%s["%s"]`, id, strings.TrimSuffix(name+"<br>"+details, "<br>"))
 		}
 	}
 	for _, s := range scope.States {
