@@ -13,40 +13,39 @@ import (
 // whyReached finds the turn that led to a visit: a Catch or a Choice before it. It is nil if there is none.
 // With failing, the visit ends its branch badly, and turns taken when that was already certain are passed over.
 func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
-	const mostChoices = 8
-	var fallback *RootCause // the nearest turn, in case none before it is better
+	const mostChoices, mostWork = 8, 2
+	var nearest *RootCause // the nearest turn, if it is so weak that one before it may be better
 	var passed []Link
-	choices, afterChoice := 0, false
-	for n := l.before(visit); n != nil && choices < mostChoices; n = l.before(n) {
-		certain := l.mustFail(n)
-		aftermath := failing && certain || l.looksLikeAftermath(n)
+	var choices []string
+	work := 0 // how many ordinary Tasks, Maps and Parallels came before that turn
+	for n := l.before(visit); n != nil && len(choices) < mostChoices; n = l.before(n) {
+		certain := failing && l.mustFail(n)
+		aftermath := certain || l.looksLikeAftermath(n)
 		switch {
-		case n.StatusAt(l.cursor) == timeline.Caught:
-			link := l.link(Caught, n, l.endOf(n))
+		case n.StatusAt(l.cursor) == timeline.Caught && work == 0:
 			if !aftermath || l.rethrows(visit, n) {
 				return l.whyCaught(n).after(passed...)
 			}
-			if !afterChoice || fallback == nil {
-				fallback = l.whyCaught(n).after(passed...)
+			if len(choices) == 0 {
+				nearest = l.whyCaught(n).after(passed...)
 			}
-			passed = append(passed, link)
-		case n.Type == string(asl.Choice) && (!failing || !certain):
-			choices++
+			passed = append(passed, l.link(Caught, n, l.endOf(n)))
+		case n.Type == string(asl.Choice) && !certain && !slices.Contains(choices, n.Name):
 			c, sure := l.whyChosen(n)
-			if sure && (fallback == nil || afterChoice || c.reportsError() || l.mustFail(n.Next())) {
+			if sure && (nearest == nil || c.reportsError() || work == 0 && (len(choices) > 0 || l.mustFail(n.Next()))) {
 				return c.after(passed...)
 			}
-			if fallback == nil {
-				fallback, afterChoice = c.after(passed...), true
+			if choices = append(choices, n.Name); nearest == nil {
+				nearest, passed = c, append(passed, c.Chain[0])
 			}
-			if choices == 1 {
-				passed = append(passed, c.Chain[0])
+		case nearest != nil && len(n.Children) > 0 && !aftermath && n.Index == 0:
+			// The run was still doing its work, unless the nearest turn is a mere guess.
+			if work++; work > mostWork || !nearest.Chain[0].Inferred {
+				return nearest
 			}
-		case fallback != nil && len(n.Children) > 0 && !aftermath && !certain && n.Index == 0:
-			return fallback // the run was still doing its work
 		}
 	}
-	return fallback
+	return nearest
 }
 
 // followsAtOnce reports whether the run did none of its ordinary work between a link and a visit.
@@ -121,7 +120,8 @@ func (l *level) whyChosen(choice *timeline.Node) (c *RootCause, sure bool) {
 	}
 	if len(deciders) > 0 {
 		c, decider, sure := whyValue(deciders)
-		return c.after(link.about(decider)), sure
+		isCounter := choice.Index > 0 && payload.Kind(decider.value()) == "number" && !c.reportsError()
+		return c.after(link.about(decider)), sure && !isCounter
 	}
 	// With nothing to go by, the likeliest is the latest answer.
 	for n := l.before(choice); n != nil && !known; n = l.before(n) {

@@ -220,7 +220,7 @@ func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
 	}
 	read := l.readByFailure(visit, service.ReadCause(own.Message))
 	if visit.Type == string(asl.Choice) && len(read) == 0 { // no rule matched
-		if c, sure := l.whyChosen(visit); sure {
+		if c, _ := l.whyChosen(visit); len(c.Chain) > 1 {
 			c.Chain[0].Error = link.Error
 			return c
 		}

@@ -149,6 +149,9 @@ func (d *deriver) mayBeMadeFromSecret(s spot) bool {
 		return false
 	}
 	text := scalarText(s.value())
+	if payload.Kind(s.value()) == "number" && len(text) < 3 { // any secret may have such digits
+		return false
+	}
 	made := digest.MatchString(text) || slices.ContainsFunc(strings.Fields(text), func(word string) bool { return decoded(word) != "" })
 	for _, from := range had {
 		payload.Walk(from.value(), func(p payload.Path, v payload.Value) bool {

@@ -48,6 +48,7 @@ const (
 
 // OriginOf follows a part of one of a visit's payloads back to where it came from. The visit may also be an attempt,
 // or nil for the execution. For InVariables the path begins with the name of any variable in scope.
+// The part may also be the name of a stage that Explain gives, such as "ResultSelector".
 // The Machine of ref is that of the root run, or nil to use the run's own definition if it has one.
 func OriginOf(ref runtime.VisitRef, part Part, path payload.Path) *Origin {
 	root := ref.Root
@@ -67,6 +68,9 @@ func OriginOf(ref runtime.VisitRef, part Part, path payload.Path) *Origin {
 		n = l.Root()
 	}
 	s := l.spot(n, part, path)
+	if n.Kind == timeline.Visit && !slices.Contains(recordedParts, part) {
+		return originOfStage(s)
+	}
 	if part == InVariables && len(path) > 0 {
 		s.node = l.Root()
 		for _, v := range l.Variables(n, l.cursor) {
@@ -76,6 +80,32 @@ func OriginOf(ref runtime.VisitRef, part Part, path payload.Path) *Origin {
 		}
 	}
 	return new(follower).follow(s)
+}
+
+var recordedParts = []Part{InInput, InRequest, InResult, InError, InOutput, InVariables}
+
+// originOfStage begins at a value that no event holds. It is nil for a stage that it does not know.
+func originOfStage(s spot) *Origin {
+	f, state := newFlow(s.level, s.node), s.state(s.node)
+	if state == nil {
+		return nil
+	}
+	from := f.stage(state, string(s.part))
+	if from == nil {
+		return nil
+	}
+	sources := from(s.path)
+	o := &Origin{Place: s.place(s.node, s.node.First()), Part: s.part, Path: s.path, How: f.how}
+	if f.expr != nil {
+		o.Field, o.Expression = f.expr.Location, expressionText(f.expr)
+	}
+	for _, source := range sources {
+		o.From = append(o.From, new(follower).follow(source))
+	}
+	if len(o.From) == 1 && f.how == Copied {
+		o.Value = o.From[0].Value
+	}
+	return o
 }
 
 // All lists the hop and those behind it, each before its sources.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"stepback/history/payload"
 	"stepback/history/timeline"
@@ -112,6 +113,33 @@ func (f *flow) exit(state *asl.State, part Part) source {
 		return f.fields(assign, nil, data)
 	}
 	return f.through(output, merged)
+}
+
+// stage is the source of the value after one of the state's fields, or nil.
+func (f *flow) stage(state *asl.State, field string) source {
+	input, result := f.effectiveInput(), f.own(InResult)
+	if state.Type == asl.Pass {
+		result = f.through(state.Result, f.through(state.Parameters, input))
+	}
+	switch catcher := f.catcher(state); {
+	case field == "InputPath":
+		return input
+	case field == "ItemsPath" || field == "Items":
+		return f.through(state.Map.Items, input)
+	case state.Map != nil && (field == "ItemSelector" || field == "Parameters"):
+		return f.itemInput(state.Map, input, 0)
+	case field == "Parameters" || field == "Arguments":
+		return f.through(state.Parameters, input)
+	case field == "Result":
+		return result
+	case field == "ResultSelector":
+		return f.through(state.ResultSelector, result)
+	case field == "ResultPath":
+		return f.merge(state.ResultPath, f.through(state.ResultSelector, result))
+	case strings.HasSuffix(field, "/ResultPath") && catcher != nil:
+		return f.merge(catcher.ResultPath, f.own(InError))
+	}
+	return nil
 }
 
 func isTaken(rule runtime.TestedRule) bool { return rule.Depth == 0 && rule.Holds }

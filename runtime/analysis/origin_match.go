@@ -127,6 +127,8 @@ func likeness(path payload.Path, from spot, value payload.Value) int {
 	switch {
 	case isAnswer && (len(from.path) == 0 || len(from.path) == 1 && from.path[0].Key == "Payload"):
 		return whole
+	case from.part == InResult && from.path[0].Key == "Output": // a nested execution's result also repeats its input
+		return 3 + shared
 	case from.part == InInput && slices.Equal(path, from.path):
 		return samePlace
 	case shared > 0 || strings.EqualFold(path.LastKey(), from.path.LastKey()):
