@@ -25,7 +25,7 @@ const keepsOldDefinition = "a redrive on AWS keeps the definition that the execu
 type redriveFlags struct {
 	runFlags
 	recording          recordingFlags
-	saving             saveFlags
+	saving             endFlags
 	dryRun, onAWS, yes bool
 	after              string
 }
@@ -61,6 +61,8 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("--after: %w", err)
+	case f.saving.stopAt != "" && (f.onAWS || f.dryRun):
+		return errors.New("--stop-at is for a local run, and can't go with --on-aws or --dry-run")
 	case f.onAWS && !cloud.IsARN(source):
 		return fmt.Errorf("--on-aws needs an execution's ARN, and %s is a file", source)
 	}
@@ -104,7 +106,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 		}
 		return err
 	}
-	x, err := runtime.Redrive(run, c)
+	x, err := runtime.Redrive(run, f.saving.config(c))
 	if err != nil {
 		return notRedriven(source, err)
 	}

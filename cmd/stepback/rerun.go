@@ -18,7 +18,7 @@ import (
 func rerunCommand() *cobra.Command {
 	var flags runFlags
 	recording := recordingFlags{withChildren: true}
-	var saving saveFlags
+	var saving endFlags
 	cmd := &cobra.Command{
 		Use:   "rerun HISTORY|ARN",
 		Short: "Run a definition again on a recorded input and recorded answers",
@@ -47,17 +47,20 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			if err = cmp.Or(err, saving.prepare(outfile.Target{Source: inFile(args[0], run)})); err != nil {
 				return err
 			}
-			x, err := runtime.Start(setup.Config)
+			x, err := runtime.Start(saving.config(setup.Config))
 			if err != nil {
 				return err
 			}
 			err = finish(cmd.Context(), setup, x, &saving)
 			if ended := err == nil || errors.Is(err, errFound); ended && !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
-				if len(x.Assumptions()) == 0 {
-					say(os.Stderr, "The run followed the recording.")
-				} else {
-					say(os.Stderr, "The run followed the recording, if what is assumed above is so.")
+				text := "The run followed the recording"
+				if x.Stopped() != nil {
+					text += " as far as it went"
 				}
+				if len(x.Assumptions()) > 0 {
+					text += ", if what is assumed above is so"
+				}
+				say(os.Stderr, "%s.", text)
 			}
 			return err
 		},

@@ -19,7 +19,7 @@ import (
 
 func runCommand() *cobra.Command {
 	var flags runFlags
-	var saving saveFlags
+	var saving endFlags
 	cmd := &cobra.Command{
 		Use:   "run [DEF]",
 		Short: "Run a machine to its end, and print the output",
@@ -39,7 +39,7 @@ func runCommand() *cobra.Command {
 			}
 			warn(warnings...)
 			sayCaseInput(setup)
-			x, err := runtime.Start(setup.Config)
+			x, err := runtime.Start(saving.config(setup.Config))
 			if err != nil {
 				return err
 			}
@@ -52,7 +52,7 @@ func runCommand() *cobra.Command {
 }
 
 // finish runs an execution to its end, saves it, and reports how it ended.
-func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving *saveFlags) error {
+func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving *endFlags) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	line, known := newProgress(), len(x.Run().Notes)
@@ -71,6 +71,9 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 	if err != nil {
 		x.Abort()
 	}
+	if _, asked := errors.AsType[*runtime.Stopped](err); asked {
+		err = nil
+	}
 	run := x.Run()
 	if saving.path != "" {
 		line.update(func() string { return "saving " + saving.path })
@@ -82,13 +85,16 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 		return err
 	}
 	warnOfIdleFlags(setup.Spec, x, calledBefore)
-	if len(saving.redact) > 0 && saving.path == "" {
+	if len(saving.redact) > 0 && saving.path == "" && !saving.asJSON {
 		warn("--redact masks only what --history saves, and there is no --history")
 	}
 	sayAssumptions(x.Assumptions())
 	sayMadeUp(run)
-	if run.Status() == history.Succeeded {
-		return printJSON(stdout, run.Last().Payload.String())
+	if saving.stopAt != "" && x.Stopped() == nil {
+		warn(fmt.Sprintf("--stop-at: the run never left %q", saving.stopAt))
+	}
+	if err := saving.printResult(x); err != nil || run.Status() == history.Succeeded || x.Stopped() != nil {
+		return err
 	}
 	if cause := analysis.RootCauseOf(run, setup.Config.Machine); cause != nil {
 		describeFailure(os.Stderr, run, cause)
