@@ -84,6 +84,14 @@ const (
 	NoteDeparture NoteKind = "departure"
 )
 
+// NoteInjectedAt is the kind of a failure injected into one stage of a Map Run, such as its reader. With no stage it is NoteInjected.
+func NoteInjectedAt(stage string) NoteKind {
+	if stage == "" {
+		return NoteInjected
+	}
+	return NoteInjected + "-" + NoteKind(stage)
+}
+
 // Last is the latest event. The run must have one.
 func (r *Run) Last() *Event { return &r.Events[len(r.Events)-1] }
 

@@ -26,7 +26,22 @@ func (x *Execution) checkFault(f fault.Fault) error {
 func (x *Execution) Faults() []fault.Fault { return slices.Clone(x.faults.Live) }
 
 // fault is the failure to inject at this stage of the visit, or nil.
+// That of a Map Run's stage is noted, since no event tells it from a real one.
 func (v *visit) fault(stage string) *history.Failure {
+	p, failure := v.thread.process, v.liveFault(stage)
+	if stage == "" {
+		return failure
+	}
+	if failure == nil && v.recorded != nil && p.x.repeatsFaults {
+		failure = v.recorded.InjectedAt(p.x.now, stage)
+	}
+	if failure != nil {
+		p.note(history.Note{Kind: history.NoteInjectedAt(stage), Event: v.entered, Failure: failure, Text: "The failure of the stage " + stage + " was injected."})
+	}
+	return failure
+}
+
+func (v *visit) liveFault(stage string) *history.Failure {
 	f, ok := v.strike(stage, false)
 	if !ok {
 		return nil

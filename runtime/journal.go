@@ -18,6 +18,8 @@ type journal struct {
 
 	// repeatsFaults is set in a fork of a saved run, whose faults are known only by what they did.
 	repeatsFaults bool
+	// retracing is set while it takes a saved run's steps again. Those have written their result files already.
+	retracing bool
 
 	steps   int
 	actions []action

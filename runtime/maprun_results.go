@@ -88,6 +88,9 @@ func (m *mapRun) putFiles(folder distmap.Folder) folderResult {
 	if x.store == nil || x.lostFolder() {
 		return folderResult{unwritten: remedy.WriterFolder.Errorf(unwritten)}
 	}
+	if x.retracing {
+		return folderResult{}
+	}
 	files := m.outcomes().Files(x.store, folder)
 	if x.inheritedFolder() {
 		var taken string

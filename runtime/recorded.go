@@ -84,8 +84,16 @@ func (v *visit) recordedReply() *reply {
 		return nil
 	}
 	return &reply{
-		Answer: Answer{Result: a.Result, Failure: a.Failure}, source: a.Source, takes: a.Takes,
+		Answer: Answer{Result: a.Result, Failure: a.Failure, Log: call.Note(history.NoteLog).Text}, source: a.Source, takes: a.Takes,
 		recorded: true, receipt: a.Receipt, failedAs: a.FailedAs, pending: a.Pending,
+	}
+}
+
+// repeatAbandonment gives a fork its parent's note that the worker of the visit's call ran on.
+func (v *visit) repeatAbandonment() {
+	if note := v.recordedCall().Note(history.NoteAbandoned); note.Kind != "" {
+		note.Event = v.call.started
+		v.thread.process.note(note)
 	}
 }
 
@@ -95,7 +103,7 @@ func (v *visit) recordedFault() *history.Failure {
 	case v.recorded == nil || !x.repeatsFaults:
 		return nil
 	case v.call == nil:
-		return v.recorded.InjectedAt(x.now)
+		return v.recorded.InjectedAt(x.now, "")
 	}
 	return v.recordedCall().Injected()
 }

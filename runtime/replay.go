@@ -23,7 +23,7 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 	if err == nil && c.Machine == nil {
 		c.Machine, err = asl.FromValue(run.Definition, run.Workflow)
 	}
-	if err != nil || writesFiles(c) {
+	if err != nil {
 		return nil
 	}
 	c.Input, c.StartTime, c.Recording = run.Events[0].Payload, run.Events[0].Time, nil
@@ -35,7 +35,8 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		if err != nil {
 			return nil
 		}
-		if x.stepTo(mark, nil, math.MaxInt) {
+		if x.retracing = true; x.stepTo(mark, nil, math.MaxInt) {
+			x.retracing = false
 			if !prefix.IsStartOf(x.Run(), saved) {
 				return nil
 			}
@@ -70,16 +71,6 @@ func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execut
 		x.now = clock.At(saved.Events[len(x.base.Events)].Time)
 		return x, x.root.redrive().lacks
 	}
-}
-
-// writesFiles reports whether a run would write to an S3 folder.
-func writesFiles(c Config) bool {
-	writes := func(s *asl.State) bool { return s.Map != nil && s.Map.WritesToS3() }
-	found := slices.ContainsFunc(c.Machine.States, writes)
-	for _, nested := range c.Machines {
-		found = found || slices.ContainsFunc(nested.States, writes)
-	}
-	return found && (c.S3 != "" || c.inherited.s3 != "")
 }
 
 // rewound is a new execution that has taken the steps of x, up to the one that wrote the event at a position.

@@ -235,6 +235,9 @@ func (v *visit) awaitReply() {
 func (t *thread) endCall() {
 	v := t.visit
 	c := v.call
+	if c.reply.recorded {
+		v.repeatAbandonment()
+	}
 	v.call = nil
 	for _, m := range c.reply.sent {
 		if caller := t.process.callersByToken()[m.Token]; caller != nil && caller.Completion == nil && !m.IsHeartbeat() {
@@ -271,6 +274,9 @@ func (v *visit) callFailed(c *attempt, trouble *Problem) {
 // abandonCall stops waiting for a call. Step Functions cancels a .sync job, but can't stop any other worker.
 func (v *visit) abandonCall() {
 	c, p := v.call, v.thread.process
+	if c != nil && c.overdue && c.reply == nil {
+		v.repeatAbandonment()
+	}
 	v.call = nil
 	switch {
 	case c == nil || c.reply == nil:

@@ -1,6 +1,7 @@
 package debug_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -178,9 +179,36 @@ func TestAForkThatChangesNothingEqualsItsParent(t *testing.T) {
 	})
 }
 
+// echo is real code for some Tasks.
+type echo []string
+
+func (e echo) Takes(call *runtime.Call) bool { return slices.Contains(e, call.State.Name) }
+
+func (echo) Do(_ context.Context, call *runtime.Call) (runtime.Answer, error) {
+	return runtime.Answer{Result: call.Input, Log: "called"}, nil
+}
+
+// addOutside gives some Tasks real code, and fails some Map Runs at a stage.
+func addOutside(t *rapid.T, c *runtime.Config) {
+	var real echo
+	for _, state := range c.Machine.States {
+		staged := fault.Fault{State: state.Name, Stage: rapid.SampledFrom([]string{fault.StageStart, fault.StageWriter, fault.StageWriterCheck}).Draw(t, "stage")}
+		if !rapid.Bool().Draw(t, "outside") {
+			continue
+		}
+		if state.Type == "Task" && strings.Contains(state.Resource.ARN, ":function:") {
+			real = append(real, state.Name)
+		} else if staged.Check(c.Machine) == nil {
+			c.Faults = append(c.Faults, staged)
+		}
+	}
+	c.Worker = real
+}
+
 func TestAForkOfASavedRunEqualsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawConfig(t)
+		addOutside(t, &c)
 		var ends []*history.Run // by the number of redrives
 		x, err := runtime.Start(c)
 		for redrives := rapid.IntRange(0, 2).Draw(t, "redrives"); ; redrives-- {
@@ -189,7 +217,7 @@ func TestAForkOfASavedRunEqualsIt(t *testing.T) {
 			if ends = append(ends, x.Run()); redrives == 0 || x.Run().Status() == history.Succeeded {
 				break
 			}
-			x, err = runtime.Redrive(x.Run(), runtime.Config{Stub: true, Faults: c.Faults[:rapid.IntRange(0, len(c.Faults)).Draw(t, "faults")]})
+			x, err = runtime.Redrive(x.Run(), runtime.Config{Stub: true, Worker: c.Worker, Faults: c.Faults[:rapid.IntRange(0, len(c.Faults)).Draw(t, "faults")]})
 		}
 		var file strings.Builder
 		check(t, x.Run().Write(&file))

@@ -62,6 +62,18 @@ func (c *Call) scheduled() *history.Details {
 	return cmp.Or(c.line.Run().Events[c.try.First()].Details, &history.Details{})
 }
 
+// Note is the call's first note of a kind, for a fork to repeat. It is zero if there is none, and in a rerun.
+func (c *Call) Note(kind history.NoteKind) history.Note {
+	if c != nil && !c.visit.of.IsRerun() {
+		for _, note := range c.line.Notes(c.try) {
+			if note.Kind == kind {
+				return note
+			}
+		}
+	}
+	return history.Note{}
+}
+
 // Token is what the recorded call had where these arguments have a task token, or "".
 func (c *Call) Token(arguments payload.Value, token string) string {
 	if arguments == nil {
@@ -103,6 +115,8 @@ func (c *Call) Answer(r Request) *Answer {
 		answer.Source = source
 	case simulated(source) || longer || c.change(r) != "":
 		return nil
+	case source != history.FromAWS: // so that the fork's events are its parent's
+		answer.Source = source
 	}
 	began := events[c.try.First()].Time
 	for _, at := range c.try.Events {
@@ -135,7 +149,7 @@ func (c *Call) Answer(r Request) *Answer {
 		}
 	}
 	// It was cut short before it answered. This run may well cut it short too, so wait a little longer than that.
-	if stopped := c.try.EndAt(c.end()); stopped >= 0 && rerun {
+	if stopped := c.try.EndAt(c.end()); stopped >= 0 && (rerun || !r.InFlight && source != history.FromAWS) {
 		answer.Pending, answer.Takes = true, clock.Span(events[stopped].Time.Sub(began))+clock.Second
 		return answer
 	}

@@ -11,10 +11,10 @@ import (
 
 // A file does not keep the faults of its run, only what they did. A fork of a saved run does the same again.
 
-// InjectedAt is the failure that was injected at an instant into a state other than a Task, or nil.
-func (v *Visit) InjectedAt(now clock.Millis) *history.Failure {
+// InjectedAt is the failure that was injected at an instant into a state other than a Task, or into a stage of a Map Run. It may be nil.
+func (v *Visit) InjectedAt(now clock.Millis, stage string) *history.Failure {
 	for _, note := range v.of.line.Notes(v.node) {
-		if note.Kind == history.NoteInjected && clock.At(note.Time) == now {
+		if note.Kind == history.NoteInjectedAt(stage) && clock.At(note.Time) == now {
 			return note.Failure
 		}
 	}
