@@ -52,6 +52,11 @@ func (e *env) context() payload.Value {
 	if e.item != nil {
 		mapItem = payload.ObjectOf("Item", e.item)
 	}
+	if given, ok := p.given.(*payload.Object); ok && mapItem != nil {
+		return given.With("Map", mapItem)
+	} else if ok {
+		return given
+	}
 	role := cmp.Or(p.run.Events[0].Details, startDetails).RoleARN
 	return payload.NewObject([]payload.Member{
 		{Key: "Execution", Value: payload.NewObject([]payload.Member{

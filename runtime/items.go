@@ -103,7 +103,18 @@ func (m *mapRun) loadItems() *Problem {
 		return nil
 	}
 	var unread *Problem
-	switch items := m.items.(type) {
+	if m.items != nil {
+		eachStateItem(m.items, each)
+	} else {
+		unread = m.readItems(each)
+	}
+	children.Flush()
+	return cmp.Or(trouble, unread)
+}
+
+// eachStateItem passes on the elements of an array or the members of an object, until each returns an error.
+func eachStateItem(data payload.Value, each func(s3.Item) error) {
+	switch items := data.(type) {
 	case *payload.Array:
 		for _, value := range items.Items() {
 			if each(stateItem(value)) != nil {
@@ -118,11 +129,7 @@ func (m *mapRun) loadItems() *Problem {
 				break
 			}
 		}
-	default:
-		unread = m.readItems(each)
 	}
-	children.Flush()
-	return cmp.Or(trouble, unread)
 }
 
 // setItemsSource marks the Map Run's first event, as a Task's is marked with who answered it.

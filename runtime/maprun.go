@@ -187,7 +187,7 @@ func (t *thread) closeMapRun() {
 	m.releaseWaiting()
 	result, trouble := m.results(e)
 	if trouble == nil && m.exceeded() {
-		trouble = ProblemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
+		trouble = thresholdExceeded()
 	}
 	if trouble != nil {
 		m.fail(trouble)
@@ -202,6 +202,10 @@ func (t *thread) closeMapRun() {
 		return
 	}
 	v.conclude(e.finish(result.value))
+}
+
+func thresholdExceeded() *Problem {
+	return ProblemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
 }
 
 func (m *mapRun) fail(trouble *Problem) {

@@ -31,6 +31,7 @@ type process struct {
 	order    int
 	place    random.Place
 	parsed   payload.Value // its input, once someone has looked
+	given    payload.Value // takes the place of its context object, in TestState
 	began    clock.Millis
 	redrives int
 	redriven clock.Millis // or began, if it never was

@@ -84,8 +84,14 @@ func endpointsInEnvironment(region string) (runtime.Worker, error) {
 }
 
 // placeholders give templates the server's account and region.
-func (f *serveFlags) placeholders() []string {
-	return []string{"AWS::AccountId=" + f.options.Account, "AWS::Region=" + f.options.Region}
+func (f *serveFlags) placeholders() (pairs []string) {
+	if f.options.Account != service.LocalAccount {
+		pairs = append(pairs, "AWS::AccountId="+f.options.Account)
+	}
+	if f.options.Region != service.LocalARN.Region {
+		pairs = append(pairs, "AWS::Region="+f.options.Region)
+	}
+	return pairs
 }
 
 // guarded lets in the further names and addresses that the flags ask for.

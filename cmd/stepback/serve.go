@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"slices"
 	"strconv"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/api"
@@ -69,14 +67,11 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	spec.CallbackPort = int64(address.Port)
 	spec.Placeholders = append(flags.placeholders(), spec.Placeholders...)
 	served, warnings, err := app.Serve(spec, places, url)
-	for _, w := range warnings {
-		if w.Kind != app.IdlePlaceholder { // it may be for another of the machines
-			warn(inWords(w)...)
-		}
-	}
 	if err != nil {
+		warnOnce(warnings, 0)
 		return err
 	}
+	warnOnce(warnings, len(served.Loaded))
 	warnOfStrayFlags(spec, served)
 	saver, err := newRunSaver(flags.save)
 	if err != nil {
@@ -104,31 +99,4 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	defer giveUp()
 	_ = web.Shutdown(patient) // the program's end closes what is left
 	return saver.outcome()
-}
-
-// warnOfStrayFlags names the commands and faults that fit none of the machines that were loaded.
-func warnOfStrayFlags(spec app.Spec, served *app.Served) {
-	stray := func(what string, fits func(*app.Setup) bool) {
-		if len(served.Loaded) > 0 && !slices.ContainsFunc(served.Loaded, fits) {
-			warn(what + " fits no state of the machines loaded, so it can only apply to one that a client creates")
-		}
-	}
-	for _, exec := range spec.Exec {
-		stray(fmt.Sprintf("--exec %q", exec), func(s *app.Setup) bool { return app.HasTaskFor(s.Config.Machine, exec) })
-	}
-	for _, f := range served.Faults {
-		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
-	}
-}
-
-func logExecution(run *history.Run) {
-	const mostCause = 400
-	line := fmt.Sprintf("%s %-9s %s  %s", time.Now().Format(time.TimeOnly), run.Status(), run.ARN, elapsed(run.Events[0].Time, run.Last().Time))
-	if n := run.Redrives(); n > 0 {
-		line += fmt.Sprintf("  redrive %d", n)
-	}
-	if failure := run.Last().Failure; failure != nil && *failure != (history.Failure{}) {
-		line += "  " + ansi.Truncate(failureText(failure), mostCause, "…")
-	}
-	say(os.Stderr, "%s", line)
 }

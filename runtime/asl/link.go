@@ -43,6 +43,7 @@ func (sc *scopeCompiler) explain(t transition) *stateCompiler {
 		sc.open = true
 		return nil
 	}
+	defer sc.classify(len(sc.mistakes), MissingTarget)
 	if placeholder := t.node.placeholder() + sc.vagueName; placeholder != "" {
 		*t.target = sc.standIn(name, findPlaceholder(placeholder))
 		return nil
@@ -96,6 +97,7 @@ func (sc *scopeCompiler) checkFlow() {
 	}
 	if !sc.mayEnd {
 		sc.atKey(sc.statesNode, "there is no terminal state "+whereIs(sc.scope), `give a state "End": true, or add a Succeed or Fail state`)
+		sc.classifyLast(MissingEnd)
 	}
 	if sc.open || sc.startsAt == nil {
 		return
@@ -114,6 +116,7 @@ func (sc *scopeCompiler) checkFlow() {
 			if !s.reached && s.isTarget == inLoop {
 				if s.node.isObject() {
 					sc.atKey(s.node, "the state "+quote(s.Name)+" can't be reached", `lead to it with a "Next", or remove it`)
+					sc.classifyLast(MissingTarget)
 				}
 				s.reach()
 			}

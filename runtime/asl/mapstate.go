@@ -100,11 +100,14 @@ func (s *stateCompiler) label(n *node) string {
 	switch length := utf8.RuneCountInString(label); {
 	case length == 0 || length > maxLabel:
 		s.atValue(n, fmt.Sprintf("a label has 1 to %d characters, and this one has %d", maxLabel, length), "")
+		s.classifyLast(BadLabel)
 	case forbidden >= 0:
 		r, _ := utf8.DecodeRuneInString(label[forbidden:])
 		s.atValue(n, "a label can't hold "+quote(string(r)), "it becomes part of an ARN: use letters, digits, - and _")
+		s.classifyLast(BadLabel)
 	case s.labels[label] != nil:
 		s.atValue(n, fmt.Sprintf("%s already has the label %s", quote(s.labels[label].Name), quote(label)), "labels are unique in the whole machine")
+		s.classifyLast(DuplicateLabel)
 	default:
 		s.labels[label] = s.State
 	}

@@ -21,6 +21,8 @@ type Problem struct {
 	Message      string
 	SourceLine   string // with tabs expanded, and clipped around the place if it is long
 	Suggestion   string
+	Code         Code
+	Pointer      string // the place in the JSON, such as /States/Pay/Next; "" for a mistake in the text
 
 	caret int // cells of SourceLine before the place
 }
@@ -74,6 +76,8 @@ type report struct {
 type mistake struct {
 	offset              int
 	message, suggestion string
+	node                *node
+	code                Code
 }
 
 func (r *report) atKey(n *node, message, suggestion string) {
@@ -114,7 +118,7 @@ func (r *report) add(n *node, key bool, offset int, message, suggestion string) 
 	if r.source.Locate != nil {
 		offset = r.locate(n, key, offset)
 	}
-	r.mistakes = append(r.mistakes, mistake{offset, message, suggestion})
+	r.mistakes = append(r.mistakes, mistake{offset: offset, message: message, suggestion: suggestion, node: n})
 }
 
 // locate turns a place in the JSON into one in the file that it came from.
@@ -164,7 +168,7 @@ func (r *report) problems() Problems {
 			line, column, passed = line+breaks, 1, passed[strings.LastIndexByte(passed, '\n')+1:]
 		}
 		column, at = column+utf8.RuneCountInString(passed), m.offset
-		p := Problem{File: r.source.File, Line: line, Column: column}
+		p := Problem{File: r.source.File, Line: line, Column: column, Code: cmp.Or(m.code, BadSchema), Pointer: m.node.pointer()}
 		p.Message, p.Suggestion = payload.Printable(m.message), payload.Printable(m.suggestion)
 		p.SourceLine, p.caret = excerpt(text, at)
 		problems = append(problems, p)

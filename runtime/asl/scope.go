@@ -103,6 +103,7 @@ func (sc *scopeCompiler) declare(n *node) {
 	placeholder := findPlaceholder(n.key)
 	if length := utf8.RuneCountInString(n.key); length > maxName && placeholder == "" {
 		sc.atKey(n, fmt.Sprintf("a state's name may have %d characters, and this one has %d", maxName, length), "shorten it")
+		sc.classifyLast(BadStateName)
 	}
 	if placeholder != "" {
 		sc.vagueName = placeholder
@@ -110,6 +111,7 @@ func (sc *scopeCompiler) declare(n *node) {
 	if first := sc.machine.byName[n.key]; first != nil {
 		sc.atKey(n, fmt.Sprintf("there is already a state %s, %s", quote(n.key), whereIs(first.Scope)),
 			"rename one: names are unique in the whole machine, branches included")
+		sc.classifyLast(DuplicateState)
 	}
 	if twin := sc.byName[n.key]; twin != nil {
 		twin.leadsTo = append(twin.leadsTo, s)

@@ -22,6 +22,7 @@ func (c *compiler) read(text string) (*node, error) {
 		c.atOffset(0, "the definition is empty", `it must be a JSON object with "StartAt" and "States"`)
 		return nil, nil
 	}
+	defer c.classify(len(c.mistakes), BadJSON)
 	s := scanner{report: &c.report, text: text, clean: []byte(text), bare: map[int]string{}}
 	if err := s.scan(); err != nil {
 		return nil, err

@@ -26,6 +26,7 @@ func Warnings(source Source) Problems {
 // reading is a variable, or a JSONata function, that an expression takes from outside itself.
 type reading struct {
 	name    string
+	state   string
 	node    *node
 	jsonata bool
 }
@@ -62,7 +63,7 @@ func (s *stateCompiler) doubt(n *node, e *Expr) {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		s.readings = append(s.readings, reading{name, n, e.JSONata != nil})
+		s.readings = append(s.readings, reading{name, s.Name, n, e.JSONata != nil})
 	}
 }
 

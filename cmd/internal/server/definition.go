@@ -3,6 +3,7 @@ package server
 import (
 	"stepback/cmd/internal/api"
 	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/live"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -12,8 +13,6 @@ import (
 func checkDefinition(text *string) error { return api.CheckLength("definition", text, 1, 1<<20) }
 
 func checkType(kind string) error { return checkEnum("type", kind, "STANDARD", "EXPRESS") }
-
-func definitionText(m *asl.Machine) string { return payload.Indented(m.Source) }
 
 func sourceOf(text string, express bool) asl.Source {
 	source := asl.Source{JSON: text, Workflow: history.Standard, SizeQuota: true}
@@ -33,29 +32,39 @@ func parse(source asl.Source) (*asl.Machine, error) {
 	return machine, err
 }
 
-// compile gives the Setup for a definition that a client has sent.
-func (s *Server) compile(name, text string, express bool) (*app.Setup, error) {
+// definition is a machine's text, and what is made of it.
+type definition struct {
+	text      string
+	setup     *app.Setup
+	variables map[string][]string // those that each state reads
+}
+
+func newDefinition(text string, setup *app.Setup) *definition {
+	return &definition{text, setup, asl.VariableReferences(sourceOf(text, false))}
+}
+
+// compile reads a definition that a client has sent.
+func (s *Server) compile(name, text string, express bool) (*definition, error) {
+	if live.Crowded() {
+		return nil, refuse("StateMachineLimitExceeded", "stepback holds more than %d MiB of memory, and takes no further definition.", live.MaxHeap>>20)
+	}
 	source := sourceOf(text, express)
 	machine, err := parse(source)
 	if err != nil {
-		return nil, invalidDefinition(err)
+		return nil, invalidDefinition(text, err)
 	}
-	return s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: source.Workflow})
-}
-
-func invalidDefinition(err error) error {
-	return refuse("InvalidDefinition", "Invalid State Machine Definition: '%s'", err)
+	setup, err := s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: source.Workflow})
+	return newDefinition(text, setup), err
 }
 
 // describe gives what DescribeStateMachine and DescribeStateMachineForExecution share.
 // For an ARN with a label it describes that Distributed Map's processor, and reports whether there is one.
 func (m *machine) describe(r *revision, arn history.ARN, included Included) (machineDescription, bool) {
-	definition := r.setup.Definition
-	out := machineDescription{ARN: m.arn, Name: m.name, Definition: r.text, Role: r.role, Revision: r.id, Settings: r.settings.over(Settings{})}
+	out := machineDescription{ARN: m.arn, Name: m.name, Definition: r.text, Role: r.role, Revision: r.id, Variables: r.variables, Settings: r.settings.over(Settings{})}
 	if arn.Name() != m.name {
-		out.Label, out.Definition = arn.Name()[len(m.name+"/"):], ""
+		out.Label, out.Definition, out.Variables = arn.Name()[len(m.name+"/"):], "", nil
 		out.ARN = m.arn + "/" + out.Label
-		for _, state := range definition.States {
+		for _, state := range r.setup.Definition.States {
 			if state.Map != nil && state.Map.Distributed && runtime.MapLabel(state) == out.Label {
 				processor := payload.Field(state.Source, "ItemProcessor")
 				if processor == nil {

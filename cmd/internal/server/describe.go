@@ -121,21 +121,22 @@ type historyPage struct {
 }
 
 func (s *Server) getHistory(_ context.Context, in executionRequest) (out historyPage, err error) {
-	const mostBytes = 8 << 20 // a page may be shorter than was asked for
 	size, from, err := in.readIndex(maxPageToken)
 	if err != nil {
 		return out, err
 	}
-	var events []history.Event
 	err = s.viewExecution(in.ARN, func(t target) error {
-		if events = t.run.Events; t.run.Workflow.IsExpress() { // an event never changes, so they can be read without the lock
+		if t.run.Workflow.IsExpress() {
 			return refuse("InvalidArn", "Invalid Arn: 'Resource type not valid in this context: express'")
 		}
+		out = in.pageOf(t.run.Events, size, from)
 		return nil
 	})
-	if err != nil {
-		return out, err
-	}
+	return out, err
+}
+
+func (in executionRequest) pageOf(events []history.Event, size, from int) (out historyPage) {
+	const mostBytes = 8 << 20 // a page may be shorter than was asked for
 	at, step, bytes := max(from, 0), 1, 0
 	if in.Reverse {
 		if step = -1; from < 0 {
@@ -150,5 +151,5 @@ func (s *Server) getHistory(_ context.Context, in executionRequest) (out history
 		text := events[at].Wire(in.WithData == nil || *in.WithData)
 		out.Events, bytes = append(out.Events, text), bytes+len(text)
 	}
-	return out, nil
+	return out
 }

@@ -83,7 +83,9 @@ func (h host) Stepped(x *runtime.Execution) bool {
 	return watch != nil && watch(h.Execution, x)
 }
 
-func (h host) Explain(err error) string {
+func (host) Explain(err error) string { return explain(err) }
+
+func explain(err error) string {
 	if errors.As(err, new(*runtime.Call)) {
 		return "stepback calls nothing on AWS, and " + wording.Error(err) + ", when you start the server. A mock file's test case is chosen with ARN#TestCase."
 	}

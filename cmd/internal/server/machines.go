@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 
 	"stepback/cmd/internal/api"
-	"stepback/cmd/internal/app"
 	"stepback/history"
 )
 
@@ -35,9 +34,8 @@ type machine struct {
 
 // revision is what an update replaces, and a version keeps. It never changes.
 type revision struct {
-	id       string // "" for the first
-	setup    *app.Setup
-	text     string
+	id string // "" for the first
+	*definition
 	role     string
 	settings Settings
 	updated  time.Time
@@ -123,8 +121,8 @@ func (s *Server) createMachine(_ context.Context, in machineRequest) (out create
 	if err := cmp.Or(checkName(in.Name), checkDefinition(in.Definition), checkRole(in.Role), checkType(in.Type), in.Settings.check(), in.Publishing.check(), badTags); err != nil {
 		return out, err
 	}
-	first := &revision{text: *in.Definition, role: *in.Role, settings: in.Settings, updated: time.Now()}
-	if first.setup, err = s.compile(*in.Name, first.text, in.Type == "EXPRESS"); err != nil {
+	first := &revision{role: *in.Role, settings: in.Settings, updated: time.Now()}
+	if first.definition, err = s.compile(*in.Name, *in.Definition, in.Type == "EXPRESS"); err != nil {
 		return out, err
 	}
 	s.mu.Lock()
@@ -164,13 +162,13 @@ func (s *Server) updateMachine(_ context.Context, in machineRequest) (out update
 	if in.Definition == nil && in.Role == nil && in.Settings == (Settings{}) {
 		return out, refuse("MissingRequiredParameter", "Either the definition, the role ARN, the LoggingConfiguration, or the TracingConfiguration must be specified")
 	}
-	var setup *app.Setup
+	var compiled *definition
 	if in.Role != nil {
 		err = checkRole(in.Role)
 	}
 	if in.Definition != nil && err == nil {
 		if err = checkDefinition(in.Definition); err == nil {
-			setup, err = s.compile(m.name, *in.Definition, m.express)
+			compiled, err = s.compile(m.name, *in.Definition, m.express)
 		}
 	}
 	s.mu.Lock()
@@ -179,7 +177,7 @@ func (s *Server) updateMachine(_ context.Context, in machineRequest) (out update
 		return out, err
 	}
 	old := m.current
-	next := &revision{uuid.NewString(), cmp.Or(setup, old.setup), *cmp.Or(in.Definition, &old.text), *cmp.Or(in.Role, &old.role), in.over(old.settings), time.Now()}
+	next := &revision{uuid.NewString(), cmp.Or(compiled, old.definition), *cmp.Or(in.Role, &old.role), in.over(old.settings), time.Now()}
 	if next.text != old.text || next.role != old.role || !next.settings.equal(old.settings) {
 		m.current = next
 	}

@@ -16,6 +16,7 @@ import (
 	"stepback/cmd/internal/api"
 	"stepback/cmd/internal/app"
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/fault"
@@ -91,6 +92,8 @@ func (s *Server) Operations() api.Operations {
 		"DeleteStateMachine":               locked(s, s.deleteMachine),
 		"DescribeStateMachine":             locked(s, s.describeMachine),
 		"ListStateMachines":                locked(s, s.listMachines),
+		"ValidateStateMachineDefinition":   api.Typed(validateDefinition),
+		"TestState":                        api.Typed(s.testState),
 		"PublishStateMachineVersion":       locked(s, s.publishVersion),
 		"DeleteStateMachineVersion":        locked(s, s.deleteVersion),
 		"ListStateMachineVersions":         locked(s, s.listVersions),
@@ -140,7 +143,7 @@ func (s *Server) load(setup *app.Setup) error {
 		return fmt.Errorf("two of the machines are named %q", name)
 	}
 	now := time.Now()
-	first := &revision{setup: setup, text: definitionText(d.Machine), role: "arn:aws:iam::" + s.home.Account + ":role/stepback", updated: now}
+	first := &revision{definition: newDefinition(payload.Indented(d.Source), setup), role: "arn:aws:iam::" + s.home.Account + ":role/stepback", updated: now}
 	s.machines[name], s.loaded[name] = s.newMachine(name, d.Type.IsExpress(), first), d.Machine
 	for _, state := range d.States {
 		name := history.ResourceName(state.Resource.ARN)

@@ -91,12 +91,12 @@ func (s *Server) start(in startRequest) (*Execution, error) {
 	}
 	e.Name, e.traceHeader, e.depth = *in.Name, in.TraceHeader, in.depth
 	if e.Config, err = s.options.Served.Config(e.revision.setup, testCase, input); err != nil {
-		return nil, invalid("%s", host{e}.Explain(err))
+		return nil, invalid("%s", explain(err))
 	}
 	e.configure(in.sync, faults)
 	x, err := runtime.Start(e.Config)
 	if err != nil {
-		return nil, invalid("%s", host{e}.Explain(err))
+		return nil, invalid("%s", explain(err))
 	}
 	e.Execution = live.New(x, s.options.TimeScale, host{e})
 	return s.admit(e, summarise(x.Run()))

@@ -84,7 +84,7 @@ func (s *Server) redriveExecution(_ context.Context, in executionRequest) (out r
 	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
 		err = refuse(cmp.Or(refusal.Code, "ExecutionNotRedrivable"), "%s", refusal.Reason)
 	} else if err != nil {
-		err = refuse("ExecutionNotRedrivable", "%s", host{e}.Explain(err))
+		err = refuse("ExecutionNotRedrivable", "%s", explain(err))
 	}
 	return out, err
 }

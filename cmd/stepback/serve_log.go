@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"stepback/cmd/internal/app"
+	"stepback/history"
+	"stepback/tui/wording"
+)
+
+// warnOnce gives each warning of the machines loaded once. A placeholder is idle only if it is so in all of them.
+func warnOnce(warnings []app.Warning, machines int) {
+	idle, said := map[string]int{}, map[app.Warning]bool{}
+	for _, w := range warnings {
+		if w.Kind == app.IdlePlaceholder {
+			if idle[w.Subject]++; idle[w.Subject] < machines || strings.HasPrefix(w.Subject, "AWS::") {
+				continue
+			}
+		}
+		if !said[w] {
+			said[w] = true
+			warn(inWords(w)...)
+		}
+	}
+}
+
+// warnOfStrayFlags names the commands and faults that fit none of the machines that were loaded.
+func warnOfStrayFlags(spec app.Spec, served *app.Served) {
+	stray := func(what string, fits func(*app.Setup) bool) {
+		if len(served.Loaded) > 0 && !slices.ContainsFunc(served.Loaded, fits) {
+			warn(what + " fits no state of the machines loaded, so it can only apply to one that a client creates")
+		}
+	}
+	for _, exec := range spec.Exec {
+		stray(fmt.Sprintf("--exec %q", exec), func(s *app.Setup) bool { return app.HasTaskFor(s.Config.Machine, exec) })
+	}
+	for _, f := range served.Faults {
+		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
+	}
+}
+
+// logExecution prints what real code logged since the start or the latest redrive, and then one line.
+func logExecution(run *history.Run) {
+	const mostCause = 400
+	from := 0
+	for i := range run.Events {
+		if run.Events[i].Type == history.ExecutionRedriven {
+			from = run.Events[i].ID
+		}
+	}
+	for _, note := range run.Notes {
+		if note.Kind == history.NoteLog && note.After >= from {
+			sayLines(os.Stderr, wording.Note(note))
+		}
+	}
+	line := fmt.Sprintf("%s %-9s %s  %s", time.Now().Format(time.TimeOnly), run.Status(), run.ARN, elapsed(run.Events[0].Time, run.Last().Time))
+	if n := run.Redrives(); n > 0 {
+		line += fmt.Sprintf("  redrive %d", n)
+	}
+	if run.Setup.Stub || run.Setup.Fake != nil {
+		if states := run.MadeUp(); len(states) > 0 {
+			line += "  made up: " + strings.Join(states, ", ")
+		}
+	}
+	if failure := run.Last().Failure; failure != nil && *failure != (history.Failure{}) {
+		line += "  " + ansi.Truncate(failureText(failure), mostCause, "…")
+	}
+	say(os.Stderr, "%s", line)
+}
