@@ -57,8 +57,12 @@ func (m *model) back() {
 		m.query = ""
 	case m.inspecting:
 		m.inspecting = false
-	case !m.views.Back():
+	case m.views.Back():
+	case m.zoomed:
 		m.zoomed = false
+	case m.fromList:
+		m.leaving = true
+		m.control.Quit()
 	}
 }
 

@@ -39,6 +39,8 @@ type model struct {
 	inspecting    bool // the inspector has the keys
 	zoomed        bool
 	mouse         bool
+	fromList      bool   // esc goes back to a list of runs
+	leaving       bool   // and that is what the latest wish to end was for
 	query         string // the search that both panes show
 }
 
@@ -116,6 +118,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 	}
 	m.message.Say("")
 	m.layout()
+	m.leaving = m.leaving && len(m.dialogs) > 0
 	switch name := key.String(); {
 	case m.tooSmall() && name != "q" && name != "ctrl+c":
 	case m.prompt.IsOpen():

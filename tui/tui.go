@@ -26,7 +26,10 @@ func Debug(ctx context.Context, session *debug.Session, options Options) error {
 
 func (m *model) show(ctx context.Context) error {
 	g := newGuard(m)
-	return errors.Join(terminal.Show(ctx, g), g.release())
+	if err := errors.Join(terminal.Show(ctx, g), g.release()); err != nil || !m.leaving {
+		return err
+	}
+	return ErrLeft
 }
 
 // Pick has the user choose among entries, which typing filters, and gives the index of the choice.

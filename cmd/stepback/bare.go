@@ -55,6 +55,9 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			} else if len(args) == 0 {
 				return f.pick(cmd.Context())
 			}
+			if cloud.IsMachine(args[0]) {
+				return f.replayMany(cmd.Context(), &filterFlags{}, args)
+			}
 			if app.IsHistory(args[0]) {
 				return f.replay(cmd.Context(), args[0])
 			}
@@ -133,8 +136,10 @@ func (f *screenFlags) pick(ctx context.Context) error {
 		return fmt.Errorf("%w, or see stepback --help", err)
 	}
 	var definitions, histories, offers []offer
-	for _, found := range load.Scan(".") {
-		detail := found.Modified.Format("2006-01-02 15:04")
+	files := load.Scan(".")
+	outcomes := outcomesOf(ctx, files)
+	for _, found := range files {
+		detail := strings.TrimPrefix(outcomes[found.Path]+", ", ", ") + found.Modified.Format("2006-01-02 15:04")
 		if found.History {
 			histories = append(histories, offer{tui.Entry{Group: "Histories here", Name: found.Path, Detail: detail}, f.replay})
 		} else {

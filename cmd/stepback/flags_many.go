@@ -22,10 +22,7 @@ type filterFlags struct {
 	statuses     []string
 }
 
-var (
-	filterNames = []string{"since", "status", "match"}
-	statusNames = []string{"FAILED", "TIMED_OUT", "ABORTED", "SUCCEEDED", "RUNNING"}
-)
+var statusNames = []string{"FAILED", "TIMED_OUT", "ABORTED", "SUCCEEDED", "RUNNING"}
 
 // sinceOnAWS keeps a command from reading 90 days of a machine's executions.
 const sinceOnAWS = "24h"
@@ -37,6 +34,8 @@ func (f *filterFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.match, "match", "", "of many runs, take those with this `TEXT` in their input, name or error")
 	completeWith(cmd, "status", statusNames...)
 }
+
+func (f *filterFlags) isGiven() bool { return f.since+f.match != "" || len(f.statuses) > 0 }
 
 // source is the runs at these places. It asks for an MFA code if one of them is on AWS.
 func (f *filterFlags) source(ctx context.Context, places []string) (app.Many, error) {

@@ -13,22 +13,33 @@ import (
 	"stepback/history"
 	"stepback/history/phrase"
 	"stepback/runtime/debug"
+	"stepback/runtime/triage"
 	"stepback/tui"
 )
 
 func replayCommand() *cobra.Command {
 	var f screenFlags
+	var filter filterFlags
 	cmd := &cobra.Command{
-		Use:   "replay HISTORY|ARN",
+		Use:   "replay HISTORY|ARN|FOLDER|MACHINE_ARN",
 		Short: "Open the debugger on a recorded run",
 		Long: `Opens a recorded run at its last event, with the failed state selected. It reads stepback's own
-files, get-execution-history output, SDK dumps and CloudWatch Logs records. Press R to redrive locally.`,
+files, get-execution-history output, SDK dumps and CloudWatch Logs records. Press R to redrive locally.
+
+For a folder or a state machine it lists the runs by root cause, as triage does. Enter opens one, and esc returns.`,
 		Example: `  stepback replay failed.json
+  stepback replay last-night/
   stepback replay aws-history.json --definition template.yaml --stub
   stepback replay arn:aws:states:us-east-1:123456789012:execution:orders:A-1042`,
-		Args: takes(1, "one history: a file or an execution's ARN"),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.replay(cmd.Context(), args[0]) },
+		Args: takesSome("a history, a folder of them, or an ARN"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if app.IsMany(args...) || filter.isGiven() {
+				return f.replayMany(cmd.Context(), &filter, args)
+			}
+			return f.replay(cmd.Context(), args[0])
+		},
 	}
+	filter.register(cmd)
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
 	f.saving.register(cmd)
@@ -36,6 +47,11 @@ files, get-execution-history output, SDK dumps and CloudWatch Logs records. Pres
 }
 
 func (f *screenFlags) replay(ctx context.Context, source string) error {
+	return f.open(ctx, source, nil)
+}
+
+// open shows a run of the source: the one that was chosen from a list, or with nil, its only one or the one that the user picks.
+func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Run) error {
 	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.parse()); err != nil {
 		return err
 	}
@@ -50,6 +66,9 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	})
 	if err != nil {
 		return err
+	}
+	if listed != nil && listed.Index < len(runs) {
+		runs = runs[listed.Index:][:1]
 	}
 	run, err := f.pickRun(ctx, source, runs)
 	if err != nil {
@@ -69,6 +88,9 @@ func (f *screenFlags) replay(ctx context.Context, source string) error {
 	session := debug.Open(run, setup.Config)
 	session.SetFaker(setup)
 	session.LoadFrom(from.Children())
+	if listed != nil {
+		return tui.DebugListed(ctx, session, options)
+	}
 	return f.show(ctx, session, options)
 }
 
@@ -78,8 +100,7 @@ func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*histor
 	}
 	entries := make([]tui.Entry, len(runs))
 	for i, run := range runs {
-		// Short enough to stand beside a UUID in 80 columns.
-		detail := fmt.Sprintf("%s, %s, %d events", run.Status(), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), len(run.Events))
+		detail := fmt.Sprintf("%s, %s, %d events", outcomeOf(run), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), len(run.Events))
 		entries[i] = tui.Entry{Group: "Executions", Name: run.Name, Detail: detail}
 	}
 	chosen, err := tui.Pick(ctx, source, entries)

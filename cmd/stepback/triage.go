@@ -94,29 +94,14 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 		field := func(name, text string) { say(w, "      %-9s%s", name, text) }
 		say(w, "")
 		say(w, "%4d  %s", len(g.Runs), shorten(wording.RootCause(&g.Cause)))
-		if len(g.Runs) == 1 && !g.First.IsZero() {
-			field("when", toSecond(g.First))
-		} else if !g.First.IsZero() {
-			field("when", toSecond(g.First)+" to "+toSecond(g.Last))
+		for _, note := range groupNotes(g, t.Compared()) {
+			field(note[0], note[1])
 		}
 		field("example", openedBy(g.Runs[0]))
 		if filter.match != "" {
 			for _, run := range g.Runs[1:min(len(g.Runs), listedAtMost)] {
 				field("", openedBy(run))
 			}
-		}
-		if len(g.Shared) > 0 {
-			field("inputs", fmt.Sprintf("%s, unlike the %s", wording.Traits(g.Shared), phrase.Count(t.Compared(), "successful run")))
-		}
-		label, verdicts := "redrive", g.Verdicts()
-		for _, v := range verdicts {
-			field(label, wording.Verdict(v, len(verdicts) > 1))
-			if label = ""; len(v.Repeats) > 0 && v.Worth.IsWorthwhile() {
-				field("", "calls again, though the work may be done: "+strings.Join(v.Repeats, ", "))
-			}
-		}
-		for _, caveat := range wording.Caveats(&g.Cause) {
-			field("note", caveat)
 		}
 	}
 	for i, g := range groups {
@@ -141,6 +126,29 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 	} else if len(groups) > 0 {
 		say(w, "No run is known to be worth a redrive.")
 	}
+}
+
+// groupNotes are the lines that describe a group, each as a label and a text.
+func groupNotes(g *triage.Group, compared int) (notes [][2]string) {
+	label, verdicts := "redrive", g.Verdicts()
+	for _, v := range verdicts {
+		notes = append(notes, [2]string{label, wording.Verdict(v, len(verdicts) > 1)})
+		if label = ""; len(v.Repeats) > 0 && v.Worth.IsWorthwhile() {
+			notes = append(notes, [2]string{"repeats", strings.Join(v.Repeats, ", ") + ", whose work may be done already"})
+		}
+	}
+	if len(g.Shared) > 0 {
+		notes = append(notes, [2]string{"inputs", wording.Traits(g.Shared) + ", unlike the " + phrase.Count(compared, "successful run")})
+	}
+	if len(g.Runs) == 1 && !g.First.IsZero() {
+		notes = append(notes, [2]string{"when", toSecond(g.First)})
+	} else if !g.First.IsZero() {
+		notes = append(notes, [2]string{"when", toSecond(g.First) + " to " + toSecond(g.Last)})
+	}
+	for _, caveat := range wording.Caveats(&g.Cause) {
+		notes = append(notes, [2]string{"note", caveat})
+	}
+	return notes
 }
 
 // triageHeadline counts the runs: "320 runs: 300 failed, with 3 causes; 20 succeeded".

@@ -38,9 +38,6 @@ const (
 
 // traitsOf lists the traits of an input, each once. They do not refer to the input's text.
 func traitsOf(input payload.Value) map[Trait]bool {
-	if input == nil {
-		return nil
-	}
 	traits := map[Trait]bool{}
 	var walk func(path string, v payload.Value)
 	walk = func(path string, v payload.Value) {

@@ -22,6 +22,7 @@ type Run struct {
 	Name, ARN   string
 	Status      history.Status
 	Start, Stop time.Time
+	Input       string            // its start
 	Redrive     analysis.Prospect // see Detached; zero if it was not judged
 }
 
@@ -45,8 +46,9 @@ func Examine(run *history.Run, cause *analysis.RootCause) Finding {
 		Run:   Run{Name: strings.Clone(run.Name), ARN: strings.Clone(run.ARN), Status: run.Status(), Start: first.Time, Stop: run.Last().Time},
 		Cause: cause, Partial: len(run.Missing) > 0,
 	}
-	if first.Type == history.ExecutionStarted {
-		f.traits = traitsOf(first.Payload.Value())
+	if input := first.Payload.Value(); first.Type == history.ExecutionStarted && input != nil {
+		const shown = 240
+		f.traits, f.Input = traitsOf(input), strings.Clone(payload.Brief(input, shown))
 	}
 	if cause != nil {
 		f.key = key{cause.State, Pattern(cause.Error, nil), Pattern(cause.Message, f.hasText)}

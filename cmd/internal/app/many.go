@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/runtime/debug"
 	"stepback/runtime/triage"
@@ -169,4 +170,12 @@ func readBatch[T any](ctx context.Context, source Source, name string, work func
 		}
 	}
 	return batch
+}
+
+// Glance is a source of files that are only looked at, and so do not become inputs that no output may replace.
+type Glance struct{ Many }
+
+// Open implements Source.
+func (Glance) Open(_ context.Context, file string, _ func(string)) ([]*history.Run, error) {
+	return load.Runs(file)
 }

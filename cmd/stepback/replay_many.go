@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/load"
+	"stepback/history"
+	"stepback/history/phrase"
+	"stepback/runtime/analysis"
+	"stepback/runtime/triage"
+	"stepback/tui"
+	"stepback/tui/wording"
+)
+
+// replayMany lists the runs of a folder or a machine by root cause, and opens those that the user chooses.
+func (f *screenFlags) replayMany(ctx context.Context, filter *filterFlags, places []string) error {
+	if err := cmp.Or(needTerminal("replay", "triage"), f.refuse("it is for the replay of one history", slices.Concat(startOnly, []string{"history", "execution"})...), f.saving.parse()); err != nil {
+		return err
+	}
+	source, err := filter.source(ctx, places)
+	if err != nil {
+		return err
+	}
+	title := strings.Join(places, ", ")
+	var t *app.Triaged
+	err = tui.Load(ctx, title, func(ctx context.Context, progress func(string)) (err error) {
+		t, err = app.Triage(ctx, source, f.spec, time.Now(), func(done, total int) { progress(readSoFar(done, total)) })
+		return err
+	})
+	if err != nil {
+		return err
+	} else if t.Read == 0 && !t.Sampled {
+		return noRuns(places, t.Unreadable)
+	}
+	if filter.since != "" {
+		title += " --since " + filter.since
+	}
+	groups, runs := listed(t)
+	list := tui.NewRunList(title, groups)
+	if n := len(t.Unreadable); n > 0 {
+		list.Message = fmt.Sprintf("%d could not be read, as stepback triage lists: %s", n, wording.Error(t.Unreadable[0].Err))
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	return tui.Browse(ctx, list, func(id string) error {
+		one, chosen := *f, runs[id]
+		return one.open(ctx, chosen.Place, &chosen)
+	})
+}
+
+// listed is a triage as the screen takes it, and its runs by their IDs.
+func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) {
+	byID = map[string]triage.Run{}
+	add := func(title string, notes []string, runs []triage.Run) {
+		group := tui.RunGroup{Title: title, Notes: notes}
+		for _, run := range runs {
+			id := fmt.Sprint(run.Index, " ", run.Place)
+			byID[id], group.Runs = run, append(group.Runs, tui.ListedRun{
+				ID: id, Name: cmp.Or(run.Name, filepath.Base(run.Place)), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
+			})
+		}
+		groups = append(groups, group)
+	}
+	for _, g := range t.Groups() {
+		var notes []string
+		for _, note := range groupNotes(g, t.Compared()) {
+			notes = append(notes, strings.TrimPrefix(note[0]+": ", ": ")+note[1])
+		}
+		add(wording.RootCause(&g.Cause), notes, g.Runs)
+	}
+	for _, status := range []history.Status{history.Running, history.Succeeded} {
+		add(strings.ToLower(string(status)), nil, slices.DeleteFunc(slices.Clone(t.Others), func(run triage.Run) bool { return run.Status != status }))
+	}
+	return groups, byID
+}
+
+// outcomeOf is a run's status, with the error and the state of its root cause.
+func outcomeOf(run *history.Run) string {
+	cause := analysis.RootCauseOf(run, nil)
+	if cause == nil {
+		return string(run.Status())
+	}
+	text := strings.TrimSpace(string(run.Status()) + " " + strings.TrimPrefix(cause.Error, string(run.Status())))
+	if cause.State != "" {
+		text += ", in " + cause.State
+	}
+	return text
+}
+
+// outcomesOf says how the runs in history files ended, by path. It reads only as much as takes a moment.
+func outcomesOf(ctx context.Context, files []load.Found) map[string]string {
+	var source app.Many
+	budget, outcomes := int64(64<<20), map[string]string{}
+	for _, found := range slices.SortedStableFunc(slices.Values(files), func(a, b load.Found) int { return cmp.Compare(a.Size, b.Size) }) {
+		if found.History && found.Size <= budget {
+			source.Places, budget = append(source.Places, found.Path), budget-found.Size
+		}
+	}
+	_ = app.Each(ctx, app.Glance{Many: source}, outcomeOf, func(batch app.Batch[string]) error { // files give no error but that of each batch
+		switch n := len(batch.Results); {
+		case batch.Err != nil:
+			outcomes[batch.Name] = "unreadable"
+		case n == 1:
+			outcomes[batch.Name] = batch.Results[0]
+		default:
+			succeeded := len(slices.DeleteFunc(batch.Results, func(outcome string) bool { return outcome != string(history.Succeeded) }))
+			outcomes[batch.Name] = fmt.Sprintf("%s, %d succeeded", phrase.Count(n, "run"), succeeded)
+		}
+		return nil
+	})
+	return outcomes
+}

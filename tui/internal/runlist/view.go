@@ -1,0 +1,125 @@
+package runlist
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"charm.land/bubbles/v2/list"
+	tea "charm.land/bubbletea/v2"
+
+	"stepback/history/payload"
+	"stepback/runtime/analysis"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/theme"
+)
+
+const chrome = 4 // the title, the filters, the search, the footer
+
+// detailHeight is that of the box below the list, for which a small screen has no room.
+func (m *Model) detailHeight() int {
+	if m.height < 16 {
+		return 0
+	}
+	return min(m.height/3, 11)
+}
+
+// painter is the list's delegate.
+type painter struct{ *Model }
+
+func (painter) Height() int                         { return 1 }
+func (painter) Spacing() int                        { return 0 }
+func (painter) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
+
+var worthStyles = map[analysis.Worth]theme.Style{analysis.Useful: theme.Good, analysis.Partly: theme.Warning}
+
+func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
+	r, marker, chosen := item.(row), "  ", theme.Plain
+	if index == l.Index() {
+		marker, chosen = "▶ ", theme.Selected
+	}
+	var line string
+	switch {
+	case r.rest:
+		line = "    " + chosen.With(theme.Faint).Paint(fmt.Sprintf("… %d more", r.count))
+	case r.run == nil:
+		arrow := "▾"
+		if p.folds[r.group.Title] == closed {
+			arrow = "▸"
+		}
+		line = fmt.Sprintf("%s %s  %s", theme.Faint.Paint(arrow), theme.Accent.With(theme.Strong).Paint(fmt.Sprint(r.count)), chosen.With(theme.Strong).Paint(payload.Printable(r.group.Title)))
+	default:
+		look, width, when := theme.Of(theme.ChildStatuses[r.run.Status]), min(p.nameWidth, max(p.width-44, 12)), ""
+		if !r.run.Time.IsZero() {
+			when = r.run.Time.UTC().Format("Jan _2 15:04:05Z")
+		}
+		line = fmt.Sprintf("  %s %s  %s %s  %s  %s", look.Style.Paint(look.Glyph), chosen.Paint(theme.Fit(draw.Middle(payload.Printable(r.run.Name), width), width)),
+			look.Style.Paint(theme.Fit(string(r.run.Status), 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(payload.Printable(r.run.Input)))
+	}
+	fmt.Fprint(w, theme.Fit(marker+line, p.width))
+}
+
+// View implements tea.Model.
+func (m *Model) View() tea.View {
+	var tabs []string
+	for i, f := range filters {
+		if tab := fmt.Sprintf("%s %d", f.name, m.counts[i]); i == m.filter {
+			tabs = append(tabs, theme.Tab.Paint(tab))
+		} else if i == 0 || m.counts[i] > 0 {
+			tabs = append(tabs, tab)
+		}
+	}
+	search := ""
+	switch {
+	case m.Message != "":
+		search = theme.Bad.Paint(payload.Printable(m.Message))
+	case m.searching:
+		search = m.search.View()
+	case m.search.Value() != "":
+		search = "/" + payload.Printable(m.search.Value())
+	}
+	rows, page := strings.Split(m.list.View(), "\n"), ""
+	if len(m.list.Items()) == 0 {
+		rows = []string{theme.Faint.Paint("   No runs to show.")}
+	} else if pages := m.list.Paginator; pages.TotalPages > 1 {
+		page = theme.Faint.Paint(fmt.Sprintf("  page %d of %d", pages.Page+1, pages.TotalPages))
+	}
+	lines := []string{" " + theme.Strong.Paint(draw.Middle(payload.Printable(m.title), m.width-20)) + page, " " + strings.Join(tabs, "   "), " " + search}
+	lines = append(append(lines, draw.FitLines(rows, m.width, m.list.Height())...), m.detail()...)
+	return draw.FullScreen(append(lines, " "+m.hints()), m.width, m.height)
+}
+
+// detail is the box that says all that is known of the selection.
+func (m *Model) detail() []string {
+	r, box, title := m.selected(), draw.Rect{Width: m.width, Height: m.detailHeight()}, "Group"
+	var lines []string
+	add := func(text string, style theme.Style) {
+		for _, line := range draw.Wrap(text, style, box.Width-4) {
+			lines = append(lines, " "+line)
+		}
+	}
+	if r.group != nil {
+		add(r.group.Title, theme.Strong)
+		lines = lines[:min(len(lines), max(box.Height/3, 1))]
+		add(strings.Join(r.group.Notes, "\n"), theme.Plain)
+	}
+	if r.run != nil {
+		title = draw.Middle(payload.Printable(cmp.Or(r.run.Place, r.run.Name)), box.Width-6)
+		if r.run.Input != "" {
+			lines = append(lines, theme.Faint.Paint(" input: "+payload.Printable(r.run.Input)))
+		}
+	}
+	return draw.Box(box, title, draw.FitLines(lines, box.Width-2, box.Height-2), false)
+}
+
+func (m *Model) hints() string {
+	if m.searching {
+		return draw.Hints("enter", "keep the search", "↑↓", "move", "esc", "clear")
+	}
+	hints := []string{"↑↓", "move", "enter", "open", "←→", "fold", "f", "filter", "/", "search"}
+	if m.search.Value() != "" || m.filter != 0 {
+		hints = append(hints, "esc", "clear")
+	}
+	return draw.Hints(append(hints, "q", "quit")...)
+}

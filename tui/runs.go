@@ -1,0 +1,47 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	"stepback/runtime/debug"
+	"stepback/tui/internal/runlist"
+	"stepback/tui/internal/terminal"
+	"stepback/tui/wording"
+)
+
+// ErrLeft is the error of DebugListed when the user goes back to the list of runs.
+var ErrLeft = errors.New("back to the list")
+
+// DebugListed is Debug for a run that was chosen from a list, to which esc goes back.
+func DebugListed(ctx context.Context, session *debug.Session, options Options) error {
+	m := newModel(session, options)
+	m.fromList = true
+	return m.show(ctx)
+}
+
+// What a list of runs is made of. For live executions, set the list's Poll.
+type (
+	RunList   = runlist.Model
+	RunGroup  = runlist.Group
+	ListedRun = runlist.Run
+)
+
+// NewRunList makes the list that Browse shows.
+func NewRunList(title string, groups []RunGroup) *RunList { return runlist.New(title, groups) }
+
+// Browse shows a list of runs, and calls open with the ID of each that the user chooses. It ends when the user quits
+// the list, or open returns nil. Any error of open but ErrLeft and ErrCancelled is shown on the list.
+func Browse(ctx context.Context, list *RunList, open func(id string) error) error {
+	for {
+		if err := terminal.Show(ctx, list); err != nil || list.Chosen == "" {
+			return err
+		}
+		switch err := open(list.Chosen); {
+		case err == nil || ctx.Err() != nil:
+			return nil
+		case !errors.Is(err, ErrLeft) && !errors.Is(err, ErrCancelled):
+			list.Message = wording.Error(err)
+		}
+	}
+}
