@@ -127,7 +127,7 @@ func (m *model) lookKeys() []*keymap.Binding {
 		{Keys: "ctrl+u pgup", Name: "ctrl+u ctrl+d", Help: "Half a page up or down", Do: motion(pane.HalfPageUp)},
 		{Keys: "ctrl+d pgdown", Do: motion(pane.HalfPageDown)},
 		{Keys: "enter", Help: "Open a Map Run, a child or a fold; go to a row's event", Do: m.enter, Label: "open", Rank: 15, Offered: m.openable},
-		{Keys: "esc", Help: "Go back; pause; cancel a call", Do: just(m.back), Label: "back", Rank: 16, Offered: func() bool { return m.query != "" || m.views.OnPage() || len(s.Trail()) > 0 }},
+		{Keys: "esc", Help: "Go back; pause; cancel a call", Do: just(m.back), Label: "back", Rank: 16, Offered: func() bool { return m.query != "" || m.views.OnPage() || len(s.Trail()) > 0 || m.fromList }},
 		{Keys: "m", Help: "The Map Run's page", Refuse: s.NeedsMapRun, Do: onLeft(m.views.ShowMapRun)},
 		{Keys: "x", Help: "Fold or unfold", Do: motion(pane.Toggle)},
 		panLeft, pan(8, 0, "L shift+right"), pan(0, -4, "K shift+up"), pan(0, 4, "J shift+down"),

@@ -200,8 +200,14 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.search.SetWidth(max(m.width-4, 1))
 		m.list.SetSize(m.width, max(m.height-chrome-m.detailHeight(), 1))
 		m.arrange()
-	case tea.KeyPressMsg, tea.PasteMsg:
+	case tea.PasteMsg:
+		return m, m.press(msg)
+	case tea.KeyPressMsg:
 		m.Message = ""
+		if msg.Mod == tea.ModAlt { // a terminal can't tell it from esc followed at once by the key
+			m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+			msg.Mod = 0
+		}
 		return m, m.press(msg)
 	}
 	return m, nil
