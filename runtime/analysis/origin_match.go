@@ -27,6 +27,10 @@ func byValue(s spot) move {
 		candidates = slices.Insert(candidates, 0, l.spot(visit, InResult, nil))
 	}
 	m := move{how: Copied, inferred: true}
+	if s.part == InOutput && len(s.path) > 0 && isBesideResult(s, input) {
+		m.from = []spot{input.to(s.path)}
+		return m
+	}
 	if found, ok := match(s, 0, candidates); ok {
 		m.from = []spot{found}
 		return m
@@ -53,6 +57,12 @@ func byValue(s spot) move {
 		return move{how: Unmatched, inferred: true}
 	}
 	return m
+}
+
+// isBesideResult reports whether an output is the input with one member changed, as by a ResultPath, and the spot is in another.
+func isBesideResult(s, input spot) bool {
+	return payload.Equal(s.to(s.path[:1]).value(), input.to(s.path[:1]).value()) && !payload.Equal(s.whole(), input.whole()) &&
+		keepsMembers(s.to(nil), input) && !payload.Equal(s.whole(), s.spot(s.node, InResult, nil).whole())
 }
 
 // itemsAt are the items at an index of the arrays in a Map's input.

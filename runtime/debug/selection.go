@@ -101,10 +101,14 @@ func firstItem(record *history.MapRun, child int) (item int) {
 	return item
 }
 
-// GoToFailure selects the state that failed, and moves the cursor on if that is still to come.
+// GoToFailure selects the root cause of a run that has ended, and from there the state that failed,
+// and moves the cursor on if that is still to come.
 // From a Map Run or a nested execution that is already selected, it goes on into the child that failed.
 func (s *Session) GoToFailure() error {
 	s.Pause()
+	if s.goToRootCause() {
+		return nil
+	}
 	l := s.level()
 	failed := l.timeline.FailedVisit(l.cursor)
 	if last := l.timeline.FailedVisit(l.last()); last != nil && (failed == nil || l.ended() && l.run.Status() != history.Succeeded) {

@@ -123,6 +123,9 @@ func Link(link analysis.Link) string {
 	return fmt.Sprintf("%s %s (event %d)", Place(link.Place), Why(link), link.Event)
 }
 
+// Inferred stands beside an answer that no definition backs.
+const Inferred = "This is inferred by matching values, not read from the definition."
+
 // Caveats say what a root cause rests on, besides the history.
 func Caveats(c *analysis.RootCause) (lines []string) {
 	if len(c.MadeUp) > 0 {
@@ -135,7 +138,7 @@ func Caveats(c *analysis.RootCause) (lines []string) {
 		lines = append(lines, strings.TrimSuffix("It began in a child execution that the history lacks: "+c.Execution, ": "))
 	}
 	if c.Inferred {
-		lines = append(lines, "Inferred by matching values, where no definition tells.")
+		lines = append(lines, Inferred)
 	}
 	return lines
 }

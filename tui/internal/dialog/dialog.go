@@ -13,7 +13,7 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// Dialog is a Pager, a Viewer, a Menu, a Form or an Editor.
+// Dialog is a Pager, a Viewer, a Menu, a Trail, a Form or an Editor.
 type Dialog interface {
 	Title() string
 	// Keys are pairs of a key and what it does, for the footer.

@@ -8,6 +8,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
@@ -27,11 +28,14 @@ type level struct {
 	timeline *timeline.Timeline
 	notices  Notices
 	output   Memo[debug.Version, string]
+	cause    Memo[debug.Version, *analysis.RootCause]
 	madeUp   Memo[debug.Version, []string]
 }
 
 // New adds to a session the title and the warnings that the program gave it. Both may be empty.
+// A run that has failed opens on its root cause.
 func New(session *debug.Session, title string, warnings []string) *Session {
+	session.SelectRootCause()
 	return &Session{Session: session, title: title, warnings: warnings}
 }
 
@@ -63,6 +67,14 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 // Output is the output of the execution in view, as text.
 func (s *Session) Output() string {
 	return s.level().output.Get(s.Version(), s.Run().Last().Payload.String)
+}
+
+// RootCause is the session's, found once.
+func (s *Session) RootCause() *analysis.RootCause {
+	if s.Cursor() < s.Timeline().Len()-1 {
+		return nil
+	}
+	return s.level().cause.Get(s.Version(), s.Session.RootCause)
 }
 
 // Title names the run in the header.
@@ -147,9 +159,12 @@ func (s *Session) AtContainer() bool {
 	return visit != nil && (visit.Type == "Map" || visit.Type == "Parallel")
 }
 
-// AwayFromFailure reports whether the run in view failed in another visit than the selected one.
+// AwayFromFailure reports whether the run in view failed because of another visit than the selected one.
 func (s *Session) AwayFromFailure() bool {
 	t, status := s.Timeline(), s.Run().Status()
+	if n := s.CauseInView(s.RootCause()); n != nil {
+		return n != s.Selection().Visit
+	}
 	return (status == history.Failed || status == history.TimedOut) && t.FailedVisit(t.Len()-1) != s.Selection().Visit
 }
 

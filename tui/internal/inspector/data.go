@@ -35,6 +35,7 @@ func (in *Pane) describeData(p *sections, now subject) {
 	default:
 		reached := in.reached(p)
 		if reached {
+			in.describeRootCause(p)
 			in.describeVisit(p)
 		}
 		// Where the data leaves room, the definition is the next thing that people look for.
@@ -139,14 +140,14 @@ func (in *Pane) inputNote(input payload.Text) string {
 }
 
 func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int) string {
-	events, word, end := t.Run().Events, " in ", n.EndAt(cursor)
+	word, end := " in ", n.EndAt(cursor)
 	if end < 0 {
 		word, end = " for ", cursor
 	}
 	if end == n.First() {
 		return ""
 	}
-	return word + pane.Duration(events[end].Time.Sub(events[n.First()].Time))
+	return word + pane.Duration(t.Elapsed(n.First(), end))
 }
 
 func (in *Pane) describeAttempts(p *sections, visit *timeline.Node) {

@@ -3,9 +3,11 @@ package inspector
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime/analysis"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -39,12 +41,26 @@ func (p *sections) failure(failure *history.Failure, note string) {
 		note = " (" + note + ")"
 	}
 	p.add(pane.Spans(pane.Span{Text: cmp.Or(failure.Error, "An error with no name"), Style: theme.Bad.With(theme.Strong)}, pane.Span{Text: note, Style: theme.Faint}))
-	// A Lambda function's cause is JSON, whose message is easier to read as a field.
-	if cause, _ := payload.Parse(failure.Cause); payload.Kind(cause) == "object" {
-		p.add(pane.JSON("Cause", cause))
-	} else if failure.Cause != "" {
-		p.add(pane.Text(theme.Plain, failure.Cause))
+	cause, _ := payload.Parse(failure.Cause)
+	if payload.Kind(cause) != "object" {
+		if failure.Cause != "" {
+			p.add(pane.Text(theme.Plain, failure.Cause))
+		}
+		return
 	}
+	// A cause that is JSON gives its innermost error first, and stays at hand.
+	inner := analysis.Unwrap(*failure)
+	known := inner.Message != "" && !strings.HasPrefix(inner.Message, "{")
+	if inner.Error != failure.Error {
+		p.add(pane.Text(theme.Bad, inner.Error))
+	}
+	if known {
+		p.add(pane.Text(theme.Plain, inner.Message))
+	}
+	for _, frame := range inner.Stack[:min(len(inner.Stack), 12)] {
+		p.add(faint("  " + frame))
+	}
+	p.add(pane.Section{Title: "Cause", Value: cause, Folded: known})
 }
 
 func (p *sections) payload(title string, text payload.Text, note string) {
