@@ -55,7 +55,7 @@ func (m *model) timeKeys() []*keymap.Binding {
 		{Keys: "<", Name: "< >", Help: "One event back or on, among those that have happened", Pauses: true, Do: seek(-1)},
 		{Keys: ">", Pauses: true, Do: seek(1)},
 		{Keys: ".", Help: "Move the cursor to what is selected", Do: c.SeekSelection},
-		{Keys: "!", Help: "Go to the failure; again, into the child that failed", Pauses: true, Do: func() error { return m.followed(s.GoToFailure()) }, Label: "failure", Rank: 35, Offered: s.AwayFromFailure},
+		{Keys: "!", Help: "Go to the root cause; again, into a child or to the end", Pauses: true, Do: func() error { return m.followed(s.GoToFailure()) }, Label: "failure", Rank: 35, Offered: s.AwayFromFailure},
 		{Keys: "[", Name: "[ ]", Help: "Previous or next iteration, or child of a Map Run", Do: func() error { return m.followed(s.ShiftIteration(-1)) }, Label: "item", Rank: 45, Offered: iterating},
 		{Keys: "]", Do: func() error { return m.followed(s.ShiftIteration(1)) }},
 		{Keys: "{", Name: "{ }", Help: "Previous or next visit of the selected state", Pauses: true, Refuse: s.NeedsVisits, Do: func() error { return m.followed(s.ShiftVisit(-1)) }},
@@ -141,6 +141,7 @@ func (m *model) otherKeys() []*keymap.Binding {
 	return []*keymap.Binding{
 		{Keys: "/", Help: "Search the pane; n and N go from match to match", Do: just(func() { m.prompt.Open(prompt.ForSearch, "") }), Label: "search", Rank: 75},
 		{Keys: "N", Do: func() error { return m.find(true) }, Label: "previous", Rank: 2, Offered: func() bool { return m.query != "" }},
+		{Keys: "O", Help: "Where the selected value came from; with none, the failure", Pauses: true, Do: m.followOrigin, Label: "origin", Rank: 18, Offered: func() bool { return m.inspecting }},
 		{Keys: "y", Help: "Copy the selected value", Do: m.copyValue, Label: "copy", Rank: 17, Offered: func() bool { return m.inspecting }},
 		{Keys: "Y", Help: "Copy its path", Do: m.copyPath},
 		{Keys: ":", Help: "Type a command; tab completes", Do: just(func() { m.prompt.Open(prompt.ForCommand, "") }), Label: "command", Rank: 42},
