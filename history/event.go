@@ -71,9 +71,10 @@ const (
 	FromUser
 	FromWorker // real code
 	FromRecording
+	FromLender // another run, or another iteration
 	FromNested // a nested machine
 )
 
-var sourceNames = [...]string{"aws", "mock", "stub", "injected", "user", "worker", "recording", "nested"}
+var sourceNames = [...]string{"aws", "mock", "stub", "injected", "user", "worker", "recording", "borrowed", "nested"}
 
 func (s Source) String() string { return sourceNames[s] }

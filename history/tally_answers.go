@@ -27,22 +27,27 @@ func (t Tally) AnsweredBy(sources ...Source) []string {
 // AnsweredOutside lists, in order of name, the states that had an answer from real code, the user, a recording
 // or AWS. Running the saved Setup again would not give those answers.
 func (t Tally) AnsweredOutside() []string {
-	return t.AnsweredBy(FromWorker, FromUser, FromRecording, FromAWS)
+	return t.AnsweredBy(FromWorker, FromUser, FromRecording, FromLender, FromAWS)
 }
 
 // MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were
 // given made-up items: in the run, its earlier attempts, its nested runs and its children.
 // A mocked or typed answer is the user's own, and does not count.
-func (r *Run) MadeUp() []string {
+func (r *Run) MadeUp() []string { return r.answeredBy(FromStub) }
+
+// Borrowed lists, in the same way, the Tasks that were given the answers of other calls.
+func (r *Run) Borrowed() []string { return r.answeredBy(FromLender) }
+
+func (r *Run) answeredBy(source Source) []string {
 	// Every run is asked this, and a tally would add a tenth to the time of a long one.
 	possible := len(r.Earlier)+len(r.Nested)+len(r.MapRuns) > 0
 	for i := 0; i < len(r.Events) && !possible; i++ {
-		possible = r.Events[i].Source == FromStub
+		possible = r.Events[i].Source == source
 	}
 	if !possible {
 		return nil
 	}
-	return r.Tally().AnsweredBy(FromStub)
+	return r.Tally().AnsweredBy(source)
 }
 
 // Answered reports whether a state had an answer from one of the sources.

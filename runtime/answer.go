@@ -83,7 +83,7 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 			x.setup.Used[v.state.Name]++
 			return &reply{Answer: c.received(Answer{Result: answer.Result, Failure: answer.Failure}), source: history.FromMock, takes: clock.TaskTime}, nil
 		}
-		if !x.setup.Stub && x.faked(v.state) == nil {
+		if !x.setup.Stub && x.faked(v.state) == nil && v.borrowedReply() == nil {
 			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.Name, n)
 		}
 	}
@@ -92,6 +92,9 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	}
 	if typed := v.typedAnswer(); typed != nil {
 		return v.take(typed), nil
+	}
+	if borrowed := v.borrowedReply(); borrowed != nil {
+		return borrowed, nil
 	}
 	if faked := v.fakeReply(); faked != nil {
 		return faked, nil

@@ -17,10 +17,11 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/fault"
 	"stepback/runtime/mock"
+	"stepback/runtime/recording"
 )
 
 // Config says what to run and who answers its Tasks. For each call, the first
-// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Typed, Fake, Stub.
+// of these that applies answers: Faults, Worker, Recording, Mocks, Machines, Typed, Lender, Fake, Stub.
 // A call that starts one of Machines is not answered from the Recording.
 type Config struct {
 	Machine     *asl.Machine
@@ -42,6 +43,7 @@ type Config struct {
 	Mocks     *mock.Case
 	Machines  map[string]*asl.Machine // what states:startExecution can run, by name
 	Typed     Typed
+	Lender    *recording.Lender // with one, a rerun also borrows from the other iterations of its Recording
 	Fake      *history.Fake
 	Stub      bool
 

@@ -48,8 +48,9 @@ type Execution struct {
 	listening listening
 	stamp     time.Duration // see Stamp
 
-	rerun  recording.Rerun
-	before *history.Tally // who answered the saved run that this one continues; worked out on first use
+	siblings *recording.Lender // the Recording's own answers, once one is needed
+	rerun    recording.Rerun
+	before   *history.Tally // who answered the saved run that this one continues; worked out on first use
 
 	// What counts toward stepback's own limits.
 	events, growth int

@@ -27,6 +27,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.spec.InputFile, "input-file", "", "a `FILE` that holds the input; - is stdin")
 	flags.StringVar(&f.spec.Mocks, "mocks", "", "a Step Functions Local mock `FILE` (default $SFN_MOCK_CONFIG)")
 	flags.StringVar(&f.spec.Case, "case", "", "the `NAME` of the mock file's test case, if it has several")
+	flags.StringVar(&f.spec.AnswersFrom, "answers-from", "", "borrow the answers that are missing from this `HISTORY`, or from a folder's successful runs")
 	flags.BoolVar(&f.spec.Fake, "fake", false, "make up what is missing, to fit the machine: the input, answers, a reader's items and placeholders")
 	flags.BoolVar(&f.spec.Stub, "stub", false, "a Task with no answer returns its own input")
 	flags.StringArrayVar(&f.spec.Fail, "fail", nil, "inject a failure, by a `SPEC`: state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=reader|start|writer-check|writer]")

@@ -107,6 +107,9 @@ func sayMadeUp(run *history.Run) {
 	if states := run.MadeUp(); len(states) > 0 {
 		say(os.Stderr, "note: this run used made-up answers for %s", probe.List(states))
 	}
+	if states := run.Borrowed(); len(states) > 0 {
+		say(os.Stderr, "note: this run borrowed the answers of other calls for %s", probe.List(states))
+	}
 }
 
 func sayFaked(made history.Fake) {

@@ -9,15 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
-	"stepback/runtime/analysis"
 	"stepback/runtime/clock"
 	"stepback/runtime/service"
-	"stepback/tui/wording"
 )
 
 const keepsOldDefinition = "a redrive on AWS keeps the definition that the execution started with: a fix to the definition needs a new execution (try it with `stepback rerun`)"
@@ -27,29 +26,41 @@ type redriveFlags struct {
 	recording          recordingFlags
 	saving             endFlags
 	dryRun, onAWS, yes bool
-	after              string
+	after, pace        string
+	maxRedrives        int
 }
 
 func redriveCommand() *cobra.Command {
 	var f redriveFlags
 	cmd := &cobra.Command{
-		Use:   "redrive HISTORY|ARN",
+		Use:   "redrive HISTORY|ARN...",
 		Short: "Resume a failed run from its point of failure",
 		Long: `Redrives a run locally, as AWS would: only what did not finish runs again.
 It keeps the saved mocks, --stub and --s3, and drops the earlier --fail and --slow.
-Only --on-aws changes anything on AWS.`,
+Only --on-aws changes anything on AWS.
+
+With several ARNs, --on-aws shows one plan and asks once. It leaves out the executions for which a redrive
+is futile or refused, and those that have been redriven, so it is safe to run again after an interruption.`,
 		Example: `  stepback redrive failed.json --dry-run
   stepback redrive failed.json --history failed.json
   stepback redrive aws-history.json --definition template.yaml --stub
-  stepback redrive arn:aws:states:us-east-1:123456789012:execution:orders:A-1042 --on-aws`,
-		Args: takes(1, "one history: a file or an execution's ARN"),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.redrive(cmd, args[0]) },
+  stepback redrive arn:aws:states:us-east-1:123456789012:execution:orders:A-1042 --on-aws
+  stepback redrive --on-aws $(stepback triage last-night/ --redrivable)`,
+		Args: takesSome("a history, or the ARNs of executions"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if app.IsMany(args...) || f.onAWS && (f.saving.asJSON && !f.dryRun || cmd.Flags().Changed("max-redrives")) {
+				return f.redriveMany(cmd.Context(), args)
+			}
+			return f.redrive(cmd, args[0])
+		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the plan, and run nothing")
 	flags.StringVar(&f.after, "after", "0s", "the `TIME` that passes between the run's end and the redrive, such as 15d")
 	flags.BoolVar(&f.onAWS, "on-aws", false, "redrive the execution on AWS, after showing the plan and asking")
 	flags.BoolVar(&f.yes, "yes", false, "with --on-aws, do not ask")
+	flags.StringVar(&f.pace, "pace", "200ms", "with several ARNs, the `TIME` between one redrive and the next")
+	flags.IntVar(&f.maxRedrives, "max-redrives", 1, "with several ARNs, leave out the executions that have had `N` redrives")
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
 	f.saving.register(cmd)
@@ -101,10 +112,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 		warn(tooLate(run)...)
 	}
 	if f.dryRun {
-		if err = printPlan(source, run, c); err == nil {
-			say(os.Stderr, "note: %s", keepsOldDefinition)
-		}
-		return err
+		return f.dryRunOf(source, run, c)
 	}
 	x, err := runtime.Redrive(run, f.saving.config(c))
 	if err != nil {
@@ -121,16 +129,6 @@ func notRedriven(source string, err error) error {
 		return fmt.Errorf("%s: %w. It is a child of a Map Run: redrive its parent", source, err)
 	}
 	return fmt.Errorf("%s: %w", source, err)
-}
-
-func printPlan(source string, run *history.Run, c runtime.Config) error {
-	plan, err := analysis.PlanRedrive(run, c)
-	if err != nil {
-		return notRedriven(source, err)
-	}
-	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
-	sayLines(stdout, wording.Plan(plan))
-	return nil
 }
 
 // tooLate warns that AWS would refuse by the real clock what the simulated one allows.

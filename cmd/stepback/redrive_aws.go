@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,25 +12,28 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/service"
 	"stepback/tui/wording"
 )
 
 // redriveOnAWS shows the plan, asks, and makes the one call that changes anything there.
 func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *history.Run, c runtime.Config) error {
-	if err := f.refuse("AWS redrives with the execution's own definition and real Tasks", append([]string{"definition", "mocks", "fake", "stub", "fail", "slow", "after", "history"}, app.RealCode...)...); err != nil {
+	if err := f.refuseOnAWS(); err != nil {
 		return err
 	}
-	status, reason, err := cloud.Redrivable(ctx, arn)
-	if err != nil {
+	state, err := cloud.Redrivable(ctx, arn)
+	switch refusal := state.Refusal(); {
+	case err != nil:
 		return err
-	}
-	switch status {
-	case "REDRIVABLE_BY_MAP_RUN":
-		return &service.Refusal{Reason: cmp.Or(reason, "it is a child of a Map Run: redrive its parent")}
-	case "NOT_REDRIVABLE":
-		return &service.Refusal{Reason: cmp.Or(reason, "AWS gives no reason")}
+	case f.saving.asJSON && refusal != nil:
+		return printJSON(stdout, payload.Indented(planJSON(analysis.RefusedFor(refusal.Reason))))
+	case f.saving.asJSON:
+		return f.dryRunOf(arn, run, c)
+	case refusal != nil:
+		return refusal
 	}
 	if err := printPlan(arn, run, c); err != nil {
 		if _, refused := errors.AsType[*service.Refusal](err); refused {
@@ -48,11 +50,16 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 			return err
 		}
 	}
-	at, err := cloud.Redrive(ctx, arn)
+	at, err := cloud.Redrive(ctx, arn, state.Count)
 	if err == nil {
 		say(stdout, "AWS redrove %s at %s.", arn, at.UTC().Format(time.RFC3339))
 	}
 	return err
+}
+
+func (f *redriveFlags) refuseOnAWS() error {
+	local := []string{"definition", "mocks", "answers-from", "fake", "stub", "fail", "slow", "after", "history", "stop-at"}
+	return f.refuse("AWS redrives with the execution's own definition and real Tasks", append(local, app.RealCode...)...)
 }
 
 func confirm(ctx context.Context, question string) error {

@@ -19,18 +19,26 @@ func rerunCommand() *cobra.Command {
 	var flags runFlags
 	recording := recordingFlags{withChildren: true}
 	var saving endFlags
+	var many rerunManyFlags
 	cmd := &cobra.Command{
-		Use:   "rerun HISTORY|ARN",
+		Use:   "rerun HISTORY|ARN|FOLDER...",
 		Short: "Run a definition again on a recorded input and recorded answers",
 		Long: `Runs a definition, edited or not, with the recorded input, and answers each Task from the
 recording, by state, iteration and attempt. It says where the run departs from the recording.
---mocks, --stub or --exec answer the calls that were never recorded, and those whose timeout
-has been raised since. --mocks also answers a call that had failed and is now made otherwise.
-An ItemReader reads its object again, and a machine that --machine supplies really runs.`,
+--answers-from, --mocks, --stub or --exec answer the calls that were never recorded, and those whose
+timeout has been raised since. --mocks also answers a call that had failed and is now made otherwise.
+An ItemReader reads its object again, and a machine that --machine supplies really runs.
+
+With several histories, or a folder, it says how many now pass, still fail, newly fail or send
+different calls. The exit code is 1 if any fails, or else 2 if any could not be run to its end.`,
 		Example: `  stepback rerun failed.json --definition fixed.asl.json
-  stepback rerun failed.json --definition fixed.asl.json --stub --history fixed.json`,
-		Args: takes(1, "one history: a file or an execution's ARN"),
+  stepback rerun failed.json --definition fixed.asl.json --stub --history fixed.json
+  stepback rerun last-night/ --definition fixed.asl.json --answers-from last-night/ --skip-redrivable`,
+		Args: takesSome("histories: files, folders or ARNs"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if app.IsMany(args...) || many.isGiven() || many.skipRedrivable {
+				return many.rerun(cmd.Context(), &flags, args, saving.asJSON)
+			}
 			run, err := recording.read(cmd.Context(), args[0])
 			if err != nil {
 				return err
@@ -65,6 +73,7 @@ An ItemReader reads its object again, and a machine that --machine supplies real
 			return err
 		},
 	}
+	many.register(cmd)
 	recording.register(cmd, &flags.spec)
 	flags.register(cmd)
 	saving.register(cmd)

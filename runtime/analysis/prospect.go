@@ -77,9 +77,14 @@ func JudgeRedrive(run *history.Run, c runtime.Config, today time.Time) Prospect 
 	return p
 }
 
+// RefusedFor is the prospect of a redrive that AWS refuses.
+func RefusedFor(reason string) Prospect {
+	return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: reason}
+}
+
 func prospectOfError(err error) Prospect {
 	if refusal, ok := errors.AsType[*service.Refusal](err); ok {
-		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: refusal.Reason}
+		return RefusedFor(refusal.Reason)
 	}
 	return Prospect{Worth: Unknown, Grounds: NotPlanned, Missing: err}
 }

@@ -108,8 +108,8 @@ func (c *Call) Answer(r Request) *Answer {
 	switch {
 	case rerun && r.Mocked && !longer && c.failure() != nil && c.change(r) != "":
 		return nil // that error answered another call
-	case rerun && source == history.FromStub:
-		answer.Source = source // it is still made up
+	case rerun && (source == history.FromStub || source == history.FromLender):
+		answer.Source = source // it is still made up, or borrowed
 	case rerun:
 	case r.InFlight: // its answer was settled before the fork
 		answer.Source = source

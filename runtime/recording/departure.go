@@ -3,6 +3,7 @@ package recording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"stepback/history"
 	"stepback/history/phrase"
@@ -17,11 +18,19 @@ const maxDepartures, maxAlike = 50, 5
 type Rerun struct {
 	// Assumed is where it took the recording's word, in the order in which it first did.
 	Assumed []Assumption
+	// OtherCalls has the first call of each Task that was made otherwise.
+	OtherCalls []OtherCall
 
 	ids      map[string]string    // for each id of a Map Run or a child, the one that the recording has
 	unpaired [][2]*history.MapRun // whose children are not in ids yet
 	listed   int
 	alike    map[[2]string]int
+}
+
+// OtherCall is a Task that a rerun calls otherwise than its recording did: as Change says, or else a different number of times.
+type OtherCall struct {
+	State, Change string
+	Was, Is       int
 }
 
 // Departure is a difference between a rerun and its recording. The functions that find one return nil if there is none.
@@ -103,7 +112,11 @@ func (v *Visit) CompareCall(state *asl.State, attempt int, r Request, isReal fun
 		return departure("calls %q (attempt %d), which was never recorded", state.Name, attempt+1)
 	}
 	v.calls = attempt + 1
-	switch change := c.change(r); {
+	change, rerun := c.change(r), v.of.rerun
+	if change != "" && !slices.ContainsFunc(rerun.OtherCalls, func(o OtherCall) bool { return o.State == state.Name }) {
+		rerun.OtherCalls = append(rerun.OtherCalls, OtherCall{State: state.Name, Change: change})
+	}
+	switch {
 	case c.isGivenLonger(r):
 		return departure("allows %q longer than the recording did, so its recorded timeout is no answer", state.Name)
 	case change == "":

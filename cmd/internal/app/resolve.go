@@ -27,6 +27,7 @@ type Setup struct {
 	Handlers   *worker.Handlers // nil unless the Spec asks for them
 
 	sample *samples.Sample
+	base   runtime.Config // before it inherits from the Recording
 }
 
 // Resolve reads all that a Spec names, and makes the Config. The warnings count even if there is an error.
@@ -62,16 +63,22 @@ func resolve(spec Spec) (*Setup, []Warning, error) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(spec.withheld))) {
 		warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
 	}
-	if rerun {
-		if spec.StartTime == "" {
+	s.base = s.Config
+	return s, warnings, s.followRecording()
+}
+
+// followRecording completes the Config with all that depends on the Recording, if there is one.
+func (s *Setup) followRecording() (err error) {
+	if s.Spec.Recording != nil && s.Spec.Sequel == runtime.ForRerun {
+		if s.Spec.StartTime == "" {
 			s.Config.StartTime = time.Time{} // so that it is the recording's
 		}
-		s.Config, err = s.Config.Inherit(spec.Recording, runtime.ForRerun)
+		s.Config, err = s.Config.Inherit(s.Spec.Recording, runtime.ForRerun)
 	}
-	if err == nil && s.Spec.Fake && spec.Answers == OneCase {
+	if err == nil && s.Spec.Fake && s.Spec.Answers == OneCase {
 		s.Config = s.Fit(s.Config)
 	}
-	return s, warnings, err
+	return err
 }
 
 // useSample takes the settings that the Spec leaves open from a sample, which may be nil.
@@ -100,7 +107,7 @@ func (s *Setup) configure() error {
 	if d := s.Definition; d != nil {
 		c.Machine, c.MachineName, c.Workflow = d.Machine, d.Name, d.Type
 	}
-	var input, s3, nested, workers error
+	var input, s3, nested, workers, lender error
 	c.Input, input = s.readInput()
 	c.S3, c.Files, s3 = s.readS3()
 	c.Machines, nested = s.Spec.nested(s.Definition)
@@ -108,7 +115,8 @@ func (s *Setup) configure() error {
 		*c = probe.ReadOnly(*c)
 	}
 	c.Worker, workers = s.worker()
-	err := cmp.Or(input, s3, nested, workers, s.applySettings(s.Spec, c))
+	c.Lender, lender = s.Spec.lender()
+	err := cmp.Or(input, s3, nested, workers, lender, s.applySettings(s.Spec, c))
 	if s.Spec.Answers == NoAnswers {
 		c.Worker, c.Faults, c.CrashAt, c.Stub = nil, nil, "", false // a sample may bring these
 	}

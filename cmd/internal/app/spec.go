@@ -13,6 +13,7 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/recording"
 )
 
 // Spec says what to run. Its settings are the shared flags, as the user wrote them.
@@ -35,6 +36,7 @@ type Spec struct {
 	Placeholders       []string // KEY=VALUE
 	Input, InputFile   string
 	Mocks, Case        string
+	AnswersFrom        string
 	Fake, Stub         bool
 	Fail, Slow, Exec   []string
 	LambdaEndpoint     string
@@ -57,6 +59,7 @@ type Spec struct {
 	Given []string
 
 	madeUp map[string]string // placeholders, which Placeholders outrank
+	loans  *recording.Lender // of AnswersFrom, once it has been read
 	texts  map[string]string // the definitions that have been read, by path
 
 	located      bool     // Definition is a file or a sample, and the project's settings have been taken
@@ -87,7 +90,7 @@ const (
 func (s *Spec) setting(name string) any {
 	return map[string]any{
 		"type": &s.Type, "machine": &s.Machines, "set": &s.Placeholders, "input": &s.Input, "input-file": &s.InputFile,
-		"mocks": &s.Mocks, "case": &s.Case, "fake": &s.Fake, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
+		"mocks": &s.Mocks, "case": &s.Case, "answers-from": &s.AnswersFrom, "fake": &s.Fake, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
 		"lambda-endpoint": &s.LambdaEndpoint, "s3": &s.S3, "crash-at": &s.CrashAt, "start-at": &s.StartAt,
 		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
 		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,

@@ -289,23 +289,23 @@ func TestOtherARNs(t *testing.T) {
 func TestRedriveKeepsItsToken(t *testing.T) {
 	run := failedRun(t, "STANDARD")
 	server := serve(t, run)
-	if status, _, err := Redrivable(t.Context(), executionARN); status != "REDRIVABLE" {
-		t.Errorf("got %s, %v", status, err)
+	if state, err := Redrivable(t.Context(), executionARN); state.Status != "REDRIVABLE" {
+		t.Errorf("got %v, %v", state, err)
 	}
 	server.Fail("RedriveExecution", cloudtest.Unavailable, 1)
 	server.Fail("RedriveExecution", cloudtest.Throttled, 1)
-	if at, err := Redrive(t.Context(), executionARN); err != nil || at.IsZero() {
+	if at, err := Redrive(t.Context(), executionARN, 0); err != nil || at.IsZero() {
 		t.Fatal(at, err)
 	}
 	requests := server.Requests("RedriveExecution")
 	if len(requests) != 3 || requests[0].ClientToken == "" || len(slices.Compact(requests)) != 1 || server.Redrives() != 1 {
 		t.Errorf("got %+v", server.Requests("RedriveExecution"))
 	}
-	if _, err := Redrive(t.Context(), run.MapRuns[0].ChildARN(0)); !strings.Contains(fmt.Sprint(err), "SUCCEEDED and cannot be redriven") {
+	if _, err := Redrive(t.Context(), run.MapRuns[0].ChildARN(0), 0); !strings.Contains(fmt.Sprint(err), "SUCCEEDED and cannot be redriven") {
 		t.Errorf("for a child that succeeded, got %v", err)
 	}
 	server.Fail("RedriveExecution", cloudtest.Unavailable, cloudtest.Always)
-	if _, err := Redrive(t.Context(), executionARN); !strings.Contains(fmt.Sprint(err), "may have redriven it") {
+	if _, err := Redrive(t.Context(), executionARN, 1); !strings.Contains(fmt.Sprint(err), "may have redriven it") {
 		t.Errorf("with no answer, got %v", err)
 	}
 }

@@ -1,8 +1,9 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"time"
@@ -10,31 +11,49 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
+
+	"stepback/runtime/service"
 )
 
-// Redrivable is what AWS says of an execution: DescribeExecution's redriveStatus
-// (REDRIVABLE, NOT_REDRIVABLE or REDRIVABLE_BY_MAP_RUN) and redriveStatusReason.
-func Redrivable(ctx context.Context, arn string) (status, reason string, err error) {
+// RedriveState is what DescribeExecution says of redrives.
+type RedriveState struct {
+	Status, Reason string // REDRIVABLE, NOT_REDRIVABLE or REDRIVABLE_BY_MAP_RUN, and why
+	Count          int
+}
+
+// Refusal is nil unless AWS would refuse a redrive.
+func (s RedriveState) Refusal() *service.Refusal {
+	switch s.Status {
+	case "REDRIVABLE_BY_MAP_RUN":
+		return &service.Refusal{Reason: cmp.Or(s.Reason, "it is a child of a Map Run: redrive its parent")}
+	case "NOT_REDRIVABLE":
+		return &service.Refusal{Reason: cmp.Or(s.Reason, "AWS gives no reason")}
+	}
+	return nil
+}
+
+// Redrivable asks AWS whether it would redrive an execution.
+func Redrivable(ctx context.Context, arn string) (RedriveState, error) {
 	c, err := connect(ctx, arn, nil)
 	if err != nil {
-		return "", "", err
+		return RedriveState{}, err
 	}
 	described, err := c.DescribeExecution(ctx, &sfn.DescribeExecutionInput{ExecutionArn: &arn})
 	if err != nil {
-		return "", "", c.explain(err, "DescribeExecution")
+		return RedriveState{}, c.explain(err, "DescribeExecution")
 	}
-	return string(described.RedriveStatus), aws.ToString(described.RedriveStatusReason), nil
+	return RedriveState{string(described.RedriveStatus), aws.ToString(described.RedriveStatusReason), int(aws.ToInt32(described.RedriveCount))}, nil
 }
 
-// Redrive redrives an execution on AWS, and gives the time at which AWS did. It
-// is the one call here that changes anything. Every retry sends the same client
-// token, so an answer that is lost on the way can't cause a second redrive.
-func Redrive(ctx context.Context, arn string) (time.Time, error) {
+// Redrive redrives an execution that has had count redrives, and gives the time at which AWS did. It is the one call here that
+// changes anything. The client token derives from the ARN and the count, so neither a lost answer nor a second stepback can cause two.
+func Redrive(ctx context.Context, arn string, count int) (time.Time, error) {
 	c, err := connect(ctx, arn, nil)
 	if err != nil {
 		return time.Time{}, err
 	}
-	redriven, err := c.RedriveExecution(ctx, &sfn.RedriveExecutionInput{ExecutionArn: &arn, ClientToken: aws.String(rand.Text())})
+	token := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, arn, " ", count)))
+	redriven, err := c.RedriveExecution(ctx, &sfn.RedriveExecutionInput{ExecutionArn: &arn, ClientToken: &token})
 	if err != nil {
 		explained := c.explain(err, "RedriveExecution")
 		if answer, ok := errors.AsType[*awshttp.ResponseError](err); !ok || answer.HTTPStatusCode()/100 != 4 {

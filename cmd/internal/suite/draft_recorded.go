@@ -18,6 +18,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/recording"
 	"stepback/tui/wording"
 )
 
@@ -29,6 +30,7 @@ type call struct {
 	answer payload.Value // a mock's entry; nil if the recording has no outcome
 	// invented is set if the recording has no answer for the call, so that one was made up.
 	invented bool
+	borrowed bool // from another run
 }
 
 func placeOf(state string, items history.ItemPath) string { return items.String() + " " + state }
@@ -60,6 +62,7 @@ func callsOf(run *history.Run, machine *asl.Machine) []call {
 				}
 				c.answer = throws(failure)
 			}
+			c.borrowed = source == history.FromLender
 			c.invented = c.invented || c.answer == nil || source == history.FromStub
 			if started || c.answer != nil {
 				all = append(all, c)
@@ -119,6 +122,9 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 			d.warn("the case does not end as the recording does: %s", difference)
 		}
 	}
+	if slices.ContainsFunc(calls, func(c call) bool { return c.borrowed }) {
+		d.warn("some answers are borrowed from other runs: their responses have Borrowed in their names")
+	}
 	d.Unrecorded = inventedIn(calls)
 	d.add(name, a.input, a.mocks)
 	return d, ctx.Err()
@@ -155,7 +161,7 @@ func inventedIn(calls []call) []string {
 // the same time, so concurrent items may call in another order than the recorded ones did.
 // It gives the calls in their new order.
 func (a *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
-	w := &replayer{answers: map[string][]call{}, machine: c.Machine}
+	w := &replayer{answers: map[string][]call{}, machine: c.Machine, lender: c.Lender}
 	for _, call := range recorded {
 		w.answers[call.place] = append(w.answers[call.place], call)
 	}
@@ -183,6 +189,7 @@ var errUnrecorded = errors.New("the recording has no such call")
 // replayer answers each call with the next that was recorded for its state and items.
 type replayer struct {
 	machine    *asl.Machine
+	lender     *recording.Lender
 	answers    map[string][]call
 	asked      []call
 	unrecorded int
@@ -198,7 +205,9 @@ func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error
 	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {
 		return runtime.Answer{}, errUnrecorded
 	}
-	if next.answer == nil {
+	if result, madeUp := w.lender.Lend(c.State.Name, c.Items, c.Input); next.answer == nil && result != nil {
+		next.answer, next.invented, next.borrowed = returns(result), madeUp, !madeUp
+	} else if next.answer == nil {
 		next.answer = returns(c.Stub().Result) // it was still running, or had not begun, when the run ended
 	}
 	w.asked = append(w.asked, next)
@@ -226,9 +235,14 @@ func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 		origin := "Recorded"
 		if c.invented {
 			origin = "MadeUp"
+		} else if c.borrowed {
+			origin = "Borrowed"
 		}
 		if cmp.Or(origins[c.state], origin) != origin {
 			origin = "PartlyMadeUp"
+			if !c.invented && !strings.HasSuffix(origins[c.state], "MadeUp") {
+				origin = "PartlyBorrowed"
+			}
 		}
 		origins[c.state] = origin
 	}

@@ -1,0 +1,49 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"stepback/history"
+	"stepback/runtime"
+	"stepback/runtime/recording"
+)
+
+// lender reads the runs of AnswersFrom, once for a Spec and its copies. Of many runs, it takes the first few that succeeded.
+func (s *Spec) lender() (*recording.Lender, error) {
+	if s.AnswersFrom == "" || s.loans != nil {
+		return s.loans, nil
+	}
+	const most = 20
+	lender, many, taken, enough := &recording.Lender{}, IsMany(s.AnswersFrom), 0, errors.New("enough")
+	source := Many{Places: []string{s.AnswersFrom}, WithChildren: true}
+	source.Filter.Statuses = []history.Status{history.Succeeded}
+	err := Each(context.Background(), source, func(run *history.Run) *history.Run { return run }, func(batch Batch[*history.Run]) error {
+		if !many && batch.Err != nil {
+			return batch.Err
+		}
+		for _, run := range batch.Results {
+			if run.Status() == history.Succeeded || !many && len(batch.Results) == 1 {
+				lender.Add(run)
+				if taken++; taken == most {
+					return enough
+				}
+			}
+		}
+		return nil
+	})
+	switch {
+	case err != nil && !errors.Is(err, enough):
+	case many && s.Sequel == runtime.ForRerun && taken == 0: // each recording can still lend to itself
+		s.loans = lender
+		return lender, nil
+	case taken == 0:
+		err = errors.New("no run there succeeded")
+	case lender.IsEmpty():
+		err = errors.New("it has no call that succeeded with a recorded result")
+	default:
+		s.loans = lender
+		return lender, nil
+	}
+	return nil, &BadValue{"answers-from", s.AnswersFrom, err}
+}

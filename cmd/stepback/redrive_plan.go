@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/analysis"
+	"stepback/runtime/service"
+	"stepback/tui/wording"
+)
+
+// dryRunOf prints the verdict and the plan. In JSON, a refusal is a verdict like any other.
+func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Config) error {
+	if f.saving.asJSON {
+		return printJSON(stdout, payload.Indented(planJSON(analysis.JudgeRedrive(run, c, time.Now()))))
+	}
+	err := printPlan(source, run, c)
+	if err == nil {
+		say(os.Stderr, "note: %s", keepsOldDefinition)
+	}
+	return err
+}
+
+// printPlan prints what a redrive would do. Where there is no plan, it is enough that the events show the redrive to be futile.
+func printPlan(source string, run *history.Run, c runtime.Config) error {
+	plan, err := analysis.PlanRedrive(run, c)
+	if _, refused := errors.AsType[*service.Refusal](err); err != nil && !refused {
+		if p := analysis.JudgeRedrive(run, c, time.Time{}); p.Worth == analysis.Futile {
+			say(stdout, "Redrive %d of this %s run would be futile: %s.", run.Redrives()+1, run.Status(), wording.Prospect(p))
+			return nil
+		}
+	}
+	if err != nil {
+		return notRedriven(source, err)
+	}
+	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
+	sayLines(stdout, wording.Plan(plan))
+	return nil
+}
+
+// planJSON has a null plan where none could be made.
+func planJSON(p analysis.Prospect) *payload.Object {
+	object := payload.ObjectOf("redrive", prospectJSON(p))
+	if p.Plan == nil {
+		return object.With("plan", payload.Null{})
+	}
+	step := func(s analysis.Step) payload.Value {
+		return payload.ObjectOf("action", payload.String(s.Action)).With("depth", payload.Int(s.Depth)).
+			With("state", payload.OptionalString(s.State)).With("text", payload.String(wording.Step(s)))
+	}
+	warning := func(w analysis.Warning) payload.Value { return payload.String(wording.Warning(w)) }
+	return object.With("plan", payload.ObjectOf("steps", arrayOf(p.Plan.Steps, step)).With("warnings", arrayOf(p.Plan.Warnings, warning)))
+}

@@ -1,0 +1,246 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/probe"
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/history/phrase"
+	"stepback/runtime"
+	"stepback/runtime/recording"
+	"stepback/runtime/triage"
+	"stepback/tui/wording"
+)
+
+// rerunManyFlags pick the recordings to rerun.
+type rerunManyFlags struct {
+	filterFlags
+	skipRedrivable bool
+}
+
+func (f *rerunManyFlags) register(cmd *cobra.Command) {
+	f.filterFlags.register(cmd)
+	cmd.Flags().BoolVar(&f.skipRedrivable, "skip-redrivable", false, "of many runs, leave out those that are worth a redrive, such as the victims of an outage")
+}
+
+// rerun tries one definition on all the recordings at some places.
+func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []string, asJSON bool) error {
+	if err := flags.refuse("it is for the rerun of one history", "history", "redact", "stop-at", "execution", "input", "input-file", "name"); err != nil {
+		return err
+	}
+	source, err := f.source(ctx, places)
+	if err != nil {
+		return err
+	}
+	source.WithChildren = true
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	line := newProgress()
+	all, err := app.RerunAll(ctx, source, flags.spec, f.skipRedrivable, func(done, total int) { line.update(func() string { return readSoFar(done, total) }) })
+	if line.clear(); all != nil {
+		warn(inWords(all.Warnings...)...)
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted after " + phrase.Count(len(all.Runs), "run"))
+	case err != nil:
+		return err
+	case len(all.Runs) == 0 && (f.isGiven() || all.Skipped > 0):
+		return errors.New("the flags leave no run to try")
+	case len(all.Runs) == 0:
+		return noRuns(places, all.Unreadable)
+	case asJSON:
+		err = printJSON(stdout, payload.Indented(payload.ObjectOf("runs", arrayOf(all.Runs, rerunJSON)).
+			With("skipped", payload.Int(all.Skipped)).With("unreadable", arrayOf(all.Unreadable, unreadableJSON))))
+	default:
+		out := bufio.NewWriter(stdout)
+		printReruns(out, all)
+		err = out.Flush()
+		sayGrounds(all.Runs)
+	}
+	return cmp.Or(err, verdictOnReruns(all))
+}
+
+// verdictOnReruns lets the command succeed only if every recording was tried, and passed.
+func verdictOnReruns(all *app.Reruns) error {
+	untried := 0
+	for _, r := range all.Runs {
+		if r.Err != nil {
+			untried++
+		} else if r.Now.Status != history.Succeeded {
+			return errFound
+		}
+	}
+	for _, u := range all.Unreadable {
+		if u.IsDamaged() {
+			untried++
+		}
+	}
+	if untried > 0 {
+		return fmt.Errorf("there is no verdict on %s", phrase.Count(untried, "run"))
+	}
+	return nil
+}
+
+// pile is some runs that are listed on one line.
+type pile struct {
+	key, text string
+	count     int
+	example   triage.Run
+}
+
+// section is one outcome of reruns, such as "now pass".
+type section struct {
+	one, many string // the verb, for one run and for several
+	count     int
+	causes    triage.Report
+	piles     []*pile
+}
+
+func (s *section) add(key, text string, run triage.Run) {
+	at := slices.IndexFunc(s.piles, func(p *pile) bool { return p.key == key })
+	if at < 0 {
+		at, s.piles = len(s.piles), append(s.piles, &pile{key: key, text: text, example: run})
+	}
+	s.piles[at].count++
+}
+
+func (s *section) heading() string {
+	return fmt.Sprintf("%d %s", s.count, phrase.Agree(s.count, s.one, s.many))
+}
+
+func printReruns(w io.Writer, all *app.Reruns) {
+	mended, still, broken := &section{one: "now passes", many: "now pass"}, &section{one: "still fails", many: "still fail"}, &section{one: "newly fails", many: "newly fail"}
+	changed, fine := &section{one: "sends different calls", many: "send different calls"}, &section{one: "still passes", many: "still pass"}
+	stuck := &section{one: "could not finish", many: "could not finish"}
+	for _, r := range all.Runs {
+		s, finding := fine, r.Now
+		switch passes := r.Now.Status == history.Succeeded; {
+		case r.Err != nil:
+			s = stuck
+			s.add(triage.Pattern(r.Err.Error(), nil), whyStuck(r.Err), r.Was.Run)
+		case passes && r.Was.Cause != nil:
+			s, finding = mended, r.Was
+		case !passes && r.Was.Cause != nil:
+			s = still
+		case !passes:
+			s = broken
+		}
+		if s.count++; finding.Cause != nil {
+			s.causes.Add(finding)
+		}
+		if len(r.OtherCalls) > 0 {
+			changed.count++
+		}
+		for _, call := range r.OtherCalls {
+			changed.add(fmt.Sprint(call.State, call.Change == ""), otherCall(call), r.Was.Run)
+		}
+	}
+	headline := []string{mended.heading(), still.heading(), broken.heading()}
+	for _, s := range []*section{fine, stuck} {
+		if s.count > 0 {
+			headline = append(headline, s.heading())
+		}
+	}
+	say(w, "%s: %s; %s", phrase.Count(len(all.Runs), "run"), strings.Join(headline, ", "), changed.heading())
+	if all.Skipped > 0 {
+		say(w, "Left out: %s worth a redrive.", phrase.Count(all.Skipped, "run"))
+	}
+	for _, s := range []*section{mended, still, broken, changed, stuck} {
+		for _, g := range s.causes.Groups() {
+			s.piles = append(s.piles, &pile{text: shorten(wording.RootCause(&g.Cause)), count: len(g.Runs), example: g.Runs[0]})
+		}
+		if s.count == 0 {
+			continue
+		}
+		say(w, "")
+		say(w, "%s%s:", s.heading(), map[*section]string{mended: ", which had failed because", still: ", because", broken: ", because"}[s])
+		slices.SortStableFunc(s.piles, func(a, b *pile) int { return b.count - a.count })
+		for _, p := range s.piles[:min(len(s.piles), listedAtMost)] {
+			say(w, "%6d  %s", p.count, p.text)
+			say(w, "        example: %s", openedBy(p.example))
+		}
+		if more := len(s.piles) - listedAtMost; more > 0 {
+			say(w, "        and %d more, which --json lists", more)
+		}
+	}
+	printUnreadable(w, all.Unreadable)
+}
+
+func whyStuck(err error) string {
+	switch call, unanswered := errors.AsType[*runtime.Call](err); {
+	case unanswered:
+		return call.Error() + ": borrow one from a run that succeeded with --answers-from, or use --mocks or --fake"
+	case errors.Is(err, app.ErrNoDefinition):
+		return "the history has no definition: give one with --definition"
+	}
+	return strings.Join(strings.Fields(wording.Error(err)), " ")
+}
+
+func otherCall(c recording.OtherCall) string {
+	if c.Change != "" {
+		return fmt.Sprintf("%q is called %s", c.State, c.Change)
+	}
+	return fmt.Sprintf("%q is called %s, where the recording has %s", c.State, phrase.Count(c.Is, "time"), phrase.Count(c.Was, "call"))
+}
+
+// sayGrounds says what the verdicts rest on, besides each run's own recording.
+func sayGrounds(runs []app.Rerun) {
+	for _, kind := range []struct {
+		what   string
+		states func(app.Rerun) []string
+	}{
+		{"borrowed answers from other calls", func(r app.Rerun) []string { return r.Borrowed }},
+		{"used made-up answers", func(r app.Rerun) []string { return r.MadeUp }},
+	} {
+		var states []string
+		count := 0
+		for _, r := range runs {
+			if own := kind.states(r); len(own) > 0 {
+				states, count = append(states, own...), count+1
+			}
+		}
+		if slices.Sort(states); count > 0 {
+			say(os.Stderr, "note: %s %s, for %s", phrase.Count(count, "run"), kind.what, probe.List(slices.Compact(states)))
+		}
+	}
+	var assumed []recording.Assumption
+	seen := map[recording.Assumption]bool{}
+	for _, r := range runs {
+		for _, a := range r.Assumed {
+			if !seen[a] {
+				seen[a], assumed = true, append(assumed, a)
+			}
+		}
+	}
+	sayAssumptions(assumed)
+}
+
+func rerunJSON(r app.Rerun) payload.Value {
+	now := payload.Value(payload.Null{})
+	if r.Err == nil {
+		now = payload.String(r.Now.Status)
+	}
+	object := identityJSON(r.Was.Run).With("was", payload.String(r.Was.Status)).With("now", now).
+		With("departures", arrayOf(r.Departures, func(n history.Note) payload.Value { return payload.String(wording.Note(n)) })).
+		With("differentCalls", arrayOf(r.OtherCalls, func(c recording.OtherCall) payload.Value {
+			return payload.ObjectOf("state", payload.String(c.State)).With("change", payload.String(otherCall(c)))
+		})).
+		With("borrowed", arrayOf(r.Borrowed, textJSON)).With("madeUp", arrayOf(r.MadeUp, textJSON)).With("rootCause", wording.RootCauseJSON(r.Now.Cause))
+	if r.Err != nil {
+		return object.With("error", payload.String(whyStuck(r.Err)))
+	}
+	return object
+}
