@@ -148,9 +148,9 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 	}
 	switch {
 	case at < cap(p.run.Events):
-	case p.caller == nil:
+	case p.caller == nil && p.x.config.MaxMemory == 0:
 		p.run.Events = room.Grow(p.run.Events, ownMaxEvents)
-	default: // there may be thousands of children at once
+	default: // there may be thousands of children, or of a server's executions, at once
 		p.run.Events = append(make([]history.Event, 0, max(2*at, 12)), p.run.Events...)
 	}
 	p.run.Events = p.run.Events[:at+1]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -67,8 +68,26 @@ func Serve(spec Spec, places []string, url string) (_ *Served, warnings []Warnin
 			warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
 		}
 	}
-	_, err = s.Adopt(nil) // so that a mistake in the settings shows before a client comes
-	return s, warnings, err
+	shared, err := s.Adopt(nil) // so that a mistake in the settings shows before a client comes
+	return s, warnings, cmp.Or(err, shared.checkCases())
+}
+
+// checkCases refuses a mock file that has no machine, and a case that none of its machines has.
+func (s *Setup) checkCases() (err error) {
+	file := s.MockFile
+	if file.Value == nil {
+		return nil
+	}
+	machines, _ := payload.Field(file.Value, "StateMachines").(*payload.Object)
+	if machines.Len() == 0 {
+		_, err = mock.Cases(file.Value, "")
+	}
+	for _, machine := range machines.Keys() {
+		if _, err = mock.Parse(file.Value, machine, s.Spec.Case); err == nil || s.Spec.Case == "" {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s: %w", file.Path, err)
 }
 
 // load defines the Spec's machine, or each one of its file.
@@ -105,6 +124,9 @@ func (s *Setup) declaresFunctions() bool {
 // Adopt is the Setup for a machine that a client has sent.
 func (s *Served) Adopt(d *Definition) (*Setup, error) {
 	setup := &Setup{Spec: s.spec, Definition: d}
+	if setup.Spec.Mocks == "" && os.Getenv("SFN_MOCK_CONFIG") == "" && len(s.Loaded) > 0 { // --case was for a sample or a project
+		setup.Spec.Case = ""
+	}
 	if s.functions == "" && len(s.Loaded) > 0 { // --handlers was for a project's commands
 		setup.Spec.Handlers, setup.Spec.HandlerEnv, setup.Spec.HandlerCredentials = false, nil, false
 	}
@@ -155,8 +177,11 @@ func (s *Setup) servedMocks(testCase string) (*mock.Case, error) {
 	case testCase == "" && (file.Value == nil || s.Spec.Case == "" && s.Spec.Mocks == "" && s.sample == nil):
 		return nil, nil
 	case testCase == "":
-		mocks, _ := mock.Parse(file.Value, machine, s.Spec.Case) // the case may be another machine's
-		return mocks, nil
+		cases, _ := mock.Cases(file.Value, machine) // the file may have none for this machine
+		if !slices.Contains(cases, s.Spec.Case) && (s.Spec.Case != "" || len(cases) != 1) {
+			return nil, nil
+		}
+		testCase = s.Spec.Case
 	case file.Value == nil:
 		return nil, fmt.Errorf("the test case %q needs a mock file: start the server with --mocks FILE or SFN_MOCK_CONFIG", testCase)
 	case file.OnDisk && isFile(file.Path): // it may have been edited

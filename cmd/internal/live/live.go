@@ -126,7 +126,9 @@ func (e *Execution) advance() {
 
 func (e *Execution) takeTurn() {
 	turns <- struct{}{}
-	defer func() { <-turns }()
+	yield := sync.OnceFunc(func() { <-turns })
+	defer yield()
+	defer time.AfterFunc(5*slice, yield).Stop() // one step can take seconds, and the others must not wait for it
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.queued = false
