@@ -107,7 +107,11 @@ func (c *compiler) compile(root *node) {
 	}
 	top := &scopeCompiler{compiler: c, scope: &Scope{}}
 	top.express = c.source.Workflow.IsExpress()
-	o := c.object(root, "the definition", fieldSet{both: "StartAt States Comment Version TimeoutSeconds QueryLanguage"}, jsonPath)
+	fields := "StartAt States Comment Version TimeoutSeconds QueryLanguage"
+	if c.keepUndecided(root.value.(*payload.Object)); c.machine.Undecided != nil {
+		fields += " " + undecidedField
+	}
+	o := c.object(root, "the definition", fieldSet{both: fields}, jsonPath)
 	if misplaced := o.get("States").child("QueryLanguage"); o.get("QueryLanguage") == nil && misplaced.isString() {
 		c.language = c.queryLanguage(misplaced, jsonPath)
 	} else {

@@ -7,6 +7,9 @@ import (
 	"stepback/runtime/internal/jsonpath"
 )
 
+// WarningPrefix begins the Message of each warning.
+const WarningPrefix = "warning: "
+
 // Warnings are what AWS is likely to refuse, to fail on or to wait on for ever, in a definition that Parse accepts.
 // None is a mistake: there is no complete list of AWS's integrations, a failing state may never be reached,
 // and a run that starts midway can be given variables.
@@ -18,7 +21,7 @@ func Warnings(source Source) Problems {
 	}
 	warnings := c.doubts.problems()
 	for i := range warnings {
-		warnings[i].Message = "warning: " + warnings[i].Message
+		warnings[i].Message = WarningPrefix + warnings[i].Message
 	}
 	return warnings
 }

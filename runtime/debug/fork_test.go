@@ -157,7 +157,8 @@ func TestAForkThatChangesNothingEqualsItsParent(t *testing.T) {
 				check(t, finish(s, debug.Play))
 			}
 		}
-		if inject(); s.Root().Status() == history.Running && rapid.IntRange(0, 9).Draw(t, "abort") == 9 {
+		if inject(); s.Root().Status() == history.Running && rapid.IntRange(0, 4).Draw(t, "abort") == 4 {
+			s.Seek(len(s.Run().Events) - 1) // an abort between two events of one step is an edit of the past, which no fork repeats
 			check(t, s.Abort())
 		}
 		runOut(t, s)

@@ -1,6 +1,8 @@
 package recording
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"stepback/history"
@@ -10,15 +12,24 @@ import (
 
 const uuidLength = 36
 
+// labelled begins the key in ids of a machine's name with a Map Run's label, which the first release gave a child as its machine's name.
+const labelled = "labelled:"
+
+var expressARN = regexp.MustCompile(`arn:[\w-]+:states:[\w-]+:\d+:express:[^:]+(?::[0-9a-f-]{36}){2}`)
+
 // Rename pairs the ids at the ends of two ARNs, so that a new id counts as no change.
 func (r *Rerun) Rename(arn, recorded string) {
 	now, _ := history.ParseARN(arn)
 	was, _ := history.ParseARN(recorded)
+	if r.ids == nil {
+		r.ids = map[string]string{}
+	}
 	for i := 2; i < min(len(now.Resource), len(was.Resource)); i++ {
-		if r.ids == nil {
-			r.ids = map[string]string{}
-		}
 		r.ids[now.Resource[i]] = was.Resource[i]
+	}
+	r.ids[labelled+was.Name()], _, _ = strings.Cut(was.Name(), "/")
+	if len(now.Resource) > len(was.Resource) && len(was.Resource) > 2 { // the first release gave an Express child a Standard one's ARN
+		r.ids[arn] = recorded
 	}
 }
 
@@ -34,10 +45,10 @@ func (r *Rerun) RenameChildren(now, recorded *history.MapRun) {
 func (r *Rerun) renamed(f timeline.Field) bool {
 	was, _ := f.A.(payload.String)
 	is, _ := f.B.(payload.String)
-	if was == "" || len(is) < uuidLength {
+	if was == "" || is == "" {
 		return false
 	}
-	same := r.withRecordedIDs(string(is)) == string(was)
+	same := r.withRecordedIDs(string(is)) == string(was) || r.ids[labelled+string(was)] == string(is)
 	if same || len(r.unpaired) == 0 {
 		return same
 	}
@@ -51,6 +62,7 @@ func (r *Rerun) renamed(f timeline.Field) bool {
 }
 
 func (r *Rerun) withRecordedIDs(rest string) string {
+	rest = expressARN.ReplaceAllStringFunc(rest, func(arn string) string { return cmp.Or(r.ids[arn], arn) })
 	var text strings.Builder
 	for rest != "" {
 		if recorded, ok := r.ids[rest[:min(uuidLength, len(rest))]]; ok {

@@ -53,7 +53,9 @@ func Error(err error) string {
 	if errors.As(err, new(*runtime.Waiting)) {
 		return err.Error() + CallbackAdvice
 	}
-	if open, ok := errors.AsType[asl.Undecided](err); ok {
+	if open, ok := errors.AsType[asl.Undecided](err); ok && open[0].Saved {
+		return err.Error() + ": this copy is a guess, so give the template itself (for a history, with --definition), and --set " + payload.Printable(open[0].Key) + "=VALUE"
+	} else if ok {
 		return err.Error() + ": a run needs " + settings(open)
 	}
 	return err.Error()

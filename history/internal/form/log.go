@@ -42,27 +42,37 @@ func csvLayout(header string) (separator rune, column int) {
 		column := slices.IndexFunc(strings.Split(header, string(separator)), func(name string) bool {
 			return strings.EqualFold(strings.Trim(name, "\"\r @"), "message")
 		})
-		if column >= 0 && !strings.ContainsAny(header, "{[") {
+		if column >= 0 {
 			return separator, column
 		}
 	}
 	return 0, -1
 }
 
+// findTable skips what may stand above a CSV's header, such as a title or Excel's "sep=" line. With no header, column is negative.
+func findTable(text string) (table string, separator rune, column int) {
+	const furthestHeader = 2048
+	head := text[:min(len(text), furthestHeader)]
+	for at := 0; at < len(head); {
+		line := head[at:]
+		if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+			line = line[:end]
+		}
+		if strings.ContainsAny(line, "{[") {
+			break
+		}
+		if separator, column = csvLayout(line); column >= 0 {
+			return text[at:], separator, column
+		}
+		at += len(line) + 1
+	}
+	return text, 0, -1
+}
+
 // jsonOfCSV turns the CSV that the CloudWatch console downloads, even once a spreadsheet has
 // saved it, into a JSON array of its messages, one a line. Any other text is left alone.
 func jsonOfCSV(text string) string {
-	const longestHeader = 1024
-	table := text
-	if strings.HasPrefix(strings.TrimPrefix(text, `"`), "sep=") { // Excel's line
-		_, table, _ = strings.Cut(text, "\n")
-	}
-	table = strings.TrimLeft(table, "\r\n")
-	header := table[:min(len(table), longestHeader)]
-	if end := strings.IndexAny(header, "\r\n"); end >= 0 {
-		header = header[:end]
-	}
-	separator, column := csvLayout(header)
+	table, separator, column := findTable(text)
 	if column < 0 {
 		return text
 	}
