@@ -17,6 +17,6 @@ func Decoded(r io.Reader) io.Reader {
 func ReadText(r io.Reader, expectedSize int) (string, error) {
 	var text strings.Builder
 	text.Grow(expectedSize)
-	_, err := io.Copy(&text, Decoded(r))
+	_, err := io.CopyBuffer(&text, Decoded(r), make([]byte, 4096)) // the decoder gives no more at once
 	return text.String(), err
 }

@@ -14,7 +14,9 @@ import (
 )
 
 // PlanRedrive says what runtime.Redrive would do, or refuses as it would. It needs no answers.
-func PlanRedrive(run *history.Run, c runtime.Config) (*Plan, error) {
+func PlanRedrive(run *history.Run, c runtime.Config) (*Plan, error) { return planRedrive(run, c, true) }
+
+func planRedrive(run *history.Run, c runtime.Config, checksFit bool) (*Plan, error) {
 	top, err := runtime.ResumePoints(run, c)
 	if err != nil {
 		return nil, err
@@ -23,8 +25,10 @@ func PlanRedrive(run *history.Run, c runtime.Config) (*Plan, error) {
 		return nil, top.Missing
 	}
 	p := &planner{}
-	if misfits := Misfits(top.Machine, run); len(misfits) > 0 {
-		p.warnOnce(Warning{Kind: DefinitionMisfits, State: misfits[0].State})
+	if checksFit {
+		if misfits := Misfits(top.Machine, run); len(misfits) > 0 {
+			p.warnOnce(Warning{Kind: DefinitionMisfits, State: misfits[0].State})
+		}
 	}
 	p.scope(top, Step{})
 	p.Warnings = append(p.Warnings, p.oncePerState...)

@@ -61,10 +61,19 @@ const (
 
 // JudgeRedrive says what a redrive of a run is worth at a time of the real clock. Without a definition, it goes by the events.
 func JudgeRedrive(run *history.Run, c runtime.Config, today time.Time) Prospect {
+	return judge(run, c, today, true)
+}
+
+// JudgeOwnRedrive is JudgeRedrive for the definition that came with the run, which may be nil. It spares checking that that fits the events.
+func JudgeOwnRedrive(run *history.Run, own *asl.Machine, today time.Time) Prospect {
+	return judge(run, runtime.Config{Machine: own}, today, false)
+}
+
+func judge(run *history.Run, c runtime.Config, today time.Time, checksFit bool) Prospect {
 	var p Prospect
 	if c.Machine == nil && run.Definition == nil {
 		p = prospectOfEvents(run, c)
-	} else if plan, err := PlanRedrive(run, c); err != nil {
+	} else if plan, err := planRedrive(run, c, checksFit); err != nil {
 		p = prospectOfError(err)
 	} else {
 		p = prospectOfPlan(run, plan)

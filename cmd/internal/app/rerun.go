@@ -62,7 +62,7 @@ func RerunAll(ctx context.Context, source Many, spec Spec, skipRedrivable bool, 
 			return recorded{}
 		}
 		// Whether AWS would still take the redrive has no bearing, or a guard in CI would start to fail after 14 days.
-		if skipRedrivable && cause != nil && analysis.JudgeRedrive(run, runtime.Config{Machine: machine}, time.Time{}).Worth == analysis.Useful {
+		if skipRedrivable && cause != nil && analysis.JudgeOwnRedrive(run, machine, time.Time{}).Worth == analysis.Useful {
 			return recorded{skipped: true}
 		}
 		return recorded{run: run, was: triage.Examine(run, cause).WithoutInput()}

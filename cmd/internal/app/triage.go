@@ -57,7 +57,11 @@ func Triage(ctx context.Context, source Many, spec Spec, today time.Time, progre
 			return examined{err: err}
 		}
 		f := triage.Examine(run, cause)
-		f.Redrive = triage.Detached(analysis.JudgeRedrive(run, runtime.Config{Machine: machine}, today))
+		if spec.Definition == "" {
+			f.Redrive = triage.Detached(analysis.JudgeOwnRedrive(run, machine, today))
+		} else {
+			f.Redrive = triage.Detached(analysis.JudgeRedrive(run, runtime.Config{Machine: machine}, today))
+		}
 		return examined{Finding: f, taken: true}
 	}
 	err := Each(ctx, source, work, func(batch Batch[examined]) (err error) {
