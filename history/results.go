@@ -13,6 +13,9 @@ const outcomeOnly = "A ResultWriter keeps only a child's input and outcome, not 
 
 var endings = map[Status]Type{Succeeded: ExecutionSucceeded, Failed: ExecutionFailed, TimedOut: ExecutionTimedOut, Aborted: ExecutionAborted}
 
+// Failures is how many children failed or timed out.
+func (m *MapRun) Failures() int { return m.Executions.Failed + m.Executions.TimedOut }
+
 // AddResult appends the child that an entry of a ResultWriter's file describes. It is false if the entry describes none.
 // A child that started gets a run with its first and last events.
 func (m *MapRun) AddResult(entry payload.Value) bool {

@@ -92,8 +92,13 @@ func (f *recordingFlags) choose(source string, runs []*history.Run) (*history.Ru
 	if len(named) > listed {
 		text += fmt.Sprintf("\n  and %d more", len(named)-listed)
 	}
-	return nil, errors.New(text)
+	return nil, severalRuns(text)
 }
+
+// severalRuns is the error for a file of which it is not clear which run is meant.
+type severalRuns string
+
+func (e severalRuns) Error() string { return string(e) }
 
 func runDetail(run *history.Run) string {
 	return fmt.Sprintf("%s, %s, %d events", run.Status(), timestamp(run.Events[0].Time), len(run.Events))

@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 	}{
 		{"In the debugger:", []*cobra.Command{debugCommand(), replayCommand(), learnCommand()}},
 		{"Running:", []*cobra.Command{runCommand(), redriveCommand(), rerunCommand(), serveCommand()}},
-		{"Histories:", []*cobra.Command{showCommand(), triageCommand(), diffCommand(), fetchCommand()}},
+		{"Histories:", []*cobra.Command{showCommand(), triageCommand(), diffCommand(), itemsCommand(), reportCommand(), fetchCommand()}},
 		{"Definitions:", []*cobra.Command{validateCommand(), graphCommand(), exploreCommand(), mocksCommand(), testCommand()}},
 	}
 	cobra.EnableCommandSorting = false

@@ -14,6 +14,12 @@ import (
 func describeFailure(w io.Writer, run *history.Run, cause *analysis.RootCause) {
 	say(w, "Root cause: %s", wording.Link(cause.Chain[len(cause.Chain)-1]))
 	sayError(w, cause.Unwrapped)
+	if in, ok := analysis.InvocationAt(run, cause.Place); ok {
+		if in.RequestID != "" {
+			say(w, "  request: %s", in.RequestID)
+		}
+		say(w, "  logs: %s", wording.LogCommand(in))
+	}
 	for _, caveat := range wording.Caveats(cause) {
 		say(w, "  %s", caveat)
 	}

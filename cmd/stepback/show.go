@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
@@ -37,17 +38,12 @@ func showCommand() *cobra.Command {
 				return err
 			}
 			recording.withChildren = saving.path != ""
-			run, err := recording.read(cmd.Context(), args[0])
+			if load.IsResults(args[0]) && recording.execution+saving.path == "" && saving.redact == nil {
+				return showResults(args[0], asJSON)
+			}
+			run, _, err := recording.readDefined(cmd.Context(), args[0], spec)
 			if err != nil {
 				return err
-			}
-			if spec.Recording = run; spec.Definition != "" {
-				d, err := define(spec)
-				if err != nil {
-					return err
-				}
-				warn(inWords(spec.Misfits(d)...)...)
-				run.Definition = d.Source
 			}
 			if run, err = saving.copy(run, inFile(args[0], run)); err != nil {
 				return err
@@ -76,6 +72,7 @@ func printRun(w io.Writer, run *history.Run) {
 		describeFailure(w, run, cause)
 		say(w, "")
 	}
+	describeChildren(w, run)
 	if run.Name+run.Machine != "" {
 		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
 	}

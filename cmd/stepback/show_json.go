@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/analysis"
 	"stepback/runtime/service"
+	"stepback/runtime/triage"
 	"stepback/tui/wording"
 )
 
@@ -57,6 +58,9 @@ func describe(run *history.Run) payload.Value {
 	mapRuns := make([]payload.Value, len(run.MapRuns))
 	for i, record := range run.MapRuns {
 		mapRuns[i] = record.Describe(run.ARN)
+		if record.Failures() > 0 {
+			mapRuns[i] = withChildGroups(mapRuns[i], triage.NewChildren(run, nil, nil, i), "children", func(child triage.Run) payload.Value { return payload.Int(child.Index) })
+		}
 	}
 	var calls []payload.Member
 	tally := run.Tally().Calls

@@ -115,6 +115,10 @@ func (p *treePrinter) node(n *timeline.Node, depth int) {
 	if repeat, ok := p.repeats[only]; ok {
 		text += "  (had succeeded; called again by " + repeat.String() + ")"
 	}
+	in, invoked := p.line.Invocation(only, p.end)
+	if in.RequestID != "" {
+		text += "  (request " + in.RequestID + ")"
+	}
 	if p.long && (n.Kind == timeline.Iteration || n.Kind == timeline.Branch) && !p.isEventful(n) {
 		p.say(depth, "%s  (%s)", text, phrase.Count(len(n.Children), "state"))
 		return
@@ -123,6 +127,12 @@ func (p *treePrinter) node(n *timeline.Node, depth int) {
 	p.notes(n, depth+1)
 	if only != n {
 		p.notes(only, depth+1)
+	}
+	if invoked && only.HasFailed(p.end) && only.Next() == nil {
+		p.say(depth+1, "logs: %s", wording.LogCommand(in))
+	}
+	if arn := p.line.MissingNested(only, p.end); arn != "" {
+		p.say(depth+1, "%s", wording.MissingNested(arn))
 	}
 	p.started(only, depth+1)
 	p.children(only, depth+1)
@@ -181,13 +191,7 @@ func (p *treePrinter) started(n *timeline.Node, depth int) {
 }
 
 func (p *treePrinter) mapRun(record *history.MapRun, depth int) {
-	var counts []string
-	for _, status := range []history.Status{history.Succeeded, history.Failed, history.TimedOut, history.Aborted, history.Running, history.PendingRedrive, history.Pending} {
-		if n := record.Executions.Of(status); n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
-	p.say(depth, "Map Run %s, %s, %d %s children: %s", record.Status, phrase.Count(record.RedriveCount, "redrive"), record.Executions.Total, record.Workflow, strings.Join(counts, ", "))
+	p.say(depth, "Map Run %s, %s, %d %s children: %s", record.Status, phrase.Count(record.RedriveCount, "redrive"), record.Executions.Total, record.Workflow, childCounts(record))
 	const shown = 5
 	for _, status := range []history.Status{history.Failed, history.TimedOut} {
 		for n := range min(record.Executions.Of(status), shown) {

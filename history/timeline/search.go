@@ -21,6 +21,11 @@ func (n *Node) yieldVisits(yield func(*Node) bool) bool {
 	return true
 }
 
+// IsSuperseded reports whether a node is, or is in, an attempt after which a retry or a redrive began another.
+func (n *Node) IsSuperseded() bool {
+	return n != nil && (n.Kind == Attempt && n.Next() != nil || n.Parent.IsSuperseded())
+}
+
 // Find returns the position of the node's latest own event up to the cursor whose type fits, or -1.
 func (t *Timeline) Find(n *Node, cursor int, fits func(history.Type) bool) int {
 	for _, at := range slices.Backward(n.Events) {

@@ -64,7 +64,11 @@ func RootCauseOf(run *history.Run, machine *asl.Machine, hops ...history.Hop) *R
 	if len(run.Events) == 0 || len(hops) == 0 && !endedBadly(run) {
 		return nil
 	}
-	l := topLevel(run, machine).at(hops)
+	return topLevel(run, machine).at(hops).rootCause()
+}
+
+// rootCause is nil if l is.
+func (l *level) rootCause() *RootCause {
 	if l == nil || !endedBadly(l.Run()) {
 		return nil
 	}

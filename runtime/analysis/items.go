@@ -42,7 +42,7 @@ func ItemsOf(run *history.Run, machine *asl.Machine) (all []*MapItems) {
 	walk = func(l *level) {
 		for visit := range l.Root().AllVisits() {
 			attempt := l.attempt(visit)
-			if attempt == nil || isSuperseded(visit) {
+			if attempt == nil || visit.IsSuperseded() {
 				continue
 			}
 			if inner := l.nested(attempt); inner != nil {
@@ -100,16 +100,6 @@ func (m *MapItems) Define(machine *asl.Machine) bool {
 		m.State, m.state = writers[0].Name, writers[0]
 	}
 	return m.state != nil
-}
-
-// isSuperseded reports whether a node is in an attempt after which a retry or a redrive began another.
-func isSuperseded(n *timeline.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Kind == timeline.Attempt && n.Next() != nil {
-			return true
-		}
-	}
-	return false
 }
 
 func mayHoldMaps(container *asl.State) bool {

@@ -2,6 +2,9 @@ package graph
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,8 +14,40 @@ import (
 )
 
 // Mermaid writes a machine as a Mermaid flowchart. A Map or Parallel is a subgraph.
-func Mermaid(m *asl.Machine) string {
-	c := chart{ids: make(map[*asl.State]string, len(m.States))}
+func Mermaid(m *asl.Machine) string { return newChart(m, nil).text.String() }
+
+// mermaidStyles set the colour of the text too, so that they read on a light page and a dark one.
+var mermaidStyles = map[string]string{
+	"succeeded": "fill:#dcf5e3,stroke:#187a3b,color:#0d3d1e", "failed": "fill:#ffe0e0,stroke:#c4262e,color:#6b1116", "caught": "fill:#fff1cc,stroke:#946200,color:#4d3300",
+	"running": "fill:#dfebff,stroke:#1f5fc4,color:#10326a", "aborted": "fill:#e3e6ea,stroke:#5f6b7a,color:#2b323b", "unreached": "fill:none,stroke:#94a1b2,stroke-dasharray:3,color:#7d8896",
+}
+
+// MermaidOfRun is Mermaid with each state coloured by its outcome, and a heavy line for each way that was taken.
+func MermaidOfRun(m *asl.Machine, o *Outcomes) string {
+	c, members := newChart(m, o), map[string][]string{}
+	for _, s := range m.States {
+		class := statusClasses[o.states[s.Name].status]
+		if isContainer(s) { // with no fill, so that the lines inside show on any page
+			c.line(1, "style %s fill:none,%s,stroke-width:2px", c.ids[s], strings.Split(mermaidStyles[class], ",")[1])
+		} else {
+			members[class] = append(members[class], c.ids[s])
+		}
+		if s.Name == o.Cause {
+			c.line(1, "style %s stroke:#c4262e,stroke-width:4px", c.ids[s])
+		}
+	}
+	for _, class := range slices.Sorted(maps.Keys(members)) {
+		c.line(1, "classDef %s %s", class, mermaidStyles[class])
+		c.line(1, "class %s %s", strings.Join(members[class], ","), class)
+	}
+	if c.taken != nil {
+		c.line(1, "linkStyle %s stroke:#3b82f6,stroke-width:3px", strings.Join(c.taken, ","))
+	}
+	return c.text.String()
+}
+
+func newChart(m *asl.Machine, o *Outcomes) *chart {
+	c := &chart{ids: make(map[*asl.State]string, len(m.States)), outcomes: o}
 	for i, s := range m.States {
 		c.ids[s] = fmt.Sprintf("s%d", i)
 	}
@@ -33,12 +68,15 @@ func Mermaid(m *asl.Machine) string {
 		}
 		c.line(1, "%s --> finish", c.ids[s])
 	}
-	return c.text.String()
+	return c
 }
 
 type chart struct {
-	text strings.Builder
-	ids  map[*asl.State]string
+	outcomes *Outcomes // may be nil
+	edges    int
+	taken    []string // the numbers of the edges that were
+	text     strings.Builder
+	ids      map[*asl.State]string
 }
 
 func (c *chart) line(depth int, format string, args ...any) {
@@ -49,6 +87,9 @@ func (c *chart) line(depth int, format string, args ...any) {
 func (c *chart) scope(scope *asl.Scope, depth int) {
 	for _, s := range scope.States {
 		id, name := c.ids[s], mermaidText(s.Name)
+		if c.outcomes != nil {
+			name = c.outcomes.labelled(s, name)
+		}
 		details := strings.Join(lists.Map(traitsOf(s).phrases(), mermaidText), phraseGap)
 		switch s.Type {
 		case asl.Map, asl.Parallel:
@@ -76,6 +117,10 @@ func (c *chart) scope(scope *asl.Scope, depth int) {
 				arrow += `|"` + mermaidText(e.Label) + `"|`
 			}
 			c.line(depth, "%s %s %s", c.ids[s], arrow, c.ids[e.To])
+			if c.outcomes != nil && c.outcomes.took(s, e) {
+				c.taken = append(c.taken, strconv.Itoa(c.edges))
+			}
+			c.edges++
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/runtime/triage"
 	"stepback/tui/internal/theme"
 )
 
@@ -15,8 +16,11 @@ import (
 type MapRun struct {
 	window[int]   // of the children that pass the filter
 	m             *history.MapRun
-	filter        history.Status // "" for all
-	child         int            // the selected child, whose row moves as others change status
+	filter        history.Status   // "" for all
+	causes        *triage.Children // may be nil
+	grouped       []*triage.Group
+	cause         *triage.Group // the one whose children are listed, if any
+	child         int           // the selected child, whose row moves as others change status
 	count         numbered
 	briefs        briefs
 	incidentCache incidentCache
@@ -37,7 +41,9 @@ func (p *MapRun) Select(child int) { p.child = child }
 func (p *MapRun) Filtered() bool { return p.filter != "" }
 
 func (p *MapRun) sync() bool {
-	if p.count = numbered(p.m.Len()); p.filter != "" {
+	if p.groups(); p.cause != nil {
+		p.count = numbered(len(p.cause.Runs))
+	} else if p.count = numbered(p.m.Len()); p.filter != "" {
 		p.count = numbered(p.m.Executions.Of(p.filter))
 	}
 	if p.count == 0 {
@@ -50,6 +56,9 @@ func (p *MapRun) sync() bool {
 }
 
 func (p *MapRun) childOf(row int) int {
+	if p.cause != nil {
+		return p.cause.Runs[row].Index
+	}
 	if p.filter == "" {
 		return row
 	}
@@ -72,11 +81,15 @@ func (p *MapRun) top(f Frame) []Line {
 	}
 	lines := summarise(p.m, f.Width-2)
 	lines = lines[:min(len(lines), max(f.Height-5, 0))]
+	const mostCauses, leastRows = 5, 6
+	lines = append(lines, p.causeLines(min(f.Height-len(lines)-1-leastRows, mostCauses))...)
 	for i, line := range lines {
 		lines[i] = append(Line{blank(1)}, line...)
 	}
 	name := "all"
-	if p.filter != "" {
+	if p.cause != nil {
+		name = "cause " + strconv.Itoa(slices.Index(p.grouped, p.cause)+1)
+	} else if p.filter != "" {
 		name = childLook(p.filter).Word
 	}
 	filter := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + Number(int(p.count)) + " ", theme.Faint}}
@@ -136,15 +149,24 @@ func (p *MapRun) line(i, width int) Line {
 
 func (p *MapRun) height(f Frame) int { return f.Height - len(p.top(f)) }
 
-// turn goes to the next or previous filter that lists something.
+// turn goes to the next or previous filter that lists something. After the failures come their causes, if there are several.
 func (p *MapRun) turn(by int) {
-	filters := []history.Status{""}
+	type filter struct {
+		status history.Status
+		cause  *triage.Group
+	}
+	groups := p.groups()
+	now, filters := filter{p.filter, p.cause}, []filter{{}}
 	for _, status := range append(childStatuses[1:len(childStatuses):len(childStatuses)], history.Succeeded) {
 		if status == p.filter || p.m.Executions.Of(status) > 0 {
-			filters = append(filters, status)
+			filters = append(filters, filter{status: status})
+		}
+		for i := 0; status == history.Failed && len(groups) > 1 && i < len(groups); i++ {
+			filters = append(filters, filter{status, groups[i]})
 		}
 	}
-	p.filter = filters[(slices.Index(filters, p.filter)+by+len(filters))%len(filters)]
+	next := filters[(slices.Index(filters, now)+by+len(filters))%len(filters)]
+	p.filter, p.cause = next.status, next.cause
 }
 
 // Move implements Pane.
@@ -176,8 +198,8 @@ func (p *MapRun) Follow(Frame) {}
 // Find implements Pane. "#12" is that child; other text is looked for in inputs, outputs and errors.
 func (p *MapRun) Find(f Frame, query string, backwards bool) bool {
 	if i, err := strconv.Atoi(strings.TrimPrefix(query, "#")); err == nil && query[0] == '#' && i >= 0 && i < p.m.Len() {
-		if p.child, p.y = i, f.Height/3; p.m.StatusOf(i) != p.filter {
-			p.filter = ""
+		if p.child, p.y = i, f.Height/3; p.m.StatusOf(i) != p.filter || p.cause != nil {
+			p.filter, p.cause = "", nil
 		}
 		return true
 	}

@@ -10,6 +10,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
+	"stepback/runtime/triage"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/pane"
@@ -150,7 +151,8 @@ func (p *Pane) SelectedPosition() (int, error) {
 
 func (p *Pane) openMapRun(index int) {
 	run := p.session.Run().MapRuns[index]
-	list := pane.NewMapRun(run)
+	list, ref := pane.NewMapRun(run), p.session.VisitRef()
+	list.GroupBy(triage.NewChildren(ref.Root, nil, ref.Hops, index))
 	if child, ok := debug.FirstFailed(run); ok {
 		list.Select(child)
 	}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+	"stepback/history/redact"
+	"stepback/runtime"
+	"stepback/runtime/analysis"
+	"stepback/runtime/asl"
+)
+
+// Subject is a run to write about. Without redaction, Shown is Whole.
+//
+// Masked values would mislead the analysis, so conclusions are drawn from Whole, and only their outline is kept. All data comes from Shown.
+type Subject struct {
+	Whole, Shown *history.Run
+	Today        time.Time
+}
+
+func (s Subject) isRedacted() bool { return s.Shown != s.Whole }
+
+// cause is nil if the run succeeded or has not ended.
+func (s Subject) cause() *analysis.RootCause {
+	whole := analysis.RootCauseOf(s.Whole, nil)
+	if whole == nil || !s.isRedacted() {
+		return whole
+	}
+	return s.masked(whole, analysis.RootCauseOf(s.Shown, nil))
+}
+
+// masked is the cause that the redacted run shows, if that is the true one, and else the true one without its data.
+func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
+	if shown != nil && slices.EqualFunc(whole.Chain, shown.Chain, func(a, b analysis.Link) bool { return a.Kind == b.Kind && a.Event == b.Event }) {
+		return shown
+	}
+	outline := *whole
+	outline.Unwrapped, outline.Chain = analysis.Unwrapped{Error: s.errorName(whole.Error), Message: redact.Masked}, slices.Clone(whole.Chain)
+	for i := range outline.Chain {
+		link := &outline.Chain[i]
+		if link.Error = s.errorName(link.Error); link.Value != "" {
+			link.Value = redact.Masked
+		}
+	}
+	return &outline
+}
+
+// errorName masks a name that the redacted run does not have, since it may have been taken from data.
+func (s Subject) errorName(name string) string {
+	has := func(e history.Event) bool { return e.Failure != nil && e.Failure.Error == name }
+	if !s.isRedacted() || name == "" || strings.HasPrefix(name, "States.") || slices.ContainsFunc(s.Shown.Events, has) {
+		return name
+	}
+	return redact.Masked
+}
+
+func (s Subject) prospect() analysis.Prospect {
+	p := s.maskedProspect(analysis.JudgeRedrive(s.Whole, runtime.Config{}, s.Today))
+	if p.Plan == nil || !s.isRedacted() {
+		return p
+	}
+	for i, step := range p.Plan.Steps {
+		if step.Kind != analysis.RefusedChildren && step.Kind != analysis.RedrivenTooOften {
+			p.Plan.Steps[i].Error = s.errorName(step.Error)
+		}
+	}
+	for i, warning := range p.Plan.Warnings {
+		if warning.Name != "" {
+			p.Plan.Warnings[i].Name = redact.Masked
+		}
+	}
+	return p
+}
+
+func (s Subject) maskedProspect(p analysis.Prospect) analysis.Prospect {
+	if p.Grounds != analysis.AWSRefuses {
+		p.Error = s.errorName(p.Error)
+	}
+	return p
+}
+
+// machineOf is nil if the run has no definition that compiles.
+func machineOf(run *history.Run) *asl.Machine {
+	machine, _ := asl.FromValue(run.Definition, run.Workflow)
+	return machine
+}

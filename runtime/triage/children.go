@@ -1,0 +1,72 @@
+package triage
+
+import (
+	"stepback/history"
+	"stepback/runtime/analysis"
+	"stepback/runtime/asl"
+)
+
+// MostChildren is as many as a command groups, which takes it a second or two.
+const MostChildren = 20_000
+
+// Children groups the children of a Map Run that failed or timed out, tolerated or not. A Run's Index is its child's.
+type Children struct {
+	Report
+
+	record   *history.MapRun
+	causeOf  func(child int) *analysis.RootCause
+	seen     map[int]bool
+	grouped  int
+	redrives int
+}
+
+// NewChildren is for one of the Map Runs of the run to which hops lead. The machine is that of root, and may be nil. Update does the work.
+func NewChildren(root *history.Run, machine *asl.Machine, hops []history.Hop, mapRun int) *Children {
+	return &Children{record: root.At(hops...).MapRuns[mapRun], causeOf: analysis.ChildCauses(root, machine, hops, mapRun), seen: map[int]bool{}}
+}
+
+// NewOutcomes is for a Map Run that has no parent, such as one read from its results.
+func NewOutcomes(m *history.MapRun) *Children {
+	return &Children{record: m, causeOf: func(child int) *analysis.RootCause { return analysis.RootCauseOf(m.Load(child), nil) }, seen: map[int]bool{}}
+}
+
+// Ungrouped is how many of the failures are in no group: the history lacks their events, or there were too many.
+func (c *Children) Ungrouped() int {
+	return c.record.Failures() - c.grouped
+}
+
+// Update takes in the children that have failed since the last call, until it has grouped so many. It reports whether the groups changed.
+func (c *Children) Update(most int) (changed bool) {
+	const comparedSuccesses = 200
+	m := c.record
+	if m.RedriveCount != c.redrives || c.Ungrouped() < 0 {
+		c.Report, c.seen, c.grouped, c.redrives = Report{}, map[int]bool{}, 0, m.RedriveCount
+		changed = true
+	}
+	if c.Ungrouped() == 0 || c.grouped >= most {
+		return changed
+	}
+	for i := range m.Len() {
+		status := m.StatusOf(i)
+		failed := status == history.Failed || status == history.TimedOut
+		if wanted := failed && c.grouped < most || status == history.Succeeded && c.Compared() < comparedSuccesses; !wanted || c.seen[i] {
+			continue
+		}
+		run := m.Load(i)
+		if run == nil || len(run.Events) == 0 {
+			continue
+		}
+		if c.seen[i] = true; !failed {
+			c.Compare(Examine(run, nil))
+		} else if cause := c.causeOf(i); cause != nil {
+			f := Examine(run, cause)
+			f.Index = i
+			g := c.Add(f)
+			for at := len(g.Runs) - 1; at > 0 && g.Runs[at-1].Index > i; at-- { // in a live run, children fail in any order
+				g.Runs[at-1], g.Runs[at] = g.Runs[at], g.Runs[at-1]
+			}
+			c.grouped, changed = c.grouped+1, true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,42 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"stepback/history/phrase"
+	"stepback/runtime/triage"
+)
+
+// ChildrenCause is the root cause of a group of a Map Run's children. It names no item, since each has its own.
+func ChildrenCause(g *triage.Group) string {
+	cause := g.Cause
+	cause.Items = nil
+	return strings.TrimPrefix(RootCause(&cause), "the execution ")
+}
+
+// ChildNumbers lists the first few of a group's children: "#3, #7, #9 and 12 more".
+func ChildNumbers(g *triage.Group) string {
+	const most = 6
+	var numbers []string
+	for _, run := range g.Runs[:min(len(g.Runs), most)] {
+		numbers = append(numbers, fmt.Sprintf("#%d", run.Index))
+	}
+	if more := len(g.Runs) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(numbers, ", "), more)
+	}
+	return strings.Join(numbers, ", ")
+}
+
+// Ungrouped says how many failed children are in no group.
+func Ungrouped(n int) string {
+	return phrase.Count(n, "failure") + " not grouped: the events were not read"
+}
+
+// SharedInputs says what a group's inputs have that no success has, or is "".
+func SharedInputs(g *triage.Group, successes int) string {
+	if len(g.Shared) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s, unlike %s", Traits(g.Shared), phrase.Count(successes, "successful run"))
+}
