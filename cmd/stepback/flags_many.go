@@ -42,7 +42,7 @@ func (f *filterFlags) source(ctx context.Context, places []string) (app.Many, er
 	many := app.Many{Places: places}
 	many.Filter.Match = f.match
 	for _, given := range f.statuses {
-		name := strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(given), "-", "_"))
+		name := statusName(given)
 		if !slices.Contains(statusNames, name) {
 			return many, &app.BadValue{Setting: "status", Value: given, Err: errors.New("the statuses are " + strings.Join(statusNames, ", "))}
 		}

@@ -60,7 +60,7 @@ func (f *reportFlags) report(cmd *cobra.Command, places []string) error {
 		return err
 	}
 	var document *report.Document
-	if many := app.IsMany(places...) || slices.ContainsFunc(filterNames, cmd.Flags().Changed); many && f.recording.execution == "" {
+	if many := app.IsMany(places...) || f.filter.isGiven(); many && f.recording.execution == "" {
 		document, err = f.ofMany(cmd.Context(), places)
 	} else if len(places) > 1 {
 		err = fmt.Errorf("--execution picks a run of one file, and there are %d arguments", len(places))

@@ -41,7 +41,7 @@ func (m Many) List(ctx context.Context) (names []string, err error) {
 				return nil, err
 			}
 		} else if IsMany(place) {
-			more = filesUnder(place)
+			more = load.WithoutSuperseded(filesUnder(place))
 		}
 		names = append(names, more...)
 	}
