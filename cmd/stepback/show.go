@@ -110,6 +110,9 @@ func printRun(w io.Writer, run *history.Run) {
 	if madeUp != nil {
 		field("Made up", "%s", strings.Join(madeUp, "; "))
 	}
+	if states := run.Borrowed(); len(states) > 0 {
+		field("Borrowed", "answers for %s", probe.List(states))
+	}
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
 		field("Input", "%s", brief(first.Payload))
 	}

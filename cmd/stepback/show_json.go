@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/service"
 	"stepback/runtime/triage"
@@ -76,6 +77,10 @@ func describe(run *history.Run) payload.Value {
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
 	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))
 	out = out.With("rootCause", wording.RootCauseJSON(analysis.RootCauseOf(run, nil)))
+	out = out.With("redrive", prospectJSON(analysis.JudgeRedrive(run, runtime.Config{}, time.Now())))
+	if borrowed := run.Borrowed(); len(borrowed) > 0 {
+		out = out.With("borrowed", arrayOf(borrowed, textJSON))
+	}
 	if len(madeUp) > 0 {
 		out = out.With("madeUp", payload.NewArray(madeUp...))
 	}
