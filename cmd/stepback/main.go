@@ -130,9 +130,14 @@ func takesDefinition(cmd *cobra.Command, args []string) error {
 // definitionIn is the argument that takesDefinition allows, or "" for the project here.
 func definitionIn(args []string) string { return cmp.Or(args...) }
 
+// release is set by the build of the archives.
+var release string
+
+// version is the release's, or else what Go derives from the checkout.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	built := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = cmp.Or(info.Main.Version, built)
 	}
-	return "1.0.0"
+	return cmp.Or(release, built)
 }
