@@ -200,8 +200,8 @@ func TestJourneys(t *testing.T) {
 			{keys(":state Charge card"), keys("Not reached", "Resource")},
 		}},
 		{"going to the failure undoes a pan", shop(), []step{
-			{keys(":fail Load cart", "c", "J", "J"), keys("not │ ✗ Load cart │")},
-			{keys("!"), keys("│ ✗ Load cart │")},
+			{keys(":fail Load cart", "c", "J", "J"), keys("not │   ✗ Load cart   │")},
+			{keys("!"), keys("│   ✗ Load cart   │")},
 		}},
 		{"the inspector is titled by the event", shop(), []step{{keys(declined, "c", "3"), keys("╭ Event 43 ─")}}},
 		{"play runs to the end", shop(), []step{{keys("space"), keys("SUCCEEDED")}}},

@@ -32,7 +32,9 @@ type body struct {
 type box struct {
 	rect
 	state              *asl.State
-	lines              []string
+	traits             traits
+	lines, notes       []string // its name, and its traits if they have rows of their own
+	aside              string   // a container's traits, if they fit beside its name
 	bare, folded, ends bool
 	spine              int   // the column of the way in, from x
 	exits              []int // the columns at which lines leave its foot, from x
@@ -62,6 +64,7 @@ type label struct {
 	lines  []string
 	link   *link
 	covers bool // it lies on its own upright line
+	margin int  // blanks before each line
 }
 
 // build lays a plan out within the room, or else as narrow as it gets. Each layer tries to leave some of the room, the slack, free.
@@ -72,7 +75,7 @@ func (f *form) build(p *plan, room, slack int) *body {
 	}
 	channels := p.hops()
 	b := &body{scope: p.flow.scope}
-	b.w = f.place(p, channels, room)
+	b.w = f.widen(p, f.place(p, channels, room), room)
 	b.entry = p.entry.x
 	aimCatchers(channels)
 
@@ -116,6 +119,7 @@ func aimCatchers(channels [][]hop) {
 // settle puts a layer at the foot of the body, and gives its height.
 func (b *body) settle(layer []*item) (height int) {
 	var row []*box
+	hasBoxes := slices.ContainsFunc(layer, func(it *item) bool { return it.kind == boxItem })
 	for _, it := range layer {
 		it.y, height = b.h, max(height, it.h)
 		switch {
@@ -124,8 +128,8 @@ func (b *body) settle(layer []*item) (height int) {
 			bx.x, bx.y, bx.spine, bx.body, bx.row, bx.col = it.x, it.y, it.anchor, b, len(b.rows), len(row)
 			row = append(row, bx)
 		case len(it.lines) > 0:
-			b.labels = append(b.labels, label{rect{it.x + it.textGap, it.y, it.w - 2, it.h}, it.lines, it.link, it.textGap == 1})
-		case it.layer%2 == 0 && it.layer > 0:
+			b.labels = append(b.labels, label{rect{it.x + it.textGap, it.y, it.w - 2, it.h}, it.lines, it.link, it.textGap == 1, 0})
+		case hasBoxes:
 			it.y++ // level with the names, where lines leave the sides of boxes
 		}
 	}
@@ -185,6 +189,6 @@ func (b *body) addSideLine(it, far *item, c cargo) {
 		for i, line := range lines {
 			lines[i] = " " + line + " "
 		}
-		b.labels = append(b.labels, label{rect{x, edge.y - len(lines) + 1, pad - 1, len(lines)}, lines, c.link, false})
+		b.labels = append(b.labels, label{rect{x, edge.y - len(lines) + 1, pad - 1, len(lines)}, lines, c.link, false, 1})
 	}
 }

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"stepback/history"
@@ -68,7 +70,8 @@ func (s *scene) of(scope *asl.Scope) *scene {
 
 // childScene is nil if no child has started in a processor.
 func (s *scene) childScene(processor *asl.Scope) *scene {
-	run, started, current := s.mapRun(s.attempt(s.visit(processor.Parent)))
+	attempt := s.attempt(s.visit(processor.Parent))
+	run, started, current := s.mapRun(attempt)
 	if !started || run != nil && run.Executions.Pending == run.Executions.Total {
 		return nil
 	}
@@ -76,7 +79,11 @@ func (s *scene) childScene(processor *asl.Scope) *scene {
 	if run != nil && current {
 		if child := s.shownChild(run); child != nil {
 			f.Timeline, f.Cursor = child.timeline, child.timeline.Len()-1
-			return newScene(f, processor, &child.memory)
+			inner := newScene(f, processor, &child.memory)
+			inner.where = s.where
+			inner.where.Root = cmp.Or(s.where.Root, s.Timeline.Run())
+			inner.where.Hops = append(slices.Clip(s.where.Hops), history.ChildHop(s.Timeline.MapRun(attempt), child.index))
+			return inner
 		}
 	}
 	blank := newScene(f, processor, nil)

@@ -72,8 +72,9 @@ func (f *form) penalty(p *plan, b *body, room int) int {
 				}
 			case len(it.lines) > 0:
 				total += 2 * max(min(it.size.full, 2*snugLabel)-it.given, 0)
+				total += 3 * row * it.loss
 				if it.textGap == 1 {
-					total += row
+					total += 2 * row * len(it.lines) // it hides its own line
 				}
 			}
 		}

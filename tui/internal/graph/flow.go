@@ -1,13 +1,10 @@
 package graph
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/tui/internal/draw"
 )
 
 // flow is a scope as a graph: what does not depend on the width.
@@ -22,6 +19,7 @@ type flow struct {
 type node struct {
 	state  *asl.State
 	name   string
+	traits traits
 	out    []*link // from left to right, as first tried
 	inner  []*flow // of an unfolded container
 	folded bool
@@ -49,6 +47,8 @@ type link struct {
 	from, to *node
 	edges    []asl.Edge
 	text     []string
+	listed   bool   // each line of the text begins with a mark
+	size     extent // of the text
 	dashed   bool
 	back     bool // it closes a loop
 	main     bool // the way on that is drawn straight down
@@ -69,7 +69,7 @@ func (f *form) newFlow(scope *asl.Scope) *flow {
 	byState := make(map[*asl.State]*node, len(nodes))
 	for i, s := range scope.States {
 		n := &nodes[i]
-		n.state, n.name, n.folded = s, payload.Printable(s.Name), f.folded[s.Name]
+		n.state, n.name, n.traits, n.folded = s, payload.Printable(s.Name), traitsOf(s), f.folded[s.Name]
 		if !n.folded {
 			for _, branch := range s.Branches {
 				n.inner = append(n.inner, f.newFlow(branch))
@@ -118,31 +118,9 @@ func (f *form) connect(n *node, byState map[*asl.State]*node) {
 		l.edges = append(l.edges, e)
 	}
 	for _, l := range n.out {
-		l.text = f.caption(l)
+		f.caption(l)
+		l.size = measureLabel(l.text)
 	}
-}
-
-// caption is a line for each of a link's rules or catchers.
-func (f *form) caption(l *link) []string {
-	const most, longest = 3, 160
-	var lines []string
-	for _, e := range l.edges {
-		if e.Label == "" {
-			continue
-		}
-		text := e.Label
-		if e.Kind == asl.ChoiceEdge && strings.HasSuffix(text, "…") {
-			text = draw.Middle(l.from.state.Choices[e.Index].String(), longest) // the ending says most
-		}
-		if f.coverage != nil {
-			text = coverageGlyph(f.coverage.Edge(l.from.state, e.Kind, e.Index)) + " " + text
-		}
-		lines = append(lines, text)
-	}
-	if len(lines) > most && f.coverage == nil {
-		lines = append(lines[:most-1], fmt.Sprintf("+%d more", len(lines)-most+1))
-	}
-	return lines
 }
 
 // weigh finds the links that close loops, and picks as main the longest way to a good end.

@@ -9,65 +9,103 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
-	"stepback/tui/internal/theme"
 )
 
 // Graph is the pane. It remembers its layouts, its folds and where it is panned to.
 type Graph struct {
-	machine *asl.Machine
-	compact bool
-	folded  map[string]bool
-	layouts map[layoutKey]*layout
-	memory  memory
-	canvas  canvas
+	machine           *asl.Machine
+	compact, outlined bool
+	folded            map[string]bool
+	layouts           map[layoutKey]*layout
+	widths            map[[2]int]int // what Width has answered
+	memory            memory
+	canvas            canvas
 
 	shown    *layout // in the latest View
+	border   Border
 	window   rect
 	followed *box // the selection that the window was last moved to
 }
 
 type layoutKey struct {
-	scope         *asl.Scope
-	width         int
-	compact, airy bool
-	folds         string
+	scope                  *asl.Scope
+	width                  int
+	outlineRows            int // 0 for a drawing
+	compact, airy, spelled bool
+	folds                  string
 }
 
 // New is a pane for a machine.
 func New(m *asl.Machine) *Graph {
-	return &Graph{machine: m, folded: map[string]bool{}, layouts: map[layoutKey]*layout{}}
+	return &Graph{machine: m, folded: map[string]bool{}, layouts: map[layoutKey]*layout{}, widths: map[[2]int]int{}}
 }
 
-func (g *Graph) top(f Frame) *asl.Scope {
-	if f.Scope != nil {
-		return f.Scope
-	}
-	return g.machine.Root
+func (g *Graph) top(f Frame) *asl.Scope { return cmp.Or(f.Scope, g.machine.Root) }
+
+func (g *Graph) scene(f Frame) *scene {
+	s := newScene(f, g.top(f), &g.memory)
+	s.where.Machine = g.machine
+	return s
 }
 
-// layout is airy if there are rows to spare. One column is kept for the cursor's mark.
+// layout spends rows on traits and on air only if all of the graph is still in view. One column is kept for the cursor's mark.
 func (g *Graph) layout(f Frame) *layout {
 	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact, folds: fmt.Sprint(g.folded)}
+	if g.outlined {
+		key.outlineRows = max(f.Height, 1)
+	}
 	l := g.cached(key)
-	if key.airy = true; !g.compact && l.h < f.Height {
-		if airy := g.cached(key); airy.h <= f.Height {
-			return airy
+	if g.compact || g.outlined || l.h >= f.Height {
+		return l
+	}
+	key.spelled = true
+	for _, key.airy = range []bool{true, false} {
+		if roomy := g.cached(key); roomy.h <= f.Height && roomy.w <= max(l.w, key.width) && roomy.compromises <= l.compromises {
+			return roomy
 		}
 	}
 	return l
 }
 
 func (g *Graph) cached(key layoutKey) *layout {
-	const most = 8
+	const most = 12
 	l := g.layouts[key]
-	if l == nil {
-		if len(g.layouts) >= most {
-			clear(g.layouts)
-		}
-		l = layOut(key.scope, form{compact: key.compact, airy: key.airy, folded: maps.Clone(g.folded)}, key.width)
-		g.layouts[key] = l
+	if l != nil {
+		return l
 	}
+	if len(g.layouts) >= most {
+		clear(g.layouts)
+	}
+	if key.outlineRows > 0 {
+		l = layOutOutline(key.scope, g.folded, key.width, key.outlineRows)
+	} else {
+		l = layOut(key.scope, form{compact: key.compact, airy: key.airy, spelled: key.spelled, folded: maps.Clone(g.folded)}, key.width)
+	}
+	g.layouts[key] = l
 	return l
+}
+
+// Width is the narrowest of a few widths, from least to most, at which the machine is drawn about as well as at any.
+// It takes no account of folds or of the form, so that the panes stay still.
+func (g *Graph) Width(least, most int) int {
+	if most <= least {
+		return least
+	}
+	width, known := g.widths[[2]int{least, most}]
+	if known {
+		return width
+	}
+	at := func(width int) *layout {
+		return g.cached(layoutKey{scope: g.machine.Root, width: width - 1, folds: fmt.Sprint(map[string]bool{})})
+	}
+	best := at(most)
+	for _, width = range []int{least, (least + most) / 2, most} {
+		if l := at(width); l.w <= max(width-1, best.w) && l.compromises <= best.compromises && l.h <= best.h+max(best.h/10, 2) {
+			break
+		}
+	}
+	g.widths[[2]int{least, most}] = width
+	return width
 }
 
 // View is exactly f.Height lines of f.Width cells.
@@ -76,7 +114,7 @@ func (g *Graph) View(f Frame) []string {
 		return make([]string, max(f.Height, 0))
 	}
 	l := g.layout(f)
-	p := painter{scene: newScene(f, g.top(f), &g.memory), canvas: &g.canvas, layout: l, selected: l.find(g.machine.State(f.Selected))}
+	p := painter{scene: g.scene(f), canvas: &g.canvas, layout: l, selected: l.find(g.machine.State(f.Selected))}
 	if p.current != nil {
 		// The cursor may be in another iteration than the one that is shown.
 		state := g.machine.State(p.current.Name)
@@ -86,8 +124,13 @@ func (g *Graph) View(f Frame) []string {
 	}
 	g.aim(l, p.selected, f.Width, f.Height)
 	p.reset(g.window)
-	p.paint()
-	p.hints()
+	if l.outline != nil {
+		p.paintOutline()
+	} else {
+		p.paint()
+		p.hints()
+	}
+	g.border = Border{p.scrollbar(), p.caption()}
 	return p.lines(p.lineStyles())
 }
 
@@ -99,7 +142,11 @@ func (g *Graph) aim(l *layout, selected *box, width, height int) {
 		w.x = l.root.entry - width/2
 	}
 	w.w, w.h, g.shown, g.followed = width, height, l, selected
-	if b := selected; b != nil && moved {
+	switch b := selected; {
+	case b == nil || !moved:
+	case l.outline != nil && l.outline.columns > 1:
+		w.y = b.y - b.y%height // a whole page, so that the columns read on
+	default:
 		if owner := b.body.owner; owner != nil {
 			w.y = reveal(w.y, height, owner.y, b.y+b.h-owner.y, 0)
 		}
@@ -118,39 +165,6 @@ func (g *Graph) aim(l *layout, selected *box, width, height int) {
 func reveal(start, size, from, length, margin int) int {
 	margin = draw.Clamp((size-length)/2, 0, margin)
 	return min(max(start, from+length+margin-size), from-margin)
-}
-
-// hints marks the edges beyond which there is more.
-func (p *painter) hints() {
-	far, foot := p.x+p.w-1, p.y+p.h-1
-	// A hint goes in a blank cell if its edge has one near the end, or else on a level line, never on a corner.
-	mark := func(x, y, dx int, glyph string) {
-		best, worth := 0, 0
-		for i := range min(p.w, 16) {
-			at := p.at(x+i*dx, y)
-			text, _ := at.line()
-			switch text = cmp.Or(at.text, text); {
-			case text == " " && at.text == "" && i < 6 && worth < 2:
-				best, worth = i, 2
-			case (text == "═" || text == "─") && worth < 1:
-				best, worth = i, 1
-			}
-		}
-		x += best * dx
-		p.put(x, y, glyph, theme.Accent)
-	}
-	if p.y > 0 {
-		mark(far, p.y, -1, "↑")
-	}
-	if foot < p.layout.h-1 {
-		mark(far, foot, -1, "↓")
-	}
-	if p.x > 0 {
-		mark(p.x, p.y+p.h/2, 0, "←")
-	}
-	if far < p.layout.w-1 {
-		mark(far, p.y+p.h/2, 0, "→")
-	}
 }
 
 // Pan moves the window by cells. It stays there until the selection changes.
@@ -179,7 +193,16 @@ func (g *Graph) ToggleFold(state string) string {
 }
 
 // ToggleCompact switches between the roomiest form that fits and the compact one.
-func (g *Graph) ToggleCompact() { g.compact = !g.compact }
+func (g *Graph) ToggleCompact() { g.compact, g.outlined = !g.compact || g.outlined, false }
+
+// ToggleOutline switches between the drawing and the outline.
+func (g *Graph) ToggleOutline() { g.outlined = !g.outlined }
+
+// Outlined says whether the outline is shown.
+func (g *Graph) Outlined() bool { return g.outlined }
+
+// Overflows says whether the latest View left a part of the graph out.
+func (g *Graph) Overflows() bool { return g.shown != nil && g.shown.h > g.window.h }
 
 // StateAt is the state at a cell of the latest View, or "".
 func (g *Graph) StateAt(x, y int) string {
@@ -202,7 +225,7 @@ func (g *Graph) VisitOf(f Frame, state string) *timeline.Node {
 	if s == nil {
 		return nil
 	}
-	return newScene(f, g.top(f), &g.memory).visit(s)
+	return g.scene(f).visit(s)
 }
 
 // Plain is the whole drawing as text with no styles, within the width if that can
@@ -212,12 +235,13 @@ func Plain(m *asl.Machine, width int, coverage *Coverage) string {
 	if width <= 0 {
 		width = unbounded / 2
 	}
-	l := layOut(m.Root, form{airy: true, plain: true, coverage: coverage}, width)
-	p := painter{scene: newScene(Frame{}, m.Root, nil), canvas: &canvas{}, layout: l}
+	l := layOut(m.Root, form{airy: true, spelled: true, plain: true, coverage: coverage}, width)
+	p := painter{scene: New(m).scene(Frame{}), canvas: &canvas{}, layout: l}
 	p.coverage = coverage
+	drawn := max(l.w, min(width, l.root.entry+2+len(startWord+p.startNote())))
 	var text strings.Builder
 	for y := 0; y < l.h; y += rowsAtOnce {
-		p.reset(rect{0, y, l.w, min(rowsAtOnce, l.h-y)})
+		p.reset(rect{0, y, drawn, min(rowsAtOnce, l.h-y)})
 		p.paint()
 		for _, line := range p.lines(nil) {
 			text.WriteString(strings.TrimRight(line, " ") + "\n")

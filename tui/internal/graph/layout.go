@@ -6,6 +6,7 @@ import "stepback/runtime/asl"
 type form struct {
 	compact  bool // a state is one line of text
 	airy     bool // there is always a stretch of line between two boxes
+	spelled  bool // a Task's traits have rows of their own, not a place on its borders
 	plain    bool // for printing: there are rows enough, so no name is clipped
 	draft    bool // containers are left empty
 	folded   map[string]bool
@@ -14,10 +15,14 @@ type form struct {
 
 // layout is a whole drawing, in absolute cells.
 type layout struct {
-	root   *body
-	w, h   int
-	byName map[string]*box
-	bands  []band
+	root    *body
+	w, h    int
+	byName  map[string]*box
+	bands   []band
+	boxes   []*box
+	outline *outline // nil unless this is the outline form
+	// compromises counts the states in the compact form, and the branches that could not go beside the first.
+	compromises int
 }
 
 // band lists what touches a few rows, so that a frame need not look at the rest.
@@ -36,7 +41,7 @@ const (
 func layOut(scope *asl.Scope, f form, width int) *layout {
 	const elbowRoom = 12
 	compact := f
-	compact.compact, compact.airy = true, false
+	compact.compact, compact.airy, compact.spelled = true, false, false
 
 	b := f.arrange(f.newFlow(scope), width)
 	if b.w <= width {
@@ -80,10 +85,14 @@ func (l *layout) add(b *body) {
 	for _, row := range b.rows {
 		for _, bx := range row {
 			bx.x, bx.y = bx.x+b.x, bx.y+b.y
-			l.byName[bx.state.Name] = bx
+			l.byName[bx.state.Name], l.boxes = bx, append(l.boxes, bx)
+			if bx.bare {
+				l.compromises++
+			}
 			l.eachBand(bx.y, bx.h, func(in *band) { in.boxes = append(in.boxes, bx) })
 			for _, inner := range bx.bodies {
 				inner.x, inner.y = inner.x+bx.x, inner.y+bx.y
+				l.compromises += min(inner.shelf, 1)
 				l.add(inner)
 			}
 		}

@@ -3,11 +3,12 @@ package graph
 import (
 	"slices"
 
+	"stepback/runtime/asl"
 	"stepback/tui/internal/pane"
 )
 
 // Neighbour is the state next to f.Selected in a direction, or f.Selected if there
-// is none. Up and Down go from layer to layer, into containers and out of them; Left
+// is none. Down follows Next before a Catch. Otherwise Up and Down go from layer to layer, into containers and out of them; Left
 // and Right go along a layer, and on to the next branch. Together they reach every state.
 func (g *Graph) Neighbour(f Frame, d pane.Motion) string {
 	b := g.layout(f).find(g.machine.State(f.Selected))
@@ -15,14 +16,16 @@ func (g *Graph) Neighbour(f Frame, d pane.Motion) string {
 		return g.First(f)
 	}
 	var next *box
-	switch d {
-	case pane.Up:
+	switch l := g.layout(f); {
+	case l.outline != nil:
+		next = l.outline.neighbour(l.boxes, b, d)
+	case d == pane.Up:
 		next = b.above()
-	case pane.Down:
+	case d == pane.Down:
 		next = b.below()
-	case pane.Left:
+	case d == pane.Left:
 		next = b.beside(-1)
-	case pane.Right:
+	case d == pane.Right:
 		next = b.beside(1)
 	}
 	if next == nil {
@@ -73,6 +76,9 @@ func (b *box) below() *box {
 		return nearest(in.rows[0], x)
 	}
 	for ; b != nil; b = b.body.owner {
+		if next := b.successor(); next != nil {
+			return next
+		}
 		if b.row+1 < len(b.body.rows) {
 			return nearest(b.body.rows[b.row+1], b.column())
 		}
@@ -80,6 +86,19 @@ func (b *box) below() *box {
 			if in := owner.onShelf(b.body.shelf+1, 1, x); in != nil {
 				return nearest(in.rows[0], x)
 			}
+		}
+	}
+	return nil
+}
+
+// successor is the highest box further down that a state leads to if nothing fails, or nil.
+func (b *box) successor() *box {
+	for _, row := range b.body.rows[b.row+1:] {
+		targets := slices.DeleteFunc(slices.Clone(row), func(to *box) bool {
+			return to.state != b.state.Next && !slices.ContainsFunc(b.state.Choices, func(r *asl.Rule) bool { return r.Next == to.state })
+		})
+		if len(targets) > 0 {
+			return nearest(targets, b.column())
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -52,16 +54,7 @@ func (p *painter) paint() {
 		i++
 	})
 	for _, l := range labels {
-		style := p.lineStyles()[light]
-		if p.took(l.link) {
-			style = theme.Plain
-		}
-		for row, line := range l.lines {
-			if l.covers {
-				p.fill(l.x, l.y+row, l.w, " ", theme.Plain)
-			}
-			p.write(l.x, l.y+row, line, style)
-		}
+		p.label(l)
 	}
 	for _, b := range boxes {
 		inner := *p
@@ -70,10 +63,21 @@ func (p *painter) paint() {
 	}
 	if root := p.layout.root; len(root.rows) > 0 {
 		p.put(root.entry, 0, startMark, theme.Plain)
-		if x := root.entry + 2; x+len(startWord) <= root.w {
-			p.write(x, 0, startWord, theme.Faint)
+		for _, text := range []string{startWord + p.startNote(), startWord} {
+			if x := root.entry + 2; x+len(text) <= max(root.w, p.x+p.w) {
+				p.write(x, 0, text, theme.Faint)
+				break
+			}
 		}
 	}
+}
+
+// startNote is the machine's own timeout, to follow the word at its start.
+func (s *scene) startNote() string {
+	if m := s.where.Machine; m != nil && s.top == m.Root && amount(m.Timeout, seconds) != "" {
+		return phraseGap + "timeout " + amount(m.Timeout, seconds)
+	}
+	return ""
 }
 
 func (p *painter) lineStyles() *[heavy + 1]theme.Style {
@@ -109,7 +113,7 @@ func (p *painter) look(b *box, visit *timeline.Node) theme.Look {
 	case p.coverage != nil:
 		return theme.Look{Glyph: coverageGlyph(p.coverage.State(b.state))}
 	case visit != nil:
-		return theme.Of(visit.StatusAt(p.Cursor))
+		return theme.Of(p.status(b.state))
 	case p.unknown:
 		return theme.Look{Glyph: " ", Style: theme.Faint}
 	case p.Timeline == nil:
@@ -141,6 +145,7 @@ func (p *painter) box(b *box) {
 	}
 	if b.bare {
 		p.badges(b, visit, []*rail{top})
+		p.inlayLimits(b.traits, top, top)
 		return
 	}
 	if b.ends && len(b.exits) == 0 {
@@ -149,23 +154,32 @@ func (p *painter) box(b *box) {
 	} else if b.ends {
 		p.inlay([]*rail{foot}, left, say(endMark, look.Style))
 	}
-	dividers := p.dividers(b, look.Style)
+	dividers := p.dividers(b, visit, look.Style)
 	if b.state.Type == asl.Map && visit != nil {
 		p.iterations(p.progress(visit), top, append(dividers, foot))
 	}
 	p.badges(b, visit, []*rail{top, foot})
+	p.tag(b, top, foot)
+}
+
+// tag paints a state's type or, on a Task that has no rows for them, its traits.
+func (p *painter) tag(b *box, top, foot *rail) {
 	tag := string(b.state.Type)
 	if b.folded {
 		tag = foldMark + tag
 	}
+	wordings := []string{tag}
 	if b.state.Map != nil && b.state.Map.Distributed {
-		for _, kind := range [...]string{"Distributed ", "Dist. ", "D."} {
-			if p.inlay([]*rail{top, foot}, left, say(kind+tag, theme.Faint)) {
-				return
-			}
-		}
+		wordings = []string{"Distributed " + tag, "Dist. " + tag, "D." + tag, tag}
 	}
-	p.inlay([]*rail{top, foot}, left, say(tag, theme.Faint))
+	onBorders := b.state.Type == asl.Task && len(b.notes) == 0
+	named := onBorders && b.traits.service != "" && p.inlayCall(b.traits, top, foot)
+	if onBorders {
+		p.inlayLimits(b.traits, top, foot)
+	}
+	if !named {
+		p.inlayFirst([]*rail{top, foot}, left, theme.Faint, wordings...)
+	}
 }
 
 func (p *painter) outline(b *box, glyphs *border, style theme.Style) {
@@ -197,7 +211,7 @@ func (p *painter) name(b *box, look theme.Look) {
 	if b == p.selected {
 		style, ground, glyph = style.With(theme.Selected), theme.Selected, theme.Selected
 	}
-	x := b.x + (b.w-widest(b.lines)-2)/2
+	x := b.x + (b.w-max(widest(b.lines), widest(b.notes))-2)/2
 	if isContainer(b.state) {
 		x = b.x + 2
 	} else if b.bare {
@@ -216,6 +230,10 @@ func (p *painter) name(b *box, look theme.Look) {
 			p.put(b.x+b.w-1, y, brackets[right], look.Style)
 		}
 	}
+	for i, note := range b.notes {
+		p.write(x+2, b.y+1+len(b.lines)+i, note, theme.Faint)
+	}
+	p.write(b.x+b.w-2-draw.Cells(b.aside), b.y+1, b.aside, ground.With(theme.Faint))
 	p.put(x, b.y+1, look.Glyph, glyph)
 	if b.bare && b.ends {
 		p.put(b.x+b.w-2, b.y+b.h-1, endMark, glyph)
@@ -250,84 +268,46 @@ func (p *painter) ports(b *box, glyphs *border, style theme.Style) {
 	}
 }
 
-// dividers paints the bar from which each shelf of a container's scopes hangs.
-func (p *painter) dividers(b *box, style theme.Style) []*rail {
-	var rails []*rail
-	for rest := b.bodies; len(rest) > 0 && rest[0].y < p.y+p.h; {
-		y := rest[0].y
-		var entries []int
-		for ; len(rest) > 0 && rest[0].y == y; rest = rest[1:] {
-			if y >= p.y && len(rest[0].rows) > 0 {
-				entries = append(entries, rest[0].x+rest[0].entry-b.x)
-			}
-		}
-		if y < p.y && b.state.Type != asl.Map {
-			continue
-		}
-		p.fill(b.x, y, b.w, "─", style)
-		p.put(b.x, y, "╟", style)
-		p.put(b.x+b.w-1, y, "╢", style)
-		for _, x := range entries {
-			p.put(b.x+x, y, single.foot[p.arm(b.x+x, y, south)], style)
-		}
-		rails = append(rails, newRail(b, y, entries...))
+// marks are what the user has set on a state.
+func (s *scene) marks(b *box) (marks pane.Line) {
+	if s.Breakpoints[b.state.Name] {
+		marks = append(marks, pane.Span{Text: breakpointMark, Style: theme.Bad})
 	}
-	if len(rails) == 0 && len(b.bodies) > 0 {
-		rails = append(rails, newRail(b, b.bodies[0].y, b.bodies[0].x+b.bodies[0].entry-b.x))
+	if s.Faults[b.state.Name] {
+		marks = append(marks, pane.Span{Text: faultMark, Style: theme.Warning})
 	}
-	return rails
+	return marks
 }
 
-// iterations paints which iteration is shown, the strip of all of them and, if that is only a part, their counts.
-func (p *painter) iterations(of *progress, top *rail, lower []*rail) {
-	const longest = 40
-	if of == nil {
-		return
+// repeats count a state's retries and visits so far.
+func (s *scene) repeats(b *box, visit *timeline.Node) (counts pane.Line) {
+	if visit == nil {
+		return nil
 	}
-	for _, heading := range of.headings {
-		if p.inlay([]*rail{top}, right, say(heading, theme.Plain)) {
-			break
-		}
+	attempt := visit.ChildAt(s.Cursor)
+	if isContainer(b.state) {
+		attempt = s.attempt(visit) // the one whose insides are drawn
 	}
-	strip, whole := of.strip(min(lower[0].room()-2, longest))
-	if len(strip) > 0 {
-		p.inlay(lower, left, strip)
+	if attempt != nil && attempt.Index > 0 {
+		counts = append(counts, pane.Span{Text: fmt.Sprintf("↻%d", attempt.Index), Style: theme.Warning})
 	}
-	if !whole || of.shown < 0 || of.counted {
-		for _, count := range of.summary() {
-			p.inlay(lower, left, count)
-		}
+	if visit.Index > 0 {
+		counts = append(counts, pane.Span{Text: fmt.Sprintf("×%d", visit.Index+1)})
 	}
+	return counts
 }
 
 // badges paints what else there is to know of a state, wherever its borders have room.
 func (p *painter) badges(b *box, visit *timeline.Node, rails []*rail) {
 	low := slices.Clone(rails)
 	slices.Reverse(low)
-	if p.Breakpoints[b.state.Name] {
-		p.inlay(low, left, say(breakpointMark, theme.Bad))
+	for _, mark := range p.marks(b) {
+		p.inlay(low, left, pane.Line{mark})
 	}
-	if p.Faults[b.state.Name] {
-		p.inlay(low, left, say(faultMark, theme.Warning))
+	for _, count := range p.repeats(b, visit) {
+		p.inlay(rails, right, pane.Line{count})
 	}
-	if visit == nil {
-		return
-	}
-	attempt := visit.ChildAt(p.Cursor)
-	if isContainer(b.state) {
-		attempt = p.attempt(visit) // the one whose insides are drawn
-	}
-	if attempt != nil && attempt.Index > 0 {
-		p.inlay(rails, right, say(fmt.Sprintf("↻%d", attempt.Index), theme.Warning))
-	}
-	if visit.Index > 0 {
-		p.inlay(rails, right, say(fmt.Sprintf("×%d", visit.Index+1), theme.Plain))
-	}
-	if running := theme.Of(timeline.Running); !isContainer(b.state) && p.abandoned(visit) {
-		for _, text := range []string{" still running", " running", " busy", ""} {
-			if p.inlay(low, right, say(running.Glyph+text, running.Style)) {
-				break
-			}
-		}
+	if running := theme.Of(timeline.Running); visit != nil && !isContainer(b.state) && p.abandoned(visit) {
+		p.inlayFirst(low, right, running.Style, running.Glyph+" still running", running.Glyph+" running", running.Glyph+" busy", running.Glyph)
 	}
 }

@@ -67,6 +67,7 @@ type item struct {
 	given     int // the width that it was offered
 	anchor    int // where the line meets it, from x
 	lines     []string
+	loss      int // how much of a label was given up to make it fit
 	box       *box
 	textGap   int // where a label's text begins, from x
 }
@@ -155,11 +156,12 @@ func (fl *flow) rank(room int) int {
 	for _, n := range fl.nodes {
 		n.rank = 1
 	}
-	taken := make([]int, len(fl.nodes)+2)
-	skip := make([]int, len(fl.nodes)+2) // for a full layer, a later one to try
+	taken := make([]int, 2*len(fl.nodes)+2)
+	skip := make([]int, len(taken)) // for a full layer, a later one to try
+	labelWidths := map[*node]int{}
 	last := 0
 	for _, n := range fl.nodes {
-		width, wanted := max(n.size.snug, snugLabel+2)+2, n.rank
+		width, wanted := max(n.size.snug, snugLabel+2, labelWidths[n])+2, n.rank
 		for skip[n.rank] > 0 || taken[n.rank] > 0 && taken[n.rank]+width > room {
 			skip[n.rank] = max(skip[n.rank], n.rank+1)
 			n.rank = skip[n.rank]
@@ -170,13 +172,21 @@ func (fl *flow) rank(room int) int {
 		taken[n.rank] += width
 		last = max(last, n.rank)
 		for _, l := range n.out {
-			if !l.back {
+			if l.back && n.fansOut() && room > 0 {
+				taken[n.rank+1] += l.size.snug // its label lies beside those of that layer
+			} else if !l.back {
 				l.to.rank = max(l.to.rank, n.rank+1)
+				if len(l.text) > 0 {
+					labelWidths[l.to] = max(labelWidths[l.to], l.size.snug)
+				}
 			}
 		}
 	}
 	return last
 }
+
+// fansOut says whether a node is a Choice whose targets may be stacked.
+func (n *node) fansOut() bool { return n.state.Type == asl.Choice && len(n.out) > 2 }
 
 // gather adds a link to the trunks that it runs in.
 func (p *plan) gather(l *link, stacked bool) {
@@ -196,7 +206,7 @@ func (p *plan) gather(l *link, stacked bool) {
 		l.join = l.at
 		add(&l.to.loop, loopTrunk, l.to, to-1, l.at+1)
 	case to == from+2:
-	case stacked && l.from.state.Type == asl.Choice && len(l.from.out) > 2:
+	case stacked && l.from.fansOut():
 		l.at = to - 1
 		add(&l.from.outOf, outOfTrunk, l.from, from+1, l.at-1)
 	default:
@@ -233,11 +243,11 @@ func (p *plan) limitTrunks() {
 // thread makes the labels of a node's links, and ties them to what is above and below.
 func (f *form) thread(n *node) {
 	for _, l := range n.out {
-		l.label = &item{kind: labelItem, layer: l.at, link: l, lines: l.text}
+		l.label = &item{kind: labelItem, layer: l.at, link: l, lines: l.text, size: l.size}
 		if l.jump {
-			l.label.lines = append(slices.Clip(l.text), "→ "+l.to.name)
+			l.label.lines = append(slices.Clip(l.text), jumpMark+" "+l.to.name)
+			l.label.size = measureLabel(l.label.lines)
 		}
-		l.label.size = measureLabel(l.label.lines)
 		if l.back {
 			l.label.size.snug = l.label.size.least // it will most likely move to the side
 		}

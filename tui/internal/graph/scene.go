@@ -6,7 +6,10 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/pane"
 )
 
 // memory is what has been worked out about a timeline, so that a frame costs the same however long the run is.
@@ -15,12 +18,13 @@ type memory struct {
 	trails        map[*timeline.Node]*trail
 	tallies       map[*timeline.Node]*tally
 	shownChildren map[*history.MapRun]*shownChild
+	edges         map[*timeline.Node]asl.Edge // by which a visit left; zero if that is not known
 }
 
 func (m *memory) follow(t *timeline.Timeline) {
 	const most = 4096
-	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.shownChildren) > most {
-		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*shownChild{}}
+	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.shownChildren)+len(m.edges) > most {
+		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*shownChild{}, map[*timeline.Node]asl.Edge{}}
 	}
 }
 
@@ -28,7 +32,7 @@ func (m *memory) follow(t *timeline.Timeline) {
 type trail struct {
 	read   int // how many of its visits
 	visits map[string][]*timeline.Node
-	moves  map[move]int // the position at which each was first made
+	moves  map[move][]int // each time that it was made: the index of the visit that it led to
 }
 
 type move struct {
@@ -39,7 +43,7 @@ type move struct {
 func (m *memory) trail(n *timeline.Node) *trail {
 	t := m.trails[n]
 	if t == nil {
-		t = &trail{visits: map[string][]*timeline.Node{}, moves: map[move]int{}}
+		t = &trail{visits: map[string][]*timeline.Node{}, moves: map[move][]int{}}
 		m.trails[n] = t
 	}
 	for ; t.read < len(n.Children); t.read++ {
@@ -50,9 +54,7 @@ func (m *memory) trail(n *timeline.Node) *trail {
 			before := n.Children[t.read-1]
 			key.from, key.caught = before.Name, before.StatusAt(visit.First()) == timeline.Caught
 		}
-		if _, known := t.moves[key]; !known {
-			t.moves[key] = visit.First()
-		}
+		t.moves[key] = append(t.moves[key], t.read)
 	}
 	return t
 }
@@ -62,6 +64,7 @@ type scene struct {
 	Frame
 	*memory
 	top      *asl.Scope
+	where    runtime.VisitRef // the machine, and the way to the timeline's run, for evaluating a Choice again
 	coverage *Coverage
 	current  *timeline.Node // the visit that the cursor is at
 	// chosen is the child to show of a visit or an attempt, or by a container's name, the visit.
@@ -170,6 +173,14 @@ func (s *scene) visit(state *asl.State) *timeline.Node {
 	return nil
 }
 
+// status is how a state is drawn.
+func (s *scene) status(state *asl.State) timeline.Status {
+	if visit := s.visit(state); visit != nil {
+		return pane.StatusOf(s.Timeline, visit, s.Cursor)
+	}
+	return timeline.NotReached
+}
+
 // marked says whether there is a path to mark at all.
 func (s *scene) marked() bool { return s.Timeline != nil || s.coverage != nil }
 
@@ -200,8 +211,26 @@ func (s *scene) made(scope *asl.Scope, m move) bool {
 	if run == nil {
 		return false
 	}
-	at, made := s.trail(run).moves[m]
-	return made && at <= s.Cursor
+	times := s.trail(run).moves[m]
+	return len(times) > 0 && run.Children[times[0]].First() <= s.Cursor
+}
+
+// winner is which of a link's rules or catchers was taken the latest time that the link was, or -1 if that is not known.
+func (s *scene) winner(l *link) int {
+	from := l.from.state
+	s = s.of(from.Scope)
+	run := s.run(from.Scope)
+	times := s.trail(run).moves[move{from.Name, l.to.state.Name, l.dashed}]
+	made := sort.Search(len(times), func(i int) bool { return run.Children[times[i]].First() > s.Cursor })
+	visit := run.Children[times[made-1]-1]
+	edge, known := s.edges[visit]
+	if !known {
+		ref := s.where
+		ref.Timeline, ref.Visit, ref.Cursor = s.Timeline, visit, s.Cursor
+		edge, _ = analysis.EdgeTaken(ref)
+		s.edges[visit] = edge
+	}
+	return slices.Index(l.edges, edge)
 }
 
 // reachOf is the least stage of a trunk's links that were taken.

@@ -27,6 +27,13 @@ func (f *form) useSides(p *plan, room int) {
 	for _, t := range p.trunks {
 		t.trim()
 	}
+	for _, n := range p.flow.nodes {
+		for _, l := range n.out {
+			if l.back && l.side == nil && !l.jump {
+				l.label.size = l.size // it did not move to the side after all
+			}
+		}
+	}
 	for i, layer := range p.layers {
 		kept := make([]*item, 0, len(layer))
 		for _, it := range layer {
@@ -109,13 +116,15 @@ func (f *form) fitSideText(l *link, room int) bool {
 	width := min(room-sidePadding, longest)
 	l.sideText = nil
 	for _, line := range l.text {
-		if draw.Cells(line) > width && !f.plain {
-			line = abridge(line)
+		mark, text := l.cutMark(line)
+		room := width - draw.Cells(mark)
+		if draw.Cells(text) > room && !f.plain {
+			text = abridge(text)
 		}
-		if readable(line, mostLines) > width {
+		if readable(text, mostLines) > room || widest(unbroken(text)) > room+1 {
 			return false
 		}
-		l.sideText = append(l.sideText, wrap(line, width, 0)...)
+		l.sideText = append(l.sideText, hang(mark, balance(unbroken(text), room))...)
 	}
 	return len(l.sideText) <= mostLines
 }

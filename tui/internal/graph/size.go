@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
@@ -18,6 +19,7 @@ const (
 	leastBox    = 7 // has room for three ports
 	frameWidth  = 4 // a container's borders and their padding
 	branchGap   = 2
+	asideGap    = 2
 )
 
 // extent is the widths at which something can be drawn: at all, readably, and with nothing wrapped.
@@ -50,6 +52,14 @@ func (f *form) measure(n *node) extent {
 	} else if f.bare(n) {
 		e.snug = min(full, snugCompact)
 	}
+	if phrases := n.traits.phrases(); f.spelled && len(phrases) > 0 {
+		const comfortable = 28
+		longest := widest(phrases)
+		e = e.atLeast(extent{0, min(longest, comfortable), max(longest, min(draw.Cells(strings.Join(phrases, phraseGap)), comfortable))})
+		if f.plain {
+			e.snug = max(e.snug, longest)
+		}
+	}
 	e = e.grown(f.chrome(n)).atLeast(extent{leastBox, leastBox, leastBox})
 	if f.bare(n) {
 		return e
@@ -79,14 +89,6 @@ func mapWidth(s *asl.State) int {
 		return 43
 	}
 	return 29
-}
-
-func measureLabel(lines []string) extent {
-	if len(lines) == 0 {
-		return extent{1, 1, 1}
-	}
-	width := min(widest(lines), fullLabel)
-	return extent{min(width, 5), min(width, snugLabel), width}.grown(2)
 }
 
 // gap is the blank cells between neighbours.
@@ -159,36 +161,15 @@ func (f *form) fit(layer []*item, room, slack int) {
 			it.w, it.h, it.anchor = it.box.w, it.box.h, it.box.spine
 			spare = max(spare+widths[i]-it.w, 0)
 		case len(it.lines) > 0:
-			it.lines = f.fitLabel(it.lines, it.w-2)
+			it.lines, it.loss = f.fitLabel(it.link, it.lines, it.w-2)
 			it.w, it.h, it.textGap = widest(it.lines)+2, len(it.lines), 2
 		}
 	}
 }
 
-func (f *form) fitLabel(lines []string, width int) []string {
-	const comfortable = 40 // on a screen, a longer label only gets in the way
-	limit := 2
-	if len(lines) == 1 {
-		limit = 3
-	}
-	if f.plain {
-		limit++
-	} else if f.compact {
-		limit--
-	}
-	var fitted []string
-	for _, line := range lines {
-		if n := draw.Cells(line); n > width && (!f.plain || n > 3*width/2) || n > comfortable && !f.plain {
-			line = abridge(line)
-		}
-		fitted = append(fitted, wrap(line, width, limit)...)
-	}
-	return fitted
-}
-
 // newBox sizes a state's box, with all that is inside it.
 func (f *form) newBox(n *node, room int) *box {
-	b := &box{state: n.state, bare: f.bare(n), folded: n.folded, ends: n.ends()}
+	b := &box{state: n.state, traits: n.traits, bare: f.bare(n), folded: n.folded, ends: n.ends()}
 	limit := nameLines
 	if b.bare {
 		limit = 1
@@ -197,7 +178,15 @@ func (f *form) newBox(n *node, room int) *box {
 		limit = 0
 	}
 	b.lines = wrap(n.name, room-f.chrome(n), limit)
-	b.w, b.h = max(widest(b.lines)+f.chrome(n), leastBox), len(b.lines)+1
+	text := widest(b.lines)
+	if phrases := n.traits.phrases(); len(phrases) > 0 && (isContainer(n.state) || f.spelled && !b.bare) {
+		b.notes = packPhrases(phrases, room-f.chrome(n))
+		beside := text + asideGap + draw.Cells(b.notes[0])
+		if isContainer(n.state) && len(b.notes) == 1 && beside <= room-f.chrome(n) {
+			b.aside, b.notes, text = b.notes[0], nil, beside
+		}
+	}
+	b.w, b.h = max(max(text, widest(b.notes))+f.chrome(n), leastBox), len(b.lines)+len(b.notes)+1
 	if !b.bare {
 		b.w, b.h = max(b.w, min(room, 2*len(n.state.Type)+7)), b.h+1
 	}
@@ -240,6 +229,9 @@ func (f *form) shelve(b *box, inner []*flow, room int) {
 		}
 		shelves, spans, inner = append(shelves, shelf), append(spans, x-branchGap), inner[len(parts):]
 		b.w, b.h = max(b.w, x-branchGap+frameWidth), b.h+tallest
+	}
+	if len(shelves) > 1 { // there must be room to say which branches each has
+		b.w = max(b.w, min(room+frameWidth, 2*len("| branch 10 of 10 ")+1))
 	}
 	for i, shelf := range shelves {
 		for _, part := range shelf {

@@ -33,8 +33,7 @@ func words(text string) []string {
 
 // wrap breaks text into lines of even length. With a limit above 0, what needs more lines is clipped.
 func wrap(text string, width, limit int) []string {
-	total := draw.Cells(text)
-	if total <= width {
+	if draw.Cells(text) <= width {
 		return []string{text}
 	}
 	if limit == 1 {
@@ -54,7 +53,13 @@ func wrap(text string, width, limit int) []string {
 		}
 		return append(lines[:limit-1], "…"+last)
 	}
-	for narrower := max(total/len(lines), widest(parts)); narrower < width; narrower++ {
+	return balance(parts, width)
+}
+
+// balance fills as few lines as the width allows, and makes them as even as it can.
+func balance(parts []string, width int) []string {
+	lines := fill(parts, width)
+	for narrower := max(draw.Cells(strings.Join(parts, ""))/len(lines), widest(parts)); narrower < width; narrower++ {
 		if even := fill(parts, narrower); len(even) == len(lines) {
 			return even
 		}
@@ -93,21 +98,4 @@ func readable(text string, lines int) int {
 		word = max(word, draw.Cells(strings.TrimRight(part, " ")))
 	}
 	return min(total, max(short, min(word, longWord), min(total/lines+3, 2*longWord)))
-}
-
-// abridge cuts each long path in a condition, or dotted name of an error, down to its ending.
-func abridge(label string) string {
-	const short = 3
-	parts := strings.Split(label, " ")
-	for i, part := range parts {
-		root, dot := strings.LastIndexByte(part, '$'), strings.LastIndexByte(part, '.')
-		if dot > 0 && len(part)-dot <= short {
-			dot = strings.LastIndexByte(part[:dot], '.')
-		}
-		isError := root < 0 && dot > 0 && len(part) > 24
-		if (root >= 0 || isError) && dot > root+2 && !strings.ContainsAny(part, `"'`) {
-			parts[i] = strings.TrimRight(part[:max(root, 0)], "$") + "…" + part[dot+1:]
-		}
-	}
-	return strings.Join(parts, " ")
 }

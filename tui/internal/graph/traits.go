@@ -12,10 +12,9 @@ import (
 
 // The short forms of limits, for borders that have no room for words.
 const (
-	retryMark       = "↻≤"
-	timeoutMark     = "◷≤"
-	heartbeatMark   = "♡≤"
-	concurrencyMark = "‖≤"
+	retryMark     = "↻≤"
+	timeoutMark   = "◷≤"
+	heartbeatMark = "♡≤"
 )
 
 // traits are what a state's definition says beside its name.
@@ -46,7 +45,7 @@ func traitsOf(s *asl.State) (t traits) {
 	add("timeout", timeoutMark, amount(s.Timeout, seconds))
 	add("heartbeat", heartbeatMark, amount(s.Heartbeat, seconds))
 	if s.Map != nil {
-		add("concurrency", concurrencyMark, amount(s.Map.MaxConcurrency, strconv.Itoa))
+		add("concurrency", "", amount(s.Map.MaxConcurrency, strconv.Itoa))
 	}
 	return t
 }
@@ -112,7 +111,7 @@ func amount(e *asl.Expr, spell func(int) string) string {
 // seconds uses the largest unit that is exact.
 func seconds(n int) string {
 	for i, size := range [...]int{24 * 3600, 3600, 60} {
-		if n%size == 0 && n > size {
+		if n%size == 0 {
 			return strconv.Itoa(n/size) + "dhm"[i:i+1]
 		}
 	}

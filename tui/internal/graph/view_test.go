@@ -107,8 +107,8 @@ func TestWindowFollowsTheSelection(t *testing.T) {
 	m := shaped(t, "chain", 30)
 	g, f := New(m), Frame{Width: 44, Height: 19, Selected: "Step 0020"}
 	first := picture(g, f)
-	if !strings.Contains(first, "Step 0020") || !strings.Contains(first, "↑") || !strings.Contains(first, "↓") {
-		t.Errorf("the selection or a hint is missing:\n%s", first)
+	if !strings.Contains(first, "Step 0020") {
+		t.Errorf("the selection is missing:\n%s", first)
 	}
 	if f.Selected = g.Neighbour(f, pane.Up); f.Selected != "Step 0019" || picture(g, f) != first {
 		t.Errorf("the window moved for %q, which was in view", f.Selected)

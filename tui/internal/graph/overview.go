@@ -1,0 +1,131 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/theme"
+)
+
+const (
+	thumbMark = "█"
+	trackMark = "░"
+)
+
+// Border is what goes on the pane's border.
+type Border struct {
+	Scrollbar []string // a styled cell for each line, or nil if all of the graph is in view
+	Caption   string   // about the selected state, whose box may have had to shorten it
+}
+
+// Border is that of the latest View.
+func (g *Graph) Border() Border { return g.border }
+
+// scrollbar maps the whole graph on to the window's height, with the part in view, the failures and the cursor.
+func (p *painter) scrollbar() []string {
+	if p.layout.h <= p.h {
+		return nil
+	}
+	row := func(y int) int { return y * p.h / p.layout.h }
+	// The thumb touches an end only if the window does.
+	from, to := row(p.y), row(p.y+p.h-1)
+	if p.y > 0 {
+		from = draw.Clamp(from, 1, p.h-1)
+	}
+	if p.y+p.h < p.layout.h {
+		to = max(min(to, p.h-2), 0)
+	}
+	from, to = min(from, to), max(from, to)
+
+	marks := make([]theme.Look, p.h)
+	for _, status := range p.troubles() {
+		for _, b := range status.boxes {
+			marks[row(b.nameRow(p.layout))] = theme.Of(status.status)
+		}
+	}
+	if p.cursor != nil {
+		if at := &marks[row(p.cursor.nameRow(p.layout))]; at.Glyph == "" { // a failure in the same cell matters more
+			*at = theme.Look{Glyph: cursorMark, Style: theme.Active}
+		}
+	}
+	cells := make([]string, p.h)
+	for y, mark := range marks {
+		switch inView := from <= y && y <= to; {
+		case mark.Glyph != "" && inView:
+			cells[y] = mark.Style.With(theme.Selected).Paint(mark.Glyph)
+		case mark.Glyph != "":
+			cells[y] = mark.Style.With(theme.Strong).Paint(mark.Glyph)
+		case inView:
+			cells[y] = theme.Accent.Paint(thumbMark)
+		default:
+			cells[y] = theme.Faint.Paint(trackMark)
+		}
+	}
+	return cells
+}
+
+func (b *box) nameRow(l *layout) int {
+	if l.outline != nil {
+		return b.y
+	}
+	return b.y + 1
+}
+
+type trouble struct {
+	status timeline.Status
+	boxes  []*box
+}
+
+// troubles are the states that have failed, the gravest last.
+func (p *painter) troubles() []trouble {
+	all := []trouble{{status: timeline.Caught}, {status: timeline.TimedOut}, {status: timeline.Failed}}
+	for _, b := range p.layout.boxes {
+		status := p.of(b.state.Scope).status(b.state)
+		if i := slices.IndexFunc(all, func(t trouble) bool { return t.status == status }); i >= 0 {
+			all[i].boxes = append(all[i].boxes, b)
+		}
+	}
+	return all
+}
+
+// ScrollTo puts the middle of the window where a row of the scrollbar stands for.
+func (g *Graph) ScrollTo(row int) {
+	if w := &g.window; g.Overflows() {
+		w.y = (2*row+1)*g.shown.h/(2*w.h) - w.h/2
+	}
+}
+
+// caption has the selected state's traits in full, after its branch if others are out of sight.
+func (p *painter) caption() string {
+	b := p.selected
+	if b == nil {
+		return ""
+	}
+	var phrases []string
+	for scope := b.state.Scope; scope != p.top && scope.Parent != nil && phrases == nil; scope = scope.Parent.Scope {
+		if owner := p.layout.find(scope.Parent); owner != nil && owner.state.Type == asl.Parallel && owner.wraps() {
+			phrases = []string{fmt.Sprintf("branch %d of %d", scope.Index+1, len(owner.bodies))}
+		}
+	}
+	if b.wraps() {
+		phrases = append(phrases, fmt.Sprintf("%d branches", len(b.bodies)))
+	}
+	if len(b.notes) == 0 && b.aside == "" {
+		phrases = append(phrases, b.traits.phrases()...)
+	}
+	return strings.Join(phrases, phraseGap)
+}
+
+// hints marks the sides beyond which there is more.
+func (p *painter) hints() {
+	if p.x > 0 {
+		p.put(p.x, p.y+p.h/2, "←", theme.Accent)
+	}
+	if far := p.x + p.w - 1; far < p.layout.w-1 {
+		p.put(far, p.y+p.h/2, "→", theme.Accent)
+	}
+}
