@@ -68,8 +68,8 @@ func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []st
 		out := bufio.NewWriter(stdout)
 		printReruns(out, all)
 		err = out.Flush()
-		sayGrounds(all.Runs)
 	}
+	sayGrounds(all.Runs)
 	return cmp.Or(err, verdictOnReruns(all))
 }
 
@@ -215,6 +215,9 @@ func sayGrounds(runs []app.Rerun) {
 		if slices.Sort(states); count > 0 {
 			say(os.Stderr, "note: %s %s, for %s", phrase.Count(count, "run"), kind.what, probe.List(slices.Compact(states)))
 		}
+	}
+	if partial := len(slices.DeleteFunc(slices.Clone(runs), func(r app.Rerun) bool { return !r.Was.Partial })); partial > 0 {
+		say(os.Stderr, "note: something is missing from %s; stepback show says what", phrase.Count(partial, "recording"))
 	}
 	var assumed []recording.Assumption
 	seen := map[recording.Assumption]bool{}

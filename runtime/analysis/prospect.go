@@ -25,7 +25,9 @@ type Prospect struct {
 	Repeats []string // Tasks whose work may be done already, and that would be called again; in order of name
 	// Inferred is set when there is no definition, so that the verdict rests on the events alone.
 	Inferred bool
-	Plan     *Plan // nil without a definition, or if AWS would have refused even at the run's end
+	// WasFutile is set if it is too late for a redrive that would have been futile.
+	WasFutile bool
+	Plan      *Plan // nil without a definition, or if AWS would have refused even at the run's end
 }
 
 // Worth is what a redrive is good for.
@@ -79,7 +81,7 @@ func judge(run *history.Run, c runtime.Config, today time.Time, checksFit bool) 
 		p = prospectOfPlan(run, plan)
 	}
 	if late := service.Expired(run, today); late != "" && run.Setup == nil {
-		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: late, Plan: p.Plan}
+		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: late, WasFutile: p.Worth == Futile, Plan: p.Plan}
 	}
 	slices.Sort(p.Repeats)
 	p.Repeats = slices.Compact(p.Repeats)

@@ -30,6 +30,8 @@ func Prospect(p analysis.Prospect) string {
 		text = "it resumes where it was stopped"
 	case p.Grounds == analysis.ChildrenFailAgain && p.Worth == analysis.Futile:
 		text = "more children of {state} can only fail again than it tolerates"
+	case p.WasFutile:
+		text += "; it would have been futile too"
 	case p.Error == service.ErrChildRedrive.Reason:
 		text = "it is a child of a Map Run: redrive its parent"
 	}
