@@ -13,17 +13,17 @@ import (
 // whyReached finds the turn that led to a visit: a Catch or a Choice before it. It is nil if there is none.
 // With failing, the visit ends its branch badly, and turns taken when that was already certain are passed over.
 func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
-	const mostChoices, mostWork = 8, 2
+	const mostTurns, mostWork = 32, 2
 	var nearest *RootCause // the nearest turn, if it is so weak that one before it may be better
 	var passed []Link
 	var choices []string
 	work := 0 // how many ordinary Tasks, Maps and Parallels came before that turn
-	for n := l.before(visit); n != nil && len(choices) < mostChoices; n = l.before(n) {
+	for n := l.before(visit); n != nil && l.turns < mostTurns; n = l.before(n) {
 		certain := failing && l.mustFail(n)
 		aftermath := certain || l.looksLikeAftermath(n)
 		switch {
 		case n.StatusAt(l.cursor) == timeline.Caught && work == 0:
-			if !aftermath || l.rethrows(visit, n) {
+			if l.turns++; !aftermath || l.rethrows(visit, n) {
 				return l.whyCaught(n).after(passed...)
 			}
 			if len(choices) == 0 {
@@ -31,13 +31,16 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 			}
 			passed = append(passed, l.link(Caught, n, l.endOf(n)))
 		case n.Type == string(asl.Choice) && !certain && !slices.Contains(choices, n.Name):
+			l.turns++
 			c, sure := l.whyChosen(n)
-			if sure && (nearest == nil || c.reportsError() || work == 0 && (len(choices) > 0 || l.mustFail(n.Next()))) {
+			if sure && (nearest == nil || c.reportsError() || work == 0 && (nearest.Chain[0].Kind == Chose || l.mustFail(n.Next()))) {
 				return c.after(passed...)
 			}
 			if choices = append(choices, n.Name); nearest == nil {
 				nearest, passed = c, append(passed, c.Chain[0])
 			}
+		case nearest == nil && !failing && len(n.Children) > 0 && !aftermath:
+			return nil // a turn further back is too far to have chosen this state
 		case nearest != nil && len(n.Children) > 0 && !aftermath && n.Index == 0:
 			// The run was still doing its work, unless the nearest turn is a mere guess.
 			if work++; work > mostWork || !nearest.Chain[0].Inferred {
@@ -48,14 +51,27 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 	return nearest
 }
 
-// followsAtOnce reports whether the run did none of its ordinary work between a link and a visit.
-func (l *level) followsAtOnce(visit *timeline.Node, link Link) bool {
+// workSince counts the ordinary Tasks, Maps and Parallels between a link and a visit.
+func (l *level) workSince(link Link, visit *timeline.Node) (work int) {
 	for n := l.before(visit); n != nil && l.event(l.endOf(n)).ID > link.Event; n = l.before(n) {
-		if certain := l.mustFail(n); len(n.Children) > 0 && !certain && !l.looksLikeAftermath(n) {
-			return false
+		if len(n.Children) > 0 && !l.looksLikeAftermath(n) && !l.mustFail(n) {
+			work++
 		}
 	}
-	return true
+	return work
+}
+
+func (l *level) followsAtOnce(visit *timeline.Node, link Link) bool {
+	return l.workSince(link, visit) == 0
+}
+
+// followsTurn reports whether a Choice or a Catch came before a visit.
+func (l *level) followsTurn(visit *timeline.Node) bool {
+	n := l.before(visit)
+	for n != nil && n.Type != string(asl.Choice) && n.StatusAt(l.cursor) != timeline.Caught {
+		n = l.before(n)
+	}
+	return n != nil
 }
 
 // before is the visit that came before one: in its scope, or else before the Parallel or Map that it is in.
@@ -121,7 +137,10 @@ func (l *level) whyChosen(choice *timeline.Node) (c *RootCause, sure bool) {
 	if len(deciders) > 0 {
 		c, decider, sure := whyValue(deciders)
 		isCounter := choice.Index > 0 && payload.Kind(decider.value()) == "number" && !c.reportsError()
-		return c.after(link.about(decider)), sure && !isCounter
+		wasTolerated := !known && c.Chain[0].Kind == Caught && len(c.Chain[0].Hops) == len(l.hops) && l.workSince(c.Chain[0], choice) > 1
+		if !wasTolerated {
+			return c.after(link.about(decider)), sure && !isCounter
+		}
 	}
 	// With nothing to go by, the likeliest is the latest answer.
 	for n := l.before(choice); n != nil && !known; n = l.before(n) {

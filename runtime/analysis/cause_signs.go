@@ -23,13 +23,17 @@ const (
 
 var (
 	errorKey    = regexp.MustCompile(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|(is|has)(failed|failures))$`)
-	statusKey   = regexp.MustCompile(`(status|state|result|outcome|code|decision|verdict)$`)
+	statusKey   = regexp.MustCompile(`(status|state|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
+	settingKey = regexp.MustCompile(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
+	noError = regexp.MustCompile(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
 	badStatus   = regexp.MustCompile(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|rejected|denied|declined|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
 	approvalKey = regexp.MustCompile(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
 )
 
 func signOf(key string, v payload.Value) sign {
-	key = normalKey(key)
+	if key = normalKey(key); strings.Contains(key, "error") && (settingKey.MatchString(key) || noError.MatchString(payload.StringOf(v))) {
+		return noSign
+	}
 	switch v := v.(type) {
 	case payload.Bool:
 		if bool(v) && errorKey.MatchString(key) {
@@ -129,6 +133,26 @@ func (l *level) looksLikeAftermath(visit *timeline.Node) bool {
 	service := strings.TrimPrefix(called.ResourceType, "aws-sdk:")
 	notifies := slices.Contains([]string{"sns", "ses", "sesv2", "events", "eventbridge", "sqs", "cloudwatch"}, service) && !strings.HasSuffix(called.Resource, "waitForTaskToken")
 	return notifies || aftermathName.MatchString(visit.Name)
+}
+
+var shapeError = regexp.MustCompile(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)
+
+// fedError finds the report of failure that a Task choked on: it threw as code does on data of the wrong shape,
+// and had been sent the status of 400 or more with which the Task before it answered.
+func (l *level) fedError(visit *timeline.Node, thrown string) (answer spot, found bool) {
+	previous := visit.Previous()
+	for previous != nil && previous.Type == string(asl.Pass) {
+		previous = previous.Previous()
+	}
+	if previous == nil || previous.Type != string(asl.Task) || !shapeError.MatchString(thrown) {
+		return answer, false
+	}
+	for _, sent := range suspects(l.spot(visit, InRequest, nil)) {
+		if origin := new(follower).follow(sent).Ends()[0]; normalKey(sent.path.LastKey()) == "statuscode" && origin.How == Answered && origin.spot.node == previous {
+			return origin.spot, true
+		}
+	}
+	return answer, false
 }
 
 // contrast compares a Choice's input with that of its other visits, which went another way.

@@ -1,6 +1,11 @@
 package service
 
-import "regexp"
+import (
+"regexp"
+"strings"
+
+"stepback/history/payload"
+)
 
 // quotedExpressions find the path or the expression in the reasons that AWS and stepback give.
 var quotedExpressions = []*regexp.Regexp{
@@ -8,7 +13,7 @@ var quotedExpressions = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)^The function '(.*?)' had the following error`),
 	regexp.MustCompile(`(?s)^There was an error while evaluating the intrinsic function: (States\..*\))\. `),
 	regexp.MustCompile(`(?s)^Invalid path '(.*?)' ?:`),
-	regexp.MustCompile(`^(?:Reference path|The field '[^']*' needs .*?, but) "(\$[^"]*)"`),
+	regexp.MustCompile(`^(?:Reference path|The field '[^']*' needs .*?, but) "(\$[^"]*|\{%.*?%\})"`),
 	regexp.MustCompile(`^The \w+Path parameter .*?: (\$\S*)`),
 }
 
@@ -20,4 +25,11 @@ func (c StateCause) Expression() string {
 		}
 	}
 	return ""
+}
+
+// Data is the value in which AWS's reason says that a path found nothing, or nil.
+func (c StateCause) Data() payload.Value {
+	_, quoted, _ := strings.Cut(c.Reason, "could not be found in the input '")
+	data, _ := payload.Parse(strings.TrimSuffix(quoted, "'")) // nil if there is none, or if it was cut short
+	return data
 }

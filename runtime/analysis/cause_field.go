@@ -1,0 +1,106 @@
+package analysis
+
+import (
+"slices"
+"strings"
+
+"stepback/history/payload"
+"stepback/history/timeline"
+"stepback/runtime/asl"
+"stepback/history/errname"
+"stepback/runtime/internal/intrinsic"
+"stepback/runtime/internal/jsonata"
+"stepback/runtime/internal/jsonpath"
+"stepback/runtime/service"
+)
+
+// whyStateFailed explains an error in a state's own fields by the value that they could not use.
+func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
+	link := l.link(StateError, visit, l.spot(visit, InError, nil).position())
+	own := l.ownError(link, visit)
+	own.ChildMissing = own.Error == errname.ToleratedFailureThreshold
+	if own.Error != errname.Runtime && own.Error != errname.QueryEvaluation && own.Error != "States.NoChoiceMatched" && own.Error != "States.IntrinsicFailure" {
+		return own
+	}
+	read := l.readByFailure(visit, service.ReadCause(own.Message))
+	if visit.Type == string(asl.Choice) && len(read) == 0 { // no rule matched
+		if c, _ := l.whyChosen(visit); len(c.Chain) > 1 {
+			c.Chain[0].Error = link.Error
+			return c
+		}
+	}
+	if missing := slices.DeleteFunc(slices.Clone(read), func(s spot) bool { return s.value() != nil || s.whole() == nil }); len(missing) > 0 {
+		read = missing[:1]
+	}
+	if len(read) == 0 {
+		return own
+	}
+	c, culprit, sure := whyValue(read)
+	if link = link.about(culprit); culprit.value() == nil || c.reportsError() && sure {
+		return c.after(link)
+	}
+	// The value is there, so the fault may as well be the field's.
+	own.MadeUp, own.MadeUpInput, own.Chain[0] = c.MadeUp, c.MadeUpInput, link
+	return own
+}
+
+// readByFailure is what the expression that a cause quotes was reading.
+func (l *level) readByFailure(visit *timeline.Node, cause service.StateCause) []spot {
+	f, text := newFlow(l, visit), cause.Expression()
+	data := f.effectiveInput()
+	if attempt := l.attempt(visit); attempt != nil && attempt.StatusAt(l.cursor) == timeline.Succeeded {
+		data = f.own(InResult)
+		if state := l.state(visit); state != nil && cause.Field == "OutputPath" {
+			data = f.merge(state.ResultPath, f.through(state.ResultSelector, data))
+		}
+	} else if state := l.state(visit); state != nil && state.InputPath != nil && state.InputPath.Source == payload.String(text) {
+		data = f.own(InInput)
+	}
+	if state := l.state(visit); state == nil {
+		data = l.quotedData(visit, cause.Data(), data)
+	} else if state.Map != nil && state.Map.Reader == nil {
+		f.item = firstLacking(f.through(state.Map.Items, f.effectiveInput()))
+	}
+	x := &asl.Expr{Location: cause.Field, Source: payload.String(text)}
+	switch {
+	case text == "":
+		return nil
+	case strings.Contains(cause.Reason, "JSONata") || strings.HasPrefix(text, "{%"):
+		x.JSONata, _ = jsonata.Parse(strings.TrimSuffix(strings.TrimPrefix(text, "{%"), "%}"))
+	case strings.HasPrefix(text, "States."):
+		x.Call, _ = intrinsic.Parse(text)
+	default:
+		x.Path, _ = jsonpath.Parse(text)
+	}
+	return slices.DeleteFunc(f.through(x, data)(nil), func(s spot) bool { return s.expr != nil })
+}
+
+// quotedData is the part of a visit's result or input that a cause quotes, which an InputPath may have chosen. If there is none, it is otherwise.
+func (l *level) quotedData(visit *timeline.Node, quoted payload.Value, otherwise source) (data source) {
+	for _, whole := range []spot{l.spot(visit, InResult, nil), l.spot(visit, InInput, nil)} {
+		payload.Walk(whole.whole(), func(at payload.Path, v payload.Value) bool {
+			if found := whole.to(slices.Clone(at)); data == nil && payload.Equal(v, quoted) {
+				data = func(p payload.Path) []spot { return []spot{found.to(found.path.Then(p))} }
+			}
+			return data == nil && quoted != nil
+		})
+	}
+	if data == nil {
+		return otherwise
+	}
+	return data
+}
+
+// firstLacking is the source of the first of a Map's items that has nothing at a path.
+func firstLacking(items source) source {
+	return func(p payload.Path) []spot {
+		for _, array := range items(nil) {
+			for i, item := range payload.ItemsOf(array.value()) {
+				if p.In(item) == nil {
+					return []spot{array.to(array.path.Index(i).Then(p))}
+				}
+			}
+		}
+		return nil
+	}
+}
