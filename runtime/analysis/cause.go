@@ -170,8 +170,11 @@ func (l *level) whyFailed(visit *timeline.Node) *RootCause {
 	link.Count = len(visit.Children)
 	c := l.ownError(link, visit)
 	c.ChildMissing = c.Execution != ""
-	if source, _ := l.Source(attempt, l.cursor); source == history.FromStub {
-		c.MadeUp = []string{link.State}
+	c.restsOnCall(l.spot(visit, InError, nil))
+	if bad, ok := l.fedError(visit, c.Error); ok {
+		earlier := badAnswer(bad)
+		earlier.Chain[0].Inferred = true
+		return earlier.after(link)
 	}
 	return c
 }
@@ -199,10 +202,10 @@ func (l *level) whyFailState(visit *timeline.Node) *RootCause {
 // the earlier one is the cause.
 func (l *level) whyUncaught(visit *timeline.Node) *RootCause {
 	own := l.whyFailed(visit)
-	if certain := l.mustFail(visit); visit.Type == string(asl.Fail) || !certain && !l.looksLikeAftermath(visit) {
+	if visit.Type == string(asl.Fail) || !l.followsTurn(visit) || !l.looksLikeAftermath(visit) && !l.mustFail(visit) {
 		return own
 	}
-	if earlier := l.whyReached(visit, true); earlier != nil && earlier.reportsError() && l.followsAtOnce(visit, earlier.Chain[0]) {
+	if earlier := l.whyReached(visit, true); earlier != nil && earlier.reportsError() && l.workSince(earlier.Chain[0], visit) == 0 {
 		return earlier.after(own.Chain[0])
 	}
 	return own

@@ -1,17 +1,17 @@
 package analysis
 
 import (
-"slices"
-"strings"
+	"slices"
+	"strings"
 
-"stepback/history/payload"
-"stepback/history/timeline"
-"stepback/runtime/asl"
-"stepback/history/errname"
-"stepback/runtime/internal/intrinsic"
-"stepback/runtime/internal/jsonata"
-"stepback/runtime/internal/jsonpath"
-"stepback/runtime/service"
+	"stepback/history/errname"
+	"stepback/history/payload"
+	"stepback/history/timeline"
+	"stepback/runtime/asl"
+	"stepback/runtime/internal/intrinsic"
+	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/service"
 )
 
 // whyStateFailed explains an error in a state's own fields by the value that they could not use.

@@ -1,10 +1,10 @@
 package analysis
 
 import (
-"slices"
+	"slices"
 
-"stepback/history/payload"
-"stepback/history/timeline"
+	"stepback/history/payload"
+	"stepback/history/timeline"
 )
 
 // whyMissing names the state that dropped a field, or else the one that never supplied it.
@@ -64,4 +64,3 @@ func (s spot) elsewhere() (path string) {
 	})
 	return path
 }
-

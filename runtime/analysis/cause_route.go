@@ -26,7 +26,7 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 			if l.turns++; !aftermath || l.rethrows(visit, n) {
 				return l.whyCaught(n).after(passed...)
 			}
-			if len(choices) == 0 {
+			if len(choices) == 0 || !certain && nearest.Chain[0].Kind == Chose {
 				nearest = l.whyCaught(n).after(passed...)
 			}
 			passed = append(passed, l.link(Caught, n, l.endOf(n)))
@@ -59,10 +59,6 @@ func (l *level) workSince(link Link, visit *timeline.Node) (work int) {
 		}
 	}
 	return work
-}
-
-func (l *level) followsAtOnce(visit *timeline.Node, link Link) bool {
-	return l.workSince(link, visit) == 0
 }
 
 // followsTurn reports whether a Choice or a Catch came before a visit.

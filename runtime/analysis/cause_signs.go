@@ -24,8 +24,8 @@ const (
 var (
 	errorKey    = regexp.MustCompile(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|(is|has)(failed|failures))$`)
 	statusKey   = regexp.MustCompile(`(status|state|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
-	settingKey = regexp.MustCompile(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
-	noError = regexp.MustCompile(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
+	settingKey  = regexp.MustCompile(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
+	noError     = regexp.MustCompile(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
 	badStatus   = regexp.MustCompile(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|rejected|denied|declined|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
 	approvalKey = regexp.MustCompile(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
 )

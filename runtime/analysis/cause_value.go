@@ -170,4 +170,3 @@ func badAnswer(s spot) *RootCause {
 
 // reportsError reports whether the cause ends at a named error.
 func (c *RootCause) reportsError() bool { return c.Error != "" }
-

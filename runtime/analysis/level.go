@@ -33,7 +33,7 @@ type level struct {
 	machine func() *asl.Machine // gives nil if there is no definition
 	below   map[history.Hop]*level
 	values  map[holder]payload.Value
-	turns int // how many Catches and Choices a root cause has looked into
+	turns   int // how many Catches and Choices a root cause has looked into
 }
 
 // topLevel is the whole of a run. With no machine, it compiles the run's own definition when that is first needed.

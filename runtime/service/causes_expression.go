@@ -1,10 +1,10 @@
 package service
 
 import (
-"regexp"
-"strings"
+	"regexp"
+	"strings"
 
-"stepback/history/payload"
+	"stepback/history/payload"
 )
 
 // quotedExpressions find the path or the expression in the reasons that AWS and stepback give.
