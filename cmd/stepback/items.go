@@ -49,7 +49,7 @@ or FAILED_0.json. It exits 1 if some of the items that you asked for are not kno
 	flags := cmd.Flags()
 	flags.StringVar(&f.state, "state", "", "the `MAP` whose items are written (default: the outermost that has such items)")
 	flags.StringSliceVar(&f.statuses, "status", nil, "take the items with this `STATUS`, such as ABORTED or PENDING (default: FAILED and TIMED_OUT)")
-	flags.StringVar(&f.errorName, "error", "", "take only the items that failed with the error `NAME`")
+	flags.StringVar(&f.errorName, "error", "", "take only the items that have the error `NAME`, at their end or as their root cause")
 	flags.StringVar(&f.format, "format", "", "`FORMAT` of the items: jsonl, or json for one array (default: json if --output ends in .json, else jsonl)")
 	completeWith(cmd, "status", itemStatuses...)
 	completeWith(cmd, "format", "jsonl", "json")
@@ -200,6 +200,7 @@ var itemForms = map[analysis.ItemForm]string{
 	analysis.ItemsInPart:   "each item has only the fields that the Map's ItemSelector passed on",
 	analysis.SelectedItems: "these are what the Map's ItemSelector made of the items, which can't be undone: leave it out of the Map that reads them",
 	analysis.MaybeSelected: "these are the inputs as they were sent; if the Map has an ItemSelector, --definition lets stepback undo it",
+	analysis.MaybeBatches:  "the inputs look like batches, and were taken apart; with --definition stepback is sure, and undoes an ItemSelector too",
 }
 
 // account says what was written, and what did not succeed and yet was left out.

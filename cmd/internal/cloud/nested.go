@@ -68,10 +68,10 @@ func (c *client) addNested(ctx context.Context, run *history.Run) error {
 			}
 			inner := c.about(e)
 			inner.depth++
-			if call.Run, call.err = inner.whole(ctx, false); canGoOn(call.err) {
-				return nil
+			if call.Run, call.err = inner.whole(ctx, false); IsLasting(call.err) {
+				return call.err
 			}
-			return call.err
+			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -38,13 +38,27 @@ func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
 	}
 	outline := *whole
 	outline.Unwrapped, outline.Chain = analysis.Unwrapped{Error: s.errorName(whole.Error), Message: redact.Masked}, slices.Clone(whole.Chain)
+	shows := s.shownPaths()
 	for i := range outline.Chain {
 		link := &outline.Chain[i]
+		if !shows(link.Path) {
+			link.Path = redact.Masked
+		}
 		if link.Error = s.errorName(link.Error); link.Value != "" {
 			link.Value = redact.Masked
 		}
 	}
 	return &outline
+}
+
+// shownPaths gives a test of whether the redacted run has all the keys of a path. A key may repeat a masked value.
+func (s Subject) shownPaths() func(path string) bool {
+	var text strings.Builder
+	_ = s.Shown.Write(&text) // a Builder takes all
+	return func(path string) bool {
+		keys := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`$.[]*'"`, r) })
+		return !slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(text.String(), key) })
+	}
 }
 
 // errorName masks a name that the redacted run does not have, since it may have been taken from data.

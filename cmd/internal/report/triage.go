@@ -47,7 +47,8 @@ func Triage(m Many) (*Document, error) {
 		}
 		if m.Redacted {
 			g.Cause = *cmp.Or(example.cause(), example.masked(&g.Cause, nil))
-			g.Shared = slices.DeleteFunc(g.Shared, func(t triage.Trait) bool { return t.Kind == triage.Equals })
+			shows := example.shownPaths()
+			g.Shared = slices.DeleteFunc(g.Shared, func(t triage.Trait) bool { return t.Kind == triage.Equals || !shows(t.Path) })
 		}
 		table.Rows = append(table.Rows, Row{Cells: []Cell{
 			{Text: strconv.Itoa(i + 1), Kind: Figure}, {Text: strconv.Itoa(len(g.Runs)), Kind: Figure},
