@@ -33,7 +33,7 @@ func (s Subject) cause() *analysis.RootCause {
 
 // masked is the cause that the redacted run shows, if that is the true one, and else the true one without its data.
 func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
-	if shown != nil && slices.EqualFunc(whole.Chain, shown.Chain, func(a, b analysis.Link) bool { return a.Kind == b.Kind && a.Event == b.Event }) {
+	if shown != nil && shown.Error == whole.Error && slices.EqualFunc(whole.Chain, shown.Chain, func(a, b analysis.Link) bool { return a.Kind == b.Kind && a.Event == b.Event && a.Path == b.Path }) {
 		return shown
 	}
 	outline := *whole
