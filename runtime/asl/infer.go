@@ -65,6 +65,9 @@ func (in *inference) walk(t *timeline.Timeline, parent *timeline.Node, scope *Sc
 			in.connect(t, parent.Children[i-1], s)
 		}
 		for _, attempt := range visit.Children {
+			if s.Type == Task && s.Resource == (Resource{}) && len(attempt.Events) > 0 {
+				s.Resource = resourceOf(&t.Run().Events[attempt.Events[0]])
+			}
 			if s.Type == Map && startsMapRun(t, attempt) {
 				s.Map.Distributed = true
 			}
@@ -75,6 +78,23 @@ func (in *inference) walk(t *timeline.Timeline, parent *timeline.Node, scope *Sc
 			}
 		}
 	}
+}
+
+// resourceOf is what an event scheduled, or zero.
+func resourceOf(e *history.Event) Resource {
+	switch d := e.Details; {
+	case d == nil:
+	case e.Type == "LambdaFunctionScheduled":
+		return Resource{ARN: d.Resource, Kind: Function}
+	case e.Type == "ActivityScheduled":
+		return Resource{ARN: d.Resource, Kind: Activity}
+	case d.ResourceType != "":
+		return Resource{
+			Service: d.ResourceType, Action: d.Resource,
+			Sync: strings.Contains(d.Resource, ".sync"), Callback: strings.HasSuffix(d.Resource, ".waitForTaskToken"),
+		}
+	}
+	return Resource{}
 }
 
 func startsMapRun(t *timeline.Timeline, attempt *timeline.Node) bool {

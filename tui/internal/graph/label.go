@@ -19,9 +19,22 @@ const (
 	markIndent = "  "
 )
 
+// edgeText is an edge's label, with a long rule's ending kept, since that often tells it from the others.
+func edgeText(from *asl.State, e asl.Edge) string {
+	const longest = 160
+	if e.Kind != asl.ChoiceEdge || !strings.HasSuffix(e.Label, "…") {
+		return e.Label
+	}
+	text := from.Choices[e.Index].String()
+	if draw.Cells(text) > longest {
+		text = draw.Middle(abridge(text), longest)
+	}
+	return text
+}
+
 // caption is a line for each of a link's rules or catchers.
 func (f *form) caption(l *link) {
-	const most, longest = 3, 160
+	const most = 3
 	l.listed = f.coverage != nil || len(l.edges) > 1 && !f.plain
 	add := func(mark, text string) {
 		if l.listed {
@@ -30,13 +43,7 @@ func (f *form) caption(l *link) {
 		l.text = append(l.text, text)
 	}
 	for i, e := range l.edges {
-		text := e.Label
-		if e.Kind == asl.ChoiceEdge && strings.HasSuffix(text, "…") {
-			if text = l.from.state.Choices[e.Index].String(); draw.Cells(text) > longest {
-				text = draw.Middle(abridge(text), longest) // the ending says most
-			}
-		}
-		switch {
+		switch text := edgeText(l.from.state, e); {
 		case text == "":
 		case f.coverage != nil:
 			add(coverageGlyph(f.coverage.Edge(l.from.state, e.Kind, e.Index)), text)

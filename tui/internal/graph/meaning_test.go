@@ -66,6 +66,9 @@ func TestTraits(t *testing.T) {
 		}
 		expect(t, Plain(m, 80, nil), phrases...)
 		expect(t, picture(New(m), Frame{Width: 42, Height: 4}), c.borders...)
+		if inferred := traitsOf(asl.Infer(play(t, m, "A")).Root.Start).call(); c.fields["TimeoutSecondsPath"] == nil && c.want != "" && inferred != phrases[0] {
+			t.Errorf("the events of %q tell of %q", c.want, inferred)
+		}
 		if l := layOut(m.Root, form{}, 41); l.h != 4 {
 			t.Errorf("%q takes %d rows", c.want, l.h)
 		}
@@ -83,6 +86,12 @@ func TestRetryOnAMapIsNotRetryOnItsTask(t *testing.T) {
 	expect(t, picture(New(onTask), f), "╰ retry 2 ■")
 	expect(t, Mermaid(onMap), `"Each (Map, retry 2, concurrency 1)"`, `["Work"]`)
 	expect(t, Mermaid(onTask), `"Each (Map, concurrency 1)"`, `["Work<br>retry 2"]`)
+}
+
+func TestTheMachinesTimeout(t *testing.T) {
+	m := compile(t, object{"TimeoutSeconds": 300, "StartAt": "A", "States": object{"A": task("")}})
+	expect(t, Plain(m, 80, nil), "start, timeout 5m")
+	expect(t, Mermaid(m), "Start<br>timeout 5m")
 }
 
 func TestOnlyTheWinnerIsLit(t *testing.T) {

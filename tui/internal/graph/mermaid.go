@@ -52,7 +52,11 @@ func newChart(m *asl.Machine, o *Outcomes) *chart {
 		c.ids[s] = fmt.Sprintf("s%d", i)
 	}
 	c.line(0, "flowchart TD")
-	c.line(1, "entry((Start))")
+	if timeout := amount(m.Timeout, seconds); timeout != "" {
+		c.line(1, `entry(("Start<br>timeout %s"))`, mermaidText(timeout))
+	} else {
+		c.line(1, "entry((Start))")
+	}
 	c.scope(m.Root, 1)
 	if m.Root.Start != nil {
 		c.line(1, "entry --> %s", c.ids[m.Root.Start])
@@ -114,7 +118,7 @@ func (c *chart) scope(scope *asl.Scope, depth int) {
 				arrow = "-.->"
 			}
 			if e.Label != "" {
-				arrow += `|"` + mermaidText(e.Label) + `"|`
+				arrow += `|"` + mermaidText(edgeText(s, e)) + `"|`
 			}
 			c.line(depth, "%s %s %s", c.ids[s], arrow, c.ids[e.To])
 			if c.outcomes != nil && c.outcomes.took(s, e) {

@@ -18,7 +18,7 @@ const cellWidth, cellHeight = 8, 18
 // SVG draws a run's outcomes on its machine, for a page whose styles give the classes their colours.
 func SVG(m *asl.Machine, o *Outcomes) string {
 	const pageWidth = 120
-	f := form{airy: true, plain: true}
+	f := form{airy: true, spelled: true, plain: true}
 	root := f.arrange(f.newFlow(m.Root), pageWidth)
 	l := newLayout(root)
 	d := drawing{scene: newScene(Frame{}, m.Root, nil), outcomes: o}
@@ -108,7 +108,7 @@ func (d *drawing) box(b *box) {
 	o, corner := d.outcomes.states[b.state.Name], centre(point{b.x, b.y})
 	class, about, radius := statusClasses[o.status], fmt.Sprintf("%s (%s): %s", b.state.Name, b.state.Type, o.status), 6
 	w, h := (b.w-1)*cellWidth, (b.h-1)*cellHeight
-	x := corner.x + (w-(widest(b.lines)+2)*cellWidth)/2
+	x := corner.x + (w-(max(widest(b.lines), widest(b.notes))+2)*cellWidth)/2
 	switch {
 	case isContainer(b.state):
 		class, x = class+" container", corner.x+cellWidth
@@ -133,6 +133,12 @@ func (d *drawing) box(b *box) {
 	}
 	for row, line := range b.lines {
 		d.write("name", point{x + 2*cellWidth, corner.y + (row+1)*cellHeight}, line)
+	}
+	for row, note := range b.notes {
+		d.write("label", point{x + 2*cellWidth, corner.y + (len(b.lines)+row+1)*cellHeight}, note)
+	}
+	if b.aside != "" {
+		d.write("label", point{corner.x + w - (draw.Cells(b.aside)+1)*cellWidth, corner.y + cellHeight}, b.aside)
 	}
 	d.tag(`<text class="badge" x="%d" y="%d">%s</text>`, corner.x+w-max(radius*2/3, 4), corner.y+h-4, badge)
 	for _, inner := range b.bodies {
