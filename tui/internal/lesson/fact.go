@@ -13,6 +13,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
+	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
 	"stepback/runtime/service"
@@ -25,6 +26,9 @@ type Scene struct {
 	// What the screen shows: the left pane, the inspector's tab, the dialog's title, and the answer to the last key.
 	View, Tab, Dialog, Message string
 	Zoomed                     bool
+
+	night   *Night
+	earlier []*history.Run // executions that came before, whose effects last
 }
 
 // fact is something that can be measured. A nil value is null.
@@ -58,6 +62,13 @@ func facts() map[string]fact {
 		"repeats":     {"", Scene.repeats},
 		"plan":        {"", Scene.plan},
 		"refusal":     {"", Scene.refusal},
+		"execution":   word(func(s Scene) string { return s.Session.Root().Name }),
+		"rootCause":   word(Scene.rootCause),
+		"groups":      {"", Scene.groups},
+		"invalidAs":   {"TYPE", Scene.invalidAs},
+
+		"effects":      {"STATE [$.FIELD]", Scene.effects},
+		"workersAfter": {"STATE", Scene.workersAfter},
 
 		"requests":   {"STATE", Scene.requests},
 		"calls":      {"STATE", Scene.calls},
@@ -187,6 +198,20 @@ func (s Scene) refusal(string) (payload.Value, error) {
 		return payload.String(refusal.Reason), nil
 	}
 	return nil, err
+}
+
+func (s Scene) rootCause() string {
+	if cause := analysis.RootCauseOf(s.Session.Root(), s.Session.Definition()); cause != nil {
+		return wording.RootCause(cause)
+	}
+	return ""
+}
+
+// invalidAs lists why AWS would not create the machine as a workflow of a type.
+func (s Scene) invalidAs(workflow string) (payload.Value, error) {
+	_, err := asl.Parse(asl.Source{JSON: payload.JSON(s.Session.Definition().Source), Workflow: history.Workflow(workflow)})
+	problems, _ := errors.AsType[asl.Problems](err)
+	return payload.NewArray(lists.Map(problems, func(p asl.Problem) payload.Value { return payload.String(p.Message) })...), nil
 }
 
 func (s Scene) selected() string {

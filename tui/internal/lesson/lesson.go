@@ -2,7 +2,6 @@
 package lesson
 
 import (
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -31,6 +30,7 @@ type Step struct {
 	Say      string
 	Question *Question
 	Do       []Action
+	Exercise *Exercise // with one, Start runs its solution
 	Claims   []Claim
 	Then     string
 	Inferred string // what in the step rests on inference
@@ -68,7 +68,7 @@ func Read(source Source) (*Lesson, error) {
 		"advice": r.into(&advice),
 		"steps": r.each(func(n *yaml.Node) {
 			step := r.step(n)
-			r.require(len(l.Steps) > 0 || step.Start != nil, n, "the first step needs a start, such as start: {sample: orders}")
+			r.require(len(l.Steps) > 0 || r.latest != nil, n, "the first step needs a start, such as start: {sample: orders}")
 			l.Steps = append(l.Steps, step)
 		}),
 	})
@@ -84,11 +84,12 @@ func Read(source Source) (*Lesson, error) {
 
 func (r *reader) step(n *yaml.Node) (s Step) {
 	var q Question
-	var answer, fact *yaml.Node
+	var answer, fact, start, fix *yaml.Node
 	before := len(r.mistakes)
 	s.Place = r.place(n)
 	r.fields(n, "a step", fields{
-		"start":    func(n *yaml.Node) { s.Start = r.start(n) },
+		"start":    func(n *yaml.Node) { start = n },
+		"fix":      func(n *yaml.Node) { fix = n },
 		"upload":   func(n *yaml.Node) { s.Upload = r.upload(n) },
 		"prepare":  r.each(func(n *yaml.Node) { s.Prepare = append(s.Prepare, r.action(n)) }),
 		"say":      r.into(&s.Say),
@@ -101,6 +102,14 @@ func (r *reader) step(n *yaml.Node) (s Step) {
 		"then":     r.into(&s.Then),
 		"inferred": r.into(&s.Inferred),
 	})
+	if start != nil {
+		s.Start = r.start(start, fix != nil)
+		r.latest = s.Start
+	}
+	if fix != nil && len(r.mistakes) == before && r.require(r.latest != nil, n, "an exercise needs a start, in its step or an earlier one") {
+		r.require(s.Do == nil && s.Prepare == nil && s.Upload == nil && s.Claims == nil && q.Text == "", n, "an exercise has no prepare, upload, ask, do or check: its scenarios have the checks")
+		s.Exercise, s.Start = r.exercise(fix, r.latest)
+	}
 	if fact != nil && r.require(answer != nil, fact, "fact names what the answer measures, and this step has no answer") {
 		s.Claims = append(s.Claims, r.claim(fact, answer))
 	}
@@ -109,7 +118,7 @@ func (r *reader) step(n *yaml.Node) (s Step) {
 	}
 	r.require(s.Say != "" || q.Text != "", n, "a step needs say or ask")
 	r.require(len(s.Do) == 0 || len(s.Claims) > 0, n, "a step with do needs a check, by which to notice that it is done")
-	r.require(s.Then == "" || len(s.Do) > 0 || q.Text != "", n, "then follows do or ask, and this step has neither")
+	r.require(s.Then == "" || len(s.Do) > 0 || q.Text != "" || fix != nil, n, "then follows do, ask or fix, and this step has none")
 	if q.Text == "" && q.Choices == nil && answer == nil {
 		return s
 	}
@@ -129,7 +138,7 @@ func (a Action) Command() (string, bool) { return strings.CutPrefix(string(a), "
 
 // What a lesson may press and type. Nothing here leads to a file, an editor, the clipboard or the exit.
 const (
-	allowedKeys     = "s S n o c C < > . ! [ ] { } b B f R r F 1 2 3 4 5 6 7 8 9 t T w m x v z h j k l g G H J K L up down left right tab enter esc"
+	allowedKeys     = "s S n o c C < > . ! [ ] { } b B f R r F O V 1 2 3 4 5 6 7 8 9 t T w m x v z h j k l g G H J K L up down left right tab enter esc"
 	allowedCommands = "fail slow clear break print watch unwatch abort crash wait redrive restart forks diff item event state"
 )
 
@@ -156,16 +165,4 @@ func (q *Question) Keys() []string {
 		return q.Choices
 	}
 	return strings.Split("123456789"[:len(q.Choices)], "")
-}
-
-// Verdict tells the learner how their prediction went. A negative choice is none.
-func (q *Question) Verdict(choice int) string {
-	switch right := q.Choices[q.Answer]; {
-	case choice == q.Answer:
-		return fmt.Sprintf("Right: %s.", right)
-	case choice < 0:
-		return fmt.Sprintf("Answer: %s.", right)
-	default:
-		return fmt.Sprintf("You said: %s. Answer: %s.", q.Choices[choice], right)
-	}
 }

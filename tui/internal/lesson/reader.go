@@ -26,6 +26,7 @@ const (
 type reader struct {
 	Source
 	mistakes []error
+	latest   *Start // of the steps read so far
 }
 
 func (r *reader) shown(file string) string { return filepath.Join(r.Dir, file) }

@@ -23,6 +23,9 @@ import (
 type Start struct {
 	config runtime.Config
 	folder fs.FS
+	spec   samples.Start
+	// Night is the runs that have ended before the lesson looks, if the start lists any.
+	Night *Night
 }
 
 // Stage is a run that a lesson has begun.
@@ -31,11 +34,14 @@ type Stage struct {
 	objects *objects
 }
 
-// Begin starts the run, paused at its first state.
+// Begin starts the run, paused at its first state. Of a night's runs, it opens the first.
 func (s *Start) Begin() (*Stage, error) {
 	c := s.config
 	o := &objects{base: c.Files, folder: s.folder, uploaded: map[string]string{}}
 	c.Files = o
+	if s.Night != nil {
+		return &Stage{s.Night.Runs[0].Open(), o}, nil
+	}
 	session, err := debug.Start(c)
 	return &Stage{session, o}, err
 }
@@ -77,9 +83,8 @@ func (r *reader) file(n *yaml.Node) (string, bool) {
 	return text, err == nil
 }
 
-func (r *reader) start(n *yaml.Node) *Start {
-	p := &samples.Start{Flags: map[string][]string{}}
-	before := len(r.mistakes)
+// settings are the fields that say how a run goes. A start has them, and a scenario may give them again.
+func (r *reader) settings(p *samples.Start, more fields) fields {
 	flag := func(name string) func(*yaml.Node) {
 		return func(n *yaml.Node) { p.Flags[name] = []string{r.text(n)} }
 	}
@@ -95,9 +100,8 @@ func (r *reader) start(n *yaml.Node) *Start {
 			r.each(func(n *yaml.Node) { p.Flags[name] = append(p.Flags[name], r.text(n)) })(n)
 		}
 	}
-	r.fields(n, "a start", fields{
-		"sample":  func(n *yaml.Node) { p.Sample = r.sample(n) },
-		"machine": func(n *yaml.Node) { r.machine(p, n) },
+	all := fields{
+		"crash": flag("crash-at"),
 		"input":   func(n *yaml.Node) { p.Flags["input"] = []string{payload.JSON(r.value(n))} },
 		"mocks":   func(n *yaml.Node) { p.Mocks = r.mocks(n) },
 		"case":    flag("case"),
@@ -112,8 +116,21 @@ func (r *reader) start(n *yaml.Node) *Start {
 			r.require(err == nil, n, "a seed is a whole number")
 			p.Flags["seed"] = []string{strconv.FormatInt(int64(seed), 10)}
 		},
-	})
-	start := &Start{folder: r.Folder}
+	}
+	maps.Copy(all, more)
+	return all
+}
+
+// start reads a start. The machine of one that is to be fixed need not be valid, so it is not run.
+func (r *reader) start(n *yaml.Node, toFix bool) *Start {
+	start, before := &Start{folder: r.Folder, spec: samples.Start{Flags: map[string][]string{}}}, len(r.mistakes)
+	p := &start.spec
+	var runs *yaml.Node
+	r.fields(n, "a start", r.settings(p, fields{
+		"sample":  func(n *yaml.Node) { p.Sample = r.sample(n) },
+		"machine": func(n *yaml.Node) { r.machine(p, n) },
+		"runs":    func(n *yaml.Node) { runs = n },
+	}))
 	if len(r.mistakes) > before || !r.require(p.Sample != nil || p.File != "", n, "a start needs a sample or a machine") {
 		return start
 	}
@@ -121,11 +138,25 @@ func (r *reader) start(n *yaml.Node) *Start {
 		p.MachineName = cmp.Or(p.MachineName, p.Sample.Name)
 	}
 	p.MachineName = cmp.Or(p.MachineName, "machine")
+	if runs != nil {
+		start.Night = r.night(runs, *p)
+	} else if !toFix {
+		r.resolve(n, start)
+	}
+	return start
+}
+
+func (r *reader) resolve(n *yaml.Node, start *Start) {
 	var err error
-	if start.config, err = r.Resolve(*p); err == nil {
+	if start.config, err = r.Resolve(start.spec); err == nil {
 		_, err = start.Begin()
 	}
 	r.accept(n, err)
+}
+
+// variant is a start whose flags can be changed without changing the original's.
+func variant(start samples.Start) samples.Start {
+	start.Flags = maps.Clone(start.Flags)
 	return start
 }
 

@@ -34,6 +34,8 @@ func (r *reader) checkArgument(n *yaml.Node, fact, argument string) {
 		v = eventTypes()
 	case "notes":
 		v = vocabulary{"kind of note", []string{"abandoned", "crash", "error", "injected"}}
+	case "invalidAs":
+		v = vocabulary{"type", []string{string(history.Standard), string(history.Express)}}
 	case "cost":
 		v = vocabulary{"way to bill", []string{"standard", "express"}}
 	default:

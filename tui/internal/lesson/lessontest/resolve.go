@@ -39,6 +39,7 @@ func Resolve(start samples.Start) (c runtime.Config, err error) {
 	input, _ := payload.Parse(flag("input"))
 	c.Seed, _ = strconv.ParseUint(flag("seed"), 10, 64)
 	c.MachineName, c.Name, c.Stub, c.Workflow = start.MachineName, flag("name"), flag("stub") == "true", history.Workflow(flag("type"))
+	c.CrashAt = flag("crash-at")
 	c.Input, c.StartTime = payload.Of(input), time.Date(2026, time.January, 1, 9, 0, 0, 0, time.UTC)
 	if start.S3 != nil {
 		c.Files = start.S3

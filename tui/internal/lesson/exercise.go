@@ -1,0 +1,214 @@
+package lesson
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"stepback/history"
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/samples"
+)
+
+// Exercise is a definition to fix. An attempt is judged by what it does in each scenario, and never by its text.
+type Exercise struct {
+	File             string // the name that an attempt has in messages
+	Broken, Solution string
+	Hints            []string
+	Scenarios        []Scenario
+
+	base    samples.Start
+	solved  *asl.Machine
+	resolve func(samples.Start) (runtime.Config, error)
+}
+
+// Scenario is a way that things may go, and what must then be true.
+type Scenario struct {
+	Name  string
+	Place string // file:line:column
+
+	spec    samples.Start
+	earlier []payload.Value // the inputs of executions that come first
+	reruns  []*Ended
+	redrive bool
+	claims  []Claim
+}
+
+// Attempt is a definition and how it fared.
+type Attempt struct {
+	Text     string
+	Invalid  error     // why it could not be run at all
+	Outcomes []Outcome // by scenario, unless it is invalid
+}
+
+// Outcome is how a scenario went.
+type Outcome struct {
+	Ended *Ended // nil if it could not be run
+	Unmet error  // nil if it holds
+}
+
+// Unmet is the error for a claim that does not hold.
+type Unmet struct {
+	Run, Fact string // Run is the name of the one that was rerun, or ""
+	Got, Want payload.Value
+	claim     Claim
+}
+
+func (u *Unmet) Error() string { return fmt.Sprintf("%s, but it is %s", u.claim, payload.Brief(u.Got, 600)) }
+
+// Wanted is what the claim asks for, and whether that is one exact value.
+func (u *Unmet) Wanted() (text string, exact bool) {
+	if testsOf(u.Want) == nil {
+		return payload.JSON(u.Want), true
+	}
+	return u.claim.String()[len(u.Fact)+1:], false
+}
+
+// Passes reports whether every scenario holds.
+func (a *Attempt) Passes() bool { return a.Invalid == nil && a.FirstUnmet() < 0 }
+
+// FirstUnmet is the first scenario that does not hold, or -1.
+func (a *Attempt) FirstUnmet() int {
+	return slices.IndexFunc(a.Outcomes, func(o Outcome) bool { return o.Unmet != nil })
+}
+
+func (e *Exercise) configure(spec samples.Start, text string) (runtime.Config, error) {
+	spec.File, spec.Definition = e.File, text
+	return e.resolve(spec)
+}
+
+// Try runs a definition from the start in every scenario.
+func (e *Exercise) Try(text string) *Attempt {
+	a, bare := &Attempt{Text: text}, variant(e.base)
+	bare.Flags["fail"], bare.Flags["slow"], bare.Flags["crash-at"] = nil, nil, []string{""}
+	c, err := e.configure(bare, text)
+	if a.Invalid = err; err != nil {
+		return a
+	}
+	for _, state := range e.solved.States {
+		if own := c.Machine.State(state.Name); state.Type == asl.Task && own != nil && own.Type == asl.Task && !sameCallee(own, state) {
+			a.Invalid = fmt.Errorf("%s must still call %s", state.Name, callee(state))
+			return a
+		}
+	}
+	for i := range e.Scenarios {
+		a.Outcomes = append(a.Outcomes, e.play(&e.Scenarios[i], text))
+	}
+	return a
+}
+
+func (e *Exercise) play(s *Scenario, text string) (o Outcome) {
+	c, err := e.configure(s.spec, text)
+	if err != nil {
+		return Outcome{Unmet: err}
+	}
+	var earlier []*history.Run
+	for i, input := range s.earlier {
+		first := c
+		first.Input, first.Seed, first.Name, first.Faults, first.CrashAt = payload.Of(input), c.Seed+uint64(i)+1, "", nil, ""
+		ended, err := runToEnd(first, false)
+		if err != nil {
+			return Outcome{Unmet: err}
+		}
+		earlier = append(earlier, ended.Run)
+	}
+	if c = withOutages(c); s.reruns == nil {
+		return s.judge(c, earlier, "")
+	}
+	for _, recorded := range s.reruns {
+		again := c
+		again.Input, again.Name, again.Mocks = payload.Text{}, "", nil
+		if again, err = again.Inherit(recorded.Run, runtime.ForRerun); err != nil {
+			return Outcome{Unmet: err}
+		}
+		if o = s.judge(again, earlier, recorded.Run.Name); o.Unmet != nil {
+			break
+		}
+	}
+	return o
+}
+
+// withOutages has a lasting fault strike every Task that calls the same function, so that a copy of the Task is no way round it.
+func withOutages(c runtime.Config) runtime.Config {
+	for _, f := range slices.Clone(c.Faults) {
+		for _, state := range c.Machine.States {
+			if f.Times == 0 && f.Items == nil && state.Name != f.State && sameCallee(state, c.Machine.State(f.State)) {
+				twin := f
+				twin.State = state.Name
+				c.Faults = append(slices.Clip(c.Faults), twin)
+			}
+		}
+	}
+	return c
+}
+
+func (s *Scenario) judge(c runtime.Config, earlier []*history.Run, name string) Outcome {
+	ended, err := runToEnd(c, s.redrive)
+	if err != nil {
+		return Outcome{ended, err}
+	}
+	scene := Scene{Session: ended.Open(), earlier: earlier}
+	for _, claim := range s.claims {
+		if err := claim.Check(scene); err != nil {
+			if got, unmeasured := claim.measure(scene); unmeasured == nil {
+				err = &Unmet{name, claim.subject, cmp.Or[payload.Value](got, payload.Null{}), claim.want, claim}
+			}
+			return Outcome{ended, err}
+		}
+	}
+	return Outcome{Ended: ended}
+}
+
+// exercise reads a step's fix. The Start that it returns runs the solution.
+func (r *reader) exercise(n *yaml.Node, from *Start) (*Exercise, *Start) {
+	e := &Exercise{File: filepath.Base(from.spec.File), Broken: from.spec.Definition, base: from.spec, resolve: r.Resolve}
+	if from.spec.File == "" && from.spec.Sample != nil {
+		e.File = "machine.asl.json"
+		e.Broken, _ = readText(from.spec.Sample.Files, e.File) // every sample has one
+	}
+	solved, before := &Start{folder: r.Folder, spec: variant(from.spec)}, len(r.mistakes)
+	var solution *yaml.Node
+	r.fields(n, "a fix", fields{
+		"solution":  func(n *yaml.Node) { solution = n },
+		"hints":     r.each(func(n *yaml.Node) { e.Hints = append(e.Hints, r.text(n)) }),
+		"scenarios": r.each(func(n *yaml.Node) { e.Scenarios = append(e.Scenarios, r.scenario(n, from)) }),
+	})
+	if len(r.mistakes) > before || !r.require(solution != nil && e.Scenarios != nil, n, "a fix needs scenarios and a solution") {
+		return e, solved
+	}
+	r.machine(&solved.spec, solution)
+	if solved.spec.MachineName, e.Solution = from.spec.MachineName, solved.spec.Definition; len(r.mistakes) == before {
+		r.resolve(solution, solved)
+	}
+	if e.solved = solved.config.Machine; len(r.mistakes) > before {
+		return e, solved
+	}
+	for _, s := range e.Scenarios {
+		if _, err := e.configure(s.spec, e.Solution); err != nil {
+			r.mistakes = append(r.mistakes, fmt.Errorf("%s: %w", s.Place, err))
+		}
+	}
+	return e, solved
+}
+
+func (r *reader) scenario(n *yaml.Node, from *Start) Scenario {
+	s, before := Scenario{Place: r.place(n), spec: variant(from.spec)}, len(r.mistakes)
+	r.fields(n, "a scenario", r.settings(&s.spec, fields{
+		"when":    r.into(&s.Name),
+		"check":   func(n *yaml.Node) { s.claims = r.claims(n) },
+		"redrive": func(n *yaml.Node) { s.redrive = r.oneOf(n, "boolean", r.text(n), []string{"false", "true"}) == 1 },
+		"earlier": r.each(func(n *yaml.Node) { s.earlier = append(s.earlier, r.value(n)) }),
+		"rerun": r.each(func(n *yaml.Node) {
+			ended := cmp.Or(from.Night, &Night{}).find(r.text(n))
+			r.require(ended != nil, n, fmt.Sprintf("%q is not among the start's runs", n.Value))
+			s.reruns = append(s.reruns, ended)
+		}),
+	}))
+	r.require(len(r.mistakes) > before || s.Name != "" && s.claims != nil, n, "a scenario needs when and check")
+	return s
+}
