@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
@@ -34,18 +35,39 @@ func ReadLesson(file LessonFile) (*Lesson, error) {
 // Title is the lesson's title.
 func (l *Lesson) Title() string { return l.plan.Title }
 
-// Learn shows the lesson in the debugger until the user quits; with auto, it plays by
-// itself. It reports whether all the claims held in the steps that it was left to do.
-func (l *Lesson) Learn(ctx context.Context, auto bool, files Files) (held bool, err error) {
-	m := l.screen(files)
-	if err := m.tutor.Open(0); err != nil {
-		return false, err
+// LessonOptions say how a lesson is taken.
+type LessonOptions struct {
+	Auto  bool // it plays by itself
+	Files Files
+	Name  string // for the copy of an exercise on disk
+	Next  string // the lesson to offer at the end, or ""
+}
+
+// LessonResult is how a lesson went.
+type LessonResult struct {
+	Refuted   bool // a claim did not hold, in a step that the lesson was left to do
+	Finished  bool // the learner came to its end
+	WantsNext bool
+}
+
+// Learn shows the lesson in the debugger until the user quits.
+func (l *Lesson) Learn(ctx context.Context, options LessonOptions) (LessonResult, error) {
+	m := l.screen(options.Files)
+	t := m.tutor
+	t.Name, t.Next, t.Auto = options.Name, options.Next, options.Auto
+	if err := t.Open(0); err != nil {
+		return LessonResult{}, err
 	}
-	if auto {
-		m.tutor.Resume()
+	if options.Auto {
+		t.Resume()
 	}
-	err = m.show(ctx)
-	return err == nil && !m.tutor.Refuted, err
+	err := m.show(ctx)
+	return LessonResult{t.Refuted, t.Finished, t.WantsNext}, err
+}
+
+// PrintAttempt judges a definition as an answer to the lesson's exercise, and writes how each scenario went.
+func (l *Lesson) PrintAttempt(w io.Writer, definition string) (passes bool, err error) {
+	return l.screen(nil).tutor.PrintAttempt(w, definition)
 }
 
 // Print plays the lesson with no terminal and writes it out. It returns the claims that did not hold.
@@ -57,6 +79,16 @@ func (l *Lesson) screen(files Files) *model {
 	m := newModel(nil, Options{Files: files})
 	m.tutor = tutor.New(l.plan, lessonScreen{m})
 	return m
+}
+
+// withoutLessonsKeys leaves out of the footer's pairs the keys that a lesson has taken for now.
+func (m *model) withoutLessonsKeys(pairs []string) (kept []string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		if m.tutor == nil || !m.tutor.Takes(pair[0]) {
+			kept = append(kept, pair...)
+		}
+	}
+	return kept
 }
 
 // lessonScreen is the model as a tutor.Debugger.
@@ -94,6 +126,8 @@ func (l lessonScreen) Do(action lesson.Action) (err error) {
 	m := l.m
 	line, isCommand := action.Command()
 	switch b := m.keymap.Bound(string(action)); {
+	case action == tutor.RunsKey:
+		err = m.tutor.ListRuns()
 	case isCommand:
 		m.prompt.Close()
 		m.message.Say("")

@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"stepback/cmd/internal/app"
+	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/samples"
 	"stepback/tui"
@@ -21,6 +22,7 @@ import (
 
 func learnCommand() *cobra.Command {
 	var auto, list bool
+	var attempt string
 	cmd := &cobra.Command{
 		Use:   "learn [LESSON]",
 		Short: "Take a guided lesson in the debugger",
@@ -28,9 +30,13 @@ func learnCommand() *cobra.Command {
 LESSON is a name from --list, or a lesson file of your own. With none, a picker offers them.
 
 With --auto the lesson plays by itself: on a terminal at a pace fit for a talk (space pauses),
-and elsewhere at once, as text. The exit code is 1 if one of its claims does not hold.`,
+and elsewhere at once, as text. The exit code is 1 if one of its claims does not hold.
+
+The lessons named fix-… are exercises: you edit a definition until it behaves in every scenario.
+For those, --auto proves that the definition as given fails and that the solution passes.`,
 		Example: `  stepback learn tour
   stepback learn map-retry --auto
+  stepback learn fix-double-charge --attempt my-fix-double-charge.asl.json
   stepback learn ./our-checkout.lesson.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -39,6 +45,10 @@ and elsewhere at once, as text. The exit code is 1 if one of its claims does not
 			case list:
 				sayLines(stdout, strings.Join(lessonNames(), "\n"))
 				return nil
+			case attempt != "" && (len(args) != 1 || auto):
+				return usageError(cmd, errors.New("--attempt takes one lesson, and no --auto"))
+			case attempt != "":
+				return judgeAttempt(args[0], attempt)
 			case len(args) == 0:
 				return pickLesson(cmd.Context(), auto)
 			case len(args) > 1:
@@ -51,6 +61,7 @@ and elsewhere at once, as text. The exit code is 1 if one of its claims does not
 		return lessonNames(), cobra.ShellCompDirectiveDefault
 	}
 	cmd.Flags().BoolVar(&auto, "auto", false, "play the lesson by itself; with no terminal, print it")
+	cmd.Flags().StringVar(&attempt, "attempt", "", "try the definition in `FILE` on the lesson's exercise, and print which scenarios hold")
 	cmd.Flags().BoolVar(&list, "list", false, "print the lessons' names")
 	return cmd
 }
@@ -66,16 +77,45 @@ func builtInLesson(lesson samples.Lesson) (*tui.Lesson, error) {
 	return tui.ReadLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample, Resolve: app.ResolveLesson})
 }
 
-// lessonOffers are the picker's lines for the built-in lessons.
+// lessonOffers are the picker's lines for the lesson files in this folder, and for the built-in lessons.
 func lessonOffers(auto bool) (offers []offer) {
-	for _, built := range samples.Lessons() {
-		entry := tui.Entry{Group: "Lessons", Name: built.Name}
-		if lesson, err := builtInLesson(built); err == nil { // learn reports the error, if this one is chosen
-			entry.Detail = lesson.Title()
+	done := lessonsDone()
+	add := func(group string, names []string) {
+		for _, name := range names {
+			entry := tui.Entry{Group: group, Name: name, Detail: "has a mistake"}
+			if lesson, err := findLesson(name); err == nil { // learn reports the error, if this one is chosen
+				entry.Detail = lesson.Title()
+			}
+			if slices.Contains(done, doneLine(name)) {
+				entry.Detail = "✓ " + entry.Detail
+			}
+			offers = append(offers, offer{entry, func(ctx context.Context, name string) error { return learn(ctx, name, auto) }})
 		}
-		offers = append(offers, offer{entry, func(ctx context.Context, name string) error { return learn(ctx, name, auto) }})
 	}
+	add("Lessons here", lessonFilesIn("."))
+	add("Lessons", lessonNames())
 	return offers
+}
+
+func judgeAttempt(name, path string) error {
+	lesson, err := findLesson(name)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := payload.ReadText(file, 0)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	passes, err := lesson.PrintAttempt(stdout, text)
+	if err == nil && !passes {
+		return errFound
+	}
+	return err
 }
 
 func pickLesson(ctx context.Context, auto bool) error {
@@ -116,7 +156,7 @@ func looksLikeLesson(path string) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > largest {
 		return false
 	}
-	if filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path))) == ".lesson" {
+	if hasLessonName(path) {
 		return true
 	}
 	var top struct{ Title, Steps yaml.Node }
@@ -139,13 +179,26 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 		}
 		return err
 	}
-	held, err := lesson.Learn(ctx, auto, newScreenFiles(&redactFlag{}, nil))
-	if err == nil && !held {
+	base, _, _ := strings.Cut(filepath.Base(name), ".")
+	next := lessonAfter(name)
+	result, err := lesson.Learn(ctx, tui.LessonOptions{Auto: auto, Files: newScreenFiles(&redactFlag{}, nil), Name: base, Next: next})
+	if err != nil {
+		return err
+	}
+	if result.Refuted {
 		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", phrase.ShellWord(name))
 		return errFound
 	}
-	if names := lessonNames(); err == nil && slices.Contains(names[:len(names)-1], name) {
-		say(os.Stderr, "The next lesson: stepback learn %s", names[slices.Index(names, name)+1])
+	if result.Finished {
+		if err := markDone(name); err != nil {
+			say(os.Stderr, "The lesson could not be marked as done: %v", err)
+		}
 	}
-	return err
+	if result.WantsNext {
+		return learn(ctx, next, auto)
+	}
+	if result.Finished && next != "" {
+		say(os.Stderr, "The next lesson: stepback learn %s", phrase.ShellWord(next))
+	}
+	return nil
 }

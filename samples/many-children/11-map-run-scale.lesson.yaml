@@ -13,7 +13,7 @@ steps:
     then: All 6,000 have failed. Now the outage is over.
 
   - prepare: [esc, ":break Report"]
-    say: Redrive it. A breakpoint stops the run just as the first child is about to end.
+    say: You will redrive it. A breakpoint will stop the run just as the first child is about to end.
     ask: How many children will be running then?
     choices: [1, 3000, 6000]
     answer: 3000
@@ -87,6 +87,24 @@ steps:
     then: >
       After `States.DataLimitExceeded` a redrive starts a new Map Run, so all 300
       successes ran again. The results are as large as before, so it has failed again.
+
+  - start: {machine: bad-output.asl.json, stub: true, input: [1, 2, 3]}
+    prepare: [c]
+    say: >
+      All 3 children have succeeded. Then the Map state's own OutputPath found
+      nothing, which is `States.Runtime`.
+    ask: How many children will a redrive run?
+    choices: [0, 3]
+    answer: 3
+    do: [R, enter, c, "4"]
+    check:
+      view: Calls
+      error: States.Runtime
+      mapRuns: 2
+      calls Resize: 6
+    then: >
+      After the state's own `States.Runtime` a redrive starts anew too, with a new Map
+      Run. The path is as wrong as before, so only a new execution can succeed.
 
   - start:
       machine: slow-sibling.asl.json

@@ -70,6 +70,7 @@ steps:
       Only the call that failed was made again. The Map never saw the error, and
       nobody paid twice.
 advice: >
-  Put Retry on the Task that can fail. Keep one on a Map or Parallel only if every
-  call inside is safe to repeat, by an idempotency key for instance.
+  Put Retry on the Task that can fail. A Map's Retry or a second pass? That is a
+  question of idempotency: retry the Map only if every call inside is idempotent,
+  which is to say safe to repeat.
   `stepback explore` finds the calls that a single failure would repeat.

@@ -24,8 +24,8 @@ steps:
       path at any time and look around: `u` undoes your keys, `p` goes back a
       step and `i` puts this panel aside.
 
-  - say: The cart has three lines, and a Map reserves each. Continue to the end.
-    ask: How many times will Reserve stock be called?
+  - say: The cart has three lines, and a Map reserves each. Predict first, with a digit.
+    ask: By the end of the run, how many times will Reserve stock have been called?
     choices: [1, 2, 3]
     answer: 3
     fact: calls Reserve stock
@@ -77,7 +77,7 @@ steps:
       and used up its two retries. The catcher names another error, so no handler ran.
 
   - prepare: ["5"]
-    say: The gateway is back. A redrive carries on a failed execution. Look at its plan.
+    say: The gateway is back. A redrive carries on a failed execution.
     ask: Where will the redrive begin?
     choices: [At Load cart, At Charge card, After Charge card]
     answer: At Charge card
@@ -85,7 +85,7 @@ steps:
     check:
       dialog: Redrive would
       plan: {has: [keep Load cart, resume Charge card]}
-    then: States that have finished are kept. The one that failed runs again.
+    then: This is its plan. States that have finished are kept. The one that failed runs again.
 
   - say: Confirm the redrive, and continue.
     do: [enter, c, "4"]

@@ -67,6 +67,35 @@ steps:
     then: >
       Check stock has one call: a finished branch keeps its result for the join. The
       other resumed at Confirm, without waiting again.
+
+  - start:
+      stub: true
+      fail: Pack,error=Box.Missing
+      machine:
+        StartAt: Prepare
+        States:
+          Prepare:
+            Type: Parallel
+            Branches:
+              - StartAt: Pack
+                States:
+                  Pack: {Type: Task, Resource: "arn:aws:lambda:us-east-1:123456789012:function:pack", End: true}
+            Catch: [{ErrorEquals: [States.ALL], Next: Apologise}]
+            End: true
+          Apologise: {Type: Pass, End: true}
+    say: Pack will fail inside its branch. Its handler, Apologise, is outside the Parallel.
+    ask: Which Catch can lead there?
+    choices: [One on Pack, One on the Parallel, Either]
+    answer: One on the Parallel
+    do: [c]
+    check:
+      outcome Pack: failed
+      outcome Prepare: caught
+      visits Apologise: 1
+    then: >
+      A branch can't transition out of itself: AWS refuses a `Next` that names a
+      state outside it. The branch fails, and the Parallel's Catch takes the error.
+      The exercise `fix-branch-exit` has the refusal.
 advice: >
   Any branch can be stopped between two of its states, so do not count on it to
   reach its own clean-up. If a branch is optional, catch its errors inside it, and

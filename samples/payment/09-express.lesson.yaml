@@ -28,6 +28,19 @@ steps:
       A Standard execution keeps its name for 90 days after it ends. Name it after
       the order, and for that long the order can't be run twice.
 
+  - start: {sample: payment, name: order-1042}
+    say: This time `order-1042` is still running when the client sends the same name and input.
+    ask: What does the client get?
+    choices: [A second execution, A refusal, The same answer]
+    answer: The same answer
+    do: [":restart order-1042"]
+    check:
+      message: {has: answers with that execution}
+      forks: 1
+    then: >
+      It gets the first call's answer, and nothing new starts: StartExecution is
+      idempotent while the execution runs. With another input it would be refused.
+
   - start: {sample: payment, type: express, name: order-1042}
     prepare: [s]
     say: The same machine and the same crash, as an asynchronous Express workflow.
@@ -84,6 +97,32 @@ steps:
     check:
       seconds: 300
     then: An Express execution is stopped after five minutes, whatever it is doing.
+
+  - start: {machine: standard-only.asl.json, stub: true, input: [1]}
+    say: This machine has a `.sync` job, a callback, an activity and a Distributed Map.
+    ask: Which of them can an Express workflow have?
+    choices: [All, Only the Map, None]
+    answer: None
+    check:
+      invalidAs express: {has: [{has: Distributed}, {has: .sync}, {has: .waitForTaskToken}, {has: ctivity}]}
+    then: >
+      AWS refuses to create it as Express, and `stepback validate --type express`
+      names all four. Nor can a machine's type be changed once it is created: the
+      other type takes a new machine.
+
+  - start: {sample: payment, type: express, fail: "Ship,error=Depot.Closed"}
+    prepare: [c, "3"]
+    say: An Express execution has failed. You see its events here because it ran here.
+    ask: Where would you find them on AWS?
+    choices: [GetExecutionHistory, CloudWatch Logs]
+    answer: CloudWatch Logs
+    check:
+      status: FAILED
+      refusal: {has: EXPRESS}
+    then: >
+      Step Functions keeps no history of an Express execution. It exists only in
+      CloudWatch Logs, if logging is on, and records may be late or missing.
+      `stepback replay` reads them.
 
   - start: {sample: payment}
     say: Then why use Express? Standard bills each transition, Express by request and time.

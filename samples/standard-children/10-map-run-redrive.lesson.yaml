@@ -86,6 +86,41 @@ steps:
     then: >
       It has billed its account a second time (`↻`). Its own history shows no
       redrive: only `$$.Execution.RedriveCount` tells the child that it ran before.
+
+  - start: {machine: still-stopping.asl.json, stub: true, input: [1, 2], fail: "Bill,error=Bank.Down,item=0", slow: "Bill,item=1,seconds=120"}
+    prepare: [c]
+    say: >
+      Child #0 has failed the Map Run. Child #1 is Express, which can't be stopped,
+      and it needs two minutes. You ask for a redrive as soon as you can.
+    ask: "When does child #0 run again?"
+    choices: [At once, "After #1 has ended"]
+    answer: "After #1 has ended"
+    do: [R, enter, c, "3"]
+    check:
+      view: Events
+      status: SUCCEEDED
+      seconds: {above: 120}
+      calls Bill[0]: 2
+      calls Bill[1]: 1
+    then: >
+      A redrive waits for a Map Run that is still stopping its children, or still
+      writing its results. Only then do the failed children run again.
+
+  - start: {sample: standard-children, redriveFail: "Each account,stage=start"}
+    say: >
+      One more redrive of Standard children. The machine's role may start them, with
+      `states:StartExecution`, and has no other permission on them.
+    ask: Is that enough?
+    choices: ["Yes", "No"]
+    answer: "No"
+    do: [R, enter, c]
+    check:
+      error: States.Runtime
+      cause: {has: "states:RedriveExecution"}
+      mapRuns: 1
+    then: >
+      The parent redrives its children under the machine's role, which needs
+      `states:RedriveExecution` on them. Grant it and redrive again: the same Map Run resumes.
 advice: >
   Choose Express children when a whole child is safe to run twice. If a child has
   a step that must happen once, make it Standard or give that call an idempotency

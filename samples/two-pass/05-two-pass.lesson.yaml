@@ -42,8 +42,9 @@ steps:
       selected: Give up
       cause: {has: west, lacks: east}
     then: >
-      Four and then two: no letter that was sent was sent again. West is left, so
-      the run ends in the Fail state Give up, whose cause names it.
+      Four and then two: no letter went twice. The choice between a Map's Retry and
+      a second pass is one of idempotency, and sending is not idempotent. West is
+      left, so the run ends in the Fail state Give up, whose cause names it.
 
   - say: Suppose that west's address has been put right, and you redrive.
     ask: What will the redrive run?

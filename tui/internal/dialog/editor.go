@@ -18,6 +18,8 @@ import (
 
 // Editor edits JSON in place or in $EDITOR. If the edit is refused, it stays open and shows why.
 type Editor struct {
+	Verb string // what ctrl+s does, for the footer
+
 	heading  string
 	original string
 	text     string // what is edited when the area can't hold it
@@ -30,7 +32,7 @@ type Editor struct {
 
 // NewEditor opens on the original text. It calls keep if the user leaves an edit without applying it.
 func NewEditor(heading, original string, apply func(text string) error, keep func(draft string)) *Editor {
-	e := &Editor{heading: heading, original: original, area: textarea.New(), apply: apply, keep: keep}
+	e := &Editor{Verb: "apply and fork", heading: heading, original: original, area: textarea.New(), apply: apply, keep: keep}
 	state := textarea.StyleState{LineNumber: theme.Faint.LipGloss(), Placeholder: theme.Faint.LipGloss()}
 	e.area.SetStyles(textarea.Styles{Focused: state, Blurred: state})
 	e.area.Prompt, e.area.MaxHeight, e.area.MaxWidth = "", 9999, 0
@@ -67,7 +69,7 @@ func (e *Editor) Title() string { return e.heading }
 
 // Keys implements Dialog.
 func (e *Editor) Keys() []string {
-	return []string{"ctrl+s", "apply and fork", "ctrl+o", "open in $EDITOR", "esc", "cancel"}
+	return []string{"ctrl+s", e.Verb, "ctrl+o", "open in $EDITOR", "esc", "cancel"}
 }
 
 func (e *Editor) view(width, height int) []string {

@@ -59,7 +59,9 @@ type Unmet struct {
 	claim     Claim
 }
 
-func (u *Unmet) Error() string { return fmt.Sprintf("%s, but it is %s", u.claim, payload.Brief(u.Got, 600)) }
+func (u *Unmet) Error() string {
+	return fmt.Sprintf("%s, but it is %s", u.claim, payload.Brief(u.Got, 600))
+}
 
 // Wanted is what the claim asks for, and whether that is one exact value.
 func (u *Unmet) Wanted() (text string, exact bool) {

@@ -24,6 +24,7 @@ type Start struct {
 	config runtime.Config
 	folder fs.FS
 	spec   samples.Start
+	ended  *history.Run // if set, the run has ended, and config is for its redrive
 	// Night is the runs that have ended before the lesson looks, if the start lists any.
 	Night *Night
 }
@@ -41,6 +42,9 @@ func (s *Start) Begin() (*Stage, error) {
 	c.Files = o
 	if s.Night != nil {
 		return &Stage{s.Night.Runs[0].Open(), o}, nil
+	}
+	if s.ended != nil {
+		return &Stage{debug.Open(s.ended, c), o}, nil
 	}
 	session, err := debug.Start(c)
 	return &Stage{session, o}, err
@@ -102,15 +106,15 @@ func (r *reader) settings(p *samples.Start, more fields) fields {
 	}
 	all := fields{
 		"crash": flag("crash-at"),
-		"input":   func(n *yaml.Node) { p.Flags["input"] = []string{payload.JSON(r.value(n))} },
-		"mocks":   func(n *yaml.Node) { p.Mocks = r.mocks(n) },
-		"case":    flag("case"),
-		"name":    flag("name"),
-		"fail":    list("fail"),
-		"slow":    list("slow"),
-		"s3":      func(n *yaml.Node) { p.S3 = r.subfolder(n) },
-		"stub":    oneOf("stub", "boolean", "false", "true"),
-		"type":    oneOf("type", "type", string(history.Standard), string(history.Express), string(history.ExpressSync)),
+		"input": func(n *yaml.Node) { p.Flags["input"] = []string{payload.JSON(r.value(n))} },
+		"mocks": func(n *yaml.Node) { p.Mocks = r.mocks(n) },
+		"case":  flag("case"),
+		"name":  flag("name"),
+		"fail":  list("fail"),
+		"slow":  list("slow"),
+		"s3":    func(n *yaml.Node) { p.S3 = r.subfolder(n) },
+		"stub":  oneOf("stub", "boolean", "false", "true"),
+		"type":  oneOf("type", "type", string(history.Standard), string(history.Express), string(history.ExpressSync)),
 		"seed": func(n *yaml.Node) {
 			seed, err := strconv.ParseUint(n.Value, 10, 64)
 			r.require(err == nil, n, "a seed is a whole number")
@@ -125,11 +129,13 @@ func (r *reader) settings(p *samples.Start, more fields) fields {
 func (r *reader) start(n *yaml.Node, toFix bool) *Start {
 	start, before := &Start{folder: r.Folder, spec: samples.Start{Flags: map[string][]string{}}}, len(r.mistakes)
 	p := &start.spec
-	var runs *yaml.Node
+	var runs, redriveFail *yaml.Node
 	r.fields(n, "a start", r.settings(p, fields{
 		"sample":  func(n *yaml.Node) { p.Sample = r.sample(n) },
 		"machine": func(n *yaml.Node) { r.machine(p, n) },
 		"runs":    func(n *yaml.Node) { runs = n },
+
+		"redriveFail": func(n *yaml.Node) { redriveFail = n },
 	}))
 	if len(r.mistakes) > before || !r.require(p.Sample != nil || p.File != "", n, "a start needs a sample or a machine") {
 		return start
@@ -143,7 +149,23 @@ func (r *reader) start(n *yaml.Node, toFix bool) *Start {
 	} else if !toFix {
 		r.resolve(n, start)
 	}
+	if redriveFail != nil && r.require(runs == nil && !toFix, redriveFail, "redriveFail is for a start with one run") && len(r.mistakes) == before {
+		r.failRedrive(redriveFail, start)
+	}
 	return start
+}
+
+// failRedrive runs a start to its end, and leaves it faults that strike only in a redrive.
+func (r *reader) failRedrive(n *yaml.Node, start *Start) {
+	ended, err := runToEnd(start.config, false)
+	if !r.accept(n, err) {
+		return
+	}
+	later := variant(start.spec)
+	r.settings(&later, nil)["fail"](n)
+	start.config, err = r.Resolve(later)
+	r.accept(n, err)
+	start.ended = ended.Run
 }
 
 func (r *reader) resolve(n *yaml.Node, start *Start) {

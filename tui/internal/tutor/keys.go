@@ -16,6 +16,7 @@ import (
 const (
 	keyPace     = 200 * time.Millisecond  // for one who has asked for it
 	talkKeyPace = 1200 * time.Millisecond // for an audience
+	noticePause = time.Second             // to read that keys were undone
 	talkPause   = 2 * time.Second
 	wordPace    = 300 * time.Millisecond
 )
@@ -37,21 +38,28 @@ func (t *Tutor) press(key string) bool {
 	if t.Phase == Asking && t.predict(key) {
 		return true
 	}
+	if t.step().Exercise != nil && t.pressInExercise(key) {
+		return true
+	}
 	switch {
-	case key == "d", isEnter(key) && (t.hasEnter() || t.performing && t.control().Prompt.IsOpen()): // that runs the command too
+	case key == RunsKey:
+		t.yield(key)
+		t.report(t.ListRuns())
+		t.CheckStep()
+	case key == "d", isEnter(key) && t.takesEnter():
 		t.forward()
 	case key == "p":
 		t.halt()
-		t.control().Report(t.Open(max(t.At-1, 0)))
+		t.report(t.Open(max(t.At-1, 0)))
 	case key == "u":
 		t.halt()
 		t.enter(t.Phase)
-		t.control().Report(t.replay(t.Phase == Done))
+		t.report(t.replay(t.Phase == Done))
 	case key == "i":
 		t.halt()
 		t.hidden = true
 	case key == "I":
-		t.yield()
+		t.yield(key)
 		t.control().Dialogs.Open(&dialog.Pager{Heading: t.plan.Title, Text: func(width int) []string { return t.page(t.At, t.Phase, t.Guesses[t.At], width) }})
 	case key == "a" && t.Auto:
 		t.halt()
@@ -66,14 +74,14 @@ func (t *Tutor) press(key string) bool {
 func isEnter(key string) bool { return key == "enter" || key == "ctrl+j" }
 
 // hasArrows is true while they can point at a choice for enter to take.
-func (t *Tutor) hasArrows() bool { return !t.strayed && t.hasEnter() }
+func (t *Tutor) hasArrows() bool { return !t.strayed() && t.takesEnter() }
 
 func (t *Tutor) predict(key string) bool {
 	digits := t.step().Question.Keys()
 	switch choice := slices.Index(digits, key); {
 	case choice >= 0:
 		t.guess(choice)
-	case isEnter(key) && t.hasEnter() && !t.Auto:
+	case isEnter(key) && t.takesEnter() && !t.Auto:
 		t.guess(t.pointed)
 	case t.hasArrows() && (key == "left" || key == "up"):
 		t.pointed = max(t.pointed-1, 0)
@@ -85,38 +93,51 @@ func (t *Tutor) predict(key string) bool {
 	return true
 }
 
-// guess takes a prediction, or -1 for none. The step then begins where it should, wherever the learner has looked.
+// guess takes a prediction, or -1 for none. It leaves the run where the learner has put it.
 func (t *Tutor) guess(choice int) {
+	typed := t.typed
 	t.Guesses[t.At] = choice
-	if t.strayed {
-		t.control().Report(t.replay(false))
-	}
-	if t.enter(Doing); t.Phase == Done {
+	if t.enter(Doing); typed != nil {
+		t.typed = typed
+		t.CheckStep()
+	} else if t.Phase == Done {
 		t.judge()
 	}
 	t.dwell()
 }
 
-// forward does whatever comes next, so that one key goes through a whole lesson.
+// forward does whatever comes next, so that one key goes through a whole lesson. It says so if it has to undo the learner's keys.
 func (t *Tutor) forward() {
 	switch {
 	case t.performing: // no more waiting
-		t.control().Report(t.replay(true))
+		t.report(t.replay(true))
 		t.judge()
 	case t.Phase == Asking:
 		t.guess(-1)
+	case t.Phase == Doing && t.step().Exercise != nil:
+		t.help()
 	case t.Phase == Doing:
-		if t.strayed {
-			t.control().Report(t.replay(false))
+		done, onTrack := t.followed(t.step().Do)
+		if !onTrack || done == len(t.step().Do) && !t.control().Jobs.Active() {
+			t.report(t.replay(false))
+			t.control().Message.Say(t.Words.Undone)
+			done = 0
 		}
 		t.enter(Doing)
-		t.performing = true
-		t.perform()
+		if t.performing, t.performed = true, done; onTrack {
+			t.perform()
+		} else {
+			t.wait(noticePause)
+		}
 		return
 	case t.AtEnd():
+		t.WantsNext = t.Next != ""
 		t.control().Jobs.Send(tea.Quit)
-	default:
-		t.control().Report(t.Open(t.At + 1))
+	case !t.carryOver():
+		strayed := t.strayed()
+		if t.report(t.Open(t.At + 1)); strayed && t.step().Start == nil {
+			t.control().Message.Say(t.Words.Undone)
+		}
 	}
 	t.dwell()
 }
@@ -178,30 +199,22 @@ func (t *Tutor) Resume() {
 func (t *Tutor) halt() {
 	if t.performing {
 		t.control().Prompt.Close()
-		t.strayed = true
+		t.noteKey("")
 	}
 	t.Auto, t.performing = false, false
 	t.timer++
 }
 
-// TakesSpace reports whether space is the lesson's key for now, and not the debugger's.
-func (t *Tutor) TakesSpace() bool { return t.Auto || t.paused && !t.hidden }
-
-// hasKeys is false while the debugger takes text, or shows a menu with letters of its own.
-func (t *Tutor) hasKeys() bool {
-	switch t.control().Dialogs.Top().(type) {
-	case nil, *dialog.Pager, *dialog.Viewer:
-		return !t.control().Prompt.IsOpen() && !t.debugger.Focus().TooSmall
+// Takes reports whether a key of the debugger's is the lesson's for now.
+func (t *Tutor) Takes(key string) bool {
+	switch key {
+	case "space":
+		return t.Auto || t.paused && !t.hidden
+	case "enter":
+		return t.takesEnter()
 	}
-	return false
+	return key == "e" && t.step().Exercise != nil && !t.hidden && t.hasKeys()
 }
 
-// hasEnter is false whenever the footer offers enter, and when the learner needs it in the inspector.
-func (t *Tutor) hasEnter() bool {
-	c, focus := t.control(), t.debugger.Focus()
-	if c.Prompt.IsOpen() || c.Dialogs.Top() != nil || focus.Openable {
-		return false
-	}
-	wanted := t.Phase == Doing && slices.Contains(t.step().Do, "enter")
-	return t.performing || !t.strayed && !wanted || !focus.Inspecting
-}
+// TakesSpace reports whether space is the lesson's key for now.
+func (t *Tutor) TakesSpace() bool { return t.Takes("space") }

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
-	"stepback/history/phrase"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
@@ -18,17 +18,26 @@ import (
 // readableWidth is the longest line of a lesson's text.
 const readableWidth = 110
 
+// editingRoom is the height below which the panel gives way to an exercise's editor.
+const editingRoom = 16
+
 // View is the panel: at most height lines of a width. messageLines is the height of the message under it.
 func (t *Tutor) View(width, height, messageLines int) []string {
 	if t.hidden || height < 3 {
-		return []string{" " + theme.Special.Paint("Lesson set aside.") + "  " + draw.Hints("i", "return to it")}
+		return []string{" " + theme.Special.Paint(t.Words.SetAside) + "  " + draw.Hints("i", t.Words.Return)}
+	}
+	if _, editing := t.control().Dialogs.Top().(*dialog.Editor); editing && t.step().Exercise != nil && height < editingRoom {
+		return nil
 	}
 	textWidth := min(width-4, readableWidth)
 	text := t.page(t.At, t.Phase, t.Guesses[t.At], textWidth)
+	if len(text) > height-2 && t.step().Exercise != nil && t.Failures == nil {
+		text = t.exercisePage(t.At, textWidth, true)
+	}
 	room := min(max(t.tallestPage(textWidth), len(text)), height-2)
 	pairs := t.Hints()
 	if len(text) > room && t.hasKeys() {
-		pairs = append([]string{"I", "read all"}, pairs...)
+		pairs = append([]string{"I", t.Words.ReadAll}, pairs...)
 	}
 	edge := theme.Special
 	border := func(left, head, tail, right string) string {
@@ -38,7 +47,7 @@ func (t *Tutor) View(width, height, messageLines int) []string {
 		fill := strings.Repeat("─", max(width-2-ansi.StringWidth(head+tail), 0))
 		return edge.Paint(left) + theme.Fit(head+edge.Paint(fill)+tail, width-2) + edge.Paint(right)
 	}
-	head := edge.With(theme.Strong).Paint(fmt.Sprintf(" Step %d/%d ", t.At+1, len(t.plan.Steps)))
+	head := edge.With(theme.Strong).Paint(fmt.Sprintf(" "+t.Words.Step+" ", t.At+1, len(t.plan.Steps)))
 	for len(pairs) > 2 && ansi.StringWidth(head+draw.Hints(pairs...))+4 > width {
 		pairs = pairs[:len(pairs)-2]
 	}
@@ -47,8 +56,11 @@ func (t *Tutor) View(width, height, messageLines int) []string {
 		lines = append(lines, edge.Paint("│")+" "+line+" "+edge.Paint("│"))
 	}
 	foot := theme.Faint.Paint(payload.Printable(t.plan.Title))
+	if t.AtEnd() && t.Phase == Done && t.Next != "" {
+		foot = edge.Paint(payload.Printable(fmt.Sprintf(t.Words.NextLesson, t.Next)))
+	}
 	if t.unmet != "" {
-		foot = theme.Warning.Paint(ansi.Truncate(payload.Printable("Waiting for "+t.unmet), width-5, "…"))
+		foot = theme.Warning.Paint(ansi.Truncate(payload.Printable(fmt.Sprintf(t.Words.Waiting, t.unmet)), width-5, "…"))
 	}
 	lines = append(lines, border("╰", "", foot, "╯"))
 	// A long message grows upwards, and would cover the text that explains it.
@@ -63,7 +75,7 @@ func (t *Tutor) View(width, height, messageLines int) []string {
 // tallestPage keeps the panel, and so the graph, from changing height between steps.
 func (t *Tutor) tallestPage(width int) int {
 	return t.tallest.Get(width, func() (lines int) {
-		blank := Tutor{plan: t.plan, debugger: t.debugger, Guesses: t.Guesses}
+		blank := Tutor{Words: t.Words, plan: t.plan, debugger: t.debugger, Guesses: t.Guesses}
 		for at := range t.plan.Steps {
 			for _, page := range blank.Pages(at, width) {
 				lines = max(lines, len(page))
@@ -73,8 +85,11 @@ func (t *Tutor) tallestPage(width int) int {
 	})
 }
 
-// Pages are all that a step can show, whatever the learner predicts.
+// Pages are all that a step can show, whatever the learner predicts. An exercise has none that is fixed.
 func (t *Tutor) Pages(at, width int) [][]string {
+	if t.plan.Steps[at].Exercise != nil {
+		return nil
+	}
 	pages := [][]string{t.page(at, Doing, -1, width), t.page(at, Done, -1, width)}
 	if q := t.plan.Steps[at].Question; q != nil {
 		pages = append(pages, t.page(at, Asking, -1, width))
@@ -87,34 +102,48 @@ func (t *Tutor) Pages(at, width int) [][]string {
 
 // Hints are pairs of a key of the lesson and what it does now.
 func (t *Tutor) Hints() (pairs []string) {
-	forward := "enter"
-	if !t.hasEnter() {
+	w, forward, exercise := t.Words, "enter", t.step().Exercise
+	if !t.takesEnter() {
 		forward = "d"
 	}
 	switch {
 	case !t.performing && !t.hasKeys():
 		return nil
 	case t.Auto:
-		return []string{"space", "pause", forward, "go on"}
+		return []string{"space", w.Pause, forward, w.GoOn}
 	case t.Phase == Asking:
-		pairs = []string{strings.Join(t.step().Question.Keys(), " "), "predict", "d", "skip"}
+		pairs = []string{strings.Join(t.step().Question.Keys(), " "), w.Predict, "d", w.Skip}
+	case t.Phase == Doing && exercise != nil && t.progressAt(t.At).hints < len(exercise.Hints):
+		pairs = []string{"e", w.Edit, forward, w.Hint}
+	case t.Phase == Doing && exercise != nil:
+		pairs = []string{"e", w.Edit, forward, w.ShowSolution}
 	case t.Phase == Doing:
-		pairs = []string{forward, "do it for me"}
+		pairs = []string{forward, w.DoIt}
+	case t.AtEnd() && t.Next != "":
+		pairs = []string{forward, w.ToNextLesson, "q", w.Finish}
 	case t.AtEnd():
-		pairs = []string{forward, "finish"}
+		pairs = []string{forward, w.Finish}
 	default:
-		pairs = []string{forward, "next"}
+		pairs = []string{forward, w.Next}
+	}
+	switch {
+	case exercise != nil && t.Phase == Done:
+		pairs = append(pairs, "e", w.Edit, RunsKey, w.Scenarios)
+	case exercise != nil:
+		pairs = append(pairs, RunsKey, w.Scenarios, "W", w.Copy)
+	case t.night() != nil:
+		pairs = append(pairs, RunsKey, w.Runs)
 	}
 	if t.paused {
-		pairs = append([]string{"space", "resume"}, pairs...)
+		pairs = append([]string{"space", w.Resume}, pairs...)
 	}
-	if t.strayed {
-		pairs = append(pairs, "u", "undo my keys")
+	if t.strayed() {
+		pairs = append(pairs, "u", w.Undo)
 	}
 	if t.At > 0 {
-		pairs = append(pairs, "p", "previous")
+		pairs = append(pairs, "p", w.Previous)
 	}
-	return append(pairs, "i", "hide", "a", "auto")
+	return append(pairs, "i", w.Hide, "a", w.Auto)
 }
 
 // page is a step's text in one of its phases.
@@ -123,21 +152,23 @@ func (t *Tutor) page(at int, p Phase, guess, width int) []string {
 	q := step.Question
 	switch {
 	case step.Advice:
-		lines := lead("In your own workflow:", theme.Special.With(theme.Strong), step.Say, width)
+		lines := lead(t.Words.Advice+":", theme.Special.With(theme.Strong), step.Say, width)
 		return append(lines, draw.Wrap(t.score(), theme.Faint, width)...)
+	case step.Exercise != nil && t.Failures == nil:
+		return t.exercisePage(at, width, false)
 	case p == Asking:
 		return append(t.opening(step, width), t.choices(q, width)...)
 	case p == Doing && guess >= 0:
-		lines := append(marked(q.Text, theme.Strong, width), lead("You predict:", theme.Faint, q.Choices[guess], width)...)
+		lines := append(marked(q.Text, theme.Strong, width), lead(t.Words.YouPredict, theme.Faint, q.Choices[guess], width)...)
 		return append(lines, t.instruction(step.Do, width)...)
 	case p == Doing && q != nil:
 		return append(marked(q.Text, theme.Strong, width), t.instruction(step.Do, width)...)
 	case p == Doing:
 		return append(t.opening(step, width), t.instruction(step.Do, width)...)
 	case t.Failures != nil:
-		return lead("✗ This step's claim does not hold:", theme.Bad, strings.Join(t.Failures, "; "), width)
+		return lead("✗ "+t.Words.Refuted, theme.Bad, strings.Join(t.Failures, "; "), width)
 	}
-	return finding(step, guess, width)
+	return t.finding(step, guess, width)
 }
 
 func (t *Tutor) opening(step *lesson.Step, width int) []string {
@@ -149,21 +180,37 @@ func (t *Tutor) opening(step *lesson.Step, width int) []string {
 }
 
 // finding is what a step says once it is done.
-func finding(step *lesson.Step, guess, width int) (lines []string) {
+func (t *Tutor) finding(step *lesson.Step, guess, width int) (lines []string) {
 	switch q := step.Question; {
 	case q != nil && guess >= 0 && guess != q.Answer:
-		lines = lead("✗ "+q.Verdict(guess), theme.Warning, step.Then, width)
+		lines = lead("✗ "+t.verdict(q, guess), theme.Warning, step.Then, width)
 	case q != nil:
-		lines = lead("✓ "+q.Verdict(guess), theme.Good, step.Then, width)
+		lines = lead("✓ "+t.verdict(q, guess), theme.Good, step.Then, width)
 	case len(step.Do) > 0:
 		lines = lead("✓", theme.Good, cmp.Or(step.Then, step.Say), width)
 	default:
 		lines = marked(step.Say, theme.Plain, width)
 	}
-	if step.Inferred != "" {
-		lines = append(lines, lead("Inferred:", theme.Warning, step.Inferred, width)...)
+	return append(lines, t.inferred(step, width)...)
+}
+
+func (t *Tutor) inferred(step *lesson.Step, width int) []string {
+	if step.Inferred == "" {
+		return nil
 	}
-	return lines
+	return lead(t.Words.Inferred, theme.Warning, step.Inferred, width)
+}
+
+// verdict tells the learner how their prediction went. A negative choice is none.
+func (t *Tutor) verdict(q *lesson.Question, choice int) string {
+	switch right := q.Choices[q.Answer]; {
+	case choice == q.Answer:
+		return fmt.Sprintf(t.Words.Right, right)
+	case choice < 0:
+		return fmt.Sprintf(t.Words.Answer, right)
+	default:
+		return fmt.Sprintf(t.Words.Wrong, q.Choices[choice], right)
+	}
 }
 
 func (t *Tutor) score() string {
@@ -179,7 +226,7 @@ func (t *Tutor) score() string {
 	if made == 0 {
 		return ""
 	}
-	return fmt.Sprintf("You were right in %d of %s.", right, phrase.Count(made, "prediction"))
+	return fmt.Sprintf(t.Words.Score, right, made)
 }
 
 func (t *Tutor) choices(q *lesson.Question, width int) []string {
@@ -189,7 +236,7 @@ func (t *Tutor) choices(q *lesson.Question, width int) []string {
 		if slices.Equal(digits, q.Choices) {
 			text = ""
 		}
-		if i == t.pointed && !t.Auto && t.hasEnter() {
+		if i == t.pointed && !t.Auto && t.takesEnter() {
 			parts[i] = "▶" + theme.Selected.Paint(number+text)
 		} else {
 			parts[i] = " " + theme.Special.Paint(number) + text
@@ -199,10 +246,14 @@ func (t *Tutor) choices(q *lesson.Question, width int) []string {
 }
 
 func (t *Tutor) instruction(actions []lesson.Action, width int) []string {
-	parts := []string{theme.Special.Paint("Press")}
+	parts := []string{theme.Special.Paint(t.Words.Press)}
+	done, _ := t.followed(actions)
+	if t.performing {
+		done = t.performed
+	}
 	for i, action := range actions {
 		style := theme.Selected
-		if t.performing && i < t.performed {
+		if i < done {
 			style = theme.Faint
 		}
 		text := style.Paint(" " + payload.Printable(string(action)) + " ")
@@ -212,47 +263,4 @@ func (t *Tutor) instruction(actions []lesson.Action, width int) []string {
 		parts = append(parts, text)
 	}
 	return flow(parts, " ", width)
-}
-
-// flow puts painted parts on as few lines as it can, and breaks only one that is too long for a line.
-func flow(parts []string, gap string, width int) (lines []string) {
-	for _, part := range parts {
-		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+gap+part) <= width {
-			lines[last] += gap + part
-		} else {
-			lines = append(lines, strings.Split(ansi.Hardwrap(part, max(width, 2), true), "\n")...)
-		}
-	}
-	return lines
-}
-
-// words are those of a paragraph, painted. What stands between backticks is a key or code, and is set off.
-func words(text string, style theme.Style) (painted []string) {
-	code := false
-	for word := range strings.FieldsSeq(text) {
-		var out strings.Builder
-		for i, piece := range strings.Split(word, "`") {
-			if code = code != (i > 0); code {
-				out.WriteString(style.With(theme.Active).Paint(payload.Printable(piece)))
-			} else {
-				out.WriteString(style.Paint(payload.Printable(piece)))
-			}
-		}
-		painted = append(painted, out.String())
-	}
-	return painted
-}
-
-func marked(text string, style theme.Style, width int) (lines []string) {
-	for paragraph := range strings.Lines(text) {
-		lines = append(lines, flow(words(paragraph, style), " ", width)...)
-	}
-	return lines
-}
-
-// lead is text that begins with a few words in a style of their own.
-func lead(first string, style theme.Style, text string, width int) []string {
-	paragraph, rest, _ := strings.Cut(text, "\n")
-	lines := flow(append(words(first, style), words(paragraph, theme.Plain)...), " ", width)
-	return append(lines, marked(rest, theme.Plain, width)...)
 }

@@ -2,12 +2,12 @@ package tutor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"stepback/history/payload"
-	"stepback/history/phrase"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/theme"
@@ -17,7 +17,7 @@ import (
 // whether it held. It returns those that did not, each with its place in the file.
 // It stops at a step that can't be done as written, which is an error unless a false claim may have led to it.
 func (t *Tutor) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
-	var out transcript
+	out := transcript{t: t}
 	out.add("", t.plan.Title)
 	claims := 0
 	for at := range t.plan.Steps {
@@ -25,7 +25,12 @@ func (t *Tutor) Print(ctx context.Context, w io.Writer) (refuted []string, err e
 			return nil, err
 		}
 		step := &t.plan.Steps[at]
-		if t.At, t.Phase = at, Doing; step.Start == nil {
+		if t.At, t.Phase = at, Doing; step.Exercise != nil {
+			claims += 1 + len(step.Exercise.Scenarios)
+			refuted = append(refuted, out.exercise(at, step)...)
+			continue
+		}
+		if step.Start == nil && t.plan.Steps[at-1].Exercise == nil {
 			t.play(step, true)
 		} else if err := t.replay(true); err != nil {
 			return nil, err
@@ -39,17 +44,22 @@ func (t *Tutor) Print(ctx context.Context, w io.Writer) (refuted []string, err e
 			return append(refuted, mistake.Error()), err
 		}
 		claims += len(step.Claims)
-		refuted = append(refuted, out.step(at, step, t.debugger.Scene())...)
+		refuted = append(refuted, out.step(at, step, t.scene())...)
 	}
 	out.WriteString("\n")
-	if out.add("", fmt.Sprintf("%d of %s held.", claims-len(refuted), phrase.Count(claims, "claim"))); len(refuted) > 0 {
-		out.add("", "The lesson's text is not borne out where a claim is marked ✗.")
+	if out.add("", fmt.Sprintf(t.Words.ClaimsHeld, claims-len(refuted), claims)); len(refuted) > 0 {
+		out.add("", t.Words.NotBorneOut)
 	}
 	_, err = io.WriteString(w, out.String())
 	return refuted, err
 }
 
-type transcript struct{ strings.Builder }
+type transcript struct {
+	strings.Builder
+	t *Tutor
+}
+
+const margin = "    "
 
 // add writes text whose later lines hang under its first.
 func (out *transcript) add(label, text string) {
@@ -61,24 +71,24 @@ func (out *transcript) add(label, text string) {
 }
 
 func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refuted []string) {
-	const margin = "    "
+	w := out.t.Words
 	out.WriteString("\n")
 	if step.Advice {
-		out.add("", "In your own workflow")
+		out.add("", w.Advice)
 		out.add(margin, step.Say)
 		return nil
 	}
 	if run := scene.Session.Root(); step.Start != nil {
-		out.add("", fmt.Sprintf("── A new run: %s (%s)", run.Machine, draw.WorkflowName(run.Workflow)))
+		out.add("", fmt.Sprintf("── "+w.NewRun, run.Machine, draw.WorkflowName(run.Workflow)))
 		out.WriteString("\n")
 	}
 	q, opening := step.Question, step.Say
 	if q != nil {
-		opening = strings.TrimSpace(opening + "\nPredict: " + q.Text + " (" + strings.Join(q.Choices, " | ") + ")")
+		opening = strings.TrimSpace(opening + "\n" + w.PredictLabel + " " + q.Text + " (" + strings.Join(q.Choices, " | ") + ")")
 	}
 	out.add(fmt.Sprintf("%2d. ", at+1), opening)
 	if len(step.Do) > 0 {
-		out.WriteString(margin + "Press:")
+		out.WriteString(margin + w.PressLabel)
 		for _, action := range step.Do {
 			out.WriteString("  " + payload.Printable(string(action)))
 		}
@@ -86,7 +96,7 @@ func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refu
 	}
 	for _, claim := range step.Claims {
 		if err := claim.Check(scene); err != nil {
-			finding := fmt.Sprintf("%s, but %v", claim, err)
+			finding := fmt.Sprintf(w.But, claim, err)
 			out.add(margin+"  ✗ ", finding)
 			refuted = append(refuted, claim.Place+": "+finding)
 		} else {
@@ -94,15 +104,69 @@ func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refu
 		}
 	}
 	if refuted != nil && scene.Message != "" {
-		out.add(margin+"  ", "The debugger said: "+scene.Message)
+		out.add(margin+"  ", fmt.Sprintf(w.DebuggerSaid, scene.Message))
 	}
-	if q != nil {
-		out.add(margin, q.Verdict(-1)+" "+step.Then)
+	out.finding(step)
+	return refuted
+}
+
+func (out *transcript) finding(step *lesson.Step) {
+	if q := step.Question; q != nil {
+		out.add(margin, out.t.verdict(q, -1)+" "+step.Then)
 	} else {
 		out.add(margin, step.Then)
 	}
 	if step.Inferred != "" {
-		out.add(margin, "Inferred: "+step.Inferred)
+		out.add(margin, out.t.Words.Inferred+" "+step.Inferred)
 	}
-	return refuted
+}
+
+// exercise proves that the definition as given fails, and that the solution passes.
+func (out *transcript) exercise(at int, step *lesson.Step) (refuted []string) {
+	w, e := out.t.Words, step.Exercise
+	given, solved := e.Try(e.Broken), e.Try(e.Solution)
+	out.WriteString("\n")
+	out.add(fmt.Sprintf("%2d. ", at+1), step.Say)
+	out.add(margin, w.AsGiven)
+	if out.attempt(e, given, "–"); given.Passes() {
+		out.add(margin+"  ✗ ", w.StartPasses)
+	} else {
+		out.add(margin+"  ✓ ", w.StartFails)
+	}
+	for i, hint := range e.Hints {
+		out.add(margin, fmt.Sprintf(w.HintLabel, i+1, len(e.Hints))+" "+hint)
+	}
+	out.add(margin, w.WithSolution)
+	out.attempt(e, solved, "✗")
+	out.finding(step)
+	return out.t.flaws(e, given, solved)
+}
+
+func (out *transcript) attempt(e *lesson.Exercise, a *lesson.Attempt, unmetMark string) {
+	if a.Invalid != nil {
+		out.add(margin+"  "+unmetMark+" ", out.t.Words.Invalid+" "+firstMistake(a.Invalid))
+	}
+	for i, outcome := range a.Outcomes {
+		if outcome.Unmet == nil {
+			out.add(margin+"  ✓ ", e.Scenarios[i].Name)
+		} else {
+			out.add(margin+"  "+unmetMark+" ", e.Scenarios[i].Name+": "+out.t.whyNot(outcome.Unmet))
+		}
+	}
+}
+
+// PrintAttempt judges a definition as an answer to the lesson's first exercise, and reports whether it passes.
+func (t *Tutor) PrintAttempt(w io.Writer, text string) (passes bool, err error) {
+	at := t.firstExercise()
+	if at < 0 {
+		return false, errors.New("the lesson has no exercise")
+	}
+	out, e := transcript{t: t}, t.plan.Steps[at].Exercise
+	attempt := e.Try(text)
+	out.add("", t.plan.Title)
+	if out.attempt(e, attempt, "✗"); attempt.Passes() {
+		out.add("", t.Words.AllHold)
+	}
+	_, err = io.WriteString(w, out.String())
+	return attempt.Passes(), err
 }

@@ -10,6 +10,7 @@ import (
 
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/lesson"
@@ -45,6 +46,12 @@ type Tutor struct {
 	Refuted  bool     // a claim has failed in this step or another
 	Auto     bool     // the lesson plays by itself
 
+	Words     *Words
+	Name      string // the lesson's, for the files of its exercises
+	Next      string // the lesson to offer at the end, or ""
+	Finished  bool   // the learner has come to the end, and not by watching it play
+	WantsNext bool   // and has taken the offer
+
 	plan     *lesson.Lesson
 	stage    *lesson.Stage
 	debugger Debugger
@@ -54,7 +61,12 @@ type Tutor struct {
 
 	prepareErr, doErr error // the first action of the step's prepare, and of its do, that was refused
 
-	strayed    bool // the learner has used the debugger since the phase began
+	exercises map[int]*progress // by step
+	watching  bool              // a watchMsg is on its way
+
+	typed  []string      // the learner's keys to the debugger since the phase began
+	dialog dialog.Dialog // the one that was open then
+
 	hidden     bool
 	replaying  bool // the debugger's messages come from DoAtOnce, not from the learner
 	performing bool // the tutor is pressing the step's keys
@@ -67,15 +79,24 @@ type Tutor struct {
 
 // New makes a tutor. Open starts it.
 func New(plan *lesson.Lesson, debugger Debugger) *Tutor {
-	return &Tutor{plan: plan, debugger: debugger, Guesses: slices.Repeat([]int{-1}, len(plan.Steps))}
+	return &Tutor{Words: &English, exercises: map[int]*progress{}, plan: plan, debugger: debugger, Guesses: slices.Repeat([]int{-1}, len(plan.Steps))}
+}
+
+// startOf is the step that began the run which a step works on.
+func (t *Tutor) startOf(at int) int {
+	for t.plan.Steps[at].Start == nil {
+		at--
+	}
+	return at
 }
 
 // replay puts the debugger where the step begins or, if through, where it ends.
 func (t *Tutor) replay(through bool) error {
-	first := t.At
-	for t.plan.Steps[first].Start == nil {
-		first--
+	if t.step().Exercise != nil {
+		p := t.progressAt(t.At)
+		return t.show(p.attempt, p.gaveUp)
 	}
+	first := t.startOf(t.At)
 	stage, err := t.plan.Steps[first].Start.Begin()
 	if err != nil {
 		return err
@@ -85,6 +106,7 @@ func (t *Tutor) replay(through bool) error {
 	for i := first; i <= t.At; i++ {
 		t.play(&t.plan.Steps[i], i < t.At || through)
 	}
+	t.dialog = t.control().Dialogs.Top()
 	return nil
 }
 
@@ -101,6 +123,9 @@ func (t *Tutor) play(step *lesson.Step, through bool) {
 
 func (t *Tutor) control() *control.Controller { return t.debugger.Control() }
 
+// report shows an error. It finds the controller late, since a new run has a new one.
+func (t *Tutor) report(err error) { t.control().Report(err) }
+
 // Update sees each message before the debugger does, and reports whether it took it.
 func (t *Tutor) Update(msg tea.Msg) bool {
 	if t.replaying {
@@ -112,13 +137,16 @@ func (t *Tutor) Update(msg tea.Msg) bool {
 			t.onTimer()
 		}
 		return true
+	case watchMsg:
+		t.onWatch()
+		return true
 	case tea.KeyPressMsg:
 		if t.press(msg.String()) {
 			return true
 		}
-		t.yield()
+		t.yield(msg.String())
 	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg, job.GaveUp:
-		t.yield()
+		t.yield("")
 	}
 	return false
 }
@@ -142,22 +170,29 @@ func (t *Tutor) step() *lesson.Step { return &t.plan.Steps[t.At] }
 func (t *Tutor) AtEnd() bool { return t.At == len(t.plan.Steps)-1 }
 
 func (t *Tutor) enter(p Phase) {
-	if p == Doing && len(t.step().Do) == 0 {
+	if p == Doing && len(t.step().Do) == 0 && t.step().Exercise == nil {
 		p = Done
 	}
-	t.Phase, t.strayed, t.performing, t.performed, t.Failures = p, false, false, 0, nil
+	t.Phase, t.typed, t.performing, t.performed, t.Failures = p, nil, false, 0, nil
 	t.unmet, t.doErr = "", nil
-	t.timer++
+	if t.timer++; t.control() != nil { // before the first run, there is none
+		t.dialog = t.control().Dialogs.Top()
+	}
+	t.Finished = t.Finished || p == Done && t.AtEnd() && !t.Auto
 }
 
-// Open goes to the beginning of a step.
-func (t *Tutor) Open(at int) error {
+func (t *Tutor) moveTo(at int) {
 	t.At, t.pointed = at, 0
 	if t.step().Question != nil {
 		t.enter(Asking)
 	} else {
 		t.enter(Doing)
 	}
+}
+
+// Open goes to the beginning of a step.
+func (t *Tutor) Open(at int) error {
+	t.moveTo(at)
 	err := t.replay(false)
 	if err == nil && t.Phase == Done {
 		t.judge()
@@ -173,8 +208,8 @@ func (t *Tutor) judge() {
 		return
 	}
 	for _, claim := range t.step().Claims {
-		if err := claim.Check(t.debugger.Scene()); err != nil {
-			t.Failures, t.Refuted = append(t.Failures, claim.String()+", but "+wording.Error(err)), true
+		if err := claim.Check(t.scene()); err != nil {
+			t.Failures, t.Refuted = append(t.Failures, fmt.Sprintf(t.Words.But, claim, wording.Error(err))), true
 		}
 	}
 }
@@ -188,17 +223,18 @@ func (t *Tutor) wait(d time.Duration) {
 }
 
 // yield leaves the debugger to the learner.
-func (t *Tutor) yield() {
+func (t *Tutor) yield(key string) {
 	t.halt()
-	t.strayed, t.paused = true, false
+	t.noteKey(key)
+	t.paused = false
 }
 
 // CheckStep ends the step if the learner has done it, by whatever keys. Call it after the debugger has had a message.
 func (t *Tutor) CheckStep() {
-	if t.unmet = ""; t.replaying || t.Phase != Doing || !t.strayed || t.control().Prompt.IsOpen() || t.control().Jobs.Active() {
+	if t.unmet = ""; t.replaying || t.Phase != Doing || !t.strayed() || t.step().Exercise != nil || t.control().Prompt.IsOpen() || t.control().Jobs.Active() {
 		return
 	}
-	switch unmet := t.step().Unmet(t.debugger.Scene()); {
+	switch unmet := t.step().Unmet(t.scene()); {
 	case unmet == "":
 		t.enter(Done)
 	case t.control().Session.Ended() && t.control().Dialogs.Top() == nil: // before the run ends, this would give away the answer

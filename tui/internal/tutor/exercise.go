@@ -1,0 +1,295 @@
+package tutor
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"stepback/history/payload"
+	"stepback/runtime"
+	"stepback/runtime/asl"
+	"stepback/runtime/debug"
+	"stepback/tui/internal/dialog"
+	"stepback/tui/internal/draw"
+	"stepback/tui/internal/lesson"
+	"stepback/tui/internal/theme"
+)
+
+// progress is how far the learner has come with an exercise. It outlasts a visit to other steps.
+type progress struct {
+	draft    string          // the learner's latest text, tried or not
+	attempt  *lesson.Attempt // the one in view
+	scenario int             // whose run is in view
+	hints    int             // how many have been shown
+	gaveUp   bool            // the attempt in view is the solution
+
+	copyPath, copyText string // the copy on disk, and what it last held
+}
+
+func (t *Tutor) progressAt(at int) *progress {
+	if t.exercises[at] == nil {
+		e := t.plan.Steps[at].Exercise
+		t.exercises[at] = &progress{draft: e.Broken, attempt: e.Try(e.Broken)}
+	}
+	return t.exercises[at]
+}
+
+// pressInExercise acts on a key that only exercises have, and reports whether it was one.
+func (t *Tutor) pressInExercise(key string) bool {
+	switch key {
+	case "e":
+		t.halt()
+		t.openEditor()
+	case "W":
+		t.halt()
+		t.report(t.editOnDisk())
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *Tutor) openEditor() {
+	p := t.progressAt(t.At)
+	editor := dialog.NewEditor(t.Words.EditorTitle, strings.TrimRight(p.draft, "\r\n"), func(text string) error {
+		p.draft = text + "\n"
+		attempt := t.step().Exercise.Try(p.draft)
+		if attempt.Invalid != nil {
+			return attempt.Invalid
+		}
+		return t.show(attempt, false)
+	}, func(draft string) { p.draft = draft + "\n" })
+	editor.Verb = t.Words.TryAttempt
+	t.control().Dialogs.Open(editor)
+}
+
+// show puts an attempt on the screen, at the first scenario that does not hold.
+func (t *Tutor) show(attempt *lesson.Attempt, isSolution bool) error {
+	p := t.progressAt(t.At)
+	p.attempt, p.gaveUp = attempt, isSolution
+	if p.scenario = attempt.FirstUnmet(); p.scenario < 0 {
+		p.scenario = len(attempt.Outcomes) - 1
+	}
+	err := t.showScenario()
+	if attempt.Passes() {
+		t.enter(Done)
+	} else {
+		t.enter(Doing)
+	}
+	return err
+}
+
+func (t *Tutor) showScenario() error {
+	p := t.progressAt(t.At)
+	if p.attempt.Invalid == nil && p.attempt.Outcomes[p.scenario].Ended != nil {
+		t.debugger.Load(p.attempt.Outcomes[p.scenario].Ended.Open())
+		t.control().Message.Say(fmt.Sprintf(t.Words.Showing, t.step().Exercise.Scenarios[p.scenario].Name))
+		return nil
+	}
+	// The screen always has a run, so one that says what is wrong stands in.
+	machine, err := asl.Parse(asl.Source{JSON: fmt.Sprintf(`{"StartAt": %[1]s, "States": {%[1]s: {"Type": "Fail"}}}`, payload.JSON(payload.String(t.Words.StandIn)))})
+	if err != nil {
+		return err
+	}
+	session, err := debug.Start(runtime.Config{Machine: machine, MachineName: t.Name})
+	if err != nil {
+		return err
+	}
+	t.debugger.Load(session)
+	if invalid := p.attempt.Invalid; invalid != nil {
+		t.control().Dialogs.Open(&dialog.Pager{Heading: t.Words.InvalidTitle, Text: func(width int) []string { return dialog.WrapMistakes(invalid, width) }})
+	}
+	return nil
+}
+
+// help gives the next hint or, after the last, the solution. The learner's own text is kept.
+func (t *Tutor) help() {
+	p, e := t.progressAt(t.At), t.step().Exercise
+	if p.hints < len(e.Hints) && !t.Auto {
+		p.hints++
+		return
+	}
+	solved := e.Try(e.Solution)
+	t.report(t.show(solved, true))
+	t.control().Dialogs.Open(&dialog.Pager{Heading: t.Words.SolutionTitle, Text: func(width int) []string { return changes(e, width) }})
+	t.enter(Done)
+	t.Failures = t.flaws(e, e.Try(e.Broken), solved)
+	t.Refuted = t.Refuted || t.Failures != nil
+}
+
+// flaws are the ways in which an exercise itself is wrong.
+func (t *Tutor) flaws(e *lesson.Exercise, given, solved *lesson.Attempt) (flaws []string) {
+	if given.Passes() {
+		flaws = append(flaws, t.step().Place+": "+t.Words.StartPasses)
+	}
+	for i, outcome := range solved.Outcomes {
+		if outcome.Unmet != nil {
+			flaws = append(flaws, e.Scenarios[i].Place+": "+fmt.Sprintf(t.Words.SolutionFails, e.Scenarios[i].Name, t.whyNot(outcome.Unmet)))
+		}
+	}
+	return flaws
+}
+
+// changes are the lines in which the solution differs from the definition that was given, with some around them.
+func changes(e *lesson.Exercise, width int) (lines []string) {
+	const header = 4 // the names of both sides, and the first hunk's place
+	ended := func(text string) []byte {
+		return []byte(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n")
+	}
+	all := strings.Split(strings.TrimSuffix(string(diff.Diff("", ended(e.Broken), "", ended(e.Solution))), "\n"), "\n")
+	for _, line := range all[min(header, len(all)):] {
+		style := map[byte]theme.Style{'+': theme.Good, '-': theme.Bad}[line[0]]
+		if line[0] == '@' {
+			line = "…"
+		}
+		lines = append(lines, flow([]string{style.Paint(payload.Printable(strings.ReplaceAll(line, "\t", "  ")))}, "", width)...)
+	}
+	return lines
+}
+
+// editOnDisk writes the learner's text to a file in the working folder, and watches it. A file that is there is read, never replaced.
+func (t *Tutor) editOnDisk() error {
+	p, name := t.progressAt(t.At), "my-"+t.Name
+	if t.firstExercise() != t.At {
+		name += fmt.Sprint("-", t.At+1)
+	}
+	path, said := name+".asl"+cmp.Or(filepath.Ext(t.step().Exercise.File), ".json"), t.Words.Wrote
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		_, err = file.WriteString(p.draft)
+		err, p.copyText = errors.Join(err, file.Close()), p.draft
+	} else if errors.Is(err, fs.ErrExist) {
+		err, said, p.copyText = nil, t.Words.Watching, ""
+	}
+	if err == nil {
+		p.copyPath = path
+		err = t.readCopy()
+	}
+	if err == nil {
+		t.control().Message.Show(theme.Good, fmt.Sprintf(said, path))
+		t.watchCopy()
+	}
+	return err
+}
+
+// readCopy tries the copy on disk, if it has changed. It waits while the learner is typing here.
+func (t *Tutor) readCopy() error {
+	p := t.exercises[t.At]
+	if p == nil || p.copyPath == "" || t.control().Dialogs.Typing() || t.control().Prompt.IsOpen() {
+		return nil
+	}
+	saved, err := os.ReadFile(p.copyPath)
+	if err != nil {
+		return err
+	}
+	text, err := payload.ReadText(bytes.NewReader(saved), len(saved))
+	if err != nil || text == p.copyText {
+		return err
+	}
+	p.copyText, p.draft = text, text
+	return t.show(t.step().Exercise.Try(text), false)
+}
+
+// watchMsg has the tutor look at the copy on disk.
+type watchMsg struct{}
+
+func (t *Tutor) watchCopy() {
+	if jobs := t.control().Jobs; !t.watching && !jobs.Instant { // an instant timer would never rest
+		t.watching = true
+		jobs.SendAfter(400*time.Millisecond, watchMsg{})
+	}
+}
+
+func (t *Tutor) onWatch() {
+	if err := t.readCopy(); !errors.Is(err, fs.ErrNotExist) { // some editors remove a file for a moment to save it
+		t.report(err)
+	}
+	t.watching = false
+	t.watchCopy()
+}
+
+// firstExercise is the index of the first step that is one, or -1.
+func (t *Tutor) firstExercise() int {
+	for at := range t.plan.Steps {
+		if t.plan.Steps[at].Exercise != nil {
+			return at
+		}
+	}
+	return -1
+}
+
+// whyNot puts an outcome's Unmet into words.
+func (t *Tutor) whyNot(err error) string {
+	unmet, ok := errors.AsType[*lesson.Unmet](err)
+	if !ok {
+		return strings.Join(strings.Fields(err.Error()), " ")
+	}
+	format := t.Words.IsNotSo
+	want, exact := unmet.Wanted()
+	if exact {
+		format = t.Words.IsNot
+	}
+	text := fmt.Sprintf(format, unmet.Fact, payload.Brief(unmet.Got, 300), want)
+	if unmet.Run != "" {
+		text = fmt.Sprintf(t.Words.InRun, unmet.Run, text)
+	}
+	return text
+}
+
+// exercisePage is the task, the hints and each scenario's verdict.
+// A brief one has only the latest hint, in place of the task, and only the reason of the scenario in view.
+func (t *Tutor) exercisePage(at, width int, brief bool) (lines []string) {
+	step, p := &t.plan.Steps[at], t.progressAt(at)
+	hints := step.Exercise.Hints
+	switch {
+	case p.attempt.Passes():
+		said := t.Words.AllHold
+		if p.gaveUp {
+			said = t.Words.Solved
+		}
+		if lines = append(lead("✓ "+said, theme.Good, step.Then, width), t.inferred(step, width)...); brief {
+			return lines
+		}
+	case !brief || p.hints == 0:
+		lines = marked(step.Say, theme.Plain, width)
+		fallthrough
+	default:
+		for i, hint := range hints[:p.hints] {
+			if !brief || i == p.hints-1 {
+				lines = append(lines, lead(fmt.Sprintf(t.Words.HintLabel, i+1, len(hints)), theme.Special, hint, width)...)
+			}
+		}
+	}
+	if p.attempt.Invalid != nil {
+		return append(lines, draw.Wrap("✗ "+t.Words.Invalid+" "+firstMistake(p.attempt.Invalid), theme.Bad, width)...)
+	}
+	for i, outcome := range p.attempt.Outcomes {
+		name := payload.Printable(step.Exercise.Scenarios[i].Name)
+		if outcome.Unmet == nil {
+			lines = append(lines, flow([]string{theme.Good.Paint("✓ ") + name}, "", width)...)
+			continue
+		}
+		lines = append(lines, flow([]string{theme.Bad.Paint("✗ " + name)}, "", width)...)
+		if !brief || i == p.scenario {
+			for _, line := range draw.Wrap(t.whyNot(outcome.Unmet), theme.Warning, width-2) {
+				lines = append(lines, "  "+line)
+			}
+		}
+	}
+	return lines
+}
+
+func firstMistake(err error) string {
+	if problems, ok := errors.AsType[asl.Problems](err); ok && len(problems) > 0 {
+		return fmt.Sprintf("%d:%d: %s", problems[0].Line, problems[0].Column, problems[0].Message)
+	}
+	return strings.Join(strings.Fields(err.Error()), " ")
+}
