@@ -11,11 +11,15 @@ import (
 	"stepback/tui/internal/tutor"
 )
 
+func builtInLesson(name string) *Lesson {
+	built := samples.Lessons()[slices.IndexFunc(samples.Lessons(), func(l samples.Lesson) bool { return l.Name == name })]
+	return must(ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File}))
+}
+
 // openStep is a built-in lesson at the beginning of a step, counted from 1.
 func openStep(t *testing.T, name string, step int) (*tutor.Tutor, *driver) {
 	t.Helper()
-	built := samples.Lessons()[slices.IndexFunc(samples.Lessons(), func(l samples.Lesson) bool { return l.Name == name })]
-	panel, d := openLesson(t, must(ReadLesson(LessonFile{Resolve: lessontest.Resolve, Folder: built.Files, Name: built.File})), tutor.Width, tutor.Height)
+	panel, d := openLesson(t, builtInLesson(name), tutor.Width, tutor.Height)
 	if err := panel.Open(step - 1); err != nil {
 		t.Fatal(err)
 	}
@@ -94,12 +98,49 @@ func TestEnterHasOneMeaningInALesson(t *testing.T) {
 	})
 }
 
-func TestEnterDoesWhatTheFooterSays(t *testing.T) {
+func TestEnterOpensWhatTheLearnerMovesTo(t *testing.T) {
 	panel, d := openStep(t, "map-run-redrive", 1)
-	if d.keys("enter", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
+	if d.keys("enter", "down", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
 		t.Fatalf("enter did not open the child:\n%s", d.screen())
 	}
 	if d.keys("enter"); panel.At != 1 {
 		t.Errorf("enter did not go on from the child:\n%s", d.screen())
+	}
+}
+
+func TestEnterAloneGoesThroughALessonAndUndoesNothing(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
+		for presses := 0; !d.exited; presses++ {
+			if d.keys("enter"); presses > 6*len(l.plan.Steps) || strings.Contains(d.screen(), tutor.English.Undone) {
+				t.Fatalf("after %d presses:\n%s", presses, d.screen())
+			}
+		}
+		if !panel.Finished || panel.Refuted {
+			t.Errorf("finished %v, refuted %v", panel.Finished, panel.Refuted)
+		}
+	})
+}
+
+func TestTheTourKeepsTheRedriveThatEnterConfirmed(t *testing.T) {
+	panel, d := openStep(t, "tour", 7)
+	d.keys("2", "R", "enter")
+	if panel.At != 7 || d.session.Root().Redrives() != 0 {
+		t.Fatalf("enter did not go to the next step:\n%s", d.screen())
+	}
+	d.keys("enter")
+	session := d.session
+	if d.keys("enter"); d.session != session || session.Root().Redrives() != 1 || panel.Phase != tutor.Done {
+		t.Errorf("enter did not go on from the redrive:\n%s", d.screen())
+	}
+}
+
+func TestAnAnswerLeavesTheRunWhereItIs(t *testing.T) {
+	panel, d := openStep(t, "tour", 3)
+	if d.keys("c", "3"); !d.session.Ended() {
+		t.Fatalf("the answer rewound the run:\n%s", d.screen())
+	}
+	if d.keys("4"); panel.Phase != tutor.Done {
+		t.Errorf("the step is not done:\n%s", d.screen())
 	}
 }

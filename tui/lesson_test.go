@@ -49,10 +49,8 @@ func TestLessonsHold(t *testing.T) {
 		if err != nil || len(refuted) > 0 {
 			t.Fatalf("%v\n%s", err, strings.Join(refuted, "\n"))
 		}
-		for _, part := range []string{"Predict:", "In your own workflow"} {
-			if !strings.Contains(out.String(), part) {
-				t.Errorf("the lesson has no %q", part)
-			}
+		if text := out.String(); !strings.Contains(text, "In your own workflow") || !strings.Contains(text, "Predict:") && !strings.Contains(text, "As given:") {
+			t.Errorf("the lesson lacks advice, or has nothing to predict or fix:\n%s", text)
 		}
 	})
 }
@@ -81,6 +79,11 @@ func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 		for at, step := range l.plan.Steps {
 			if step.Question != nil {
 				d.keys(step.Question.Keys()[step.Question.Answer])
+			}
+			for step.Exercise != nil && panel.Phase != tutor.Done {
+				if d.keys("d"); strings.Contains(d.screen(), "read all") {
+					t.Errorf("step %d does not fit:\n%s", at+1, d.screen())
+				}
 			}
 			for _, action := range step.Do {
 				if panel.Phase != tutor.Doing || step.Unmet((lessonScreen{d.model}).Scene()) == "" {
@@ -132,11 +135,12 @@ func TestLessonJourneys(t *testing.T) {
 		{"a prediction by arrows", "s enter right enter enter", "✓ Right: 1."},
 		{"no prediction", "d d d d", "✓ Answer: 1."},
 		{"the answer is hidden until the step is done", "s enter 0", "You predict: 0"},
-		{"the score", "s enter 1 c enter", "right in 1 of 1 prediction"},
+		{"the score", "s enter 1 c enter", "Right predictions: 1 of 1."},
 		{"back a step", "s enter 1 c p", "PAUSED  redrives 0  event 2/2"},
 		{"undo", ":abort u", "PAUSED  redrives 0  event 2/2"},
 		{"done from astray", ":abort d", "✓ Charged."},
 		{"the next step begins where it should", "s :abort enter", "PAUSED  redrives 0  event 7/7"},
+		{"and says so", "s :abort enter", "your keys are undone"},
 		{"set aside", "i d d", "Lesson set aside"},
 		{"and back", "i d i", "Step once."},
 		{"typing is not the lesson's", ": d", "Step once."},

@@ -30,7 +30,7 @@ steps:
           check: {status: SUCCEEDED, effects Charge $.card: [di, di, ed, flo]}
         - when: The bank stays busy, so the run must fail
           fail: Charge,error=Bank.Busy
-          check: {status: FAILED}
+          check: {status: FAILED, cause: {lacks: history events}}
       hints:
         - A Retry runs its whole state again. Which state has this one?
         - Move the `Retry` from the Map to the Task inside it.

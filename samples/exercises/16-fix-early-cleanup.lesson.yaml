@@ -22,7 +22,7 @@ steps:
       scenarios:
         - when: A good file is written, and kept
           fail: []
-          check: {status: SUCCEEDED, effects Validate $.file: [prices.csv], effects Write file $.file: [prices.csv], effects Delete file: []}
+          check: {status: SUCCEEDED, effects Write file $.file: [prices.csv], effects Delete file: []}
         - when: A bad file takes 5 seconds to write
           check: {error: Import.Rejected, workersAfter Delete file: {lacks: Write file}}
         - when: A bad file takes all 30 seconds to write

@@ -113,7 +113,7 @@ steps:
     ask: Is that enough?
     choices: ["Yes", "No"]
     answer: "No"
-    do: [R, enter, c]
+    do: [R, enter]
     check:
       error: States.Runtime
       cause: {has: "states:RedriveExecution"}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -104,7 +106,7 @@ func (e *Exercise) Try(text string) *Attempt {
 	return a
 }
 
-func (e *Exercise) play(s *Scenario, text string) (o Outcome) {
+func (e *Exercise) play(s *Scenario, text string) Outcome {
 	c, err := e.configure(s.spec, text)
 	if err != nil {
 		return Outcome{Unmet: err}
@@ -120,19 +122,26 @@ func (e *Exercise) play(s *Scenario, text string) (o Outcome) {
 		earlier = append(earlier, ended.Run)
 	}
 	if c = withOutages(c); s.reruns == nil {
-		return s.judge(c, earlier, "")
+		ended, err := runToEnd(c, s.redrive)
+		if err != nil {
+			return Outcome{ended, err}
+		}
+		return s.judge([]*Ended{ended}, earlier)
 	}
+	var all []*Ended
 	for _, recorded := range s.reruns {
 		again := c
-		again.Input, again.Name, again.Mocks = payload.Text{}, "", nil
+		again.Input, again.Name, again.Mocks, again.StartTime = payload.Text{}, "", nil, time.Time{}
 		if again, err = again.Inherit(recorded.Run, runtime.ForRerun); err != nil {
 			return Outcome{Unmet: err}
 		}
-		if o = s.judge(again, earlier, recorded.Run.Name); o.Unmet != nil {
-			break
+		ended, err := runToEnd(again, s.redrive)
+		if err != nil {
+			return Outcome{ended, fmt.Errorf("%s: %w", recorded.Run.Name, err)}
 		}
+		all = append(all, ended)
 	}
-	return o
+	return s.judge(all, earlier)
 }
 
 // withOutages has a lasting fault strike every Task that calls the same function, so that a copy of the Task is no way round it.
@@ -149,21 +158,28 @@ func withOutages(c runtime.Config) runtime.Config {
 	return c
 }
 
-func (s *Scenario) judge(c runtime.Config, earlier []*history.Run, name string) Outcome {
-	ended, err := runToEnd(c, s.redrive)
-	if err != nil {
-		return Outcome{ended, err}
-	}
-	scene := Scene{Session: ended.Open(), earlier: earlier}
+// judge checks each claim on each of the scenario's runs. Effects are those of all of them together.
+func (s *Scenario) judge(runs []*Ended, earlier []*history.Run) Outcome {
 	for _, claim := range s.claims {
-		if err := claim.Check(scene); err != nil {
+		for i, ended := range runs {
+			scene, name := Scene{Session: ended.Open(), others: slices.Clone(earlier)}, ""
+			for _, other := range slices.Concat(runs[:i], runs[i+1:]) {
+				scene.others = append(scene.others, other.Run)
+			}
+			err := claim.Check(scene)
+			if err == nil {
+				continue
+			}
+			if len(runs) > 1 && !strings.HasPrefix(claim.subject, "effects ") {
+				name = ended.Run.Name
+			}
 			if got, unmeasured := claim.measure(scene); unmeasured == nil {
 				err = &Unmet{name, claim.subject, cmp.Or[payload.Value](got, payload.Null{}), claim.want, claim}
 			}
 			return Outcome{ended, err}
 		}
 	}
-	return Outcome{Ended: ended}
+	return Outcome{Ended: runs[0]}
 }
 
 // exercise reads a step's fix. The Start that it returns runs the solution.

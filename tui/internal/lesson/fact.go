@@ -28,7 +28,7 @@ type Scene struct {
 	Zoomed                     bool
 
 	night   *Night
-	earlier []*history.Run // executions that came before, whose effects last
+	others []*history.Run // the scenario's other executions, whose effects count too
 }
 
 // fact is something that can be measured. A nil value is null.

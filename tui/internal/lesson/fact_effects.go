@@ -84,7 +84,7 @@ func (s Scene) effects(argument string) (payload.Value, error) {
 	}
 	machine, keys := s.Session.Definition(), map[string]bool{}
 	var effects []payload.Value
-	for _, run := range append(slices.Clip(s.earlier), s.run()) {
+	for _, run := range append(slices.Clip(s.others), s.run()) {
 		for _, w := range workOf(run) {
 			key := cmp.Or(payload.Field(w.request, idempotencyKey), payload.Field(w.request, "Payload", idempotencyKey))
 			if !w.done || !sameCallee(machine.State(w.state), machine.State(name)) || key != nil && keys[payload.JSON(key)] {

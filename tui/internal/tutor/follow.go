@@ -62,7 +62,7 @@ func (t *Tutor) carryOver() bool {
 // hasKeys is false while the debugger takes text, or shows a menu with letters of its own.
 func (t *Tutor) hasKeys() bool {
 	switch t.control().Dialogs.Top().(type) {
-	case nil, *dialog.Pager, *dialog.Viewer, *dialog.Runs:
+	case nil, *dialog.Pager, *dialog.Viewer, *dialog.Runs, *dialog.Trail:
 		return !t.control().Prompt.IsOpen() && !t.debugger.Focus().TooSmall
 	}
 	return false
@@ -80,11 +80,11 @@ func (t *Tutor) takesEnter() bool {
 	}
 	n, onTrack := t.followed(actions)
 	top, focus := t.control().Dialogs.Top(), t.debugger.Focus()
-	switch _, isList := top.(*dialog.Runs); {
+	switch _, isText := top.(*dialog.Pager); {
 	case onTrack:
 		return t.Auto || n == len(actions) || actions[n] != "enter"
 	case top != nil:
-		return top == t.dialog && !isList && !slices.Contains(actions, "enter")
+		return top == t.dialog && isText && !slices.Contains(actions, "enter")
 	}
 	return !focus.Openable && !focus.Inspecting
 }

@@ -20,7 +20,7 @@ const RunsKey = "V"
 // ListRuns opens the list of an exercise's scenarios, or of a night's runs by root cause.
 func (t *Tutor) ListRuns() error {
 	if p := t.exercises[t.At]; p != nil && p.attempt.Invalid == nil {
-		t.openList(t.Words.Scenarios, t.scenarioGroups(p.attempt), func(index int) error {
+		t.openList(t.Words.ScenariosTitle, t.scenarioGroups(p.attempt), func(index int) error {
 			p.scenario = index
 			return t.showScenario()
 		})
@@ -30,7 +30,7 @@ func (t *Tutor) ListRuns() error {
 	if night == nil {
 		return errors.New(t.Words.NoRuns)
 	}
-	t.openList(t.Words.Runs, t.nightGroups(night), func(index int) error {
+	t.openList(t.Words.RunsTitle, t.nightGroups(night), func(index int) error {
 		t.debugger.Load(night.Runs[index].Open())
 		return nil
 	})

@@ -234,9 +234,11 @@ func (t *Tutor) CheckStep() {
 	if t.unmet = ""; t.replaying || t.Phase != Doing || !t.strayed() || t.step().Exercise != nil || t.control().Prompt.IsOpen() || t.control().Jobs.Active() {
 		return
 	}
+	done, onTrack := t.followed(t.step().Do)
 	switch unmet := t.step().Unmet(t.scene()); {
 	case unmet == "":
 		t.enter(Done)
+	case onTrack && done < len(t.step().Do):
 	case t.control().Session.Ended() && t.control().Dialogs.Top() == nil: // before the run ends, this would give away the answer
 		t.unmet = unmet
 	}

@@ -14,7 +14,7 @@ type Words struct {
 
 	// Exercises.
 	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun     string
-	EditorTitle, InvalidTitle, SolutionTitle, StandIn              string
+	EditorTitle, InvalidTitle, SolutionTitle, ScenariosTitle, RunsTitle, StandIn              string
 	Showing, Wrote, Watching, Holding, NotHolding                  string
 	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns string
 
@@ -55,6 +55,8 @@ var English = Words{
 	EditorTitle:   "Fix the definition",
 	InvalidTitle:  "The definition can't be run",
 	SolutionTitle: "One solution",
+	ScenariosTitle: "Scenarios",
+	RunsTitle: "Runs",
 	StandIn:       "No valid definition yet",
 	Showing:       "In view: %s.",
 	Wrote:         "Wrote %s. Each time you save it, it is tried.",
