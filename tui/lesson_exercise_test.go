@@ -66,7 +66,7 @@ func TestExercisesJudgeBehaviour(t *testing.T) {
 		{"fix-early-cleanup", "validating first", []edit{{`"StartAt": "Import"`, `"StartAt": "First"`},
 			{`"Import": {`, `"First": {"Type": "Task", ` + function + `validate", ` + catchAll + `"Rejected"}], "Next": "Import"}, "Import": {`}}, ""},
 		{"fix-early-cleanup", "a short Wait", wait("10"), "all 30 seconds to write: workersAfter"},
-		{"fix-early-cleanup", "no write", []edit{{charge[0][:len(charge[0])-len(function+`charge",`)] + "  " + function + `write",`, charge[1]}}, "only a Task makes calls"},
+		{"fix-early-cleanup", "no write", []edit{{charge[0][:len(charge[0])-len(function+`charge",`)] + "  " + function + `write",`, charge[1]}}, `"Write file" is a Pass`},
 
 		{"fix-repeated-payment", "a longer key", []edit{{"States.UUID()", "States.Format('pay-{}', $.orderId)"}}, ""},
 		{"fix-repeated-payment", "a fixed key", []edit{{uuid, `"idempotencyKey": "A-1"`}}, "is [30], not [30,30]"},
@@ -98,7 +98,7 @@ func TestAnExerciseInTheEditor(t *testing.T) {
 		}
 	}
 	e := builtInLesson("fix-branch-exit").plan.Steps[0].Exercise
-	shows("out of reach from here")
+	shows("can't leave a branch")
 	d.keys("e", "x", "ctrl+s", "esc", "enter")
 	shows("Hint 1/2")
 	d.keys("e")

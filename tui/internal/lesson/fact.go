@@ -27,7 +27,7 @@ type Scene struct {
 	View, Tab, Dialog, Message string
 	Zoomed                     bool
 
-	night   *Night
+	night  *Night
 	others []*history.Run // the scenario's other executions, whose effects count too
 }
 

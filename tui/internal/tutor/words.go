@@ -13,10 +13,10 @@ type Words struct {
 	Right, Answer, Wrong, Undone                        string
 
 	// Exercises.
-	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun     string
-	EditorTitle, InvalidTitle, SolutionTitle, ScenariosTitle, RunsTitle, StandIn              string
-	Showing, Wrote, Watching, Holding, NotHolding                  string
-	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns string
+	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun                   string
+	EditorTitle, InvalidTitle, SolutionTitle, ScenariosTitle, RunsTitle, StandIn string
+	Showing, Wrote, Watching, Holding, NotHolding                                string
+	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns               string
 
 	// The transcript.
 	NewRun, PredictLabel, PressLabel, But, DebuggerSaid, ClaimsHeld, NotBorneOut string
@@ -45,30 +45,30 @@ var English = Words{
 	Wrong:      "You said: %s. Answer: %s.",
 	Undone:     "Back on the lesson's own run: your keys are undone.",
 
-	HintLabel:     "Hint %d/%d:",
-	Invalid:       "The definition can't be run:",
-	AllHold:       "Every scenario holds.",
-	Solved:        "With this solution, every scenario holds.",
-	IsNot:         "%s is %s, not %s",
-	IsNotSo:       "%s is %s; wanted: %s",
-	InRun:         "in %s, %s",
-	EditorTitle:   "Fix the definition",
-	InvalidTitle:  "The definition can't be run",
-	SolutionTitle: "One solution",
+	HintLabel:      "Hint %d/%d:",
+	Invalid:        "The definition can't be run:",
+	AllHold:        "Every scenario holds.",
+	Solved:         "With this solution, every scenario holds.",
+	IsNot:          "%s is %s, not %s",
+	IsNotSo:        "%s is %s; wanted: %s",
+	InRun:          "in %s, %s",
+	EditorTitle:    "Fix the definition",
+	InvalidTitle:   "The definition can't be run",
+	SolutionTitle:  "One solution",
 	ScenariosTitle: "Scenarios",
-	RunsTitle: "Runs",
-	StandIn:       "No valid definition yet",
-	Showing:       "In view: %s.",
-	Wrote:         "Wrote %s. Each time you save it, it is tried.",
-	Watching:      "Read %s, which was there already. Each time you save it, it is tried.",
-	Holding:       "holding",
-	NotHolding:    "not holding",
-	StartPasses:   "every scenario holds already, so there is nothing to fix",
-	SolutionFails: "the solution fails %q: %s",
-	Redrive:       "Redrive: %s",
-	Shared:        "Their inputs: %s",
-	Succeeded:     "succeeded",
-	NoRuns:        "this step has no runs to list",
+	RunsTitle:      "Runs",
+	StandIn:        "No valid definition yet",
+	Showing:        "In view: %s.",
+	Wrote:          "Wrote %s. Each time you save it, it is tried.",
+	Watching:       "Read %s, which was there already. Each time you save it, it is tried.",
+	Holding:        "holding",
+	NotHolding:     "not holding",
+	StartPasses:    "every scenario holds already, so there is nothing to fix",
+	SolutionFails:  "the solution fails %q: %s",
+	Redrive:        "Redrive: %s",
+	Shared:         "Their inputs: %s",
+	Succeeded:      "succeeded",
+	NoRuns:         "this step has no runs to list",
 
 	NewRun:       "A new run: %s (%s)",
 	PredictLabel: "Predict:",
