@@ -108,7 +108,7 @@ func TestAnExerciseInTheEditor(t *testing.T) {
 	d.feed(terminal.Edited{Text: strings.Replace(e.Solution, "States.ALL", "Hotel.Full", 1)})
 	shows("✓ The hotel is full")
 	shows(`error is "Flight.Full", not "Trip.NotBooked"`)
-	d.keys("V", "G", "enter")
+	d.keys("V", "V")
 	shows("In view: The hotel is full.")
 	d.keys("e")
 	if d.feed(terminal.Edited{Text: e.Solution}); panel.Phase != tutor.Done {

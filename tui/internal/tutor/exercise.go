@@ -1,15 +1,10 @@
 package tutor
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -51,6 +46,13 @@ func (t *Tutor) pressInExercise(key string) bool {
 	case "W":
 		t.halt()
 		t.report(t.editOnDisk())
+	case RunsKey:
+		if p := t.progressAt(t.At); p.attempt.Invalid == nil {
+			t.halt()
+			p.scenario = (p.scenario + 1) % len(p.attempt.Outcomes)
+			t.report(t.showScenario())
+			t.enter(t.Phase)
+		}
 	default:
 		return false
 	}
@@ -71,12 +73,12 @@ func (t *Tutor) openEditor() {
 	t.control().Dialogs.Open(editor)
 }
 
-// show puts an attempt on the screen, at the first scenario that does not hold.
+// show puts an attempt on the screen, at the first scenario that does not hold, or else at the one that was in view.
 func (t *Tutor) show(attempt *lesson.Attempt, isSolution bool) error {
 	p := t.progressAt(t.At)
 	p.attempt, p.gaveUp = attempt, isSolution
-	if p.scenario = attempt.FirstUnmet(); p.scenario < 0 {
-		p.scenario = len(attempt.Outcomes) - 1
+	if unmet := attempt.FirstUnmet(); unmet >= 0 {
+		p.scenario = unmet
 	}
 	err := t.showScenario()
 	if attempt.Passes() {
@@ -138,14 +140,19 @@ func (t *Tutor) flaws(e *lesson.Exercise, given, solved *lesson.Attempt) (flaws 
 	return flaws
 }
 
-// changes are the lines in which the solution differs from the definition that was given, with some around them.
+// changes are the lines in which the solution differs from the definition that was given, with one on each side.
 func changes(e *lesson.Exercise, width int) (lines []string) {
 	const header = 4 // the names of both sides, and the first hunk's place
 	ended := func(text string) []byte {
 		return []byte(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n")
 	}
 	all := strings.Split(strings.TrimSuffix(string(diff.Diff("", ended(e.Broken), "", ended(e.Solution))), "\n"), "\n")
-	for _, line := range all[min(header, len(all)):] {
+	all = all[min(header, len(all)):]
+	changed := func(line string) bool { return line[0] == '+' || line[0] == '-' }
+	for i, line := range all {
+		if line[0] == ' ' && !slices.ContainsFunc(all[max(i-1, 0):min(i+2, len(all))], changed) {
+			continue
+		}
 		style := map[byte]theme.Style{'+': theme.Good, '-': theme.Bad}[line[0]]
 		if line[0] == '@' {
 			line = "…"
@@ -153,67 +160,6 @@ func changes(e *lesson.Exercise, width int) (lines []string) {
 		lines = append(lines, flow([]string{style.Paint(payload.Printable(strings.ReplaceAll(line, "\t", "  ")))}, "", width)...)
 	}
 	return lines
-}
-
-// editOnDisk writes the learner's text to a file in the working folder, and watches it. A file that is there is read, never replaced.
-func (t *Tutor) editOnDisk() error {
-	p, name := t.progressAt(t.At), "my-"+t.Name
-	if t.firstExercise() != t.At {
-		name += fmt.Sprint("-", t.At+1)
-	}
-	path, said := name+".asl"+cmp.Or(filepath.Ext(t.step().Exercise.File), ".json"), t.Words.Wrote
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		_, err = file.WriteString(p.draft)
-		err, p.copyText = errors.Join(err, file.Close()), p.draft
-	} else if errors.Is(err, fs.ErrExist) {
-		err, said, p.copyText = nil, t.Words.Watching, ""
-	}
-	if err == nil {
-		p.copyPath = path
-		err = t.readCopy()
-	}
-	if err == nil {
-		t.control().Message.Show(theme.Good, fmt.Sprintf(said, path))
-		t.watchCopy()
-	}
-	return err
-}
-
-// readCopy tries the copy on disk, if it has changed. It waits while the learner is typing here.
-func (t *Tutor) readCopy() error {
-	p := t.exercises[t.At]
-	if p == nil || p.copyPath == "" || t.control().Dialogs.Typing() || t.control().Prompt.IsOpen() {
-		return nil
-	}
-	saved, err := os.ReadFile(p.copyPath)
-	if err != nil {
-		return err
-	}
-	text, err := payload.ReadText(bytes.NewReader(saved), len(saved))
-	if err != nil || text == p.copyText {
-		return err
-	}
-	p.copyText, p.draft = text, text
-	return t.show(t.step().Exercise.Try(text), false)
-}
-
-// watchMsg has the tutor look at the copy on disk.
-type watchMsg struct{}
-
-func (t *Tutor) watchCopy() {
-	if jobs := t.control().Jobs; !t.watching && !jobs.Instant { // an instant timer would never rest
-		t.watching = true
-		jobs.SendAfter(400*time.Millisecond, watchMsg{})
-	}
-}
-
-func (t *Tutor) onWatch() {
-	if err := t.readCopy(); !errors.Is(err, fs.ErrNotExist) { // some editors remove a file for a moment to save it
-		t.report(err)
-	}
-	t.watching = false
-	t.watchCopy()
 }
 
 // firstExercise is the index of the first step that is one, or -1.
@@ -273,6 +219,9 @@ func (t *Tutor) exercisePage(at, width int, brief bool) (lines []string) {
 	}
 	for i, outcome := range p.attempt.Outcomes {
 		name := payload.Printable(step.Exercise.Scenarios[i].Name)
+		if i == p.scenario {
+			name += " ◀"
+		}
 		if outcome.Unmet == nil {
 			lines = append(lines, flow([]string{theme.Good.Paint("✓ ") + name}, "", width)...)
 			continue

@@ -31,7 +31,8 @@ func (t *Tutor) View(width, height, messageLines int) []string {
 	}
 	textWidth := min(width-4, readableWidth)
 	text := t.page(t.At, t.Phase, t.Guesses[t.At], textWidth)
-	if len(text) > height-2 && t.step().Exercise != nil && t.Failures == nil {
+	crowded := len(text) > height-2 || t.Phase == Done && t.control().Dialogs.Top() != nil && height < editingRoom
+	if crowded && t.step().Exercise != nil && t.Failures == nil {
 		text = t.exercisePage(t.At, textWidth, true)
 	}
 	room := min(max(t.tallestPage(textWidth), len(text)), height-2)
@@ -129,8 +130,10 @@ func (t *Tutor) Hints() (pairs []string) {
 	switch {
 	case exercise != nil && t.Phase == Done:
 		pairs = append(pairs, "e", w.Edit, RunsKey, w.Scenarios)
+	case exercise != nil && t.progressAt(t.At).attempt.Invalid != nil:
+		pairs = append(pairs, "W", w.Copy)
 	case exercise != nil:
-		pairs = append(pairs, RunsKey, w.Scenarios, "W", w.Copy)
+		pairs = append(pairs, "W", w.Copy, RunsKey, w.Scenarios)
 	case t.night() != nil:
 		pairs = append(pairs, RunsKey, w.Runs)
 	}

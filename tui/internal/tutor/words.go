@@ -13,10 +13,10 @@ type Words struct {
 	Right, Answer, Wrong, Undone                        string
 
 	// Exercises.
-	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun                   string
-	EditorTitle, InvalidTitle, SolutionTitle, ScenariosTitle, RunsTitle, StandIn string
-	Showing, Wrote, Watching, Holding, NotHolding                                string
-	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns               string
+	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun     string
+	EditorTitle, InvalidTitle, SolutionTitle, RunsTitle, StandIn   string
+	Showing, Wrote, Watching                                       string
+	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns string
 
 	// The transcript.
 	NewRun, PredictLabel, PressLabel, But, DebuggerSaid, ClaimsHeld, NotBorneOut string
@@ -32,7 +32,7 @@ var English = Words{
 
 	Return: "return to it", ReadAll: "read all", Pause: "pause", Resume: "resume", GoOn: "go on", Predict: "predict", Skip: "skip", DoIt: "do it for me",
 	Finish: "finish", Next: "next", ToNextLesson: "next lesson", Undo: "undo my keys", Previous: "previous", Hide: "hide", Auto: "auto",
-	Edit: "edit", Hint: "hint", ShowSolution: "solution", Copy: "edit on disk", Scenarios: "scenarios", Runs: "runs", TryAttempt: "try it",
+	Edit: "edit", Hint: "hint", ShowSolution: "solution", Copy: "edit on disk", Scenarios: "next scenario", Runs: "runs", TryAttempt: "try it",
 
 	Advice:     "In your own workflow",
 	YouPredict: "You predict:",
@@ -45,30 +45,27 @@ var English = Words{
 	Wrong:      "You said: %s. Answer: %s.",
 	Undone:     "Back on the lesson's own run: your keys are undone.",
 
-	HintLabel:      "Hint %d/%d:",
-	Invalid:        "The definition can't be run:",
-	AllHold:        "Every scenario holds.",
-	Solved:         "With this solution, every scenario holds.",
-	IsNot:          "%s is %s, not %s",
-	IsNotSo:        "%s is %s; wanted: %s",
-	InRun:          "in %s, %s",
-	EditorTitle:    "Fix the definition",
-	InvalidTitle:   "The definition can't be run",
-	SolutionTitle:  "One solution",
-	ScenariosTitle: "Scenarios",
-	RunsTitle:      "Runs",
-	StandIn:        "No valid definition yet",
-	Showing:        "In view: %s.",
-	Wrote:          "Wrote %s. Each time you save it, it is tried.",
-	Watching:       "Read %s, which was there already. Each time you save it, it is tried.",
-	Holding:        "holding",
-	NotHolding:     "not holding",
-	StartPasses:    "every scenario holds already, so there is nothing to fix",
-	SolutionFails:  "the solution fails %q: %s",
-	Redrive:        "Redrive: %s",
-	Shared:         "Their inputs: %s",
-	Succeeded:      "succeeded",
-	NoRuns:         "this step has no runs to list",
+	HintLabel:     "Hint %d/%d:",
+	Invalid:       "The definition can't be run:",
+	AllHold:       "Every scenario holds.",
+	Solved:        "With this solution, every scenario holds.",
+	IsNot:         "%s is %s, not %s",
+	IsNotSo:       "%s is %s; wanted: %s",
+	InRun:         "in %s, %s",
+	EditorTitle:   "Fix the definition",
+	InvalidTitle:  "The definition can't be run",
+	SolutionTitle: "One solution",
+	RunsTitle:     "Runs",
+	StandIn:       "No valid definition yet",
+	Showing:       "In view: %s.",
+	Wrote:         "Wrote %s. Each time you save it, it is tried.",
+	Watching:      "Read %s, which was there already. Each time you save it, it is tried.",
+	StartPasses:   "every scenario holds already, so there is nothing to fix",
+	SolutionFails: "the solution fails %q: %s",
+	Redrive:       "Redrive: %s",
+	Shared:        "Their inputs: %s",
+	Succeeded:     "succeeded",
+	NoRuns:        "this step has no runs to list",
 
 	NewRun:       "A new run: %s (%s)",
 	PredictLabel: "Predict:",
