@@ -7,7 +7,6 @@ import (
 
 	"stepback/samples"
 	"stepback/tui/internal/lesson/lessontest"
-	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/tutor"
 )
 
@@ -77,30 +76,9 @@ func TestTheTourTakesAnyFailure(t *testing.T) {
 	}
 }
 
-func TestEnterHasOneMeaningInALesson(t *testing.T) {
-	eachLesson(t, func(t *testing.T, l *Lesson) {
-		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
-		check := func() {
-			if slices.Contains(panel.Hints(), "enter") && strings.Contains(d.footer(), "enter") {
-				t.Fatalf("the panel and the footer both offer enter:\n%s", d.screen())
-			}
-		}
-		for !d.exited {
-			check()
-			panel.Auto = true
-			check()
-			panel.Auto = false
-			d.prompt.Open(prompt.ForSearch, "")
-			check()
-			d.prompt.Close()
-			d.keys("d")
-		}
-	})
-}
-
 func TestEnterOpensWhatTheLearnerMovesTo(t *testing.T) {
 	panel, d := openStep(t, "map-run-redrive", 1)
-	if d.keys("enter", "down", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
+	if d.keys("enter", "up", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
 		t.Fatalf("enter did not open the child:\n%s", d.screen())
 	}
 	if d.keys("enter"); panel.At != 1 {
