@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Lesson is a built-in lesson: the file NN-NAME.lesson.yaml in the folder of a sample.
+// Lesson is a built-in lesson: the file NN-NAME.lesson.yaml in the folder of a sample, or in lessons.
 type Lesson struct {
 	Name   string
 	Sample string

@@ -3,6 +3,7 @@
 // A sample is a folder with machine.asl.json and sample.json, and perhaps
 // input.json, mocks.json, an s3 folder, handlers and lessons.
 // sam-checkout is not one of these, but a project to run from its folder.
+// The folder lessons has the lessons that use no sample, and their files.
 package samples
 
 import (

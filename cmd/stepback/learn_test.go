@@ -29,7 +29,7 @@ func TestEverySampleRunsToItsEnd(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, folder := range folders {
-		if !folder.IsDir() || folder.Name() == "sam-checkout" { // a project, which sam_sample.txtar runs
+		if !folder.IsDir() || folder.Name() == "lessons" || folder.Name() == "sam-checkout" { // a project, which sam_sample.txtar runs
 			continue
 		}
 		t.Run(folder.Name(), func(t *testing.T) {
