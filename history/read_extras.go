@@ -3,6 +3,8 @@ package history
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"sync/atomic"
 
 	"stepback/history/internal/jsonio"
 	"stepback/history/payload"
@@ -65,7 +67,7 @@ func (r *reader) readExtras() *extras {
 				kinds = append(kinds, LackKind(r.string(key)))
 			}
 		case "definition":
-			a.Definition = r.parsed()
+			a.Definition = definitionIn(r.Skip())
 		case "sources":
 			r.sources(a)
 		case "notes", "earlier", "nested", "mapRuns":
@@ -230,4 +232,24 @@ func (r *reader) innerEvent(events []Event) []Event {
 		r.Event(&events[len(events)-1], record)
 	}
 	return events
+}
+
+// latestDefinition spares parsing the same definition for each of many histories.
+var latestDefinition atomic.Pointer[parsedText]
+
+type parsedText struct {
+	text  string
+	value payload.Value
+}
+
+func definitionIn(text string) payload.Value {
+	known := latestDefinition.Load()
+	if text == "null" {
+		return nil
+	} else if known == nil || known.text != text {
+		known = &parsedText{text: strings.Clone(text)} // so that it does not keep its file in memory
+		known.value, _ = payload.Parse(known.text)     // it was scanned
+		latestDefinition.Store(known)
+	}
+	return known.value
 }

@@ -70,7 +70,7 @@ func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) 
 	}
 	for _, g := range t.Groups() {
 		var notes []string
-		for _, note := range groupNotes(g, t.Compared()) {
+		for _, note := range groupNotes(g) {
 			notes = append(notes, strings.TrimPrefix(note[0]+": ", ": ")+note[1])
 		}
 		add(wording.RootCause(&g.Cause), notes, g.Runs)

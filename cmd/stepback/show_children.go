@@ -41,7 +41,7 @@ func printChildGroups(w io.Writer, children *triage.Children, which func(*triage
 			break
 		}
 		say(w, "%6d  %s", len(g.Runs), shorten(wording.ChildrenCause(g)))
-		say(w, "        %s", strings.TrimSuffix(which(g)+"; "+wording.SharedInputs(g, children.Compared()), "; "))
+		say(w, "        %s", strings.TrimSuffix(which(g)+"; "+wording.SharedInputs(g), "; "))
 	}
 	if n := children.Ungrouped(); n > 0 {
 		say(w, "        %s", wording.Ungrouped(n))

@@ -94,7 +94,7 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 		field := func(name, text string) { say(w, "      %-9s%s", name, text) }
 		say(w, "")
 		say(w, "%4d  %s", len(g.Runs), shorten(wording.RootCause(&g.Cause)))
-		for _, note := range groupNotes(g, t.Compared()) {
+		for _, note := range groupNotes(g) {
 			field(note[0], note[1])
 		}
 		field("example", openedBy(g.Runs[0]))
@@ -129,7 +129,7 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 }
 
 // groupNotes are the lines that describe a group, each as a label and a text.
-func groupNotes(g *triage.Group, compared int) (notes [][2]string) {
+func groupNotes(g *triage.Group) (notes [][2]string) {
 	label, verdicts := "redrive", g.Verdicts()
 	for _, v := range verdicts {
 		notes = append(notes, [2]string{label, wording.Verdict(v, len(verdicts) > 1)})
@@ -138,7 +138,7 @@ func groupNotes(g *triage.Group, compared int) (notes [][2]string) {
 		}
 	}
 	if len(g.Shared) > 0 {
-		notes = append(notes, [2]string{"inputs", wording.Traits(g.Shared) + ", unlike the " + phrase.Count(compared, "successful run")})
+		notes = append(notes, [2]string{"inputs", wording.SharedInputs(g)})
 	}
 	if len(g.Runs) == 1 && !g.First.IsZero() {
 		notes = append(notes, [2]string{"when", toSecond(g.First)})

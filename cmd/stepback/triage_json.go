@@ -13,7 +13,7 @@ import (
 
 func triageJSON(t *app.Triaged) payload.Value {
 	return payload.ObjectOf("groups", arrayOf(t.Groups(), groupJSON)).With("others", arrayOf(t.Others, runJSON)).
-		With("successesCompared", payload.Int(t.Compared())).With("unreadable", arrayOf(t.Unreadable, unreadableJSON))
+		With("unreadable", arrayOf(t.Unreadable, unreadableJSON))
 }
 
 func groupJSON(g *triage.Group) payload.Value {
@@ -35,7 +35,7 @@ func groupJSON(g *triage.Group) payload.Value {
 	}
 	return payload.ObjectOf("count", payload.Int(len(g.Runs))).With("rootCause", wording.RootCauseJSON(&g.Cause)).
 		With("redrive", verdictJSON(g.Worth(), reason, repeats)).With("first", timeJSON(g.First)).With("last", timeJSON(g.Last)).
-		With("sharedInput", arrayOf(g.Shared, trait)).With("runs", arrayOf(g.Runs, runJSON))
+		With("sharedInput", arrayOf(g.Shared, trait)).With("successesCompared", payload.Int(g.Compared)).With("runs", arrayOf(g.Runs, runJSON))
 }
 
 func runJSON(run triage.Run) payload.Value {

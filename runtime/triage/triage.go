@@ -33,6 +33,7 @@ type Finding struct {
 	Partial bool                // the history is missing something
 
 	key    key
+	start  string // its first state, which tells machines apart even where a history does not name its own
 	traits map[Trait]bool
 }
 
@@ -49,6 +50,9 @@ func Examine(run *history.Run, cause *analysis.RootCause) Finding {
 	if input := first.Payload.Value(); first.Type == history.ExecutionStarted && input != nil {
 		const shown = 240
 		f.traits, f.Input = traitsOf(input), strings.Clone(payload.Brief(input, shown))
+	}
+	if at := slices.IndexFunc(run.Events, func(e history.Event) bool { return e.Type.Entered() }); at >= 0 {
+		f.start = strings.Clone(run.Events[at].Name)
 	}
 	if cause != nil {
 		f.key = key{cause.State, Pattern(cause.Error, nil), Pattern(cause.Message, f.hasText)}
@@ -82,7 +86,9 @@ type Group struct {
 	Runs        []Run              // in the order in which they were added
 	First, Last time.Time          // when they ended
 	Shared      []Trait            // what all their inputs have, and no success has
+	Compared    int                // the successes behind Shared, which are those of the same machine
 
+	start  string
 	inputs inputs
 }
 
@@ -92,7 +98,7 @@ type Report struct {
 
 	groups    []*Group
 	byKey     map[key]*Group
-	successes successes
+	successes map[string]*successes // by first state
 }
 
 // Add counts a run, and returns its group, or nil if it has no root cause.
@@ -107,7 +113,7 @@ func (r *Report) Add(f Finding) *Group {
 		if r.byKey == nil {
 			r.byKey = map[key]*Group{}
 		}
-		g = &Group{Cause: *f.Cause, First: f.Stop, Last: f.Stop}
+		g = &Group{Cause: *f.Cause, First: f.Stop, Last: f.Stop, start: f.start}
 		r.byKey[f.key], r.groups = g, append(r.groups, g)
 	}
 	if f.Stop.Before(g.First) {
@@ -131,18 +137,30 @@ func Detached(p analysis.Prospect) analysis.Prospect {
 
 // Compare has the groups' inputs compared with that of a run, if it succeeded. It does not count the run.
 func (r *Report) Compare(f Finding) {
-	if f.Status == history.Succeeded {
-		r.successes.add(f.traits)
+	if f.Status != history.Succeeded {
+		return
 	}
+	if r.successes == nil {
+		r.successes = map[string]*successes{}
+	}
+	r.successes[f.start] = cmp.Or(r.successes[f.start], &successes{})
+	r.successes[f.start].add(f.traits)
 }
 
-// Compared is the number of successes behind each group's Shared.
-func (r *Report) Compared() int { return r.successes.count }
+// Compared is the number of successes whose inputs have been taken.
+func (r *Report) Compared() (count int) {
+	for _, s := range r.successes {
+		count += s.count
+	}
+	return count
+}
 
 // Groups lists the groups, the largest first.
 func (r *Report) Groups() []*Group {
 	for _, g := range r.groups {
-		g.Shared = g.inputs.against(&r.successes)
+		if s := r.successes[g.start]; s != nil {
+			g.Shared, g.Compared = g.inputs.against(s), s.count
+		}
 	}
 	slices.SortStableFunc(r.groups, func(a, b *Group) int { return len(b.Runs) - len(a.Runs) })
 	return r.groups

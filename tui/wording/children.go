@@ -34,9 +34,9 @@ func Ungrouped(n int) string {
 }
 
 // SharedInputs says what a group's inputs have that no success has, or is "".
-func SharedInputs(g *triage.Group, successes int) string {
+func SharedInputs(g *triage.Group) string {
 	if len(g.Shared) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s, unlike %s", Traits(g.Shared), phrase.Count(successes, "successful run"))
+	return fmt.Sprintf("%s, unlike %s", Traits(g.Shared), phrase.Count(g.Compared, "successful run"))
 }

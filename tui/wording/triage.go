@@ -21,14 +21,14 @@ func Traits(traits []triage.Trait) string {
 	for i, t := range traits {
 		switch t.Kind {
 		case triage.Absent:
-			parts[i] = "no " + t.Path
+			parts[i] = t.Path + " is absent"
 		case triage.Equals:
-			parts[i] = t.Path + " = " + t.Value
+			parts[i] = t.Path + " is " + t.Value
 		case triage.IsOfType:
-			parts[i] = t.Path + " of type " + t.Value
+			parts[i] = t.Path + " is of type " + t.Value
 		case triage.Present:
-			parts[i] = "a field " + t.Path
+			parts[i] = t.Path + " is present"
 		}
 	}
-	return "all have " + strings.Join(parts, " and ")
+	return strings.Join(parts, " and ")
 }

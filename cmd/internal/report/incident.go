@@ -121,7 +121,7 @@ func (d *Document) failedChildren(s Subject) {
 				g.Cause, g.Shared = *s.masked(&g.Cause, analysis.RootCauseOf(s.Shown, nil, history.ChildHop(i, g.Runs[0].Index))), nil
 			}
 			table.Rows = append(table.Rows, Row{Cells: []Cell{
-				{Text: strconv.Itoa(len(g.Runs)), Kind: Figure}, {Text: short(wording.ChildrenCause(g)), Aside: wording.SharedInputs(g, children.Compared())}, {Text: wording.ChildNumbers(g)},
+				{Text: strconv.Itoa(len(g.Runs)), Kind: Figure}, {Text: short(wording.ChildrenCause(g)), Aside: wording.SharedInputs(g)}, {Text: wording.ChildNumbers(g)},
 			}})
 		}
 		d.table(table, len(groups), "causes")

@@ -80,7 +80,7 @@ func (d *Document) group(m Many, g *triage.Group, example Subject) error {
 	if last := moment(g.Last); last != when {
 		when += " to " + last
 	}
-	facts := []Fact{{Name: "Runs", Value: strconv.Itoa(len(g.Runs))}, {Name: "Ended", Value: when}, {Name: "Inputs", Value: wording.SharedInputs(g, m.Compared())}}
+	facts := []Fact{{Name: "Runs", Value: strconv.Itoa(len(g.Runs))}, {Name: "Ended", Value: when}, {Name: "Inputs", Value: wording.SharedInputs(g)}}
 	verdicts := g.Verdicts()
 	for _, v := range verdicts {
 		text := verdict(example.maskedProspect(v.Prospect))
