@@ -39,6 +39,8 @@ type MapRun struct {
 	remote   map[int]*remoteChild
 	packer   packer
 	packed   Tally // of the children that are packed
+
+	until *time.Time // set if this is a MapRunPast's view, whose children's events end there
 }
 
 // Counts are DescribeMapRun's itemCounts or executionCounts.
@@ -205,6 +207,9 @@ func (m *MapRun) Child(i int) Child {
 	if c.row == "" {
 		summary.Input = c.input
 	}
+	if m.until != nil {
+		return m.childThen(i, summary)
+	}
 	return summary
 }
 
@@ -265,10 +270,14 @@ func (m *MapRun) Open(i int) *Run {
 
 // Load is Open without the names, which take longer to work out than the events.
 func (m *MapRun) Load(i int) *Run {
+	run := m.attached[i]
 	if row := m.child(i).row; row != "" {
-		return m.packer.unpack(row)
+		run = m.packer.unpack(row)
 	}
-	return m.attached[i]
+	if run != nil && m.until != nil {
+		return run.Until(*m.until)
+	}
+	return run
 }
 
 // anonymous is a copy of a child's run without the names that Open fills in, so that opening a child does not change what is saved.

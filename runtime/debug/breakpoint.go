@@ -187,6 +187,16 @@ func (s *Session) unknownState(name string) error {
 
 // hitAt is a Hit if a breakpoint holds at an event.
 func (bs *Breakpoints) hitAt(p *place, position int) Stop {
+	b := bs.holdingAt(p, position)
+	if b == nil {
+		return Stop{}
+	}
+	b.Hits++
+	return Stop{Reason: Hit, Text: "Breakpoint: " + b.String()}
+}
+
+// holdingAt is the first breakpoint that holds at an event, or nil.
+func (bs *Breakpoints) holdingAt(p *place, position int) *Breakpoint {
 	for _, b := range bs.list {
 		if b.Off || !b.matches(p, position) {
 			continue
@@ -201,10 +211,9 @@ func (bs *Breakpoints) hitAt(p *place, position int) Stop {
 				continue
 			}
 		}
-		b.Hits++
-		return Stop{Reason: Hit, Text: "Breakpoint: " + b.String()}
+		return b
 	}
-	return Stop{}
+	return nil
 }
 
 func (b *Breakpoint) matches(p *place, position int) bool {

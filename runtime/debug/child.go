@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 
 	"stepback/history"
 	"stepback/history/lists"
@@ -63,6 +64,16 @@ func (s *Session) Enter(hop history.Hop) error {
 	s.fork.enter(hop, run)
 	s.level().pinned = true
 	return nil
+}
+
+// EnterAtCursor is Enter, but in the past it opens the child at its last event by the cursor's time, or else at its first.
+func (s *Session) EnterAtCursor(hop history.Hop) error {
+	past, now := s.InPast(), s.Now()
+	err := s.Enter(hop)
+	if events := s.Run().Events; err == nil && past {
+		s.Seek(sort.Search(len(events), func(i int) bool { return events[i].Time.After(now) }) - 1)
+	}
+	return err
 }
 
 func childOf(parent *history.Run, hop history.Hop) (*history.Run, error) {

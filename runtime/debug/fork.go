@@ -17,6 +17,7 @@ import (
 type fork struct {
 	label     string
 	parent    *fork
+	at        int                // the id of the top execution's event at which it left its parent; 0 for a new start
 	config    runtime.Config     // its Faults are those in force
 	execution *runtime.Execution // nil for a recording
 	recording *history.Run       // the opened run that it descends from, or nil
@@ -84,7 +85,7 @@ func (f *fork) refresh() {
 	f.steps++
 	for i, l := range f.levels {
 		l.timeline.Update()
-		l.ranLive = true
+		l.ranLive, l.moment = true, time.Time{}
 		if i < len(f.levels)-1 && l.cursor != l.last() {
 			l.cursor = l.last()
 			if l.ended() || l.selection.Visit == nil || l.selection.Visit.EndAt(l.cursor) >= 0 {
@@ -133,6 +134,9 @@ func (s *Session) forkAt(position int, edit runtime.Edit, c runtime.Config, why 
 	f := &fork{
 		label: fmt.Sprintf("%s at event %d", why, l.run.Events[position].ID), parent: old,
 		config: c, recording: old.recording, earlier: len(x.Run().Earlier),
+	}
+	if f.at = l.run.Events[position].ID; len(l.hops) > 0 {
+		f.at = s.Root().StartedBy(l.hops[0])
 	}
 	// A fork from before a redrive has the faults that the redrive dropped.
 	f.config.Faults = x.Injected()

@@ -2,6 +2,7 @@ package debug
 
 import (
 	"slices"
+	"time"
 
 	"stepback/history"
 	"stepback/history/timeline"
@@ -17,8 +18,14 @@ type level struct {
 	inferred *asl.Machine
 	scope    *asl.Scope
 
-	cursor    int
-	selection Selection
+	reached     int // the furthest that the cursor has been
+	cursor      int
+	moment      time.Time // if not zero, the cursor stands at this time after its event; read it with between
+	momentAfter int       // that event's position
+	selection   Selection
+
+	marker marker
+	pasts  map[int]*mapRunPast // by Map Run
 
 	anchor  int                 // the position in the parent of the event that started this child
 	anchors map[int]history.Hop // by event id, the Map Runs and nested runs that start there
@@ -29,8 +36,8 @@ type level struct {
 }
 
 func newLevel(line *timeline.Timeline, machine *asl.Machine) *level {
-	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1}
-	l.cursor = l.last()
+	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1, pasts: map[int]*mapRunPast{}}
+	l.cursor, l.reached = l.last(), l.last()
 	return l
 }
 
@@ -92,6 +99,7 @@ func (l *level) drawn() *asl.Machine {
 
 // follow selects the visit at the cursor. On the last event of a failed run, it selects the visit that failed.
 func (l *level) follow() {
+	l.reached = max(l.reached, l.cursor)
 	visit := l.timeline.VisitAt(l.cursor)
 	if outcome := l.run.Events[l.cursor].Type.Outcome(); outcome != history.Running && outcome != history.Succeeded {
 		if failed := l.timeline.FailedVisit(l.cursor); failed != nil && failed.StatusAt(l.cursor) != timeline.Caught {

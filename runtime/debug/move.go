@@ -3,6 +3,7 @@ package debug
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"stepback/history"
 	"stepback/history/remedy"
@@ -15,14 +16,16 @@ type Move uint8
 
 // The moves. All stop at breakpoints.
 const (
-	Step     Move = iota // to the next state entered, in a child too, or failed attempt
-	Play                 // as Step, but watching a Map Run from outside
-	Over                 // to the next state that is not inside the selected one, nor beside it while its iteration lasts
-	Out                  // to the state after the enclosing Map or Parallel
-	Continue             // to the end
-	Back                 // to where a Step stopped before
-	Rewind               // to the first state
-	Resume               // on with the move that is under way
+	Step      Move = iota // to the next state entered, in a child too, or failed attempt
+	Play                  // as Step, but watching a Map Run from outside
+	Over                  // to the next state that is not inside the selected one, nor beside it while its iteration lasts
+	Out                   // to the state after the enclosing Map or Parallel
+	Continue              // to the end
+	Back                  // to where a Step stopped before
+	Rewind                // to the first state
+	Watch                 // as Play, for a front end that makes just one such step
+	WatchBack             // as Back, but watching a Map Run from outside
+	Resume                // on with the move that is under way
 )
 
 // move is a Move under way.
@@ -37,10 +40,14 @@ type move struct {
 	text    string          // what happened on the way
 	remedy  remedy.Kind     // for text
 
+	watching bool // it stops where a Map Run's children change
+	between  bool // it began at a moment after the cursor's event
 	timesOut bool // the next wait for a token goes on to its timeout
 }
 
-func (m *move) backwards() bool { return m.kind == Back || m.kind == Rewind }
+func (kind Move) backwards() bool { return kind == Back || kind == WatchBack || kind == Rewind }
+
+func (m *move) backwards() bool { return m.kind.backwards() }
 
 // Refusal says why a move can't be made now, or is nil.
 func (s *Session) Refusal(kind Move) error {
@@ -48,7 +55,7 @@ func (s *Session) Refusal(kind Move) error {
 	switch {
 	case inChild:
 		return nil
-	case kind == Back || kind == Rewind:
+	case kind.backwards():
 		if l.cursor <= l.firstStop() {
 			return errors.New("this is the start of the run")
 		}
@@ -67,7 +74,7 @@ func (s *Session) Refusal(kind Move) error {
 // CarriesOn reports whether a move would go past the end of an unfinished recording. That takes a fork, which the interpreter runs.
 func (s *Session) CarriesOn(kind Move) bool {
 	l := s.level()
-	return kind != Back && kind != Rewind && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
+	return !kind.backwards() && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
 }
 
 // begin sets up a move, which advance carries out.
@@ -82,6 +89,14 @@ func (s *Session) begin(kind Move) error {
 			return err
 		}
 		m.text = "The recording ends here, so a fork carries on from it."
+	}
+	switch l := s.level(); kind {
+	case Play, Watch:
+		m.kind, m.watching = Play, true
+	case WatchBack:
+		m.kind, m.watching = Back, true
+	default:
+		m.between, l.moment = !l.between().IsZero(), time.Time{}
 	}
 	m.from = s.level().current()
 	if kind == Out {
@@ -115,6 +130,9 @@ func (l *level) firstStop() int {
 
 func (m *move) proceed() Stop {
 	f, l := m.s.fork, m.s.level()
+	if m.watching && !m.fresh && m.s.shiftMoment(false) {
+		return Stop{Reason: Arrived}
+	}
 	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() {
 		l.entered = l.cursor
 		if m.scan = m.scanAt(l); m.scan != nil {
@@ -145,9 +163,17 @@ func (m *move) proceed() Stop {
 func (m *move) retreat() Stop {
 	l := m.s.level()
 	switch {
+	case m.between:
+		m.between = false
+		return m.check(l)
+	case m.watching && m.s.shiftMoment(true):
+		return Stop{Reason: Arrived}
 	case l.cursor > l.firstStop():
 		l.cursor--
 		l.entered = -1
+		if m.watching && m.s.endOfGap() {
+			return Stop{Reason: Arrived}
+		}
 		if m.scan = m.scanAt(l); m.scan != nil {
 			return Stop{}
 		}

@@ -72,7 +72,7 @@ func (s *Session) Redrive() error {
 	s.Pause()
 	droppedFaults, selected := slices.Concat(f.droppedFaults, f.config.Faults), f.top().timeline.FailedVisit(len(run.Events)-1)
 	if behind {
-		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, config: f.config, recording: f.recording}
+		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, at: run.Last().ID, config: f.config, recording: f.recording}
 	}
 	f.config.Faults, f.droppedFaults, f.redriveFaults, f.waited = c.Faults, droppedFaults, nil, 0
 	f.attach(x, nil)

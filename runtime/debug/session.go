@@ -102,6 +102,9 @@ func (s *Session) Cursor() int { return s.level().cursor }
 
 // Now is the time at the cursor. At the end of a live run it is the interpreter's clock, which children may have moved on.
 func (s *Session) Now() time.Time {
+	if moment := s.level().between(); !moment.IsZero() {
+		return moment
+	}
 	at := s.Run().Events[s.Cursor()].Time
 	if s.fork.atLiveEnd() && s.fork.execution.Now().After(at) {
 		return s.fork.execution.Now()
@@ -154,6 +157,6 @@ func (s *Session) VisitRef() runtime.VisitRef {
 func (s *Session) Seek(position int) {
 	s.Pause()
 	l := s.level()
-	l.cursor, l.entered = max(min(position, l.last()), 0), -1
+	l.cursor, l.moment, l.entered = max(min(position, l.last()), 0), time.Time{}, -1
 	l.follow()
 }

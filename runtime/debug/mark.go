@@ -1,0 +1,128 @@
+package debug
+
+import (
+	"errors"
+	"slices"
+	"sort"
+	"strings"
+
+	"stepback/history"
+	"stepback/history/timeline"
+)
+
+// MarkKind is a reason for an event to stand out on the timeline.
+type MarkKind uint8
+
+// The kinds. The rarer come first, and win where several share a place.
+const (
+	ForkMark MarkKind = iota
+	RedriveMark
+	FailureMark
+	BreakpointMark
+	RetryMark
+	markKinds
+)
+
+// Marks are the notable positions of a run, each list in order.
+type Marks struct {
+	Of [markKinds][]int
+	// Stretches are the events after which a Map Run's children work for a while, with no event in the parent.
+	Stretches []int
+}
+
+// marker finds a level's marks, and reads each event once.
+type marker struct {
+	Marks
+	read, mapRuns int    // how many events have been read, and how many Map Runs are at work after them
+	searched      int    // how many have been searched for breakpoints
+	breakpoints   string // those that they were searched for
+}
+
+// Marks are those of Run. The lists are valid until the session changes.
+func (s *Session) Marks() Marks {
+	l := s.level()
+	m, p := &l.marker, l.place(s.Root())
+	for ; m.read < len(l.run.Events); m.read++ {
+		m.readEvent(p, m.read)
+	}
+	s.markBreakpoints(m, p)
+	marks := m.Marks
+	if from, to := s.Gap(l.last()); m.mapRuns > 0 && to.After(from) {
+		marks.Stretches = append(marks.Stretches, l.last())
+	}
+	for _, f := range s.forks {
+		if position, ok := l.run.Index(f.at); ok && len(l.hops) == 0 && (f == s.fork || f.parent == s.fork) {
+			marks.Of[ForkMark] = append(marks.Of[ForkMark], position)
+		}
+	}
+	slices.Sort(marks.Of[ForkMark])
+	return marks
+}
+
+func (m *marker) readEvent(p *place, position int) {
+	e, owner := &p.run.Events[position], p.folded.Owner(position)
+	if m.mapRuns > 0 && e.Time.Sub(p.run.Events[position-1].Time).Milliseconds() > 1 {
+		m.Stretches = append(m.Stretches, position-1)
+	}
+	switch _, closes := roundOutcomes[e.Type]; {
+	case opensRound(e.Type) && len(p.run.MapRuns) > 0:
+		m.mapRuns++
+	case closes:
+		m.mapRuns = max(m.mapRuns-1, 0)
+	case e.Type.Outcome() != history.Running:
+		m.mapRuns = 0
+	}
+	switch {
+	case e.Type == history.ExecutionRedriven:
+		m.Of[RedriveMark] = append(m.Of[RedriveMark], position)
+	case failed(e.Type.Outcome()) || raisedAt(p, position) != nil:
+		m.Of[FailureMark] = append(m.Of[FailureMark], position)
+	case owner.Kind == timeline.Attempt && owner.First() == position && owner.Index > 0 && owner.Parent.Children[owner.Index-1].Redrive == owner.Redrive:
+		m.Of[RetryMark] = append(m.Of[RetryMark], position)
+	}
+}
+
+func (s *Session) markBreakpoints(m *marker, p *place) {
+	var on strings.Builder
+	for _, b := range s.breakpoints.list {
+		if !b.Off {
+			on.WriteString(b.String() + "\n")
+		}
+	}
+	if on.String() != m.breakpoints {
+		m.breakpoints, m.searched, m.Of[BreakpointMark] = on.String(), 0, nil
+	}
+	for ; m.breakpoints != "" && m.searched < m.read; m.searched++ {
+		if s.breakpoints.holdingAt(p, m.searched) != nil {
+			m.Of[BreakpointMark] = append(m.Of[BreakpointMark], m.searched)
+		}
+	}
+}
+
+// SeekMark moves the cursor to the next or the previous mark. The run's two ends count as marks.
+func (s *Session) SeekMark(backwards bool) error {
+	l := s.level()
+	before, after, at := 0, l.last(), l.cursor
+	if !l.between().IsZero() {
+		at++ // the cursor's own event is behind it
+	}
+	for _, positions := range s.Marks().Of {
+		if i := sort.SearchInts(positions, at); i > 0 {
+			before = max(before, positions[i-1])
+		}
+		if i := sort.SearchInts(positions, l.cursor+1); i < len(positions) {
+			after = min(after, positions[i])
+		}
+	}
+	switch {
+	case backwards && at == 0:
+		return errors.New("this is the start of the run")
+	case backwards:
+		s.Seek(before)
+	case l.cursor == l.last() && !s.InPast():
+		return errors.New("nothing has happened after this")
+	default:
+		s.Seek(after)
+	}
+	return nil
+}

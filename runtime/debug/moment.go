@@ -1,0 +1,214 @@
+package debug
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"stepback/history"
+)
+
+// A parent has no events while its Map Run's children work. So the cursor can also stand at a moment between two events.
+
+// watchFrames is the most stops that a watching move makes between two events.
+const watchFrames = 20
+
+// mapRunPast is what has been worked out about the past of one Map Run.
+type mapRunPast struct {
+	history.MapRunPast
+	version Version
+	known   bool
+}
+
+// between is the cursor's moment, or zero. A move to another event forgets it.
+func (l *level) between() time.Time {
+	if l.momentAfter != l.cursor {
+		l.moment = time.Time{}
+	}
+	return l.moment
+}
+
+// InPast reports whether the cursor is behind the end of Run. A step of the interpreter may write a few events
+// beyond where a move stops, which does not count until the run has ended.
+func (s *Session) InPast() bool {
+	l := s.level()
+	return l.cursor < l.reached || l.cursor < l.last() && l.ended() || !l.between().IsZero()
+}
+
+// Gap is the time from the event at a position to the next, or to the interpreter's clock.
+func (s *Session) Gap(position int) (from, to time.Time) {
+	l := s.level()
+	from = l.run.Events[position].Time
+	switch {
+	case position < l.last():
+		return from, l.run.Events[position+1].Time
+	case s.fork.live() && !l.ended() && s.fork.execution.Now().After(from):
+		return from, s.fork.execution.Now()
+	}
+	return from, from
+}
+
+// SeekMoment puts the cursor at a time in the Gap after a position.
+func (s *Session) SeekMoment(position int, when time.Time) {
+	s.Seek(position)
+	s.setMoment(when)
+}
+
+func (s *Session) setMoment(when time.Time) {
+	l := s.level()
+	l.moment = time.Time{}
+	if from, to := s.Gap(l.cursor); when.Before(to) && (when.After(from) || l.cursor == l.last()) {
+		l.moment, l.momentAfter = when, l.cursor
+	}
+}
+
+// Nudge moves the cursor one event on or back, or to the next change among a Map Run's children if that is nearer.
+func (s *Session) Nudge(backwards bool) {
+	s.Pause()
+	switch l := s.level(); {
+	case s.shiftMoment(backwards):
+	case !backwards:
+		s.Seek(l.cursor + 1)
+	case l.cursor > 0:
+		s.Seek(l.cursor - 1)
+		s.endOfGap()
+	}
+}
+
+// shiftMoment moves within the Gap after the cursor's event, and reports whether it did.
+func (s *Session) shiftMoment(backwards bool) bool {
+	l, now := s.level(), s.Now()
+	from, to := s.Gap(l.cursor)
+	stride := max(to.Sub(from)/watchFrames, time.Millisecond)
+	if backwards {
+		if !now.After(from) {
+			return false
+		}
+		// The change before the one that made what is shown now.
+		shown, _ := s.changes(now)
+		last, _ := s.changes(slices.MinFunc([]time.Time{shown.Add(-time.Millisecond), now.Add(-stride)}, time.Time.Compare))
+		if !shown.After(from) && l.between().IsZero() {
+			return false
+		}
+		s.setMoment(slices.MaxFunc([]time.Time{last, from}, time.Time.Compare))
+		return true
+	}
+	if !s.InPast() {
+		return false
+	}
+	_, next := s.changes(now.Add(stride - time.Millisecond))
+	if next.IsZero() || !next.Before(to) {
+		next = time.Time{}
+	}
+	l.moment, l.momentAfter = next, l.cursor
+	return !next.IsZero() || l.cursor == l.last()
+}
+
+// endOfGap moves to the last change in the Gap after the cursor's event, and reports whether there is one.
+func (s *Session) endOfGap() bool {
+	from, to := s.Gap(s.Cursor())
+	last, _ := s.changes(to.Add(-time.Millisecond))
+	if last.After(from) {
+		s.setMoment(last)
+	}
+	return last.After(from)
+}
+
+// changes are those around a time among the children of the Map Runs that are at work after the cursor's event.
+func (s *Session) changes(when time.Time) (last, next time.Time) {
+	l := s.level()
+	e := &l.run.Events[l.cursor]
+	for i, m := range l.run.MapRuns {
+		if m.Event > e.ID || m.Status != history.Running && !m.Stop.After(e.Time) || !s.pastOf(i).known {
+			continue
+		}
+		before, after := s.pastOf(i).Changes(when)
+		if before.After(last) {
+			last = before
+		}
+		if next.IsZero() || !after.IsZero() && after.Before(next) {
+			next = after
+		}
+	}
+	return last, next
+}
+
+// MapRunAt is a Map Run of Run as it was at the cursor. If that can't be told, it is the Map Run as it is now, and exact is false.
+func (s *Session) MapRunAt(index int) (m *history.MapRun, exact bool) {
+	l, now := s.level(), s.Now()
+	m = l.run.MapRuns[index]
+	own := l.mapRunEvents(index)
+	ahead := slices.IndexFunc(own, func(position int) bool { return position > l.cursor })
+	if !s.InPast() || ahead < 0 && m.Status != history.Running && !m.Stop.After(now) {
+		return m, true
+	}
+	past := s.pastOf(index)
+	if !past.known {
+		return m, false
+	}
+	if ahead >= 0 { // an event that is still to come may have the cursor's time
+		if e := &l.run.Events[own[ahead]]; opensRound(e.Type) && !e.Time.After(now) {
+			now = e.Time.Add(-time.Millisecond)
+		}
+	}
+	return past.At(now), true
+}
+
+func (s *Session) pastOf(index int) *mapRunPast {
+	l := s.level()
+	past := l.pasts[index]
+	if past == nil {
+		past = &mapRunPast{}
+		l.pasts[index] = past
+	}
+	if past.version != s.Version() {
+		past.version, past.known = s.Version(), past.Read(l.run.MapRuns[index], l.rounds(index))
+	}
+	return past
+}
+
+func opensRound(t history.Type) bool {
+	return t == history.MapRunStarted || t == history.MapRunRedriven
+}
+
+// mapRunEvents are the positions of a Map Run's MapRun… events.
+func (l *level) mapRunEvents(index int) []int {
+	started, ok := l.run.Index(l.run.MapRuns[index].Event)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(l.timeline.Owner(started).Events), func(position int) bool {
+		return !strings.HasPrefix(string(l.run.Events[position].Type), "MapRun")
+	})
+}
+
+var roundOutcomes = map[history.Type]history.Status{
+	history.MapRunSucceeded: history.Succeeded, history.MapRunFailed: history.Failed, history.MapRunAborted: history.Aborted,
+}
+
+func (l *level) rounds(index int) (rounds []history.Round) {
+	for _, position := range l.mapRunEvents(index) {
+		e, last := &l.run.Events[position], len(rounds)-1
+		if last >= 0 && rounds[last].Stop.IsZero() { // an error that has no MapRunFailed ends a round too
+			rounds[last].Stop, rounds[last].Status = l.stopOf(position), history.Failed
+			if status, ok := roundOutcomes[e.Type]; ok {
+				rounds[last].Status = status
+			}
+		}
+		if opensRound(e.Type) {
+			rounds = append(rounds, history.Round{Start: e.Time})
+		}
+	}
+	if m, last := l.run.MapRuns[index], len(rounds)-1; last >= 0 && rounds[last].Stop.IsZero() && m.Status != history.Running {
+		rounds[last].Stop, rounds[last].Status = m.Stop, m.Status
+	}
+	return rounds
+}
+
+// stopOf is when the round before a MapRun… event ended: at that event or, before a redrive, with the execution.
+func (l *level) stopOf(position int) time.Time {
+	for redriven := opensRound(l.run.Events[position].Type); redriven && position > 0 && l.run.Events[position].Type.Outcome() == history.Running; {
+		position--
+	}
+	return l.run.Events[position].Time
+}
