@@ -131,7 +131,7 @@ func TestThePickerCutsNoPartMidway(t *testing.T) {
 func TestACutOffRecording(t *testing.T) {
 	whole := begin(t, inlineMap("1"), Options{}).do("c").session.Root()
 	run := &history.Run{Events: whole.Events[:5], Missing: history.Lacks{{Text: "One."}, {Text: "Two."}, {Text: "Three."}, {Text: "Four."}}}
-	j := replay(t, run, Options{}).sees("PAUSED  (recording ends)", "─╯╰─", "One.", "Four.")
+	j := replay(t, run, Options{}).sees("PAUSED  (recording ends)", "█┄┄┄", "One.", "Four.")
 	j.do(":state Each").sees("Iteration #0, running", "Item 1")
 	j.do("9").sees("The recording ends at event 5")
 	replay(t, whole, Options{}).sees("not recording ends")

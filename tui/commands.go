@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"golang.org/x/text/width"
 
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
@@ -45,10 +46,13 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "event", Usage: "ID", Help: "Move the cursor to an event", Run: numbered(nil, c.SeekEvent)},
 		{Name: "state", Usage: "STATE", Help: "Select a state", Complete: prompt.Words(s.States), Run: m.views.GoToState},
 		{Name: "mouse", Help: "Let go of the mouse, so that the terminal selects text, or take it again", Run: plain(just(m.toggleMouse)), WhileMoving: true},
-		{Name: "help", Help: "Show the keys and commands", Run: plain(just(m.showHelp)), WhileMoving: true},
+		{Name: "message", Help: "Show the whole of the last message", Run: plain(m.showMessage), WhileMoving: true},
+		{Name: "help", Usage: "[COMMAND | WORDS]", Help: "Show the help, explain a command, or search for words", Complete: prompt.Words(m.commandNames), Run: m.showHelp, WhileMoving: true},
 		{Name: "quit", Help: "Quit; :quit! does not ask", Run: plain(just(c.Quit)), WhileMoving: true},
 	}
 }
+
+func (m *model) commandNames() []string { return m.prompt.Commands.Names() }
 
 // numbered is a command that takes a number or, if alone is not nil, nothing.
 func numbered(alone func() error, with func(int) error) func(string) error {
@@ -56,7 +60,7 @@ func numbered(alone func() error, with func(int) error) func(string) error {
 		if argument == "" {
 			return alone()
 		}
-		n, err := strconv.Atoi(strings.TrimPrefix(argument, "#"))
+		n, err := strconv.Atoi(strings.TrimPrefix(width.Fold.String(argument), "#"))
 		if err != nil {
 			return fmt.Errorf("%q is not a number", argument)
 		}
@@ -65,7 +69,7 @@ func numbered(alone func() error, with func(int) error) func(string) error {
 }
 
 func (m *model) execute(line string) error {
-	line = strings.TrimPrefix(line, ":")
+	line, m.query = strings.TrimPrefix(line, ":"), ""
 	if name, _, _ := strings.Cut(line, " "); name == "q!" || name == "quit!" {
 		m.jobs.Send(tea.Quit)
 		return nil

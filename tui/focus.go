@@ -3,12 +3,14 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history/payload"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/pane"
+	"stepback/tui/internal/scrub"
 	"stepback/tui/internal/views"
 )
 
@@ -88,6 +90,14 @@ func (m *model) find(backwards bool) error {
 	return nil
 }
 
+// keepsSearch reports whether a key only looks around a match. Any other ends the search, and gives n back to stepping over.
+func (m *model) keepsSearch(key string) bool {
+	if _, moves := pane.Motions[key]; moves {
+		return m.inspecting || m.views.Graph() == nil
+	}
+	return slices.Contains([]string{"n", "N", "/", "esc", "tab", "x", "y", "Y", "z", "?"}, key)
+}
+
 func (m *model) notFound() error {
 	query := m.query
 	if m.query = ""; m.jobs.Activity.Unwanted.Load() {
@@ -126,8 +136,12 @@ func (m *model) click(at tea.Mouse) {
 	if at.Button != tea.MouseLeft || m.tooSmall() || m.prompt.IsOpen() || len(m.dialogs) > 0 {
 		return
 	}
+	l := m.layout() // as it was drawn, with the message
 	m.message.Say("")
-	switch l := m.layout(); {
+	switch m.scrubbing = false; {
+	case l.timeline.Y == at.Y:
+		m.scrubbing = scrub.New(m.session, l.timeline.Width).Holds(at.X - l.timeline.X)
+		m.drag(at)
 	case m.overInspector(l, at):
 		m.inspecting = true
 		m.inspected().Click(at.X, at.Y)
@@ -137,6 +151,20 @@ func (m *model) click(at tea.Mouse) {
 	case l.recent.Inside().Has(at.X, at.Y) && m.control.MakeWay() == nil:
 		m.control.Seek(m.views.RecentAt(l.recent, at.X, at.Y))
 	}
+}
+
+// drag moves the cursor along the timeline, for as long as the button that went down on it is held.
+func (m *model) drag(at tea.Mouse) {
+	if !m.scrubbing || m.tooSmall() || m.prompt.IsOpen() || len(m.dialogs) > 0 {
+		return
+	}
+	err := m.control.MakeWay()
+	if err == nil {
+		r := m.layout().timeline
+		scrub.New(m.session, r.Width).Seek(at.X - r.X)
+		m.query = ""
+	}
+	m.control.Report(m.followed(err))
 }
 
 func (m *model) wheel(at tea.Mouse) {

@@ -103,7 +103,7 @@ func TestInjectSaveRedriveAndReplayOnAWSsSample(t *testing.T) {
 	j.do(":fail state=Add to FollowUp,error=Boom", "c").sees("FAILED", "Boom")
 	j.do(":save " + saved).sees("Saved")
 	j.do("R").sees("resume  Add to FollowUp", "old definition")
-	j.do("enter").sees("PAUSED", "redrives 1").do("c").sees("SUCCEEDED")
+	j.do("enter").sees("PAUSED", "since redrive 1").do("c").sees("SUCCEEDED")
 	for state, calls := range j.session.Root().Tally().Calls {
 		if (calls == 2) != (state == "Add to FollowUp") {
 			t.Errorf("%s was called %d times", state, calls)
@@ -115,7 +115,7 @@ func TestInjectSaveRedriveAndReplayOnAWSsSample(t *testing.T) {
 }
 
 func TestAWSsOwnHistories(t *testing.T) {
-	replay(t, readRun(shared(t, "histories/redriven-task.json")), Options{}).sees("SUCCEEDED", "redrives 1", "inferred").
+	replay(t, readRun(shared(t, "histories/redriven-task.json")), Options{}).sees("SUCCEEDED", "since redrive 1", "inferred").
 		do("!").sees("attempt 1 of 2").do("f").sees("--definition")
 	replay(t, readRun(shared(t, "histories/map-fails-fast.json")), Options{}).sees("FAILED", "not inferred").
 		do("R").sees("Redrive would", "resume")
@@ -336,7 +336,7 @@ func TestTheMouseSelects(t *testing.T) {
 	}
 	click("Charge card")
 	j.sees("✓ Charge card #")
-	click("Definition")
+	click("8 Def")
 	j.sees("Resource")
 	click("Calls")
 	j.sees("Load cart", "not Each item ═")

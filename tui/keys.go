@@ -30,20 +30,24 @@ func (m *model) followed(err error) error {
 	return err
 }
 
-func (m *model) showHelp() {
-	m.dialogs.Open(&dialog.Pager{Heading: "Keys and commands", Width: 170, Text: func(width int) []string { return m.keymap.Help(m.prompt.Commands, width) }})
-}
-
 func (m *model) timeKeys() []*keymap.Binding {
 	s, c := m.session, m.control
 	moving := func(move debug.Move, b keymap.Binding) *keymap.Binding {
 		b.Pauses, b.Do, b.Refuse = true, func() error { return c.Begin(move) }, func() error { return s.Refusal(move) }
 		return &b
 	}
-	seek := func(by int) func() error { return just(func() { c.Seek(s.Cursor() + by) }) }
+	nudge := func(backwards bool) func() error {
+		return just(func() {
+			s.Nudge(backwards)
+			m.views.Follow()
+		})
+	}
+	watching := func() bool { return m.views.OnPage() && s.InPast() }
 	searching := func() bool { return m.query != "" }
 	iterating := func() bool { return s.Iteration() != nil }
 	return []*keymap.Binding{
+		moving(debug.Watch, keymap.Binding{Keys: "s", While: watching, Label: "step", Rank: 20}),
+		moving(debug.WatchBack, keymap.Binding{Keys: "S backspace", While: m.views.OnPage, Label: "back", Rank: 30}),
 		moving(debug.Step, keymap.Binding{Keys: "s", Help: "Step to the next state or failed attempt", Label: "step", Rank: 20}),
 		moving(debug.Back, keymap.Binding{Keys: "S backspace", Help: "Step back", Label: "back", Rank: 30}),
 		{Keys: "n", While: searching, Do: func() error { return m.find(false) }, Label: "next", Rank: 1},
@@ -52,8 +56,10 @@ func (m *model) timeKeys() []*keymap.Binding {
 		moving(debug.Continue, keymap.Binding{Keys: "c", Help: "Continue to a breakpoint or the end", Label: "continue", Rank: 25}),
 		moving(debug.Rewind, keymap.Binding{Keys: "C", Help: "Continue backwards", Label: "rewind", Rank: 85}),
 		{Keys: "space", Help: "Play at a watchable pace, or pause", Do: c.Play, Label: "play", Rank: 72, Offered: func() bool { return s.Refusal(debug.Play) == nil }},
-		{Keys: "<", Name: "< >", Help: "One event back or on, among those that have happened", Pauses: true, Do: seek(-1)},
-		{Keys: ">", Pauses: true, Do: seek(1)},
+		{Keys: "<", Name: "< >", Help: "One event back or on, or one change among a Map Run's children", Pauses: true, Do: nudge(true)},
+		{Keys: ">", Pauses: true, Do: nudge(false)},
+		{Keys: "(", Name: "( )", Help: "Previous or next mark on the timeline, and then its end", Pauses: true, Do: func() error { return m.followed(s.SeekMark(true)) }, Label: "marks", Rank: 41, Offered: func() bool { return s.InPast() || s.Ended() }},
+		{Keys: ")", Pauses: true, Do: func() error { return m.followed(s.SeekMark(false)) }},
 		{Keys: ".", Help: "Move the cursor to what is selected", Do: c.SeekSelection},
 		{Keys: "!", Help: "Go to the root cause; again, into a child or to the end", Pauses: true, Do: func() error { return m.followed(s.GoToFailure()) }, Label: "failure", Rank: 35, Offered: s.AwayFromFailure},
 		{Keys: "[", Name: "[ ]", Help: "Previous or next iteration, or child of a Map Run", Do: func() error { return m.followed(s.ShiftIteration(-1)) }, Label: "item", Rank: 45, Offered: iterating},
@@ -139,13 +145,13 @@ func (m *model) lookKeys() []*keymap.Binding {
 func (m *model) otherKeys() []*keymap.Binding {
 	c := m.control
 	return []*keymap.Binding{
-		{Keys: "/", Help: "Search the pane; n and N go from match to match", Do: just(func() { m.prompt.Open(prompt.ForSearch, "") }), Label: "search", Rank: 75},
+		{Keys: "/", Help: "Search the pane; n and N go from match to match, until you do something else", Do: just(func() { m.prompt.Open(prompt.ForSearch, "") }), Label: "search", Rank: 75},
 		{Keys: "N", Do: func() error { return m.find(true) }, Label: "previous", Rank: 2, Offered: func() bool { return m.query != "" }},
 		{Keys: "O", Help: "Where the selected value came from; with none, the failure", Pauses: true, Do: m.followOrigin, Label: "origin", Rank: 18, Offered: func() bool { return m.inspecting }},
 		{Keys: "y", Help: "Copy the selected value", Do: m.copyValue, Label: "copy", Rank: 17, Offered: func() bool { return m.inspecting }},
 		{Keys: "Y", Help: "Copy its path", Do: m.copyPath},
-		{Keys: ":", Help: "Type a command; tab completes", Do: just(func() { m.prompt.Open(prompt.ForCommand, "") }), Label: "command", Rank: 42},
-		{Keys: "?", Help: "Help", Do: just(m.showHelp)},
+		{Keys: ":", Help: "Type a command, or the name of any action; tab completes", Do: just(func() { m.prompt.Open(prompt.ForCommand, "") }), Label: "command", Rank: 42},
+		{Keys: "?", Help: "Help; / searches it", Do: func() error { return m.showHelp("") }},
 		{Keys: "ctrl+z", Help: "Suspend", Do: just(func() { m.jobs.Send(tea.Suspend) })},
 		{Keys: "ctrl+c", While: m.jobs.Active, Do: just(c.Pause)},
 		{Keys: "q ctrl+c", Help: "Quit; ctrl+c first pauses what is running", Do: just(c.Quit)},

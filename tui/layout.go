@@ -10,6 +10,7 @@ import (
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/keymap"
+	"stepback/tui/internal/scrub"
 	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
 	"stepback/tui/internal/views"
@@ -17,6 +18,7 @@ import (
 
 const (
 	leastWidth, leastHeight = 30, 8
+	leastPaneHeight         = 14 // a message of more than two lines leaves the panes this much
 	twoPaneWidth            = 80
 	roomyHeight             = 36 // from here on, the recent events have a box of their own
 )
@@ -25,7 +27,8 @@ const (
 type layout struct {
 	body, left, right draw.Rect
 	recent            draw.Rect // under the inspector, if there is room
-	single, strip     bool
+	timeline          draw.Rect // a row of its own under the panes, or else their lower border
+	single            bool
 	panel, message    []string
 }
 
@@ -36,20 +39,19 @@ func (m *model) layout() layout {
 	const chrome = 3 // header, message, footer
 	l := layout{body: draw.Rect{Y: 1, Width: m.width, Height: max(m.height-chrome, 0)}, single: m.zoomed || m.width < twoPaneWidth}
 	if m.tutor != nil {
-		l.panel = m.tutor.View(m.width, l.body.Height/2, len(m.message.Lines(m.width, max(l.body.Height/2, 1))))
+		l.panel = m.tutor.View(m.width, l.body.Height/2, 1)
 		l.body.Height = max(l.body.Height-len(l.panel), 0)
 	}
 	roomy := !l.single && l.body.Height >= roomyHeight
-	if l.strip = !roomy && l.panel == nil && l.body.Height >= 12; l.strip {
+	// A long message takes the timeline's own row first, and then a few of the panes'.
+	l.message = m.messageLines(1 + draw.Clamp(l.body.Height-leastPaneHeight, min(1, l.body.Height/8), 5))
+	if len(l.message) == 1 && (l.body.Height > roomyHeight || l.body.Height >= 12 && l.panel == nil) {
 		l.body.Height--
+		l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
+	} else {
+		l.body.Height = max(l.body.Height-max(len(l.message)-1, 0), 0)
+		l.timeline = draw.Rect{X: 2, Y: l.body.Y + l.body.Height - 1, Width: m.width - 4, Height: 1}
 	}
-	// A long message takes the strip's line first, and then the panes'.
-	l.message = m.messageLines(draw.Clamp(m.height/4, 1, 6))
-	extra := max(len(l.message)-1, 0)
-	if extra > 0 && l.strip {
-		l.strip, extra = false, extra-1
-	}
-	l.body.Height = max(l.body.Height-extra, 0)
 	l.left, l.right, m.views.Rect = l.body, l.body, l.body
 	if l.single {
 		return l
@@ -99,8 +101,10 @@ func (m *model) frame() frame {
 	}
 	l := m.layout()
 	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)
-	if l.strip {
-		f.body = append(f.body, theme.Fit(status.Strip(m.session, m.width), m.width))
+	if bar := scrub.New(m.session, l.timeline.Width).View(); !l.body.Has(0, l.timeline.Y) {
+		f.body = append(f.body, " "+bar+" ")
+	} else if len(f.body) > 0 {
+		f.body[len(f.body)-1] = theme.Faint.Paint("╰ ") + bar + theme.Faint.Paint(" ╯")
 	}
 	if len(m.dialogs) > 0 {
 		draw.Overlay(f.body, m.width, m.dialogs.View(draw.Rect{Width: m.width, Height: len(f.body)}))
@@ -144,7 +148,7 @@ func (m *model) messageLines(most int) []string {
 	case m.message.Text != "":
 		return m.message.Lines(m.width, most)
 	}
-	screen := status.Screen{Doing: m.jobs.Doing, ChangedFile: m.control.ChangedFile(), Query: m.query, OnMapRunPage: m.views.OnPage()}
+	screen := status.Screen{Doing: m.jobs.Doing, ChangedFile: m.control.ChangedFile(), Query: m.query, MapRunIsAhead: m.views.MapRunIsAhead()}
 	return []string{" " + status.Idle(m.session, screen, m.width)}
 }
 

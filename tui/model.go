@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"golang.org/x/text/width"
 
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
@@ -18,6 +19,7 @@ import (
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/tutor"
 	"stepback/tui/internal/views"
+	"stepback/tui/userstate"
 )
 
 // model is the root of the debugger's screen. It lays the components out, keeps the focus, and routes messages.
@@ -39,8 +41,11 @@ type model struct {
 	inspecting    bool // the inspector has the keys
 	zoomed        bool
 	mouse         bool
-	fromList      bool   // esc goes back to a list of runs
-	leaving       bool   // and that is what the latest wish to end was for
+	fromList      bool               // esc goes back to a list of runs
+	leaving       bool               // and that is what the latest wish to end was for
+	scrubbing     bool               // the mouse's button went down on the timeline
+	remembered    userstate.Settings // as they were last stored
+	lastMessage   string
 	query         string // the search that both panes show
 }
 
@@ -50,6 +55,7 @@ func newModel(session *debug.Session, options Options) *model {
 	m := &model{options: options, width: 80, height: 24, mouse: true, jobs: job.Runner{Activity: &job.Activity{}}}
 	if session != nil {
 		m.load(session)
+		m.recall()
 	}
 	return m
 }
@@ -62,7 +68,8 @@ func (m *model) load(session *debug.Session) {
 	m.session = facts.New(session, m.options.Title, m.options.Warnings)
 	m.views, m.inspector = views.New(m.session, &m.jobs), inspector.New(m.session)
 	m.control = control.New(control.Screen{Session: m.session, Views: m.views, Jobs: &m.jobs, Dialogs: &m.dialogs, Prompt: &m.prompt, Message: &m.message}, m.options)
-	m.keymap, m.prompt.Commands = m.keyTable(), m.commandTable()
+	m.keymap = m.keyTable()
+	m.prompt.Commands = append(m.commandTable(), m.actionCommands()...)
 	m.views.Follow()
 	m.message.Warn(m.session.AllWarnings()...)
 }
@@ -70,8 +77,13 @@ func (m *model) load(session *debug.Session) {
 func (m *model) Init() tea.Cmd { return m.jobs.Flush() }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if key, ok := msg.(tea.KeyPressMsg); ok && !m.typing() {
+		msg = narrowed(key)
+	}
+	m.lastMessage = cmp.Or(m.message.Text, m.lastMessage)
 	if m.tutor == nil {
 		m.route(msg)
+		m.remember()
 	} else if !m.tutor.Update(msg) {
 		m.route(msg)
 		m.tutor.CheckStep()
@@ -92,6 +104,10 @@ func (m *model) route(msg tea.Msg) {
 		m.paste(msg)
 	case tea.MouseClickMsg:
 		m.click(msg.Mouse())
+	case tea.MouseMotionMsg:
+		m.drag(msg.Mouse())
+	case tea.MouseReleaseMsg:
+		m.scrubbing = false
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case job.Next:
@@ -103,14 +119,23 @@ func (m *model) route(msg tea.Msg) {
 	}
 }
 
+func (m *model) typing() bool { return m.prompt.IsOpen() || m.dialogs.Typing() }
+
+// narrowed makes a full-width character, as a Japanese keyboard types it, the key that it stands for.
+func narrowed(key tea.KeyPressMsg) tea.KeyPressMsg {
+	if text := width.Fold.String(key.Text); text != key.Text && len(text) == 1 {
+		return tea.KeyPressMsg{Code: rune(text[0]), Text: text}
+	}
+	return key
+}
+
 // press gives a key to the prompt, or else to the top dialog, or else looks it up in the key table.
 func (m *model) press(key tea.KeyPressMsg) {
 	if key.String() == "ctrl+j" { // a line feed, as in text that was piped in
 		key = tea.KeyPressMsg{Code: tea.KeyEnter}
 	}
 	// A terminal can't tell esc followed at once by a key from alt with that key.
-	typing := m.prompt.IsOpen() || m.dialogs.Typing()
-	if key.Mod&tea.ModAlt != 0 && (!typing || !strings.ContainsRune("bfd", key.Code) && key.Code < tea.KeyBackspace) {
+	if key.Mod&tea.ModAlt != 0 && (!m.typing() || !strings.ContainsRune("bfd", key.Code) && key.Code < tea.KeyBackspace) {
 		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
 		if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < tea.KeyBackspace {
 			key.Text = string(cmp.Or(key.ShiftedCode, key.Code))
@@ -134,7 +159,11 @@ func (m *model) press(key tea.KeyPressMsg) {
 	case len(m.dialogs) > 0:
 		m.toDialog(key)
 	default:
-		m.control.Report(m.dispatch(m.keymap.Bound(name)))
+		b := m.keymap.Bound(name)
+		if b != nil && !m.keepsSearch(name) {
+			m.query = ""
+		}
+		m.control.Report(m.dispatch(b))
 	}
 }
 

@@ -11,9 +11,9 @@ func TestAnEarlierAttemptIsShownWithItsOwnOutcome(t *testing.T) {
 		sees("✗ Email attempt 1 of 2", "Task, failed", "Mail.Down", "↻1", "not ▾ Output")
 }
 
-func TestARedrivenMapRunSaysThatItsCountsAreTheLatest(t *testing.T) {
+func TestARedrivenMapRunHasItsEarlierCounts(t *testing.T) {
 	j := begin(t, eachOf("STANDARD", "[0,1]"), Options{}).do(":fail Email,item=1", "c", "R", "enter", "c").sees("not As it is now")
-	j.do("S").sees("MapRunRedriven").do("S", "S").sees("ExecutionFailed", "As it is now").do("!").sees("A later redrive has run")
+	j.do("S").sees("MapRunRedriven").do("S", "S").sees("ExecutionFailed", "1 failed", "not As it is now").do("!").sees("A later redrive has run")
 }
 
 func TestTheStatesOfADistributedMapLeadToItsChildren(t *testing.T) {

@@ -43,7 +43,7 @@ func TestActionsLoadTheChildrenFirst(t *testing.T) {
 	for _, c := range []struct{ keys, sees []string }{
 		{keys("w"), keys("R loads the children", "not only AWS")},
 		{keys("R"), keys("resume  1 child", "enter redrive", "Some are left on AWS.")},
-		{keys("R", "enter", "c"), keys("SUCCEEDED", "redrives 1")},
+		{keys("R", "enter", "c"), keys("SUCCEEDED", "since redrive 1")},
 		{keys("r", "c"), keys("fork 2/2", "FAILED")},
 		{keys("!"), keys("Each item #0", "No funds")},
 		{keys("!", "R", "esc"), keys("Each item #1", "No funds")},

@@ -22,7 +22,7 @@ func TestChildrenArePendingRightAfterARedrive(t *testing.T) {
 }
 
 func TestAStepGoesIntoAChildThatResumes(t *testing.T) {
-	begin(t, distributedShop(), Options{}).do(declined, "c", "R", "enter", "s").sees("Each item #1", "redrives 1", "● Charge card", "13 ExecutionRedriven")
+	begin(t, distributedShop(), Options{}).do(declined, "c", "R", "enter", "s").sees("Each item #1", "since redrive 1", "● Charge card", "┄ ExecutionRedriven")
 }
 
 func TestACleanUpRacesWithAnAbandonedWorker(t *testing.T) {

@@ -69,6 +69,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 	}
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
+	f.registerBreak(cmd)
 	f.saving.register(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
 	return cmd

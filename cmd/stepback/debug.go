@@ -36,6 +36,7 @@ func debugCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), definitionIn(args)) },
 	}
 	f.register(cmd)
+	f.registerBreak(cmd)
 	f.saving.register(cmd)
 	return cmd
 }
@@ -65,12 +66,16 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 	if setup.InputFrom != "" {
 		warnings = append(warnings, "The input is the case's, from "+setup.InputFrom)
 	}
-	return f.show(ctx, session, f.options(setup, warnings))
+	options := f.options(setup, warnings)
+	if err := f.setBreakpoints(session, setup, &options); err != nil {
+		return err
+	}
+	return f.show(ctx, session, options)
 }
 
 // options are what the screen needs to save a run, and to follow its files.
 func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
-	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings}
+	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings, Store: settingsOf(setup)}
 	options.LacksInput = setup.LacksInput()
 	if options.Watched = setup.Files(); len(options.Watched) > 0 {
 		options.Reload = func() (debug.Files, []string, error) {

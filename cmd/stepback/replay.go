@@ -42,6 +42,7 @@ For a folder or a state machine it lists the runs by root cause, as triage does.
 	filter.register(cmd)
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
+	f.registerBreak(cmd)
 	f.saving.register(cmd)
 	return cmd
 }
@@ -86,6 +87,9 @@ func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Ru
 	options := f.options(setup, warnings)
 	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
 	session := debug.Open(run, setup.Config)
+	if err := f.setBreakpoints(session, setup, &options); err != nil {
+		return err
+	}
 	session.SetFaker(setup)
 	session.LoadFrom(from.Children())
 	if listed != nil {

@@ -47,6 +47,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			server.Setenv(env.Setenv) // for every script, so that none can reach AWS
 			env.Defer(server.Close)
 			env.Values["aws"] = server
+			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".state"))
 			env.Setenv("SHARED", shared)
 			env.Setenv("SAMPLES", samples)
 			env.Setenv("NODE_PATH", os.Getenv("NODE_PATH"))

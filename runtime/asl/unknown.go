@@ -1,6 +1,7 @@
 package asl
 
 import (
+	"cmp"
 	"fmt"
 
 	"stepback/history/lists"
@@ -10,5 +11,5 @@ import (
 // UnknownState is the error for a name that no state of the machine has.
 func (m *Machine) UnknownState(name string) error {
 	names := lists.Map(m.States, func(s *State) string { return s.Name })
-	return fmt.Errorf("there is no state %q%s", name, spell.Suggestion(name, names))
+	return fmt.Errorf("there is no state %q%s", name, cmp.Or(spell.Suggestion(name, names), spell.Completion(name, names)))
 }

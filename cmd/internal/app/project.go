@@ -21,7 +21,7 @@ var projectForms = map[string]load.Form{
 	"fake": load.AsSwitch, "stub": load.AsSwitch, "fail": load.AsList, "slow": load.AsList, "crash-at": load.AsText,
 	"start-at": load.AsText, "variables": load.AsJSON, "seed": load.AsNumber, "start-time": load.AsText, "name": load.AsText, "no-limits": load.AsSwitch,
 	"exec": load.AsPairs, "handler-env": load.AsPairs, "lambda-endpoint": load.AsText, "service-endpoint": load.AsText,
-	"callback-port": load.AsNumber, "callback-wait": load.AsText,
+	"break": load.AsList, "callback-port": load.AsNumber, "callback-wait": load.AsText,
 	"handlers": load.AsFlagOnly, "handler-credentials": load.AsFlagOnly, "debug-handler": load.AsFlagOnly,
 }
 
@@ -73,7 +73,7 @@ func (s *Spec) take(path string, settings load.Settings) error {
 			if name == "exec" || strings.HasSuffix(name, "-endpoint") {
 				s.withheld = append(slices.Clip(s.withheld), name)
 			}
-		case (s.Recording != nil || s.Answers == NoAnswers) && !isCode && !slices.Contains(definitionSettings, name) && name != "s3":
+		case (s.Recording != nil || s.Answers == NoAnswers) && !isCode && !slices.Contains(definitionSettings, name) && name != "s3" && name != "break":
 			// A saved run has its own input and answers.
 		case name == "set":
 			s.Placeholders, s.Given = slices.Concat(values, s.Placeholders), append(slices.Clip(s.Given), name) // the last one counts

@@ -54,6 +54,7 @@ type Spec struct {
 	StartTime          string
 	Name               string
 	NoLimits           bool
+	Break              []string // for the debugger
 
 	// Given names the settings that were chosen. Defaults, such as a sample's, leave these alone, even if they are zero.
 	Given []string
@@ -95,7 +96,7 @@ func (s *Spec) setting(name string) any {
 		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
 		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,
 		"handler-credentials": &s.HandlerCredentials, "debug-handler": &s.DebugHandler,
-		"callback-port": &s.CallbackPort, "callback-wait": &s.CallbackWait,
+		"break": &s.Break, "callback-port": &s.CallbackPort, "callback-wait": &s.CallbackWait,
 	}[name]
 }
 

@@ -19,6 +19,7 @@ import (
 	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
 	"stepback/tui/internal/views"
+	"stepback/tui/userstate"
 	"stepback/tui/wording"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	LacksInput bool
 	// Source is the recording's file or ARN, as the command line has it.
 	Source string
+	// Store keeps the breakpoints, watches and commands from one start to the next.
+	Store userstate.Store
 	// Warnings are shown at the start, and stay in the run's summary.
 	Warnings []string
 }

@@ -83,9 +83,11 @@ func (s *Stack) Top() Dialog {
 
 // Typing reports whether the dialog on top takes text.
 func (s *Stack) Typing() bool {
-	switch s.Top().(type) {
+	switch d := s.Top().(type) {
 	case *Form, *Editor:
 		return true
+	case *Pager:
+		return d.typing
 	}
 	return false
 }

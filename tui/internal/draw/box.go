@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -20,8 +21,28 @@ func (r Rect) Has(x, y int) bool {
 	return x >= r.X && x < r.X+r.Width && y >= r.Y && y < r.Y+r.Height
 }
 
-// Tabs is a row of names with one marked, and the column at which each ends.
-func Tabs(names []string, current int, gap string) (line string, ends []int) {
+// KeyedTabs is a row of tabs with one marked, and the column at which each ends. Their keys are the digits from firstKey on.
+// It takes the first names and gap that fit a width. At the narrowest, only the current tab has a name beside its key.
+func KeyedTabs(firstKey, current, width int, gaps []string, namings ...[]string) (line string, ends []int) {
+	narrowest := make([]string, len(namings[0]))
+	if current >= 0 {
+		narrowest[current] = namings[0][current]
+	}
+	for _, names := range append(namings, narrowest) {
+		keyed := make([]string, len(names))
+		for i, name := range names {
+			keyed[i] = strings.TrimSpace(strconv.Itoa(firstKey+i) + " " + name)
+		}
+		for _, gap := range gaps {
+			if line, ends = tabs(keyed, current, gap); ends[len(ends)-1] <= width {
+				return line, ends
+			}
+		}
+	}
+	return line, ends
+}
+
+func tabs(names []string, current int, gap string) (line string, ends []int) {
 	x := 0
 	for i, name := range names {
 		if i > 0 {
@@ -31,7 +52,12 @@ func Tabs(names []string, current int, gap string) (line string, ends []int) {
 		if i == current {
 			style = theme.Tab
 		}
-		line, x = line+style.Paint(name), x+len(name)
+		if key, word, ok := strings.Cut(name, " "); ok && i != current {
+			line += theme.Faint.Paint(key) + " " + word
+		} else {
+			line += style.Paint(name)
+		}
+		x += len(name)
 		ends = append(ends, x)
 	}
 	return line, ends

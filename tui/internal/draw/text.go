@@ -9,9 +9,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
-	"stepback/history/payload"
 	"stepback/tui/internal/theme"
 )
 
@@ -36,19 +34,6 @@ func FullScreen(lines []string, width, height int) tea.View {
 	view := tea.NewView(strings.Join(FitLines(lines, width, height), "\n"))
 	view.AltScreen = true
 	return view
-}
-
-// Wrap breaks users' text into painted lines of at most a width.
-func Wrap(text string, style theme.Style, width int) (lines []string) {
-	for paragraph := range strings.Lines(text) {
-		paragraph = payload.Printable(strings.ReplaceAll(strings.TrimRight(paragraph, "\r\n"), "\t", "    "))
-		// ansi.Wrap always breaks after a hyphen, which would split flags and names.
-		const unbreakable = "\u2011"
-		for line := range strings.SplitSeq(ansi.Wrap(strings.ReplaceAll(paragraph, "-", unbreakable), max(width, 2), ""), "\n") {
-			lines = append(lines, style.Paint(strings.ReplaceAll(line, unbreakable, "-")))
-		}
-	}
-	return lines
 }
 
 // NewInput is a focused line of text in the terminal's own colours. Its cursor does not blink, so it needs no timer.

@@ -121,16 +121,6 @@ func (s *Session) SelectedState() *asl.State {
 // ErrInChildren is why a state in a Distributed Map has no visit in the parent.
 var ErrInChildren = errors.New("this state runs in the children of a Map Run: m lists them, and enter opens one")
 
-// MapRunIsAhead reports whether the selected visit's Map Run has changed since the cursor.
-func (s *Session) MapRunIsAhead() bool {
-	hop, ok := s.Started()
-	if !ok || hop.Kind == history.ToNested || s.Cursor() == len(s.Run().Events)-1 {
-		return false
-	}
-	run := s.Run().MapRuns[hop.MapRun]
-	return run.Status == history.Running || run.Stop.After(s.Now())
-}
-
 // Variables are those in scope at the selection.
 func (s *Session) Variables() []timeline.Variable {
 	t := s.Timeline()

@@ -11,11 +11,13 @@ package graph
 import (
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/pane"
 )
 
 // Frame is what one picture shows.
 type Frame struct {
 	Timeline *timeline.Timeline // nil shows the machine alone
+	MapRunAt pane.MapRunAt      // nil shows each Map Run's latest state
 	Cursor   int
 	// Selected is the name of the state in reverse video, which is kept in view when it changes.
 	Selected string

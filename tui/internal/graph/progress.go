@@ -116,7 +116,7 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 }
 
 // mapRun is the one that an attempt had started by the cursor, if the history has it.
-// It only keeps its latest state, which is not current at a moment before its last event.
+// It is current unless it can't be told as it was at the cursor.
 func (s *scene) mapRun(attempt *timeline.Node) (m *history.MapRun, started, current bool) {
 	if attempt == nil {
 		return nil, false, false
@@ -131,8 +131,8 @@ func (s *scene) mapRun(attempt *timeline.Node) (m *history.MapRun, started, curr
 		if !found {
 			return nil, true, false
 		}
-		m = run.MapRuns[i]
-		return m, true, s.Cursor >= attempt.Events[len(attempt.Events)-1] || attempt.EndAt(s.Cursor) >= 0 && m.RedriveCount == 0
+		m, current = s.MapRunAt.Of(run, i)
+		return m, true, current
 	}
 	return nil, false, false
 }

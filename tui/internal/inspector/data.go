@@ -90,12 +90,16 @@ func (in *Pane) describeVisit(p *sections) {
 	in.describeRace(p, visit)
 	if hop, ok := in.session.Started(); ok && hop.Kind == history.ToChild {
 		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
-		if in.session.MapRunIsAhead() {
+		m, exact := in.session.MapRunAt(hop.MapRun)
+		if !exact {
 			p.add(pane.Text(theme.Warning, "As it is now, not at the cursor:"))
 		}
-		p.add(pane.MapRunCounts(in.session.Run().MapRuns[hop.MapRun])...)
+		p.add(pane.MapRunCounts(m)...)
 	} else if ok {
 		nested := in.session.Run().Nested[hop.Index].Run
+		if in.session.InPast() {
+			nested = cmp.Or(nested.Until(in.session.Now()), nested)
+		}
 		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
 	}
 	if iteration := in.session.Iteration(); iteration != nil && iteration.Visit() == visit {

@@ -4,6 +4,7 @@ package inspector
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -65,6 +66,7 @@ type subject struct {
 	selection debug.Selection
 	tab       Tab
 	cursor    int
+	now       time.Time
 
 	faults, watches               string
 	roomy, running, lacksChildren bool
@@ -82,7 +84,7 @@ func (in *Pane) In(f Frame) *Pane {
 func (in *Pane) subject() subject {
 	s, f := in.session, in.frame
 	return subject{
-		f.Detail, s.Timeline(), s.Version(), s.Selection(), in.Tab, s.Cursor(),
+		f.Detail, s.Timeline(), s.Version(), s.Selection(), in.Tab, s.Cursor(), s.Now(),
 		fmt.Sprint(s.Faults()), fmt.Sprintf("%q", s.Watches().Texts()), f.Roomy, f.Running, s.LacksChildren(),
 	}
 }
@@ -158,17 +160,7 @@ func (in *Pane) watchLines(r draw.Rect) (lines []string) {
 }
 
 func (in *Pane) tabs(width int) (line string, ends []int) {
-	for _, names := range [][]string{
-		{"5 Data", "6 Why", "7 Variables", "8 Definition", "9 Run"},
-		TabNames[:],
-		{"Data", "Why", "Vars", "Definition", "Run"},
-		{"Data", "Why", "Vars", "Def", "Run"},
-	} {
-		if line, ends = draw.Tabs(names, int(in.Tab), "  "); ends[len(ends)-1] <= width-2 {
-			break
-		}
-	}
-	return line, ends
+	return draw.KeyedTabs(5, int(in.Tab), width-1, []string{"  ", " "}, TabNames[:], []string{"Data", "Why", "Vars", "Def", "Run"})
 }
 
 // View draws the inspector, with its border.

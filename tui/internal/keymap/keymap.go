@@ -6,11 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"stepback/tui/internal/draw"
-	"stepback/tui/internal/prompt"
-	"stepback/tui/internal/theme"
 )
 
 // Binding is a key's meaning.
@@ -43,10 +39,19 @@ type Table []Group
 
 // Bound is what a key means now, or nil.
 func (t Table) Bound(key string) *Binding {
+	return t.find(key, func(b *Binding) bool { return b.While == nil || b.While() })
+}
+
+// Usual is what a key means where nothing gives it another meaning, or nil.
+func (t Table) Usual(key string) *Binding {
+	return t.find(key, func(b *Binding) bool { return b.While == nil })
+}
+
+func (t Table) find(key string, applies func(*Binding) bool) *Binding {
 	for _, group := range t {
 		for _, b := range group.Bindings {
 			for name := range strings.SplitSeq(b.Keys, " ") {
-				if name == key && (b.While == nil || b.While()) {
+				if name == key && applies(b) {
 					return b
 				}
 			}
@@ -67,10 +72,12 @@ func (t Table) Offers(taken string) (pairs []string) {
 	}
 	slices.SortStableFunc(offers, func(a, b *Binding) int { return a.Rank - b.Rank })
 	for _, b := range offers {
-		pairs = append(pairs, strings.Replace(b.first(), "[", "[ ]", 1), b.Label)
+		pairs = append(pairs, cmp.Or(keyPairs[b.first()], b.first()), b.Label)
 	}
 	return pairs
 }
+
+var keyPairs = map[string]string{"[": "[ ]", "(": "( )"}
 
 func (b *Binding) first() string {
 	key, _, _ := strings.Cut(b.Keys, " ")
@@ -86,51 +93,4 @@ func Footer(pairs []string, width int) string {
 		}
 	}
 	return draw.Hints(append(pairs[:n], "?", "help", "q", "quit")...)
-}
-
-// Help sets the keys beside the commands where there is room, and otherwise above them.
-func (t Table) Help(commands prompt.Commands, width int) []string {
-	const gap, twoColumns = 4, 110
-	column := width
-	if width >= twoColumns {
-		column = (width - gap) / 2
-	}
-	var left, right []string
-	for i, group := range t {
-		lines := []string{theme.Accent.With(theme.Strong).Paint(group.Title)}
-		for _, b := range group.Bindings {
-			if b.Help != "" {
-				lines = append(lines, helpEntry(b.Shown(), b.Help, column)...)
-			}
-		}
-		if lines = append(lines, ""); i < len(t)-1 {
-			left = append(left, lines...)
-		} else {
-			right = lines
-		}
-	}
-	right = append(right, theme.Accent.With(theme.Strong).Paint("Commands"))
-	for _, c := range commands {
-		right = append(right, helpEntry(c.Synopsis(), c.Help, column)...)
-	}
-	if column == width {
-		return append(left, right...)
-	}
-	lines := draw.FitLines(left, column+gap, max(len(left), len(right)))
-	for i, line := range right {
-		lines[i] += line
-	}
-	return lines
-}
-
-func helpEntry(name, help string, width int) (lines []string) {
-	indent := min(17, width/3)
-	lead := theme.Fit(theme.Strong.Paint(name), indent)
-	if ansi.StringWidth(name) >= indent {
-		lines, lead = draw.Wrap(name, theme.Strong, width), strings.Repeat(" ", indent)
-	}
-	for _, line := range draw.Wrap(help, theme.Plain, width-indent) {
-		lines, lead = append(lines, lead+line), strings.Repeat(" ", indent)
-	}
-	return lines
 }

@@ -17,6 +17,7 @@ type Calls struct {
 	earlier   int      // how many of the lines are of earlier attempts
 	calls     int      // how many of the timeline's calls are among the others; the rest are Map Runs
 	repeated  []int    // the lines of the Map Runs that are repeats
+	longest   int      // the cells of the longest state and iteration
 	count     numbered // of the lines that have begun
 }
 
@@ -78,7 +79,9 @@ func (p *Calls) add(by *callRows, call timeline.Call) {
 	if len(p.lines) > 0 {
 		line = p.lines[len(p.lines)-1]
 	}
-	line.Call, line.by = call, by
+	if line.Call, line.by = call, by; call.Node != nil {
+		p.longest = max(p.longest, stateLabel(call.Node, 30).Width())
+	}
 	switch repeat := call.Repeat != timeline.NoRepeat; {
 	case call.Node == nil:
 	case call.Node.Type == "Map":
@@ -124,7 +127,8 @@ func callsLayout(f Frame) (top, list, details int) {
 // callColumns are widths. A column of 0 is left out.
 type callColumns struct{ time, state, source, took, parameters, outcome int }
 
-func newCallColumns(width int) callColumns {
+// newCallColumns gives the states no more room than the longest needs.
+func newCallColumns(width, longest int) callColumns {
 	var c callColumns
 	if width >= 40 {
 		c.source = 5
@@ -136,9 +140,9 @@ func newCallColumns(width int) callColumns {
 		c.time = 8
 	}
 	room := max(width-1-c.time-2-4-c.source-c.took, 0)
-	c.state = min(room*11/20, 30)
+	c.state = min(room*11/20, 30, max(longest, len("state")))
 	if width >= 90 {
-		c.state = min(room*7/20, 30)
+		c.state = min(room*7/20, c.state)
 		c.parameters = (room - c.state) * 2 / 5
 	}
 	c.outcome = room - c.state - c.parameters
@@ -160,9 +164,9 @@ func (p *Calls) View(f Frame) []string {
 	if !p.sync(f) {
 		return f.empty("No Task has been called yet.")
 	}
-	p.version = f.Version
+	p.version, p.mapRunAt = f.Version, f.MapRunAt
 	top, height, details := callsLayout(f)
-	c := newCallColumns(f.Width)
+	c := newCallColumns(f.Width, p.longest)
 	heading := c.row("time", blank(2), Line{{Text: "state"}}, "try", "by", "took", "parameters", Line{{Text: "outcome"}})
 	lines := []Line{p.summary(), append(Line{blank(1)}, heading.styled(theme.Faint)...)}[:top]
 	s := p.sight(p.count, height)

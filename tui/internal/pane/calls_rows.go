@@ -19,6 +19,7 @@ type callRows struct {
 	cursor      int
 	interrupted bool // the execution started again after it
 	version     debug.Version
+	mapRunAt    MapRunAt
 	briefs      briefs
 	tallies     map[int]tally // by Map Run
 	reruns      map[*timeline.Node]rerun
@@ -71,7 +72,9 @@ func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
 // sourceWords are short names of the sources, for a narrow pane.
 var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
 
-func (p *callRows) parameters(n *timeline.Node) string { return p.briefs.of(n.First(), p.t.Input(n)) }
+func (p *callRows) parameters(n *timeline.Node) string {
+	return p.briefs.ofPart(n.First(), p.t.Input(n), requestOf)
+}
 
 func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 	again := func(count int, why timeline.Repeat) string {
@@ -82,7 +85,7 @@ func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 		return words
 	}
 	var words string
-	switch m, inside := p.t.MapRunOf(call.Node), p.repeatsInside(call.Node); {
+	switch m, inside := p.mapRun(call.Node), p.repeatsInside(call.Node); {
 	case call.Repeat != timeline.NoRepeat && m != nil:
 		words = again(p.childrenAgain(call), call.Repeat)
 	case call.Repeat != timeline.NoRepeat:
@@ -116,7 +119,7 @@ func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 
 // childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
 func (p *callRows) childrenAgain(call timeline.Call) int {
-	now, before := p.t.MapRunOf(call.Node), p.t.MapRunOf(call.Earlier)
+	now, before := p.mapRun(call.Node), p.t.MapRunOf(call.Earlier)
 	if now == nil || before == nil {
 		return 0
 	}
@@ -145,7 +148,7 @@ func (p *callRows) outcome(n *timeline.Node, width int) Line {
 		return Line{{words, look.Style}}
 	}
 	if result := p.t.Output(n, p.cursor); !result.IsZero() {
-		return Line{{Text: p.briefs.of(n.EndAt(p.cursor), result)}}
+		return Line{{Text: p.briefs.ofPart(n.EndAt(p.cursor), result, answerOf)}}
 	}
 	if p.interrupted && status == timeline.Running {
 		return Line{{"interrupted", theme.Warning}}
@@ -153,11 +156,21 @@ func (p *callRows) outcome(n *timeline.Node, width int) Line {
 	return Line{{look.Word, look.Style}}
 }
 
+// mapRun is an attempt's Map Run as it was at the cursor, or nil.
+func (p *callRows) mapRun(n *timeline.Node) (m *history.MapRun) {
+	if i := p.t.MapRun(n); i >= 0 {
+		m, _ = p.mapRunAt.Of(p.t.Run(), i)
+	}
+	return m
+}
+
 // children sums up the calls in a Map Run.
 func (p *callRows) children(n *timeline.Node) string {
-	m, sum := p.t.MapRunOf(n), p.tally(n)
+	m, sum := p.mapRun(n), p.tally(n)
 	if m == nil {
 		return "Map Run, children not loaded"
+	} else if m != p.t.MapRunOf(n) { // the calls are added up only for its latest state
+		return Number(m.Len()-m.Executions.Pending) + " of " + Count(m.Len(), "child") + " started"
 	}
 	return Count(sum.calls, "call") + " in " + Count(m.Len(), "child") + sum.byState
 }

@@ -67,13 +67,18 @@ func opening(text string, width int) string {
 type briefs map[int]string
 
 func (b *briefs) of(key int, text payload.Text) string {
+	return b.ofPart(key, text, payload.Text.String)
+}
+
+// ofPart is the first words of the part of a payload that matters.
+func (b *briefs) ofPart(key int, text payload.Text, part func(payload.Text) string) string {
 	const widest, most = 200, 1024
 	words, ok := (*b)[key]
 	if !ok && !text.IsZero() {
 		if *b == nil || len(*b) > most {
 			*b = briefs{}
 		}
-		words = strings.Clone(opening(oneLine(text.String(), 4*widest+8), widest))
+		words = strings.Clone(opening(oneLine(part(text), 4*widest+8), widest))
 		(*b)[key] = words
 	}
 	return words

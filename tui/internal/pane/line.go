@@ -76,8 +76,10 @@ func (l Line) wrap(first, rest int) []Line {
 		fits, _ := draw.Head(text[start:], width)
 		size, skip := len(fits), 0
 		if start+size < len(text) {
-			if space := strings.LastIndexByte(text[start:start+size+1], ' '); space > size/3 {
-				size, skip = space, 1
+			if at := draw.LastBreak(text[start:], size); at > size/3 {
+				if size = at; text[start+at] == ' ' {
+					skip = 1
+				}
 			} else if joint := joint(text[start:], size, rest); joint > 0 {
 				size = joint
 			} else if size == 0 {

@@ -11,11 +11,11 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// MapRun shows a Map Run's counts above a list of its children. A Map Run has
-// no events of its own to go back through, so it is shown as it is now.
+// MapRun shows a Map Run's counts above a list of its children.
 type MapRun struct {
 	window[int]   // of the children that pass the filter
 	m             *history.MapRun
+	past          bool
 	filter        history.Status   // "" for all
 	causes        *triage.Children // may be nil
 	grouped       []*triage.Group
@@ -33,6 +33,13 @@ var childStatuses = [...]history.Status{
 
 // NewMapRun makes the page of a Map Run.
 func NewMapRun(m *history.MapRun) *MapRun { return &MapRun{m: m} }
+
+// Show replaces the Map Run with another state of it. The causes are those of its latest state, so a past one has none.
+func (p *MapRun) Show(m *history.MapRun, past bool) {
+	if p.m, p.past = m, past; past {
+		p.cause = nil
+	}
+}
 
 // Select selects a child, or the next one that passes the filter.
 func (p *MapRun) Select(child int) { p.child = child }
@@ -192,7 +199,7 @@ func (p *MapRun) Click(f Frame, _, y int) {
 	}
 }
 
-// Follow implements Pane. A MapRun has no cursor to follow.
+// Follow implements Pane. The selected child stays as time moves.
 func (p *MapRun) Follow(Frame) {}
 
 // Find implements Pane. "#12" is that child; other text is looked for in inputs, outputs and errors.

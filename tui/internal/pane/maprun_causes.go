@@ -18,6 +18,9 @@ func (p *MapRun) GroupBy(causes *triage.Children) { p.causes = causes }
 
 // groups are the failures so far by their root cause, the largest first.
 func (p *MapRun) groups() []*triage.Group {
+	if p.past {
+		return nil
+	}
 	if p.causes != nil && p.causes.Update(mostGrouped) {
 		p.grouped = slices.Clone(p.causes.Groups())
 		if !slices.Contains(p.grouped, p.cause) {

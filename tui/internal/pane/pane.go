@@ -6,6 +6,8 @@
 package pane
 
 import (
+	"time"
+
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
@@ -17,12 +19,26 @@ import (
 type Frame struct {
 	Timeline      *timeline.Timeline // a Document and a MapRun do without
 	Cursor        int
+	Now           time.Time // at the cursor, which may be between two events; zero for its event's time
+	InPast        bool
+	MapRunAt      MapRunAt
 	Version       debug.Version  // changes when the run does, in its children too
 	Selected      *timeline.Node // where Follow goes in the Table and in Calls; nil for the cursor
 	Width, Height int
 	Focused       bool
 	Query         string      // the search to highlight
 	Searching     func() bool // if set, Find asks it at each row whether to go on
+}
+
+// MapRunAt gives a Map Run as it was at the cursor, as debug.Session.MapRunAt does.
+type MapRunAt func(index int) (m *history.MapRun, exact bool)
+
+// Of is the Map Run at an index of a run. With no function, that is its latest state.
+func (at MapRunAt) Of(run *history.Run, index int) (m *history.MapRun, exact bool) {
+	if at == nil {
+		return run.MapRuns[index], true
+	}
+	return at(index)
 }
 
 // Motion is a key's meaning in a pane.

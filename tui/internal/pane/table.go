@@ -175,11 +175,11 @@ func (p *Table) View(f Frame) []string {
 		return f.empty("No state has been entered yet.")
 	}
 	label, kind, bar := tableColumns(f.Width)
-	b := &bars{p.t, &p.axis, p.cursor, bar, p.axis.breaks(bar), map[string]bool{}}
+	b := newBars(f, &p.axis, bar)
 	var lines []Line
 	if headed(f) > 0 {
 		heading := append(Line{{Text: "     state"}}.fit(label+1), Line{{Text: " type"}}.fit(kind)...)
-		lines = append(lines, append(heading, Span{Text: "   took " + b.scale()}).styled(theme.Faint))
+		lines = append(lines, append(append(heading, Span{Text: "   took "}).styled(theme.Faint), b.heading()...))
 	}
 	s := p.sight(p.rows(), p.height(f))
 	for y, n := range s.rows {
@@ -189,7 +189,7 @@ func (p *Table) View(f Frame) []string {
 		} else {
 			row = append(row, blank(kind))
 		}
-		began, ended := times(p.t, n, p.cursor)
+		began, ended := b.times(n)
 		row = append(row, right(Duration(p.axis.running(ended)-p.axis.running(began)), 7, theme.Faint))
 		lines = append(lines, append(append(s.line(f, y, row), blank(1)), b.draw(n)...))
 	}

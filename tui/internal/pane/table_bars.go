@@ -19,6 +19,8 @@ const (
 	backoffStroke = "╌"
 	workerStroke  = "░"
 	redriveStroke = "┆"
+	cursorStroke  = "│"
+	cursorHead    = "▼"
 )
 
 // bars draws the time bars of one frame.
@@ -26,14 +28,32 @@ type bars struct {
 	t      *timeline.Timeline
 	axis   *axis
 	cursor int
+	now    time.Time
+	past   bool
 	width  int
 	breaks map[int]gap
 	used   map[string]bool // strokes, for the legend
 }
 
+func newBars(f Frame, a *axis, width int) *bars {
+	now := later(f.Now, eventAt(f.Timeline, f.cursor()).Time)
+	a.length = max(a.length, a.at(now))
+	return &bars{f.Timeline, a, f.cursor(), now, f.InPast, width, a.breaks(width), map[string]bool{}}
+}
+
+// times are when a node began, and when it ended or else the time at the cursor.
+func (b *bars) times(n *timeline.Node) (began, ended time.Time) {
+	if began, ended = times(b.t, n, b.cursor); n.EndAt(b.cursor) < 0 {
+		ended = b.now
+	}
+	return began, ended
+}
+
+func (b *bars) cursorCell() int { return min(int(b.axis.column(b.axis.at(b.now), b.width)), b.width-1) }
+
 // span is where a node begins and ends on the axis, as of the cursor.
 func (b *bars) span(n *timeline.Node) (from, to time.Duration) {
-	began, ended := times(b.t, n, b.cursor)
+	began, ended := b.times(n)
 	from = b.axis.at(began)
 	return from, max(from, b.axis.at(ended))
 }
@@ -71,6 +91,9 @@ func (b *bars) draw(n *timeline.Node) Line {
 		if row[x].Text == "" {
 			row[x] = Span{redriveStroke, theme.Faint}
 		}
+	}
+	if x := b.cursorCell(); b.past && row[x].Text == "" {
+		row[x] = Span{cursorStroke, theme.Warning}
 	}
 	return b.join(row)
 }
@@ -136,7 +159,23 @@ func (b *bars) join(row []Span) Line {
 	return line
 }
 
-// scale is the heading of the bars: the axis's ends, and round times between them where there is room.
+// heading is the scale, with the cursor on it. A label that the cursor would cut is left out.
+func (b *bars) heading() Line {
+	scale, x := []rune(b.scale()), b.cursorCell()
+	if len(scale) == 0 || !b.past {
+		return Line{{string(scale), theme.Faint}}
+	}
+	from, to := x, x+1
+	for scale[x] != ' ' && from > 0 && scale[from-1] != ' ' {
+		from--
+	}
+	for scale[x] != ' ' && to < len(scale) && scale[to] != ' ' {
+		to++
+	}
+	return Line{{string(scale[:from]), theme.Faint}, blank(x - from), {cursorHead, theme.Warning}, blank(to - x - 1), {string(scale[to:]), theme.Faint}}
+}
+
+// scale is the axis's ends, and round times between them where there is room.
 func (b *bars) scale() string {
 	end := Duration(b.axis.length)
 	if b.width < len(end)+2 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sort"
 	"strings"
 
 	"charm.land/bubbles/v2/list"
@@ -26,12 +27,13 @@ type Entry struct {
 type Model struct {
 	Chosen int // the index of the entry, or -1
 
-	title            string
-	entries          []Entry
-	filter           textinput.Model
-	list             list.Model
-	shown, nameWidth int // of the entries that pass the filter
-	width, height    int
+	title         string
+	entries       []Entry
+	filter        textinput.Model
+	list          list.Model
+	shown         int              // how many entries pass the filter
+	nameWidths    map[string][]int // of those, by group, in order
+	width, height int
 }
 
 // row is the index of an entry. With -1 it is a group's heading, or the gap above one.
@@ -56,16 +58,27 @@ func (p rowPainter) Render(w io.Writer, l list.Model, index int, item list.Item)
 		fmt.Fprint(w, " ", theme.Accent.With(theme.Strong).Paint(payload.Printable(r.heading)))
 		return
 	}
-	e, width := p.entries[r.entry], min(p.nameWidth, p.width/2)
-	name, detail := payload.Printable(e.Name), wholeParts(payload.Printable(e.Detail), p.width-width-5)
-	if detail != "" {
-		name = draw.Middle(name, width)
+	e := p.entries[r.entry]
+	name, detail, width := payload.Printable(e.Name), payload.Printable(e.Detail), p.nameColumn(e.Group)
+	if detail != "" { // a name that is wider than its column takes room from its own detail only
+		name = draw.Middle(name, max(p.width/2, p.width-5-draw.Cells(detail)))
 	}
+	detail = wholeParts(detail, p.width-max(width, draw.Cells(name))-5)
 	if name = theme.Fit(name, max(width, draw.Cells(name))); index == l.Index() {
 		fmt.Fprint(w, theme.Fit(" ▶ "+theme.Selected.Paint(name)+"  "+detail, p.width))
 	} else {
 		fmt.Fprint(w, theme.Fit("   "+name+"  "+theme.Faint.Paint(detail), p.width))
 	}
+}
+
+// nameColumn is the width of a group's names: that of the longest which is not far longer than most.
+func (p *Model) nameColumn(group string) int {
+	widths := p.nameWidths[group]
+	usual := min(widths[(len(widths)-1)/2]+12, p.width/2)
+	if fit := sort.SearchInts(widths, usual+1); fit > 0 {
+		return widths[fit-1]
+	}
+	return usual
 }
 
 const chrome = 4 // title, filter, a gap, footer
@@ -87,7 +100,7 @@ func New(title string, entries []Entry) *Model {
 func (p *Model) refilter() {
 	words, group := strings.Fields(strings.ToLower(p.filter.Value())), ""
 	var rows []list.Item
-	p.shown, p.nameWidth = 0, 0
+	p.shown, p.nameWidths = 0, map[string][]int{}
 	for i, e := range p.entries {
 		text := strings.ToLower(e.Group + " " + e.Name + " " + e.Detail)
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
@@ -99,7 +112,11 @@ func (p *Model) refilter() {
 			}
 			rows = append(rows, row{-1, group})
 		}
-		rows, p.shown, p.nameWidth = append(rows, row{entry: i}), p.shown+1, max(p.nameWidth, draw.Cells(payload.Printable(e.Name)))
+		rows, p.shown = append(rows, row{entry: i}), p.shown+1
+		p.nameWidths[e.Group] = append(p.nameWidths[e.Group], draw.Cells(payload.Printable(e.Name)))
+	}
+	for _, widths := range p.nameWidths {
+		slices.Sort(widths)
 	}
 	p.list.SetItems(rows)
 	p.list.Select(0)

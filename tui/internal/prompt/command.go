@@ -12,6 +12,7 @@ import (
 // Command is something to type after a colon.
 type Command struct {
 	Name, Usage, Help string // an optional argument is in brackets
+	Key               string // if it only does what a key does
 	Run               func(argument string) error
 	Complete          Completer // or nil
 	WhileMoving       bool      // it does not pause the run
@@ -21,11 +22,48 @@ type Command struct {
 // Synopsis is the command with its usage: ":save FILE".
 func (c *Command) Synopsis() string { return strings.TrimSpace(":" + c.Name + " " + c.Usage) }
 
+// About is the command's help, with its key if it has one.
+func (c *Command) About() string {
+	if c.Key == "" {
+		return c.Help
+	}
+	return c.Help + " (key: " + c.Key + ")"
+}
+
 // Commands drive completion, the help and the manual. An abbreviation means the first that begins so.
 type Commands []Command
 
+// Names are those of all the commands.
+func (table Commands) Names() []string {
+	return lists.Map(table, func(c Command) string { return c.Name })
+}
+
+// matching are the commands whose names begin with some text or, if none does, whose name and help hold all its words.
+func (table Commands) matching(text string) Commands {
+	text = strings.ToLower(text)
+	if found := slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return !strings.HasPrefix(c.Name, text) }); len(found) > 0 {
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool {
+		about := strings.ToLower(c.Name + " " + c.Help)
+		return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.Contains(about, word) })
+	})
+}
+
+// action is the action that a whole line spells in words, such as "step over" or "next mark", or nil.
+func (table Commands) action(line string) *Command {
+	name := strings.TrimPrefix(strings.Join(strings.Fields(strings.ToLower(line)), "-"), "step-")
+	if at := slices.IndexFunc(table, func(c Command) bool { return c.Key != "" && c.Name == name }); at >= 0 {
+		return &table[at]
+	}
+	return nil
+}
+
 // Parse splits a line into its command and its argument.
 func (table Commands) Parse(line string) (*Command, string, error) {
+	if c := table.action(line); c != nil {
+		return c, "", nil
+	}
 	name, argument, _ := strings.Cut(line, " ")
 	c, err := table.named(name)
 	if argument = strings.TrimSpace(argument); err == nil && (argument == "" && c.Usage != "" && c.Usage[0] != '[' || argument != "" && c.Usage == "") {
@@ -43,8 +81,11 @@ func (table Commands) named(name string) (*Command, error) {
 	if at >= 0 && name != "" {
 		return &table[at], nil
 	}
-	names := lists.Map(table, func(c Command) string { return c.Name })
-	if near := debug.Nearest(name, names); near != "" {
+	near := debug.Nearest(name, table.Names())
+	if found := table.matching(name); near == "" && len(found) > 0 {
+		near = found[0].Name
+	}
+	if near != "" {
 		return nil, fmt.Errorf("there is no command :%s; did you mean :%s?", name, near)
 	}
 	return nil, fmt.Errorf("there is no command :%s; tab lists them", name)
@@ -69,16 +110,11 @@ func Words(lists ...func() []string) Completer {
 // Complete is what tab offers for a line.
 func (table Commands) Complete(line string) (found []Completion) {
 	name, argument, named := strings.Cut(line, " ")
-	if !named {
-		for _, c := range table {
-			if strings.HasPrefix(c.Name, name) {
-				found = append(found, Completion{c.Name, c.Name + " "})
-			}
-		}
-		return found
-	}
 	c, err := table.named(name)
-	if err != nil || c.Complete == nil {
+	if !named || err != nil || c.Key != "" && argument != "" {
+		return lists.Map(table.matching(line), func(c Command) Completion { return Completion{c.Name, c.Name + " "} })
+	}
+	if c.Complete == nil {
 		return nil
 	}
 	kept, words := c.Complete(argument)

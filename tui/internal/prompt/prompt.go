@@ -43,6 +43,12 @@ func (p *Prompt) Open(kind Kind, text string) {
 	p.Insert(text)
 }
 
+// History is the commands that were entered, the latest last.
+func (p *Prompt) History() []string { return slices.Clone(p.history) }
+
+// SetHistory replaces the commands that up recalls.
+func (p *Prompt) SetHistory(commands []string) { p.history = slices.Clone(commands) }
+
 // IsOpen reports whether the prompt has the keys.
 func (p *Prompt) IsOpen() bool { return p.Kind != Closed }
 
@@ -84,7 +90,6 @@ func (p *Prompt) replace(text string) {
 }
 
 // View draws the line.
-
 func (p *Prompt) View(width int) string {
 	p.input.SetWidth(max(width-3, 1))
 	return " " + p.input.View()
@@ -108,6 +113,7 @@ func (p *Prompt) complete(backwards bool) {
 	}
 	count := len(p.completions)
 	if count == 0 {
+		p.completions = nil
 		return
 	}
 	if p.completed++; backwards {
@@ -130,8 +136,12 @@ func (p *Prompt) Hint(width int) string {
 		completions, current = p.Commands.Complete(text), -1
 	}
 	word, argument, named := strings.Cut(text, " ")
-	if c, err := p.Commands.named(word); named && err == nil && current < 0 && (argument == "" || len(completions) == 0) {
-		return theme.Strong.Paint(c.Synopsis()) + "  " + theme.Faint.Paint(c.Help)
+	c, err := p.Commands.named(word)
+	if action := p.Commands.action(text); action != nil && (named || len(completions) == 1) {
+		c, err, named, argument = action, nil, true, ""
+	}
+	if err == nil && current < 0 && (named && (argument == "" || len(completions) == 0) || !named && len(completions) == 1) {
+		return theme.Strong.Paint(c.Synopsis()) + "  " + theme.Faint.Paint(c.About())
 	}
 	line := theme.Strong.Paint("tab")
 	first := 0

@@ -1,4 +1,4 @@
-// Package status draws the lines above and below the panes: the header, the strip of events and the message.
+// Package status draws the lines above and below the panes: the header and the message.
 package status
 
 import (
@@ -26,8 +26,11 @@ type Header struct {
 	trail    []string
 	status   history.Status
 	workflow history.Workflow
+	past     bool // the cursor is behind the run's end
 	parts    []part
 }
+
+var pastBadge = theme.Warning.With(theme.Selected).With(theme.Strong).Paint(" ◀ PAST ")
 
 type part struct {
 	text string
@@ -37,14 +40,12 @@ type part struct {
 // NewHeader describes the run in view.
 func NewHeader(s *facts.Session, moving bool) *Header {
 	run := s.Run()
-	now, clock := &run.Events[s.Cursor()], theme.Plain
-	if s.Cursor() < len(run.Events)-1 {
-		clock = theme.Warning // the past
-	}
-	parts := []part{
-		{fmt.Sprintf("redrives %d", redrives(s.Timeline())), 3},
-		{clock.Paint(fmt.Sprintf("event %d/%d", now.ID, run.Last().ID)), 8},
-		{"t+" + pane.Duration(s.Now().Sub(run.Events[0].Time)), 2},
+	parts := []part{{fmt.Sprintf("event %d/%d", run.Events[s.Cursor()].ID, run.Last().ID), 8}, {s.SinceStart(s.Now()), 4}}
+	if redrive := lastRedrive(s.Timeline(), s.Cursor()); redrive != nil {
+		// The lists count from the latest redrive, since the days before it would hide the seconds.
+		parts = append(parts, part{fmt.Sprintf("↻%s since redrive %d", pane.Duration(s.Now().Sub(redrive.Time)), max(redrive.Number, 1)), 5})
+	} else {
+		parts = slices.Insert(parts, 0, part{"redrives 0", 2})
 	}
 	if s.Unfinished() {
 		parts = slices.Insert(parts, 0, part{theme.Warning.Paint("(recording ends)"), 7})
@@ -64,7 +65,7 @@ func NewHeader(s *facts.Session, moving bool) *Header {
 	if setup := s.Root().Setup; setup != nil {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}
-	return &Header{moving, s.Title(), s.Trail(), run.Status(), run.Workflow, parts}
+	return &Header{moving, s.Title(), s.Trail(), run.Status(), run.Workflow, s.InPast(), parts}
 }
 
 // View draws the header, leaving out what does not fit.
@@ -73,7 +74,13 @@ func (h *Header) View(width int) string {
 	if h.status == history.Running && h.Moving {
 		word, style = string(history.Running), theme.Active
 	}
-	parts := append([]part{{draw.WorkflowName(h.workflow), 4}, {style.With(theme.Strong).Paint(word), 9}}, h.parts...)
+	parts := []part{{draw.WorkflowName(h.workflow), 3}, {style.With(theme.Strong).Paint(word), 9}}
+	if h.past {
+		if parts[1].text = pastBadge; h.status != history.Running {
+			parts = append(parts, part{theme.Faint.Paint("ends " + word), 4})
+		}
+	}
+	parts = append(parts, h.parts...)
 	trail := h.trail
 	name := payload.Printable(strings.Join(append([]string{h.title}, trail...), " › "))
 	least := min(ansi.StringWidth(name), 10)
@@ -87,7 +94,7 @@ func (h *Header) View(width int) string {
 		}
 		room := width - 1 - ansi.StringWidth(after.String())
 		worst := slices.MinFunc(parts, func(a, b part) int { return a.keep - b.keep })
-		if room < least && len(parts) > 1 || room < ansi.StringWidth(name) && worst.keep == 1 {
+		if room < least && len(parts) > 1 || room < ansi.StringWidth(name) && worst.keep <= 2 {
 			parts = slices.DeleteFunc(parts, func(p part) bool { return p == worst })
 			continue
 		}
@@ -98,14 +105,14 @@ func (h *Header) View(width int) string {
 	}
 }
 
-// redrives reads only the execution's own events. Run.Redrives may read every event, which is too slow for each frame.
-func redrives(t *timeline.Timeline) int {
+// lastRedrive is the latest by a cursor, or nil. It reads only the execution's own events, so it is quick enough for each frame.
+func lastRedrive(t *timeline.Timeline, cursor int) *history.Event {
 	for _, position := range slices.Backward(t.Root().Events) {
-		if e := &t.Run().Events[position]; e.Type == history.ExecutionRedriven {
-			return max(e.Number, 1)
+		if e := &t.Run().Events[position]; position <= cursor && e.Type == history.ExecutionRedriven {
+			return e
 		}
 	}
-	return 0
+	return nil
 }
 
 // keepingNumber shortens a name to a width, and keeps the child's number at its end.

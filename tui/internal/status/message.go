@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -41,7 +40,8 @@ func (m *Message) Warn(warnings ...string) {
 func (m *Message) Lines(width, most int) []string {
 	lines := draw.Wrap(m.Text, m.Style, width-2)
 	if len(lines) > most {
-		lines = append(lines[:most-1], ansi.Truncate(lines[most-1], width-3, "")+"…")
+		const more = "… :message"
+		lines = append(lines[:most-1], ansi.Truncate(lines[most-1], width-2-draw.Cells(more), "")+theme.Faint.Paint(more))
 	}
 	for i := range lines {
 		lines[i] = " " + lines[i]
@@ -52,7 +52,7 @@ func (m *Message) Lines(width, most int) []string {
 // Screen is what the idle line needs to know of the other components. Each string may be empty.
 type Screen struct {
 	Doing, ChangedFile, Query string
-	OnMapRunPage              bool
+	MapRunIsAhead             bool // the one in sight can't be shown as it was at the cursor
 }
 
 // Idle is the message line when there is no message: the first that applies of a job, a failure, the faults and so on.
@@ -68,8 +68,8 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 		return paint(theme.Warning, filepath.Base(screen.ChangedFile)+" has changed on disk: ctrl+r reloads it.")
 	case screen.Query != "":
 		return paint(theme.Plain, "/"+screen.Query)
-	case screen.OnMapRunPage && s.Cursor() < len(run.Events)-1, s.MapRunIsAhead():
-		return paint(theme.Warning, "The Map Run is shown as it is now, not as it was at the cursor.")
+	case screen.MapRunIsAhead:
+		return paint(theme.Warning, "The Map Run is shown as it is now: its past needs every child's events.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
 		where := ""
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
@@ -115,28 +115,4 @@ func gist(cause string) string {
 		return string(message)
 	}
 	return cause
-}
-
-// Strip is the line of the events that led up to the cursor.
-func Strip(s *facts.Session, width int) string {
-	line, used := "", 0
-	for position := s.Cursor(); position >= 0; position-- {
-		e := &s.Run().Events[position]
-		text, style := payload.Printable(string(e.Type)), theme.Faint
-		if strings.HasPrefix(text, "MapIteration") {
-			text += " #" + strconv.Itoa(e.Number)
-		}
-		if line == "" {
-			style = theme.Plain
-		}
-		if e.Failure != nil || strings.HasSuffix(string(e.Type), "Failed") {
-			style = theme.Bad
-		}
-		id := strconv.Itoa(e.ID)
-		if used += len(id) + ansi.StringWidth(text) + 3; used > width+1 && line != "" {
-			break
-		}
-		line = " " + theme.Faint.Paint(id) + " " + style.Paint(text) + " " + line
-	}
-	return strings.TrimRight(line, " ")
 }

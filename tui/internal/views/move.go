@@ -150,13 +150,13 @@ func (p *Pane) SelectedPosition() (int, error) {
 }
 
 func (p *Pane) openMapRun(index int) {
-	run := p.session.Run().MapRuns[index]
+	run, _ := p.session.MapRunAt(index)
 	list, ref := pane.NewMapRun(run), p.session.VisitRef()
 	list.GroupBy(triage.NewChildren(ref.Root, nil, ref.Hops, index))
 	if child, ok := debug.FirstFailed(run); ok {
 		list.Select(child)
 	}
-	p.scene().page = &mapRunPage{index, run, list}
+	p.scene().page = &mapRunPage{index, list}
 	p.Follow()
 }
 
@@ -171,7 +171,7 @@ func (p *Pane) ShowMapRun() {
 
 // EnterChild shows a child of the execution in view.
 func (p *Pane) EnterChild(hop history.Hop) error {
-	err := p.session.Enter(hop)
+	err := p.session.EnterAtCursor(hop)
 	p.Follow()
 	return err
 }

@@ -3,8 +3,6 @@
 package views
 
 import (
-	"fmt"
-
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -56,7 +54,6 @@ type scene struct {
 
 type mapRunPage struct {
 	index int
-	run   *history.MapRun
 	list  *pane.MapRun
 }
 
@@ -84,6 +81,8 @@ func (p *Pane) scene() *scene {
 func (p *Pane) list() pane.Pane {
 	s := p.scene()
 	if s.page != nil {
+		m, _ := p.session.MapRunAt(s.page.index)
+		s.page.list.Show(m, m != p.session.Run().MapRuns[s.page.index])
 		return s.page.list
 	}
 	return s.lists[p.Current]
@@ -92,7 +91,7 @@ func (p *Pane) list() pane.Pane {
 func (p *Pane) frame(r draw.Rect) pane.Frame {
 	s := p.session
 	return pane.Frame{
-		Timeline: s.Timeline(), Cursor: s.Cursor(), Version: s.Version(), Selected: s.Selection().Visit,
+		Timeline: s.Timeline(), Cursor: s.Cursor(), Now: s.Now(), InPast: s.InPast(), MapRunAt: s.MapRunAt, Version: s.Version(), Selected: s.Selection().Visit,
 		Width: r.Inside().Width, Height: r.Inside().Height, Searching: p.jobs.Searching,
 	}
 }
@@ -101,7 +100,7 @@ func (p *Pane) graphFrame() graph.Frame {
 	_, scope := p.session.Machine()
 	f := graph.Frame{
 		Timeline: p.session.Timeline(), Cursor: p.session.Cursor(), Selected: selection.State, Visit: selection.Within,
-		Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
+		MapRunAt: p.session.MapRunAt, Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
 	}
 	for _, b := range p.session.Breakpoints().All() {
 		f.Breakpoints[b.State] = f.Breakpoints[b.State] || !b.Off
@@ -133,6 +132,19 @@ func (p *Pane) Show(v View) {
 // OnPage reports whether a Map Run's page covers the view.
 func (p *Pane) OnPage() bool { return p.scene().page != nil }
 
+// MapRunIsAhead reports whether the Map Run on the page, or else that of the selected visit, can't be shown as it was at the cursor.
+func (p *Pane) MapRunIsAhead() bool {
+	hop, started := p.session.Started()
+	if page := p.scene().page; page != nil {
+		hop, started = history.ChildHop(page.index, 0), true
+	}
+	if !started || hop.Kind != history.ToChild {
+		return false
+	}
+	_, exact := p.session.MapRunAt(hop.MapRun)
+	return !exact
+}
+
 // Graph is the graph if it is what the pane shows, or nil.
 func (p *Pane) Graph() *graph.Graph {
 	if p.list() != nil {
@@ -145,7 +157,8 @@ func (p *Pane) Graph() *graph.Graph {
 func (p *Pane) Detail() pane.Detail {
 	detail := pane.Detail{Event: -1, Child: -1}
 	if s := p.scene(); s.page != nil {
-		detail.Child, detail.MapRun = s.row.Child, s.page.run
+		detail.Child = s.row.Child
+		detail.MapRun, _ = p.session.MapRunAt(s.page.index)
 	} else if p.Current == Events {
 		detail.Event = s.row.Position
 	} else if p.Current == Calls {
@@ -193,14 +206,5 @@ func (p *Pane) tabs(width int) (line string, ends []int) {
 	if p.scene().page != nil {
 		current = -1
 	}
-	numbered := make([]string, len(Names))
-	for i, name := range Names {
-		numbered[i] = fmt.Sprintf("%d %s", i+1, name)
-	}
-	for _, gap := range [...]string{" ─ ", " "} {
-		if line, ends = draw.Tabs(numbered, current, gap); ends[len(ends)-1] <= width {
-			return line, ends
-		}
-	}
-	return draw.Tabs(Names[:], current, " ")
+	return draw.KeyedTabs(1, current, width, []string{" ─ ", " "}, Names[:])
 }
