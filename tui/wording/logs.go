@@ -17,7 +17,9 @@ func LogCommand(in timeline.Invocation) string {
 		command += " --region " + phrase.ShellWord(in.Region)
 	}
 	command += " --log-group-name " + phrase.ShellWord("/aws/lambda/"+in.Function)
-	if !in.Start.IsZero() {
+	if in.Start.Add(-slack).Unix() < 0 { // the history has no times, or has them blanked
+		in.End = time.Time{}
+	} else {
 		command += fmt.Sprintf(" --start-time %d", in.Start.Add(-slack).UnixMilli())
 	}
 	if in.RequestID != "" {
