@@ -70,7 +70,7 @@ func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
 }
 
 // sourceWords are short names of the sources, for a narrow pane.
-var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest"}
+var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest", history.FromLender: "lent"}
 
 func (p *callRows) parameters(n *timeline.Node) string {
 	return p.briefs.ofPart(n.First(), p.t.Input(n), requestOf)
