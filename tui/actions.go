@@ -21,7 +21,7 @@ var actions = []struct{ name, key, help string }{
 	{"definition", "8", "Show the state's definition"}, {"run", "9", "Show the run's summary and cost"},
 	{"next-tab", "t", "Show the inspector's next tab"}, {"previous-tab", "T", "Show the inspector's previous tab"}, {"pane", "tab", ""},
 	{"top", "g", "Select the first row or state"}, {"bottom", "G", "Select the last row or state"},
-	{"open", "enter", ""}, {"map-run", "m", ""}, {"fold", "x", ""}, {"compact", "v", ""}, {"zoom", "z", ""},
+	{"open", "enter", ""}, {"map-run", "m", ""}, {"fold", "x", ""}, {"compact", "v", ""}, {"outline", "V", ""}, {"zoom", "z", ""},
 	{"grow", "+", "Give the pane more room"}, {"shrink", "_", "Give the pane less room"},
 	{"search", "/", ""}, {"copy", "y", ""}, {"copy-path", "Y", "Copy the selected value's path"}, {"suspend", "ctrl+z", ""},
 }

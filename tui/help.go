@@ -7,6 +7,7 @@ import (
 
 	"stepback/history/timeline"
 	"stepback/tui/internal/dialog"
+	"stepback/tui/internal/graph"
 	"stepback/tui/internal/keymap"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/prompt"
@@ -22,7 +23,7 @@ func legend() []keymap.Glyphs {
 	}
 	return []keymap.Glyphs{
 		{Title: "Statuses", Looks: statuses}, {Title: "The timeline", Looks: scrub.Legend()},
-		{Title: "The lists", Looks: pane.Legend()},
+		{Title: "The graph", Looks: graph.Legend()}, {Title: "The lists", Looks: pane.Legend()},
 	}
 }
 

@@ -203,6 +203,19 @@ func TestJourneys(t *testing.T) {
 			{keys(":fail Load cart", "c", "J", "J"), keys("not │   ✗ Load cart   │")},
 			{keys("!"), keys("│   ✗ Load cart   │")},
 		}},
+		{"a breakpoint on errors stops at a failed state", shop(), []step{
+			{keys(":fail Load cart", ":break error", "c"), keys("│   ✗ Load cart   │", "╭ ✗ Load cart", "Task, failed")},
+		}},
+		{"the outline has a line for each state", shop(), []step{
+			{keys("V"), keys("▶● Load cart  Lambda", "╭· Charge card  Lambda  retry 2")},
+			{keys("j", "j", "V"), keys("╭ · Each item", "╔ Map")},
+		}},
+		{"the panes are resized", shop(), []step{
+			{keys("+"), keys("4 Calls ────────╮")},
+			{keys("+"), keys("not Data")},
+			{keys("_", "_", "_", "_"), keys("Data", "not 4 Calls")},
+			{keys("_"), keys("at its narrowest")},
+		}},
 		{"the inspector is titled by the event", shop(), []step{{keys(declined, "c", "3"), keys("╭ Event 43 ─")}}},
 		{"play runs to the end", shop(), []step{{keys("space"), keys("SUCCEEDED")}}},
 		{"refusals say why", shop(), []step{

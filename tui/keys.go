@@ -138,6 +138,12 @@ func (m *model) lookKeys() []*keymap.Binding {
 		{Keys: "x", Help: "Fold or unfold", Do: motion(pane.Toggle)},
 		panLeft, pan(8, 0, "L shift+right"), pan(0, -4, "K shift+up"), pan(0, 4, "J shift+down"),
 		{Keys: "v", Help: "The graph's compact form, and back", Refuse: needsGraph, Do: just(func() { m.views.Graph().ToggleCompact() })},
+		{Keys: "V", Help: "The graph's outline, a line for each state, and back", Refuse: needsGraph, Do: just(func() { m.views.Graph().ToggleOutline() }), Label: "outline", Rank: 44, Offered: func() bool {
+			g := m.views.Graph()
+			return g != nil && (g.Overflows() || g.Outlined())
+		}},
+		{Keys: "+", Name: "+ _", Help: "Give the pane more room, or less", Do: func() error { return m.resize(true) }},
+		{Keys: "_", Do: func() error { return m.resize(false) }},
 		{Keys: "z", Help: "Give the pane the whole screen, and back", Do: just(func() { m.zoomed = !m.zoomed }), Label: "zoom", Rank: 80},
 	}
 }

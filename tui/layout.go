@@ -56,8 +56,8 @@ func (m *model) layout() layout {
 	if l.single {
 		return l
 	}
-	l.right.Width = draw.Clamp(m.width*2/5, 36, 80)
-	l.left.Width = m.width - l.right.Width
+	l.left.Width = m.leftWidth()
+	l.right.Width = m.width - l.left.Width
 	l.right.X, m.views.Rect = l.left.Width, l.left
 	if roomy && (m.views.Current != views.Events || m.views.OnPage()) {
 		const height = 10

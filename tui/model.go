@@ -40,6 +40,7 @@ type model struct {
 	width, height int
 	inspecting    bool // the inspector has the keys
 	zoomed        bool
+	leftShare     float64 // of the width, once the user has resized the panes
 	mouse         bool
 	fromList      bool               // esc goes back to a list of runs
 	leaving       bool               // and that is what the latest wish to end was for

@@ -75,6 +75,12 @@ func TestTheManualHasEveryKeyAndCommand(t *testing.T) {
 	for _, c := range begin(t, shop(), Options{}).prompt.Commands {
 		row(c.Synopsis(), c.Help)
 	}
+	for _, glyphs := range legend() {
+		fmt.Fprintf(&doc, "\n## Legend: %s\n\n| Glyph | Means |\n|---|---|\n", strings.ToLower(glyphs.Title))
+		for _, look := range glyphs.Looks {
+			row(look.Glyph, look.Word)
+		}
+	}
 	matchesFile(t, path, doc.String())
 }
 

@@ -70,21 +70,41 @@ func TabAt(ends []int, x int) int {
 
 // Box draws a border round lines that already have the inside's size.
 func Box(r Rect, title string, content []string, focused bool) []string {
+	return Border{Title: title, Focused: focused}.Round(r, content)
+}
+
+// Border is what the edges of a box show.
+type Border struct {
+	Title, Caption string   // on the top and on the foot
+	Scrollbar      []string // a cell for each line, in place of the right side; or nil
+	Focused        bool
+}
+
+// Round draws the border round lines that already have the inside's size.
+func (b Border) Round(r Rect, content []string) []string {
 	if r.Height < 2 || r.Width < 4 {
 		return FitLines(nil, r.Width, r.Height)
 	}
 	style := theme.Faint
-	if focused {
+	if b.Focused {
 		style = theme.Accent
 	}
-	title = " " + ansi.Truncate(title, r.Width-4, "…") + " "
-	lines := make([]string, 0, r.Height)
-	lines = append(lines, style.Paint("╭")+title+style.Paint(strings.Repeat("─", max(r.Width-2-ansi.StringWidth(title), 0))+"╮"))
-	side := style.Paint("│")
-	for _, line := range content {
-		lines = append(lines, side+line+side)
+	level := func(near, text, far string) string {
+		if text != "" {
+			text = " " + ansi.Truncate(text, r.Width-4, "…") + " "
+		}
+		return style.Paint(near) + text + style.Paint(strings.Repeat("─", max(r.Width-2-ansi.StringWidth(text), 0))+far)
 	}
-	return append(lines, style.Paint("╰"+strings.Repeat("─", r.Width-2)+"╯"))
+	lines := append(make([]string, 0, r.Height), level("╭", b.Title, "╮"))
+	side := style.Paint("│")
+	for y, line := range content {
+		far := side
+		if y < len(b.Scrollbar) {
+			far = b.Scrollbar[y]
+		}
+		lines = append(lines, side+line+far)
+	}
+	return append(lines, level("╰", b.Caption, "╯"))
 }
 
 // Overlay dims lines of a width, and puts a box in their middle.

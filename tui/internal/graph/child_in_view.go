@@ -79,10 +79,9 @@ func (s *scene) childScene(processor *asl.Scope) *scene {
 	if run != nil && current {
 		if child := s.shownChild(run); child != nil {
 			f.Timeline, f.Cursor = child.timeline, child.timeline.Len()-1
+			f.Root, f.Hops = cmp.Or(s.Root, s.Timeline.Run()), append(slices.Clip(s.Hops), history.ChildHop(s.Timeline.MapRun(attempt), child.index))
 			inner := newScene(f, processor, &child.memory)
-			inner.where = s.where
-			inner.where.Root = cmp.Or(s.where.Root, s.Timeline.Run())
-			inner.where.Hops = append(slices.Clip(s.where.Hops), history.ChildHop(s.Timeline.MapRun(attempt), child.index))
+			inner.machine = s.machine
 			return inner
 		}
 	}

@@ -6,9 +6,11 @@
 // drafts.go tries a few variants and keeps the best.
 //
 // A frame paints only the part that is in the window (paint.go), with the statuses at its cursor (scene.go).
+// outline.go has the form with a line for each state, and overview.go what goes on the pane's border.
 package graph
 
 import (
+	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/pane"
@@ -26,7 +28,10 @@ type Frame struct {
 	Visit *timeline.Node
 	// Scope is what the Timeline's top level runs: nil for the machine itself, a
 	// Map's processor for a child of a Map Run. Only that scope is drawn.
-	Scope               *asl.Scope
+	Scope *asl.Scope
+	// Root and Hops say where the Timeline's run is, for evaluating a Choice again. Root may be nil if that is the run.
+	Root                *history.Run
+	Hops                []history.Hop
 	Breakpoints, Faults map[string]bool // by state name
 	Width, Height       int
 }

@@ -21,10 +21,11 @@ type Graph struct {
 	memory            memory
 	canvas            canvas
 
-	shown    *layout // in the latest View
-	border   Border
-	window   rect
-	followed *box // the selection that the window was last moved to
+	shown     *layout // in the latest View
+	scrollbar []string
+	caption   string
+	window    rect
+	followed  *box // the selection that the window was last moved to
 }
 
 type layoutKey struct {
@@ -44,7 +45,7 @@ func (g *Graph) top(f Frame) *asl.Scope { return cmp.Or(f.Scope, g.machine.Root)
 
 func (g *Graph) scene(f Frame) *scene {
 	s := newScene(f, g.top(f), &g.memory)
-	s.where.Machine = g.machine
+	s.machine = g.machine
 	return s
 }
 
@@ -130,7 +131,7 @@ func (g *Graph) View(f Frame) []string {
 		p.paint()
 		p.hints()
 	}
-	g.border = Border{p.scrollbar(), p.caption()}
+	g.scrollbar, g.caption = p.scrollbar(), p.caption()
 	return p.lines(p.lineStyles())
 }
 

@@ -5,34 +5,27 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// Sign is a glyph as the graph draws it, and what it means.
-type Sign struct {
-	Glyph   string
-	Style   theme.Style
-	Meaning string
-}
-
 // Legend lists what the graph draws besides the statuses, which theme.Of has.
-func Legend() []Sign {
+func Legend() []theme.Look {
 	running := theme.Of(timeline.Running)
-	return []Sign{
-		{cursorMark, theme.Active, "The state that the cursor is at"},
-		{startMark + " " + endMark, theme.Plain, "The start; an end of the execution, a branch or an iteration"},
-		{"┃ ▼", theme.Accent, "A transition that was taken"},
-		{"│ ▽", theme.Faint, "A transition that was not taken"},
-		{"╎", theme.Faint, "A Catch"},
-		{choiceMark + " < >", theme.Plain, "A Choice"},
-		{"╔═╗ " + foldMark, theme.Plain, "A Map or a Parallel; one that is folded"},
-		{wonMark + " " + idleMark + " " + doubtMark, theme.Plain, "Of rules or catchers that share a line: the latest to win; another; not known"},
-		{jumpMark, theme.Faint, "Goes to the state that is named"},
-		{breakpointMark, theme.Bad, "A breakpoint"},
-		{faultMark, theme.Warning, "An injected fault"},
-		{"↻2", theme.Warning, "Tried again twice so far"},
-		{"×3", theme.Plain, "The third visit"},
-		{running.Glyph + " busy", running.Style, "The Task has stopped, and its worker still runs"},
-		{"retry 3+2", theme.Faint, "Each retrier's MaxAttempts"},
-		{retryMark + " " + timeoutMark + " " + heartbeatMark, theme.Faint, "Retry, timeout and heartbeat, where words have no room; ? is worked out at run time"},
-		{thumbMark + " " + trackMark, theme.Accent, "On the scrollbar: the part in view, and the rest"},
-		{"╭ │ ╰ ╶", theme.Faint, "In the outline: the states of one branch, or of a Map"},
+	return []theme.Look{
+		{Glyph: cursorMark, Style: theme.Active, Word: "the state that the cursor is at"},
+		{Glyph: startMark + " " + endMark, Style: theme.Plain, Word: "the start; an end of the execution, a branch or an iteration"},
+		{Glyph: "┃ ▼", Style: theme.Accent, Word: "a transition that was taken"},
+		{Glyph: "│ ▽", Style: theme.Faint, Word: "a transition that was not taken"},
+		{Glyph: "╎", Style: theme.Faint, Word: "a Catch"},
+		{Glyph: choiceMark + " < >", Style: theme.Plain, Word: "a Choice"},
+		{Glyph: "╔═╗ " + foldMark, Style: theme.Plain, Word: "a Map or a Parallel; one that is folded"},
+		{Glyph: wonMark + " " + idleMark + " " + doubtMark, Style: theme.Plain, Word: "of rules or catchers that share a line: the latest to win; another; not known"},
+		{Glyph: jumpMark, Style: theme.Faint, Word: "goes to the state that is named"},
+		{Glyph: breakpointMark, Style: theme.Bad, Word: "a breakpoint"},
+		{Glyph: faultMark, Style: theme.Warning, Word: "an injected fault"},
+		{Glyph: "↻2", Style: theme.Warning, Word: "tried again twice so far"},
+		{Glyph: "×3", Style: theme.Plain, Word: "the third visit"},
+		{Glyph: running.Glyph + " busy", Style: running.Style, Word: "the Task has stopped, and its worker still runs"},
+		{Glyph: "retry 3+2", Style: theme.Faint, Word: "each retrier's MaxAttempts"},
+		{Glyph: retryMark + " " + timeoutMark + " " + heartbeatMark, Style: theme.Faint, Word: "retries, timeout and heartbeat, where words have no room; ? is not a constant"},
+		{Glyph: thumbMark + " " + trackMark, Style: theme.Accent, Word: "on the scrollbar: the part in view, and the rest"},
+		{Glyph: "╭ │ ╰ ╶", Style: theme.Faint, Word: "in the outline: the states of one branch, or of a Map"},
 	}
 }

@@ -161,7 +161,7 @@ func TestWrappedBranchesSaySo(t *testing.T) {
 	m := machineOf(t, "All", object{"All": object{"Type": "Parallel", "Branches": branches, "End": true}})
 	g := New(m)
 	expect(t, picture(g, Frame{Width: 42, Height: 40, Selected: "AVeryLongNameIndeed1"}), "branches 1-2 of 4", "branches 3-4 of 4")
-	expect(t, g.Border().Caption, "branch 2 of 4")
+	expect(t, g.caption, "branch 2 of 4")
 	expect(t, picture(g, Frame{Width: 34, Height: 40}), "branch 1 of 4", "branch 2 of 4")
 	if got := picture(g, Frame{Width: 160, Height: 40}); strings.Contains(got, " of 4") {
 		t.Errorf("branches side by side are numbered:\n%s", got)
@@ -188,7 +188,7 @@ func TestScrollbar(t *testing.T) {
 	g, f := New(m), atEnd(tl, 42, 10)
 	bar := func() string {
 		g.View(f)
-		return ansi.Strip(strings.Join(g.Border().Scrollbar, ""))
+		return ansi.Strip(strings.Join(g.scrollbar, ""))
 	}
 	if f.Selected = "Step 0000"; bar() != "█░░░░░✗░░░" {
 		t.Errorf("at the failure, it is %s", bar())

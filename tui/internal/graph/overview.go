@@ -2,7 +2,6 @@ package graph
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"stepback/history/timeline"
@@ -16,14 +15,9 @@ const (
 	trackMark = "░"
 )
 
-// Border is what goes on the pane's border.
-type Border struct {
-	Scrollbar []string // a styled cell for each line, or nil if all of the graph is in view
-	Caption   string   // about the selected state, whose box may have had to shorten it
-}
-
-// Border is that of the latest View.
-func (g *Graph) Border() Border { return g.border }
+// Border is what the latest View has for the pane's border. The scrollbar has a styled cell for each line, or is nil
+// if all of the graph is in view. The caption is about the selected state, whose box may have had to shorten it.
+func (g *Graph) Border() (scrollbar []string, caption string) { return g.scrollbar, g.caption }
 
 // scrollbar maps the whole graph on to the window's height, with the part in view, the failures and the cursor.
 func (p *painter) scrollbar() []string {
@@ -42,9 +36,10 @@ func (p *painter) scrollbar() []string {
 	from, to = min(from, to), max(from, to)
 
 	marks := make([]theme.Look, p.h)
-	for _, status := range p.troubles() {
-		for _, b := range status.boxes {
-			marks[row(b.nameRow(p.layout))] = theme.Of(status.status)
+	for _, b := range p.layout.boxes {
+		switch status, at := p.of(b.state.Scope).status(b.state), &marks[row(b.nameRow(p.layout))]; {
+		case status == timeline.Failed, status == timeline.TimedOut, status == timeline.Caught && at.Glyph == "":
+			*at = theme.Of(status)
 		}
 	}
 	if p.cursor != nil {
@@ -73,23 +68,6 @@ func (b *box) nameRow(l *layout) int {
 		return b.y
 	}
 	return b.y + 1
-}
-
-type trouble struct {
-	status timeline.Status
-	boxes  []*box
-}
-
-// troubles are the states that have failed, the gravest last.
-func (p *painter) troubles() []trouble {
-	all := []trouble{{status: timeline.Caught}, {status: timeline.TimedOut}, {status: timeline.Failed}}
-	for _, b := range p.layout.boxes {
-		status := p.of(b.state.Scope).status(b.state)
-		if i := slices.IndexFunc(all, func(t trouble) bool { return t.status == status }); i >= 0 {
-			all[i].boxes = append(all[i].boxes, b)
-		}
-	}
-	return all
 }
 
 // ScrollTo puts the middle of the window where a row of the scrollbar stands for.

@@ -70,7 +70,7 @@ func (p *painter) paint() {
 
 // startNote is the machine's own timeout, to follow the word at its start.
 func (s *scene) startNote() string {
-	if m := s.where.Machine; m != nil && s.top == m.Root && amount(m.Timeout, seconds) != "" {
+	if m := s.machine; m != nil && s.top == m.Root && amount(m.Timeout, seconds) != "" {
 		return phraseGap + "timeout " + amount(m.Timeout, seconds)
 	}
 	return ""

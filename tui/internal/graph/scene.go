@@ -64,7 +64,7 @@ type scene struct {
 	Frame
 	*memory
 	top      *asl.Scope
-	where    runtime.VisitRef // the machine, and the way to the timeline's run, for evaluating a Choice again
+	machine  *asl.Machine
 	coverage *Coverage
 	current  *timeline.Node // the visit that the cursor is at
 	// chosen is the child to show of a visit or an attempt, or by a container's name, the visit.
@@ -225,9 +225,7 @@ func (s *scene) winner(l *link) int {
 	visit := run.Children[times[made-1]-1]
 	edge, known := s.edges[visit]
 	if !known {
-		ref := s.where
-		ref.Timeline, ref.Visit, ref.Cursor = s.Timeline, visit, s.Cursor
-		edge, _ = analysis.EdgeTaken(ref)
+		edge, _ = analysis.EdgeTaken(runtime.VisitRef{Machine: s.machine, Root: s.Root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.Cursor})
 		s.edges[visit] = edge
 	}
 	return slices.Index(l.edges, edge)

@@ -186,7 +186,7 @@ func (in *Pane) title(width int) string {
 		owner := now.timeline.Owner(now.Event)
 		return theme.Strong.Paint(fmt.Sprint("Event ", now.timeline.Run().Events[now.Event].ID)) + strings.TrimRight(" "+payload.Printable(owner.Name)+draw.ItemLabel(owner.Items()), " ")
 	case visit != nil:
-		glyph, about = theme.Of(visit.StatusAt(now.cursor)), draw.ItemLabel(visit.Items())
+		glyph, about = theme.Of(pane.StatusOf(now.timeline, visit, now.cursor)), draw.ItemLabel(visit.Items())
 		if visit.Index > 0 {
 			about += fmt.Sprintf(" visit %d", visit.Index+1)
 		}

@@ -200,7 +200,7 @@ func (p *Table) View(f Frame) []string {
 }
 
 func (p *Table) label(n *timeline.Node, indent, width int) Line {
-	status, marker := n.StatusAt(p.cursor), "  "
+	status, marker := StatusOf(p.t, n, p.cursor), "  "
 	if len(p.children(n)) > 0 {
 		if marker = "▾ "; p.folded(n) {
 			marker = "▸ "

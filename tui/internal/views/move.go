@@ -67,6 +67,8 @@ func (p *Pane) Click(x, y int) {
 	switch _, ends := p.tabs(p.Rect.Width - 4); {
 	case y == p.Rect.Y && draw.TabAt(ends, x-2) >= 0:
 		p.Show(View(draw.TabAt(ends, x-2)))
+	case p.Graph() != nil && x == inside.X+inside.Width && inside.Has(x-1, y):
+		p.Graph().ScrollTo(y - inside.Y)
 	case !inside.Has(x, y):
 	case p.list() != nil:
 		p.list().Click(p.frame(p.Rect), x-inside.X, y-inside.Y)

@@ -100,7 +100,8 @@ func (p *Pane) graphFrame() graph.Frame {
 	_, scope := p.session.Machine()
 	f := graph.Frame{
 		Timeline: p.session.Timeline(), Cursor: p.session.Cursor(), Selected: selection.State, Visit: selection.Within,
-		MapRunAt: p.session.MapRunAt, Scope: scope, Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
+		Root: p.session.Root(), Hops: p.session.VisitRef().Hops, MapRunAt: p.session.MapRunAt, Scope: scope,
+		Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
 	}
 	for _, b := range p.session.Breakpoints().All() {
 		f.Breakpoints[b.State] = f.Breakpoints[b.State] || !b.Off
@@ -153,6 +154,15 @@ func (p *Pane) Graph() *graph.Graph {
 	return p.scene().graph
 }
 
+// Width is how wide the pane would like to be, from least to most. It is the same for every view, so that the panes stay still.
+func (p *Pane) Width(least, most int) int {
+	const borders = 2
+	if g := p.scene().graph; g != nil {
+		return g.Width(least-borders, most-borders) + borders
+	}
+	return least
+}
+
 // Detail is the selected row, for the inspector.
 func (p *Pane) Detail() pane.Detail {
 	detail := pane.Detail{Event: -1, Child: -1}
@@ -180,16 +190,18 @@ func (p *Pane) View(focused, covered bool, query string) []string {
 	f := p.frame(p.Rect)
 	f.Focused, f.Query = focused && !covered, query
 	var content []string
+	border := draw.Border{Focused: focused}
 	switch {
 	case p.list() != nil:
 		content = p.list().View(f)
 	case p.Graph() != nil:
 		content = p.Graph().View(p.graphFrame())
+		border.Scrollbar, border.Caption = p.Graph().Border()
 	default:
 		content = draw.FitLines([]string{theme.Faint.Paint(" The events name no state.")}, f.Width, f.Height)
 	}
-	title, _ := p.tabs(p.Rect.Width - 4)
-	return draw.Box(p.Rect, title, content, focused)
+	border.Title, _ = p.tabs(p.Rect.Width - 4)
+	return border.Round(p.Rect, content)
 }
 
 // ViewRecent draws the box of recent events, which a tall screen has under the inspector.
