@@ -47,15 +47,18 @@ func TestExercisesJudgeBehaviour(t *testing.T) {
 		{"fix-double-charge", "an idempotency key", []edit{inCharge(`"Parameters": {"card.$": "$.card", "idempotencyKey.$": "$.id"}`)}, ""},
 		{"fix-double-charge", "more Tasks that charge", []edit{{mapRetry, ""}, inCharge(catchAll + `"Again", "ResultPath": null}]`),
 			beforeCharge(`"Again": {"Type": "Task", ` + function + `charge", ` + mapRetry + ` "End": true}`)}, ""},
-		{"fix-double-charge", "a key that two payments share", []edit{inCharge(`"Parameters": {"card.$": "$.card", "idempotencyKey.$": "$.card"}`)}, `is ["di","ed","flo"]`},
+		{"fix-double-charge", "a second pass", []edit{{mapRetry, ""}, inCharge(`"ResultPath": null, ` + catchAll + `"Keep", "ResultPath": "$.failed"}]`), beforeCharge(`"Keep": {"Type": "Succeed"}`),
+			{"\"End\": true\n    }\n  }\n}", `"Next": "Second"}, "Second": {"Type": "Map", "ItemsPath": "$[?(@.failed)]", "End": true, "ItemProcessor":
+				{"StartAt": "Again", "States": {"Again": {"Type": "Task", ` + function + `charge", ` + mapRetry + ` "End": true}}}}}}`}}, ""},
+		{"fix-double-charge", "a key that two payments share", []edit{inCharge(`"Parameters": {"card.$": "$.card", "idempotencyKey.$": "$.card"}`)}, `for ["di","ed","flo"]`},
 		{"fix-double-charge", "no Retry", []edit{{mapRetry, ""}}, `status is "FAILED"`},
 		{"fix-double-charge", "no Task", []edit{charge}, "only a Task makes calls"},
 		{"fix-double-charge", "another function", []edit{{"function:charge", "function:noop"}}, "Charge must still call"},
-		{"fix-double-charge", "a swallowed error", []edit{inCharge(catchAll + `"Skip"}]`), beforeCharge(`"Skip": {"Type": "Succeed"}`)}, `is ["ann","bob"]`},
+		{"fix-double-charge", "a swallowed error", []edit{inCharge(catchAll + `"Skip"}]`), beforeCharge(`"Skip": {"Type": "Succeed"}`)}, `for ["ann","bob"]`},
 		{"fix-double-charge", "a loop", []edit{{mapRetry, ""}, inCharge(catchAll + `"Charge", "ResultPath": null}]`), {`"MaxConcurrency": 1`, `"MaxConcurrency": 2`}}, "cause is"},
 
 		{"fix-lost-input", "the execution's input", []edit{{"$.customer", "$$.Execution.Input.customer"}, {"$.problem.Error", "$.Error"}}, ""},
-		{"fix-lost-input", "fixed values", []edit{{`"to.$": "$.customer", "reason.$": "$.problem.Error"`, `"to": "ann", "reason": "Card.Declined"`}}, `is ["ann"], not ["bob"]`},
+		{"fix-lost-input", "fixed values", []edit{{`"to.$": "$.customer", "reason.$": "$.problem.Error"`, `"to": "ann", "reason": "Card.Declined"`}}, `for ["ann"], not ["bob"]`},
 		{"fix-lost-input", "no handler", []edit{{`"Next": "Tell customer"`, `"Next": "Not paid"`}, {`"End": true`, `"Next": "Tell customer"`}}, `status is "FAILED"`},
 
 		{"fix-futile-redrive", "a Retry as well", []edit{{"States.ALL", "Card.Declined"}, inCharge(`"Retry": [{"ErrorEquals": ["Bank.Down"]}]`)}, ""},
@@ -65,18 +68,22 @@ func TestExercisesJudgeBehaviour(t *testing.T) {
 		{"fix-early-cleanup", "a longer Wait", wait("60"), ""},
 		{"fix-early-cleanup", "validating first", []edit{{`"StartAt": "Import"`, `"StartAt": "First"`},
 			{`"Import": {`, `"First": {"Type": "Task", ` + function + `validate", ` + catchAll + `"Rejected"}], "Next": "Import"}, "Import": {`}}, ""},
-		{"fix-early-cleanup", "a short Wait", wait("10"), "all 30 seconds to write: workersAfter"},
+		{"fix-early-cleanup", "catching inside the branch", []edit{
+			{`validate",`, `validate", ` + catchAll + `"Bad", "ResultPath": "$.bad"}],`}, {`"Validate": {`, `"Bad": {"Type": "Succeed"}, "Validate": {`},
+			{"\"End\": true\n    },", `"Next": "Good?"}, "Kept": {"Type": "Succeed"},
+				"Good?": {"Type": "Choice", "OutputPath": "$[1]", "Choices": [{"Variable": "$[0].bad", "IsPresent": true, ` + toDelete + `}], "Default": "Kept"},`}}, ""},
+		{"fix-early-cleanup", "a short Wait", wait("10"), "all 30 seconds to write: still at work"},
 		{"fix-early-cleanup", "no write", []edit{{charge[0][:len(charge[0])-len(function+`charge",`)] + "  " + function + `write",`, charge[1]}}, `"Write file" is a Pass`},
 
 		{"fix-repeated-payment", "a longer key", []edit{{"States.UUID()", "States.Format('pay-{}', $.orderId)"}}, ""},
-		{"fix-repeated-payment", "a fixed key", []edit{{uuid, `"idempotencyKey": "A-1"`}}, "is [30], not [30,30]"},
-		{"fix-repeated-payment", "the card as the key", []edit{{"States.UUID()", "$.card"}}, "is [30], not [30,30]"},
+		{"fix-repeated-payment", "a fixed key", []edit{{uuid, `"idempotencyKey": "A-1"`}}, "for [30], not [30,30]"},
+		{"fix-repeated-payment", "the card as the key", []edit{{"States.UUID()", "$.card"}}, "for [30], not [30,30]"},
 
 		{"fix-branch-exit", "only the hotel", []edit{{catchAll + `"Apologise"}],`, ""}, {`"Next": "Confirm"`, `"Catch": [{"ErrorEquals": ["Hotel.Full"], "Next": "Apologise"}], "Next": "Confirm"`}}, `error is "Flight.Full"`},
 
 		{"incident", "another expression", []edit{{price, price + ` / ($states.result.unit = 'dollars' ? 1 : 100)`}}, ""},
-		{"incident", "no limit", []edit{{"> 100", "> 9999"}}, "is [1218,"},
-		{"incident", "guessing the unit", []edit{{price, "$states.result.(price > 1000 ? price / 100 : price)"}}, "is [60], not [10.5]"},
+		{"incident", "no limit", []edit{{"> 100", "> 9999"}}, "for [1218,"},
+		{"incident", "guessing the unit", []edit{{price, "$states.result.(price > 1000 ? price / 100 : price)"}}, "for [60], not [10.5]"},
 	} {
 		t.Run(c.lesson+": "+c.name, func(t *testing.T) {
 			l := builtInLesson(c.lesson)

@@ -183,7 +183,15 @@ func (t *Tutor) whyNot(err error) string {
 	if exact {
 		format = t.Words.IsNot
 	}
-	text := fmt.Sprintf(format, unmet.Fact, payload.Brief(unmet.Got, 300), want)
+	got := payload.Brief(unmet.Got, 300)
+	text := fmt.Sprintf(format, unmet.Fact, got, want)
+	switch fact, argument, _ := strings.Cut(unmet.Fact, " "); { // these two would not explain themselves
+	case fact == "effects" && exact:
+		task, _, _ := strings.Cut(argument, " $.")
+		text = fmt.Sprintf(t.Words.Effects, task, got, want)
+	case fact == "workersAfter" && got != "[]":
+		text = fmt.Sprintf(t.Words.LateWorkers, argument, got)
+	}
 	if unmet.Run != "" {
 		text = fmt.Sprintf(t.Words.InRun, unmet.Run, text)
 	}

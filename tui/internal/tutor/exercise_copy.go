@@ -54,7 +54,9 @@ func (t *Tutor) readCopy() error {
 		return err
 	}
 	p.copyText, p.draft = text, text
-	return t.show(t.step().Exercise.Try(text), false)
+	named := *t.step().Exercise
+	named.File = p.copyPath // so that a mistake has its place in this file
+	return t.show(named.Try(text), false)
 }
 
 // watchMsg has the tutor look at the copy on disk.

@@ -13,10 +13,10 @@ type Words struct {
 	Right, Answer, Wrong, Undone                        string
 
 	// Exercises.
-	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, InRun     string
-	EditorTitle, InvalidTitle, SolutionTitle, RunsTitle, StandIn   string
-	Showing, Wrote, Watching                                       string
-	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns string
+	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, Effects, LateWorkers, InRun string
+	EditorTitle, InvalidTitle, SolutionTitle, RunsTitle, StandIn                     string
+	Showing, Wrote, Watching                                                         string
+	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns                   string
 
 	// The transcript.
 	NewRun, PredictLabel, PressLabel, But, DebuggerSaid, ClaimsHeld, NotBorneOut string
@@ -51,6 +51,8 @@ var English = Words{
 	Solved:        "With this solution, every scenario holds.",
 	IsNot:         "%s is %s, not %s",
 	IsNotSo:       "%s is %s; wanted: %s",
+	Effects:       "%s took effect for %s, not %s",
+	LateWorkers:   "still at work, with no %s to follow: %s",
 	InRun:         "in %s, %s",
 	EditorTitle:   "Fix the definition",
 	InvalidTitle:  "The definition can't be run",
