@@ -22,6 +22,7 @@ const timeLayout = "2006-01-02 15:04:05.000Z"
 var answeredBy = map[history.Source]string{
 	history.FromMock: "from the mock file", history.FromStub: "stubbed", history.FromFault: "injected", history.FromUser: "given in the debugger",
 	history.FromWorker: "from real code", history.FromRecording: "from the recording", history.FromNested: "from the nested machine",
+	history.FromLender: "borrowed from another call",
 }
 
 func (in *Pane) describeData(p *sections, now subject) {
