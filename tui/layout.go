@@ -159,15 +159,13 @@ func (m *model) footer() string {
 	case m.prompt.IsOpen():
 		return m.prompt.Hint(m.width)
 	case len(m.dialogs) > 0:
-		return draw.Hints(m.dialogs.Top().Keys()...)
+		return draw.Hints(m.withoutLessonsKeys(m.dialogs.Top().Keys())...)
 	case m.jobs.IsAway():
 		pairs = []string{"esc", "cancel"}
 	case m.jobs.Active():
 		pairs = []string{"space", "pause"}
-	case m.tutor != nil && m.tutor.TakesSpace():
-		pairs = m.keymap.Offers("space")
 	default:
-		pairs = m.keymap.Offers("")
+		pairs = m.keymap.Offers()
 	}
-	return keymap.Footer(pairs, m.width)
+	return keymap.Footer(m.withoutLessonsKeys(pairs), m.width)
 }

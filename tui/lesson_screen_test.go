@@ -7,6 +7,7 @@ import (
 
 	"stepback/samples"
 	"stepback/tui/internal/lesson/lessontest"
+	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/tutor"
 )
 
@@ -74,6 +75,27 @@ func TestTheTourTakesAnyFailure(t *testing.T) {
 			t.Errorf("%q: no %q in\n%s", c.keys, c.shows, d.screen())
 		}
 	}
+}
+
+func TestEnterHasOneMeaningInALesson(t *testing.T) {
+	eachLesson(t, func(t *testing.T, l *Lesson) {
+		panel, d := openLesson(t, l, tutor.Width, tutor.Height)
+		check := func() {
+			if slices.Contains(panel.Hints(), "enter") && strings.Contains(d.footer(), "enter") {
+				t.Fatalf("the panel and the footer both offer enter:\n%s", d.screen())
+			}
+		}
+		for !d.exited {
+			check()
+			panel.Auto = true
+			check()
+			panel.Auto = false
+			d.prompt.Open(prompt.ForSearch, "")
+			check()
+			d.prompt.Close()
+			d.keys("d")
+		}
+	})
 }
 
 func TestEnterOpensWhatTheLearnerMovesTo(t *testing.T) {

@@ -60,12 +60,12 @@ func (t Table) find(key string, applies func(*Binding) bool) *Binding {
 	return nil
 }
 
-// Offers are pairs of a key that works now and its label, the most useful first. They leave out one key that is taken.
-func (t Table) Offers(taken string) (pairs []string) {
+// Offers are pairs of a key that works now and its label, the most useful first.
+func (t Table) Offers() (pairs []string) {
 	var offers []*Binding
 	for _, group := range t {
 		for _, b := range group.Bindings {
-			if b.Label != "" && b.first() != taken && (b.Offered == nil || b.Offered()) && (b.Refuse == nil || b.Refuse() == nil) && t.Bound(b.first()) == b {
+			if b.Label != "" && (b.Offered == nil || b.Offered()) && (b.Refuse == nil || b.Refuse() == nil) && t.Bound(b.first()) == b {
 				offers = append(offers, b)
 			}
 		}

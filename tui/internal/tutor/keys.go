@@ -215,6 +215,3 @@ func (t *Tutor) Takes(key string) bool {
 	}
 	return key == "e" && t.step().Exercise != nil && !t.hidden && t.hasKeys()
 }
-
-// TakesSpace reports whether space is the lesson's key for now.
-func (t *Tutor) TakesSpace() bool { return t.Takes("space") }
