@@ -29,15 +29,11 @@ func TestMain(m *testing.M) {
 //	night FOLDER N           saves N runs of checkout.asl.json, serves them, and writes that and fixed.asl.json
 //	moto                     starts moto_server, or skips the script; $MOTO is its URL
 //	[npm:PACKAGE]            holds if Node.js finds the package, as it does on NODE_PATH
+//	[python:MODULE]          holds if python3 can import the module
 //	[shared]                 holds if ../shared is there; $SHARED is its path
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t, "testdata/script")) }
 
 func scriptParams(t *testing.T, dir string) testscript.Params {
-	samples, err := filepath.Abs("../../samples")
-	if err != nil {
-		t.Fatal(err)
-	}
-	shared := filepath.Join(samples, "../../shared")
 	return testscript.Params{
 		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
@@ -48,9 +44,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			env.Defer(server.Close)
 			env.Values["aws"] = server
 			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".state"))
-			env.Setenv("SHARED", shared)
-			env.Setenv("SAMPLES", samples)
-			env.Setenv("NODE_PATH", os.Getenv("NODE_PATH"))
+			env.Vars = append(env.Vars, scriptPaths(t)...)
 			env.Values["test"] = env.T()
 			return nil
 		},
@@ -58,14 +52,26 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			if npm, ok := strings.CutPrefix(name, "npm:"); ok {
 				return exec.Command("node", "-e", "require.resolve(process.argv[1])", npm).Run() == nil, nil
 			}
+			if module, ok := strings.CutPrefix(name, "python:"); ok {
+				return exec.Command("python3", "-c", "import "+module).Run() == nil, nil
+			}
 			if name != "shared" {
 				return false, errors.New("unknown condition " + name)
 			}
-			_, err := os.Stat(shared)
+			_, err := os.Stat("../../../shared")
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "aws": awsCommand, "moto": motoCommand, "night": nightCommand},
 	}
+}
+
+// scriptPaths are the variables by which a script finds files outside its own folder.
+func scriptPaths(t *testing.T) []string {
+	samples, err := filepath.Abs("../../samples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []string{"SAMPLES=" + samples, "SHARED=" + filepath.Join(samples, "../../shared"), "NODE_PATH=" + os.Getenv("NODE_PATH")}
 }
 
 func number(ts *testscript.TestScript, text string) int {
