@@ -115,7 +115,7 @@ func TestAnExerciseInTheEditor(t *testing.T) {
 	d.feed(terminal.Edited{Text: strings.Replace(e.Solution, "States.ALL", "Hotel.Full", 1)})
 	shows("✓ The hotel is full")
 	shows(`error is "Flight.Full", not "Trip.NotBooked"`)
-	d.keys("V", "V")
+	d.keys("E", "E")
 	shows("In view: The hotel is full.")
 	d.keys("e")
 	if d.feed(terminal.Edited{Text: e.Solution}); panel.Phase != tutor.Done {

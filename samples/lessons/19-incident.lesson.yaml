@@ -18,11 +18,11 @@ steps:
         - {name: order-110, input: {goods: 21, speed: next-day}, case: Courier}
     say: >
       You are on call, and 7 of last night's 10 orders have failed. Two met a bank
-      outage, and five ended in the Fail state Held. `V` lists them, as triage does.
+      outage, and five ended in the Fail state Held. `E` lists them, as triage does.
     ask: How many are worth a redrive?
     choices: [2, 5, 7]
     answer: 2
-    do: [V]
+    do: [E]
     check:
       dialog: Runs
       groups: {has: [{has: [5 futile, Get quote]}, {has: [2 useful, Bank.Down]}]}
@@ -60,7 +60,7 @@ steps:
       The next-day courier quotes in cents, and says so in `unit`. The others quote in
       dollars, which is what the machine takes every price to be.
 
-  - prepare: [V, left, down, down, enter]
+  - prepare: [E, left, down, down, enter]
     say: First the easy ones. This order met the outage, and the bank is back. Redrive it.
     do: [R, enter, c]
     check:

@@ -138,7 +138,7 @@ func (a Action) Command() (string, bool) { return strings.CutPrefix(string(a), "
 
 // What a lesson may press and type. Nothing here leads to a file, an editor, the clipboard or the exit.
 const (
-	allowedKeys     = "s S n o c C < > . ! [ ] { } b B f R r F O V 1 2 3 4 5 6 7 8 9 t T w m x v z h j k l g G H J K L up down left right tab enter esc"
+	allowedKeys     = "s S n o c C < > . ! [ ] { } b B f R r F O E 1 2 3 4 5 6 7 8 9 t T w m x v z h j k l g G H J K L up down left right tab enter esc"
 	allowedCommands = "fail slow clear break print watch unwatch abort crash wait redrive restart forks diff item event state"
 )
 

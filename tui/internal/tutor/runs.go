@@ -13,7 +13,7 @@ import (
 )
 
 // RunsKey leads to a step's other runs.
-const RunsKey = "V"
+const RunsKey = "E"
 
 // ListRuns opens the list of a night's runs, by root cause.
 func (t *Tutor) ListRuns() error {
