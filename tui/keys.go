@@ -55,6 +55,7 @@ func (m *model) timeKeys() []*keymap.Binding {
 		moving(debug.Out, keymap.Binding{Keys: "o", Help: "Step out of a Map, a Parallel or a child", Label: "out", Rank: 70}),
 		moving(debug.Continue, keymap.Binding{Keys: "c", Help: "Continue to a breakpoint or the end", Label: "continue", Rank: 25}),
 		moving(debug.Rewind, keymap.Binding{Keys: "C", Help: "Continue backwards", Label: "rewind", Rank: 85}),
+		{Keys: "space", While: s.RunsFree, Do: c.Play, Label: "hold", Rank: 10},
 		{Keys: "space", Help: "Play at a watchable pace, or pause", Do: c.Play, Label: "play", Rank: 72, Offered: func() bool { return s.Refusal(debug.Play) == nil }},
 		{Keys: "<", Name: "< >", Help: "One event back or on, or one change among a Map Run's children", Pauses: true, Do: nudge(true)},
 		{Keys: ">", Pauses: true, Do: nudge(false)},

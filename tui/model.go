@@ -75,7 +75,10 @@ func (m *model) load(session *debug.Session) {
 	m.message.Warn(m.session.AllWarnings()...)
 }
 
-func (m *model) Init() tea.Cmd { return m.jobs.Flush() }
+func (m *model) Init() tea.Cmd {
+	m.followLater()
+	return m.jobs.Flush()
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if key, ok := msg.(tea.KeyPressMsg); ok && !m.typing() {
@@ -85,6 +88,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.tutor == nil {
 		m.route(msg)
 		m.remember()
+		m.session.ShareBreakpoints()
 	} else if !m.tutor.Update(msg) {
 		m.route(msg)
 		m.tutor.CheckStep()
@@ -111,6 +115,9 @@ func (m *model) route(msg tea.Msg) {
 		m.scrubbing = false
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
+	case followDue:
+		m.control.Follow()
+		m.followLater()
 	case job.Next:
 		m.jobs.Resume(msg)
 	case job.GaveUp:

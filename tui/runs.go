@@ -20,15 +20,21 @@ func DebugListed(ctx context.Context, session *debug.Session, options Options) e
 	return m.show(ctx)
 }
 
-// What a list of runs is made of. For live executions, set the list's Poll.
+// What a list of runs is made of.
 type (
 	RunList   = runlist.Model
 	RunGroup  = runlist.Group
 	ListedRun = runlist.Run
+	RunServer = runlist.Server
 )
 
 // NewRunList makes the list that Browse shows.
 func NewRunList(title string, groups []RunGroup) *RunList { return runlist.New(title, groups) }
+
+// NewLiveList is NewRunList for the executions of a server, whose traps the user can change there.
+func NewLiveList(title string, server RunServer, traps *debug.Traps) *RunList {
+	return runlist.NewLive(title, server, traps)
+}
 
 // Browse shows a list of runs, and calls open with the ID of each that the user chooses. It ends when the user quits
 // the list, or open returns nil. Any error of open but ErrLeft and ErrCancelled is shown on the list.

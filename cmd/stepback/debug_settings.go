@@ -19,7 +19,7 @@ import (
 	"stepback/tui/userstate"
 )
 
-func (f *screenFlags) registerBreak(cmd *cobra.Command) {
+func (f *runFlags) registerBreak(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.spec.Break, "break", nil, "set a breakpoint, by a `SPEC` as :break takes it: STATE [#ITEM], error [NAME] or $variable, and then [if EXPR]")
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"net"
@@ -25,6 +26,7 @@ type serveFlags struct {
 	port    uint16
 	allowed []string
 	save    string
+	debug   bool
 	options server.Options
 }
 
@@ -35,6 +37,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.allowed, "allow-host", nil, "also answer requests that call this computer `NAME`, as another container may")
 	flags.Float64Var(&f.options.TimeScale, "time-scale", 1, "waits and backoff take `N` times their length, and 0 skips them; or set $WAIT_TIME_SCALE")
 	flags.StringVar(&f.save, "save", "", "keep each execution as a history file in `DIR`")
+	flags.BoolVar(&f.debug, "debug", false, "show the executions live in the debugger, in place of the log")
 	flags.StringVar(&f.options.Account, "account", "", "the `ID` of the account in ARNs (default $AWS_ACCOUNT_ID, else "+service.LocalAccount+")")
 	flags.StringVar(&f.options.Region, "region", "", "the `REGION` in ARNs (default $AWS_DEFAULT_REGION, else "+service.LocalARN.Region+")")
 	_ = cmd.MarkFlagDirname("save") // the flag was just defined
@@ -50,6 +53,8 @@ func (f *serveFlags) complete(cmd *cobra.Command) (err error) {
 	o.Account = cmp.Or(o.Account, os.Getenv("AWS_ACCOUNT_ID"), service.LocalAccount)
 	o.Region = cmp.Or(o.Region, os.Getenv("AWS_DEFAULT_REGION"), service.LocalARN.Region)
 	switch {
+	case cmd.Flags().Changed("break") && !f.debug:
+		return errors.New("--break needs --debug, where a held execution can be let go")
 	case err != nil || !(o.TimeScale >= 0) || math.IsInf(o.TimeScale, 0):
 		return fmt.Errorf("%s must be a number from 0 up, such as 0.1", scaleFrom)
 	case f.host == "":
@@ -59,7 +64,9 @@ func (f *serveFlags) complete(cmd *cobra.Command) (err error) {
 	case !regexp.MustCompile(`^[\w-]+$`).MatchString(o.Region):
 		return fmt.Errorf("the region %q (--region or AWS_DEFAULT_REGION) must be a name such as %s", o.Region, service.LocalARN.Region)
 	}
-	o.Unmocked, err = endpointsInEnvironment(o.Region)
+	if o.Unmocked, err = endpointsInEnvironment(o.Region); err == nil && f.debug {
+		err = needTerminal("serve --debug", "serve")
+	}
 	return err
 }
 

@@ -61,10 +61,7 @@ func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) 
 	add := func(title string, notes []string, runs []triage.Run) {
 		group := tui.RunGroup{Title: title, Notes: notes}
 		for _, run := range runs {
-			id := fmt.Sprint(run.Index, " ", run.Place)
-			byID[id], group.Runs = run, append(group.Runs, tui.ListedRun{
-				ID: id, Name: cmp.Or(run.Name, filepath.Base(run.Place)), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
-			})
+			byID[listedID(run)], group.Runs = run, append(group.Runs, listedRun(run))
 		}
 		groups = append(groups, group)
 	}
@@ -79,6 +76,14 @@ func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) 
 		add(strings.ToLower(string(status)), nil, slices.DeleteFunc(slices.Clone(t.Others), func(run triage.Run) bool { return run.Status != status }))
 	}
 	return groups, byID
+}
+
+func listedID(run triage.Run) string { return fmt.Sprint(run.Index, " ", run.Place) }
+
+func listedRun(run triage.Run) tui.ListedRun {
+	return tui.ListedRun{
+		ID: listedID(run), Name: cmp.Or(run.Name, filepath.Base(run.Place)), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
+	}
 }
 
 // outcomeOf is a run's status, with the error and the state of its root cause.

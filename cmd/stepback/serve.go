@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -24,9 +26,10 @@ func serveCommand() *cobra.Command {
 		Use:   "serve [DEF...]",
 		Short: "Serve the Step Functions API on this computer",
 		Long: "Serves the Step Functions API to ordinary SDKs, in place of Step Functions Local. The machines in each DEF are there from the start.\n" +
-			"It logs a line for each execution, and runs until it is interrupted.",
+			"It logs a line for each execution, and runs until it is interrupted. With --debug it lists them live, and holds them at breakpoints.",
 		Example: `  stepback serve orders
   stepback serve template.yaml --handlers --time-scale 0 --save runs
+  stepback serve orders --debug --break 'Charge card'
   aws stepfunctions list-state-machines --endpoint-url http://localhost:8083`,
 		ValidArgsFunction: completeDefinition,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,6 +42,7 @@ func serveCommand() *cobra.Command {
 	}
 	own.register(cmd)
 	flags.register(cmd)
+	flags.registerBreak(cmd)
 	for _, name := range append(notServed, startOnly...) {
 		_ = cmd.Flags().MarkHidden(name) // the flag was just defined
 	}
@@ -56,8 +60,9 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	}
 	defer listener.Close()
 	address := *listener.Addr().(*net.TCPAddr)
+	var warnings []string
 	if !address.IP.IsLoopback() {
-		warn("anyone who can reach " + address.String() + " can start executions, and so run the code that answers their Tasks")
+		warnings = append(warnings, "anyone who can reach "+address.String()+" can start executions, and so run the code that answers their Tasks")
 	}
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
@@ -66,13 +71,13 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 
 	spec.CallbackPort = int64(address.Port)
 	spec.Placeholders = append(flags.placeholders(), spec.Placeholders...)
-	served, warnings, err := app.Serve(spec, places, url)
+	served, found, err := app.Serve(spec, places, url)
 	if err != nil {
-		warnOnce(warnings, 0)
+		warn(distinctWarnings(found, 0)...)
 		return err
 	}
-	warnOnce(warnings, len(served.Loaded))
-	warnOfStrayFlags(spec, served)
+	warnings = slices.Concat(warnings, distinctWarnings(found, len(served.Loaded)), strayFlags(spec, served))
+	warn(warnings...)
 	saver, err := newRunSaver(flags.save)
 	if err != nil {
 		return err
@@ -80,8 +85,18 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	options := flags.options
 	options.Served = served
 	options.Ended = func(e *server.Execution, run *history.Run) {
-		saver.save(e, run)
-		logExecution(run)
+		err := saver.save(e, run)
+		if flags.debug { // the screen has the terminal
+			return
+		}
+		if logExecution(run); err != nil {
+			warn(err.Error())
+		}
+	}
+	if flags.debug {
+		if options.Traps, err = servedTraps(spec, served); err != nil {
+			return err
+		}
 	}
 	s, err := server.New(options)
 	if err != nil {
@@ -93,10 +108,14 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	}
 	say(os.Stderr, "serving the Step Functions API at %s", url)
 
-	<-ctx.Done()
+	if flags.debug {
+		err = debugServed(ctx, s, options.Traps, url, warnings)
+	} else {
+		<-ctx.Done()
+	}
 	s.Close()
 	patient, giveUp := context.WithTimeout(context.Background(), time.Second)
 	defer giveUp()
 	_ = web.Shutdown(patient) // the program's end closes what is left
-	return saver.outcome()
+	return errors.Join(err, saver.outcome())
 }

@@ -11,11 +11,12 @@ import (
 
 	"stepback/cmd/internal/app"
 	"stepback/history"
+	"stepback/runtime/debug"
 	"stepback/tui/wording"
 )
 
-// warnOnce gives each warning of the machines loaded once. A placeholder is idle only if it is so in all of them.
-func warnOnce(warnings []app.Warning, machines int) {
+// distinctWarnings has each warning of the machines loaded once. A placeholder is idle only if it is so in all of them.
+func distinctWarnings(warnings []app.Warning, machines int) (texts []string) {
 	idle, said := map[string]int{}, map[app.Warning]bool{}
 	for _, w := range warnings {
 		if w.Kind == app.IdlePlaceholder {
@@ -25,16 +26,17 @@ func warnOnce(warnings []app.Warning, machines int) {
 		}
 		if !said[w] {
 			said[w] = true
-			warn(inWords(w)...)
+			texts = append(texts, inWords(w)...)
 		}
 	}
+	return texts
 }
 
-// warnOfStrayFlags names the commands and faults that fit none of the machines that were loaded.
-func warnOfStrayFlags(spec app.Spec, served *app.Served) {
+// strayFlags names the commands, faults and breakpoints that fit none of the machines that were loaded.
+func strayFlags(spec app.Spec, served *app.Served) (warnings []string) {
 	stray := func(what string, fits func(*app.Setup) bool) {
 		if len(served.Loaded) > 0 && !slices.ContainsFunc(served.Loaded, fits) {
-			warn(what + " fits no state of the machines loaded, so it can only apply to one that a client creates")
+			warnings = append(warnings, what+" fits no state of the machines loaded, so it can only apply to one that a client creates")
 		}
 	}
 	for _, exec := range spec.Exec {
@@ -43,6 +45,10 @@ func warnOfStrayFlags(spec app.Spec, served *app.Served) {
 	for _, f := range served.Faults {
 		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
 	}
+	for _, b := range spec.Break {
+		stray(fmt.Sprintf("--break %q", b), func(s *app.Setup) bool { return debug.CheckBreakpoint(b, s.Config) == nil })
+	}
+	return warnings
 }
 
 // logExecution prints what real code logged since the start or the latest redrive, and then one line.

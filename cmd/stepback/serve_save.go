@@ -20,6 +20,7 @@ import (
 type runSaver struct {
 	folder string
 	lost   atomic.Int64
+	first  atomic.Pointer[error] // why
 }
 
 func newRunSaver(folder string) (*runSaver, error) {
@@ -40,11 +41,10 @@ func newRunSaver(folder string) (*runSaver, error) {
 }
 
 // save replaces no file but the one that it wrote for the same execution before a redrive.
-func (s *runSaver) save(e *server.Execution, run *history.Run) {
+func (s *runSaver) save(e *server.Execution, run *history.Run) (err error) {
 	if s.folder == "" {
-		return
+		return nil
 	}
-	var err error
 	if e.File == "" {
 		e.File, err = s.reserve(run.Machine + "." + run.Name)
 	}
@@ -53,8 +53,9 @@ func (s *runSaver) save(e *server.Execution, run *history.Run) {
 	}
 	if err != nil {
 		s.lost.Add(1)
-		warn(err.Error())
+		s.first.CompareAndSwap(nil, &err)
 	}
+	return err
 }
 
 // reserve makes an empty file whose name is new. A name that AWS takes has no character that could lead out of the folder.
@@ -75,7 +76,7 @@ func (s *runSaver) reserve(name string) (string, error) {
 
 func (s *runSaver) outcome() error {
 	if n := int(s.lost.Load()); n > 0 {
-		return fmt.Errorf("%s could not be saved in %s", phrase.Count(n, "execution"), s.folder)
+		return fmt.Errorf("%s could not be saved in %s: %w", phrase.Count(n, "execution"), s.folder, *s.first.Load())
 	}
 	return nil
 }

@@ -3,11 +3,14 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 	"os"
 	"os/exec"
 	"reflect"
@@ -31,6 +34,7 @@ import (
 //	press KEY...                 presses keys: characters, or names such as enter and ctrl+o
 //	command TEXT                 types :TEXT and enter
 //	[!] sees REGEXP...           waits until the screen matches them all; with !, none of them
+//	client OPERATION JSON REGEXP asks the server that the screen has named, and checks the response
 //	signal TSTP|CONT|TERM|HUP    sends stepback a signal
 //	stopped                      waits until it is suspended, with the terminal as it found it
 //	closed CODE                  waits until it has exited, with the terminal as it found it
@@ -58,6 +62,7 @@ func TestTerminal(t *testing.T) {
 		"press":   on((*terminal).press),
 		"command": on((*terminal).command),
 		"sees":    on((*terminal).sees),
+		"client":  on((*terminal).client),
 		"signal":  on((*terminal).signal),
 		"stopped": on((*terminal).stopped),
 		"closed":  on((*terminal).closed),
@@ -71,6 +76,7 @@ type terminal struct {
 	process *os.Process
 	pty     *os.File
 	modes   *term.State // before the program started
+	server  string      // its URL, once client has read it off the screen
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -190,6 +196,22 @@ func (t *terminal) sees(not bool, patterns []string) {
 		}
 		return true
 	})
+}
+
+func (t *terminal) client(_ bool, args []string) {
+	t.await("the server's address", func() bool {
+		t.server = cmp.Or(t.server, regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(t.screen.String()))
+		return t.server != ""
+	})
+	request, err := http.NewRequestWithContext(context.Background(), http.MethodPost, t.server, strings.NewReader(args[1]))
+	t.ts.Check(err)
+	request.Header.Set("X-Amz-Target", "AWSStepFunctions."+args[0])
+	response, err := http.DefaultClient.Do(request)
+	t.ts.Check(err)
+	defer response.Body.Close()
+	if body, err := io.ReadAll(response.Body); !regexp.MustCompile(args[2]).Match(body) {
+		t.ts.Fatalf("the response is %s %v", body, err)
+	}
 }
 
 func (t *terminal) signal(_ bool, args []string) {

@@ -191,6 +191,10 @@ func (bs *Breakpoints) hitAt(p *place, position int) Stop {
 	if b == nil {
 		return Stop{}
 	}
+	return b.hit()
+}
+
+func (b *Breakpoint) hit() Stop {
 	b.Hits++
 	return Stop{Reason: Hit, Text: "Breakpoint: " + b.String()}
 }

@@ -20,6 +20,7 @@ type fork struct {
 	at        int                // the id of the top execution's event at which it left its parent; 0 for a new start
 	config    runtime.Config     // its Faults are those in force
 	execution *runtime.Execution // nil for a recording
+	served    *attachment        // only for the execution of a server that the session is attached to
 	recording *history.Run       // the opened run that it descends from, or nil
 	levels    []*level           // the root first
 
@@ -127,7 +128,7 @@ func (s *Session) forkAt(position int, edit runtime.Edit, c runtime.Config, why 
 	}) {
 		now.CrashAt = "" // the crash is in the copied part, and must not strike again
 	}
-	x, err := runtime.Fork(s.Root(), runtime.Position{Hops: l.hops, Cursor: position}, edit, now)
+	x, err := runtime.Fork(old.source(), runtime.Position{Hops: l.hops, Cursor: position}, edit, now)
 	if err != nil {
 		return err
 	}

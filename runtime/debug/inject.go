@@ -10,7 +10,12 @@ import (
 )
 
 // Faults are the injected faults that apply to the run in view.
-func (s *Session) Faults() []fault.Fault { return s.fork.config.Faults }
+func (s *Session) Faults() []fault.Fault {
+	if s.IsServed() {
+		return s.fork.served.faults
+	}
+	return s.fork.config.Faults
+}
 
 // Inject adds a fault. If the cursor is at the end of a live run, that run takes it.
 // Otherwise the session forks, early enough for the fault to strike: see faultPoint.
@@ -21,6 +26,9 @@ func (s *Session) Inject(f fault.Fault) error {
 	}
 	if l := s.level(); l.machine != nil && !slices.Contains(s.States(), f.State) {
 		return s.unknownState(f.State)
+	}
+	if s.IsServed() && !s.InPast() && !s.level().ended() && !s.fork.top().ended() {
+		return s.fork.served.inject(f)
 	}
 	if !s.fork.atLiveEnd() {
 		return s.forkAt(s.level().faultPoint(f), runtime.Edit{Fault: &f}, s.fork.config, "fault in "+f.State)
@@ -79,6 +87,8 @@ func (s *Session) ClearFaults() {
 	f.config.Faults, f.droppedFaults, f.redriveFaults = nil, nil, nil
 	if f.execution != nil {
 		f.execution.ClearFaults()
+	} else if f.served != nil {
+		f.served.clearFaults()
 	}
 }
 

@@ -74,7 +74,7 @@ func (s *Session) Refusal(kind Move) error {
 // CarriesOn reports whether a move would go past the end of an unfinished recording. That takes a fork, which the interpreter runs.
 func (s *Session) CarriesOn(kind Move) bool {
 	l := s.level()
-	return !kind.backwards() && s.fork.execution == nil && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
+	return !kind.backwards() && s.fork.execution == nil && !s.IsServed() && len(l.hops) == 0 && l.cursor == l.last() && !l.ended()
 }
 
 // begin sets up a move, which advance carries out.
@@ -133,7 +133,7 @@ func (m *move) proceed() Stop {
 	if m.watching && !m.fresh && m.s.shiftMoment(false) {
 		return Stop{Reason: Arrived}
 	}
-	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() {
+	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() && !f.atServedEnd() {
 		l.entered = l.cursor
 		if m.scan = m.scanAt(l); m.scan != nil {
 			return Stop{}
@@ -149,6 +149,8 @@ func (m *move) proceed() Stop {
 		return m.check(l)
 	case f.atLiveEnd():
 		return m.interpret()
+	case f.atServedEnd():
+		return m.release()
 	case len(f.levels) == 1:
 		return Stop{Reason: Ended}
 	case m.kind == Continue:
@@ -226,7 +228,7 @@ func (m *move) check(l *level) Stop {
 			return Stop{Reason: Arrived}
 		}
 	case Over, Out:
-		if e.Type.Entered() && (m.from == nil || encloses(l.timeline.Owner(l.cursor), m.from) || inLaterIteration(l.timeline.Owner(l.cursor), m.from, l.cursor)) {
+		if e.Type.Entered() && (m.from == nil || isPast(l.timeline.Owner(l.cursor), m.from, l.cursor)) {
 			return Stop{Reason: Arrived}
 		}
 	}
@@ -242,6 +244,11 @@ func stopsStep(e *history.Event) bool {
 }
 
 func failedCall(e *history.Event) bool { return e.Failure != nil && e.Type.CallStep() != "" }
+
+// isPast reports whether a step over or out of from ends at a visit, which is entered at the cursor.
+func isPast(visit, from *timeline.Node, cursor int) bool {
+	return encloses(visit, from) || inLaterIteration(visit, from, cursor)
+}
 
 // encloses reports whether the scope in which a visit runs holds another node, at any depth.
 func encloses(visit, inner *timeline.Node) bool {

@@ -2,6 +2,7 @@ package debug
 
 import (
 	"slices"
+	"time"
 
 	"stepback/history"
 	"stepback/history/timeline"
@@ -47,17 +48,23 @@ type runningChild struct {
 	seen int
 }
 
+// watched is the entry of a run among children. A new one has seen the events before a time.
+func watched(children map[*history.Run]*runningChild, root *history.Run, hops []history.Hop, run *history.Run, since time.Time) *runningChild {
+	c := children[run]
+	if c == nil {
+		c = &runningChild{place: place{root: root, run: run, hops: slices.Clone(hops)}}
+		for c.seen < len(run.Events) && run.Events[c.seen].Time.Before(since) {
+			c.seen++
+		}
+		children[run] = c
+	}
+	return c
+}
+
 // watchChild checks the events that a step wrote in a child that is out of view, and opens that child if the move stops there.
 func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 	f, l := m.s.fork, m.s.level()
-	t := f.children[run]
-	if t == nil {
-		t = &runningChild{place: place{root: m.s.Root(), run: run, hops: slices.Clone(hops)}}
-		for t.seen < len(run.Events) && run.Events[t.seen].Time.Before(f.since) {
-			t.seen++
-		}
-		f.children[run] = t
-	}
+	t := watched(f.children, m.s.Root(), hops, run, f.since)
 	from := t.seen
 	t.seen = len(run.Events)
 	if run.Status() != history.Running {

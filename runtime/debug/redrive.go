@@ -30,12 +30,12 @@ func (f *fork) runToRedrive() (run *history.Run, behind bool, err error) {
 		return nil, false, ErrNoDefinition
 	}
 	if top.cursor == top.last() || top.run.Events[top.cursor].Type.Outcome() == history.Running {
-		return top.run, false, nil
+		return f.source(), false, nil
 	}
 	if len(top.run.MapRuns) > 0 {
-		return top.run, false, nil // a Map Run keeps only its latest state
+		return f.source(), false, nil // a Map Run keeps only its latest state
 	}
-	then := *top.run
+	then := *f.source()
 	then.Events = slices.Clip(then.Events[:top.cursor+1])
 	id := then.Last().ID
 	then.Notes = slices.DeleteFunc(slices.Clone(then.Notes), func(n history.Note) bool { return n.After > id })
@@ -70,6 +70,7 @@ func (s *Session) Redrive() error {
 		return err
 	}
 	s.Pause()
+	behind = behind || f.served != nil // only a client redrives the execution itself
 	droppedFaults, selected := slices.Concat(f.droppedFaults, f.config.Faults), f.top().timeline.FailedVisit(len(run.Events)-1)
 	if behind {
 		f = &fork{label: fmt.Sprintf("redriven at event %d", run.Last().ID), parent: f, at: run.Last().ID, config: f.config, recording: f.recording}

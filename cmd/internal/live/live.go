@@ -95,13 +95,6 @@ func (e *Execution) Release() {
 	e.advance()
 }
 
-// Held reports whether the execution waits for Release.
-func (e *Execution) Held() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.pace.stopped && !e.done
-}
-
 // An execution steps for one slice of time, and then queues for one of turns. That leaves a processor for requests.
 const slice = 2 * time.Millisecond
 

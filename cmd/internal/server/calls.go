@@ -3,14 +3,17 @@ package server
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"stepback/cmd/internal/live"
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/callback"
 	"stepback/runtime/integration"
 	"stepback/runtime/mock"
+	"stepback/runtime/service"
 )
 
 // answerer is an execution's Worker. The Spec's real code comes first. What the server itself
@@ -42,12 +45,30 @@ func (a *answerer) Takes(call *runtime.Call) bool {
 	return a.code(call) != nil || !a.isMocked(call) && (s.activityOf(call) != nil || s.nestedARN(call) != "" || answersToken(call))
 }
 
-// Do is for a fork, which a client must not notice: so only real code answers.
+// Do is only for a fork. The server itself dispatches calls.
 func (a *answerer) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
 	if code := a.code(call); code != nil {
 		return code.Do(ctx, call)
 	}
 	return runtime.Answer{}, call
+}
+
+// forkAnswerer is the Worker of a person's fork, which no client may notice. So only real code
+// answers, and none gets a task token: it would send that to the server, where it is the client's.
+type forkAnswerer struct{ *answerer }
+
+func (a forkAnswerer) Takes(call *runtime.Call) bool {
+	return a.code(call) != nil && !call.State.Resource.Callback && !strings.Contains(payload.JSON(call.Input), service.TokenPrefix)
+}
+
+// forFork is an execution's Config without its ties to the server. The S3 folder is left for
+// the fork to inherit, since a ResultWriter then replaces no file in it.
+func forFork(c runtime.Config) runtime.Config {
+	c.ARN, c.Name, c.S3, c.Faults, c.Callbacks = "", "", "", nil, runtime.Callbacks{}
+	if a, ok := c.Worker.(*answerer); ok {
+		c.Worker = forkAnswerer{a}
+	}
+	return c
 }
 
 func (s *Server) activityOf(call *runtime.Call) *activity {

@@ -10,6 +10,7 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/runtime"
+	"stepback/runtime/debug"
 	"stepback/tui/wording"
 )
 
@@ -18,6 +19,7 @@ type Execution struct {
 	*live.Execution
 	ARN, Name string
 	Config    runtime.Config // as it was started
+	Target    *debug.Target  // nil without Options.Traps
 	File      string         // where the Ended hook has saved it, if it has
 
 	server         *Server
@@ -79,8 +81,7 @@ func (h host) Stepped(x *runtime.Execution) bool {
 	} else {
 		h.seen = len(run.Events)
 	}
-	watch := h.server.options.Stepped
-	return watch != nil && watch(h.Execution, x)
+	return h.Target != nil && h.Target.Stepped(x)
 }
 
 func (host) Explain(err error) string { return explain(err) }
@@ -94,7 +95,7 @@ func explain(err error) string {
 
 func (h host) Changed(x *runtime.Execution) {
 	e, s, run, done := h.Execution, h.server, x.Run(), x.Done()
-	keep := done && (!e.machine.express || s.options.KeepExpress)
+	keep := done && (!e.machine.express || e.Target != nil)
 	var bytes int64
 	if keep {
 		bytes = runtime.Footprint(run)

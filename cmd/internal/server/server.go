@@ -19,7 +19,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
-	"stepback/runtime/fault"
+	"stepback/runtime/debug"
 	"stepback/runtime/service"
 )
 
@@ -39,11 +39,12 @@ type Options struct {
 	Account, Region string         // by default, those of AWS's documentation
 	TimeScale       float64        // waits take this many times their length
 	Unmocked        runtime.Worker // takes the Tasks that the test case does not mock; may be nil
-	KeepExpress     bool           // keep ended Express executions, which only Executions can reach
 
-	// The hooks may be nil. They are called with the execution locked, and several at once.
-	Stepped func(e *Execution, x *runtime.Execution) (hold bool) // after each step
-	Ended   func(e *Execution, run *history.Run)                 // each time that it has nothing left to do
+	// Traps, if not nil, give each execution a Target for the debugger, and stand in for Served.Faults.
+	// Ended Express executions are then kept too, though only Executions can reach them.
+	Traps *debug.Traps
+	// Ended, if not nil, is called each time that an execution has nothing left to do. That one is locked, and others may end at once.
+	Ended func(e *Execution, run *history.Run)
 }
 
 // Server holds the machines, activities and executions of one account and region.
@@ -60,8 +61,7 @@ type Server struct {
 	activities map[string]*activity
 	tokens     map[string]*Execution
 	places     map[string]place // of Map Runs and children that were asked for lately, by ARN
-	faults     []fault.Fault
-	running    list.List // of *Execution, oldest first
+	running    list.List        // of *Execution, oldest first
 	ended      list.List
 	endedBytes int64
 	changes    int64 // how many starts, ends and redrives there have been
@@ -72,7 +72,6 @@ func New(options Options) (*Server, error) {
 	s := &Server{
 		options: options, home: service.LocalARN, loaded: map[string]*asl.Machine{}, realCalls: make(chan struct{}, MaxRealCalls),
 		machines: map[string]*machine{}, activities: map[string]*activity{}, tokens: map[string]*Execution{}, places: map[string]place{},
-		faults: options.Served.Faults,
 	}
 	s.home.Account, s.home.Region = cmp.Or(options.Account, s.home.Account), cmp.Or(options.Region, s.home.Region)
 	s.ctx, s.cancel = context.WithCancel(context.Background())
@@ -178,11 +177,14 @@ func (s *Server) Executions() (all []Summary) {
 	return all
 }
 
-// SetFaults replaces the faults of the executions to come. Each gets those whose state it has.
-func (s *Server) SetFaults(faults []fault.Fault) {
+// Machines has the Config of each machine's current revision, in the order of their names.
+func (s *Server) Machines() (configs []runtime.Config) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.faults = faults
+	for _, name := range slices.Sorted(maps.Keys(s.machines)) {
+		configs = append(configs, s.machines[name].current.setup.Config)
+	}
+	return configs
 }
 
 // Close refuses new executions, and aborts those that run. Their Ended hooks have returned when it does.

@@ -16,6 +16,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/callback"
+	"stepback/runtime/debug"
 	"stepback/runtime/fault"
 	"stepback/runtime/service"
 )
@@ -69,7 +70,10 @@ func (s *Server) aim(arn string) (*Execution, []fault.Fault, error) {
 	} else if qualifier != "" {
 		return nil, nil, noMachine(arn)
 	}
-	return e, s.faults, nil
+	if traps := s.options.Traps; traps != nil {
+		return e, traps.Faults(), nil
+	}
+	return e, s.options.Served.Faults, nil
 }
 
 // start gives the new execution, or the running one that an identical request started. The new one has taken no step.
@@ -99,6 +103,9 @@ func (s *Server) start(in startRequest) (*Execution, error) {
 		return nil, invalid("%s", explain(err))
 	}
 	e.Execution = live.New(x, s.options.TimeScale, host{e})
+	if traps := s.options.Traps; traps != nil {
+		e.Target = debug.NewTarget(e.Execution, traps, forFork(e.Config))
+	}
 	return s.admit(e, summarise(x.Run()))
 }
 

@@ -38,6 +38,9 @@ func (e *Execution) stop(why *history.Failure, hops ...history.Hop) (end time.Ti
 		}
 		return nil
 	})
+	if e.Target != nil && len(hops) == 0 {
+		e.Target.Release() // what it has started may need steps to end
+	}
 	return end
 }
 

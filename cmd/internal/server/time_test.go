@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"stepback/cmd/internal/app"
-	"stepback/runtime"
+	"stepback/runtime/debug"
 )
 
 // onFakeClock runs a test in which time passes only by pass. The server has the activity "work".
@@ -99,22 +99,20 @@ func TestHeartbeatsKeepATaskAlive(t *testing.T) {
 }
 
 func TestAHeldExecutionsClockStandsStill(t *testing.T) {
-	var held *Execution
-	options := Options{TimeScale: 1, Stepped: func(e *Execution, x *runtime.Execution) bool {
-		if held == nil && x.Run().Last().Type == "WaitStateEntered" {
-			held = e
-			return true
-		}
-		return false
-	}}
+	traps := &debug.Traps{}
+	if err := traps.Break("A if $.hold"); err != nil {
+		t.Fatal(err)
+	}
+	options := Options{TimeScale: 1, Traps: traps}
 	onFakeClock(t, app.Spec{}, options, func(c client) {
 		m := c.create("m", `"A":{"Type":"Wait","Seconds":10,"End":true}`)
-		first, second := c.start(m, "{}"), c.start(m, "{}")
+		first, second := c.start(m, `{"hold":true}`), c.start(m, `{"hold":false}`)
+		held := c.find(first)
 		copied := held.Snapshot()
 		pass(time.Hour)
 		c.expect(first, "RUNNING")
 		c.expect(second, "SUCCEEDED")
-		held.Release()
+		held.Target.Release()
 		pass(9 * time.Second)
 		c.expect(first, "RUNNING")
 		pass(2 * time.Second)

@@ -27,10 +27,12 @@ func (c *Controller) Inject(fault fault.Fault, err error) error {
 	}
 	if c.Session.ForkCount() > before {
 		err = c.forkedBy("The fault", nil)
+	} else if c.Session.IsServed() {
+		c.Message.Say("Injected here, and in the executions to come: " + fault.String())
 	} else {
 		c.Message.Say("Injected: " + fault.String())
 	}
-	if c.hasRun(fault.State) {
+	if c.hasRun(fault.State) && !c.Session.IsServed() {
 		c.Message.Show(theme.Warning, fault.State+" has already run, so the fault strikes only if it runs again: r restarts with it.")
 	}
 	return err

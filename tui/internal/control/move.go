@@ -52,6 +52,10 @@ func (c *Controller) Begin(move debug.Move) error {
 func (c *Controller) Play() error {
 	if c.Jobs.Active() {
 		c.Pause()
+		c.holdServed()
+		return nil
+	}
+	if c.holdServed() {
 		return nil
 	}
 	return c.Begin(debug.Play)

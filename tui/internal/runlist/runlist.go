@@ -21,6 +21,7 @@ type Run struct {
 	Name    string
 	Place   string // where it is kept, or ""
 	Status  history.Status
+	Held    bool // by the debugger
 	Time    time.Time
 	Input   string         // its start
 	Redrive analysis.Worth // or ""
@@ -39,9 +40,8 @@ type Model struct {
 	Chosen string
 	// Message is shown until the next key, such as why a run could not be opened.
 	Message string
-	// Poll, if it is set, is asked for the groups a few times a second, for a list of live executions.
-	Poll func() []Group
 
+	live          *live // nil unless it lists a server's executions
 	title         string
 	groups        []Group
 	folds         map[string]fold // by title
@@ -173,28 +173,18 @@ func (m *Model) arrange() {
 
 func (m *Model) moveTo(at int) { m.list.Select(draw.Clamp(at, 0, len(m.list.Items())-1)) }
 
-type polled []Group
-
-func (m *Model) poll() tea.Cmd {
-	if m.Poll == nil {
-		return nil
-	}
-	return tea.Tick(250*time.Millisecond, func(time.Time) tea.Msg { return polled(m.Poll()) })
-}
-
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
 	m.Chosen = ""
-	return m.poll()
+	return m.poll(0)
 }
 
 // Update implements tea.Model.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case polled:
-		m.groups = msg
-		m.arrange()
-		return m, m.poll()
+		m.refresh(msg)
+		return m, m.poll(250 * time.Millisecond)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.search.SetWidth(max(m.width-4, 1))
@@ -218,6 +208,7 @@ func (m *Model) press(msg tea.Msg) tea.Cmd {
 	moves := map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page}
 	letters := map[string]int{"k": -1, "j": 1, "ctrl+u": -page / 2, "ctrl+d": page / 2, "g": -all, "home": -all, "G": all, "end": all}
 	switch r := m.selected(); {
+	case m.pressLive(msg):
 	case key == "ctrl+c", key == "q" && !m.searching:
 		return tea.Quit
 	case key == "esc":

@@ -51,11 +51,15 @@ func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
 		line = fmt.Sprintf("%s %s  %s", theme.Faint.Paint(arrow), theme.Accent.With(theme.Strong).Paint(fmt.Sprint(r.count)), chosen.With(theme.Strong).Paint(payload.Printable(r.group.Title)))
 	default:
 		look, width, when := theme.Of(theme.ChildStatuses[r.run.Status]), min(p.nameWidth, max(p.width-44, 12)), ""
+		status := string(r.run.Status)
+		if r.run.Held {
+			status, look.Style = "HELD", theme.Warning
+		}
 		if !r.run.Time.IsZero() {
 			when = r.run.Time.UTC().Format("Jan _2 15:04:05Z")
 		}
 		line = fmt.Sprintf("  %s %s  %s %s  %s  %s", look.Style.Paint(look.Glyph), chosen.Paint(theme.Fit(draw.Middle(payload.Printable(r.run.Name), width), width)),
-			look.Style.Paint(theme.Fit(string(r.run.Status), 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(payload.Printable(r.run.Input)))
+			look.Style.Paint(theme.Fit(status, 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(payload.Printable(r.run.Input)))
 	}
 	fmt.Fprint(w, theme.Fit(marker+line, p.width))
 }
@@ -72,15 +76,21 @@ func (m *Model) View() tea.View {
 	}
 	search := ""
 	switch {
+	case m.prompting():
+		search = strings.TrimPrefix(m.live.prompt.View(m.width-1), " ")
 	case m.Message != "":
 		search = theme.Bad.Paint(payload.Printable(m.Message))
 	case m.searching:
 		search = m.search.View()
 	case m.search.Value() != "":
 		search = "/" + payload.Printable(m.search.Value())
+	case m.live != nil:
+		search = m.live.trapLine()
 	}
 	rows, page := strings.Split(m.list.View(), "\n"), ""
-	if len(m.list.Items()) == 0 {
+	if m.live != nil && m.counts[0] == 0 && m.search.Value() == "" {
+		rows = []string{theme.Faint.Paint("   Waiting for a client to start an execution.")}
+	} else if len(m.list.Items()) == 0 {
 		rows = []string{theme.Faint.Paint("   No runs to show.")}
 	} else if pages := m.list.Paginator; pages.TotalPages > 1 {
 		page = theme.Faint.Paint(fmt.Sprintf("  page %d of %d", pages.Page+1, pages.TotalPages))
@@ -113,11 +123,21 @@ func (m *Model) detail() []string {
 	return draw.Box(box, title, draw.FitLines(lines, box.Width-2, box.Height-2), false)
 }
 
+func (m *Model) prompting() bool { return m.live != nil && m.live.prompt.IsOpen() }
+
 func (m *Model) hints() string {
+	if m.prompting() {
+		return m.live.prompt.Hint(m.width)
+	}
 	if m.searching {
 		return draw.Hints("enter", "keep the search", "↑↓", "move", "esc", "clear")
 	}
 	hints := []string{"↑↓", "move", "enter", "open", "←→", "fold", "f", "filter", "/", "search"}
+	if run := m.selected().run; run != nil && run.Held {
+		hints = []string{"enter", "open", "c", "continue", "f", "filter", "/", "search", ":", "command"}
+	} else if m.live != nil {
+		hints = append(hints[2:], ":", "command")
+	}
 	if m.search.Value() != "" || m.filter != 0 {
 		hints = append(hints, "esc", "clear")
 	}

@@ -26,6 +26,7 @@ type Header struct {
 	trail    []string
 	status   history.Status
 	workflow history.Workflow
+	held     bool // by a server, which would otherwise run it
 	past     bool // the cursor is behind the run's end
 	parts    []part
 }
@@ -53,6 +54,9 @@ func NewHeader(s *facts.Session, moving bool) *Header {
 	if forks, current := s.Forks(); len(forks) > 1 {
 		parts = append(parts, part{theme.Special.Paint(fmt.Sprintf("fork %d/%d", current+1, len(forks))), 5})
 	}
+	if s.IsAttached() && !s.IsServed() {
+		parts = append(parts, part{theme.Special.Paint("yours only"), 7})
+	}
 	if s.Definition() == nil {
 		parts = append(parts, part{theme.Warning.Paint("inferred"), 6})
 	}
@@ -65,7 +69,7 @@ func NewHeader(s *facts.Session, moving bool) *Header {
 	if setup := s.Root().Setup; setup != nil {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}
-	return &Header{moving, s.Title(), s.Trail(), run.Status(), run.Workflow, s.InPast(), parts}
+	return &Header{moving || s.RunsFree(), s.Title(), s.Trail(), run.Status(), run.Workflow, s.Halt() != nil, s.InPast(), parts}
 }
 
 // View draws the header, leaving out what does not fit.
@@ -73,6 +77,8 @@ func (h *Header) View(width int) string {
 	word, style := theme.OfRun(h.status)
 	if h.status == history.Running && h.Moving {
 		word, style = string(history.Running), theme.Active
+	} else if h.status == history.Running && h.held {
+		word = "HELD"
 	}
 	parts := []part{{draw.WorkflowName(h.workflow), 3}, {style.With(theme.Strong).Paint(word), 9}}
 	if h.past {

@@ -70,12 +70,18 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 		return paint(theme.Plain, "/"+screen.Query)
 	case screen.MapRunIsAhead:
 		return paint(theme.Warning, "The Map Run is shown as it is now: its past needs every child's events.")
+	case s.InPast() && s.RunsFree():
+		return paint(theme.Warning, "The execution goes on for its clients: space holds it.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
 		where := ""
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
 			where = visit.Name + draw.ItemLabel(visit.Items()) + ": "
 		}
 		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
+	case s.Halt() != nil && s.Halt().Breakpoint != "":
+		return paint(theme.Accent, "Held at the breakpoint "+s.Halt().Breakpoint+".") + paint(theme.Plain, " Clients see it RUNNING.")
+	case s.Halt() != nil:
+		return paint(theme.Plain, "Held. Its clock stands still, and clients see it RUNNING.")
 	case s.Notice(now) != "":
 		return paint(theme.Warning, s.Notice(now))
 	case len(s.Faults()) > 0:
