@@ -49,6 +49,17 @@ func TestTheSDKAnswersATokenOnce(t *testing.T) {
 	}
 }
 
+func TestACauseMayEndInHalfACharacter(t *testing.T) {
+	mailbox := callback.NewMailbox()
+	mailbox.Open(token)
+	if _, err := TokenOperations(mailbox.Send)["SendTaskFailure"](t.Context(), []byte(`{"taskToken":"`+token+`","cause":"cut \ud83d"}`)); err != nil {
+		t.Fatal(err)
+	}
+	if got := mailbox.Take(func(string) bool { return true }); len(got) != 1 || got[0].Failure.Cause != "cut \uFFFD" {
+		t.Errorf("the mailbox has %+v", got)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	mailbox, url := serve(t)
 	with := func(members string) string { return `{"taskToken":"` + token + `"` + members + `}` }
@@ -64,6 +75,8 @@ func TestRefusals(t *testing.T) {
 		{operation: "StartExecution", body: "{}", want: "UnknownOperationException"},
 		{operation: "SendTaskFailure", body: with(""), host: "example.com", want: "whose Host"},
 		{operation: "SendTaskFailure", body: with(""), host: "127.0.0.1.example.com:80", want: "whose Host"},
+		{operation: "SendTaskFailure", body: with(""), host: "sync-localhost.example.com", want: "--allow-host"},
+		{operation: "StartExecution", body: "{}", host: "sync-localhost:8083", want: "UnknownOperationException"}, // past the guard
 		{operation: "SendTaskFailure", body: with(""), origin: "https://example.com", want: "whose Origin"},
 		{operation: "SendTaskFailure", body: with(""), origin: "null", want: "whose Origin"},
 	} {

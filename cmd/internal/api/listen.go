@@ -43,19 +43,20 @@ func AlsoAt(names []string, handler http.Handler) http.Handler {
 // guard refuses what a web page can send. A browser names the page in Origin. A page that has
 // pointed its own name at this computer is of the same origin, but has that name in Host.
 func guard(r *http.Request) error {
-	refuse := func(header, value string) error {
-		return &Error{Code: "AccessDeniedException", Message: fmt.Sprintf("stepback refuses a request whose %s is %q.", header, value), Status: http.StatusForbidden}
+	refuse := func(header, value, cure string) error {
+		return &Error{Code: "AccessDeniedException", Message: fmt.Sprintf("stepback refuses a request whose %s is %q.%s", header, value, cure), Status: http.StatusForbidden}
 	}
 	if !isLocal((&url.URL{Host: r.Host}).Hostname()) {
-		return refuse("Host", r.Host)
+		return refuse("Host", r.Host, " If that name is yours, pass it to `stepback serve --allow-host`.")
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
-		return refuse("Origin", origin)
+		return refuse("Origin", origin, "")
 	}
 	return nil
 }
 
-// isLocal reports whether a host is a name of this computer that no web site can have. Containers use the second.
+// isLocal reports whether a host is a name of this computer that no web site can have. SDKs make the second
+// for StartSyncExecution and TestState, and containers use the third.
 func isLocal(host string) bool {
-	return strings.EqualFold(host, "localhost") || strings.EqualFold(host, "host.docker.internal") || net.ParseIP(host).IsLoopback()
+	return slices.Contains([]string{"localhost", "sync-localhost", "host.docker.internal"}, strings.ToLower(host)) || net.ParseIP(host).IsLoopback()
 }

@@ -37,7 +37,8 @@ type Operation func(ctx context.Context, body []byte) (any, error)
 func Typed[In, Out any](do func(context.Context, In) (Out, error)) Operation {
 	return func(ctx context.Context, body []byte) (any, error) {
 		var in In
-		if err := json.Unmarshal(body, &in); err != nil {
+		// A JavaScript worker that cuts a cause to length may leave half a character.
+		if err := json.Unmarshal(body, &in, jsontext.AllowInvalidUTF8(true)); err != nil {
 			return nil, &Error{Code: "SerializationException", Message: err.Error()}
 		}
 		return do(ctx, in)
