@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
 
 	"stepback/runtime"
 	"stepback/runtime/debug"
@@ -55,13 +58,26 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		b.Run(run.name, func(b *testing.B) {
 			d := drive(newModel(must(debug.Start(run.config(run.size))), Options{}), 80, 24)
 			d.keys("c")
+			began := time.Now()
+			d.keys("S", "S", "c")
+			first := time.Since(began)
+			b.Run("Timeline/drag", func(b *testing.B) {
+				row := d.layout().timeline
+				d.feed(tea.MouseClickMsg{X: row.X, Y: row.Y, Button: tea.MouseLeft})
+				for i := 0; b.Loop(); i++ {
+					const columns = 50
+					d.feed(tea.MouseMotionMsg{X: row.X + max(i%(2*columns)-columns, columns-i%(2*columns)), Y: row.Y, Button: tea.MouseLeft})
+					d.frame().lines()
+				}
+				b.ReportMetric(float64(first.Milliseconds()), "ms-first-step-back")
+			})
 			for _, view := range views {
 				if d.keys("1", "5", "c"); view[0] == "m" && d.session.NeedsMapRun() != nil {
 					continue
 				}
-				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}} {
+				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}, {"(", ")", "mark"}} {
 					b.Run(view[1]+"/"+pair[2], func(b *testing.B) {
-						d.keys("1", "5", "c", view[0])
+						d.keys("1", "5", "c", view[0], pair[0], pair[1]) // the first look at a Map Run's past is timed by itself
 						for i := 0; b.Loop(); i++ {
 							d.keys(pair[i%2])
 						}

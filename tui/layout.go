@@ -39,7 +39,7 @@ func (m *model) layout() layout {
 	const chrome = 3 // header, message, footer
 	l := layout{body: draw.Rect{Y: 1, Width: m.width, Height: max(m.height-chrome, 0)}, single: m.zoomed || m.width < twoPaneWidth}
 	if m.tutor != nil {
-		l.panel = m.tutor.View(m.width, l.body.Height/2, 1)
+		l.panel = m.tutor.View(m.width, l.body.Height/2)
 		l.body.Height = max(l.body.Height-len(l.panel), 0)
 	}
 	roomy := !l.single && l.body.Height >= roomyHeight

@@ -18,7 +18,7 @@ type level struct {
 	inferred *asl.Machine
 	scope    *asl.Scope
 
-	reached     int // the furthest that the cursor has been
+	reached     int // the furthest that the cursor has stood between moves
 	cursor      int
 	moment      time.Time // if not zero, the cursor stands at this time after its event; read it with between
 	momentAfter int       // that event's position
@@ -37,7 +37,7 @@ type level struct {
 
 func newLevel(line *timeline.Timeline, machine *asl.Machine) *level {
 	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1, pasts: map[int]*mapRunPast{}}
-	l.cursor, l.reached = l.last(), l.last()
+	l.cursor = l.last()
 	return l
 }
 
@@ -99,7 +99,6 @@ func (l *level) drawn() *asl.Machine {
 
 // follow selects the visit at the cursor. On the last event of a failed run, it selects the visit that failed.
 func (l *level) follow() {
-	l.reached = max(l.reached, l.cursor)
 	visit := l.timeline.VisitAt(l.cursor)
 	if outcome := l.run.Events[l.cursor].Type.Outcome(); outcome != history.Running && outcome != history.Succeeded {
 		if failed := l.timeline.FailedVisit(l.cursor); failed != nil && failed.StatusAt(l.cursor) != timeline.Caught {

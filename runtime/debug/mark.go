@@ -99,10 +99,10 @@ func (s *Session) markBreakpoints(m *marker, p *place) {
 	}
 }
 
-// SeekMark moves the cursor to the next or the previous mark. The run's two ends count as marks.
+// SeekMark moves the cursor to the next or the previous mark. Its first state and its end count as marks.
 func (s *Session) SeekMark(backwards bool) error {
 	l := s.level()
-	before, after, at := 0, l.last(), l.cursor
+	before, after, at := l.firstStop(), l.last(), l.cursor
 	if !l.between().IsZero() {
 		at++ // the cursor's own event is behind it
 	}
@@ -115,7 +115,7 @@ func (s *Session) SeekMark(backwards bool) error {
 		}
 	}
 	switch {
-	case backwards && at == 0:
+	case backwards && at <= l.firstStop():
 		return errors.New("this is the start of the run")
 	case backwards:
 		s.Seek(before)

@@ -29,9 +29,10 @@ func (l *level) between() time.Time {
 }
 
 // InPast reports whether the cursor is behind the end of Run. A step of the interpreter may write a few events
-// beyond where a move stops, which does not count until the run has ended.
+// beyond the furthest cursor that this was asked about, which does not count until the run has ended.
 func (s *Session) InPast() bool {
 	l := s.level()
+	l.reached = max(l.reached, l.cursor)
 	return l.cursor < l.reached || l.cursor < l.last() && l.ended() || !l.between().IsZero()
 }
 
@@ -136,10 +137,12 @@ func (s *Session) changes(when time.Time) (last, next time.Time) {
 // MapRunAt is a Map Run of Run as it was at the cursor. If that can't be told, it is the Map Run as it is now, and exact is false.
 func (s *Session) MapRunAt(index int) (m *history.MapRun, exact bool) {
 	l, now := s.level(), s.Now()
-	m = l.run.MapRuns[index]
+	if m = l.run.MapRuns[index]; !s.InPast() {
+		return m, true
+	}
 	own := l.mapRunEvents(index)
 	ahead := slices.IndexFunc(own, func(position int) bool { return position > l.cursor })
-	if !s.InPast() || ahead < 0 && m.Status != history.Running && !m.Stop.After(now) {
+	if ahead < 0 && m.Status != history.Running && !m.Stop.After(now) {
 		return m, true
 	}
 	past := s.pastOf(index)

@@ -23,7 +23,7 @@ func words(text string) []string {
 	for cluster, width := range draw.Graphemes(text) {
 		r, _ := utf8.DecodeRuneInString(cluster)
 		joint := strings.ContainsRune("-_./:", before) && unicode.IsLetter(r) && at-start > 2
-		if at > start && r != ' ' && (before == ' ' || joint || width > 1 || unicode.IsLower(before) && unicode.IsUpper(r)) {
+		if at > start && r != ' ' && (before == ' ' || joint || width > 1 && draw.LastBreak(text, at) == at || unicode.IsLower(before) && unicode.IsUpper(r)) {
 			list, start = append(list, text[start:at]), at
 		}
 		at, before = at+len(cluster), r

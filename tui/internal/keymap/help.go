@@ -53,7 +53,7 @@ func (h Help) sections(searching bool) (all []section) {
 	for _, glyphs := range h.Legend {
 		s := section{title: "Legend: " + strings.ToLower(glyphs.Title)}
 		for _, look := range glyphs.Looks {
-			s.entries = append(s.entries, entry{look.Glyph, look.Word, look.Style})
+			s.entries = append(s.entries, entry{look.Glyph, capital(look.Word), look.Style})
 		}
 		all = append(all, s)
 	}
@@ -95,6 +95,8 @@ func (h Help) Lines(query string, width int) []string {
 	}
 	return both
 }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func (e entry) lines(indent, width int) (lines []string) {
 	lead := theme.Fit(e.style.Paint(e.name), indent)

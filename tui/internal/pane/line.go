@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"stepback/history/lists"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
@@ -68,7 +69,10 @@ func (l Line) fit(width int) Line {
 	return append(kept, blank(width-used))
 }
 
-// wrap breaks the line at spaces, or else at punctuation, where it can. The first row has its own width.
+// Wrap breaks the line into painted rows of at most a width.
+func (l Line) Wrap(width int) []string { return lists.Map(l.wrap(width, width), Line.paint) }
+
+// wrap breaks the line at spaces and in Japanese, or else at punctuation, where it can. The first row has its own width.
 func (l Line) wrap(first, rest int) []Line {
 	var rows []Line
 	text, start, index, offset := l.text(), 0, 0, 0

@@ -21,8 +21,8 @@ const readableWidth = 110
 // editingRoom is the height below which the panel gives way to an exercise's editor.
 const editingRoom = 16
 
-// View is the panel: at most height lines of a width. messageLines is the height of the message under it.
-func (t *Tutor) View(width, height, messageLines int) []string {
+// View is the panel: at most height lines of a width.
+func (t *Tutor) View(width, height int) []string {
 	if t.hidden || height < 3 {
 		return []string{" " + theme.Special.Paint(t.Words.SetAside) + "  " + draw.Hints("i", t.Words.Return)}
 	}
@@ -64,12 +64,6 @@ func (t *Tutor) View(width, height, messageLines int) []string {
 		foot = theme.Warning.Paint(ansi.Truncate(payload.Printable(fmt.Sprintf(t.Words.Waiting, t.unmet)), width-5, "…"))
 	}
 	lines = append(lines, border("╰", "", foot, "╯"))
-	// A long message grows upwards, and would cover the text that explains it.
-	for range messageLines - 1 {
-		if len(lines) < height {
-			lines = append(lines, "")
-		}
-	}
 	return lines
 }
 

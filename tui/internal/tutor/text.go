@@ -1,11 +1,13 @@
 package tutor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -21,26 +23,21 @@ func flow(parts []string, gap string, width int) (lines []string) {
 	return lines
 }
 
-// words are those of a paragraph, painted. What stands between backticks is a key or code, and is set off.
-func words(text string, style theme.Style) (painted []string) {
-	code := false
-	for word := range strings.FieldsSeq(text) {
-		var out strings.Builder
-		for i, piece := range strings.Split(word, "`") {
-			if code = code != (i > 0); code {
-				out.WriteString(style.With(theme.Active).Paint(payload.Printable(piece)))
-			} else {
-				out.WriteString(style.Paint(payload.Printable(piece)))
-			}
+// spans are those of a paragraph. What stands between backticks is a key or code, and is set off.
+func spans(text string, style theme.Style) (line pane.Line) {
+	for i, piece := range strings.Split(strings.Join(strings.Fields(text), " "), "`") {
+		if line = append(line, pane.Span{Text: payload.Printable(piece), Style: style}); i%2 == 1 {
+			line[i].Style = style.With(theme.Active)
 		}
-		painted = append(painted, out.String())
 	}
-	return painted
+	return line
 }
 
 func marked(text string, style theme.Style, width int) (lines []string) {
 	for paragraph := range strings.Lines(text) {
-		lines = append(lines, flow(words(paragraph, style), " ", width)...)
+		if strings.TrimSpace(paragraph) != "" {
+			lines = append(lines, spans(paragraph, style).Wrap(width)...)
+		}
 	}
 	return lines
 }
@@ -48,6 +45,6 @@ func marked(text string, style theme.Style, width int) (lines []string) {
 // lead is text that begins with a few words in a style of their own.
 func lead(first string, style theme.Style, text string, width int) []string {
 	paragraph, rest, _ := strings.Cut(text, "\n")
-	lines := flow(append(words(first, style), words(paragraph, theme.Plain)...), " ", width)
+	lines := slices.Concat(spans(first, style), pane.Line{{Text: " "}}, spans(paragraph, theme.Plain)).Wrap(width)
 	return append(lines, marked(rest, theme.Plain, width)...)
 }
