@@ -25,7 +25,7 @@ func Legend() []theme.Look {
 		{Glyph: running.Glyph + " busy", Style: running.Style, Word: "the Task has stopped, and its worker still runs"},
 		{Glyph: "retry 3+2", Style: theme.Faint, Word: "each retrier's MaxAttempts"},
 		{Glyph: retryMark + " " + timeoutMark + " " + heartbeatMark, Style: theme.Faint, Word: "retries, timeout and heartbeat, where words have no room; ? is not a constant"},
-		{Glyph: thumbMark + " " + trackMark, Style: theme.Accent, Word: "on the scrollbar: the part in view, and the rest"},
+		{Glyph: thumbMark, Style: theme.Accent, Word: "on the scrollbar: the part in view"},
 		{Glyph: "╭ │ ╰ ╶", Style: theme.Faint, Word: "in the outline: the states of one branch, or of a Map"},
 	}
 }

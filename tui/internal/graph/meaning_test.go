@@ -190,11 +190,11 @@ func TestScrollbar(t *testing.T) {
 		g.View(f)
 		return ansi.Strip(strings.Join(g.scrollbar, ""))
 	}
-	if f.Selected = "Step 0000"; bar() != "█░░░░░✗░░░" {
+	if f.Selected = "Step 0000"; bar() != "█││││▶✗│││" {
 		t.Errorf("at the failure, it is %s", bar())
 	}
 	f.Cursor = tl.Visits("Step 0010")[0].First()
-	if g.ScrollTo(9); bar() != "░░░▶░░░░██" {
+	if g.ScrollTo(9); bar() != "│││▶││││██" {
 		t.Errorf("before the failure, it is %s", bar())
 	}
 	if f.Height = 200; bar() != "" {

@@ -12,7 +12,7 @@ import (
 
 const (
 	thumbMark = "█"
-	trackMark = "░"
+	trackMark = "│"
 )
 
 // Border is what the latest View has for the pane's border. The scrollbar has a styled cell for each line, or is nil
@@ -43,8 +43,12 @@ func (p *painter) scrollbar() []string {
 		}
 	}
 	if p.cursor != nil {
-		if at := &marks[row(p.cursor.nameRow(p.layout))]; at.Glyph == "" { // a failure in the same cell matters more
-			*at = theme.Look{Glyph: cursorMark, Style: theme.Active}
+		y := row(p.cursor.nameRow(p.layout))
+		for _, near := range []int{y, y - 1, y + 1} { // it steps aside for a failure
+			if 0 <= near && near < p.h && marks[near].Glyph == "" {
+				marks[near] = theme.Look{Glyph: cursorMark, Style: theme.Active}
+				break
+			}
 		}
 	}
 	cells := make([]string, p.h)
