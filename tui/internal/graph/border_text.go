@@ -137,7 +137,7 @@ func (c *canvas) inlayCall(t traits, top, foot *rail) bool {
 	if pattern != "" && c.inlayFirst(rails[:1], left, theme.Faint, t.service+t.pattern) {
 		return true
 	}
-	named := c.inlayFirst(rails, left, theme.Faint, t.service)
+	named := c.inlayFirst(rails, left, theme.Faint, t.service, t.shortService(top.room()))
 	if named && len(t.limits) == 0 && t.action != "" && c.inlayFirst(rails, right, theme.Faint, halves[right]) {
 		return true
 	}

@@ -101,7 +101,7 @@ func (g *Graph) Width(least, most int) int {
 	}
 	best := at(most)
 	for _, width = range []int{least, (least + most) / 2, most} {
-		if l := at(width); l.w <= max(width-1, best.w) && l.compromises <= best.compromises && l.h <= best.h+max(best.h/10, 2) {
+		if l := at(width); l.w <= max(width-1, best.w) && l.compromises <= best.compromises && l.h <= best.h+2 {
 			break
 		}
 	}

@@ -23,6 +23,7 @@ func Legend() []theme.Look {
 		{Glyph: "↻2", Style: theme.Warning, Word: "tried again twice so far"},
 		{Glyph: "×3", Style: theme.Plain, Word: "the third visit"},
 		{Glyph: running.Glyph + " busy", Style: running.Style, Word: "the Task has stopped, and its worker still runs"},
+		{Glyph: lambdaMark, Style: theme.Faint, Word: "Lambda, where the word has no room"},
 		{Glyph: "retry 3+2", Style: theme.Faint, Word: "each retrier's MaxAttempts"},
 		{Glyph: retryMark + " " + timeoutMark + " " + heartbeatMark, Style: theme.Faint, Word: "retries, timeout and heartbeat, where words have no room; ? is not a constant"},
 		{Glyph: thumbMark, Style: theme.Accent, Word: "on the scrollbar: the part in view"},

@@ -75,6 +75,13 @@ func TestTraits(t *testing.T) {
 	}
 }
 
+func TestANarrowBoxStillNamesItsService(t *testing.T) {
+	for resource, want := range map[string]string{"lambda:invoke": "λ", "dynamodb:getItem": "dyna…"} {
+		m := machineOf(t, "A", object{"A": with(task(""), object{"Resource": "arn:aws:states:::" + resource})})
+		expect(t, picture(New(m), Frame{Width: 14, Height: 4}), want)
+	}
+}
+
 func TestRetryOnAMapIsNotRetryOnItsTask(t *testing.T) {
 	retry := object{"Retry": []object{{"ErrorEquals": []string{"States.ALL"}, "MaxAttempts": 2}}}
 	each := func(inner object) object {

@@ -10,8 +10,9 @@ import (
 	"stepback/tui/internal/draw"
 )
 
-// The short forms of limits, for borders that have no room for words.
+// The short forms of traits, for borders that have no room for words.
 const (
+	lambdaMark    = "λ"
 	retryMark     = "↻≤"
 	timeoutMark   = "◷≤"
 	heartbeatMark = "♡≤"
@@ -124,6 +125,16 @@ func (t traits) call() string {
 		return t.service + t.pattern
 	}
 	return t.service + ":" + t.action + t.pattern
+}
+
+// shortService is for a border that has no room for the service's name.
+func (t traits) shortService(room int) string {
+	const least = 3
+	if t.service == "Lambda" {
+		return lambdaMark
+	}
+	head, _ := draw.Head(t.service, max(room-1, least))
+	return head + "…"
 }
 
 // phrases are the call and the limits, in full.

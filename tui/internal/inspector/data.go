@@ -73,10 +73,11 @@ func (in *Pane) describeVisit(p *sections) {
 			source = madeUp
 		}
 	}
-	look, took := theme.Of(status), elapsed(t, shown, cursor)
+	took := elapsed(t, shown, cursor)
 	if raised := pane.StatusOf(t, shown, cursor); raised != status {
-		look, took = theme.Of(raised), "" // the visit has not ended
+		status, took = raised, "" // the visit has not ended
 	}
+	look := theme.Of(status)
 	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: took, Style: theme.Faint}))
 	switch {
 	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
