@@ -2,6 +2,7 @@ package debug
 
 import (
 	"slices"
+	"time"
 
 	"stepback/history"
 	"stepback/runtime"
@@ -15,6 +16,7 @@ type attachment struct {
 	progress progress
 	seen     *Halt
 	faults   []fault.Fault
+	now      time.Time // by the interpreter's clock
 
 	shared []Trap // the session's breakpoints, as the Traps spell them
 	own    []Trap // and as the session did then
@@ -41,7 +43,7 @@ func Attach(t *Target) *Session {
 // look gives a copy of the history, or nil if it has not changed, and the halt that goes with it.
 func (a *attachment) look() (copied *history.Run, halt *Halt) {
 	a.process.View(func(x *runtime.Execution) {
-		if a.faults = x.Injected(); x.Run().Status() == history.Running {
+		if a.faults, a.now = x.Injected(), x.Now(); a.Shown(x).Status() == history.Running {
 			halt = a.Halt()
 		}
 		if now := (progress{a.steps, len(x.Run().Events)}); now != a.progress {
@@ -156,7 +158,10 @@ func (s *Session) arriveAt(halt *Halt, along bool) Stop {
 // atServedEnd is atLiveEnd for a served execution.
 func (f *fork) atServedEnd() bool {
 	l := f.level()
-	return f.served != nil && l.cursor == l.last() && !l.ended() && !f.top().ended()
+	if f.served == nil || l.cursor < l.last() {
+		return false
+	}
+	return !l.ended() && !f.top().ended() || l == f.top() && f.served.seen != nil
 }
 
 // release hands the rest of a move to the server, which may take real time over it. Follow sees it end.

@@ -59,7 +59,7 @@ func (s *Session) Refusal(kind Move) error {
 		if l.cursor <= l.firstStop() {
 			return errors.New("this is the start of the run")
 		}
-	case l.cursor == l.last() && l.ended():
+	case l.cursor == l.last() && l.ended() && s.Halt() == nil:
 		return fmt.Errorf("the run has ended: %s", l.run.Status())
 	case l.cursor == l.last() && l.machine == nil:
 		return remedy.CarryOnWith.Errorf("the recording ends here")

@@ -108,6 +108,8 @@ func (s *Session) Now() time.Time {
 	at := s.Run().Events[s.Cursor()].Time
 	if s.fork.atLiveEnd() && s.fork.execution.Now().After(at) {
 		return s.fork.execution.Now()
+	} else if s.fork.atServedEnd() && s.fork.served.now.After(at) {
+		return s.fork.served.now
 	}
 	return at
 }

@@ -39,7 +39,10 @@ type Target struct {
 type Halt struct {
 	State      string // or "" between states
 	Breakpoint string // or "" if a person stopped it there
-	at         runtime.Position
+	// Ending says that the step which met the breakpoint also ended the execution, as an error that nothing handles does.
+	// Clients learn of the end once it is released.
+	Ending bool
+	at     runtime.Position
 }
 
 // goal is where a move that has released the execution ends. The zero goal is nowhere.
@@ -58,13 +61,25 @@ func NewTarget(process Process, traps *Traps, forks runtime.Config) *Target {
 // Halt is nil unless the execution is held. It takes no lock.
 func (t *Target) Halt() *Halt { return t.halt.Load() }
 
+// Shown is the run as clients may see it. Call it with the process locked.
+func (t *Target) Shown(x *runtime.Execution) *history.Run {
+	if halt := t.Halt(); halt == nil || !halt.Ending {
+		return x.Run()
+	}
+	run := *x.Run()
+	run.Events = slices.Clip(run.Events[:len(run.Events)-1])
+	return &run
+}
+
 // Stepped reports whether to hold the execution. Call it after each step, with the process locked.
 func (t *Target) Stepped(x *runtime.Execution) (hold bool) {
 	t.steps++
 	root := x.Run()
-	if root.Status() != history.Running {
-		t.goal, t.children, t.root = goal{}, nil, runningChild{seen: len(root.Events)}
+	ended := root.Status() != history.Running
+	if t.halt.Store(nil); ended && t.root.seen == len(root.Events) { // only children that outlive it are left
 		return false
+	} else if ended {
+		t.goal = goal{}
 	}
 	if t.root.run != root { // a start or a redrive
 		t.root.place, t.children = place{root: root, run: root}, map[*history.Run]*runningChild{}
@@ -91,8 +106,13 @@ func (t *Target) Stepped(x *runtime.Execution) (hold bool) {
 	if halt == nil && t.goal.run != nil && t.goal.run.Status() != history.Running { // the child in view has ended
 		halt = haltAt(&t.root.place, len(root.Events)-1)
 	}
+	if ended {
+		t.children, t.root = nil, runningChild{seen: len(root.Events)}
+	}
 	if halt != nil {
-		t.goal = goal{}
+		if t.goal = (goal{}); ended {
+			halt.Ending, halt.at = true, runtime.Position{Cursor: len(root.Events) - 1}
+		}
 		t.halt.Store(halt)
 	}
 	return halt != nil
@@ -148,7 +168,7 @@ func (t *Target) Hold() {
 			t.halt.CompareAndSwap(nil, haltAt(&place{root: run, run: run}, len(run.Events)-1))
 		}
 	})
-	if ended {
+	if ended && t.Halt() == nil {
 		t.process.Release() // children may outlive it
 	}
 }

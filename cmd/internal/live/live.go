@@ -38,6 +38,7 @@ type Execution struct {
 	queued   bool           // a goroutine waits for a turn to go on
 	reported history.Status // what the host was last told
 	done     bool
+	withheld bool          // it was held by the step that ended it, and the host is told of the end after Release
 	weighed  time.Duration // when its memory was last measured
 }
 
@@ -92,6 +93,7 @@ func (e *Execution) Release() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.pace.resume()
+	e.withheld = false
 	e.advance()
 }
 
@@ -156,6 +158,7 @@ func (e *Execution) steps() (sleep time.Duration, more bool) {
 			e.fail(err)
 		} else if e.host.Stepped(x) {
 			e.pace.stop()
+			e.withheld = x.Run().Status() != history.Running
 		}
 	}
 	return 0, false
@@ -192,7 +195,7 @@ func (e *Execution) report() {
 			}
 		}
 	}
-	if status, done := x.Run().Status(), x.Done(); status != e.reported || done != e.done {
+	if status, done := x.Run().Status(), x.Done(); !e.withheld && (status != e.reported || done != e.done) {
 		e.reported, e.done = status, done
 		e.host.Changed(x)
 	}

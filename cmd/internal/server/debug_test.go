@@ -128,7 +128,13 @@ func TestFaultsAndRedrives(t *testing.T) {
 		c.must(s.Inject(fault.Fault{State: "A", Times: 2}))
 		c.move(s, debug.Continue, "A")
 		c.expect(run, "RUNNING")
-		c.move(s, debug.Continue, "") // the error that ends it leaves nothing to hold
+		c.move(s, debug.Continue, "A") // this error ends it, which clients do not see yet
+		c.expect(run, "RUNNING")
+		c.refused("ExecutionNotRedrivable", "RedriveExecution", object{"executionArn": run})
+		if seen := c.history(run) + payload.JSON(c.call("ListExecutions", object{"stateMachineArn": m})); strings.Contains(seen, "ExecutionFailed") || strings.Contains(seen, "FAILED") {
+			c.Errorf("a client saw the end: %s", seen)
+		}
+		c.move(s, debug.Continue, "")
 		c.expect(run, "FAILED")
 
 		c.must(s.Redrive())
@@ -183,6 +189,18 @@ func TestAForksCodeGetsNoToken(t *testing.T) {
 		if stop := s.Move(c.Context(), debug.Continue); stop.Reason != debug.Asking {
 			c.Errorf("the person was not asked: %+v", stop)
 		}
+	})
+}
+
+func TestAnEndThatIsHeldBackComesWithAStopOrAShutdown(t *testing.T) {
+	debugging(t, app.Spec{}, []string{"error"}, func(c client) {
+		m := c.create("m", `"A":{"Type":"Pass","InputPath":"$.none","End":true}`)
+		stopped, left := c.start(m, "{}"), c.start(m, "{}")
+		c.call("StopExecution", object{"executionArn": stopped})
+		c.expect(stopped, "FAILED")
+		c.expect(left, "RUNNING")
+		c.server.Close()
+		c.expect(left, "FAILED")
 	})
 }
 

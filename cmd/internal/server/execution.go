@@ -72,6 +72,21 @@ func (e *Execution) Snapshot() (run *history.Run) {
 	return run
 }
 
+// shown is the run without an end that the debugger still holds back.
+func (e *Execution) shown(x *runtime.Execution) *history.Run {
+	if e.Target == nil {
+		return x.Run()
+	}
+	return e.Target.Shown(x)
+}
+
+// letGo ends the debugger's hold, if there is one.
+func (e *Execution) letGo() {
+	if e.Target != nil {
+		e.Target.Release()
+	}
+}
+
 // host is an Execution as its live part sees it.
 type host struct{ *Execution }
 

@@ -62,7 +62,7 @@ func (s *Server) viewExecution(text *string, look func(target) error) error {
 		return err
 	}
 	e.View(func(x *runtime.Execution) {
-		t := target{Execution: e, run: x.Run().At(at.hops...)}
+		t := target{Execution: e, run: e.shown(x).At(at.hops...)}
 		if t.run == nil {
 			err = noExecution(*text)
 			return

@@ -200,5 +200,6 @@ func (s *Server) Close() {
 			}
 			return nil
 		})
+		summary.Execution.letGo()
 	}
 }

@@ -38,8 +38,8 @@ func (e *Execution) stop(why *history.Failure, hops ...history.Hop) (end time.Ti
 		}
 		return nil
 	})
-	if e.Target != nil && len(hops) == 0 {
-		e.Target.Release() // what it has started may need steps to end
+	if len(hops) == 0 {
+		e.letGo() // what it has started may need steps to end
 	}
 	return end
 }
@@ -77,7 +77,7 @@ func (s *Server) redriveExecution(_ context.Context, in executionRequest) (out r
 		// A fault goes on where it left off, so one that has struck its number of times lets the redrive through.
 		c := e.Config
 		c.Faults, c.After, c.CrashAt = old.Faults(), e.sinceEnd(), old.CrashAhead()
-		x, err := runtime.Redrive(old.Run(), c)
+		x, err := runtime.Redrive(e.shown(old), c)
 		if err == nil {
 			out.Date, out.at = history.EpochSeconds(summarise(x.Run()).Redriven), time.Now()
 			e.redrives = append(e.redrives[max(len(e.redrives)+1-tokensKept, 0):], out)

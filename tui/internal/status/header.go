@@ -77,8 +77,8 @@ func (h *Header) View(width int) string {
 	word, style := theme.OfRun(h.status)
 	if h.status == history.Running && h.Moving {
 		word, style = string(history.Running), theme.Active
-	} else if h.status == history.Running && h.held {
-		word = "HELD"
+	} else if h.held {
+		word, style = "HELD", theme.Warning
 	}
 	parts := []part{{draw.WorkflowName(h.workflow), 3}, {style.With(theme.Strong).Paint(word), 9}}
 	if h.past {

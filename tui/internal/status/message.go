@@ -70,6 +70,8 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 		return paint(theme.Plain, "/"+screen.Query)
 	case screen.MapRunIsAhead:
 		return paint(theme.Warning, "The Map Run is shown as it is now: its past needs every child's events.")
+	case s.Halt() != nil && s.Halt().Ending && !s.InPast():
+		return paint(theme.Accent, "Held as it ends "+string(s.Root().Status())+".") + paint(theme.Plain, " Clients see it RUNNING until you continue.")
 	case s.InPast() && s.RunsFree():
 		return paint(theme.Warning, "The execution goes on for its clients: space holds it.")
 	case now.Failure != nil && *now.Failure != history.Failure{}:
