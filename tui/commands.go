@@ -45,6 +45,7 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "item", Usage: "N", Help: "Choose an iteration, or open a child of a Map Run", Run: numbered(nil, func(n int) error { return m.followed(s.ChooseIteration(n)) })},
 		{Name: "event", Usage: "ID", Help: "Move the cursor to an event", Run: numbered(nil, c.SeekEvent)},
 		{Name: "state", Usage: "STATE", Help: "Select a state", Complete: prompt.Words(s.States), Run: m.views.GoToState},
+		{Name: "screenshot", Usage: "FILE.svg", Help: "Save the screen as a picture, in colour", Complete: control.CompleteFile, Run: m.screenshot, WhileMoving: true},
 		{Name: "mouse", Help: "Let go of the mouse, so that the terminal selects text, or take it again", Run: plain(just(m.toggleMouse)), WhileMoving: true},
 		{Name: "message", Help: "Show the whole of the last message", Run: plain(m.showMessage), WhileMoving: true},
 		{Name: "help", Usage: "[COMMAND | WORDS]", Help: "Show the help, explain a command, or search for words", Complete: prompt.Words(m.commandNames), Run: m.showHelp, WhileMoving: true},

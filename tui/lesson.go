@@ -20,7 +20,10 @@ import (
 
 // Lesson is a guided lesson, ready to be played.
 type Lesson struct {
-	plan *lesson.Lesson
+	plan     *lesson.Lesson
+	file     LessonFile
+	language Language
+	note     string // the translator's
 }
 
 // ReadLesson loads a lesson and its machines. The error gives the place of each mistake.
@@ -29,7 +32,14 @@ func ReadLesson(file LessonFile) (*Lesson, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lesson{plan}, nil
+	return &Lesson{plan: plan, file: file}, nil
+}
+
+// Translate puts the panel into a language, and the lesson too if a translation lies beside it.
+func (l *Lesson) Translate(language Language) (err error) {
+	l.language = language
+	l.note, err = l.plan.Translate(l.file, string(language))
+	return err
 }
 
 // Title is the lesson's title.
@@ -78,6 +88,7 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 func (l *Lesson) screen(files Files) *model {
 	m := newModel(nil, Options{Files: files})
 	m.tutor = tutor.New(l.plan, lessonScreen{m})
+	m.tutor.Words, m.tutor.Note = l.language.words(), l.note
 	return m
 }
 

@@ -56,7 +56,16 @@ func TestLessonsHold(t *testing.T) {
 }
 
 func TestLessonsFitThePanel(t *testing.T) {
+	for _, language := range []Language{English, Japanese} {
+		t.Run(string(language), func(t *testing.T) { testLessonsFitThePanel(t, language) })
+	}
+}
+
+func testLessonsFitThePanel(t *testing.T, language Language) {
 	eachLesson(t, func(t *testing.T, l *Lesson) {
+		if err := l.Translate(language); err != nil {
+			t.Fatal(err)
+		}
 		panel, _ := openLesson(t, l, tutor.Width, tutor.Height)
 		for at, step := range l.plan.Steps {
 			if step.Question != nil {
@@ -86,7 +95,7 @@ func TestLessonsNoticeTheLearnersKeys(t *testing.T) {
 				}
 			}
 			for _, action := range step.Do {
-				if panel.Phase != tutor.Doing || step.Unmet((lessonScreen{d.model}).Scene()) == "" {
+				if _, unmet := step.Unmet((lessonScreen{d.model}).Scene()); panel.Phase != tutor.Doing || unmet == nil {
 					t.Errorf("step %d is done before %s", at+1, action)
 				}
 				d.keys(string(action))

@@ -30,6 +30,10 @@ func (f plainFiles) Export(definition payload.Value, path string, confirmed bool
 	return f.put(path, payload.JSON(definition), confirmed)
 }
 
+func (f plainFiles) Screenshot(svg, path string, confirmed bool) error {
+	return f.put(path, svg, confirmed)
+}
+
 func (plainFiles) put(path, text string, confirmed bool) error {
 	if _, err := os.Stat(path); err == nil && !confirmed {
 		return &Protected{Why: "It is precious"}
@@ -38,8 +42,8 @@ func (plainFiles) put(path, text string, confirmed bool) error {
 }
 
 func TestAProtectedFileIsReplacedOnlyAfterYes(t *testing.T) {
-	for command, done := range map[string]string{":save ": "Saved 2 events", ":export ": "Wrote the definition"} {
-		path := filepath.Join(t.TempDir(), "old")
+	for command, done := range map[string]string{":save ": "Saved 2 events", ":export ": "Wrote the definition", ":screenshot ": "Saved the screen"} {
+		path := filepath.Join(t.TempDir(), "old.svg")
 		if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -79,11 +79,12 @@ func openLesson(cmd *cobra.Command, path string) error {
 	if cmd.Flags().NFlag() > 0 {
 		return fmt.Errorf("%s is a lesson, which takes none of the debugger's flags; use `stepback learn %s`", path, phrase.ShellWord(path))
 	}
-	lesson, err := readLesson(path)
+	course := teaching{language: localLanguage()}
+	lesson, err := readLesson(path, course.language)
 	if err != nil {
 		return err
 	}
-	return teach(cmd.Context(), lesson, path, false)
+	return course.teach(cmd.Context(), lesson, path)
 }
 
 func unknownArgument(cmd *cobra.Command, word string) error {
@@ -147,7 +148,7 @@ func (f *screenFlags) pick(ctx context.Context) error {
 			definitions = append(definitions, offer{tui.Entry{Group: "Definitions here", Name: found.Path, Detail: detail}, f.debug})
 		}
 	}
-	offers = slices.Concat(f.projectOffers(), lessonOffers(false), histories, definitions)
+	offers = slices.Concat(f.projectOffers(), teaching{language: localLanguage()}.offers(), histories, definitions)
 	for _, sample := range samples.All() {
 		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
 	}

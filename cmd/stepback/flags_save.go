@@ -107,6 +107,16 @@ func (s *screenFiles) Export(definition payload.Value, path string, confirmed bo
 	return outfile.WriteText(path, outfile.Shared, text)
 }
 
+func (s *screenFiles) Screenshot(svg, path string, confirmed bool) error {
+	if len(s.redact.redact) > 0 {
+		return errors.New("the screen shows what --redact masks; :save the run, and take the picture in a replay of that file")
+	}
+	if err := confirmable(outfile.Target{Path: path, Fresh: true}, confirmed); err != nil {
+		return err
+	}
+	return outfile.WriteText(path, outfile.Private, svg)
+}
+
 func confirmable(target outfile.Target, confirmed bool) error {
 	err := target.Check()
 	refusal, refused := errors.AsType[*outfile.Refusal](err)

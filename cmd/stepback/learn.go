@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,8 @@ import (
 
 func learnCommand() *cobra.Command {
 	var auto, list bool
-	var attempt string
+	var attempt, lang string
+	var recording recordFlags
 	cmd := &cobra.Command{
 		Use:   "learn [LESSON]",
 		Short: "Take a guided lesson in the debugger",
@@ -33,12 +35,24 @@ With --auto the lesson plays by itself: on a terminal at a pace fit for a talk (
 and elsewhere at once, as text. The exit code is 1 if one of its claims does not hold.
 
 The lessons named fix-… are exercises: you edit a definition until it behaves in every scenario.
-For those, --auto proves that the definition as given fails and that the solution passes.`,
+For those, --auto proves that the definition as given fails and that the solution passes.
+
+--record saves what --auto would show, for a talk or a slide. It needs no terminal, and does not wait.`,
 		Example: `  stepback learn tour
   stepback learn map-retry --auto
+  stepback learn map-retry --auto --record map-retry.cast
+  stepback learn tour --lang ja
   stepback learn fix-double-charge --attempt my-fix-double-charge.asl.json
   stepback learn ./our-checkout.lesson.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			language, err := tui.ParseLanguage(cmp.Or(lang, string(localLanguage())))
+			if err != nil {
+				return usageError(cmd, fmt.Errorf("--lang %s: %w", lang, err))
+			}
+			if err := recording.misuse(cmd, len(args)); err != nil {
+				return usageError(cmd, err)
+			}
+			course := teaching{auto, language}
 			switch {
 			case list && len(args) > 0:
 				return usageError(cmd, errors.New("--list takes no lesson"))
@@ -48,13 +62,15 @@ For those, --auto proves that the definition as given fails and that the solutio
 			case attempt != "" && (len(args) != 1 || auto):
 				return usageError(cmd, errors.New("--attempt takes one lesson, and no --auto"))
 			case attempt != "":
-				return judgeAttempt(args[0], attempt)
+				return course.judgeAttempt(args[0], attempt)
+			case recording.path != "":
+				return recording.record(cmd.Context(), args[0], language)
 			case len(args) == 0:
-				return pickLesson(cmd.Context(), auto)
+				return course.pick(cmd.Context())
 			case len(args) > 1:
 				return takes(1, "one lesson: a name or a file")(cmd, args)
 			}
-			return learn(cmd.Context(), args[0], auto)
+			return course.learn(cmd.Context(), args[0])
 		},
 	}
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -63,7 +79,21 @@ For those, --auto proves that the definition as given fails and that the solutio
 	cmd.Flags().BoolVar(&auto, "auto", false, "play the lesson by itself; with no terminal, print it")
 	cmd.Flags().StringVar(&attempt, "attempt", "", "try the definition in `FILE` on the lesson's exercise, and print which scenarios hold")
 	cmd.Flags().BoolVar(&list, "list", false, "print the lessons' names")
+	cmd.Flags().StringVar(&lang, "lang", "", "the lessons' `LANGUAGE`: en, or ja, which is model-translated (default: from the locale)")
+	recording.register(cmd)
 	return cmd
+}
+
+// teaching is how lessons are given.
+type teaching struct {
+	auto     bool
+	language tui.Language
+}
+
+// localLanguage is that of the user's locale, or else English.
+func localLanguage() tui.Language {
+	language, _ := tui.ParseLanguage(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")))
+	return language
 }
 
 func lessonNames() (names []string) {
@@ -73,23 +103,31 @@ func lessonNames() (names []string) {
 	return names
 }
 
-func builtInLesson(lesson samples.Lesson) (*tui.Lesson, error) {
-	return tui.ReadLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample, Resolve: app.ResolveLesson})
+func translatedLesson(file tui.LessonFile, language tui.Language) (*tui.Lesson, error) {
+	lesson, err := tui.ReadLesson(file)
+	if err != nil {
+		return nil, err
+	}
+	return lesson, lesson.Translate(language)
 }
 
-// lessonOffers are the picker's lines for the lesson files in this folder, and for the built-in lessons.
-func lessonOffers(auto bool) (offers []offer) {
+func builtInLesson(lesson samples.Lesson, language tui.Language) (*tui.Lesson, error) {
+	return translatedLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample, Resolve: app.ResolveLesson}, language)
+}
+
+// offers are the picker's lines for the lesson files in this folder, and for the built-in lessons.
+func (t teaching) offers() (offers []offer) {
 	done := lessonsDone()
 	add := func(group string, names []string) {
 		for _, name := range names {
 			entry := tui.Entry{Group: group, Name: name, Detail: "has a mistake"}
-			if lesson, err := findLesson(name); err == nil { // learn reports the error, if this one is chosen
+			if lesson, err := findLesson(name, t.language); err == nil { // learn reports the error, if this one is chosen
 				entry.Detail = lesson.Title()
 			}
 			if slices.Contains(done, doneLine(name)) {
 				entry.Detail = "✓ " + entry.Detail
 			}
-			offers = append(offers, offer{entry, func(ctx context.Context, name string) error { return learn(ctx, name, auto) }})
+			offers = append(offers, offer{entry, t.learn})
 		}
 	}
 	add("Lessons here", lessonFilesIn("."))
@@ -97,8 +135,8 @@ func lessonOffers(auto bool) (offers []offer) {
 	return offers
 }
 
-func judgeAttempt(name, path string) error {
-	lesson, err := findLesson(name)
+func (t teaching) judgeAttempt(name, path string) error {
+	lesson, err := findLesson(name, t.language)
 	if err != nil {
 		return err
 	}
@@ -118,35 +156,35 @@ func judgeAttempt(name, path string) error {
 	return err
 }
 
-func pickLesson(ctx context.Context, auto bool) error {
+func (t teaching) pick(ctx context.Context) error {
 	if needTerminal("", "") != nil {
 		return errors.New("learn with no lesson needs a terminal; without one, use `stepback learn --list` and `stepback learn NAME --auto`")
 	}
-	return pickAndOpen(ctx, "stepback learn", lessonOffers(auto))
+	return pickAndOpen(ctx, "stepback learn", t.offers())
 }
 
-func learn(ctx context.Context, name string, auto bool) error {
-	lesson, err := findLesson(name)
+func (t teaching) learn(ctx context.Context, name string) error {
+	lesson, err := findLesson(name, t.language)
 	if err != nil {
 		return err
 	}
-	return teach(ctx, lesson, name, auto)
+	return t.teach(ctx, lesson, name)
 }
 
 // findLesson looks for a built-in lesson first, and then for a file. ./NAME is always a file.
-func findLesson(name string) (*tui.Lesson, error) {
+func findLesson(name string, language tui.Language) (*tui.Lesson, error) {
 	if at := slices.Index(lessonNames(), name); at >= 0 {
-		return builtInLesson(samples.Lessons()[at])
+		return builtInLesson(samples.Lessons()[at], language)
 	}
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%q is no lesson or file; the lessons are %s", name, strings.Join(lessonNames(), ", "))
 	}
-	return readLesson(name)
+	return readLesson(name, language)
 }
 
-func readLesson(path string) (*tui.Lesson, error) {
+func readLesson(path string, language tui.Language) (*tui.Lesson, error) {
 	dir := filepath.Dir(path)
-	return tui.ReadLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Resolve: app.ResolveLesson})
+	return translatedLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Resolve: app.ResolveLesson}, language)
 }
 
 // looksLikeLesson goes by the name, so that a malformed lesson is known too, or else by a title and steps.
@@ -164,9 +202,9 @@ func looksLikeLesson(path string) bool {
 	return err == nil && yaml.Unmarshal(text, &top) == nil && !top.Title.IsZero() && !top.Steps.IsZero()
 }
 
-func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) error {
+func (t teaching) teach(ctx context.Context, lesson *tui.Lesson, name string) error {
 	noTerminal := needTerminal("learn", "learn "+phrase.ShellWord(name)+" --auto")
-	if noTerminal != nil && !auto {
+	if noTerminal != nil && !t.auto {
 		return noTerminal
 	}
 	if noTerminal != nil {
@@ -181,13 +219,12 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 	}
 	base, _, _ := strings.Cut(filepath.Base(name), ".")
 	next := lessonAfter(name)
-	result, err := lesson.Learn(ctx, tui.LessonOptions{Auto: auto, Files: newScreenFiles(&redactFlag{}, nil), Name: base, Next: next})
+	result, err := lesson.Learn(ctx, tui.LessonOptions{Auto: t.auto, Files: newScreenFiles(&redactFlag{}, nil), Name: base, Next: next})
 	if err != nil {
 		return err
 	}
 	if result.Refuted {
-		say(os.Stderr, "A claim of the lesson did not hold. `stepback learn %s --auto | cat` lists each with its place.", phrase.ShellWord(name))
-		return errFound
+		return refutedLesson(name)
 	}
 	if result.Finished {
 		if err := markDone(name); err != nil {
@@ -195,7 +232,7 @@ func teach(ctx context.Context, lesson *tui.Lesson, name string, auto bool) erro
 		}
 	}
 	if result.WantsNext {
-		return learn(ctx, next, auto)
+		return t.learn(ctx, next)
 	}
 	if result.Finished && next != "" {
 		say(os.Stderr, "The next lesson: stepback learn %s", phrase.ShellWord(next))

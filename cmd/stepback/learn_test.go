@@ -90,7 +90,7 @@ func TestTheLessonsManual(t *testing.T) {
 
 func TestEveryLessonHolds(t *testing.T) {
 	for _, built := range samples.Lessons() {
-		lesson, err := builtInLesson(built)
+		lesson, err := builtInLesson(built, tui.English)
 		if err != nil {
 			t.Fatal(err)
 		}

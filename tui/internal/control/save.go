@@ -14,10 +14,11 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// Files writes for :save and :export. Unless the user has confirmed, it may refuse with a *Protected.
+// Files writes for :save, :export and :screenshot. Unless the user has confirmed, it may refuse with a *Protected.
 type Files interface {
 	Save(run *history.Run, path string, confirmed bool) (warnings []string, err error)
 	Export(definition payload.Value, path string, confirmed bool) error
+	Screenshot(svg, path string, confirmed bool) error
 }
 
 // Protected is the error for a file that is replaced only once the user has confirmed.
@@ -52,6 +53,20 @@ func (c *Controller) Export(path string) error {
 		err := c.options.Files.Export(c.Session.Definition().Source, expandHome(path), confirmed)
 		if err == nil {
 			c.Message.Show(theme.Good, "Wrote the definition to "+path)
+		}
+		return err
+	})
+}
+
+// Screenshot writes a picture of the screen.
+func (c *Controller) Screenshot(path, svg string) error {
+	if path = unquoted(path); !strings.EqualFold(filepath.Ext(path), ".svg") {
+		return fmt.Errorf("a screenshot is an SVG: name it %s.svg", strings.TrimSuffix(path, filepath.Ext(path)))
+	}
+	return c.write(path, false, func(confirmed bool) error {
+		err := c.options.Files.Screenshot(svg, expandHome(path), confirmed)
+		if err == nil {
+			c.Message.Show(theme.Good, "Saved the screen to "+path)
 		}
 		return err
 	})

@@ -20,6 +20,8 @@ type Runner struct {
 
 	Activity *Activity
 	Instant  bool // timers fire at once, as when there is no terminal
+	// Timer, if set, takes the place of the real clock.
+	Timer func(time.Duration, tea.Msg)
 
 	id      int                // tags the job's messages, so that those of an earlier job are dropped
 	cancel  context.CancelFunc // set while work is on another goroutine
@@ -64,6 +66,9 @@ func (r *Runner) Flush() tea.Cmd {
 func (r *Runner) SendAfter(d time.Duration, msg tea.Msg) {
 	if r.Instant {
 		d = 0
+	} else if r.Timer != nil {
+		r.Timer(d, msg)
+		return
 	}
 	r.Send(tea.Tick(d, func(time.Time) tea.Msg { return msg }))
 }
@@ -122,7 +127,7 @@ func (r *Runner) End() {
 		r.cancel()
 		<-r.done
 	}
-	*r = Runner{Activity: r.Activity, Instant: r.Instant, id: r.id + 1, pending: r.pending}
+	*r = Runner{Activity: r.Activity, Instant: r.Instant, Timer: r.Timer, id: r.id + 1, pending: r.pending}
 }
 
 // GaveUp is the message after slow work during which the user pressed esc.

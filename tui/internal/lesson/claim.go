@@ -55,6 +55,11 @@ func (c Claim) String() string {
 	return c.subject + " " + strings.Join(parts, " and ")
 }
 
+// Mismatch is the error for a fact that is not as claimed. It holds the value that was found.
+type Mismatch string
+
+func (m Mismatch) Error() string { return "it is " + string(m) }
+
 // Check is nil if the claim holds. Otherwise it tells what was found.
 func (c Claim) Check(s Scene) error {
 	got, err := c.measure(s)
@@ -70,19 +75,19 @@ func (c Claim) Check(s Scene) error {
 		}
 	}
 	if !matches(got, c.want) {
-		return fmt.Errorf("it is %s", payload.Brief(got, 600))
+		return Mismatch(payload.Brief(got, 600))
 	}
 	return nil
 }
 
-// Unmet is the first of the step's claims that does not hold, with what was found; or "".
-func (s *Step) Unmet(scene Scene) string {
+// Unmet is the first of the step's claims that does not hold, with its error. The error is nil if all hold.
+func (s *Step) Unmet(scene Scene) (Claim, error) {
 	for _, claim := range s.Claims {
 		if err := claim.Check(scene); err != nil {
-			return fmt.Sprintf("%s; %v", claim, err)
+			return claim, err
 		}
 	}
-	return ""
+	return Claim{}, nil
 }
 
 // Checks reports whether the step has a claim on a fact that takes no argument.

@@ -18,7 +18,7 @@ const (
 	talkKeyPace = 1200 * time.Millisecond // for an audience
 	noticePause = time.Second             // to read that keys were undone
 	talkPause   = 2 * time.Second
-	wordPace    = 300 * time.Millisecond
+	columnPace  = 55 * time.Millisecond // not by the word, since Japanese has no spaces
 )
 
 // press acts on a key of the lesson's, and reports whether it was one.
@@ -180,12 +180,15 @@ func (t *Tutor) dwell() {
 	if t.Auto = t.Auto && (t.Phase != Done || !t.AtEnd() && t.Failures == nil); !t.Auto {
 		return
 	}
-	pause := talkPause
-	if t.Phase != Doing || t.step().Question == nil { // else the question was read a moment ago
-		words := strings.Fields(ansi.Strip(strings.Join(t.page(t.At, t.Phase, -1, Width), " ")))
-		pause += time.Duration(len(words)) * wordPace
+	t.wait(t.ReadingTime())
+}
+
+// ReadingTime is how long an audience needs for the page in view.
+func (t *Tutor) ReadingTime() time.Duration {
+	if t.Phase == Doing && t.step().Question != nil { // the question was read a moment ago
+		return talkPause
 	}
-	t.wait(pause)
+	return talkPause + time.Duration(ansi.StringWidth(strings.Join(t.page(t.At, t.Phase, -1, Width), " ")))*columnPace
 }
 
 // Resume has the lesson play by itself.

@@ -19,6 +19,7 @@ import (
 func (t *Tutor) Print(ctx context.Context, w io.Writer) (refuted []string, err error) {
 	out := transcript{t: t}
 	out.add("", t.plan.Title)
+	out.add("", t.Note)
 	claims := 0
 	for at := range t.plan.Steps {
 		if err := ctx.Err(); err != nil {
@@ -96,7 +97,7 @@ func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refu
 	}
 	for _, claim := range step.Claims {
 		if err := claim.Check(scene); err != nil {
-			finding := fmt.Sprintf(w.But, claim, err)
+			finding := fmt.Sprintf(w.But, claim, out.t.found(err))
 			out.add(margin+"  ✗ ", finding)
 			refuted = append(refuted, claim.Place+": "+finding)
 		} else {

@@ -2,6 +2,7 @@
 package tutor
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -47,6 +48,7 @@ type Tutor struct {
 	Auto     bool     // the lesson plays by itself
 
 	Words     *Words
+	Note      string // on the translation, or ""
 	Name      string // the lesson's, for the files of its exercises
 	Next      string // the lesson to offer at the end, or ""
 	Finished  bool   // the learner has come to the end, and not by watching it play
@@ -209,9 +211,17 @@ func (t *Tutor) judge() {
 	}
 	for _, claim := range t.step().Claims {
 		if err := claim.Check(t.scene()); err != nil {
-			t.Failures, t.Refuted = append(t.Failures, fmt.Sprintf(t.Words.But, claim, wording.Error(err))), true
+			t.Failures, t.Refuted = append(t.Failures, fmt.Sprintf(t.Words.But, claim, t.found(err))), true
 		}
 	}
+}
+
+// found puts the error of a claim into words.
+func (t *Tutor) found(err error) string {
+	if value, ok := errors.AsType[lesson.Mismatch](err); ok {
+		return fmt.Sprintf(t.Words.Found, string(value))
+	}
+	return wording.Error(err)
 }
 
 // timerMsg is the tutor's timer.
@@ -235,12 +245,12 @@ func (t *Tutor) CheckStep() {
 		return
 	}
 	done, onTrack := t.followed(t.step().Do)
-	switch unmet := t.step().Unmet(t.scene()); {
-	case unmet == "":
+	switch claim, err := t.step().Unmet(t.scene()); {
+	case err == nil:
 		t.enter(Done)
 	case onTrack && done < len(t.step().Do):
 	case t.control().Session.Ended() && t.control().Dialogs.Top() == nil: // before the run ends, this would give away the answer
-		t.unmet = unmet
+		t.unmet = fmt.Sprintf("%s; %s", claim, t.found(err))
 	}
 }
 

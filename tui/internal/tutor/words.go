@@ -19,8 +19,8 @@ type Words struct {
 	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns                   string
 
 	// The transcript.
-	NewRun, PredictLabel, PressLabel, But, DebuggerSaid, ClaimsHeld, NotBorneOut string
-	AsGiven, WithSolution, StartFails                                            string
+	NewRun, PredictLabel, PressLabel, But, Found, DebuggerSaid, ClaimsHeld, NotBorneOut string
+	AsGiven, WithSolution, StartFails                                                   string
 }
 
 // English is the panel's own language.
@@ -73,6 +73,7 @@ var English = Words{
 	PredictLabel: "Predict:",
 	PressLabel:   "Press:",
 	But:          "%s, but %s",
+	Found:        "it is %s",
 	DebuggerSaid: "The debugger said: %s",
 	ClaimsHeld:   "%d of %d claims held.",
 	NotBorneOut:  "The lesson's text is not borne out where a claim is marked ✗.",
