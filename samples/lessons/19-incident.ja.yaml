@@ -1,4 +1,4 @@
-# Translated from text daaeaa3d.
+# Translated from text bd660fed.
 note: AI モデルによる翻訳
 title: 障害対応：トリアージ、根本原因、値の出所、修正の検証
 steps:

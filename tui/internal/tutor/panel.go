@@ -57,6 +57,9 @@ func (t *Tutor) View(width, height int) []string {
 		lines = append(lines, edge.Paint("│")+" "+line+" "+edge.Paint("│"))
 	}
 	foot := theme.Faint.Paint(payload.Printable(t.plan.Title))
+	if t.At == 0 && t.Note != "" {
+		foot += theme.Faint.Paint(" (" + payload.Printable(t.Note) + ")")
+	}
 	if t.AtEnd() && t.Phase == Done && t.Next != "" {
 		foot = edge.Paint(payload.Printable(fmt.Sprintf(t.Words.NextLesson, t.Next)))
 	}
