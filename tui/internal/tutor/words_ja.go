@@ -17,7 +17,7 @@ var Japanese = Words{
 	Refuted:    "このステップの説明は成り立ちません:",
 	Inferred:   "推定:",
 	Score:      "予想は %[2]d 問中 %[1]d 問が正解でした。",
-	Right:      "正解です (%s)。",
+	Right:      "「%s」で正解です。",
 	Answer:     "答えは「%s」です。",
 	Wrong:      "予想は「%s」、答えは「%s」です。",
 	Undone:     "操作を取り消して、レッスンの実行に戻りました。",
