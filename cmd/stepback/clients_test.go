@@ -14,6 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+const localARN = "arn:aws:states:us-east-1:123456789012"
+
 // TestClients drives `stepback serve` with real clients. Its scripts have what those of TestScripts have, less `aws`, and:
 //
 //	serve ARGS...            starts the server, and points every client at it
@@ -26,7 +28,7 @@ func TestClients(t *testing.T) {
 		// A script starts with no AWS settings. These keep a client from looking for any.
 		env.Vars = append(env.Vars, "HOME="+env.WorkDir, "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull,
 			"AWS_ACCESS_KEY_ID=dummy", "AWS_SECRET_ACCESS_KEY=dummy", "AWS_EC2_METADATA_DISABLED=true",
-			"AWS_REGION=us-east-1", "AWS_DEFAULT_REGION=us-east-1", "AWS_PAGER=", "ARN=arn:aws:states:us-east-1:123456789012")
+			"AWS_REGION=us-east-1", "AWS_DEFAULT_REGION=us-east-1", "AWS_PAGER=", "ARN="+localARN)
 		return nil
 	}
 	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exit": exitCommand, "serve": serveScriptCommand, "call": callCommand, "await": awaitCommand}

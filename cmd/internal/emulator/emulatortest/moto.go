@@ -12,6 +12,12 @@ import (
 
 // Moto gives the URL of a new moto_server on loopback, which ends with the test. Without the program, the test is skipped.
 func Moto(t testing.TB) string {
+	url, _ := MotoProcess(t)
+	return url
+}
+
+// MotoProcess is Moto, with the id of its process.
+func MotoProcess(t testing.TB) (url string, pid int) {
 	if _, err := exec.LookPath("moto_server"); err != nil {
 		t.Skip("moto_server is not installed")
 	}
@@ -31,9 +37,9 @@ func Moto(t testing.TB) string {
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if _, url, found := strings.Cut(lines.Text(), "Running on "); found {
 			go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the server
-			return url
+			return url, cmd.Process.Pid
 		}
 	}
 	t.Fatal("moto_server ended before it listened")
-	return ""
+	return "", 0
 }
