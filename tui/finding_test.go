@@ -70,7 +70,8 @@ func TestALongMessageLeavesThePanesTheirRoom(t *testing.T) {
 func TestCallsLeavesOutTheEnvelope(t *testing.T) {
 	c := configOf(`{"StartAt":"Ask","States":{"Ask":{"Type":"Task","Resource":"arn:aws:states:::lambda:invoke",
 		"Parameters":{"FunctionName":"f","Payload":{"total":30}},"End":true}}}`, `{}`)
-	begin(t, c, Options{}).do("c", "4").sees(`stub {"total":30}`)
+	begin(t, c, Options{}).do("c", "4").sees(`stub {"total":30}`, `sent {"FunctionName"`)
+	begin(t, shop(), Options{}).do("c", "4").sees(`stub "c-7" 30`, `stub {"sku":"tea"}`)
 }
 
 func TestOneLongNameCutsNoOtherTitle(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
+	"golang.org/x/text/width"
 
 	"stepback/tui/internal/theme"
 )
@@ -60,10 +61,10 @@ func Hints(pairs ...string) string {
 
 var hintLine = help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortKey: theme.Strong.LipGloss(), ShortDesc: theme.Faint.LipGloss()}}
 
-// KeyName is the name of a key that was pressed, or "" for any other message.
+// KeyName is the name of a key that was pressed, or "" for any other message. A full-width character has its usual name.
 func KeyName(msg tea.Msg) string {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
-		return key.String()
+		return width.Fold.String(key.String())
 	}
 	return ""
 }

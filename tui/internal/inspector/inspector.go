@@ -160,7 +160,7 @@ func (in *Pane) watchLines(r draw.Rect) (lines []string) {
 }
 
 func (in *Pane) tabs(width int) (line string, ends []int) {
-	return draw.KeyedTabs(5, int(in.Tab), width-1, []string{"  ", " "}, TabNames[:], []string{"Data", "Why", "Vars", "Def", "Run"})
+	return draw.KeyedTabs(5, int(in.Tab), width-2, []string{"  ", " "}, TabNames[:], []string{"Data", "Why", "Vars", "Def", "Run"})
 }
 
 // View draws the inspector, with its border.

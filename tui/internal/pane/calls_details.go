@@ -21,7 +21,7 @@ func (p *callRows) details(call timeline.Call, width, height int) []Line {
 	for _, warning := range p.warnings(call) {
 		rows = append(rows, hang(Line{{warning, theme.Warning}}, width, 2)...)
 	}
-	sent := Line{{"sent ", theme.Faint}, {Text: p.parameters(n)}}
+	sent := Line{{"sent ", theme.Faint}, {Text: p.whole.of(n.First(), p.t.Input(n))}}
 	if sent[1].Text == "" {
 		sent[1] = Span{"not in the recording", theme.Faint}
 	}

@@ -2,7 +2,9 @@ package pane
 
 import (
 	"slices"
+	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -19,6 +21,16 @@ var contents = []string{"Payload", "ResponseBody", "Body", "Input", "Item", "Mes
 
 func answerOf(text payload.Text) string  { return without(text, envelope) }
 func requestOf(text payload.Text) string { return without(text, addresses) }
+
+// valuesOf is an answer without its keys, which are the same from call to call and would fill a narrow column.
+func valuesOf(text payload.Text) string {
+	answer := answerOf(text)
+	value, _ := payload.Parse(answer)
+	if object, ok := value.(*payload.Object); ok && object.Len() > 0 {
+		return strings.Join(lists.Map(object.Members(), func(m payload.Member) string { return payload.JSON(m.Value) }), " ")
+	}
+	return answer
+}
 
 func without(text payload.Text, alike []string) string {
 	object, ok := text.Value().(*payload.Object)

@@ -20,7 +20,8 @@ type callRows struct {
 	interrupted bool // the execution started again after it
 	version     debug.Version
 	mapRunAt    MapRunAt
-	briefs      briefs
+	briefs      briefs        // of the parts that the rows show
+	whole       briefs        // for the details
 	tallies     map[int]tally // by Map Run
 	reruns      map[*timeline.Node]rerun
 }
@@ -148,6 +149,9 @@ func (p *callRows) outcome(n *timeline.Node, width int) Line {
 		return Line{{words, look.Style}}
 	}
 	if result := p.t.Output(n, p.cursor); !result.IsZero() {
+		if width < 20 && result.Size() > width {
+			return Line{{Text: p.briefs.ofPart(-1-n.EndAt(p.cursor), result, valuesOf)}}
+		}
 		return Line{{Text: p.briefs.ofPart(n.EndAt(p.cursor), result, answerOf)}}
 	}
 	if p.interrupted && status == timeline.Running {

@@ -15,6 +15,9 @@ import (
 func summarise(m *history.MapRun, width int) []Line {
 	look, items := childLook(m.Status), m.Items
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
+	if m.Status == history.Pending { // the cursor is before its start, for which AWS has no status
+		status.Text = "  not started"
+	}
 	title := Line{{look.Glyph + " ", look.Style}, {draw.Middle(payload.Printable(m.State), width-2-draw.Cells(status.Text)), theme.Strong}, status}
 	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
 	tail := fmt.Sprintf(" %s/%s", Number(done), Count(items.Total, "item"))
