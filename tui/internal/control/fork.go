@@ -31,6 +31,9 @@ func (c *Controller) ListForks() error {
 	rows := make([]string, len(forks))
 	for i, fork := range forks {
 		word, style := theme.OfRun(fork.Run.Status())
+		if i == 0 && c.Session.IsAttached() && fork.Run.Status() == history.Running {
+			word, style = "LIVE", theme.Active // it may have gone on since it was in view
+		}
 		number, about := fmt.Sprintf(" %d ", i+1), ""
 		if i == current {
 			number = fmt.Sprintf("[%d]", i+1)

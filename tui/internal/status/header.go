@@ -83,7 +83,7 @@ func (h *Header) View(width int) string {
 	parts := []part{{draw.WorkflowName(h.workflow), 3}, {style.With(theme.Strong).Paint(word), 9}}
 	if h.past {
 		if parts[1].text = pastBadge; h.status != history.Running {
-			parts = append(parts, part{theme.Faint.Paint("ends " + word), 4})
+			parts = append(parts, part{theme.Faint.Paint("ends " + string(h.status)), 4})
 		}
 	}
 	parts = append(parts, h.parts...)
