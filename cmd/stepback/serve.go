@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -82,6 +83,8 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	if err != nil {
 		return err
 	}
+	log := &executionLog{out: bufio.NewWriter(os.Stderr)}
+	defer log.flush()
 	options := flags.options
 	options.Served = served
 	options.Ended = func(e *server.Execution, run *history.Run) {
@@ -89,7 +92,8 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 		if flags.debug { // the screen has the terminal
 			return
 		}
-		if logExecution(run); err != nil {
+		if log.add(run); err != nil {
+			log.flush()
 			warn(err.Error())
 		}
 	}

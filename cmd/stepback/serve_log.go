@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -51,8 +54,31 @@ func strayFlags(spec app.Spec, served *app.Served) (warnings []string) {
 	return warnings
 }
 
-// logExecution prints what real code logged since the start or the latest redrive, and then one line.
-func logExecution(run *history.Run) {
+// executionLog holds its lines back for a moment: a write for each execution would cost a busy server a third of its speed.
+type executionLog struct {
+	mu  sync.Mutex
+	out *bufio.Writer
+}
+
+func (l *executionLog) add(run *history.Run) {
+	var lines bytes.Buffer
+	printExecution(&lines, run)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.out.Buffered() == 0 {
+		time.AfterFunc(10*time.Millisecond, l.flush)
+	}
+	_, _ = lines.WriteTo(l.out) // there is nowhere to report it
+}
+
+func (l *executionLog) flush() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = l.out.Flush()
+}
+
+// printExecution prints what real code logged since the start or the latest redrive, and then one line.
+func printExecution(w io.Writer, run *history.Run) {
 	const mostCause = 400
 	from := 0
 	for i := range run.Events {
@@ -62,7 +88,7 @@ func logExecution(run *history.Run) {
 	}
 	for _, note := range run.Notes {
 		if note.Kind == history.NoteLog && note.After >= from {
-			sayLines(os.Stderr, wording.Note(note))
+			sayLines(w, wording.Note(note))
 		}
 	}
 	line := fmt.Sprintf("%s %-9s %s  %s", time.Now().Format(time.TimeOnly), run.Status(), run.ARN, elapsed(run.Events[0].Time, run.Last().Time))
@@ -77,5 +103,5 @@ func logExecution(run *history.Run) {
 	if failure := run.Last().Failure; failure != nil && *failure != (history.Failure{}) {
 		line += "  " + ansi.Truncate(failureText(failure), mostCause, "…")
 	}
-	say(os.Stderr, "%s", line)
+	say(w, "%s", line)
 }
