@@ -41,6 +41,7 @@ const (
 	Caught        CauseKind = "caught"        // Error, Next
 	Chose         CauseKind = "choice"        // Next, and Path and Value if they are known
 	BadAnswer     CauseKind = "answer"        // a Task succeeded, and returned Value at Path
+	BadItem       CauseKind = "item"          // a Map's ItemReader read the item that gave Path, and Value if that is known
 	BadInput      CauseKind = "input"         // the execution's input has Value at Path
 	SetValue      CauseKind = "set"           // the state made Value at Path
 	Dropped       CauseKind = "dropped"       // the state's input had Path, and its output has not; Value is where the field is now

@@ -107,6 +107,8 @@ func whyOrigin(end *Origin, read spot) (c *RootCause, sure bool) {
 		return s.whyFailed(visit).after(s.caughtAround(visit)...), true
 	case read.value() == nil && read.whole() != nil && end.How != Unrecorded:
 		return whyMissing(end, read), true
+	case end.How == Answered && s.part == InItems:
+		return badItem(s, read), true
 	case end.How == Answered, end.How == Unmatched && s.part != InRequest && s.node.Type == string(asl.Task) && s.node.StatusAt(s.cursor) == timeline.Succeeded:
 		if end.How == Unmatched {
 			s = s.spot(visit, InResult, nil)
@@ -147,6 +149,9 @@ func (link Link) reading() string { return link.Path + " is " + cmp.Or(link.Valu
 
 // badAnswer is the cause that ends at a part of an answer.
 func badAnswer(s spot) *RootCause {
+	if s.part == InItems {
+		return badItem(s, s)
+	}
 	u, about, found := complaint(s)
 	if s.sign() != noSign || !found {
 		about = s
@@ -165,6 +170,17 @@ func badAnswer(s spot) *RootCause {
 	}
 	c := &RootCause{Unwrapped: u, Chain: []Link{link}}
 	c.restsOnCall(s)
+	return c
+}
+
+// badItem is the cause that ends at what an ItemReader read. No event holds that, so the value is taken from where it was used.
+func badItem(item, used spot) *RootCause {
+	link := Link{Kind: BadItem, Place: item.place(item.node, item.position())}.about(used)
+	c := &RootCause{Chain: []Link{link}}
+	if link.Value != "" {
+		c.Message = link.reading()
+	}
+	c.restsOnCall(item)
 	return c
 }
 

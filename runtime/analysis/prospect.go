@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"stepback/history"
@@ -129,6 +130,8 @@ func prospectOfPlan(run *history.Run, plan *Plan) Prospect {
 	}
 	if plan.Futile {
 		p.Worth = Futile
+	} else if p.Worth == Useful {
+		p.State = cmp.Or(failedAmongResumed(run, plan), p.State)
 	}
 	for _, w := range plan.Warnings {
 		switch w.Kind {
@@ -145,6 +148,22 @@ func prospectOfPlan(run *history.Run, plan *Plan) Prospect {
 		}
 	}
 	return p
+}
+
+// failedAmongResumed names the state that failed, if the plan resumes it beside others, such as the siblings that it aborted.
+func failedAmongResumed(run *history.Run, plan *Plan) string {
+	var resumed []string
+	for _, step := range plan.Steps {
+		if step.Kind == AtState {
+			resumed = append(resumed, step.State)
+		}
+	}
+	if len(resumed) > 1 {
+		if visit := timeline.New(run).FailedVisit(len(run.Events) - 1); visit != nil && slices.Contains(resumed, visit.Name) {
+			return strings.Clone(visit.Name)
+		}
+	}
+	return ""
 }
 
 func appendNames(names []string, counts []StateCount) []string {

@@ -39,7 +39,7 @@ func ErrorName(u analysis.Unwrapped) string {
 // RootCause says on one line where and what the cause is.
 func RootCause(c *analysis.RootCause) string {
 	switch last := c.Chain[len(c.Chain)-1]; c.Kind {
-	case analysis.Dropped, analysis.NeverSupplied, analysis.BadInput, analysis.SetValue, analysis.Chose:
+	case analysis.Dropped, analysis.NeverSupplied, analysis.BadInput, analysis.BadItem, analysis.SetValue, analysis.Chose:
 		return Place(c.Place) + " " + Why(last)
 	case analysis.Interrupted:
 		return strings.TrimSuffix(Place(c.Place)+" "+Why(last)+": "+c.Message, ": ")
@@ -90,6 +90,8 @@ func Why(link analysis.Link) string {
 		return text
 	case analysis.BadAnswer:
 		return "succeeded, and returned " + value
+	case analysis.BadItem:
+		return "read the item that gave " + strings.TrimSuffix(link.Path+" = "+link.Value, " = ")
 	case analysis.BadInput:
 		return "was started with " + value
 	case analysis.SetValue:

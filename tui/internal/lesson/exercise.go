@@ -219,7 +219,7 @@ func (r *reader) scenario(n *yaml.Node, from *Start) Scenario {
 	r.fields(n, "a scenario", r.settings(&s.spec, fields{
 		"when":    r.into(&s.Name),
 		"check":   func(n *yaml.Node) { s.claims = r.claims(n) },
-		"redrive": func(n *yaml.Node) { s.redrive = r.oneOf(n, "boolean", r.text(n), []string{"false", "true"}) == 1 },
+		"redrive": func(n *yaml.Node) { s.redrive = r.boolean(n) },
 		"earlier": r.each(func(n *yaml.Node) { s.earlier = append(s.earlier, r.value(n)) }),
 		"rerun": r.each(func(n *yaml.Node) {
 			ended := cmp.Or(from.Night, &Night{}).find(r.text(n))

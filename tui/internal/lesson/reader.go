@@ -150,6 +150,11 @@ func (r *reader) oneOf(n *yaml.Node, what, word string, allowed []string) int {
 	return -1
 }
 
+// boolean takes True and TRUE as well, as YAML does.
+func (r *reader) boolean(n *yaml.Node) bool {
+	return r.oneOf(n, "boolean", strings.ToLower(r.text(n)), []string{"false", "true"}) == 1
+}
+
 // each reads a list. A scalar is a list of one.
 func (r *reader) each(visit func(*yaml.Node)) func(*yaml.Node) {
 	return func(n *yaml.Node) {

@@ -92,12 +92,6 @@ func (r *reader) settings(p *samples.Start, more fields) fields {
 	flag := func(name string) func(*yaml.Node) {
 		return func(n *yaml.Node) { p.Flags[name] = []string{r.text(n)} }
 	}
-	oneOf := func(name, what string, choices ...string) func(*yaml.Node) {
-		return func(n *yaml.Node) {
-			flag(name)(n)
-			r.oneOf(n, what, n.Value, choices)
-		}
-	}
 	list := func(name string) func(*yaml.Node) {
 		return func(n *yaml.Node) {
 			p.Flags[name] = nil // an empty list clears the sample's
@@ -113,8 +107,11 @@ func (r *reader) settings(p *samples.Start, more fields) fields {
 		"fail":  list("fail"),
 		"slow":  list("slow"),
 		"s3":    func(n *yaml.Node) { p.S3 = r.subfolder(n) },
-		"stub":  oneOf("stub", "boolean", "false", "true"),
-		"type":  oneOf("type", "type", string(history.Standard), string(history.Express), string(history.ExpressSync)),
+		"stub":  func(n *yaml.Node) { p.Flags["stub"] = []string{strconv.FormatBool(r.boolean(n))} },
+		"type": func(n *yaml.Node) {
+			flag("type")(n)
+			r.oneOf(n, "type", n.Value, []string{string(history.Standard), string(history.Express), string(history.ExpressSync)})
+		},
 		"seed": func(n *yaml.Node) {
 			seed, err := strconv.ParseUint(n.Value, 10, 64)
 			r.require(err == nil, n, "a seed is a whole number")
