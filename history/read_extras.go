@@ -138,6 +138,10 @@ func (r *reader) setupMember(s *Setup, key string) bool {
 		s.Machines, _ = r.parsed().(*payload.Object)
 	case "fake":
 		s.Fake = fakeOf(r.parsed())
+	case "interruptions":
+		for _, v := range payload.ItemsOf(r.parsed()) {
+			s.Interruptions = append(s.Interruptions, interruptionOf(v))
+		}
 	case "mocksUsed":
 		for state := range r.members(key) {
 			if n := r.integer(key); r.Fault == nil {

@@ -43,6 +43,8 @@ type Setup struct {
 	StartAt   string
 	Variables *payload.Object
 	Machines  *payload.Object // the definitions of nested machines, by name
+
+	Interruptions []Interruption
 }
 
 // Nested is an execution that a Task started.

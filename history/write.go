@@ -95,6 +95,7 @@ func (e *encoder) setup(s *Setup) {
 	}
 	e.Object("machines", s.Machines)
 	e.Object("fake", s.Fake.object())
+	e.List("interruptions", len(s.Interruptions), func(i int) { e.interruption(s.Interruptions[i]) })
 }
 
 // sources lists the ids of the events that each source other than AWS answered.

@@ -139,7 +139,11 @@ func (x *Execution) Done() bool { return x.root.done && x.queue.Next() == nil &&
 // If the error is a *Call, nothing has happened: Answer or Park it, and step again.
 // After any other error but ErrParked, the run can only be aborted.
 func (x *Execution) Step() error {
-	if len(x.ahead) > 0 && x.repeatInterrupt() {
+	if x.interruptIsDue() {
+		a := x.ahead[0]
+		x.ahead, x.now = x.ahead[1:], max(x.now, a.now)
+		x.act(a)
+		x.catchUp()
 		return nil
 	}
 	first := x.queue.Next()
@@ -211,12 +215,3 @@ func (x *Execution) Stub(call *Call) {
 }
 
 func (x *Execution) stubAll() { x.setup.Stub, x.config.Stub = true, true }
-
-func (x *Execution) abort() {
-	x.stuck = nil
-	if x.root.done {
-		x.queue = queue.Queue[thread]{} // give up on the executions that outlive it
-		clear(x.parked)
-	}
-	x.root.abort(nil)
-}

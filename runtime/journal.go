@@ -20,6 +20,8 @@ type journal struct {
 	repeatsFaults bool
 	// retracing is set while it takes a saved run's steps again. Those have written their result files already.
 	retracing bool
+	// stoppedAfter is the Config.StopAt of that saved run, until the state has been left.
+	stoppedAfter string
 
 	steps   int
 	actions []action
@@ -106,35 +108,6 @@ func (x *Execution) Injected() []fault.Fault {
 
 // StubAll stubs every Task that has no other answer, from now on.
 func (x *Execution) StubAll() { x.act(action{kind: stubs, do: (*Execution).stubAll}) }
-
-// Abort stops the execution, as StopExecution does.
-func (x *Execution) Abort() { x.interrupt((*Execution).abort) }
-
-// Crash interrupts the service now. Standard carries on, Express starts again,
-// and synchronous Express is lost.
-func (x *Execution) Crash() { x.interrupt(func(y *Execution) { y.root.crash() }) }
-
-func (x *Execution) interrupt(do func(*Execution)) {
-	x.dropInterrupts()
-	x.act(action{kind: interrupts, do: do})
-}
-
-// dropInterrupts spares a fork that changes something its parent's later abort or crash, which could come before the change shows.
-func (x *Execution) dropInterrupts() {
-	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == interrupts })
-}
-
-// repeatInterrupt does the parent's abort or crash if that is due, in place of a step.
-func (x *Execution) repeatInterrupt() bool {
-	next := x.ahead[0]
-	if next.kind != interrupts || next.step > x.steps {
-		return false
-	}
-	x.ahead, x.now = x.ahead[1:], max(x.now, next.now)
-	x.act(next)
-	x.catchUp()
-	return true
-}
 
 // act does an action and records it.
 func (x *Execution) act(a action) {

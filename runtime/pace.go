@@ -3,7 +3,6 @@ package runtime
 import (
 	"time"
 
-	"stepback/history"
 	"stepback/runtime/clock"
 )
 
@@ -58,42 +57,4 @@ func (x *Execution) Elapse(to time.Time) {
 		end = min(end, next.At-clock.TransitionTime)
 	}
 	x.now = max(x.now, end)
-}
-
-// Stop is Abort with the error and the cause that StopExecution was given, for the run or the child that hops lead to.
-// It does nothing if that has ended.
-func (x *Execution) Stop(why *history.Failure, hops ...history.Hop) {
-	if x.processAt(hops) != nil {
-		x.act(action{kind: interrupts, do: func(y *Execution) {
-			if p := y.processAt(hops); p != nil {
-				y.stuck = nil
-				p.abort(why)
-			}
-		}})
-	}
-}
-
-// processAt is the running process that hops lead to, through Map Runs only. It is nil if there is none.
-func (x *Execution) processAt(hops []history.Hop) *process {
-	p := x.root
-	for _, hop := range hops {
-		m := p.main.findMapRun(p.run.MapRuns[hop.MapRun].ARN)
-		if m == nil || m.running[hop.Index] == nil {
-			return nil
-		}
-		p = m.running[hop.Index]
-	}
-	if p.done {
-		return nil
-	}
-	return p
-}
-
-// Fail ends the execution where it stands, as the service does for a reason of its own. No Catch sees the error.
-// Express children that outlive it are given up.
-func (x *Execution) Fail(why *history.Failure) {
-	x.act(action{kind: interrupts, do: func(y *Execution) {
-		y.root.end(history.Event{Type: history.ExecutionFailed, Failure: why})
-		y.abort()
-	}})
 }

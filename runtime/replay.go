@@ -26,7 +26,11 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 	if err != nil {
 		return nil
 	}
-	c.Input, c.StartTime, c.Recording = run.Events[0].Payload, run.Events[0].Time, nil
+	first := &run.Events[0]
+	if len(run.Earlier) > 0 && len(run.Earlier[0].Events) > 0 {
+		first = &run.Earlier[0].Events[0]
+	}
+	c.Input, c.StartTime, c.Recording = first.Payload, first.Time, nil
 	c.Name, c.MachineName, c.Workflow = run.Name, run.Machine, run.Workflow
 	saved, mark := prefix.Copy(run), prefix.MarkOf(run, at.Hops, at.Cursor)
 	open := repeating(saved, nil)
@@ -35,6 +39,7 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		if err != nil {
 			return nil
 		}
+		x.ahead = savedActions(saved, x.Run().Redrives())
 		if x.retracing = true; x.stepTo(mark, nil, math.MaxInt) {
 			x.retracing = false
 			if !prefix.IsStartOf(x.Run(), saved) {
@@ -64,6 +69,17 @@ func repeating(saved *history.Run, predecessor *Execution) func(Config) (*Execut
 			return nil, err
 		}
 		x.origin, x.repeatsFaults, x.root.recording = origin{c, repeating(saved, predecessor)}, true, recording.New(saved, nil)
+		redrives := 0
+		if predecessor != nil {
+			redrives = predecessor.Run().Redrives() + 1
+		}
+		for _, i := range savedInterruptions(saved, redrives) {
+			if i.Kind == history.ByCrash {
+				x.config.CrashAt = cmp.Or(i.After, x.config.CrashAt)
+			} else {
+				x.stoppedAfter = cmp.Or(i.After, x.stoppedAfter)
+			}
+		}
 		if predecessor == nil {
 			return x, nil
 		}
@@ -106,15 +122,15 @@ func (x *Execution) rewound(at Position, definitions *Config) *Execution {
 // stepTo takes at most so many steps, with the actions between them, and reports whether they wrote the marked event.
 func (x *Execution) stepTo(m prefix.Mark, actions []action, most int) bool {
 	for due := clock.At(m.Event.Time); x.now < due || !m.IsIn(x.Run()); {
-		switch steps := x.steps; {
+		switch steps, acted := x.steps, len(x.actions); {
 		case len(actions) > 0 && actions[0].step == steps:
 			x.now = actions[0].now
 			x.act(actions[0])
 			actions = actions[1:]
-		case steps == most || x.now > due:
+		case steps == most || x.now > due && (x.queue.Next() == nil || x.queue.Next().At > due): // an Express restart moves the clock past steps that are still due
 			return false
 		default:
-			if _ = x.Step(); x.steps == steps { // an error after a step is no reason to stop: an abort may follow
+			if _ = x.Step(); x.steps == steps && len(x.actions) == acted { // an error after a step is no reason to stop: an abort may follow
 				return false
 			}
 		}

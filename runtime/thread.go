@@ -159,12 +159,13 @@ func (v *visit) leave(way exit) {
 	} else {
 		t.referred = true
 	}
-	if x.config.StopAt != "" && t.stopsAfter(v.state.Name) {
+	if (x.config.StopAt != "" || x.stoppedAfter != "") && t.stopsAfter(v.state.Name) {
 		return
 	}
 	if x.config.CrashAt == v.state.Name {
 		x.config.CrashAt = ""
 		t.schedule(x.now, (*thread).start) // only a Standard execution survives the crash to do this
+		t.process.saveInterruption(history.ByCrash, v.state.Name)
 		t.process.crash()
 		return
 	}

@@ -69,7 +69,7 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 			t.Fatalf("in %d columns:\n%s\n%s", width, source, caret)
 		}
 	}
-	begin(t, shop(), Options{Reload: func() (debug.Files, []string, error) { return debug.Files{}, nil, err }}).do("ctrl+r").sees("敗Xxx", "mend it")
+	begin(t, shop(), Options{Reload: func(*history.Run) (debug.Files, []string, error) { return debug.Files{}, nil, err }}).do("ctrl+r").sees("敗Xxx", "mend it")
 }
 
 func TestTheEditorGoesToAMistake(t *testing.T) {

@@ -268,7 +268,7 @@ func TestAChangedFileIsOfferedForReload(t *testing.T) {
 		}
 	}
 	write(readFile("testdata/shop.asl.json"))
-	reload := func() (debug.Files, []string, error) {
+	reload := func(*history.Run) (debug.Files, []string, error) {
 		machine, err := asl.Parse(asl.Source{File: "shop.json", JSON: readFile(path)})
 		return debug.Files{Machine: machine}, nil, err
 	}

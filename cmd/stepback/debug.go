@@ -78,8 +78,8 @@ func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
 	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings, Store: settingsOf(setup)}
 	options.LacksInput = setup.LacksInput()
 	if options.Watched = setup.Files(); len(options.Watched) > 0 {
-		options.Reload = func() (debug.Files, []string, error) {
-			files, warnings, err := setup.Reload()
+		options.Reload = func(run *history.Run) (debug.Files, []string, error) {
+			files, warnings, err := setup.Reload(run)
 			return files, inWords(warnings...), err
 		}
 	}

@@ -2,6 +2,7 @@ package debug_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -206,15 +207,41 @@ func addOutside(t *rapid.T, c *runtime.Config) {
 	c.Worker = real
 }
 
+// finishInterrupted runs to the end, and may crash or abort the run after any step. It aborts one that stops at a state, as the command line does.
+func finishInterrupted(t *rapid.T, x *runtime.Execution) {
+	steps, crash, abort := 0, rapid.IntRange(-60, 30).Draw(t, "crash step"), rapid.IntRange(-30, 30).Draw(t, "abort step")
+	err := x.Finish(t.Context(), func() error {
+		if steps++; steps == crash && x.Run().Status() == history.Running {
+			x.Crash()
+		}
+		if steps == abort && x.Run().Status() == history.Running {
+			x.Abort()
+		}
+		return nil
+	})
+	if _, stopped := errors.AsType[*runtime.Stopped](err); stopped {
+		x.Abort()
+		err = x.Finish(t.Context(), nil)
+	}
+	check(t, err)
+}
+
 func TestAForkOfASavedRunEqualsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := drawConfig(t)
 		addOutside(t, &c)
 		var ends []*history.Run // by the number of redrives
+		afterState := func(label string) string {
+			if rapid.IntRange(0, 3).Draw(t, label) < 3 {
+				return ""
+			}
+			return c.Machine.States[rapid.IntRange(0, len(c.Machine.States)-1).Draw(t, label+" after")].Name
+		}
+		c.StopAt, c.CrashAt = afterState("stop"), afterState("crash")
 		x, err := runtime.Start(c)
 		for redrives := rapid.IntRange(0, 2).Draw(t, "redrives"); ; redrives-- {
 			check(t, err)
-			check(t, x.Finish(t.Context(), nil))
+			finishInterrupted(t, x)
 			if ends = append(ends, x.Run()); redrives == 0 || x.Run().Status() == history.Succeeded {
 				break
 			}

@@ -153,6 +153,10 @@ func (c *Call) Answer(r Request) *Answer {
 		answer.Pending, answer.Takes = true, clock.Span(events[stopped].Time.Sub(began))+clock.Second
 		return answer
 	}
+	if latest := c.visit.of.latest; c.line.Run() != latest && !rerun && !r.InFlight { // a crash cut it short, which writes no event
+		answer.Pending, answer.Takes = true, clock.Span(latest.Events[0].Time.Sub(began))+clock.Second
+		return answer
+	}
 	return nil
 }
 

@@ -25,6 +25,23 @@ func (s *Spec) text(path string) (text string, err error) {
 	return text, err
 }
 
+// madeUpIn are the placeholders that were made up for a run.
+func madeUpIn(run *history.Run) map[string]string {
+	values := map[string]string{}
+	for _, m := range run.Faked().Placeholders.Members() {
+		values[m.Key] = payload.StringOf(m.Value)
+	}
+	return values
+}
+
+// marked adds the Spec's made-up placeholders to those of a run.
+func (s *Spec) marked(placeholders *payload.Object) *payload.Object {
+	for _, name := range slices.Sorted(maps.Keys(s.madeUp)) {
+		placeholders = placeholders.With(name, payload.String(s.madeUp[name]))
+	}
+	return placeholders
+}
+
 // define is Define, with the placeholders that are made up: now, or for the Recording when it ran.
 func (s *Setup) define() (*Definition, []Warning, error) {
 	spec := &s.Spec
@@ -32,9 +49,7 @@ func (s *Setup) define() (*Definition, []Warning, error) {
 		spec.texts = map[string]string{}
 	}
 	if spec.Recording != nil {
-		for _, m := range spec.Recording.Faked().Placeholders.Members() {
-			spec.madeUp[m.Key] = payload.StringOf(m.Value)
-		}
+		spec.madeUp = madeUpIn(spec.Recording)
 	}
 	d, warnings, err := Define(*spec)
 	const mostRounds = 4 // a value may complete an expression or settle a template's condition, and so bring up others
@@ -68,7 +83,9 @@ func (s *Setup) Fill(c runtime.Config) runtime.Config {
 		return c
 	}
 	if nested, err := filled.Spec.nested(d); err == nil {
-		c.Machine, c.Machines, s.Spec.madeUp = d.Machine, nested, filled.Spec.madeUp
+		made := *cmp.Or(c.Fake, &history.Fake{})
+		made.Placeholders = filled.Spec.marked(nil)
+		c.Machine, c.Machines, c.Fake = d.Machine, nested, &made
 	}
 	return c
 }
@@ -96,9 +113,7 @@ func (s *Setup) Fit(c runtime.Config) runtime.Config {
 		c.Fake.Input, c.Fake.Placeholders = run.Faked().Input, run.Faked().Placeholders
 		return c
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Spec.madeUp)) {
-		c.Fake.Placeholders = c.Fake.Placeholders.With(name, payload.String(s.Spec.madeUp[name]))
-	}
+	c.Fake.Placeholders = s.Spec.marked(cmp.Or(start.Fake, &history.Fake{}).Placeholders)
 	return c
 }
 

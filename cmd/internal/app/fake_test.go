@@ -81,3 +81,28 @@ func TestRealDefinitionsSucceedOnMadeUpData(t *testing.T) {
 		}
 	}
 }
+
+func TestAReloadMakesUpOnlyThePlaceholdersThatTheRunHad(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.asl.json")
+	if err := os.WriteFile(path, []byte(`{"StartAt": "A", "States": {"A": {"Type": "Wait", "Seconds": "${Delay}", "End": true}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	setup, _, err := Resolve(Spec{Definition: path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	configs := []runtime.Config{setup.Fit(setup.Fill(setup.Config)), setup.Config}
+	for unfilled, c := range configs {
+		x, err := runtime.Start(c)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files, _, err := setup.Reload(x.Run())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if marked := x.Run().Faked().PlaceholderNames(); len(files.Machine.Placeholders) != unfilled || len(marked) != 1-unfilled {
+			t.Errorf("the reload leaves %v unfilled, and the run marks %v as made up", files.Machine.Placeholders, marked)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/suite"
+	"stepback/history"
 	"stepback/runtime/debug"
 )
 
@@ -26,11 +27,13 @@ func (s *Setup) Files() []string {
 func namesFile(path string) bool { return path != "" && path != "-" }
 
 // Reload reads the definition, the mocks and the input again, where they came from files. Its warnings are of mocks that do not fit.
-func (s *Setup) Reload() (read debug.Files, warnings []Warning, err error) {
+// Only the placeholders that were made up for run are made up again.
+func (s *Setup) Reload(run *history.Run) (read debug.Files, warnings []Warning, err error) {
 	s.Spec.texts = nil
 	again := *s
+	again.Spec.madeUp = madeUpIn(run)
 	if s.Definition != nil && namesFile(s.Definition.Path) {
-		d, _, err := s.Spec.load(s.Definition.Name)
+		d, _, err := again.Spec.load(s.Definition.Name)
 		if err != nil {
 			return read, nil, err
 		}

@@ -22,10 +22,13 @@ func IsStartOf(part, whole *history.Run) bool {
 	if part == nil {
 		return true
 	}
-	if whole != nil && len(part.Earlier) < len(whole.Earlier) {
+	if whole == nil || part.ARN != whole.ARN {
+		return false
+	}
+	if len(part.Earlier) < len(whole.Earlier) {
 		whole = whole.Earlier[len(part.Earlier)]
 	}
-	if whole == nil || part.ARN != whole.ARN || len(part.Events) > len(whole.Events) || len(part.MapRuns) > len(whole.MapRuns) || len(part.Nested) > len(whole.Nested) {
+	if len(part.Events) > len(whole.Events) || len(part.MapRuns) > len(whole.MapRuns) || len(part.Nested) > len(whole.Nested) {
 		return false
 	}
 	for i := range part.Events {

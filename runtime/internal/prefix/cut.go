@@ -28,6 +28,9 @@ func Cut(run *history.Run, hops []history.Hop, cursor int) *history.Run {
 	for state, calls := range k.refunds {
 		kept.Setup.Used[state] = max(kept.Setup.Used[state]-calls, 0)
 	}
+	if kept.Setup != nil {
+		kept.Setup.Interruptions = slices.DeleteFunc(kept.Setup.Interruptions, func(i history.Interruption) bool { return !i.Time.Before(k.at) })
+	}
 	return kept
 }
 
@@ -201,7 +204,7 @@ func Copy(run *history.Run) *history.Run {
 	next.MapRuns, next.Nested = slices.Clone(run.MapRuns), slices.Clone(run.Nested)
 	if run.Setup != nil {
 		setup := *run.Setup
-		setup.Used = maps.Clone(setup.Used)
+		setup.Used, setup.Interruptions = maps.Clone(setup.Used), slices.Clone(setup.Interruptions)
 		next.Setup = &setup
 	}
 	return &next

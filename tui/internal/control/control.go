@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/debug"
@@ -29,9 +30,9 @@ type Options struct {
 	Title string
 	// Files writes for :save and :export.
 	Files Files
-	// Watched are the files to watch for changes. Reload reads them again, and may warn of what it found.
+	// Watched are the files to watch for changes. Reload reads them again for a run, and may warn of what it found.
 	Watched []string
-	Reload  func() (debug.Files, []string, error)
+	Reload  func(*history.Run) (debug.Files, []string, error)
 	// LacksInput says that the machine reads an input, and that none was given.
 	LacksInput bool
 	// Source is the recording's file or ARN, as the command line has it.

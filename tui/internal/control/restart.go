@@ -94,7 +94,7 @@ func (c *Controller) OfferReload() error {
 		return errors.New("the definition did not come from a file: e edits it")
 	}
 	read := watch(c.options.Watched)
-	files, warnings, err := c.options.Reload()
+	files, warnings, err := c.options.Reload(c.Session.Root())
 	if err != nil {
 		c.files = read
 		c.Dialogs.Open(&dialog.Pager{Heading: "The files can't be loaded", Text: func(width int) []string { return dialog.WrapMistakes(err, width) }})
