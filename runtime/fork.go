@@ -26,12 +26,10 @@ type Edit struct {
 	Input  payload.Value // of the state whose …StateEntered is at the position
 	Answer *Answer       // of the call that has an event at the position
 	Fault  *fault.Fault  // to inject there
-	// Interrupt says that an abort or a crash comes next, so the event at the position must be the last.
-	// Otherwise the fork also keeps the events that the same step wrote after it.
-	Interrupt bool
 }
 
 // Fork carries on from a run's events up to a position, and leaves run as it is.
+// It also keeps the events that the same step wrote after the position.
 //
 // If c.From wrote the event, or the run's setup gives it again, the fork takes the same steps
 // again, and so has the frames, faults and mock counters as they were. Otherwise, or for
@@ -52,7 +50,7 @@ func Fork(run *history.Run, at Position, edit Edit, c Config) (x *Execution, err
 		}
 		at.Cursor = call.First()
 	}
-	if x = replayedTo(run, at, c); x == nil || !x.follows(c) || edit.Interrupt && len(x.Run().At(at.Hops...).Events) > at.Cursor+1 {
+	if x = replayedTo(run, at, c); x == nil || !x.follows(c) {
 		if x, err = rebuiltAt(run, at, c, x); err != nil {
 			return nil, err
 		}

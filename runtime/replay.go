@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/prefix"
@@ -45,6 +46,9 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 			if !prefix.IsStartOf(x.Run(), saved) {
 				return nil
 			}
+			if !sameFiles(x.Run(), saved) {
+				x.dropInterrupts()
+			}
 			return x
 		}
 		for x.root.done && !x.Done() && x.Step() == nil { // what outlived the run may end later than its redrive begins
@@ -55,6 +59,18 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		}
 		open = repeating(saved, x)
 	}
+}
+
+// sameFiles reports whether two runs of stepback's have the same definitions and mocks.
+func sameFiles(a, b *history.Run) bool {
+	files := func(run *history.Run) string {
+		text := payload.JSON(run.Definition) + payload.JSON(run.Setup.Mocks)
+		for _, machine := range run.Setup.Machines.Members() {
+			text += payload.JSON(machine.Value)
+		}
+		return text
+	}
+	return files(a) == files(b)
 }
 
 // repeating opens an execution that has the faults of a saved run. It starts one, or redrives a predecessor as the saved run was.

@@ -158,9 +158,14 @@ func TestAForkThatChangesNothingEqualsItsParent(t *testing.T) {
 				check(t, finish(s, debug.Play))
 			}
 		}
-		if inject(); s.Root().Status() == history.Running && rapid.IntRange(0, 4).Draw(t, "abort") == 4 {
-			s.Seek(len(s.Run().Events) - 1) // an abort between two events of one step is an edit of the past, which no fork repeats
-			check(t, s.Abort())
+		inject()
+		for _, interrupt := range []func() error{s.Crash, s.Abort} {
+			if s.Root().Status() == history.Running && rapid.IntRange(0, 3).Draw(t, "interrupt") == 3 {
+				s.Seek(rapid.IntRange(0, len(s.Run().Events)-1).Draw(t, "interrupt at")) // it may be inside a step
+				if err := interrupt(); !errors.Is(err, debug.ErrEndsInStep) {
+					check(t, err)
+				}
+			}
 		}
 		runOut(t, s)
 		ends := []*history.Run{s.Root()} // by the number of redrives

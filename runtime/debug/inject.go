@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -98,15 +99,23 @@ func (s *Session) Abort() error { return s.interrupt("aborted", (*runtime.Execut
 // Crash simulates a crash of Step Functions itself at the cursor. What follows depends on the workflow's type.
 func (s *Session) Crash() error { return s.interrupt("crashed", (*runtime.Execution).Crash) }
 
-// interrupt aborts or crashes the run at the cursor, in a fork if the cursor is behind the end. why labels that fork.
+// ErrEndsInStep refuses an abort or a crash that would come too late.
+var ErrEndsInStep = errors.New("the run ends in the same step as this event; step back to an earlier point first")
+
+// interrupt aborts or crashes the run after the step that wrote the cursor's event, in a fork if the cursor is behind the end. why labels that fork.
 func (s *Session) interrupt(why string, do func(*runtime.Execution)) error {
 	s.Pause()
 	if l := s.level(); !s.fork.atLiveEnd() {
 		if status := l.run.Events[l.cursor].Type.Outcome(); status != history.Running {
 			return fmt.Errorf("the run has ended: %s; step back to an earlier point first", status)
 		}
-		if err := s.forkAt(l.cursor, runtime.Edit{Interrupt: true}, s.fork.config, why); err != nil {
+		forks, parent := s.forks, s.fork
+		if err := s.forkAt(l.cursor, runtime.Edit{}, s.fork.config, why); err != nil {
 			return err
+		}
+		if !s.fork.live() || len(l.hops) == 0 && s.fork.top().ended() {
+			s.forks, s.fork = forks, parent
+			return ErrEndsInStep
 		}
 	}
 	do(s.fork.execution)
