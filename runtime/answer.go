@@ -83,7 +83,7 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 			x.setup.Used[v.state.Name]++
 			return &reply{Answer: c.received(Answer{Result: answer.Result, Failure: answer.Failure}), source: history.FromMock, takes: clock.TaskTime}, nil
 		}
-		if !x.setup.Stub && x.faked(v.state) == nil && v.borrowedReply() == nil {
+		if !x.setup.Stub && !x.madeUp().Has(v.state) && v.borrowedReply() == nil {
 			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.Name, n)
 		}
 	}
@@ -110,7 +110,10 @@ func (v *visit) take(answer *reply) *reply {
 	x := v.thread.process.x
 	x.replies[x.steps] = answer
 	x.answers.Take(v.callKey(), answer)
-	v.noteTyped(answer)
+	if answer.source != history.FromWorker {
+		request := v.callKey().Request()
+		x.typed[request] = append(x.typed[request], x.steps)
+	}
 	return answer
 }
 

@@ -172,3 +172,20 @@ func matchesPattern(text, pattern string) bool {
 	}
 	return ok && strings.HasSuffix(text, piece.String())
 }
+
+// unknownComparison stops a JSONPath rule that a placeholder decides.
+func (e *env) unknownComparison(rule *asl.Rule, left, right payload.Value) *Problem {
+	e.watch.Needs = ""
+	switch rule.Operator {
+	case "IsPresent", "IsNull", "IsString":
+	case "StringEquals":
+		e.Compared(left, right)
+	default:
+		e.Examined(left)
+		e.Examined(right)
+	}
+	if e.watch.Needs == "" {
+		return nil
+	}
+	return e.visit.unfilled(e.watch.Needs, "the Choice")
+}

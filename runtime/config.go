@@ -7,6 +7,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -15,7 +16,9 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/callback"
 	"stepback/runtime/fault"
+	"stepback/runtime/internal/reuse"
 	"stepback/runtime/mock"
 	"stepback/runtime/recording"
 )
@@ -83,6 +86,8 @@ type Call struct {
 	Timeout time.Duration    // 0 if the Task sets none
 	Real    bool             // the Worker takes it
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
+	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
+	Callers []string
 	// Completion is the answer that came for the call while it was parked, or nil.
 	Completion *Answer
 
@@ -102,4 +107,26 @@ type Answer struct {
 	Result  payload.Value // the raw result, in its integration's envelope
 	Failure *history.Failure
 	Log     string // what a real handler wrote to stderr
+}
+
+// Typed are answers that the user gave by hand, for a restart to use again.
+type Typed = reuse.Typed[reply]
+
+// settleInput gives a new execution its input, and keeps a made-up one only if that is it.
+func (c *Config) settleInput() {
+	fake := *cmp.Or(c.Fake, &history.Fake{})
+	if c.Input.IsZero() {
+		c.Input = payload.Of(cmp.Or[payload.Value](fake.Input, payload.NewObject()))
+	}
+	if fake.Input != nil && !payload.Equal(fake.Input, c.Input.Value()) {
+		fake.Input = nil
+		c.Fake = &fake
+	}
+}
+
+// Callbacks says how real code answers a .waitForTaskToken Task. With no Mailbox, the Worker's answer is the callback.
+type Callbacks struct {
+	Mailbox  *callback.Mailbox
+	Patience time.Duration
+	Untimed  bool // the time inside the Worker does not count, since a person may hold it in a debugger
 }

@@ -44,7 +44,7 @@ func (e *env) context() payload.Value {
 		redriven = payload.String(p.redriven.ISO())
 	}
 	if hasHandlers(v.state) {
-		retries = payload.Int(v.retryCount())
+		retries = payload.Int(v.retries.Total())
 	}
 	if hasToken(v.state.Resource) {
 		task = payload.ObjectOf("Token", payload.String(cmp.Or(e.token, v.token())))

@@ -10,8 +10,12 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/integration"
 	"stepback/runtime/internal/jsonata"
 	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/internal/placeholder"
+	"stepback/runtime/outline"
+	"stepback/runtime/recording"
 )
 
 // env evaluates a state's fields. It writes no events, so a Frame can use it too.
@@ -30,10 +34,13 @@ type env struct {
 	expr  *asl.Expr
 	data  payload.Value
 	draws int
-	needs string // a placeholder that it has tested or taken apart
+	watch placeholder.Watch
 }
 
-func (v *visit) env() *env { return &env{visit: v, now: v.thread.process.x.now} }
+func (v *visit) env() *env {
+	p := v.thread.process
+	return &env{visit: v, now: p.x.now, watch: placeholder.Watch{Own: p.machine, Run: &p.x.machines}}
+}
 
 // lend copies e into the Execution, where the copy lasts until the next call. Giving an evaluator e itself would move every env to the heap.
 func (e *env) lend() *env {
@@ -44,7 +51,7 @@ func (e *env) lend() *env {
 
 // eval gives the value of x, in which `$` is data.
 func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
-	e.expr, e.data, e.draws, e.needs = x, data, 0, ""
+	e.expr, e.data, e.draws, e.watch.Needs = x, data, 0, ""
 	switch {
 	case x.Literal != nil:
 		return x.Literal, nil
@@ -60,7 +67,7 @@ func (e *env) eval(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 		return scope.unlessUnknown(value, e.broken(x, "intrinsic function", x.Call.String(), err))
 	case x.JSONata != nil:
 		scope := e.lend()
-		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.Time(), Random: scope.Random, Watcher: scope.watcher()})
+		value, err := x.JSONata.Eval(jsonata.Env{Input: e.subject, Variable: scope.variable, Now: e.now.Time(), Random: scope.Random, Watcher: scope.watch.IfNeeded()})
 		if err == nil && value == nil {
 			err = errors.New("it returned nothing (undefined)")
 		}
@@ -97,7 +104,7 @@ func (e *env) array(exprs []*asl.Expr, data payload.Value) (payload.Value, *Prob
 
 // Resolve reads a path from the data, the context object or a variable.
 func (e *env) Resolve(path *jsonpath.Path) (payload.Value, error) {
-	e.examineText(path.String())
+	e.watch.ExamineText(path.String())
 	root := e.data
 	if path.Context() {
 		root = e.context()
@@ -171,4 +178,41 @@ func timestamp(v payload.Value) (time.Time, bool) {
 	}
 	at, err := time.Parse(time.RFC3339, text)
 	return at, err == nil
+}
+
+// Examined and Compared pass on what an intrinsic function tests.
+func (e *env) Examined(v payload.Value)    { e.watch.Examined(v) }
+func (e *env) Compared(a, b payload.Value) { e.watch.Compared(a, b) }
+
+// unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
+func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
+	if guessed := e.visit.guessed; guessed != nil && (e.watch.Needs != "" || outline.DrawsOnChange(payload.StringOf(e.expr.Source))) {
+		*guessed = true
+		return payload.String(recording.AnyValue), nil
+	}
+	if e.watch.Needs == "" || e.subject != nil { // the debugger's own expressions see the text
+		return value, trouble
+	}
+	switch at := e.expr.Location; {
+	case strings.HasPrefix(at, "Choices") && !strings.Contains(at, "/Output") && !strings.Contains(at, "/Assign"):
+		return nil, e.visit.unfilled(e.watch.Needs, "the Choice")
+	case trouble != nil || e.mayReachChoice():
+		return nil, e.visit.unfilled(e.watch.Needs, "the field "+at)
+	}
+	return value, trouble
+}
+
+// mayReachChoice reports whether a Choice may read what the expression gives. When in doubt, it may.
+func (e *env) mayReachChoice() bool {
+	v, p := e.visit, e.visit.thread.process
+	field, _, _ := strings.Cut(e.expr.Location, "/")
+	nests := func(s *asl.State) bool {
+		return len(p.x.config.Machines) > 0 && integration.StartsExecution(s.Resource)
+	}
+	if v.state.Type == asl.Task && (field == "Parameters" || field == "Arguments") && !nests(v.state) {
+		return false // it leaves the run
+	}
+	decides := func(s *asl.State) bool { return s.Type == asl.Choice || nests(s) }
+	inNested := p.caller != nil && p.machine != p.x.config.Machine
+	return (inNested || v.state.LeadsTo(decides)) && e.watch.NamesAgain(e.expr.Location)
 }

@@ -181,7 +181,7 @@ func (b *eventReader) inferredProblem(try *timeline.Node) *Problem {
 func (v *visit) countRetries(met []visitError) {
 	for _, s := range met {
 		if i := s.Retrier(v.state); i >= 0 {
-			v.countRetry(i)
+			v.retries.Add(v.state, i, 1)
 		}
 	}
 }

@@ -5,13 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"stepback/history"
 	"stepback/history/remedy"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/internal/footprint"
+	"stepback/runtime/internal/placeholder"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/reuse"
@@ -26,6 +30,8 @@ type Execution struct {
 	setup  *history.Setup
 	faults fault.Set
 	store  *s3.Store
+
+	machines placeholder.Machines
 
 	journal
 
@@ -42,19 +48,20 @@ type Execution struct {
 	stuck   error             // why the run can't go on
 	stopped *Stopped
 	answers reuse.Answers[reply]
-	typed   map[random.Place][]int    // by request, the steps that had an answer by hand
+	typed   reuse.Asked
 	names   map[string]*service.Names // of the nested executions, by machine
 
-	listening listening
-	stamp     time.Duration // see Stamp
+	unanswered []string
+	stamp      time.Duration // see Stamp
 
 	siblings *recording.Lender // the Recording's own answers, once one is needed
 	rerun    recording.Rerun
 	before   *history.Tally // who answered the saved run that this one continues; worked out on first use
 
 	// What counts toward stepback's own limits.
-	events, growth int
-	memory         footprint.Watch
+	events int
+	growth ceiling.Growth
+	memory footprint.Watch
 }
 
 // Start begins an execution. Its history has ExecutionStarted and nothing more.
@@ -99,7 +106,8 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		return nil, err
 	}
 	x := &Execution{config: c, setup: setup, answers: reuse.New[reply](), parked: map[string]*visit{}, names: map[string]*service.Names{}}
-	x.replies, x.found, x.typed = map[int]*reply{}, map[folderUse]folderResult{}, map[random.Place][]int{}
+	x.replies, x.found, x.typed = map[int]*reply{}, map[folderUse]folderResult{}, reuse.Asked{}
+	x.machines = placeholder.Machines{Root: c.Machine, Nested: c.Machines}
 	c.record(setup)
 	if setup.S3 != "" {
 		x.store = s3.Dir(setup.S3)
@@ -107,7 +115,7 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 		x.store = s3.FromFS(c.Files)
 	}
 	for _, f := range c.Faults {
-		if err := x.checkFault(f); err != nil {
+		if err := f.CheckAny(x.config.Machine, x.config.Machines); err != nil {
 			return nil, err
 		}
 		x.faults.Add(f)
@@ -123,8 +131,11 @@ func newExecution(c Config, setup *history.Setup) (*Execution, error) {
 // Run is the history so far. It grows with each step, and is replaced when an Express run starts again.
 func (x *Execution) Run() *history.Run { return x.root.run }
 
-// CrashAhead is Config.CrashAt until that has struck, here or in a child.
-func (x *Execution) CrashAhead() string { return x.config.CrashAt }
+// Config is what the execution runs with now. Its CrashAt is cleared once that has struck, here or in a child.
+func (x *Execution) Config() Config { return x.config }
+
+// Stuck is why the run can only be aborted, or nil.
+func (x *Execution) Stuck() error { return x.stuck }
 
 // Now is the simulated time.
 func (x *Execution) Now() time.Time { return x.now.Time() }
@@ -163,11 +174,14 @@ func (x *Execution) Step() error {
 	if call := x.needs; call != nil {
 		x.needs = nil
 		x.queue.Push(next)
+		if call.Real && x.config.Callbacks.Mailbox != nil {
+			call.Callers = slices.Collect(maps.Keys(x.stepped.callersByToken()))
+		}
 		return call
 	}
 	x.steps++
 	x.catchUp()
-	if limit := cmp.Or(x.config.MaxMemory, ownMaxMemory); x.memory.Exceeds(limit, x.root.run, x.base) {
+	if limit := cmp.Or(x.config.MaxMemory, ceiling.Memory); x.memory.Exceeds(limit, x.root.run, x.base) {
 		x.halt(fmt.Errorf("stopped at stepback's own limit: the run's history holds more than %d MiB of memory", limit>>20))
 	}
 	return x.stuck
@@ -193,6 +207,7 @@ func (x *Execution) RunUntil(ctx context.Context, t time.Time) error {
 	return nil
 }
 
+// halt keeps the first error that stops the run. A nil error stops nothing.
 func (x *Execution) halt(err error) {
 	if x.stuck == nil {
 		x.stuck = err

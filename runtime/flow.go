@@ -7,6 +7,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/service"
 )
 
@@ -166,8 +167,8 @@ func (e *env) checkLimit(size, quota int, what string) *Problem {
 		return nil
 	case !e.visit.thread.process.x.setup.NoLimits:
 		return ownProblem(state, service.DataLimit(state.Name, what, size, quota))
-	case size > ownMaxPayload:
-		return &Problem{Stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ownMaxPayload>>20, what, state.Name, size)}
+	case size > ceiling.Payload:
+		return &Problem{Stuck: fmt.Errorf("stopped at stepback's own limit of %d MiB for a payload: the %s of %q has %d bytes", ceiling.Payload>>20, what, state.Name, size)}
 	}
 	return nil
 }

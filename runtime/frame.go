@@ -79,7 +79,7 @@ func (b *eventReader) frame(n *timeline.Node) *Frame {
 	retried, _ := f.Errors()
 	for _, trouble := range retried {
 		if i := trouble.Retrier(v.state); i >= 0 {
-			v.countRetry(i)
+			v.retries.Add(v.state, i, 1)
 		}
 	}
 	return f
@@ -140,7 +140,7 @@ func (f *Frame) Errors() (retried []*Problem, latest *Problem) {
 
 // Retries is how often a retrier has been used, and how long it would wait next, before jitter.
 func (f *Frame) Retries(retrier int) (used int, wait clock.Millis) {
-	return f.env.visit.retriesOf(retrier), f.env.visit.backoff(retrier)
+	return f.env.visit.retries.Of(retrier), f.env.visit.retries.Backoff(f.env.visit.state, retrier)
 }
 
 // Request evaluates what a Task sends.
@@ -151,7 +151,8 @@ func (f *Frame) Request() (payload.Value, *history.Details, *Problem) {
 
 // Wait evaluates how long a Wait lasts. A trace gets only its failure.
 func (f *Frame) Wait() *Problem {
-	quiet := &env{visit: f.env.visit, now: f.env.now}
+	quiet := f.env.visit.env()
+	quiet.now = f.env.now
 	_, trouble := quiet.waitEnd(quiet.now)
 	f.env.data = quiet.data
 	return f.env.traceProblem(trouble)

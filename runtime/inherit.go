@@ -139,27 +139,20 @@ func (c Config) record(setup *history.Setup) {
 	}
 }
 
-// mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not
-// where real code answered the saved run, or a redrive without that code would turn its failure into a success.
-func (v *visit) mayStandIn(source history.Source) bool {
-	x := v.thread.process.x
-	from, real := x.config.inherited, []history.Source{history.FromWorker}
-	switch {
-	case source == history.FromStub && from.stub && !x.config.Stub:
-		real = append(real, history.FromRecording)
-	case source == history.FromMock && from.mocks, source == history.FromNested && from.machines:
-	default:
-		return true
-	}
-	return v.mayStandInFor(real...)
+// withAnswers has the input and the placeholders of saved, which may be nil.
+func withAnswers(saved *history.Fake, answers *payload.Object) *history.Fake {
+	fake := *cmp.Or(saved, &history.Fake{})
+	fake.Answers = answers
+	return &fake
 }
 
-// mayStandInFor reports whether none of the sources answered the visit's Task in the saved run.
-func (v *visit) mayStandInFor(real ...history.Source) bool {
-	x := v.thread.process.x
-	if x.before == nil {
-		x.before = new(cmp.Or(x.config.Recording, x.root.run).Tally())
+// inheritFake takes what a saved run made up. Answers that are made up now come first.
+func (c *Config) inheritFake(saved *history.Fake) {
+	switch {
+	case saved == nil:
+	case c.Fake == nil:
+		c.Fake, c.inherited.fake = saved, true
+	case c.Fake.Input == nil:
+		c.Fake = &history.Fake{Input: saved.Input, Placeholders: cmp.Or(c.Fake.Placeholders, saved.Placeholders), Answers: c.Fake.Answers}
 	}
-	v.call.WasReal = x.before.Answered(v.state.Name, real...)
-	return !v.call.WasReal
 }

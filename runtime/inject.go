@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"slices"
 
 	"stepback/history"
@@ -10,17 +9,6 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
 )
-
-// checkFault is Check for the machine and the nested ones.
-func (x *Execution) checkFault(f fault.Fault) error {
-	err := f.Check(x.config.Machine)
-	for _, nested := range x.config.Machines {
-		if f.Check(nested) == nil {
-			err = nil
-		}
-	}
-	return err
-}
 
 // Faults are those that can still strike, each with the Times that it has left.
 func (x *Execution) Faults() []fault.Fault { return slices.Clone(x.faults.Live) }
@@ -46,21 +34,13 @@ func (v *visit) liveFault(stage string) *history.Failure {
 	if !ok {
 		return nil
 	}
-	usual := history.Failure{Error: errname.TaskFailed, Cause: "Injected by stepback"}
-	switch {
-	case stage == fault.StageReader:
-		usual = history.Failure{Error: errname.ItemReaderFailed, Cause: "Access Denied (injected by stepback)"}
-	case stage == fault.StageWriter:
-		usual = history.Failure{Error: errname.ResultWriterFailed, Cause: "Access Denied (injected by stepback)"}
-	case stage == fault.StageStart:
-		usual = history.Failure{Error: errname.Runtime, Cause: "Error contacting AWS Service. | Message from Service: The state machine's role is not authorized to perform: " +
-			v.mapRun.permission() + " (injected by stepback)"}
-	case stage == fault.StageWriterCheck:
-		usual = v.problemf(errname.Runtime, "Failed to write a test manifest into the specified output bucket. (injected by stepback)").Failure
-	case f.Failure.Error == errname.Timeout || f.Failure.Error == errname.HeartbeatTimeout:
-		usual.Cause = ""
+	switch stage {
+	case fault.StageStart:
+		return f.FailureOr(fault.MayNotStart(v.mapRun.permission()))
+	case fault.StageWriterCheck:
+		return f.FailureOr(v.problemf(errname.Runtime, fault.ManifestUnwritten).Failure)
 	}
-	return &history.Failure{Error: cmp.Or(f.Failure.Error, usual.Error), Cause: cmp.Or(f.Failure.Cause, usual.Cause)}
+	return f.FailureOr(f.Usual(stage))
 }
 
 // slowness is how long a fault makes the Task's call take, or 0.

@@ -157,9 +157,9 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	case recorded != nil && recorded.Len() > 0:
 		m.addChildrenOf(recorded)
 		m.setItemsSource(startOf(v.thread.process.recording.Run(), recorded).Source)
-	case x.faked(v.state) != nil:
+	case x.madeUp().Has(v.state):
 		m.setItemsSource(history.FromStub)
-		for _, value := range x.fakeItems(v.state, request.MaxItems) {
+		for _, value := range x.madeUp().Items(v.state, request.MaxItems) {
 			err = cmp.Or(err, each(s3.Item{Value: value, Source: "s3://" + request.Bucket}))
 		}
 	case x.setup.Stub:

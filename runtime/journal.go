@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
@@ -77,7 +78,7 @@ type folderResult struct {
 // Inject adds a fault, for what has not started yet. Faults strike in the order
 // given, except that a new one goes before any that would hide it for good.
 func (x *Execution) Inject(f fault.Fault) error {
-	if err := x.checkFault(f); err != nil {
+	if err := f.CheckAny(x.config.Machine, x.config.Machines); err != nil {
 		return err
 	}
 	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == injects && f.Replaces(a.fault) })
@@ -142,4 +143,22 @@ func (x *Execution) catchUp() {
 			x.act(next)
 		}
 	}
+}
+
+// Typed are the answers that this execution was given by hand, over those of its Config.
+func (x *Execution) Typed() Typed {
+	return x.config.Typed.With(x.typed, func(step int) *reply {
+		if r := x.replies[step]; r != nil && r.takes != clock.Never {
+			return r
+		}
+		return nil
+	})
+}
+
+// FakeAll gives made-up answers, from now on, to the Tasks that have no other.
+func (x *Execution) FakeAll(answers *payload.Object) {
+	x.act(action{kind: stubs, do: func(y *Execution) {
+		y.config.Fake, y.config.inherited.fake = withAnswers(y.setup.Fake, answers), false
+		y.setup.Fake = y.config.Fake
+	}})
 }

@@ -8,6 +8,7 @@ import (
 	"stepback/history"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/internal/prefix"
 )
 
@@ -53,7 +54,7 @@ func (m *mapRun) childEnded(p *process) {
 	m.record.SetStatus(i, status)
 	if p.redrives <= maxPackedRedrives && !slices.ContainsFunc(p.run.Nested, func(n history.Nested) bool { return n.Run.Status() == history.Running }) {
 		m.record.Pack(i)
-		if len(p.run.Events) <= shortChild {
+		if len(p.run.Events) <= ceiling.ShortChild {
 			p.x.events -= len(p.run.Events)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/integration"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/service"
 )
@@ -25,8 +26,8 @@ func (x *Execution) nestedMachine(call *Call) string {
 func (v *visit) startNested(answer *reply) {
 	c, parent := v.call, v.thread.process
 	x, resource := parent.x, v.state.Resource
-	if len(parent.hops()) >= ownMaxNesting {
-		x.halt(fmt.Errorf("stopped at stepback's own limit: %q starts an execution nested more than %d deep", v.state.Name, ownMaxNesting))
+	if len(parent.hops()) >= ceiling.Nesting {
+		x.halt(fmt.Errorf("stopped at stepback's own limit: %q starts an execution nested more than %d deep", v.state.Name, ceiling.Nesting))
 		return
 	}
 	input := integration.JSONIn(payload.Field(c.Input, "Input"))

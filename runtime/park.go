@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/callback"
 	"stepback/runtime/clock"
+	"stepback/runtime/service"
 )
 
 // A parked call has started and has no answer yet, while the rest of the run goes on.
@@ -76,11 +78,9 @@ func (x *Execution) IsParked(token string) bool { return x.parked[token] != nil 
 // CountParked is the number of calls that wait for Complete.
 func (x *Execution) CountParked() int { return len(x.parked) }
 
-// Heartbeat gives a parked call its HeartbeatSeconds anew, as SendTaskHeartbeat does.
-func (x *Execution) Heartbeat(token string) error { return x.heartbeatAt(token, x.now) }
-
-func (x *Execution) heartbeatAt(token string, at clock.Millis) error {
-	return x.update(token, at, func(_ *attempt, r *reply, elapsed clock.Millis) { r.beat = max(r.beat, elapsed) })
+// Heartbeat gives a parked call its HeartbeatSeconds anew, as SendTaskHeartbeat does. It comes after a simulated delay.
+func (x *Execution) Heartbeat(token string, delay time.Duration) error {
+	return x.update(token, x.now+clock.Span(delay), func(_ *attempt, r *reply, elapsed clock.Millis) { r.beat = max(r.beat, elapsed) })
 }
 
 // Complete answers a parked call, as SendTaskSuccess and SendTaskFailure do.
@@ -126,6 +126,7 @@ func (v *visit) park(answer *reply) {
 	c.reply, c.parkedAt, c.parkStep = answer, x.now, x.steps
 	if answer.takes == clock.Never {
 		v.describeCall()
+		c.Real = answer.source == history.FromWorker
 		x.parked[c.Token] = v
 	}
 	if c.started != 0 || answer.queued == 0 {
@@ -146,3 +147,26 @@ func (v *visit) awaitParked() {
 	c.ends = c.startedAt.Add(max(c.reply.takes, c.slow))
 	v.awaitReply()
 }
+
+func (c *attempt) awaitsRealCode() bool {
+	return c.reply.parked && c.reply.takes == clock.Never && c.reply.source == history.FromWorker
+}
+
+// Unanswered names the states whose real code never called back, so that they timed out.
+func (x *Execution) Unanswered() []string { return x.unanswered }
+
+// Timeout is when the first timeout of an Idle run is due. It is zero if only AWS's limit of a year would end the wait.
+func (x *Execution) Timeout() time.Time {
+	if next := x.queue.Next(); next != nil && next.At-next.Thread.process.began < service.StandardLifetime {
+		return next.At.Time()
+	}
+	return time.Time{}
+}
+
+// Receive gives a call that is held what its real code returned on being handed the token.
+func (c *Call) Receive(receipt Pickup) {
+	c.given.receipt, c.given.firstLog = payload.Of(receipt.Receipt), receipt.Log
+}
+
+// Relay passes on what the real code of a call that has its answer sent for the call's Callers.
+func (c *Call) Relay(sent []callback.Message) { c.given.sent = sent }

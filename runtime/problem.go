@@ -170,9 +170,9 @@ func (v *visit) handle(trouble *Problem) {
 			v.raise(v.unfilled(retrier.Unfilled, "Retry"))
 			return
 		}
-		if v.retriesOf(i) < retrier.MaxAttempts {
-			t.schedule(cmp.Or(trouble.since, t.process.x.now)+v.delay(i), (*thread).begin)
-			v.countRetry(i)
+		if v.retries.Of(i) < retrier.MaxAttempts {
+			t.schedule(cmp.Or(trouble.since, t.process.x.now)+v.retries.Delay(v.state, i, v.draw()), (*thread).begin)
+			v.retries.Add(v.state, i, 1)
 			return
 		}
 	}
@@ -203,7 +203,7 @@ func (v *visit) emitFailed() {
 // draw is the place for randomness in this try of the visit. A retry, a redrive and a restart each move it.
 func (v *visit) draw() random.Place {
 	p := v.thread.process
-	return v.place.Then(v.retryCount()).Then(p.redrives).Then(len(p.run.Earlier))
+	return v.place.Then(v.retries.Total()).Then(p.redrives).Then(len(p.run.Earlier))
 }
 
 // fail takes an error that the thread's state did not handle to whatever encloses it.

@@ -11,6 +11,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/internal/room"
@@ -48,8 +49,8 @@ type process struct {
 }
 
 func (x *Execution) newProcess(run *history.Run, machine *asl.Machine, at random.Place) *process {
-	if x.started++; x.started-1 > ownMaxChildren {
-		x.halt(fmt.Errorf("stopped at stepback's own limit of %d child executions: the run may never end", ownMaxChildren))
+	if x.started++; x.started-1 > ceiling.Children {
+		x.halt(fmt.Errorf("stopped at stepback's own limit of %d child executions: the run may never end", ceiling.Children))
 	}
 	p := &process{x: x, run: run, machine: machine, scope: machine.Root, order: x.started, place: at, deadline: clock.Never}
 	if run.Setup != nil && run.Setup.StartAt != "" {
@@ -143,13 +144,13 @@ func (p *process) add(kind history.Type, previous int) *history.Event {
 		p.end(history.Event{Type: history.ExecutionFailed, Previous: previous, Failure: service.EventLimit()})
 		return new(history.Event)
 	}
-	if p.x.events++; p.x.events > ownMaxEvents {
-		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ownMaxEvents))
+	if p.x.events++; p.x.events > ceiling.Events {
+		p.x.halt(fmt.Errorf("stopped at stepback's own limit of %d events: the run may never end", ceiling.Events))
 	}
 	switch {
 	case at < cap(p.run.Events):
 	case p.caller == nil && p.x.config.MaxMemory == 0:
-		p.run.Events = room.Grow(p.run.Events, ownMaxEvents)
+		p.run.Events = room.Grow(p.run.Events, ceiling.Events)
 	default: // there may be thousands of children, or of a server's executions, at once
 		p.run.Events = append(make([]history.Event, 0, max(2*at, 12)), p.run.Events...)
 	}

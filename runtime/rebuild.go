@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/integration"
+	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/internal/prefix"
 	"stepback/runtime/recording"
 	"stepback/runtime/service"
@@ -223,7 +224,7 @@ func (b *eventReader) resumeFan(v *visit, try *timeline.Node) {
 	t, started := v.thread, &b.events[try.First()]
 	count := len(v.state.Branches)
 	if v.state.Type == asl.Map {
-		count = min(started.Number, ownMaxEvents)
+		count = min(started.Number, ceiling.Events)
 	}
 	var trouble *Problem
 	b.asBegun(try, func() { v.fan, trouble = v.env().newFan() })

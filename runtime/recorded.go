@@ -115,3 +115,6 @@ func (v *visit) recordedSlowness() clock.Millis {
 	}
 	return v.recordedCall().Slowness()
 }
+
+// OtherCalls are the Tasks that a rerun has called otherwise than its recording did.
+func (x *Execution) OtherCalls() []recording.OtherCall { return x.rerun.OtherCalls }

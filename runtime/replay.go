@@ -40,14 +40,13 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		if err != nil {
 			return nil
 		}
-		x.ahead = savedActions(saved, x.Run().Redrives())
+		if x.ahead = savedActions(saved, x.Run().Redrives()); !sameFiles(x.Run(), saved) { // a fork that changes something is spared those still to come
+			x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.now >= clock.At(mark.Event.Time) })
+		}
 		if x.retracing = true; x.stepTo(mark, nil, math.MaxInt) {
 			x.retracing = false
 			if !prefix.IsStartOf(x.Run(), saved) {
 				return nil
-			}
-			if !sameFiles(x.Run(), saved) {
-				x.dropInterrupts()
 			}
 			return x
 		}

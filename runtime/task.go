@@ -223,8 +223,8 @@ func (v *visit) awaitReply() {
 		return
 	}
 	v.thread.schedule(at, func(t *thread) {
-		if l := &t.process.x.listening; c.awaitsRealCode() && !slices.Contains(l.inVain, v.state.Name) {
-			l.inVain = append(l.inVain, v.state.Name)
+		if x := t.process.x; c.awaitsRealCode() && !slices.Contains(x.unanswered, v.state.Name) {
+			x.unanswered = append(x.unanswered, v.state.Name)
 		}
 		v.abandonCall()
 		v.callFailed(c, ProblemOf(limit))

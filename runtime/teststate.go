@@ -204,9 +204,8 @@ func (t *stateTester) handle(trouble *Problem) (exit, *Problem) {
 	v := t.visit
 	if i := trouble.Retrier(v.state); i >= 0 {
 		if t.out.Retrier = &i; t.Retries < v.state.Retry[i].MaxAttempts {
-			v.retries = make([]int, len(v.state.Retry))
-			v.retries[i] = t.Retries
-			t.out.Backoff = new(int(v.backoff(i) / clock.Second))
+			v.retries.Add(v.state, i, t.Retries)
+			t.out.Backoff = new(int(v.retries.Backoff(v.state, i) / clock.Second))
 			return exit{}, trouble
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/fault"
 	"stepback/runtime/internal/queue"
 	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/retry"
 	"stepback/runtime/internal/scope"
 	"stepback/runtime/recording"
 )
@@ -56,8 +57,8 @@ type visit struct {
 	// guessed is nil unless a recording is being checked. It is set once recording.AnyValue has stood in for something.
 	guessed *bool
 
-	attempts int   // calls or starts, over all redrives
-	retries  []int // by retrier, since the last redrive
+	attempts int          // calls or starts, over all redrives
+	retries  retry.Counts // by retrier, since the last redrive
 
 	call   *attempt
 	fan    *fan
@@ -146,7 +147,9 @@ func (t *thread) finish() {
 // leave writes …StateExited and goes on to the next state.
 func (v *visit) leave(way exit) {
 	t, x := v.thread, v.thread.process.x
-	v.watchGrowth(way.output)
+	if p := v.thread.process; !p.hasEventQuota() {
+		p.x.halt(p.x.growth.Add(v.state.Name, v.input, way.output))
+	}
 	exited := t.process.add(eventsOf(v.state.Type).exited, t.last)
 	exited.Name, exited.Payload, t.last = v.state.Name, payload.Of(way.output), exited.ID
 	if way.assigned != nil {

@@ -11,6 +11,7 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 	"stepback/samples"
 	"stepback/tui"
 )
@@ -63,7 +64,7 @@ func runSample(t *testing.T, name string) *history.Run {
 	}
 	x, err := runtime.Start(setup.Config)
 	must(err)
-	must(x.Finish(t.Context(), nil))
+	must(drive.Finish(t.Context(), x, nil))
 	return x.Run()
 }
 

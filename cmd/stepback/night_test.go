@@ -20,6 +20,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 )
 
 var (
@@ -75,7 +76,7 @@ func writeNight(folder string, count int, keep func(*history.Run) error) error {
 		if err != nil {
 			return err
 		}
-		if err := x.Finish(context.Background(), func() error { return nil }); err != nil {
+		if err := drive.Finish(context.Background(), x, func() error { return nil }); err != nil {
 			return err
 		}
 		run := x.Run()

@@ -70,7 +70,7 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 	for _, state := range x.Unanswered() {
 		warn(fmt.Sprintf("%q timed out, since no SendTaskSuccess or SendTaskFailure came for its token%s", state, wording.CallbackAdvice))
 	}
-	if x.CrashAhead() != "" {
+	if x.Config().CrashAt != "" {
 		warn("--crash-at " + phrase.ShellWord(spec.CrashAt) + " never struck: the run did not get past that state")
 	}
 	if run := x.Run(); len(run.Nested)+len(run.MapRuns) == 0 {

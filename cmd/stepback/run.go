@@ -14,6 +14,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/drive"
 	"stepback/tui/wording"
 )
 
@@ -61,7 +62,7 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 		calledBefore = x.Run().Tally().Calls
 	}
 	steps := 0
-	err := x.Finish(ctx, func() error {
+	err := drive.Finish(ctx, x, func() error {
 		// Reading the clock costs as much as a step. But a call of real code may have taken any time.
 		if steps++; steps%1024 == 0 || setup.Config.Worker != nil {
 			line.update(func() string { return progressOf(x.Run()) })

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/redaction"
 )
 
@@ -74,11 +75,11 @@ func eachCase(t *testing.T, file string, check func(t *testing.T, c payload.Valu
 			}
 			x, err := runtime.Start(config)
 			if err == nil {
-				err = x.Finish(t.Context(), func() error { return nil })
+				err = drive.Finish(t.Context(), x, func() error { return nil })
 			}
 			if err == nil && payload.Field(c, "redrive") != nil {
 				if x, err = runtime.Redrive(x.Run(), config); err == nil {
-					err = x.Finish(t.Context(), func() error { return nil })
+					err = drive.Finish(t.Context(), x, func() error { return nil })
 				}
 			}
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/outline"
 )
 
 // forecast adds up the plans of those children of a Map Run that run again.
@@ -29,7 +30,7 @@ type doomed struct {
 
 func newForecast(r *runtime.ResumePoint) *forecast {
 	processor := r.Frame.State.Branches[0]
-	changes := slices.ContainsFunc(processor.States, func(s *asl.State) bool { return runtime.DrawsOnChange(payload.JSON(s.Source)) })
+	changes := slices.ContainsFunc(processor.States, func(s *asl.State) bool { return outline.DrawsOnChange(payload.JSON(s.Source)) })
 	return &forecast{ResumedMapRun: r.MapRun, starters: startersIn(processor), steady: !changes}
 }
 

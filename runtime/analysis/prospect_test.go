@@ -10,6 +10,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 )
 
@@ -48,7 +49,7 @@ func TestRedriveVerdicts(t *testing.T) {
 			}
 			x, err := runtime.Start(config)
 			if err == nil {
-				err = x.Finish(t.Context(), func() error { return nil })
+				err = drive.Finish(t.Context(), x, func() error { return nil })
 			}
 			if err != nil {
 				t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 	"stepback/runtime/service"
 	"stepback/tui/wording"
@@ -135,7 +136,7 @@ func TestAForkRepeatsARealCallOnlyForAnotherInput(t *testing.T) {
 
 func TestACallWaitsForItsAnswer(t *testing.T) {
 	x := must(Start(configOf(t, "States: {A: {Type: Task}}", "")))(t)
-	call, ok := errors.AsType[*Call](x.Finish(t.Context(), nil))
+	call, ok := errors.AsType[*Call](drive.Finish(t.Context(), x, nil))
 	before := listing(x.Run())
 	if !ok || !errors.Is(x.Step(), call) || listing(x.Run()) != before {
 		t.Fatalf("got %v after:\n%s", call, listing(x.Run()))

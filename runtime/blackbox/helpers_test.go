@@ -13,6 +13,7 @@ import (
 	"stepback/history"
 	. "stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 )
 
 var testStart = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -46,7 +47,7 @@ func machineOf(t failer, text string) *asl.Machine {
 
 func finished(t failer, x *Execution) *history.Run {
 	t.Helper()
-	if err := x.Finish(context.Background(), nil); err != nil {
+	if err := drive.Finish(context.Background(), x, nil); err != nil {
 		t.Fatalf("%v\n%s", err, listing(x.Run()))
 	}
 	return x.Run()

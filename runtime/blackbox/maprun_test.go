@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 	"stepback/tui/wording"
 )
@@ -77,7 +78,7 @@ func TestAMapRunThatLacksChildrenOrOutputsIsNotHalfRedriven(t *testing.T) {
 		t.Error(plan)
 	}
 	x := must(Redrive(asFetched(t, history.Failed, history.Succeeded, history.Failed), Config{}))(t)
-	if err := x.Finish(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "needs the output of child 1") {
+	if err := drive.Finish(t.Context(), x, nil); err == nil || !strings.Contains(err.Error(), "needs the output of child 1") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -87,7 +88,7 @@ func TestAChildWithAGapInItsEventsIsNotRedriven(t *testing.T) {
 	child := run.MapRuns[0].Open(0)
 	child.Last().ID = 30_000
 	run.MapRuns[0].Attach(0, child)
-	if err := must(Redrive(run, Config{}))(t).Finish(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "lacks some of its events") {
+	if err := drive.Finish(t.Context(), must(Redrive(run, Config{}))(t), nil); err == nil || !strings.Contains(err.Error(), "lacks some of its events") {
 		t.Errorf("got %v", err)
 	}
 }

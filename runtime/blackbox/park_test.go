@@ -69,7 +69,7 @@ func TestAParkedCallEndsByItsAnswerOrItsLimits(t *testing.T) {
 			case "fail":
 				must(0, x.Complete(token, Answer{Failure: &history.Failure{Error: "SQS.Oops"}}))(t)
 			case "beat":
-				must(0, x.Heartbeat(token))(t)
+				must(0, x.Heartbeat(token, 0))(t)
 			case "pick":
 				must(0, x.PickUp(token))(t)
 			case "abort":
@@ -151,7 +151,7 @@ func TestAForkOfARunWithParkedCallsIsExact(t *testing.T) {
 			case n < 6:
 				_ = x.Complete(calls[n%len(calls)].Token, Answer{Result: payload.Int(n), Log: "done"})
 			case n < 9:
-				_ = x.Heartbeat(calls[n%len(calls)].Token)
+				_ = x.Heartbeat(calls[n%len(calls)].Token, 0)
 			default:
 				_ = x.Complete(calls[0].Token, Answer{Failure: &history.Failure{Error: "SQS.Oops"}})
 			}

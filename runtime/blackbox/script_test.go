@@ -22,6 +22,7 @@ import (
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 	"stepback/tui/wording"
 )
@@ -115,7 +116,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 		must(0, x.RunUntil(t.Context(), x.Now().Add(*abortAt)))(t)
 		x.Abort()
 	}
-	err = x.Finish(context.Background(), nil)
+	err = drive.Finish(context.Background(), x, nil)
 	s.run = x.Run()
 	return ending(s.run), err
 }

@@ -7,13 +7,14 @@ import (
 
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // stopFor is the stop for what keeps the interpreter from its next step.
-func (m *move) stopFor(errand *runtime.Errand, err error) Stop {
+func (m *move) stopFor(errand *drive.Errand, err error) Stop {
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
 		return Stop{Reason: Asking, Call: call}
-	} else if waiting, ok := errors.AsType[*runtime.Waiting](err); ok {
+	} else if waiting, ok := errors.AsType[*drive.Waiting](err); ok {
 		return Stop{Reason: Waiting, Call: waiting.Calls[0], Until: waiting.Until}
 	} else if err != nil {
 		return Stop{Reason: Stuck, Err: err}
@@ -78,7 +79,7 @@ func (s *Session) Complete(call *runtime.Call, a runtime.Answer, delay, heartbea
 }
 
 // ListenAgain has a move that is Waiting give real code more time to call back.
-func (s *Session) ListenAgain() { s.fork.execution.ListenAgain() }
+func (s *Session) ListenAgain() { s.fork.driver.ListenAgain() }
 
 // LetTimeOut has a move that is Waiting go on to the timeout.
 func (s *Session) LetTimeOut() {

@@ -7,6 +7,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/fault"
+	"stepback/runtime/snapshot"
 )
 
 // attachment is what a session knows of a Target. The session has only copies of its history, so
@@ -47,7 +48,7 @@ func (a *attachment) look() (copied *history.Run, halt *Halt) {
 			halt = a.Halt()
 		}
 		if now := (progress{a.steps, len(x.Run().Events)}); now != a.progress {
-			a.progress, copied = now, runtime.Snapshot(x.Run())
+			a.progress, copied = now, snapshot.Take(x.Run())
 		}
 	})
 	return copied, halt

@@ -9,6 +9,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 )
 
@@ -20,6 +21,7 @@ type fork struct {
 	at        int                // the id of the top execution's event at which it left its parent; 0 for a new start
 	config    runtime.Config     // its Faults are those in force
 	execution *runtime.Execution // nil for a recording
+	driver    *drive.Driver      // of execution
 	served    *attachment        // only for the execution of a server that the session is attached to
 	recording *history.Run       // the opened run that it descends from, or nil
 	levels    []*level           // the root first
@@ -48,7 +50,7 @@ func (f *fork) atLiveEnd() bool {
 
 // attach makes x the execution of the fork, and shows its last event, or that of the child at hops.
 func (f *fork) attach(x *runtime.Execution, hops []history.Hop) {
-	f.execution, f.since, f.children = x, x.Now(), map[*history.Run]*runningChild{}
+	f.execution, f.driver, f.since, f.children = x, drive.New(x), x.Now(), map[*history.Run]*runningChild{}
 	f.show(x.Run(), hops)
 }
 

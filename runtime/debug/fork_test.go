@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 	"stepback/runtime/internal/generate"
 	"stepback/runtime/mock"
@@ -215,7 +216,7 @@ func addOutside(t *rapid.T, c *runtime.Config) {
 // finishInterrupted runs to the end, and may crash or abort the run after any step. It aborts one that stops at a state, as the command line does.
 func finishInterrupted(t *rapid.T, x *runtime.Execution) {
 	steps, crash, abort := 0, rapid.IntRange(-60, 30).Draw(t, "crash step"), rapid.IntRange(-30, 30).Draw(t, "abort step")
-	err := x.Finish(t.Context(), func() error {
+	err := drive.Finish(t.Context(), x, func() error {
 		if steps++; steps == crash && x.Run().Status() == history.Running {
 			x.Crash()
 		}
@@ -226,7 +227,7 @@ func finishInterrupted(t *rapid.T, x *runtime.Execution) {
 	})
 	if _, stopped := errors.AsType[*runtime.Stopped](err); stopped {
 		x.Abort()
-		err = x.Finish(t.Context(), nil)
+		err = drive.Finish(t.Context(), x, nil)
 	}
 	check(t, err)
 }

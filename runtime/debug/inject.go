@@ -51,7 +51,7 @@ func (s *Session) Unstruck() (specs []string) {
 	for _, f := range slices.DeleteFunc(s.fork.execution.Faults(), fault.Fault.Struck) {
 		specs = append(specs, f.String())
 	}
-	if state := s.fork.execution.CrashAhead(); state != "" {
+	if state := s.fork.execution.Config().CrashAt; state != "" {
 		specs = append(specs, "the crash after "+state)
 	}
 	return specs

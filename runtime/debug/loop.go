@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/remedy"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // Reason says why Session.Move returned.
@@ -38,7 +39,7 @@ type Stop struct {
 
 // Job is work that blocks, such as a call of real code or a request to AWS. It does not touch the session,
 // so it may run on any goroutine while the session is in use. If it succeeds, apply hands its result to the session.
-type Job = runtime.Job
+type Job = drive.Job
 
 // Move goes through the run until there is a reason to stop. It never blocks. A front end that
 // must stay responsive gives ctx a short deadline, and calls it again with Resume.

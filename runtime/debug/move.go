@@ -9,6 +9,7 @@ import (
 	"stepback/history/remedy"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // Move is a way to go through a run.
@@ -276,8 +277,8 @@ func inLaterIteration(visit, inner *timeline.Node, cursor int) bool {
 // interpret has the interpreter take one step.
 func (m *move) interpret() Stop {
 	f := m.s.fork
-	errand, err := f.execution.Next()
-	if _, waits := errors.AsType[*runtime.Waiting](err); waits && m.timesOut {
+	errand, err := f.driver.Next()
+	if _, waits := errors.AsType[*drive.Waiting](err); waits && m.timesOut {
 		m.timesOut, err = false, f.execution.Step()
 	}
 	if errand != nil || err != nil {

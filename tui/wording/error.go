@@ -12,6 +12,7 @@ import (
 	"stepback/history/remedy"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/integration"
 )
 
@@ -50,7 +51,7 @@ func Error(err error) string {
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
 		return err.Error() + ": give it one with " + waysToAnswer(call.State.Resource) + ", or pass --fake or --stub"
 	}
-	if errors.As(err, new(*runtime.Waiting)) {
+	if errors.As(err, new(*drive.Waiting)) {
 		return err.Error() + CallbackAdvice
 	}
 	if open, ok := errors.AsType[asl.Undecided](err); ok && open[0].Saved {

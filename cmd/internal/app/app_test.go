@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 func TestASampleFillsOnlyWhatWasNotChosen(t *testing.T) {
@@ -57,7 +58,7 @@ func TestAFolderGivesTheRunsOfItsHistories(t *testing.T) {
 			t.Fatal(err)
 		}
 		var text strings.Builder
-		if err := cmp.Or(x.Finish(t.Context(), nil), x.Run().Write(&text)); err != nil {
+		if err := cmp.Or(drive.Finish(t.Context(), x, nil), x.Run().Write(&text)); err != nil {
 			t.Fatal(err)
 		}
 		files[name+".json"] = text.String()

@@ -13,6 +13,7 @@ import (
 	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // faked is a run under --fake. The error says why it did not start, or did not come to its end.
@@ -26,7 +27,7 @@ func faked(t *testing.T, spec Spec) (*Setup, *history.Run, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return setup, x.Run(), x.Finish(t.Context(), nil)
+	return setup, x.Run(), drive.Finish(t.Context(), x, nil)
 }
 
 func TestMadeUpDataFitsEverydayMachines(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/recording"
 	"stepback/runtime/triage"
 )
@@ -109,7 +110,7 @@ func (r *rerunner) rerun(ctx context.Context, run *history.Run, was triage.Findi
 		x, err = runtime.Start(c)
 	}
 	if err == nil {
-		err = x.Finish(ctx, func() error { return nil })
+		err = drive.Finish(ctx, x, func() error { return nil })
 		outcome.describe(x, run)
 	}
 	if outcome.Err = err; err == nil {

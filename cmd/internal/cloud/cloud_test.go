@@ -17,6 +17,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 )
 
@@ -46,7 +47,7 @@ func finish(t *testing.T) func(*runtime.Execution, error) *history.Run {
 	return func(x *runtime.Execution, err error) *history.Run {
 		t.Helper()
 		if err == nil {
-			err = x.Finish(t.Context(), nil)
+			err = drive.Finish(t.Context(), x, nil)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -47,7 +47,7 @@ func New(x *runtime.Execution, scale float64, host Host) *Execution {
 	return &Execution{host: host, x: x, pace: newPace(x, scale), reported: history.Running}
 }
 
-// View lends the execution to a function that changes nothing and keeps nothing but a runtime.Snapshot.
+// View lends the execution to a function that changes nothing and keeps nothing but a snapshot.Take.
 func (e *Execution) View(look func(x *runtime.Execution)) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"stepback/runtime"
+	"stepback/runtime/snapshot"
 )
 
 // The bounds on memory. Large executions fail well before MaxHeap, so that they never get a small one refused.
@@ -43,7 +43,7 @@ func heapExceeds(limit uint64) bool {
 // weigh keeps many large executions from doing together what MaxMemory keeps each from doing alone.
 func (e *Execution) weigh() {
 	if now := e.pace.now(); now-e.weighed > time.Second && !e.x.Done() && heapExceeds(busyHeap) {
-		if e.weighed = now; runtime.Footprint(e.x.Run()) > heavy {
+		if e.weighed = now; snapshot.Footprint(e.x.Run()) > heavy {
 			e.fail(fmt.Errorf("stopped at stepback's own limit: the server holds more than %d MiB of memory, and this is one of its large executions", busyHeap>>20))
 		}
 	}

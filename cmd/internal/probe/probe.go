@@ -10,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 	"stepback/runtime/service"
 )
 
@@ -19,7 +20,7 @@ var ErrCut = errors.New("the run was cut short")
 // Finish runs an execution to its end, or until it and its children have written maxEvents events.
 func Finish(ctx context.Context, x *runtime.Execution, maxEvents int) error {
 	events, known := 0, map[*history.Run]int{x.Run(): len(x.Run().Events)}
-	err := x.Finish(ctx, func() error {
+	err := drive.Finish(ctx, x, func() error {
 		_, run := x.Stepped()
 		events += len(run.Events) - known[run]
 		if known[run] = len(run.Events); run.Status() != history.Running && run != x.Run() {

@@ -143,7 +143,7 @@ func (s *Server) send(m callback.Message) error {
 	}
 	return e.Do(func(x *runtime.Execution) error {
 		if m.IsHeartbeat() {
-			return x.Heartbeat(m.Token)
+			return x.Heartbeat(m.Token, 0)
 		}
 		return x.Complete(m.Token, runtime.Answer{Result: m.Output, Failure: m.Failure})
 	})

@@ -11,6 +11,7 @@ import (
 	"stepback/history/errname"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/snapshot"
 	"stepback/tui/wording"
 )
 
@@ -68,7 +69,7 @@ func summarise(run *history.Run) Summary {
 
 // Snapshot is the history so far, as a copy that stays as it is.
 func (e *Execution) Snapshot() (run *history.Run) {
-	e.View(func(x *runtime.Execution) { run = runtime.Snapshot(x.Run()) })
+	e.View(func(x *runtime.Execution) { run = snapshot.Take(x.Run()) })
 	return run
 }
 
@@ -113,7 +114,7 @@ func (h host) Changed(x *runtime.Execution) {
 	keep := done && (!e.machine.express || e.Target != nil)
 	var bytes int64
 	if keep {
-		bytes = runtime.Footprint(run)
+		bytes = snapshot.Footprint(run)
 	}
 	if done && s.options.Ended != nil {
 		s.options.Ended(e, run)

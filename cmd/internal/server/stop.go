@@ -76,7 +76,7 @@ func (s *Server) redriveExecution(_ context.Context, in executionRequest) (out r
 		}
 		// A fault goes on where it left off, so one that has struck its number of times lets the redrive through.
 		c := e.Config
-		c.Faults, c.After, c.CrashAt = old.Faults(), e.sinceEnd(), old.CrashAhead()
+		c.Faults, c.After, c.CrashAt = old.Faults(), e.sinceEnd(), old.Config().CrashAt
 		x, err := runtime.Redrive(e.shown(old), c)
 		if err == nil {
 			out.Date, out.at = history.EpochSeconds(summarise(x.Run()).Redriven), time.Now()

@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/mock"
 )
 
@@ -43,7 +44,7 @@ func finished(t *testing.T, c runtime.Config, d *Draft, test Case) (*history.Run
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = x.Finish(t.Context(), nil)
+	err = drive.Finish(t.Context(), x, nil)
 	return x.Run(), err
 }
 

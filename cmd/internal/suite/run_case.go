@@ -12,6 +12,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // MachineIn is the name under which a mock file has a machine: its own, or else the only one that fits.
@@ -55,7 +56,7 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 	r := Result{Checked: want.Checks()}
 	x, err := runtime.Start(c)
 	if err == nil {
-		err = x.Finish(ctx, nil)
+		err = drive.Finish(ctx, x, nil)
 		coverage.Add(x.Run())
 	}
 	if ctx.Err() != nil {

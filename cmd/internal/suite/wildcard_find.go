@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/drive"
 )
 
 // A case is run again this often to find its generated values: less often if it makes many calls.
@@ -45,7 +46,7 @@ func withWildcards(ctx context.Context, c runtime.Config, e Expectation, real *t
 		variant.Worker, variant.Callbacks = real.rewound(), runtime.Callbacks{}
 		x, err := runtime.Start(variant)
 		if err == nil {
-			err = x.Finish(ctx, nil)
+			err = drive.Finish(ctx, x, nil)
 		}
 		if err != nil {
 			continue // it took a way that has no answers

@@ -11,6 +11,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 )
 
@@ -60,7 +61,7 @@ func play(t testing.TB, m *asl.Machine, faults ...string) *timeline.Timeline {
 	}
 	x, err := runtime.Start(c)
 	if err == nil {
-		err = x.Finish(t.Context(), nil)
+		err = drive.Finish(t.Context(), x, nil)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -15,6 +15,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
+	"stepback/runtime/drive"
 	"stepback/runtime/triage"
 	"stepback/samples"
 	"stepback/tui/wording"
@@ -47,7 +48,7 @@ func finish(x *runtime.Execution, err error) error {
 		return err
 	}
 	steps := 0
-	return x.Finish(context.Background(), func() error {
+	return drive.Finish(context.Background(), x, func() error {
 		if steps++; steps > maxSteps {
 			return errors.New("the run does not end")
 		}

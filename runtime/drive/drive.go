@@ -1,13 +1,31 @@
-package runtime
+// Package drive takes an execution forward: it does the errands that the interpreter can't, such as calling real code and waiting for its callback.
+package drive
 
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
+	"stepback/runtime"
 	"stepback/runtime/callback"
+	"stepback/runtime/clock"
 )
+
+// Driver takes one execution forward.
+type Driver struct {
+	x         *runtime.Execution
+	worker    runtime.Worker
+	callbacks runtime.Callbacks
+	listening listening
+}
+
+// New is a driver for x, which must have no other.
+func New(x *runtime.Execution) *Driver {
+	c := x.Config()
+	return &Driver{x: x, worker: c.Worker, callbacks: c.Callbacks}
+}
+
+func (d *Driver) now() clock.Millis { return clock.At(d.x.Now()) }
 
 // Job is work that blocks, such as a call of real code. It touches no execution, so it may
 // run on any goroutine. If it succeeds, apply hands its result over.
@@ -15,38 +33,35 @@ type Job func(ctx context.Context) (apply func(), err error)
 
 // Errand is what has to be done outside before a run can go on.
 type Errand struct {
-	Call    *Call
+	Call    *runtime.Call
 	Listens bool // it waits for the call's callback, and calls nothing
 	Do      Job
 }
 
 // Next takes one step, or returns the errand that must come first. It never blocks, and every front end's loop is made of it.
 // Its errors are Step's, and *Waiting.
-func (x *Execution) Next() (*Errand, error) {
-	if len(x.parked) > 0 && x.stuck == nil {
-		if errand := x.listen(); errand != nil {
+func (d *Driver) Next() (*Errand, error) {
+	if d.x.HasParked() && d.x.Stuck() == nil {
+		if errand := d.listen(); errand != nil {
 			return errand, nil
 		}
-		if x.Idle() {
-			return nil, x.waiting()
+		if d.x.Idle() {
+			return nil, &Waiting{Calls: d.x.Parked(), Until: d.x.Timeout()}
 		}
 	}
-	err := x.Step()
-	if call, ok := errors.AsType[*Call](err); ok && call.Real {
-		return &Errand{Call: call, Do: x.invoke(call)}, nil
+	err := d.x.Step()
+	if call, ok := errors.AsType[*runtime.Call](err); ok && call.Real {
+		return &Errand{Call: call, Do: d.invoke(call)}, nil
 	}
 	return nil, err
 }
 
 // invoke has the Worker make a call.
-func (x *Execution) invoke(call *Call) Job {
-	worker, mailbox := x.config.Worker, x.config.Callbacks.Mailbox
-	var tokens []string // that the code may send, as part of a nested execution
-	if mailbox != nil {
-		if call.State.Resource.Callback {
-			return x.handOver(call)
-		}
-		tokens = slices.Collect(maps.Keys(x.stepped.callersByToken()))
+func (d *Driver) invoke(call *runtime.Call) Job {
+	worker, mailbox := d.worker, d.callbacks.Mailbox
+	tokens := call.Callers
+	if mailbox != nil && call.State.Resource.Callback {
+		return d.handOver(call)
 	}
 	return func(ctx context.Context) (func(), error) {
 		var sent []callback.Message
@@ -59,8 +74,8 @@ func (x *Execution) invoke(call *Call) Job {
 			sent = mailbox.Take(func(token string) bool { return slices.Contains(tokens, token) })
 		}
 		return func() {
-			x.Answer(call, answer)
-			call.given.sent = sent
+			d.x.Answer(call, answer)
+			call.Relay(sent)
 		}, err
 	}
 }
@@ -68,10 +83,11 @@ func (x *Execution) invoke(call *Call) Job {
 // Finish goes to the end with nobody to ask: it does each errand at once, and lets a Task that waits in vain time out.
 // When ctx ends, it aborts the run and returns nil.
 // watch, if not nil, is called after each step. An error from it leaves the run where it is.
-func (x *Execution) Finish(ctx context.Context, watch func() error) error {
+func Finish(ctx context.Context, x *runtime.Execution, watch func() error) error {
 	const stepsPerCheck = 1024
+	d := New(x)
 	for steps := 1; !x.Done(); steps++ {
-		errand, err := x.Next()
+		errand, err := d.Next()
 		if errand != nil {
 			var apply func()
 			if apply, err = errand.Do(ctx); err == nil {

@@ -1,4 +1,5 @@
-package runtime
+// Package snapshot copies and measures a run that is still going on.
+package snapshot
 
 import (
 	"stepback/history"
@@ -6,16 +7,16 @@ import (
 	"stepback/runtime/internal/prefix"
 )
 
-// Snapshot is a copy of a run that stays as it is while the run goes on. Another goroutine may read it.
-func Snapshot(run *history.Run) *history.Run {
+// Take is a copy of a run that stays as it is while the run goes on. Another goroutine may read it.
+func Take(run *history.Run) *history.Run {
 	still := prefix.Copy(run)
 	for i, record := range still.MapRuns {
 		record = record.Clone()
-		record.ReplaceAttached(Snapshot)
+		record.ReplaceAttached(Take)
 		still.MapRuns[i] = record
 	}
 	for i, nested := range still.Nested {
-		still.Nested[i].Run = Snapshot(nested.Run)
+		still.Nested[i].Run = Take(nested.Run)
 	}
 	return still
 }
