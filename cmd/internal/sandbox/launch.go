@@ -5,8 +5,10 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,8 +126,22 @@ func (l *launch) command() ([]string, error) {
 		Esbuild   string       `json:"esbuild"`
 		DebugPort int          `json:"debugPort"`
 		Debugpy   bool         `json:"debugpy"`
-	}{file, l.module, l.export, l.pythonPath(), l.layers, l.function.Bundled, l.esbuild, l.options.DebugPort, l.options.Debug && l.language == Python && pythonHas("debugpy")})
+		Barred    string       `json:"barred"`
+	}{file, l.module, l.export, l.pythonPath(), l.layers, l.function.Bundled, l.esbuild, l.options.DebugPort, l.options.Debug && l.language == Python && pythonHas("debugpy"), l.barredHosts()})
 	return []string{l.language.interpreter().path, script, string(settings)}, cmp.Or(err, os.WriteFile(script, source, 0o600))
+}
+
+// barredHosts is a pattern for the names that a handler may not look up, or "" if the user has given it credentials.
+// It stops an SDK that is too old to know AWS_ENDPOINT_URL, and a client that has an endpoint of its own.
+func (l *launch) barredHosts() string {
+	if l.options.OwnCredentials || l.options.Environment["AWS_ACCESS_KEY_ID"] != "" {
+		return ""
+	}
+	allowed := ""
+	if emulator, err := url.Parse(l.options.ServiceEndpoint); err == nil {
+		allowed = emulator.Hostname() // it may run on AWS
+	}
+	return `^(?!` + regexp.QuoteMeta(allowed) + `$).*\.(amazonaws\.com(\.cn)?|api\.aws|on\.aws)\.?$`
 }
 
 func nonEmpty(texts ...string) []string {

@@ -205,7 +205,20 @@ function invoke(handler, { header, body }) {
   });
 }
 
+// Every connection to a host by its name begins with dns.lookup.
+function barHosts(barred) {
+  const dns = require('node:dns');
+  const { lookup } = dns;
+  dns.lookup = Object.defineProperties((name, ...rest) => {
+    if (!barred.test(name)) return lookup(name, ...rest);
+    const message = `stepback keeps handlers from reaching ${name}: use an SDK that follows AWS_ENDPOINT_URL, or pass --handler-credentials`;
+    console.error(message);
+    process.nextTick(rest.at(-1), named('StepbackNoEndpoint', message));
+  }, Object.getOwnPropertyDescriptors(lookup)); // util.promisify reads them
+}
+
 async function main() {
+  if (launch.barred) barHosts(new RegExp(launch.barred, 'i'));
   if (launch.debugPort) require('node:inspector').open(launch.debugPort, '127.0.0.1', true);
   mountLayers();
   const handler = await loadHandler();

@@ -5,6 +5,7 @@ import importlib
 import json
 import logging
 import os
+import re
 import socket
 import sys
 import time
@@ -104,7 +105,20 @@ def call(handler, event, context):
     return handler(event, context)
 
 
+class StepbackNoEndpoint(Exception):
+    """It is no OSError, which an SDK would retry."""
+
+
+def bar_hosts(event, args, match=re.compile(launch["barred"], re.I).match):
+    if event == "socket.getaddrinfo" and match(name := os.fsdecode(args[0] or "")):
+        message = f"stepback keeps handlers from reaching {name}: use an SDK that follows AWS_ENDPOINT_URL, or pass --handler-credentials"
+        print(message, file=sys.stderr)
+        raise StepbackNoEndpoint(message)
+
+
 def main():
+    if launch["barred"]:
+        sys.addaudithook(bar_hosts)
     logging.basicConfig(format="[%(levelname)s] %(message)s", level=env.get("AWS_LAMBDA_LOG_LEVEL"))
     try:
         run = await_debugger(("127.0.0.1", launch["debugPort"])) if launch["debugPort"] else call

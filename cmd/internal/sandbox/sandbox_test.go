@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -155,6 +156,26 @@ func TestUsersAccessStaysOut(t *testing.T) {
 	p.expect(f, Options{CallbackEndpoint: "http://127.0.0.1:1"}, `…"AWS_ENDPOINT_URL_SFN":"http://127.0.0.1:1"`)
 	if env := p.expect(f, Options{OwnCredentials: true}, `…"AWS_ACCESS_KEY_ID":"users-own"`); strings.Contains(env, "GITHUB_TOKEN") {
 		t.Errorf("the handler got %s", env)
+	}
+}
+
+// No name is really looked up: Node.js has a stand-in for its resolver, and Python only announces the look-up.
+func TestAWSHostsAreBarred(t *testing.T) {
+	const table = "dynamodb.us-east-1.amazonaws.com"
+	for _, c := range []struct {
+		host    string
+		options Options
+		want    string
+	}{
+		{table, Options{}, `"StepbackNoEndpoint"|…from reaching ` + table},
+		{table, Options{OwnCredentials: true}, `"LookedUp"`},
+		{table, Options{ServiceEndpoint: "http://" + table + ":5000"}, `"LookedUp"`},
+		{"amazonaws.com.example", Options{}, `"LookedUp"`},
+	} {
+		p := newProject(t)
+		c.options.Environment = map[string]string{"HOST": c.host, "NODE_OPTIONS": "--require " + strconv.Quote(filepath.Join(p.dir, "offline.cjs"))}
+		p.expect(p.function("node", "app.connects"), c.options, c.want)
+		p.expect(p.function("python", "pkg.app.connects"), c.options, c.want)
 	}
 }
 
