@@ -101,7 +101,8 @@ func (l *loader) definitions(doc *document) []Definition {
 	case root.get("States") != nil || root.get("StartAt") != nil:
 	case root.get("stepFunctions") != nil || root.get("service") != nil && root.get("provider") != nil:
 		return l.serverless(root)
-	case root.get("Resources") != nil || root.get("AWSTemplateFormatVersion") != nil:
+	case root.get("Resources") != nil || root.get("AWSTemplateFormatVersion") != nil,
+		root.get("Parameters", "BootstrapVersion") != nil: // all that CDK writes for an empty stack
 		return l.cloudFormation(root)
 	default:
 		if described := l.described(root, name); described != nil {
