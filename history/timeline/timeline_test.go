@@ -304,6 +304,23 @@ func TestExpressRestartRepeatsCalls(t *testing.T) {
 	}
 }
 
+func TestElapsedLeavesOutTheWaitForARedrive(t *testing.T) {
+	run := script(`
+		1 0 ExecutionStarted
+		2 1 FailStateEntered Stop
+		3 2 ExecutionFailed
+		4 3 ExecutionRedriven
+		5 4 ExecutionFailed`)
+	for i, seconds := range []time.Duration{0, 1, 3, 3600, 3604} {
+		run.Events[i].Time = time.Time{}.Add(seconds * time.Second)
+	}
+	for span, want := range map[[2]int]time.Duration{{1, 4}: 6, {1, 2}: 2, {2, 3}: 0, {3, 4}: 4} {
+		if got := New(run).Elapsed(span[0], span[1]); got != want*time.Second {
+			t.Errorf("%v: got %v", span, got)
+		}
+	}
+}
+
 func BenchmarkNew(b *testing.B) {
 	for _, rounds := range []int{125, 1250} {
 		run := loops(40, rounds)
