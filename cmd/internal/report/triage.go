@@ -108,7 +108,9 @@ func (d *Document) group(m Many, g *triage.Group, example Subject) error {
 	}
 	d.add(Block{Table: table})
 	d.logs(example.Shown, &g.Cause)
-	d.part("An example: " + table.Rows[0].Cells[0].Text)
-	d.graph(example.Shown, &g.Cause)
+	if len(timeline.New(example.Shown).Root().Children) > 0 { // a ResultWriter's file has no states to draw
+		d.part("An example: " + table.Rows[0].Cells[0].Text)
+		d.graph(example.Shown, &g.Cause)
+	}
 	return nil
 }

@@ -33,6 +33,8 @@ func (in *Pane) describeData(p *sections, now subject) {
 		describeEarlierCall(p, now.Earlier.Timeline, now.Earlier.Call)
 	case now.Event >= 0:
 		in.describeEvent(p, now.Event)
+	case in.session.Ended() && len(in.session.Timeline().Root().Children) == 0:
+		describeOutcome(p, in.session.Run())
 	default:
 		reached := in.reached(p)
 		if reached {
@@ -44,6 +46,13 @@ func (in *Pane) describeData(p *sections, now subject) {
 			p.part(pane.Section{Title: "Definition", Value: state.Source, Shallow: len(state.Branches) > 0})
 		}
 	}
+}
+
+// describeOutcome is for a run that has no states to select, such as a child in a ResultWriter's file.
+func describeOutcome(p *sections, run *history.Run) {
+	p.failure(run.Last().Failure, "")
+	p.payload("Output", run.Last().Payload, "")
+	p.payload("Input", run.Events[0].Payload, "")
 }
 
 // reached reports whether the selected state has a visit at the cursor, and otherwise says so.
@@ -136,6 +145,7 @@ func (in *Pane) describeVisit(p *sections) {
 		p.payload("Result", result, source)
 	}
 	in.describeAttempts(p, visit)
+	in.describeElsewhere(p, attempt)
 }
 
 const madeUp = "made up"

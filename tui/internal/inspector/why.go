@@ -48,7 +48,6 @@ func (in *Pane) describeWhy(p *sections) {
 	if status := visit.StatusAt(s.Cursor()); s.Definition() != nil && s.Cursor() == s.Timeline().Len()-1 && in.session.Ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
 		in.describePlan(p)
 	}
-	in.describeElsewhere(p, s.Inspect().Attempt)
 	for _, lack := range why.Lacks {
 		p.part(pane.Text(theme.Warning, wording.Lack(lack)))
 	}
