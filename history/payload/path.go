@@ -1,10 +1,11 @@
 package payload
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"stepback/history/lazy"
 )
 
 // Step leads to a member of an object or, if IsIndex, to an item of an array.
@@ -64,7 +65,7 @@ func (p Path) In(v Value) Value {
 	return v
 }
 
-var plainKey = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
+var plainKey = lazy.Regexp(`^[\pL_][\pL\pN_-]*$`)
 
 // String spells the path as JSONPath.
 func (p Path) String() string {
@@ -73,7 +74,7 @@ func (p Path) String() string {
 		switch {
 		case step.IsIndex:
 			text += "[" + strconv.Itoa(step.Index) + "]"
-		case plainKey.MatchString(step.Key):
+		case plainKey().MatchString(step.Key):
 			text += "." + step.Key
 		default:
 			text += "['" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(step.Key) + "']"

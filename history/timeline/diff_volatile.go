@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
@@ -43,7 +44,7 @@ var (
 		return regexp.MustCompile(`arn:[\w-]+:states:[\w-]*:\d*:(?:execution|express|mapRun):[^\s"'\\,]+|event id #\d+|` +
 			uuidPattern + `|` + timePattern + `|\b\d{10}(?:\d{3})?(?:\.\d+)?\b`)
 	})
-	tokenLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w+/-]{24,}=*`) })
+	tokenLike = lazy.Regexp(`[\w+/-]{24,}=*`)
 )
 
 // alike reports whether two scalars differ only in their volatile parts.

@@ -2,12 +2,11 @@ package timeline
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
@@ -92,14 +91,10 @@ const uuid = `([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})`
 
 var (
 	// A function goes by its name, a part of its ARN or the whole, with or without a version.
-	functionName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:.*:function:)?([\w.-]+)(?::[\w$.-]+)?$`)
-	})
+	functionName = lazy.Regexp(`^(?:.*:function:)?([\w.-]+)(?::[\w$.-]+)?$`)
 	// The ways in which Lambda names the invocation in a cause: beside an error, after a crash, after a timeout, and in its own
 	// refusal. Any other id in a cause may be that of a call which the function made.
-	idInCause = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"requestId": ?"` + uuid + `"|RequestId: ` + uuid + ` (?:Error|Process exited)|Z ` + uuid + ` Task timed out|Service: (?:AWS)?Lambda[;,][^()]*Request ID: ` + uuid)
-	})
+	idInCause = lazy.Regexp(`"requestId": ?"` + uuid + `"|RequestId: ` + uuid + ` (?:Error|Process exited)|Z ` + uuid + ` Task timed out|Service: (?:AWS)?Lambda[;,][^()]*Request ID: ` + uuid)
 )
 
 func requestID(e *history.Event) string {

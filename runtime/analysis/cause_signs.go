@@ -1,10 +1,10 @@
 package analysis
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -22,39 +22,39 @@ const (
 )
 
 var (
-	errorKey    = regexp.MustCompile(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|(is|has)(failed|failures))$`)
-	statusKey   = regexp.MustCompile(`(status|state|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
-	settingKey  = regexp.MustCompile(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
-	noError     = regexp.MustCompile(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
-	badStatus   = regexp.MustCompile(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|rejected|denied|declined|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
-	approvalKey = regexp.MustCompile(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
+	errorKey    = lazy.Regexp(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|(is|has)(failed|failures))$`)
+	statusKey   = lazy.Regexp(`(status|state|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
+	settingKey  = lazy.Regexp(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
+	noError     = lazy.Regexp(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
+	badStatus   = lazy.Regexp(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|rejected|denied|declined|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
+	approvalKey = lazy.Regexp(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
 )
 
 func signOf(key string, v payload.Value) sign {
-	if key = normalKey(key); strings.Contains(key, "error") && (settingKey.MatchString(key) || noError.MatchString(payload.StringOf(v))) {
+	if key = normalKey(key); strings.Contains(key, "error") && (settingKey().MatchString(key) || noError().MatchString(payload.StringOf(v))) {
 		return noSign
 	}
 	switch v := v.(type) {
 	case payload.Bool:
-		if bool(v) && errorKey.MatchString(key) {
+		if bool(v) && errorKey().MatchString(key) {
 			return failure
 		}
-		if !bool(v) && approvalKey.MatchString(key) && !strings.HasSuffix(key, "invalid") {
+		if !bool(v) && approvalKey().MatchString(key) && !strings.HasSuffix(key, "invalid") {
 			return refusal
 		}
 		return noSign
 	case payload.Number:
 		n := v.Float64()
-		if n >= 400 && n < 600 && statusKey.MatchString(key) || n != 0 && (key == "exitcode" || errorKey.MatchString(key)) {
+		if n >= 400 && n < 600 && statusKey().MatchString(key) || n != 0 && (key == "exitcode" || errorKey().MatchString(key)) {
 			return failure
 		}
 		return noSign
 	case payload.String:
-		if statusKey.MatchString(key) && badStatus.MatchString(string(v)) {
+		if statusKey().MatchString(key) && badStatus().MatchString(string(v)) {
 			return failure
 		}
 	}
-	if v != (payload.Null{}) && v.Size() > len("[]") && errorKey.MatchString(key) {
+	if v != (payload.Null{}) && v.Size() > len("[]") && errorKey().MatchString(key) {
 		return failure
 	}
 	return noSign
@@ -116,26 +116,26 @@ func complaint(s spot) (u Unwrapped, about spot, found bool) {
 		}
 	}
 	u = Unwrapped{}
-	if errorKey.MatchString(normalKey(s.path.LastKey())) {
+	if errorKey().MatchString(normalKey(s.path.LastKey())) {
 		u.read(s.value())
 	}
 	return u, s, true
 }
 
-var aftermathName = regexp.MustCompile(`(?i)notif|alert|alarm|slack|pagerduty|\btell\b|clean.?up|roll.?back|compensat|revert|undo|refund|cancel|release|dead.?letter|dlq|fail|error`)
+var aftermathName = lazy.Regexp(`(?i)notif|alert|alarm|slack|pagerduty|\btell\b|clean.?up|roll.?back|compensat|revert|undo|refund|cancel|release|dead.?letter|dlq|fail|error`)
 
 // looksLikeAftermath reports whether a Task seems to tell of a failure or to clear up after one.
 func (l *level) looksLikeAftermath(visit *timeline.Node) bool {
 	if visit.Type != string(asl.Task) {
-		return aftermathName.MatchString(visit.Name)
+		return aftermathName().MatchString(visit.Name)
 	}
 	called := l.called(visit)
 	service := strings.TrimPrefix(called.ResourceType, "aws-sdk:")
 	notifies := slices.Contains([]string{"sns", "ses", "sesv2", "events", "eventbridge", "sqs", "cloudwatch"}, service) && !strings.HasSuffix(called.Resource, "waitForTaskToken")
-	return notifies || aftermathName.MatchString(visit.Name)
+	return notifies || aftermathName().MatchString(visit.Name)
 }
 
-var shapeError = regexp.MustCompile(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)
+var shapeError = lazy.Regexp(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)
 
 // fedError finds the report of failure that a Task choked on: it threw as code does on data of the wrong shape,
 // and had been sent the status of 400 or more with which the Task before it answered.
@@ -144,7 +144,7 @@ func (l *level) fedError(visit *timeline.Node, thrown string) (answer spot, foun
 	for previous != nil && previous.Type == string(asl.Pass) {
 		previous = previous.Previous()
 	}
-	if previous == nil || previous.Type != string(asl.Task) || !shapeError.MatchString(thrown) {
+	if previous == nil || previous.Type != string(asl.Task) || !shapeError().MatchString(thrown) {
 		return answer, false
 	}
 	for _, sent := range suspects(l.spot(visit, InRequest, nil)) {

@@ -2,12 +2,12 @@ package analysis
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 )
@@ -138,7 +138,7 @@ func (d *deriver) isHarmless(s spot, m move, secret []spot) bool {
 	return onlyJoins && len(secret) == 1 && d.isMasked(s) && strings.Contains(text, payload.StringOf(secret[0].value()))
 }
 
-var digest = regexp.MustCompile(`\b[0-9a-f]{32,128}\b`)
+var digest = lazy.Regexp(`\b[0-9a-f]{32,128}\b`)
 
 // mayBeMadeFromSecret is for a value that matches nothing, in a run with no definition. It reports whether its state
 // had a secret, and the value is a digest, Base64, or a piece of that secret or of what that secret encodes.
@@ -152,7 +152,7 @@ func (d *deriver) mayBeMadeFromSecret(s spot) bool {
 	if payload.Kind(s.value()) == "number" && len(text) < 3 { // any secret may have such digits
 		return false
 	}
-	made := digest.MatchString(text) || slices.ContainsFunc(strings.Fields(text), func(word string) bool { return decoded(word) != "" })
+	made := digest().MatchString(text) || slices.ContainsFunc(strings.Fields(text), func(word string) bool { return decoded(word) != "" })
 	for _, from := range had {
 		payload.Walk(from.value(), func(p payload.Path, v payload.Value) bool {
 			if other := strings.ToLower(scalarText(v) + " " + decoded(scalarText(v))); !made && text != "" && strings.Contains(other, strings.ToLower(text)) {

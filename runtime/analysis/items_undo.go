@@ -2,11 +2,10 @@ package analysis
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
@@ -75,9 +74,7 @@ type itemCopy struct {
 	to   payload.Path
 }
 
-var plainItem = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\$\$|\{%\s*\$states\.context)\.Map\.Item\.Value((?:\.\w+)*)(?:\s*%\})?$`)
-})
+var plainItem = lazy.Regexp(`^(?:\$\$|\{%\s*\$states\.context)\.Map\.Item\.Value((?:\.\w+)*)(?:\s*%\})?$`)
 
 // copiesOfItem also reports whether the template uses the item in any other way.
 func copiesOfItem(template payload.Value, at payload.Path) (copies []itemCopy, computed bool) {

@@ -3,12 +3,12 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
@@ -155,10 +155,10 @@ func (c checker) checkError(trouble *runtime.Problem) Misfit {
 }
 
 // blamedPath is how the cause of AWS's error names a path that matched nothing.
-var blamedPath = regexp.MustCompile(`^The JSONPath '(\$[\w.$]*)' specified`)
+var blamedPath = lazy.Regexp(`^The JSONPath '(\$[\w.$]*)' specified`)
 
 func (c checker) hasPathOf(failure *history.Failure) bool {
-	match, source := blamedPath.FindStringSubmatch(service.ReadCause(failure.Cause).Reason), payload.JSON(c.State.Source)
+	match, source := blamedPath().FindStringSubmatch(service.ReadCause(failure.Cause).Reason), payload.JSON(c.State.Source)
 	return match == nil || strings.Contains(source, match[1]) || strings.Contains(source, "${") || c.State.Type == asl.Fail
 }
 

@@ -2,11 +2,11 @@ package analysis
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/runtime/service"
 )
@@ -99,18 +99,18 @@ func (u *Unwrapped) read(v payload.Value) bool {
 	return false
 }
 
-var errorName = regexp.MustCompile(`^[\pL_][\w.:$#-]{0,100}$`)
+var errorName = lazy.Regexp(`^[\pL_][\w.:$#-]{0,100}$`)
 
 func (u *Unwrapped) readObject(object *payload.Object) bool {
 	if arn := payload.StringOf(object.Get("ExecutionArn")); arn != "" {
 		u.Execution = strings.Clone(arn)
 	}
 	names := members(object, nameKeys)
-	if name := payload.StringOf(cmp.Or(object.Get("name"), object.Get("type"), object.Get("__type"))); namesError.MatchString(name + ": ") {
+	if name := payload.StringOf(cmp.Or(object.Get("name"), object.Get("type"), object.Get("__type"))); namesError().MatchString(name + ": ") {
 		names = append(names, payload.String(name))
 	}
 	var name payload.Value
-	if i := slices.IndexFunc(names, func(v payload.Value) bool { return errorName.MatchString(payload.StringOf(v)) }); i >= 0 {
+	if i := slices.IndexFunc(names, func(v payload.Value) bool { return errorName().MatchString(payload.StringOf(v)) }); i >= 0 {
 		name = names[i]
 		u.name(payload.StringOf(name))
 	}
@@ -145,9 +145,9 @@ func stackLines(stack payload.Value) (lines []string) {
 }
 
 var (
-	namesError = regexp.MustCompile(`^((?:[\w$]+\.)*\w*(?:Exception|Error|Fault)): `)
-	botoError  = regexp.MustCompile(`^An error occurred \(([\w.]+)\) when calling`)
-	stackFrame = regexp.MustCompile(`\n\s+at `)
+	namesError = lazy.Regexp(`^((?:[\w$]+\.)*\w*(?:Exception|Error|Fault)): `)
+	botoError  = lazy.Regexp(`^An error occurred \(([\w.]+)\) when calling`)
+	stackFrame = lazy.Regexp(`\n\s+at `)
 )
 
 func (u *Unwrapped) readText(text string) bool {
@@ -158,14 +158,14 @@ func (u *Unwrapped) readText(text string) bool {
 		if end := strings.LastIndexByte(text, '\n'); end > 0 {
 			u.Stack, text = stackLines(payload.String(text[:end]))[1:], strings.TrimSpace(text[end:])
 		}
-	} else if at := stackFrame.FindStringIndex(text); at != nil {
+	} else if at := stackFrame().FindStringIndex(text); at != nil {
 		u.Stack, text = stackLines(payload.String(text[at[0]:])), strings.TrimSpace(text[:at[0]])
 	}
-	if match := namesError.FindStringSubmatch(text); match != nil {
+	if match := namesError().FindStringSubmatch(text); match != nil {
 		u.name(match[1])
 		return u.read(payload.String(text[len(match[0]):]))
 	}
-	if match := botoError.FindStringSubmatch(text); match != nil {
+	if match := botoError().FindStringSubmatch(text); match != nil {
 		u.name(match[1])
 	}
 	if own := service.ReadCause(text); own.State != "" {

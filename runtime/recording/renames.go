@@ -2,10 +2,10 @@ package recording
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 )
@@ -15,7 +15,7 @@ const uuidLength = 36
 // labelled begins the key in ids of a machine's name with a Map Run's label, which the first release gave a child as its machine's name.
 const labelled = "labelled:"
 
-var expressARN = regexp.MustCompile(`arn:[\w-]+:states:[\w-]+:\d+:express:[^:]+(?::[0-9a-f-]{36}){2}`)
+var expressARN = lazy.Regexp(`arn:[\w-]+:states:[\w-]+:\d+:express:[^:]+(?::[0-9a-f-]{36}){2}`)
 
 // Rename pairs the ids at the ends of two ARNs, so that a new id counts as no change.
 func (r *Rerun) Rename(arn, recorded string) {
@@ -62,7 +62,7 @@ func (r *Rerun) renamed(f timeline.Field) bool {
 }
 
 func (r *Rerun) withRecordedIDs(rest string) string {
-	rest = expressARN.ReplaceAllStringFunc(rest, func(arn string) string { return cmp.Or(r.ids[arn], arn) })
+	rest = expressARN().ReplaceAllStringFunc(rest, func(arn string) string { return cmp.Or(r.ids[arn], arn) })
 	var text strings.Builder
 	for rest != "" {
 		if recorded, ok := r.ids[rest[:min(uuidLength, len(rest))]]; ok {

@@ -2,11 +2,11 @@ package service
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lazy"
 )
 
 // An event holds only an error's name and its cause, so what raised the error can only be read from the cause.
@@ -20,8 +20,8 @@ type StateCause struct {
 }
 
 var (
-	stateOpening = regexp.MustCompile(`^An error occurred while executing the state '((?s).*?)' \(entered at the event id #[^)]*\)\. ?`)
-	namedField   = regexp.MustCompile(`field '([^']*)'`)
+	stateOpening = lazy.Regexp(`^An error occurred while executing the state '((?s).*?)' \(entered at the event id #[^)]*\)\. ?`)
+	namedField   = lazy.Regexp(`field '([^']*)'`)
 )
 
 // CauseInState gives a reason the opening that AWS gives it.
@@ -32,10 +32,10 @@ func CauseInState(state string, entered int, reason string) string {
 // ReadCause takes a cause apart.
 func ReadCause(cause string) StateCause {
 	c := StateCause{Reason: cause}
-	if match := stateOpening.FindStringSubmatch(cause); match != nil {
+	if match := stateOpening().FindStringSubmatch(cause); match != nil {
 		c.State, c.Reason = match[1], cause[len(match[0]):]
 	}
-	if match := namedField.FindStringSubmatch(c.Reason); match != nil {
+	if match := namedField().FindStringSubmatch(c.Reason); match != nil {
 		c.Field = match[1]
 	}
 	return c

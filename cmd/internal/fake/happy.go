@@ -1,10 +1,9 @@
 package fake
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
+	"stepback/history/lazy"
 	"stepback/runtime/asl"
 )
 
@@ -37,9 +36,7 @@ func (w way) score() int {
 	return score
 }
 
-var unhappyName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)fail|error|reject|denied|deny|declin|cancel|invalid|abort|roll ?back|compensat|time[d ]*out|unknown|unsupported|not ?found`)
-})
+var unhappyName = lazy.Regexp(`(?i)fail|error|reject|denied|deny|declin|cancel|invalid|abort|roll ?back|compensat|time[d ]*out|unknown|unsupported|not ?found`)
 
 // ways keeps the ways out of each Choice, the happiest first.
 type ways map[*asl.State][]way

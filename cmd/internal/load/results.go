@@ -9,13 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 )
@@ -36,16 +35,10 @@ type ResultFile struct {
 const resultsHead = 4 << 10
 
 var (
-	manifestStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*\{\s*"(?:DestinationBucket|MapRunArn|ResultFiles)"\s*:`)
-	})
+	manifestStart = lazy.Regexp(`^\s*\{\s*"(?:DestinationBucket|MapRunArn|ResultFiles)"\s*:`)
 	// AWS sorts an entry's keys, so its cause may come first, and be long.
-	entryStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*\[?\s*\{\s*"(?:Cause|Error|ExecutionArn|Input)"\s*:\s*"`)
-	})
-	resultName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:FAILED|PENDING|SUCCEEDED)_\d+\.jsonl?$`)
-	})
+	entryStart = lazy.Regexp(`^\s*\[?\s*\{\s*"(?:Cause|Error|ExecutionArn|Input)"\s*:\s*"`)
+	resultName = lazy.Regexp(`^(?:FAILED|PENDING|SUCCEEDED)_\d+\.jsonl?$`)
 )
 
 func isManifest(text string) bool {

@@ -5,20 +5,18 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"stepback/history/lazy"
 )
 
-var terraformBlock = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((resource|data|module|variable|output|provider)(\s+("[^"]*"|[\w-]+))+|locals|terraform|moved|import)\s*\{`)
-})
+var terraformBlock = lazy.Regexp(`^((resource|data|module|variable|output|provider)(\s+("[^"]*"|[\w-]+))+|locals|terraform|moved|import)\s*\{`)
 
 // isTerraform reports whether the text, past any comments, starts with one of Terraform's blocks.
 func isTerraform(text string) bool {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"stepback/cmd/internal/load"
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
@@ -18,16 +19,12 @@ import (
 
 const packageName = `((?:@[\w.-]+/)?\w[\w-]*)`
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	notFound = lazily(`(?:Cannot find (?:module|package)|No module named) '` + packageName)
+	notFound = lazy.Regexp(`(?:Cannot find (?:module|package)|No module named) '` + packageName)
 	// An import that is not indented is made whenever the file is loaded.
 	topImports = map[Language]func() *regexp.Regexp{
-		Node:   lazily(`(?m)^(?:import|const|let|var|\})[\w\s{},*:$]*?(?:\bfrom |= require\()['"]` + packageName + `['"/]`),
-		Python: lazily(`(?m)^(?:import|from) (\w+)`),
+		Node:   lazy.Regexp(`(?m)^(?:import|const|let|var|\})[\w\s{},*:$]*?(?:\bfrom |= require\()['"]` + packageName + `['"/]`),
+		Python: lazy.Regexp(`(?m)^(?:import|from) (\w+)`),
 	}
 )
 

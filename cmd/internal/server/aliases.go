@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"time"
 
 	"stepback/cmd/internal/api"
 	"stepback/history"
+	"stepback/history/lazy"
 )
 
 const maxAliases = 100
@@ -102,13 +102,13 @@ type listedAlias struct {
 
 func (a *alias) listed() listedAlias { return listedAlias{a.ARN, a.Created} }
 
-var aliasName = regexp.MustCompile(`^[a-zA-Z0-9_\-.]+$`)
+var aliasName = lazy.Regexp(`^[a-zA-Z0-9_\-.]+$`)
 
 func (s *Server) createAlias(in aliasRequest) (out listedAlias, err error) {
 	if err := cmp.Or(api.CheckLength("name", in.Name, 1, maxName), api.CheckLength("description", in.Description, 0, maxDescription)); err != nil {
 		return out, err
 	}
-	if !aliasName.MatchString(*in.Name) || isVersion(*in.Name) {
+	if !aliasName().MatchString(*in.Name) || isVersion(*in.Name) {
 		return out, api.Violation("name", `satisfy regular expression pattern: ^(?=.*[a-zA-Z_\-\.])[a-zA-Z0-9_\-\.]+$`)
 	}
 	m, err := s.routed(in.Routes)

@@ -2,11 +2,11 @@ package server
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"stepback/cmd/internal/api"
+	"stepback/history/lazy"
 )
 
 const maxTags, maxTagKey, maxTagValue = 50, 128, 256
@@ -16,7 +16,7 @@ type tag struct {
 	Value *string `json:"value"`
 }
 
-var tagText = regexp.MustCompile(`^[\p{L}\p{Z}\p{N}_.:/=+\-@]*$`)
+var tagText = lazy.Regexp(`^[\p{L}\p{Z}\p{N}_.:/=+\-@]*$`)
 
 // withTags is a new list, sorted by key.
 func withTags(old, added []tag) ([]tag, error) {
@@ -25,7 +25,7 @@ func withTags(old, added []tag) ([]tag, error) {
 		if err := cmp.Or(api.CheckLength("tags.key", t.Key, 1, maxTagKey), api.CheckLength("tags.value", t.Value, 0, maxTagValue)); err != nil {
 			return nil, err
 		}
-		if t.Value == nil || !tagText.MatchString(*t.Key+*t.Value) {
+		if t.Value == nil || !tagText().MatchString(*t.Key+*t.Value) {
 			return nil, invalid("A tag needs a key and a value, of letters, digits, spaces and _ . : / = + - @")
 		}
 		at, found := slices.BinarySearchFunc(tags, *t.Key, func(t tag, key string) int { return strings.Compare(*t.Key, key) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
@@ -154,9 +155,7 @@ func (v *Visit) each(from *Shape, s step, rest []step, data *Shape) *Shape {
 	return v.collect(array, found, match, false)
 }
 
-var filterComparison = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(.*?)\s*(==|!=|<=|>=|<|>|=~| in | nin )\s*(.*)$`)
-})
+var filterComparison = lazy.Regexp(`^(.*?)\s*(==|!=|<=|>=|<|>|=~| in | nin )\s*(.*)$`)
 
 // filterOn is whether an item passes a filter. It takes no notice of parentheses.
 func (v *Visit) filterOn(item *Shape, filter string, data *Shape) (match *Shape) {

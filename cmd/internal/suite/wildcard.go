@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/lazy"
 	"stepback/history/lists"
 	"stepback/history/payload"
 )
@@ -30,9 +31,10 @@ var (
 	wildcards = []wildcard{anyToken, anyUUID, anyTime, anyNumber, anyValue}
 
 	// identifiers are known by their form alone.
-	identifiers = regexp.MustCompile(anyToken.pattern + "|" + anyUUID.pattern + "|" + anyTime.pattern)
+	anyIdentifier = anyToken.pattern + "|" + anyUUID.pattern + "|" + anyTime.pattern
+	identifiers   = lazy.Regexp(anyIdentifier)
 	// pieces cuts a text so that a generated value is one piece, whatever its digits are.
-	pieces = regexp.MustCompile(identifiers.String() + `|[0-9a-f]{8,}(?:\.\d+)?\b|\d+(?:\.\d+)?|\pL+|(?s:.)`)
+	pieces = lazy.Regexp(anyIdentifier + `|[0-9a-f]{8,}(?:\.\d+)?\b|\d+(?:\.\d+)?|\pL+|(?s:.)`)
 )
 
 // wildcardFor is the narrowest wildcard that stands for all the texts.
@@ -83,7 +85,7 @@ func generalise(forms []payload.Value) payload.Value {
 	case payload.Number:
 		return payload.String(anyNumber.text)
 	case payload.String:
-		return payload.String(generaliseText(lists.Map(forms, func(v payload.Value) []string { return pieces.FindAllString(payload.StringOf(v), -1) })))
+		return payload.String(generaliseText(lists.Map(forms, func(v payload.Value) []string { return pieces().FindAllString(payload.StringOf(v), -1) })))
 	}
 	return payload.String(anyValue.text)
 }
@@ -127,7 +129,7 @@ func generaliseText(forms [][]string) string {
 type identifierSet map[string]bool
 
 func (s identifierSet) add(v payload.Value) {
-	for _, found := range identifiers.FindAllString(payload.JSON(cmp.Or[payload.Value](v, payload.Null{})), -1) {
+	for _, found := range identifiers().FindAllString(payload.JSON(cmp.Or[payload.Value](v, payload.Null{})), -1) {
 		s[found] = true
 	}
 }
@@ -135,7 +137,7 @@ func (s identifierSet) add(v payload.Value) {
 // wildcardReplacer is a function that puts a wildcard in the place of each token, UUID or time of a text that is generated.
 func wildcardReplacer(generated func(identifier string) bool) func(string) string {
 	return func(text string) string {
-		return identifiers.ReplaceAllStringFunc(text, func(found string) string {
+		return identifiers().ReplaceAllStringFunc(text, func(found string) string {
 			if generated(found) {
 				return wildcardFor(found)
 			}
