@@ -8,7 +8,7 @@ import (
 )
 
 // fold changes the tree by one event, and gives the node that has the event.
-func (t *Timeline) fold(at int, e *history.Event) *Node {
+func (t *folder) fold(at int, e *history.Event) *Node {
 	link, exact := t.position(e.Previous, at)
 	from, kind := t.Owner(link), string(e.Type)
 	t.afterGap = link >= 0 && !exact
@@ -70,7 +70,7 @@ func (t *Timeline) fold(at int, e *history.Event) *Node {
 	return from
 }
 
-func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
+func (t *folder) enter(at int, from *Node, stateType, name string) *Node {
 	scope := from
 	switch {
 	case from.depth >= maxDepth:
@@ -98,14 +98,14 @@ func (t *Timeline) enter(at int, from *Node, stateType, name string) *Node {
 }
 
 // enterImplied begins a visit whose …StateEntered the history lacks.
-func (t *Timeline) enterImplied(at int, from *Node, stateType, name string) *Node {
+func (t *folder) enterImplied(at int, from *Node, stateType, name string) *Node {
 	if from.Kind == Attempt {
 		from = from.Parent
 	}
 	return t.enter(at, from, stateType, name)
 }
 
-func (t *Timeline) exit(at int, visit *Node) *Node {
+func (t *folder) exit(at int, visit *Node) *Node {
 	if attempt := visit.latest(); attempt.open() {
 		if inner := attempt.latest(); inner != nil && inner.status.failed() {
 			t.fail(at, inner.by, attempt)
@@ -135,7 +135,7 @@ func (t *Timeline) exit(at int, visit *Node) *Node {
 }
 
 // call folds an event of a Task's call.
-func (t *Timeline) call(at int, from *Node, exact bool, step string) *Node {
+func (t *folder) call(at int, from *Node, exact bool, step string) *Node {
 	visit := from.Visit()
 	if visit == nil && exact {
 		visit = t.search(t.root, func(v *Node) bool { return v.Type == "Task" && !v.latest().open() })
@@ -165,7 +165,7 @@ func (t *Timeline) call(at int, from *Node, exact bool, step string) *Node {
 
 // start begins an attempt of a Map or Parallel. No event ends the previous attempt,
 // so it is ended at the last event that happened in it.
-func (t *Timeline) start(at int, from, visit *Node) *Node {
+func (t *folder) start(at int, from, visit *Node) *Node {
 	switch previous := visit.latest(); {
 	case !previous.open():
 	case from == visit && previous.at > previous.first && lastActive(previous) == int(previous.at):
@@ -176,14 +176,14 @@ func (t *Timeline) start(at int, from, visit *Node) *Node {
 	return t.add(visit, Attempt, at)
 }
 
-func (t *Timeline) attemptOf(at int, visit *Node) *Node {
+func (t *folder) attemptOf(at int, visit *Node) *Node {
 	if attempt := visit.latest(); attempt != nil {
 		return attempt
 	}
 	return t.add(visit, Attempt, at)
 }
 
-func (t *Timeline) iterate(at int, from *Node, e *history.Event) *Node {
+func (t *folder) iterate(at int, from *Node, e *history.Event) *Node {
 	iteration := t.iterationOf(at, t.attemptOf(at, t.visitOf(at, from, "Map", e.Name)), e.Number)
 	switch e.Type {
 	case history.MapIterationSucceeded:
@@ -196,7 +196,7 @@ func (t *Timeline) iterate(at int, from *Node, e *history.Event) *Node {
 	return iteration
 }
 
-func (t *Timeline) iterationOf(at int, attempt *Node, index int) *Node {
+func (t *folder) iterationOf(at int, attempt *Node, index int) *Node {
 	iteration := attempt.Iteration(index)
 	if iteration != nil {
 		return iteration
@@ -212,7 +212,7 @@ func (t *Timeline) iterationOf(at int, attempt *Node, index int) *Node {
 	return iteration
 }
 
-func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
+func (t *folder) mapRun(at int, from *Node, kind history.Type) *Node {
 	var visit *Node
 	if kind == history.MapRunAborted || from == t.root {
 		visit = t.stopped(from, func(v *Node) bool {
@@ -242,7 +242,7 @@ func (t *Timeline) mapRun(at int, from *Node, kind history.Type) *Node {
 }
 
 // failsAgain reports whether a …StateFailed repeats an earlier one, as it does after a catcher's own expression has failed.
-func (t *Timeline) failsAgain(link int, kind history.Type) bool {
+func (t *folder) failsAgain(link int, kind history.Type) bool {
 	if link < 0 || t.event(link).Type != history.EvaluationFailed {
 		return false
 	}
@@ -251,7 +251,7 @@ func (t *Timeline) failsAgain(link int, kind history.Type) bool {
 }
 
 // enclosing is the nearest open Map or Parallel at or above a node.
-func (t *Timeline) enclosing(at int, from *Node, stateType string) *Node {
+func (t *folder) enclosing(at int, from *Node, stateType string) *Node {
 	for visit := from.Visit(); visit != nil; visit = visit.Parent.Visit() {
 		if visit.Type == stateType && visit.open() {
 			return visit
@@ -264,7 +264,7 @@ func (t *Timeline) enclosing(at int, from *Node, stateType string) *Node {
 }
 
 // visitOf is the visit that an event names, which is made up if the history lacks it.
-func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
+func (t *folder) visitOf(at int, from *Node, stateType, name string) *Node {
 	nameless := func(v *Node) bool { return v != nil && v.Name == Unnamed && v.Type == stateType }
 	visit := from.Visit()
 	if !nameless(visit) {
@@ -292,7 +292,7 @@ func (t *Timeline) visitOf(at int, from *Node, stateType, name string) *Node {
 
 // named finds the unfinished visit of a state that is nearest to a node. It also looks at the latest visit
 // of each enclosing scope, because an EvaluationFailed may link to the state before its own.
-func (t *Timeline) named(from *Node, name string) *Node {
+func (t *folder) named(from *Node, name string) *Node {
 	is := func(v *Node) bool { return v != nil && v.Name == name && v.status != Succeeded && v.status != Caught }
 	for n := from; n != nil; n = n.Parent {
 		if n.Kind == Visit && is(n) {

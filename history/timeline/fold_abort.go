@@ -8,7 +8,7 @@ import (
 
 // abort folds a …StateAborted, which names no state and links to the failure. The first such event
 // belongs to the Task that failed, and each later one to the next state that is still open.
-func (t *Timeline) abort(at, link int, stateType string) *Node {
+func (t *folder) abort(at, link int, stateType string) *Node {
 	from := t.Owner(link)
 	if visit := from.Visit(); visit != nil && visit.Type == "Task" && stateType == "Task" &&
 		(t.lastIteration == nil || visit.within(t.lastIteration)) && t.raised(visit, at) != nil {
@@ -32,7 +32,7 @@ func (t *Timeline) abort(at, link int, stateType string) *Node {
 	return visit
 }
 
-func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
+func (t *folder) abortIteration(at int, from *Node, e *history.Event) *Node {
 	has := func(v *Node) bool {
 		return v.Name == e.Name && v.latest() != nil && v.latest().Iteration(e.Number).open()
 	}
@@ -53,7 +53,7 @@ func (t *Timeline) abortIteration(at int, from *Node, e *history.Event) *Node {
 }
 
 // stopped finds the open visit that an abort event is about. It prefers one that does not contain the failure.
-func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
+func (t *folder) stopped(from *Node, fits func(*Node) bool) *Node {
 	if visit := t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !from.within(v) }); visit != nil {
 		return visit
 	}
@@ -61,7 +61,7 @@ func (t *Timeline) stopped(from *Node, fits func(*Node) bool) *Node {
 }
 
 // nearFailure searches outwards from the iteration last named, or else from the failure.
-func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
+func (t *folder) nearFailure(from *Node, fits func(*Node) bool) *Node {
 	if t.lastIteration != nil {
 		from = t.lastIteration
 	}
@@ -74,7 +74,7 @@ func (t *Timeline) nearFailure(from *Node, fits func(*Node) bool) *Node {
 }
 
 // search is the first open visit in a node that fits, innermost first.
-func (t *Timeline) search(n *Node, fits func(*Node) bool) *Node {
+func (t *folder) search(n *Node, fits func(*Node) bool) *Node {
 	return t.find(n, func(v *Node) bool { return v.open() && fits(v) })
 }
 
@@ -85,7 +85,7 @@ const (
 	searchPerEvent  = 200
 )
 
-func (t *Timeline) find(n *Node, fits func(*Node) bool) *Node {
+func (t *folder) find(n *Node, fits func(*Node) bool) *Node {
 	children := n.mayBeOpen()
 	if n.Kind == Attempt && len(children) > 0 {
 		r := n.more()

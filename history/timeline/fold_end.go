@@ -18,7 +18,7 @@ func (n *Node) mayBeOpen() []*Node {
 }
 
 // succeed ends a node and all that is open in it.
-func (t *Timeline) succeed(at int, n *Node) {
+func (t *folder) succeed(at int, n *Node) {
 	for _, child := range n.mayBeOpen() {
 		if child.open() {
 			t.succeed(at, child)
@@ -32,7 +32,7 @@ func (t *Timeline) succeed(at int, n *Node) {
 
 // supersede ends an open node that the run has moved past without an event that ends it. If a redrive had
 // reopened the node, it gets its old status back. Otherwise its last event is missing from the history.
-func (t *Timeline) supersede(at int, n *Node) {
+func (t *folder) supersede(at int, n *Node) {
 	if n.rare == nil || len(n.rare.marks) == 0 {
 		if attempt := n.latest(); n.Kind == Visit && attempt != nil && attempt.status.failed() {
 			n.set(at, Caught, attempt.by)
@@ -51,7 +51,7 @@ func (t *Timeline) supersede(at int, n *Node) {
 }
 
 // stop aborts a node and all that is open in it.
-func (t *Timeline) stop(at int, n *Node) {
+func (t *folder) stop(at int, n *Node) {
 	for _, child := range n.mayBeOpen() {
 		if child.status != Succeeded && child.status != Caught {
 			t.stop(at, child)
@@ -70,7 +70,7 @@ func (t *Timeline) stop(at int, n *Node) {
 }
 
 // fail ends a visit and the nodes above it as far as top, and aborts all else that is open in top.
-func (t *Timeline) fail(at int, visit, top *Node) {
+func (t *folder) fail(at int, visit, top *Node) {
 	if visit == nil {
 		visit = top.Visit()
 	}
@@ -106,7 +106,7 @@ func (t *Timeline) fail(at int, visit, top *Node) {
 
 // failedVisitIn finds the visit that failed, starting from the node that a failure event links to.
 // It returns the container if no visit inside it failed.
-func (t *Timeline) failedVisitIn(from, container *Node) *Node {
+func (t *folder) failedVisitIn(from, container *Node) *Node {
 	n := from
 	if n.Kind == Attempt {
 		n = n.Parent
@@ -126,7 +126,7 @@ func (t *Timeline) failedVisitIn(from, container *Node) *Node {
 }
 
 // finish ends the execution.
-func (t *Timeline) finish(at int, from *Node, e *history.Event) {
+func (t *folder) finish(at int, from *Node, e *history.Event) {
 	t.root.set(at, Running, nil) // a history may end twice with a gap between
 	switch e.Type {
 	case history.ExecutionSucceeded:
@@ -153,7 +153,7 @@ func (t *Timeline) finish(at int, from *Node, e *history.Event) {
 
 // failedExecution finds the visit that failed the execution. It tries the event id that the cause quotes,
 // then the visit that failed before a redrive, and then the link of the event.
-func (t *Timeline) failedExecution(at int, from *Node, failure *history.Failure) *Node {
+func (t *folder) failedExecution(at int, from *Node, failure *history.Failure) *Node {
 	if failure != nil && failure.Error == errname.Runtime {
 		_, rest, _ := strings.Cut(failure.Cause, "(entered at the event id #")
 		digits, _, _ := strings.Cut(rest, ")")
@@ -182,7 +182,7 @@ func lastActive(n *Node) int {
 
 // resume reopens what a redrive continues: every state that was entered and not left, in the latest
 // attempt of each Map and Parallel. The failed call of a Task stays failed, since the redrive makes a new one.
-func (t *Timeline) resume(at int, n *Node) {
+func (t *folder) resume(at int, n *Node) {
 	t.reopen(at, n)
 	if n.rare != nil {
 		n.rare.settled = 0
@@ -199,7 +199,7 @@ func (t *Timeline) resume(at int, n *Node) {
 
 // endsBranch reports whether a visit that succeeded was its branch's last. No event
 // says so; the definition does, if the run has one.
-func (t *Timeline) endsBranch(visit *Node) (ends, known bool) {
+func (t *folder) endsBranch(visit *Node) (ends, known bool) {
 	if visit.Type == "Succeed" || visit.Type == "Choice" {
 		return visit.Type == "Succeed", true
 	}
@@ -211,7 +211,7 @@ func (t *Timeline) endsBranch(visit *Node) (ends, known bool) {
 	return ends, known
 }
 
-func (t *Timeline) readEnds(machine payload.Value) {
+func (t *folder) readEnds(machine payload.Value) {
 	for _, state := range payload.MembersOf(payload.Field(machine, "States")) {
 		t.ends[state.Key] = payload.Field(state.Value, "Next") == nil
 		t.readEnds(payload.Field(state.Value, "ItemProcessor"))

@@ -34,8 +34,8 @@ func failAt(position int, code, format string, args ...any) {
 }
 
 // fail blames the operator or call that was reached last.
-func (ev *evaluator) fail(code, format string, args ...any) {
-	failAt(ev.position, code, format, args...)
+func (b *budget) fail(code, format string, args ...any) {
+	failAt(b.position, code, format, args...)
 }
 
 // catch must be deferred.

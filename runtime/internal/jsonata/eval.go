@@ -4,12 +4,8 @@ import "stepback/history/payload"
 
 // evaluator is the state of one evaluation.
 type evaluator struct {
+	budget
 	env            Env
-	limits         limits
-	nesting        int // of the nodes being evaluated
-	position       int // of the operator or call to blame
-	depthLeft      int
-	stepsLeft      int
 	containers     int // payload objects and arrays built
 	frozeFunction  bool
 	frozeNonFinite bool

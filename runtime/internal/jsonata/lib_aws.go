@@ -16,25 +16,25 @@ import (
 )
 
 // truncated reads an argument that must be an integer, and cuts a fraction off towards zero, as AWS does.
-func (ev *evaluator) truncated(args arguments, i int) float64 {
-	f, _ := ev.float(args.at(i))
+func (lib library) truncated(args arguments, i int) float64 {
+	f, _ := lib.float(args.at(i))
 	return math.Trunc(f)
 }
 
-func (ev *evaluator) partition(args arguments) value {
+func (lib library) partition(args arguments) value {
 	size := len(args.items(0))
 	if args.has(1) {
-		size = toInt(ev.truncated(args, 1))
+		size = toInt(lib.truncated(args, 1))
 	}
 	if size < 0 {
-		ev.fail(codeArgument, "the chunk size of $partition cannot be negative, but is %s", describe(args[1]))
+		lib.fail(codeArgument, "the chunk size of $partition cannot be negative, but is %s", describe(args[1]))
 	}
 	if size == 0 {
 		return nil
 	}
 	var chunks []value
 	for chunk := range slices.Chunk(args.items(0), size) {
-		ev.spend(containerSteps)
+		lib.spend(containerSteps)
 		chunks = append(chunks, arrayOf(chunk))
 	}
 	if chunks == nil {
@@ -43,31 +43,31 @@ func (ev *evaluator) partition(args arguments) value {
 	return arrayOf(chunks)
 }
 
-func (ev *evaluator) numberRange(args arguments) value {
-	stride := ev.truncated(args, 2)
+func (lib library) numberRange(args arguments) value {
+	stride := lib.truncated(args, 2)
 	if !args.has(1) || stride == 0 {
 		return nil
 	}
-	return ev.progression(ev.truncated(args, 0), ev.truncated(args, 1), stride, ev.limits.progression)
+	return lib.progression(lib.truncated(args, 0), lib.truncated(args, 1), stride, lib.limits.progression)
 }
 
-func (ev *evaluator) hash(args arguments) value {
-	ev.spend(2 * containerSteps)
-	digest, known := awsfunc.Hash(ev.scan(args.text(0)), args.text(1))
+func (lib library) hash(args arguments) value {
+	lib.spend(2 * containerSteps)
+	digest, known := awsfunc.Hash(lib.scan(args.text(0)), args.text(1))
 	if !known {
-		ev.fail(codeArgument, "the algorithm of $hash must be %s, but is %s", awsfunc.Algorithms, describe(args[1]))
+		lib.fail(codeArgument, "the algorithm of $hash must be %s, but is %s", awsfunc.Algorithms, describe(args[1]))
 	}
 	return payload.String(digest)
 }
 
-func (ev *evaluator) parseJSON(args arguments) value {
-	ev.spend(containerSteps + len(args.text(0)))
+func (lib library) parseJSON(args arguments) value {
+	lib.spend(containerSteps + len(args.text(0)))
 	v, err := payload.Parse(args.text(0))
 	if err == nil {
 		err = checkStrictly(args.text(0))
 	}
 	if err != nil {
-		ev.fail(codeArgument, "$parse needs JSON, but got %s: %v", describe(args[0]), err)
+		lib.fail(codeArgument, "$parse needs JSON, but got %s: %v", describe(args[0]), err)
 	}
 	return v
 }
@@ -94,18 +94,18 @@ func checkStrictly(text string) error {
 }
 
 // Uint64 makes the evaluator a rand.Source.
-func (ev *evaluator) Uint64() uint64 {
-	if ev.env.Random == nil {
-		ev.fail(codeUnsupported, "there is no source of random numbers here")
+func (lib library) Uint64() uint64 {
+	if lib.env.Random == nil {
+		lib.fail(codeUnsupported, "there is no source of random numbers here")
 	}
-	return ev.env.Random()
+	return lib.env.Random()
 }
 
-func (ev *evaluator) random(args arguments) value {
+func (lib library) random(args arguments) value {
 	if !args.has(0) {
-		return numberOf(float64(ev.Uint64()>>11) / (1 << 53))
+		return numberOf(float64(lib.Uint64()>>11) / (1 << 53))
 	}
-	switch seed := ev.truncated(args, 0); { // saturating, as Java's cast to long is
+	switch seed := lib.truncated(args, 0); { // saturating, as Java's cast to long is
 	case seed >= math.MaxInt64:
 		return numberOf(awsfunc.Seeded(math.MaxInt64))
 	default:
@@ -113,7 +113,7 @@ func (ev *evaluator) random(args arguments) value {
 	}
 }
 
-func (ev *evaluator) uuid(arguments) value {
-	ev.spend(2 * containerSteps)
-	return payload.String(awsfunc.UUID(ev.Uint64))
+func (lib library) uuid(arguments) value {
+	lib.spend(2 * containerSteps)
+	return payload.String(awsfunc.UUID(lib.Uint64))
 }

@@ -12,10 +12,10 @@ import (
 )
 
 func numeric(operation func(float64) float64) implementation {
-	return func(_ *evaluator, args arguments) value { return numberOf(operation(args.float(0))) }
+	return func(_ library, args arguments) value { return numberOf(operation(args.float(0))) }
 }
 
-func (ev *evaluator) number(args arguments) value {
+func (lib library) number(args arguments) value {
 	switch v := args[0].(type) {
 	case payload.Bool:
 		if v {
@@ -25,7 +25,7 @@ func (ev *evaluator) number(args arguments) value {
 	case payload.String:
 		f, ok := parseNumber(string(v))
 		if !ok {
-			ev.fail("D3030", "%s cannot be made a number", describe(v))
+			lib.fail("D3030", "%s cannot be made a number", describe(v))
 		}
 		return numberOf(f)
 	}
@@ -50,23 +50,23 @@ func parseNumber(text string) (float64, bool) {
 	return f, isFinite(f)
 }
 
-func (ev *evaluator) round(args arguments) value {
-	ev.spend(containerSteps)
+func (lib library) round(args arguments) value {
+	lib.spend(containerSteps)
 	return numberOf(picture.Round(args.float(0), toInt(args.float(1))))
 }
 
-func (ev *evaluator) power(args arguments) value {
+func (lib library) power(args arguments) value {
 	base, exponent := args.float(0), args.float(1)
 	result := math.Pow(base, exponent)
 	if !isFinite(result) || !args.has(1) {
-		ev.fail("D3061", "%s to the power of %s is not a JSON number", spell(base), describe(args[1]))
+		lib.fail("D3061", "%s to the power of %s is not a JSON number", spell(base), describe(args[1]))
 	}
 	return numberOf(result)
 }
 
-func (ev *evaluator) sqrt(args arguments) value {
+func (lib library) sqrt(args arguments) value {
 	if args.float(0) < 0 {
-		ev.fail("D3060", "%s is negative and has no square root", describe(args[0]))
+		lib.fail("D3060", "%s is negative and has no square root", describe(args[0]))
 	}
 	return numberOf(math.Sqrt(args.float(0)))
 }
@@ -78,9 +78,9 @@ func total(items arguments) (sum float64) {
 	return sum
 }
 
-func (ev *evaluator) sum(args arguments) value { return numberOf(total(args.items(0))) }
+func (lib library) sum(args arguments) value { return numberOf(total(args.items(0))) }
 
-func (ev *evaluator) average(args arguments) value {
+func (lib library) average(args arguments) value {
 	items := args.items(0)
 	if len(items) == 0 {
 		return nil
@@ -90,7 +90,7 @@ func (ev *evaluator) average(args arguments) value {
 
 // extreme is $max for a direction of 1 and $min for -1.
 func extreme(direction int) implementation {
-	return func(_ *evaluator, args arguments) value {
+	return func(_ library, args arguments) value {
 		var best value
 		var record float64
 		for _, item := range args.items(0) {
@@ -102,16 +102,16 @@ func extreme(direction int) implementation {
 	}
 }
 
-func (ev *evaluator) formatBase(args arguments) value {
+func (lib library) formatBase(args arguments) value {
 	radix := 10
 	if args.has(1) {
 		radix = toInt(math.RoundToEven(args.float(1)))
 	}
 	if radix < 2 || radix > 36 {
-		ev.fail("D3100", "the radix of $formatBase must be from 2 to 36, but is %s", describe(args[1]))
+		lib.fail("D3100", "the radix of $formatBase must be from 2 to 36, but is %s", describe(args[1]))
 	}
-	f, _ := ev.float(args[0])
+	f, _ := lib.float(args[0])
 	whole, _ := big.NewFloat(math.RoundToEven(f)).Int(nil)
-	ev.spend(containerSteps + whole.BitLen()/8)
+	lib.spend(containerSteps + whole.BitLen()/8)
 	return payload.String(whole.Text(radix))
 }

@@ -19,66 +19,66 @@ const (
 )
 
 // pictureArgument is the second. It pays for analysing the picture, and for matching a text of the given length against it.
-func (ev *evaluator) pictureArgument(args arguments, textLength int) string {
+func (lib library) pictureArgument(args arguments, textLength int) string {
 	text := args.text(1)
 	if len(text) > maxPictureLength {
-		ev.fail(codeLimit, "a picture can have at most %d bytes, not %d", maxPictureLength, len(text))
+		lib.fail(codeLimit, "a picture can have at most %d bytes, not %d", maxPictureLength, len(text))
 	}
-	ev.spend((1 + len(text)) * (stepsPerPictured + textLength))
+	lib.spend((1 + len(text)) * (stepsPerPictured + textLength))
 	return text
 }
 
-func (ev *evaluator) checkPicture(err error) {
+func (lib library) checkPicture(err error) {
 	if failure := (*picture.Error)(nil); errors.As(err, &failure) {
-		ev.fail(failure.Code, "%s", failure.Message)
+		lib.fail(failure.Code, "%s", failure.Message)
 	}
 }
 
-func (ev *evaluator) pictured(text string, err error) value {
-	ev.checkPicture(err)
-	ev.spend(len(text))
+func (lib library) pictured(text string, err error) value {
+	lib.checkPicture(err)
+	lib.spend(len(text))
 	return payload.String(text)
 }
 
-func (ev *evaluator) formatNumber(args arguments) value {
-	f, _ := ev.float(args[0])
+func (lib library) formatNumber(args arguments) value {
+	f, _ := lib.float(args[0])
 	option := func(name string) string {
 		text, _ := args.object(2).Get(name).(payload.String)
 		return string(text[:min(len(text), maxPictureLength)])
 	}
-	return ev.pictured(picture.FormatNumber(f, ev.pictureArgument(args, 0), option))
+	return lib.pictured(picture.FormatNumber(f, lib.pictureArgument(args, 0), option))
 }
 
-func (ev *evaluator) formatInteger(args arguments) value {
-	f, _ := ev.float(args[0])
-	return ev.pictured(picture.FormatInteger(f, ev.pictureArgument(args, 0)))
+func (lib library) formatInteger(args arguments) value {
+	f, _ := lib.float(args[0])
+	return lib.pictured(picture.FormatInteger(f, lib.pictureArgument(args, 0)))
 }
 
-func (ev *evaluator) parseInteger(args arguments) value {
-	f, ok, err := picture.ParseInteger(args.text(0), ev.pictureArgument(args, len(args.text(0))))
-	if ev.checkPicture(err); !ok {
+func (lib library) parseInteger(args arguments) value {
+	f, ok, err := picture.ParseInteger(args.text(0), lib.pictureArgument(args, len(args.text(0))))
+	if lib.checkPicture(err); !ok {
 		f = math.NaN()
 	}
 	return numberOf(f)
 }
 
-func (ev *evaluator) millis(arguments) value { return numberOf(float64(ev.env.Now.UnixMilli())) }
+func (lib library) millis(arguments) value { return numberOf(float64(lib.env.Now.UnixMilli())) }
 
-func (ev *evaluator) now(args arguments) value {
-	return ev.fromMillis(append(arguments{ev.millis(nil)}, args...))
+func (lib library) now(args arguments) value {
+	return lib.fromMillis(append(arguments{lib.millis(nil)}, args...))
 }
 
-func (ev *evaluator) fromMillis(args arguments) value {
-	millis, _ := ev.float(args[0])
+func (lib library) fromMillis(args arguments) value {
+	millis, _ := lib.float(args[0])
 	if math.Abs(millis) > maxMillis {
-		ev.fail("D1001", "%s is out of range for a time", describe(args[0]))
+		lib.fail("D1001", "%s is out of range for a time", describe(args[0]))
 	}
 	t := time.UnixMilli(int64(millis)).In(zone(args.text(2)))
 	if !args.has(1) {
-		ev.spend(containerSteps)
+		lib.spend(containerSteps)
 		return payload.String(t.Format("2006-01-02T15:04:05.000Z07:00"))
 	}
-	return ev.pictured(picture.FormatTime(t, ev.pictureArgument(args, 0)))
+	return lib.pictured(picture.FormatTime(t, lib.pictureArgument(args, 0)))
 }
 
 // zone reads ±HHMM. Like JSONata, it ignores whatever follows the digits.
@@ -88,19 +88,19 @@ func zone(text string) *time.Location {
 	return time.FixedZone("", int(offset/100*60+offset%100)*60)
 }
 
-func (ev *evaluator) toMillis(args arguments) value {
+func (lib library) toMillis(args arguments) value {
 	text := args.text(0)
 	if !args.has(1) {
-		ev.spend(len(text))
+		lib.spend(len(text))
 		t, ok := picture.ParseISO(text)
 		if !ok {
-			ev.fail("D3110", "%s is not an ISO 8601 timestamp", quote(text))
+			lib.fail("D3110", "%s is not an ISO 8601 timestamp", quote(text))
 		}
 		return numberOf(float64(t.UnixMilli()))
 	}
-	ev.spend(strings.Count(strings.ToLower(args.text(1)), "w") * (stepsPerWords + 8*len(text)))
-	t, ok, err := picture.ParseTime(text, ev.pictureArgument(args, len(text)), ev.env.Now)
-	if ev.checkPicture(err); !ok {
+	lib.spend(strings.Count(strings.ToLower(args.text(1)), "w") * (stepsPerWords + 8*len(text)))
+	t, ok, err := picture.ParseTime(text, lib.pictureArgument(args, len(text)), lib.env.Now)
+	if lib.checkPicture(err); !ok {
 		return nil
 	}
 	return numberOf(float64(t.UnixMilli()))

@@ -14,8 +14,8 @@ import (
 	"stepback/history/payload"
 )
 
-func (ev *evaluator) string(args arguments) value {
-	return ev.stringify(args[0], args.at(1) == payload.Bool(true))
+func (lib library) string(args arguments) value {
+	return lib.stringify(args[0], args.at(1) == payload.Bool(true))
 }
 
 // stringify casts to a string. Undefined and functions are empty.
@@ -97,11 +97,11 @@ func (ev *evaluator) scan(text string) string {
 	return text
 }
 
-func (ev *evaluator) length(args arguments) value {
+func (lib library) length(args arguments) value {
 	return integer(utf8.RuneCountInString(args.text(0)))
 }
 
-func (ev *evaluator) substring(args arguments) value {
+func (lib library) substring(args arguments) value {
 	text, start := args.text(0), toInt(args.float(1))
 	if start < 0 {
 		start = max(utf8.RuneCountInString(text)+start, 0)
@@ -113,36 +113,36 @@ func (ev *evaluator) substring(args arguments) value {
 	return payload.String(text)
 }
 
-func (ev *evaluator) substringBefore(args arguments) value {
+func (lib library) substringBefore(args arguments) value {
 	if before, _, found := strings.Cut(args.text(0), args.text(1)); found && args.has(1) {
 		return payload.String(before)
 	}
 	return args[0]
 }
 
-func (ev *evaluator) substringAfter(args arguments) value {
+func (lib library) substringAfter(args arguments) value {
 	if _, after, found := strings.Cut(args.text(0), args.text(1)); found {
 		return payload.String(after)
 	}
 	return args[0]
 }
 
-func (ev *evaluator) uppercase(args arguments) value {
-	return ev.recase(cases.Upper(language.Und), args.text(0))
+func (lib library) uppercase(args arguments) value {
+	return lib.recase(cases.Upper(language.Und), args.text(0))
 }
 
-func (ev *evaluator) lowercase(args arguments) value {
-	return ev.recase(cases.Lower(language.Und), args.text(0))
+func (lib library) lowercase(args arguments) value {
+	return lib.recase(cases.Lower(language.Und), args.text(0))
 }
 
-func (ev *evaluator) recase(caser cases.Caser, text string) value {
-	ev.spend(containerSteps + len(text)/4)
+func (lib library) recase(caser cases.Caser, text string) value {
+	lib.spend(containerSteps + len(text)/4)
 	return payload.String(caser.String(text))
 }
 
-func (ev *evaluator) trim(args arguments) value {
-	out := &textBuilder{ev: ev}
-	for word := range strings.FieldsFuncSeq(ev.scan(args.text(0)), func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '\r' }) {
+func (lib library) trim(args arguments) value {
+	out := &textBuilder{ev: lib.evaluator}
+	for word := range strings.FieldsFuncSeq(lib.scan(args.text(0)), func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '\r' }) {
 		if len(out.bytes) > 0 {
 			out.add(" ")
 		}
@@ -151,7 +151,7 @@ func (ev *evaluator) trim(args arguments) value {
 	return out.value()
 }
 
-func (ev *evaluator) pad(args arguments) value {
+func (lib library) pad(args arguments) value {
 	text, width, filler := args.text(0), toInt(args.float(1)), args.text(2)
 	missing := max(width, -width) - utf8.RuneCountInString(text)
 	if missing <= 0 {
@@ -162,7 +162,7 @@ func (ev *evaluator) pad(args arguments) value {
 	}
 	fillerLength := utf8.RuneCountInString(filler)
 	repeats, part := missing/fillerLength, filler[:runeOffset(filler, missing%fillerLength)]
-	ev.reserve(len(text) + repeats*len(filler) + len(part))
+	lib.reserve(len(text) + repeats*len(filler) + len(part))
 	padding := strings.Repeat(filler, repeats) + part
 	if width < 0 {
 		return payload.String(padding + text)
@@ -170,8 +170,8 @@ func (ev *evaluator) pad(args arguments) value {
 	return payload.String(text + padding)
 }
 
-func (ev *evaluator) join(args arguments) value {
-	out, items := &textBuilder{ev: ev}, arguments(args.items(0))
+func (lib library) join(args arguments) value {
+	out, items := &textBuilder{ev: lib.evaluator}, arguments(args.items(0))
 	for i := range items {
 		if i > 0 {
 			out.add(args.text(1))
@@ -181,14 +181,14 @@ func (ev *evaluator) join(args arguments) value {
 	return out.value()
 }
 
-func (ev *evaluator) base64Encode(args arguments) value {
-	ev.reserve(base64.StdEncoding.EncodedLen(len(args.text(0))))
+func (lib library) base64Encode(args arguments) value {
+	lib.reserve(base64.StdEncoding.EncodedLen(len(args.text(0))))
 	return payload.String(base64.StdEncoding.EncodeToString([]byte(args.text(0))))
 }
 
 // base64Decode takes either alphabet and skips what belongs to neither, as JSONata does.
-func (ev *evaluator) base64Decode(args arguments) value {
-	text, _, _ := strings.Cut(ev.scan(args.text(0)), "=")
+func (lib library) base64Decode(args arguments) value {
+	text, _, _ := strings.Cut(lib.scan(args.text(0)), "=")
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '-' || r == '+':
@@ -216,12 +216,12 @@ const (
 
 func urlEncoder(spared string) implementation {
 	spared += urlUnreserved
-	return func(ev *evaluator, args arguments) value {
+	return func(lib library, args arguments) value {
 		text := args.text(0)
 		if !utf8.ValidString(text) {
-			ev.fail("D3140", "%s holds half of a surrogate pair, which a URL cannot", quote(text))
+			lib.fail("D3140", "%s holds half of a surrogate pair, which a URL cannot", quote(text))
 		}
-		ev.spend(len(text))
+		lib.spend(len(text))
 		var out []byte
 		for _, c := range []byte(text) {
 			if isAlphanumeric(c) || strings.IndexByte(spared, c) >= 0 {
@@ -235,8 +235,8 @@ func urlEncoder(spared string) implementation {
 }
 
 func urlDecoder(spared string) implementation {
-	return func(ev *evaluator, args arguments) value {
-		text := ev.scan(args.text(0))
+	return func(lib library, args arguments) value {
+		text := lib.scan(args.text(0))
 		out := make([]byte, 0, len(text))
 		wellFormed := true
 		for i := 0; i < len(text) && wellFormed; i++ {
@@ -251,7 +251,7 @@ func urlDecoder(spared string) implementation {
 			out = append(out, c)
 		}
 		if !wellFormed || !utf8.Valid(out) {
-			ev.fail("D3140", "%s is a malformed URL", quote(text))
+			lib.fail("D3140", "%s is a malformed URL", quote(text))
 		}
 		return payload.String(out)
 	}

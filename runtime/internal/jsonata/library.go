@@ -9,8 +9,11 @@ import (
 	"stepback/history/payload"
 )
 
-// library is filled on first use. The functions refer back to it, which rules out sync.OnceValue.
-var library struct {
+// library has the built-in functions, which work within one evaluation.
+type library struct{ *evaluator }
+
+// defined is filled on first use. The functions refer back to it, which rules out sync.OnceValue.
+var defined struct {
 	once   sync.Once
 	byName map[string]*function
 }
@@ -25,23 +28,23 @@ func IsBuiltin(name string) bool { return builtin(name) != nil }
 func Builtins() []string { return slices.Sorted(maps.Keys(builtins())) }
 
 func builtins() map[string]*function {
-	library.once.Do(func() {
-		library.byName = map[string]*function{}
+	defined.once.Do(func() {
+		defined.byName = map[string]*function{}
 		defineStrings()
 		defineNumbers()
 		defineCollections()
 		defineOthers()
 	})
-	return library.byName
+	return defined.byName
 }
 
-type implementation = func(*evaluator, arguments) value
+type implementation = func(library, arguments) value
 
 // define adds a function that gives undefined when its first argument is undefined.
 func define(name, parameters string, run implementation) *function {
 	s := parseSignature(parameters, 0)
-	f := &function{name: name, arity: len(s), signature: s, run: run}
-	library.byName[name] = f
+	f := &function{name: name, arity: len(s), signature: s, run: func(ev *evaluator, args arguments) value { return run(library{ev}, args) }}
+	defined.byName[name] = f
 	return f
 }
 
@@ -51,22 +54,22 @@ func defineTotal(name, parameters string, run implementation) {
 }
 
 func defineStrings() {
-	define("string", "x-b?", (*evaluator).string).arity = 1 // so that $map does not pass an index
-	define("length", "s-", (*evaluator).length)
-	define("substring", "s-nn?", (*evaluator).substring)
-	define("substringBefore", "s-s", (*evaluator).substringBefore)
-	define("substringAfter", "s-s", (*evaluator).substringAfter)
-	define("uppercase", "s-", (*evaluator).uppercase)
-	define("lowercase", "s-", (*evaluator).lowercase)
-	define("trim", "s-", (*evaluator).trim)
-	define("pad", "s-ns?", (*evaluator).pad)
-	define("join", "a<s>s?", (*evaluator).join)
-	define("contains", "s-(sf)", (*evaluator).contains)
-	define("split", "s-(sf)n?", (*evaluator).split)
-	define("match", "s-fn?", (*evaluator).match)
-	define("replace", "s-(sf)(sf)n?", (*evaluator).replace)
-	define("base64encode", "s-", (*evaluator).base64Encode)
-	define("base64decode", "s-", (*evaluator).base64Decode)
+	define("string", "x-b?", library.string).arity = 1 // so that $map does not pass an index
+	define("length", "s-", library.length)
+	define("substring", "s-nn?", library.substring)
+	define("substringBefore", "s-s", library.substringBefore)
+	define("substringAfter", "s-s", library.substringAfter)
+	define("uppercase", "s-", library.uppercase)
+	define("lowercase", "s-", library.lowercase)
+	define("trim", "s-", library.trim)
+	define("pad", "s-ns?", library.pad)
+	define("join", "a<s>s?", library.join)
+	define("contains", "s-(sf)", library.contains)
+	define("split", "s-(sf)n?", library.split)
+	define("match", "s-fn?", library.match)
+	define("replace", "s-(sf)(sf)n?", library.replace)
+	define("base64encode", "s-", library.base64Encode)
+	define("base64decode", "s-", library.base64Decode)
 	define("encodeUrl", "s-", urlEncoder(urlReserved))
 	define("encodeUrlComponent", "s-", urlEncoder(""))
 	define("decodeUrl", "s-", urlDecoder(urlReserved))
@@ -74,80 +77,80 @@ func defineStrings() {
 }
 
 func defineNumbers() {
-	define("number", "(nsb)-", (*evaluator).number)
+	define("number", "(nsb)-", library.number)
 	define("abs", "n-", numeric(math.Abs))
 	define("floor", "n-", numeric(math.Floor))
 	define("ceil", "n-", numeric(math.Ceil))
-	define("round", "n-n?", (*evaluator).round)
-	define("power", "n-n", (*evaluator).power)
-	define("sqrt", "n-", (*evaluator).sqrt)
-	define("sum", "a<n>", (*evaluator).sum)
-	define("average", "a<n>", (*evaluator).average)
+	define("round", "n-n?", library.round)
+	define("power", "n-n", library.power)
+	define("sqrt", "n-", library.sqrt)
+	define("sum", "a<n>", library.sum)
+	define("average", "a<n>", library.average)
 	define("max", "a<n>", extreme(1))
 	define("min", "a<n>", extreme(-1))
-	define("formatBase", "n-n?", (*evaluator).formatBase)
-	define("formatNumber", "n-so?", (*evaluator).formatNumber)
-	define("formatInteger", "n-s", (*evaluator).formatInteger)
-	define("parseInteger", "s-s", (*evaluator).parseInteger)
+	define("formatBase", "n-n?", library.formatBase)
+	define("formatNumber", "n-so?", library.formatNumber)
+	define("formatInteger", "n-s", library.formatInteger)
+	define("parseInteger", "s-s", library.parseInteger)
 }
 
 func defineCollections() {
-	defineTotal("count", "a", func(_ *evaluator, args arguments) value { return integer(len(args.items(0))) })
-	defineTotal("append", "xx", func(ev *evaluator, args arguments) value { return ev.concatenate(args...) })
-	defineTotal("zip", "a+", (*evaluator).zip)
-	define("sort", "af?", (*evaluator).sort)
-	define("reverse", "a", (*evaluator).reverse)
-	define("shuffle", "a", (*evaluator).shuffle)
-	define("distinct", "x", (*evaluator).distinct)
-	define("map", "af", (*evaluator).mapItems)
-	define("filter", "af", (*evaluator).filterItems)
-	define("single", "af?", (*evaluator).single)
-	define("reduce", "afj?", (*evaluator).reduce)
-	define("keys", "x-", (*evaluator).keys)
-	define("lookup", "x-s", (*evaluator).lookup)
-	define("spread", "x-", (*evaluator).spread)
-	define("merge", "a<o>", (*evaluator).merge)
-	define("each", "o-f", (*evaluator).each)
-	define("sift", "o-f?", (*evaluator).sift)
-	define("clone", "(oa)-", func(ev *evaluator, args arguments) value { return ev.freeze(args[0]) })
+	defineTotal("count", "a", func(_ library, args arguments) value { return integer(len(args.items(0))) })
+	defineTotal("append", "xx", func(lib library, args arguments) value { return lib.concatenate(args...) })
+	defineTotal("zip", "a+", library.zip)
+	define("sort", "af?", library.sort)
+	define("reverse", "a", library.reverse)
+	define("shuffle", "a", library.shuffle)
+	define("distinct", "x", library.distinct)
+	define("map", "af", library.mapItems)
+	define("filter", "af", library.filterItems)
+	define("single", "af?", library.single)
+	define("reduce", "afj?", library.reduce)
+	define("keys", "x-", library.keys)
+	define("lookup", "x-s", library.lookup)
+	define("spread", "x-", library.spread)
+	define("merge", "a<o>", library.merge)
+	define("each", "o-f", library.each)
+	define("sift", "o-f?", library.sift)
+	define("clone", "(oa)-", func(lib library, args arguments) value { return lib.freeze(args[0]) })
 }
 
 func defineOthers() {
-	define("boolean", "x-", func(ev *evaluator, args arguments) value { return payload.Bool(ev.truthy(args[0])) })
-	define("not", "x-", func(ev *evaluator, args arguments) value { return payload.Bool(!ev.truthy(args[0])) })
-	define("type", "x", func(_ *evaluator, args arguments) value { return payload.String(typeName(args[0])) })
-	defineTotal("exists", "x", func(_ *evaluator, args arguments) value { return payload.Bool(args.has(0)) })
-	defineTotal("error", "s?", (*evaluator).raise)
-	defineTotal("assert", "bs?", (*evaluator).assert)
+	define("boolean", "x-", func(lib library, args arguments) value { return payload.Bool(lib.truthy(args[0])) })
+	define("not", "x-", func(lib library, args arguments) value { return payload.Bool(!lib.truthy(args[0])) })
+	define("type", "x", func(_ library, args arguments) value { return payload.String(typeName(args[0])) })
+	defineTotal("exists", "x", func(_ library, args arguments) value { return payload.Bool(args.has(0)) })
+	defineTotal("error", "s?", library.raise)
+	defineTotal("assert", "bs?", library.assert)
 
-	defineTotal("now", "s?s?", (*evaluator).now)
-	defineTotal("millis", "", (*evaluator).millis)
-	define("fromMillis", "n-s?s?", (*evaluator).fromMillis)
-	define("toMillis", "s-s?", (*evaluator).toMillis)
+	defineTotal("now", "s?s?", library.now)
+	defineTotal("millis", "", library.millis)
+	define("fromMillis", "n-s?s?", library.fromMillis)
+	define("toMillis", "s-s?", library.toMillis)
 
-	define("partition", "an?", (*evaluator).partition)
-	define("range", "nnn?", (*evaluator).numberRange)
-	define("hash", "s-s", (*evaluator).hash)
-	define("parse", "s-", (*evaluator).parseJSON)
-	defineTotal("random", "n?", (*evaluator).random)
-	defineTotal("uuid", "", (*evaluator).uuid)
+	define("partition", "an?", library.partition)
+	define("range", "nnn?", library.numberRange)
+	define("hash", "s-s", library.hash)
+	define("parse", "s-", library.parseJSON)
+	defineTotal("random", "n?", library.random)
+	defineTotal("uuid", "", library.uuid)
 }
 
-func (ev *evaluator) raise(args arguments) value {
+func (lib library) raise(args arguments) value {
 	if args.text(0) == "" {
-		ev.fail("D3137", "$error() was evaluated")
+		lib.fail("D3137", "$error() was evaluated")
 	}
-	ev.fail("D3137", "%s", args.text(0))
+	lib.fail("D3137", "%s", args.text(0))
 	return nil
 }
 
-func (ev *evaluator) assert(args arguments) value {
+func (lib library) assert(args arguments) value {
 	switch {
-	case ev.truthy(args[0]):
+	case lib.truthy(args[0]):
 	case args.text(1) == "":
-		ev.fail("D3141", "$assert() failed")
+		lib.fail("D3141", "$assert() failed")
 	default:
-		ev.fail("D3141", "%s", args.text(1))
+		lib.fail("D3141", "%s", args.text(1))
 	}
 	return nil
 }

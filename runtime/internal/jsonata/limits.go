@@ -29,9 +29,18 @@ type limits struct {
 // awsLimits are what people have measured on AWS.
 var awsLimits = limits{nesting: 100, span: 873_782, progression: 360_145, characters: 1<<23 - 1}
 
-func (ev *evaluator) tooDeep() {
-	ev.fail(codeLimit, "stack overflow: the expression nests more than %d deep, which AWS does not allow; "+
-		"make recursion tail-recursive, or shorten a long chain of operators", ev.limits.nesting)
+// budget counts the work of one evaluation, and ends it when a limit is passed.
+type budget struct {
+	limits    limits
+	nesting   int // of the nodes being evaluated
+	position  int // of the operator or call to blame
+	depthLeft int
+	stepsLeft int
+}
+
+func (b *budget) tooDeep() {
+	b.fail(codeLimit, "stack overflow: the expression nests more than %d deep, which AWS does not allow; "+
+		"make recursion tail-recursive, or shorten a long chain of operators", b.limits.nesting)
 }
 
 // checkLength passes on a value that was just built, unless it is too long a string.
@@ -42,39 +51,39 @@ func (ev *evaluator) checkLength(v value) value {
 	return v
 }
 
-func (ev *evaluator) spend(steps int) {
-	if ev.stepsLeft -= steps; ev.stepsLeft < 0 {
-		ev.outOfSteps()
+func (b *budget) spend(steps int) {
+	if b.stepsLeft -= steps; b.stepsLeft < 0 {
+		b.outOfSteps()
 	}
 }
 
-func (ev *evaluator) outOfSteps() {
-	ev.fail(codeLimit, "the expression needs more than %d steps: look for endless recursion or a huge sequence", maxSteps)
+func (b *budget) outOfSteps() {
+	b.fail(codeLimit, "the expression needs more than %d steps: look for endless recursion or a huge sequence", maxSteps)
 }
 
-func (ev *evaluator) spendText(length int) { ev.spend(length / bytesPerStep) }
+func (b *budget) spendText(length int) { b.spend(length / bytesPerStep) }
 
 // reserve pays for a string before it is built.
-func (ev *evaluator) reserve(length int) {
-	ev.checkSize(length)
-	ev.spendText(length)
+func (b *budget) reserve(length int) {
+	b.checkSize(length)
+	b.spendText(length)
 }
 
-func (ev *evaluator) checkSize(size int) {
+func (b *budget) checkSize(size int) {
 	if size > maxSize {
-		ev.fail(codeLimit, "the expression builds a value of more than %d MiB", maxSize>>20)
+		b.fail(codeLimit, "the expression builds a value of more than %d MiB", maxSize>>20)
 	}
 }
 
 // enter guards one level of recursion, which leave ends. A failure needs no leave.
-func (ev *evaluator) enter() {
-	if ev.depthLeft--; ev.depthLeft < 0 {
-		ev.fail(codeLimit, "stack overflow: calls or values nest too deeply; look for recursion that never ends, or make it tail-recursive")
+func (b *budget) enter() {
+	if b.depthLeft--; b.depthLeft < 0 {
+		b.fail(codeLimit, "stack overflow: calls or values nest too deeply; look for recursion that never ends, or make it tail-recursive")
 	}
-	ev.spend(1)
+	b.spend(1)
 }
 
-func (ev *evaluator) leave() { ev.depthLeft++ }
+func (b *budget) leave() { b.depthLeft++ }
 
 // textBuilder builds a string within the limits.
 type textBuilder struct {

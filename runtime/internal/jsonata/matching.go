@@ -86,7 +86,7 @@ func (ev *evaluator) matchObject(m *match) value {
 }
 
 // customMatch reads what a user's matcher returned.
-func (ev *evaluator) customMatch(result value, text string) *match {
+func (lib library) customMatch(result value, text string) *match {
 	if result == nil {
 		return nil
 	}
@@ -94,28 +94,28 @@ func (ev *evaluator) customMatch(result value, text string) *match {
 	end, hasEnd := asNumber(payload.Field(result, "end"))
 	next, hasNext := payload.Field(result, "next").(*function)
 	if !hasStart || !hasEnd || !hasNext {
-		ev.fail("T1010", "a matcher must return an object with match, start, end, groups and next, not %s", describe(result))
+		lib.fail("T1010", "a matcher must return an object with match, start, end, groups and next, not %s", describe(result))
 	}
-	ev.spend(len(text) / 8)
+	lib.spend(len(text) / 8)
 	return &match{
 		text: payload.StringOf(payload.Field(result, "match")), index: toInt(start), groups: itemsOf(payload.Field(result, "groups")),
 		start: byteOffset(text, toInt(start)), end: byteOffset(text, toInt(end)),
-		next: func() *match { return ev.customMatch(ev.invoke(next), text) },
+		next: func() *match { return lib.customMatch(lib.invoke(next), text) },
 	}
 }
 
-func (ev *evaluator) literalMatch(wanted, text string, from int) *match {
-	ev.spend(containerSteps)
+func (lib library) literalMatch(wanted, text string, from int) *match {
+	lib.spend(containerSteps)
 	at := strings.Index(text[from:], wanted)
 	if at < 0 {
 		return nil
 	}
 	end := from + at + len(wanted)
-	return &match{start: from + at, end: end, next: func() *match { return ev.literalMatch(wanted, text, end) }}
+	return &match{start: from + at, end: end, next: func() *match { return lib.literalMatch(wanted, text, end) }}
 }
 
 // matches yields up to limit finds of a pattern, which is a matcher or a string that is not empty.
-func (ev *evaluator) matches(pattern value, text string, limit int) iter.Seq[*match] {
+func (lib library) matches(pattern value, text string, limit int) iter.Seq[*match] {
 	return func(yield func(*match) bool) {
 		if limit == 0 {
 			return
@@ -123,11 +123,11 @@ func (ev *evaluator) matches(pattern value, text string, limit int) iter.Seq[*ma
 		var m *match
 		switch f, ok := pattern.(*function); {
 		case !ok:
-			m = ev.literalMatch(string(pattern.(payload.String)), text, 0)
+			m = lib.literalMatch(string(pattern.(payload.String)), text, 0)
 		case f.regex != nil:
-			m = ev.regexMatch(f.regex, text, 0, 0)
+			m = lib.regexMatch(f.regex, text, 0, 0)
 		default:
-			m = ev.customMatch(ev.invoke(f, payload.String(text)), text)
+			m = lib.customMatch(lib.invoke(f, payload.String(text)), text)
 		}
 		for count := 1; m != nil && yield(m) && count < limit; count++ {
 			m = m.next()
@@ -136,50 +136,50 @@ func (ev *evaluator) matches(pattern value, text string, limit int) iter.Seq[*ma
 }
 
 // limitArgument reads the optional limit of $match, $replace or $split.
-func (ev *evaluator) limitArgument(args arguments, i int, code string) int {
+func (lib library) limitArgument(args arguments, i int, code string) int {
 	if !args.has(i) {
 		return math.MaxInt
 	}
 	if args.float(i) < 0 {
-		ev.fail(code, "the limit cannot be negative, but is %s", describe(args[i]))
+		lib.fail(code, "the limit cannot be negative, but is %s", describe(args[i]))
 	}
 	return toInt(args.float(i))
 }
 
-func (ev *evaluator) contains(args arguments) value {
+func (lib library) contains(args arguments) value {
 	if args.function(1) == nil {
 		return payload.Bool(args.has(1) && strings.Contains(args.text(0), args.text(1)))
 	}
-	for range ev.matches(args[1], args.text(0), 1) {
+	for range lib.matches(args[1], args.text(0), 1) {
 		return payload.Bool(true)
 	}
 	return payload.Bool(false)
 }
 
-func (ev *evaluator) match(args arguments) value {
+func (lib library) match(args arguments) value {
 	var found []value
-	for m := range ev.matches(args[1], args.text(0), ev.limitArgument(args, 2, "D3040")) {
-		found = append(found, ev.newObject(
+	for m := range lib.matches(args[1], args.text(0), lib.limitArgument(args, 2, "D3040")) {
+		found = append(found, lib.newObject(
 			member("match", payload.String(m.text)), member("index", integer(m.index)), member("groups", arrayOf(m.groups))))
 	}
 	return sequenceOf(found)
 }
 
-func (ev *evaluator) split(args arguments) value {
-	text, limit := args.text(0), ev.limitArgument(args, 2, "D3020")
+func (lib library) split(args arguments) value {
+	text, limit := args.text(0), lib.limitArgument(args, 2, "D3020")
 	var pieces []value
 	switch {
 	case !args.has(1):
 		pieces = append(pieces, args[0])
 	case args[1] == payload.String(""):
-		ev.spend(2 * len(text))
+		lib.spend(2 * len(text))
 		pieces = make([]value, 0, len(text))
 		for character := range strings.SplitSeq(text, "") {
 			pieces = append(pieces, payload.String(character))
 		}
 	default:
 		done := 0
-		for m := range ev.matches(args[1], text, limit) {
+		for m := range lib.matches(args[1], text, limit) {
 			pieces = append(pieces, payload.String(text[done:max(done, m.start)]))
 			done = m.end
 		}
@@ -188,23 +188,23 @@ func (ev *evaluator) split(args arguments) value {
 	return arrayOf(pieces[:min(limit, len(pieces))])
 }
 
-func (ev *evaluator) replace(args arguments) value {
+func (lib library) replace(args arguments) value {
 	if !args.has(1) || args[1] == payload.String("") {
-		ev.fail("D3010", "the pattern of $replace cannot be %s", describe(args[1]))
+		lib.fail("D3010", "the pattern of $replace cannot be %s", describe(args[1]))
 	}
 	text, done := args.text(0), 0
-	out := &textBuilder{ev: ev}
-	for m := range ev.matches(args[1], text, ev.limitArgument(args, 3, "D3011")) {
+	out := &textBuilder{ev: lib.evaluator}
+	for m := range lib.matches(args[1], text, lib.limitArgument(args, 3, "D3011")) {
 		out.add(text[done:max(done, m.start)])
 		done = m.end
 		replacement := args[2]
 		if f := args.function(2); f != nil && args.function(1) != nil {
-			replacement = ev.invoke(f, ev.matchObject(m))
+			replacement = lib.invoke(f, lib.matchObject(m))
 		}
 		template, ok := replacement.(payload.String)
 		switch {
 		case !ok:
-			ev.fail("D3012", "the replacement in $replace must be a string, but is %s", describe(replacement))
+			lib.fail("D3012", "the replacement in $replace must be a string, but is %s", describe(replacement))
 		case args.function(1) != nil && args.function(2) == nil:
 			expandTemplate(out, string(template), m)
 		default:
