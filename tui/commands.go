@@ -42,7 +42,7 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "export", Usage: "FILE", Help: "Write the definition, with its edits, as JSON", Complete: control.CompleteFile, Run: c.Export},
 		{Name: "forks", Usage: "[N]", Help: "List the forks, or switch to one", Run: numbered(c.ListForks, func(n int) error { return c.SwitchFork(n - 1) })},
 		{Name: "diff", Usage: "[N]", Help: "Compare this run with the one it forked from, or with fork N", Run: numbered(c.DiffParent, func(n int) error { return c.Diff(n - 1) })},
-		{Name: "item", Usage: "N", Help: "Choose an iteration, or open a child of a Map Run", Run: numbered(nil, func(n int) error { return m.followed(s.ChooseIteration(n)) })},
+		{Name: "item", Usage: "N", Help: "Choose an iteration, or open a child of a Map Run", Run: numbered(nil, func(n int) error { return m.followed(s.Selector().ChooseIteration(n)) })},
 		{Name: "event", Usage: "ID", Help: "Move the cursor to an event", Run: numbered(nil, c.SeekEvent)},
 		{Name: "state", Usage: "STATE", Help: "Select a state", Complete: prompt.Words(s.States), Run: m.views.GoToState},
 		{Name: "screenshot", Usage: "FILE.svg", Help: "Save the screen as a picture, in colour", Complete: control.CompleteFile, Run: m.screenshot, WhileMoving: true},

@@ -38,13 +38,13 @@ func (m *model) timeKeys() []*keymap.Binding {
 	}
 	nudge := func(backwards bool) func() error {
 		return just(func() {
-			s.Nudge(backwards)
+			s.Scrubber().Nudge(backwards)
 			m.views.Follow()
 		})
 	}
 	watching := func() bool { return m.views.OnPage() && s.InPast() }
 	searching := func() bool { return m.query != "" }
-	iterating := func() bool { return s.Iteration() != nil }
+	iterating := func() bool { return s.Selector().Iteration() != nil }
 	return []*keymap.Binding{
 		moving(debug.Watch, keymap.Binding{Keys: "s", While: watching, Label: "step", Rank: 20}),
 		moving(debug.WatchBack, keymap.Binding{Keys: "S backspace", While: m.views.OnPage, Label: "back", Rank: 30}),
@@ -59,14 +59,14 @@ func (m *model) timeKeys() []*keymap.Binding {
 		{Keys: "space", Help: "Play at a watchable pace, or pause", Do: c.Play, Label: "play", Rank: 72, Offered: func() bool { return s.Refusal(debug.Play) == nil }},
 		{Keys: "<", Name: "< >", Help: "One event back or on, or one change among a Map Run's children", Pauses: true, Do: nudge(true)},
 		{Keys: ">", Pauses: true, Do: nudge(false)},
-		{Keys: "(", Name: "( )", Help: "Previous or next mark on the timeline, and then its end", Pauses: true, Do: func() error { return m.followed(s.SeekMark(true)) }, Label: "marks", Rank: 41, Offered: func() bool { return s.InPast() || s.Ended() }},
-		{Keys: ")", Pauses: true, Do: func() error { return m.followed(s.SeekMark(false)) }},
+		{Keys: "(", Name: "( )", Help: "Previous or next mark on the timeline, and then its end", Pauses: true, Do: func() error { return m.followed(s.Scrubber().SeekMark(true)) }, Label: "marks", Rank: 41, Offered: func() bool { return s.InPast() || s.Ended() }},
+		{Keys: ")", Pauses: true, Do: func() error { return m.followed(s.Scrubber().SeekMark(false)) }},
 		{Keys: ".", Help: "Move the cursor to what is selected", Do: c.SeekSelection},
-		{Keys: "!", Help: "Go to the root cause; again, into a child or to the end", Pauses: true, Do: func() error { return m.followed(s.GoToFailure()) }, Label: "failure", Rank: 35, Offered: s.AwayFromFailure},
-		{Keys: "[", Name: "[ ]", Help: "Previous or next iteration, or child of a Map Run", Do: func() error { return m.followed(s.ShiftIteration(-1)) }, Label: "item", Rank: 45, Offered: iterating},
-		{Keys: "]", Do: func() error { return m.followed(s.ShiftIteration(1)) }},
-		{Keys: "{", Name: "{ }", Help: "Previous or next visit of the selected state", Pauses: true, Refuse: s.NeedsVisits, Do: func() error { return m.followed(s.ShiftVisit(-1)) }},
-		{Keys: "}", Pauses: true, Refuse: s.NeedsVisits, Do: func() error { return m.followed(s.ShiftVisit(1)) }},
+		{Keys: "!", Help: "Go to the root cause; again, into a child or to the end", Pauses: true, Do: func() error { return m.followed(s.Selector().GoToFailure()) }, Label: "failure", Rank: 35, Offered: s.AwayFromFailure},
+		{Keys: "[", Name: "[ ]", Help: "Previous or next iteration, or child of a Map Run", Do: func() error { return m.followed(s.Selector().ShiftIteration(-1)) }, Label: "item", Rank: 45, Offered: iterating},
+		{Keys: "]", Do: func() error { return m.followed(s.Selector().ShiftIteration(1)) }},
+		{Keys: "{", Name: "{ }", Help: "Previous or next visit of the selected state", Pauses: true, Refuse: s.NeedsVisits, Do: func() error { return m.followed(s.Selector().ShiftVisit(-1)) }},
+		{Keys: "}", Pauses: true, Refuse: s.NeedsVisits, Do: func() error { return m.followed(s.Selector().ShiftVisit(1)) }},
 	}
 }
 
@@ -134,7 +134,7 @@ func (m *model) lookKeys() []*keymap.Binding {
 		{Keys: "ctrl+u pgup", Name: "ctrl+u ctrl+d", Help: "Half a page up or down", Do: motion(pane.HalfPageUp)},
 		{Keys: "ctrl+d pgdown", Do: motion(pane.HalfPageDown)},
 		{Keys: "enter", Help: "Open a Map Run, a child or a fold; go to a row's event", Do: m.enter, Label: "open", Rank: 15, Offered: m.openable},
-		{Keys: "esc", Help: "Go back; pause; cancel a call", Do: just(m.back), Label: "back", Rank: 16, Offered: func() bool { return m.query != "" || m.views.OnPage() || len(s.Trail()) > 0 || m.fromList }},
+		{Keys: "esc", Help: "Go back; pause; cancel a call", Do: just(m.back), Label: "back", Rank: 16, Offered: func() bool { return m.query != "" || m.views.OnPage() || len(s.Children().Trail()) > 0 || m.fromList }},
 		{Keys: "m", Help: "The Map Run's page", Refuse: s.NeedsMapRun, Do: onLeft(m.views.ShowMapRun)},
 		{Keys: "x", Help: "Fold or unfold", Do: motion(pane.Toggle)},
 		panLeft, pan(8, 0, "L shift+right"), pan(0, -4, "K shift+up"), pan(0, 4, "J shift+down"),

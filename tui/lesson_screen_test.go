@@ -100,7 +100,7 @@ func TestEnterHasOneMeaningInALesson(t *testing.T) {
 
 func TestEnterOpensWhatTheLearnerMovesTo(t *testing.T) {
 	panel, d := openStep(t, "map-run-redrive", 1)
-	if d.keys("enter", "up", "enter"); panel.At != 0 || len(d.session.Trail()) != 1 {
+	if d.keys("enter", "up", "enter"); panel.At != 0 || len(d.session.Children().Trail()) != 1 {
 		t.Fatalf("enter did not open the child:\n%s", d.screen())
 	}
 	if d.keys("enter"); panel.At != 1 {

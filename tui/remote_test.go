@@ -34,7 +34,7 @@ func onAWS(t *testing.T) (*history.Run, debug.Loader) {
 
 func replayStubbed(t *testing.T, run *history.Run, loader debug.Loader) journey {
 	session := debug.Open(run, runtime.Config{Stub: true})
-	session.LoadFrom(loader)
+	session.Children().LoadFrom(loader)
 	return journey{drive(newModel(session, Options{Files: plainFiles{}}), 80, 24), t}
 }
 

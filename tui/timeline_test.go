@@ -122,8 +122,8 @@ func TestAMapRunsPastIsWhatWasSeenLive(t *testing.T) {
 			t.Fatalf("seed %d: only %d moments were seen", seed, len(seen))
 		}
 		for when, want := range seen {
-			s.SeekMoment(len(s.Run().Until(when).Events)-1, when)
-			if m, exact := s.MapRunAt(0); !exact || describe(m) != want {
+			s.Scrubber().SeekMoment(len(s.Run().Until(when).Events)-1, when)
+			if m, exact := s.Scrubber().MapRunAt(0); !exact || describe(m) != want {
 				t.Fatalf("seed %d at %v (exact: %v):\n%s\nwant:\n%s", seed, when, exact, describe(m), want)
 			}
 		}

@@ -91,7 +91,7 @@ func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Ru
 		return err
 	}
 	session.SetFaker(setup)
-	session.LoadFrom(from.Children())
+	session.Children().LoadFrom(from.Children())
 	if listed != nil {
 		return tui.DebugListed(ctx, session, options)
 	}

@@ -213,8 +213,8 @@ func TestFruitlessSearchesAreBounded(t *testing.T) {
 		}
 		run.Events = append(run.Events, history.Event{ID: id, Previous: 3, Type: kind, Name: "Q"})
 	}
-	if tl := New(run); tl.searched > searchAllowance+searchPerEvent*events || len(tl.Visits("Q")) != events/2-3 {
-		t.Errorf("it looked at %d nodes, and has %d visits", tl.searched, len(tl.Visits("Q")))
+	if tl := New(run); tl.folder.searched > searchAllowance+searchPerEvent*events || len(tl.Visits("Q")) != events/2-3 {
+		t.Errorf("it looked at %d nodes, and has %d visits", tl.folder.searched, len(tl.Visits("Q")))
 	}
 }
 

@@ -10,6 +10,14 @@ import (
 	"stepback/runtime/drive"
 )
 
+// Calls answers the calls that a live run waits for.
+type Calls struct {
+	session *Session
+}
+
+// Calls answers for the live run in view.
+func (s *Session) Calls() *Calls { return &s.calls }
+
 // stopFor is the stop for what keeps the interpreter from its next step.
 func (m *move) stopFor(errand *drive.Errand, err error) Stop {
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
@@ -36,54 +44,56 @@ func (m *move) selectCaller(call *runtime.Call) {
 		items := visit.Items()
 		outer := len(call.Items) - len(items) // those of the Map Runs around this execution
 		if outer >= 0 && slices.Equal(items, call.Items[outer:]) && visit.StatusAt(m.s.Cursor()) == timeline.Running {
-			m.s.Select(visit)
+			m.s.Selector().Select(visit)
 			return
 		}
 	}
 }
 
 // Answer answers the call that a move stopped for.
-func (s *Session) Answer(call *runtime.Call, a runtime.Answer) {
-	s.fork.execution.Answer(call, a)
-	s.fork.unsaved = true
+func (calls *Calls) Answer(call *runtime.Call, a runtime.Answer) {
+	calls.session.fork.execution.Answer(call, a)
+	calls.session.fork.unsaved = true
 }
 
 // Stub answers the call with a stub or, with all, every Task that has no answer from now on.
-func (s *Session) Stub(call *runtime.Call, all bool) {
+func (calls *Calls) Stub(call *runtime.Call, all bool) {
 	if !all {
-		s.fork.execution.Stub(call)
+		calls.session.fork.execution.Stub(call)
 		return
 	}
-	s.fork.execution.StubAll()
-	s.fork.config.Stub = true
+	calls.session.fork.execution.StubAll()
+	calls.session.fork.config.Stub = true
 }
 
 // Hold leaves the call that a move stopped for waiting under its token, while the rest of the run goes on.
-func (s *Session) Hold(call *runtime.Call) { s.fork.execution.Hold(call) }
+func (calls *Calls) Hold(call *runtime.Call) { calls.session.fork.execution.Hold(call) }
 
 // Parked are the calls that wait under a token at the end of the live run, oldest first.
-func (s *Session) Parked() []*runtime.Call {
-	if !s.fork.atLiveEnd() {
+func (calls *Calls) Parked() []*runtime.Call {
+	if !calls.session.fork.atLiveEnd() {
 		return nil
 	}
-	return s.fork.execution.Parked()
+	return calls.session.fork.execution.Parked()
 }
 
 // HasParked reports whether there are any, at no cost.
-func (s *Session) HasParked() bool { return s.fork.atLiveEnd() && s.fork.execution.HasParked() }
+func (calls *Calls) HasParked() bool {
+	return calls.session.fork.atLiveEnd() && calls.session.fork.execution.HasParked()
+}
 
 // Complete answers one of Parked, as runtime.Execution.CompleteAfter does.
-func (s *Session) Complete(call *runtime.Call, a runtime.Answer, delay, heartbeats time.Duration) error {
-	s.fork.unsaved = true
-	return s.fork.execution.CompleteAfter(call.Token, a, delay, heartbeats)
+func (calls *Calls) Complete(call *runtime.Call, a runtime.Answer, delay, heartbeats time.Duration) error {
+	calls.session.fork.unsaved = true
+	return calls.session.fork.execution.CompleteAfter(call.Token, a, delay, heartbeats)
 }
 
 // ListenAgain has a move that is Waiting give real code more time to call back.
-func (s *Session) ListenAgain() { s.fork.driver.ListenAgain() }
+func (calls *Calls) ListenAgain() { calls.session.fork.driver.ListenAgain() }
 
 // LetTimeOut has a move that is Waiting go on to the timeout.
-func (s *Session) LetTimeOut() {
-	if s.move != nil {
-		s.move.timesOut = true
+func (calls *Calls) LetTimeOut() {
+	if calls.session.move != nil {
+		calls.session.move.timesOut = true
 	}
 }

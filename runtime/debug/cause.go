@@ -9,17 +9,17 @@ import (
 )
 
 // RootCause is why the execution in view did not succeed. It is nil if it did, or if it has not ended at the cursor.
-func (s *Session) RootCause() *analysis.RootCause {
-	l := s.level()
+func (sel *Selector) RootCause() *analysis.RootCause {
+	l := sel.session.level()
 	if l.cursor < l.last() || !l.ended() {
 		return nil
 	}
-	return analysis.RootCauseOf(s.Root(), s.fork.top().machine, l.hops...)
+	return analysis.RootCauseOf(sel.session.Root(), sel.session.fork.top().machine, l.hops...)
 }
 
 // NodeAt is the node of Timeline that has a place's event. It is nil if the place is in another execution.
-func (s *Session) NodeAt(place analysis.Place) *timeline.Node {
-	l := s.level()
+func (sel *Selector) NodeAt(place analysis.Place) *timeline.Node {
+	l := sel.session.level()
 	if at, ok := l.run.Index(place.Event); ok && slices.Equal(place.Hops, l.hops) {
 		return l.timeline.Owner(at)
 	}
@@ -27,10 +27,10 @@ func (s *Session) NodeAt(place analysis.Place) *timeline.Node {
 }
 
 // CauseInView is the visit in Run that is the root cause or, if that is in a child or the input, the nearest to it. It may be nil.
-func (s *Session) CauseInView(cause *analysis.RootCause) *timeline.Node {
+func (sel *Selector) CauseInView(cause *analysis.RootCause) *timeline.Node {
 	if cause != nil {
 		for _, link := range slices.Backward(cause.Chain) {
-			if n := s.NodeAt(link.Place); n.Visit() != nil {
+			if n := sel.NodeAt(link.Place); n.Visit() != nil {
 				return n.Visit()
 			}
 		}
@@ -39,41 +39,41 @@ func (s *Session) CauseInView(cause *analysis.RootCause) *timeline.Node {
 }
 
 // goToRootCause selects the root cause, or goes into the child that has it. It reports false if there is none, or if it is selected.
-func (s *Session) goToRootCause() bool {
-	cause, l := s.RootCause(), s.level()
-	n := s.CauseInView(cause)
+func (sel *Selector) goToRootCause() bool {
+	cause, l := sel.RootCause(), sel.session.level()
+	n := sel.CauseInView(cause)
 	if n == nil {
 		return false
 	}
 	if n != l.selection.Visit {
-		s.Select(n)
+		sel.Select(n)
 		return true
 	}
-	if hops := cause.Hops; len(hops) > len(l.hops) && s.Enter(hops[len(l.hops)]) == nil {
-		s.SelectRootCause()
+	if hops := cause.Hops; len(hops) > len(l.hops) && sel.session.Children().Enter(hops[len(l.hops)]) == nil {
+		sel.SelectRootCause()
 		return true
 	}
 	return false
 }
 
 // SelectRootCause selects CauseInView, if there is one.
-func (s *Session) SelectRootCause() { s.Select(s.CauseInView(s.RootCause())) }
+func (sel *Selector) SelectRootCause() { sel.Select(sel.CauseInView(sel.RootCause())) }
 
 // GoTo selects the state at a place, in whichever execution it is. The cursor moves only if the place is still to come.
-func (s *Session) GoTo(place analysis.Place) error {
-	s.Pause()
-	for !isPrefix(s.level().hops, place.Hops) {
-		s.Leave()
+func (sel *Selector) GoTo(place analysis.Place) error {
+	sel.session.Pause()
+	for !isPrefix(sel.session.level().hops, place.Hops) {
+		sel.session.Children().Leave()
 	}
-	for _, hop := range place.Hops[len(s.level().hops):] {
-		if err := s.Enter(hop); err != nil {
+	for _, hop := range place.Hops[len(sel.session.level().hops):] {
+		if err := sel.session.Children().Enter(hop); err != nil {
 			return err
 		}
 	}
-	l := s.level()
+	l := sel.session.level()
 	at, _ := l.run.Index(place.Event)
 	l.cursor = min(max(l.cursor, at), l.last())
-	s.Select(s.NodeAt(place))
+	sel.Select(sel.NodeAt(place))
 	return nil
 }
 

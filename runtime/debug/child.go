@@ -12,6 +12,15 @@ import (
 	"stepback/history/timeline"
 )
 
+// Children opens and leaves the executions that a run started, and loads those that a recording lacks.
+type Children struct {
+	session *Session
+	loader  Loader
+}
+
+// Children opens and loads the children of the run in view.
+func (s *Session) Children() *Children { return &s.children }
+
 // NotLoaded is the error for a child that ran, but whose events are not at hand.
 // LoadChild may be able to get them.
 type NotLoaded struct {
@@ -24,8 +33,8 @@ func (e *NotLoaded) Error() string {
 }
 
 // MissingChildren is an error if Run has Map Runs of which the recording holds only the parent's events.
-func (s *Session) MissingChildren() error {
-	if len(s.Run().MapRuns) == 0 && len(s.Timeline().MapRuns()) > 0 {
+func (ch *Children) MissingChildren() error {
+	if len(ch.session.Run().MapRuns) == 0 && len(ch.session.Timeline().MapRuns()) > 0 {
 		return errors.New("the recording lacks its Map Run's children: stepback fetch ARN saves a history with them")
 	}
 	return nil
@@ -33,7 +42,7 @@ func (s *Session) MissingChildren() error {
 
 // Started is the Map Run or nested execution that the selected visit had started by the cursor.
 // For a Map Run, the hop's Index is 0.
-func (s *Session) Started() (history.Hop, bool) { return s.level().started() }
+func (ch *Children) Started() (history.Hop, bool) { return ch.session.level().started() }
 
 func (l *level) started() (history.Hop, bool) {
 	visit := l.selection.Visit
@@ -55,23 +64,23 @@ func (l *level) started() (history.Hop, bool) {
 }
 
 // Enter opens a child of Run at its last event.
-func (s *Session) Enter(hop history.Hop) error {
-	run, err := childOf(s.Run(), hop)
+func (ch *Children) Enter(hop history.Hop) error {
+	run, err := childOf(ch.session.Run(), hop)
 	if err != nil {
 		return err
 	}
-	s.Pause()
-	s.fork.enter(hop, run)
-	s.level().pinned = true
+	ch.session.Pause()
+	ch.session.fork.enter(hop, run)
+	ch.session.level().pinned = true
 	return nil
 }
 
 // EnterAtCursor is Enter, but in the past it opens the child at its last event by the cursor's time, or else at its first.
-func (s *Session) EnterAtCursor(hop history.Hop) error {
-	past, now := s.InPast(), s.Now()
-	err := s.Enter(hop)
-	if events := s.Run().Events; err == nil && past {
-		s.Seek(sort.Search(len(events), func(i int) bool { return events[i].Time.After(now) }) - 1)
+func (ch *Children) EnterAtCursor(hop history.Hop) error {
+	past, now := ch.session.InPast(), ch.session.Now()
+	err := ch.Enter(hop)
+	if events := ch.session.Run().Events; err == nil && past {
+		ch.session.Seek(sort.Search(len(events), func(i int) bool { return events[i].Time.After(now) }) - 1)
 	}
 	return err
 }
@@ -90,41 +99,41 @@ func childOf(parent *history.Run, hop history.Hop) (*history.Run, error) {
 }
 
 // Leave goes back from a child to its parent, and gives the hop that led to the child.
-func (s *Session) Leave() (history.Hop, bool) {
-	hops := s.level().hops
+func (ch *Children) Leave() (history.Hop, bool) {
+	hops := ch.session.level().hops
 	if len(hops) == 0 {
 		return history.Hop{}, false
 	}
-	s.Pause()
-	anchor := s.level().anchor
-	s.fork.leave()
-	s.Select(s.Timeline().Owner(anchor))
+	ch.session.Pause()
+	anchor := ch.session.level().anchor
+	ch.session.fork.leave()
+	ch.session.Selector().Select(ch.session.Timeline().Owner(anchor))
 	return hops[len(hops)-1], true
 }
 
 // chooseChild opens a child of the selected Map Run, or a sibling of the child in view.
 // A sibling that is NotLoaded leaves the parent in view, from where it can be entered.
-func (s *Session) chooseChild(index int) error {
-	if hop, ok := s.Started(); ok && hop.Kind == history.ToChild {
-		return s.Enter(history.ChildHop(hop.MapRun, index))
+func (ch *Children) chooseChild(index int) error {
+	if hop, ok := ch.Started(); ok && hop.Kind == history.ToChild {
+		return ch.Enter(history.ChildHop(hop.MapRun, index))
 	}
-	if err := s.MissingChildren(); err != nil {
+	if err := ch.MissingChildren(); err != nil {
 		return err
 	}
-	if i := s.level().mapRunAround(); i >= 0 {
-		return s.Enter(history.ChildHop(i, index))
+	if i := ch.session.level().mapRunAround(); i >= 0 {
+		return ch.Enter(history.ChildHop(i, index))
 	}
-	hops := s.level().hops
+	hops := ch.session.level().hops
 	if len(hops) == 0 || hops[len(hops)-1].Kind == history.ToNested {
 		return errors.New("the selected state is not in a Map that has started")
 	}
 	hop := history.ChildHop(hops[len(hops)-1].MapRun, index)
-	_, err := childOf(s.fork.levels[len(hops)-1].run, hop)
+	_, err := childOf(ch.session.fork.levels[len(hops)-1].run, hop)
 	if _, remote := errors.AsType[*NotLoaded](err); err != nil && !remote {
 		return err
 	}
-	s.Leave()
-	return s.Enter(hop)
+	ch.Leave()
+	return ch.Enter(hop)
 }
 
 // mapRunAround is the latest Map Run, by the cursor, whose children hold the visits of the selected state, or -1.
@@ -171,8 +180,8 @@ func FirstFailed(run *history.MapRun) (child int, ok bool) {
 }
 
 // Trail names the children that were opened, from the root down.
-func (s *Session) Trail() []string {
-	return lists.Map(s.fork.levels[1:], s.fork.crumb)
+func (ch *Children) Trail() []string {
+	return lists.Map(ch.session.fork.levels[1:], ch.session.fork.crumb)
 }
 
 func (f *fork) crumb(l *level) string {

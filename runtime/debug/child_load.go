@@ -17,11 +17,11 @@ type Loader struct {
 }
 
 // LoadFrom says where the children are that the recording lacks.
-func (s *Session) LoadFrom(loader Loader) { s.loader = loader }
+func (ch *Children) LoadFrom(loader Loader) { ch.loader = loader }
 
 // LoadChild is the job that gets a missing child, or nil if there is nowhere to get it from.
-func (s *Session) LoadChild(missing *NotLoaded) Job {
-	load, arn := s.loader.Child, missing.MapRun.ChildARN(missing.Hop.Index)
+func (ch *Children) LoadChild(missing *NotLoaded) Job {
+	load, arn := ch.loader.Child, missing.MapRun.ChildARN(missing.Hop.Index)
 	if load == nil {
 		return nil
 	}
@@ -36,15 +36,15 @@ func (s *Session) LoadChild(missing *NotLoaded) Job {
 
 // LacksChildren reports whether LoadChildren has work to do. Saving a recording, or carrying on from it,
 // needs its children's events and items. Once the session has carried on without them, it is too late.
-func (s *Session) LacksChildren() bool {
-	return s.loader.All != nil && len(s.forks) == 1 && s.fork.execution == nil && len(s.Root().MapRuns) > 0
+func (ch *Children) LacksChildren() bool {
+	return ch.loader.All != nil && len(ch.session.forks) == 1 && ch.session.fork.execution == nil && len(ch.session.Root().MapRuns) > 0
 }
 
 // LoadChildren is the job that gets all the recording's children. It calls progress on its own goroutine.
-func (s *Session) LoadChildren(progress func(string)) Job {
-	run, load := s.fork.copyRoot(), s.loader.All
+func (ch *Children) LoadChildren(progress func(string)) Job {
+	run, load := ch.session.fork.copyRoot(), ch.loader.All
 	return func(ctx context.Context) (func(), error) {
-		return func() { s.adoptChildren(run) }, load(ctx, run, progress)
+		return func() { ch.adoptChildren(run) }, load(ctx, run, progress)
 	}
 }
 
@@ -66,9 +66,9 @@ func (f *fork) copyRoot() *history.Run {
 }
 
 // adoptChildren gives Root the Map Runs of its copy. The same children stay in view, though their numbers may change.
-func (s *Session) adoptChildren(whole *history.Run) {
-	s.loader.All = nil
-	f, root, old := s.fork, s.Root(), s.fork.levels
+func (ch *Children) adoptChildren(whole *history.Run) {
+	ch.loader.All = nil
+	f, root, old := ch.session.fork, ch.session.Root(), ch.session.fork.levels
 	before := *root
 	root.MapRuns, root.Missing = whole.MapRuns, whole.Missing
 	f.steps++

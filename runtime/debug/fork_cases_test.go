@@ -38,7 +38,7 @@ func TestADefinitionThatGivesTheSameRunForksToIt(t *testing.T) {
 				check(t, s.Switch(0))
 				goTo(t, s, hops)
 				s.Seek(cursor)
-				check(t, s.Reload(debug.Files{Machine: commented}))
+				check(t, s.Editor().Reload(debug.Files{Machine: commented}))
 				runOut(t, s)
 				sameLines(t, whole(t, &want), whole(t, s.Root()))
 			}
@@ -76,7 +76,7 @@ func TestAForkLeavesTheS3FolderAloneForItsPast(t *testing.T) {
 	s := play(t, c, "c")
 	want := whole(t, s.Root())
 	check(t, os.RemoveAll(bucket))
-	check(t, s.Reload(debug.Files{Machine: c.Machine}))
+	check(t, s.Editor().Reload(debug.Files{Machine: c.Machine}))
 	check(t, finish(s, debug.Continue))
 	sameLines(t, want, whole(t, s.Root()))
 	if _, err := os.Stat(bucket); err == nil || !strings.Contains(strings.Join(want, ""), "manifest.json") {

@@ -89,10 +89,10 @@ func sameLines(t rapid.TB, want, got []string) {
 // goTo opens the execution that the hops lead to.
 func goTo(t rapid.TB, s *debug.Session, hops []history.Hop) {
 	for left := true; left; {
-		_, left = s.Leave()
+		_, left = s.Children().Leave()
 	}
 	for _, hop := range hops {
-		check(t, s.Enter(hop))
+		check(t, s.Children().Enter(hop))
 	}
 }
 
@@ -132,7 +132,7 @@ func forkAnywhere(t *rapid.T, s *debug.Session, c runtime.Config) {
 		return state == nil || state.Type != "Task" || slices.ContainsFunc(c.Faults, func(f fault.Fault) bool { return f.State == name && f.Slow > 0 })
 	})
 	if len(tasks) == 0 || rapid.Bool().Draw(t, "reload") {
-		check(t, s.Reload(debug.Files{Machine: c.Machine}))
+		check(t, s.Editor().Reload(debug.Files{Machine: c.Machine}))
 	} else {
 		check(t, s.Inject(fault.Fault{State: rapid.SampledFrom(tasks).Draw(t, "task"), Slow: 100 * time.Millisecond}))
 	}

@@ -21,8 +21,8 @@ type Inspection struct {
 }
 
 // Inspect chooses the attempt, the output and the failure to show for the selection. It is zero if no visit is selected.
-func (s *Session) Inspect() Inspection {
-	t, cursor, selection := s.Timeline(), s.Cursor(), s.Selection()
+func (sel *Selector) Inspect() Inspection {
+	t, cursor, selection := sel.session.Timeline(), sel.session.Cursor(), sel.session.Selection()
 	visit := selection.Visit
 	if visit == nil {
 		return Inspection{}
@@ -44,15 +44,15 @@ func (s *Session) Inspect() Inspection {
 }
 
 // InChildren reports whether the selected state is in a Distributed Map that has started, so that its visits are in the children.
-func (s *Session) InChildren() bool {
-	machine, scope := s.Machine()
-	state := machine.State(s.Selection().State)
+func (sel *Selector) InChildren() bool {
+	machine, scope := sel.session.Machine()
+	state := machine.State(sel.session.Selection().State)
 	if state == nil {
 		return false
 	}
 	for in := state.Scope; in != scope && in.Parent != nil; in = in.Parent.Scope {
 		if in.Parent.Map != nil && in.Parent.Map.Distributed {
-			return len(s.Timeline().MapRuns()) > 0
+			return len(sel.session.Timeline().MapRuns()) > 0
 		}
 	}
 	return false

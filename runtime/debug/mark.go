@@ -39,19 +39,19 @@ type marker struct {
 }
 
 // Marks are those of Run. The lists are valid until the session changes.
-func (s *Session) Marks() Marks {
-	l := s.level()
-	m, p := &l.marker, l.place(s.Root())
+func (sc *Scrubber) Marks() Marks {
+	l := sc.session.level()
+	m, p := &l.marker, l.place(sc.session.Root())
 	for ; m.read < len(l.run.Events); m.read++ {
 		m.readEvent(p, m.read)
 	}
-	s.markBreakpoints(m, p)
+	sc.markBreakpoints(m, p)
 	marks := m.Marks
-	if from, to := s.Gap(l.last()); m.mapRuns > 0 && to.After(from) {
+	if from, to := sc.Gap(l.last()); m.mapRuns > 0 && to.After(from) {
 		marks.Stretches = append(marks.Stretches, l.last())
 	}
-	for _, f := range s.forks {
-		if position, ok := l.run.Index(f.at); ok && len(l.hops) == 0 && (f == s.fork || f.parent == s.fork) {
+	for _, f := range sc.session.forks {
+		if position, ok := l.run.Index(f.at); ok && len(l.hops) == 0 && (f == sc.session.fork || f.parent == sc.session.fork) {
 			marks.Of[ForkMark] = append(marks.Of[ForkMark], position)
 		}
 	}
@@ -82,9 +82,9 @@ func (m *marker) readEvent(p *place, position int) {
 	}
 }
 
-func (s *Session) markBreakpoints(m *marker, p *place) {
+func (sc *Scrubber) markBreakpoints(m *marker, p *place) {
 	var on strings.Builder
-	for _, b := range s.breakpoints.list {
+	for _, b := range sc.session.breakpoints.list {
 		if !b.Off {
 			on.WriteString(b.String() + "\n")
 		}
@@ -93,20 +93,20 @@ func (s *Session) markBreakpoints(m *marker, p *place) {
 		m.breakpoints, m.searched, m.Of[BreakpointMark] = on.String(), 0, nil
 	}
 	for ; m.breakpoints != "" && m.searched < m.read; m.searched++ {
-		if s.breakpoints.holdingAt(p, m.searched) != nil {
+		if sc.session.breakpoints.holdingAt(p, m.searched) != nil {
 			m.Of[BreakpointMark] = append(m.Of[BreakpointMark], m.searched)
 		}
 	}
 }
 
 // SeekMark moves the cursor to the next or the previous mark. Its first state and its end count as marks.
-func (s *Session) SeekMark(backwards bool) error {
-	l := s.level()
+func (sc *Scrubber) SeekMark(backwards bool) error {
+	l := sc.session.level()
 	before, after, at := l.firstStop(), l.last(), l.cursor
 	if !l.between().IsZero() {
 		at++ // the cursor's own event is behind it
 	}
-	for _, positions := range s.Marks().Of {
+	for _, positions := range sc.Marks().Of {
 		if i := sort.SearchInts(positions, at); i > 0 {
 			before = max(before, positions[i-1])
 		}
@@ -118,11 +118,11 @@ func (s *Session) SeekMark(backwards bool) error {
 	case backwards && at <= l.firstStop():
 		return errors.New("this is the start of the run")
 	case backwards:
-		s.Seek(before)
-	case l.cursor == l.last() && !s.InPast():
+		sc.session.Seek(before)
+	case l.cursor == l.last() && !sc.session.InPast():
 		return errors.New("nothing has happened after this")
 	default:
-		s.Seek(after)
+		sc.session.Seek(after)
 	}
 	return nil
 }

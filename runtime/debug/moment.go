@@ -8,6 +8,14 @@ import (
 	"stepback/history"
 )
 
+// Scrubber moves the cursor by time and by marks, and tells what was so at a moment between two events.
+type Scrubber struct {
+	session *Session
+}
+
+// Scrubber moves the session's cursor by time.
+func (s *Session) Scrubber() *Scrubber { return &s.scrubber }
+
 // A parent has no events while its Map Run's children work. So the cursor can also stand at a moment between two events.
 
 // watchFrames is the most stops that a watching move makes between two events.
@@ -37,67 +45,67 @@ func (s *Session) InPast() bool {
 }
 
 // Gap is the time from the event at a position to the next, or to the interpreter's clock.
-func (s *Session) Gap(position int) (from, to time.Time) {
-	l := s.level()
+func (sc *Scrubber) Gap(position int) (from, to time.Time) {
+	l := sc.session.level()
 	from = l.run.Events[position].Time
 	switch {
 	case position < l.last():
 		return from, l.run.Events[position+1].Time
-	case s.fork.live() && !l.ended() && s.fork.execution.Now().After(from):
-		return from, s.fork.execution.Now()
+	case sc.session.fork.live() && !l.ended() && sc.session.fork.execution.Now().After(from):
+		return from, sc.session.fork.execution.Now()
 	}
 	return from, from
 }
 
 // SeekMoment puts the cursor at a time in the Gap after a position.
-func (s *Session) SeekMoment(position int, when time.Time) {
-	s.Seek(position)
-	s.setMoment(when)
+func (sc *Scrubber) SeekMoment(position int, when time.Time) {
+	sc.session.Seek(position)
+	sc.setMoment(when)
 }
 
-func (s *Session) setMoment(when time.Time) {
-	l := s.level()
+func (sc *Scrubber) setMoment(when time.Time) {
+	l := sc.session.level()
 	l.moment = time.Time{}
-	if from, to := s.Gap(l.cursor); when.Before(to) && (when.After(from) || l.cursor == l.last()) {
+	if from, to := sc.Gap(l.cursor); when.Before(to) && (when.After(from) || l.cursor == l.last()) {
 		l.moment, l.momentAfter = when, l.cursor
 	}
 }
 
 // Nudge moves the cursor one event on or back, or to the next change among a Map Run's children if that is nearer.
-func (s *Session) Nudge(backwards bool) {
-	s.Pause()
-	switch l := s.level(); {
-	case s.shiftMoment(backwards):
+func (sc *Scrubber) Nudge(backwards bool) {
+	sc.session.Pause()
+	switch l := sc.session.level(); {
+	case sc.shiftMoment(backwards):
 	case !backwards:
-		s.Seek(l.cursor + 1)
+		sc.session.Seek(l.cursor + 1)
 	case l.cursor > 0:
-		s.Seek(l.cursor - 1)
-		s.endOfGap()
+		sc.session.Seek(l.cursor - 1)
+		sc.endOfGap()
 	}
 }
 
 // shiftMoment moves within the Gap after the cursor's event, and reports whether it did.
-func (s *Session) shiftMoment(backwards bool) bool {
-	l, now := s.level(), s.Now()
-	from, to := s.Gap(l.cursor)
+func (sc *Scrubber) shiftMoment(backwards bool) bool {
+	l, now := sc.session.level(), sc.session.Now()
+	from, to := sc.Gap(l.cursor)
 	stride := max(to.Sub(from)/watchFrames, time.Millisecond)
 	if backwards {
 		if !now.After(from) {
 			return false
 		}
 		// The change before the one that made what is shown now.
-		shown, _ := s.changes(now)
-		last, _ := s.changes(slices.MinFunc([]time.Time{shown.Add(-time.Millisecond), now.Add(-stride)}, time.Time.Compare))
+		shown, _ := sc.changes(now)
+		last, _ := sc.changes(slices.MinFunc([]time.Time{shown.Add(-time.Millisecond), now.Add(-stride)}, time.Time.Compare))
 		if !shown.After(from) && l.between().IsZero() {
 			return false
 		}
-		s.setMoment(slices.MaxFunc([]time.Time{last, from}, time.Time.Compare))
+		sc.setMoment(slices.MaxFunc([]time.Time{last, from}, time.Time.Compare))
 		return true
 	}
-	if !s.InPast() {
+	if !sc.session.InPast() {
 		return false
 	}
-	_, next := s.changes(now.Add(stride - time.Millisecond))
+	_, next := sc.changes(now.Add(stride - time.Millisecond))
 	if next.IsZero() || !next.Before(to) {
 		next = time.Time{}
 	}
@@ -106,24 +114,24 @@ func (s *Session) shiftMoment(backwards bool) bool {
 }
 
 // endOfGap moves to the last change in the Gap after the cursor's event, and reports whether there is one.
-func (s *Session) endOfGap() bool {
-	from, to := s.Gap(s.Cursor())
-	last, _ := s.changes(to.Add(-time.Millisecond))
+func (sc *Scrubber) endOfGap() bool {
+	from, to := sc.Gap(sc.session.Cursor())
+	last, _ := sc.changes(to.Add(-time.Millisecond))
 	if last.After(from) {
-		s.setMoment(last)
+		sc.setMoment(last)
 	}
 	return last.After(from)
 }
 
 // changes are those around a time among the children of the Map Runs that are at work after the cursor's event.
-func (s *Session) changes(when time.Time) (last, next time.Time) {
-	l := s.level()
+func (sc *Scrubber) changes(when time.Time) (last, next time.Time) {
+	l := sc.session.level()
 	e := &l.run.Events[l.cursor]
 	for i, m := range l.run.MapRuns {
-		if m.Event > e.ID || m.Status != history.Running && !m.Stop.After(e.Time) || !s.pastOf(i).known {
+		if m.Event > e.ID || m.Status != history.Running && !m.Stop.After(e.Time) || !sc.pastOf(i).known {
 			continue
 		}
-		before, after := s.pastOf(i).Changes(when)
+		before, after := sc.pastOf(i).Changes(when)
 		if before.After(last) {
 			last = before
 		}
@@ -135,9 +143,9 @@ func (s *Session) changes(when time.Time) (last, next time.Time) {
 }
 
 // MapRunAt is a Map Run of Run as it was at the cursor. If that can't be told, it is the Map Run as it is now, and exact is false.
-func (s *Session) MapRunAt(index int) (m *history.MapRun, exact bool) {
-	l, now := s.level(), s.Now()
-	if m = l.run.MapRuns[index]; !s.InPast() {
+func (sc *Scrubber) MapRunAt(index int) (m *history.MapRun, exact bool) {
+	l, now := sc.session.level(), sc.session.Now()
+	if m = l.run.MapRuns[index]; !sc.session.InPast() {
 		return m, true
 	}
 	own := l.mapRunEvents(index)
@@ -145,7 +153,7 @@ func (s *Session) MapRunAt(index int) (m *history.MapRun, exact bool) {
 	if ahead < 0 && m.Status != history.Running && !m.Stop.After(now) {
 		return m, true
 	}
-	past := s.pastOf(index)
+	past := sc.pastOf(index)
 	if !past.known {
 		return m, false
 	}
@@ -157,15 +165,15 @@ func (s *Session) MapRunAt(index int) (m *history.MapRun, exact bool) {
 	return past.At(now), true
 }
 
-func (s *Session) pastOf(index int) *mapRunPast {
-	l := s.level()
+func (sc *Scrubber) pastOf(index int) *mapRunPast {
+	l := sc.session.level()
 	past := l.pasts[index]
 	if past == nil {
 		past = &mapRunPast{}
 		l.pasts[index] = past
 	}
-	if past.version != s.Version() {
-		past.version, past.known = s.Version(), past.Read(l.run.MapRuns[index], l.rounds(index))
+	if past.version != sc.session.Version() {
+		past.version, past.known = sc.session.Version(), past.Read(l.run.MapRuns[index], l.rounds(index))
 	}
 	return past
 }

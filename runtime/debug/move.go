@@ -131,7 +131,7 @@ func (l *level) firstStop() int {
 
 func (m *move) proceed() Stop {
 	f, l := m.s.fork, m.s.level()
-	if m.watching && !m.fresh && m.s.shiftMoment(false) {
+	if m.watching && !m.fresh && m.s.Scrubber().shiftMoment(false) {
 		return Stop{Reason: Arrived}
 	}
 	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() && !f.atServedEnd() {
@@ -169,12 +169,12 @@ func (m *move) retreat() Stop {
 	case m.between:
 		m.between = false
 		return m.check(l)
-	case m.watching && m.s.shiftMoment(true):
+	case m.watching && m.s.Scrubber().shiftMoment(true):
 		return Stop{Reason: Arrived}
 	case l.cursor > l.firstStop():
 		l.cursor--
 		l.entered = -1
-		if m.watching && m.s.endOfGap() {
+		if m.watching && m.s.Scrubber().endOfGap() {
 			return Stop{Reason: Arrived}
 		}
 		if m.scan = m.scanAt(l); m.scan != nil {

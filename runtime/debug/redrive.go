@@ -82,7 +82,7 @@ func (s *Session) Redrive() error {
 		s.add(f)
 	}
 	if selected != nil {
-		s.Select(s.Timeline().Owner(selected.First()))
+		s.Selector().Select(s.Timeline().Owner(selected.First()))
 	}
 	return nil
 }

@@ -14,6 +14,14 @@ import (
 	"stepback/runtime/asl"
 )
 
+// Selector moves the selection among states, visits and iterations, and says what it stands on.
+type Selector struct {
+	session *Session
+}
+
+// Selector moves the session's selection.
+func (s *Session) Selector() *Selector { return &s.selector }
+
 // Selection is the state being looked at.
 type Selection struct {
 	State string
@@ -31,15 +39,15 @@ func selectionOf(n *timeline.Node) Selection {
 func (s *Session) Selection() Selection { return s.level().selection }
 
 // Select chooses the visit of a node of Timeline.
-func (s *Session) Select(n *timeline.Node) {
+func (sel *Selector) Select(n *timeline.Node) {
 	if n != nil && n.Visit() != nil {
-		s.level().selection = selectionOf(n)
+		sel.session.level().selection = selectionOf(n)
 	}
 }
 
 // SelectState chooses a state, with its visit if it has one, and keeps the iterations that are shown.
-func (s *Session) SelectState(name string, visit *timeline.Node) {
-	l := s.level()
+func (sel *Selector) SelectState(name string, visit *timeline.Node) {
+	l := sel.session.level()
 	l.selection.State, l.selection.Visit = name, visit
 	for n := l.selection.Within; n != nil; n = n.Parent {
 		if n == visit {
@@ -77,18 +85,18 @@ func (s *Session) States() []string {
 
 // Items are the items of the Maps around the selection, outermost first, as a Fault names them.
 // A batch goes by its first item.
-func (s *Session) Items() history.ItemPath {
+func (sel *Selector) Items() history.ItemPath {
 	var items history.ItemPath
-	for i, l := range s.fork.levels[1:] {
+	for i, l := range sel.session.fork.levels[1:] {
 		if hop := l.hops[i]; hop.Kind == history.ToChild {
-			parent := s.fork.levels[i]
+			parent := sel.session.fork.levels[i]
 			items = append(items, parent.timeline.Owner(l.anchor).Items()...)
 			items = append(items, firstItem(parent.run.MapRuns[hop.MapRun], hop.Index))
 		} else {
 			items = nil // a nested execution counts its own
 		}
 	}
-	if visit := s.Selection().Visit; visit != nil {
+	if visit := sel.session.Selection().Visit; visit != nil {
 		items = append(items, visit.Items()...)
 	}
 	return items
@@ -104,12 +112,12 @@ func firstItem(record *history.MapRun, child int) (item int) {
 // GoToFailure selects the root cause of a run that has ended, and from there the state that failed,
 // and moves the cursor on if that is still to come.
 // From a Map Run or a nested execution that is already selected, it goes on into the child that failed.
-func (s *Session) GoToFailure() error {
-	s.Pause()
-	if s.goToRootCause() {
+func (sel *Selector) GoToFailure() error {
+	sel.session.Pause()
+	if sel.goToRootCause() {
 		return nil
 	}
-	l := s.level()
+	l := sel.session.level()
 	failed := l.timeline.FailedVisit(l.cursor)
 	if last := l.timeline.FailedVisit(l.last()); last != nil && (failed == nil || l.ended() && l.run.Status() != history.Succeeded) {
 		if failed = last; failed.EndAt(l.cursor) < 0 && failed.StatusAt(l.last()) != timeline.Succeeded {
@@ -118,7 +126,7 @@ func (s *Session) GoToFailure() error {
 	}
 	if failed == nil || failed == l.selection.Visit {
 		if hop, ok := l.failedChild(); ok {
-			return s.Enter(hop)
+			return sel.session.Children().Enter(hop)
 		}
 		if l.mapRunRedrivenLater() {
 			return remedy.ListChildren.Errorf("a later redrive has run the failed children again")
@@ -143,8 +151,8 @@ func (l *level) mapRunRedrivenLater() bool {
 }
 
 // ShiftVisit selects a later or earlier visit of the selected state, and moves the cursor on to it if need be.
-func (s *Session) ShiftVisit(by int) error {
-	l := s.level()
+func (sel *Selector) ShiftVisit(by int) error {
+	l := sel.session.level()
 	visits := l.timeline.Visits(l.selection.State)
 	at := -1
 	if l.selection.Visit != nil {
@@ -165,8 +173,8 @@ func direction(by int) string {
 }
 
 // Iteration is the iteration that the selection is in, or that a selected Map shows. It may be nil.
-func (s *Session) Iteration() *timeline.Node {
-	l := s.level()
+func (sel *Selector) Iteration() *timeline.Node {
+	l := sel.session.level()
 	visit := l.selection.Visit
 	if visit != nil && visit.Type == string(asl.Map) {
 		for _, n := range []*timeline.Node{l.selection.Within, l.timeline.Owner(l.cursor)} {
@@ -193,21 +201,21 @@ func (s *Session) Iteration() *timeline.Node {
 }
 
 // ShiftIteration selects the next or the previous iteration or, in a child of a Map Run, opens its sibling.
-func (s *Session) ShiftIteration(by int) error {
-	if iteration := s.Iteration(); iteration != nil {
-		return s.ChooseIteration(iteration.Index + by)
+func (sel *Selector) ShiftIteration(by int) error {
+	if iteration := sel.Iteration(); iteration != nil {
+		return sel.ChooseIteration(iteration.Index + by)
 	}
-	if hops := s.level().hops; len(hops) > 0 {
-		return s.ChooseIteration(hops[len(hops)-1].Index + by)
+	if hops := sel.session.level().hops; len(hops) > 0 {
+		return sel.ChooseIteration(hops[len(hops)-1].Index + by)
 	}
-	return s.ChooseIteration(max(by-1, 0))
+	return sel.ChooseIteration(max(by-1, 0))
 }
 
 // ChooseIteration selects the same state in another iteration, or else the state where that iteration is.
-func (s *Session) ChooseIteration(index int) error {
-	l, current := s.level(), s.Iteration()
+func (sel *Selector) ChooseIteration(index int) error {
+	l, current := sel.session.level(), sel.Iteration()
 	if current == nil {
-		return s.chooseChild(index)
+		return sel.session.Children().chooseChild(index)
 	}
 	var iteration *timeline.Node
 	if index >= 0 {

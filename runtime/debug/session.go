@@ -28,7 +28,11 @@ type Session struct {
 	breakpoints Breakpoints
 	watches     Watches
 	names       service.Names
-	loader      Loader
+	scrubber    Scrubber
+	selector    Selector
+	children    Children
+	calls       Calls
+	editor      Editor
 	faker       Faker
 }
 
@@ -69,6 +73,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 func newSession(first *fork) *Session {
 	s := &Session{}
 	s.breakpoints.session, s.watches.session = s, s
+	s.scrubber.session, s.selector.session, s.children.session, s.calls.session, s.editor.session = s, s, s, s, s
 	s.add(first)
 	return s
 }

@@ -83,7 +83,7 @@ func finish(s *debug.Session, move debug.Move) error {
 
 // where tells the fork, the child, the selected state and, unless it is an entry, the event at the cursor.
 func where(s *debug.Session) string {
-	words := append(s.Trail(), s.Selection().State)
+	words := append(s.Children().Trail(), s.Selection().State)
 	text := strings.Join(words, " > ")
 	if visit := s.Selection().Visit; visit != nil {
 		for _, item := range visit.Items() {
@@ -178,23 +178,23 @@ func do(t *testing.T, s *debug.Session, action string) (string, error) {
 	case "crash":
 		return "", s.Crash()
 	case "!":
-		return "", s.GoToFailure()
+		return "", s.Selector().GoToFailure()
 	case "item":
-		return "", s.ChooseIteration(number)
+		return "", s.Selector().ChooseIteration(number)
 	case "shift":
-		return "", s.ShiftIteration(number)
+		return "", s.Selector().ShiftIteration(number)
 	case "visit":
-		return "", s.ShiftVisit(number)
+		return "", s.Selector().ShiftVisit(number)
 	case "leave":
-		s.Leave()
+		s.Children().Leave()
 	case "switch":
 		return "", s.Switch(number)
 	case "input":
-		return "", s.EditInput(value)
+		return "", s.Editor().EditInput(value)
 	case "answer":
-		return "", s.EditAnswer(runtime.Answer{Result: value})
+		return "", s.Editor().EditAnswer(runtime.Answer{Result: value})
 	case "define":
-		return "", s.EditDefinition(machine(t, argument))
+		return "", s.Editor().EditDefinition(machine(t, argument))
 	case "calls":
 		return strconv.Itoa(s.Root().Tally().Calls[argument]), nil
 	default:
@@ -239,7 +239,7 @@ func TestAStepPastAChildsEndSaysHowItEnded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(finish(s, debug.Continue), s.Enter(history.ChildHop(0, 1))); err != nil {
+	if err := errors.Join(finish(s, debug.Continue), s.Children().Enter(history.ChildHop(0, 1))); err != nil {
 		t.Fatal(err)
 	}
 	if got, want := s.Move(t.Context(), debug.Step).Text, "Back in the parent; M #1 is SUCCEEDED."; got != want {

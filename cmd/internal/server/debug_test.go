@@ -57,7 +57,7 @@ func (c client) heldAt(s *debug.Session, want string) {
 	c.Helper()
 	got := ""
 	if s.Halt() != nil {
-		got = strings.Join(append(s.Trail(), s.Selection().State), " > ")
+		got = strings.Join(append(s.Children().Trail(), s.Selection().State), " > ")
 	}
 	if got != want {
 		c.Fatalf("held at %q, want %q", got, want)
@@ -91,7 +91,7 @@ func TestThePastAndForksAreNotTheClients(t *testing.T) {
 		run := c.start(c.create("m", threePasses), `"theirs"`)
 		s, before := c.attach(run), c.history(run)
 		c.move(s, debug.Back, "B")
-		c.must(s.EditInput(payload.String("mine")))
+		c.must(s.Editor().EditInput(payload.String("mine")))
 		for s.Root().Status() == history.Running {
 			c.move(s, debug.Continue, "")
 		}
@@ -185,7 +185,7 @@ func TestAForksCodeGetsNoToken(t *testing.T) {
 	debugging(t, app.Spec{Exec: []string{"A=false"}}, []string{"A"}, func(c client) {
 		s := c.attach(c.start(c.create("m", `"A":{"Type":"Task","Resource":"arn:aws:states:::sqs:sendMessage.waitForTaskToken",
 			"Parameters":{"QueueUrl":"q","MessageBody.$":"$$.Task.Token"},"End":true}`), "{}"))
-		c.must(s.EditInput(payload.NewObject()))
+		c.must(s.Editor().EditInput(payload.NewObject()))
 		if stop := s.Move(c.Context(), debug.Continue); stop.Reason != debug.Asking {
 			c.Errorf("the person was not asked: %+v", stop)
 		}
@@ -231,7 +231,7 @@ func TestConcurrentSessions(t *testing.T) {
 				if s.Follow(); round%7 == 0 && s.RunsFree() {
 					s.HoldServed()
 				}
-				if round%4 == 0 && s.EditAnswer(runtime.Answer{Result: payload.Null{}}) == nil {
+				if round%4 == 0 && s.Editor().EditAnswer(runtime.Answer{Result: payload.Null{}}) == nil {
 					s.Move(c.Context(), debug.Continue)
 					c.must(s.Switch(0))
 				}

@@ -4,11 +4,8 @@ import "stepback/history/payload"
 
 // evaluator is the state of one evaluation.
 type evaluator struct {
-	budget
-	env            Env
-	containers     int // payload objects and arrays built
-	frozeFunction  bool
-	frozeNonFinite bool
+	builder
+	env Env
 }
 
 // scope holds the variables of a block, a call or a row.

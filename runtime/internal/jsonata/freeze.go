@@ -1,110 +1,129 @@
 package jsonata
 
 import (
+	"slices"
+
 	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
+// builder makes payloads out of working forms, within a budget.
+type builder struct {
+	budget
+	containers     int // payload objects and arrays built
+	frozeFunction  bool
+	frozeNonFinite bool
+}
+
 // freeze turns a working form into a payload. A function or a number that is not
 // finite stays as it is, since an object may hold one until the result is exported.
-func (ev *evaluator) freeze(v value) value {
+func (b *builder) freeze(v value) value {
 	switch v := v.(type) {
 	case *number:
-		ev.spend(1)
+		b.spend(1)
 		if isFinite(v.float) {
 			return payload.Float(v.float)
 		}
-		ev.frozeNonFinite = true
+		b.frozeNonFinite = true
 	case *list:
-		return ev.newArray(ev.push(nil, v.items...))
+		return b.newArray(b.push(nil, v.items...))
 	case *function:
-		ev.frozeFunction = true
+		b.frozeFunction = true
 	case *row:
-		return ev.freeze(v.context)
+		return b.freeze(v.context)
 	case payload.String:
-		ev.spendText(len(v)) // its container measures it
+		b.spendText(len(v)) // its container measures it
 	}
 	return v
 }
 
 // newArray takes ownership of items.
-func (ev *evaluator) newArray(items []value) *payload.Array {
-	ev.enter()
-	defer ev.leave()
+func (b *builder) newArray(items []value) *payload.Array {
+	b.enter()
+	defer b.leave()
 	for i, item := range items {
-		if items[i] = ev.freeze(item); items[i] == nil {
+		if items[i] = b.freeze(item); items[i] == nil {
 			items[i] = payload.Null{}
 		}
 	}
 	array := payload.NewArray(items...)
-	ev.countContainer(array)
+	b.countContainer(array)
 	return array
 }
 
 // newObject takes ownership of members, and drops those that are undefined.
-func (ev *evaluator) newObject(members ...payload.Member) *payload.Object {
+func (b *builder) newObject(members ...payload.Member) *payload.Object {
 	for i, m := range members {
-		ev.spend(2 + len(m.Key)/bytesPerStep)
-		members[i].Value = ev.freeze(m.Value)
+		b.spend(2 + len(m.Key)/bytesPerStep)
+		members[i].Value = b.freeze(m.Value)
 	}
 	object := payload.NewObject(members...)
-	ev.countContainer(object)
+	b.countContainer(object)
 	return object
 }
 
 func member(key string, v value) payload.Member { return payload.Member{Key: key, Value: v} }
 
-func (ev *evaluator) countContainer(container value) {
-	ev.containers++
-	ev.spend(containerSteps)
-	ev.checkSize(container.Size())
+func (b *builder) countContainer(container value) {
+	b.containers++
+	b.spend(containerSteps)
+	b.checkSize(container.Size())
 }
 
 // export makes the final result, which must be JSON that can be read back.
-func (ev *evaluator) export(v value) payload.Value {
-	ev.position, ev.depthLeft = 0, maxDepth
-	v = ev.freeze(v)
-	if ev.frozeFunction || ev.containers > maxDepth {
-		ev.checkJSON(v, 0)
+func (b *builder) export(v value) payload.Value {
+	b.position, b.depthLeft = 0, maxDepth
+	v = b.freeze(v)
+	if b.frozeFunction || b.containers > maxDepth {
+		b.checkJSON(v, 0)
 	}
-	if ev.frozeNonFinite {
-		return ev.spellNonFinite(v)
+	if b.frozeNonFinite {
+		return b.spellNonFinite(v)
 	}
 	return v
 }
 
 // spellNonFinite makes a string of each number that JSON can't hold, as AWS does.
-func (ev *evaluator) spellNonFinite(v value) value {
-	ev.spend(1)
+func (b *builder) spellNonFinite(v value) value {
+	b.spend(1)
 	switch v := v.(type) {
 	case *number:
 		return payload.String(spell(v.float))
 	case *payload.Array:
-		return ev.newArray(lists.Map(v.Items(), ev.spellNonFinite))
+		return b.newArray(lists.Map(v.Items(), b.spellNonFinite))
 	case *payload.Object:
 		members := make([]payload.Member, v.Len())
 		for i, m := range v.Members() {
-			members[i] = member(m.Key, ev.spellNonFinite(m.Value))
+			members[i] = member(m.Key, b.spellNonFinite(m.Value))
 		}
-		return ev.newObject(members...)
+		return b.newObject(members...)
 	}
 	return v
 }
 
-func (ev *evaluator) checkJSON(v value, depth int) {
+func (b *builder) checkJSON(v value, depth int) {
 	if depth >= maxDepth {
-		ev.fail(codeLimit, "the result nests more than %d deep", maxDepth)
+		b.fail(codeLimit, "the result nests more than %d deep", maxDepth)
 	}
 	switch v := v.(type) {
 	case *function:
-		ev.fail(codeResultType, "unsupported result type: the result is or holds a function, which is not JSON")
+		b.fail(codeResultType, "unsupported result type: the result is or holds a function, which is not JSON")
 	case *payload.Array:
 		for _, item := range v.Items() {
-			ev.checkJSON(item, depth+1)
+			b.checkJSON(item, depth+1)
 		}
 	case *payload.Object:
 		for _, m := range v.Members() {
-			ev.checkJSON(m.Value, depth+1)
+			b.checkJSON(m.Value, depth+1)
 		}
 	}
+}
+
+// push appends items at a step each.
+func (b *builder) push(to []value, items ...value) []value {
+	b.spend(len(items))
+	if len(items) > cap(to)-len(to) { // doubling leaves less garbage than append's gentler growth
+		to = slices.Grow(to, max(len(items), len(to)))
+	}
+	return append(to, items...)
 }

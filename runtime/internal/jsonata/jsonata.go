@@ -51,7 +51,7 @@ func (e *Expr) Eval(env Env) (payload.Value, error) {
 
 func (e *Expr) evalWithin(env Env, l limits) (result payload.Value, err error) {
 	defer catch(&err)
-	ev := &evaluator{env: env, budget: budget{limits: l, depthLeft: maxDepth, stepsLeft: maxSteps}}
+	ev := &evaluator{env: env, builder: builder{budget: budget{limits: l, depthLeft: maxDepth, stepsLeft: maxSteps}}}
 	input := env.Input
 	if isArray(input) {
 		input = &list{items: []value{input}, sequence: true, wrapsInput: true}

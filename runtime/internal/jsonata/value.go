@@ -140,15 +140,6 @@ func (ev *evaluator) spendOn(v value) {
 	}
 }
 
-// push appends items at a step each.
-func (ev *evaluator) push(to []value, items ...value) []value {
-	ev.spend(len(items))
-	if len(items) > cap(to)-len(to) { // doubling leaves less garbage than append's gentler growth
-		to = slices.Grow(to, max(len(items), len(to)))
-	}
-	return append(to, items...)
-}
-
 func (ev *evaluator) truthy(v value) bool {
 	switch v := v.(type) {
 	case payload.Bool:

@@ -31,7 +31,7 @@ func callName(call *runtime.Call) string { return call.State.Name + draw.ItemLab
 func (c *Controller) askForAnswer(call *runtime.Call, carryOn func()) dialog.Dialog {
 	name := callName(call)
 	answer := func(a runtime.Answer) {
-		c.Session.Answer(call, a)
+		c.Session.Calls().Answer(call, a)
 		carryOn()
 	}
 	throw := throwForm(call.State, name+" throws", func(a runtime.Answer) error {
@@ -40,7 +40,7 @@ func (c *Controller) askForAnswer(call *runtime.Call, carryOn func()) dialog.Dia
 	})
 	stub := func(all bool) func() error {
 		return dialog.Just(func() {
-			c.Session.Stub(call, all)
+			c.Session.Calls().Stub(call, all)
 			carryOn()
 		})
 	}
@@ -74,7 +74,7 @@ func (c *Controller) askForAnswer(call *runtime.Call, carryOn func()) dialog.Dia
 	}
 	if resource := call.State.Resource; resource.Callback || resource.Kind == asl.Activity {
 		choices = append(choices, dialog.Choice{Key: "w", Label: "Leave it waiting, and answer its token later", Do: dialog.Just(func() {
-			c.Session.Hold(call)
+			c.Session.Calls().Hold(call)
 			carryOn()
 		})})
 	}

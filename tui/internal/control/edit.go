@@ -53,16 +53,16 @@ func (c *Controller) OpenEditMenu() error {
 		}
 	}
 	if visit != nil {
-		add("i", "The input of "+visit.Name, "Input of "+visit.Name, t.Input(visit).Value(), parsed(s.EditInput))
+		add("i", "The input of "+visit.Name, "Input of "+visit.Name, t.Input(visit).Value(), parsed(s.Editor().EditInput))
 	}
-	if attempt := s.Attempt(); attempt != nil && state != nil {
+	if attempt := s.Editor().Attempt(); attempt != nil && state != nil {
 		result := t.Output(attempt, t.Len()-1).Value()
 		if result == nil {
 			result = integration.Envelope(state, payload.NewObject())
 		}
 		add("a", fmt.Sprintf("The answer to attempt %d: a result", attempt.Index+1), "Result of "+visit.Name, result,
-			parsed(func(v payload.Value) error { return s.EditAnswer(runtime.Answer{Result: v}) }))
-		throw := throwForm(state, visit.Name+" throws", func(a runtime.Answer) error { return c.forkedBy("The edit", s.EditAnswer(a)) })
+			parsed(func(v payload.Value) error { return s.Editor().EditAnswer(runtime.Answer{Result: v}) }))
+		throw := throwForm(state, visit.Name+" throws", func(a runtime.Answer) error { return c.forkedBy("The edit", s.Editor().EditAnswer(a)) })
 		options = append(options, dialog.Choice{Key: "t", Label: fmt.Sprintf("The answer to attempt %d: an error", attempt.Index+1), Do: dialog.Just(func() { c.Dialogs.Open(throw) })})
 	}
 	if state != nil {
@@ -74,7 +74,7 @@ func (c *Controller) OpenEditMenu() error {
 			if err != nil {
 				return err
 			}
-			return s.EditDefinition(edited)
+			return s.Editor().EditDefinition(edited)
 		})
 	}
 	add("d", "The whole definition", "Definition", machine.Source, func(text string) error {
@@ -82,7 +82,7 @@ func (c *Controller) OpenEditMenu() error {
 		if err != nil {
 			return err
 		}
-		return s.EditDefinition(edited)
+		return s.Editor().EditDefinition(edited)
 	})
 	c.Dialogs.Open(dialog.MenuOf("Edit, and fork", nil, options...))
 	return nil

@@ -41,7 +41,7 @@ func (c *Controller) Inject(fault fault.Fault, err error) error {
 // hasRun reports whether a state outside any Map was entered, and is over at the cursor.
 func (c *Controller) hasRun(state string) bool {
 	visits := c.Session.Timeline().Visits(state)
-	if len(visits) == 0 || len(c.Session.Trail()) > 0 {
+	if len(visits) == 0 || len(c.Session.Children().Trail()) > 0 {
 		return false
 	}
 	last := visits[len(visits)-1]
@@ -91,7 +91,7 @@ func (c *Controller) OpenFailForm() error {
 	fields := []*dialog.Field{errorField(state), dialog.NewField("cause", "", "none given")}
 	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
 		if outer.Type == asl.Map {
-			fields = append(fields, dialog.NewField("item", c.Session.Items().String(), "every item; or one, from 0"))
+			fields = append(fields, dialog.NewField("item", c.Session.Selector().Items().String(), "every item; or one, from 0"))
 			break
 		}
 	}

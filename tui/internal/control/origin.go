@@ -61,7 +61,7 @@ func warnings(lines ...string) func(width int) []string {
 
 func (c *Controller) visit(place analysis.Place, show func(analysis.Place)) dialog.Action {
 	return func() error {
-		err := c.Session.GoTo(place)
+		err := c.Session.Selector().GoTo(place)
 		c.Views.Follow()
 		show(place)
 		return err

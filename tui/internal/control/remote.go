@@ -19,7 +19,7 @@ import (
 // Saving a recording, or carrying on from it, needs their events and their items.
 func (c *Controller) WithChildren(do func() error) func() error {
 	return func() error {
-		if !c.Session.LacksChildren() {
+		if !c.Session.Children().LacksChildren() {
 			return do()
 		}
 		c.loadChildren(do)
@@ -31,7 +31,7 @@ func (c *Controller) loadChildren(then func() error) {
 	const doing = "Loading the children from AWS…"
 	var progress atomic.Pointer[string]
 	progress.Store(new(""))
-	load := c.Session.LoadChildren(func(text string) { progress.Store(&text) })
+	load := c.Session.Children().LoadChildren(func(text string) { progress.Store(&text) })
 	known := len(c.Session.Root().Missing)
 	c.Jobs.Away(doing, func(ctx context.Context) func() {
 		apply, err := load(ctx)
@@ -71,7 +71,7 @@ func (c *Controller) loadChild(err error) bool {
 	if !ok {
 		return false
 	}
-	load, parent := c.Session.LoadChild(missing), c.Session.Run()
+	load, parent := c.Session.Children().LoadChild(missing), c.Session.Run()
 	if load == nil || c.MakeWay() != nil {
 		return false
 	}

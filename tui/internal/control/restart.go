@@ -122,7 +122,7 @@ func (c *Controller) OfferReload() error {
 	}
 	c.Dialogs.Open(dialog.MenuOf("Reload", intro,
 		option("r", "Restart with the new files", func() error { return c.Restart("", files) }),
-		option("f", fork, func() error { return c.forkedBy("The reload", c.Session.Reload(files)) }),
+		option("f", fork, func() error { return c.forkedBy("The reload", c.Session.Editor().Reload(files)) }),
 		option("i", "Ignore the change", func() error { return nil }),
 	))
 	return nil

@@ -35,7 +35,7 @@ func (c *Controller) listen(call *runtime.Call, wait debug.Job) {
 
 // NeedsToken refuses to answer a token when none waits.
 func (c *Controller) NeedsToken() error {
-	if !c.Session.HasParked() {
+	if !c.Session.Calls().HasParked() {
 		return errors.New("no Task waits under a token here")
 	}
 	return nil
@@ -62,12 +62,12 @@ func (c *Controller) askAboutTokens(until time.Time, carryOn func()) dialog.Dial
 	about := "Nothing else can happen, and there is no timeout."
 	if !until.IsZero() {
 		about = "Nothing else can happen until a timeout in " + draw.LongDuration(until.Sub(c.Session.Now())) + "."
-		more = append(more, dialog.Choice{Key: "o", Label: "Send nothing, and go on to the timeout", Do: then(c.Session.LetTimeOut)})
+		more = append(more, dialog.Choice{Key: "o", Label: "Send nothing, and go on to the timeout", Do: then(c.Session.Calls().LetTimeOut)})
 	}
-	for _, call := range c.Session.Parked() {
+	for _, call := range c.Session.Calls().Parked() {
 		if call.Real {
 			about = "Its code has not called back, and what it returned does not complete the Task. " + about
-			more = append(more, dialog.Choice{Key: "w", Label: "Wait longer for the code", Do: then(c.Session.ListenAgain)})
+			more = append(more, dialog.Choice{Key: "w", Label: "Wait longer for the code", Do: then(c.Session.Calls().ListenAgain)})
 			break
 		}
 	}
@@ -76,7 +76,7 @@ func (c *Controller) askAboutTokens(until time.Time, carryOn func()) dialog.Dial
 
 // tokenMenu offers to answer one of the waiting tokens, and calls sent when that is done.
 func (c *Controller) tokenMenu(about string, sent func(), more ...dialog.Choice) *dialog.Menu {
-	calls := c.Session.Parked()
+	calls := c.Session.Calls().Parked()
 	heading := callName(calls[0]) + " waits for its token"
 	if len(calls) > 1 {
 		heading = phrase.Count(len(calls), "Task") + " wait for their tokens"
@@ -131,7 +131,7 @@ func (c *Controller) sendForm(call *runtime.Call, operation string, sent func(),
 			delay, badDelay := clock.ParseDuration(cmp.Or(values["after"], "0"))
 			every, badEvery := clock.ParseDuration(cmp.Or(values["beats"], "0"))
 			if err = cmp.Or(err, badDelay, badEvery); err == nil {
-				err = c.Session.Complete(call, answer, delay, every)
+				err = c.Session.Calls().Complete(call, answer, delay, every)
 			}
 			if err == nil {
 				sent()

@@ -35,12 +35,12 @@ type level struct {
 // New adds to a session the title and the warnings that the program gave it. Both may be empty.
 // A run that has failed opens on its root cause.
 func New(session *debug.Session, title string, warnings []string) *Session {
-	session.SelectRootCause()
+	session.Selector().SelectRootCause()
 	return &Session{Session: session, title: title, warnings: warnings}
 }
 
 func (s *Session) level() *level {
-	depth := len(s.Trail())
+	depth := len(s.Children().Trail())
 	for len(s.levels) <= depth {
 		s.levels = append(s.levels, &level{})
 	}
@@ -74,7 +74,7 @@ func (s *Session) RootCause() *analysis.RootCause {
 	if s.Cursor() < s.Timeline().Len()-1 {
 		return nil
 	}
-	return s.level().cause.Get(s.Version(), s.Session.RootCause)
+	return s.level().cause.Get(s.Version(), s.Session.Selector().RootCause)
 }
 
 // Title names the run in the header.
@@ -152,7 +152,7 @@ func (s *Session) AtContainer() bool {
 // AwayFromFailure reports whether the run in view failed because of another visit than the selected one.
 func (s *Session) AwayFromFailure() bool {
 	t, status := s.Timeline(), s.Run().Status()
-	if n := s.CauseInView(s.RootCause()); n != nil {
+	if n := s.Selector().CauseInView(s.RootCause()); n != nil {
 		return n != s.Selection().Visit
 	}
 	return (status == history.Failed || status == history.TimedOut) && t.FailedVisit(t.Len()-1) != s.Selection().Visit
@@ -161,14 +161,14 @@ func (s *Session) AwayFromFailure() bool {
 // NeedsMapRun is an error if the execution in view has no Map Run.
 func (s *Session) NeedsMapRun() error {
 	if len(s.Run().MapRuns) == 0 {
-		return cmp.Or(s.MissingChildren(), errors.New("this execution has no Map Run"))
+		return cmp.Or(s.Children().MissingChildren(), errors.New("this execution has no Map Run"))
 	}
 	return nil
 }
 
 // NeedsVisits is an error if the selected state's visits are in a Map Run's children.
 func (s *Session) NeedsVisits() error {
-	if s.InChildren() {
+	if s.Selector().InChildren() {
 		return ErrInChildren
 	}
 	return nil

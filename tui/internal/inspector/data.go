@@ -63,7 +63,7 @@ func (in *Pane) reached(p *sections) bool {
 		return true
 	case visit != nil:
 		p.add(faint("This is still to come at the cursor. Press . to go there."))
-	case in.session.InChildren():
+	case in.session.Selector().InChildren():
 		p.add(faint(draw.Sentence(facts.ErrInChildren.Error()) + "."))
 	default:
 		p.add(faint("Not reached at the cursor."))
@@ -73,7 +73,7 @@ func (in *Pane) reached(p *sections) bool {
 
 func (in *Pane) describeVisit(p *sections) {
 	t, cursor := in.session.Timeline(), in.session.Cursor()
-	seen := in.session.Inspect()
+	seen := in.session.Selector().Inspect()
 	visit, attempt, shown, output := seen.Visit, seen.Attempt, seen.Shown, seen.Output
 	status, failure, source := shown.StatusAt(cursor), seen.Failure, ""
 	if seen.Answered {
@@ -102,9 +102,9 @@ func (in *Pane) describeVisit(p *sections) {
 	}
 	in.describeNotes(p, notes)
 	in.describeRace(p, visit)
-	if hop, ok := in.session.Started(); ok && hop.Kind == history.ToChild {
+	if hop, ok := in.session.Children().Started(); ok && hop.Kind == history.ToChild {
 		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
-		m, exact := in.session.MapRunAt(hop.MapRun)
+		m, exact := in.session.Scrubber().MapRunAt(hop.MapRun)
 		if !exact {
 			p.add(pane.Text(theme.Warning, "As it is now, not at the cursor:"))
 		}
@@ -116,7 +116,7 @@ func (in *Pane) describeVisit(p *sections) {
 		}
 		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
 	}
-	if iteration := in.session.Iteration(); iteration != nil && iteration.Visit() == visit {
+	if iteration := in.session.Selector().Iteration(); iteration != nil && iteration.Visit() == visit {
 		look := theme.Of(iteration.StatusAt(cursor))
 		p.part(pane.Spans(pane.Span{Text: fmt.Sprintf("Iteration #%d, ", iteration.Index)}, pane.Span{Text: look.Word, Style: look.Style}))
 		if item := t.Input(iteration); !item.IsZero() {

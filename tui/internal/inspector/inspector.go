@@ -85,7 +85,7 @@ func (in *Pane) subject() subject {
 	s, f := in.session, in.frame
 	return subject{
 		f.Detail, s.Timeline(), s.Version(), s.Selection(), in.Tab, s.Cursor(), s.Now(),
-		fmt.Sprint(s.Faults()), fmt.Sprintf("%q", s.Watches().Texts()), f.Roomy, f.Running, s.LacksChildren(),
+		fmt.Sprint(s.Faults()), fmt.Sprintf("%q", s.Watches().Texts()), f.Roomy, f.Running, s.Children().LacksChildren(),
 	}
 }
 
@@ -191,7 +191,7 @@ func (in *Pane) title(width int) string {
 			about += fmt.Sprintf(" visit %d", visit.Index+1)
 		}
 		if attempts := len(visit.Begun(now.cursor)); attempts > 1 {
-			attempt := in.session.Inspect().Attempt
+			attempt := in.session.Selector().Inspect().Attempt
 			about += fmt.Sprintf(" attempt %d", attempt.Index+1)
 			if attempt.Index < attempts-1 {
 				glyph = theme.Of(attempt.StatusAt(now.cursor))
@@ -200,7 +200,7 @@ func (in *Pane) title(width int) string {
 				about += of
 			}
 		}
-	case in.session.InChildren():
+	case in.session.Selector().InChildren():
 		return theme.Strong.Paint(payload.Printable(name))
 	}
 	name = ansi.Truncate(payload.Printable(name), max(width-2-len(about), width/2), "…")

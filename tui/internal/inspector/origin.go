@@ -35,7 +35,7 @@ func (in *Pane) Origin() (*analysis.Origin, error) {
 	}
 	title = title[strings.LastIndex(title, "/")+1:] // a rule's or a catcher's own field
 	part, known := parts[title]
-	switch attempt := in.session.Inspect().Attempt; {
+	switch attempt := in.session.Selector().Inspect().Attempt; {
 	case section.Path != "":
 		part, path = analysis.InVariables, payload.Path{}.Key(section.Path[len("$"):]).Then(path)
 	case now.tab == Run:
@@ -57,7 +57,7 @@ func (in *Pane) Origin() (*analysis.Origin, error) {
 			part = analysis.InResult
 		}
 	case title == "Item":
-		ref.Visit = in.session.Iteration()
+		ref.Visit = in.session.Selector().Iteration()
 	case !known || title == "Result" && attempt == nil:
 		part = analysis.Part(section.Title)
 	case attempt != nil && attempt.Type == "Task" && (part == analysis.InRequest || part == analysis.InResult):
@@ -76,7 +76,7 @@ func (in *Pane) Origin() (*analysis.Origin, error) {
 func (in *Pane) describeRootCause(p *sections) {
 	s := in.session
 	cause, visit := s.RootCause(), s.Selection().Visit
-	if cause == nil || !slices.ContainsFunc(cause.Chain, func(link analysis.Link) bool { return s.NodeAt(link.Place).Visit() == visit }) {
+	if cause == nil || !slices.ContainsFunc(cause.Chain, func(link analysis.Link) bool { return s.Selector().NodeAt(link.Place).Visit() == visit }) {
 		return
 	}
 	if !slices.ContainsFunc(cause.Chain[:len(cause.Chain)-1], func(link analysis.Link) bool { return link.Kind != analysis.PassedUp }) && len(cause.MadeUp) == 0 {
@@ -86,7 +86,7 @@ func (in *Pane) describeRootCause(p *sections) {
 	for _, caveat := range wording.Caveats(cause) {
 		p.add(pane.Text(theme.Warning, caveat))
 	}
-	for i := 0; s.CauseInView(cause) == visit && i < len(cause.Chain); i++ {
+	for i := 0; s.Selector().CauseInView(cause) == visit && i < len(cause.Chain); i++ {
 		p.add(pane.Item(pane.Span{Text: "← ", Style: theme.Faint}, wording.Place(cause.Chain[i].Place)+" "+wording.Why(cause.Chain[i])))
 	}
 	p.add(pane.Section{})

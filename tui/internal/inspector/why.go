@@ -114,7 +114,7 @@ func (p *sections) stage(stage runtime.Stage) {
 }
 
 func (in *Pane) describePlan(p *sections) {
-	if in.session.LacksChildren() && in.session.Redrivable() {
+	if in.session.Children().LacksChildren() && in.session.Redrivable() {
 		p.part(pane.Heading("Redrive"), faint("R loads the children from AWS, and shows the plan."))
 		return
 	}

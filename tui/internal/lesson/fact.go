@@ -85,7 +85,7 @@ func facts() map[string]fact {
 		"cursor":   word(func(s Scene) string { return string(s.run().Events[s.Session.Cursor()].Type) }),
 		"print":    {"EXPR", func(s Scene, text string) (payload.Value, error) { return s.Session.Print(text) }},
 		"stage":    {"NAME", Scene.stage},
-		"inside":   word(func(s Scene) string { return strings.Join(s.Session.Trail(), " › ") }),
+		"inside":   word(func(s Scene) string { return strings.Join(s.Session.Children().Trail(), " › ") }),
 		"faults":   word(Scene.faults),
 		"forks":    {"", Scene.forks},
 		"zoomed":   {"", func(s Scene, _ string) (payload.Value, error) { return payload.Bool(s.Zoomed), nil }},

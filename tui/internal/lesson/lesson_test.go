@@ -165,7 +165,7 @@ func TestClaimsOnAnotherExecutionFail(t *testing.T) {
 		stage, _ := l.Steps[0].Start.Begin()
 		err = stage.Session.Move(t.Context(), debug.Continue).Err
 		if err == nil && c.inChild {
-			err = stage.Session.Enter(history.Hop{})
+			err = stage.Session.Children().Enter(history.Hop{})
 		}
 		if err != nil {
 			t.Fatal(err)

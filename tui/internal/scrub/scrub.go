@@ -53,7 +53,7 @@ const openEnd = 3 // cells after a run that has not ended
 
 // New lays the timeline out. Its first cell is at column 0.
 func New(s *facts.Session, width int) *Bar {
-	b := &Bar{session: s, marks: s.Marks(), last: len(s.Run().Events) - 1}
+	b := &Bar{session: s, marks: s.Scrubber().Marks(), last: len(s.Run().Events) - 1}
 	if width >= 60 {
 		b.label = min(width/3, 30)
 	}
@@ -85,7 +85,7 @@ func (b *Bar) cursorCell() int {
 		return b.cells - 1
 	}
 	place := b.place(s.Cursor())
-	if from, to := s.Gap(s.Cursor()); to.After(from) {
+	if from, to := s.Scrubber().Gap(s.Cursor()); to.After(from) {
 		place += b.stretchAfter(s.Cursor()) * float64(s.Now().Sub(from)) / float64(to.Sub(from))
 	}
 	return min(b.cell(place), b.cells-2) // only the present is at the very end
@@ -181,8 +181,8 @@ func (b *Bar) Seek(x int) {
 	case marked >= 0:
 		s.Seek(marked)
 	case into < room:
-		from, to := s.Gap(position)
-		s.SeekMoment(position, from.Add(time.Duration(float64(to.Sub(from))*into/room).Truncate(time.Millisecond)))
+		from, to := s.Scrubber().Gap(position)
+		s.Scrubber().SeekMoment(position, from.Add(time.Duration(float64(to.Sub(from))*into/room).Truncate(time.Millisecond)))
 	default:
 		s.Seek(position + int(math.Round(into-room)))
 	}

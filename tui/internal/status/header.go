@@ -69,7 +69,7 @@ func NewHeader(s *facts.Session, moving bool) *Header {
 	if setup := s.Root().Setup; setup != nil {
 		parts = append(parts, part{theme.Faint.Paint(fmt.Sprintf("seed %d", int64(setup.Seed))), 1})
 	}
-	return &Header{moving || s.RunsFree(), s.Title(), s.Trail(), run.Status(), run.Workflow, s.Halt() != nil, s.InPast(), parts}
+	return &Header{moving || s.RunsFree(), s.Title(), s.Children().Trail(), run.Status(), run.Workflow, s.Halt() != nil, s.InPast(), parts}
 }
 
 // View draws the header, leaving out what does not fit.

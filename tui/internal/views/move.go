@@ -20,13 +20,13 @@ import (
 func (p *Pane) adopt() {
 	s := p.scene()
 	if s.row = p.list().Row(p.frame(p.Rect)); s.page == nil {
-		p.session.Select(s.row.Node)
+		p.session.Selector().Select(s.row.Node)
 	}
 }
 
 func (p *Pane) selectState(name string) {
 	if name != "" {
-		p.session.SelectState(name, p.scene().graph.VisitOf(p.graphFrame(), name))
+		p.session.Selector().SelectState(name, p.scene().graph.VisitOf(p.graphFrame(), name))
 	}
 }
 
@@ -97,20 +97,20 @@ const (
 
 // Openable reports whether Enter would open a Map Run or a child.
 func (p *Pane) Openable() bool {
-	_, started := p.session.Started()
+	_, started := p.session.Children().Started()
 	return p.OnPage() || started && p.Current != Events
 }
 
 // Enter opens the selected Map Run or child. On anything else, it makes a request.
 func (p *Pane) Enter() (Request, error) {
 	s := p.scene()
-	hop, started := p.session.Started()
+	hop, started := p.session.Children().Started()
 	switch {
 	case s.page != nil && s.row.Child < 0:
 		return Nothing, errors.New("no child is selected")
 	case s.page != nil:
 		return Nothing, p.EnterChild(history.ChildHop(s.page.index, s.row.Child))
-	case p.Current == Calls && s.row.Earlier.Timeline != nil && len(p.session.Trail()) == 0:
+	case p.Current == Calls && s.row.Earlier.Timeline != nil && len(p.session.Children().Trail()) == 0:
 		return Nothing, errors.New("this is from before the restart: F opens the earlier attempt")
 	case p.Current == Calls && s.row.Earlier.Timeline != nil:
 		return Nothing, errors.New("this is from before the restart, so it has no place among these events")
@@ -142,7 +142,7 @@ func (p *Pane) SelectedPosition() (int, error) {
 	if p.Current != Graph && s.page == nil && s.row.Position >= 0 {
 		position = s.row.Position
 	}
-	if position < 0 && p.session.InChildren() {
+	if position < 0 && p.session.Selector().InChildren() {
 		return 0, facts.ErrInChildren
 	}
 	if position < 0 {
@@ -152,7 +152,7 @@ func (p *Pane) SelectedPosition() (int, error) {
 }
 
 func (p *Pane) openMapRun(index int) {
-	run, _ := p.session.MapRunAt(index)
+	run, _ := p.session.Scrubber().MapRunAt(index)
 	list, ref := pane.NewMapRun(run), p.session.VisitRef()
 	list.GroupBy(triage.NewChildren(ref.Root, nil, ref.Hops, index))
 	if child, ok := debug.FirstFailed(run); ok {
@@ -164,7 +164,7 @@ func (p *Pane) openMapRun(index int) {
 
 // ShowMapRun opens the page of the selected state's Map Run, or else of the latest.
 func (p *Pane) ShowMapRun() {
-	if hop, ok := p.session.Started(); ok && hop.Kind == history.ToChild {
+	if hop, ok := p.session.Children().Started(); ok && hop.Kind == history.ToChild {
 		p.openMapRun(hop.MapRun)
 	} else {
 		p.openMapRun(len(p.session.Run().MapRuns) - 1)
@@ -173,7 +173,7 @@ func (p *Pane) ShowMapRun() {
 
 // EnterChild shows a child of the execution in view.
 func (p *Pane) EnterChild(hop history.Hop) error {
-	err := p.session.EnterAtCursor(hop)
+	err := p.session.Children().EnterAtCursor(hop)
 	p.Follow()
 	return err
 }
@@ -182,7 +182,7 @@ func (p *Pane) EnterChild(hop history.Hop) error {
 func (p *Pane) Back() bool {
 	if p.OnPage() {
 		p.scene().page = nil
-	} else if hop, left := p.session.Leave(); !left {
+	} else if hop, left := p.session.Children().Leave(); !left {
 		return false
 	} else if page := p.scene().page; page != nil && hop.IsInto(page.index) {
 		page.list.Select(hop.Index)

@@ -59,7 +59,7 @@ type mapRunPage struct {
 
 // scene is that of the execution in view.
 func (p *Pane) scene() *scene {
-	depth, t := len(p.session.Trail()), p.session.Timeline()
+	depth, t := len(p.session.Children().Trail()), p.session.Timeline()
 	for len(p.scenes) <= depth {
 		p.scenes = append(p.scenes, &scene{})
 	}
@@ -81,7 +81,7 @@ func (p *Pane) scene() *scene {
 func (p *Pane) list() pane.Pane {
 	s := p.scene()
 	if s.page != nil {
-		m, _ := p.session.MapRunAt(s.page.index)
+		m, _ := p.session.Scrubber().MapRunAt(s.page.index)
 		s.page.list.Show(m, m != p.session.Run().MapRuns[s.page.index])
 		return s.page.list
 	}
@@ -91,7 +91,7 @@ func (p *Pane) list() pane.Pane {
 func (p *Pane) frame(r draw.Rect) pane.Frame {
 	s := p.session
 	return pane.Frame{
-		Timeline: s.Timeline(), Cursor: s.Cursor(), Now: s.Now(), InPast: s.InPast(), MapRunAt: s.MapRunAt, Version: s.Version(), Selected: s.Selection().Visit,
+		Timeline: s.Timeline(), Cursor: s.Cursor(), Now: s.Now(), InPast: s.InPast(), MapRunAt: s.Scrubber().MapRunAt, Version: s.Version(), Selected: s.Selection().Visit,
 		Width: r.Inside().Width, Height: r.Inside().Height, Searching: p.jobs.Searching,
 	}
 }
@@ -100,7 +100,7 @@ func (p *Pane) graphFrame() graph.Frame {
 	_, scope := p.session.Machine()
 	f := graph.Frame{
 		Timeline: p.session.Timeline(), Cursor: p.session.Cursor(), Selected: selection.State, Visit: selection.Within,
-		Root: p.session.Root(), Hops: p.session.VisitRef().Hops, MapRunAt: p.session.MapRunAt, Scope: scope,
+		Root: p.session.Root(), Hops: p.session.VisitRef().Hops, MapRunAt: p.session.Scrubber().MapRunAt, Scope: scope,
 		Breakpoints: map[string]bool{}, Faults: map[string]bool{}, Width: r.Width, Height: r.Height,
 	}
 	for _, b := range p.session.Breakpoints().All() {
@@ -135,14 +135,14 @@ func (p *Pane) OnPage() bool { return p.scene().page != nil }
 
 // MapRunIsAhead reports whether the Map Run on the page, or else that of the selected visit, can't be shown as it was at the cursor.
 func (p *Pane) MapRunIsAhead() bool {
-	hop, started := p.session.Started()
+	hop, started := p.session.Children().Started()
 	if page := p.scene().page; page != nil {
 		hop, started = history.ChildHop(page.index, 0), true
 	}
 	if !started || hop.Kind != history.ToChild {
 		return false
 	}
-	_, exact := p.session.MapRunAt(hop.MapRun)
+	_, exact := p.session.Scrubber().MapRunAt(hop.MapRun)
 	return !exact
 }
 
@@ -168,7 +168,7 @@ func (p *Pane) Detail() pane.Detail {
 	detail := pane.Detail{Event: -1, Child: -1}
 	if s := p.scene(); s.page != nil {
 		detail.Child = s.row.Child
-		detail.MapRun, _ = p.session.MapRunAt(s.page.index)
+		detail.MapRun, _ = p.session.Scrubber().MapRunAt(s.page.index)
 	} else if p.Current == Events {
 		detail.Event = s.row.Position
 	} else if p.Current == Calls {
