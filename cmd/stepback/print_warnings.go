@@ -33,6 +33,8 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			text = payload.Printable("--handlers does not run " + w.Subject + ": " + w.Detail)
 		case app.AwaitsDebugger:
 			text = payload.Printable(w.Subject + " will wait for you to attach " + w.Detail)
+		case app.NoCallbackPort:
+			text = fmt.Sprintf("--%s does not take %q, which waits for a task token: add --callback-port, and have your code send the token there", w.Detail, w.Subject)
 		case app.WithheldSetting:
 			text = w.Subject + " in stepback.yaml takes effect only with --handlers"
 		case app.InvalidDefinition:
@@ -68,7 +70,7 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
 	}
 	for _, state := range x.Unanswered() {
-		warn(fmt.Sprintf("%q timed out, since no SendTaskSuccess or SendTaskFailure came for its token%s", state, wording.CallbackAdvice))
+		warn(wording.NoCallback(state))
 	}
 	if x.Config().CrashAt != "" {
 		warn("--crash-at " + phrase.ShellWord(spec.CrashAt) + " never struck: the run did not get past that state")

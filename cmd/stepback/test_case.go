@@ -50,7 +50,7 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) su
 		if len(r.MadeUp) == 0 {
 			flags = flags.Without("stub") // the case did not use it
 		}
-		if len(r.MadeUp) == 0 && (c.Fake == nil || c.Fake.Input == nil && c.Fake.Placeholders == nil) {
+		if len(r.MadeUp) == 0 && r.Faked.Input == nil && r.Faked.Placeholders == nil {
 			flags = flags.Without("fake")
 		}
 		if got.Flags = flags; !got.Equal(want) {

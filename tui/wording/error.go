@@ -5,6 +5,7 @@ package wording
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"stepback/history"
@@ -37,8 +38,13 @@ var remedies = map[remedy.Kind]string{
 	remedy.ListAttempts:    ". F lists the earlier attempt",
 }
 
-// CallbackAdvice follows the news that a token was not answered.
-const CallbackAdvice = ". What its code returns does not complete it; if the code needs longer, pass --callback-wait 5m"
+// callbackAdvice follows the news that a token was not answered.
+const callbackAdvice = ". What its code returns does not complete it; if the code needs longer, pass --callback-wait 5m"
+
+// NoCallback says why a Task with real code timed out.
+func NoCallback(state string) string {
+	return fmt.Sprintf("%q timed out, since no SendTaskSuccess or SendTaskFailure came for its token%s", state, callbackAdvice)
+}
 
 // Error is an error's text, followed by the flag or the key that would mend it. It is "" for nil.
 func Error(err error) string {
@@ -52,7 +58,7 @@ func Error(err error) string {
 		return err.Error() + ": give it one with " + waysToAnswer(call.State.Resource) + ", or pass --fake or --stub"
 	}
 	if errors.As(err, new(*drive.Waiting)) {
-		return err.Error() + CallbackAdvice
+		return err.Error() + callbackAdvice
 	}
 	if open, ok := errors.AsType[asl.Undecided](err); ok && open[0].Saved {
 		return err.Error() + ": this copy is a guess, so give the template itself (for a history, with --definition), and --set " + payload.Printable(open[0].Key) + "=VALUE"

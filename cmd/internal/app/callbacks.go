@@ -40,6 +40,27 @@ func (s *Setup) serveCallbacks(wanted bool) error {
 	return nil
 }
 
+// callbackWarnings name the callback Tasks that an endpoint leaves aside, and that no other real code takes.
+func (s *Setup) callbackWarnings() (warnings []Warning) {
+	if s.Spec.CallbackPort != 0 || s.Spec.Answers == NoAnswers {
+		return nil
+	}
+	for _, machine := range s.machines() {
+		for _, state := range machine.States {
+			setting := "lambda-endpoint"
+			if !state.Resource.Callback || s.hasCommand(state) {
+				continue
+			} else if worker.CallsService(state.Resource) && s.Spec.ServiceEndpoint != "" {
+				setting = "service-endpoint"
+			} else if !worker.CallsLambda(state.Resource) || s.Spec.LambdaEndpoint == "" || s.Spec.Handlers {
+				continue
+			}
+			warnings = append(warnings, Warning{NoCallbackPort, state.Name, setting})
+		}
+	}
+	return warnings
+}
+
 func hasCallback(machine *asl.Machine) bool {
 	return slices.ContainsFunc(machine.States, func(s *asl.State) bool { return s.Resource.Callback })
 }

@@ -26,6 +26,7 @@ const (
 	UnreadCaseInput                       // the expectations, which may have the case's input, can't be read; Detail says why
 	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
 	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
+	NoCallbackPort                        // the endpoint of the setting Detail would take the callback Task Subject, if there were a CallbackPort
 	WithheldSetting                       // the project's setting Subject would run code or reach an endpoint, and Handlers is not set
 )
 

@@ -177,6 +177,10 @@ func (t *templates) functions() []load.Function {
 	return declared
 }
 
+func (s *Setup) hasCommand(state *asl.State) bool {
+	return slices.ContainsFunc(s.Spec.Exec, func(exec string) bool { return strings.HasPrefix(exec, state.Name+"=") })
+}
+
 // handlerWarnings say which of the functions that the machines call will not run, and which waits for a debugger.
 func (s *Setup) handlerWarnings() (warnings []Warning) {
 	if s.Handlers == nil {
@@ -195,8 +199,7 @@ func (s *Setup) handlerWarnings() (warnings []Warning) {
 	}
 	for _, machine := range s.machines() {
 		for _, state := range machine.States {
-			hasCommand := slices.ContainsFunc(s.Spec.Exec, func(exec string) bool { return strings.HasPrefix(exec, state.Name+"=") })
-			if state.Type != asl.Task || !worker.CallsLambda(state.Resource) || hasCommand {
+			if state.Type != asl.Task || !worker.CallsLambda(state.Resource) || s.hasCommand(state) {
 				continue
 			}
 			called := worker.CalledFunction(state.Resource, cmp.Or(payload.Field(state.Source, "Parameters"), payload.Field(state.Source, "Arguments")))

@@ -59,7 +59,7 @@ func resolve(spec Spec) (*Setup, []Warning, error) {
 		return nil, warnings, err
 	}
 	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput())
-	warnings = append(warnings, s.handlerWarnings()...)
+	warnings = slices.Concat(warnings, s.handlerWarnings(), s.callbackWarnings())
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(spec.withheld))) {
 		warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
 	}

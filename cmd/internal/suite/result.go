@@ -24,16 +24,25 @@ type Result struct {
 	Command     string
 	// MadeUp names the states that had made-up answers.
 	MadeUp []string
+	Faked  history.Fake
+	// Unanswered names the states that timed out because their real code never called back.
+	Unanswered []string
 	// SentUnchecked says that Tasks were called, and the expectations leave out what they were sent.
 	SentUnchecked bool
 }
 
 // Caveats say what a result rests on, whether it passed or not.
-func (r Result) Caveats() []string {
-	if len(r.MadeUp) == 0 {
-		return nil
+func (r Result) Caveats() (lines []string) {
+	if r.Faked.Input != nil {
+		lines = append(lines, "made-up input: "+payload.Brief(r.Faked.Input, 100))
 	}
-	return []string{"made-up answers: " + probe.List(r.MadeUp)}
+	if names := r.Faked.PlaceholderNames(); names != nil {
+		lines = append(lines, "made-up placeholders: "+strings.Join(names, ", "))
+	}
+	if len(r.MadeUp) > 0 {
+		lines = append(lines, "made-up answers: "+probe.List(r.MadeUp))
+	}
+	return append(lines, lists.Map(r.Unanswered, wording.NoCallback)...)
 }
 
 // Lines say what is wrong with a case that did not pass, and how to debug it.

@@ -67,7 +67,10 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 	}
 	run := x.Run()
 	got, failure := Observe(run, c.Machine), cmp.Or(run.Last().Failure, &history.Failure{})
-	if got.Input = cmp.Or[payload.Value](c.Input.Value(), payload.NewObject()); want.Cause != nil && got.Error != nil {
+	if r.Faked, r.Unanswered = run.Faked(), x.Unanswered(); r.Faked.Input == nil { // a made-up input is made anew, and so is marked each time
+		got.Input = cmp.Or[payload.Value](c.Input.Value(), payload.NewObject())
+	}
+	if want.Cause != nil && got.Error != nil {
 		got.Cause = &failure.Cause
 	}
 	r.Ending = strings.TrimSpace(string(run.Status()) + " " + failure.Error)

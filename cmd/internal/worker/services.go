@@ -28,8 +28,11 @@ func Services(rawURL, region string) (runtime.Worker, error) {
 	return services{emulator.Client{URL: rawURL, Region: region, Credentials: aws.Credentials{AccessKeyID: sandbox.DummyKey, SecretAccessKey: sandbox.DummyKey}}}, nil
 }
 
-func (s services) Takes(call *runtime.Call) bool {
-	resource := integration.Called(call.State.Resource)
+func (s services) Takes(call *runtime.Call) bool { return CallsService(call.State.Resource) }
+
+// CallsService reports whether an emulator can answer a Task.
+func CallsService(resource asl.Resource) bool {
+	resource = integration.Called(resource)
 	return emulator.Serves(resource.Service, resource.Action)
 }
 
