@@ -32,7 +32,8 @@ type ResultFile struct {
 	URI    string
 }
 
-const resultsHead = 4 << 10
+// resultsHead is enough to hold the first key. A regexp is slow to start on a long text, and every history passes here.
+const resultsHead = 256
 
 var (
 	manifestStart = lazy.Regexp(`^\s*\{\s*"(?:DestinationBucket|MapRunArn|ResultFiles)"\s*:`)
