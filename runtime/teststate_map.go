@@ -86,12 +86,11 @@ func (t *stateTester) loadItems(m *mapRun) *Problem {
 
 // items come from the state's data or from ReaderData, and never from a file.
 func (t *stateTester) items(m *mapRun) (items []s3.Item, trouble *Problem) {
-	add := func(item s3.Item) error {
-		items = append(items, item)
-		return nil
-	}
 	if m.items != nil {
-		eachStateItem(m.items, add)
+		eachStateItem(m.items, func(item s3.Item) error {
+			items = append(items, item)
+			return nil
+		})
 		return items, nil
 	}
 	request, source := m.request, "s3://"+m.request.Bucket+"/"+m.request.Key
@@ -101,7 +100,8 @@ func (t *stateTester) items(m *mapRun) (items []s3.Item, trouble *Problem) {
 	request.Bucket, request.Key = "test", "mapItemReaderData"
 	err := s3.FromFS(fstest.MapFS{"test/mapItemReaderData": {Data: []byte(*t.ReaderData)}}).Read(request, func(item s3.Item) error {
 		item.Source = source
-		return add(item)
+		items = append(items, item)
+		return nil
 	})
 	if err != nil {
 		return nil, ProblemOf(history.Failure{Error: errname.ItemReaderFailed, Cause: err.Error()})

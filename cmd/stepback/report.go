@@ -47,7 +47,7 @@ A report holds the run's data: mask what the reader should not see with --redact
 	cmd.Flags().StringVar(&f.format, "format", "", "`FORMAT` of the report: md or html (default: html if --output ends in .html, else md)")
 	completeWith(cmd, "format", "md", "html")
 	f.output.register(cmd)
-	f.redactFlag.register(cmd)
+	f.register(cmd)
 	f.filter.register(cmd)
 	f.recording.register(cmd, &f.spec)
 	registerDefinition(cmd, &f.spec)

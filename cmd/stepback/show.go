@@ -15,7 +15,6 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
@@ -131,13 +130,6 @@ func printRun(w io.Writer, run *history.Run) {
 	for _, price := range wording.Cost(summary.Cost) {
 		say(w, "%s", price)
 	}
-}
-
-func itemsOf(n *timeline.Node) string {
-	if items := n.Items(); len(items) > 0 {
-		return " (item " + items.String() + ")"
-	}
-	return ""
 }
 
 func brief(text payload.Text) string {

@@ -36,6 +36,7 @@ func TestEveryValueHasAnOriginAndEveryFailureACause(t *testing.T) {
 			cause := analysis.RootCauseOf(run, nil)
 			if cause == nil {
 				t.Fatalf("a run that is %s has no root cause", run.Status())
+				return
 			}
 			for _, link := range cause.Chain {
 				if _, found := run.At(link.Hops...).Index(link.Event); !found {

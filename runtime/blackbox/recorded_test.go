@@ -94,10 +94,10 @@ func TestEveryFailedRecordingCanBeRedriven(t *testing.T) {
 		run := redriven(t, recorded, Config{Stub: true})
 		added := run.Events[len(recorded.Events):]
 		if len(plan.Steps) == 0 || added[0].Type != history.ExecutionRedriven || len(added) < 2 || added[1].Type.Entered() {
-			t.Fatalf("%s%s", plan, listing(run))
+			t.Fatalf("%+v\n%s", plan, listing(run))
 		}
 		if plan.Futile && (run.Status() != history.Failed || run.Last().Failure.Error != recorded.Last().Failure.Error) {
-			t.Errorf("the plan calls it futile:\n%s%s", plan, listing(run))
+			t.Errorf("the plan calls it futile:\n%+v\n%s", plan, listing(run))
 		}
 	})
 }

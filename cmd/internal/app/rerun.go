@@ -99,7 +99,7 @@ type rerunner struct {
 func (r *rerunner) rerun(ctx context.Context, run *history.Run, was triage.Finding) error {
 	outcome := Rerun{Was: was}
 	c, err := r.config(run)
-	if _, invalid := errors.AsType[asl.Problems](err); err != nil && !errors.Is(err, ErrNoDefinition) && !errors.Is(err, runtime.ErrNoInput) && !(invalid && r.spec.Definition == "") {
+	if _, invalid := errors.AsType[asl.Problems](err); err != nil && !errors.Is(err, ErrNoDefinition) && !errors.Is(err, runtime.ErrNoInput) && (!invalid || r.spec.Definition != "") {
 		if _, undecided := errors.AsType[*SeveralMachines](err); undecided {
 			err = fmt.Errorf("for %s: %w", was.Place, err)
 		}

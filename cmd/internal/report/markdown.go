@@ -154,7 +154,7 @@ func escaped(word string, first bool) string {
 	}
 	for i, r := range runes {
 		startsList := first && (i == 0 && strings.ContainsRune("+-=", r) || i == len(runes)-1 && strings.ContainsRune(".)", r) && strings.Trim(word, "0123456789.)") == "")
-		if strings.ContainsRune("\\`*[]<>&|~$#", r) || r == '_' && !(inWord(i-1) && inWord(i+1)) || startsList {
+		if strings.ContainsRune("\\`*[]<>&|~$#", r) || r == '_' && (!inWord(i-1) || !inWord(i+1)) || startsList {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

@@ -68,7 +68,7 @@ func (l *launch) folderOf(code, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer done()
+	defer func() { _ = done() }() // it was only read
 	folder := filepath.Join(l.scratch, name)
 	return folder, os.CopyFS(folder, files)
 }

@@ -122,7 +122,7 @@ func (p *plan) locate(f *load.Function) *Obstacle {
 		if files, done, err = openCode(p.code); err != nil {
 			return &Obstacle{Unreadable, p.code + ": " + err.Error()}
 		}
-		defer done()
+		defer func() { _ = done() }() // it was only read
 	}
 	if p.language == Bootstrap {
 		return p.locateBootstrap(f, files)

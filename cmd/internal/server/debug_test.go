@@ -171,7 +171,7 @@ func TestAnAnswerWaitsWhileItsExecutionIsHeld(t *testing.T) {
 	debugging(t, app.Spec{}, nil, func(c client) {
 		c.call("CreateActivity", object{"name": "work"})
 		run := c.start(c.create("m", activityState("A", `"TimeoutSeconds":5,`)), "{}")
-		token, s := c.take("work"), c.attach(run)
+		token, s := c.take(), c.attach(run)
 		s.HoldServed()
 		pass(time.Hour)
 		c.call("SendTaskSuccess", object{"taskToken": token, "output": "7"})

@@ -91,7 +91,7 @@ func (s *Server) describeExecution(_ context.Context, in executionRequest) (out 
 			out.Items = 0
 		}
 		out.RedriveStatus, out.RedriveReason = service.Redrivable(t.run, t.sinceEnd())
-		return in.Included.check()
+		return in.check()
 	})
 	return out, err
 }
@@ -110,7 +110,7 @@ func (s *Server) describeMachineForExecution(_ context.Context, in executionRequ
 		if out.Updated = history.EpochSeconds(t.revision.updated); t.record != nil {
 			out.MapRun = t.record.ARN
 		}
-		return in.Included.check()
+		return in.check()
 	})
 	return out, err
 }

@@ -78,7 +78,7 @@ func TestStopAndRedrive(t *testing.T) {
 	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 		m := c.create("m", activityState("A", ""))
 		e := c.start(m, "{}")
-		old := c.take("work")
+		old := c.take()
 		c.contains(c.history(e), `"activityStartedEventDetails":{"workerName":"w1"}`)
 		c.refused("ExecutionNotRedrivable", "RedriveExecution", object{"executionArn": e})
 		c.call("StopExecution", object{"executionArn": e, "error": "E", "cause": "why"})
@@ -88,7 +88,7 @@ func TestStopAndRedrive(t *testing.T) {
 		}
 		c.contains(payload.JSON(c.call("ListExecutions", object{"stateMachineArn": m, "statusFilter": "RUNNING"})), `"redriveCount":1,"redriveDate"`)
 		c.refused("TaskTimedOut", "SendTaskSuccess", object{"taskToken": old, "output": "1"})
-		c.call("SendTaskSuccess", object{"taskToken": c.take("work"), "output": "2"})
+		c.call("SendTaskSuccess", object{"taskToken": c.take(), "output": "2"})
 		c.contains(text(c.expect(e, "SUCCEEDED"), "output"), "2")
 	})
 }
@@ -125,7 +125,7 @@ func TestUpdateMapRun(t *testing.T) {
 		counts := func() string { return text(c.call("DescribeMapRun", object{"mapRunArn": mapRun}), "executionCounts") }
 		c.call("UpdateMapRun", object{"mapRunArn": mapRun, "maxConcurrency": 3, "toleratedFailurePercentage": 50})
 		c.contains(counts(), `"pending":2,"running":3`)
-		c.call("SendTaskFailure", object{"taskToken": c.take("work")})
+		c.call("SendTaskFailure", object{"taskToken": c.take()})
 		running := items(c.call("ListExecutions", object{"mapRunArn": mapRun, "statusFilter": "RUNNING"}), "executions")
 		c.call("StopExecution", object{"executionArn": text(running[0], "executionArn")})
 		c.contains(counts(), `"running":3,"succeeded":0,"failed":1,"timedOut":0,"aborted":1`)
@@ -144,7 +144,7 @@ func TestANestedExecutionIsOneOfItsOwn(t *testing.T) {
 		inner := c.create("inner", activityState("A", ""))
 		outer := c.create("outer", starts(".sync:2", inner, "{}"))
 		e := c.start(outer, "{}")
-		c.call("SendTaskSuccess", object{"taskToken": c.take("work"), "output": "[5]"})
+		c.call("SendTaskSuccess", object{"taskToken": c.take(), "output": "[5]"})
 		pass(0)
 		c.contains(text(c.expect(e, "SUCCEEDED"), "output"), `"Output":[5]`)
 
@@ -172,7 +172,7 @@ func TestADeletedMachineEndsItsExecutionsAtTheirNextState(t *testing.T) {
 		c.call("DeleteStateMachine", object{"stateMachineArn": m})
 		c.contains(text(c.call("DescribeStateMachine", object{"stateMachineArn": m}), "status"), "DELETING")
 		c.refused("StateMachineDeleting", "StartExecution", object{"stateMachineArn": m})
-		c.call("SendTaskSuccess", object{"taskToken": c.take("work"), "output": "1"})
+		c.call("SendTaskSuccess", object{"taskToken": c.take(), "output": "1"})
 		c.refused("StateMachineDoesNotExist", "DescribeStateMachine", object{"stateMachineArn": m})
 	})
 }

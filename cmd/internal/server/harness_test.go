@@ -108,10 +108,10 @@ func (c client) history(execution string) string {
 	return payload.JSON(c.call("GetExecutionHistory", object{"executionArn": execution}))
 }
 
-// take gives the token of an activity's next task.
-func (c client) take(activity string) string {
+// take gives the token of the next task of the activity "work".
+func (c client) take() string {
 	c.Helper()
-	return text(c.call("GetActivityTask", object{"activityArn": prefix + "activity:" + activity, "workerName": "w1"}), "taskToken")
+	return text(c.call("GetActivityTask", object{"activityArn": prefix + "activity:work", "workerName": "w1"}), "taskToken")
 }
 
 func text(v payload.Value, keys ...string) string {

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -188,7 +189,7 @@ func (s *Server) updateMachine(_ context.Context, in machineRequest) (out update
 
 func (s *Server) deleteMachine(in machineRequest) (empty, error) {
 	m, qualifier, err := s.qualified(in.ARN)
-	switch refusal, _ := err.(*api.Error); {
+	switch refusal, _ := errors.AsType[*api.Error](err); {
 	case refusal != nil && refusal.Code == "StateMachineDoesNotExist":
 		return empty{}, nil
 	case qualifier != "":

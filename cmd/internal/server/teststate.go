@@ -29,7 +29,7 @@ type testResponse struct {
 }
 
 type inspection struct {
-	Data                map[string]string `json:",embed"`
+	Data                map[string]string `json:",embed"` //nolint:staticcheck // it does not know this option of json/v2
 	MaxConcurrency      *int              `json:"maxConcurrency,omitzero"`
 	ToleratedCount      *int              `json:"toleratedFailureCount,omitzero"`
 	ToleratedPercentage *float64          `json:"toleratedFailurePercentage,omitzero"`

@@ -64,13 +64,13 @@ func TestSkippedWaitsLeaveAWorkerItsTime(t *testing.T) {
 		onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 			m := c.create("m", parallel(activityState("T", `"TimeoutSeconds":60,`), `"H":{"Type":"Pass","Next":"W"},"W":{"Type":"Wait","Seconds":`+seconds+`,"End":true}`))
 			e := c.start(m, "{}")
-			token := c.take("work")
+			token := c.take()
 			pass(59 * time.Second)
 			c.call("SendTaskSuccess", object{"taskToken": token, "output": "1"})
 			c.expect(e, "SUCCEEDED")
 
 			late := c.start(m, "{}")
-			token = c.take("work")
+			token = c.take()
 			pass(61 * time.Second)
 			c.expect(late, "FAILED")
 			c.refused("TaskTimedOut", "SendTaskSuccess", object{"taskToken": token, "output": "1"})
@@ -82,7 +82,7 @@ func TestHeartbeatsKeepATaskAlive(t *testing.T) {
 	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 		e := c.start(c.create("m", activityState("A", `"HeartbeatSeconds":2,`)), "{}")
 		pass(time.Hour) // no limit runs until a worker has the task
-		token := c.take("work")
+		token := c.take()
 		for range 5 {
 			pass(1500 * time.Millisecond)
 			c.call("SendTaskHeartbeat", object{"taskToken": token})
@@ -92,7 +92,7 @@ func TestHeartbeatsKeepATaskAlive(t *testing.T) {
 		if got := text(c.expect(e, "FAILED"), "error"); got != "States.Timeout" {
 			c.Error(got)
 		}
-		if token := c.take("work"); token != "" {
+		if token := c.take(); token != "" {
 			c.Errorf("an empty queue gave %q", token)
 		}
 	})

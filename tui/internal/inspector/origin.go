@@ -15,7 +15,7 @@ import (
 )
 
 // ErrNoValue is Origin's error on a row that holds no value.
-var ErrNoValue = errors.New("O follows a value: press tab, and select one in the inspector")
+var ErrNoValue = errors.New("O follows a value: press tab, and select one in the inspector") //nolint:staticcheck // O is the key
 
 // parts say which payload a section shows, by its title. The other titles are those of stages.
 var parts = map[string]analysis.Part{
