@@ -132,30 +132,47 @@ func (m *model) overInspector(l layout, at tea.Mouse) bool {
 	return l.right.Has(at.X, at.Y) && (!l.single || m.inspecting)
 }
 
+// handle is something that the mouse can drag.
+type handle int
+
+const (
+	noHandle handle = iota
+	timelineHandle
+	scrollbarHandle
+)
+
 func (m *model) click(at tea.Mouse) {
 	if at.Button != tea.MouseLeft || m.tooSmall() || m.prompt.IsOpen() || len(m.dialogs) > 0 {
 		return
 	}
 	l := m.layout() // as it was drawn, with the message
 	m.message.Say("")
-	switch m.scrubbing = false; {
+	switch m.held = noHandle; {
 	case l.timeline.Y == at.Y:
-		m.scrubbing = scrub.New(m.session, l.timeline.Width).Holds(at.X - l.timeline.X)
-		m.drag(at)
+		if scrub.New(m.session, l.timeline.Width).Holds(at.X - l.timeline.X) {
+			m.held = timelineHandle
+		}
 	case m.overInspector(l, at):
 		m.inspecting = true
 		m.inspected().Click(at.X, at.Y)
+	case m.views.OnScrollbar(at.X, at.Y):
+		m.inspecting, m.held = false, scrollbarHandle
 	case l.left.Has(at.X, at.Y):
 		m.inspecting = false
 		m.views.Click(at.X, at.Y)
 	case l.recent.Inside().Has(at.X, at.Y) && m.control.MakeWay() == nil:
 		m.control.Seek(m.views.RecentAt(l.recent, at.X, at.Y))
 	}
+	m.drag(at)
 }
 
-// drag moves the cursor along the timeline, for as long as the button that went down on it is held.
+// drag moves the cursor along the timeline, or the graph by its scrollbar, for as long as the button that went down on it is held.
 func (m *model) drag(at tea.Mouse) {
-	if !m.scrubbing || m.tooSmall() || m.prompt.IsOpen() || len(m.dialogs) > 0 {
+	if m.held == noHandle || m.tooSmall() || m.prompt.IsOpen() || len(m.dialogs) > 0 {
+		return
+	}
+	if m.held == scrollbarHandle {
+		m.views.ScrollTo(at.Y)
 		return
 	}
 	err := m.control.MakeWay()

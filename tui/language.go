@@ -28,7 +28,8 @@ func ParseLanguage(locale string) (Language, error) {
 	return English, fmt.Errorf("the languages are %s and %s", English, Japanese)
 }
 
-func (l Language) words() *tutor.Words {
+// Words are what lessons say of their own, in the language.
+func (l Language) Words() *tutor.Words {
 	if l == Japanese {
 		return &tutor.Japanese
 	}

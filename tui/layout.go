@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
+	"stepback/history/payload"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/keymap"
@@ -45,7 +47,7 @@ func (m *model) layout() layout {
 	roomy := !l.single && l.body.Height >= roomyHeight
 	// A long message takes the timeline's own row first, and then a few of the panes'.
 	l.message = m.messageLines(1 + draw.Clamp(l.body.Height-leastPaneHeight, min(1, l.body.Height/8), 5))
-	if len(l.message) == 1 && (l.body.Height > roomyHeight || l.body.Height >= 12 && l.panel == nil) {
+	if len(l.message) == 1 && (l.body.Height >= 20 || l.body.Height >= 12 && l.panel == nil) {
 		l.body.Height--
 		l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
 	} else {
@@ -105,6 +107,7 @@ func (m *model) frame() frame {
 		f.body = append(f.body, " "+bar+" ")
 	} else if len(f.body) > 0 {
 		f.body[len(f.body)-1] = theme.Faint.Paint("╰ ") + bar + theme.Faint.Paint(" ╯")
+		l.message = m.withCaption(l)
 	}
 	if len(m.dialogs) > 0 {
 		draw.Overlay(f.body, m.width, m.dialogs.View(draw.Rect{Width: m.width, Height: len(f.body)}))
@@ -112,6 +115,24 @@ func (m *model) frame() frame {
 	f.body = append(f.body, draw.FitLines(l.panel, m.width, len(l.panel))...)
 	f.bottom = append(draw.FitLines(l.message, m.width, m.height-2-len(f.body)), theme.Fit(" "+m.footer(), m.width))
 	return f
+}
+
+// withCaption adds to the idle line, if it has room, what the graph says on the border that the timeline has taken.
+func (m *model) withCaption(l layout) []string {
+	g := m.views.Graph()
+	if g == nil || l.single && m.inspecting || m.prompt.IsOpen() || m.message.Text != "" {
+		return l.message
+	}
+	_, caption := g.Border()
+	line := l.message[0]
+	if ansi.StringWidth(line) > 1 {
+		line += "   "
+	}
+	line += theme.Faint.Paint(payload.Printable(m.session.Selection().State) + ": " + caption)
+	if caption == "" || ansi.StringWidth(line) > m.width {
+		return l.message
+	}
+	return []string{line}
 }
 
 func (m *model) panes(l layout) []string {

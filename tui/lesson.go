@@ -10,6 +10,7 @@ import (
 
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
+	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/prompt"
@@ -88,7 +89,7 @@ func (l *Lesson) Print(ctx context.Context, w io.Writer) (refuted []string, err 
 func (l *Lesson) screen(files Files) *model {
 	m := newModel(nil, Options{Files: files})
 	m.tutor = tutor.New(l.plan, lessonScreen{m})
-	m.tutor.Words, m.tutor.Note = l.language.words(), l.note
+	m.tutor.Words, m.tutor.Note = l.language.Words(), l.note
 	return m
 }
 
@@ -118,7 +119,11 @@ func (l lessonScreen) Scene() lesson.Scene {
 	if m.views.OnPage() {
 		scene.View = "Map Run"
 	}
-	if d := m.dialogs.Top(); d != nil {
+	switch d := m.dialogs.Top().(type) {
+	case nil:
+	case *dialog.Runs: // a lesson's checks are the same in every language
+		scene.Dialog = tutor.English.RunsTitle
+	default:
 		scene.Dialog = d.Title()
 	}
 	return scene

@@ -44,7 +44,7 @@ type model struct {
 	mouse         bool
 	fromList      bool               // esc goes back to a list of runs
 	leaving       bool               // and that is what the latest wish to end was for
-	scrubbing     bool               // the mouse's button went down on the timeline
+	held          handle             // what the mouse's button went down on
 	remembered    userstate.Settings // as they were last stored
 	lastMessage   string
 	query         string // the search that both panes show
@@ -112,7 +112,7 @@ func (m *model) route(msg tea.Msg) {
 	case tea.MouseMotionMsg:
 		m.drag(msg.Mouse())
 	case tea.MouseReleaseMsg:
-		m.scrubbing = false
+		m.held = noHandle
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case followDue:

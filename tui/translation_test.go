@@ -87,3 +87,14 @@ func TestATranslationMustMatchItsLesson(t *testing.T) {
 		}
 	}
 }
+
+func TestTheListOfRunsHasAJapaneseTitle(t *testing.T) {
+	l := builtInLesson("incident")
+	if err := l.Translate(Japanese); err != nil {
+		t.Fatal(err)
+	}
+	_, d := openLesson(t, l, tutor.Width, tutor.Height)
+	if d.keys(tutor.RunsKey); !strings.Contains(d.screen(), "╭ 実行一覧") {
+		t.Error(d.screen())
+	}
+}

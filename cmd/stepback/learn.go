@@ -117,10 +117,10 @@ func builtInLesson(lesson samples.Lesson, language tui.Language) (*tui.Lesson, e
 
 // offers are the picker's lines for the lesson files in this folder, and for the built-in lessons.
 func (t teaching) offers() (offers []offer) {
-	done := lessonsDone()
+	done, words := lessonsDone(), t.language.Words()
 	add := func(group string, names []string) {
 		for _, name := range names {
-			entry := tui.Entry{Group: group, Name: name, Detail: "has a mistake"}
+			entry := tui.Entry{Group: group, Name: name, Detail: words.HasMistake}
 			if lesson, err := findLesson(name, t.language); err == nil { // learn reports the error, if this one is chosen
 				entry.Detail = lesson.Title()
 			}
@@ -130,8 +130,8 @@ func (t teaching) offers() (offers []offer) {
 			offers = append(offers, offer{entry, t.learn})
 		}
 	}
-	add("Lessons here", lessonFilesIn("."))
-	add("Lessons", lessonNames())
+	add(words.LessonsHere, lessonFilesIn("."))
+	add(words.Lessons, lessonNames())
 	return offers
 }
 
@@ -228,14 +228,23 @@ func (t teaching) teach(ctx context.Context, lesson *tui.Lesson, name string) er
 	}
 	if result.Finished {
 		if err := markDone(name); err != nil {
-			say(os.Stderr, "The lesson could not be marked as done: %v", err)
+			say(os.Stderr, t.language.Words().NotMarked, err)
 		}
 	}
 	if result.WantsNext {
 		return t.learn(ctx, next)
 	}
 	if result.Finished && next != "" {
-		say(os.Stderr, "The next lesson: stepback learn %s", phrase.ShellWord(next))
+		say(os.Stderr, t.language.Words().NextLesson, t.commandFor(next))
 	}
 	return nil
+}
+
+// commandFor is what the user types to take a lesson in this language.
+func (t teaching) commandFor(lesson string) string {
+	command := "stepback learn " + phrase.ShellWord(lesson)
+	if t.language != localLanguage() {
+		command += " --lang " + string(t.language)
+	}
+	return command
 }

@@ -1,6 +1,6 @@
 package tutor
 
-// Words are all that the panel and the transcript say of their own. Those with a verb such as %s are formats.
+// Words are all that the panel, the transcript and the list of lessons say of their own. Those with a verb such as %s are formats.
 type Words struct {
 	// The borders, and what each key does.
 	Step, SetAside, Waiting, NextLesson                         string
@@ -21,6 +21,9 @@ type Words struct {
 	// The transcript.
 	NewRun, PredictLabel, PressLabel, But, Found, DebuggerSaid, ClaimsHeld, NotBorneOut string
 	AsGiven, WithSolution, StartFails                                                   string
+
+	// Choosing a lesson, and finishing one.
+	Lessons, LessonsHere, HasMistake, NotMarked string
 }
 
 // English is the panel's own language.
@@ -80,4 +83,9 @@ var English = Words{
 	AsGiven:      "As given:",
 	WithSolution: "With the solution:",
 	StartFails:   "it needs a fix",
+
+	Lessons:     "Lessons",
+	LessonsHere: "Lessons here",
+	HasMistake:  "has a mistake",
+	NotMarked:   "The lesson could not be marked as done: %s",
 }

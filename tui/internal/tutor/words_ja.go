@@ -34,7 +34,7 @@ var Japanese = Words{
 	EditorTitle:   "定義を修正する",
 	InvalidTitle:  "この定義は実行できません",
 	SolutionTitle: "解答例",
-	RunsTitle:     English.RunsTitle, // lessons check for the dialog by its title
+	RunsTitle:     "実行一覧",
 	StandIn:       "有効な定義がまだありません",
 	Showing:       "表示中：%s",
 	Wrote:         "%s に書き出しました。保存するたびに試します。",
@@ -57,4 +57,9 @@ var Japanese = Words{
 	AsGiven:      "元の定義:",
 	WithSolution: "解答例:",
 	StartFails:   "修正が必要です",
+
+	Lessons:     "レッスン",
+	LessonsHere: "このフォルダのレッスン",
+	HasMistake:  "誤りがあります",
+	NotMarked:   "レッスンの完了を記録できませんでした：%s",
 }

@@ -67,14 +67,25 @@ func (p *Pane) Click(x, y int) {
 	switch _, ends := p.tabs(p.Rect.Width - 4); {
 	case y == p.Rect.Y && draw.TabAt(ends, x-2) >= 0:
 		p.Show(View(draw.TabAt(ends, x-2)))
-	case p.Graph() != nil && x == inside.X+inside.Width && inside.Has(x-1, y):
-		p.Graph().ScrollTo(y - inside.Y)
 	case !inside.Has(x, y):
 	case p.list() != nil:
 		p.list().Click(p.frame(p.Rect), x-inside.X, y-inside.Y)
 		p.adopt()
 	case p.Graph() != nil:
 		p.selectState(p.Graph().StateAt(x-inside.X, y-inside.Y))
+	}
+}
+
+// OnScrollbar reports whether a cell of the screen is on the graph's scrollbar.
+func (p *Pane) OnScrollbar(x, y int) bool {
+	inside := p.Rect.Inside()
+	return p.Graph() != nil && x == inside.X+inside.Width && inside.Has(x-1, y)
+}
+
+// ScrollTo shows the part of the graph that the scrollbar has at a row of the screen.
+func (p *Pane) ScrollTo(y int) {
+	if g := p.Graph(); g != nil {
+		g.ScrollTo(y - p.Rect.Inside().Y)
 	}
 }
 
