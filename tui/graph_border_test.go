@@ -31,3 +31,10 @@ func TestALessonsTimelineHidesNoTraits(t *testing.T) {
 		}
 	}
 }
+
+func TestATallDialogLeavesTheTimelineInSight(t *testing.T) {
+	j := begin(t, shop(), Options{}).do("c")
+	if before := j.timeline(); j.do("?").timeline() != before {
+		t.Error(j.screen())
+	}
+}

@@ -103,14 +103,16 @@ func (m *model) frame() frame {
 	}
 	l := m.layout()
 	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)
-	if bar := scrub.New(m.session, l.timeline.Width).View(); !l.body.Has(0, l.timeline.Y) {
-		f.body = append(f.body, " "+bar+" ")
-	} else if len(f.body) > 0 {
+	bar, onBorder := scrub.New(m.session, l.timeline.Width).View(), l.body.Has(0, l.timeline.Y)
+	if onBorder {
 		f.body[len(f.body)-1] = theme.Faint.Paint("╰ ") + bar + theme.Faint.Paint(" ╯")
 		l.message = m.withCaption(l)
 	}
 	if len(m.dialogs) > 0 {
 		draw.Overlay(f.body, m.width, m.dialogs.View(draw.Rect{Width: m.width, Height: len(f.body)}))
+	}
+	if !onBorder {
+		f.body = append(f.body, " "+bar+" ")
 	}
 	f.body = append(f.body, draw.FitLines(l.panel, m.width, len(l.panel))...)
 	f.bottom = append(draw.FitLines(l.message, m.width, m.height-2-len(f.body)), theme.Fit(" "+m.footer(), m.width))

@@ -154,10 +154,13 @@ func changes(e *lesson.Exercise, width int) (lines []string) {
 			continue
 		}
 		style := map[byte]theme.Style{'+': theme.Good, '-': theme.Bad}[line[0]]
+		text := payload.Printable(strings.ReplaceAll(line, "\t", "  "))
 		if line[0] == '@' {
-			line = "…"
+			text = "…"
+		} else if !changed(line) { // it only shows the place
+			text = theme.Fit(text, width)
 		}
-		lines = append(lines, flow([]string{style.Paint(payload.Printable(strings.ReplaceAll(line, "\t", "  ")))}, "", width)...)
+		lines = append(lines, flow([]string{style.Paint(text)}, "", width)...)
 	}
 	return lines
 }
