@@ -16,6 +16,7 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
+	"stepback/history/lists"
 	"stepback/history/phrase"
 	"stepback/samples"
 	"stepback/tui"
@@ -122,11 +123,7 @@ type offer struct {
 
 // pickAndOpen shows the offers, and opens the one that is chosen.
 func pickAndOpen(ctx context.Context, title string, offers []offer) error {
-	entries := make([]tui.Entry, len(offers))
-	for i, o := range offers {
-		entries[i] = o.Entry
-	}
-	chosen, err := tui.Pick(ctx, title, entries)
+	chosen, err := tui.Pick(ctx, title, lists.Map(offers, func(o offer) tui.Entry { return o.Entry }))
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"stepback/cmd/internal/app"
@@ -129,11 +128,8 @@ func printAlike(reason string, alike []*app.Candidate) {
 			}
 		}
 	}
-	if len(names) > named {
-		names = append(names[:named], fmt.Sprintf("and %d more", len(names)-named))
-	}
 	say(stdout, "%6d  %s", len(alike), reason)
-	say(stdout, "        %s", strings.Join(names, ", "))
+	say(stdout, "        %s", phrase.FirstFew(names, named))
 	for _, text := range warnings[:min(len(warnings), listedAtMost)] {
 		say(stdout, "        warning: %s", text)
 	}

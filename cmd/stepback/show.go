@@ -15,6 +15,7 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
@@ -139,13 +140,7 @@ func brief(text payload.Text) string {
 	return shorten(text.String())
 }
 
-func shorten(text string) string {
-	const limit = 160
-	if short := fmt.Sprintf("%.*s", limit, text); short != text {
-		return short + "…"
-	}
-	return text
-}
+func shorten(text string) string { return phrase.Clip(text, 160) }
 
 func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 

@@ -68,10 +68,6 @@ func describe(run *history.Run) payload.Value {
 	for _, state := range slices.Sorted(maps.Keys(tally)) {
 		calls = append(calls, payload.Member{Key: state, Value: payload.Int(tally[state])})
 	}
-	var madeUp []payload.Value
-	for _, state := range summary.MadeUp {
-		madeUp = append(madeUp, payload.String(state))
-	}
 	cost := summary.Cost
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
@@ -81,8 +77,8 @@ func describe(run *history.Run) payload.Value {
 	if borrowed := run.Borrowed(); len(borrowed) > 0 {
 		out = out.With("borrowed", arrayOf(borrowed, textJSON))
 	}
-	if len(madeUp) > 0 {
-		out = out.With("madeUp", payload.NewArray(madeUp...))
+	if len(summary.MadeUp) > 0 {
+		out = out.With("madeUp", arrayOf(summary.MadeUp, textJSON))
 	}
 	if run.Faked().Input != nil {
 		out = out.With("madeUpInput", payload.Bool(true))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stepback/cmd/internal/app"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/analysis"
 	"stepback/runtime/triage"
@@ -20,11 +21,7 @@ func groupJSON(g *triage.Group) payload.Value {
 	verdicts := g.Verdicts()
 	reason, repeats := wording.Prospect(verdicts[0].Prospect), g.Repeats()
 	if len(verdicts) > 1 {
-		var reasons []string
-		for _, v := range verdicts {
-			reasons = append(reasons, wording.Verdict(v, true))
-		}
-		reason = strings.Join(reasons, "; ")
+		reason = strings.Join(lists.Map(verdicts, func(v triage.Verdict) string { return wording.Verdict(v, true) }), "; ")
 	}
 	trait := func(t triage.Trait) payload.Value {
 		object := payload.ObjectOf("path", payload.String(t.Path)).With("kind", payload.String(t.Kind))
@@ -71,9 +68,5 @@ func timeJSON(t time.Time) payload.Value {
 }
 
 func arrayOf[T any](list []T, value func(T) payload.Value) payload.Value {
-	items := make([]payload.Value, len(list))
-	for i, item := range list {
-		items[i] = value(item)
-	}
-	return payload.NewArray(items...)
+	return payload.NewArray(lists.Map(list, value)...)
 }

@@ -1,4 +1,4 @@
-// Package phrase has the bits of wording that every layer needs: plurals, and words quoted for a shell.
+// Package phrase has the bits of wording that every layer needs: plurals, shortened texts and lists, and words quoted for a shell.
 package phrase
 
 import (
@@ -31,6 +31,22 @@ func Agree(n int, one, many string) string {
 		return one
 	}
 	return many
+}
+
+// Clip is the first letters of a text, and "…" if there are more.
+func Clip(text string, letters int) string {
+	if start := fmt.Sprintf("%.*s", letters, text); start != text {
+		return start + "…"
+	}
+	return text
+}
+
+// FirstFew joins the first parts and counts the rest: "a, b, and 3 more".
+func FirstFew(parts []string, most int) string {
+	if len(parts) > most {
+		return fmt.Sprintf("%s, and %d more", strings.Join(parts[:most], ", "), len(parts)-most)
+	}
+	return strings.Join(parts, ", ")
 }
 
 // ShellWord makes a word safe to paste into a shell.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/analysis"
@@ -165,22 +166,14 @@ func placeJSON(p analysis.Place) *payload.Object {
 	if len(p.Items) == 0 {
 		return object
 	}
-	items := make([]payload.Value, len(p.Items))
-	for i, item := range p.Items {
-		items[i] = payload.Int(item)
-	}
-	return object.With("items", payload.NewArray(items...))
+	return object.With("items", payload.NewArray(lists.Map(p.Items, func(item int) payload.Value { return payload.Int(item) })...))
 }
 
 func textsJSON(texts []string) payload.Value {
 	if len(texts) == 0 {
 		return nil
 	}
-	items := make([]payload.Value, len(texts))
-	for i, text := range texts {
-		items[i] = payload.String(text)
-	}
-	return payload.NewArray(items...)
+	return payload.NewArray(lists.Map(texts, func(text string) payload.Value { return payload.String(text) })...)
 }
 
 func ifTrue(flag bool) payload.Value {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/phrase"
 	"stepback/runtime/triage"
 )
@@ -18,10 +19,7 @@ func ChildrenCause(g *triage.Group) string {
 // ChildNumbers lists the first few of a group's children: "#3, #7, #9 and 12 more".
 func ChildNumbers(g *triage.Group) string {
 	const most = 6
-	var numbers []string
-	for _, run := range g.Runs[:min(len(g.Runs), most)] {
-		numbers = append(numbers, fmt.Sprintf("#%d", run.Index))
-	}
+	numbers := lists.Map(g.Runs[:min(len(g.Runs), most)], func(run triage.Run) string { return fmt.Sprintf("#%d", run.Index) })
 	if more := len(g.Runs) - most; more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(numbers, ", "), more)
 	}

@@ -125,7 +125,7 @@ func Warning(w analysis.Warning) string {
 func shortList(parts []string) string {
 	const most = 6
 	if len(parts) > most {
-		parts = append(parts[:most-1], fmt.Sprintf("and %d more", len(parts)-most+1))
+		return phrase.FirstFew(parts, most-1)
 	}
 	return strings.Join(parts, ", ")
 }

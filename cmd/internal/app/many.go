@@ -82,7 +82,7 @@ func filesUnder(folder string) (files []string) {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden:
-		case err != nil, entry.Type().IsRegular(), entry.Type()&fs.ModeSymlink != 0 && isFile(file):
+		case err != nil, entry.Type().IsRegular(), entry.Type()&fs.ModeSymlink != 0 && load.IsFile(file):
 			files = append(files, file)
 		}
 		return nil

@@ -16,6 +16,7 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/sandbox"
 	"stepback/cmd/internal/worker"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -115,10 +116,7 @@ func (d *Definition) isBare() bool {
 // debugHandler reads FUNCTION or FUNCTION:PORT.
 func debugHandler(h *worker.Handlers, given string) error {
 	name, port, hasPort := strings.Cut(given, ":")
-	var ids []string
-	for _, f := range h.Functions() {
-		ids = append(ids, f.ID)
-	}
+	ids := lists.Map(h.Functions(), func(f load.Function) string { return f.ID })
 	// CDK ends a logical ID with eight digits of a hash.
 	if at := slices.IndexFunc(ids, func(id string) bool { return len(id) == len(name)+8 && strings.HasPrefix(id, name) }); at >= 0 && !slices.Contains(ids, name) {
 		name = ids[at]

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stepback/cmd/internal/cloud"
+	"stepback/cmd/internal/load"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -189,5 +190,5 @@ func (r *rerunner) alike(fresh *Setup) *Setup {
 
 // IsDamaged reports whether what could not be read was meant as a history, unlike a definition or a README in the same folder.
 func (u Unreadable) IsDamaged() bool {
-	return cloud.IsARN(u.Place) || !isFile(u.Place) || IsHistory(u.Place)
+	return cloud.IsARN(u.Place) || !load.IsFile(u.Place) || IsHistory(u.Place)
 }

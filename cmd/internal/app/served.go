@@ -184,7 +184,7 @@ func (s *Setup) servedMocks(testCase string) (*mock.Case, error) {
 		testCase = s.Spec.Case
 	case file.Value == nil:
 		return nil, fmt.Errorf("the test case %q needs a mock file: start the server with --mocks FILE or SFN_MOCK_CONFIG", testCase)
-	case file.OnDisk && isFile(file.Path): // it may have been edited
+	case file.OnDisk && load.IsFile(file.Path): // it may have been edited
 		var err error
 		if file.Value, err = load.JSON(file.Path); err != nil {
 			return nil, err

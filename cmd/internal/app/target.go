@@ -49,7 +49,7 @@ func (s Spec) Targets() ([]Target, error) {
 	sample := SampleAt(place) != nil
 	asGiven := []Target{{Spec: s}}
 	asGiven[0].Spec.located = true
-	if s.located || place == "" && s.Recording != nil || place != "" && !isName && !isFile(place) && !isFolder(place) {
+	if s.located || place == "" && s.Recording != nil || place != "" && !isName && !load.IsFile(place) && !isFolder(place) {
 		return asGiven, nil
 	}
 	start := cmp.Or(place, ".")
@@ -63,9 +63,9 @@ func (s Spec) Targets() ([]Target, error) {
 	// A folder of a machine's name, with its code in it, does not hide the machine.
 	listed := project != nil && slices.ContainsFunc(project.Machines, func(m load.ProjectMachine) bool { return m.Name == place })
 	switch {
-	case listed && !isFile(place):
+	case listed && !load.IsFile(place):
 		isName = true
-	case sample, project == nil && err == nil && (isFile(place) || isName && !load.IsProject(".")):
+	case sample, project == nil && err == nil && (load.IsFile(place) || isName && !load.IsProject(".")):
 		return asGiven, nil
 	case err != nil:
 		return nil, err

@@ -113,7 +113,7 @@ func (s Spec) machinesAt(place string, project *load.Project, own load.Settings)
 		}
 	}
 	if len(all) == 0 {
-		return nil, &NoMachine{Folder: place, IsCDK: isFile(filepath.Join(place, "cdk.json"))}
+		return nil, &NoMachine{Folder: place, IsCDK: load.IsFile(filepath.Join(place, "cdk.json"))}
 	}
 	return all, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -62,11 +63,7 @@ func fromXML(text string) payload.Value {
 func (e element) value() payload.Value {
 	switch name := e.XMLName.Local; {
 	case hasWord(snsLists, name):
-		var items []payload.Value
-		for _, child := range e.Children {
-			items = append(items, child.value())
-		}
-		return payload.NewArray(items...)
+		return payload.NewArray(lists.Map(e.Children, element.value)...)
 	case hasWord(snsBooleans, name):
 		return payload.Bool(strings.EqualFold(e.Text, "true"))
 	case len(e.Children) == 0 && !hasWord(snsMaps, name):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/shape"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -97,10 +98,7 @@ func (s *sketch) visit(state *asl.State, frame shape.Frame, before []asl.Edge) (
 	case asl.Map:
 		result = shape.ArrayOf(s.follow(state.Branches[0].Start, v.Inner))
 	case asl.Parallel:
-		var outputs []*shape.Shape
-		for _, branch := range state.Branches {
-			outputs = append(outputs, s.follow(branch.Start, v.Inner))
-		}
+		outputs := lists.Map(state.Branches, func(branch *asl.Scope) *shape.Shape { return s.follow(branch.Start, v.Inner) })
 		result = shape.Array(outputs...)
 	case asl.Choice:
 		if taken = s.choose(state, v, before); !s.Aside {

@@ -91,7 +91,7 @@ func (s *stack) localCopy(location, metadata *node) string {
 	key := location.get("Key").str()
 	asset := "asset." + filepath.Base(key)
 	for _, name := range []string{metadata.get("aws:asset:path").str(), asset, filepath.Join("..", asset)} {
-		if path := s.beside(name); fileExists(path) {
+		if path := s.beside(name); IsFile(path) {
 			return path
 		}
 	}

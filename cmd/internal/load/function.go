@@ -225,7 +225,7 @@ func (s *stack) addLayer(f *Function, reference string) {
 
 // exportedFunctions are the functions that the other stacks of a CDK assembly export, by the names of their exports.
 func (l *loader) exportedFunctions() []Function {
-	if !fileExists(l.beside("manifest.json")) {
+	if !IsFile(l.beside("manifest.json")) {
 		return nil
 	}
 	var found []Function

@@ -197,7 +197,7 @@ func (v *evaluation) fileFunction(function string, args []result) (r result, ok 
 	path := v.beside(args[0].value.AsString())
 	switch function {
 	case "fileexists":
-		return result{value: cty.BoolVal(fileExists(path))}, true
+		return result{value: cty.BoolVal(IsFile(path))}, true
 	case "abspath":
 		return v.absolute(path), true
 	case "templatestring":

@@ -62,11 +62,7 @@ func (v *evaluation) wrap(e hclsyntax.Expression, shown func(cty.Value) cty.Valu
 }
 
 func (v *evaluation) wrapAll(all []hclsyntax.Expression, shown func(cty.Value) cty.Value) []hclsyntax.Expression {
-	wrapped := make([]hclsyntax.Expression, len(all))
-	for i, e := range all {
-		wrapped[i] = v.wrap(e, shown)
-	}
-	return wrapped
+	return lists.Map(all, func(e hclsyntax.Expression) hclsyntax.Expression { return v.wrap(e, shown) })
 }
 
 func same(value cty.Value) cty.Value { return value }

@@ -113,7 +113,8 @@ func (l *loader) beside(name string) string {
 	return filepath.Join(filepath.Dir(l.path), name)
 }
 
-func fileExists(path string) bool {
+// IsFile reports whether a path leads to a regular file.
+func IsFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
@@ -123,7 +124,7 @@ func (l *loader) open(path string, at position) *document {
 	if doc := l.files[path]; doc != nil {
 		return doc
 	}
-	if path == "-" || !fileExists(path) {
+	if path == "-" || !IsFile(path) {
 		l.failAt(at, "there is no file %s%s", path, OtherCase(path))
 	}
 	noteInput(path)

@@ -3,7 +3,6 @@ package load
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,8 +15,8 @@ import (
 // ProjectFileIn is the file of a folder that holds a project's flags, or "".
 func ProjectFileIn(dir string) string {
 	for _, name := range []string{"stepback.yaml", "stepback.yml"} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
-			return filepath.Join(dir, name)
+		if path := filepath.Join(dir, name); IsFile(path) {
+			return path
 		}
 	}
 	return ""

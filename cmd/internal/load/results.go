@@ -61,12 +61,7 @@ func isResults(text string) bool {
 // IsResults reports whether a file is a ResultWriter's manifest, or one of the files that it lists.
 func IsResults(path string) bool {
 	const longestEntry = 2 << 20
-	return isRegular(path) && isResults(peek(path, longestEntry))
-}
-
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return IsFile(path) && isResults(peek(path, longestEntry))
 }
 
 // ReadResults reads a file for which IsResults holds. The files of a manifest are looked for beside it.
@@ -95,7 +90,7 @@ func parseResults(path, text string) (*Results, error) {
 			key := payload.StringOf(payload.Field(files.Items()[i], "Key"))
 			file := resultPath(path, key)
 			text, err := Text(file)
-			if !isRegular(file) {
+			if !IsFile(file) {
 				r.Absent = append(r.Absent, ResultFile{status, "s3://" + payload.StringOf(payload.Field(manifest, "DestinationBucket")) + "/" + key})
 			} else if err != nil {
 				return nil, err

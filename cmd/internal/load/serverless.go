@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"stepback/history/lists"
 )
 
 // A service is a Serverless Framework configuration, whose variables are resolved as they are needed.
@@ -59,10 +61,7 @@ func (s *service) resources() *node {
 	})
 	template := newObject(nil, s.root.at)
 	for _, key := range []string{"Parameters", "Mappings", "Conditions", "Resources"} {
-		var sections []*node
-		for _, part := range parts {
-			sections = append(sections, part.get(key))
-		}
+		sections := lists.Map(parts, func(part *node) *node { return part.get(key) })
 		template.members = append(template.members, member{key, s.root.at, merged(s.root.at, sections...)})
 	}
 	return template
@@ -270,7 +269,7 @@ func (s *service) source(text string, hasFallback bool, at position) *node {
 		name, address, _ := strings.Cut(rest, ")")
 		path := s.beside(strings.Trim(name, `'" `))
 		isCode := slices.Contains([]string{".js", ".cjs", ".mjs", ".ts"}, filepath.Ext(path))
-		if isCode || hasFallback && !fileExists(path) {
+		if isCode || hasFallback && !IsFile(path) {
 			return nil
 		}
 		return s.at(s.parse(s.open(path, at)), addressPath(strings.TrimPrefix(address, ":"))...)

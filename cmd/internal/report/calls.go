@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 	"stepback/tui/wording"
@@ -72,7 +73,7 @@ func (d *Document) calls(t *timeline.Timeline, cause *analysis.RootCause) {
 		d.part("The call of " + c.Node.Name + c.Node.Items().Label())
 		for _, code := range c.details() {
 			if code.Language != "sh" {
-				d.add(Block{Paragraph: code.Title + ":"}, Block{Code: &Code{Language: code.Language, Text: clip(code.Text, 1500)}})
+				d.add(Block{Paragraph: code.Title + ":"}, Block{Code: &Code{Language: code.Language, Text: phrase.Clip(code.Text, 1500)}})
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"html"
 	"io"
 	"strings"
+
+	"stepback/history/lists"
 )
 
 //go:embed page.css
@@ -16,10 +18,7 @@ type page struct{ strings.Builder }
 
 // put adds markup. It escapes every text that it fills in.
 func (p *page) put(markup string, texts ...string) {
-	escaped := make([]any, len(texts))
-	for i, text := range texts {
-		escaped[i] = html.EscapeString(printableLines(text))
-	}
+	escaped := lists.Map(texts, func(text string) any { return html.EscapeString(printableLines(text)) })
 	fmt.Fprintf(p, markup+"\n", escaped...)
 }
 

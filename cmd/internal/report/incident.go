@@ -194,16 +194,9 @@ func data(title string, text payload.Text) Code {
 	return Code{title, "text", clipped(text.String())}
 }
 
-func clipped(text string) string { return clip(text, 4000) }
+func clipped(text string) string { return phrase.Clip(text, 4000) }
 
-func short(text string) string { return clip(text, 200) }
-
-func clip(text string, letters int) string {
-	if start := fmt.Sprintf("%.*s", letters, text); start != text {
-		return start + "…"
-	}
-	return text
-}
+func short(text string) string { return phrase.Clip(text, 200) }
 
 func moment(t time.Time) string {
 	if t.IsZero() {

@@ -13,10 +13,7 @@ import (
 
 // Markdown writes the report as GitHub and GitLab read it.
 func (d *Document) Markdown(w io.Writer) error {
-	parts := []string{"# " + plain(d.Title), plain(d.Lead)}
-	for _, b := range d.Blocks {
-		parts = append(parts, markdownOf(b))
-	}
+	parts := append([]string{"# " + plain(d.Title), plain(d.Lead)}, lists.Map(d.Blocks, markdownOf)...)
 	_, err := io.WriteString(w, strings.Join(parts, "\n\n")+"\n")
 	return err
 }

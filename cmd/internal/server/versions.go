@@ -10,6 +10,7 @@ import (
 
 	"stepback/cmd/internal/api"
 	"stepback/history"
+	"stepback/history/lists"
 )
 
 const maxDescription = 256
@@ -108,10 +109,7 @@ func (s *Server) deleteVersion(in versionRequest) (none empty, err error) {
 		return none, nil
 	}
 	if users := m.aliasesOf(*in.ARN); len(users) > 0 {
-		var names []string
-		for _, a := range users {
-			names = append(names, a.Name)
-		}
+		names := lists.Map(users, func(a *alias) string { return a.Name })
 		slices.Sort(names)
 		return none, refuse("ConflictException", "Version to be deleted must not be referenced by an alias. Current list of aliases referencing this version: [%s]", strings.Join(names, ", "))
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -132,10 +133,7 @@ func (st *Study) assemble(s *Shape, at spot) (payload.Value, bool) {
 	case s.element != nil:
 		return st.array(s, at)
 	case s.items != nil:
-		items := make([]payload.Value, len(s.items))
-		for i, item := range s.items {
-			items[i] = cmp.Or[payload.Value](st.roughly(item, at), payload.Null{})
-		}
+		items := lists.Map(s.items, func(item *Shape) payload.Value { return cmp.Or[payload.Value](st.roughly(item, at), payload.Null{}) })
 		return payload.NewArray(items...), true
 	case s.fields == nil && s.under == nil:
 		return nil, false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -42,11 +43,7 @@ func (v *Visit) evalAs(x *asl.Expr, data *Shape, many bool) *Shape {
 		}
 		return Open(true)
 	case x.Items != nil:
-		items := make([]*Shape, len(x.Items))
-		for i, item := range x.Items {
-			items[i] = v.eval(item, data)
-		}
-		return Array(items...)
+		return Array(lists.Map(x.Items, func(item *asl.Expr) *Shape { return v.eval(item, data) })...)
 	}
 	object := emptyObject()
 	for _, field := range x.Fields {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/outline"
 )
@@ -51,11 +52,7 @@ func (v *Visit) node(n *outline.Node, sc scope) *Shape {
 }
 
 func (v *Visit) nodes(nodes []*outline.Node, sc scope) []*Shape {
-	shapes := make([]*Shape, len(nodes))
-	for i, n := range nodes {
-		shapes[i] = v.node(n, sc.wanting(false))
-	}
-	return shapes
+	return lists.Map(nodes, func(n *outline.Node) *Shape { return v.node(n, sc.wanting(false)) })
 }
 
 // core is the shape of a node without what follows it.
@@ -163,10 +160,7 @@ func (v *Visit) arrayOf(operands []*outline.Node, sc scope) *Shape {
 		}
 	}
 	if !slices.ContainsFunc(items, func(s *Shape) bool { return s.literal == nil }) {
-		values := make([]payload.Value, len(items))
-		for i, item := range items {
-			values[i] = item.literal
-		}
+		values := lists.Map(items, func(item *Shape) payload.Value { return item.literal })
 		return Constant(payload.NewArray(values...))
 	}
 	return Array(items...)

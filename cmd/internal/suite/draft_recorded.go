@@ -15,6 +15,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/lists"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -149,11 +150,7 @@ func inventedIn(calls []call) []string {
 		counts[c.state]++
 	}
 	return lists.Map(order, func(state string) string {
-		which := invented[state]
-		if len(which) > mostListed {
-			which = append(which[:mostListed], fmt.Sprintf("and %d more", len(which)-mostListed))
-		}
-		return fmt.Sprintf(`"%s" (%s)`, state, strings.Join(which, ", "))
+		return fmt.Sprintf(`"%s" (%s)`, state, phrase.FirstFew(invented[state], mostListed))
 	})
 }
 

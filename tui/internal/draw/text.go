@@ -7,6 +7,7 @@ import (
 
 	"charm.land/bubbles/v2/help"
 	"charm.land/bubbles/v2/key"
+	"charm.land/bubbles/v2/list"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/text/width"
@@ -67,4 +68,15 @@ func KeyName(msg tea.Msg) string {
 		return width.Fold.String(key.String())
 	}
 	return ""
+}
+
+// NewList is an empty list that shows its rows and nothing around them.
+func NewList(painter list.ItemDelegate) list.Model {
+	rows := list.New(nil, painter, 0, 1)
+	rows.SetShowTitle(false)
+	rows.SetShowStatusBar(false)
+	rows.SetShowHelp(false)
+	rows.SetShowPagination(false)
+	rows.SetFilteringEnabled(false)
+	return rows
 }

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -48,10 +49,7 @@ func (c Claim) String() string {
 	if tests == nil {
 		return c.subject + " = " + payload.JSON(c.want)
 	}
-	var parts []string
-	for _, test := range tests {
-		parts = append(parts, test.Key+" "+payload.JSON(test.Value))
-	}
+	parts := lists.Map(tests, func(test payload.Member) string { return test.Key + " " + payload.JSON(test.Value) })
 	return c.subject + " " + strings.Join(parts, " and ")
 }
 

@@ -87,12 +87,7 @@ const chrome = 4 // title, filter, a gap, footer
 func New(title string, entries []Entry) *Model {
 	p := &Model{title: title, entries: entries, filter: draw.NewInput("/ ", ""), Chosen: -1}
 	p.filter.Placeholder = "type to filter"
-	p.list = list.New(nil, rowPainter{p}, 0, 1)
-	p.list.SetShowTitle(false)
-	p.list.SetShowStatusBar(false)
-	p.list.SetShowHelp(false)
-	p.list.SetShowPagination(false)
-	p.list.SetFilteringEnabled(false)
+	p.list = draw.NewList(rowPainter{p})
 	p.refilter()
 	return p
 }

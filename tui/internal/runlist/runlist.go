@@ -90,12 +90,7 @@ var filters = []filter{
 // New lists groups in the order given, with the first run selected.
 func New(title string, groups []Group) *Model {
 	m := &Model{title: title, groups: groups, folds: map[string]fold{}, search: draw.NewInput("/", "")}
-	m.list = list.New(nil, painter{m}, 0, 1)
-	m.list.SetShowTitle(false)
-	m.list.SetShowStatusBar(false)
-	m.list.SetShowHelp(false)
-	m.list.SetShowPagination(false)
-	m.list.SetFilteringEnabled(false)
+	m.list = draw.NewList(painter{m})
 	m.arrange()
 	return m
 }
