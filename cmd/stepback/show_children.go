@@ -27,7 +27,7 @@ func describeChildren(w io.Writer, run *history.Run) {
 			heading += ", within its tolerance. No redrive takes them; stepback items writes their inputs"
 		}
 		say(w, "%s", heading)
-		printChildGroups(w, triage.NewChildren(run, nil, nil, i), wording.ChildNumbers)
+		printChildGroups(w, triage.NewChildren(run, nil, i), wording.ChildNumbers)
 		say(w, "")
 	}
 }

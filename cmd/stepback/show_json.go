@@ -60,7 +60,7 @@ func describe(run *history.Run) payload.Value {
 	for i, record := range run.MapRuns {
 		mapRuns[i] = record.Describe(run.ARN)
 		if record.Failures() > 0 {
-			mapRuns[i] = withChildGroups(mapRuns[i], triage.NewChildren(run, nil, nil, i), "children", func(child triage.Run) payload.Value { return payload.Int(child.Index) })
+			mapRuns[i] = withChildGroups(mapRuns[i], triage.NewChildren(run, nil, i), "children", func(child triage.Run) payload.Value { return payload.Int(child.Index) })
 		}
 	}
 	var calls []payload.Member

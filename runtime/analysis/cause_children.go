@@ -5,12 +5,11 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
-	"stepback/runtime/asl"
 )
 
 // ChildCauses is RootCauseOf for many children of one Map Run, which is of the run to which hops lead. It reads their parent only once.
-func ChildCauses(root *history.Run, machine *asl.Machine, hops []history.Hop, mapRun int) func(child int) *RootCause {
-	top := topLevel(root, machine)
+func ChildCauses(root *history.Run, hops []history.Hop, mapRun int) func(child int) *RootCause {
+	top := topLevel(root, nil)
 	return func(child int) *RootCause {
 		if parent := top.at(hops); parent != nil {
 			defer func() { clear(parent.below) }()

@@ -3,7 +3,6 @@ package triage
 import (
 	"stepback/history"
 	"stepback/runtime/analysis"
-	"stepback/runtime/asl"
 )
 
 // MostChildren is as many as a command groups, which takes it a second or two.
@@ -20,9 +19,9 @@ type Children struct {
 	redrives int
 }
 
-// NewChildren is for one of the Map Runs of the run to which hops lead. The machine is that of root, and may be nil. Update does the work.
-func NewChildren(root *history.Run, machine *asl.Machine, hops []history.Hop, mapRun int) *Children {
-	return &Children{record: root.At(hops...).MapRuns[mapRun], causeOf: analysis.ChildCauses(root, machine, hops, mapRun), seen: map[int]bool{}}
+// NewChildren is for one of the Map Runs of the run to which hops lead. Update does the work.
+func NewChildren(root *history.Run, hops []history.Hop, mapRun int) *Children {
+	return &Children{record: root.At(hops...).MapRuns[mapRun], causeOf: analysis.ChildCauses(root, hops, mapRun), seen: map[int]bool{}}
 }
 
 // NewOutcomes is for a Map Run that has no parent, such as one read from its results.

@@ -113,7 +113,7 @@ func (d *Document) failedChildren(s Subject) {
 			text += ". The Map tolerated that, so no redrive will take them"
 		}
 		d.add(Block{Paragraph: text + "."})
-		children := triage.NewChildren(s.Whole, nil, nil, i)
+		children := triage.NewChildren(s.Whole, nil, i)
 		children.Update(triage.MostChildren)
 		table, groups := &Table{Head: []string{"Count", "Root cause", "Children"}}, children.Groups()
 		for _, g := range groups[:min(len(groups), mostListed)] {

@@ -41,9 +41,8 @@ type Scenario struct {
 	claims  []Claim
 }
 
-// Attempt is a definition and how it fared.
+// Attempt is how a definition fared.
 type Attempt struct {
-	Text     string
 	Invalid  error     // why it could not be run at all
 	Outcomes []Outcome // by scenario, unless it is invalid
 }
@@ -88,7 +87,7 @@ func (e *Exercise) configure(spec samples.Start, text string) (runtime.Config, e
 
 // Try runs a definition from the start in every scenario.
 func (e *Exercise) Try(text string) *Attempt {
-	a, bare := &Attempt{Text: text}, variant(e.base)
+	a, bare := &Attempt{}, variant(e.base)
 	bare.Flags["fail"], bare.Flags["slow"], bare.Flags["crash-at"] = nil, nil, []string{""}
 	c, err := e.configure(bare, text)
 	if a.Invalid = err; err != nil {

@@ -165,7 +165,7 @@ func (p *Pane) SelectedPosition() (int, error) {
 func (p *Pane) openMapRun(index int) {
 	run, _ := p.session.Scrubber().MapRunAt(index)
 	list, ref := pane.NewMapRun(run), p.session.VisitRef()
-	list.GroupBy(triage.NewChildren(ref.Root, nil, ref.Hops, index))
+	list.GroupBy(triage.NewChildren(ref.Root, ref.Hops, index))
 	if child, ok := debug.FirstFailed(run); ok {
 		list.Select(child)
 	}
