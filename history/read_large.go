@@ -28,6 +28,7 @@ func ReadLarge(file io.Reader, size int64) ([]*Run, error) {
 		if inEvents = err == nil && strings.HasPrefix(line, "{"); inEvents {
 			line = shared.takeFrom(line)
 		}
+		rest.Grow(len(line)) // it doubles, where a write alone would grow by a quarter
 		rest.WriteString(line)
 	}
 	rest.Grow(int(max(size, 0)))

@@ -68,7 +68,7 @@ func Runs(path string) ([]*history.Run, error) {
 
 // openLargeHistory is nil unless the file is a large history in stepback's own form. There is no limit on those.
 func openLargeHistory(path string) (file *os.File, size int64) {
-	const large = 32 << 20
+	const large = 256 << 20 // below this, reading the file whole is twice as fast
 	info, err := os.Stat(path)
 	if err != nil || path == "-" || info.Size() < large || peek(path, int64(len(history.FileStart))) != history.FileStart {
 		return nil, 0
