@@ -12,7 +12,6 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/service"
-	"stepback/runtime/triage"
 	"stepback/tui/wording"
 )
 
@@ -59,9 +58,6 @@ func describe(run *history.Run) payload.Value {
 	mapRuns := make([]payload.Value, len(run.MapRuns))
 	for i, record := range run.MapRuns {
 		mapRuns[i] = record.Describe(run.ARN)
-		if record.Failures() > 0 {
-			mapRuns[i] = withChildGroups(mapRuns[i], triage.NewChildren(run, nil, i), "children", func(child triage.Run) payload.Value { return payload.Int(child.Index) })
-		}
 	}
 	var calls []payload.Member
 	tally := run.Tally().Calls
@@ -72,8 +68,10 @@ func describe(run *history.Run) payload.Value {
 	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
 	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))
-	out = out.With("rootCause", wording.RootCauseJSON(analysis.RootCauseOf(run, nil)))
-	out = out.With("redrive", prospectJSON(analysis.JudgeRedrive(run, runtime.Config{}, time.Now())))
+	if run.Status() != history.Succeeded {
+		out = out.With("rootCause", wording.RootCauseJSON(analysis.RootCauseOf(run, nil)))
+		out = out.With("redrive", prospectJSON(analysis.JudgeRedrive(run, runtime.Config{}, time.Now())))
+	}
 	if borrowed := run.Borrowed(); len(borrowed) > 0 {
 		out = out.With("borrowed", arrayOf(borrowed, textJSON))
 	}
