@@ -4,23 +4,24 @@ import (
 	"regexp"
 	"strings"
 
+	"stepback/history/lazy"
 	"stepback/history/payload"
 )
 
 // quotedExpressions find the path or the expression in the reasons that AWS and stepback give.
-var quotedExpressions = []*regexp.Regexp{
-	regexp.MustCompile(`(?s)^The (?:JSONPath|JSONata expression|intrinsic function) '(.*?)' specified for the field`),
-	regexp.MustCompile(`(?s)^The function '(.*?)' had the following error`),
-	regexp.MustCompile(`(?s)^There was an error while evaluating the intrinsic function: (States\..*\))\. `),
-	regexp.MustCompile(`(?s)^Invalid path '(.*?)' ?:`),
-	regexp.MustCompile(`^(?:Reference path|The field '[^']*' needs .*?, but) "(\$[^"]*|\{%.*?%\})"`),
-	regexp.MustCompile(`^The \w+Path parameter .*?: (\$\S*)`),
+var quotedExpressions = []func() *regexp.Regexp{
+	lazy.Regexp(`(?s)^The (?:JSONPath|JSONata expression|intrinsic function) '(.*?)' specified for the field`),
+	lazy.Regexp(`(?s)^The function '(.*?)' had the following error`),
+	lazy.Regexp(`(?s)^There was an error while evaluating the intrinsic function: (States\..*\))\. `),
+	lazy.Regexp(`(?s)^Invalid path '(.*?)' ?:`),
+	lazy.Regexp(`^(?:Reference path|The field '[^']*' needs .*?, but) "(\$[^"]*|\{%.*?%\})"`),
+	lazy.Regexp(`^The \w+Path parameter .*?: (\$\S*)`),
 }
 
 // Expression is the path, the intrinsic call or the JSONata that the reason says has failed, or "".
 func (c StateCause) Expression() string {
 	for _, pattern := range quotedExpressions {
-		if match := pattern.FindStringSubmatch(c.Reason); match != nil {
+		if match := pattern().FindStringSubmatch(c.Reason); match != nil {
 			return match[1]
 		}
 	}

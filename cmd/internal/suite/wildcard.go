@@ -15,11 +15,11 @@ import (
 type wildcard struct {
 	text    string
 	pattern string
-	whole   *regexp.Regexp
+	whole   func() *regexp.Regexp
 }
 
 func newWildcard(kind, pattern string) wildcard {
-	return wildcard{"<generated " + kind + ">", pattern, regexp.MustCompile(`^(?:` + pattern + `)$`)}
+	return wildcard{"<generated " + kind + ">", pattern, lazy.Regexp(`^(?:` + pattern + `)$`)}
 }
 
 var (
@@ -39,7 +39,7 @@ var (
 
 // wildcardFor is the narrowest wildcard that stands for all the texts.
 func wildcardFor(texts ...string) string {
-	return wildcards[slices.IndexFunc(wildcards, func(w wildcard) bool { return all(texts, w.whole.MatchString) })].text
+	return wildcards[slices.IndexFunc(wildcards, func(w wildcard) bool { return all(texts, w.whole().MatchString) })].text
 }
 
 func all[T any](values []T, holds func(T) bool) bool {

@@ -85,7 +85,7 @@ func ExpectationOf(run *history.Run) Expectation {
 	})
 	e := Observe(run, nil)
 	e.Resources = nil // the deployed ARNs are not those of the definition that will be tested
-	return e.rewritten(wildcardReplacer(func(identifier string) bool { return !given[identifier] || anyToken.whole.MatchString(identifier) }))
+	return e.rewritten(wildcardReplacer(func(identifier string) bool { return !given[identifier] || anyToken.whole().MatchString(identifier) }))
 }
 
 func (e Expectation) rewritten(change func(string) string) Expectation {
