@@ -20,21 +20,20 @@ func TestTheScrollbarCanBeClickedAndDragged(t *testing.T) {
 	j.sees("○ start")
 }
 
-func TestALessonsTimelineHidesNoTraits(t *testing.T) {
-	for _, c := range []struct {
-		width, height int
-		want          string
-	}{{80, 24, "Charge card: Lambda, retry 2"}, {120, 35, "╰ Lambda, retry 2"}} {
-		_, d := openLesson(t, builtInLesson("tour"), c.width, c.height)
-		if d.keys(":state Charge card"); !strings.Contains(d.screen(), c.want) {
-			t.Errorf("no %q in:\n%s", c.want, d.screen())
-		}
+func TestNothingHidesTheSelectedStatesTraits(t *testing.T) {
+	messages := map[string][]string{
+		"no message": nil, "a failure": keys(":fail Charge card,cause="+strings.Repeat("long ", 30), "c"),
+		"a long message": keys(":print " + strings.Repeat("$.long", 40) + "["), "the prompt": keys(":"),
 	}
-}
-
-func TestATallDialogLeavesTheTimelineInSight(t *testing.T) {
-	j := begin(t, shop(), Options{}).do("c")
-	if before := j.timeline(); j.do("?").timeline() != before {
-		t.Error(j.screen())
+	for _, size := range sizesFrom80x24() {
+		for name, presses := range messages {
+			_, inLesson := openLesson(t, builtInLesson("tour"), size.Width, size.Height)
+			for _, d := range []*driver{inLesson, drive(begin(t, shop(), Options{}).model, size.Width, size.Height)} {
+				d.keys(":state Charge card")
+				if d.keys(presses...); !strings.Contains(d.screen(), "Lambda, retry 2") {
+					t.Fatalf("with %s:\n%s", name, d.screen())
+				}
+			}
+		}
 	}
 }

@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
-	"stepback/history/payload"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/inspector"
 	"stepback/tui/internal/keymap"
@@ -21,6 +19,7 @@ import (
 const (
 	leastWidth, leastHeight = 30, 8
 	leastPaneHeight         = 14 // a message of more than two lines leaves the panes this much
+	leastBoxHeight          = 3  // a line and its borders
 	twoPaneWidth            = 80
 	roomyHeight             = 36 // from here on, the recent events have a box of their own
 )
@@ -29,7 +28,7 @@ const (
 type layout struct {
 	body, left, right draw.Rect
 	recent            draw.Rect // under the inspector, if there is room
-	timeline          draw.Rect // a row of its own under the panes, or else their lower border
+	timeline          draw.Rect // a row under the panes, which no dialog covers
 	single            bool
 	panel, message    []string
 }
@@ -38,21 +37,20 @@ func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leas
 
 // layout divides the screen, and tells the left pane its place.
 func (m *model) layout() layout {
-	const chrome = 3 // header, message, footer
-	l := layout{body: draw.Rect{Y: 1, Width: m.width, Height: max(m.height-chrome, 0)}, single: m.zoomed || m.width < twoPaneWidth}
+	const chrome = 4 // header, timeline, message, footer
+	l := layout{single: m.zoomed || m.width < twoPaneWidth}
+	height := max(m.height-chrome, 0)
 	if m.tutor != nil {
-		l.panel = m.tutor.View(m.width, l.body.Height/2)
-		l.body.Height = max(l.body.Height-len(l.panel), 0)
+		l.panel = m.tutor.View(m.width, min((height+1)/2, height-leastBoxHeight))
+		height = max(height-len(l.panel), 0)
 	}
-	roomy := !l.single && l.body.Height >= roomyHeight
-	// A long message takes the timeline's own row first, and then a few of the panes'.
-	l.message = m.messageLines(1 + draw.Clamp(l.body.Height-leastPaneHeight, min(1, l.body.Height/8), 5))
-	if len(l.message) == 1 && (l.body.Height >= 20 || l.body.Height >= 12 && l.panel == nil) {
-		l.body.Height--
-		l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
-	} else {
-		l.body.Height = max(l.body.Height-max(len(l.message)-1, 0), 0)
-		l.timeline = draw.Rect{X: 2, Y: l.body.Y + l.body.Height - 1, Width: m.width - 4, Height: 1}
+	roomy := !l.single && height+1 >= roomyHeight
+	l.message = m.messageLines(1 + draw.Clamp(height-leastPaneHeight, min(1, height/7), 5))
+	l.body = draw.Rect{Y: 1, Width: m.width, Height: max(height-max(len(l.message)-1, 0), 0)}
+	l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
+	// Lessons need every row of a list, so there the timeline is the panes' lower border. The graph has a caption on that border, and keeps it.
+	if m.tutor != nil && l.body.Height <= leastPaneHeight && m.views.Graph() == nil {
+		l.body.Height++
 	}
 	l.left, l.right, m.views.Rect = l.body, l.body, l.body
 	if l.single {
@@ -102,39 +100,18 @@ func (m *model) frame() frame {
 		return f
 	}
 	l := m.layout()
-	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)
-	bar, onBorder := scrub.New(m.session, l.timeline.Width).View(), l.body.Has(0, l.timeline.Y)
-	if onBorder {
-		f.body[len(f.body)-1] = theme.Faint.Paint("╰ ") + bar + theme.Faint.Paint(" ╯")
-		l.message = m.withCaption(l)
-	}
+	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)[:l.timeline.Y-l.body.Y]
 	if len(m.dialogs) > 0 {
-		draw.Overlay(f.body, m.width, m.dialogs.View(draw.Rect{Width: m.width, Height: len(f.body)}))
+		draw.Overlay(f.body, m.width, m.dialogs.View(m.width, len(f.body)))
 	}
-	if !onBorder {
-		f.body = append(f.body, " "+bar+" ")
+	left, right := " ", " "
+	if l.body.Has(0, l.timeline.Y) && len(m.dialogs) == 0 {
+		left, right = theme.Faint.Paint("╰"), theme.Faint.Paint("╯")
 	}
+	f.body = append(f.body, left+scrub.New(m.session, l.timeline.Width).View()+right)
 	f.body = append(f.body, draw.FitLines(l.panel, m.width, len(l.panel))...)
 	f.bottom = append(draw.FitLines(l.message, m.width, m.height-2-len(f.body)), theme.Fit(" "+m.footer(), m.width))
 	return f
-}
-
-// withCaption adds to the idle line, if it has room, what the graph says on the border that the timeline has taken.
-func (m *model) withCaption(l layout) []string {
-	g := m.views.Graph()
-	if g == nil || l.single && m.inspecting || m.prompt.IsOpen() || m.message.Text != "" {
-		return l.message
-	}
-	_, caption := g.Border()
-	line := l.message[0]
-	if ansi.StringWidth(line) > 1 {
-		line += "   "
-	}
-	line += theme.Faint.Paint(payload.Printable(m.session.Selection().State) + ": " + caption)
-	if caption == "" || ansi.StringWidth(line) > m.width {
-		return l.message
-	}
-	return []string{line}
 }
 
 func (m *model) panes(l layout) []string {

@@ -15,7 +15,7 @@ import (
 	"stepback/tui/internal/tutor"
 )
 
-// panelTextLines is what a built-in lesson may take at 80x24. It leaves the graph 12 lines.
+// panelTextLines is what a built-in lesson may take at 80x24. It leaves a list 12 lines.
 const panelTextLines = 5
 
 func eachLesson(t *testing.T, test func(*testing.T, *Lesson)) {

@@ -154,6 +154,9 @@ func checkFrame(t *testing.T, d *driver) {
 			t.Fatalf("%q at %dx%d:\n%s", line, d.width, d.height, d.screen())
 		}
 	}
+	if !d.tooSmall() {
+		checkTimeline(t, d)
+	}
 	if !d.tooSmall() && !d.prompt.IsOpen() && len(d.dialogs) == 0 && !strings.Contains(ansi.Strip(lines[len(lines)-1]), "? help  q quit") {
 		t.Fatalf("the footer lacks help and quit:\n%s", d.screen())
 	}

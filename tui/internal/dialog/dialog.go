@@ -106,20 +106,20 @@ func (s *Stack) Update(msg tea.Msg) (Action, tea.Cmd) {
 }
 
 // View draws the dialog on top, with its border, to fit an area.
-func (s *Stack) View(area draw.Rect) []string {
-	if area.Height < 3 {
+func (s *Stack) View(areaWidth, areaHeight int) []string {
+	if areaHeight < 3 {
 		return nil
 	}
-	width := max(80, area.Width*3/4)
+	width := max(80, areaWidth*3/4)
 	switch d := s.Top().(type) {
 	case *Menu, *Form:
-		width = max(80, area.Width*3/5)
+		width = max(80, areaWidth*3/5)
 	case *Pager:
 		width = cmp.Or(d.Width, width)
 	}
-	width = min(width, area.Width)
-	lines := s.Top().view(width-4, area.Height-2)
-	lines = draw.FitLines(lines, width-4, min(len(lines), area.Height-2))
+	width = min(width, areaWidth)
+	lines := s.Top().view(width-4, areaHeight-2)
+	lines = draw.FitLines(lines, width-4, min(len(lines), areaHeight-2))
 	for i := range lines {
 		lines[i] = " " + lines[i] + " "
 	}
