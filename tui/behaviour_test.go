@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -62,7 +64,7 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 	text := strings.Repeat("失敗", 30) + "X" + strings.Repeat("x", 70)
 	err := asl.Problems{asl.ProblemAt("a.json", text, strings.Index(text, "X"), "wrong", "mend it")}
 	for width := 26; width < 200; width++ {
-		lines := dialog.WrapMistakes(err, width)
+		lines := dialog.Mistakes(fmt.Errorf("wrapped: %w", err))(width)
 		source, caret := ansi.Strip(lines[1]), ansi.Strip(lines[2])
 		before, _, found := strings.Cut(source, "X")
 		if !found || ansi.StringWidth(source) > width || caret != strings.Repeat(" ", ansi.StringWidth(before))+"^" {
@@ -70,6 +72,20 @@ func TestACaretStaysUnderItsMistake(t *testing.T) {
 		}
 	}
 	begin(t, shop(), Options{Reload: func(*history.Run) (debug.Files, []string, error) { return debug.Files{}, nil, err }}).do("ctrl+r").sees("敗Xxx", "mend it")
+}
+
+func TestOnlyAMistakeHasACaret(t *testing.T) {
+	text := strings.Repeat("word ", 20) + "end\n^"
+	if got := ansi.Strip(strings.Join(dialog.Mistakes(errors.New(text))(40), " ")); got != strings.ReplaceAll(text, "\n", " ") {
+		t.Errorf("the error was not shown whole: %s", got)
+	}
+}
+
+func TestAnEditOfAStateTellsOfMistakesElsewhere(t *testing.T) {
+	j := begin(t, configOf(twoTasks, "{}"), Options{}).do("e", "s")
+	e, _ := j.dialogs.Top().(*dialog.Editor)
+	e.SetText(strings.Replace(e.Text(), `"Next": "Email"`, `"End": true`, 1))
+	j.do("ctrl+s").sees(`"Email"`, "not ^", "not 0:0")
 }
 
 func TestTheEditorGoesToAMistake(t *testing.T) {

@@ -17,14 +17,13 @@ import (
 // Problem is one mistake in a definition. Its texts are safe to print.
 type Problem struct {
 	File         string
-	Line, Column int // from 1; a column counts characters
+	Line, Column int // from 1; a column counts characters. The line is 0 if the mistake has no place
 	Message      string
 	SourceLine   string // with tabs expanded, and clipped around the place if it is long
+	Caret        int    // cells of SourceLine before the place
 	Suggestion   string
 	Code         Code
 	Pointer      string // the place in the JSON, such as /States/Pay/Next; "" for a mistake in the text
-
-	caret int // cells of SourceLine before the place
 }
 
 // ProblemAt is a mistake at a byte offset of a file's text, for those who find one before Parse can run.
@@ -34,14 +33,23 @@ func ProblemAt(file, text string, offset int, message, suggestion string) Proble
 	return r.problems()[0]
 }
 
-// String is file:line:column and the message, then the source line, a caret and the suggestion.
-func (p Problem) String() string {
+// Heading is file:line:column and the message.
+func (p Problem) Heading() string {
+	if p.Line == 0 {
+		return p.Message
+	}
 	text := fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message)
 	if p.File != "" {
 		text = payload.Printable(p.File) + ":" + text
 	}
+	return text
+}
+
+// String is the heading, then the source line, a caret and the suggestion.
+func (p Problem) String() string {
+	text := p.Heading()
 	if p.SourceLine != "" {
-		text += "\n    " + p.SourceLine + "\n    " + strings.Repeat(" ", p.caret) + "^"
+		text += "\n    " + p.SourceLine + "\n    " + strings.Repeat(" ", p.Caret) + "^"
 	}
 	if p.Suggestion != "" {
 		text += "\n    " + p.Suggestion
@@ -170,7 +178,7 @@ func (r *report) problems() Problems {
 		column, at = column+utf8.RuneCountInString(passed), m.offset
 		p := Problem{File: r.source.File, Line: line, Column: column, Code: cmp.Or(m.code, BadSchema), Pointer: m.node.pointer()}
 		p.Message, p.Suggestion = payload.Printable(m.message), payload.Printable(m.suggestion)
-		p.SourceLine, p.caret = excerpt(text, at)
+		p.SourceLine, p.Caret = excerpt(text, at)
 		problems = append(problems, p)
 	}
 	return problems

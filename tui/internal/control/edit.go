@@ -121,18 +121,14 @@ func parseWithState(machine *asl.Machine, state *asl.State, text string, workflo
 	if !ok {
 		return edited, err
 	}
-	var inside asl.Problems
-	var elsewhere []error // in text that the user does not see
+	var inside, elsewhere asl.Problems
 	for _, p := range problems {
 		if p.Line--; p.Line >= 1 && p.Line <= strings.Count(text, "\n")+1 {
 			p.File = state.Name
 			inside = append(inside, p)
 		} else {
-			elsewhere = append(elsewhere, errors.New(strings.TrimSuffix(p.Message+": "+p.Suggestion, ": ")))
+			elsewhere = append(elsewhere, asl.Problem{Message: p.Message, Suggestion: p.Suggestion}) // the user does not see its place
 		}
 	}
-	if len(inside) > 0 {
-		return nil, errors.Join(append([]error{inside}, elsewhere...)...)
-	}
-	return nil, errors.Join(elsewhere...)
+	return nil, append(inside, elsewhere...)
 }

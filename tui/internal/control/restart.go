@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"stepback/history/lists"
@@ -97,7 +98,7 @@ func (c *Controller) OfferReload() error {
 	files, warnings, err := c.options.Reload(c.Session.Root())
 	if err != nil {
 		c.files = read
-		c.Dialogs.Open(&dialog.Pager{Heading: "The files can't be loaded", Text: func(width int) []string { return dialog.WrapMistakes(err, width) }})
+		c.Dialogs.Open(&dialog.Pager{Heading: "The files can't be loaded", Text: dialog.Mistakes(err)})
 		return nil
 	}
 	option := func(key, label string, do func() error) dialog.Choice {
@@ -113,13 +114,10 @@ func (c *Controller) OfferReload() error {
 	if input := files.Input.Value(); input != nil && !payload.Equal(input, c.Session.Root().Events[0].Payload.Value()) {
 		fork = "Fork from here, which keeps the old input"
 	}
-	intro := func(width int) []string {
-		lines := dialog.Prose("The run in view is kept: F lists it, and compares the two.")(width)
-		for _, warning := range warnings {
-			lines = append(lines, draw.Wrap(draw.Sentence(warning), theme.Warning, width)...)
-		}
-		return lines
-	}
+	intro := dialog.Join(
+		dialog.Prose("The run in view is kept: F lists it, and compares the two."),
+		dialog.Styled(theme.Warning, strings.Join(lists.Map(warnings, draw.Sentence), "\n")),
+	)
 	c.Dialogs.Open(dialog.MenuOf("Reload", intro,
 		option("r", "Restart with the new files", func() error { return c.Restart("", files) }),
 		option("f", fork, func() error { return c.forkedBy("The reload", c.Session.Editor().Reload(files)) }),

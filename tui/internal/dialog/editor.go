@@ -6,14 +6,12 @@ import (
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/theme"
-	"stepback/tui/wording"
 )
 
 // Editor edits JSON in place or in $EDITOR. If the edit is refused, it stays open and shows why.
@@ -75,7 +73,7 @@ func (e *Editor) Keys() []string {
 func (e *Editor) view(width, height int) []string {
 	var problem []string
 	if e.problem != nil {
-		problem = WrapMistakes(e.problem, width)
+		problem = Mistakes(e.problem)(width)
 		problem = problem[:min(len(problem), height/2)]
 	}
 	if !e.inPlace {
@@ -118,6 +116,7 @@ func (e *Editor) submit() bool {
 	}
 	return e.problem == nil
 }
+
 func (e *Editor) moveTo(line, column int) {
 	e.area.MoveToBegin()
 	// A long line takes several moves. The bound is in case one of them gets nowhere.
@@ -126,25 +125,6 @@ func (e *Editor) moveTo(line, column int) {
 		e.area.CursorDown()
 	}
 	e.area.SetCursorColumn(column)
-}
-
-// WrapMistakes is draw.Wrap for an error that may quote its source. A quoted line is clipped round its caret, and not wrapped.
-func WrapMistakes(err error, width int) (lines []string) {
-	rest := strings.Split(wording.Error(err), "\n")
-	for len(rest) > 0 {
-		if len(rest) < 2 || strings.TrimLeft(rest[1], " ") != "^" {
-			lines, rest = append(lines, draw.Wrap(rest[0]+"\n", theme.Bad, width)...), rest[1:]
-			continue
-		}
-		source, caret := payload.Printable(rest[0]), len(rest[1])-1
-		if over := min(caret-width*2/3, ansi.StringWidth(source)-width); over > 0 {
-			clipped := "…" + ansi.TruncateLeft(source, over+2, "")
-			source, caret = clipped, caret-ansi.StringWidth(source)+ansi.StringWidth(clipped)
-		}
-		lines = append(lines, theme.Bad.Paint(ansi.Truncate(source, width, "…")), theme.Bad.Paint(strings.Repeat(" ", max(caret, 0))+"^"))
-		rest = rest[2:]
-	}
-	return lines
 }
 
 // placeOf is the line and the column, from 1, of an error's first mistake. The line is 0 if it has no place.

@@ -12,15 +12,15 @@ import (
 // Menu is a list to choose from.
 type Menu struct {
 	Heading string
-	Intro   func(width int) []string // may be nil
-	Rows    func() []string          // painted, and read again for each frame
+	Intro   Text            // may be nil
+	Rows    func() []string // painted, and read again for each frame
 	// Choices are the keys that act on a row.
 	Choices func(row int) []Choice
 	At      int
 }
 
 // MenuOf is a menu whose rows are choices, each with its own key.
-func MenuOf(heading string, intro func(int) []string, options ...Choice) *Menu {
+func MenuOf(heading string, intro Text, options ...Choice) *Menu {
 	rows := func() (rows []string) {
 		for _, option := range options {
 			rows = append(rows, theme.Strong.Paint(option.Key)+"  "+payload.Printable(option.Label))

@@ -17,7 +17,7 @@ import (
 // Pager is text that scrolls, with some choices.
 type Pager struct {
 	Heading string
-	Text    func(width int) []string
+	Text    Text
 	Choices []Choice
 	Width   int // the most cells to take; 0 for the usual
 
@@ -122,54 +122,4 @@ func (p *Pager) Keys() []string {
 		return append(pairs, "esc", "cancel")
 	}
 	return append(pairs, "esc", "close")
-}
-
-// Prose is a Text of plain paragraphs.
-func Prose(text string) func(int) []string {
-	return func(width int) []string { return draw.Wrap(text, theme.Plain, width) }
-}
-
-// Viewer shows a value that is too long for the message line.
-type Viewer struct {
-	heading    string
-	document   *pane.Document
-	frame      pane.Frame
-	copyText   func(string) error
-	openPrompt Action
-}
-
-// NewViewer makes a Viewer. y calls copyText, and a colon closes it and calls openPrompt.
-func NewViewer(heading string, value payload.Value, copyText func(string) error, openPrompt Action) *Viewer {
-	v := &Viewer{heading: heading, document: new(pane.Document), copyText: copyText, openPrompt: openPrompt}
-	v.document.Set(pane.JSON("Value", value))
-	return v
-}
-
-// Title implements Dialog.
-func (v *Viewer) Title() string { return v.heading }
-
-// Keys implements Dialog.
-func (v *Viewer) Keys() []string {
-	return []string{"↑↓", "move", "←→", "fold", "y", "copy", "esc", "close"}
-}
-
-func (v *Viewer) view(width, height int) []string {
-	v.frame = pane.Frame{Width: width, Height: height, Focused: true}
-	lines := v.document.View(v.frame)
-	for len(lines) > 1 && strings.TrimSpace(lines[len(lines)-1]) == "" {
-		lines = lines[:len(lines)-1]
-	}
-	return lines
-}
-
-func (v *Viewer) update(msg tea.Msg) outcome {
-	key := draw.KeyName(msg)
-	if motion, ok := pane.Motions[key]; ok {
-		v.document.Move(v.frame, motion)
-	} else if key == "y" {
-		return outcome{do: func() error { return v.copyText(v.document.Selection(v.frame).Text) }}
-	} else if key == ":" {
-		return outcome{closes: true, do: v.openPrompt}
-	}
-	return outcome{closes: cancels(key) || key == "q" || key == "enter"}
 }

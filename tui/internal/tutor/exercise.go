@@ -107,7 +107,7 @@ func (t *Tutor) showScenario() error {
 	}
 	t.debugger.Load(session)
 	if invalid := p.attempt.Invalid; invalid != nil {
-		t.control().Dialogs.Open(&dialog.Pager{Heading: t.Words.InvalidTitle, Text: func(width int) []string { return dialog.WrapMistakes(invalid, width) }})
+		t.control().Dialogs.Open(&dialog.Pager{Heading: t.Words.InvalidTitle, Text: dialog.Mistakes(invalid)})
 	}
 	return nil
 }
