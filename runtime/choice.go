@@ -8,6 +8,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 )
 
 func (e *env) choose(input payload.Value) (exit, *Problem) {
@@ -35,7 +36,10 @@ func (e *env) choose(input payload.Value) (exit, *Problem) {
 
 // test evaluates a rule. And and Or stop at the first part that decides them.
 func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, trouble *Problem) {
-	line := e.reserveRule()
+	firstPart := 0
+	if e.trace != nil {
+		firstPart = len(e.trace.Rules)
+	}
 	var left, right payload.Value
 	switch rule.Operator {
 	case "And", "Or", "Not":
@@ -65,7 +69,11 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 	}
 	holds = holds && trouble == nil
 	if e.trace != nil {
-		e.traceRule(line, TestedRule{Rule: rule, Depth: depth, Left: left, Right: right, Holds: holds, Problem: trouble})
+		tested := tracing.Rule{Rule: rule, Depth: depth, Left: left, Right: right, Holds: holds, Problem: trouble.traced()}
+		if rule.Operator == "Condition" && trouble == nil {
+			tested.Readings = e.readings(rule.Operand)
+		}
+		e.trace.AddRule(tested, firstPart)
 	}
 	return holds, trouble
 }

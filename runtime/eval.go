@@ -16,6 +16,7 @@ import (
 	"stepback/runtime/internal/placeholder"
 	"stepback/runtime/outline"
 	"stepback/runtime/recording"
+	"stepback/runtime/tracing"
 )
 
 // env evaluates a state's fields. It writes no events, so a Frame can use it too.
@@ -27,8 +28,8 @@ type env struct {
 	item                payload.Value // $$.Map.Item, in an ItemSelector
 	token               string        // the recording's task token, in a rerun
 	itemIndex           int
-	trace               *Trace        // nil in a run
-	subject             payload.Value // `$` in JSONata, which only the debugger sets
+	trace               *tracing.Trace // nil in a run
+	subject             payload.Value  // `$` in JSONata, which only the debugger sets
 
 	// Of the expression being evaluated.
 	expr  *asl.Expr

@@ -34,7 +34,7 @@ func (e *env) broken(x *asl.Expr, kind, source string, err error) *Problem {
 	trouble := e.fieldProblem(x.Location, fmt.Sprintf("The %s '%s' specified for the field '%s' failed: %v.", kind, source, x.Location, err))
 	trouble.err = err
 	if missing, ok := errors.AsType[*jsonpath.NotFound](err); ok {
-		trouble.Nearest = missing.Nearest
+		trouble.nearest = missing.Nearest
 	}
 	return trouble
 }

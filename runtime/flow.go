@@ -9,6 +9,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/ceiling"
 	"stepback/runtime/service"
+	"stepback/runtime/tracing"
 )
 
 // route is a way out of a state: its own, a Choice rule's or a catcher's.
@@ -37,6 +38,12 @@ func (e *env) stage(x *asl.Expr, data payload.Value) (payload.Value, *Problem) {
 	value, trouble := e.eval(x, data)
 	e.traceStage(x, data, value, trouble)
 	return value, trouble
+}
+
+func (e *env) traceStage(x *asl.Expr, before, after payload.Value, trouble *Problem) {
+	if e.trace != nil {
+		e.trace.Add(tracing.Stage{Name: x.Location, Source: x.Source, Before: before, After: after, Problem: trouble.traced()})
+	}
 }
 
 // filter applies InputPath or OutputPath, for which null means an empty object.
@@ -152,7 +159,9 @@ func (e *env) assign(fields []asl.Field, data payload.Value) (*assignment, *Prob
 	if trouble == nil {
 		trouble = e.checkLimit(total, service.MaxVariables, "variables in all")
 	}
-	e.traceAssign(fields, data, out.changed, trouble)
+	if e.trace != nil {
+		e.trace.AddAssign(fields, data, inScope.Get, out.changed, trouble.traced())
+	}
 	return out, trouble
 }
 

@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
+	"stepback/runtime/tracing"
 )
 
 // VisitRef names a visit in a run, as it stood at a cursor.
@@ -98,10 +99,18 @@ func (f *Frame) Outer() *Frame {
 }
 
 // Traced is a copy of the frame that records in trace what it evaluates.
-func (f *Frame) Traced(trace *Trace) *Frame {
+func (f *Frame) Traced(trace *tracing.Trace) *Frame {
 	traced := f.reader.frameOf(f.env.visit, f.Visit)
 	traced.env.now, traced.env.trace = f.env.now, trace
 	return traced
+}
+
+// failed adds to the trace a problem that no stage shows, such as a timeout's path or a size. It returns its argument.
+func (f *Frame) failed(trouble *Problem) *Problem {
+	if trace := f.env.trace; trace != nil && trouble != nil && !trace.Failed() {
+		trace.Add(tracing.Stage{Name: cmp.Or(trouble.Location, string(f.State.Type)), Before: f.env.data, Problem: trouble.traced()})
+	}
+	return trouble
 }
 
 // Guessing is a copy of the frame that gives AnyValue for whatever can't be had again: the clock, chance, the context and placeholders.
@@ -146,16 +155,16 @@ func (f *Frame) Retries(retrier int) (used int, wait clock.Millis) {
 // Request evaluates what a Task sends.
 func (f *Frame) Request() (payload.Value, *history.Details, *Problem) {
 	arguments, details, trouble := f.env.request()
-	return arguments, details, f.env.traceProblem(trouble)
+	return arguments, details, f.failed(trouble)
 }
 
 // Wait evaluates how long a Wait lasts. A trace gets only its failure.
-func (f *Frame) Wait() *Problem {
+func (f *Frame) Wait() (clock.Millis, *Problem) {
 	quiet := f.env.visit.env()
 	quiet.now = f.env.now
-	_, trouble := quiet.waitEnd(quiet.now)
+	until, trouble := quiet.waitEnd(quiet.now)
 	f.env.data = quiet.data
-	return f.env.traceProblem(trouble)
+	return until - quiet.now, f.failed(trouble)
 }
 
 // Decide evaluates a Pass, Choice, Succeed or Fail state, or the output of a Wait.
@@ -164,7 +173,7 @@ func (f *Frame) Decide() Outcome {
 	if trouble != nil && f.State.Type == asl.Fail && trouble.Location == "" { // the state's own error, not that of a field
 		return Outcome{Problem: trouble}
 	}
-	return outcome(way, f.env.traceProblem(trouble))
+	return outcome(way, f.failed(trouble))
 }
 
 // Result is what a Task's latest call returned, or nil. It moves the frame's clock to that moment.
@@ -180,7 +189,7 @@ func (f *Frame) Result() payload.Value {
 // Finish takes the raw result of a Task, a Parallel or a Map to the state's output.
 func (f *Frame) Finish(result payload.Value) Outcome {
 	way, trouble := f.env.finish(result)
-	return outcome(way, f.env.traceProblem(trouble))
+	return outcome(way, f.failed(trouble))
 }
 
 // Catch leaves the state through one of its catchers.
@@ -195,7 +204,7 @@ func outcome(way exit, trouble *Problem) Outcome {
 // Branches evaluates how many branches a Parallel has, or items an inline Map.
 func (f *Frame) Branches() (count int, trouble *Problem) {
 	if f.fan, trouble = f.env.newFan(); trouble != nil {
-		return 0, f.env.traceProblem(trouble)
+		return 0, f.failed(trouble)
 	}
 	return len(f.fan.results), nil
 }
@@ -207,7 +216,7 @@ func (f *Frame) BranchInput(i int) (payload.Value, *Problem) {
 	}
 	input, trouble := f.env.selectItem(f.fan.input, i, stateItem(f.fan.items[i]))
 	f.env.item, f.env.itemIndex = nil, 0
-	return input, f.env.traceProblem(trouble)
+	return input, f.failed(trouble)
 }
 
 // BranchIndex is the index, by the definition, of a branch or an iteration in the timeline.
@@ -226,7 +235,7 @@ func (f *Frame) MapRunResult() payload.Value {
 	if trouble == nil {
 		trouble = m.configure(e)
 	}
-	if e.traceProblem(trouble) != nil || f.Attempt == nil || b.find(f.Attempt, timeline.Is(history.MapRunSucceeded)) < 0 {
+	if f.failed(trouble) != nil || f.Attempt == nil || b.find(f.Attempt, timeline.Is(history.MapRunSucceeded)) < 0 {
 		return nil
 	}
 	started := b.events[max(b.find(f.Attempt, timeline.Is(history.MapRunStarted)), 0)].ID

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/random"
 	"stepback/runtime/service"
+	"stepback/runtime/tracing"
 )
 
 // Problem is an error on its way through Retry and Catch.
@@ -26,7 +27,7 @@ type Problem struct {
 
 	evaluation bool   // a JSONata field failed, so EvaluationFailed is written
 	Location   string // that field
-	Nearest    string // for a path that failed, the longest part of it that exists
+	nearest    string // for a path that failed, the longest part of it that exists
 	Stuck      error  // not AWS's error: stepback can't go on
 
 	reason string // the cause without AWS's opening
@@ -91,6 +92,14 @@ func (p *Problem) Reason() string {
 		return p.Stuck.Error()
 	}
 	return cmp.Or(p.reason, p.Cause)
+}
+
+// traced is what a trace keeps of a problem, which may be nil.
+func (p *Problem) traced() *tracing.Problem {
+	if p == nil {
+		return nil
+	}
+	return &tracing.Problem{Reason: p.Reason(), Nearest: p.nearest, Stuck: p.Stuck}
 }
 
 // Output is what a catcher receives.

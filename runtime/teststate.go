@@ -11,6 +11,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/tracing"
 )
 
 // StateTest is what TestState is given beside a Config, whose StartAt names the state.
@@ -62,7 +63,7 @@ func TestState(c Config, test StateTest) (StateOutcome, error) {
 	}
 	v := x.root.main.visit
 	t := &stateTester{StateTest: test, env: v.env(), out: StateOutcome{Data: map[string]payload.Value{"input": v.input}}}
-	t.trace, x.root.given = &Trace{}, cmp.Or(test.Context, t.ownContext())
+	t.trace, x.root.given = &tracing.Trace{}, cmp.Or(test.Context, t.ownContext())
 	way, trouble := t.try()
 	if trouble != nil && trouble.Stuck == nil {
 		way, trouble = t.handle(trouble)

@@ -6,8 +6,8 @@ import (
 
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 )
 
 // whyReached finds the turn that led to a visit: a Catch or a Choice before it. It is nil if there is none.
@@ -174,8 +174,8 @@ func (l *level) deciders(choice *timeline.Node) (spots []spot, known bool) {
 }
 
 // decidingParts are the comparisons that gave their rules the outcome that they had.
-func decidingParts(rules []runtime.TestedRule) (parts []runtime.TestedRule) {
-	var around []runtime.TestedRule // the deciding rules that the next may be a part of
+func decidingParts(rules []tracing.Rule) (parts []tracing.Rule) {
+	var around []tracing.Rule // the deciding rules that the next may be a part of
 	for _, rule := range rules {
 		if rule.Depth > len(around) {
 			continue

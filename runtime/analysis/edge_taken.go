@@ -7,6 +7,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 )
 
 // EdgeTaken is the rule, Default or catcher by which a visit left. The events tell only the next state, which several may share.
@@ -48,7 +49,7 @@ func winningRule(ref runtime.VisitRef) (index int) {
 	if !exact {
 		frame = frame.Guessing()
 	}
-	var trace runtime.Trace
+	var trace tracing.Trace
 	frame.Traced(&trace).Decide()
 	if len(trace.Rules) == 0 || !exact && frame.Guessed() {
 		return -1

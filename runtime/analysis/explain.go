@@ -12,11 +12,12 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/tracing"
 )
 
 // Explanation is why a visit did what it did.
 type Explanation struct {
-	Stages   []runtime.Stage // the data flow, in order
+	Stages   []tracing.Stage // the data flow, in order
 	Rules    []Verdict       // of a Choice
 	Handlers []Verdict       // the retriers and catchers that its latest error met
 	Misfits  []Misfit        // where the definition can't have produced what the visit recorded
@@ -69,7 +70,7 @@ func Explain(ref runtime.VisitRef) Explanation {
 		if last := t.lastStage(); strings.HasSuffix(last.Name, "Output") {
 			last.After = output
 		} else {
-			t.Stages = append(t.Stages, runtime.Stage{Name: "Output", Before: t.Input, After: output})
+			t.Stages = append(t.Stages, tracing.Stage{Name: "Output", Before: t.Input, After: output})
 		}
 	}
 	if missing := cmp.Or(t.missing, t.Missing()); missing != nil {
@@ -91,7 +92,7 @@ func recordedOnly(ref runtime.VisitRef, why error) Explanation {
 	out := Explanation{Lacks: []error{why}}
 	add := func(name string, text payload.Text) {
 		if value := text.Value(); value != nil {
-			out.Stages = append(out.Stages, runtime.Stage{Name: name, After: value})
+			out.Stages = append(out.Stages, tracing.Stage{Name: name, After: value})
 		}
 	}
 	add("Input", ref.Timeline.Input(ref.Visit))
@@ -106,16 +107,16 @@ func recordedOnly(ref runtime.VisitRef, why error) Explanation {
 // tracer takes a visit's data through its state, with the recorded results in place of calls and branches.
 type tracer struct {
 	*runtime.Frame
-	runtime.Trace
+	tracing.Trace
 	untraced *runtime.Frame
 	missing  error
 }
 
 func (t *tracer) add(name string, value payload.Value) {
-	t.Stages = append(t.Stages, runtime.Stage{Name: name, After: value})
+	t.Stages = append(t.Stages, tracing.Stage{Name: name, After: value})
 }
 
-func (t *tracer) lastStage() *runtime.Stage { return &t.Stages[len(t.Stages)-1] }
+func (t *tracer) lastStage() *tracing.Stage { return &t.Stages[len(t.Stages)-1] }
 
 // flow goes as far as the events allow. It returns nil unless that is the state's output.
 func (t *tracer) flow() *runtime.Outcome {
@@ -129,8 +130,8 @@ func (t *tracer) flow() *runtime.Outcome {
 	case t.State.Type == asl.Map || t.State.Type == asl.Parallel:
 		result = t.branches()
 	default:
-		if end = t.Decide(); end.Problem == nil && t.State.Type == asl.Wait && t.Wait() != nil {
-			return nil
+		if end = t.Decide(); end.Problem == nil && t.State.Type == asl.Wait {
+			_, end.Problem = t.Wait()
 		}
 	}
 	if result != nil {

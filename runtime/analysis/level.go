@@ -11,6 +11,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 )
 
 // Place is an event of a state, in a run or in one below it. It keeps no part of the run in memory.
@@ -145,7 +146,7 @@ func (l *level) called(visit *timeline.Node) history.Details {
 }
 
 // decide evaluates a Choice again. It is false if that does not lead where the run went.
-func (l *level) decide(choice *timeline.Node) ([]runtime.TestedRule, bool) {
+func (l *level) decide(choice *timeline.Node) ([]tracing.Rule, bool) {
 	if l.state(choice) == nil {
 		return nil, false
 	}
@@ -153,7 +154,7 @@ func (l *level) decide(choice *timeline.Node) ([]runtime.TestedRule, bool) {
 	if err != nil {
 		return nil, false
 	}
-	var trace runtime.Trace
+	var trace tracing.Trace
 	next, went := frame.Traced(&trace).Decide().Next, choice.Next()
 	return trace.Rules, went == nil || next != nil && next.Name == went.Name
 }

@@ -50,7 +50,7 @@ func (c checker) check() Misfit {
 	case asl.Map, asl.Parallel:
 		return c.checkBranches()
 	case asl.Wait:
-		if trouble := c.Wait(); trouble != nil {
+		if _, trouble := c.Wait(); trouble != nil {
 			return c.checkError(trouble)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 )
 
 // A source is a stage of a state's data flow, read backwards: it gives the spots from which a part of its value came.
@@ -142,7 +143,7 @@ func (f *flow) stage(state *asl.State, field string) source {
 	return nil
 }
 
-func isTaken(rule runtime.TestedRule) bool { return rule.Depth == 0 && rule.Holds }
+func isTaken(rule tracing.Rule) bool { return rule.Depth == 0 && rule.Holds }
 
 // catcher is the one through which the visit left, or nil.
 func (f *flow) catcher(state *asl.State) *asl.Catcher {

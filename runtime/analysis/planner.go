@@ -126,7 +126,7 @@ func certainFailure(r *runtime.ResumePoint) (trouble *runtime.Problem) {
 	case f.State.Type == asl.Task:
 		_, _, trouble = f.Request()
 	case f.State.Type == asl.Wait:
-		trouble = f.Wait()
+		_, trouble = f.Wait()
 	case isDistributed(f.State):
 		trouble = f.StartMapRun()
 	case f.State.Type == asl.Map || f.State.Type == asl.Parallel:

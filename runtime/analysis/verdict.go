@@ -12,6 +12,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/service"
+	"stepback/runtime/tracing"
 )
 
 // Verdict is one line of a decision: a Choice rule, a retrier or a catcher.
@@ -22,8 +23,8 @@ type Verdict struct {
 }
 
 // ruleVerdicts lists the rules that were tested, then those that were not, and the Default.
-func ruleVerdicts(state *asl.State, tested []runtime.TestedRule) (lines []Verdict) {
-	var last runtime.TestedRule
+func ruleVerdicts(state *asl.State, tested []tracing.Rule) (lines []Verdict) {
+	var last tracing.Rule
 	tried := 0
 	for _, rule := range tested {
 		if lines = append(lines, Verdict{rule.Depth, describeRule(rule), rule.Holds}); rule.Depth == 0 {
@@ -44,7 +45,7 @@ func ruleVerdicts(state *asl.State, tested []runtime.TestedRule) (lines []Verdic
 	return lines
 }
 
-func describeRule(r runtime.TestedRule) string {
+func describeRule(r tracing.Rule) string {
 	const length = 100
 	brief := func(v payload.Value) string { return cmp.Or(payload.Brief(v, length), "absent") }
 	text := r.String()
@@ -52,7 +53,7 @@ func describeRule(r runtime.TestedRule) string {
 	case len(r.Rules) > 0:
 		text = r.Operator
 	case r.Problem != nil:
-		text += ": " + r.Problem.Reason()
+		text += ": " + r.Problem.Reason
 	case r.Variable == nil:
 		text += ": it is " + brief(r.Left) + r.Readings
 	default:

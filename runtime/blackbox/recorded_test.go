@@ -14,6 +14,7 @@ import (
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/runtime/tracing"
 	"stepback/tui/wording"
 )
 
@@ -108,8 +109,8 @@ func TestEveryRecordedVisitCanBeExplained(t *testing.T) {
 		line, machine := timeline.New(run), definitionOf(t, run)
 		for n := range line.Root().AllVisits() {
 			why := analysis.Explain(VisitRef{Machine: machine, Timeline: line, Visit: n, Cursor: line.Len() - 1})
-			broken := slices.ContainsFunc(why.Stages, func(s Stage) bool { return s.Problem != nil })
-			masked := slices.ContainsFunc(why.Stages, func(s Stage) bool {
+			broken := slices.ContainsFunc(why.Stages, func(s tracing.Stage) bool { return s.Problem != nil })
+			masked := slices.ContainsFunc(why.Stages, func(s tracing.Stage) bool {
 				return s.Problem != nil && strings.Contains(wording.Problem(s.Problem), `string "<any>"`)
 			}) // by the recorder
 			status, failure := n.StatusAt(line.Len()-1), line.Failure(n, line.Len()-1)

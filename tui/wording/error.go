@@ -15,6 +15,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/drive"
 	"stepback/runtime/integration"
+	"stepback/runtime/tracing"
 )
 
 // remedies follow the text of an error or a note.
@@ -100,7 +101,7 @@ func WithRemedy(sentence string, kind remedy.Kind) string {
 func Note(note history.Note) string { return WithRemedy(note.Text, note.Remedy) }
 
 // Problem says why a field could not be evaluated.
-func Problem(p *runtime.Problem) string { return cmp.Or(Error(p.Stuck), p.Reason()) }
+func Problem(p *tracing.Problem) string { return cmp.Or(Error(p.Stuck), p.Reason) }
 
 // Lack is one of an explanation's Lacks, as a sentence.
 func Lack(err error) string {

@@ -8,8 +8,8 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/tracing"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
@@ -62,9 +62,9 @@ func (in *Pane) describeWhy(p *sections) {
 }
 
 // assignInput says what $ is in an Assign, where the stages before it would suggest something else.
-func (p *sections) assignInput(before []runtime.Stage) {
+func (p *sections) assignInput(before []tracing.Stage) {
 	last, what := before[len(before)-1].Name, "raw result"
-	if slices.ContainsFunc(before, func(stage runtime.Stage) bool { return stage.Name == "Error" }) {
+	if slices.ContainsFunc(before, func(stage tracing.Stage) bool { return stage.Name == "Error" }) {
 		what = "error"
 	}
 	for _, field := range [...]string{"ResultSelector", "ResultPath"} {
@@ -85,7 +85,7 @@ func (p *sections) verdicts(verdicts []analysis.Verdict) {
 	}
 }
 
-func (p *sections) stage(stage runtime.Stage) {
+func (p *sections) stage(stage tracing.Stage) {
 	written, short := stage.Source.(payload.String)
 	if _, null := stage.Source.(payload.Null); null {
 		written, short = "null", true
