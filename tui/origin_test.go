@@ -19,3 +19,11 @@ func TestFromTheRootCauseToTheOriginOfAValue(t *testing.T) {
 	run.Definition, run.Setup = nil, nil
 	replay(t, run, Options{}).sees("✓ Charge ─", "inferred").do("!", "tab", "G", "O").sees("inferred by matching values", `"Charge" result $.error`)
 }
+
+func TestTheRootCauseSaysHowToFollowAValue(t *testing.T) {
+	c := configOf(lostPayment, `{"reply": {"statusCode": 500, "error": "Throttled: wait"}}`)
+	replay(t, begin(t, c, Options{}).do("c").session.Root(), Options{}).
+		do("O").sees("root cause", "To follow a value to its origin: press tab", "tab select a value").
+		do("tab").sees("Select a value with ↑ and ↓", "O origin", "not From the failure").
+		do("G", "O").sees("Where this came from", "not To follow a value")
+}

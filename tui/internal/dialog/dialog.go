@@ -18,7 +18,7 @@ type Dialog interface {
 	Title() string
 	// Keys are pairs of a key and what it does, for the footer.
 	Keys() []string
-	// view is at most height lines.
+	// view is the content. What does not fit is cut.
 	view(width, height int) []string
 	update(msg tea.Msg) outcome
 }
@@ -124,6 +124,14 @@ func (s *Stack) View(areaWidth, areaHeight int) []string {
 		lines[i] = " " + lines[i] + " "
 	}
 	return draw.Box(draw.Rect{Width: width, Height: len(lines) + 2}, theme.Strong.Paint(payload.Printable(s.Top().Title())), lines, true)
+}
+
+// marker stands before a row of a list.
+func marker(current bool) string {
+	if current {
+		return theme.Accent.With(theme.Strong).Paint("▶ ")
+	}
+	return "  "
 }
 
 // cancels reports whether a key closes any dialog.

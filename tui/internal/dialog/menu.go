@@ -48,11 +48,7 @@ func (u *Menu) view(width, height int) (lines []string) {
 	}
 	top := draw.Clamp(u.row()-height/2, 0, len(rows)-height)
 	for i, row := range rows[top:min(len(rows), top+height)] {
-		if top+i == u.row() {
-			lines = append(lines, theme.Accent.With(theme.Strong).Paint("▶ ")+row)
-		} else {
-			lines = append(lines, "  "+row)
-		}
+		lines = append(lines, marker(top+i == u.row())+row)
 	}
 	return lines
 }
