@@ -10,8 +10,9 @@ import (
 
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
-	"stepback/tui/internal/control"
+	"stepback/tui/internal/capture"
 	"stepback/tui/internal/prompt"
+	"stepback/tui/internal/save"
 )
 
 // commandTable says what each command does. An abbreviation means the first command that begins with it.
@@ -25,7 +26,7 @@ func (m *model) commandTable() prompt.Commands {
 			Run: func(spec string) error { return c.Inject(fault.ParseFail(spec)) }},
 		{Name: "break", Usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", Help: "Set a breakpoint; alone, list them", Complete: prompt.Words(s.States, func() []string { return []string{"error"} }, s.VariableNames), Run: c.SetBreakpoint, WhileMoving: true},
 		{Name: "print", Usage: "EXPR", Help: "Evaluate a path, an intrinsic or JSONata at the cursor", Complete: prompt.Words(s.VariableNames), Run: func(text string) error { return c.Print(text, m.width) }, WhileMoving: true},
-		{Name: "save", NeedsChildren: true, Usage: "FILE", Help: "Write the run's history", Complete: control.CompleteFile, Run: c.Save},
+		{Name: "save", NeedsChildren: true, Usage: "FILE", Help: "Write the run's history", Complete: save.CompletePath, Run: m.saver.History},
 		{Name: "slow", NeedsChildren: true, Usage: "SPEC", Help: "Make a Task take longer: state=NAME,seconds=N", Complete: c.CompleteFault("seconds=", "heartbeat=", "item=", "times="),
 			Run: func(spec string) error { return c.Inject(fault.ParseSlow(spec)) }},
 		{Name: "clear", Help: "Lift every injected fault", Run: plain(c.ClearFaults)},
@@ -39,13 +40,13 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "forget", NeedsChildren: true, Help: "Restart, and ask again for the answers that you gave", Run: plain(c.Forget)},
 		{Name: "fake", NeedsChildren: true, Help: "Restart, with made-up data for all that is missing", Run: plain(c.RestartFaked)},
 		{Name: "reload", NeedsChildren: true, Help: "Read the definition, the mocks and the input again", Run: plain(c.OfferReload)},
-		{Name: "export", Usage: "FILE", Help: "Write the definition, with its edits, as JSON", Complete: control.CompleteFile, Run: c.Export},
+		{Name: "export", Usage: "FILE", Help: "Write the definition, with its edits, as JSON", Complete: save.CompletePath, Run: m.saver.Definition},
 		{Name: "forks", Usage: "[N]", Help: "List the forks, or switch to one", Run: numbered(c.ListForks, func(n int) error { return c.SwitchFork(n - 1) })},
 		{Name: "diff", Usage: "[N]", Help: "Compare this run with the one it forked from, or with fork N", Run: numbered(c.DiffParent, func(n int) error { return c.Diff(n - 1) })},
 		{Name: "item", Usage: "N", Help: "Choose an iteration, or open a child of a Map Run", Run: numbered(nil, func(n int) error { return m.followed(s.Selector().ChooseIteration(n)) })},
 		{Name: "event", Usage: "ID", Help: "Move the cursor to an event", Run: numbered(nil, c.SeekEvent)},
 		{Name: "state", Usage: "STATE", Help: "Select a state", Complete: prompt.Words(s.States), Run: m.views.GoToState},
-		{Name: "screenshot", Usage: "FILE.svg", Help: "Save the screen as a picture, in colour", Complete: control.CompleteFile, Run: m.screenshot, WhileMoving: true},
+		{Name: "screenshot", Usage: "FILE.svg", Help: "Save the screen as a picture, in colour", Complete: save.CompletePath, Run: m.screenshot, WhileMoving: true},
 		{Name: "mouse", Help: "Let go of the mouse, so that the terminal selects text, or take it again", Run: plain(just(m.toggleMouse)), WhileMoving: true},
 		{Name: "message", Help: "Show the whole of the last message", Run: plain(m.showMessage), WhileMoving: true},
 		{Name: "help", Usage: "[COMMAND | WORDS]", Help: "Show the help, explain a command, or search for words", Complete: prompt.Words(m.commandNames), Run: m.showHelp, WhileMoving: true},
@@ -86,6 +87,10 @@ func (m *model) execute(line string) error {
 		return m.control.WithChildren(func() error { return command.Run(argument) })()
 	}
 	return command.Run(argument)
+}
+
+func (m *model) screenshot(path string) error {
+	return m.saver.Screenshot(path, capture.SVG(m.frame().lines(), m.width))
 }
 
 func (m *model) toggleMouse() {

@@ -76,13 +76,13 @@ func (m *model) actionKeys() []*keymap.Binding {
 		{Keys: "b", Help: "Set or remove a breakpoint on the selected state", Do: c.ToggleBreakpoint, Label: "break", Rank: 52, Offered: func() bool { return !s.Ended() }},
 		{Keys: "B", Help: "List the breakpoints, to switch them off", Do: c.ListBreakpoints},
 		{Keys: "f", Help: "Inject a failure", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OpenFailForm), Label: "fail", Rank: 40},
-		{Keys: "a", Help: "Answer a waiting task token", Pauses: true, Refuse: c.NeedsToken, Do: c.AnswerToken, Label: "answer", Rank: 15, Offered: func() bool { return c.NeedsToken() == nil }},
+		{Keys: "a", Help: "Answer a waiting task token", Pauses: true, Refuse: c.Asker.NeedsToken, Do: just(c.AnswerToken), Label: "answer", Rank: 15, Offered: func() bool { return c.Asker.NeedsToken() == nil }},
 		{Keys: "R", Help: "Redrive: shows the plan, and enter confirms", Pauses: true, Do: c.OfferRedrive, Label: "redrive", Rank: 10, Offered: s.Redrivable},
 		{Keys: "e", Help: "Edit an input, an answer or the definition, and fork", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OpenEditMenu), Label: "edit", Rank: 60},
 		{Keys: "r", Help: "Restart", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.OfferRestart), Label: "restart", Rank: 50, Offered: s.Ended},
 		{Keys: "M", Help: "Restart, with made-up data for all that is missing", Pauses: true, Refuse: s.NeedsDefinition, Do: c.WithChildren(c.RestartFaked), Label: "make up", Rank: 15, Offered: c.MayLackData},
 		{Keys: "F", Help: "List the forks, to switch or compare", Pauses: true, Do: c.ListForks, Label: "forks", Rank: 55, Offered: func() bool { return s.ForkCount() > 1 }},
-		{Keys: "ctrl+r", Help: "Reload the definition, the mocks and the input", Pauses: true, Do: c.WithChildren(c.OfferReload), Label: "reload", Rank: 5, Offered: func() bool { return c.ChangedFile() != "" }},
+		{Keys: "ctrl+r", Help: "Reload the definition, the mocks and the input", Pauses: true, Do: c.WithChildren(c.OfferReload), Label: "reload", Rank: 5, Offered: func() bool { return c.Watched.Changed() != "" }},
 	}
 }
 

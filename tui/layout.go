@@ -148,7 +148,7 @@ func (m *model) messageLines(most int) []string {
 	case m.message.Text != "":
 		return m.message.Lines(m.width, most)
 	}
-	screen := status.Screen{Doing: m.jobs.Doing, ChangedFile: m.control.ChangedFile(), Query: m.query, MapRunIsAhead: m.views.MapRunIsAhead()}
+	screen := status.Screen{Doing: m.jobs.Doing, ChangedFile: m.control.Watched.Changed(), Query: m.query, MapRunIsAhead: m.views.MapRunIsAhead()}
 	return []string{" " + status.Idle(m.session, screen, m.width)}
 }
 

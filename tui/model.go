@@ -15,6 +15,7 @@ import (
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/keymap"
 	"stepback/tui/internal/prompt"
+	"stepback/tui/internal/save"
 	"stepback/tui/internal/status"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/internal/tutor"
@@ -29,6 +30,7 @@ type model struct {
 
 	session   *facts.Session
 	control   *control.Controller
+	saver     *save.Saver
 	views     *views.Pane
 	inspector *inspector.Pane
 	dialogs   dialog.Stack
@@ -69,6 +71,7 @@ func (m *model) load(session *debug.Session) {
 	m.session = facts.New(session, m.options.Title, m.options.Warnings)
 	m.views, m.inspector = views.New(m.session, &m.jobs), inspector.New(m.session)
 	m.control = control.New(control.Screen{Session: m.session, Views: m.views, Jobs: &m.jobs, Dialogs: &m.dialogs, Prompt: &m.prompt, Message: &m.message}, m.options)
+	m.saver = &save.Saver{Files: m.options.Files, Session: m.session, Jobs: &m.jobs, Dialogs: &m.dialogs, Message: &m.message}
 	m.keymap = m.keyTable()
 	m.prompt.Commands = append(m.commandTable(), m.actionCommands()...)
 	m.views.Follow()
@@ -101,9 +104,9 @@ func (m *model) route(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.FocusMsg:
-		m.control.CheckFile()
+		m.control.Watched.Check()
 	case tea.KeyPressMsg:
-		m.control.CheckFile()
+		m.control.Watched.Check()
 		m.press(msg)
 	case tea.PasteMsg:
 		m.paste(msg)

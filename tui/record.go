@@ -78,7 +78,3 @@ func (c *timers) next() tea.Msg {
 	c.now, c.waiting = first.due, c.waiting[1:]
 	return first.msg
 }
-
-func (m *model) screenshot(path string) error {
-	return m.control.Screenshot(path, capture.SVG(m.frame().lines(), m.width))
-}

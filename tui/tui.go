@@ -7,12 +7,11 @@ import (
 	"context"
 	"errors"
 
-	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
-	"stepback/tui/internal/graph"
 	"stepback/tui/internal/lesson"
 	"stepback/tui/internal/picker"
+	"stepback/tui/internal/save"
 	"stepback/tui/internal/terminal"
 )
 
@@ -50,22 +49,11 @@ func Load(ctx context.Context, title string, work func(ctx context.Context, prog
 	return terminal.Load(ctx, title, work)
 }
 
-// DrawGraph draws a machine as plain text, within width cells whenever that can
-// be done; 0 is any width. Names are wrapped, never clipped. With marks, which may
-// be nil, what was covered has a tick and heavy lines, and the rest a dot.
-func DrawGraph(m *asl.Machine, width int, marks *Marks) string {
-	return graph.Plain(m, width, marks)
-}
-
-// Mermaid writes a machine as a Mermaid flowchart.
-func Mermaid(m *asl.Machine) string { return graph.Mermaid(m) }
-
 // What the program gives the screen.
 type (
 	Options    = control.Options
-	Files      = control.Files
-	Protected  = control.Protected
+	Files      = save.Files
+	Protected  = save.Protected
 	Entry      = picker.Entry
-	Marks      = graph.Coverage
 	LessonFile = lesson.Source
 )

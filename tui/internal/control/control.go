@@ -12,11 +12,13 @@ import (
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/answer"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/prompt"
+	"stepback/tui/internal/save"
 	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
 	"stepback/tui/internal/views"
@@ -28,8 +30,8 @@ import (
 type Options struct {
 	// Title stands in the header. The default is the state machine's name.
 	Title string
-	// Files writes for :save and :export.
-	Files Files
+	// Files writes for :save, :export and :screenshot.
+	Files save.Files
 	// Watched are the files to watch for changes. Reload reads them again for a run, and may warn of what it found.
 	Watched []string
 	Reload  func(*history.Run) (debug.Files, []string, error)
@@ -56,20 +58,22 @@ type Screen struct {
 // Controller carries out actions. Each returns why it could not be done, for Report.
 type Controller struct {
 	Screen
-	options Options
-	files   []watchedFile
-	drafts  map[string]string // edits that were left unfinished, by the editor's title and original text
+	Asker   answer.Asker
+	Watched WatchedFiles
 
-	question   dialog.Dialog // the latest that asked for a Task's answer
-	questionOf string        // that Task
+	options Options
+	drafts  map[string]string // edits that were left unfinished, by the editor's title and original text
 }
 
 // New makes a controller.
 func New(screen Screen, options Options) *Controller {
-	c := &Controller{Screen: screen, options: options, drafts: map[string]string{}}
-	c.files = watch(options.Watched)
-	c.offerInput()
-	return c
+	if options.LacksInput {
+		screen.Message.Show(theme.Warning, "This machine reads an input, and none was given. M makes up one that fits.")
+	}
+	return &Controller{
+		Screen: screen, Asker: answer.Asker{Session: screen.Session, Dialogs: screen.Dialogs}, Watched: watch(options.Watched),
+		options: options, drafts: map[string]string{},
+	}
 }
 
 // Report shows why something could not be done.

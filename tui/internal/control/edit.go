@@ -3,6 +3,7 @@ package control
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -10,6 +11,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/integration"
+	"stepback/tui/internal/answer"
 	"stepback/tui/internal/dialog"
 )
 
@@ -62,8 +64,8 @@ func (c *Controller) OpenEditMenu() error {
 		}
 		add("a", fmt.Sprintf("The answer to attempt %d: a result", attempt.Index+1), "Result of "+visit.Name, result,
 			parsed(func(v payload.Value) error { return s.Editor().EditAnswer(runtime.Answer{Result: v}) }))
-		throw := throwForm(state, visit.Name+" throws", func(a runtime.Answer) error { return c.forkedBy("The edit", s.Editor().EditAnswer(a)) })
-		options = append(options, dialog.Choice{Key: "t", Label: fmt.Sprintf("The answer to attempt %d: an error", attempt.Index+1), Do: dialog.Just(func() { c.Dialogs.Open(throw) })})
+		throw := answer.ThrowForm(state, visit.Name, func(a runtime.Answer) error { return c.forkedBy("The edit", s.Editor().EditAnswer(a)) })
+		options = append(options, dialog.Choice{Key: "t", Label: fmt.Sprintf("The answer to attempt %d: an error", attempt.Index+1), Do: c.Dialogs.Opens(throw)})
 	}
 	if state != nil {
 		add("s", "The definition of "+state.Name, "Definition of "+state.Name, state.Source, func(text string) error {
@@ -101,7 +103,7 @@ func withState(machine *asl.Machine, state *asl.State, source payload.Value) pay
 	}
 	container, _ := outer.Source.(*payload.Object)
 	if branches, ok := container.Get("Branches").(*payload.Array); ok {
-		items := append([]payload.Value(nil), branches.Items()...)
+		items := slices.Clone(branches.Items())
 		items[state.Scope.Index] = inScope(items[state.Scope.Index])
 		return withState(machine, outer, container.With("Branches", payload.NewArray(items...)))
 	}

@@ -2,14 +2,12 @@ package control
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"stepback/history"
-	"stepback/history/errname"
-	"stepback/history/lists"
 	"stepback/runtime/asl"
 	"stepback/runtime/fault"
+	"stepback/tui/internal/answer"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/theme"
@@ -88,7 +86,7 @@ func (c *Controller) OpenFailForm() error {
 	if state == nil {
 		return errors.New("select a state of the definition first")
 	}
-	fields := []*dialog.Field{errorField(state), dialog.NewField("cause", "", "none given")}
+	fields := answer.FailureFields(state)
 	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
 		if outer.Type == asl.Map {
 			fields = append(fields, dialog.NewField("item", c.Session.Selector().Items().String(), "every item; or one, from 0"))
@@ -106,17 +104,6 @@ func (c *Controller) OpenFailForm() error {
 		return c.Inject(fault.ParseFail(spec))
 	}})
 	return nil
-}
-
-// errorNames are those that the state's Retry and Catch name, then those of the states around it, then the usual.
-func errorNames(state *asl.State) []string {
-	names := lists.Union(nil, append(state.NamedErrors(), errname.TaskFailed, errname.Timeout)...)
-	return slices.DeleteFunc(names, func(name string) bool { return name == errname.All })
-}
-
-func errorField(state *asl.State) *dialog.Field {
-	names := errorNames(state)
-	return dialog.NewField("error", names[0], errname.TaskFailed, names...)
 }
 
 func csvField(text string) string {
@@ -140,7 +127,7 @@ func (c *Controller) CompleteFault(fields ...string) prompt.Completer {
 		case key == "error":
 			fault, _ := fault.ParseFail(strings.TrimSuffix(spec[:start], ",")) // with no state, the usual errors are offered
 			machine, _ := c.Session.Machine()
-			return completeField(spec, start, "error=", errorNames(machine.State(fault.State)))
+			return completeField(spec, start, "error=", answer.ErrorNames(machine.State(fault.State)))
 		}
 		return spec, nil
 	}

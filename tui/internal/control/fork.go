@@ -89,9 +89,7 @@ func (c *Controller) Diff(other int) error {
 	}
 	c.Dialogs.Open(&dialog.Pager{
 		Heading: fmt.Sprintf("Run %d (%s) against run %d (%s)", a+1, forks[a].Label, b+1, forks[b].Label),
-		Text: func(width int) []string {
-			return append(draw.Wrap(unfinished, theme.Warning, width), diffLines(difference, a+1, b+1, width)...)
-		},
+		Text:    dialog.Join(dialog.Styled(theme.Warning, unfinished), func(width int) []string { return diffLines(difference, a+1, b+1, width) }),
 	})
 	return nil
 }
@@ -102,9 +100,7 @@ func diffLines(difference *timeline.Difference, a, b, width int) []string {
 	for _, line := range difference.Lines() {
 		text := strings.TrimLeft(line.Text, " ")
 		indent := line.Text[:len(line.Text)-len(text)]
-		for _, part := range draw.Wrap(text+"\n", styles[line.Kind], width-len(indent)) {
-			lines = append(lines, indent+part)
-		}
+		lines = append(lines, draw.Hang(indent, text+"\n", styles[line.Kind], width)...)
 	}
 	return lines
 }

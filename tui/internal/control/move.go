@@ -9,7 +9,6 @@ import (
 
 	"stepback/history"
 	"stepback/history/phrase"
-	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/pane"
@@ -80,22 +79,11 @@ func (c *Controller) beginNow(move debug.Move) error {
 	case stop.Reason == debug.Moving:
 		c.Jobs.After(0, "Running…"+c.mapRunProgress(), c.advance)
 	case stop.Reason == debug.Calling:
-		c.call(stop.Call, stop.Job)
+		c.call(stop.Call.State.Name, stop.Job)
 	case stop.Reason == debug.Listening:
 		c.listen(stop.Call, stop.Job)
 	case stop.Reason == debug.Asking || stop.Reason == debug.Waiting:
-		playing := c.Jobs.Playing
-		c.Jobs.End()
-		carryOn := func() {
-			*c.Dialogs, c.Jobs.Playing = nil, playing
-			c.advance()
-		}
-		if c.questionOf = callName(stop.Call); stop.Reason == debug.Asking {
-			c.question = c.askForAnswer(stop.Call, carryOn)
-		} else {
-			c.question = c.askAboutTokens(stop.Until, carryOn)
-		}
-		c.Dialogs.Open(c.question)
+		c.ask(stop)
 	case stop.Reason == debug.Arrived && c.Jobs.Playing:
 		c.Jobs.After(playPace, "Playing…"+c.mapRunProgress(), func() {
 			if err := c.Begin(debug.Play); err != nil {
@@ -140,26 +128,4 @@ func (c *Controller) mapRunProgress() string {
 	n := runs[len(runs)-1].Executions
 	return fmt.Sprintf(" %s: %s of %s children done, %s failed", runs[len(runs)-1].State,
 		pane.Number(n.Total-n.Pending-n.PendingRedrive-n.Running), pane.Number(n.Total), pane.Number(n.Failed+n.TimedOut))
-}
-
-// call has real code answer a Task. An answer that comes is kept, even if the user has just cancelled.
-func (c *Controller) call(call *runtime.Call, do debug.Job) {
-	c.Jobs.Away(fmt.Sprintf("Calling %s…", call.State.Name), func(ctx context.Context) func() {
-		apply, err := do(ctx)
-		cancelled := ctx.Err() != nil
-		return func() {
-			switch {
-			case err == nil:
-				apply()
-				c.advance()
-				return
-			case cancelled:
-				c.Message.Say(fmt.Sprintf("The call of %s was cancelled. The next step makes it again.", call.State.Name))
-			default:
-				c.Message.Show(theme.Bad, fmt.Sprintf("%s could not be called: %v", call.State.Name, err))
-			}
-			c.Session.Pause()
-			c.Jobs.End()
-		}
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"stepback/history/phrase"
+	"stepback/runtime/analysis"
 	"stepback/runtime/debug"
 	"stepback/runtime/service"
 	"stepback/tui/internal/dialog"
@@ -46,35 +47,30 @@ func (c *Controller) openPlan() error {
 			note = fmt.Sprintf("AWS would now refuse: %s. %s", reason, note)
 		}
 	}
-	column := len("restart")
-	for _, step := range plan.Steps {
-		column = max(column, len(step.Action))
-	}
-	text := func(width int) []string {
-		var lines []string
-		for _, step := range plan.Steps {
-			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
-			for i, line := range draw.Wrap(wording.Step(step), theme.Plain, width-len(lead)) {
-				if i > 0 {
-					lead = strings.Repeat(" ", len(lead))
-				}
-				lines = append(lines, theme.OfPlanStep(string(step.Action)).Paint(lead)+line)
-			}
-		}
-		for _, warning := range plan.Warnings {
-			lines = append(append(lines, ""), draw.Wrap("! "+draw.Sentence(wording.Warning(warning)), theme.Warning, width)...)
-		}
-		if plan.Blocked {
-			return lines
-		}
-		return append(append(lines, ""), draw.Wrap(note, theme.Plain, width)...)
-	}
-	pager := &dialog.Pager{Heading: "Redrive would", Text: text}
+	pager := &dialog.Pager{Heading: "Redrive would", Text: planText(plan)}
 	if !plan.Blocked {
+		pager.Text = dialog.Join(pager.Text, dialog.Prose("\n"+note))
 		pager.Choices = []dialog.Choice{{Key: "enter", Label: "redrive", Do: c.redrive}}
 	}
 	c.Dialogs.Open(pager)
 	return nil
+}
+
+func planText(plan *analysis.Plan) dialog.Text {
+	column := len("restart")
+	for _, step := range plan.Steps {
+		column = max(column, len(step.Action))
+	}
+	return func(width int) (lines []string) {
+		for _, step := range plan.Steps {
+			lead := strings.Repeat("  ", step.Depth) + fmt.Sprintf("%-*s ", column, step.Action)
+			lines = append(lines, draw.Hang(theme.OfPlanStep(string(step.Action)).Paint(lead), wording.Step(step), theme.Plain, width)...)
+		}
+		for _, warning := range plan.Warnings {
+			lines = append(lines, draw.Wrap("\n! "+draw.Sentence(wording.Warning(warning)), theme.Warning, width)...)
+		}
+		return lines
+	}
 }
 
 func (c *Controller) redrive() error {

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,27 +32,23 @@ func (c *Controller) loadChildren(then func() error) {
 	progress.Store(new(""))
 	load := c.Session.Children().LoadChildren(func(text string) { progress.Store(&text) })
 	known := len(c.Session.Root().Missing)
-	c.Jobs.Away(doing, func(ctx context.Context) func() {
-		apply, err := load(ctx)
-		cancelled := ctx.Err() != nil
-		return func() {
-			c.Jobs.End()
-			switch {
-			case cancelled:
-				c.Message.Say("Cancelled: the children were not loaded.")
-			case err != nil:
-				c.Dialogs.Open(&dialog.Pager{
-					Heading: "The children were not loaded",
-					Text:    dialog.Prose(draw.Sentence(wording.Error(err)) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
-					Choices: []dialog.Choice{{Key: "r", Label: "try again", Do: c.WithChildren(then)}, {Key: "w", Label: "go on without them", Do: then}},
-				})
-			default:
-				apply()
-				missing := c.Session.Root().Missing.Texts()[known:]
-				c.Views.Follow()
-				c.Report(then())
-				c.Message.Warn(missing...)
-			}
+	c.Jobs.Away(doing, load, func(result job.Result) {
+		c.Jobs.End()
+		switch {
+		case result.Cancelled:
+			c.Message.Say("Cancelled: the children were not loaded.")
+		case result.Err != nil:
+			c.Dialogs.Open(&dialog.Pager{
+				Heading: "The children were not loaded",
+				Text:    dialog.Prose(draw.Sentence(wording.Error(result.Err)) + "\n\nWithout them, a saved file lacks their events, and a new run has no recorded answers for them."),
+				Choices: []dialog.Choice{{Key: "r", Label: "try again", Do: c.WithChildren(then)}, {Key: "w", Label: "go on without them", Do: then}},
+			})
+		default:
+			result.Apply()
+			missing := c.Session.Root().Missing.Texts()[known:]
+			c.Views.Follow()
+			c.Report(then())
+			c.Message.Warn(missing...)
 		}
 	})
 	var tick func()
@@ -75,17 +70,11 @@ func (c *Controller) loadChild(err error) bool {
 	if load == nil || c.MakeWay() != nil {
 		return false
 	}
-	c.Jobs.Away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), func(ctx context.Context) func() {
-		apply, err := load(ctx)
-		return func() {
-			c.Jobs.End()
-			if err != nil {
-				c.Report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, err))
-				return
-			}
-			if apply(); c.Session.Run() == parent {
-				c.Report(c.Views.EnterChild(missing.Hop))
-			}
+	c.Jobs.Away(fmt.Sprintf("Loading child #%d from AWS…", missing.Hop.Index), load, func(result job.Result) {
+		if c.Jobs.End(); result.Err != nil {
+			c.Report(fmt.Errorf("child #%d was not loaded: %w", missing.Hop.Index, result.Err))
+		} else if result.Apply(); c.Session.Run() == parent {
+			c.Report(c.Views.EnterChild(missing.Hop))
 		}
 	})
 	return true

@@ -3,9 +3,7 @@ package control
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
-	"time"
 
 	"stepback/history/lists"
 	"stepback/history/payload"
@@ -31,7 +29,7 @@ func (c *Controller) Wait(text string) error {
 
 // OfferRestart restarts, or offers to reload if a file has changed.
 func (c *Controller) OfferRestart() error {
-	if c.ChangedFile() != "" {
+	if c.Watched.Changed() != "" {
 		return c.OfferReload()
 	}
 	return c.Restart("", debug.Files{})
@@ -62,31 +60,19 @@ func (c *Controller) restartedBy(err error) error {
 	return nil
 }
 
-// watchedFile is one that the run was made from. It is looked at on each key and on focus, so an idle screen does no work.
-type watchedFile struct {
-	path     string
-	modified time.Time
-	size     int64
-	changed  bool
+// MayLackData reports whether made-up data is worth offering: the input is missing, and nothing has been made up yet.
+func (c *Controller) MayLackData() bool {
+	return c.options.LacksInput && c.Session.Root().Faked().Answers == nil
 }
 
-func watch(paths []string) []watchedFile {
-	return lists.Map(paths, func(path string) watchedFile {
-		f := watchedFile{path: path}
-		if info, err := os.Stat(path); err == nil {
-			f.modified, f.size = info.ModTime(), info.Size()
-		}
-		return f
-	})
-}
-
-// CheckFile looks whether a watched file has changed.
-func (c *Controller) CheckFile() {
-	for i, f := range c.files {
-		if info, err := os.Stat(f.path); err == nil && info.Mode().IsRegular() {
-			c.files[i].changed = !info.ModTime().Equal(f.modified) || info.Size() != f.size
-		}
+// RestartFaked starts a new execution, with made-up data for whatever the run lacks.
+func (c *Controller) RestartFaked() error {
+	if err := c.Session.RestartFaked(); err != nil {
+		return err
 	}
+	c.Views.Follow()
+	c.Message.Say("Restarted on made-up data, for whatever was not given.")
+	return nil
 }
 
 // OfferReload reads the definition, the mocks and the input again, and asks what to do with them.
@@ -97,7 +83,7 @@ func (c *Controller) OfferReload() error {
 	read := watch(c.options.Watched)
 	files, warnings, err := c.options.Reload(c.Session.Root())
 	if err != nil {
-		c.files = read
+		c.Watched = read
 		c.Dialogs.Open(&dialog.Pager{Heading: "The files can't be loaded", Text: dialog.Mistakes(err)})
 		return nil
 	}
@@ -105,7 +91,7 @@ func (c *Controller) OfferReload() error {
 		return dialog.Choice{Key: key, Label: label, Do: func() error {
 			err := do()
 			if err == nil {
-				c.files = read
+				c.Watched = read
 			}
 			return err
 		}}
@@ -124,14 +110,4 @@ func (c *Controller) OfferReload() error {
 		option("i", "Ignore the change", func() error { return nil }),
 	))
 	return nil
-}
-
-// ChangedFile is the path of a file that CheckFile found to have changed, or "".
-func (c *Controller) ChangedFile() string {
-	for _, f := range c.files {
-		if f.changed {
-			return f.path
-		}
-	}
-	return ""
 }

@@ -73,6 +73,9 @@ type Stack []Dialog
 // Open puts a dialog on top.
 func (s *Stack) Open(d Dialog) { *s = append(*s, d) }
 
+// Opens is an Action that opens a dialog.
+func (s *Stack) Opens(d Dialog) Action { return Just(func() { s.Open(d) }) }
+
 // Top is the dialog on top, or nil.
 func (s *Stack) Top() Dialog {
 	if len(*s) == 0 {

@@ -65,9 +65,7 @@ func (f *Form) view(width, height int) (lines []string) {
 		field.input.SetWidth(max(width-labelWidth-1, 1))
 		lines = append(lines, theme.Fit(label, labelWidth)+field.input.View())
 		if len(field.offered) > 1 {
-			for _, line := range draw.Wrap(strings.Join(field.offered, "  "), theme.Faint, width-labelWidth) {
-				lines = append(lines, strings.Repeat(" ", labelWidth)+line)
-			}
+			lines = append(lines, draw.Hang(strings.Repeat(" ", labelWidth), strings.Join(field.offered, "  "), theme.Faint, width)...)
 		}
 	}
 	lines = append(lines, draw.Wrap(f.Note, theme.Faint, width)...)

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"stepback/runtime/debug"
 )
 
 // Slice is how long to work before looking at the keys again.
@@ -92,22 +94,30 @@ func (r *Runner) After(d time.Duration, doing string, then func()) {
 	r.SendAfter(d, Next{r.id, then})
 }
 
-// Away runs blocking work on another goroutine. The function that work returns is the job's next part.
-func (r *Runner) Away(doing string, work func(context.Context) func()) {
+// Result is what came of work on another goroutine.
+type Result struct {
+	Apply     func() // gives it to the session
+	Err       error
+	Cancelled bool
+}
+
+// Away runs blocking work on another goroutine. then is the job's next part.
+func (r *Runner) Away(doing string, work debug.Job, then func(Result)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	id, done := r.id, make(chan struct{})
 	r.Doing, r.cancel, r.done = doing, cancel, done
-	var then func()
+	var result Result
 	go func() {
 		defer close(done)
-		then = work(ctx)
+		result.Apply, result.Err = work(ctx)
+		result.Cancelled = ctx.Err() != nil
 	}()
 	r.Send(func() tea.Msg {
 		<-done
 		return Next{id, func() {
 			r.cancel, r.done = nil, nil
 			cancel()
-			then()
+			then(result)
 		}}
 	})
 }

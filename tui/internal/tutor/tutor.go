@@ -260,7 +260,7 @@ func (t *Tutor) mistake() error {
 	if t.prepareErr != nil {
 		return t.prepareErr
 	}
-	if task := t.control().Unanswered(); task != "" && !step.Checks("dialog") {
+	if task := t.control().Asker.Unanswered(); task != "" && !step.Checks("dialog") {
 		return fmt.Errorf("the Task %s waits for an answer; give the start `stub: true`, or `mocks` that answer it", task)
 	}
 	if step.Checks("message") || step.Checks("refusal") {
