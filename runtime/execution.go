@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +10,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/remedy"
+	"stepback/runtime/asl"
 	"stepback/runtime/clock"
 	"stepback/runtime/fault"
 	"stepback/runtime/internal/ceiling"
@@ -187,24 +187,38 @@ func (x *Execution) Step() error {
 	return x.stuck
 }
 
-// Due is the time of the next step, if there is one. A caller that follows a real clock sleeps until then.
-func (x *Execution) Due() (time.Time, bool) {
-	if next := x.queue.Next(); next != nil {
-		return next.At.Time(), true
-	}
-	return time.Time{}, false
+// Upcoming describes the next step, for a caller that follows a real clock.
+type Upcoming struct {
+	Scheduled, Due clock.Millis
+	Stamp          time.Duration // as it was when the step was scheduled
+	State          *asl.State    // nil between states
+	TimesOut       bool          // the step is a deadline, or the timeout of a call that has no answer yet
 }
 
-// RunUntil takes the steps that are due by a simulated time, and then sets the clock to it. Its errors are Step's.
-func (x *Execution) RunUntil(ctx context.Context, t time.Time) error {
-	end := clock.At(t)
-	for x.queue.Next() != nil && x.queue.Next().At <= end {
-		if err := cmp.Or(x.Step(), ctx.Err()); err != nil {
-			return err
-		}
+// Upcoming is the next step, if there is one.
+func (x *Execution) Upcoming() (Upcoming, bool) {
+	next := x.queue.Next()
+	if next == nil {
+		return Upcoming{}, false
+	}
+	t := next.Thread
+	step := Upcoming{Scheduled: t.since, Due: next.At, Stamp: t.stamp, TimesOut: t.expires}
+	if t.visit != nil {
+		step.State = t.visit.state
+	}
+	return step, true
+}
+
+// Stamp marks the steps that are scheduled from now on with a reading of the caller's real clock.
+func (x *Execution) Stamp(reading time.Duration) { x.stamp = reading }
+
+// Elapse moves the clock on towards a time, and stops short of the next step.
+func (x *Execution) Elapse(to time.Time) {
+	end := clock.At(to)
+	if next := x.queue.Next(); next != nil {
+		end = min(end, next.At-clock.TransitionTime)
 	}
 	x.now = max(x.now, end)
-	return nil
 }
 
 // halt keeps the first error that stops the run. A nil error stops nothing.

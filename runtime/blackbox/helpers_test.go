@@ -53,6 +53,17 @@ func finished(t failer, x *Execution) *history.Run {
 	return x.Run()
 }
 
+// runUntil takes the steps that are due by a simulated time, and then sets the clock to it.
+func runUntil(x *Execution, end time.Time) error {
+	for next, ok := x.Upcoming(); ok && !next.Due.Time().After(end); next, ok = x.Upcoming() {
+		if err := x.Step(); err != nil {
+			return err
+		}
+	}
+	x.Elapse(end)
+	return nil
+}
+
 func ran(t failer, c Config) *history.Run {
 	t.Helper()
 	return finished(t, must(Start(c))(t))

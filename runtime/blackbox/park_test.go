@@ -2,7 +2,6 @@ package blackbox
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,7 +23,7 @@ const callback = `{"Type":"Task","Resource":"arn:aws:states:::sqs:sendMessage.wa
 // parkAll runs to some time after the start, and parks every call on the way.
 func parkAll(t failer, x *Execution, after time.Duration) {
 	t.Helper()
-	for err := x.RunUntil(context.Background(), testStart.Add(after)); err != nil; err = x.RunUntil(context.Background(), testStart.Add(after)) {
+	for err := runUntil(x, testStart.Add(after)); err != nil; err = runUntil(x, testStart.Add(after)) {
 		call, ok := errors.AsType[*Call](err)
 		if !ok {
 			t.Fatalf("%v", err)
@@ -94,7 +93,7 @@ func TestACallWithNoLimitWaitsUnderItsOwnToken(t *testing.T) {
 	if sent := payload.StringOf(payload.Field(x.Parked()[0].Input, "Token")); sent != token {
 		t.Errorf("it sent %s, and waits under %s", sent, token)
 	}
-	if _, due := x.Due(); due || x.Done() || !errors.Is(x.Step(), ErrParked) {
+	if _, due := x.Upcoming(); due || x.Done() || !errors.Is(x.Step(), ErrParked) {
 		t.Error("it does not say that it waits")
 	}
 	must(0, x.Complete(token, Answer{}))(t)

@@ -113,7 +113,7 @@ func (s *script) execute(verb string, args []string) (string, error) {
 		return "", err
 	}
 	if *abortAt > 0 {
-		must(0, x.RunUntil(t.Context(), x.Now().Add(*abortAt)))(t)
+		must(0, runUntil(x, x.Now().Add(*abortAt)))(t)
 		x.Abort()
 	}
 	err = drive.Finish(context.Background(), x, nil)

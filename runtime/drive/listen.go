@@ -76,8 +76,8 @@ func (d *Driver) listen() *Errand {
 		d.receive(m, max(d.now(), min(l.from+clock.Span(m.Sent.Sub(l.began)), l.until)))
 	}
 	from, until := max(d.now(), l.until), l.givesUp
-	if due, ok := d.x.Due(); ok {
-		until = min(until, clock.At(due))
+	if next, ok := d.x.Upcoming(); ok {
+		until = min(until, next.Due)
 	}
 	if until-from <= clock.TaskTime { // the short steps of other branches are not held up
 		return nil

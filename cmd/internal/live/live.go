@@ -142,11 +142,11 @@ func (e *Execution) steps() (sleep time.Duration, more bool) {
 	x := e.x
 	defer e.pace.mark(x)
 	for now, began := e.pace.now(), e.pace.now(); !x.Done() && !e.pace.stopped; now = e.pace.now() {
-		pause, ahead := x.Pause()
+		next, ahead := x.Upcoming()
 		if !ahead && x.HasParked() {
 			break
 		}
-		if sleep = e.pace.left(pause, now); sleep > 0 || now-began > slice {
+		if sleep = e.pace.left(x, next, now); sleep > 0 || now-began > slice {
 			return sleep, true
 		}
 		x.Stamp(now)

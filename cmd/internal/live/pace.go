@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"stepback/runtime"
+	"stepback/runtime/clock"
 )
 
 // pace ties an execution's simulated clock to a stopwatch.
@@ -36,18 +37,21 @@ func (p *pace) stop() { p.reading, p.stopped = p.now(), true }
 
 func (p *pace) resume() { p.began, p.stopped = time.Now().Add(-p.now()), false }
 
-// left is how much longer a pause has to last.
-func (p *pace) left(pause runtime.Pause, now time.Duration) time.Duration {
-	const longest = float64(1 << 62)
+// left is how much longer the pause before x's next step has to last.
+func (p *pace) left(x *runtime.Execution, next runtime.Upcoming, now time.Duration) time.Duration {
+	const longest = 100 * 365 * clock.Day // a Duration holds no more than 292 years
+	pause := min(next.Due-next.Scheduled, longest)
+	// A Wait counts from its state's entry, one transition before it is scheduled.
+	span := time.Duration(pause+clock.TransitionTime) * time.Millisecond
 	switch {
-	case pause.Kind == runtime.ForWork:
+	case next.TimesOut && x.HasParked(): // a worker has all its time, whatever the scale
+		return next.Stamp + span - now
+	case pause <= clock.TaskTime: // a transition, or a Task whose answer is known
 		return 0
-	case pause.Kind == runtime.ForAnswer:
-		return pause.Stamp + pause.Span - now
-	case pause.Kind == runtime.ForTimestamp && p.scale == 1:
-		return time.Until(pause.End)
+	case p.scale == 1 && next.State != nil && next.State.Timestamp != nil:
+		return time.Until(next.Due.Time())
 	}
-	return pause.Stamp + time.Duration(min(float64(pause.Span)*p.scale, longest)) - now
+	return next.Stamp + time.Duration(min(float64(span)*p.scale, 1<<62)) - now
 }
 
 // mark notes where the simulated clock is, if steps have moved it.
