@@ -7,6 +7,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/random"
+	"stepback/runtime/internal/s3"
 )
 
 // fan is one attempt of a Parallel or an inline Map.
@@ -99,7 +100,7 @@ func (v *visit) branchInput(index int) (payload.Value, *Problem) {
 	if v.state.Type == asl.Parallel {
 		return v.fan.input, nil
 	}
-	return v.env().selectItem(v.fan.input, index, stateItem(v.fan.items[index]))
+	return v.env().selectItem(v.fan.input, index, s3.StateItem(v.fan.items[index]))
 }
 
 // launch fills the free slots with branches whose first events link to link. With none left to run, the state has succeeded.

@@ -32,7 +32,7 @@ func (p *process) region() string {
 }
 
 // context is the context object, $$.
-func (e *env) context() payload.Value {
+func (e *env) context() *payload.Object {
 	v := e.visit
 	p := v.thread.process
 	id := p.identity()
@@ -52,10 +52,8 @@ func (e *env) context() payload.Value {
 	if e.item != nil {
 		mapItem = payload.ObjectOf("Item", e.item)
 	}
-	if given, ok := p.given.(*payload.Object); ok && mapItem != nil {
-		return given.With("Map", mapItem)
-	} else if ok {
-		return given
+	if p.given != nil {
+		return p.given.With("Map", cmp.Or(mapItem, p.given.Get("Map")))
 	}
 	role := cmp.Or(p.run.Events[0].Details, startDetails).RoleARN
 	return payload.NewObject([]payload.Member{

@@ -177,11 +177,9 @@ func (b *eventReader) inferredProblem(try *timeline.Node) *Problem {
 	return nil
 }
 
-// countRetries replays errors against the visit's retriers.
-func (v *visit) countRetries(met []visitError) {
-	for _, s := range met {
-		if i := s.Retrier(v.state); i >= 0 {
-			v.retries.Add(v.state, i, 1)
-		}
+// countRetry counts an error that the visit has retried.
+func (v *visit) countRetry(trouble *Problem) {
+	if i := trouble.Retrier(v.state); i >= 0 {
+		v.retries.Add(v.state, i, 1)
 	}
 }

@@ -3,7 +3,6 @@ package runtime
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"stepback/history"
@@ -26,7 +25,7 @@ type VisitRef struct {
 }
 
 // Frame is a visit read back from the events, whose state can be evaluated again one part at a time.
-// Evaluating writes no events and calls nothing. Package analysis is built on it.
+// Evaluating writes no events and calls nothing. Packages analysis and teststate are built on it.
 type Frame struct {
 	State    *asl.State
 	Input    payload.Value
@@ -70,6 +69,13 @@ func (r VisitRef) Frame() (*Frame, error) {
 	return f, b.lacks
 }
 
+// Entered is the frame of the state that the execution's top level has just entered. The execution can't be stepped after it is used.
+func (x *Execution) Entered() *Frame {
+	line := timeline.New(x.Run())
+	last := line.Len() - 1
+	return newEventReader(x.root, line, last).frameOf(x.root.main.visit, line.Owner(last))
+}
+
 func (b *eventReader) frame(n *timeline.Node) *Frame {
 	v := b.visit(&thread{process: b.process, variables: b.variables(n, n.First())}, n)
 	if v == nil {
@@ -79,9 +85,7 @@ func (b *eventReader) frame(n *timeline.Node) *Frame {
 	f.env.now = max(v.enteredAt, b.process.redriven) + clock.TransitionTime
 	retried, _ := f.Errors()
 	for _, trouble := range retried {
-		if i := trouble.Retrier(v.state); i >= 0 {
-			v.retries.Add(v.state, i, 1)
-		}
+		v.countRetry(trouble)
 	}
 	return f
 }
@@ -134,6 +138,12 @@ func (f *Frame) Payload(position int) payload.Value {
 // Variable is a variable's value on entry, or nil.
 func (f *Frame) Variable(name string) payload.Value { return f.env.visit.thread.variables.Get(name) }
 
+// Context is the context object, $$.
+func (f *Frame) Context() *payload.Object { return f.env.context() }
+
+// SetContext replaces the context object.
+func (f *Frame) SetContext(context *payload.Object) { f.reader.process.given = context }
+
 // Errors are those of the visit since the latest redrive: the ones that it retried, and the latest attempt's or nil.
 func (f *Frame) Errors() (retried []*Problem, latest *Problem) {
 	for _, s := range f.reader.errorsOf(f.Visit) {
@@ -157,6 +167,19 @@ func (f *Frame) Request() (payload.Value, *history.Details, *Problem) {
 	arguments, details, trouble := f.env.request()
 	return arguments, details, f.failed(trouble)
 }
+
+// Answer finds what a run would answer to a Request, in a frame from Entered. With no answer, the problem is stuck on the *Call.
+func (f *Frame) Answer(arguments payload.Value, details *history.Details) (Answer, *Problem) {
+	c := f.env.visit.newAttempt(arguments, details)
+	found, trouble := f.env.visit.findAnswer()
+	if found == nil {
+		return Answer{}, cmp.Or(trouble, &Problem{Stuck: &c.Call})
+	}
+	return found.Answer, nil
+}
+
+// CheckResult refuses a raw result that is over the quota.
+func (f *Frame) CheckResult(result payload.Value) *Problem { return f.env.checkSize(result, "result") }
 
 // Wait evaluates how long a Wait lasts. A trace gets only its failure.
 func (f *Frame) Wait() (clock.Millis, *Problem) {
@@ -199,58 +222,6 @@ func (f *Frame) Catch(catcher int, caught *Problem) Outcome {
 
 func outcome(way exit, trouble *Problem) Outcome {
 	return Outcome{way.next, way.output, cmp.Or(way.assigned, &assignment{}).changed, trouble}
-}
-
-// Branches evaluates how many branches a Parallel has, or items an inline Map.
-func (f *Frame) Branches() (count int, trouble *Problem) {
-	if f.fan, trouble = f.env.newFan(); trouble != nil {
-		return 0, f.failed(trouble)
-	}
-	return len(f.fan.results), nil
-}
-
-// BranchInput evaluates the input of one of the Branches.
-func (f *Frame) BranchInput(i int) (payload.Value, *Problem) {
-	if f.State.Type == asl.Parallel {
-		return f.fan.input, nil
-	}
-	input, trouble := f.env.selectItem(f.fan.input, i, stateItem(f.fan.items[i]))
-	f.env.item, f.env.itemIndex = nil, 0
-	return input, f.failed(trouble)
-}
-
-// BranchIndex is the index, by the definition, of a branch or an iteration in the timeline.
-func (f *Frame) BranchIndex(branch *timeline.Node) int { return f.reader.indexOf(branch) }
-
-// StartMapRun evaluates the fields that a Distributed Map needs in order to start.
-func (f *Frame) StartMapRun() *Problem {
-	_, trouble := f.env.newMapRun()
-	return trouble
-}
-
-// MapRunResult evaluates a Distributed Map's fields, and gives its raw result if its Map Run has succeeded.
-func (f *Frame) MapRunResult() payload.Value {
-	b, e := f.reader, f.env
-	m, trouble := e.newMapRun()
-	if trouble == nil {
-		trouble = m.configure(e)
-	}
-	if f.failed(trouble) != nil || f.Attempt == nil || b.find(f.Attempt, timeline.Is(history.MapRunSucceeded)) < 0 {
-		return nil
-	}
-	started := b.events[max(b.find(f.Attempt, timeline.Is(history.MapRunStarted)), 0)].ID
-	index := slices.IndexFunc(b.process.run.MapRuns, func(r *history.MapRun) bool { return r.Event == started })
-	if index < 0 {
-		b.lack("the history does not have the Map Run's children, so not its raw result")
-		return nil
-	}
-	m.record = b.process.run.MapRuns[index]
-	writer := cmp.Or(e.visit.state.Map.Writer, &asl.ResultWriter{})
-	if writer.Parameters == nil {
-		return m.gather(e, writer).value
-	}
-	folder, _ := m.destination(e, m.record.ARN)
-	return m.outcomes().Location(folder)
 }
 
 // Evaluate gives the value of an expression at the visit. `$` is the visit's

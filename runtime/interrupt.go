@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/clock"
 	"stepback/runtime/internal/queue"
+	"stepback/runtime/service"
 )
 
 // An interruption ends or disturbs a run from outside. It falls between two steps, so that a fork can repeat it.
@@ -114,6 +115,47 @@ func (x *Execution) processAt(hops []history.Hop) *process {
 		return nil
 	}
 	return p
+}
+
+// findMapRun is the Map Run in progress that has an ARN, in the thread or anything inside it. It is nil if there is none.
+func (t *thread) findMapRun(arn string) *mapRun {
+	if t == nil || t.visit == nil {
+		return nil
+	}
+	var inner []*thread
+	if fan := t.visit.fan; fan != nil {
+		inner = fan.running
+	} else if m := t.visit.mapRun; m != nil && m.record.ARN == arn {
+		return m
+	} else if m != nil {
+		for _, child := range m.running {
+			inner = append(inner, child.main)
+		}
+	}
+	for _, t := range inner {
+		if m := t.findMapRun(arn); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+// UpdateMapRun changes the limits of a Map Run, and reports whether one with that ARN is in progress.
+// A lower limit stops no child. A threshold that is now exceeded fails the Map Run.
+func (x *Execution) UpdateMapRun(arn string, given service.MapSettings) bool {
+	if x.root.main.findMapRun(arn) == nil {
+		return false
+	}
+	x.act(action{kind: edits, do: func(y *Execution) {
+		if m := y.root.main.findMapRun(arn); m != nil {
+			m.limits.Set(given)
+			m.limits.Describe(m.record)
+			if m.draining == nil && len(m.running) > 0 { // otherwise it has yet to start its children, or is ending
+				m.goOn()
+			}
+		}
+	}})
+	return true
 }
 
 // Fail ends the execution where it stands, as the service does for a reason of its own. No Catch sees the error.

@@ -17,8 +17,6 @@ import (
 	"stepback/runtime/service"
 )
 
-func stateItem(value payload.Value) s3.Item { return s3.Item{Value: value, Source: "STATE_DATA"} }
-
 // stateItems is the array that a Map takes from its input. A Distributed Map takes an object too.
 func (e *env) stateItems(input payload.Value) (payload.Value, *Problem) {
 	state := e.visit.state
@@ -55,7 +53,7 @@ func (e *env) concurrency(input payload.Value) (int, *Problem) {
 // selectItem applies ItemSelector.
 func (e *env) selectItem(input payload.Value, index int, item s3.Item) (payload.Value, *Problem) {
 	selected := item.Value
-	if selector := cmp.Or(e.visit.state.Map.ItemSelector, e.visit.state.Parameters); selector != nil {
+	if selector := e.visit.state.Map.ItemSelector; selector != nil {
 		var key, source payload.Value
 		if e.visit.state.Map.Distributed {
 			source = payload.String(item.Source)
@@ -85,14 +83,14 @@ var errSelector = errors.New("an item could not be selected")
 // loadItems gives the Map Run its children, from the state's data or its ItemReader.
 func (m *mapRun) loadItems() *Problem {
 	e := m.visit.env()
-	children, trouble := e.newBatcher(m.input, m.record)
+	children, trouble := e.newBatcher(m.Input, m.record)
 	if trouble != nil {
 		return trouble
 	}
 	index := 0
 	each := func(item s3.Item) error {
 		var selected payload.Value
-		if selected, trouble = e.selectItem(m.input, index, item); trouble != nil {
+		if selected, trouble = e.selectItem(m.Input, index, item); trouble != nil {
 			return errSelector
 		}
 		index++
@@ -103,33 +101,13 @@ func (m *mapRun) loadItems() *Problem {
 		return nil
 	}
 	var unread *Problem
-	if m.items != nil {
-		eachStateItem(m.items, each)
+	if m.Items != nil {
+		s3.EachStateItem(m.Items, each)
 	} else {
 		unread = m.readItems(each)
 	}
 	children.Flush()
 	return cmp.Or(trouble, unread)
-}
-
-// eachStateItem passes on the elements of an array or the members of an object, until each returns an error.
-func eachStateItem(data payload.Value, each func(s3.Item) error) {
-	switch items := data.(type) {
-	case *payload.Array:
-		for _, value := range items.Items() {
-			if each(stateItem(value)) != nil {
-				break
-			}
-		}
-	case *payload.Object:
-		for _, member := range items.Members() {
-			item := stateItem(member.Value)
-			item.Key, item.Keyed = member.Key, true
-			if each(item) != nil {
-				break
-			}
-		}
-	}
 }
 
 // setItemsSource marks the Map Run's first event, as a Task's is marked with who answered it.
@@ -147,7 +125,7 @@ func (m *mapRun) readItems(each func(s3.Item) error) *Problem {
 	if failure := v.fault(fault.StageReader); failure != nil {
 		return ProblemOf(*failure)
 	}
-	request, recorded := m.request, v.recorded.MapRun(v.attempts-1)
+	request, recorded := m.Reader, v.recorded.MapRun(v.attempts-1)
 	var err error
 	switch {
 	case request.MaxItems < 0:
@@ -182,7 +160,7 @@ func (m *mapRun) readStore(each func(s3.Item) error) error {
 	p := m.visit.thread.process
 	x := p.x
 	read := x.useFolder("items of "+m.record.ARN, func() folderResult {
-		found, request := folderResult{children: m.record}, m.request
+		found, request := folderResult{children: m.record}, m.Reader
 		request.OneColumn = func(source, delimiter string) {
 			found.doubt = fmt.Sprintf("warning: the Map %q reads %s as one column, as AWS would. If it has several, set CSVDelimiter to %s.", m.visit.state.Name, source, delimiter)
 		}
@@ -196,7 +174,7 @@ func (m *mapRun) readStore(each func(s3.Item) error) error {
 	switch {
 	case read.children == m.record:
 	case errors.Is(read.err, errSelector):
-		return x.store.Read(m.request, each) // to meet the item that could not be selected
+		return x.store.Read(m.Reader, each) // to meet the item that could not be selected
 	case read.err == nil:
 		m.addChildrenOf(read.children)
 	}

@@ -2,10 +2,8 @@ package runtime
 
 import (
 	"cmp"
-	"math"
 
 	"stepback/history"
-	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
@@ -28,13 +26,8 @@ type mapRun struct {
 	// attempted is set if children could not be started, so a redrive does not read the items again.
 	attempted bool
 
-	input   payload.Value // the state's, after InputPath
-	items   payload.Value // from the state's data; nil with an ItemReader
-	request s3.Request
-	asked   int // MaxConcurrency; 0 if not set
-	limit   int
-	count   int     // tolerated failures; negative if not set
-	percent float64 // likewise
+	MapFields
+	limits service.MapLimits
 
 	asleep   int // the ticket with which its thread sleeps
 	running  map[int]*process
@@ -45,38 +38,49 @@ type mapRun struct {
 	draining func()
 }
 
+// MapFields are the fields of a Distributed Map, evaluated.
+type MapFields struct {
+	Input    payload.Value // the state's, after InputPath
+	Items    payload.Value // from the state's data; nil with an ItemReader
+	Reader   s3.Request
+	Settings service.MapSettings
+}
+
 // newMapRun evaluates the fields that AWS needs before it writes MapStateStarted.
 func (e *env) newMapRun() (m *mapRun, trouble *Problem) {
 	m = &mapRun{visit: e.visit, running: map[int]*process{}}
-	if m.input, trouble = e.effectiveInput(); trouble != nil {
+	if m.Input, trouble = e.effectiveInput(); trouble != nil {
 		return nil, trouble
 	}
 	if e.visit.state.Map.Reader == nil {
-		if m.items, trouble = e.stateItems(m.input); trouble != nil {
+		if m.Items, trouble = e.stateItems(m.Input); trouble != nil {
 			return nil, trouble
 		}
 	}
-	m.asked, trouble = e.integer(e.visit.state.Map.MaxConcurrency, m.input, 0)
-	m.limit = min(cmp.Or(m.asked, service.MaxChildren), service.MaxChildren)
+	concurrency, trouble := e.integer(e.visit.state.Map.MaxConcurrency, m.Input, 0)
+	m.Settings.MaxConcurrency = &concurrency
 	return m, trouble
 }
 
 // configure evaluates the fields that AWS needs after MapStateStarted.
-func (m *mapRun) configure(e *env) *Problem {
+func (m *mapRun) configure(e *env) (trouble *Problem) {
 	options := m.visit.state.Map
-	var count, percent, reader *Problem
-	m.count, count = e.integer(options.ToleratedCount, m.input, 0)
-	m.percent, percent = e.number(options.ToleratedPercentage, m.input, "a number from 0 to 100", func(n float64) bool { return n >= 0 && n <= 100 })
-	switch {
-	case m.count == 0 && m.percent > 0 && options.ToleratedCount == nil:
-		m.count = -1
-	case options.ToleratedPercentage == nil:
-		m.percent = -1
-	}
+	count, badCount := e.integer(options.ToleratedCount, m.Input, 0)
+	percentage, badPercentage := e.number(options.ToleratedPercentage, m.Input, "a number from 0 to 100", func(n float64) bool { return n >= 0 && n <= 100 })
 	if options.Reader != nil {
-		m.request, reader = e.readerRequest(options.Reader, m.input)
+		m.Reader, trouble = e.readerRequest(options.Reader, m.Input)
 	}
-	return cmp.Or(count, percent, reader)
+	if trouble = cmp.Or(badCount, badPercentage, trouble); trouble != nil {
+		return trouble
+	}
+	if options.ToleratedCount != nil {
+		m.Settings.ToleratedCount = &count
+	}
+	if options.ToleratedPercentage != nil {
+		m.Settings.ToleratedPercentage = &percentage
+	}
+	m.limits.Set(m.Settings)
+	return nil
 }
 
 func (v *visit) startMapRun(e *env) *Problem {
@@ -86,7 +90,7 @@ func (v *visit) startMapRun(e *env) *Problem {
 	}
 	t, p := v.thread, v.thread.process
 	length := 0
-	if items, ok := m.items.(interface{ Len() int }); ok {
+	if items, ok := m.Items.(interface{ Len() int }); ok {
 		length = items.Len()
 	}
 	v.attempts++
@@ -110,10 +114,8 @@ func (v *visit) startMapRun(e *env) *Problem {
 }
 
 func (m *mapRun) newRecord(arn string, event int, start clock.Millis) *history.MapRun {
-	record := &history.MapRun{
-		ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.Time(),
-		MaxConcurrency: cmp.Or(m.asked, math.MaxInt32), ToleratedCount: max(m.count, 0), ToleratedPercentage: max(m.percent, 0),
-	}
+	record := &history.MapRun{ARN: arn, State: m.visit.state.Name, Event: event, Workflow: history.Standard, Status: history.Running, Start: start.Time()}
+	m.limits.Describe(record)
 	if m.visit.state.Map.ExpressChildren {
 		record.Workflow = history.Express
 	}
@@ -155,7 +157,7 @@ func (t *thread) loadMapRun() {
 // launch starts waiting children up to the limit, and ends the Map Run when none is left.
 func (m *mapRun) launch() {
 	t, record := m.visit.thread, m.record
-	for ; m.next < record.Len() && len(m.running) < m.limit; m.next++ {
+	for ; m.next < record.Len() && len(m.running) < m.limits.AtOnce(); m.next++ {
 		items := fault.ItemRange{First: m.next, Count: 1}
 		if m.visit.state.Map.Batcher != nil {
 			items = fault.ItemRange{First: m.nextItem, Count: record.Child(m.next).Items}
@@ -187,7 +189,7 @@ func (t *thread) closeMapRun() {
 	m.releaseWaiting()
 	result, trouble := m.results(e)
 	if trouble == nil && m.exceeded() {
-		trouble = thresholdExceeded()
+		trouble = ProblemOf(service.ThresholdExceeded)
 	}
 	if trouble != nil {
 		m.fail(trouble)
@@ -202,10 +204,6 @@ func (t *thread) closeMapRun() {
 		return
 	}
 	v.conclude(e.finish(result.value))
-}
-
-func thresholdExceeded() *Problem {
-	return ProblemOf(history.Failure{Error: errname.ToleratedFailureThreshold, Cause: "The specified tolerated failure threshold was exceeded"})
 }
 
 func (m *mapRun) fail(trouble *Problem) {

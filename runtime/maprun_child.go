@@ -58,28 +58,31 @@ func (m *mapRun) childEnded(p *process) {
 			p.x.events -= len(p.run.Events)
 		}
 	}
-	switch t := m.visit.thread; {
+	switch {
 	case m.draining != nil:
 		if len(m.running) == 0 {
 			m.draining()
 		}
-	case status != history.Succeeded && m.countFailure(p.items.Count):
-		// The children that end in this same instant still count.
-		m.draining = func() {}
-		t.schedule(p.x.now+clock.TransitionTime, (*thread).cancelMapRun)
-	default:
+	case status == history.Succeeded:
 		m.launch()
+	default:
+		m.failed += p.items.Count
+		m.goOn()
 	}
 }
 
-func (m *mapRun) countFailure(items int) (exceeded bool) {
-	m.failed += items
-	return m.exceeded()
+// goOn starts more children, or cancels the Map Run if too many items have failed.
+func (m *mapRun) goOn() {
+	if !m.exceeded() {
+		m.launch()
+		return
+	}
+	m.draining = func() {}
+	t := m.visit.thread
+	t.schedule(t.process.x.now+clock.TransitionTime, (*thread).cancelMapRun) // the children that end in this same instant still count
 }
 
-func (m *mapRun) exceeded() bool {
-	return m.count >= 0 && m.failed > m.count || m.percent >= 0 && float64(m.failed)*100 > m.percent*float64(m.record.Items.Total)
-}
+func (m *mapRun) exceeded() bool { return m.limits.Exceeded(m.failed, m.record.Items.Total) }
 
 func (t *thread) cancelMapRun() {
 	m := t.visit.mapRun

@@ -37,7 +37,7 @@ func (b *eventReader) resumeMapRun(v *visit, try *timeline.Node) {
 	})
 	if trouble != nil {
 		b.lack("the definition does not fit the history: %s", trouble.Cause)
-		m = &mapRun{visit: v, running: map[int]*process{}, limit: service.MaxChildren}
+		m = &mapRun{visit: v, running: map[int]*process{}}
 	}
 	if index := slices.IndexFunc(run.MapRuns, func(r *history.MapRun) bool { return r.Event == started.ID }); index >= 0 {
 		m.adopt(run.MapRuns[index].Clone(), index)

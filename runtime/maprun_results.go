@@ -21,7 +21,7 @@ import (
 )
 
 func (m *mapRun) destination(e *env, arn string) (distmap.Folder, *Problem) {
-	bucket, _, prefix, trouble := e.location(m.visit.state.Map.Writer.Parameters, m.input)
+	bucket, _, prefix, trouble := e.location(m.visit.state.Map.Writer.Parameters, m.Input)
 	key := arn[strings.LastIndexByte(arn, ':')+1:] + "/"
 	if prefix != "" {
 		key = strings.TrimSuffix(prefix, "/") + "/" + key

@@ -31,8 +31,8 @@ type process struct {
 
 	order    int
 	place    random.Place
-	parsed   payload.Value // its input, once someone has looked
-	given    payload.Value // takes the place of its context object, in TestState
+	parsed   payload.Value   // its input, once someone has looked
+	given    *payload.Object // takes the place of its context object, in TestState
 	began    clock.Millis
 	redrives int
 	redriven clock.Millis // or began, if it never was

@@ -92,8 +92,10 @@ func (b *eventReader) resumeVisit(v *visit, n *timeline.Node) {
 	try := n.ChildAt(b.cursor)
 	met := b.errorsOf(n)
 	if last := len(met) - 1; last >= 0 && (try == nil || met[last].position >= try.First()) {
-		v.countRetries(met[:last])
-		for _, s := range met {
+		for i, s := range met {
+			if i < last {
+				v.countRetry(s.Problem)
+			}
 			if !s.noted {
 				t.last = linkAfter(&b.events[s.position])
 			}
@@ -105,7 +107,9 @@ func (b *eventReader) resumeVisit(v *visit, n *timeline.Node) {
 		t.last = link
 		return
 	}
-	v.countRetries(met)
+	for _, s := range met {
+		v.countRetry(s.Problem)
+	}
 	switch {
 	case try == nil || b.startsOver(n, try):
 		if v.state.Type == asl.Fail && t.parent == nil && b.since > n.First() {

@@ -44,7 +44,7 @@ func (b *eventReader) resumePoint(t *thread, scope *timeline.Node, outer *Resume
 	}
 	r.Frame = b.frameOf(v, scope.Children[len(scope.Children)-1])
 	if m := v.mapRun; m != nil {
-		r.MapRun = &ResumedMapRun{m.record, m.unknown, m.neverStarted(), m.redrivenTooOften(), len(m.running), m.unlisted(), m.limit, m}
+		r.MapRun = &ResumedMapRun{m.record, m.unknown, m.neverStarted(), m.redrivenTooOften(), len(m.running), m.unlisted(), m.limits.AtOnce(), m}
 	}
 	if v.fan == nil {
 		return r
@@ -87,9 +87,7 @@ func (r *ResumedMapRun) Fate(i int) (action Action, reason string) {
 
 // Tolerates reports whether the Map Run succeeds with so many failed items.
 func (r *ResumedMapRun) Tolerates(failed int) bool {
-	m := *r.m
-	m.failed = failed
-	return !m.exceeded()
+	return !r.m.limits.Exceeded(failed, r.Items.Total)
 }
 
 // ResumeChild finds where the redrive would pick up child i, whose events are run.

@@ -33,6 +33,12 @@ func Seconds(n int) Millis { return min(Millis(n), EndOfTime/Second) * Second }
 
 func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)).UTC() }
 
+// Duration is a span as a time.Duration. That holds 292 years, so this stops at a century, which leaves room to add.
+func (m Millis) Duration() time.Duration {
+	const century = 100 * 365 * Day
+	return time.Duration(min(max(m, -century), century)) * time.Millisecond
+}
+
 // ISO spells an instant as the context object does: a whole second has no fraction.
 func (m Millis) ISO() string {
 	if m%Second == 0 {

@@ -92,7 +92,7 @@ func (d *Driver) listen() *Errand {
 	}
 	return &Errand{Call: calls[0], Listens: true, Do: func(ctx context.Context) (func(), error) {
 		began := time.Now()
-		patient, stop := context.WithTimeout(ctx, time.Duration(until-from)*time.Millisecond)
+		patient, stop := context.WithTimeout(ctx, (until - from).Duration())
 		defer stop()
 		mailbox.Await(patient, tokens)
 		heard := min(from+clock.Span(time.Since(began)), until)
@@ -102,7 +102,7 @@ func (d *Driver) listen() *Errand {
 
 // receive takes a message that came at a simulated time. One that came after its Task's timeout changes nothing.
 func (d *Driver) receive(m callback.Message, at clock.Millis) {
-	delay := time.Duration(at-d.now()) * time.Millisecond
+	delay := (at - d.now()).Duration()
 	if m.IsHeartbeat() {
 		d.listening.givesUp = max(d.listening.givesUp, at+clock.Span(d.callbacks.Patience))
 		_ = d.x.Heartbeat(m.Token, delay)

@@ -39,10 +39,8 @@ func (p *pace) resume() { p.began, p.stopped = time.Now().Add(-p.now()), false }
 
 // left is how much longer the pause before x's next step has to last.
 func (p *pace) left(x *runtime.Execution, next runtime.Upcoming, now time.Duration) time.Duration {
-	const longest = 100 * 365 * clock.Day // a Duration holds no more than 292 years
-	pause := min(next.Due-next.Scheduled, longest)
-	// A Wait counts from its state's entry, one transition before it is scheduled.
-	span := time.Duration(pause+clock.TransitionTime) * time.Millisecond
+	pause := next.Due - next.Scheduled
+	span := (pause + clock.TransitionTime).Duration() // a Wait counts from its state's entry, one transition before it is scheduled
 	switch {
 	case next.TimesOut && x.HasParked(): // a worker has all its time, whatever the scale
 		return next.Stamp + span - now

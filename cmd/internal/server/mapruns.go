@@ -92,7 +92,7 @@ func (s *Server) updateMapRun(_ context.Context, in mapRunRequest) (empty, error
 		return empty{}, err
 	}
 	return empty{}, e.Do(func(x *runtime.Execution) error {
-		if !x.UpdateMapRun(*in.ARN, runtime.MapRunUpdate{MaxConcurrency: in.MaxConcurrency, ToleratedCount: in.ToleratedCount, ToleratedPercentage: in.ToleratedPercentage}) {
+		if !x.UpdateMapRun(*in.ARN, service.MapSettings{MaxConcurrency: in.MaxConcurrency, ToleratedCount: in.ToleratedCount, ToleratedPercentage: in.ToleratedPercentage}) {
 			return invalid("The Map Run '%s' has ended, and can't be updated", *in.ARN)
 		}
 		return nil

@@ -14,6 +14,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/teststate"
 )
 
 // longestTest is when AWS gives up on a state.
@@ -60,7 +61,7 @@ func (s *Server) testState(ctx context.Context, in testRequest) (out testRespons
 	}
 	c.StartAt, c.Variables = state.Name, variables
 	outcome, err := s.tryState(ctx, c, test)
-	if errors.Is(err, runtime.ErrTooManyFailures) {
+	if errors.Is(err, teststate.ErrTooManyFailures) {
 		return out, invalid("Map iteration failure count must be less than or equal to the number of Map iterations")
 	}
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
@@ -73,7 +74,7 @@ func (s *Server) testState(ctx context.Context, in testRequest) (out testRespons
 	case <-ctx.Done():
 	}
 	if outcome.Waits > longestTest {
-		outcome = runtime.StateOutcome{Failure: &history.Failure{Error: errname.Timeout}, Data: outcome.Data}
+		outcome = teststate.Outcome{Failure: &history.Failure{Error: errname.Timeout}, Data: outcome.Data}
 	}
 	return describeTest(outcome, in.Level), nil
 }
@@ -91,8 +92,8 @@ func (s *Server) testConfig(machine *asl.Machine, input payload.Text, role strin
 }
 
 // tryState has real code answer a Task that has no mock.
-func (s *Server) tryState(ctx context.Context, c runtime.Config, test runtime.StateTest) (runtime.StateOutcome, error) {
-	outcome, err := runtime.TestState(c, test)
+func (s *Server) tryState(ctx context.Context, c runtime.Config, test teststate.Test) (teststate.Outcome, error) {
+	outcome, err := teststate.Run(c, test)
 	call, ok := errors.AsType[*runtime.Call](err)
 	if !ok {
 		return outcome, err
@@ -103,10 +104,10 @@ func (s *Server) tryState(ctx context.Context, c runtime.Config, test runtime.St
 		return outcome, err
 	}
 	test.Answer = &answer
-	return runtime.TestState(c, test)
+	return teststate.Run(c, test)
 }
 
-func describeTest(outcome runtime.StateOutcome, level string) testResponse {
+func describeTest(outcome teststate.Outcome, level string) testResponse {
 	out := testResponse{Status: "SUCCEEDED"}
 	if outcome.Output != nil {
 		out.Output = payload.JSON(outcome.Output)

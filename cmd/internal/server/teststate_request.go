@@ -12,6 +12,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/service"
+	"stepback/runtime/teststate"
 )
 
 type testRequest struct {
@@ -65,7 +66,7 @@ func (in *testRequest) check() (err error) {
 
 // state finds the state under test, in the machine that was sent or in one that is made round it.
 func (in *testRequest) state() (*asl.Machine, *asl.State, error) {
-	text, name := *in.Definition, runtime.TestedName
+	text, name := *in.Definition, teststate.Name
 	if in.StateName != nil {
 		name = *in.StateName
 	} else if state, err := payload.Parse(text); err == nil {
@@ -83,7 +84,7 @@ func (in *testRequest) state() (*asl.Machine, *asl.State, error) {
 
 // machineAround gives a lone state the states that it leads to.
 func machineAround(state payload.Value) payload.Value {
-	states := []payload.Member{{Key: runtime.TestedName, Value: state}}
+	states := []payload.Member{{Key: teststate.Name, Value: state}}
 	targets := []payload.Value{payload.Field(state, "Next"), payload.Field(state, "Default")}
 	for _, key := range []string{"Choices", "Catch"} {
 		if ways, ok := payload.Field(state, key).(*payload.Array); ok {
@@ -92,13 +93,13 @@ func machineAround(state payload.Value) payload.Value {
 			}
 		}
 	}
-	known := map[string]bool{"": true, runtime.TestedName: true}
+	known := map[string]bool{"": true, teststate.Name: true}
 	for _, target := range targets {
 		if name := payload.StringOf(target); !known[name] {
 			known[name], states = true, append(states, payload.Member{Key: name, Value: payload.ObjectOf("Type", payload.String(asl.Succeed))})
 		}
 	}
-	return payload.ObjectOf("StartAt", payload.String(runtime.TestedName)).With("States", payload.NewObject(states...))
+	return payload.ObjectOf("StartAt", payload.String(teststate.Name)).With("States", payload.NewObject(states...))
 }
 
 func (in *testRequest) variables() (*payload.Object, error) {
@@ -113,9 +114,9 @@ func (in *testRequest) variables() (*payload.Object, error) {
 }
 
 // test checks the mock, the context and the configuration against the state.
-func (in *testRequest) test(state *asl.State) (test runtime.StateTest, err error) {
+func (in *testRequest) test(state *asl.State) (test teststate.Test, err error) {
 	c, resource := in.Configuration, state.Resource
-	test = runtime.StateTest{Retries: *cmp.Or(c.Retries, new(0)), Failures: *cmp.Or(c.Failures, new(0)), ReaderData: c.ReaderData}
+	test = teststate.Test{Retries: *cmp.Or(c.Retries, new(0)), Failures: *cmp.Or(c.Failures, new(0)), ReaderData: c.ReaderData}
 	hasBranches := len(state.Branches) > 0
 	switch {
 	case in.Mock == nil && hasBranches:
@@ -189,7 +190,7 @@ var contextKinds = map[string]map[string]string{
 	"Task":         {"Token": "string"},
 }
 
-func readContext(text string, resource asl.Resource) (payload.Value, error) {
+func readContext(text string, resource asl.Resource) (*payload.Object, error) {
 	value, _ := payload.Parse(text)
 	context, ok := value.(*payload.Object)
 	if !ok {

@@ -37,6 +37,25 @@ type Item struct {
 	Source string // the S3 URI for $$.Map.Item.Source
 }
 
+// StateItem is an item that comes from the state's own data.
+func StateItem(value payload.Value) Item { return Item{Value: value, Source: "STATE_DATA"} }
+
+// EachStateItem passes on the elements of an array or the members of an object, until each returns an error.
+func EachStateItem(data payload.Value, each func(Item) error) {
+	for _, value := range payload.ItemsOf(data) {
+		if each(StateItem(value)) != nil {
+			return
+		}
+	}
+	for _, member := range payload.MembersOf(data) {
+		item := StateItem(member.Value)
+		item.Key, item.Keyed = member.Key, true
+		if each(item) != nil {
+			return
+		}
+	}
+}
+
 // Read passes the request's items to each, in order, holding one at a time. It
 // stops at MaxItems, or with the very error that each returns. Any other error
 // names the object and the cause.
