@@ -31,7 +31,8 @@ type Execution struct {
 	faults fault.Set
 	store  *s3.Store
 
-	machines placeholder.Machines
+	machines  placeholder.Machines
+	redefined bool // it carries on a run that had another definition
 
 	journal
 

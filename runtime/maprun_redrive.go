@@ -56,6 +56,14 @@ func (b *eventReader) resumeMapRun(v *visit, try *timeline.Node) {
 		m.redrives = b.events[latest].Number
 	}
 	m.redrives = max(m.redrives, m.record.RedriveCount)
+	// The record has what UpdateMapRun set, unless it gives no limits. An edited definition comes first. So does that of a run
+	// which the first release redrove, since that left the old definition's limits in the record.
+	byFirstRelease := latest > at && b.events[latest].Previous == started.ID
+	if b.process.x.redefined || byFirstRelease {
+		m.limits.Describe(m.record)
+	} else if m.record.MaxConcurrency > 0 {
+		m.limits.Follow(m.record)
+	}
 	b.resumeChildren(m, latest < b.since)
 	switch {
 	case latest < b.since:

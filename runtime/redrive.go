@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
@@ -80,6 +81,7 @@ func reopen(run *history.Run, c Config) (*Execution, error) {
 			return nil, err
 		}
 	}
+	redefined := !payload.Equal(run.Definition, c.Machine.Source)
 	run.Definition, run.Workflow = c.Machine.Source, cmp.Or(run.Workflow, history.Standard)
 	run.Setup = cmp.Or(run.Setup, &history.Setup{Seed: c.Seed})
 	x, err := newExecution(c, run.Setup)
@@ -87,6 +89,6 @@ func reopen(run *history.Run, c Config) (*Execution, error) {
 		return nil, err
 	}
 	x.root = x.newProcess(run, c.Machine, random.Place(run.Setup.Seed).Then(0))
-	x.stepped = x.root
+	x.stepped, x.redefined = x.root, redefined
 	return x, nil
 }

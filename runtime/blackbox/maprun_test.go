@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/runtime/asl"
 	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 	"stepback/tui/wording"
@@ -35,6 +36,20 @@ func TestChildrenBeyondTheLimitWaitAsPendingRedrive(t *testing.T) {
 	}
 	if got := countsOf(finished(t, x).MapRuns[0].Executions); got != "Succeeded:6000 Total:6000 ResultsWritten:6000" {
 		t.Errorf("at the end: %s", got)
+	}
+}
+
+func TestAnEditedDefinitionSetsTheLimitsOfARedrivenMapRun(t *testing.T) {
+	t.Parallel()
+	failing := Config{Faults: []fault.Fault{{State: "T"}}}
+	edited := failing
+	edited.Machine = must(asl.FromValue(failedMapRun(t, "Items: [0, 1, 2], MaxConcurrency: 2, ToleratedFailureCount: 2").Definition, history.Standard))(t)
+	run := failedMapRun(t, "Items: [0, 1, 2], MaxConcurrency: 1")
+	for _, c := range []Config{edited, failing} { // the second redrive has the edited definition from the file
+		run = redriven(t, reopened(t, run), c)
+		if m := run.MapRuns[0]; m.MaxConcurrency != 2 || m.ToleratedCount != 2 || m.Executions.Failed != 3 {
+			t.Errorf("%d at once, %d tolerated: %s", m.MaxConcurrency, m.ToleratedCount, countsOf(m.Executions))
+		}
 	}
 }
 

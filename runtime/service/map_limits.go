@@ -26,10 +26,12 @@ func (l *MapLimits) Set(given MapSettings) {
 	l.concurrency = *cmp.Or(given.MaxConcurrency, &l.concurrency)
 	l.count = *cmp.Or(given.ToleratedCount, &l.count)
 	l.percentage = *cmp.Or(given.ToleratedPercentage, &l.percentage)
-	// Beside a threshold that tolerates something, a zero that was not given means that there is no threshold.
-	if l.count == 0 && l.percentage > 0 && given.ToleratedCount == nil {
+	// One threshold that is given alone, and tolerates something, lifts a zero in the other.
+	switch {
+	case (given.ToleratedCount == nil) == (given.ToleratedPercentage == nil):
+	case given.ToleratedCount == nil && l.count == 0 && l.percentage > 0:
 		l.count = -1
-	} else if l.percentage == 0 && l.count > 0 && given.ToleratedPercentage == nil {
+	case given.ToleratedPercentage == nil && l.percentage == 0 && l.count > 0:
 		l.percentage = -1
 	}
 }
@@ -45,6 +47,18 @@ func (l MapLimits) Exceeded(failed, total int) bool {
 // Describe writes the limits into a Map Run's record, as DescribeMapRun gives them.
 func (l MapLimits) Describe(record *history.MapRun) {
 	record.MaxConcurrency, record.ToleratedCount, record.ToleratedPercentage = cmp.Or(l.concurrency, math.MaxInt32), max(l.count, 0), max(l.percentage, 0)
+}
+
+// Follow takes the limits in which a Map Run's record differs, since UpdateMapRun must have set them.
+func (l *MapLimits) Follow(record *history.MapRun) {
+	given := MapSettings{MaxConcurrency: &record.MaxConcurrency}
+	if record.ToleratedCount != max(l.count, 0) {
+		given.ToleratedCount = &record.ToleratedCount
+	}
+	if record.ToleratedPercentage != max(l.percentage, 0) {
+		given.ToleratedPercentage = &record.ToleratedPercentage
+	}
+	l.Set(given)
 }
 
 // ThresholdExceeded is the failure of a Map Run whose limits are exceeded.

@@ -136,6 +136,30 @@ func TestUpdateMapRun(t *testing.T) {
 	})
 }
 
+func TestARedriveKeepsWhatUpdateMapRunSet(t *testing.T) {
+	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
+		e := c.start(c.create("m", distributed(`"MaxConcurrency":1,`, activityState("B", ""))), "[1,2,3,4,5]")
+		mapRun := c.mapRunOf(e)
+		c.call("UpdateMapRun", object{"mapRunArn": mapRun, "maxConcurrency": 3, "toleratedFailureCount": 1})
+		for range 2 {
+			c.call("StopExecution", object{"executionArn": e})
+			c.call("RedriveExecution", object{"executionArn": e})
+			c.call("SendTaskFailure", object{"taskToken": c.take()})
+			c.expect(e, "RUNNING")
+			c.contains(text(c.call("DescribeMapRun", object{"mapRunArn": mapRun}), "executionCounts"), `"running":3,"succeeded":0,"failed":1`)
+		}
+	})
+}
+
+func TestUpdateMapRunLeavesAThresholdThatItIsNotGiven(t *testing.T) {
+	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
+		e := c.start(c.create("m", distributed(`"ToleratedFailureCount":0,"ToleratedFailurePercentage":50,`, activityState("B", ""))), "[1,2,3,4,5]")
+		c.call("UpdateMapRun", object{"mapRunArn": c.mapRunOf(e), "maxConcurrency": 3})
+		c.call("SendTaskFailure", object{"taskToken": c.take()})
+		c.expect(e, "FAILED")
+	})
+}
+
 func TestANestedExecutionIsOneOfItsOwn(t *testing.T) {
 	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 		starts := func(pattern, machine, input string) string {
