@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -370,6 +371,29 @@ func TestPicker(t *testing.T) {
 	if screen := p.View().Content; p.Chosen != 2 || strings.Contains(screen, "orders") {
 		t.Errorf("chose %d from:\n%s", p.Chosen, screen)
 	}
+}
+
+// keyPresses are those of a key's name ("s", "enter", "ctrl+s"), or else of
+// typing the text. A whole command or search (":save x", "/x") ends with enter.
+func keyPresses(name string) (presses []tea.KeyPressMsg) {
+	if _, ok := namedKeys[name]; ok {
+		return append(presses, keyPress(name))
+	}
+	if name == "space" {
+		name = " "
+	}
+	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && rest != "" {
+			return append(presses, tea.KeyPressMsg{Code: keyPresses(rest)[0].Code, Mod: mod})
+		}
+	}
+	for _, r := range name {
+		presses = append(presses, keyPress(string(r)))
+	}
+	if utf8.RuneCountInString(name) > 1 && (name[0] == ':' || name[0] == '/') {
+		presses = append(presses, tea.KeyPressMsg{Code: tea.KeyEnter})
+	}
+	return presses
 }
 
 // keys presses keys, each as keyPresses reads it.

@@ -151,9 +151,9 @@ func (l lessonScreen) Do(action lesson.Action) (err error) {
 		m.control.Report(err)
 	case len(m.dialogs) == 0 && b != nil && b.Refuse != nil: // ask first: a move that was made may also end with a warning
 		err = b.Refuse()
-		m.press(keyPresses(string(action))[0])
+		m.press(keyPress(string(action)))
 	default:
-		if m.press(keyPresses(string(action))[0]); m.message.Style == theme.Warning && m.message.Text != "" {
+		if m.press(keyPress(string(action))); m.message.Style == theme.Warning && m.message.Text != "" {
 			err = errors.New(m.message.Text)
 		}
 	}

@@ -84,7 +84,9 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if key, ok := msg.(tea.KeyPressMsg); ok && !m.typing() {
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "ctrl+j" { // a line feed, as in text that was piped in
+		msg = tea.KeyPressMsg{Code: tea.KeyEnter}
+	} else if ok && !m.typing() {
 		msg = narrowed(key)
 	}
 	m.lastMessage = cmp.Or(m.message.Text, m.lastMessage)
@@ -142,9 +144,6 @@ func narrowed(key tea.KeyPressMsg) tea.KeyPressMsg {
 
 // press gives a key to the prompt, or else to the top dialog, or else looks it up in the key table.
 func (m *model) press(key tea.KeyPressMsg) {
-	if key.String() == "ctrl+j" { // a line feed, as in text that was piped in
-		key = tea.KeyPressMsg{Code: tea.KeyEnter}
-	}
 	// A terminal can't tell esc followed at once by a key from alt with that key.
 	if key.Mod&tea.ModAlt != 0 && (!m.typing() || !strings.ContainsRune("bfd", key.Code) && key.Code < tea.KeyBackspace) {
 		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})

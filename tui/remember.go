@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"stepback/history/phrase"
@@ -35,10 +34,8 @@ func (m *model) recall() {
 	if n := len(m.remembered.Breakpoints) - len(given.Breakpoints); n > 0 {
 		back = append(back, phrase.Count(n, "breakpoint")+" (B lists them)")
 	}
-	if n := len(m.remembered.Watches); n == 1 {
-		back = append(back, "1 watch")
-	} else if n > 1 {
-		back = append(back, strconv.Itoa(n)+" watches")
+	if n := len(m.remembered.Watches); n > 0 {
+		back = append(back, phrase.Count(n, "watch"))
 	}
 	if back != nil {
 		m.message.Show(m.message.Style, strings.TrimSpace(m.message.Text+"\nKept from last time: "+strings.Join(back, " and ")+"."))

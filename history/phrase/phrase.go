@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,8 +22,16 @@ func Plural(n int, noun string) string {
 		return noun + "ren"
 	case strings.HasSuffix(noun, "ry"):
 		return strings.TrimSuffix(noun, "y") + "ies"
+	case strings.HasSuffix(noun, "ch"):
+		return noun + "es"
 	}
 	return noun + "s"
+}
+
+// HasWords reports whether a text holds every one of some words, which are in lower case.
+func HasWords(text string, words []string) bool {
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 // Agree picks the words that go with n things, such as "is" or "are".

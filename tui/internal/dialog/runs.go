@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"strings"
-
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/tui/internal/draw"
@@ -24,19 +22,13 @@ func (r *Runs) Keys() []string {
 	return []string{"↑↓", "move", "enter", "open", "←→", "fold", "esc", "close"}
 }
 
-// view leaves out the list's title, filters, search and footer.
-func (r *Runs) view(width, height int) []string {
-	const above, below = 3, 1
-	r.List.Update(tea.WindowSizeMsg{Width: width, Height: height + above + below})
-	lines := strings.Split(r.List.View().Content, "\n")
-	return lines[above : len(lines)-below]
-}
+func (r *Runs) view(width, height int) []string { return r.List.ViewBody(width, height) }
 
 func (r *Runs) update(msg tea.Msg) outcome {
 	switch key := draw.KeyName(msg); key {
 	case "esc", "ctrl+c", "q":
 		return outcome{closes: true}
-	case "/", "f", "F", "tab", "shift+tab": // these work what view leaves out
+	case "/", "f", "F", "tab", "shift+tab": // for the search and the filters, which are not shown
 	default:
 		r.List.Update(msg)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/phrase"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/theme"
@@ -53,7 +54,7 @@ func (h Help) sections(searching bool) (all []section) {
 	for _, glyphs := range h.Legend {
 		s := section{title: "Legend: " + strings.ToLower(glyphs.Title)}
 		for _, look := range glyphs.Looks {
-			s.entries = append(s.entries, entry{look.Glyph, capital(look.Word), look.Style})
+			s.entries = append(s.entries, entry{look.Glyph, draw.Sentence(look.Word), look.Style})
 		}
 		all = append(all, s)
 	}
@@ -72,8 +73,7 @@ func (h Help) Lines(query string, width int) []string {
 	for _, s := range h.sections(len(words) > 0) {
 		var found []string
 		for _, e := range s.entries {
-			text := strings.ToLower(s.title + " " + e.name + " " + e.help)
-			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			if phrase.HasWords(s.title+" "+e.name+" "+e.help, words) {
 				found = append(found, e.lines(min(17, column/3), column)...)
 			}
 		}
@@ -96,17 +96,12 @@ func (h Help) Lines(query string, width int) []string {
 	return both
 }
 
-func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-func (e entry) lines(indent, width int) (lines []string) {
-	lead := theme.Fit(e.style.Paint(e.name), indent)
-	if draw.Cells(e.name) >= indent {
-		lines, lead = draw.Wrap(e.name, e.style, width), strings.Repeat(" ", indent)
+// lines put the help beside the name, or under a name that is too long.
+func (e entry) lines(indent, width int) []string {
+	if draw.Cells(e.name) < indent {
+		return draw.Hang(theme.Fit(e.style.Paint(e.name), indent), e.help, theme.Plain, width)
 	}
-	for _, line := range draw.Wrap(e.help, theme.Plain, width-indent) {
-		lines, lead = append(lines, lead+line), strings.Repeat(" ", indent)
-	}
-	return lines
+	return append(draw.Wrap(e.name, e.style, width), draw.Hang(strings.Repeat(" ", indent), e.help, theme.Plain, width)...)
 }
 
 // Notes are what there is to say of a command beyond its one line. An example is a line to type, and what it does.

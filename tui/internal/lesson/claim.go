@@ -1,7 +1,7 @@
 package lesson
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,8 +15,8 @@ import (
 // Claim says what a fact must be.
 type Claim struct {
 	Place string // file:line:column
+	Fact  string // its name and argument, as written
 
-	subject string // the fact's name and argument, as written
 	measure func(Scene) (payload.Value, error)
 	want    payload.Value
 }
@@ -45,38 +45,51 @@ func (r *reader) claim(key, value *yaml.Node) Claim {
 }
 
 func (c Claim) String() string {
+	want, exact := c.Wanted()
+	if exact {
+		return c.Fact + " = " + want
+	}
+	return c.Fact + " " + want
+}
+
+// Wanted is what the claim asks for, and whether that is one exact value.
+func (c Claim) Wanted() (text string, exact bool) {
 	tests := testsOf(c.want)
 	if tests == nil {
-		return c.subject + " = " + payload.JSON(c.want)
+		return payload.JSON(c.want), true
 	}
-	parts := lists.Map(tests, func(test payload.Member) string { return test.Key + " " + payload.JSON(test.Value) })
-	return c.subject + " " + strings.Join(parts, " and ")
+	return strings.Join(lists.Map(tests, func(test payload.Member) string { return test.Key + " " + payload.JSON(test.Value) }), " and "), false
 }
 
-// Mismatch is the error for a fact that is not as claimed. It holds the value that was found.
-type Mismatch string
+// Mismatch is the error for a fact that is not as claimed.
+type Mismatch struct {
+	Claim        Claim
+	Got          payload.Value
+	Unsearchable bool   // the claim says that it lacks what no such value could have
+	Run          string // in an exercise, the name of the one that was rerun, or ""
+}
 
-func (m Mismatch) Error() string { return "it is " + string(m) }
+// Found is the value that was found, shortened.
+func (m *Mismatch) Found() string { return payload.Brief(m.Got, 600) }
 
-// Check is nil if the claim holds. Otherwise it tells what was found.
+func (m *Mismatch) Error() string {
+	if m.Unsearchable {
+		return "it is " + m.Found() + ", in which lacks can't look for that; give the value, or put text in quotes"
+	}
+	return "it is " + m.Found()
+}
+
+// Check is nil if the claim holds. Otherwise it is a *Mismatch, or says why the fact could not be measured.
 func (c Claim) Check(s Scene) error {
 	got, err := c.measure(s)
-	switch {
-	case err != nil:
+	if got = orNull(got); err != nil || matches(got, c.want) {
 		return err
-	case got == nil:
-		got = payload.Null{}
 	}
-	for _, test := range testsOf(c.want) {
-		if test.Key == "lacks" && !searchable(got, test.Value) {
-			return fmt.Errorf("it is %s, in which lacks can't look for that; give the value, or put text in quotes", payload.Brief(got, 600))
-		}
-	}
-	if !matches(got, c.want) {
-		return Mismatch(payload.Brief(got, 600))
-	}
-	return nil
+	unsearchable := func(test payload.Member) bool { return test.Key == "lacks" && !searchable(got, test.Value) }
+	return &Mismatch{Claim: c, Got: got, Unsearchable: slices.ContainsFunc(testsOf(c.want), unsearchable)}
 }
+
+func orNull(v payload.Value) payload.Value { return cmp.Or[payload.Value](v, payload.Null{}) }
 
 // Unmet is the first of the step's claims that does not hold, with its error. The error is nil if all hold.
 func (s *Step) Unmet(scene Scene) (Claim, error) {
@@ -90,7 +103,7 @@ func (s *Step) Unmet(scene Scene) (Claim, error) {
 
 // Checks reports whether the step has a claim on a fact that takes no argument.
 func (s *Step) Checks(fact string) bool {
-	return slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.subject == fact })
+	return slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Fact == fact })
 }
 
 // testsOf are the members of an object that has nothing but tests, or nil.

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -51,25 +52,6 @@ type Attempt struct {
 type Outcome struct {
 	Ended *Ended // nil if it could not be run
 	Unmet error  // nil if it holds
-}
-
-// Unmet is the error for a claim that does not hold.
-type Unmet struct {
-	Run, Fact string // Run is the name of the one that was rerun, or ""
-	Got, Want payload.Value
-	claim     Claim
-}
-
-func (u *Unmet) Error() string {
-	return fmt.Sprintf("%s, but it is %s", u.claim, payload.Brief(u.Got, 600))
-}
-
-// Wanted is what the claim asks for, and whether that is one exact value.
-func (u *Unmet) Wanted() (text string, exact bool) {
-	if testsOf(u.Want) == nil {
-		return payload.JSON(u.Want), true
-	}
-	return u.claim.String()[len(u.Fact)+1:], false
 }
 
 // Passes reports whether every scenario holds.
@@ -161,7 +143,7 @@ func withOutages(c runtime.Config) runtime.Config {
 func (s *Scenario) judge(runs []*Ended, earlier []*history.Run) Outcome {
 	for _, claim := range s.claims {
 		for i, ended := range runs {
-			scene, name := Scene{Session: ended.Open(), others: slices.Clone(earlier)}, ""
+			scene := Scene{Session: ended.Open(), others: slices.Clone(earlier)}
 			for _, other := range slices.Concat(runs[:i], runs[i+1:]) {
 				scene.others = append(scene.others, other.Run)
 			}
@@ -169,11 +151,8 @@ func (s *Scenario) judge(runs []*Ended, earlier []*history.Run) Outcome {
 			if err == nil {
 				continue
 			}
-			if len(runs) > 1 && !strings.HasPrefix(claim.subject, "effects ") {
-				name = ended.Run.Name
-			}
-			if got, unmeasured := claim.measure(scene); unmeasured == nil {
-				err = &Unmet{name, claim.subject, cmp.Or[payload.Value](got, payload.Null{}), claim.want, claim}
+			if mismatch, ok := errors.AsType[*Mismatch](err); ok && len(runs) > 1 && !strings.HasPrefix(claim.Fact, "effects ") {
+				mismatch.Run = ended.Run.Name
 			}
 			return Outcome{ended, err}
 		}

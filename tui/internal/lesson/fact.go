@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,8 +25,8 @@ type Scene struct {
 	// What the screen shows: the left pane, the inspector's tab, the dialog's title, and the answer to the last key.
 	View, Tab, Dialog, Message string
 	Zoomed                     bool
+	Night                      *Night // that the run is part of, or nil
 
-	night  *Night
 	others []*history.Run // the scenario's other executions, whose effects count too
 }
 
@@ -42,17 +41,17 @@ func facts() map[string]fact {
 	word := func(of func(Scene) string) fact {
 		return fact{measure: func(s Scene, _ string) (payload.Value, error) { return payload.String(of(s)), nil }}
 	}
-	number := func(of func(*history.Run) int) fact {
-		return fact{measure: func(s Scene, _ string) (payload.Value, error) { return payload.Int(of(s.run())), nil }}
+	number := func(of func(Scene) int) fact {
+		return fact{measure: func(s Scene, _ string) (payload.Value, error) { return payload.Int(of(s)), nil }}
 	}
 	return map[string]fact{
 		"status":      word(func(s Scene) string { return string(s.run().Status()) }),
 		"error":       word(func(s Scene) string { return s.failure().Error }),
 		"cause":       word(func(s Scene) string { return s.failure().Cause }),
-		"redrives":    number((*history.Run).Redrives),
-		"restarts":    number(func(r *history.Run) int { return len(r.Earlier) }),
-		"mapRuns":     number(func(r *history.Run) int { return len(r.MapRuns) }),
-		"transitions": number(func(r *history.Run) int { return r.Tally().Transitions }),
+		"redrives":    number(func(s Scene) int { return s.run().Redrives() }),
+		"restarts":    number(func(s Scene) int { return len(s.run().Earlier) }),
+		"mapRuns":     number(func(s Scene) int { return len(s.run().MapRuns) }),
+		"transitions": number(func(s Scene) int { return s.run().Tally().Transitions }),
 		"cost":        {"standard|express", Scene.cost},
 		"seconds":     {"", func(s Scene, _ string) (payload.Value, error) { return s.since(s.run().Last().Time), nil }},
 		"events":      {"[after TYPE]", Scene.events},
@@ -87,7 +86,7 @@ func facts() map[string]fact {
 		"stage":    {"NAME", Scene.stage},
 		"inside":   word(func(s Scene) string { return strings.Join(s.Session.Children().Trail(), " › ") }),
 		"faults":   word(Scene.faults),
-		"forks":    {"", Scene.forks},
+		"forks":    number(Scene.forks),
 		"zoomed":   {"", func(s Scene, _ string) (payload.Value, error) { return payload.Bool(s.Zoomed), nil }},
 		"view":     word(func(s Scene) string { return s.View }),
 		"tab":      word(func(s Scene) string { return s.Tab }),
@@ -125,20 +124,18 @@ func (s Scene) cost(as string) (payload.Value, error) {
 	return payload.Float(cost.Express), nil
 }
 
-func (s Scene) events(after string) (payload.Value, error) {
-	var types []payload.Value
-	for i := range s.run().Events {
-		types = append(types, payload.String(s.run().Events[i].Type))
-	}
-	if after == "" {
-		return payload.NewArray(types...), nil
-	}
-	for i, kind := range slices.Backward(types) {
-		if "after "+string(kind.(payload.String)) == after {
-			return payload.NewArray(types[i+1:]...), nil
+func (s Scene) events(argument string) (payload.Value, error) {
+	after := history.Type(strings.TrimPrefix(argument, "after "))
+	types, found := []payload.Value{}, after == ""
+	for _, e := range s.run().Events {
+		if types = append(types, payload.String(e.Type)); e.Type == after {
+			types, found = nil, true
 		}
 	}
-	return nil, fmt.Errorf("there is no %s event", strings.TrimPrefix(after, "after "))
+	if !found {
+		return nil, fmt.Errorf("there is no %s event", after)
+	}
+	return payload.NewArray(types...), nil
 }
 
 func (s Scene) count(kind string) (payload.Value, error) {
@@ -236,7 +233,7 @@ func (s Scene) faults() string {
 	return strings.Join(lists.Map(s.Session.Faults(), fault.Fault.String), "; ")
 }
 
-func (s Scene) forks(string) (payload.Value, error) {
+func (s Scene) forks() int {
 	forks, _ := s.Session.Forks()
-	return payload.Int(len(forks)), nil
+	return len(forks)
 }

@@ -96,7 +96,7 @@ func (s Scene) effects(argument string) (payload.Value, error) {
 			if narrowed {
 				w.request = payload.Field(w.request, strings.Split(field, ".")...)
 			}
-			effects = append(effects, cmp.Or[payload.Value](w.request, payload.Null{}))
+			effects = append(effects, orNull(w.request))
 		}
 	}
 	slices.SortStableFunc(effects, func(a, b payload.Value) int {

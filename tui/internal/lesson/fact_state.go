@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -184,7 +183,7 @@ func (s Scene) requestsOf(t target) (requests []payload.Value) {
 		line := timeline.New(run)
 		for _, call := range line.Calls() {
 			if t.covers(call.Node) {
-				requests = append(requests, cmp.Or[payload.Value](line.Input(call.Node).Value(), payload.Null{}))
+				requests = append(requests, orNull(line.Input(call.Node).Value()))
 			}
 		}
 	}

@@ -110,18 +110,12 @@ func (n *Night) find(name string) *Ended {
 	return nil
 }
 
-// During is the scene with the night that it is part of, which may be nil.
-func (s Scene) During(night *Night) Scene {
-	s.night = night
-	return s
-}
-
 func (s Scene) groups(string) (payload.Value, error) {
-	if s.night == nil {
+	if s.Night == nil {
 		return nil, errors.New("the start has no runs")
 	}
 	var groups []payload.Value
-	for _, g := range s.night.Report.Groups() {
+	for _, g := range s.Night.Report.Groups() {
 		groups = append(groups, payload.String(fmt.Sprintf("%d %s: %s", len(g.Runs), g.Worth(), wording.RootCause(&g.Cause))))
 	}
 	return payload.NewArray(groups...), nil

@@ -21,49 +21,44 @@ func eventTypes() vocabulary {
 	return vocabulary{"event type", lists.Map(history.Types(), func(t history.Type) string { return string(t) })}
 }
 
+// argumentWords are by fact. A fact that is not here takes any argument.
+func argumentWords() map[string]vocabulary {
+	return map[string]vocabulary{
+		"events":    eventTypes(),
+		"count":     eventTypes(),
+		"notes":     {"kind of note", []string{"abandoned", "crash", "error", "injected"}},
+		"invalidAs": {"type", []string{string(history.Standard), string(history.Express)}},
+		"cost":      {"way to bill", []string{"standard", "express"}},
+	}
+}
+
+// valueWords are by fact. A fact that is not here may have any value.
+func valueWords() map[string]vocabulary {
+	return map[string]vocabulary{
+		"events":  eventTypes(),
+		"cursor":  eventTypes(),
+		"status":  {"status", strings.Fields("RUNNING SUCCEEDED FAILED TIMED_OUT ABORTED")},
+		"outcome": {"outcome", []string{"running", "succeeded", "caught", "failed", "timed out", "aborted"}},
+		"view":    {"view", []string{"Graph", "Table", "Events", "Calls", "Map Run"}},
+		"tab":     {"tab", strings.Fields("Data Why Variables Definition Run")},
+	}
+}
+
 func (r *reader) checkArgument(n *yaml.Node, fact, argument string) {
-	var v vocabulary
-	switch fact {
-	case "events":
+	if fact == "events" {
 		var ok bool
 		if argument, ok = strings.CutPrefix(argument, "after "); !r.require(ok, n, `write this fact as "events" or "events after TYPE"`) {
 			return
 		}
-		v = eventTypes()
-	case "count":
-		v = eventTypes()
-	case "notes":
-		v = vocabulary{"kind of note", []string{"abandoned", "crash", "error", "injected"}}
-	case "invalidAs":
-		v = vocabulary{"type", []string{string(history.Standard), string(history.Express)}}
-	case "cost":
-		v = vocabulary{"way to bill", []string{"standard", "express"}}
-	default:
-		return
 	}
-	r.oneOf(n, v.what, argument, v.words)
-}
-
-// valuesOf has no words for a fact that may have any value.
-func valuesOf(fact string) vocabulary {
-	switch fact {
-	case "events", "cursor":
-		return eventTypes()
-	case "status":
-		return vocabulary{"status", strings.Fields("RUNNING SUCCEEDED FAILED TIMED_OUT ABORTED")}
-	case "outcome":
-		return vocabulary{"outcome", []string{"running", "succeeded", "caught", "failed", "timed out", "aborted"}}
-	case "view":
-		return vocabulary{"view", []string{"Graph", "Table", "Events", "Calls", "Map Run"}}
-	case "tab":
-		return vocabulary{"tab", strings.Fields("Data Why Variables Definition Run")}
+	if v, limited := argumentWords()[fact]; limited {
+		r.oneOf(n, v.what, argument, v.words)
 	}
-	return vocabulary{}
 }
 
 // checkValue refuses words that the fact never has, and tests that everything passes.
 func (r *reader) checkValue(n *yaml.Node, fact string, want payload.Value) {
-	v, wholeWords := valuesOf(fact), 0 // in tests nested deeper than this, part of a word is allowed
+	v, wholeWords := valueWords()[fact], 0 // in tests nested deeper than this, part of a word is allowed
 	if fact == "events" {
 		wholeWords = 1
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
@@ -97,8 +98,7 @@ func (p *Model) refilter() {
 	var rows []list.Item
 	p.shown, p.nameWidths = 0, map[string][]int{}
 	for i, e := range p.entries {
-		text := strings.ToLower(e.Group + " " + e.Name + " " + e.Detail)
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+		if !phrase.HasWords(e.Group+" "+e.Name+" "+e.Detail, words) {
 			continue
 		}
 		if e.Group != group {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stepback/history/lists"
+	"stepback/history/phrase"
 	"stepback/runtime/debug"
 )
 
@@ -44,10 +45,7 @@ func (table Commands) matching(text string) Commands {
 	if found := slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return !strings.HasPrefix(c.Name, text) }); len(found) > 0 {
 		return found
 	}
-	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool {
-		about := strings.ToLower(c.Name + " " + c.Help)
-		return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.Contains(about, word) })
-	})
+	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return !phrase.HasWords(c.Name+" "+c.Help, strings.Fields(text)) })
 }
 
 // action is the action that a whole line spells in words, such as "step over" or "next mark", or nil.

@@ -2,7 +2,6 @@
 package runlist
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime/analysis"
 	"stepback/tui/internal/draw"
 )
@@ -102,14 +102,10 @@ func (m *Model) selected() row {
 
 // passing are the runs of a group that the search finds and the filter takes. It adds to the counts.
 func (m *Model) passing(g *Group, words []string) (runs []*Run) {
-	about := strings.ToLower(g.Title)
 	for i := range g.Runs {
 		run := &g.Runs[i]
-		if len(words) > 0 {
-			text := about + " " + strings.ToLower(strings.Join([]string{run.Name, run.Place, string(run.Status), string(run.Redrive), run.Input}, " "))
-			if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-				continue
-			}
+		if len(words) > 0 && !phrase.HasWords(strings.Join([]string{g.Title, run.Name, run.Place, string(run.Status), string(run.Redrive), run.Input}, " "), words) {
+			continue
 		}
 		for f, filter := range filters {
 			if filter.takes(run) {

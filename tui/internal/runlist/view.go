@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/list"
@@ -87,17 +88,28 @@ func (m *Model) View() tea.View {
 	case m.live != nil:
 		search = m.live.trapLine()
 	}
-	rows, page := strings.Split(m.list.View(), "\n"), ""
+	page := ""
+	if pages := m.list.Paginator; pages.TotalPages > 1 && len(m.list.Items()) > 0 {
+		page = theme.Faint.Paint(fmt.Sprintf("  page %d of %d", pages.Page+1, pages.TotalPages))
+	}
+	top := []string{" " + theme.Strong.Paint(draw.Middle(payload.Printable(m.title), m.width-20)) + page, " " + strings.Join(tabs, "   "), " " + search}
+	return draw.FullScreen(slices.Concat(top, m.body(), []string{" " + m.hints()}), m.width, m.height)
+}
+
+// ViewBody draws only the rows and the box below them, at a size.
+func (m *Model) ViewBody(width, height int) []string {
+	m.Update(tea.WindowSizeMsg{Width: width, Height: height + chrome})
+	return m.body()
+}
+
+func (m *Model) body() []string {
+	rows := strings.Split(m.list.View(), "\n")
 	if m.live != nil && m.counts[0] == 0 && m.search.Value() == "" {
 		rows = []string{theme.Faint.Paint("   Waiting for a client to start an execution.")}
 	} else if len(m.list.Items()) == 0 {
 		rows = []string{theme.Faint.Paint("   No runs to show.")}
-	} else if pages := m.list.Paginator; pages.TotalPages > 1 {
-		page = theme.Faint.Paint(fmt.Sprintf("  page %d of %d", pages.Page+1, pages.TotalPages))
 	}
-	lines := []string{" " + theme.Strong.Paint(draw.Middle(payload.Printable(m.title), m.width-20)) + page, " " + strings.Join(tabs, "   "), " " + search}
-	lines = append(append(lines, draw.FitLines(rows, m.width, m.list.Height())...), m.detail()...)
-	return draw.FullScreen(append(lines, " "+m.hints()), m.width, m.height)
+	return append(draw.FitLines(rows, m.width, m.list.Height()), m.detail()...)
 }
 
 // detail is the box that says all that is known of the selection.

@@ -167,28 +167,23 @@ func changes(e *lesson.Exercise, width int) (lines []string) {
 
 // firstExercise is the index of the first step that is one, or -1.
 func (t *Tutor) firstExercise() int {
-	for at := range t.plan.Steps {
-		if t.plan.Steps[at].Exercise != nil {
-			return at
-		}
-	}
-	return -1
+	return slices.IndexFunc(t.plan.Steps, func(step lesson.Step) bool { return step.Exercise != nil })
 }
 
 // whyNot puts an outcome's Unmet into words.
 func (t *Tutor) whyNot(err error) string {
-	unmet, ok := errors.AsType[*lesson.Unmet](err)
+	unmet, ok := errors.AsType[*lesson.Mismatch](err)
 	if !ok {
 		return strings.Join(strings.Fields(err.Error()), " ")
 	}
 	format := t.Words.IsNotSo
-	want, exact := unmet.Wanted()
+	want, exact := unmet.Claim.Wanted()
 	if exact {
 		format = t.Words.IsNot
 	}
 	got := payload.Brief(unmet.Got, 300)
-	text := fmt.Sprintf(format, unmet.Fact, got, want)
-	switch fact, argument, _ := strings.Cut(unmet.Fact, " "); { // these two would not explain themselves
+	text := fmt.Sprintf(format, unmet.Claim.Fact, got, want)
+	switch fact, argument, _ := strings.Cut(unmet.Claim.Fact, " "); { // these two would not explain themselves
 	case fact == "effects" && exact:
 		task, _, _ := strings.Cut(argument, " $.")
 		text = fmt.Sprintf(t.Words.Effects, task, got, want)
@@ -239,9 +234,7 @@ func (t *Tutor) exercisePage(at, width int, brief bool) (lines []string) {
 		}
 		lines = append(lines, flow([]string{theme.Bad.Paint("✗ " + name)}, "", width)...)
 		if !brief || i == p.scenario {
-			for _, line := range draw.Wrap(t.whyNot(outcome.Unmet), theme.Warning, width-2) {
-				lines = append(lines, "  "+line)
-			}
+			lines = append(lines, draw.Hang("  ", t.whyNot(outcome.Unmet), theme.Warning, width)...)
 		}
 	}
 	return lines

@@ -31,9 +31,7 @@ func (t *Tutor) followed(actions []lesson.Action) (n int, onTrack bool) {
 
 // noteKey records a key that went to the debugger. "" stands for anything else, such as a click.
 func (t *Tutor) noteKey(key string) {
-	if isEnter(key) {
-		key = "enter"
-	} else if key == "space" {
+	if key == "space" {
 		key = " "
 	}
 	t.typed = append(t.typed, key)

@@ -46,7 +46,7 @@ func (t *Tutor) press(key string) bool {
 		t.yield(key)
 		t.report(t.ListRuns())
 		t.CheckStep()
-	case key == "d", isEnter(key) && t.takesEnter():
+	case key == "d", key == "enter" && t.takesEnter():
 		t.forward()
 	case key == "p":
 		t.halt()
@@ -71,8 +71,6 @@ func (t *Tutor) press(key string) bool {
 	return true
 }
 
-func isEnter(key string) bool { return key == "enter" || key == "ctrl+j" }
-
 // hasArrows is true while they can point at a choice for enter to take.
 func (t *Tutor) hasArrows() bool { return !t.strayed() && t.takesEnter() }
 
@@ -81,7 +79,7 @@ func (t *Tutor) predict(key string) bool {
 	switch choice := slices.Index(digits, key); {
 	case choice >= 0:
 		t.guess(choice)
-	case isEnter(key) && t.takesEnter() && !t.Auto:
+	case key == "enter" && t.takesEnter() && !t.Auto:
 		t.guess(t.pointed)
 	case t.hasArrows() && (key == "left" || key == "up"):
 		t.pointed = max(t.pointed-1, 0)

@@ -64,10 +64,8 @@ const margin = "    "
 
 // add writes text whose later lines hang under its first.
 func (out *transcript) add(label, text string) {
-	indent := strings.Repeat(" ", len([]rune(label)))
-	for _, line := range draw.Wrap(text, theme.Plain, Width-len(indent)) {
-		out.WriteString(label + line + "\n")
-		label = indent
+	for _, line := range draw.Hang(label, text, theme.Plain, Width) {
+		out.WriteString(line + "\n")
 	}
 }
 

@@ -32,7 +32,11 @@ func (t *Tutor) ListRuns() error {
 // night is that of the run that the step works on, or nil.
 func (t *Tutor) night() *lesson.Night { return t.plan.Steps[t.startOf(t.At)].Start.Night }
 
-func (t *Tutor) scene() lesson.Scene { return t.debugger.Scene().During(t.night()) }
+func (t *Tutor) scene() lesson.Scene {
+	scene := t.debugger.Scene()
+	scene.Night = t.night()
+	return scene
+}
 
 func (t *Tutor) nightGroups(night *lesson.Night) (groups []runlist.Group) {
 	listed := func(runs []triage.Run) (rows []runlist.Run) {

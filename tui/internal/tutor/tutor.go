@@ -218,8 +218,8 @@ func (t *Tutor) judge() {
 
 // found puts the error of a claim into words.
 func (t *Tutor) found(err error) string {
-	if value, ok := errors.AsType[lesson.Mismatch](err); ok {
-		return fmt.Sprintf(t.Words.Found, string(value))
+	if mismatch, ok := errors.AsType[*lesson.Mismatch](err); ok && !mismatch.Unsearchable {
+		return fmt.Sprintf(t.Words.Found, mismatch.Found())
 	}
 	return wording.Error(err)
 }
