@@ -228,7 +228,7 @@ func (b *eventReader) resumeFan(v *visit, try *timeline.Node) {
 	t, started := v.thread, &b.events[try.First()]
 	count := len(v.state.Branches)
 	if v.state.Type == asl.Map {
-		count = min(started.Number, ceiling.Events)
+		count = min(max(started.Number, 0), ceiling.Events)
 	}
 	var trouble *Problem
 	b.asBegun(try, func() { v.fan, trouble = v.env().newFan() })
