@@ -29,7 +29,7 @@ func (x *Execution) Stopped() *Stopped { return x.stopped }
 // stopsAfter halts the run if the state that the thread has left is Config.StopAt. After the run's last state, there is nothing to stop.
 func (t *thread) stopsAfter(state string) bool {
 	p, x := t.process, t.process.x
-	if x.config.StopAt != state && x.stoppedAfter != state || p.machine != x.config.Machine || x.root.done {
+	if state == "" || x.config.StopAt != state && x.stoppedAfter != state || p.machine != x.config.Machine || x.root.done {
 		return false
 	}
 	if x.config.StopAt != state { // the step ends as the saved run's did, and the thread goes on unless the abort is repeated

@@ -165,7 +165,7 @@ func (v *visit) leave(way exit) {
 	if (x.config.StopAt != "" || x.stoppedAfter != "") && t.stopsAfter(v.state.Name) {
 		return
 	}
-	if x.config.CrashAt == v.state.Name {
+	if x.config.CrashAt != "" && x.config.CrashAt == v.state.Name { // "" can name a state
 		x.config.CrashAt = ""
 		t.schedule(x.now, (*thread).start) // only a Standard execution survives the crash to do this
 		t.process.saveInterruption(history.ByCrash, v.state.Name)

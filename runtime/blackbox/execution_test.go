@@ -164,3 +164,10 @@ func definitionOf(t failer, run *history.Run) *asl.Machine {
 	t.Helper()
 	return must(asl.FromValue(run.Definition, run.Workflow))(t)
 }
+
+func TestAStateWithAnEmptyNameIsNoPlaceToCrash(t *testing.T) {
+	run := ran(t, Config{Machine: machineOf(t, `{"StartAt":"","States":{"":{"Type":"Pass","End":true}}}`)})
+	if len(run.Notes) > 0 || run.Status() != history.Succeeded {
+		t.Errorf("%s, with the notes %v", ending(run), run.Notes)
+	}
+}
