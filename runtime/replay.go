@@ -153,15 +153,15 @@ func (x *Execution) stepTo(m prefix.Mark, actions []action, most int) bool {
 	return true
 }
 
-// inheritActions gives a fork the actions that its parent met later. Clearing the faults and
-// stubbing every Task apply at once.
+// inheritActions gives a fork the actions that its parent met later. Clearing the faults,
+// and stubs or made-up answers for every Task, apply at once.
 func (x *Execution) inheritActions(later []action) {
 	for _, a := range later {
 		switch a.kind {
 		case clears:
 			x.ClearFaults()
 		case stubs:
-			x.StubAll()
+			x.act(a)
 		case injects, edits, interrupts:
 			x.ahead = append(x.ahead, a)
 		}

@@ -171,3 +171,16 @@ func TestAStateWithAnEmptyNameIsNoPlaceToCrash(t *testing.T) {
 		t.Errorf("%s, with the notes %v", ending(run), run.Notes)
 	}
 }
+
+func TestAForkTakesOverMadeUpAnswersWithoutStubbing(t *testing.T) {
+	c := configOf(t, "{States: {A: {Type: Task}}}", "")
+	x := must(Start(c))(t)
+	must(0, x.Step())(t)
+	x.FakeAll(must(payload.Parse(`{"":{"A":{"Return":7}}}`))(t).(*payload.Object))
+	run := finished(t, x)
+	c.From = x
+	fork := finished(t, must(Fork(run, Position{}, Edit{}, c))(t))
+	if got := ending(fork); got != "SUCCEEDED 7" || fork.Setup.Stub {
+		t.Errorf("%s; stubbed: %v", got, fork.Setup.Stub)
+	}
+}
