@@ -10,18 +10,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/runtime/debug"
 	"stepback/tui"
 	"stepback/tui/userstate"
 )
-
-func (f *runFlags) registerBreak(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.spec.Break, "break", nil, "set a breakpoint, by a `SPEC` as :break takes it: STATE [#ITEM], error [NAME] or $variable, and then [if EXPR]")
-}
 
 // setBreakpoints sets those of --break, or else the project's. One of the project's may be meant for
 // another of its machines, so it only adds a warning if it does not fit.

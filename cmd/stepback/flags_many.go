@@ -38,8 +38,8 @@ func (f *filterFlags) register(cmd *cobra.Command) {
 func (f *filterFlags) isGiven() bool { return f.since+f.match != "" || len(f.statuses) > 0 }
 
 // source is the runs at these places. It asks for an MFA code if one of them is on AWS.
-func (f *filterFlags) source(ctx context.Context, places []string) (app.Many, error) {
-	many := app.Many{Places: places}
+func (f *filterFlags) source(ctx context.Context, places []string) (app.Source, error) {
+	many := app.Source{Places: places}
 	many.Filter.Match = f.match
 	for _, given := range f.statuses {
 		name := statusName(given)

@@ -44,7 +44,7 @@ func (f *recordingFlags) read(ctx context.Context, source string) (*history.Run,
 	}
 	line := newProgress()
 	defer line.clear()
-	runs, err := app.Runs(ctx, app.SourceAt(source, f.withChildren), func(text string) { line.update(func() string { return text }) })
+	runs, err := app.Source{WithChildren: f.withChildren}.Runs(ctx, source, func(text string) { line.update(func() string { return text }) })
 	if err != nil {
 		return nil, err
 	}

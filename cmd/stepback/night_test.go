@@ -108,7 +108,7 @@ func nightCommand(ts *testscript.TestScript, _ bool, args []string) {
 // BenchmarkTriage compares the triage of 10,000 histories with reading the same files, one after another, and checking that they are JSON.
 func BenchmarkTriage(b *testing.B) {
 	tuneCollector()
-	source := app.Many{Places: []string{b.TempDir()}}
+	source := app.Source{Places: []string{b.TempDir()}}
 	if err := writeNight(source.Places[0], 10_000, func(*history.Run) error { return nil }); err != nil {
 		b.Fatal(err)
 	}

@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"stepback/cmd/internal/app"
 	"stepback/history/payload"
 	"stepback/history/phrase"
@@ -17,22 +14,19 @@ func debugWords(spec app.Spec, input payload.Value, without ...string) (words []
 	if spec = spec.Pinned(); input != nil {
 		words, without = []string{"--input", phrase.ShellWord(payload.JSON(input))}, append(without, "input", "input-file")
 	}
-	shared := &cobra.Command{}
-	shared.Flags().SortFlags = false
-	new(runFlags).register(shared)
-	shared.Flags().VisitAll(func(flag *pflag.Flag) {
-		if slices.Contains(without, flag.Name) {
-			return
+	for _, setting := range spec.Settings() {
+		if setting.Name == "break" || slices.Contains(without, setting.Name) {
+			continue
 		}
-		values, isSwitch := spec.Values(flag.Name)
+		values, isSwitch := spec.Values(setting.Name)
 		for _, value := range values {
 			if !isSwitch {
-				words = append(words, "--"+flag.Name, phrase.ShellWord(value))
+				words = append(words, "--"+setting.Name, phrase.ShellWord(value))
 			} else if value == "true" {
-				words = append(words, "--"+flag.Name)
+				words = append(words, "--"+setting.Name)
 			}
 		}
-	})
+	}
 	return words
 }
 

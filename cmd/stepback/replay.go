@@ -56,13 +56,13 @@ func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Ru
 	if err := cmp.Or(needTerminal("replay", "show"), f.refuse("a recorded run has its input, name and start", startOnly...), f.saving.parse()); err != nil {
 		return err
 	}
-	from := app.SourceAt(source, f.saving.path != "") // --history saves when the screen has closed
+	from := app.Source{WithChildren: f.saving.path != ""} // --history saves when the screen has closed
 	if err := signIn(ctx, source); err != nil {
 		return err
 	}
 	var runs []*history.Run
 	err := tui.Load(ctx, source, func(ctx context.Context, progress func(string)) (err error) {
-		runs, err = app.Runs(ctx, from, progress)
+		runs, err = from.Runs(ctx, source, progress)
 		return err
 	})
 	if err != nil {
@@ -91,7 +91,7 @@ func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Ru
 		return err
 	}
 	session.SetFaker(setup)
-	session.Children().LoadFrom(from.Children())
+	session.Children().LoadFrom(from.Children(source))
 	if listed != nil {
 		return tui.DebugListed(ctx, session, options)
 	}

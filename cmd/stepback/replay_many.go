@@ -101,14 +101,14 @@ func outcomeOf(run *history.Run) string {
 
 // outcomesOf says how the runs in history files ended, by path. It reads only as much as takes a moment.
 func outcomesOf(ctx context.Context, files []load.Found) map[string]string {
-	var source app.Many
+	source := app.Source{Glance: true}
 	budget, outcomes := int64(64<<20), map[string]string{}
 	for _, found := range slices.SortedStableFunc(slices.Values(files), func(a, b load.Found) int { return cmp.Compare(a.Size, b.Size) }) {
 		if found.History && found.Size <= budget {
 			source.Places, budget = append(source.Places, found.Path), budget-found.Size
 		}
 	}
-	_ = app.Each(ctx, app.Glance{Many: source}, outcomeOf, func(batch app.Batch[string]) error { // files give no error but that of each batch
+	_ = app.Each(ctx, source, outcomeOf, func(batch app.Batch[string]) error { // files give no error but that of each batch
 		switch n := len(batch.Results); {
 		case batch.Err != nil:
 			outcomes[batch.Name] = "unreadable"

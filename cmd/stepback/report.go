@@ -129,7 +129,7 @@ type reopener struct {
 func (r *reopener) open(ctx context.Context, listed triage.Run) (_ report.Subject, err error) {
 	if listed.Place != r.place {
 		r.place = listed.Place
-		if r.runs, err = app.SourceAt(r.place, false).Open(ctx, r.place, func(string) {}); err != nil {
+		if r.runs, err = (app.Source{}).Open(ctx, r.place, nil); err != nil {
 			return report.Subject{}, err
 		}
 	}

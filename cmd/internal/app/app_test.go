@@ -68,7 +68,7 @@ func TestAFolderGivesTheRunsOfItsHistories(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	runs, err := Runs(t.Context(), SourceAt(folder, false), func(string) {})
+	runs, err := Source{}.Runs(t.Context(), folder, func(string) {})
 	if named := Named(runs, "tuesday"); err != nil || len(runs) != 2 || len(named) != 1 || named[0] != runs[1] {
 		t.Errorf("got %d runs, %d of them named tuesday, and %v", len(runs), len(named), err)
 	}

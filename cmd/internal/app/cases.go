@@ -10,6 +10,7 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/suite"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
@@ -45,15 +46,17 @@ func (s *Setup) chooseCase() (err error) {
 	if s.Spec.Answers != OneCase || s.MockFile.Value == nil {
 		return nil
 	}
-	if s.Config.Mocks, err = mock.Parse(s.MockFile.Value, cmp.Or(s.Spec.Picked(), s.Config.MachineName), s.Spec.Case); err != nil {
+	if s.Config.Mocks, err = mock.Parse(s.MockFile.Value, s.machineName(), s.Spec.Case); err != nil {
 		return fmt.Errorf("%s: %w", s.MockFile.Path, err)
 	}
 	return nil
 }
 
+func (s *Setup) machineName() string { return cmp.Or(s.Spec.Picked(), s.Config.MachineName) }
+
 // MockMachine is the mock file's name for the machine. testCase, if not empty, helps to tell which that is.
 func (s *Setup) MockMachine(testCase string) string {
-	return suite.MachineIn(s.MockFile.Value, cmp.Or(s.Spec.Picked(), s.Config.MachineName), testCase)
+	return suite.MachineIn(s.MockFile.Value, s.machineName(), testCase)
 }
 
 // MockMisfits warn of mocks that do not fit the machine. mocks may be nil.
@@ -118,38 +121,28 @@ func (s *Spec) CaseFlags() (flags CaseFlags) {
 	return flags
 }
 
-func splitFlag(word string) (name, value string, hasValue bool) {
-	return strings.Cut(strings.TrimPrefix(word, "--"), "=")
+func flagName(word string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+	return name
 }
 
 // Names are those of the flags, without their dashes.
-func (f CaseFlags) Names() (names []string) {
-	for _, word := range f {
-		name, _, _ := splitFlag(word)
-		names = append(names, name)
-	}
-	return names
-}
+func (f CaseFlags) Names() []string { return lists.Map(f, flagName) }
 
 // Without leaves out the flags of these names.
-func (f CaseFlags) Without(names ...string) (kept CaseFlags) {
-	for i, name := range f.Names() {
-		if !slices.Contains(names, name) {
-			kept = append(kept, f[i])
-		}
-	}
-	return kept
+func (f CaseFlags) Without(names ...string) CaseFlags {
+	return slices.DeleteFunc(slices.Clone(f), func(word string) bool { return slices.Contains(names, flagName(word)) })
 }
 
 // Over is spec, with the flags in place of its own settings of the same names.
 func (f CaseFlags) Over(spec Spec) (Spec, error) {
 	values := map[string][]string{}
 	for _, word := range f {
-		name, value, hasValue := splitFlag(word)
+		name, value, hasValue := strings.Cut(strings.TrimPrefix(word, "--"), "=")
 		if !strings.HasPrefix(word, "--") || !slices.Contains(savable, name) {
 			return spec, fmt.Errorf("%s can't be kept there; these can, as --name or --name=value: --%s", phrase.ShellWord(word), strings.Join(savable, ", --"))
 		}
-		if _, isSwitch := spec.setting(name).(*bool); !hasValue && !isSwitch {
+		if _, isSwitch := spec.field(name).(*bool); !hasValue && !isSwitch {
 			return spec, fmt.Errorf("%s needs a value, as %[1]s=value", word)
 		} else if !hasValue {
 			value = "true"

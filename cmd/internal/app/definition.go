@@ -11,6 +11,7 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
@@ -183,11 +184,8 @@ func Choose(path string, all []load.Definition, name string) (load.Definition, e
 	if len(all) == 1 {
 		return all[0], nil
 	}
-	several := &SeveralMachines{Path: path, Wanted: name}
-	for _, d := range all {
-		several.Names = append(several.Names, cmp.Or(d.ID, d.Name))
-	}
-	return load.Definition{}, several
+	names := lists.Map(all, func(d load.Definition) string { return cmp.Or(d.ID, d.Name) })
+	return load.Definition{}, &SeveralMachines{Path: path, Wanted: name, Names: names}
 }
 
 // Parse compiles a candidate, as a workflow of the Spec's type.
@@ -205,14 +203,12 @@ func (s *Spec) IdlePlaceholders(loaded []load.Definition) (warnings []Warning) {
 	if len(s.Placeholders) == 0 {
 		return nil
 	}
-	for _, given := range s.Machines {
-		if _, path, hasFile := strings.Cut(given, "="); hasFile {
-			if info, err := os.Stat(path); SampleAt(path) == nil && (err != nil || !info.Mode().IsRegular()) {
-				return nil // a pipe can be read only once
-			}
-			nested, _ := s.Candidates(path) // its error comes when it is needed
-			loaded = slices.Concat(loaded, nested)
+	for _, path := range s.nestedFiles() {
+		if SampleAt(path) == nil && !load.IsFile(path) {
+			return nil // a pipe can be read only once
 		}
+		nested, _ := s.Candidates(path) // its error comes when it is needed
+		loaded = slices.Concat(loaded, nested)
 	}
 	fillable := map[string]bool{}
 	for _, d := range loaded {
@@ -226,44 +222,13 @@ func (s *Spec) IdlePlaceholders(loaded []load.Definition) (warnings []Warning) {
 	return warnings
 }
 
-// nested loads what states:startExecution may run: each NAME=FILE of Machines, and the template's further machines that it names.
-func (s *Spec) nested(main *Definition) (map[string]*asl.Machine, error) {
-	machines := map[string]*asl.Machine{}
-	own := Spec{Placeholders: s.Placeholders, madeUp: s.madeUp, texts: s.texts}
-	for _, given := range s.Machines {
-		name, path, hasFile := strings.Cut(given, "=")
-		var all []load.Definition
-		var err error
-		switch {
-		case hasFile && (name == "" || path == ""):
-			err = errors.New("it must be NAME or NAME=FILE")
-		case hasFile:
-			all, err = own.Candidates(path)
-		case given == s.Picked():
-			continue
-		case main == nil || !slices.ContainsFunc(main.siblings, func(d load.Definition) bool { return d.Is(name) || d.Resembles(name) }):
-			err = errors.New("the template has no such machine; supply one as NAME=FILE")
-		default:
-			all = main.siblings
-		}
-		var chosen load.Definition
-		if err == nil {
-			chosen, err = Choose(path, all, name)
-		}
-		var d *Definition
-		if err == nil {
-			d, err = own.Parse(chosen)
-		}
-		if err != nil {
-			return nil, &BadValue{"machine", given, err}
-		}
-		machines[name] = d.Machine
-		if len(all) > 1 {
-			machines[chosen.Name], machines[chosen.ID] = d.Machine, d.Machine
+// text is a definition's file. It is read once, since it may be a pipe, and made-up placeholders have it loaded again.
+func (s *Spec) text(path string) (text string, err error) {
+	text, known := s.texts[path]
+	if !known {
+		if text, err = load.Text(path); err == nil && s.texts != nil {
+			s.texts[path] = text
 		}
 	}
-	if main != nil && (s.Handlers || s.Fake && s.Recording == nil) {
-		addSiblings(main, machines)
-	}
-	return machines, nil
+	return text, err
 }

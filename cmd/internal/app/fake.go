@@ -7,23 +7,11 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/fake"
-	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
 )
-
-// text is a definition's file. It is read once, since it may be a pipe, and made-up placeholders have it loaded again.
-func (s *Spec) text(path string) (text string, err error) {
-	text, known := s.texts[path]
-	if !known {
-		if text, err = load.Text(path); err == nil && s.texts != nil {
-			s.texts[path] = text
-		}
-	}
-	return text, err
-}
 
 // madeUpIn are the placeholders that were made up for a run.
 func madeUpIn(run *history.Run) map[string]string {
@@ -42,33 +30,22 @@ func (s *Spec) marked(placeholders *payload.Object) *payload.Object {
 	return placeholders
 }
 
-// define is Define, with the placeholders that are made up: now, or for the Recording when it ran.
-func (s *Setup) define() (*Definition, []Warning, error) {
-	spec := &s.Spec
-	if spec.madeUp = map[string]string{}; spec.texts == nil {
-		spec.texts = map[string]string{}
-	}
-	if spec.Recording != nil {
-		spec.madeUp = madeUpIn(spec.Recording)
-	}
-	d, warnings, err := Define(*spec)
+// makeUpPlaceholders loads the definition again, with values for the placeholders that are left in it.
+func (s *Setup) makeUpPlaceholders() {
 	const mostRounds = 4 // a value may complete an expression or settle a template's condition, and so bring up others
-	for round := 0; round < mostRounds && err == nil && spec.Fake && spec.Recording == nil; round++ {
-		nested, _ := spec.nested(d) // its error comes when the Config is made
-		values := fake.Placeholders(runtime.Config{Machine: d.Machine, Machines: nested})
-		if len(values) == 0 {
-			break
+	for range mostRounds {
+		nested, _ := s.Spec.nested(s.Definition) // its error comes when the Config is made
+		filled := s.Spec
+		if filled.madeUp = fake.Placeholders(runtime.Config{Machine: s.Definition.Machine, Machines: nested}); len(filled.madeUp) == 0 {
+			return
 		}
-		filled := *spec
-		maps.Copy(values, spec.madeUp)
-		filled.madeUp = values
-		again, _, unfit := Define(filled)
-		if unfit != nil {
-			break // the run will say which placeholder it needs
+		maps.Copy(filled.madeUp, s.Spec.madeUp)
+		d, _, err := Define(filled)
+		if err != nil {
+			return // the run will say which placeholder it needs
 		}
-		d, *spec = again, filled
+		s.Definition, s.Spec = d, filled
 	}
-	return d, warnings, err
 }
 
 // Fill is c with made-up placeholders, as Spec.Fake would have given it, if its machine is still the Spec's own.
@@ -78,14 +55,13 @@ func (s *Setup) Fill(c runtime.Config) runtime.Config {
 	}
 	filled := Setup{Spec: s.Spec}
 	filled.Spec.Fake = true
-	d, _, err := filled.define()
-	if err != nil || len(filled.Spec.madeUp) == 0 {
+	if _, err := filled.define(); err != nil || len(filled.Spec.madeUp) == 0 {
 		return c
 	}
-	if nested, err := filled.Spec.nested(d); err == nil {
+	if nested, err := filled.Spec.nested(filled.Definition); err == nil {
 		made := *cmp.Or(c.Fake, &history.Fake{})
 		made.Placeholders = filled.Spec.marked(nil)
-		c.Machine, c.Machines, c.Fake = d.Machine, nested, &made
+		c.Machine, c.Machines, c.Fake = filled.Definition.Machine, nested, &made
 	}
 	return c
 }
@@ -101,19 +77,17 @@ func (s *Setup) Fit(c runtime.Config) runtime.Config {
 	if c.Machine == nil {
 		return c
 	}
-	start := c
-	if run := s.Spec.Recording; run != nil && c.Input.IsZero() {
-		var err error
-		if start, err = c.Inherit(run, runtime.ForRestart); err != nil {
-			start = c // the answers can do without the input
+	run, start := s.Spec.Recording, c
+	if run != nil && c.Input.IsZero() {
+		if inherited, err := c.Inherit(run, runtime.ForRestart); err == nil { // otherwise the answers do without the input
+			start = inherited
 		}
 	}
-	c.Fake = fake.Happy(context.Background(), start).Saved()
-	if run := s.Spec.Recording; run != nil {
+	if c.Fake = fake.Happy(context.Background(), start).Saved(); run != nil {
 		c.Fake.Input, c.Fake.Placeholders = run.Faked().Input, run.Faked().Placeholders
-		return c
+	} else {
+		c.Fake.Placeholders = s.Spec.marked(cmp.Or(start.Fake, &history.Fake{}).Placeholders)
 	}
-	c.Fake.Placeholders = s.Spec.marked(cmp.Or(start.Fake, &history.Fake{}).Placeholders)
 	return c
 }
 

@@ -16,7 +16,7 @@ func (s *Spec) lender() (*recording.Lender, error) {
 	}
 	const most = 20
 	lender, many, taken, enough := &recording.Lender{}, IsMany(s.AnswersFrom), 0, errors.New("enough")
-	source := Many{Places: []string{s.AnswersFrom}, WithChildren: true}
+	source := Source{Places: []string{s.AnswersFrom}, WithChildren: true}
 	source.Filter.Statuses = []history.Status{history.Succeeded}
 	err := Each(context.Background(), source, func(run *history.Run) *history.Run { return run }, func(batch Batch[*history.Run]) error {
 		if !many && batch.Err != nil {
@@ -34,16 +34,12 @@ func (s *Spec) lender() (*recording.Lender, error) {
 	})
 	switch {
 	case err != nil && !errors.Is(err, enough):
-	case many && s.Sequel == runtime.ForRerun && taken == 0: // each recording can still lend to itself
-		s.loans = lender
-		return lender, nil
-	case taken == 0:
-		err = errors.New("no run there succeeded")
-	case lender.IsEmpty():
-		err = errors.New("it has no call that succeeded with a recorded result")
-	default:
-		s.loans = lender
-		return lender, nil
+		return nil, &BadValue{"answers-from", s.AnswersFrom, err}
+	case taken == 0 && (!many || s.Sequel != runtime.ForRerun): // in a rerun, each of many recordings can still lend to itself
+		return nil, &BadValue{"answers-from", s.AnswersFrom, errors.New("no run there succeeded")}
+	case taken > 0 && lender.IsEmpty():
+		return nil, &BadValue{"answers-from", s.AnswersFrom, errors.New("it has no call that succeeded with a recorded result")}
 	}
-	return nil, &BadValue{"answers-from", s.AnswersFrom, err}
+	s.loans = lender
+	return lender, nil
 }

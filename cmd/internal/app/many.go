@@ -2,27 +2,22 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	goruntime "runtime"
 	"slices"
 	"strings"
 
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
 	"stepback/history"
-	"stepback/runtime/debug"
+	"stepback/history/lists"
 	"stepback/runtime/triage"
 )
 
-// Many is the source of a command that takes any number of files, folders, executions and machines.
-type Many struct {
-	Places []string
-	// Filter says which of a machine's executions are listed. With no statuses, those are the ones that did not succeed, and a few that did.
-	Filter       triage.Filter
-	WithChildren bool
-}
+import goruntime "runtime"
 
 // SampledSuccesses is how many of a machine's successful executions are listed, for comparison, unless all are asked for.
 const SampledSuccesses = 20
@@ -33,11 +28,11 @@ func IsMany(places ...string) bool {
 }
 
 // List names each file and execution once. It takes all of a folder's files, at any depth, but for hidden ones.
-func (m Many) List(ctx context.Context) (names []string, err error) {
-	for _, place := range m.Places {
+func (s Source) List(ctx context.Context) (names []string, err error) {
+	for _, place := range s.Places {
 		more := []string{place} // Open reads it, or says why it can't
 		if cloud.IsMachine(place) {
-			if more, err = m.executions(ctx, place); err != nil {
+			if more, err = s.executions(ctx, place); err != nil {
 				return nil, err
 			}
 		} else if IsMany(place) {
@@ -53,8 +48,8 @@ func (m Many) List(ctx context.Context) (names []string, err error) {
 	}), nil
 }
 
-func (m Many) executions(ctx context.Context, machine string) (arns []string, _ error) {
-	statuses := m.Filter.Statuses
+func (s Source) executions(ctx context.Context, machine string) (arns []string, _ error) {
+	statuses := s.Filter.Statuses
 	if len(statuses) == 0 {
 		statuses = []history.Status{history.Failed, history.TimedOut, history.Aborted}
 	}
@@ -65,7 +60,7 @@ func (m Many) executions(ctx context.Context, machine string) (arns []string, _ 
 		} else if !wanted {
 			continue
 		}
-		more, err := cloud.Executions(ctx, machine, status, m.Filter.Since, most)
+		more, err := cloud.Executions(ctx, machine, status, s.Filter.Since, most)
 		if err != nil {
 			return nil, err
 		}
@@ -90,15 +85,7 @@ func filesUnder(folder string) (files []string) {
 	return files
 }
 
-// Open implements Source.
-func (m Many) Open(ctx context.Context, name string, progress func(string)) ([]*history.Run, error) {
-	return SourceAt(name, m.WithChildren).Open(ctx, name, progress)
-}
-
-// Children implements Source. It is zero, since each of the places has its own.
-func (Many) Children() debug.Loader { return debug.Loader{} }
-
-// Batch is what became of one of a source's names.
+// Batch is what became of one of a source's files or executions.
 type Batch[T any] struct {
 	Name        string
 	Results     []T // one for each of its runs
@@ -119,63 +106,91 @@ func Each[T any](ctx context.Context, source Source, work func(*history.Run) T, 
 	if slices.ContainsFunc(names, cloud.IsARN) {
 		workers = 8 // they wait for AWS, which throttles at not many more
 	}
-	type job struct {
-		name string
-		done chan Batch[T]
+	jobs, inOrder := make(chan func(), 8*workers), make(chan chan Batch[T], 8*workers)
+	for range workers {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
 	}
-	jobs, inOrder := make(chan job, 8*workers), make(chan job, 8*workers)
 	go func() {
 		defer close(jobs)
 		defer close(inOrder)
-		for _, name := range names {
-			j := job{name, make(chan Batch[T], 1)}
+		for i, name := range names {
+			done := make(chan Batch[T], 1)
 			select {
-			case inOrder <- j:
-				jobs <- j
+			case inOrder <- done:
+				jobs <- func() { done <- Batch[T]{Name: name, Done: i + 1, Total: len(names)}.read(ctx, source, work) }
 			case <-ctx.Done():
 				return
 			}
 		}
 	}()
-	for range workers {
-		go func() {
-			for j := range jobs {
-				j.done <- readBatch(ctx, source, j.name, work)
-			}
-		}()
-	}
-	done := 0
-	for j := range inOrder {
-		batch := <-j.done
-		done++
-		if batch.Done, batch.Total = done, len(names); ctx.Err() != nil {
+	for done := range inOrder {
+		if batch := <-done; ctx.Err() != nil {
 			break
-		}
-		if err := take(batch); err != nil {
+		} else if err := take(batch); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-func readBatch[T any](ctx context.Context, source Source, name string, work func(*history.Run) T) Batch[T] {
-	batch := Batch[T]{Name: name, Err: ctx.Err()}
+func (b Batch[T]) read(ctx context.Context, source Source, work func(*history.Run) T) Batch[T] {
 	var runs []*history.Run
-	if batch.Err == nil {
-		runs, batch.Err = source.Open(ctx, name, func(string) {})
+	if b.Err = ctx.Err(); b.Err == nil {
+		runs, b.Err = source.Open(ctx, b.Name, nil)
 	}
-	if batch.Err == nil {
-		for _, run := range runs {
-			batch.Results = append(batch.Results, work(run))
-		}
+	if b.Err == nil {
+		b.Results = lists.Map(runs, work)
 	}
-	return batch
+	return b
 }
 
-// Glance is a source of files that are only looked at, and so do not become inputs that no output may replace.
-type Glance struct{ Many }
+// Unreadable is a file or an execution that was left out. Err names it.
+type Unreadable struct {
+	Place string
+	Err   error
+}
 
-// Open implements Source.
-func (Glance) Open(_ context.Context, file string, _ func(string)) ([]*history.Run, error) {
-	return load.Runs(file)
+// IsDamaged reports whether what could not be read was meant as a history, unlike a definition or a README in the same folder.
+func (u Unreadable) IsDamaged() bool {
+	return cloud.IsARN(u.Place) || !load.IsFile(u.Place) || IsHistory(u.Place)
+}
+
+// examined is a run as a worker leaves it.
+type examined struct {
+	triage.Finding
+	taken   bool         // by the source's filter
+	skipped bool         // by a rerun, as worth a redrive
+	run     *history.Run // to rerun
+	err     error
+}
+
+// examineEach is Each for a command that goes on past what it can't read, unless all that follows would meet the same error.
+// It fills in where each run was found.
+func examineEach(ctx context.Context, source Source, progress func(done, total int), work func(*history.Run) examined, take func(examined) error) (unreadable []Unreadable, _ error) {
+	err := Each(ctx, source, work, func(batch Batch[examined]) error {
+		switch progress(batch.Done, batch.Total); {
+		case batch.Err == nil:
+		case cloud.IsLasting(batch.Err):
+			return batch.Err
+		case cloud.IsARN(batch.Name):
+			unreadable = append(unreadable, Unreadable{batch.Name, fmt.Errorf("%s: %w", batch.Name, batch.Err)})
+		default:
+			unreadable = append(unreadable, Unreadable{batch.Name, batch.Err})
+		}
+		for i, e := range batch.Results {
+			e.Place, e.Index, e.Several = batch.Name, i, len(batch.Results) > 1
+			err := take(e)
+			if _, undecided := errors.AsType[*SeveralMachines](err); undecided {
+				return fmt.Errorf("for %s: %w", batch.Name, err)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return unreadable, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"stepback/history/lists"
 	"stepback/history/phrase"
 )
 
@@ -30,11 +31,8 @@ const (
 	WithheldSetting                       // the project's setting Subject would run code or reach an endpoint, and Handlers is not set
 )
 
-func misfits(details []string) (warnings []Warning) {
-	for _, detail := range details {
-		warnings = append(warnings, Warning{Kind: Misfit, Detail: detail})
-	}
-	return warnings
+func misfits(details []string) []Warning {
+	return lists.Map(details, func(detail string) Warning { return Warning{Kind: Misfit, Detail: detail} })
 }
 
 // BadValue is the error for a setting of a Spec that can't be used.

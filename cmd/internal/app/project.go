@@ -12,21 +12,8 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/worker"
+	"stepback/history/lists"
 )
-
-// projectForms are the keys of a project file.
-var projectForms = map[string]load.Form{
-	"definition": load.AsPath, "machine": load.AsList, "type": load.AsText, "set": load.AsPairs,
-	"input": load.AsJSON, "input-file": load.AsPath, "mocks": load.AsPath, "case": load.AsText, "s3": load.AsPath,
-	"fake": load.AsSwitch, "stub": load.AsSwitch, "fail": load.AsList, "slow": load.AsList, "crash-at": load.AsText,
-	"start-at": load.AsText, "variables": load.AsJSON, "seed": load.AsNumber, "start-time": load.AsText, "name": load.AsText, "no-limits": load.AsSwitch,
-	"exec": load.AsPairs, "handler-env": load.AsPairs, "lambda-endpoint": load.AsText, "service-endpoint": load.AsText,
-	"break": load.AsList, "callback-port": load.AsNumber, "callback-wait": load.AsText,
-	"handlers": load.AsFlagOnly, "handler-credentials": load.AsFlagOnly, "debug-handler": load.AsFlagOnly,
-}
-
-// definitionSettings say how to read a machine. The others say how to run it.
-var definitionSettings = []string{"machine", "type", "set"}
 
 // findProject reads the project file in a folder or the nearest above it, and is nil if there is none.
 // The search ends at the top of a repository, and before a folder that all users share, such as /tmp.
@@ -37,12 +24,22 @@ func findProject(dir string) (*load.Project, error) {
 			return nil, nil
 		}
 		if path := load.ProjectFileIn(dir); path != "" {
-			return load.ReadProject(path, projectForms)
+			return readProject(path)
 		}
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || samePlace(dir, filepath.Join(dir, "..")) {
 			return nil, nil
 		}
 	}
+}
+
+func readProject(path string) (*load.Project, error) {
+	forms := map[string]load.Form{"definition": load.AsPath}
+	for _, setting := range new(Spec).Settings() {
+		if setting.Form != 0 {
+			forms[setting.Name] = setting.Form
+		}
+	}
+	return load.ReadProject(path, forms)
 }
 
 func isFolder(path string) bool {
@@ -66,18 +63,18 @@ func (s *Spec) take(path string, settings load.Settings) error {
 		case name == "definition":
 		case isCode && !s.Handlers:
 			if name == "exec" || strings.HasSuffix(name, "-endpoint") {
-				s.withheld = append(slices.Clip(s.withheld), name)
+				s.withheld = lists.Union(s.withheld, name)
 			}
-		case (s.Recording != nil || s.Answers == NoAnswers) && !isCode && !slices.Contains(definitionSettings, name) && name != "s3" && name != "break":
+		case (s.Recording != nil || s.Answers == NoAnswers) && !isCode && !slices.Contains(DefinitionSettings, name) && name != "s3" && name != "break":
 			// A saved run has its own input and answers.
 		case name == "set":
-			s.Placeholders, s.Given = slices.Concat(values, s.Placeholders), append(slices.Clip(s.Given), name) // the last one counts
+			s.setList(name, slices.Concat(values, s.Placeholders)) // the last one counts
 		case name == "handler-env":
-			s.HandlerEnv, s.Given = slices.Concat(values, s.HandlerEnv), append(slices.Clip(s.Given), name)
+			s.setList(name, slices.Concat(values, s.HandlerEnv))
 		case name == "exec":
-			s.Exec, s.Given = addPairs(s.Exec, values, func(command string) string { return worker.InFolder(filepath.Dir(path), command) }), append(slices.Clip(s.Given), name)
+			s.setList(name, addPairs(s.Exec, values, func(command string) string { return worker.InFolder(filepath.Dir(path), command) }))
 		case name == "machine":
-			s.Machines, s.Given = addPairs(s.Machines, values, func(file string) string { return load.Beside(path, file) }), append(slices.Clip(s.Given), name)
+			s.setList(name, addPairs(s.Machines, values, func(file string) string { return load.Beside(path, file) }))
 		case name == "input" || name == "input-file":
 			if !s.HasInput() {
 				defaults[name], s.projectInput = values, s.Case != "" || s.Answers == EveryCase
@@ -91,6 +88,10 @@ func (s *Spec) take(path string, settings load.Settings) error {
 		s.readOnlyS3 = true
 	}
 	return s.SetDefaults(defaults)
+}
+
+func (s *Spec) withheldWarnings() []Warning {
+	return lists.Map(slices.Sorted(slices.Values(s.withheld)), func(name string) Warning { return Warning{Kind: WithheldSetting, Subject: name} })
 }
 
 // blame puts the project file's name before the error for a value that is written there.

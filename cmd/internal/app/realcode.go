@@ -22,9 +22,6 @@ import (
 	"stepback/runtime/asl"
 )
 
-// RealCode names the settings that bring real code, or that say how it runs.
-var RealCode = []string{"exec", "handlers", "handler-env", "handler-credentials", "debug-handler", "lambda-endpoint", "service-endpoint", "callback-port", "callback-wait"}
-
 // ErrNoFunctions refuses to run handlers when no template declares any.
 var ErrNoFunctions = errors.New("--handlers found no Lambda function: the definition (for a history, --definition) must be the SAM, CloudFormation, CDK or Serverless template that declares them")
 
@@ -75,12 +72,7 @@ func (s *Setup) worker() (runtime.Worker, error) {
 }
 
 func (s *Setup) handlers(values map[string]string) (*worker.Handlers, error) {
-	templates := &templates{paths: []string{s.Spec.Definition}, values: values}
-	for _, given := range s.Spec.Machines {
-		if _, path, hasFile := strings.Cut(given, "="); hasFile && !slices.Contains(templates.paths, path) {
-			templates.paths = append(templates.paths, path)
-		}
-	}
+	templates := &templates{paths: lists.Union([]string{s.Spec.Definition}, s.Spec.nestedFiles()...), values: values}
 	h := &worker.Handlers{Functions: templates.functions, Options: sandbox.Options{
 		ServiceEndpoint: s.Spec.ServiceEndpoint, OwnCredentials: s.Spec.HandlerCredentials, Environment: map[string]string{},
 	}}
@@ -185,11 +177,7 @@ func (s *Setup) handlerWarnings() (warnings []Warning) {
 		return nil
 	}
 	functions := s.Handlers.Functions()
-	note := func(w Warning) {
-		if !slices.Contains(warnings, w) {
-			warnings = append(warnings, w)
-		}
-	}
+	note := func(w Warning) { warnings = lists.Union(warnings, w) }
 	check := func(f *load.Function) {
 		if obstacle := sandbox.Check(f); obstacle != nil {
 			note(Warning{FunctionNotRun, f.ID, obstacle.Error()})
@@ -200,7 +188,7 @@ func (s *Setup) handlerWarnings() (warnings []Warning) {
 			if state.Type != asl.Task || !worker.CallsLambda(state.Resource) || s.hasCommand(state) {
 				continue
 			}
-			called := worker.CalledFunction(state.Resource, cmp.Or(payload.Field(state.Source, "Parameters"), payload.Field(state.Source, "Arguments")))
+			called := worker.CalledFunction(state.Resource, requestOf(state))
 			if f := load.FunctionCalled(functions, called); f != nil {
 				check(f)
 			} else if called != "" && !strings.HasPrefix(called, "{%") {

@@ -60,7 +60,7 @@ func PlanRedrives(ctx context.Context, arns []string, maxRedrives int, progress 
 		c.Spent = c.IsChosen() && c.Redrives >= maxRedrives
 		return c
 	}
-	err := Each(ctx, Many{Places: arns}, work, func(batch Batch[*Candidate]) error {
+	err := Each(ctx, Source{Places: arns}, work, func(batch Batch[*Candidate]) error {
 		progress(batch.Done, batch.Total)
 		c := &Candidate{Err: batch.Err, unread: true}
 		if batch.Err == nil {

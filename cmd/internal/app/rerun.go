@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"stepback/cmd/internal/cloud"
-	"stepback/cmd/internal/load"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
@@ -42,50 +40,35 @@ type Reruns struct {
 }
 
 // RerunAll runs the Spec on each recording that passes the source's filter. The recordings are read on all cores, and run one at a time.
-func RerunAll(ctx context.Context, source Many, spec Spec, skipRedrivable bool, progress func(done, total int)) (*Reruns, error) {
+func RerunAll(ctx context.Context, source Source, spec Spec, skipRedrivable bool, progress func(done, total int)) (_ *Reruns, err error) {
 	spec.Sequel, spec.texts = runtime.ForRerun, map[string]string{}
 	if _, err := spec.lender(); err != nil {
 		return nil, err
 	}
 	r, filter := &rerunner{spec: spec, setups: map[string]*Setup{}}, source.Filter
 	var own Machines
-	type recorded struct {
-		run     *history.Run // nil if the filter leaves it out
-		was     triage.Finding
-		skipped bool
-	}
-	work := func(run *history.Run) recorded {
+	work := func(run *history.Run) examined {
 		if !filter.Admits(run.Status(), run.Last().Time) {
-			return recorded{}
+			return examined{}
 		}
 		machine, _ := own.Of(run) // the cause is inferred without it
 		cause := analysis.RootCauseOf(run, machine)
 		if !filter.Matches(run, cause) {
-			return recorded{}
+			return examined{}
 		}
 		// Whether AWS would still take the redrive has no bearing, or a guard in CI would start to fail after 14 days.
 		if skipRedrivable && cause != nil && analysis.JudgeOwnRedrive(run, machine, time.Time{}).Worth == analysis.Useful {
-			return recorded{skipped: true}
+			return examined{skipped: true}
 		}
-		return recorded{run: run, was: triage.Examine(run, cause).WithoutInput()}
+		return examined{run: run, Finding: triage.Examine(run, cause).WithoutInput()}
 	}
-	err := Each(ctx, source, work, func(batch Batch[recorded]) (err error) {
-		if progress(batch.Done, batch.Total); batch.Err != nil {
-			r.Unreadable, err = leaveOut(r.Unreadable, batch.Name, batch.Err)
+	r.Unreadable, err = examineEach(ctx, source, progress, work, func(e examined) error {
+		if e.run != nil {
+			return r.rerun(ctx, e.run, e.Finding)
+		} else if e.skipped {
+			r.Skipped++
 		}
-		for i, rec := range batch.Results {
-			if rec.skipped {
-				r.Skipped++
-			}
-			if rec.run == nil {
-				continue
-			}
-			rec.was.Place, rec.was.Index, rec.was.Several = batch.Name, i, len(batch.Results) > 1
-			if err = r.rerun(ctx, rec.run, rec.was); err != nil {
-				break
-			}
-		}
-		return err
+		return nil
 	})
 	return &r.Reruns, err
 }
@@ -101,9 +84,6 @@ func (r *rerunner) rerun(ctx context.Context, run *history.Run, was triage.Findi
 	outcome := Rerun{Was: was}
 	c, err := r.config(run)
 	if _, invalid := errors.AsType[asl.Problems](err); err != nil && !errors.Is(err, ErrNoDefinition) && !errors.Is(err, runtime.ErrNoInput) && (!invalid || r.spec.Definition != "") {
-		if _, undecided := errors.AsType[*SeveralMachines](err); undecided {
-			err = fmt.Errorf("for %s: %w", was.Place, err)
-		}
 		return err
 	}
 	var x *runtime.Execution
@@ -156,11 +136,7 @@ func (r *rerunner) config(run *history.Run) (runtime.Config, error) {
 		spec := r.spec
 		spec.Recording = run
 		fresh, warnings, err := Resolve(spec)
-		for _, w := range warnings {
-			if !slices.Contains(r.Warnings, w) {
-				r.Warnings = append(r.Warnings, w)
-			}
-		}
+		r.Warnings = lists.Union(r.Warnings, warnings...)
 		if err != nil {
 			return runtime.Config{}, err
 		}
@@ -186,9 +162,4 @@ func (r *rerunner) alike(fresh *Setup) *Setup {
 		}
 	}
 	return nil
-}
-
-// IsDamaged reports whether what could not be read was meant as a history, unlike a definition or a README in the same folder.
-func (u Unreadable) IsDamaged() bool {
-	return cloud.IsARN(u.Place) || !load.IsFile(u.Place) || IsHistory(u.Place)
 }

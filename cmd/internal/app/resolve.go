@@ -36,40 +36,47 @@ func Resolve(spec Spec) (*Setup, []Warning, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	setup, warnings, err := resolve(spec)
-	return setup, warnings, spec.blame(err)
+	s := &Setup{Spec: spec}
+	warnings, err := s.resolve()
+	return s, warnings, spec.blame(err)
 }
 
-func resolve(spec Spec) (*Setup, []Warning, error) {
-	s := &Setup{Spec: spec}
-	if spec.Recording == nil {
-		if err := s.useSample(SampleAt(spec.Definition)); err != nil {
-			return nil, nil, err
-		}
-	}
-	d, warnings, err := s.define()
+func (s *Setup) resolve() ([]Warning, error) {
+	warnings, err := s.define()
 	if err != nil {
-		return nil, warnings, err
+		return warnings, err
 	}
-	rerun := spec.Recording != nil && spec.Sequel == runtime.ForRerun
-	if s.Definition = d; d == nil && rerun {
-		return nil, warnings, ErrNoDefinition
+	if s.Definition == nil && s.Spec.isRerun() {
+		return warnings, ErrNoDefinition
 	}
 	if err := cmp.Or(s.configure(), s.readMockFile(), s.chooseCase()); err != nil {
-		return nil, warnings, err
+		return warnings, err
 	}
-	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput())
-	warnings = slices.Concat(warnings, s.handlerWarnings(), s.callbackWarnings())
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(spec.withheld))) {
-		warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
-	}
+	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput(), s.handlerWarnings(), s.callbackWarnings(), s.Spec.withheldWarnings())
 	s.base = s.Config
-	return s, warnings, s.followRecording()
+	return warnings, s.followRecording()
+}
+
+// define takes the settings of the sample, if the Spec names one, and loads the machine.
+// Its placeholders may be made up: now, or for the Recording when it ran.
+func (s *Setup) define() (warnings []Warning, err error) {
+	if s.Spec.texts == nil {
+		s.Spec.texts = map[string]string{}
+	}
+	if run := s.Spec.Recording; run != nil {
+		s.Spec.madeUp = madeUpIn(run)
+	} else if err := s.useSample(SampleAt(s.Spec.Definition)); err != nil {
+		return nil, err
+	}
+	if s.Definition, warnings, err = Define(s.Spec); err == nil && s.Spec.Fake && s.Spec.Recording == nil {
+		s.makeUpPlaceholders()
+	}
+	return warnings, err
 }
 
 // followRecording completes the Config with all that depends on the Recording, if there is one.
 func (s *Setup) followRecording() (err error) {
-	if s.Spec.Recording != nil && s.Spec.Sequel == runtime.ForRerun {
+	if s.Spec.isRerun() {
 		if s.Spec.StartTime == "" {
 			s.Config.StartTime = time.Time{} // so that it is the recording's
 		}

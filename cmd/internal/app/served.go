@@ -63,10 +63,7 @@ func Serve(spec Spec, places []string, url string) (_ *Served, warnings []Warnin
 		if err := s.configure(setup); err != nil {
 			return nil, warnings, err
 		}
-		warnings = append(warnings, setup.handlerWarnings()...)
-		for _, name := range setup.Spec.withheld {
-			warnings = append(warnings, Warning{Kind: WithheldSetting, Subject: name})
-		}
+		warnings = slices.Concat(warnings, setup.handlerWarnings(), setup.Spec.withheldWarnings())
 	}
 	shared, err := s.Adopt(nil) // so that a mistake in the settings shows before a client comes
 	return s, warnings, cmp.Or(err, shared.checkCases())
@@ -93,10 +90,7 @@ func (s *Setup) checkCases() (err error) {
 // load defines the Spec's machine, or each one of its file.
 func (s *Served) load(spec Spec) ([]Warning, error) {
 	setup := &Setup{Spec: spec}
-	if err := setup.useSample(SampleAt(spec.Definition)); err != nil {
-		return nil, err
-	}
-	d, warnings, err := setup.define()
+	warnings, err := setup.define()
 	if several, ok := errors.AsType[*SeveralMachines](err); ok && spec.Picked() == "" {
 		for _, name := range several.Names {
 			one := spec
@@ -109,7 +103,7 @@ func (s *Served) load(spec Spec) ([]Warning, error) {
 	} else if err != nil {
 		return warnings, err
 	}
-	setup.Definition, s.Loaded = d, append(s.Loaded, setup)
+	s.Loaded = append(s.Loaded, setup)
 	if s.functions == "" && setup.declaresFunctions() {
 		s.functions = spec.Definition
 	}
@@ -172,7 +166,7 @@ func (s *Served) Config(setup *Setup, testCase string, input payload.Text) (c ru
 // servedMocks are those of the case that a client named. Without one, they are what `run` would take,
 // if it would find any: but a file that only SFN_MOCK_CONFIG names mocks nothing, as in Step Functions Local.
 func (s *Setup) servedMocks(testCase string) (*mock.Case, error) {
-	file, machine := s.MockFile, cmp.Or(s.Spec.Picked(), s.Config.MachineName)
+	file, machine := s.MockFile, s.machineName()
 	switch {
 	case testCase == "" && (file.Value == nil || s.Spec.Case == "" && s.Spec.Mocks == "" && s.sample == nil):
 		return nil, nil

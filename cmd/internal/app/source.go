@@ -14,41 +14,76 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime/debug"
+	"stepback/runtime/triage"
 )
 
-// Source is where recorded runs are kept: a file, a folder, or AWS.
-type Source interface {
-	// List names what Open can read: files, or ARNs.
-	List(ctx context.Context) ([]string, error)
-	// Open reads the runs under one of those names. A file may hold several.
-	Open(ctx context.Context, name string, progress func(string)) ([]*history.Run, error)
-	// Children gets the children of Map Runs that Open left out. It is zero if Open leaves out none.
-	Children() debug.Loader
+// Source is where recorded runs are kept: any number of files, folders, executions on AWS and machines there.
+type Source struct {
+	Places []string
+	// Filter says which of a machine's executions are listed. With no statuses, those are the ones that did not succeed, and a few that did.
+	Filter triage.Filter
+	// Without WithChildren, a run on AWS comes with the events of only a few of its Map Runs' children, since they take long to get.
+	WithChildren bool
+	// Glance is for files that are only looked at, and so do not become inputs that no output may replace.
+	Glance bool
 }
 
-// SourceAt is the source that a command's argument names. Unless withChildren is set,
-// a run on AWS comes with the events of only a few of its Map Runs' children, since they take long to get.
-func SourceAt(place string, withChildren bool) Source {
-	if cloud.IsARN(place) {
-		return onAWS{place, withChildren}
+// Open reads the runs of one file, of stdin for "-", or of an execution on AWS. progress may be nil.
+func (s Source) Open(ctx context.Context, name string, progress func(string)) ([]*history.Run, error) {
+	switch {
+	case s.Glance:
+		return load.Runs(name)
+	case !cloud.IsARN(name):
+		return load.History(name)
 	}
-	return onDisk(place)
+	run, err := cloud.Fetch(ctx, name, progress)
+	if err == nil && s.WithChildren {
+		err = cloud.LoadChildren(ctx, run, progress)
+	} else if err == nil {
+		err = cloud.LoadFailures(ctx, run, progress)
+	}
+	return []*history.Run{run}, err
 }
 
-// Runs reads every run of a source.
-func Runs(ctx context.Context, source Source, progress func(string)) (runs []*history.Run, err error) {
-	names, err := source.List(ctx)
-	if err != nil {
-		return nil, err
+// Children gets the children of Map Runs that Open has left out at a place.
+func (s Source) Children(place string) debug.Loader {
+	switch {
+	case !cloud.IsARN(place):
+		return debug.Loader{}
+	case s.WithChildren:
+		return debug.Loader{Child: cloud.LoadChild}
 	}
-	for _, name := range names {
-		more, err := source.Open(ctx, name, progress)
+	return debug.Loader{Child: cloud.LoadChild, All: cloud.LoadChildren}
+}
+
+// Runs is Open for a command that works on one run, so the place may also be a folder with the histories directly in it.
+func (s Source) Runs(ctx context.Context, place string, progress func(string)) (runs []*history.Run, _ error) {
+	for _, name := range historiesAt(place) {
+		if !cloud.IsARN(name) {
+			progress("reading " + name)
+		}
+		more, err := s.Open(ctx, name, progress)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		runs = append(runs, more...)
 	}
 	return runs, nil
+}
+
+func historiesAt(place string) (files []string) {
+	if place != "-" && isFolder(place) {
+		entries, _ := os.ReadDir(place)
+		for _, entry := range entries {
+			if file := filepath.Join(place, entry.Name()); load.IsFile(file) && IsHistory(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	if len(files) == 0 {
+		return []string{place} // Open reads it, or says why it can't
+	}
+	return files
 }
 
 // Named are the runs that have this name or ARN, or have neither. An empty name takes them all.
@@ -70,58 +105,4 @@ func IsHistory(place string) bool {
 	defer file.Close()
 	head, err := payload.ReadText(io.LimitReader(file, 128<<10), 0)
 	return err == nil && history.Recognise(head)
-}
-
-// onDisk is a file, stdin for "-", or a folder of history files.
-type onDisk string
-
-func (path onDisk) List(context.Context) (files []string, _ error) {
-	if info, err := os.Stat(string(path)); err == nil && info.IsDir() && path != "-" {
-		entries, _ := os.ReadDir(string(path))
-		for _, entry := range entries {
-			file := filepath.Join(string(path), entry.Name())
-			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && IsHistory(file) {
-				files = append(files, file)
-			}
-		}
-	}
-	if len(files) == 0 {
-		files = []string{string(path)} // Open reads it, or says why it can't
-	}
-	return files, nil
-}
-
-func (onDisk) Open(_ context.Context, file string, progress func(string)) ([]*history.Run, error) {
-	progress("reading " + file)
-	return load.History(file)
-}
-
-func (onDisk) Children() debug.Loader { return debug.Loader{} }
-
-// onAWS is one execution.
-type onAWS struct {
-	arn          string
-	withChildren bool
-}
-
-func (a onAWS) List(context.Context) ([]string, error) { return []string{a.arn}, nil }
-
-func (a onAWS) Open(ctx context.Context, arn string, progress func(string)) ([]*history.Run, error) {
-	run, err := cloud.Fetch(ctx, arn, progress)
-	if err == nil && a.withChildren {
-		err = cloud.LoadChildren(ctx, run, progress)
-	} else if err == nil {
-		err = cloud.LoadFailures(ctx, run, progress)
-	}
-	return []*history.Run{run}, err
-}
-
-func (a onAWS) Children() debug.Loader {
-	loader := debug.Loader{Child: cloud.LoadChild}
-	if !a.withChildren {
-		loader.All = func(ctx context.Context, run *history.Run, progress func(string)) error {
-			return cloud.LoadChildren(ctx, run, progress)
-		}
-	}
-	return loader
 }

@@ -3,10 +3,7 @@
 package app
 
 import (
-	"errors"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -87,86 +84,6 @@ const (
 	FixedStart = "2026-01-01"
 )
 
-// setting points to the field that a flag's name stands for: a *string, *[]string, *bool or *int64. It is nil for any other name.
-func (s *Spec) setting(name string) any {
-	return map[string]any{
-		"type": &s.Type, "machine": &s.Machines, "set": &s.Placeholders, "input": &s.Input, "input-file": &s.InputFile,
-		"mocks": &s.Mocks, "case": &s.Case, "answers-from": &s.AnswersFrom, "fake": &s.Fake, "stub": &s.Stub, "fail": &s.Fail, "slow": &s.Slow, "exec": &s.Exec,
-		"lambda-endpoint": &s.LambdaEndpoint, "s3": &s.S3, "crash-at": &s.CrashAt, "start-at": &s.StartAt,
-		"variables": &s.Variables, "seed": &s.Seed, "start-time": &s.StartTime, "name": &s.Name, "no-limits": &s.NoLimits,
-		"service-endpoint": &s.ServiceEndpoint, "handlers": &s.Handlers, "handler-env": &s.HandlerEnv,
-		"handler-credentials": &s.HandlerCredentials, "debug-handler": &s.DebugHandler,
-		"break": &s.Break, "callback-port": &s.CallbackPort, "callback-wait": &s.CallbackWait,
-	}[name]
-}
-
-// Has reports whether a setting was chosen.
-func (s *Spec) Has(name string) bool { return slices.Contains(s.Given, name) }
-
-// Set replaces a setting, by its flag's name. One that is not a list takes the last of the values.
-func (s *Spec) Set(name string, values ...string) (err error) {
-	last := ""
-	if len(values) > 0 {
-		last = values[len(values)-1]
-	}
-	switch field := s.setting(name).(type) {
-	case *[]string:
-		*field = values
-	case *string:
-		*field = last
-	case *bool:
-		*field, err = strconv.ParseBool(last)
-	case *int64:
-		*field, err = strconv.ParseInt(last, 0, 64)
-	default:
-		err = errors.New("there is no such setting")
-	}
-	if err != nil {
-		return &BadValue{name, last, err}
-	}
-	s.Given = append(slices.Clip(s.Given), name)
-	return nil
-}
-
-// SetDefaults sets those of the settings that were not chosen.
-func (s *Spec) SetDefaults(settings map[string][]string) error {
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if s.Has(name) || name == "case" && s.Mocks != "" { // the default case belongs to another mock file
-			continue
-		}
-		if err := s.Set(name, settings[name]...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Pinned is the Spec with the defaults of Repeatable spelled out.
-func (s Spec) Pinned() Spec {
-	if s.Repeatable {
-		_ = s.SetDefaults(map[string][]string{"seed": {FixedSeed}, "start-time": {FixedStart}}) // both are valid
-	}
-	return s
-}
-
-// Values are those of a chosen setting, as Set takes them. isSwitch is true of one whose flag takes no value.
-func (s *Spec) Values(name string) (values []string, isSwitch bool) {
-	if !s.Has(name) {
-		return nil, false
-	}
-	switch field := s.setting(name).(type) {
-	case *[]string:
-		return *field, false
-	case *string:
-		return []string{*field}, false
-	case *bool:
-		return []string{strconv.FormatBool(*field)}, true
-	case *int64:
-		return []string{strconv.FormatInt(*field, 10)}, false
-	}
-	return nil, false
-}
-
 // Picked is the name of the template's machine to run: the first of Machines that has no file.
 func (s *Spec) Picked() string {
 	if at := slices.IndexFunc(s.Machines, func(m string) bool { return !strings.Contains(m, "=") }); at >= 0 {
@@ -183,3 +100,5 @@ func (s *Spec) OverridesCases() bool { return s.HasInput() && !s.projectInput }
 
 // InputFromStdin reports whether the input is read from stdin, and so can't be read again.
 func (s *Spec) InputFromStdin() bool { return s.Input == "-" || s.InputFile == "-" }
+
+func (s *Spec) isRerun() bool { return s.Recording != nil && s.Sequel == runtime.ForRerun }

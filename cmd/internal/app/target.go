@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"stepback/cmd/internal/load"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -33,11 +34,7 @@ func (s Spec) Located() (Spec, error) {
 	if fitting, found := bestFit(s.Recording, targets, Target.machine); found {
 		return fitting.Spec, nil
 	}
-	several := &SeveralMachines{Path: s.Definition}
-	for _, t := range targets {
-		several.Names = append(several.Names, t.Name)
-	}
-	return s, several
+	return s, &SeveralMachines{Path: s.Definition, Names: lists.Map(targets, func(t Target) string { return t.Name })}
 }
 
 // Targets are the machines that the Spec's Definition stands for, and at least one. That may be a file, a sample,
@@ -127,7 +124,7 @@ func (s Spec) aimedAt(f found, project *load.Project, picked bool) (Spec, error)
 		s.Machines = slices.Clone(s.Machines)
 		s.Machines[slices.Index(s.Machines, own)] = pick
 	case pick != "" && (!f.alone || f.entry != nil || own != ""):
-		s.Machines, s.Given = append([]string{pick}, s.Machines...), append(slices.Clip(s.Given), "machine")
+		s.setList("machine", append([]string{pick}, s.Machines...))
 	}
 	if f.entry != nil {
 		if err := s.take(project.Path, withoutPick(f.entry.Settings)); err != nil {

@@ -2,8 +2,7 @@ package app
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,26 +23,11 @@ type Triaged struct {
 	Sampled    bool // only some of a machine's successes were read
 }
 
-// Unreadable is a file or an execution that was left out. Err names it.
-type Unreadable struct {
-	Place string
-	Err   error
-}
-
-// examined is a run as a worker leaves it.
-type examined struct {
-	triage.Finding
-	taken bool
-	err   error
-}
-
 // Triage groups the runs that pass the source's filter. The Spec may name their definition. today is the real time.
 // A run that the filter leaves out still serves for comparison, if it succeeded.
-func Triage(ctx context.Context, source Many, spec Spec, today time.Time, progress func(done, total int)) (*Triaged, error) {
+func Triage(ctx context.Context, source Source, spec Spec, today time.Time, progress func(done, total int)) (_ *Triaged, err error) {
 	t, machines, filter := &Triaged{}, &Machines{Spec: spec}, source.Filter
-	for _, place := range source.Places {
-		t.Sampled = t.Sampled || cloud.IsMachine(place) && len(filter.Statuses) == 0
-	}
+	t.Sampled = len(filter.Statuses) == 0 && slices.ContainsFunc(source.Places, cloud.IsMachine)
 	work := func(run *history.Run) examined {
 		status := run.Status()
 		if admitted := filter.Admits(status, run.Last().Time); status == history.Succeeded || status == history.Running {
@@ -64,41 +48,15 @@ func Triage(ctx context.Context, source Many, spec Spec, today time.Time, progre
 		}
 		return examined{Finding: f, taken: true}
 	}
-	err := Each(ctx, source, work, func(batch Batch[examined]) (err error) {
-		if progress(batch.Done, batch.Total); batch.Err != nil {
-			t.Unreadable, err = leaveOut(t.Unreadable, batch.Name, batch.Err)
-			return err
+	t.Unreadable, err = examineEach(ctx, source, progress, work, func(e examined) error {
+		if t.Read++; !e.taken {
+			t.Compare(e.Finding)
+		} else if t.Add(e.Finding); e.Partial {
+			t.Partial++
 		}
-		for i, e := range batch.Results {
-			t.Read++
-			e.Place, e.Index, e.Several = batch.Name, i, len(batch.Results) > 1
-			switch _, undecided := errors.AsType[*SeveralMachines](e.err); {
-			case undecided:
-				return fmt.Errorf("for %s: %w", batch.Name, e.err)
-			case e.err != nil:
-				return e.err
-			case e.taken:
-				if t.Add(e.Finding); e.Partial {
-					t.Partial++
-				}
-			default:
-				t.Compare(e.Finding)
-			}
-		}
-		return nil
+		return e.err
 	})
 	return t, err
-}
-
-// leaveOut lists what can't be read. It returns the error instead if all that follows would meet it too.
-func leaveOut(list []Unreadable, place string, err error) ([]Unreadable, error) {
-	if cloud.IsARN(place) {
-		if cloud.IsLasting(err) {
-			return list, err
-		}
-		err = fmt.Errorf("%s: %w", place, err)
-	}
-	return append(list, Unreadable{place, err}), nil
 }
 
 // Machines gives many runs their compiled definitions: the Spec's, or else each one's own. Several goroutines may use it.

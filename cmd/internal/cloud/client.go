@@ -35,7 +35,7 @@ const (
 var firstBackoff = 100 * time.Millisecond
 
 // Progress is told what is going on, in a line such as "2000 events". It may be nil. Calls never overlap.
-type Progress func(status string)
+type Progress = func(status string)
 
 // A client asks about one execution.
 type client struct {
