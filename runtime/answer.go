@@ -2,7 +2,9 @@ package runtime
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
+	"time"
 
 	"stepback/history"
 	"stepback/history/errname"
@@ -13,6 +15,39 @@ import (
 	"stepback/runtime/integration"
 	"stepback/runtime/internal/reuse"
 )
+
+// Call is one attempt of a Task. As an error, it is a call that needs an answer.
+type Call struct {
+	State   *asl.State
+	Input   payload.Value    // after InputPath and Parameters, or Arguments
+	Items   history.ItemPath // the enclosing Maps' items, outermost first
+	Attempt int              // from 0
+	Token   string           // as in $$.Task.Token; every call has one, to be parked under
+	Timeout time.Duration    // 0 if the Task sets none
+	Real    bool             // the Worker takes it
+	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
+	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
+	Callers []string
+	// Completion is the answer that came for the call while it was parked, or nil.
+	Completion *Answer
+
+	given *reply
+}
+
+func (c *Call) Error() string {
+	why := ""
+	if c.WasReal {
+		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
+	}
+	return fmt.Sprintf("the Task %q%s has no answer%s", c.State.Name, c.Items.Label(), why)
+}
+
+// Answer is what a Task returns or throws.
+type Answer struct {
+	Result  payload.Value // the raw result, in its integration's envelope
+	Failure *history.Failure
+	Log     string // what a real handler wrote to stderr
+}
 
 // reply is an answer, with where it came from and how long it takes.
 type reply struct {
@@ -34,6 +69,11 @@ type reply struct {
 	sent       []callback.Message // by the code, for the Tasks that wait for its execution
 	firstLog   string             // of the code that was given the token
 	worker     string             // the name of the activity worker that picked it up
+}
+
+// newReply is an answer that takes a Task's usual time.
+func newReply(source history.Source, answer Answer) *reply {
+	return &reply{Answer: answer, source: source, takes: clock.TaskTime}
 }
 
 // refused reports whether the service turned the request down, so that there is no job or callback to wait for.
@@ -64,7 +104,7 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	}
 	if !c.inFlight() {
 		if failure := cmp.Or(v.fault(""), v.recordedFault()); failure != nil {
-			return &reply{Answer: Answer{Failure: failure}, source: history.FromFault, takes: clock.TaskTime}, nil
+			return newReply(history.FromFault, Answer{Failure: failure}), nil
 		}
 	}
 	if given := v.earlierAnswer(); given != nil {
@@ -77,17 +117,17 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if recorded != nil {
 		return recorded, nil
 	}
-	if responses, ok := x.config.Mocks.Of(v.state.Name); ok && v.mayStandIn(history.FromMock) {
+	if responses, ok := x.config.Mocks.Of(v.state.Name); ok && v.mayStandIn(x.config.inherited.mocks) {
 		n := x.setup.Used[v.state.Name]
 		if answer, ok := responses.At(n); ok {
 			x.setup.Used[v.state.Name]++
-			return &reply{Answer: c.received(Answer{Result: answer.Result, Failure: answer.Failure}), source: history.FromMock, takes: clock.TaskTime}, nil
+			return newReply(history.FromMock, c.received(Answer{Result: answer.Result, Failure: answer.Failure})), nil
 		}
 		if !x.setup.Stub && !x.madeUp().Has(v.state) && v.borrowedReply() == nil {
 			return nil, v.problemf(errname.Runtime, "The mocked response '%s' has no entry for invocation %d (the first is 0), and its last entry does not repeat. Add a range such as \"%[2]d-99\".", responses.Name, n)
 		}
 	}
-	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(history.FromNested) {
+	if name := x.nestedMachine(&c.Call); name != "" && v.mayStandIn(x.config.inherited.machines) {
 		return &reply{source: history.FromNested, takes: clock.TaskTime, machine: name}, nil
 	}
 	if typed := v.typedAnswer(); typed != nil {
@@ -99,8 +139,8 @@ func (v *visit) findAnswer() (*reply, *Problem) {
 	if faked := v.fakeReply(); faked != nil {
 		return faked, nil
 	}
-	if x.setup.Stub && v.mayStandIn(history.FromStub) {
-		return &reply{Answer: c.Stub(), source: history.FromStub, takes: clock.TaskTime}, nil
+	if x.setup.Stub && v.mayStandIn(x.config.inherited.stub && !x.config.Stub, history.FromRecording) {
+		return newReply(history.FromStub, c.Stub()), nil
 	}
 	return nil, nil
 }

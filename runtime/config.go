@@ -9,7 +9,6 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"time"
 
@@ -74,39 +73,6 @@ type Worker interface {
 	Takes(call *Call) bool
 	// Do makes the call. An error means that it could not be made, not that the Task failed.
 	Do(ctx context.Context, call *Call) (Answer, error)
-}
-
-// Call is one attempt of a Task. As an error, it is a call that needs an answer.
-type Call struct {
-	State   *asl.State
-	Input   payload.Value    // after InputPath and Parameters, or Arguments
-	Items   history.ItemPath // the enclosing Maps' items, outermost first
-	Attempt int              // from 0
-	Token   string           // as in $$.Task.Token; every call has one, to be parked under
-	Timeout time.Duration    // 0 if the Task sets none
-	Real    bool             // the Worker takes it
-	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
-	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
-	Callers []string
-	// Completion is the answer that came for the call while it was parked, or nil.
-	Completion *Answer
-
-	given *reply
-}
-
-func (c *Call) Error() string {
-	why := ""
-	if c.WasReal {
-		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
-	}
-	return fmt.Sprintf("the Task %q%s has no answer%s", c.State.Name, c.Items.Label(), why)
-}
-
-// Answer is what a Task returns or throws.
-type Answer struct {
-	Result  payload.Value // the raw result, in its integration's envelope
-	Failure *history.Failure
-	Log     string // what a real handler wrote to stderr
 }
 
 // Typed are answers that the user gave by hand, for a restart to use again.

@@ -236,12 +236,10 @@ func (x *Execution) Stepped() ([]history.Hop, *history.Run) {
 
 // Answer gives a call the answer that Step asked for.
 func (x *Execution) Answer(call *Call, answer Answer) {
-	call.given = &reply{Answer: answer, source: call.answerer(), takes: clock.TaskTime}
+	call.given = newReply(call.answerer(), answer)
 }
 
 // Stub gives a call that Step asked for a made-up answer.
 func (x *Execution) Stub(call *Call) {
-	call.given = &reply{Answer: call.Stub(), source: history.FromStub, takes: clock.TaskTime}
+	call.given = newReply(history.FromStub, call.Stub())
 }
-
-func (x *Execution) stubAll() { x.setup.Stub, x.config.Stub = true, true }

@@ -136,7 +136,7 @@ func rebuiltAt(run *history.Run, at Position, c Config, rewound *Execution) (*Ex
 func (e Edit) action(at Position) action {
 	var answer *reply
 	if e.Answer != nil {
-		answer = &reply{Answer: *e.Answer, source: history.FromUser, takes: clock.TaskTime}
+		answer = newReply(history.FromUser, *e.Answer)
 	}
 	return action{kind: edits, do: func(x *Execution) {
 		v := x.visitWaitingAt(at)

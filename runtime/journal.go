@@ -108,7 +108,9 @@ func (x *Execution) Injected() []fault.Fault {
 }
 
 // StubAll stubs every Task that has no other answer, from now on.
-func (x *Execution) StubAll() { x.act(action{kind: stubs, do: (*Execution).stubAll}) }
+func (x *Execution) StubAll() {
+	x.act(action{kind: stubs, do: func(y *Execution) { y.setup.Stub, y.config.Stub = true, true }})
+}
 
 // act does an action and records it.
 func (x *Execution) act(a action) {

@@ -63,10 +63,7 @@ type Pickup struct {
 }
 
 // PickUp starts a call that was offered, as GetActivityTask does.
-func (x *Execution) PickUp(token string) error { return x.PickUpWith(token, Pickup{}) }
-
-// PickUpWith is PickUp with details.
-func (x *Execution) PickUpWith(token string, with Pickup) error {
+func (x *Execution) PickUp(token string, with Pickup) error {
 	return x.update(token, x.now, func(_ *attempt, r *reply, _ clock.Millis) {
 		r.worker, r.receipt, r.firstLog = with.Worker, payload.Of(with.Receipt), with.Log
 	})

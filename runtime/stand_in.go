@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"stepback/history"
-	"stepback/runtime/clock"
 	"stepback/runtime/mock"
 	"stepback/runtime/recording"
 )
@@ -17,22 +16,18 @@ func (v *visit) borrowedReply() *reply {
 	if x.config.Lender == nil {
 		return nil
 	}
-	result, madeUp := x.config.Lender.Lend(v.state.Name, v.iterations(), v.call.Input)
+	result, source := x.config.Lender.Lend(v.state.Name, v.iterations(), v.call.Input)
 	if result == nil && x.config.Recording != nil {
 		if x.siblings == nil {
 			x.siblings = &recording.Lender{}
 			x.siblings.Add(x.config.Recording)
 		}
-		result, madeUp = x.siblings.Lend(v.state.Name, v.iterations(), v.call.Input)
+		result, source = x.siblings.Lend(v.state.Name, v.iterations(), v.call.Input)
 	}
 	if result == nil {
 		return nil
 	}
-	borrowed := &reply{Answer: v.call.received(Answer{Result: result}), source: history.FromLender, takes: clock.TaskTime}
-	if madeUp {
-		borrowed.source = history.FromStub
-	}
-	return borrowed
+	return newReply(source, v.call.received(Answer{Result: result}))
 }
 
 // typedAnswer is the one that the visit's call was given by hand before a restart, or nil. A stub yields to made-up data that fits.
@@ -55,34 +50,23 @@ func (x *Execution) madeUp() mock.MadeUp {
 // fakeReply is the made-up answer to the visit's call, or nil.
 func (v *visit) fakeReply() *reply {
 	x := v.thread.process.x
-	if !x.madeUp().Has(v.state) || x.config.inherited.fake && !v.mayStandInFor(history.FromWorker, history.FromRecording) {
+	if !x.madeUp().Has(v.state) || !v.mayStandIn(x.config.inherited.fake, history.FromRecording) {
 		return nil
 	}
 	result, failure := x.madeUp().Answer(v.state)
-	return &reply{Answer: v.call.received(Answer{Result: result, Failure: failure}), source: history.FromStub, takes: clock.TaskTime}
+	return newReply(history.FromStub, v.call.received(Answer{Result: result, Failure: failure}))
 }
 
-// mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not
-// where real code answered the saved run, or a redrive without that code would turn its failure into a success.
-func (v *visit) mayStandIn(source history.Source) bool {
-	x := v.thread.process.x
-	from, real := x.config.inherited, []history.Source{history.FromWorker}
-	switch {
-	case source == history.FromStub && from.stub && !x.config.Stub:
-		real = append(real, history.FromRecording)
-	case source == history.FromMock && from.mocks, source == history.FromNested && from.machines:
-	default:
+// mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not where
+// real code, or one of alsoReal, answered the saved run: a redrive without that code would turn its failure into a success.
+func (v *visit) mayStandIn(inherited bool, alsoReal ...history.Source) bool {
+	if !inherited {
 		return true
 	}
-	return v.mayStandInFor(real...)
-}
-
-// mayStandInFor reports whether none of the sources answered the visit's Task in the saved run.
-func (v *visit) mayStandInFor(real ...history.Source) bool {
 	x := v.thread.process.x
 	if x.before == nil {
 		x.before = new(cmp.Or(x.config.Recording, x.root.run).Tally())
 	}
-	v.call.WasReal = x.before.Answered(v.state.Name, real...)
+	v.call.WasReal = x.before.Answered(v.state.Name, append(alsoReal, history.FromWorker)...)
 	return !v.call.WasReal
 }

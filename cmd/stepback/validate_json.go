@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"strings"
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
@@ -23,7 +22,7 @@ func findings(file string, err error) (all []payload.Value) {
 		return []payload.Value{finding(file, wording.Error(err))}
 	}
 	for _, p := range problems {
-		found := finding(p.File, strings.TrimPrefix(p.Message, asl.WarningPrefix)).With("line", payload.Int(p.Line)).With("column", payload.Int(p.Column))
+		found := finding(p.File, p.Message).With("line", payload.Int(p.Line)).With("column", payload.Int(p.Column))
 		if p.Suggestion != "" {
 			found = found.With("suggestion", payload.String(p.Suggestion))
 		}

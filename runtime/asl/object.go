@@ -103,16 +103,17 @@ func (o *object) refuse(n *node, set fieldSet, l language) {
 		o.excuse(twin, nil)
 		return
 	}
+	allowed := strings.Fields(set.both + " " + set.only(l))
 	meant, advice := "", misplacedAdvice(o.what, n)
 	if advice == "" {
-		absent := slices.DeleteFunc(strings.Fields(set.both+" "+set.only(l)), o.has)
+		absent := slices.DeleteFunc(slices.Clone(allowed), o.has)
 		if meant = strings.TrimSuffix(n.key, ".$") + "Path"; !slices.Contains(absent, meant) {
 			meant = o.report.nearest(n.key, absent)
 		}
 		advice = didYouMean(meant)
 	}
-	if advice == "" && len(strings.Fields(set.both+" "+set.only(l))) <= 8 {
-		advice = "it may have " + list(strings.Fields(set.both+" "+set.only(l)), "and")
+	if advice == "" && len(allowed) <= 8 {
+		advice = "it may have " + list(allowed, "and")
 	}
 	o.report.atKey(n, fmt.Sprintf("%s has no field %s", o.what, quote(n.key)), advice)
 	if !hasWord(structural, meant) {

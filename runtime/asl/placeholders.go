@@ -1,13 +1,14 @@
 package asl
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 )
 
 // EachPlaceholder yields the ${placeholders} of a text, from left to right.
-func EachPlaceholder(text string) func(yield func(string) bool) {
+func EachPlaceholder(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for found := findPlaceholder(text); found != "" && yield(found); found = findPlaceholder(text) {
 			_, text, _ = strings.Cut(text, found)

@@ -19,6 +19,7 @@ type Problem struct {
 	File         string
 	Line, Column int // from 1; a column counts characters. The line is 0 if the mistake has no place
 	Message      string
+	Warning      bool   // AWS accepts the definition all the same
 	SourceLine   string // with tabs expanded, and clipped around the place if it is long
 	Caret        int    // cells of SourceLine before the place
 	Suggestion   string
@@ -38,11 +39,14 @@ func (p Problem) Heading() string {
 	if p.Line == 0 {
 		return p.Message
 	}
-	text := fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message)
+	text := fmt.Sprintf("%d:%d: ", p.Line, p.Column)
+	if p.Warning {
+		text += "warning: "
+	}
 	if p.File != "" {
 		text = payload.Printable(p.File) + ":" + text
 	}
-	return text
+	return text + p.Message
 }
 
 // String is the heading, then the source line, a caret and the suggestion.

@@ -7,23 +7,26 @@ import (
 	"stepback/runtime/internal/jsonpath"
 )
 
-// WarningPrefix begins the Message of each warning.
-const WarningPrefix = "warning: "
-
 // Warnings are what AWS is likely to refuse, to fail on or to wait on for ever, in a definition that Parse accepts.
 // None is a mistake: there is no complete list of AWS's integrations, a failing state may never be reached,
 // and a run that starts midway can be given variables.
 func Warnings(source Source) Problems {
-	c := &compiler{report: report{source: source}, doubts: &report{source: source}}
-	if root, _ := c.read(source.JSON); root != nil { // the error is Parse's to report
-		c.compile(root)
-		c.doubtVariables()
-	}
+	c := examine(source)
+	c.doubtVariables()
 	warnings := c.doubts.problems()
 	for i := range warnings {
-		warnings[i].Message = WarningPrefix + warnings[i].Message
+		warnings[i].Warning = true
 	}
 	return warnings
+}
+
+// examine compiles a definition, and also notes its doubts and the variables that it reads. Its mistakes are Parse's to report.
+func examine(source Source) *compiler {
+	c := &compiler{report: report{source: source}, doubts: &report{source: source}}
+	if root, _ := c.read(source.JSON); root != nil {
+		c.compile(root)
+	}
+	return c
 }
 
 // reading is a variable, or a JSONata function, that an expression takes from outside itself.

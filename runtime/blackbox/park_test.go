@@ -70,7 +70,7 @@ func TestAParkedCallEndsByItsAnswerOrItsLimits(t *testing.T) {
 			case "beat":
 				must(0, x.Heartbeat(token, 0))(t)
 			case "pick":
-				must(0, x.PickUp(token))(t)
+				must(0, x.PickUp(token, Pickup{}))(t)
 			case "abort":
 				x.Abort()
 			case "refused":

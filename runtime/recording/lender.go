@@ -18,7 +18,7 @@ type Lender struct {
 type loan struct {
 	items         string
 	input, result payload.Text
-	madeUp        bool
+	source        history.Source // FromLender, or FromStub for an answer that was made up
 }
 
 // maxLoans bounds the answers kept for one Task, and the children read of one Map Run.
@@ -36,8 +36,10 @@ func (l *Lender) Add(run *history.Run) {
 		if n.Type != string(asl.Task) || try == nil || try.StatusAt(end) != timeline.Succeeded {
 			continue
 		}
-		source, _ := line.Source(try, end)
-		lent := loan{n.Items().String(), line.Input(try), line.Output(try, end), source == history.FromStub}
+		lent := loan{n.Items().String(), line.Input(try), line.Output(try, end), history.FromLender}
+		if source, _ := line.Source(try, end); source == history.FromStub {
+			lent.source = source
+		}
 		key, loans := visitKey{n.Name, lent.items}, l.byState[n.Name]
 		switch at, again := places[key]; {
 		case lent.result.Value() == nil:
@@ -62,9 +64,9 @@ func (l *Lender) Add(run *history.Run) {
 func (l *Lender) IsEmpty() bool { return l == nil || len(l.byState) == 0 }
 
 // Lend is a result of the same Task: for the same input if there is one, or else for the same item, or else the first. It is nil if there is none.
-func (l *Lender) Lend(state string, items history.ItemPath, input payload.Value) (result payload.Value, madeUp bool) {
+func (l *Lender) Lend(state string, items history.ItemPath, input payload.Value) (result payload.Value, source history.Source) {
 	if l == nil || len(l.byState[state]) == 0 {
-		return nil, false
+		return nil, history.FromLender
 	}
 	loans, sent, item := l.byState[state], payload.Of(input), items.String()
 	at := slices.IndexFunc(loans, func(lent loan) bool {
@@ -73,5 +75,5 @@ func (l *Lender) Lend(state string, items history.ItemPath, input payload.Value)
 	if at < 0 {
 		at = max(slices.IndexFunc(loans, func(lent loan) bool { return lent.items == item }), 0)
 	}
-	return loans[at].result.Value(), loans[at].madeUp
+	return loans[at].result.Value(), loans[at].source
 }

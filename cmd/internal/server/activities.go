@@ -147,7 +147,7 @@ func (s *Server) getActivityTask(ctx context.Context, in activityRequest) (none 
 		a.wake()
 		s.mu.Unlock()
 		pickUp := func(x *runtime.Execution) error {
-			return x.PickUpWith(next.token, runtime.Pickup{Worker: *cmp.Or(in.Worker, new(string))})
+			return x.PickUp(next.token, runtime.Pickup{Worker: *cmp.Or(in.Worker, new(string))})
 		}
 		if next.execution != nil && next.execution.Do(pickUp) == nil { // else it has just been stopped
 			return activityTask{next.token, payload.JSON(next.input)}, nil

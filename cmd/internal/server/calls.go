@@ -164,7 +164,7 @@ func (e *Execution) callCode(over context.Context, code runtime.Worker, call *ru
 	resource := call.State.Resource
 	e.server.inTurn(over, func() {
 		// A callback Task starts when the code returns, since TaskSubmitted has what it returned.
-		if !resource.Callback && e.Do(func(x *runtime.Execution) error { return x.PickUp(call.Token) }) != nil {
+		if !resource.Callback && e.Do(func(x *runtime.Execution) error { return x.PickUp(call.Token, runtime.Pickup{}) }) != nil {
 			return
 		}
 		answer, err := code.Do(e.server.ctx, call)
@@ -179,7 +179,7 @@ func (e *Execution) callCode(over context.Context, code runtime.Worker, call *ru
 
 // submit starts a call that then waits for its token or its job.
 func (e *Execution) submit(call *runtime.Call, with runtime.Pickup) {
-	_ = e.Do(func(x *runtime.Execution) error { return x.PickUpWith(call.Token, with) }) // it may have been answered or stopped
+	_ = e.Do(func(x *runtime.Execution) error { return x.PickUp(call.Token, with) }) // it may have been answered or stopped
 }
 
 // settle answers a call, or fails the execution if the call could not be made. A call that is over takes neither.

@@ -52,7 +52,7 @@ func hasEnd(text string) bool {
 }
 
 func diagnosticOf(p asl.Problem, severity string, code asl.Code) diagnostic {
-	d := diagnostic{severity, code, strings.TrimPrefix(p.Message, "warning: "), p.Pointer}
+	d := diagnostic{severity, code, p.Message, p.Pointer}
 	if p.Suggestion != "" {
 		d.Message += " (" + p.Suggestion + ")"
 	}

@@ -202,8 +202,8 @@ func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error
 	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {
 		return runtime.Answer{}, errUnrecorded
 	}
-	if result, madeUp := w.lender.Lend(c.State.Name, c.Items, c.Input); next.answer == nil && result != nil {
-		next.answer, next.invented, next.borrowed = returns(result), madeUp, !madeUp
+	if result, source := w.lender.Lend(c.State.Name, c.Items, c.Input); next.answer == nil && result != nil {
+		next.answer, next.invented, next.borrowed = returns(result), source == history.FromStub, source != history.FromStub
 	} else if next.answer == nil {
 		next.answer = returns(c.Stub().Result) // it was still running, or had not begun, when the run ended
 	}
