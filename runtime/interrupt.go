@@ -12,7 +12,7 @@ import (
 	"stepback/runtime/service"
 )
 
-// An interruption ends or disturbs a run from outside. It falls between two steps, so that a fork can repeat it.
+// This file has what ends or changes a run from outside. Each such action falls between two steps, so that a fork can repeat it.
 
 // Stopped is the error of the step that left Config.StopAt. The run can only be aborted.
 type Stopped struct {

@@ -18,6 +18,7 @@ import (
 	"stepback/cmd/internal/worker"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 	"stepback/tui"
 	"stepback/tui/wording"
 )
@@ -102,7 +103,7 @@ func flagError(cmd *cobra.Command, err error) error {
 
 // didYouMean ends a message with the candidate that word may be a slip for, if there is one.
 func didYouMean(prefix, word string, candidates []string) string {
-	if near := asl.Nearest(word, candidates); near != "" {
+	if near := spell.Nearest(word, candidates); near != "" {
 		return "; did you mean " + prefix + near + "?"
 	}
 	return ""

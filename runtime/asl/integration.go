@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // integration is an optimized integration that is well known. Its lists are words with spaces between.

@@ -7,7 +7,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/timeline"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 const maxMisfits = 5

@@ -11,7 +11,7 @@ import (
 
 	"stepback/history/lists"
 	"stepback/history/payload"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // Problem is one mistake in a definition. Its texts are safe to print.
@@ -151,9 +151,6 @@ func (r *report) dropAfter(offset int) {
 	}
 	r.mistakes = slices.DeleteFunc(r.mistakes, func(m mistake) bool { return m.offset > offset })
 }
-
-// Nearest is the candidate that a mistyped word was meant to be, or "" if none is near.
-func Nearest(word string, candidates []string) string { return spell.Nearest(word, candidates) }
 
 // nearest is the candidate that word may be a slip for, or "".
 func (r *report) nearest(word string, candidates []string) string {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"stepback/history/lists"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // UnknownState is the error for a name that no state of the machine has.

@@ -13,7 +13,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/fault"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // Breakpoint is a place where moves stop.
@@ -100,14 +100,11 @@ func (bs *Breakpoints) Doubt(b *Breakpoint) string {
 		return ""
 	}
 	doubt := fmt.Sprintf("No state assigns $%s, so nothing will stop there.", b.variable)
-	if near := Nearest(b.variable, names); near != "" {
+	if near := spell.Nearest(b.variable, names); near != "" {
 		doubt += fmt.Sprintf(" Did you mean $%s?", near)
 	}
 	return doubt
 }
-
-// Nearest is the name that a mistyped word was meant to be, or "" if none is near.
-func Nearest(word string, names []string) string { return spell.Nearest(word, names) }
 
 // Toggle sets a breakpoint on a state or removes those that it has, and reports whether it now has one.
 func (bs *Breakpoints) Toggle(state string) bool {

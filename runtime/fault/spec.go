@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // ParseFail reads state=NAME[,error=E][,cause=C][,item=N][,times=N][,chance=P][,stage=S], with CSV quoting.

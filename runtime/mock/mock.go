@@ -13,7 +13,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/remedy"
 	"stepback/runtime/asl"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // Case is one test case of a Step Functions Local mock file.

@@ -16,6 +16,7 @@ import (
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 	"stepback/samples"
 	"stepback/tui/wording"
 )
@@ -216,7 +217,7 @@ func (s *Spec) IdlePlaceholders(loaded []load.Definition) (warnings []Warning) {
 	}
 	for _, pair := range s.Placeholders {
 		if key, _, _ := strings.Cut(pair, "="); !fillable[key] {
-			warnings = append(warnings, Warning{IdlePlaceholder, key, asl.Nearest(key, slices.Sorted(maps.Keys(fillable)))})
+			warnings = append(warnings, Warning{IdlePlaceholder, key, spell.Nearest(key, slices.Sorted(maps.Keys(fillable)))})
 		}
 	}
 	return warnings

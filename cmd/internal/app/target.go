@@ -13,7 +13,7 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/history/lists"
 	"stepback/history/payload"
-	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 )
 
 // Target is one machine of a folder or a project: a Spec that names its file and has the project's settings.
@@ -170,7 +170,7 @@ func namesOf(all []found) (names []string) {
 func unknownName(name string, all []found) error {
 	names := namesOf(all)
 	advice := cmp.Or(load.OtherCase(name), "; the project here has "+strings.Join(names, ", "))
-	if near := asl.Nearest(name, names); near != "" {
+	if near := spell.Nearest(name, names); near != "" {
 		advice = "; did you mean " + near + "?"
 	}
 	return errors.New(payload.Printable(fmt.Sprintf("%q is no file, folder, sample or machine%s", name, advice)))

@@ -10,6 +10,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 )
 
 // ProjectFileIn is the file of a folder that holds a project's flags, or "".
@@ -110,7 +111,7 @@ func (r *projectReader) settings(n *node, other ...string) Settings {
 		default:
 			known := append(slices.Sorted(maps.Keys(r.forms)), other...)
 			advice := "the keys are flags without their dashes"
-			if near := asl.Nearest(strings.TrimLeft(m.key, "-"), known); near != "" {
+			if near := spell.Nearest(strings.TrimLeft(m.key, "-"), known); near != "" {
 				advice = fmt.Sprintf("did you mean %q?", near)
 			} else if len(other) > 0 && m.value.is(objectKind) {
 				advice = `a machine goes under "machines"`

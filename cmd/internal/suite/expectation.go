@@ -13,6 +13,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 )
 
 // Expectation is a case's input and how it should end. What is nil is not checked.
@@ -125,7 +126,7 @@ func (e Expectation) unknownNames(c runtime.Config) []string {
 				continue
 			}
 			line := fmt.Sprintf(`%s: there is no %s "%s"`, field, kind, name)
-			if near := asl.Nearest(name, known); near != "" {
+			if near := spell.Nearest(name, known); near != "" {
 				line += fmt.Sprintf(`; did you mean "%s"?`, near)
 			}
 			lines = append(lines, line)

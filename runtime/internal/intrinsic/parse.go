@@ -9,7 +9,7 @@ import (
 	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/internal/jsonpath"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 const (

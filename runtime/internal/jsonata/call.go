@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
-	spelling "stepback/runtime/internal/spell"
+	spelling "stepback/runtime/spell"
 )
 
 // function is a built-in, a lambda, a regular expression or something composed of them.

@@ -7,7 +7,7 @@ import (
 	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // NotFound is the error for a path that leads nowhere.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/spell"
+	"stepback/runtime/spell"
 )
 
 // Meant is the path that p may be a slip for, judging by root, or "". In it, one key is spelled as root

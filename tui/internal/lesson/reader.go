@@ -14,7 +14,7 @@ import (
 
 	"stepback/history/lists"
 	"stepback/history/payload"
-	"stepback/runtime/asl"
+	"stepback/runtime/spell"
 )
 
 const (
@@ -142,7 +142,7 @@ func (r *reader) oneOf(n *yaml.Node, what, word string, allowed []string) int {
 	if at >= 0 {
 		return at
 	}
-	if meant := asl.Nearest(word, allowed); meant != "" && len(word) > 1 {
+	if meant := spell.Nearest(word, allowed); meant != "" && len(word) > 1 {
 		r.fail(n, "%q is no %s; did you mean %q?", word, what, meant)
 	} else {
 		r.fail(n, "%q is no %s; use one of: %s", word, what, strings.Join(allowed, ", "))

@@ -7,7 +7,7 @@ import (
 
 	"stepback/history/lists"
 	"stepback/history/phrase"
-	"stepback/runtime/debug"
+	"stepback/runtime/spell"
 )
 
 // Command is something to type after a colon.
@@ -79,7 +79,7 @@ func (table Commands) named(name string) (*Command, error) {
 	if at >= 0 && name != "" {
 		return &table[at], nil
 	}
-	near := debug.Nearest(name, table.Names())
+	near := spell.Nearest(name, table.Names())
 	if found := table.matching(name); near == "" && len(found) > 0 {
 		near = found[0].Name
 	}
