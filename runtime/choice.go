@@ -65,7 +65,7 @@ func (e *env) test(rule *asl.Rule, input payload.Value, depth int) (holds bool, 
 		if trouble == nil {
 			trouble = e.unknownComparison(rule, left, right)
 		}
-		holds = trouble == nil && compare(rule.Operator, left, right)
+		holds = trouble == nil && Compare(rule.Operator, left, right)
 	}
 	holds = holds && trouble == nil
 	if e.trace != nil {
@@ -99,8 +99,8 @@ func readsNullInput(x *asl.Expr, input payload.Value) bool {
 	return input == payload.Null{} && x.Path != nil && x.Path.String() == "$"
 }
 
-// compare applies an operator. Values of the wrong type make it false, never an error.
-func compare(operator string, left, right payload.Value) bool {
+// Compare applies the comparison of a Choice rule, such as "StringEquals". Values of the wrong type make it false, never an error.
+func Compare(operator string, left, right payload.Value) bool {
 	if kind, ok := strings.CutPrefix(operator, "Is"); ok {
 		return right == payload.Bool(isA(kind, left))
 	}

@@ -9,7 +9,7 @@ import (
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 	"stepback/runtime/service"
 )
 

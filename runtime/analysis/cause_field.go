@@ -10,7 +10,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/intrinsic"
 	"stepback/runtime/internal/jsonata"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 	"stepback/runtime/service"
 )
 

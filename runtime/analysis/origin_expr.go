@@ -6,7 +6,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 	"stepback/runtime/outline"
 )
 

@@ -4,7 +4,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/internal/intrinsic"
 	"stepback/runtime/internal/jsonata"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // Expr is anything in a definition that gives a value. Exactly one of the

@@ -9,7 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/internal/intrinsic"
 	"stepback/runtime/internal/jsonata"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // moment is when an expression is evaluated, which decides what $states holds.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"stepback/runtime/internal/jsonata"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // Warnings are what AWS is likely to refuse, to fail on or to wait on for ever, in a definition that Parse accepts.

@@ -9,7 +9,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/redact"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // Paths select the fields to mask.

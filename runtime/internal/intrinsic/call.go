@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // Call is a parsed call, with the calls nested in it. It is immutable, and safe for concurrent use.

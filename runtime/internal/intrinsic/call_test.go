@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // fixedEnv resolves every path in one input.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // SureFailure is the error that the call ends in whatever its paths give, or nil.

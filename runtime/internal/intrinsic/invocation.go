@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 // invocation hands a function its arguments by type. It keeps the first

@@ -8,7 +8,7 @@ import (
 
 	"stepback/history/lists"
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 	"stepback/runtime/spell"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"stepback/history/payload"
-	"stepback/runtime/internal/jsonpath"
+	"stepback/runtime/jsonpath"
 )
 
 const shared = "../../../../shared/"

@@ -39,7 +39,7 @@ func outcome(v payload.Value, err error) string {
 }
 
 func TestJaywaysResults(t *testing.T) {
-	const folder = "../../../../shared/expressions/"
+	const folder = "../../../shared/expressions/"
 	cases, err := os.ReadFile(folder + "jsonpath-cases.tsv")
 	if err != nil {
 		t.Skip("Jayway's results are absent:", err)
