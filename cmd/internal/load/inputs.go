@@ -4,36 +4,29 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
 
 	"stepback/history"
 )
 
-// inputs are the files that this process has read. Every reader notes them here, so that
+// inputs has the paths of the files that this process has read. Every reader notes them here, so that
 // a file that only a template or a variable names is known as an input too.
-var inputs struct {
-	sync.Mutex
-	paths []string
-}
+var inputs sync.Map
 
-func noteInput(path string) {
-	inputs.Lock()
-	defer inputs.Unlock()
-	inputs.paths = append(inputs.paths, path)
-}
+func noteInput(path string) { inputs.Store(path, true) }
 
 // WasRead reports whether the file is, by any name, one that this process has read.
 func WasRead(file fs.FileInfo) bool {
-	inputs.Lock()
-	defer inputs.Unlock()
-	return slices.ContainsFunc(inputs.paths, func(path string) bool {
-		info, err := os.Stat(path) // now, since an editor may have put another file in its place
+	for path := range inputs.Range {
+		info, err := os.Stat(path.(string)) // now, since an editor may have put another file in its place
 		if path == "-" {
 			info, err = os.Stdin.Stat()
 		}
-		return err == nil && os.SameFile(file, info)
-	})
+		if err == nil && os.SameFile(file, info) {
+			return true
+		}
+	}
+	return false
 }
 
 // History reads the runs in a file, or in stdin for "-".

@@ -234,6 +234,31 @@ func TestReading(t *testing.T) {
 	}
 }
 
+// The server reads its mock file for each execution that names a test case.
+func TestAFileReadAgainIsNotedOnce(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mocks.json")
+	for range 3 {
+		_, _ = Text(path)
+	}
+	noted := 0
+	for input := range inputs.Range {
+		if input == path {
+			noted++
+		}
+	}
+	if noted != 1 {
+		t.Errorf("it is noted %d times", noted)
+	}
+}
+
+func TestAManifestCannotNameStdin(t *testing.T) {
+	inFolder(t, []txtar.File{{Name: "manifest.json", Data: []byte(`{"ResultFiles": {"FAILED": [{"Key": "run/-"}]}}`)}}, unchanged)
+	results, err := ReadResults("manifest.json")
+	if _, read := inputs.Load("-"); read || err != nil || len(results.Absent) != 1 {
+		t.Errorf("got %+v and %v; stdin was read: %v", results, err, read)
+	}
+}
+
 func TestFunctionNames(t *testing.T) {
 	for function, want := range map[string]string{
 		"Charge":      "Charge",

@@ -85,14 +85,12 @@ func parseResults(path, text string) (*Results, error) {
 	r.ARN = payload.StringOf(payload.Field(manifest, "MapRunArn"))
 	_, r.State, _ = strings.Cut(history.ResourceName(r.ARN), "/")
 	for _, status := range []history.Status{history.Failed, history.Pending, history.Succeeded} {
-		files, _ := payload.Field(manifest, "ResultFiles", string(status)).(*payload.Array)
-		for i := 0; files != nil && i < files.Len(); i++ {
-			key := payload.StringOf(payload.Field(files.Items()[i], "Key"))
+		for _, listed := range payload.ItemsOf(payload.Field(manifest, "ResultFiles", string(status))) {
+			key := payload.StringOf(payload.Field(listed, "Key"))
 			file := resultPath(path, key)
-			text, err := Text(file)
 			if !IsFile(file) {
 				r.Absent = append(r.Absent, ResultFile{status, "s3://" + payload.StringOf(payload.Field(manifest, "DestinationBucket")) + "/" + key})
-			} else if err != nil {
+			} else if text, err := Text(file); err != nil {
 				return nil, err
 			} else if err := r.addEntries(file, text, status); err != nil {
 				return nil, err
