@@ -7,6 +7,12 @@ import (
 	"strings"
 )
 
+// The types of resource that are state machines, and those that are functions.
+const (
+	machineType, samMachineType   = "AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine"
+	functionType, samFunctionType = "AWS::Lambda::Function", "AWS::Serverless::Function"
+)
+
 // A stack is a CloudFormation template, with SAM's resources or CDK's assets, being evaluated.
 type stack struct {
 	*loader
@@ -21,16 +27,14 @@ func (l *loader) newStack(root *node) *stack {
 
 func (l *loader) cloudFormation(root *node) []Definition {
 	s := l.newStack(root)
-	return s.machines(s.declaredARNs())
+	s.declareResources()
+	return s.machines()
 }
 
-func (s *stack) machines(arns map[string]string) []Definition {
-	var found []Definition
+func (s *stack) machines() (found []Definition) {
 	for _, resource := range s.root.get("Resources").fields() {
-		switch resource.value.get("Type").str() {
-		case "AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine":
+		if kind := resource.value.get("Type").str(); kind == machineType || kind == samMachineType {
 			found = append(found, s.machine(resource.key, func(m *machine) {
-				m.arns = arns
 				s.read(resource, m)
 				m.assume(s.assumed, true)
 			}))
@@ -39,17 +43,19 @@ func (s *stack) machines(arns map[string]string) []Definition {
 	return found
 }
 
-func (s *stack) read(resource member, m *machine) {
-	property := func(names ...string) *node {
-		for _, name := range names {
-			if value := s.eval(resource.value.get("Properties", name)); value != nil {
-				return value
-			}
+// property is the first of these properties that a resource has, worked out.
+func (s *stack) property(resource member, names ...string) *node {
+	for _, name := range names {
+		if value := s.eval(resource.value.get("Properties", name)); value != nil {
+			return value
 		}
-		return nil
 	}
-	m.name = s.decided(func() *node { return property("StateMachineName", "Name") })
-	m.substitutions, m.assumedFor = property("DefinitionSubstitutions"), map[string][]string{}
+	return nil
+}
+
+func (s *stack) read(resource member, m *machine) {
+	m.name = s.decided(func() *node { return s.property(resource, "StateMachineName", "Name") })
+	m.substitutions, m.assumedFor = s.property(resource, "DefinitionSubstitutions"), map[string][]string{}
 	if written := resource.value.get("Properties", "DefinitionSubstitutions"); !slices.ContainsFunc(written.fields(), isIntrinsic) {
 		for _, entry := range written.fields() {
 			s.assumed = nil
@@ -58,10 +64,10 @@ func (s *stack) read(resource member, m *machine) {
 		}
 		s.assumed = nil
 	}
-	m.workflow = property("StateMachineType", "Type")
-	location := property("DefinitionUri", "DefinitionS3Location")
+	m.workflow = s.property(resource, "StateMachineType", "Type")
+	location := s.property(resource, "DefinitionUri", "DefinitionS3Location")
 	if location == nil {
-		m.states = s.definitionIn(property("Definition", "DefinitionString"), "definition", resource.at)
+		m.states = s.definitionIn(s.property(resource, "Definition", "DefinitionString"), resource.at)
 		return
 	}
 	m.states, m.standalone = s.parse(s.open(s.localCopy(location, resource.value.get("Metadata")), location.at)), true
@@ -100,47 +106,31 @@ func (s *stack) localCopy(location, metadata *node) string {
 	return ""
 }
 
-// declaredARNs has an ARN for each placeholder that the template proves to be a function, an activity or a state machine.
-func (s *stack) declaredARNs() map[string]string {
-	arns := map[string]string{}
+// declareResources notes an ARN for each placeholder that the template proves to be a function, an activity or a state machine.
+func (s *stack) declareResources() {
 	for _, resource := range s.root.get("Resources").fields() {
 		id := resource.key
-		name := func(keys ...string) string {
-			var value *node
-			for _, key := range keys {
-				_ = s.try(func() { value = cmp.Or(value, s.eval(resource.value.get("Properties", key))) }) // the ID will do
-			}
-			return nameOr(value, id)
+		name := func(keys ...string) (value *node) {
+			_ = s.try(func() { value = s.property(resource, keys...) }) // the ID will do
+			return value
 		}
-		var arn string
 		switch resource.value.get("Type").str() {
-		case "AWS::Lambda::Function", "AWS::Serverless::Function":
+		case functionType, samFunctionType:
 			// `sam local start-lambda` serves a function under its logical ID, and knows no alias or version.
-			arn = s.arn("lambda", "function:"+id)
-			arns["${"+id+".Alias}"], arns["${"+id+".Version}"] = arn, arn
+			arn := s.arn("lambda", "function:"+id)
+			s.declareARN(arn, id, id+".Arn", id+".Alias", id+".Version")
 			if alias := cmp.Or(resource.value.get("Properties", "AutoPublishAlias"), s.root.get("Globals", "Function", "AutoPublishAlias")); alias.isScalar() {
-				s.declareAlias(arns, arn, id+"Alias"+alias.text)
+				s.declareAlias(arn, id+"Alias"+alias.text)
 			}
 		case "AWS::Lambda::Alias", "AWS::Lambda::Version":
-			var function *node
-			_ = s.try(func() { function = s.eval(resource.value.get("Properties", "FunctionName")) }) // the ID will do
-			arn = s.arn("lambda", "function:"+cmp.Or(FunctionName(function.str()), id))
-			s.declareAlias(arns, arn, id, id+".AliasArn", id+".FunctionArn")
+			arn := s.arn("lambda", "function:"+cmp.Or(FunctionName(name("FunctionName").str()), id))
+			s.declareARN(arn, id+".Arn")
+			s.declareAlias(arn, id, id+".AliasArn", id+".FunctionArn")
 		case "AWS::StepFunctions::Activity":
-			arn = s.arn("states", "activity:"+name("Name"))
-		case "AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine":
-			arn = s.arn("states", "stateMachine:"+name("StateMachineName", "Name"))
-		default:
-			continue
+			s.declareARN(s.arn("states", "activity:"+nameOr(name("Name"), id)), id, id+".Arn")
+		case machineType, samMachineType:
+			s.declareARN(s.arn("states", "stateMachine:"+nameOr(name("StateMachineName", "Name"), id)), id, id+".Arn")
 		}
-		arns["${"+id+"}"], arns["${"+id+".Arn}"] = arn, arn
-	}
-	return arns
-}
-
-func (l *loader) declareAlias(arns map[string]string, function string, names ...string) {
-	for _, name := range names {
-		arns["${"+name+"}"], l.aliases["${"+name+"}"] = function, true
 	}
 }
 
@@ -155,10 +145,17 @@ func (s *stack) ref(name string, at position) *node {
 	}
 	switch {
 	case value == nil:
+		return s.pseudoParameter(name, at)
 	case parameterType == "CommaDelimitedList" || strings.HasPrefix(parameterType, "List<"):
 		return s.split(value, ",").mapped(func(item *node) *node { return computed(strings.TrimSpace(item.text), at) })
-	default:
-		return value
+	}
+	return value
+}
+
+// pseudoParameter is the value of a name such as AWS::Region. Any other name gives a placeholder.
+func (l *loader) pseudoParameter(name string, at position) *node {
+	if given := l.given(at, name); given != nil {
+		return given
 	}
 	switch name {
 	case "AWS::NoValue":
@@ -166,18 +163,13 @@ func (s *stack) ref(name string, at position) *node {
 	case "AWS::Partition":
 		return computed("aws", at)
 	case "AWS::Region":
-		return computed(s.region, at)
+		return computed(l.region, at)
 	case "AWS::AccountId":
 		return computed(defaultAccount, at)
 	case "AWS::URLSuffix":
 		return computed("amazonaws.com", at)
 	}
 	return newPlaceholder(name, at)
-}
-
-// computed is a string that an expression at a position gave.
-func computed(text string, at position) *node {
-	return &node{kind: stringKind, text: text, at: at, pieces: []piece{{text: text, at: at}}}
 }
 
 // condition is the value of a named condition: a boolean, or nil if it can't be decided.
@@ -197,7 +189,7 @@ func (s *stack) condition(name string, at position) *node {
 	return value
 }
 
-// isSettled reports whether a value is known through and through.
+// isSettled reports whether a value is known, and so is each item of a list.
 func isSettled(n *node) bool {
 	return n.isKnown() && !slices.ContainsFunc(n.items, func(item *node) bool { return !isSettled(item) })
 }

@@ -3,12 +3,12 @@ package load
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/asl"
 )
@@ -72,10 +72,6 @@ func Definitions(path, text string, set map[string]string) ([]Definition, error)
 	return found, nil
 }
 
-func newLoader(path string, set map[string]string) *loader {
-	return &loader{path: path, set: set, fillable: map[string]bool{}, aliases: map[string]bool{}, region: cmp.Or(set["AWS::Region"], defaultRegion), files: map[string]*document{}, trees: map[*document]*node{}}
-}
-
 func (l *loader) definitions(doc *document) []Definition {
 	if isTerraform(doc.text) || filepath.Ext(doc.path) == ".tf" {
 		return l.terraform(doc)
@@ -100,7 +96,7 @@ func (l *loader) definitions(doc *document) []Definition {
 		return []Definition{l.machine(name, func(m *machine) { m.states = l.unwrap(root) })}
 	case root.get("States") != nil || root.get("StartAt") != nil:
 	case root.get("stepFunctions") != nil || root.get("service") != nil && root.get("provider") != nil:
-		return l.serverless(root)
+		return l.newService(root).machines()
 	case root.get("Resources") != nil || root.get("AWSTemplateFormatVersion") != nil,
 		root.get("Parameters", "BootstrapVersion") != nil: // all that CDK writes for an empty stack
 		return l.cloudFormation(root)
@@ -153,18 +149,14 @@ type machine struct {
 	substitutions  *node
 	// standalone is set if the states are a file's own, in which placeholders are filled before it is parsed.
 	standalone bool
-	// arns has, by placeholder, the ARNs of what the template declares.
-	arns      map[string]string
-	undecided asl.Undecided
+	undecided  asl.Undecided
 	// assumedFor has the conditions that were taken to hold for a substitution. They count only if it is used.
 	assumedFor map[string][]string
 }
 
 func (m *machine) assume(keys []string, areConditions bool) {
 	for _, key := range keys {
-		if u := (asl.OpenKey{Key: key, Condition: areConditions}); !slices.Contains(m.undecided, u) {
-			m.undecided = append(m.undecided, u)
-		}
+		m.undecided = lists.Union(m.undecided, asl.OpenKey{Key: key, Condition: areConditions})
 	}
 }
 
@@ -173,7 +165,7 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 	if l.machinesRead++; l.machinesRead > maxMachines {
 		l.failLimit("it declares more than %d state machines", maxMachines)
 	}
-	d, m := Definition{Name: id, ID: id, Path: l.path}, new(machine)
+	d, m := Definition{ID: id, Path: l.path}, new(machine)
 	var states *node
 	var json strings.Builder
 	f := filler{loader: l, machine: m, seen: map[string]bool{}}
@@ -182,9 +174,7 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 		states = f.fill(m.states, "", inStates)
 		l.encode(&json, states, true)
 	})
-	if name := m.name.str(); name != "" && !strings.Contains(name, "${") {
-		d.Name = name
-	}
+	d.Name = nameOr(m.name, id)
 	switch strings.ToUpper(m.workflow.str()) {
 	case "STANDARD":
 		d.Workflow = history.Standard
@@ -197,16 +187,16 @@ func (l *loader) machine(id string, read func(*machine)) Definition {
 	file := states.at.inFile().in
 	d.Path, d.Unfilled = file.path, f.unfilled
 	d.Source = asl.Source{
-		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: m.arns, Undecided: m.undecided,
+		File: shownPath(file.path), JSON: json.String(), Text: file.text, Workflow: d.Workflow, Declared: l.arns, Undecided: m.undecided,
 		Locate: func(path []string, key bool) int { return locate(states, file, path, key) },
 	}
 	return d
 }
 
 // definitionIn is the definition that a template's property gives as text or as an object.
-func (l *loader) definitionIn(value *node, property string, at position) *node {
+func (l *loader) definitionIn(value *node, at position) *node {
 	if value == nil || value.kind == nullKind {
-		l.fail(at.problem(fmt.Sprintf("this state machine has no %s", property), ""))
+		l.fail(at.problem("this state machine has no definition", ""))
 	}
 	if name, only := placeholderName(strings.TrimSpace(value.str())); only {
 		l.failAt(value.at, "the definition comes from %s, which stepback can't work out from this file: give it the definition's own file, or what `aws stepfunctions describe-state-machine` prints", payload.Printable(name))

@@ -1,44 +1,9 @@
 package load
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
-
-// The region and account of the ARNs that are made here, unless the template or the command line gives others.
-const (
-	defaultRegion  = "us-east-1"
-	defaultAccount = "123456789012"
-)
-
-// arn makes the ARN of a resource, such as "function:Name", of a service.
-func (l *loader) arn(service, resource string) string {
-	l.fillable["AWS::Region"], l.fillable["AWS::AccountId"] = true, true
-	return "arn:aws:" + service + ":" + l.region + ":" + cmp.Or(l.set["AWS::AccountId"], defaultAccount) + ":" + resource
-}
-
-// nameOr is a resource's name if the template settles it, and otherwise the fallback.
-func nameOr(name *node, fallback string) string {
-	if name.str() == "" || strings.Contains(name.str(), "${") {
-		return fallback
-	}
-	return name.str()
-}
-
-// FunctionName takes a function's name, without its alias or version, out of an ARN, a name, or
-// a placeholder for one: ${Name}, ${Name.Arn} or ${aws_lambda_function.name.arn}.
-func FunctionName(function string) string {
-	if _, rest, isARN := strings.Cut(function, ":function:"); isARN {
-		function = rest
-	}
-	if start, end := nextPlaceholder(function, 0); start == 0 && (end == len(function) || function[end] == ':') {
-		parts := strings.Split(function[2:end-1], ".")
-		return parts[max(len(parts)-2, 0)]
-	}
-	name, _, _ := strings.Cut(function, ":")
-	return name
-}
 
 // A place says what the keys of an object in a definition are.
 type place uint8
@@ -105,16 +70,17 @@ func (f *filler) scalar(n *node, key string, where place) *node {
 	filled := f.text(n)
 	text := filled.text
 	typed := where == inStates && takesNoString(key)
-	// YAML needs no quotes round a string, so there they say nothing once a template has parsed it.
-	bare := n.bare && (n.at.line == 0 || f.machine.standalone)
+	// A placeholder without quotes takes its value's type. But a YAML template has already read it as a string.
+	inJSON := n.at.line == 0
+	bare := n.bare && (inJSON || f.machine.standalone)
 
 	if _, unfilled := placeholderName(text); unfilled {
-		arn := f.machine.arns[text]
+		arn := f.arns[text]
 		if arn != "" && (where == inStates && key == "Resource" || key == "StateMachineArn" || key == "FunctionName" && f.aliases[text]) {
 			return newString(arn, n.at)
 		}
 		f.noteAll(text)
-		return &node{kind: stringKind, text: text, at: n.at, bare: typed || bare && n.at.line == 0}
+		return &node{kind: stringKind, text: text, at: n.at, bare: typed || bare && inJSON}
 	}
 	f.noteAll(text)
 	// Templates pass every parameter as a string, so the place decides what it is.
@@ -126,7 +92,7 @@ func (f *filler) scalar(n *node, key string, where place) *node {
 	case text == "true" || text == "false":
 		return newBool(text == "true", n.at)
 	case bare && isJSON(text):
-		return f.parseJSON(&document{path: f.path, text: text, pieces: []piece{{text: text, at: n.at}}})
+		return f.parseJSON(asDocument(computed(text, n.at)))
 	}
 	return newString(text, n.at)
 }
@@ -143,13 +109,9 @@ func (f *filler) text(n *node) *node {
 
 func (f *filler) noteAll(text string) {
 	for start, end := nextPlaceholder(text, 0); start >= 0; start, end = nextPlaceholder(text, end) {
-		f.note(text[start+2 : end-1])
-	}
-}
-
-func (f *filler) note(name string) {
-	if !f.seen[name] {
-		f.seen[name] = true
-		f.unfilled = append(f.unfilled, name)
+		if name := text[start+2 : end-1]; !f.seen[name] {
+			f.seen[name] = true
+			f.unfilled = append(f.unfilled, name)
+		}
 	}
 }

@@ -53,7 +53,7 @@ func Functions(path, text string, set map[string]string) ([]Function, error) {
 	err = l.try(func() {
 		root := l.parse(newDocument(path, text))
 		if root.get("service") != nil && root.get("provider") != nil {
-			found = l.serverlessFunctions(root)
+			found = l.newService(root).functions()
 		} else {
 			found = append(l.newStack(root).functions(), l.exportedFunctions()...)
 		}
@@ -116,14 +116,15 @@ func (f *Function) addEnvironment(variables *node) {
 func (s *stack) functions() []Function {
 	var found []Function
 	for _, resource := range s.root.get("Resources").fields() {
-		if kind := resource.value.get("Type").str(); kind == "AWS::Lambda::Function" || kind == "AWS::Serverless::Function" {
+		if kind := resource.value.get("Type").str(); kind == functionType || kind == samFunctionType {
 			found = append(found, s.function([]string{resource.key}, func(f *Function) {
-				s.readFunction(f, resource.value, kind == "AWS::Serverless::Function")
+				s.readFunction(f, resource.value, kind == samFunctionType)
 			}))
 		}
 	}
-	for placeholder, arn := range s.declaredARNs() {
-		if f := FunctionCalled(found, arn); f != nil && s.aliases[placeholder] {
+	s.declareResources()
+	for placeholder := range s.aliases {
+		if f := FunctionCalled(found, s.arns[placeholder]); f != nil {
 			f.Names = append(f.Names, FunctionName(placeholder))
 		}
 	}

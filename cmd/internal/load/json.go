@@ -106,7 +106,7 @@ func (p jsonParser) token() (jsontext.Token, position) {
 	}
 	reason := "the text stops before the JSON value is complete"
 	at.offset = len(text)
-	if syntax := new(jsontext.SyntacticError); errors.As(err, &syntax) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
 		reason, at.offset = syntax.Err.Error(), int(syntax.ByteOffset)
 	}
 	p.fail(at.problem("invalid JSON: "+reason, ""))

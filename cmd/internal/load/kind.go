@@ -1,7 +1,6 @@
 package load
 
 import (
-	"io"
 	"os"
 	"strings"
 
@@ -53,17 +52,6 @@ func KindOf(path string) Kind {
 		return DefinitionFile
 	}
 	return OtherFile
-}
-
-// peek is as much of a file's start as can be read.
-func peek(path string, limit int64) string {
-	f, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	text, _ := payload.ReadText(io.LimitReader(f, limit), 0)
-	return text
 }
 
 // holdsExpectations reports whether a value is objects three deep: machines, their cases, and what each expects.

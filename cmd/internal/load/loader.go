@@ -1,9 +1,9 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -30,12 +30,20 @@ const (
 type loader struct {
 	path                      string
 	set                       map[string]string
-	fillable                  map[string]bool // the keys that set was asked for
-	region                    string          // that the template is taken to be deployed in
-	aliases                   map[string]bool // the placeholders that stand for a function's alias or version
+	fillable                  map[string]bool   // the keys that set was asked for
+	region                    string            // that the template is taken to be deployed in
+	arns                      map[string]string // by placeholder, of the functions, activities and machines that the template declares
+	aliases                   map[string]bool   // the placeholders that stand for a function's alias or version
 	files                     map[string]*document
 	trees                     map[*document]*node
 	depth, work, machinesRead int
+}
+
+func newLoader(path string, set map[string]string) *loader {
+	return &loader{
+		path: path, set: set, region: cmp.Or(set["AWS::Region"], defaultRegion), fillable: map[string]bool{},
+		arns: map[string]string{}, aliases: map[string]bool{}, files: map[string]*document{}, trees: map[*document]*node{},
+	}
 }
 
 type failure struct{ err error }
@@ -105,26 +113,14 @@ func (l *loader) given(at position, names ...string) *node {
 	return nil
 }
 
-// beside is the path that a name has from the folder of the file being loaded.
-func (l *loader) beside(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(filepath.Dir(l.path), name)
-}
-
-// IsFile reports whether a path leads to a regular file.
-func IsFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
+func (l *loader) beside(name string) string { return Beside(l.path, name) }
 
 // open reads a file that a template names at a position.
 func (l *loader) open(path string, at position) *document {
 	if doc := l.files[path]; doc != nil {
 		return doc
 	}
-	if path == "-" || !IsFile(path) {
+	if !IsFile(path) {
 		l.failAt(at, "there is no file %s%s", path, OtherCase(path))
 	}
 	noteInput(path)

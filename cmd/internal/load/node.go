@@ -45,6 +45,11 @@ type member struct {
 
 func newString(text string, at position) *node { return &node{kind: stringKind, text: text, at: at} }
 
+// computed is a string that an expression at a position gave.
+func computed(text string, at position) *node {
+	return &node{kind: stringKind, text: text, at: at, pieces: []piece{{text: text, at: at}}}
+}
+
 func newBool(b bool, at position) *node {
 	return &node{kind: boolKind, text: strconv.FormatBool(b), at: at}
 }

@@ -165,14 +165,3 @@ func (r *projectReader) values(m member, form Form) (values []string) {
 	}
 	return []string{n.str()}
 }
-
-// Beside is a path that a file gives relative to itself. It never stands for stdin.
-func Beside(file, path string) string {
-	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
-	}
-	if path == "-" {
-		return "." + string(filepath.Separator) + path
-	}
-	return path
-}

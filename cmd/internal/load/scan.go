@@ -1,7 +1,6 @@
 package load
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/history/payload"
 )
 
 // Bounds on a Scan, so that it is quick even in a home folder.
@@ -85,23 +83,12 @@ func (s *scanner) file(path string) {
 	if err != nil || !info.Mode().IsRegular() {
 		return
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	defer f.Close()
-	s.files++
-	text := payload.Decoded(f)
-	read := func(limit int64) string {
-		data, _ := io.ReadAll(io.LimitReader(text, limit)) // what was read is enough to judge by
-		s.bytes += len(data)
-		return string(data)
-	}
-	head := read(headSize)
+	head := peek(path, headSize)
 	isHistory := history.Recognise(head)
 	if !isHistory && (strings.Contains(head, "Resources") || isTerraform(head)) {
-		head += read(templateSize)
+		head = peek(path, headSize+templateSize)
 	}
+	s.files, s.bytes = s.files+1, s.bytes+len(head)
 	if isHistory || holdsDefinition(head) {
 		s.found = append(s.found, Found{Path: path, History: isHistory, Size: info.Size(), Modified: info.ModTime()})
 	}
@@ -116,7 +103,7 @@ func holdsDefinition(text string) bool {
 		return false
 	case isTerraform(text):
 		return has(`resource "aws_sfn_state_machine"`) || has(`resource "awscc_stepfunctions_state_machine"`) || has("/step-functions/aws")
-	case has("AWS::StepFunctions::StateMachine") || has("AWS::Serverless::StateMachine"):
+	case has(machineType) || has(samMachineType):
 		return hasKey("Resources") || hasKey("resources")
 	}
 	return hasKey("States") && (hasKey("StartAt") || hasKey("Type")) || hasKey("stepFunctions") && hasKey("service")

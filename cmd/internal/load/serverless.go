@@ -12,30 +12,41 @@ import (
 // A service is a Serverless Framework configuration, whose variables are resolved as they are needed.
 type service struct {
 	*loader
-	root *node
+	root  *node
+	stack *stack // the CloudFormation template under `resources`
 	// resolving holds the strings under way, so that one that depends on itself gets its fallback.
 	resolving map[*node]bool
 }
 
-func (l *loader) serverless(root *node) []Definition {
+func (l *loader) newService(root *node) *service {
 	s := &service{loader: l, root: root, resolving: map[*node]bool{}}
 	l.region = s.providerRegion(root.at).text
-	stack := l.newStack(s.resources())
-	arns := stack.declaredARNs()
-	machines := s.entries("stepFunctions", "stateMachines")
-	s.declare(arns, machines)
+	s.stack = l.newStack(s.resources())
+	return s
+}
 
-	var found []Definition
+func (s *service) machines() (found []Definition) {
+	machines := s.entries("stepFunctions", "stateMachines")
+	s.stack.declareResources()
+	s.declare(machines)
 	for _, entry := range machines.members {
-		found = append(found, l.machine(entry.key, func(m *machine) {
-			property := func(key string) *node { return stack.eval(s.expand(s.at(entry.value, key))) }
-			m.name = stack.decided(func() *node { return property("name") })
-			m.workflow, m.arns = property("type"), arns
-			m.states = l.definitionIn(property("definition"), "definition", entry.at)
-			m.assume(stack.assumed, true)
+		found = append(found, s.machine(entry.key, func(m *machine) {
+			m.name = s.stack.decided(func() *node { return s.value(entry.value, "name") })
+			m.workflow = s.value(entry.value, "type")
+			m.states = s.definitionIn(s.value(entry.value, "definition"), entry.at)
+			m.assume(s.stack.assumed, true)
 		}))
 	}
-	return append(found, stack.machines(arns)...)
+	return append(found, s.stack.machines()...)
+}
+
+// value is what is at a path down from n, with its variables and CloudFormation's functions worked out.
+func (s *service) value(n *node, path ...string) *node {
+	return s.stack.eval(s.expand(s.at(n, path...)))
+}
+
+func (s *service) name() *node {
+	return cmp.Or(s.at(s.root, "service", "name"), s.at(s.root, "service"))
 }
 
 // entries is the object at a path, which may be written as a list of objects, one for each file.
@@ -68,10 +79,10 @@ func (s *service) resources() *node {
 }
 
 // declare adds the ARNs of the service's functions, activities and machines, under their keys and their logical IDs.
-func (s *service) declare(arns map[string]string, machines *node) {
+func (s *service) declare(machines *node) {
 	add := func(arn string, ids ...string) {
 		for _, id := range ids {
-			arns["${"+id+"}"], arns["${"+id+".Arn}"] = arn, arn
+			s.declareARN(arn, id, id+".Arn")
 		}
 	}
 	// Without these, a Resource is only a placeholder, which runs all the same.
@@ -159,6 +170,8 @@ func (s *service) resolve(n *node) *node {
 		var value *node
 		if inner := n.text[i+2 : end]; n.text[i] == '$' {
 			value = s.variable(inner, n.at)
+		} else if inner == "AWS::Region" {
+			value = s.providerRegion(n.at)
 		} else if strings.HasPrefix(inner, "AWS::") {
 			value = s.pseudoParameter(inner, n.at)
 		}
@@ -177,13 +190,6 @@ func (s *service) resolve(n *node) *node {
 	}
 	out.addSlice(n, done, len(n.text))
 	return out.node(n.at)
-}
-
-func (s *service) pseudoParameter(name string, at position) *node {
-	if name == "AWS::Region" {
-		return s.providerRegion(at)
-	}
-	return s.newStack(nil).ref(name, at)
 }
 
 func closingBrace(text string, open int) int {
@@ -275,7 +281,7 @@ func (s *service) source(text string, hasFallback bool, at position) *node {
 		return s.at(s.parse(s.open(path, at)), addressPath(strings.TrimPrefix(address, ":"))...)
 	}
 	source, address, _ := strings.Cut(text, ":")
-	switch source + ":" + address {
+	switch text {
 	case "sls:stage", "self:provider.stage":
 		return s.stage(at)
 	case "aws:region", "self:provider.region":
@@ -285,7 +291,7 @@ func (s *service) source(text string, hasFallback bool, at position) *node {
 	case "aws:partition":
 		return s.pseudoParameter("AWS::Partition", at)
 	case "self:service.name":
-		return cmp.Or(s.at(s.root, "service", "name"), s.at(s.root, "service"))
+		return s.name()
 	}
 	switch source {
 	case "self":

@@ -44,14 +44,13 @@ type module struct {
 	unknowns map[string][]string
 	// templates has the variables of each template that was rendered.
 	templates map[*hcl.EvalContext]result
-	arns      map[string]string
-	exceeded  error
+	exceeded  error // the limit that was passed, after which nothing more is worked out
 }
 
 func (l *loader) newModule(doc *document) (*module, *hclsyntax.Body) {
 	m := &module{
 		loader: l, declared: map[string]func() result{}, values: map[string]result{}, blocks: map[string]*hclsyntax.Block{},
-		unknowns: map[string][]string{}, templates: map[*hcl.EvalContext]result{}, arns: map[string]string{},
+		unknowns: map[string][]string{}, templates: map[*hcl.EvalContext]result{},
 	}
 	l.files[doc.path] = doc
 	body := m.parseConfig(doc)
@@ -214,9 +213,9 @@ func (m *module) machines(block *hclsyntax.Block) (found []Definition) {
 				found.assume(r.assumed, false)
 				return m.node(r)
 			}
-			found.name, found.arns = m.setting(block, in.ctx, "name", "state_machine_name"), m.arns
+			found.name = m.setting(block, in.ctx, "name", "state_machine_name")
 			found.workflow, found.substitutions = attribute("type", "state_machine_type"), attribute("definition_substitutions")
-			found.states = m.definitionIn(attribute("definition", "definition_string"), "definition", at)
+			found.states = m.definitionIn(attribute("definition", "definition_string"), at)
 		}))
 	}
 	return found

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"stepback/history/payload"
 )
@@ -37,7 +38,7 @@ func textUpTo(path string, limit int64) (string, error) {
 }
 
 func inFile(path string, err error) error {
-	if inPath := new(fs.PathError); errors.As(err, &inPath) {
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inPath.Err
 	}
 	advice := ""
@@ -54,7 +55,7 @@ func JSON(path string) (payload.Value, error) {
 		return nil, err
 	}
 	value, err := payload.Parse(text)
-	if syntax := new(payload.SyntaxError); errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[*payload.SyntaxError](err); ok {
 		return nil, fmt.Errorf("%s:%d:%d: %s", payload.Printable(shownPath(path)), syntax.Line, syntax.Column, payload.Printable(syntax.Reason))
 	}
 	return value, err
@@ -67,6 +68,23 @@ func Readable(text string) error {
 	}
 	_, err := payload.Parse(text)
 	return err
+}
+
+// IsFile reports whether a path leads to a regular file.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Beside is a path that a file gives relative to itself. It never stands for stdin.
+func Beside(file, path string) string {
+	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(file), path)
+	}
+	if path == "-" {
+		return "." + string(filepath.Separator) + path
+	}
+	return path
 }
 
 func shownPath(path string) string {
@@ -97,6 +115,17 @@ func readText(path string, limit int64) (string, error) {
 		return "", fmt.Errorf("the file is larger than stepback's limit of %d MiB", limit>>20)
 	}
 	return payload.ReadText(io.LimitReader(f, limit), int(info.Size()))
+}
+
+// peek is as much of a file's start as can be read.
+func peek(path string, limit int64) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	text, _ := payload.ReadText(io.LimitReader(f, limit), 0)
+	return text
 }
 
 // maxStream is lower than maxFile because a stream's size is known only once

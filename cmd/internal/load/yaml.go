@@ -50,7 +50,7 @@ func (l *loader) parseYAML(doc *document) *node {
 
 func (r *yamlReader) refuse(err error) {
 	at, message := position{in: r.doc}, err.Error()
-	if located := new(yaml.LoadError); errors.As(err, &located) {
+	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
 		at.line, at.offset, message = located.Mark.Line, located.Mark.Column, located.Message
 		if located.ContextMsg != "" && located.ContextMark.Line > 0 {
 			message += fmt.Sprintf(", %s that starts on line %d", located.ContextMsg, located.ContextMark.Line)

@@ -20,7 +20,9 @@ func isString(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type() 
 
 func isCollection(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.CanIterateElements() }
 
-func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
+func isMapping(v cty.Value) bool {
+	return isCollection(v) && (v.Type().IsObjectType() || v.Type().IsMapType())
+}
 
 // asText is a string, a number or a boolean as HCL spells it, and otherwise "".
 func asText(v cty.Value) string {
@@ -99,7 +101,7 @@ func (m *module) measured(v cty.Value) cty.Value {
 	return v
 }
 
-// hidden is a value as what computes with it must see it: with HCL's own unknowns for placeholders.
+// hidden replaces each placeholder with HCL's own unknown, so that no operator or function computes with its text.
 func (v *evaluation) hidden(value cty.Value) cty.Value {
 	needs := v.needsOf(value)
 	if needs == nil {
@@ -212,7 +214,7 @@ func (m *module) isPlaceholder(v cty.Value) bool {
 
 // hasUnknownKey reports whether a map has a placeholder for a key, which may be any key that it seems to lack.
 func (m *module) hasUnknownKey(v cty.Value) bool {
-	if isCollection(v) && isMapping(v) {
+	if isMapping(v) {
 		for key := range v.Elements() {
 			if m.needsOf(key) != nil {
 				return true
@@ -220,9 +222,4 @@ func (m *module) hasUnknownKey(v cty.Value) bool {
 		}
 	}
 	return false
-}
-
-func hasKey(mapping cty.Value, key string) bool {
-	_, found := mapping.AsValueMap()[key]
-	return found
 }

@@ -166,7 +166,7 @@ func fold(start cty.Value, combine func(a, b cty.Value) cty.Value) func([]cty.Va
 
 // lookUpKey differs from cty's in that the default may be null, or be left out.
 func lookUpKey(args []cty.Value) (cty.Value, error) {
-	if len(args) < 2 || len(args) > 3 || !isCollection(args[0]) || !isMapping(args[0]) || !args[1].IsKnown() || args[1].IsNull() {
+	if len(args) < 2 || len(args) > 3 || !isMapping(args[0]) || !args[1].IsKnown() || args[1].IsNull() {
 		return cty.NilVal, errors.New("it takes a map, a key and a default")
 	}
 	value, found := args[0].AsValueMap()[asText(args[1])]

@@ -75,8 +75,10 @@ func (v *evaluation) apply(c hclsyntax.FunctionCallExpr, args []result) result {
 			return v.result(v.replaceText(v.node(args[0]), old, v.node(args[2])))
 		}
 	}
-	if c.Name == "lookup" && len(args) > 1 && v.hasUnknownKey(args[0].value) && !hasKey(args[0].value, asText(args[1].value)) {
-		return result{value: cty.DynamicVal}
+	if c.Name == "lookup" && len(args) > 1 && v.hasUnknownKey(args[0].value) {
+		if _, found := args[0].value.AsValueMap()[asText(args[1].value)]; !found {
+			return result{value: cty.DynamicVal}
+		}
 	}
 	c.Args = nil
 	for i, arg := range args {
@@ -98,13 +100,6 @@ func (v *evaluation) apply(c hclsyntax.FunctionCallExpr, args []result) result {
 		r.layout = v.layoutOfCall(c.Name, args, r.value)
 	}
 	return r
-}
-
-func firstValue(args []result) cty.Value {
-	if len(args) == 0 {
-		return cty.DynamicVal
-	}
-	return args[0].value
 }
 
 // isDocument reports whether text is JSON or YAML, which is edited as a whole whatever placeholders it holds.
@@ -233,6 +228,9 @@ func (v *evaluation) render(name string, doc *document, variables result) result
 
 // growth bounds the bytes that a function makes, for those whose result can be far larger than their arguments.
 func growth(function string, args []result) float64 {
+	if len(args) == 0 {
+		return 0 // HCL reports the missing arguments
+	}
 	size := func(i int) float64 {
 		switch {
 		case i >= len(args):
@@ -250,14 +248,14 @@ func growth(function string, args []result) float64 {
 				times = max(times, size(i))
 			}
 		}
-		return times * (size(0) + paddingOf(asText(firstValue(args))))
+		return times * (size(0) + paddingOf(asText(args[0].value)))
 	case "join":
 		return size(0) * size(1)
 	case "replace":
 		return size(0) * size(2)
 	case "indent":
-		spaces, _ := strconv.ParseFloat(asText(firstValue(args)), 64) // HCL reports what is no number
-		return max(spaces, 0) * (1 + float64(strings.Count(asText(firstValue(args[min(1, len(args)):])), "\n")))
+		spaces, _ := strconv.ParseFloat(asText(args[0].value), 64) // HCL reports what is no number
+		return max(spaces, 0) * (1 + float64(strings.Count(asText(args[len(args)-1].value), "\n")))
 	case "setproduct":
 		product := float64(nodeCost)
 		for i := range args {

@@ -55,7 +55,7 @@ func (v *evaluation) templateVariable(variables result, name string) result {
 	if given := v.given(v.at, name); given != nil {
 		return v.result(given)
 	}
-	if isCollection(variables.value) && isMapping(variables.value) {
+	if isMapping(variables.value) {
 		if value, diags := hcl.GetAttr(variables.value, name, nil); !diags.HasErrors() {
 			return v.part(variables, value, name)
 		}
@@ -163,8 +163,8 @@ func (m *module) typeOf(variable *hclsyntax.Block) (cty.Type, *typeexpr.Defaults
 	return wanted, defaults
 }
 
-// pseudoParameter is the name that CloudFormation has for an attribute of a data source, or "".
-func pseudoParameter(kind, attribute string) string {
+// pseudoParameterOf is the name that CloudFormation has for an attribute of a data source, or "".
+func pseudoParameterOf(kind, attribute string) string {
 	switch kind + "." + attribute {
 	case "aws_region.name", "aws_region.id", "aws_region.region":
 		return "AWS::Region"
@@ -204,8 +204,8 @@ func (v *evaluation) deployed(path []string) result {
 	}
 	kind, label, attribute := path[labels-2], path[labels-1], path[len(path)-1]
 	block := v.blocks[strings.Join(path[:labels], ".")]
-	if pseudo := pseudoParameter(kind, attribute); pseudo != "" && v.setting(block, nil, "name", "region") == nil {
-		return v.result(v.newStack(nil).ref(pseudo, v.at))
+	if pseudo := pseudoParameterOf(kind, attribute); pseudo != "" && v.setting(block, nil, "name", "region") == nil {
+		return v.result(v.pseudoParameter(pseudo, v.at))
 	}
 	var ctx *hcl.EvalContext
 	if len(path) == labels+2 {
@@ -239,7 +239,7 @@ func (v *evaluation) deployed(path []string) result {
 	case "aws_lambda_alias.arn":
 		function, _ := v.evalAttribute(block, ctx, "function_name")
 		name := asText(function.value)
-		v.declareAlias(v.arns, cmp.Or(v.arns[name], v.arn("lambda", "function:"+nameOr(newString(FunctionName(name), v.at), label))), full)
+		v.declareAlias(cmp.Or(v.arns[name], v.arn("lambda", "function:"+nameOr(newString(FunctionName(name), v.at), label))), full)
 	case "aws_sfn_activity.id", "aws_sfn_activity.arn":
 		arn("states", "activity:", "name")
 	case "aws_sfn_state_machine.id", "aws_sfn_state_machine.arn", "module.state_machine_arn", "module.state_machine_id":
