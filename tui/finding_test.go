@@ -126,3 +126,9 @@ func TestTwoDebuggersKeepEachOthersSettings(t *testing.T) {
 func TestSettingsThatCannotBeKeptWarnOnce(t *testing.T) {
 	begin(t, shop(), Options{Store: &memoryStore{err: errors.New("read-only")}}).do("b").sees("read-only").do("b").sees("not read-only")
 }
+
+func TestSeveralWatchesAreKept(t *testing.T) {
+	store := &memoryStore{}
+	begin(t, shop(), Options{Store: store}).do(":watch $.total", ":watch $.customer")
+	begin(t, shop(), Options{Store: store}).sees("Kept from last time: 2 watches.")
+}

@@ -44,7 +44,8 @@ func (m *model) layout() layout {
 		l.panel = m.tutor.View(m.width, min((height+1)/2, height-leastBoxHeight))
 		height = max(height-len(l.panel), 0)
 	}
-	roomy := !l.single && height+1 >= roomyHeight
+	roomy := !l.single && height+1 >= roomyHeight // with the timeline's row
+	// A long message takes a few rows from the panes: one even from low panes, unless they are tiny.
 	l.message = m.messageLines(1 + draw.Clamp(height-leastPaneHeight, min(1, height/7), 5))
 	l.body = draw.Rect{Y: 1, Width: m.width, Height: max(height-max(len(l.message)-1, 0), 0)}
 	l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
