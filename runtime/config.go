@@ -78,7 +78,7 @@ type Worker interface {
 // Typed are answers that the user gave by hand, for a restart to use again.
 type Typed = reuse.Typed[reply]
 
-// settleInput gives a new execution its input, and keeps a made-up one only if that is it.
+// settleInput gives a new execution its input. If that is not the made-up input, the made-up one is forgotten.
 func (c *Config) settleInput() {
 	fake := *cmp.Or(c.Fake, &history.Fake{})
 	if c.Input.IsZero() {

@@ -86,6 +86,7 @@ func (c Config) Inherit(run *history.Run, sequel Sequel) (Config, error) {
 	return c.withSetup(&setup)
 }
 
+// hasState reports whether one of the saved machines has a state with one of the names.
 func hasState(machines *payload.Object, names []string) bool {
 	return slices.ContainsFunc(machines.Members(), func(saved payload.Member) bool {
 		machine, err := asl.FromValue(saved.Value, history.Standard)
@@ -139,7 +140,7 @@ func (c Config) record(setup *history.Setup) {
 	}
 }
 
-// withAnswers has the input and the placeholders of saved, which may be nil.
+// withAnswers is a copy of saved, which may be nil, with other answers.
 func withAnswers(saved *history.Fake, answers *payload.Object) *history.Fake {
 	fake := *cmp.Or(saved, &history.Fake{})
 	fake.Answers = answers

@@ -196,7 +196,7 @@ func savedActions(saved *history.Run, redrives int) (actions []action) {
 	return actions
 }
 
-// dropInterrupts spares a fork that changes something its parent's later abort or crash, which could come before the change shows.
+// dropInterrupts keeps a fork from repeating its parent's later abort or crash, which could come before the fork's change has any effect.
 func (x *Execution) dropInterrupts() {
 	x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.kind == interrupts })
 }

@@ -29,7 +29,7 @@ type mapRun struct {
 	MapFields
 	limits service.MapLimits
 
-	asleep   int // the ticket with which its thread sleeps
+	asleep   int // its thread's ticket since it went to sleep; any other means that it has been given a job
 	running  map[int]*process
 	next     int // the first child that may be waiting,
 	nextItem int // and its first item

@@ -21,7 +21,7 @@ import (
 // ErrParked is Step's error when only the answer to a parked call can move the run on.
 var ErrParked = errors.New("the run waits for the answer to a task token")
 
-// Hold is the answer to a call that Step asked for, which has the next step park it.
+// Hold marks a call that Step asked for, so that the next Step parks it.
 func (x *Execution) Hold(call *Call) {
 	call.given = &reply{source: call.answerer(), takes: clock.Never, parked: true}
 }
@@ -117,7 +117,7 @@ func (x *Execution) update(token string, at clock.Millis, change func(c *attempt
 	return nil
 }
 
-// park is the step that Park takes, or that a fork takes again with all that has become known since.
+// park is the step that Park takes. When a fork takes it again, the reply already has the pick-up and the answer that came later.
 func (v *visit) park(answer *reply) {
 	c, x := v.call, v.thread.process.x
 	c.reply, c.parkedAt, c.parkStep = answer, x.now, x.steps
@@ -160,10 +160,10 @@ func (x *Execution) Timeout() time.Time {
 	return time.Time{}
 }
 
-// Receive gives a call that is held what its real code returned on being handed the token.
+// Receive hands over what the call's real code returned when it was given the token. It comes after Hold.
 func (c *Call) Receive(receipt Pickup) {
 	c.given.receipt, c.given.firstLog = payload.Of(receipt.Receipt), receipt.Log
 }
 
-// Relay passes on what the real code of a call that has its answer sent for the call's Callers.
+// Relay hands over the messages that the call's real code sent to the tokens in Callers. It comes after Answer.
 func (c *Call) Relay(sent []callback.Message) { c.given.sent = sent }

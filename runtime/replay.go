@@ -40,7 +40,7 @@ func resimulated(run *history.Run, at Position, c Config) *Execution {
 		if err != nil {
 			return nil
 		}
-		if x.ahead = savedActions(saved, x.Run().Redrives()); !sameFiles(x.Run(), saved) { // a fork that changes something is spared those still to come
+		if x.ahead = savedActions(saved, x.Run().Redrives()); !sameFiles(x.Run(), saved) { // as in dropInterrupts
 			x.ahead = slices.DeleteFunc(x.ahead, func(a action) bool { return a.now >= clock.At(mark.Event.Time) })
 		}
 		if x.retracing = true; x.stepTo(mark, nil, math.MaxInt) {

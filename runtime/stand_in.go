@@ -53,8 +53,8 @@ func (v *visit) fakeReply() *reply {
 	if !x.madeUp().Has(v.state) || !v.mayStandIn(x.config.inherited.fake, history.FromRecording) {
 		return nil
 	}
-	result, failure := x.madeUp().Answer(v.state)
-	return newReply(history.FromStub, v.call.received(Answer{Result: result, Failure: failure}))
+	answer := x.madeUp().Answer(v.state)
+	return newReply(history.FromStub, v.call.received(Answer{Result: answer.Result, Failure: answer.Failure}))
 }
 
 // mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not where

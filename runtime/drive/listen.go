@@ -17,9 +17,9 @@ import (
 
 // listening is the latest span in which the two clocks ran together.
 type listening struct {
-	began       time.Time // by the real clock
-	from, until clock.Millis
-	givesUp     clock.Millis
+	began       time.Time    // by the real clock
+	from, until clock.Millis // the same span by the simulated clock
+	givesUp     clock.Millis // when Patience runs out
 }
 
 // Waiting is Next's error when the run has nothing to do but wait for the answers to task tokens.

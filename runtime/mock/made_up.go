@@ -33,16 +33,10 @@ func (m MadeUp) response(state *asl.State) payload.Value {
 func (m MadeUp) Has(state *asl.State) bool { return m.response(state) != nil }
 
 // Answer is what a Task returns or throws.
-func (m MadeUp) Answer(state *asl.State) (result payload.Value, failure *history.Failure) {
-	response := m.response(state)
-	if thrown := payload.Field(response, "Throw"); thrown != nil {
-		failure = &history.Failure{Error: payload.StringOf(payload.Field(thrown, "Error")), Cause: payload.StringOf(payload.Field(thrown, "Cause"))}
-	}
-	return payload.Field(response, "Return"), failure
-}
+func (m MadeUp) Answer(state *asl.State) Answer { return answerOf(m.response(state)) }
 
 // Items are those of a Map's ItemReader, at most so many unless that is 0.
 func (m MadeUp) Items(state *asl.State, most int) []payload.Value {
-	items := payload.ItemsOf(payload.Field(m.response(state), "Return"))
+	items := payload.ItemsOf(m.Answer(state).Result)
 	return items[:min(cmp.Or(most, len(items)), len(items))]
 }

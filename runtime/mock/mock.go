@@ -40,6 +40,15 @@ type Answer struct {
 	Failure *history.Failure
 }
 
+// answerOf reads {"Return": …} or {"Throw": …}.
+func answerOf(entry payload.Value) Answer {
+	answer := Answer{Result: payload.Field(entry, "Return")}
+	if thrown := payload.Field(entry, "Throw"); thrown != nil {
+		answer.Failure = &history.Failure{Error: payload.StringOf(payload.Field(thrown, "Error")), Cause: payload.StringOf(payload.Field(thrown, "Cause"))}
+	}
+	return answer
+}
+
 // Of is the response of a state, if the case mocks it. A nil Case mocks none.
 func (m *Case) Of(state string) (Response, bool) {
 	if m == nil {
@@ -158,21 +167,16 @@ func parseEntry(member payload.Member) (mockEntry, error) {
 	if badFirst != nil || badLast != nil || last < first {
 		return mockEntry{}, errors.New(`the key must be an invocation's number, such as "0", or a range, such as "1-3"`)
 	}
-	entry := mockEntry{first, last, Answer{Result: payload.Field(member.Value, "Return")}}
-	thrown := payload.Field(member.Value, "Throw")
-	if (thrown == nil) == (entry.answer.Result == nil) {
-		return entry, errors.New(`the entry must have either "Return" or "Throw"`)
-	}
-	if thrown == nil {
-		return entry, nil
-	}
-	fields, ok := thrown.(*payload.Object)
-	if !ok || slices.ContainsFunc(fields.Members(), func(m payload.Member) bool {
+	entry, thrown := mockEntry{first, last, answerOf(member.Value)}, payload.Field(member.Value, "Throw")
+	isStray := func(m payload.Member) bool {
 		return m.Key != "Error" && m.Key != "Cause" || payload.Kind(m.Value) != "string" && m.Value != payload.Null{}
-	}) {
+	}
+	switch {
+	case (thrown == nil) == (entry.answer.Result == nil):
+		return entry, errors.New(`the entry must have either "Return" or "Throw"`)
+	case thrown != nil && (payload.Kind(thrown) != "object" || slices.ContainsFunc(payload.MembersOf(thrown), isStray)):
 		return entry, errors.New(`"Throw" must be an object with the strings "Error" and "Cause"`)
 	}
-	entry.answer.Failure = &history.Failure{Error: payload.StringOf(fields.Get("Error")), Cause: payload.StringOf(fields.Get("Cause"))}
 	return entry, nil
 }
 

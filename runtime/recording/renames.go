@@ -12,7 +12,7 @@ import (
 
 const uuidLength = 36
 
-// labelled begins the key in ids of a machine's name with a Map Run's label, which the first release gave a child as its machine's name.
+// The first release put the Map Run's label into a child's machine name. In Rerun.ids, such a name has this prefix.
 const labelled = "labelled:"
 
 var expressARN = lazy.Regexp(`arn:[\w-]+:states:[\w-]+:\d+:express:[^:]+(?::[0-9a-f-]{36}){2}`)
