@@ -108,7 +108,7 @@ func (t *task) request(parameters payload.Value) payload.Value {
 // attributeValue takes the liberties that Step Functions allows: a bare string for an S, and a boolean in quotes.
 func attributeValue(v payload.Value) payload.Value {
 	if text, bare := v.(payload.String); bare {
-		return payload.NewObject().With("S", text)
+		return payload.ObjectOf("S", text)
 	}
 	return eachMember(v, func(m payload.Member) payload.Member {
 		list, isList := m.Value.(*payload.Array)

@@ -32,7 +32,7 @@ func (t *task) result(response *http.Response, document *payload.Object) (payloa
 	if t.name != "events" {
 		members = append(members,
 			payload.Member{Key: "SdkHttpMetadata", Value: httpMetadata(response)},
-			payload.Member{Key: "SdkResponseMetadata", Value: payload.NewObject().With("RequestId", payload.String(id))})
+			payload.Member{Key: "SdkResponseMetadata", Value: payload.ObjectOf("RequestId", payload.String(id))})
 	}
 	slices.SortFunc(members, func(a, b payload.Member) int { return cmp.Compare(a.Key, b.Key) })
 	result := payload.NewObject(members...)
@@ -52,7 +52,7 @@ func httpMetadata(response *http.Response) payload.Value {
 		name = cmp.Or(awsHeaders[name], name)
 		all, first = all.With(name, payload.NewArray(value)), first.With(name, value)
 	}
-	return payload.NewObject().With("AllHttpHeaders", all).With("HttpHeaders", first).With("HttpStatusCode", payload.Int(response.StatusCode))
+	return payload.ObjectOf("AllHttpHeaders", all).With("HttpHeaders", first).With("HttpStatusCode", payload.Int(response.StatusCode))
 }
 
 // failure words a service's error as Step Functions records it. It is nil if the response names no error.

@@ -63,7 +63,7 @@ const (
 
 // DebuggerFor gives the debugger of a function that can be run, and its usual port. A bootstrap has none.
 func DebuggerFor(f *load.Function) (Debugger, int) {
-	switch language := LanguageOf(f); {
+	switch language := languageOf(f); {
 	case language == Node:
 		return NodeInspector, 9229
 	case language != Python:

@@ -1,9 +1,9 @@
 package sandbox
 
 import (
+	"archive/zip"
 	"cmp"
 	_ "embed"
-	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -31,16 +31,6 @@ const DummyKey = "stepback"
 // inherited are the only variables of the user's that a handler gets unasked: those that find programs and packages.
 var inherited = []string{"PATH", "NODE_PATH", "PYTHONPATH", "TMPDIR", "TEMP", "TMP", "SystemRoot", "PATHEXT", "ComSpec"}
 
-// A launch is a function made ready to start.
-type launch struct {
-	plan
-	function *load.Function
-	options  Options
-	scratch  string // the process's own folder
-	root     string // stands for /var/task
-	layers   []load.Layer
-}
-
 // unpack puts in the scratch folder whatever is not a folder already.
 func (l *launch) unpack() (err error) {
 	if l.code == "" {
@@ -51,11 +41,8 @@ func (l *launch) unpack() (err error) {
 	} else {
 		l.root, err = l.folderOf(l.code, "task")
 	}
-	for i, layer := range l.function.Layers {
-		if err == nil {
-			layer.Path, err = l.folderOf(layer.Path, "layer"+strconv.Itoa(i))
-			l.layers = append(l.layers, layer)
-		}
+	for i := 0; i < len(l.layers) && err == nil; i++ {
+		l.layers[i].Path, err = l.folderOf(l.layers[i].Path, "layer"+strconv.Itoa(i))
 	}
 	return err
 }
@@ -64,13 +51,13 @@ func (l *launch) folderOf(code, name string) (string, error) {
 	if !isArchive(code) {
 		return filepath.EvalSymlinks(code) // as Node.js names its modules
 	}
-	files, done, err := openCode(code)
+	archive, err := zip.OpenReader(code)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = done() }() // it was only read
+	defer archive.Close()
 	folder := filepath.Join(l.scratch, name)
-	return folder, os.CopyFS(folder, files)
+	return folder, os.CopyFS(folder, archive)
 }
 
 // underOpt lists the folders that stand for paths under /opt, those of the last layer first.
@@ -197,7 +184,7 @@ func (l *launch) environment(api string) []string {
 
 	var list []string
 	for name, value := range env {
-		list = append(list, fmt.Sprintf("%s=%s", name, value))
+		list = append(list, name+"="+value)
 	}
 	return list
 }

@@ -2,23 +2,23 @@ package sandbox
 
 import "fmt"
 
-// ObstacleKind is a reason why a function can't be run on this computer.
-type ObstacleKind int
+// ObstacleKind is a reason why a function can't be run on this computer. Its text has a place for the Subject.
+type ObstacleKind string
 
-// The kinds of obstacle, each with what its Subject is.
+// The kinds of obstacle.
 const (
-	Unreadable       ObstacleKind = iota + 1 // the error
-	ContainerImage                           // nothing
-	RemoteCode                               // its URI
-	MissingCode                              // its path
-	OtherRuntime                             // the Runtime
-	MissingProgram                           // node or python3
-	MalformedHandler                         // the Handler
-	MissingFile                              // the file that the Handler names
-	NeedsBuild                               // the TypeScript file
-	NotExecutable                            // the bootstrap
-	OtherPlatform                            // the bootstrap
-	MissingPackage                           // the package
+	Unreadable       ObstacleKind = "%s"
+	ContainerImage   ObstacleKind = "it is a container image%s"
+	RemoteCode       ObstacleKind = "its code is not on this computer, but at %s"
+	MissingCode      ObstacleKind = "its code should be at %s, and nothing is there"
+	OtherRuntime     ObstacleKind = "its Runtime is %q, and stepback runs Node.js, Python and bootstrap programs"
+	MissingProgram   ObstacleKind = "it needs %s, which is not on the PATH or does not start"
+	MalformedHandler ObstacleKind = "its Handler is %q, which is not FILE.FUNCTION"
+	MissingFile      ObstacleKind = "its code has no file %s: if that is built, build it first"
+	NeedsBuild       ObstacleKind = "%s is TypeScript: install esbuild in the project, or build it first"
+	NotExecutable    ObstacleKind = "%s is not executable"
+	OtherPlatform    ObstacleKind = "%s is built for another system or processor"
+	MissingPackage   ObstacleKind = "it imports %s, which a deployment would have but is not installed here: install it with npm or pip"
 )
 
 // Obstacle is why a function can't be run here, though it may well run on Lambda.
@@ -27,19 +27,4 @@ type Obstacle struct {
 	Subject string
 }
 
-var obstacleWords = map[ObstacleKind]string{
-	Unreadable:       "%s",
-	ContainerImage:   "it is a container image%s",
-	RemoteCode:       "its code is not on this computer, but at %s",
-	MissingCode:      "its code should be at %s, and nothing is there",
-	OtherRuntime:     "its Runtime is %q, and stepback runs Node.js, Python and bootstrap programs",
-	MissingProgram:   "it needs %s, which is not on the PATH or does not start",
-	MalformedHandler: "its Handler is %q, which is not FILE.FUNCTION",
-	MissingFile:      "its code has no file %s: if that is built, build it first",
-	NeedsBuild:       "%s is TypeScript: install esbuild in the project, or build it first",
-	NotExecutable:    "%s is not executable",
-	OtherPlatform:    "%s is built for another system or processor",
-	MissingPackage:   "it imports %s, which a deployment would have but is not installed here: install it with npm or pip",
-}
-
-func (o *Obstacle) Error() string { return fmt.Sprintf(obstacleWords[o.Kind], o.Subject) }
+func (o *Obstacle) Error() string { return fmt.Sprintf(string(o.Kind), o.Subject) }

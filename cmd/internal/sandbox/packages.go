@@ -22,7 +22,7 @@ const packageName = `((?:@[\w.-]+/)?\w[\w-]*)`
 var (
 	notFound = lazy.Regexp(`(?:Cannot find (?:module|package)|No module named) '` + packageName)
 	// An import that is not indented is made whenever the file is loaded.
-	topImports = map[Language]func() *regexp.Regexp{
+	topImports = [...]func() *regexp.Regexp{
 		Node:   lazy.Regexp(`(?m)^(?:import|const|let|var|\})[\w\s{},*:$]*?(?:\bfrom |= require\()['"]` + packageName + `['"/]`),
 		Python: lazy.Regexp(`(?m)^(?:import|from) (\w+)`),
 	}
@@ -53,57 +53,49 @@ func (l *launch) isDeployed(name string) bool {
 	})
 }
 
-// missingPackage names the deployed package that an error is about, or is "".
-func (l *launch) missingPackage(posted report) string {
+// missingPackage is the deployed package that a function's error is about, or nil.
+func (l *launch) missingPackage(posted report) *Obstacle {
 	if !posted.failed {
-		return ""
+		return nil
 	}
 	document, _ := payload.Parse(posted.body)
 	match := notFound().FindStringSubmatch(payload.StringOf(payload.Field(document, "errorMessage")))
 	if match == nil || len(l.function.RemoteLayers) == 0 && !l.isDeployed(match[1]) {
-		return ""
+		return nil
 	}
-	return match[1]
+	return &Obstacle{MissingPackage, match[1]}
 }
 
 // missingImport finds, without running it, a deployed package that the handler's own file imports and that is not here.
-func (p plan) missingImport(f *load.Function) string {
-	packed := isArchive(p.code) || slices.ContainsFunc(f.Layers, func(layer load.Layer) bool { return isArchive(layer.Path) })
-	if p.language == Bootstrap || packed {
-		return ""
+func (l *launch) missingImport() *Obstacle {
+	packed := isArchive(l.code) || slices.ContainsFunc(l.layers, func(layer load.Layer) bool { return isArchive(layer.Path) })
+	isTypeScript := strings.HasSuffix(l.file, "ts") // a bundler drops the imports that are only types
+	if l.language == Bootstrap || packed || isTypeScript {
+		return nil
 	}
-	l, source := launch{plan: p, function: f, root: p.code, layers: f.Layers}, []byte(f.Inline)
-	if p.code != "" {
-		source, _ = os.ReadFile(filepath.Join(p.code, p.file))
+	source := []byte(l.function.Inline)
+	if l.code != "" {
+		source, _ = os.ReadFile(filepath.Join(l.code, l.file))
 	}
-	if strings.HasSuffix(p.file, "ts") {
-		return "" // a bundler drops the imports that are only types
-	}
-	for _, match := range topImports[p.language]().FindAllSubmatch(source, -1) {
+	for _, match := range topImports[l.language]().FindAllSubmatch(source, -1) {
 		if name := string(match[1]); l.isDeployed(name) && !l.isInstalled(name) {
-			return name
+			return &Obstacle{MissingPackage, name}
 		}
 	}
-	return ""
+	return nil
 }
 
 func (l *launch) isInstalled(name string) bool {
-	inAny := func(folders []string, names ...string) bool {
-		for _, folder := range nonEmpty(folders...) {
-			for _, name := range names {
-				if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
-					return true
-				}
-			}
-		}
-		return false
+	inAny := func(folders []string, file string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return folder != "" && exists(filepath.Join(folder, file)) })
 	}
 	asked := func(variable string) []string { return filepath.SplitList(l.variables()[variable]) }
 	if l.language == Node {
 		return slices.Contains(node().builtIn, name) || inAny(append(l.nodePath(), asked("NODE_PATH")...), name) ||
 			l.code != "" && findPackage(filepath.Dir(filepath.Join(l.code, l.file)), name) != ""
 	}
-	return inAny(append(l.pythonPath(), asked("PYTHONPATH")...), name, name+".py") || pythonHas(name)
+	folders := append(l.pythonPath(), asked("PYTHONPATH")...)
+	return inAny(folders, name) || inAny(folders, name+".py") || pythonHas(name)
 }
 
 var pythonModules sync.Map

@@ -25,17 +25,23 @@ const (
 	Bootstrap // any program that speaks Lambda's Runtime API
 )
 
-// A plan is what starts a function.
-type plan struct {
+// A launch is how a function is started. planFor finds its code, and start adds the rest.
+type launch struct {
+	function       *load.Function
 	language       Language
 	code           string // a folder or an archive; "" for inline code
 	file           string // what to load or start, from the top of the code; or absolute, for a layer's bootstrap
 	module, export string
 	esbuild        string // the package that bundles file
+	root           string // the folder that stands for /var/task
+	layers         []load.Layer
+
+	options Options
+	scratch string // the process's own folder
 }
 
-// LanguageOf is 0 for a runtime that can't be run.
-func LanguageOf(f *load.Function) Language {
+// languageOf is 0 for a runtime that can't be run.
+func languageOf(f *load.Function) Language {
 	switch {
 	case strings.HasPrefix(f.Runtime, "nodejs"):
 		return Node
@@ -49,129 +55,125 @@ func LanguageOf(f *load.Function) Language {
 
 // Check says why a function can't be run, or is nil. It runs none of the function's code.
 func Check(f *load.Function) *Obstacle {
-	p, obstacle := planFor(f)
-	if obstacle == nil {
-		if name := p.missingImport(f); name != "" {
-			return &Obstacle{MissingPackage, name}
-		}
+	l, obstacle := planFor(f)
+	if obstacle != nil {
+		return obstacle
 	}
-	return obstacle
+	return l.missingImport()
 }
 
 // planFor prefers the source to what `sam build` made of it, which may be out of date.
-func planFor(f *load.Function) (plan, *Obstacle) {
-	language := LanguageOf(f)
+func planFor(f *load.Function) (*launch, *Obstacle) {
+	language := languageOf(f)
 	switch {
 	case f.Err != nil:
-		return plan{}, &Obstacle{Unreadable, f.Err.Error()}
+		return nil, &Obstacle{Unreadable, f.Err.Error()}
 	case f.Image:
-		return plan{}, &Obstacle{Kind: ContainerImage}
+		return nil, &Obstacle{Kind: ContainerImage}
 	case language == 0:
-		return plan{}, &Obstacle{OtherRuntime, f.Runtime}
+		return nil, &Obstacle{OtherRuntime, f.Runtime}
 	case f.Remote != "":
-		return plan{}, &Obstacle{RemoteCode, f.Remote}
+		return nil, &Obstacle{RemoteCode, f.Remote}
 	case language == Node && node() == nil:
-		return plan{}, &Obstacle{MissingProgram, "node"}
+		return nil, &Obstacle{MissingProgram, "node"}
 	case language == Python && python() == nil:
-		return plan{}, &Obstacle{MissingProgram, "python3"}
+		return nil, &Obstacle{MissingProgram, "python3"}
 	}
 	for _, layer := range f.Layers {
-		if _, err := os.Stat(layer.Path); err != nil {
-			return plan{}, &Obstacle{MissingCode, layer.Path}
+		if !exists(layer.Path) {
+			return nil, &Obstacle{MissingCode, layer.Path}
 		}
 	}
-	p := plan{language: language, code: f.Code}
-	obstacle := p.locate(f)
-	if built := (plan{language: language, code: f.Built}); obstacle != nil && f.Built != "" && built.locate(f) == nil {
+	source, built := &launch{function: f, language: language, code: f.Code}, &launch{function: f, language: language, code: f.Built}
+	obstacle := source.locate()
+	if obstacle != nil && f.Built != "" && built.locate() == nil {
 		return built, nil
 	}
-	return p, obstacle
+	return source, obstacle
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func isArchive(name string) bool { return strings.EqualFold(filepath.Ext(name), ".zip") }
 
-// openCode gives the files of a folder or an archive.
-func openCode(name string) (files fs.FS, done func() error, err error) {
-	if !isArchive(name) {
-		return os.DirFS(name), func() error { return nil }, nil
-	}
-	archive, err := zip.OpenReader(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	return archive, archive.Close, nil
-}
-
 // inlineName is the file that CloudFormation puts inline code in.
-func (p *plan) inlineName() string {
-	return map[Language]string{Node: "index.js", Python: "index.py", Bootstrap: "bootstrap"}[p.language]
+func (l *launch) inlineName() string {
+	return map[Language]string{Node: "index.js", Python: "index.py", Bootstrap: "bootstrap"}[l.language]
 }
 
 // locate finds the file that the Handler names.
-func (p *plan) locate(f *load.Function) *Obstacle {
-	var files fs.FS = fstest.MapFS{p.inlineName(): {Mode: 0o755}}
-	if p.code != "" {
-		info, err := os.Stat(p.code)
+func (l *launch) locate() *Obstacle {
+	f := l.function
+	var files fs.FS = fstest.MapFS{l.inlineName(): {Mode: 0o755}}
+	if l.code != "" {
+		info, err := os.Stat(l.code)
 		if err != nil {
-			return &Obstacle{MissingCode, p.code}
+			return &Obstacle{MissingCode, l.code}
 		}
-		if !info.IsDir() && !isArchive(p.code) {
-			p.code = filepath.Dir(p.code)
+		if !info.IsDir() && !isArchive(l.code) {
+			l.code = filepath.Dir(l.code)
 		}
-		var done func() error
-		if files, done, err = openCode(p.code); err != nil {
-			return &Obstacle{Unreadable, p.code + ": " + err.Error()}
+		if files = os.DirFS(l.code); isArchive(l.code) {
+			archive, err := zip.OpenReader(l.code)
+			if err != nil {
+				return &Obstacle{Unreadable, l.code + ": " + err.Error()}
+			}
+			defer archive.Close()
+			files = archive
 		}
-		defer func() { _ = done() }() // it was only read
 	}
-	if p.language == Bootstrap {
-		return p.locateBootstrap(f, files)
+	l.root, l.layers = l.code, slices.Clone(f.Layers) // until unpack replaces what is no folder
+	if l.language == Bootstrap {
+		return l.locateBootstrap(files)
 	}
 	// Python's module may have dots in its name, and Node's export may.
 	folder, name := path.Split(path.Clean(f.Handler))
 	dot := strings.Index(name, ".")
-	if p.language == Python {
+	if l.language == Python {
 		dot = strings.LastIndex(name, ".")
 	}
 	if dot <= 0 || dot == len(name)-1 {
 		return &Obstacle{MalformedHandler, f.Handler}
 	}
-	p.module, p.export = folder+name[:dot], name[dot+1:]
+	l.module, l.export = folder+name[:dot], name[dot+1:]
 
 	var candidates []string
-	if stem := strings.ReplaceAll(p.module, ".", "/"); p.language == Python {
+	if stem := strings.ReplaceAll(l.module, ".", "/"); l.language == Python {
 		candidates = []string{stem + ".py", stem + "/__init__.py"}
 	} else {
-		candidates = []string{p.module + ".js", p.module + ".mjs", p.module + ".cjs", p.module + ".ts", p.module + ".mts", p.module + "/index.js"}
+		candidates = []string{l.module + ".js", l.module + ".mjs", l.module + ".cjs", l.module + ".ts", l.module + ".mts", l.module + "/index.js"}
 		for _, entry := range f.EntryPoints {
-			if entry = path.Clean(entry); strings.TrimSuffix(path.Base(entry), path.Ext(entry)) == path.Base(p.module) {
+			if entry = path.Clean(entry); strings.TrimSuffix(path.Base(entry), path.Ext(entry)) == path.Base(l.module) {
 				candidates = slices.Insert(candidates, 0, entry)
 			}
 		}
 	}
 	at := slices.IndexFunc(candidates, func(name string) bool { _, err := fs.Stat(files, name); return err == nil })
 	if at < 0 {
-		return &Obstacle{MissingFile, filepath.Join(p.code, candidates[0])}
+		return &Obstacle{MissingFile, filepath.Join(l.code, candidates[0])}
 	}
-	p.file = candidates[at]
-	isTypeScript := strings.HasSuffix(p.file, "ts")
-	if isTypeScript || f.Bundled && p.code != f.Built {
-		p.esbuild = findPackage(filepath.Join(p.code, path.Dir(p.file)), "esbuild")
+	l.file = candidates[at]
+	isTypeScript := strings.HasSuffix(l.file, "ts")
+	if isTypeScript || f.Bundled && l.code != f.Built {
+		l.esbuild = findPackage(filepath.Join(l.code, path.Dir(l.file)), "esbuild")
 	}
-	if isTypeScript && p.esbuild == "" {
-		return &Obstacle{NeedsBuild, filepath.Join(p.code, p.file)}
+	if isTypeScript && l.esbuild == "" {
+		return &Obstacle{NeedsBuild, filepath.Join(l.code, l.file)}
 	}
 	return nil
 }
 
-func (p *plan) locateBootstrap(f *load.Function, files fs.FS) *Obstacle {
-	p.file = "bootstrap"
-	full := filepath.Join(p.code, p.file)
-	info, err := fs.Stat(files, p.file)
-	for _, layer := range slices.Backward(f.Layers) {
+func (l *launch) locateBootstrap(files fs.FS) *Obstacle {
+	l.file = "bootstrap"
+	full := filepath.Join(l.code, l.file)
+	info, err := fs.Stat(files, l.file)
+	for _, layer := range slices.Backward(l.layers) {
 		if inLayer := filepath.Join(layer.Path, "bootstrap"); err != nil {
 			if info, err = os.Stat(inLayer); err == nil {
-				p.file, full = inLayer, inLayer
+				l.file, full = inLayer, inLayer
 			}
 		}
 	}
@@ -199,7 +201,7 @@ func suitsThisComputer(program string) bool {
 // findPackage searches as Node.js does, and gives the package's folder or "".
 func findPackage(folder, name string) string {
 	found := filepath.Join(folder, "node_modules", name)
-	if _, err := os.Stat(found); err == nil {
+	if exists(found) {
 		return found
 	}
 	if above := filepath.Dir(folder); above != folder {

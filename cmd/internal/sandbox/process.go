@@ -34,7 +34,7 @@ var errRetired = errors.New("the process has ended")
 
 // A process is one execution environment. It takes one call at a time.
 type process struct {
-	launch
+	*launch
 	version uint64 // of the code that it loaded
 	used    bool
 	api     runtimeAPI
@@ -47,11 +47,12 @@ type process struct {
 }
 
 func start(f *load.Function, options Options) (_ *process, err error) {
-	plan, obstacle := planFor(f)
+	l, obstacle := planFor(f)
 	if obstacle != nil {
 		return nil, obstacle
 	}
-	p := &process{launch: launch{plan: plan, function: f, options: options}, exited: make(chan struct{})}
+	l.options = options
+	p := &process{launch: l, exited: make(chan struct{})}
 	if p.scratch, err = os.MkdirTemp("", "stepback-handler-"); err != nil {
 		return nil, err
 	}
@@ -87,6 +88,7 @@ func start(f *load.Function, options Options) (_ *process, err error) {
 		return nil, err
 	}
 	p.api = runtimeAPI{deliveries: make(chan delivery), reports: make(chan report), log: p.log}
+	// It has no timeouts, since a process connects before it waits for its debugger.
 	p.server = &http.Server{Handler: p.api.handler()}
 	go p.server.Serve(listener) //nolint:errcheck // it ends with stop
 
@@ -159,8 +161,8 @@ func (p *process) invoke(ctx context.Context, call Invocation) (outcome Outcome,
 			if posted.id != d.id && !posted.fatal {
 				continue // a second answer to an earlier call
 			}
-			if name := p.missingPackage(posted); name != "" {
-				return outcome, false, &Obstacle{MissingPackage, name}
+			if obstacle := p.missingPackage(posted); obstacle != nil {
+				return outcome, false, obstacle
 			}
 			return Outcome{Body: posted.body, Failed: posted.failed}, !posted.fatal, nil
 		case <-p.exited:
@@ -187,7 +189,7 @@ func (p *process) invoke(ctx context.Context, call Invocation) (outcome Outcome,
 }
 
 func errorDocument(kind, message string) string {
-	return payload.JSON(payload.NewObject().With("errorType", payload.String(kind)).With("errorMessage", payload.String(message)))
+	return payload.JSON(payload.ObjectOf("errorType", payload.String(kind)).With("errorMessage", payload.String(message)))
 }
 
 func (p *process) logSize() int64 {

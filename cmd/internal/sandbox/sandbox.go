@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
@@ -128,7 +127,7 @@ func (p *Pool) take(w *warm) (*process, error) {
 	version := w.code.version()
 	for len(w.idle) > 0 {
 		proc := w.idle[len(w.idle)-1]
-		w.idle = slices.Delete(w.idle, len(w.idle)-1, len(w.idle))
+		w.idle = w.idle[:len(w.idle)-1]
 		if proc.version == version && proc.alive() {
 			return proc, nil
 		}

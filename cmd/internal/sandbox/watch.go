@@ -29,9 +29,11 @@ func watch(f *load.Function) codeWatch {
 }
 
 // sourceEndings leave out the logs and the like that a handler may write beside its code. A bootstrap has no ending.
-var sourceEndings = strings.Split(",.js,.mjs,.cjs,.ts,.mts,.cts,.py,.sh,.zip,.json,.yaml,.yml,.toml,.ini,.env,.sql,.graphql,.html,.j2", ",")
+var sourceEndings = []string{
+	"", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".py", ".sh", ".zip", ".json", ".yaml", ".yml", ".toml", ".ini", ".env", ".sql", ".graphql", ".html", ".j2",
+}
 
-// version changes with the files. In a burst of calls it looks only so often that looking takes a twentieth of the time.
+// version is a hash that changes with the files. It keeps its answer for up to a second, so that looking takes at most a twentieth of the time.
 func (w *codeWatch) version() uint64 {
 	began := time.Now()
 	if began.Before(w.due) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"stepback/cmd/internal/api"
-	"stepback/runtime"
 	"stepback/runtime/callback"
 )
 
@@ -68,13 +67,4 @@ func stopCallbacks() {
 		_ = killTree(p) // it may have ended
 	}
 	callbacks.spared, callbacks.server, callbacks.mailbox, callbacks.url = nil, nil, nil, ""
-}
-
-// WithoutCallbacks is w for all but .waitForTaskToken Tasks, for code that can't know where to send a token.
-func WithoutCallbacks(w runtime.Worker) runtime.Worker { return withoutCallbacks{w} }
-
-type withoutCallbacks struct{ runtime.Worker }
-
-func (w withoutCallbacks) Takes(call *runtime.Call) bool {
-	return !call.State.Resource.Callback && w.Worker.Takes(call)
 }

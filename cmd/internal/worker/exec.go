@@ -38,7 +38,7 @@ type commands struct {
 
 // Exec answers Tasks by shell commands. Each spec is STATE=COMMAND, for a Task of one of the machines.
 func Exec(specs []string, machines ...*asl.Machine) (runtime.Worker, error) {
-	c := &commands{byState: map[string]string{}, timeout: DefaultTimeout}
+	c := &commands{byState: map[string]string{}, timeout: defaultTimeout}
 	for _, spec := range specs {
 		state, command, err := splitSpec(spec, machines)
 		if err != nil {
@@ -91,14 +91,15 @@ func splitSpec(spec string, machines []*asl.Machine) (state, command string, err
 func (c *commands) Takes(call *runtime.Call) bool { return c.byState[call.State.Name] != "" }
 
 func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
-	if integration.Invocation(call.State.Resource, call.Input) == integration.InvokeDryRun {
+	kind := integration.Invocation(call.State.Resource, call.Input)
+	if kind == integration.InvokeDryRun {
 		return unawaited(call, nil, "the command was not run, since the InvocationType is DryRun"), nil
 	}
-	limit, awaited := deadlineOf(call, c.timeout), integration.Invocation(call.State.Resource, call.Input) == integration.InvokeRequestResponse
+	limit, awaited := cmp.Or(call.Timeout, c.timeout), kind == integration.InvokeRequestResponse
 	if !awaited {
-		limit.duration = max(limit.duration, c.timeout) // the Task's timeout does not bind the function
+		limit = max(limit, c.timeout) // the Task's timeout does not bind the function
 	}
-	running, stop := context.WithTimeout(ctx, limit.duration)
+	running, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	stdout := &capture{keep: maxResult, limit: maxResult, flooded: stop}
 	stderr := &capture{keep: keptLog, limit: maxLog, flooded: stop}
@@ -129,9 +130,9 @@ func (c *commands) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 			return answer, err
 		}
 	case running.Err() != nil && awaited:
-		return limit.passed("the command", log)
+		return timedOut(call, limit, "the command", log)
 	case running.Err() != nil:
-		log = logLine(log, fmt.Sprintf("stepback stopped the command after %s", limit.duration))
+		log = logLine(log, fmt.Sprintf("stepback stopped the command after %s", limit))
 	case errors.As(err, &exit):
 		answer.Failure = cmp.Or(printedError(stdout.text()), printedError(log))
 		if code := exit.ExitCode(); answer.Failure == nil && (code == exitNotExecutable || code == exitNotFound) {

@@ -85,11 +85,10 @@ func (h *Handlers) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 		sent = sentPayload(call)
 	}
 	invocation, options := sandbox.Invocation{Event: payload.Append(nil, sent), ClientContext: clientContext(call)}, h.Options
-	if kind == integration.InvokeRequestResponse && f.ID != h.Debugged {
-		invocation.Patience = call.Timeout
-	}
 	if f.ID == h.Debugged {
 		options.Debug, options.DebugPort = true, h.DebugPort
+	} else if kind == integration.InvokeRequestResponse {
+		invocation.Patience = call.Timeout
 	}
 	outcome, err := processes.Invoke(ctx, f, options, invocation)
 	if ctx.Err() != nil {
@@ -106,7 +105,7 @@ func (h *Handlers) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	case kind == integration.InvokeEvent:
 		return unawaited(call, answer.Failure, answer.Log), nil
 	case outcome.GivenUp:
-		return deadline{call, call.Timeout}.passed("the function", answer.Log)
+		return timedOut(call, call.Timeout, "the function", answer.Log)
 	case resource.Service == "aws-sdk:lambda":
 		answer.Result, answer.Failure = invokeResponse(outcome), nil
 	case !outcome.Failed:

@@ -19,6 +19,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"stepback/cmd/internal/load"
+	"stepback/cmd/internal/sandbox"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -26,13 +27,12 @@ import (
 	"stepback/runtime/integration"
 )
 
-// lambdaTimeout is longer than DefaultTimeout, since a first call may have to pull an image.
+// lambdaTimeout is longer than defaultTimeout, since a first call may have to pull an image.
 const lambdaTimeout = 2 * time.Minute
 
 type endpoint struct {
-	url     string
-	client  *lambda.Client
-	timeout time.Duration
+	url    string
+	client *lambda.Client
 }
 
 // Lambda answers function ARNs and lambda:invoke Tasks from Lambda's API at a
@@ -41,10 +41,10 @@ func Lambda(rawURL string) (runtime.Worker, error) {
 	if !isHTTP(rawURL) {
 		return nil, fmt.Errorf("--lambda-endpoint %q must be a URL such as http://127.0.0.1:3001", rawURL)
 	}
-	return &endpoint{url: rawURL, timeout: lambdaTimeout, client: lambda.New(lambda.Options{
+	return &endpoint{url: rawURL, client: lambda.New(lambda.Options{
 		BaseEndpoint: &rawURL,
 		Region:       "us-east-1",
-		Credentials:  credentials.NewStaticCredentialsProvider("stepback", "stepback", ""),
+		Credentials:  credentials.NewStaticCredentialsProvider(sandbox.DummyKey, sandbox.DummyKey, ""),
 		Retryer:      aws.NopRetryer{}, // a real call is made once
 		HTTPClient:   boundedClient{awshttp.NewBuildableClient()},
 	})}, nil
@@ -77,8 +77,8 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	if *request.FunctionName == "" {
 		return runtime.Answer{}, fmt.Errorf("the Task %q has no FunctionName to invoke", call.State.Name)
 	}
-	limit := deadlineOf(call, e.timeout)
-	running, stop := context.WithTimeout(ctx, limit.duration)
+	limit := cmp.Or(call.Timeout, lambdaTimeout)
+	running, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	response, err := e.client.Invoke(running, request)
 
@@ -89,33 +89,28 @@ func (e *endpoint) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, 
 	case ctx.Err() != nil:
 		return runtime.Answer{}, ctx.Err()
 	case running.Err() != nil:
-		return limit.passed("the call to "+payload.Printable(*request.FunctionName), "")
+		return timedOut(call, limit, "the call to "+payload.Printable(*request.FunctionName), "")
 	case errors.As(err, new(*http.MaxBytesError)):
 		return runtime.Answer{}, fmt.Errorf("the function for %q returned more than %d MiB, so stepback stopped reading", call.State.Name, maxResult>>20)
 	case errors.As(err, &status) && status.HTTPStatusCode() >= http.StatusBadRequest:
 		return runtime.Answer{Failure: refused(status)}, nil
 	}
-	if cause := new(url.Error); errors.As(err, &cause) {
+	if cause, ok := errors.AsType[*url.Error](err); ok {
 		err = cause.Err
 	}
 	return runtime.Answer{}, fmt.Errorf("the Task %q got no answer from the Lambda endpoint %s (is `sam local start-lambda` running?): %w", call.State.Name, e.url, err)
 }
 
 func invocation(call *runtime.Call) *lambda.InvokeInput {
-	request := &lambda.InvokeInput{Payload: payload.Append(nil, event(call))}
-	function := call.State.Resource.ARN
+	// sam local refuses a Qualifier: it has only the function's present code.
+	name := load.FunctionName(CalledFunction(call.State.Resource, call.Input))
+	request := &lambda.InvokeInput{FunctionName: &name, Payload: payload.Append(nil, event(call))}
 	if call.State.Resource.Kind == asl.Integration {
-		parameter := func(name string) string {
-			return payload.StringOf(payload.Field(call.Input, name))
-		}
-		function = parameter("FunctionName")
-		request.InvocationType = types.InvocationType(parameter("InvocationType"))
-		if clientContext := parameter("ClientContext"); clientContext != "" {
+		request.InvocationType = types.InvocationType(payload.StringOf(payload.Field(call.Input, "InvocationType")))
+		if clientContext := payload.StringOf(payload.Field(call.Input, "ClientContext")); clientContext != "" {
 			request.ClientContext = &clientContext
 		}
 	}
-	// sam local refuses a Qualifier: it has only the function's present code.
-	request.FunctionName = aws.String(load.FunctionName(function))
 	return request
 }
 
@@ -143,8 +138,7 @@ func refused(response *awshttp.ResponseError) *history.Failure {
 	if status >= http.StatusInternalServerError {
 		code = "ServiceException"
 	}
-	var named smithy.APIError
-	if errors.As(response, &named) && named.ErrorCode() != "UnknownError" {
+	if named, ok := errors.AsType[smithy.APIError](response); ok && named.ErrorCode() != "UnknownError" {
 		// sam local leaves the suffix off.
 		code, message = strings.TrimSuffix(named.ErrorCode(), "Exception")+"Exception", named.ErrorMessage()
 	}

@@ -1,16 +1,17 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"stepback/cmd/internal/emulator"
 	"stepback/cmd/internal/sandbox"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
@@ -46,8 +47,8 @@ func (s services) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, e
 	if topic, ok := history.ParseARN(payload.StringOf(payload.Field(call.Input, "TopicArn"))); ok && topic.Region != "" {
 		client.Region = topic.Region
 	}
-	limit := deadlineOf(call, DefaultTimeout)
-	running, stop := context.WithTimeout(ctx, limit.duration)
+	limit := cmp.Or(call.Timeout, defaultTimeout)
+	running, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	result, failure, err := client.Call(running, call.State.Resource.Service, integration.Called(call.State.Resource).Action, call.Input)
 	switch {
@@ -56,30 +57,22 @@ func (s services) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, e
 	case ctx.Err() != nil:
 		return runtime.Answer{}, ctx.Err()
 	case running.Err() != nil:
-		return limit.passed("the emulator", "")
+		return timedOut(call, limit, "the emulator", "")
 	}
 	return runtime.Answer{}, fmt.Errorf("the Task %q got no answer from the emulator at %s: %w", call.State.Name, client.URL, err)
 }
 
 // unfilledIn finds a placeholder where a service needs a name or a number, in a value that stands under key.
 func unfilledIn(key string, v payload.Value) (member, placeholder string) {
-	var inner []payload.Member
-	switch v := v.(type) {
-	case payload.String:
-		if slices.Contains([]string{"TableName", "IndexName", "QueueUrl", "TopicArn", "TargetArn", "EventBusName", "N"}, key) {
-			for placeholder := range asl.EachPlaceholder(string(v)) {
-				return key, placeholder
-			}
+	if slices.Contains([]string{"TableName", "IndexName", "QueueUrl", "TopicArn", "TargetArn", "EventBusName", "N"}, key) {
+		for placeholder := range asl.EachPlaceholder(payload.StringOf(v)) {
+			return key, placeholder
 		}
-	case *payload.Array:
-		for _, item := range v.Items() {
-			inner = append(inner, payload.Member{Value: item})
-		}
-	case *payload.Object:
-		for _, m := range v.Members() {
-			if inner = append(inner, m); key == "RequestItems" {
-				inner = append(inner, payload.Member{Key: "TableName", Value: payload.String(m.Key)})
-			}
+	}
+	inner := lists.Map(payload.ItemsOf(v), func(item payload.Value) payload.Member { return payload.Member{Value: item} })
+	for _, m := range payload.MembersOf(v) {
+		if inner = append(inner, m); key == "RequestItems" { // its keys are tables
+			inner = append(inner, payload.Member{Key: "TableName", Value: payload.String(m.Key)})
 		}
 	}
 	for _, m := range inner {
@@ -88,16 +81,4 @@ func unfilledIn(key string, v payload.Value) (member, placeholder string) {
 		}
 	}
 	return member, placeholder
-}
-
-// OnlyFor is w for the Tasks of one service, such as "sqs".
-func OnlyFor(service string, w runtime.Worker) runtime.Worker { return onlyFor{w, service} }
-
-type onlyFor struct {
-	runtime.Worker
-	service string
-}
-
-func (w onlyFor) Takes(call *runtime.Call) bool {
-	return strings.TrimPrefix(call.State.Resource.Service, "aws-sdk:") == w.service && w.Worker.Takes(call)
 }

@@ -12,13 +12,15 @@ import (
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/runtime"
+	"stepback/runtime/asl"
 	"stepback/runtime/integration"
 )
 
 const (
-	// DefaultTimeout is how long a handler may take when its Task has no TimeoutSeconds.
-	DefaultTimeout = 30 * time.Second
+	// defaultTimeout is how long a handler may take when its Task has no TimeoutSeconds.
+	defaultTimeout = 30 * time.Second
 	// maxResult is Lambda's own limit on a response. A smaller result that is past
 	// Step Functions' quota goes on to the interpreter, which fails it as AWS does.
 	maxResult = 6 << 20
@@ -48,6 +50,25 @@ func (c combined) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, e
 	return c[i].Do(ctx, call)
 }
 
+// OnlyFor is w for the Tasks of one service, such as "sqs".
+func OnlyFor(service string, w runtime.Worker) runtime.Worker {
+	return narrowed{w, func(r asl.Resource) bool { return strings.TrimPrefix(r.Service, "aws-sdk:") == service }}
+}
+
+// WithoutCallbacks is w for all but .waitForTaskToken Tasks, for code that can't know where to send a token.
+func WithoutCallbacks(w runtime.Worker) runtime.Worker {
+	return narrowed{w, func(r asl.Resource) bool { return !r.Callback }}
+}
+
+type narrowed struct {
+	runtime.Worker
+	to func(asl.Resource) bool
+}
+
+func (w narrowed) Takes(call *runtime.Call) bool {
+	return w.to(call.State.Resource) && w.Worker.Takes(call)
+}
+
 // event is what the Task's code is given. For lambda:invoke that is the Payload
 // alone: as on AWS, {} for none or null, and the value that a string of JSON spells.
 func event(call *runtime.Call) payload.Value {
@@ -70,23 +91,13 @@ func sentPayload(call *runtime.Call) payload.Value {
 	return sent
 }
 
-// A deadline is how long a call may take.
-type deadline struct {
-	call     *runtime.Call
-	duration time.Duration
-}
-
-func deadlineOf(call *runtime.Call, fallback time.Duration) deadline {
-	return deadline{call, cmp.Or(call.Timeout, fallback)}
-}
-
-// passed is the outcome of a call that took too long. The Task's own timeout is
+// timedOut is the outcome of a call that had no answer within limit. The Task's own timeout is
 // an error that the machine can handle; stepback's is not AWS's, so it stops the run.
-func (d deadline) passed(handler, log string) (runtime.Answer, error) {
-	if d.call.Timeout == 0 {
-		return runtime.Answer{}, fmt.Errorf("%s for %q gave no answer in %s, so stepback stopped it: if it needs longer, give the Task a TimeoutSeconds%s", handler, d.call.State.Name, d.duration, lastWords(log))
+func timedOut(call *runtime.Call, limit time.Duration, handler, log string) (runtime.Answer, error) {
+	if call.Timeout == 0 {
+		return runtime.Answer{}, fmt.Errorf("%s for %q gave no answer in %s, so stepback stopped it: if it needs longer, give the Task a TimeoutSeconds%s", handler, call.State.Name, limit, lastWords(log))
 	}
-	log = logLine(log, fmt.Sprintf("stepback stopped %s at the Task's timeout of %s", handler, d.duration))
+	log = logLine(log, fmt.Sprintf("stepback stopped %s at the Task's timeout of %s", handler, limit))
 	return runtime.Answer{Failure: &history.Failure{Error: errname.Timeout}, Log: log}, nil
 }
 
@@ -106,13 +117,7 @@ func tail(text string, size int) string {
 	return "…" + strings.ToValidUTF8(text[len(text)-size:], "")
 }
 
-func excerpt(text string) string {
-	const size = 200
-	if text = strings.TrimSpace(text); len(text) > size {
-		return strings.ToValidUTF8(text[:size], "") + "…"
-	}
-	return text
-}
+func excerpt(text string) string { return phrase.Clip(strings.TrimSpace(text), 200) }
 
 // returned is the answer of a handler that ended well and wrote this. Nothing at all is null, as from a function that returns nothing.
 // Other text is a mistake in the wiring, which no Catch of the machine may hide.
@@ -142,15 +147,11 @@ func logLine(log, line string) string {
 // Lambda's form is recorded whole as the cause; Step Functions' form has its own.
 func thrown(text string) *history.Failure {
 	document, _ := payload.Parse(text)
-	if name, _ := payload.Field(document, "errorType").(payload.String); name != "" {
-		return &history.Failure{Error: string(name), Cause: payload.JSON(document)}
+	if name := payload.StringOf(payload.Field(document, "errorType")); name != "" {
+		return &history.Failure{Error: name, Cause: payload.JSON(document)}
 	}
-	name, _ := payload.Field(document, "Error").(payload.String)
-	if name == "" {
-		return nil
+	if name := payload.StringOf(payload.Field(document, "Error")); name != "" {
+		return &history.Failure{Error: name, Cause: payload.PlainText(payload.Field(document, "Cause"))}
 	}
-	if cause, isText := payload.Field(document, "Cause").(payload.String); isText {
-		return &history.Failure{Error: string(name), Cause: string(cause)}
-	}
-	return &history.Failure{Error: string(name), Cause: payload.JSON(payload.Field(document, "Cause"))}
+	return nil
 }
