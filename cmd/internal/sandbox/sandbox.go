@@ -62,6 +62,7 @@ type warm struct {
 	slots    chan struct{}
 	code     codeWatch
 	idle     []*process
+	replaced bool // the declaration has changed since, so no further call comes here
 }
 
 // Invoke calls a function. An error means that the call could not be made, and may be an *Obstacle.
@@ -88,7 +89,7 @@ func (p *Pool) invoke(ctx context.Context, w *warm, call Invocation) (Outcome, e
 	outcome, reusable, err := proc.invoke(ctx, call)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if reusable {
+	if reusable && !w.replaced {
 		proc.used, w.idle = true, append(w.idle, proc)
 	} else {
 		p.stop(proc)
@@ -106,7 +107,7 @@ func (p *Pool) warmFor(f *load.Function, options Options) *warm {
 	}
 	if w != nil {
 		p.stop(w.idle...)
-		w.idle = nil
+		w.idle, w.replaced = nil, true
 	}
 	if p.functions == nil {
 		p.functions, p.running = map[functionKey]*warm{}, map[*process]bool{}

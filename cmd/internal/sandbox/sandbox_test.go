@@ -136,6 +136,17 @@ func TestWarmUntilEdited(t *testing.T) {
 	p.expect(f, Options{}, `"edited"`)
 }
 
+func TestAProcessEndsWithItsCallIfTheDeclarationHasChanged(t *testing.T) {
+	p := newProject(t)
+	f := p.function("custom", "any")
+	before := p.warmFor(f, Options{})
+	f.MemoryMB *= 2
+	p.warmFor(f, Options{})
+	if _, err := p.invoke(t.Context(), before, Invocation{Event: []byte("{}")}); err != nil || len(p.running) > 0 {
+		t.Errorf("got %v, and %d processes that no call can reach", err, len(p.running))
+	}
+}
+
 func TestProcessThatEndsAfterItsAnswerFailsNoLaterCall(t *testing.T) {
 	p := newProject(t)
 	for range 2 {
