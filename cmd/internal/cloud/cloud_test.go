@@ -26,6 +26,11 @@ const executionARN = "arn:aws:states:eu-west-1:123456789012:execution:orders:one
 // failedRun is a Distributed Map over five items, of which the fourth fails.
 func failedRun(t *testing.T, childType string) *history.Run {
 	t.Helper()
+	return failedRunOn(t, childType, `["<a>",1.0,2,3,4]`)
+}
+
+func failedRunOn(t *testing.T, childType, items string) *history.Run {
+	t.Helper()
 	machine, err := asl.Parse(asl.Source{JSON: `{"StartAt": "Each", "States": {"Each": {
 		"Type": "Map", "End": true, "MaxConcurrency": 1, "ToleratedFailurePercentage": 0.1,
 		"ItemProcessor": {"ProcessorConfig": {"Mode": "DISTRIBUTED", "ExecutionType": "` + childType + `"}, "StartAt": "Work",
@@ -38,7 +43,7 @@ func failedRun(t *testing.T, childType string) *history.Run {
 		t.Fatal(err)
 	}
 	return finish(t)(runtime.Start(runtime.Config{
-		Machine: machine, MachineName: "orders", Name: "one", Input: payload.Raw(`["<a>",1.0,2,3,4]`),
+		Machine: machine, MachineName: "orders", Name: "one", Input: payload.Raw(items),
 		StartTime: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Stub: true, Faults: []fault.Fault{injected},
 	}))
 }
@@ -155,7 +160,7 @@ func TestFetchedRunRedrivesLocally(t *testing.T) {
 }
 
 func TestChildrenAreMatchedToTheirItems(t *testing.T) {
-	original := failedRun(t, "STANDARD")
+	original := failedRunOn(t, "STANDARD", `[9007199254740992,9007199254740993,"<a>",1.0,4]`) // the first two are one float
 	m := original.MapRuns[0]
 	late := *m.Open(0)
 	late.Events = slices.Clone(late.Events)

@@ -1,8 +1,6 @@
 package cloud
 
 import (
-	"encoding/json"
-
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -55,48 +53,39 @@ func matched(m, plan *history.MapRun) *history.MapRun {
 	if plan == nil || plan.Len() != m.Executions.Total || m.Len() < m.Executions.Total-m.Executions.Pending {
 		return nil
 	}
-	byInput := map[string][]int{}
+	childAt := map[int]int{} // by its place in plan
 	for i := range m.Len() {
-		child := m.Open(i)
+		child, place := m.Open(i), 0
 		if child == nil {
 			return nil
 		}
-		key := canonical(child.Events[0].Payload)
-		byInput[key] = append(byInput[key], i)
+		for input := child.Events[0].Payload.Value(); place < plan.Len(); place++ {
+			if _, taken := childAt[place]; !taken && payload.Equal(input, plan.Child(place).Input.Value()) {
+				break
+			}
+		}
+		if place == plan.Len() {
+			return nil
+		}
+		childAt[place] = i
 	}
 	placed := &history.MapRun{
 		ARN: m.ARN, State: m.State, Event: m.Event, Workflow: m.Workflow, Status: m.Status,
 		Start: m.Start, Stop: m.Stop, Redriven: m.Redriven, RedriveCount: m.RedriveCount,
 		MaxConcurrency: m.MaxConcurrency, ToleratedCount: m.ToleratedCount, ToleratedPercentage: m.ToleratedPercentage,
 	}
-	left := m.Len()
 	for place := range plan.Len() {
 		wanted := plan.Child(place)
-		key := canonical(wanted.Input)
-		if len(byInput[key]) == 0 {
+		i, started := childAt[place]
+		if !started {
 			placed.Add(wanted.Input, wanted.Items)
 			continue
 		}
-		i := byInput[key][0]
-		byInput[key], left = byInput[key][1:], left-1
 		summary := m.Child(i)
 		summary.Input = wanted.Input
 		placed.AddRemote(m.ChildARN(i), summary)
 		placed.Attach(place, m.Open(i))
 	}
-	if left > 0 {
-		return nil
-	}
 	placed.Items, placed.Executions = completed(placed.Items, m.Items), completed(placed.Executions, m.Executions)
 	return placed
-}
-
-// canonical is the same text for the same JSON, whatever its key order and number spelling.
-func canonical(input payload.Text) string {
-	var value any
-	if json.Unmarshal([]byte(input.String()), &value) != nil {
-		return input.String()
-	}
-	text, _ := json.Marshal(value) // what was decoded can be encoded
-	return string(text)
 }
