@@ -26,7 +26,7 @@ func findProject(dir string) (*load.Project, error) {
 		if path := load.ProjectFileIn(dir); path != "" {
 			return readProject(path)
 		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || samePlace(dir, filepath.Join(dir, "..")) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || load.SameFile(dir, filepath.Join(dir, "..")) {
 			return nil, nil
 		}
 	}
@@ -45,12 +45,6 @@ func readProject(path string) (*load.Project, error) {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-func samePlace(a, b string) bool {
-	first, noFirst := os.Stat(a)
-	second, noSecond := os.Stat(b)
-	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }
 
 // take fills in what the Spec leaves open from the settings of the project file at path.

@@ -73,7 +73,7 @@ func (s Spec) Targets() ([]Target, error) {
 	case isName:
 		name = place
 		fallthrough
-	case place == "", project != nil && samePlace(place, filepath.Dir(project.Path)):
+	case place == "", project != nil && load.SameFile(place, filepath.Dir(project.Path)):
 		all, err = s.projectMachines(project, name)
 	default:
 		all, err = s.machinesAt(place, project, nil)

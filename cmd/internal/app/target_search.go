@@ -56,7 +56,7 @@ func (s Spec) projectMachines(project *load.Project, name string) (all []found, 
 	return append(all, others...), err
 }
 
-func (f found) is(other found) bool { return f.ID == other.ID && samePlace(f.file, other.file) }
+func (f found) is(other found) bool { return f.ID == other.ID && load.SameFile(f.file, other.file) }
 
 // machineOf is the machine that an entry of the project file is about.
 func (s Spec) machineOf(project *load.Project, entry *load.ProjectMachine) (found, error) {

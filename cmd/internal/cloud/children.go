@@ -15,8 +15,6 @@ import (
 type remoteChild struct {
 	mapRun *history.MapRun
 	index  int
-	run    *history.Run
-	err    error
 }
 
 // LoadChildren attaches the children of a fetched run, at any depth, so that the
@@ -24,31 +22,20 @@ type remoteChild struct {
 // unsuccessful ones, and takes the others' outputs. It may replace the run's Map
 // Runs. It stops at MaxChildren, and the run's Missing says what was left out.
 func LoadChildren(ctx context.Context, run *history.Run, progress Progress) error {
-	var c *client
+	c, err := connect(ctx, run.ARN, progress)
+	if err != nil {
+		return err
+	}
 	budget, left := MaxChildren, 0
 	var denied error
 	for parents := []*history.Run{run}; len(parents) > 0; {
 		wanted := remoteChildren(withNested(parents...))
-		left += max(len(wanted)-budget, 0)
-		wanted = wanted[:min(len(wanted), budget)]
-		budget, parents = budget-len(wanted), nil
-		if c == nil && len(wanted) > 0 {
-			var err error
-			if c, err = connect(ctx, run.ARN, progress); err != nil {
-				return err
-			}
-		}
-		if err := c.loadAll(ctx, wanted); err != nil {
+		taken := min(len(wanted), budget)
+		budget, left = budget-taken, left+len(wanted)-taken
+		if parents, err = c.attach(ctx, wanted[:taken]); err != nil && !canGoOn(err) {
 			return err
 		}
-		for _, child := range wanted {
-			if child.err != nil {
-				denied = cmp.Or(denied, child.err)
-				continue
-			}
-			child.mapRun.Attach(child.index, child.run)
-			parents = append(parents, child.run)
-		}
+		denied = cmp.Or(denied, err)
 	}
 	for _, parent := range withNested(run) {
 		placeChildren(parent)
@@ -69,20 +56,15 @@ func LoadFailures(ctx context.Context, run *history.Run, progress Progress) erro
 		status := child.mapRun.StatusOf(child.index)
 		return status != history.Failed && status != history.TimedOut
 	})
-	if wanted = wanted[:min(len(wanted), most)]; len(wanted) == 0 {
+	if len(wanted) == 0 {
 		return nil
 	}
 	c, err := connect(ctx, run.ARN, progress)
 	if err != nil {
 		return err
 	}
-	if err := c.loadAll(ctx, wanted); err != nil {
+	if _, err := c.attach(ctx, wanted[:min(len(wanted), most)]); !canGoOn(err) {
 		return err
-	}
-	for _, child := range wanted {
-		if child.err == nil {
-			child.mapRun.Attach(child.index, child.run)
-		}
 	}
 	return nil
 }
@@ -96,9 +78,9 @@ func remoteChildren(parents []*history.Run) []remoteChild {
 				switch child := m.Child(i); {
 				case child.Events > 0 || child.Status == history.Pending:
 				case child.Status == history.Succeeded:
-					succeeded = append(succeeded, remoteChild{mapRun: m, index: i})
+					succeeded = append(succeeded, remoteChild{m, i})
 				default:
-					unsuccessful = append(unsuccessful, remoteChild{mapRun: m, index: i})
+					unsuccessful = append(unsuccessful, remoteChild{m, i})
 				}
 			}
 		}
@@ -106,25 +88,34 @@ func remoteChildren(parents []*history.Run) []remoteChild {
 	return append(unsuccessful, succeeded...)
 }
 
-// loadAll gives each child its run, or the reason why that one can't be had.
-func (c *client) loadAll(ctx context.Context, children []remoteChild) error {
+// attach gets children, attaches them to their Map Runs, and returns them. If canGoOn holds of its error, it has got the others.
+func (c *client) attach(ctx context.Context, children []remoteChild) (attached []*history.Run, _ error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentChildren)
+	runs, denied := make([]*history.Run, len(children)), make([]error, len(children))
 	var done atomic.Int64
-	for i := range children {
-		child := &children[i]
+	for i, child := range children {
 		arn := child.mapRun.ChildARN(child.index)
 		group.Go(func() error {
-			e, err := parseExecution(arn)
-			if err != nil {
-				return err
+			inner, err := c.inner(arn)
+			if err == nil {
+				runs[i], err = inner.run(ctx)
 			}
-			if child.run, child.err = c.about(e).run(ctx, false); child.err != nil && !canGoOn(child.err) {
-				return child.err
+			if denied[i] = err; err != nil && !canGoOn(err) {
+				return err
 			}
 			c.report("%d of %d children", done.Add(1), len(children))
 			return nil
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for i, child := range children {
+		if denied[i] == nil {
+			child.mapRun.Attach(child.index, runs[i])
+			attached = append(attached, runs[i])
+		}
+	}
+	return attached, cmp.Or(denied...)
 }

@@ -40,14 +40,15 @@ type Progress = func(status string)
 // A client asks about one execution.
 type client struct {
 	*sfn.Client
-	*errand
+	*shared
 	config    aws.Config
 	execution execution
-	depth     int // how many executions it is nested in
+	depth     int  // how many executions it is nested in
+	isInner   bool // it is about a child or a nested execution, whose events and children are not counted aloud
 }
 
-// An errand is what the clients of one fetch share.
-type errand struct {
+// shared is what the clients for an execution, its children and its nested executions have in common.
+type shared struct {
 	reporting sync.Mutex
 	progress  Progress
 	nested    atomic.Int64 // executions that were asked for
@@ -58,21 +59,28 @@ func connect(ctx context.Context, arn string, progress Progress) (*client, error
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := configure(ctx, e.region, nil)
-	if err != nil {
+	c := &client{shared: &shared{progress: progress}, execution: e}
+	if c.config, err = configure(ctx, e.Region, nil); err != nil {
 		return nil, err
 	}
-	return client{errand: &errand{progress: progress}, config: cfg}.about(e), nil
+	c.dial()
+	return c, nil
 }
 
-// about is a client for another execution, which may be in another region.
-func (c client) about(e execution) *client {
-	if c.Client == nil || e.region != c.execution.region {
-		c.config.Region = e.region
-		c.Client = sfn.NewFromConfig(c.config, func(o *sfn.Options) { o.Retryer = c.retryer() })
+func (c *client) dial() {
+	c.Client = sfn.NewFromConfig(c.config, func(o *sfn.Options) { o.Retryer = c.retryer() })
+}
+
+// inner is a client for a child or a nested execution, which may be in another region.
+func (c client) inner(arn string) (_ *client, err error) {
+	if c.execution, err = parseExecution(arn); err != nil {
+		return nil, err
 	}
-	c.execution = e
-	return &c
+	if c.isInner = true; c.config.Region != c.execution.Region {
+		c.config.Region = c.execution.Region
+		c.dial()
+	}
+	return &c, nil
 }
 
 func (c *client) retryer() aws.Retryer {
@@ -101,8 +109,7 @@ func (c *client) backoff(attempt int, err error) (time.Duration, error) {
 }
 
 func errorCode(err error) string {
-	var api smithy.APIError
-	if errors.As(err, &api) {
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
 		return api.ErrorCode()
 	}
 	return ""
@@ -120,7 +127,7 @@ type apiError struct {
 	cause error
 }
 
-func (e *apiError) Error() string { return e.text }
+func (e *apiError) Error() string { return payload.Printable(e.text) }
 func (e *apiError) Unwrap() error { return e.cause }
 
 // explain words the error of a call to one of Step Functions' actions, or to the one of CloudWatch Logs.
@@ -128,12 +135,11 @@ func (c *client) explain(err error, action string) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
 	}
-	var api smithy.APIError
-	if !errors.As(err, &api) {
-		if unreachable := new(url.Error); errors.As(err, &unreachable) {
-			return &apiError{payload.Printable(fmt.Sprintf("AWS can't be reached at %s: %v", unreachable.URL, unreachable.Err)), err}
-		}
-		return &apiError{payload.Printable(err.Error()), err}
+	api, answered := errors.AsType[smithy.APIError](err)
+	if unreachable, ok := errors.AsType[*url.Error](err); ok && !answered {
+		return &apiError{fmt.Sprintf("AWS can't be reached at %s: %v", unreachable.URL, unreachable.Err), err}
+	} else if !answered {
+		return &apiError{err.Error(), err}
 	}
 	var text string
 	switch code := api.ErrorCode(); {
@@ -148,7 +154,7 @@ func (c *client) explain(err error, action string) error {
 	case code == "UnrecognizedClientException" || code == "InvalidClientTokenId" || code == "InvalidSignatureException":
 		text = "AWS does not accept your credentials: check AWS_PROFILE, or " + logInAgain
 	case code == "ExecutionDoesNotExist":
-		text = fmt.Sprintf("AWS has no such execution in account %s, region %s: check the name, and mind that a history is kept for 90 days", c.execution.account, c.execution.region)
+		text = fmt.Sprintf("AWS has no such execution in account %s, region %s: check the name, and mind that a history is kept for 90 days", c.execution.Account, c.execution.Region)
 	case code == "ExecutionNotRedrivable":
 		text = "AWS refuses to redrive the execution"
 	case isThrottling(err):
@@ -156,7 +162,7 @@ func (c *client) explain(err error, action string) error {
 	default:
 		text = action + " failed"
 	}
-	return &apiError{payload.Printable(fmt.Sprintf("%s (%s: %s)", text, api.ErrorCode(), api.ErrorMessage())), err}
+	return &apiError{fmt.Sprintf("%s (%s: %s)", text, api.ErrorCode(), api.ErrorMessage()), err}
 }
 
 // canGoOn reports whether an error is about one thing that was asked for, so that the rest can still be had.
@@ -167,4 +173,10 @@ func canGoOn(err error) bool {
 		return true
 	}
 	return errors.As(err, new(notLogged))
+}
+
+// IsLasting reports whether a call failed for a reason that the next call would meet too, such as an expired login.
+func IsLasting(err error) bool {
+	_, called := errors.AsType[*apiError](err)
+	return called && !canGoOn(err) && !isThrottling(err) && errorCode(err) != "ExecutionNotRedrivable"
 }

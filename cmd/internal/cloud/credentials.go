@@ -34,7 +34,7 @@ func SignIn(ctx context.Context, arn string, ask AskCode) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := configure(ctx, e.region, ask)
+	cfg, err := configure(ctx, e.Region, ask)
 	if err == nil {
 		signedIn.Store(&cfg)
 	}

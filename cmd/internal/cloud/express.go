@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 )
@@ -44,9 +45,9 @@ type expressMachine struct {
 }
 
 func (c *client) expressMachine(ctx context.Context) (*expressMachine, error) {
-	own, _ := history.ParseARN(c.execution.arn)
-	arn := own.With("stateMachine", c.execution.machine).String()
-	if known, ok := expressMachines.Load(arn); ok && c.listedEnd() != nil {
+	arn := c.execution.With("stateMachine", c.execution.Name()).String()
+	_, listed := expressEnds.Load(c.execution.String())
+	if known, ok := expressMachines.Load(arn); ok && listed {
 		return known.(*expressMachine), nil
 	}
 	described, err := c.DescribeStateMachine(ctx, &sfn.DescribeStateMachineInput{StateMachineArn: &arn})
@@ -59,18 +60,10 @@ func (c *client) expressMachine(ctx context.Context) (*expressMachine, error) {
 		m.group, m.level = group.Name(), logging.Level
 	}
 	if m.group == "" || m.level == types.LogLevelOff {
-		return nil, notLogged(fmt.Sprintf("the Express machine %s has logging off, and AWS keeps no other history of its executions: set its log level to ALL, with execution data", c.execution.machine))
+		return nil, notLogged(fmt.Sprintf("the Express machine %s has logging off, and AWS keeps no other history of its executions: set its log level to ALL, with execution data", c.execution.Name()))
 	}
 	expressMachines.Store(arn, m)
 	return m, nil
-}
-
-// listedEnd is when the execution ended, or nil unless a listing has found it.
-func (c *client) listedEnd() *time.Time {
-	if end, ok := expressEnds.Load(c.execution.arn); ok {
-		return new(end.(time.Time))
-	}
-	return nil
 }
 
 // A record is one line of a log.
@@ -80,7 +73,8 @@ type record struct {
 }
 
 // search gets a log's records that fit a pattern, from one time up to another. A zero time is no bound.
-func (c *client) search(ctx context.Context, group, pattern string, from, to time.Time, enough func([]record) bool) (records []record, _ error) {
+// If most is not 0, it stops at that many.
+func (c *client) search(ctx context.Context, group, pattern string, from, to time.Time, most int) (records []record, _ error) {
 	request := &cloudwatchlogs.FilterLogEventsInput{LogGroupName: &group, FilterPattern: &pattern}
 	if !from.IsZero() {
 		request.StartTime = new(max(from.UnixMilli(), 0))
@@ -90,14 +84,16 @@ func (c *client) search(ctx context.Context, group, pattern string, from, to tim
 	}
 	logs := cloudwatchlogs.NewFromConfig(c.config, func(o *cloudwatchlogs.Options) { o.Retryer = c.retryer() })
 	pages := cloudwatchlogs.NewFilterLogEventsPaginator(logs, request, func(o *cloudwatchlogs.FilterLogEventsPaginatorOptions) { o.StopOnDuplicateToken = true })
-	for pages.HasMorePages() && !enough(records) {
+	for pages.HasMorePages() {
 		c.report("searching the log group %s: %s", group, phrase.Count(len(records), "record"))
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, c.explain(err, "FilterLogEvents")
 		}
 		for _, e := range page.Events {
-			records = append(records, record{aws.ToString(e.Message), time.UnixMilli(aws.ToInt64(e.Timestamp))})
+			if records = append(records, record{aws.ToString(e.Message), time.UnixMilli(aws.ToInt64(e.Timestamp))}); len(records) == most {
+				return records, nil
+			}
 		}
 	}
 	return records, nil
@@ -105,9 +101,10 @@ func (c *client) search(ctx context.Context, group, pattern string, from, to tim
 
 // records finds all that the log has of the execution.
 func (c *client) records(ctx context.Context, group string) (found []record, _ error) {
-	pattern, never := fmt.Sprintf(`{ $.execution_arn = %q }`, c.execution.arn), func([]record) bool { return false }
-	if end := c.listedEnd(); end != nil {
-		return c.search(ctx, group, pattern, end.Add(-expressSpan), end.Add(expressSpan), never)
+	pattern := fmt.Sprintf(`{ $.execution_arn = %q }`, c.execution)
+	if listed, ok := expressEnds.Load(c.execution.String()); ok {
+		end := listed.(time.Time)
+		return c.search(ctx, group, pattern, end.Add(-expressSpan), end.Add(expressSpan), 0)
 	}
 	var to time.Time
 	for _, back := range lookBacks {
@@ -118,7 +115,7 @@ func (c *client) records(ctx context.Context, group string) (found []record, _ e
 		if len(found) > 0 { // only its beginning can be further back
 			from = to.Add(-expressSpan)
 		}
-		more, err := c.search(ctx, group, pattern, from, to, never)
+		more, err := c.search(ctx, group, pattern, from, to, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -141,13 +138,9 @@ func (c *client) logged(ctx context.Context) (*history.Run, error) {
 		return nil, err
 	}
 	if len(records) == 0 {
-		return nil, notLogged(fmt.Sprintf("the log group %s has no record of %s, and the machine's log level is %s: only ALL records a success, and records can be late or have expired", m.group, c.execution.arn, m.level))
+		return nil, notLogged(fmt.Sprintf("the log group %s has no record of %s, and the machine's log level is %s: only ALL records a success, and records can be late or have expired", m.group, c.execution.String(), m.level))
 	}
-	var text strings.Builder
-	for _, r := range records {
-		text.WriteString(r.text + "\n")
-	}
-	runs, err := history.Read(text.String())
+	runs, err := history.Read(strings.Join(lists.Map(records, func(r record) string { return r.text + "\n" }), ""))
 	if err != nil {
 		return nil, fmt.Errorf("the records in the log group %s can't be read: %w", payload.Printable(m.group), err)
 	}
@@ -170,12 +163,8 @@ func (c *client) loggedExecutions(ctx context.Context, status history.Status, si
 	if err != nil || endings[status] == "" {
 		return nil, err
 	}
-	own, _ := history.ParseARN(c.execution.arn)
-	pattern := fmt.Sprintf(`{ $.type = %q && $.execution_arn = %q }`, endings[status], own.With("express", c.execution.machine, "*"))
-	records, err := c.search(ctx, m.group, pattern, since, time.Time{}, func(found []record) bool { return most > 0 && len(found) >= most })
-	if most > 0 {
-		records = records[:min(len(records), most)]
-	}
+	pattern := fmt.Sprintf(`{ $.type = %q && $.execution_arn = %q }`, endings[status], c.execution.With("express", c.execution.Name(), "*"))
+	records, err := c.search(ctx, m.group, pattern, since, time.Time{}, most)
 	for _, r := range slices.Backward(records) {
 		var about struct {
 			ARN string `json:"execution_arn"`

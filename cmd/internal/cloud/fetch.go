@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
@@ -21,14 +22,14 @@ func Fetch(ctx context.Context, arn string, progress Progress) (*history.Run, er
 	if err != nil {
 		return nil, err
 	}
-	return c.whole(ctx, progress != nil)
+	return c.whole(ctx)
 }
 
-func (c *client) whole(ctx context.Context, verbose bool) (*history.Run, error) {
-	if c.execution.express && !c.execution.isChild() {
+func (c *client) whole(ctx context.Context) (*history.Run, error) {
+	if c.execution.isExpress() && !c.execution.isChild() {
 		return c.logged(ctx)
 	}
-	run, err := c.run(ctx, verbose)
+	run, err := c.run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -41,21 +42,21 @@ func LoadChild(ctx context.Context, arn string) (*history.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.run(ctx, false)
+	return c.run(ctx)
 }
 
 // run gets an execution without its definition.
-func (c *client) run(ctx context.Context, verbose bool) (*history.Run, error) {
+func (c *client) run(ctx context.Context) (*history.Run, error) {
 	e, read, workflow := c.execution, c.history, history.Standard
-	if e.express {
+	if e.isExpress() {
 		read, workflow = c.outcome, history.Express
 	}
-	events, err := read(ctx, e.arn, verbose)
+	events, err := read(ctx, e.String())
 	if err != nil {
 		return nil, err
 	}
 	if len(events) == 0 {
-		return nil, fmt.Errorf("AWS has no events for %s yet", payload.Printable(e.arn))
+		return nil, fmt.Errorf("AWS has no events for %s yet", payload.Printable(e.String()))
 	}
 	// The SDK's types, as encoding/json writes them, are one of the forms that history reads.
 	text, err := json.Marshal(sfn.GetExecutionHistoryOutput{Events: events})
@@ -67,17 +68,17 @@ func (c *client) run(ctx context.Context, verbose bool) (*history.Run, error) {
 		return nil, fmt.Errorf("the history that AWS sent can't be read: %w", err)
 	}
 	run := runs[0]
-	run.ARN, run.Name, run.Machine, run.Workflow = e.arn, e.name, e.machine, workflow
-	if e.express {
+	run.ARN, run.Name, run.Machine, run.Workflow = e.String(), strings.Join(e.Resource[2:], ":"), e.Name(), workflow
+	if e.isExpress() {
 		run.Missing.Add(history.LacksEvents, "Only the input and the outcome of an Express child are here: its events are in CloudWatch Logs.")
 	}
-	if err := c.addMapRuns(ctx, run, verbose); err != nil {
+	if err := c.addMapRuns(ctx, run); err != nil {
 		return nil, err
 	}
 	return run, c.addNested(ctx, run)
 }
 
-func (c *client) history(ctx context.Context, arn string, verbose bool) ([]types.HistoryEvent, error) {
+func (c *client) history(ctx context.Context, arn string) ([]types.HistoryEvent, error) {
 	var events []types.HistoryEvent
 	request := &sfn.GetExecutionHistoryInput{ExecutionArn: &arn, MaxResults: pageSize, IncludeExecutionData: aws.Bool(true)}
 	pages := sfn.NewGetExecutionHistoryPaginator(c, request, func(o *sfn.GetExecutionHistoryPaginatorOptions) { o.StopOnDuplicateToken = true })
@@ -86,7 +87,7 @@ func (c *client) history(ctx context.Context, arn string, verbose bool) ([]types
 		if err != nil {
 			return nil, c.explain(err, "GetExecutionHistory")
 		}
-		if events = append(events, page.Events...); verbose {
+		if events = append(events, page.Events...); !c.isInner {
 			c.report("%d events", len(events))
 		}
 	}
@@ -94,7 +95,7 @@ func (c *client) history(ctx context.Context, arn string, verbose bool) ([]types
 }
 
 // outcome makes the first and last events of an Express child, which is all that the API knows of it.
-func (c *client) outcome(ctx context.Context, arn string, _ bool) ([]types.HistoryEvent, error) {
+func (c *client) outcome(ctx context.Context, arn string) ([]types.HistoryEvent, error) {
 	d, err := c.DescribeExecution(ctx, &sfn.DescribeExecutionInput{ExecutionArn: &arn})
 	if err != nil {
 		return nil, c.explain(err, "DescribeExecution")

@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,20 +11,6 @@ import (
 
 	"stepback/history"
 )
-
-// IsMachine reports whether a command's argument is a state machine's ARN.
-func IsMachine(argument string) bool {
-	arn, _ := history.ParseARN(argument)
-	return arn.Service == "states" && arn.Region != "" && arn.Kind() == "stateMachine" && arn.Name() != ""
-}
-
-// AnExecutionOf stands for a machine where only the region and the account matter. Any other ARN stays as it is.
-func AnExecutionOf(text string) string {
-	if arn, _ := history.ParseARN(text); IsMachine(text) {
-		return arn.With("execution", arn.Name(), "any").String()
-	}
-	return text
-}
 
 // Executions lists the ARNs of a machine's executions that have a status and had not ended before since, the latest first.
 // If most is not 0, it stops at that many.
@@ -57,10 +42,4 @@ func Executions(ctx context.Context, machine string, status history.Status, sinc
 		}
 	}
 	return arns, nil
-}
-
-// IsLasting reports whether a call failed for a reason that the next call would meet too, such as an expired login.
-func IsLasting(err error) bool {
-	_, called := errors.AsType[*apiError](err)
-	return called && !canGoOn(err) && !isThrottling(err) && errorCode(err) != "ExecutionNotRedrivable"
 }

@@ -24,7 +24,7 @@ const (
 	concurrentChildren = 8
 )
 
-func (c *client) addMapRuns(ctx context.Context, run *history.Run, verbose bool) error {
+func (c *client) addMapRuns(ctx context.Context, run *history.Run) error {
 	var folded *timeline.Timeline
 	for i, event := range run.Events {
 		if event.Type != history.MapRunStarted || event.Details == nil || event.Details.MapRunARN == "" {
@@ -37,14 +37,14 @@ func (c *client) addMapRuns(ctx context.Context, run *history.Run, verbose bool)
 		if visit := folded.VisitAt(i); visit != nil {
 			m.State = visit.Name
 		}
-		if err := c.addMapRun(ctx, run, m, verbose); err != nil {
+		if err := c.addMapRun(ctx, run, m); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.MapRun, verbose bool) error {
+func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.MapRun) error {
 	d, err := c.DescribeMapRun(ctx, &sfn.DescribeMapRunInput{MapRunArn: &m.ARN})
 	if err != nil {
 		return lacks(run, history.LacksChildren, fmt.Sprintf("The Map Run of %q", m.State), c.explain(err, "DescribeMapRun"))
@@ -57,7 +57,7 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 	m.ToleratedPercentage, _ = strconv.ParseFloat(fmt.Sprint(d.ToleratedFailurePercentage), 64)
 	items, executions := counts(d.ItemCounts), counts((*types.MapRunItemCounts)(d.ExecutionCounts))
 
-	children, err := c.listChildren(ctx, m, executions.Total, verbose)
+	children, err := c.listChildren(ctx, m, executions.Total)
 	for _, child := range children {
 		arn := aws.ToString(child.ExecutionArn)
 		if strings.Contains(arn, ":express:") {
@@ -102,7 +102,7 @@ func counts(c *types.MapRunItemCounts) history.Counts {
 }
 
 // listChildren gives the children in the order in which they started. AWS does not say which items each had.
-func (c *client) listChildren(ctx context.Context, m *history.MapRun, total int, verbose bool) ([]types.ExecutionListItem, error) {
+func (c *client) listChildren(ctx context.Context, m *history.MapRun, total int) ([]types.ExecutionListItem, error) {
 	filters := []types.ExecutionStatus{""}
 	if total > MaxListed {
 		filters = []types.ExecutionStatus{
@@ -125,7 +125,7 @@ func (c *client) listChildren(ctx context.Context, m *history.MapRun, total int,
 					listed[arn], children = true, append(children, child)
 				}
 			}
-			if verbose {
+			if !c.isInner {
 				c.report("%d of %d children of %q listed", len(children), total, m.State)
 			}
 		}

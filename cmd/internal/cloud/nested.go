@@ -62,13 +62,12 @@ func (c *client) addNested(ctx context.Context, run *history.Run) error {
 		}
 		c.report("%s", phrase.Count(int(c.nested.Add(1)), "nested execution"))
 		group.Go(func() error {
-			e, err := parseExecution(call.arn)
+			inner, err := c.inner(call.arn)
 			if call.err = err; err != nil {
 				return nil
 			}
-			inner := c.about(e)
 			inner.depth++
-			if call.Run, call.err = inner.whole(ctx, false); IsLasting(call.err) {
+			if call.Run, call.err = inner.whole(ctx); IsLasting(call.err) {
 				return call.err
 			}
 			return ctx.Err()

@@ -73,3 +73,10 @@ func inAnyCase(path string) string {
 	}
 	return ""
 }
+
+// SameFile reports whether two paths lead to one file or folder that exists.
+func SameFile(a, b string) bool {
+	first, noFirst := os.Stat(a)
+	second, noSecond := os.Stat(b)
+	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
+}

@@ -122,12 +122,7 @@ func (t Target) historyProtection(read bool) Reason {
 
 // Same reports whether two paths lead to one file, which need not exist.
 func Same(a, b string) bool {
-	same := func(a, b string) bool {
-		x, errA := os.Stat(a)
-		y, errB := os.Stat(b)
-		return errA == nil && errB == nil && os.SameFile(x, y)
-	}
-	return same(a, b) || filepath.Base(linkTarget(a)) == filepath.Base(linkTarget(b)) && same(folderOf(a), folderOf(b))
+	return load.SameFile(a, b) || filepath.Base(linkTarget(a)) == filepath.Base(linkTarget(b)) && load.SameFile(folderOf(a), folderOf(b))
 }
 
 // Has reports whether there is a plain file at path, with just this text.

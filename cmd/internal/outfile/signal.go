@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 )
 
@@ -14,36 +12,22 @@ var errInterrupted = errors.New("interrupted")
 // echo is how soon a signal may come again, through the process group, and still be the same one.
 const echo = time.Second
 
-// heldSignals keeps a signal from ending the program while there is a temporary file.
-// The first lets the file be finished, and a later one abandons it.
-type heldSignals struct {
-	arrived chan os.Signal
-	first   time.Time
+// interruptibleWriter lets a file be finished after one signal, and abandons it after another.
+type interruptibleWriter struct {
 	w       io.Writer
+	signals <-chan os.Signal
+	first   time.Time
 }
 
-func holdSignals() *heldSignals {
-	h := &heldSignals{arrived: make(chan os.Signal, 1)}
-	signal.Notify(h.arrived, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-	return h
-}
-
-func (h *heldSignals) release() { signal.Stop(h.arrived) }
-
-func (h *heldSignals) watch(w io.Writer) io.Writer {
-	h.w = w
-	return h
-}
-
-func (h *heldSignals) Write(data []byte) (int, error) {
+func (i *interruptibleWriter) Write(data []byte) (int, error) {
 	select {
-	case <-h.arrived:
-		if h.first.IsZero() {
-			h.first = time.Now()
-		} else if time.Since(h.first) > echo {
+	case <-i.signals:
+		if i.first.IsZero() {
+			i.first = time.Now()
+		} else if time.Since(i.first) > echo {
 			return 0, errInterrupted
 		}
 	default:
 	}
-	return h.w.Write(data)
+	return i.w.Write(data)
 }

@@ -2,13 +2,16 @@
 package outfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"stepback/cmd/internal/load"
 	"stepback/history/payload"
@@ -31,14 +34,10 @@ func Like(source string) fs.FileMode {
 // Write fills a temporary file beside path and renames it, so that a failure leaves the old file whole.
 // It follows symbolic links. A device, a pipe or the process's own output is written directly.
 func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {
-	err := write(path, mode, content)
-	if err == nil {
-		return nil
+	if err := write(path, mode, content); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, cmp.Or(errors.Unwrap(err), err)) // without the temporary file's name
 	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause // without the temporary file's name
-	}
-	return fmt.Errorf("cannot save %s: %w", path, err)
+	return nil
 }
 
 // WriteText is Write for content that is at hand.
@@ -75,7 +74,7 @@ func write(path string, mode fs.FileMode, content func(io.Writer) error) error {
 		return err
 	}
 	if !old.Mode().IsRegular() {
-		return closing(f, content(f))
+		return cmp.Or(content(f), f.Close())
 	}
 	if err := f.Close(); err != nil {
 		return err
@@ -116,8 +115,9 @@ func folderOf(path string) string {
 }
 
 func replace(path string, mode fs.FileMode, pastUmask bool, content func(io.Writer) error) error {
-	signals := holdSignals()
-	defer signals.release()
+	signals := make(chan os.Signal, 1) // so that none ends the program while there is a temporary file
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer signal.Stop(signals)
 	dir, _ := filepath.Split(path)
 	f, err := os.OpenFile(dir+".stepback-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
@@ -127,24 +127,16 @@ func replace(path string, mode fs.FileMode, pastUmask bool, content func(io.Writ
 		err = f.Chmod(mode)
 	}
 	if err == nil {
-		err = content(signals.watch(f))
+		err = content(&interruptibleWriter{w: f, signals: signals})
 	}
 	if err == nil {
 		err = f.Sync()
 	}
-	if err = closing(f, err); err == nil {
+	if err = cmp.Or(err, f.Close()); err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // the first error is the one to report
-	}
-	return err
-}
-
-// closing closes f, and gives the first error.
-func closing(f *os.File, err error) error {
-	if closeErr := f.Close(); err == nil {
-		return closeErr
 	}
 	return err
 }

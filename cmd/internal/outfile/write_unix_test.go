@@ -87,7 +87,7 @@ func TestOneSignalLetsAWriteFinishAndALaterOneAbandonsIt(t *testing.T) {
 		if err := syscall.Kill(os.Getpid(), syscall.SIGTERM); err != nil {
 			return err
 		}
-		for held := w.(*heldSignals); len(held.arrived) == 0; {
+		for held := w.(*interruptibleWriter); len(held.signals) == 0; {
 			time.Sleep(time.Millisecond)
 		}
 		_, err := io.WriteString(w, "whole")
@@ -97,7 +97,7 @@ func TestOneSignalLetsAWriteFinishAndALaterOneAbandonsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	err := Write(path, Shared, func(w io.Writer) error {
-		w.(*heldSignals).first = time.Now().Add(-2 * echo)
+		w.(*interruptibleWriter).first = time.Now().Add(-2 * echo)
 		return signalled(w)
 	})
 	if holds(t, path, "whole", 1); !errors.Is(err, errInterrupted) {

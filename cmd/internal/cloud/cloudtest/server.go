@@ -155,16 +155,14 @@ func (s *Server) answer(r Request) (object, *Error) {
 			return nil, &f.Error
 		}
 	}
-	if r.Action == "FilterLogEvents" {
+	switch {
+	case r.Action == "FilterLogEvents":
 		return s.filterLogEvents(r)
-	}
-	if r.Action == "DescribeStateMachine" {
+	case r.Action == "DescribeStateMachine":
 		return s.describeMachine(r)
-	}
-	if r.Action == "ListExecutions" && r.StateMachineArn != "" {
+	case r.Action == "ListExecutions" && r.StateMachineArn != "":
 		return s.listExecutions(r)
-	}
-	if r.MapRunArn != "" {
+	case r.MapRunArn != "":
 		return s.aboutMapRun(r)
 	}
 	return s.aboutExecution(r)
