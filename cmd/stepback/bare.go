@@ -62,7 +62,7 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 			if app.IsHistory(args[0]) {
 				return f.replay(cmd.Context(), args[0])
 			}
-			if looksLikeLesson(args[0]) {
+			if app.IsLesson(args[0]) {
 				return openLesson(cmd, args[0])
 			}
 			return f.debug(cmd.Context(), args[0])
@@ -70,8 +70,6 @@ With a FILE it is debug or replay, by the file's content, and takes their flags.
 	}
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
-	f.registerBreak(cmd)
-	f.saving.register(cmd)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // debug and replay list them
 	return cmd
 }
@@ -80,12 +78,10 @@ func openLesson(cmd *cobra.Command, path string) error {
 	if cmd.Flags().NFlag() > 0 {
 		return fmt.Errorf("%s is a lesson, which takes none of the debugger's flags; use `stepback learn %s`", path, phrase.ShellWord(path))
 	}
-	course := teaching{language: localLanguage()}
-	lesson, err := readLesson(path, course.language)
-	if err != nil {
-		return err
+	if slices.Contains(app.LessonNames(), path) {
+		path = "./" + path // the file, and not the built-in lesson of its name
 	}
-	return course.teach(cmd.Context(), lesson, path)
+	return teaching{language: localLanguage()}.learn(cmd.Context(), path)
 }
 
 func unknownArgument(cmd *cobra.Command, word string) error {
@@ -121,13 +117,21 @@ type offer struct {
 	open func(ctx context.Context, name string) error
 }
 
-// pickAndOpen shows the offers, and opens the one that is chosen.
+// pick lets the user choose from a list.
+func pick[T any](ctx context.Context, title string, list []T, entry func(T) tui.Entry) (chosen T, _ error) {
+	at, err := tui.Pick(ctx, title, lists.Map(list, entry))
+	if err != nil {
+		return chosen, err
+	}
+	return list[at], nil
+}
+
 func pickAndOpen(ctx context.Context, title string, offers []offer) error {
-	chosen, err := tui.Pick(ctx, title, lists.Map(offers, func(o offer) tui.Entry { return o.Entry }))
+	chosen, err := pick(ctx, title, offers, func(o offer) tui.Entry { return o.Entry })
 	if err != nil {
 		return err
 	}
-	return offers[chosen].open(ctx, offers[chosen].Name)
+	return chosen.open(ctx, chosen.Name)
 }
 
 func (f *screenFlags) pick(ctx context.Context) error {

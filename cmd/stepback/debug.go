@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,12 @@ type screenFlags struct {
 	original  *history.Run // the run that was opened from a file, if any
 }
 
+func (f *screenFlags) register(cmd *cobra.Command) {
+	f.runFlags.register(cmd)
+	f.registerBreak(cmd)
+	f.saving.register(cmd)
+}
+
 func debugCommand() *cobra.Command {
 	var f screenFlags
 	cmd := &cobra.Command{
@@ -36,8 +43,6 @@ func debugCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.debug(cmd.Context(), definitionIn(args)) },
 	}
 	f.register(cmd)
-	f.registerBreak(cmd)
-	f.saving.register(cmd)
 	return cmd
 }
 
@@ -46,14 +51,12 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 	f.spec.Definition = path
 	setup, warnings, err := f.resolve()
 	if several, ok := errors.AsType[*app.SeveralMachines](err); ok && noTerminal == nil && several.Path == path && f.spec.Picked() == "" {
-		var offers []offer
-		for _, name := range several.Names {
-			offers = append(offers, offer{tui.Entry{Group: "State machines", Name: name}, func(ctx context.Context, name string) error {
-				f.spec.Machines = append(f.spec.Machines, name)
-				return f.debug(ctx, path)
-			}})
+		name, err := pick(ctx, cmp.Or(path, "This project"), several.Names, func(name string) tui.Entry { return tui.Entry{Group: "State machines", Name: name} })
+		if err != nil {
+			return err
 		}
-		return pickAndOpen(ctx, cmp.Or(path, "This project"), offers)
+		f.spec.Machines = append(f.spec.Machines, name)
+		return f.debug(ctx, path)
 	}
 	if err = cmp.Or(err, f.saving.prepare(outfile.Target{}), noTerminal); err != nil {
 		return err
@@ -62,28 +65,37 @@ func (f *screenFlags) debug(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	session.SetFaker(setup)
 	if setup.InputFrom != "" {
 		warnings = append(warnings, "The input is the case's, from "+setup.InputFrom)
 	}
-	options := f.options(setup, warnings)
-	if err := f.setBreakpoints(session, setup, &options); err != nil {
+	options, err := f.prepare(session, setup, warnings)
+	if err != nil {
 		return err
 	}
 	return f.show(ctx, session, options)
 }
 
-// options are what the screen needs to save a run, and to follow its files.
-func (f *screenFlags) options(setup *app.Setup, warnings []string) tui.Options {
-	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings, Store: settingsOf(setup)}
-	options.LacksInput = setup.LacksInput()
+// prepare sets a session's breakpoints, and gives what the screen needs to save its run and to follow its files.
+func (f *screenFlags) prepare(session *debug.Session, setup *app.Setup, warnings []string) (tui.Options, error) {
+	session.SetFaker(setup)
+	for _, spec := range setup.Spec.Break {
+		switch b, err := session.Breakpoints().Set(spec); {
+		case err != nil && len(f.spec.Break) > 0:
+			return tui.Options{}, fmt.Errorf("--break %q: %w", spec, err)
+		case err != nil: // it may be meant for another of the project's machines
+			warnings = append(warnings, fmt.Sprintf("The project's breakpoint %q is not set: %v", spec, err))
+		case session.Breakpoints().Doubt(b) != "":
+			warnings = append(warnings, session.Breakpoints().Doubt(b))
+		}
+	}
+	options := tui.Options{Files: newScreenFiles(&f.saving.redactFlag, f.original), Warnings: warnings, Store: setup.Remembered(), LacksInput: setup.LacksInput()}
 	if options.Watched = setup.Files(); len(options.Watched) > 0 {
 		options.Reload = func(run *history.Run) (debug.Files, []string, error) {
 			files, warnings, err := setup.Reload(run)
 			return files, inWords(warnings...), err
 		}
 	}
-	return options
+	return options, nil
 }
 
 func (f *screenFlags) show(ctx context.Context, session *debug.Session, options tui.Options) error {

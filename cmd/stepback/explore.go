@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -46,9 +45,7 @@ and 2 if it could try no failure.`,
 	cmd.Flags().IntVar(&f.maxRuns, "max-runs", 5000, "try at most `N` failures")
 	cmd.Flags().IntVar(&f.maxEvents, "max-events", 100_000, "stop a run at `N` events, its children's included")
 	f.registerRepeatable(cmd)
-	for _, real := range app.RealCode {
-		cmd.Flags().Lookup(real).Hidden = true
-	}
+	f.hide(app.RealCode...)
 	return cmd
 }
 
@@ -118,7 +115,7 @@ func chooseInput(ctx context.Context, setup *app.Setup, o *explore.Options) payl
 	if !explore.Helps(ctx, *o, input) {
 		return nil
 	}
-	say(os.Stderr, "note: the machine does not get far on {}, so the input is made up from the paths that it reads; --input gives a real one")
+	note("the machine does not get far on {}, so the input is made up from the paths that it reads; --input gives a real one")
 	o.Config.Input = payload.Of(input)
 	return input
 }

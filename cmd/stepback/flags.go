@@ -68,6 +68,13 @@ func registerDefinition(cmd *cobra.Command, spec *app.Spec) {
 // startOnly are the flags that mean nothing to a run that has already started.
 var startOnly = []string{"input", "input-file", "start-at", "variables", "start-time", "name"}
 
+// hide leaves out of the help the flags that a command always refuses.
+func (f *runFlags) hide(names ...string) {
+	for _, name := range names {
+		_ = f.cmd.Flags().MarkHidden(name) // the flag was just defined
+	}
+}
+
 func (f *runFlags) refuse(why string, names ...string) error {
 	for _, name := range names {
 		if f.cmd.Flags().Changed(name) {
@@ -83,7 +90,7 @@ func (f *runFlags) resolve() (setup *app.Setup, texts []string, err error) {
 	setup, warnings, err := app.Resolve(f.spec)
 	for _, w := range warnings {
 		if w.Kind == app.IdlePlaceholder {
-			warn(inWords(w)...)
+			warnOf(w)
 		} else {
 			texts = append(texts, inWords(w)...)
 		}
@@ -94,7 +101,7 @@ func (f *runFlags) resolve() (setup *app.Setup, texts []string, err error) {
 // define is app.Define, with its warnings printed.
 func define(spec app.Spec) (*app.Definition, error) {
 	d, warnings, err := app.Define(spec)
-	warn(inWords(warnings...)...)
+	warnOf(warnings...)
 	return d, err
 }
 

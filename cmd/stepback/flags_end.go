@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"stepback/history"
@@ -33,20 +31,20 @@ func (f *endFlags) config(c runtime.Config) runtime.Config {
 func (f *endFlags) printResult(x *runtime.Execution) error {
 	run, stopped := x.Run(), x.Stopped()
 	if stopped != nil && run.Status() == history.Aborted {
-		say(os.Stderr, "note: %s, so the run counts as ABORTED", stopped)
+		note("%s, so the run counts as ABORTED", stopped)
 	}
 	switch {
 	case f.asJSON:
 		run, _ = f.redacted(run) // save has given the warnings
-		described := describe(run).(*payload.Object)
+		described := describe(run)
 		if stopped != nil {
-			where := payload.NewObject().With("state", payload.String(stopped.State))
+			where := payload.ObjectOf("state", payload.String(stopped.State))
 			if len(f.redact) == 0 {
 				where = where.With("output", stopped.Output)
 			}
 			described = described.With("stoppedAt", where)
 		}
-		return printJSON(stdout, payload.Indented(described))
+		return printIndented(described)
 	case stopped != nil:
 		return printJSON(stdout, payload.JSON(stopped.Output))
 	case run.Status() == history.Succeeded:

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -68,5 +67,3 @@ func (f *filterFlags) source(ctx context.Context, places []string) (app.Source, 
 func takesSome(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error { return takes(max(len(args), 1), what)(cmd, args) }
 }
-
-func readSoFar(done, total int) string { return fmt.Sprintf("%d of %d read", done, total) }

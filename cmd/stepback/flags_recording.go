@@ -62,7 +62,7 @@ func (f *recordingFlags) readDefined(ctx context.Context, source string, spec ap
 	if err != nil {
 		return nil, nil, err
 	}
-	warn(inWords(spec.Misfits(d)...)...)
+	warnOf(spec.Misfits(d)...)
 	run.Definition = d.Source
 	return run, d.Machine, nil
 }

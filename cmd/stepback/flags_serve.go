@@ -14,9 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/api"
+	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/server"
-	"stepback/cmd/internal/worker"
-	"stepback/runtime"
 	"stepback/runtime/service"
 )
 
@@ -64,30 +63,10 @@ func (f *serveFlags) complete(cmd *cobra.Command) (err error) {
 	case !regexp.MustCompile(`^[\w-]+$`).MatchString(o.Region):
 		return fmt.Errorf("the region %q (--region or AWS_DEFAULT_REGION) must be a name such as %s", o.Region, service.LocalARN.Region)
 	}
-	if o.Unmocked, err = endpointsInEnvironment(o.Region); err == nil && f.debug {
+	if o.Unmocked, err = app.EndpointsInEnvironment(o.Region); err == nil && f.debug {
 		err = needTerminal("serve --debug", "serve")
 	}
 	return err
-}
-
-// endpointsInEnvironment are the services that Step Functions Local would call, or nil.
-func endpointsInEnvironment(region string) (runtime.Worker, error) {
-	var workers []runtime.Worker
-	for name, variable := range map[string]string{"lambda": "LAMBDA_ENDPOINT", "dynamodb": "DYNAMODB_ENDPOINT", "sqs": "SQS_ENDPOINT", "sns": "SNS_ENDPOINT"} {
-		url := os.Getenv(variable)
-		if url == "" {
-			continue
-		}
-		w, err := worker.Services(url, region)
-		if w = worker.OnlyFor(name, w); name == "lambda" {
-			w, err = worker.Lambda(url)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s is %q, and must be a URL such as http://127.0.0.1:3001", variable, url)
-		}
-		workers = append(workers, w)
-	}
-	return worker.Combine(workers...), nil
 }
 
 // placeholders give templates the server's account and region.

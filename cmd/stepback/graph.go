@@ -36,7 +36,7 @@ func graphCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warn(inWords(d.Assumptions()...)...)
+			warnOf(d.Assumptions()...)
 			if format == "mermaid" {
 				_, err = fmt.Fprint(stdout, tui.Mermaid(d.Machine))
 			} else {

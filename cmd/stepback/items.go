@@ -207,7 +207,7 @@ var itemForms = map[analysis.ItemForm]string{
 func (f *itemsFlags) account(m *analysis.MapItems, written int, form analysis.ItemForm) {
 	say(os.Stderr, "%s of %q (%s)", phrase.Count(written, "item"), m.State, strings.TrimSuffix(strings.Join(f.statuses, " or ")+", with "+f.errorName, ", with "))
 	if itemForms[form] != "" && written > 0 {
-		say(os.Stderr, "note: %s", itemForms[form])
+		note("%s", itemForms[form])
 	}
 	counts := map[string]int{}
 	for _, w := range m.Works {
@@ -220,9 +220,9 @@ func (f *itemsFlags) account(m *analysis.MapItems, written int, form analysis.It
 		}
 	}
 	if left != nil && !f.wants(history.Succeeded) {
-		say(os.Stderr, "note: these did not succeed either, and --status takes them: %s", strings.Join(left, ", "))
+		note("these did not succeed either, and --status takes them: %s", strings.Join(left, ", "))
 	}
 	if m.Unlisted > 0 {
-		say(os.Stderr, "note: %d more never started or were not listed, and the history does not have their items", m.Unlisted)
+		note("%d more never started or were not listed, and the history does not have their items", m.Unlisted)
 	}
 }

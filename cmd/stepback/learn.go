@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v4"
 
 	"stepback/cmd/internal/app"
-	"stepback/history/payload"
+	"stepback/cmd/internal/load"
 	"stepback/history/phrase"
 	"stepback/samples"
 	"stepback/tui"
@@ -57,14 +56,14 @@ For those, --auto proves that the definition as given fails and that the solutio
 			case list && len(args) > 0:
 				return usageError(cmd, errors.New("--list takes no lesson"))
 			case list:
-				sayLines(stdout, strings.Join(lessonNames(), "\n"))
+				sayLines(stdout, strings.Join(app.LessonNames(), "\n"))
 				return nil
 			case attempt != "" && (len(args) != 1 || auto):
 				return usageError(cmd, errors.New("--attempt takes one lesson, and no --auto"))
 			case attempt != "":
 				return course.judgeAttempt(args[0], attempt)
 			case recording.path != "":
-				return recording.record(cmd.Context(), args[0], language)
+				return recording.record(cmd.Context(), args[0], course)
 			case len(args) == 0:
 				return course.pick(cmd.Context())
 			case len(args) > 1:
@@ -74,7 +73,7 @@ For those, --auto proves that the definition as given fails and that the solutio
 		},
 	}
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		return lessonNames(), cobra.ShellCompDirectiveDefault
+		return app.LessonNames(), cobra.ShellCompDirectiveDefault
 	}
 	cmd.Flags().BoolVar(&auto, "auto", false, "play the lesson by itself; with no terminal, print it")
 	cmd.Flags().StringVar(&attempt, "attempt", "", "try the definition in `FILE` on the lesson's exercise, and print which scenarios hold")
@@ -96,58 +95,34 @@ func localLanguage() tui.Language {
 	return language
 }
 
-func lessonNames() (names []string) {
-	for _, lesson := range samples.Lessons() {
-		names = append(names, lesson.Name)
-	}
-	return names
-}
-
-func translatedLesson(file tui.LessonFile, language tui.Language) (*tui.Lesson, error) {
-	lesson, err := tui.ReadLesson(file)
-	if err != nil {
-		return nil, err
-	}
-	return lesson, lesson.Translate(language)
-}
-
-func builtInLesson(lesson samples.Lesson, language tui.Language) (*tui.Lesson, error) {
-	return translatedLesson(tui.LessonFile{Folder: lesson.Files, Name: lesson.File, Dir: lesson.Sample, Resolve: app.ResolveLesson}, language)
-}
-
 // offers are the picker's lines for the lesson files in this folder, and for the built-in lessons.
 func (t teaching) offers() (offers []offer) {
-	done, words := lessonsDone(), t.language.Words()
+	words := t.language.Words()
 	add := func(group string, names []string) {
 		for _, name := range names {
 			entry := tui.Entry{Group: group, Name: name, Detail: words.HasMistake}
-			if lesson, err := findLesson(name, t.language); err == nil { // learn reports the error, if this one is chosen
+			if lesson, err := t.find(name); err == nil { // learn reports the error, if this one is chosen
 				entry.Detail = lesson.Title()
 			}
-			if slices.Contains(done, doneLine(name)) {
+			if app.IsLessonDone(name) {
 				entry.Detail = "✓ " + entry.Detail
 			}
 			offers = append(offers, offer{entry, t.learn})
 		}
 	}
-	add(words.LessonsHere, lessonFilesIn("."))
-	add(words.Lessons, lessonNames())
+	add(words.LessonsHere, app.LessonFilesIn("."))
+	add(words.Lessons, app.LessonNames())
 	return offers
 }
 
 func (t teaching) judgeAttempt(name, path string) error {
-	lesson, err := findLesson(name, t.language)
+	lesson, err := t.find(name)
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(path)
+	text, err := load.Text(path)
 	if err != nil {
 		return err
-	}
-	defer file.Close()
-	text, err := payload.ReadText(file, 0)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
 	}
 	passes, err := lesson.PrintAttempt(stdout, text)
 	if err == nil && !passes {
@@ -163,46 +138,31 @@ func (t teaching) pick(ctx context.Context) error {
 	return pickAndOpen(ctx, "stepback learn", t.offers())
 }
 
+// find looks for a built-in lesson first, and then for a file. ./NAME is always a file.
+func (t teaching) find(name string) (*tui.Lesson, error) {
+	if at := slices.Index(app.LessonNames(), name); at >= 0 {
+		builtIn := samples.Lessons()[at]
+		return t.read(builtIn.Files, builtIn.File, builtIn.Sample)
+	}
+	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%q is no lesson or file; the lessons are %s", name, strings.Join(app.LessonNames(), ", "))
+	}
+	return t.read(os.DirFS(filepath.Dir(name)), filepath.Base(name), filepath.Dir(name))
+}
+
+func (t teaching) read(folder fs.FS, name, dir string) (*tui.Lesson, error) {
+	lesson, err := tui.ReadLesson(tui.LessonFile{Folder: folder, Name: name, Dir: dir, Resolve: app.ResolveLesson})
+	if err != nil {
+		return nil, err
+	}
+	return lesson, lesson.Translate(t.language)
+}
+
 func (t teaching) learn(ctx context.Context, name string) error {
-	lesson, err := findLesson(name, t.language)
+	lesson, err := t.find(name)
 	if err != nil {
 		return err
 	}
-	return t.teach(ctx, lesson, name)
-}
-
-// findLesson looks for a built-in lesson first, and then for a file. ./NAME is always a file.
-func findLesson(name string, language tui.Language) (*tui.Lesson, error) {
-	if at := slices.Index(lessonNames(), name); at >= 0 {
-		return builtInLesson(samples.Lessons()[at], language)
-	}
-	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%q is no lesson or file; the lessons are %s", name, strings.Join(lessonNames(), ", "))
-	}
-	return readLesson(name, language)
-}
-
-func readLesson(path string, language tui.Language) (*tui.Lesson, error) {
-	dir := filepath.Dir(path)
-	return translatedLesson(tui.LessonFile{Folder: os.DirFS(dir), Name: filepath.Base(path), Dir: dir, Resolve: app.ResolveLesson}, language)
-}
-
-// looksLikeLesson goes by the name, so that a malformed lesson is known too, or else by a title and steps.
-func looksLikeLesson(path string) bool {
-	const largest = 4 << 20
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return false
-	}
-	if hasLessonName(path) {
-		return true
-	}
-	var top struct{ Title, Steps yaml.Node }
-	text, err := os.ReadFile(path)
-	return err == nil && yaml.Unmarshal(text, &top) == nil && !top.Title.IsZero() && !top.Steps.IsZero()
-}
-
-func (t teaching) teach(ctx context.Context, lesson *tui.Lesson, name string) error {
 	noTerminal := needTerminal("learn", "learn "+phrase.ShellWord(name)+" --auto")
 	if noTerminal != nil && !t.auto {
 		return noTerminal
@@ -218,7 +178,7 @@ func (t teaching) teach(ctx context.Context, lesson *tui.Lesson, name string) er
 		return err
 	}
 	base, _, _ := strings.Cut(filepath.Base(name), ".")
-	next := lessonAfter(name)
+	next := app.LessonAfter(name)
 	result, err := lesson.Learn(ctx, tui.LessonOptions{Auto: t.auto, Files: newScreenFiles(&redactFlag{}, nil), Name: base, Next: next})
 	if err != nil {
 		return err
@@ -227,7 +187,7 @@ func (t teaching) teach(ctx context.Context, lesson *tui.Lesson, name string) er
 		return refutedLesson(name)
 	}
 	if result.Finished {
-		if err := markDone(name); err != nil {
+		if err := app.MarkLessonDone(name); err != nil {
 			say(os.Stderr, t.language.Words().NotMarked, err)
 		}
 	}

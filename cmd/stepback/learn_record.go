@@ -52,12 +52,12 @@ func (f *recordFlags) options() (tui.RecordOptions, error) {
 	return tui.RecordOptions{Width: width, Height: height, LastStep: f.lastStep}, nil
 }
 
-func (f *recordFlags) record(ctx context.Context, name string, language tui.Language) error {
+func (f *recordFlags) record(ctx context.Context, name string, course teaching) error {
 	options, err := f.options()
 	if err != nil {
 		return err
 	}
-	lesson, err := findLesson(name, language)
+	lesson, err := course.find(name)
 	if err != nil {
 		return err
 	}

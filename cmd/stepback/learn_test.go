@@ -73,7 +73,7 @@ func TestTheLessonsManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range lessonNames() {
+	for _, name := range app.LessonNames() {
 		if !strings.Contains(string(manual), "| `"+name+"` |") {
 			t.Errorf("it does not list %s", name)
 		}
@@ -91,7 +91,7 @@ func TestTheLessonsManual(t *testing.T) {
 
 func TestEveryLessonHolds(t *testing.T) {
 	for _, built := range samples.Lessons() {
-		lesson, err := builtInLesson(built, tui.English)
+		lesson, err := teaching{language: tui.English}.find(built.Name)
 		if err != nil {
 			t.Fatal(err)
 		}

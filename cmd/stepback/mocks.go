@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
@@ -60,7 +58,7 @@ beside it, ready for stepback test.`,
 	f.recording.register(cmd, &f.spec)
 	f.registerRepeatable(cmd)
 	cmd.Flags().Lookup("case").Usage = "the `NAME` of the case that a history becomes (default Recorded)"
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = slices.Contains(answerFlags, flag.Name) })
+	f.hide(answerFlags...)
 	return cmd
 }
 
@@ -94,9 +92,9 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 		return f.write(ctx, draft, setup)
 	}
 	if input := draft.Cases[0].Input; !f.spec.HasInput() && !payload.Equal(input, payload.NewObject()) {
-		say(os.Stderr, "note: %s needs the input %s; --output FILE saves each case's input beside the mocks", draft.Cases[0].Name, payload.Brief(input, 200))
+		note("%s needs the input %s; --output FILE saves each case's input beside the mocks", draft.Cases[0].Name, payload.Brief(input, 200))
 	}
-	return printJSON(stdout, payload.Indented(draft.File()))
+	return printIndented(draft.File())
 }
 
 // readArguments puts the definition, the history or both into the Spec. It tells them apart by their content.

@@ -10,11 +10,11 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/charmbracelet/x/term"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // stdout is where results go. It keeps its first error, with which the program then ends.
@@ -49,6 +49,23 @@ func warn(warnings ...string) {
 	}
 }
 
+func note(format string, args ...any) { say(os.Stderr, "note: "+format, args...) }
+
+// listedAtMost is how many entries a list in a summary has. The JSON has them all.
+const listedAtMost = 20
+
+// printFirst prints a list's first entries, and then the number of the others in the format rest.
+func printFirst[T any](w io.Writer, list []T, rest string, text func(T) string) {
+	for _, entry := range list[:min(len(list), listedAtMost)] {
+		say(w, "%s", text(entry))
+	}
+	if more := len(list) - listedAtMost; more > 0 {
+		say(w, rest, more)
+	}
+}
+
+func printIndented(value payload.Value) error { return printJSON(stdout, payload.Indented(value)) }
+
 // printJSON prints JSON text. The control characters that JSON lets stand in a string are escaped too.
 func printJSON(w io.Writer, text string) error {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
@@ -57,7 +74,7 @@ func printJSON(w io.Writer, text string) error {
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if r > '~' && payload.Printable(string(r)) != string(r) && !utf16.IsSurrogate(r) {
+		if r > '~' && payload.Printable(string(r)) != string(r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
@@ -94,6 +111,10 @@ func (p *progress) update(line func() string) {
 	}
 }
 
+func (p *progress) read(done, total int) { p.update(func() string { return readSoFar(done, total) }) }
+
+func readSoFar(done, total int) string { return fmt.Sprintf("%d of %d read", done, total) }
+
 func (p *progress) clear() {
 	if p.shown {
 		p.shown = false
@@ -115,3 +136,11 @@ func readLine(ctx context.Context) string {
 		return ""
 	}
 }
+
+func shorten(text string) string { return phrase.Clip(text, 160) }
+
+func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }
+
+func toSecond(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -45,6 +45,8 @@ func inWords(warnings ...app.Warning) (texts []string) {
 	return texts
 }
 
+func warnOf(warnings ...app.Warning) { warn(inWords(warnings...)...) }
+
 // nestedAdvice is a further line for a call with no answer, if it starts a machine that --machine could supply.
 func nestedAdvice(call *runtime.Call) string {
 	name := probe.StartedMachine(call)
@@ -87,19 +89,17 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 	}
 	unused := slices.Clone(spec.Exec)
 	for state, calls := range x.Run().Tally().Calls {
-		unused = slices.DeleteFunc(unused, func(spec string) bool {
-			return calls > calledBefore[state] && strings.HasPrefix(spec, state+"=")
-		})
+		unused = slices.DeleteFunc(unused, func(exec string) bool { return calls > calledBefore[state] && strings.HasPrefix(exec, state+"=") })
 	}
-	for _, spec := range unused {
-		warn("--exec " + phrase.ShellWord(spec) + " never ran: its Task was not called")
+	for _, exec := range unused {
+		warn("--exec " + phrase.ShellWord(exec) + " never ran: its Task was not called")
 	}
 }
 
 // sayCaseInput says that the input is not the default one, though none was given.
 func sayCaseInput(setup *app.Setup) {
 	if setup.InputFrom != "" {
-		say(os.Stderr, "note: the input is the case's, from %s", setup.InputFrom)
+		note("the input is the case's, from %s", setup.InputFrom)
 	}
 }
 
@@ -107,39 +107,35 @@ func sayCaseInput(setup *app.Setup) {
 func sayMadeUp(run *history.Run) {
 	sayFaked(run.Faked())
 	if states := run.MadeUp(); len(states) > 0 {
-		say(os.Stderr, "note: this run used made-up answers for %s", probe.List(states))
+		note("this run used made-up answers for %s", probe.List(states))
 	}
 	if states := run.Borrowed(); len(states) > 0 {
-		say(os.Stderr, "note: this run borrowed the answers of other calls for %s", probe.List(states))
+		note("this run borrowed the answers of other calls for %s", probe.List(states))
 	}
 }
 
 func sayFaked(made history.Fake) {
 	if made.Input != nil {
-		say(os.Stderr, "note: the input is made up: %s", shorten(payload.JSON(made.Input)))
+		note("the input is made up: %s", shorten(payload.JSON(made.Input)))
 	}
 	if names := made.PlaceholderNames(); names != nil {
-		say(os.Stderr, "note: these placeholders are made up, and --set gives real ones: %s", strings.Join(names, ", "))
+		note("these placeholders are made up, and --set gives real ones: %s", strings.Join(names, ", "))
 	}
 }
 
 // sayLack names the cure for a run that failed on the default input or on stubs.
 func sayLack(lack app.Lack) {
 	if lack.Input {
-		say(os.Stderr, "note: no input was given, so the run had {}; give one with --input, or pass --fake to make up one that fits")
+		note("no input was given, so the run had {}; give one with --input, or pass --fake to make up one that fits")
 	}
 	if lack.Answers {
-		say(os.Stderr, "note: --stub answers a Task with its own input, which is not what this machine expects; pass --fake for answers that fit")
+		note("--stub answers a Task with its own input, which is not what this machine expects; pass --fake for answers that fit")
 	}
 }
 
 // sayAssumptions lists what a rerun took from its recording, and so could not compare with it.
 func sayAssumptions(assumed []recording.Assumption) {
-	const most = 20
-	for _, a := range assumed[:min(len(assumed), most)] {
-		say(os.Stderr, "assumed: %s is %s, as recorded", a.Written, shorten(a.Recorded))
-	}
-	if len(assumed) > most {
-		say(os.Stderr, "assumed: %d more", len(assumed)-most)
-	}
+	printFirst(os.Stderr, assumed, "assumed: %d more", func(a recording.Assumption) string {
+		return fmt.Sprintf("assumed: %s is %s, as recorded", a.Written, shorten(a.Recorded))
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -119,7 +118,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 		return notRedriven(source, err)
 	}
 	if f.spec.Definition != "" && !payload.Equal(run.Definition, c.Machine.Source) {
-		say(os.Stderr, "note: %s", keepsOldDefinition)
+		note("%s", keepsOldDefinition)
 	}
 	return finish(cmd.Context(), setup, x, &f.saving)
 }

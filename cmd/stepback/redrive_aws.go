@@ -5,14 +5,12 @@ import (
 	"errors"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/history"
-	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/service"
@@ -29,7 +27,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	case err != nil:
 		return err
 	case f.saving.asJSON && refusal != nil:
-		return printJSON(stdout, payload.Indented(planJSON(analysis.RefusedFor(refusal.Reason))))
+		return printIndented(planJSON(analysis.RefusedFor(refusal.Reason)))
 	case f.saving.asJSON:
 		return f.dryRunOf(arn, run, c)
 	case refusal != nil:
@@ -41,7 +39,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 		}
 		warn("there is no plan: " + wording.Error(err))
 	}
-	say(os.Stderr, "note: %s", keepsOldDefinition)
+	note("%s", keepsOldDefinition)
 	if f.dryRun {
 		return nil
 	}
@@ -52,7 +50,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	}
 	at, err := cloud.Redrive(ctx, arn, state.Count)
 	if err == nil {
-		say(stdout, "AWS redrove %s at %s.", arn, at.UTC().Format(time.RFC3339))
+		say(stdout, "AWS redrove %s at %s.", arn, toSecond(at))
 	}
 	return err
 }

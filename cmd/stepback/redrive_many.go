@@ -11,6 +11,7 @@ import (
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/analysis"
@@ -36,7 +37,7 @@ func (f *redriveFlags) redriveMany(ctx context.Context, arns []string) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	line := newProgress()
-	candidates, err := app.PlanRedrives(ctx, arns, f.maxRedrives, func(done, total int) { line.update(func() string { return readSoFar(done, total) }) })
+	candidates, err := app.PlanRedrives(ctx, arns, f.maxRedrives, line.read)
 	if line.clear(); err != nil {
 		return fmt.Errorf("nothing was redriven: %w", err)
 	}
@@ -53,7 +54,7 @@ func (f *redriveFlags) redriveMany(ctx context.Context, arns []string) error {
 		}
 	}
 	if f.saving.asJSON {
-		err = cmp.Or(err, printJSON(stdout, payload.Indented(payload.ObjectOf("runs", arrayOf(candidates, candidateJSON)))))
+		err = cmp.Or(err, printIndented(payload.ObjectOf("runs", arrayOf(candidates, candidateJSON))))
 	}
 	if troubled := slices.DeleteFunc(candidates, func(c *app.Candidate) bool { return c.Err == nil }); err == nil && len(troubled) > 0 {
 		err = fmt.Errorf("%s could not be read or redriven; the same command tries again, and leaves out those that are done", phrase.Count(len(troubled), "execution"))
@@ -113,23 +114,22 @@ func (f *redriveFlags) printCandidates(candidates []*app.Candidate, chosen int) 
 		}
 	}
 	if chosen > 0 {
-		say(os.Stderr, "note: %s", keepsOldDefinition)
+		note("%s", keepsOldDefinition)
 	}
 }
 
 func printAlike(reason string, alike []*app.Candidate) {
 	const named = 5
-	var names, warnings []string
+	var warnings []string
 	for _, c := range alike {
-		names = append(names, c.Name())
 		for _, w := range c.Warnings {
-			if text := wording.Warning(w); c.IsChosen() && w.Kind != analysis.IsFutile && !slices.Contains(warnings, text) {
-				warnings = append(warnings, text)
+			if c.IsChosen() && w.Kind != analysis.IsFutile {
+				warnings = lists.Union(warnings, wording.Warning(w))
 			}
 		}
 	}
 	say(stdout, "%6d  %s", len(alike), reason)
-	say(stdout, "        %s", phrase.FirstFew(names, named))
+	say(stdout, "        %s", phrase.FirstFew(lists.Map(alike, (*app.Candidate).Name), named))
 	for _, text := range warnings[:min(len(warnings), listedAtMost)] {
 		say(stdout, "        warning: %s", text)
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"time"
 
 	"stepback/history"
@@ -16,11 +15,11 @@ import (
 // dryRunOf prints the verdict and the plan. In JSON, a refusal is a verdict like any other.
 func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Config) error {
 	if f.saving.asJSON {
-		return printJSON(stdout, payload.Indented(planJSON(analysis.JudgeRedrive(run, c, time.Now()))))
+		return printIndented(planJSON(analysis.JudgeRedrive(run, c, time.Now())))
 	}
 	err := printPlan(source, run, c)
 	if err == nil {
-		say(os.Stderr, "note: %s", keepsOldDefinition)
+		note("%s", keepsOldDefinition)
 	}
 	return err
 }

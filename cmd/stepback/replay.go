@@ -42,8 +42,6 @@ For a folder or a state machine it lists the runs by root cause, as triage does.
 	filter.register(cmd)
 	f.recording.register(cmd, &f.spec)
 	f.register(cmd)
-	f.registerBreak(cmd)
-	f.saving.register(cmd)
 	return cmd
 }
 
@@ -84,13 +82,12 @@ func (f *screenFlags) open(ctx context.Context, source string, listed *triage.Ru
 	if run.Setup == nil {
 		warnings = append(warnings, tooLate(run)...)
 	}
-	options := f.options(setup, warnings)
-	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
 	session := debug.Open(run, setup.Config)
-	if err := f.setBreakpoints(session, setup, &options); err != nil {
+	options, err := f.prepare(session, setup, warnings)
+	if err != nil {
 		return err
 	}
-	session.SetFaker(setup)
+	options.Title, options.Source = cmp.Or(run.Machine, filepath.Base(source)), phrase.ShellWord(source)
 	session.Children().LoadFrom(from.Children(source))
 	if listed != nil {
 		return tui.DebugListed(ctx, session, options)
@@ -102,14 +99,8 @@ func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*histor
 	if len(runs) == 1 || f.recording.execution != "" {
 		return f.recording.choose(source, runs)
 	}
-	entries := make([]tui.Entry, len(runs))
-	for i, run := range runs {
+	return pick(ctx, source, runs, func(run *history.Run) tui.Entry {
 		detail := fmt.Sprintf("%s, %s, %d events", outcomeOf(run), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), len(run.Events))
-		entries[i] = tui.Entry{Group: "Executions", Name: run.Name, Detail: detail}
-	}
-	chosen, err := tui.Pick(ctx, source, entries)
-	if err != nil {
-		return nil, err
-	}
-	return runs[chosen], nil
+		return tui.Entry{Group: "Executions", Name: run.Name, Detail: detail}
+	})
 }

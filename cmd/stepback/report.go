@@ -15,7 +15,6 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/report"
-	"stepback/history"
 	"stepback/history/lists"
 	"stepback/runtime/redaction"
 	"stepback/runtime/triage"
@@ -101,50 +100,27 @@ func (f *reportFlags) ofMany(ctx context.Context, places []string) (*report.Docu
 	if err != nil {
 		return nil, err
 	}
-	opener := reopener{flags: f, machines: app.Machines{Spec: f.spec}, matched: map[string]bool{}}
+	opener, matched := app.Reopener{Machines: app.Machines{Spec: f.spec}}, map[string]bool{}
+	open := func(listed triage.Run) (report.Subject, error) {
+		run, err := opener.Open(ctx, listed)
+		if err != nil {
+			return report.Subject{}, err
+		}
+		shown, misses := f.apply(run)
+		for _, path := range f.redact {
+			matched[path] = matched[path] || !slices.ContainsFunc(misses, func(miss redaction.Miss) bool { return miss.Path == path })
+		}
+		return report.Subject{Whole: run, Shown: shown, Today: time.Now()}, nil
+	}
 	document, err := report.Triage(report.Many{
 		Report: &t.Report, Headline: triageHeadline(t, f.filter), Redacted: len(f.redact) > 0,
 		Unreadable: lists.Map(t.Unreadable, func(u app.Unreadable) string { return wording.Error(u.Err) }),
-		Open:       func(run triage.Run) (report.Subject, error) { return opener.open(ctx, run) },
+		Open:       open,
 	})
-	if err != nil || opener.runs == nil {
-		return document, err
-	}
-	unmatched := slices.DeleteFunc(slices.Clone(f.redact), func(path string) bool { return opener.matched[path] })
-	if len(unmatched) > 0 {
-		return nil, fmt.Errorf("--redact %s matches nothing in the runs that the report shows\nNothing was written", unmatched[0])
-	}
-	return document, nil
-}
-
-// A reopener reads again, and redacts, the few runs of a triage that its report shows.
-type reopener struct {
-	flags    *reportFlags
-	machines app.Machines
-	place    string
-	runs     []*history.Run  // of place
-	matched  map[string]bool // the paths of --redact that some run has
-}
-
-func (r *reopener) open(ctx context.Context, listed triage.Run) (_ report.Subject, err error) {
-	if listed.Place != r.place {
-		r.place = listed.Place
-		if r.runs, err = (app.Source{}).Open(ctx, r.place, nil); err != nil {
-			return report.Subject{}, err
+	for _, path := range f.redact {
+		if found, tried := matched[path]; err == nil && tried && !found {
+			return nil, fmt.Errorf("--redact %s matches nothing in the runs that the report shows\nNothing was written", path)
 		}
 	}
-	if listed.Index >= len(r.runs) {
-		return report.Subject{}, fmt.Errorf("%s changed while it was read", r.place)
-	}
-	run := r.runs[listed.Index]
-	if machine, err := r.machines.Of(run); err != nil {
-		return report.Subject{}, err
-	} else if machine != nil {
-		run.Definition = machine.Source
-	}
-	shown, misses := r.flags.apply(run)
-	for _, path := range r.flags.redact {
-		r.matched[path] = r.matched[path] || !slices.ContainsFunc(misses, func(miss redaction.Miss) bool { return miss.Path == path })
-	}
-	return report.Subject{Whole: run, Shown: shown, Today: time.Now()}, nil
+	return document, err
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
@@ -48,9 +48,9 @@ func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []st
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	line := newProgress()
-	all, err := app.RerunAll(ctx, source, flags.spec, f.skipRedrivable, func(done, total int) { line.update(func() string { return readSoFar(done, total) }) })
+	all, err := app.RerunAll(ctx, source, flags.spec, f.skipRedrivable, line.read)
 	if line.clear(); all != nil {
-		warn(inWords(all.Warnings...)...)
+		warnOf(all.Warnings...)
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -62,8 +62,8 @@ func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []st
 	case len(all.Runs) == 0:
 		return noRuns(places, all.Unreadable)
 	case asJSON:
-		err = printJSON(stdout, payload.Indented(payload.ObjectOf("runs", arrayOf(all.Runs, rerunJSON)).
-			With("skipped", payload.Int(all.Skipped)).With("unreadable", arrayOf(all.Unreadable, unreadableJSON))))
+		err = printIndented(payload.ObjectOf("runs", arrayOf(all.Runs, rerunJSON)).
+			With("skipped", payload.Int(all.Skipped)).With("unreadable", arrayOf(all.Unreadable, unreadableJSON)))
 	default:
 		out := bufio.NewWriter(stdout)
 		printReruns(out, all)
@@ -186,7 +186,7 @@ func whyStuck(err error) string {
 	case errors.Is(err, app.ErrNoDefinition):
 		return "the history has no definition: give one with --definition"
 	}
-	return strings.Join(strings.Fields(wording.Error(err)), " ")
+	return onOneLine(err)
 }
 
 func otherCall(c recording.OtherCall) string {
@@ -198,26 +198,16 @@ func otherCall(c recording.OtherCall) string {
 
 // sayGrounds says what the verdicts rest on, besides each run's own recording.
 func sayGrounds(runs []app.Rerun) {
-	for _, kind := range []struct {
-		what   string
-		states func(app.Rerun) []string
-	}{
-		{"borrowed answers from other calls", func(r app.Rerun) []string { return r.Borrowed }},
-		{"used made-up answers", func(r app.Rerun) []string { return r.MadeUp }},
-	} {
-		var states []string
-		count := 0
-		for _, r := range runs {
-			if own := kind.states(r); len(own) > 0 {
-				states, count = append(states, own...), count+1
-			}
-		}
-		if slices.Sort(states); count > 0 {
-			say(os.Stderr, "note: %s %s, for %s", phrase.Count(count, "run"), kind.what, probe.List(slices.Compact(states)))
+	rests := func(on string, statesOf func(app.Rerun) []string) {
+		each := slices.DeleteFunc(lists.Map(runs, statesOf), func(states []string) bool { return len(states) == 0 })
+		if states := slices.Sorted(slices.Values(slices.Concat(each...))); len(states) > 0 {
+			note("%s %s, for %s", phrase.Count(len(each), "run"), on, probe.List(slices.Compact(states)))
 		}
 	}
+	rests("borrowed answers from other calls", func(r app.Rerun) []string { return r.Borrowed })
+	rests("used made-up answers", func(r app.Rerun) []string { return r.MadeUp })
 	if partial := len(slices.DeleteFunc(slices.Clone(runs), func(r app.Rerun) bool { return !r.Was.Partial })); partial > 0 {
-		say(os.Stderr, "note: something is missing from %s; stepback show says what", phrase.Count(partial, "recording"))
+		note("something is missing from %s; stepback show says what", phrase.Count(partial, "recording"))
 	}
 	var assumed []recording.Assumption
 	seen := map[recording.Assumption]bool{}

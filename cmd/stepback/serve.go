@@ -16,6 +16,7 @@ import (
 
 	"stepback/cmd/internal/api"
 	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/server"
 	"stepback/history"
 )
@@ -44,9 +45,7 @@ func serveCommand() *cobra.Command {
 	own.register(cmd)
 	flags.register(cmd)
 	flags.registerBreak(cmd)
-	for _, name := range append(notServed, startOnly...) {
-		_ = cmd.Flags().MarkHidden(name) // the flag was just defined
-	}
+	flags.hide(slices.Concat(notServed, startOnly)...)
 	return cmd
 }
 
@@ -79,16 +78,16 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	}
 	warnings = slices.Concat(warnings, distinctWarnings(found, len(served.Loaded)), strayFlags(spec, served))
 	warn(warnings...)
-	saver, err := newRunSaver(flags.save)
+	saved, err := outfile.NewFolder(flags.save)
 	if err != nil {
-		return err
+		return fmt.Errorf("--save %s: %w", flags.save, err)
 	}
 	log := &executionLog{out: bufio.NewWriter(os.Stderr)}
 	defer log.flush()
 	options := flags.options
 	options.Served = served
 	options.Ended = func(e *server.Execution, run *history.Run) {
-		err := saver.save(e, run)
+		err := saved.Save(run, &e.File)
 		if flags.debug { // the screen has the terminal
 			return
 		}
@@ -121,5 +120,5 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	patient, giveUp := context.WithTimeout(context.Background(), time.Second)
 	defer giveUp()
 	_ = web.Shutdown(patient) // the program's end closes what is left
-	return errors.Join(err, saver.outcome())
+	return errors.Join(err, saved.Err())
 }

@@ -14,23 +14,21 @@ import (
 
 	"stepback/cmd/internal/app"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/runtime/debug"
 	"stepback/tui/wording"
 )
 
 // distinctWarnings has each warning of the machines loaded once. A placeholder is idle only if it is so in all of them.
 func distinctWarnings(warnings []app.Warning, machines int) (texts []string) {
-	idle, said := map[string]int{}, map[app.Warning]bool{}
+	idle := map[string]int{}
 	for _, w := range warnings {
 		if w.Kind == app.IdlePlaceholder {
 			if idle[w.Subject]++; idle[w.Subject] < machines || strings.HasPrefix(w.Subject, "AWS::") {
 				continue
 			}
 		}
-		if !said[w] {
-			said[w] = true
-			texts = append(texts, inWords(w)...)
-		}
+		texts = lists.Union(texts, inWords(w)...)
 	}
 	return texts
 }

@@ -15,7 +15,6 @@ import (
 	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/history/phrase"
 	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
@@ -50,7 +49,7 @@ func showCommand() *cobra.Command {
 			}
 			warn(run.Missing.Texts()...)
 			if asJSON {
-				return printJSON(stdout, payload.Indented(describe(run)))
+				return printIndented(describe(run))
 			}
 			out := bufio.NewWriter(stdout)
 			printRun(out, run)
@@ -66,7 +65,11 @@ func showCommand() *cobra.Command {
 
 func printRun(w io.Writer, run *history.Run) {
 	first, last, summary := run.Events[0], run.Last(), analysis.Summarize(run, time.Now())
-	field := func(name, format string, args ...any) { say(w, "%-10s%s", name, fmt.Sprintf(format, args...)) }
+	field := func(name, text string) {
+		if text != "" {
+			say(w, "%-10s%s", name, text)
+		}
+	}
 	cause := analysis.RootCauseOf(run, nil)
 	if cause != nil {
 		describeFailure(w, run, cause)
@@ -74,28 +77,26 @@ func printRun(w io.Writer, run *history.Run) {
 	}
 	describeChildren(w, run)
 	if run.Name+run.Machine != "" {
-		field("Execution", "%s", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
+		field("Execution", cmp.Or(run.ARN, strings.Trim(run.Machine+":"+run.Name, ":")))
 	}
 	if summary.Partial {
-		field("Status", "%s as far as the file goes", run.Status())
+		field("Status", string(run.Status())+" as far as the file goes")
 	} else {
-		field("Status", "%s", run.Status())
+		field("Status", string(run.Status()))
 	}
-	if run.Workflow != "" {
-		field("Type", "%s", run.Workflow)
-	}
-	field("Events", "%d", len(run.Events))
+	field("Type", string(run.Workflow))
+	field("Events", fmt.Sprint(len(run.Events)))
 	for _, e := range summary.UnknownEvents {
-		field("Unknown", "event %d is the first %s: replay shows such events, and they count for nothing here", e.ID, e.Type)
+		field("Unknown", fmt.Sprintf("event %d is the first %s: replay shows such events, and they count for nothing here", e.ID, e.Type))
 	}
 	if !first.Time.IsZero() {
-		field("Time", "%s for %s", timestamp(first.Time), elapsed(first.Time, last.Time))
+		field("Time", timestamp(first.Time)+" for "+elapsed(first.Time, last.Time))
 	}
 	if !summary.Partial {
-		field("Redrives", "%d; %s", run.Redrives(), strings.TrimSuffix(summary.RedriveStatus+": "+summary.RedriveReason, ": "))
+		field("Redrives", fmt.Sprintf("%d; %s", run.Redrives(), strings.TrimSuffix(summary.RedriveStatus+": "+summary.RedriveReason, ": ")))
 	}
 	if run.Setup != nil {
-		field("Seed", "%d", int64(run.Setup.Seed))
+		field("Seed", fmt.Sprint(int64(run.Setup.Seed)))
 	}
 	var madeUp []string
 	if run.Faked().Input != nil {
@@ -107,17 +108,15 @@ func printRun(w io.Writer, run *history.Run) {
 	if names := run.Faked().PlaceholderNames(); names != nil {
 		madeUp = append(madeUp, "the placeholders "+strings.Join(names, ", "))
 	}
-	if madeUp != nil {
-		field("Made up", "%s", strings.Join(madeUp, "; "))
-	}
+	field("Made up", strings.Join(madeUp, "; "))
 	if states := run.Borrowed(); len(states) > 0 {
-		field("Borrowed", "answers for %s", probe.List(states))
+		field("Borrowed", "answers for "+probe.List(states))
 	}
-	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
-		field("Input", "%s", brief(first.Payload))
+	if first.Type == history.ExecutionStarted {
+		field("Input", brief(first.Payload))
 	}
-	if run.Status() == history.Succeeded && !last.Payload.IsZero() {
-		field("Output", "%s", brief(last.Payload))
+	if run.Status() == history.Succeeded {
+		field("Output", brief(last.Payload))
 	}
 	for i, attempt := range run.Earlier {
 		say(w, "")
@@ -134,14 +133,5 @@ func printRun(w io.Writer, run *history.Run) {
 }
 
 func brief(text payload.Text) string {
-	if value := text.Value(); value != nil {
-		return shorten(payload.JSON(value))
-	}
-	return shorten(text.String())
+	return shorten(cmp.Or(payload.JSON(text.Value()), text.String()))
 }
-
-func shorten(text string) string { return phrase.Clip(text, 160) }
-
-func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
-
-func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }

@@ -7,7 +7,6 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/history"
-	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime/triage"
@@ -49,15 +48,15 @@ func printChildGroups(w io.Writer, children *triage.Children, which func(*triage
 }
 
 // withChildGroups adds the groups to a Map Run's JSON, if it has failures.
-func withChildGroups(described payload.Value, children *triage.Children, name func(triage.Run) payload.Value) payload.Value {
+func withChildGroups(object *payload.Object, children *triage.Children, name func(triage.Run) payload.Value) payload.Value {
 	children.Update(triage.MostChildren)
-	object, groups := described.(*payload.Object), children.Groups()
+	groups := children.Groups()
 	if len(groups)+children.Ungrouped() == 0 {
 		return object
 	}
-	return object.With("groups", payload.NewArray(lists.Map(groups, func(g *triage.Group) payload.Value {
-		return payload.ObjectOf("count", payload.Int(len(g.Runs))).With("rootCause", wording.RootCauseJSON(&g.Cause)).With("executions", payload.NewArray(lists.Map(g.Runs, name)...))
-	})...)).With("ungrouped", payload.Int(children.Ungrouped()))
+	return object.With("groups", arrayOf(groups, func(g *triage.Group) payload.Value {
+		return payload.ObjectOf("count", payload.Int(len(g.Runs))).With("rootCause", wording.RootCauseJSON(&g.Cause)).With("executions", arrayOf(g.Runs, name))
+	})).With("ungrouped", payload.Int(children.Ungrouped()))
 }
 
 // showResults is show for what a ResultWriter wrote.
@@ -82,7 +81,7 @@ func showResults(path string, asJSON bool) error {
 			}
 		}
 		described := payload.ObjectOf("mapRunArn", payload.OptionalString(r.ARN)).With("children", counts).With("outputs", payload.Int(r.Outputs))
-		return printJSON(stdout, payload.Indented(withChildGroups(described, children, func(run triage.Run) payload.Value { return payload.String(nameOf(run)) })))
+		return printIndented(withChildGroups(described, children, func(run triage.Run) payload.Value { return payload.String(nameOf(run)) }))
 	}
 	if r.ARN != "" {
 		say(stdout, "Map Run   %s", r.ARN)

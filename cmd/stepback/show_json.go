@@ -16,17 +16,13 @@ import (
 )
 
 // describe is DescribeExecution's answer for a run, with its Map Runs, its calls and its cost.
-func describe(run *history.Run) payload.Value {
+func describe(run *history.Run) *payload.Object {
 	var out *payload.Object
-	text := func(key, value string) {
-		if value != "" {
-			out = out.With(key, payload.String(value))
-		}
-	}
+	text := func(key, value string) { out = out.With(key, payload.OptionalString(value)) }
 	data := func(key string, e *history.Event, kind history.Type) {
 		if e.Type == kind {
 			text(key, e.Payload.String())
-			out = out.With(key+"Details", payload.NewObject().With("included", payload.Bool(!e.Payload.IsZero())))
+			out = out.With(key+"Details", payload.ObjectOf("included", payload.Bool(!e.Payload.IsZero())))
 		}
 	}
 	first, last := &run.Events[0], run.Last()
@@ -55,19 +51,16 @@ func describe(run *history.Run) payload.Value {
 	text("redriveStatus", summary.RedriveStatus)
 	text("redriveStatusReason", summary.RedriveReason)
 
-	mapRuns := make([]payload.Value, len(run.MapRuns))
-	for i, record := range run.MapRuns {
-		mapRuns[i] = record.Describe(run.ARN)
-	}
+	mapRuns := arrayOf(run.MapRuns, func(m *history.MapRun) payload.Value { return m.Describe(run.ARN) })
 	var calls []payload.Member
 	tally := run.Tally().Calls
 	for _, state := range slices.Sorted(maps.Keys(tally)) {
 		calls = append(calls, payload.Member{Key: state, Value: payload.Int(tally[state])})
 	}
 	cost := summary.Cost
-	estimate := payload.NewObject().With("transitions", payload.Int(cost.Transitions)).
+	estimate := payload.ObjectOf("transitions", payload.Int(cost.Transitions)).
 		With("standardDollars", dollars(cost.Standard)).With("expressDollars", dollars(cost.Express))
-	out = out.With("mapRuns", payload.NewArray(mapRuns...)).With("calls", payload.NewObject(calls...))
+	out = out.With("mapRuns", mapRuns).With("calls", payload.NewObject(calls...))
 	if run.Status() != history.Succeeded {
 		out = out.With("rootCause", wording.RootCauseJSON(analysis.RootCauseOf(run, nil)))
 		out = out.With("redrive", prospectJSON(analysis.JudgeRedrive(run, runtime.Config{}, time.Now())))

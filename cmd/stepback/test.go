@@ -190,11 +190,11 @@ func (t *testRun) conclude(results []suite.Result) error {
 	}
 	if unchecked > 0 {
 		summary += fmt.Sprintf(", %d ran with no expectations", unchecked)
-		say(os.Stderr, "note: a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
+		note("a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
 			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.expected.Path)
 	}
 	if slices.ContainsFunc(results, func(r suite.Result) bool { return r.SentUnchecked }) {
-		say(os.Stderr, `note: what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.expected.Path)
+		note(`what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.expected.Path)
 	}
 	fmt.Fprintf(stdout, "\n%s.\n", summary)
 	threshold := t.checkCoverage()
@@ -249,6 +249,6 @@ func (t *testRun) write(results, threshold []suite.Result) error {
 func (t *testRun) noteUnsavedFlags() {
 	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.cmd.Flags().Changed(name) })
 	if len(names) > 0 {
-		say(os.Stderr, "note: the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
+		note("the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
 	}
 }

@@ -16,7 +16,7 @@ func (t *testRun) runCase(ctx context.Context, name string, mocks *mock.Case) su
 	for _, misfit := range t.setup.MockMisfits(mocks) {
 		if !t.warned[misfit] {
 			t.warned[misfit] = true
-			warn(inWords(misfit)...)
+			warnOf(misfit)
 		}
 	}
 	spec, want := t.setup.Spec, t.expected.Of(name)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"stepback/cmd/internal/app"
@@ -30,7 +29,7 @@ func (f *testFlags) testEach(ctx context.Context, definition string) error {
 	var broken []error
 	for _, target := range targets {
 		if hasNoMocks(target) {
-			say(os.Stderr, "note: %s is not tested, since stepback.yaml gives it no mocks", target.Name)
+			note("%s is not tested, since stepback.yaml gives it no mocks", target.Name)
 			continue
 		}
 		say(stdout, "== %s", target.Name)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 
 	"stepback/cmd/internal/app"
 	"stepback/history"
-	"stepback/history/payload"
+	"stepback/history/lists"
 	"stepback/history/phrase"
 	"stepback/runtime/triage"
 	"stepback/tui/wording"
@@ -42,7 +43,7 @@ Each group says what its inputs share that no successful run's input has, and wh
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(stdout, payload.Indented(triageJSON(t)))
+				return printIndented(triageJSON(t))
 			case redrivable:
 				printRedrivable(t)
 				return nil
@@ -69,7 +70,7 @@ func (f *filterFlags) triage(ctx context.Context, places []string, spec app.Spec
 	}
 	line := newProgress()
 	defer line.clear()
-	t, err := app.Triage(ctx, source, spec, time.Now(), func(done, total int) { line.update(func() string { return readSoFar(done, total) }) })
+	t, err := app.Triage(ctx, source, spec, time.Now(), line.read)
 	if err == nil && t.Read == 0 && !t.Sampled {
 		err = noRuns(places, t.Unreadable)
 	}
@@ -84,18 +85,15 @@ func noRuns(places []string, unreadable []app.Unreadable) error {
 	return errors.New(text)
 }
 
-// listedAtMost is how many lines a list in a summary has. The JSON has them all.
-const listedAtMost = 20
-
 func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
-	groups, worthwhile := t.Groups(), 0
+	groups := t.Groups()
 	say(w, "%s", triageHeadline(t, filter))
 	for _, g := range groups[:min(len(groups), listedAtMost)] {
 		field := func(name, text string) { say(w, "      %-9s%s", name, text) }
 		say(w, "")
 		say(w, "%4d  %s", len(g.Runs), shorten(wording.RootCause(&g.Cause)))
-		for _, note := range groupNotes(g) {
-			field(note[0], note[1])
+		for _, line := range groupNotes(g) {
+			field(line[0], line[1])
 		}
 		field("example", openedBy(g.Runs[0]))
 		if filter.match != "" {
@@ -104,15 +102,13 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 			}
 		}
 	}
-	for i, g := range groups {
-		if i == listedAtMost {
-			say(w, "")
-			say(w, "And %s, which --json lists.", phrase.Count(len(groups)-i, "smaller group"))
-		}
-		worthwhile += len(g.Worthwhile())
+	if more := len(groups) - listedAtMost; more > 0 {
+		say(w, "")
+		say(w, "And %s, which --json lists.", phrase.Count(more, "smaller group"))
 	}
-	if filter.match != "" || len(filter.statuses) > 0 {
-		printOthers(w, t.Others)
+	if len(t.Others) > 0 && (filter.match != "" || len(filter.statuses) > 0) {
+		say(w, "")
+		printFirst(w, t.Others, "and %d more", func(run triage.Run) string { return fmt.Sprintf("%-10s%s", run.Status, openedBy(run)) })
 	}
 	printUnreadable(w, t.Unreadable)
 	if len(groups) > 0 {
@@ -121,7 +117,7 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 	if t.Partial > 0 {
 		say(w, "Something is missing from %s; stepback show says what.", phrase.Count(t.Partial, "history"))
 	}
-	if worthwhile > 0 {
+	if worthwhile := len(worthARedrive(groups)); worthwhile > 0 {
 		say(w, "%s worth a redrive; --redrivable lists %s.", phrase.Count(worthwhile, "run")+phrase.Agree(worthwhile, " is", " are"), phrase.Agree(worthwhile, "it", "them"))
 	} else if len(groups) > 0 {
 		say(w, "No run is known to be worth a redrive.")
@@ -186,40 +182,26 @@ func triageHeadline(t *app.Triaged, filter filterFlags) string {
 	return text
 }
 
-func printOthers(w io.Writer, runs []triage.Run) {
-	for i, run := range runs {
-		if i == 0 {
-			say(w, "")
-		} else if i == listedAtMost {
-			say(w, "and %d more", len(runs)-i)
-			break
-		}
-		say(w, "%-10s%s", run.Status, openedBy(run))
-	}
-}
-
 func printUnreadable(w io.Writer, unreadable []app.Unreadable) {
 	if len(unreadable) > 0 {
 		say(w, "")
 		say(w, "%d could not be read:", len(unreadable))
 	}
-	for i, u := range unreadable {
-		if i == listedAtMost {
-			say(w, "  and %d more, which --json lists", len(unreadable)-i)
-			break
-		}
-		say(w, "  %s", strings.Join(strings.Fields(wording.Error(u.Err)), " "))
-	}
+	printFirst(w, unreadable, "  and %d more, which --json lists", func(u app.Unreadable) string { return "  " + onOneLine(u.Err) })
+}
+
+func onOneLine(err error) string { return strings.Join(strings.Fields(wording.Error(err)), " ") }
+
+func worthARedrive(groups []*triage.Group) []triage.Run {
+	return slices.Concat(lists.Map(groups, (*triage.Group).Worthwhile)...)
 }
 
 // printRedrivable prints ARNs alone, for a shell to pass on.
 func printRedrivable(t *app.Triaged) {
 	nameless := 0
-	for _, g := range t.Groups() {
-		for _, run := range g.Worthwhile() {
-			if say(stdout, "%s", cmp.Or(run.ARN, run.Place)); run.ARN == "" {
-				nameless++
-			}
+	for _, run := range worthARedrive(t.Groups()) {
+		if say(stdout, "%s", cmp.Or(run.ARN, run.Place)); run.ARN == "" {
+			nameless++
 		}
 	}
 	if nameless > 0 {
@@ -235,5 +217,3 @@ func openedBy(run triage.Run) string {
 	}
 	return phrase.ShellWord(run.Place)
 }
-
-func toSecond(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -186,3 +186,23 @@ func (s *Setup) servedMocks(testCase string) (*mock.Case, error) {
 	}
 	return mock.Parse(file.Value, machine, testCase)
 }
+
+// EndpointsInEnvironment are the services that Step Functions Local would call, or nil.
+func EndpointsInEnvironment(region string) (runtime.Worker, error) {
+	var workers []runtime.Worker
+	for name, variable := range map[string]string{"lambda": "LAMBDA_ENDPOINT", "dynamodb": "DYNAMODB_ENDPOINT", "sqs": "SQS_ENDPOINT", "sns": "SNS_ENDPOINT"} {
+		url := os.Getenv(variable)
+		if url == "" {
+			continue
+		}
+		w, err := worker.Services(url, region)
+		if w = worker.OnlyFor(name, w); name == "lambda" {
+			w, err = worker.Lambda(url)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s is %q, and must be a URL such as http://127.0.0.1:3001", variable, url)
+		}
+		workers = append(workers, w)
+	}
+	return worker.Combine(workers...), nil
+}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -95,4 +96,31 @@ func (m *Machines) Of(run *history.Run) (*asl.Machine, error) {
 	}
 	m.known[key] = d.Machine
 	return d.Machine, nil
+}
+
+// A Reopener reads the runs of a triage again. It keeps the latest file, which may have several of them.
+type Reopener struct {
+	Machines Machines
+
+	place string
+	runs  []*history.Run // of place
+}
+
+// Open gives the run, with the definition that Machines has for it.
+func (r *Reopener) Open(ctx context.Context, listed triage.Run) (_ *history.Run, err error) {
+	if listed.Place != r.place {
+		r.place = listed.Place
+		if r.runs, err = (Source{}).Open(ctx, r.place, nil); err != nil {
+			return nil, err
+		}
+	}
+	if listed.Index >= len(r.runs) {
+		return nil, fmt.Errorf("%s changed while it was read", r.place)
+	}
+	run := r.runs[listed.Index]
+	machine, err := r.Machines.Of(run)
+	if machine != nil {
+		run.Definition = machine.Source
+	}
+	return run, err
 }

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"cmp"
@@ -10,38 +10,19 @@ import (
 	"os"
 	"path/filepath"
 
-	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
-	"stepback/runtime/debug"
-	"stepback/tui"
 	"stepback/tui/userstate"
 )
-
-// setBreakpoints sets those of --break, or else the project's. One of the project's may be meant for
-// another of its machines, so it only adds a warning if it does not fit.
-func (f *screenFlags) setBreakpoints(session *debug.Session, setup *app.Setup, options *tui.Options) error {
-	for _, spec := range setup.Spec.Break {
-		switch b, err := session.Breakpoints().Set(spec); {
-		case err != nil && len(f.spec.Break) > 0:
-			return fmt.Errorf("--break %q: %w", spec, err)
-		case err != nil:
-			options.Warnings = append(options.Warnings, fmt.Sprintf("The project's breakpoint %q is not set: %v", spec, err))
-		case session.Breakpoints().Doubt(b) != "":
-			options.Warnings = append(options.Warnings, session.Breakpoints().Doubt(b))
-		}
-	}
-	return nil
-}
 
 // settingsFile is a file of the user's state folder, with the debugger's settings for one definition.
 type settingsFile string
 
-// settingsOf tells definitions apart by their file and name, or by the name alone for a sample or a recording's own.
-// It is nil for one that has neither, or if the user has no home folder.
-func settingsOf(setup *app.Setup) userstate.Store {
-	d := cmp.Or(setup.Definition, &app.Definition{})
+// Remembered has the debugger's settings for the machine. It tells definitions apart by their file and name, or by
+// the name alone for a sample or a recording's own. It is nil for one that has neither, or if the user has no home folder.
+func (s *Setup) Remembered() userstate.Store {
+	d := cmp.Or(s.Definition, &Definition{})
 	place, name := "sample", d.Name
-	switch run := setup.Spec.Recording; {
+	switch run := s.Spec.Recording; {
 	case d.Path == "-":
 		return nil
 	case d.Path != "":
