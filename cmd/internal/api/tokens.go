@@ -13,12 +13,7 @@ import (
 	"stepback/runtime/service"
 )
 
-// The longest members that the API takes.
-const (
-	maxToken = 2048
-	maxError = 256
-	maxCause = 32768
-)
+const maxToken = 2048
 
 type tokenRequest struct {
 	Token  *string `json:"taskToken"`
@@ -65,7 +60,7 @@ func readSuccess(in tokenRequest) (m callback.Message, err error) {
 
 func readFailure(in tokenRequest) (callback.Message, error) {
 	failure := &history.Failure{Error: in.Error, Cause: in.Cause}
-	return callback.Message{Failure: failure}, cmp.Or(CheckLength("error", &in.Error, 0, maxError), CheckLength("cause", &in.Cause, 0, maxCause))
+	return callback.Message{Failure: failure}, cmp.Or(CheckLength("error", &in.Error, 0, service.MaxErrorLength), CheckLength("cause", &in.Cause, 0, service.MaxCauseLength))
 }
 
 // RefusalOf goes by the token's form alone, so that closed tokens need not be remembered.

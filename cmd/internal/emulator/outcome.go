@@ -42,10 +42,9 @@ func (t *task) result(response *http.Response, document *payload.Object) (payloa
 	return result, nil
 }
 
-// awsHeaders are the names that AWS does not capitalise as net/http does.
-var awsHeaders = map[string]string{"X-Amzn-Requestid": "x-amzn-RequestId", "X-Amz-Crc32": "x-amz-crc32"}
-
 func httpMetadata(response *http.Response) payload.Value {
+	// The names that AWS does not capitalise as net/http does.
+	awsHeaders := map[string]string{"X-Amzn-Requestid": "x-amzn-RequestId", "X-Amz-Crc32": "x-amz-crc32"}
 	all, first := payload.NewObject(), payload.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(response.Header)) {
 		value := payload.String(response.Header.Get(name))
@@ -63,7 +62,9 @@ func (t *task) failure(response *http.Response, document payload.Value) *history
 		return nil
 	}
 	name := strings.TrimSuffix(code[strings.LastIndexByte(code, '.')+1:], "Exception")
-	name = cmp.Or(errorsByCode[name], name)
+	// For these, the code on the wire is not the error's name.
+	renamed := map[string]string{"NonExistentQueue": "QueueDoesNotExist", "QueueAlreadyExists": "QueueNameExists", "ParameterValueInvalid": "InvalidParameterValue"}
+	name = cmp.Or(renamed[name], name)
 	if older, _, _ := strings.Cut(response.Header.Get("X-Amzn-Query-Error"), ";"); older != "" {
 		code = older
 	}

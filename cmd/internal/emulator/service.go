@@ -52,9 +52,6 @@ var services = []service{{
 		OperationDisabled PolicyLengthExceeded ResourceAlreadyExists ResourceNotFound Throttling`,
 }}
 
-// errorsByCode are the errors whose code on the wire is not their name.
-var errorsByCode = map[string]string{"NonExistentQueue": "QueueDoesNotExist", "QueueAlreadyExists": "QueueNameExists", "ParameterValueInvalid": "InvalidParameterValue"}
-
 // A task is one operation of a service, by one kind of integration.
 type task struct {
 	*service

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"stepback/history"
-	"stepback/history/errname"
 	"stepback/runtime"
 )
 
@@ -22,8 +21,8 @@ type Host interface {
 	Stepped(x *runtime.Execution) (hold bool)
 	// Changed is called when the run's status has changed, and when nothing is left to do.
 	Changed(x *runtime.Execution)
-	// Explain is the cause for an error that keeps the run from going on.
-	Explain(err error) string
+	// Fail ends the run for an error that keeps it from going on.
+	Fail(x *runtime.Execution, err error)
 }
 
 // Execution is safe for concurrent use. It does nothing until the first Do.
@@ -135,7 +134,7 @@ func (e *Execution) takeTurn() {
 func (e *Execution) steps() (sleep time.Duration, more bool) {
 	defer func() {
 		if bug := recover(); bug != nil { // the other executions must go on
-			e.fail(fmt.Errorf("a fault in stepback: %v", bug))
+			e.host.Fail(e.x, fmt.Errorf("a fault in stepback: %v", bug))
 			sleep, more = 0, false
 		}
 	}()
@@ -155,7 +154,7 @@ func (e *Execution) steps() (sleep time.Duration, more bool) {
 			err = e.dispatch(call)
 		}
 		if err != nil {
-			e.fail(err)
+			e.host.Fail(e.x, err)
 		} else if e.host.Stepped(x) {
 			e.pace.stop()
 			e.withheld = x.Run().Status() != history.Running
@@ -174,13 +173,6 @@ func (e *Execution) dispatch(call *runtime.Call) error {
 		e.releases[token] = release
 	}
 	return err
-}
-
-func (e *Execution) fail(err error) { e.x.Fail(Failure(e.host, err)) }
-
-// Failure is what an execution fails with when an error keeps it from going on.
-func Failure(host Host, err error) *history.Failure {
-	return &history.Failure{Error: errname.Runtime, Cause: host.Explain(err)}
 }
 
 // report releases the calls that are over, and tells the host what has become of the run.

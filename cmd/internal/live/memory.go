@@ -44,7 +44,7 @@ func heapExceeds(limit uint64) bool {
 func (e *Execution) weigh() {
 	if now := e.pace.now(); now-e.weighed > time.Second && !e.x.Done() && heapExceeds(busyHeap) {
 		if e.weighed = now; snapshot.Footprint(e.x.Run()) > heavy {
-			e.fail(fmt.Errorf("stopped at stepback's own limit: the server holds more than %d MiB of memory, and this is one of its large executions", busyHeap>>20))
+			e.host.Fail(e.x, fmt.Errorf("stopped at stepback's own limit: the server holds more than %d MiB of memory, and this is one of its large executions", busyHeap>>20))
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"container/list"
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"stepback/cmd/internal/api"
@@ -39,8 +38,8 @@ type offer struct {
 	input     payload.Value
 }
 
-func (s *Server) newActivity(name string) *activity {
-	description := ActivityDescription{s.home.With("activity", name).String(), name, history.EpochSeconds(time.Now()), &encryption{Type: awsOwnedKey}}
+func (c *catalog) newActivity(name string) *activity {
+	description := ActivityDescription{c.home.With("activity", name).String(), name, history.EpochSeconds(time.Now()), &encryption{Type: awsOwnedKey}}
 	return &activity{ActivityDescription: description, offered: make(chan struct{}, 1)}
 }
 
@@ -61,60 +60,57 @@ type activityRequest struct {
 	Worker     *string     `json:"workerName"`
 }
 
-func (s *Server) createActivity(in activityRequest) (out ActivityDescription, err error) {
+func (c *catalog) createActivity(in activityRequest) (out ActivityDescription, err error) {
 	tags, err := withTags(nil, in.Tags)
 	if err = cmp.Or(checkName(in.Name), in.Encryption.check(), err); err != nil {
 		return out, err
 	}
-	a := s.activities[*in.Name]
+	a := c.activities[*in.Name]
 	switch {
-	case a == nil && len(s.activities) >= MaxMachines:
-		return out, refuse("ActivityLimitExceeded", "stepback keeps at most %d activities.", MaxMachines)
+	case a == nil && len(c.activities) >= maxMachines:
+		return out, refuse("ActivityLimitExceeded", "stepback keeps at most %d activities.", maxMachines)
 	case a == nil:
-		a = s.newActivity(*in.Name)
-		s.activities[a.Name], a.tags, a.Encryption = a, tags, in.Encryption.orDefault()
+		a = c.newActivity(*in.Name)
+		c.activities[a.Name], a.tags, a.Encryption = a, tags, in.Encryption.orDefault()
 	case *a.Encryption != *in.Encryption.orDefault():
 		return out, refuse("ActivityAlreadyExists", "Activity Already Exists: '%s'", a.ARN)
 	}
 	return ActivityDescription{ARN: a.ARN, Created: a.Created}, nil
 }
 
-func (s *Server) findActivity(text *string) (*activity, error) {
+func (c *catalog) findActivity(text *string) (*activity, error) {
 	arn, err := parseARN("activityArn", text, "activity")
 	if err != nil {
 		return nil, err
 	}
-	if a := s.activities[arn.Name()]; a != nil && a.ARN == *text {
+	if a := c.activities[arn.Name()]; a != nil && a.ARN == *text {
 		return a, nil
 	}
 	return nil, refuse("ActivityDoesNotExist", "Activity Does Not Exist: '%s'", *text)
 }
 
-func (s *Server) describeActivity(in activityRequest) (ActivityDescription, error) {
-	a, err := s.findActivity(in.ARN)
+func (c *catalog) describeActivity(in activityRequest) (ActivityDescription, error) {
+	a, err := c.findActivity(in.ARN)
 	if err != nil {
 		return ActivityDescription{}, err
 	}
 	return a.ActivityDescription, nil
 }
 
-func (s *Server) deleteActivity(in activityRequest) (empty, error) {
-	if a, _ := s.findActivity(in.ARN); a != nil {
-		delete(s.activities, a.Name)
+func (c *catalog) deleteActivity(in activityRequest) (empty, error) {
+	if a, _ := c.findActivity(in.ARN); a != nil {
+		delete(c.activities, a.Name)
 	}
 	_, err := parseARN("activityArn", in.ARN, "activity")
 	return empty{}, err
 }
 
-func (s *Server) listActivities(in Paging) (out struct {
-	Activities []ActivityDescription `json:"activities"`
-	Next       string                `json:"nextToken,omitzero"`
-}, err error) {
-	out.Activities, out.Next, err = page(in, maxPageToken, slices.Collect(maps.Values(s.activities)), func(a *activity) string { return a.Name },
-		func(a *activity) ActivityDescription {
-			return ActivityDescription{ARN: a.ARN, Name: a.Name, Created: a.Created}
-		})
-	return out, err
+func (a *activity) listed() ActivityDescription {
+	return ActivityDescription{ARN: a.ARN, Name: a.Name, Created: a.Created}
+}
+
+func (c *catalog) listActivities(in Paging) (listing[ActivityDescription], error) {
+	return page("activities", in, maps.Values(c.activities), func(a *activity) string { return a.Name }, (*activity).listed)
 }
 
 type activityTask struct {
@@ -124,7 +120,7 @@ type activityTask struct {
 
 func (s *Server) getActivityTask(ctx context.Context, in activityRequest) (none activityTask, err error) {
 	s.mu.Lock()
-	a, err := s.findActivity(in.ARN)
+	a, err := s.catalog.findActivity(in.ARN)
 	s.mu.Unlock()
 	if err = cmp.Or(err, api.CheckLength("workerName", in.Worker, 0, maxName)); err != nil {
 		return none, err

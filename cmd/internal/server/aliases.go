@@ -50,7 +50,7 @@ func (m *machine) aliasesOf(version string) (aliases []*alias) {
 }
 
 // routed checks a routing configuration, and finds the machine whose versions it names.
-func (s *Server) routed(routes []route) (*machine, error) {
+func (c *catalog) routed(routes []route) (*machine, error) {
 	if len(routes) < 1 || len(routes) > 2 {
 		return nil, api.Violation("routingConfiguration", "have a length of 1 or 2")
 	}
@@ -76,11 +76,11 @@ func (s *Server) routed(routes []route) (*machine, error) {
 		return nil, invalid("Sum of routing configuration weights must equal 100. Received: %d", sum)
 	}
 	for _, arn := range arns {
-		if m := s.machineOf(arn); m == nil || m.versions[arn.Execution()] == nil {
+		if m := c.machineOf(arn); m == nil || m.versions[arn.Execution()] == nil {
 			return nil, notFound()
 		}
 	}
-	m := s.machineOf(arns[0])
+	m := c.machineOf(arns[0])
 	return m, m.checkActive()
 }
 
@@ -104,14 +104,14 @@ func (a *alias) listed() listedAlias { return listedAlias{a.ARN, a.Created} }
 
 var aliasName = lazy.Regexp(`^[a-zA-Z0-9_\-.]+$`)
 
-func (s *Server) createAlias(in aliasRequest) (out listedAlias, err error) {
+func (c *catalog) createAlias(in aliasRequest) (out listedAlias, err error) {
 	if err := cmp.Or(api.CheckLength("name", in.Name, 1, maxName), api.CheckLength("description", in.Description, 0, maxDescription)); err != nil {
 		return out, err
 	}
 	if !aliasName().MatchString(*in.Name) || isVersion(*in.Name) {
 		return out, api.Violation("name", `satisfy regular expression pattern: ^(?=.*[a-zA-Z_\-\.])[a-zA-Z0-9_\-\.]+$`)
 	}
-	m, err := s.routed(in.Routes)
+	m, err := c.routed(in.Routes)
 	if err != nil {
 		return out, err
 	}
@@ -130,27 +130,27 @@ func (s *Server) createAlias(in aliasRequest) (out listedAlias, err error) {
 }
 
 // findAlias gives nil, and no error, for one that does not exist.
-func (s *Server) findAlias(text *string) (*machine, *alias, error) {
+func (c *catalog) findAlias(text *string) (*machine, *alias, error) {
 	arn, err := parseARN("stateMachineAliasArn", text, "stateMachine")
 	if name := arn.Execution(); err == nil && (name == "" || isVersion(name)) {
 		err = invalid("'%s' is not the ARN of a state machine alias", *text)
 	}
-	if m := s.machineOf(arn); m != nil && err == nil {
+	if m := c.machineOf(arn); m != nil && err == nil {
 		return m, m.aliases[arn.Execution()], nil
 	}
 	return nil, nil, err
 }
 
-func (s *Server) describeAlias(in aliasRequest) (alias, error) {
-	_, a, err := s.findAlias(in.ARN)
+func (c *catalog) describeAlias(in aliasRequest) (alias, error) {
+	_, a, err := c.findAlias(in.ARN)
 	if a == nil {
 		return alias{}, cmp.Or(err, notFound())
 	}
 	return *a, nil
 }
 
-func (s *Server) updateAlias(in aliasRequest) (out updatedMachine, err error) {
-	m, a, err := s.findAlias(in.ARN)
+func (c *catalog) updateAlias(in aliasRequest) (out updatedMachine, err error) {
+	m, a, err := c.findAlias(in.ARN)
 	if in.Description == nil && in.Routes == nil {
 		return out, cmp.Or(err, invalid("Either the description or the routing configuration must be specified"))
 	}
@@ -158,7 +158,7 @@ func (s *Server) updateAlias(in aliasRequest) (out updatedMachine, err error) {
 		return out, cmp.Or(err, notFound())
 	}
 	if in.Routes != nil {
-		if owner, err := s.routed(in.Routes); err != nil || owner != m {
+		if owner, err := c.routed(in.Routes); err != nil || owner != m {
 			return out, cmp.Or(err, errMixedRoutes)
 		}
 		a.Routes = in.Routes
@@ -167,19 +167,16 @@ func (s *Server) updateAlias(in aliasRequest) (out updatedMachine, err error) {
 	return updatedMachine{Updated: a.Updated}, nil
 }
 
-func (s *Server) deleteAlias(in aliasRequest) (empty, error) {
-	m, a, err := s.findAlias(in.ARN)
+func (c *catalog) deleteAlias(in aliasRequest) (empty, error) {
+	m, a, err := c.findAlias(in.ARN)
 	if a != nil {
 		delete(m.aliases, a.Name)
 	}
 	return empty{}, err
 }
 
-func (s *Server) listAliases(in aliasRequest) (out struct {
-	Aliases []listedAlias `json:"stateMachineAliases"`
-	Next    string        `json:"nextToken,omitzero"`
-}, err error) {
-	m, qualifier, err := s.qualified(in.MachineARN)
+func (c *catalog) listAliases(in aliasRequest) (out listing[listedAlias], err error) {
+	m, qualifier, err := c.qualified(in.MachineARN)
 	if err != nil {
 		return out, err
 	}
@@ -189,6 +186,5 @@ func (s *Server) listAliases(in aliasRequest) (out struct {
 			return out, notFound()
 		}
 	}
-	out.Aliases, out.Next, err = page(in.Paging, maxPageToken, m.aliasesOf(version), func(a *alias) string { return a.Name }, (*alias).listed)
-	return out, err
+	return page("stateMachineAliases", in.Paging, slices.Values(m.aliasesOf(version)), func(a *alias) string { return a.Name }, (*alias).listed)
 }

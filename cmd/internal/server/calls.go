@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"stepback/cmd/internal/live"
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -77,7 +76,7 @@ func (s *Server) activityOf(call *runtime.Call) *activity {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.activities[history.ResourceName(call.State.Resource.ARN)]
+	return s.catalog.activities[history.ResourceName(call.State.Resource.ARN)]
 }
 
 // Dispatch parks every call, so that the other branches go on while it is out.
@@ -149,7 +148,7 @@ func (s *Server) send(m callback.Message) error {
 	})
 }
 
-// inTurn does some work once fewer than MaxRealCalls are under way, unless its call is over by then.
+// inTurn does some work once fewer than maxRealCalls are under way, unless its call is over by then.
 func (s *Server) inTurn(over context.Context, work func()) {
 	select {
 	case s.realCalls <- struct{}{}:
@@ -189,7 +188,7 @@ func (e *Execution) settle(call *runtime.Call, answer runtime.Answer, err error)
 			return x.Complete(call.Token, answer)
 		}
 		if x.IsParked(call.Token) && e.server.ctx.Err() == nil {
-			x.Fail(live.Failure(host{e}, err))
+			host{e}.Fail(x, err)
 		}
 		return nil
 	})

@@ -98,8 +98,3 @@ func checkRole(role *string) error {
 	}
 	return nil
 }
-
-// owns reports whether an ARN is of the server's account and region.
-func (s *Server) owns(arn history.ARN) bool {
-	return arn.Account == s.home.Account && arn.Region == s.home.Region
-}

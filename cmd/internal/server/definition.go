@@ -1,6 +1,8 @@
 package server
 
 import (
+	"cmp"
+
 	"stepback/cmd/internal/api"
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/live"
@@ -66,10 +68,7 @@ func (m *machine) describe(r *revision, arn history.ARN, included Included) (mac
 		out.ARN = m.arn + "/" + out.Label
 		for _, state := range r.setup.Definition.States {
 			if state.Map != nil && state.Map.Distributed && runtime.MapLabel(state) == out.Label {
-				processor := payload.Field(state.Source, "ItemProcessor")
-				if processor == nil {
-					processor = payload.Field(state.Source, "Iterator")
-				}
+				processor := cmp.Or(payload.Field(state.Source, "ItemProcessor"), payload.Field(state.Source, "Iterator"))
 				out.Definition = payload.JSON(payload.ObjectOf("StartAt", payload.Field(processor, "StartAt")).With("States", payload.Field(processor, "States")))
 			}
 		}

@@ -121,7 +121,7 @@ type historyPage struct {
 }
 
 func (s *Server) getHistory(_ context.Context, in executionRequest) (out historyPage, err error) {
-	size, from, err := in.readIndex(maxPageToken)
+	size, from, err := in.readIndex()
 	if err != nil {
 		return out, err
 	}

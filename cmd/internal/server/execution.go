@@ -32,14 +32,13 @@ type Execution struct {
 	ended          chan struct{} // closed when it first ends
 
 	// Guarded by its own lock.
-	endedAt   time.Time // by the real clock
-	redrives  []redrive // the latest
-	seen      int       // how many events it had after the last step
-	endedOnce bool
+	endedAt  time.Time // by the real clock
+	redrives []redrive // the latest
+	seen     int       // how many events it had after the last step
 
 	// Guarded by the server's lock.
 	summary Summary
-	element *list.Element // in the server's running or ended
+	element *list.Element // in the roster's running or ended
 	kept    bool          // it is in ended
 	bytes   int64
 }
@@ -51,7 +50,7 @@ type Summary struct {
 	Start, Stop, Redriven time.Time
 	Redrives              int
 
-	change int64 // the server's count of changes at its latest
+	change int64 // the roster's count of changes at its latest
 }
 
 func summarise(run *history.Run) Summary {
@@ -100,7 +99,9 @@ func (h host) Stepped(x *runtime.Execution) bool {
 	return h.Target != nil && h.Target.Stepped(x)
 }
 
-func (host) Explain(err error) string { return explain(err) }
+func (host) Fail(x *runtime.Execution, err error) {
+	x.Fail(&history.Failure{Error: errname.Runtime, Cause: explain(err)})
+}
 
 func explain(err error) string {
 	if errors.As(err, new(*runtime.Call)) {
@@ -121,59 +122,23 @@ func (h host) Changed(x *runtime.Execution) {
 	}
 	summary := summarise(run)
 	s.mu.Lock()
-	s.note(e, summary)
+	s.roster.note(e, summary)
 	switch {
 	case done:
-		s.unlist(e)
+		s.roster.unlist(e)
 		if keep {
-			s.keep(e, bytes)
+			s.roster.keep(e, bytes)
 		}
-		s.reap(e.machine)
+		s.catalog.reap(e.machine)
 	case e.kept || e.element == nil:
-		s.unlist(e)
-		s.enlist(e)
+		s.roster.unlist(e)
+		s.roster.enlist(e)
 	}
 	s.mu.Unlock()
 	if summary.Status != history.Running {
-		if e.endedAt = time.Now(); !e.endedOnce {
-			e.endedOnce = true
+		if e.endedAt.IsZero() {
 			close(e.ended)
 		}
-	}
-}
-
-func (s *Server) note(e *Execution, summary Summary) {
-	s.changes++
-	summary.Execution, summary.change = e, s.changes
-	e.summary = summary
-}
-
-// enlist counts an execution among those that run.
-func (s *Server) enlist(e *Execution) {
-	e.element = s.running.PushBack(e)
-	if e.machine.running++; !e.machine.express {
-		e.machine.executions[e.Name] = e
-	}
-}
-
-func (s *Server) unlist(e *Execution) {
-	if e.kept {
-		s.ended.Remove(e.element)
-		s.endedBytes -= e.bytes
-	} else if e.element != nil {
-		s.running.Remove(e.element)
-		e.machine.running--
-	}
-	e.element, e.kept = nil, false
-}
-
-// keep adds an execution to those that have ended, and forgets the oldest for which there is no room.
-func (s *Server) keep(e *Execution, bytes int64) {
-	e.element, e.kept, e.bytes = s.ended.PushBack(e), true, bytes
-	s.endedBytes += bytes
-	for s.ended.Len() > MaxEnded || s.endedBytes > MaxEndedBytes && s.ended.Len() > 1 {
-		oldest := s.ended.Front().Value.(*Execution)
-		s.unlist(oldest)
-		delete(oldest.machine.executions, oldest.Name)
+		e.endedAt = time.Now()
 	}
 }

@@ -116,6 +116,12 @@ func TestAMapRunIsRedrivenAfterAFaultIsSpent(t *testing.T) {
 	if redriven := items(c.call("ListExecutions", object{"mapRunArn": mapRun, "redriveFilter": "REDRIVEN"}), "executions"); len(redriven) != 1 {
 		t.Errorf("%d children were redriven", len(redriven))
 	}
+	described := c.call("DescribeMapRun", object{"mapRunArn": mapRun})
+	for _, date := range []string{"startDate", "stopDate", "redriveDate"} {
+		if payload.Kind(payload.Field(described, date)) != "number" {
+			t.Errorf("an SDK can't read the %s of %s", date, payload.JSON(described))
+		}
+	}
 }
 
 func TestUpdateMapRun(t *testing.T) {
@@ -222,12 +228,12 @@ func TestOnlyTheLatestEndedExecutionsAreKept(t *testing.T) {
 	m, waiting := c.create("m", `"A":{"Type":"Succeed"}`), c.start(c.create("waits", callbackA), "{}")
 	first := c.start(m, "{}")
 	c.await(first)
-	for range MaxEnded {
+	for range maxEnded {
 		c.await(c.start(m, "{}"))
 	}
 	c.refused("ExecutionDoesNotExist", "DescribeExecution", object{"executionArn": first})
 	c.expect(waiting, "RUNNING")
-	if n := len(c.server.Executions()); n != MaxEnded+1 {
+	if n := len(c.server.Executions()); n != maxEnded+1 {
 		t.Errorf("it has %d executions", n)
 	}
 }

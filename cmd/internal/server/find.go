@@ -49,7 +49,7 @@ func (s *Server) findExecution(text *string) (*Execution, place, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if m := s.machineOf(arn); m != nil && m.executions[arn.Execution()] != nil && len(arn.Resource) == 3 {
+	if m := s.catalog.machineOf(arn); m != nil && m.executions[arn.Execution()] != nil && len(arn.Resource) == 3 {
 		return m.executions[arn.Execution()], place{}, nil
 	}
 	return nil, place{}, noExecution(*text)
@@ -99,7 +99,7 @@ func (s *Server) search(arn history.ARN) (*Execution, place) {
 	text := arn.String()
 	var candidates []*Execution
 	s.mu.Lock()
-	if m := s.machineOf(arn); m != nil {
+	if m := s.catalog.machineOf(arn); m != nil {
 		if at, known := s.places[text]; known && m.executions[at.name] != nil && m.executions[at.name].Config.Seed == at.seed {
 			defer s.mu.Unlock()
 			return m.executions[at.name], at

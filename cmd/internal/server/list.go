@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"stepback/history"
 	"stepback/runtime/service"
@@ -18,12 +19,8 @@ type listRequest struct {
 	Paging
 }
 
-type executionsPage struct {
-	Executions []ListedExecution `json:"executions"`
-	Next       string            `json:"nextToken,omitzero"`
-}
-
-func (s *Server) listExecutions(_ context.Context, in listRequest) (out executionsPage, err error) {
+func (s *Server) listExecutions(_ context.Context, in listRequest) (out listing[ListedExecution], err error) {
+	in.longestToken = maxExecutionsToken
 	err = cmp.Or(checkEnum("statusFilter", string(in.Status), "RUNNING", "SUCCEEDED", "FAILED", "TIMED_OUT", "ABORTED", "PENDING_REDRIVE"),
 		checkEnum("redriveFilter", in.Redrive, "REDRIVEN", "NOT_REDRIVEN"))
 	switch {
@@ -37,16 +34,16 @@ func (s *Server) listExecutions(_ context.Context, in listRequest) (out executio
 		return out, invalid("redriveFilter and the status PENDING_REDRIVE need a mapRunArn")
 	}
 	summaries, err := s.executionsOf(in)
-	if err == nil {
-		out.Executions, out.Next, err = page(in.Paging, maxExecutionsToken, summaries, func(s Summary) string { return descending(s.change) }, Summary.listed)
+	if err != nil {
+		return out, err
 	}
-	return out, err
+	return page("executions", in.Paging, slices.Values(summaries), func(s Summary) string { return descending(s.change) }, Summary.listed)
 }
 
 func (s *Server) executionsOf(in listRequest) (summaries []Summary, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m, qualifier, err := s.qualified(in.MachineARN)
+	m, qualifier, err := s.catalog.qualified(in.MachineARN)
 	switch {
 	case err != nil:
 		return nil, err
@@ -64,11 +61,12 @@ func (s *Server) executionsOf(in listRequest) (summaries []Summary, err error) {
 }
 
 // listChildren lists those that have started, the last to start first.
-func (s *Server) listChildren(in listRequest) (out executionsPage, err error) {
-	size, from, err := in.readIndex(maxExecutionsToken)
+func (s *Server) listChildren(in listRequest) (out listing[ListedExecution], err error) {
+	size, from, err := in.readIndex()
 	if err != nil {
 		return out, err
 	}
+	var children []ListedExecution
 	err = s.viewMapRun(in.MapRunARN, func(t target) error {
 		if from < 0 || from >= t.record.Len() {
 			from = t.record.Len() - 1
@@ -79,14 +77,15 @@ func (s *Server) listChildren(in listRequest) (out executionsPage, err error) {
 			}
 			switch child := t.record.Child(i); {
 			case child.Events == 0, in.Redrive != "" && (in.Redrive == "REDRIVEN") != (child.Redrives+child.Restarts > 0):
-			case len(out.Executions) == size:
+			case len(children) == size:
 				out.Next = pageToken(i)
 			default:
-				out.Executions = append(out.Executions, listedChild(t.record, i))
+				children = append(children, listedChild(t.record, i))
 			}
 		}
 		return nil
 	})
+	out.Items = map[string][]ListedExecution{"executions": children}
 	return out, err
 }
 

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -42,9 +40,9 @@ type revision struct {
 	updated  time.Time
 }
 
-func (s *Server) newMachine(name string, express bool, first *revision) *machine {
+func (c *catalog) newMachine(name string, express bool, first *revision) *machine {
 	return &machine{
-		name: name, arn: s.home.With("stateMachine", name).String(), express: express, created: first.updated, current: first,
+		name: name, arn: c.home.With("stateMachine", name).String(), express: express, created: first.updated, current: first,
 		versions: map[string]*version{}, aliases: map[string]*alias{}, executions: map[string]*Execution{},
 	}
 }
@@ -61,42 +59,6 @@ func (m *machine) checkActive() error {
 		return refuse("StateMachineDeleting", "State Machine is being deleted: '%s'", m.arn)
 	}
 	return nil
-}
-
-func noMachine(arn string) error {
-	return refuse("StateMachineDoesNotExist", "State Machine Does Not Exist: '%s'", arn)
-}
-
-// machineOf is the machine that an ARN belongs to, or nil. The ARN may be of a version, an execution or a Map Run.
-func (s *Server) machineOf(arn history.ARN) *machine {
-	if name, _, _ := strings.Cut(arn.Name(), "/"); s.owns(arn) {
-		return s.machines[name]
-	}
-	return nil
-}
-
-// qualified finds a machine by an ARN that may end in a version or an alias.
-func (s *Server) qualified(text *string) (m *machine, qualifier string, err error) {
-	arn, err := parseARN("stateMachineArn", text, "stateMachine")
-	if err != nil {
-		return nil, "", err
-	}
-	if strings.Contains(arn.Name(), "/") {
-		return nil, "", invalid("The ARN of a Distributed Map state is not supported for this API")
-	}
-	if m = s.machineOf(arn); m == nil {
-		return nil, "", noMachine(*text)
-	}
-	return m, strings.Join(arn.Resource[2:], ":"), nil
-}
-
-// unqualified finds a machine by its own ARN.
-func (s *Server) unqualified(text *string) (*machine, error) {
-	m, qualifier, err := s.qualified(text)
-	if qualifier != "" {
-		return nil, noMachine(*text)
-	}
-	return m, err
 }
 
 type machineRequest struct {
@@ -128,13 +90,13 @@ func (s *Server) createMachine(_ context.Context, in machineRequest) (out create
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m := s.machines[*in.Name]
+	m := s.catalog.machines[*in.Name]
 	switch {
-	case m == nil && len(s.machines) >= MaxMachines:
-		return out, refuse("StateMachineLimitExceeded", "stepback keeps at most %d state machines.", MaxMachines)
+	case m == nil && len(s.catalog.machines) >= maxMachines:
+		return out, refuse("StateMachineLimitExceeded", "stepback keeps at most %d state machines.", maxMachines)
 	case m == nil:
-		m = s.newMachine(*in.Name, in.Type == "EXPRESS", first)
-		s.machines[m.name], m.tags, m.createdAs = m, tags, in.Publishing
+		m = s.catalog.newMachine(*in.Name, in.Type == "EXPRESS", first)
+		s.catalog.machines[m.name], m.tags, m.createdAs = m, tags, in.Publishing
 	case m.deleting.Load():
 		return out, m.checkActive()
 	case m.current.text != first.text || m.kind() != cmp.Or(in.Type, "STANDARD") || !m.current.settings.equal(in.Settings) || m.createdAs.Publish != in.Publish:
@@ -155,7 +117,7 @@ type updatedMachine struct {
 
 func (s *Server) updateMachine(_ context.Context, in machineRequest) (out updatedMachine, err error) {
 	s.mu.Lock()
-	m, err := s.unqualified(in.ARN)
+	m, err := s.catalog.unqualified(in.ARN)
 	s.mu.Unlock()
 	if err = cmp.Or(err, in.Settings.check(), in.Publishing.check()); err != nil {
 		return out, err
@@ -187,8 +149,8 @@ func (s *Server) updateMachine(_ context.Context, in machineRequest) (out update
 	return out, err
 }
 
-func (s *Server) deleteMachine(in machineRequest) (empty, error) {
-	m, qualifier, err := s.qualified(in.ARN)
+func (c *catalog) deleteMachine(in machineRequest) (empty, error) {
+	m, qualifier, err := c.qualified(in.ARN)
 	switch refusal, _ := errors.AsType[*api.Error](err); {
 	case refusal != nil && refusal.Code == "StateMachineDoesNotExist":
 		return empty{}, nil
@@ -196,16 +158,9 @@ func (s *Server) deleteMachine(in machineRequest) (empty, error) {
 		return empty{}, invalid("A version or an alias can't be deleted with DeleteStateMachine")
 	case err == nil:
 		m.deleting.Store(true)
-		s.reap(m)
+		c.reap(m)
 	}
 	return empty{}, err
-}
-
-// reap forgets a deleted machine and its executions, once none of them runs.
-func (s *Server) reap(m *machine) {
-	if m.deleting.Load() && m.running == 0 && s.machines[m.name] == m {
-		delete(s.machines, m.name)
-	}
 }
 
 type machineDescription struct {
@@ -225,12 +180,12 @@ type machineDescription struct {
 	Settings
 }
 
-func (s *Server) describeMachine(in machineRequest) (out machineDescription, err error) {
+func (c *catalog) describeMachine(in machineRequest) (out machineDescription, err error) {
 	arn, err := parseARN("stateMachineArn", in.ARN, "stateMachine")
 	if err = cmp.Or(err, in.Included.check()); err != nil {
 		return out, err
 	}
-	m := s.machineOf(arn)
+	m := c.machineOf(arn)
 	if m == nil {
 		return out, noMachine(*in.ARN)
 	}
@@ -259,13 +214,10 @@ type listedMachine struct {
 	Created float64 `json:"creationDate"`
 }
 
-func (s *Server) listMachines(in Paging) (out struct {
-	Machines []listedMachine `json:"stateMachines"`
-	Next     string          `json:"nextToken,omitzero"`
-}, err error) {
-	out.Machines, out.Next, err = page(in, maxPageToken, slices.Collect(maps.Values(s.machines)), func(m *machine) string { return m.name },
-		func(m *machine) listedMachine {
-			return listedMachine{m.arn, m.name, m.kind(), history.EpochSeconds(m.created)}
-		})
-	return out, err
+func (m *machine) listed() listedMachine {
+	return listedMachine{m.arn, m.name, m.kind(), history.EpochSeconds(m.created)}
+}
+
+func (c *catalog) listMachines(in Paging) (listing[listedMachine], error) {
+	return page("stateMachines", in, maps.Values(c.machines), func(m *machine) string { return m.name }, (*machine).listed)
 }

@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/service"
 )
@@ -17,66 +22,38 @@ type mapRunRequest struct {
 	ToleratedPercentage *float64 `json:"toleratedFailurePercentage"`
 }
 
-// ListedMapRun is an item of ListMapRuns.
-type ListedMapRun struct {
+type listedMapRun struct {
 	ARN          string  `json:"mapRunArn"`
 	ExecutionARN string  `json:"executionArn"`
-	MachineARN   string  `json:"stateMachineArn,omitzero"`
+	MachineARN   string  `json:"stateMachineArn"`
 	Start        float64 `json:"startDate"`
 	Stop         float64 `json:"stopDate,omitzero"`
 }
 
-func listedMapRun(run *history.Run, record *history.MapRun) ListedMapRun {
+func (t target) listed(record *history.MapRun) listedMapRun {
 	machine := service.IdentityOf(&history.Run{ARN: record.ARN}).MachineARN()
-	return ListedMapRun{record.ARN, run.ARN, machine, history.EpochSeconds(record.Start), history.EpochSeconds(record.Stop)}
+	return listedMapRun{record.ARN, t.run.ARN, machine, history.EpochSeconds(record.Start), history.EpochSeconds(record.Stop)}
 }
 
-func (s *Server) listMapRuns(_ context.Context, in executionRequest) (out struct {
-	MapRuns []ListedMapRun `json:"mapRuns"`
-	Next    string         `json:"nextToken,omitzero"`
-}, err error) {
+func (s *Server) listMapRuns(_ context.Context, in executionRequest) (out listing[listedMapRun], err error) {
 	err = s.viewExecution(in.ARN, func(t target) (err error) {
-		out.MapRuns, out.Next, err = page(in.Paging, maxPageToken, t.run.MapRuns, func(record *history.MapRun) string { return descending(int64(record.Event)) },
-			func(record *history.MapRun) ListedMapRun { return listedMapRun(t.run, record) })
+		out, err = page("mapRuns", in.Paging, slices.Values(t.run.MapRuns), func(r *history.MapRun) string { return descending(int64(r.Event)) }, t.listed)
 		return err
 	})
 	return out, err
 }
 
-// counts is history.Counts with the API's names.
-type counts struct {
-	Pending               int `json:"pending"`
-	Running               int `json:"running"`
-	Succeeded             int `json:"succeeded"`
-	Failed                int `json:"failed"`
-	TimedOut              int `json:"timedOut"`
-	Aborted               int `json:"aborted"`
-	Total                 int `json:"total"`
-	ResultsWritten        int `json:"resultsWritten"`
-	FailuresNotRedrivable int `json:"failuresNotRedrivable"`
-	PendingRedrive        int `json:"pendingRedrive"`
-}
-
-type mapRunDescription struct {
-	ListedMapRun
-	Status              history.Status `json:"status"`
-	MaxConcurrency      int            `json:"maxConcurrency"`
-	ToleratedCount      int            `json:"toleratedFailureCount"`
-	ToleratedPercentage float64        `json:"toleratedFailurePercentage"`
-	Items               counts         `json:"itemCounts"`
-	Executions          counts         `json:"executionCounts"`
-	Redrives            int            `json:"redriveCount"`
-	Redriven            float64        `json:"redriveDate,omitzero"`
-}
-
-func (s *Server) describeMapRun(_ context.Context, in mapRunRequest) (out mapRunDescription, err error) {
+func (s *Server) describeMapRun(_ context.Context, in mapRunRequest) (out jsontext.Value, err error) {
 	err = s.viewMapRun(in.ARN, func(t target) error {
 		r := t.record
-		out = mapRunDescription{
-			listedMapRun(t.run, r), r.Status, r.MaxConcurrency, r.ToleratedCount, r.ToleratedPercentage,
-			counts(r.Items), counts(r.Executions), r.RedriveCount, history.EpochSeconds(r.Redriven),
+		described := r.Describe(t.run.ARN)
+		// A file has its dates as text, and the API as numbers.
+		for member, date := range map[string]time.Time{"startDate": r.Start, "stopDate": r.Stop, "redriveDate": r.Redriven} {
+			if !date.IsZero() {
+				described = described.With(member, payload.Float(history.EpochSeconds(date)))
+			}
 		}
-		out.MachineARN = ""
+		out = payload.Append(nil, described)
 		return nil
 	})
 	return out, err

@@ -29,17 +29,17 @@ func (s *Server) nestedARN(call *runtime.Call) string {
 	given, testCase, hasCase := strings.Cut(payload.StringOf(payload.Field(call.Input, "StateMachineArn")), "#")
 	arn, isARN := history.ParseARN(given)
 	if !isARN {
-		arn = s.home.With("stateMachine", integration.MachineAt(given, s.loaded))
+		arn = s.catalog.home.With("stateMachine", integration.MachineAt(given, s.loaded))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.machines[arn.Name()] == nil:
+	case s.catalog.machines[arn.Name()] == nil:
 		return ""
 	case hasCase:
-		return s.home.With(arn.Resource...).String() + "#" + testCase
+		return s.catalog.home.With(arn.Resource...).String() + "#" + testCase
 	}
-	return s.home.With(arn.Resource...).String()
+	return s.catalog.home.With(arn.Resource...).String()
 }
 
 // startNested starts an execution of its own, which clients can describe, stop and redrive.

@@ -25,12 +25,12 @@ import (
 
 // What the server keeps. The first three are AWS's quotas, or below them.
 const (
-	MaxMachines   = 10_000 // and as many activities
-	MaxRunning    = 100_000
+	maxMachines   = 10_000 // and as many activities
+	maxRunning    = 100_000
 	maxVersions   = 1000
-	MaxEnded      = 10_000
-	MaxEndedBytes = 512 << 20
-	MaxRealCalls  = 64 // at once
+	maxEnded      = 10_000
+	maxEndedBytes = 512 << 20
+	maxRealCalls  = 64 // at once
 )
 
 // Options say how a Server runs executions.
@@ -47,33 +47,29 @@ type Options struct {
 	Ended func(e *Execution, run *history.Run)
 }
 
-// Server holds the machines, activities and executions of one account and region.
+// Server runs executions of the machines in its catalog.
 type Server struct {
 	options   Options
-	home      history.ARN
 	loaded    map[string]*asl.Machine // by name
 	ctx       context.Context         // ends at Close
 	cancel    context.CancelFunc
 	realCalls chan struct{}
 
-	mu         sync.Mutex
-	machines   map[string]*machine // by name
-	activities map[string]*activity
-	tokens     map[string]*Execution
-	places     map[string]place // of Map Runs and children that were asked for lately, by ARN
-	running    list.List        // of *Execution, oldest first
-	ended      list.List
-	endedBytes int64
-	changes    int64 // how many starts, ends and redrives there have been
+	mu      sync.Mutex
+	catalog catalog
+	roster  roster
+	tokens  map[string]*Execution // that clients may answer
+	places  map[string]place      // of Map Runs and children that were asked for lately, by ARN
 }
 
 // New is a server with the machines that were loaded, and the activities that they name.
 func New(options Options) (*Server, error) {
+	home := service.LocalARN
+	home.Account, home.Region = cmp.Or(options.Account, home.Account), cmp.Or(options.Region, home.Region)
 	s := &Server{
-		options: options, home: service.LocalARN, loaded: map[string]*asl.Machine{}, realCalls: make(chan struct{}, MaxRealCalls),
-		machines: map[string]*machine{}, activities: map[string]*activity{}, tokens: map[string]*Execution{}, places: map[string]place{},
+		options: options, loaded: map[string]*asl.Machine{}, realCalls: make(chan struct{}, maxRealCalls),
+		catalog: catalog{home, map[string]*machine{}, map[string]*activity{}}, tokens: map[string]*Execution{}, places: map[string]place{},
 	}
-	s.home.Account, s.home.Region = cmp.Or(options.Account, s.home.Account), cmp.Or(options.Region, s.home.Region)
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	for _, setup := range options.Served.Loaded {
 		if err := s.load(setup); err != nil {
@@ -88,26 +84,26 @@ func (s *Server) Operations() api.Operations {
 	operations := api.Operations{
 		"CreateStateMachine":               api.Typed(s.createMachine),
 		"UpdateStateMachine":               api.Typed(s.updateMachine),
-		"DeleteStateMachine":               locked(s, s.deleteMachine),
-		"DescribeStateMachine":             locked(s, s.describeMachine),
-		"ListStateMachines":                locked(s, s.listMachines),
+		"DeleteStateMachine":               locked(s, s.catalog.deleteMachine),
+		"DescribeStateMachine":             locked(s, s.catalog.describeMachine),
+		"ListStateMachines":                locked(s, s.catalog.listMachines),
 		"ValidateStateMachineDefinition":   api.Typed(validateDefinition),
 		"TestState":                        api.Typed(s.testState),
-		"PublishStateMachineVersion":       locked(s, s.publishVersion),
-		"DeleteStateMachineVersion":        locked(s, s.deleteVersion),
-		"ListStateMachineVersions":         locked(s, s.listVersions),
-		"CreateStateMachineAlias":          locked(s, s.createAlias),
-		"UpdateStateMachineAlias":          locked(s, s.updateAlias),
-		"DeleteStateMachineAlias":          locked(s, s.deleteAlias),
-		"DescribeStateMachineAlias":        locked(s, s.describeAlias),
-		"ListStateMachineAliases":          locked(s, s.listAliases),
-		"TagResource":                      locked(s, s.tagResource),
-		"UntagResource":                    locked(s, s.untagResource),
-		"ListTagsForResource":              locked(s, s.listTags),
-		"CreateActivity":                   locked(s, s.createActivity),
-		"DeleteActivity":                   locked(s, s.deleteActivity),
-		"DescribeActivity":                 locked(s, s.describeActivity),
-		"ListActivities":                   locked(s, s.listActivities),
+		"PublishStateMachineVersion":       locked(s, s.catalog.publishVersion),
+		"DeleteStateMachineVersion":        locked(s, s.catalog.deleteVersion),
+		"ListStateMachineVersions":         locked(s, s.catalog.listVersions),
+		"CreateStateMachineAlias":          locked(s, s.catalog.createAlias),
+		"UpdateStateMachineAlias":          locked(s, s.catalog.updateAlias),
+		"DeleteStateMachineAlias":          locked(s, s.catalog.deleteAlias),
+		"DescribeStateMachineAlias":        locked(s, s.catalog.describeAlias),
+		"ListStateMachineAliases":          locked(s, s.catalog.listAliases),
+		"TagResource":                      locked(s, s.catalog.tagResource),
+		"UntagResource":                    locked(s, s.catalog.untagResource),
+		"ListTagsForResource":              locked(s, s.catalog.listTags),
+		"CreateActivity":                   locked(s, s.catalog.createActivity),
+		"DeleteActivity":                   locked(s, s.catalog.deleteActivity),
+		"DescribeActivity":                 locked(s, s.catalog.describeActivity),
+		"ListActivities":                   locked(s, s.catalog.listActivities),
 		"GetActivityTask":                  api.Typed(s.getActivityTask),
 		"StartExecution":                   api.Typed(s.startExecution),
 		"StartSyncExecution":               api.Typed(s.startSyncExecution),
@@ -125,7 +121,7 @@ func (s *Server) Operations() api.Operations {
 	return operations
 }
 
-// locked makes an operation of a function that touches no execution.
+// locked makes an operation of a method of the catalog.
 func locked[In, Out any](s *Server, do func(In) (Out, error)) api.Operation {
 	return api.Typed(func(_ context.Context, in In) (Out, error) {
 		s.mu.Lock()
@@ -138,16 +134,16 @@ func locked[In, Out any](s *Server, do func(In) (Out, error)) api.Operation {
 func (s *Server) load(setup *app.Setup) error {
 	d := setup.Definition
 	name := fitName(d.Name)
-	if s.machines[name] != nil {
+	if s.catalog.machines[name] != nil {
 		return fmt.Errorf("two of the machines are named %q", name)
 	}
 	now := time.Now()
-	first := &revision{definition: newDefinition(payload.Indented(d.Source), setup), role: "arn:aws:iam::" + s.home.Account + ":role/stepback", updated: now}
-	s.machines[name], s.loaded[name] = s.newMachine(name, d.Type.IsExpress(), first), d.Machine
+	first := &revision{definition: newDefinition(payload.Indented(d.Source), setup), role: "arn:aws:iam::" + s.catalog.home.Account + ":role/stepback", updated: now}
+	s.catalog.machines[name], s.loaded[name] = s.catalog.newMachine(name, d.Type.IsExpress(), first), d.Machine
 	for _, state := range d.States {
 		name := history.ResourceName(state.Resource.ARN)
-		if state.Resource.Kind == asl.Activity && s.activities[name] == nil && !setup.Spec.Stub && !setup.Spec.Fake {
-			s.activities[name] = s.newActivity(name)
+		if state.Resource.Kind == asl.Activity && s.catalog.activities[name] == nil && !setup.Spec.Stub && !setup.Spec.Fake {
+			s.catalog.activities[name] = s.catalog.newActivity(name)
 		}
 	}
 	return nil
@@ -157,7 +153,7 @@ func (s *Server) load(setup *app.Setup) error {
 func (s *Server) MachineARNs() (arns []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, m := range s.machines {
+	for _, m := range s.catalog.machines {
 		arns = append(arns, m.arn)
 	}
 	slices.Sort(arns)
@@ -168,7 +164,7 @@ func (s *Server) MachineARNs() (arns []string) {
 func (s *Server) Executions() (all []Summary) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, group := range []*list.List{&s.running, &s.ended} {
+	for _, group := range []*list.List{&s.roster.running, &s.roster.ended} {
 		for at := group.Front(); at != nil; at = at.Next() {
 			all = append(all, at.Value.(*Execution).summary)
 		}
@@ -181,8 +177,8 @@ func (s *Server) Executions() (all []Summary) {
 func (s *Server) Machines() (configs []runtime.Config) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, name := range slices.Sorted(maps.Keys(s.machines)) {
-		configs = append(configs, s.machines[name].current.setup.Config)
+	for _, name := range slices.Sorted(maps.Keys(s.catalog.machines)) {
+		configs = append(configs, s.catalog.machines[name].current.setup.Config)
 	}
 	return configs
 }

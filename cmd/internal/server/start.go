@@ -56,7 +56,7 @@ func readInput(text *string) (payload.Text, error) {
 func (s *Server) aim(arn string) (*Execution, []fault.Fault, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m, qualifier, err := s.qualified(&arn)
+	m, qualifier, err := s.catalog.qualified(&arn)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -112,9 +112,9 @@ func (s *Server) start(in startRequest) (*Execution, error) {
 // configure completes the Config with what only the server knows.
 func (e *Execution) configure(sync bool, faults []fault.Fault) {
 	s, c := e.server, &e.Config
-	arn := s.home.With("execution", e.machine.name, e.Name)
+	arn := s.catalog.home.With("execution", e.machine.name, e.Name)
 	if c.Workflow = history.Standard; e.machine.express {
-		arn = s.home.With("express", e.machine.name, e.Name, uuid.NewString())
+		arn = s.catalog.home.With("express", e.machine.name, e.Name, uuid.NewString())
 		if c.Workflow = history.Express; sync {
 			c.Workflow = history.ExpressSync
 		}
@@ -154,11 +154,11 @@ func (s *Server) admit(e *Execution, summary Summary) (*Execution, error) {
 		return nil, e.machine.checkActive()
 	case s.ctx.Err() != nil:
 		return nil, &api.Error{Code: "ServiceUnavailable", Message: "stepback serve is shutting down.", Status: 503}
-	case s.running.Len() >= MaxRunning || crowded:
-		return nil, refuse("ExecutionLimitExceeded", "stepback runs at most %d executions at once, in %d MiB of memory. Some must end first.", MaxRunning, live.MaxHeap>>20)
+	case s.roster.running.Len() >= maxRunning || crowded:
+		return nil, refuse("ExecutionLimitExceeded", "stepback runs at most %d executions at once, in %d MiB of memory. Some must end first.", maxRunning, live.MaxHeap>>20)
 	}
-	s.note(e, summary)
-	s.enlist(e)
+	s.roster.note(e, summary)
+	s.roster.enlist(e)
 	return e, nil
 }
 

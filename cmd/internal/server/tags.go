@@ -49,7 +49,7 @@ type tagList struct {
 }
 
 // tagsOf points to the tags of a machine or an activity. Versions and aliases have none.
-func (s *Server) tagsOf(text *string) (*[]tag, error) {
+func (c *catalog) tagsOf(text *string) (*[]tag, error) {
 	arn, err := parseARN("resourceArn", text, "stateMachine", "activity")
 	if err != nil {
 		return nil, err
@@ -57,17 +57,17 @@ func (s *Server) tagsOf(text *string) (*[]tag, error) {
 	if len(arn.Resource) > 2 {
 		return nil, refuse("InvalidArn", "Invalid Arn: 'Resource type not valid in this context: %s'", *text)
 	}
-	if m := s.machines[arn.Name()]; m != nil && m.arn == *text {
+	if m := c.machines[arn.Name()]; m != nil && m.arn == *text {
 		return &m.tags, nil
 	}
-	if a := s.activities[arn.Name()]; a != nil && a.ARN == *text {
+	if a := c.activities[arn.Name()]; a != nil && a.ARN == *text {
 		return &a.tags, nil
 	}
 	return nil, refuse("ResourceNotFound", "Resource not found: '%s'", *text)
 }
 
-func (s *Server) tagResource(in tagRequest) (empty, error) {
-	tags, err := s.tagsOf(in.ARN)
+func (c *catalog) tagResource(in tagRequest) (empty, error) {
+	tags, err := c.tagsOf(in.ARN)
 	if err != nil {
 		return empty{}, err
 	}
@@ -78,16 +78,16 @@ func (s *Server) tagResource(in tagRequest) (empty, error) {
 	return empty{}, err
 }
 
-func (s *Server) untagResource(in tagRequest) (empty, error) {
-	tags, err := s.tagsOf(in.ARN)
+func (c *catalog) untagResource(in tagRequest) (empty, error) {
+	tags, err := c.tagsOf(in.ARN)
 	if err == nil {
 		*tags = slices.DeleteFunc(slices.Clone(*tags), func(t tag) bool { return slices.Contains(in.Keys, *t.Key) })
 	}
 	return empty{}, err
 }
 
-func (s *Server) listTags(in tagRequest) (tagList, error) {
-	tags, err := s.tagsOf(in.ARN)
+func (c *catalog) listTags(in tagRequest) (tagList, error) {
+	tags, err := c.tagsOf(in.ARN)
 	if err != nil {
 		return tagList{}, err
 	}

@@ -50,7 +50,7 @@ func (s *Server) testState(ctx context.Context, in testRequest) (out testRespons
 	if err != nil {
 		return out, err
 	}
-	test, err := in.test(state)
+	test, err := in.test(machine, state)
 	variables, badVariables := in.variables()
 	if err = cmp.Or(err, badVariables); err != nil {
 		return out, err
@@ -87,7 +87,7 @@ func (s *Server) testConfig(machine *asl.Machine, input payload.Text, role strin
 		return runtime.Config{}, err
 	}
 	c, err := s.options.Served.Config(setup, "", input)
-	c.Name, c.ARN, c.Started = name, s.home.With("express", name, name, uuid.NewString()).String(), &history.Details{RoleARN: role}
+	c.Name, c.ARN, c.Started = name, s.catalog.home.With("express", name, name, uuid.NewString()).String(), &history.Details{RoleARN: role}
 	return c, err
 }
 

@@ -87,10 +87,8 @@ func machineAround(state payload.Value) payload.Value {
 	states := []payload.Member{{Key: teststate.Name, Value: state}}
 	targets := []payload.Value{payload.Field(state, "Next"), payload.Field(state, "Default")}
 	for _, key := range []string{"Choices", "Catch"} {
-		if ways, ok := payload.Field(state, key).(*payload.Array); ok {
-			for _, way := range ways.Items() {
-				targets = append(targets, payload.Field(way, "Next"))
-			}
+		for _, way := range payload.ItemsOf(payload.Field(state, key)) {
+			targets = append(targets, payload.Field(way, "Next"))
 		}
 	}
 	known := map[string]bool{"": true, teststate.Name: true}
@@ -114,7 +112,7 @@ func (in *testRequest) variables() (*payload.Object, error) {
 }
 
 // test checks the mock, the context and the configuration against the state.
-func (in *testRequest) test(state *asl.State) (test teststate.Test, err error) {
+func (in *testRequest) test(machine *asl.Machine, state *asl.State) (test teststate.Test, err error) {
 	c, resource := in.Configuration, state.Resource
 	test = teststate.Test{Retries: *cmp.Or(c.Retries, new(0)), Failures: *cmp.Or(c.Failures, new(0)), ReaderData: c.ReaderData}
 	hasBranches := len(state.Branches) > 0
@@ -131,7 +129,7 @@ func (in *testRequest) test(state *asl.State) (test teststate.Test, err error) {
 		return test, invalid("MapIterationFailureCount and MapItemReaderData are only supported for a Map state")
 	case hasBranches && in.Mock.Error != nil && in.Mock.Result == nil && c.CausedBy == nil:
 		return test, invalid("ErrorCausedByState must be specified when an error is mocked for a Map or Parallel state")
-	case c.CausedBy != nil && !contains(state, *c.CausedBy):
+	case c.CausedBy != nil && !contains(state, machine.State(*c.CausedBy)):
 		return test, invalid("ErrorCausedByState must name a state inside the Map or Parallel state under test")
 	}
 	if test.Answer, err = in.Mock.answer(state); err == nil && in.Context != nil {
@@ -142,15 +140,9 @@ func (in *testRequest) test(state *asl.State) (test teststate.Test, err error) {
 	return test, err
 }
 
-func contains(outer *asl.State, name string) bool {
-	for _, branch := range outer.Branches {
-		for _, inner := range branch.States {
-			if inner.Name == name || contains(inner, name) {
-				return true
-			}
-		}
-	}
-	return false
+// contains reports whether a state, which may be nil, is in the branches of another at any depth.
+func contains(outer, inner *asl.State) bool {
+	return inner != nil && (inner.Scope.Parent == outer || contains(outer, inner.Scope.Parent))
 }
 
 func (m *testMock) answer(state *asl.State) (*runtime.Answer, error) {
@@ -182,15 +174,14 @@ func (m *testMock) answer(state *asl.State) (*runtime.Answer, error) {
 	return &runtime.Answer{Result: result}, nil
 }
 
-// contextKinds are the fields that a mocked context object may have, with their kinds. "" is any.
-var contextKinds = map[string]map[string]string{
-	"Execution":    {"Id": "string", "Input": "", "Name": "string", "RoleArn": "string", "StartTime": "string", "RedriveCount": "number", "RedriveTime": "string"},
-	"State":        {"EnteredTime": "string", "Name": "string", "RetryCount": "number"},
-	"StateMachine": {"Id": "string", "Name": "string"},
-	"Task":         {"Token": "string"},
-}
-
 func readContext(text string, resource asl.Resource) (*payload.Object, error) {
+	// The fields that a mocked context object may have, with their kinds. "" is any.
+	contextKinds := map[string]map[string]string{
+		"Execution":    {"Id": "string", "Input": "", "Name": "string", "RoleArn": "string", "StartTime": "string", "RedriveCount": "number", "RedriveTime": "string"},
+		"State":        {"EnteredTime": "string", "Name": "string", "RetryCount": "number"},
+		"StateMachine": {"Id": "string", "Name": "string"},
+		"Task":         {"Token": "string"},
+	}
 	value, _ := payload.Parse(text)
 	context, ok := value.(*payload.Object)
 	if !ok {

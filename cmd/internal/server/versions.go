@@ -81,8 +81,8 @@ func (v *version) listed() listedVersion {
 	return listedVersion{v.arn, history.EpochSeconds(v.created)}
 }
 
-func (s *Server) publishVersion(in versionRequest) (out listedVersion, err error) {
-	m, err := s.unqualified(in.MachineARN)
+func (c *catalog) publishVersion(in versionRequest) (out listedVersion, err error) {
+	m, err := c.unqualified(in.MachineARN)
 	if err != nil {
 		return out, err
 	}
@@ -90,13 +90,13 @@ func (s *Server) publishVersion(in versionRequest) (out listedVersion, err error
 		return out, err
 	}
 	if current := cmp.Or(m.current.id, "INITIAL"); in.Revision != "" && in.Revision != current {
-		return out, refuse("ConflictException", "Failed to publish the State Machine version for revision %s. The current State Machine revision is %s.", in.Revision, current)
+		return out, refuse("ConflictException", "Failed to publish the State Machine version for revision %c. The current State Machine revision is %c.", in.Revision, current)
 	}
 	v, err := m.publish(in.Description)
 	return v.listed(), err
 }
 
-func (s *Server) deleteVersion(in versionRequest) (none empty, err error) {
+func (c *catalog) deleteVersion(in versionRequest) (none empty, err error) {
 	arn, err := parseARN("stateMachineVersionArn", in.ARN, "stateMachine")
 	if err != nil {
 		return none, err
@@ -104,7 +104,7 @@ func (s *Server) deleteVersion(in versionRequest) (none empty, err error) {
 	if !isVersion(arn.Execution()) {
 		return none, invalid("'%s' is not the ARN of a state machine version", *in.ARN)
 	}
-	m := s.machineOf(arn)
+	m := c.machineOf(arn)
 	if m == nil {
 		return none, nil
 	}
@@ -117,13 +117,10 @@ func (s *Server) deleteVersion(in versionRequest) (none empty, err error) {
 	return none, nil
 }
 
-func (s *Server) listVersions(in versionRequest) (out struct {
-	Versions []listedVersion `json:"stateMachineVersions"`
-	Next     string          `json:"nextToken,omitzero"`
-}, err error) {
-	m, err := s.unqualified(in.MachineARN)
-	if err == nil {
-		out.Versions, out.Next, err = page(in.Paging, maxPageToken, slices.Collect(maps.Values(m.versions)), func(v *version) string { return descending(v.number) }, (*version).listed)
+func (c *catalog) listVersions(in versionRequest) (out listing[listedVersion], err error) {
+	m, err := c.unqualified(in.MachineARN)
+	if err != nil {
+		return out, err
 	}
-	return out, err
+	return page("stateMachineVersions", in.Paging, maps.Values(m.versions), func(v *version) string { return descending(v.number) }, (*version).listed)
 }
