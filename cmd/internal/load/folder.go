@@ -44,12 +44,12 @@ func DefinitionFiles(dir string) []string {
 }
 
 func isTemplate(text string) bool {
-	return isTerraform(text) || slices.ContainsFunc([]string{"AWS::StepFunctions::StateMachine", "AWS::Serverless::StateMachine", "stepFunctions:"}, func(word string) bool {
+	return isTerraform(text) || slices.ContainsFunc([]string{machineType, samMachineType, "stepFunctions:"}, func(word string) bool {
 		return strings.Contains(text, word)
 	})
 }
 
-// OtherCase ends the news of a missing file with the path that exists and differs only in case, if there is one.
+// OtherCase is advice to put after "no such file": a path that exists and differs only in case. Without one, it is "".
 func OtherCase(path string) string {
 	if near := inAnyCase(filepath.Clean(path)); near != "" && near != filepath.Clean(path) {
 		return "; did you mean " + near + "?"
