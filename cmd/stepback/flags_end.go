@@ -35,7 +35,10 @@ func (f *endFlags) printResult(x *runtime.Execution) error {
 	}
 	switch {
 	case f.asJSON:
-		run, _ = f.redacted(run) // save has given the warnings
+		run, warnings := f.redacted(run)
+		if f.path == "" { // otherwise save has given them
+			warn(warnings...)
+		}
 		described := describe(run)
 		if stopped != nil {
 			where := payload.ObjectOf("state", payload.String(stopped.State))
