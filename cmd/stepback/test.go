@@ -105,8 +105,8 @@ func (f *testFlags) test(ctx context.Context, only string) error {
 }
 
 func (f *testFlags) prepare(only string) (*testRun, error) {
-	setup, _, err := f.resolve()
-	switch {
+	setup, warnings, err := f.resolve()
+	switch warn(warnings...); {
 	case !(f.minCoverage >= 0 && f.minCoverage <= 100):
 		return nil, errors.New("--min-coverage must be from 0 to 100")
 	case err != nil:
