@@ -37,9 +37,11 @@ func (f *outputFlags) format(given string, formats ...string) (string, error) {
 	return formats[0], nil
 }
 
+func (f *outputFlags) isStdout() bool { return f.path == "" || f.path == "-" }
+
 // write is called after all inputs are read: it refuses to replace one of them.
 func (f *outputFlags) write(content func(io.Writer) error) error {
-	if f.path == "" || f.path == "-" {
+	if f.isStdout() {
 		return content(stdout)
 	}
 	if _, err := f.force.check("--output", outfile.Target{Path: f.path, Fresh: true}); err != nil {

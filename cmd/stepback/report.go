@@ -69,7 +69,7 @@ func (f *reportFlags) report(cmd *cobra.Command, places []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.output.write(map[string]func(io.Writer) error{"md": document.Markdown, "html": document.HTML}[format]); err != nil || f.output.path == "" {
+	if err := f.output.write(map[string]func(io.Writer) error{"md": document.Markdown, "html": document.HTML}[format]); err != nil || f.output.isStdout() {
 		return err
 	}
 	if len(f.redact) == 0 {
