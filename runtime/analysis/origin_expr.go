@@ -132,9 +132,7 @@ func (f *flow) reading(x *asl.Expr, n *outline.Node, data source, p payload.Path
 	steps := []*outline.Node{n}
 	switch n.Kind {
 	case outline.JSONPath:
-		if path, err := jsonpath.Parse(n.Name); err == nil {
-			return f.jsonPath(x, path, data, p), true
-		}
+		return f.jsonPath(x, n.JSONPath, data, p), true
 	case outline.Path:
 		steps = n.Operands
 	}

@@ -9,6 +9,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime/internal/intrinsic"
 	"stepback/runtime/internal/jsonata"
+	"stepback/runtime/internal/scan"
 	"stepback/runtime/jsonpath"
 )
 
@@ -97,7 +98,7 @@ const maxReason = 200
 // unparsable reports a parser's error at its place in the string, unless a placeholder accounts for it.
 func (s *stateCompiler) unparsable(n *node, what string, err error) {
 	character, pastLimit := 1, bracketDepth(n.str()) > maxExprDepth
-	if path, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
+	if path, ok := errors.AsType[*scan.SyntaxError](err); ok {
 		character, pastLimit = path.Character, pastLimit || path.PastLimit
 	} else if query, ok := errors.AsType[*jsonata.Error](err); ok {
 		character += utf8.RuneCountInString(n.str()[:min(len("{%")+query.Position, len(n.str()))])

@@ -53,29 +53,3 @@ func (a array) Size() int                  { return a.of.Len() }
 func (object) SetValueForKey(string, any) {}
 func (object) RemoveValueForKey(string)   {}
 func (array) SetValueAtIndex(int, any)    {}
-
-func isContainer(v payload.Value) bool {
-	switch v.(type) {
-	case *payload.Object, *payload.Array:
-		return true
-	}
-	return false
-}
-
-// follow is the value at the end of some keys and indexes, or nil. Most paths are no more than that, and ojg would allocate at each step.
-func follow(route jp.Expr, v payload.Value) payload.Value {
-	for _, fragment := range route {
-		switch fragment := fragment.(type) {
-		case jp.Child:
-			v = payload.Field(v, string(fragment))
-		case jp.Nth:
-			items := payload.ItemsOf(v)
-			i := position(int(fragment), len(items))
-			if i < 0 || i >= len(items) {
-				return nil
-			}
-			v = items[i]
-		}
-	}
-	return v
-}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf16"
 
 	"stepback/history/payload"
@@ -13,25 +14,27 @@ import (
 // comparison is a filter's operator. A side is nil if its path matches nothing.
 type comparison func(a, b payload.Value) bool
 
-var comparisons = map[string]comparison{
-	"==":       equal,
-	"!=":       not(equal),
-	"===":      identical,
-	"!==":      not(identical),
-	"<":        ordered(-1, -1),
-	"<=":       ordered(-1, 0),
-	">":        ordered(1, 1),
-	">=":       ordered(0, 1),
-	"in":       in,
-	"nin":      not(in),
-	"contains": contains,
-	"size":     hasSize,
-	"empty":    isEmpty,
-	"subsetof": ofArrays(subset),
-	"all":      ofArrays(func(a, b payload.Value) bool { return subset(b, a) }),
-	"anyof":    ofArrays(overlap),
-	"noneof":   ofArrays(not(overlap)),
-}
+var comparisons = sync.OnceValue(func() map[string]comparison {
+	return map[string]comparison{
+		"==":       equal,
+		"!=":       not(equal),
+		"===":      identical,
+		"!==":      not(identical),
+		"<":        ordered(-1, -1),
+		"<=":       ordered(-1, 0),
+		">":        ordered(1, 1),
+		">=":       ordered(0, 1),
+		"in":       in,
+		"nin":      not(in),
+		"contains": contains,
+		"size":     hasSize,
+		"empty":    isEmpty,
+		"subsetof": ofArrays(subset),
+		"all":      ofArrays(func(a, b payload.Value) bool { return subset(b, a) }),
+		"anyof":    ofArrays(overlap),
+		"noneof":   ofArrays(not(overlap)),
+	}
+})
 
 // comparisonsPerVisit is how many comparisons of elements cost as much as one visit.
 const comparisonsPerVisit = 8
@@ -130,7 +133,7 @@ func isEmpty(a, b payload.Value) bool {
 // matches tests the text of a scalar, or of any scalar in an array.
 func matches(pattern *regexp.Regexp, v payload.Value) bool {
 	scalarMatches := func(v payload.Value) bool {
-		return v != nil && v != payload.Null{} && !isContainer(v) && pattern.MatchString(payload.PlainText(v))
+		return v != nil && v != payload.Null{} && !payload.IsContainer(v) && pattern.MatchString(payload.PlainText(v))
 	}
 	return scalarMatches(v) || slices.ContainsFunc(payload.ItemsOf(v), scalarMatches)
 }

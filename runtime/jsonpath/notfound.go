@@ -19,14 +19,14 @@ type NotFound struct {
 	// PastEnd is set if all that is missing is the last step, an index past the end of its array.
 	PastEnd bool
 
-	missing *step
+	missing *Step
 }
 
 func (p *Path) notFound(at gap) *NotFound {
 	e := &NotFound{Path: p.text, Nearest: p.before(at.step), Found: at.in}
-	if at.step < len(p.steps) {
+	if at.in != nil {
 		e.missing = &p.steps[at.step]
-		e.PastEnd = at.step == len(p.steps)-1 && e.missing.kind == indexStep && e.missing.index() >= 0 && e.missing.fits(at.in)
+		e.PastEnd = at.step == len(p.steps)-1 && e.missing.Kind == IndexStep && e.missing.Index >= 0 && e.missing.fits(at.in)
 	}
 	return e
 }
@@ -40,28 +40,24 @@ func (e *NotFound) reason() string {
 	switch {
 	case e.Found == nil:
 		return "has no value"
-	case e.missing == nil:
-		return "is " + Describe(e.Found)
 	case e.missing.pitfall != nil:
 		return fmt.Sprintf("is %s, but %v", Describe(e.Found), e.missing.pitfall)
 	case !e.missing.fits(e.Found):
 		return fmt.Sprintf("is %s, not %s", Describe(e.Found), e.missing.needs())
-	case e.missing.kind == keyStep:
-		return lacksKey(e.Found.(*payload.Object), e.missing.keys[0])
-	case e.missing.kind == indexStep && e.missing.index() < 0:
-		return fmt.Sprintf("is %s, so it has no [(@.length%d)]", Describe(e.Found), e.missing.index())
-	case e.missing.kind == indexStep:
-		return fmt.Sprintf("is %s, so it has no [%d]", Describe(e.Found), e.missing.index())
+	case e.missing.Kind == KeyStep:
+		return lacksKey(e.Found.(*payload.Object), e.missing.Keys[0])
+	case e.missing.Index < 0:
+		return fmt.Sprintf("is %s, so it has no [(@.length%d)]", Describe(e.Found), e.missing.Index)
 	}
-	return "is " + Describe(e.Found)
+	return fmt.Sprintf("is %s, so it has no [%d]", Describe(e.Found), e.missing.Index)
 }
 
 // needs names the type in which the step can look.
-func (s *step) needs() string {
+func (s *Step) needs() string {
 	switch {
-	case s.keys != nil:
-		return "an object with the key " + quoted(s.keys[0])
-	case s.kind == filterStep:
+	case s.Keys != nil:
+		return "an object with the key " + quoted(s.Keys[0])
+	case s.Kind == FilterStep:
 		return "an array or object to filter"
 	}
 	return "an array"
@@ -72,7 +68,7 @@ func lacksKey(o *payload.Object, key string) string {
 	if o.Len() == 0 {
 		return "is an empty object, with no key " + quoted(key)
 	}
-	keys := object{o}.Keys()
+	keys := o.Keys()
 	listed := lists.Map(keys[:min(len(keys), mostListed)], quoted)
 	reason := fmt.Sprintf("has no key %s, only %s", quoted(key), strings.Join(listed, ", "))
 	if more := len(keys) - len(listed); more > 0 {

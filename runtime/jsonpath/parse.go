@@ -6,52 +6,74 @@ import (
 	"unicode"
 
 	"github.com/ohler55/ojg/jp"
+
+	"stepback/runtime/internal/scan"
 )
 
-// mostSteps keeps Set and Replace, which recurse once a step, well inside the stack.
-const mostSteps = 1000
+const (
+	mostSteps = 1000 // keeps Set and Replace, which recurse once a step, well inside the stack
+	deepest   = 100
+)
+
+type parser struct {
+	scan.Scanner
+	depth    int // of filters, parentheses and literals
+	pitfalls []*Pitfall
+}
+
+func (p *parser) failLimit(format string, limit int) {
+	if p.Err == nil {
+		p.FailAt(p.At, format, limit)
+		p.Err.PastLimit = true
+	}
+}
+
+// nest goes one level deeper, until the function it returns is called.
+func (p *parser) nest() (leave func()) {
+	if p.depth++; p.depth > deepest {
+		p.failLimit("the path is nested more than %d deep", deepest)
+	}
+	return func() { p.depth-- }
+}
 
 // Parse reads a path rooted at "$", at "$$" (the context object) or at "$name"
-// (a variable). The error is a *SyntaxError.
+// (a variable). The error is a *scan.SyntaxError.
 func Parse(text string) (*Path, error) {
-	p := parser{text: strings.TrimRight(text, blanks)}
+	p := parser{Scanner: scan.Scanner{Noun: "path", Text: strings.TrimRight(text, scan.Blanks)}}
 	path := p.rooted("")
-	if !p.done() {
-		if p.sees(blanks) {
-			p.failAt(p.at, "a path cannot hold a blank; write such a key as ['my key']")
+	if !p.Done() {
+		if p.Sees(scan.Blanks) {
+			p.FailAt(p.At, "a path cannot hold a blank; write such a key as ['my key']")
 		}
-		p.expected("'.' or '['")
+		p.Expected("'.' or '['")
 	}
-	if p.err != nil {
-		return nil, p.err
+	if p.Err != nil {
+		return nil, p.Err
 	}
 	return path, nil
 }
 
-// ParseArgument reads the path that starts at an offset of text and is an
-// argument in a call, so that a comma or a closing parenthesis ends it. It
-// returns the offset of that end. A *SyntaxError counts from the start of text.
-func ParseArgument(text string, offset int) (path *Path, end int, err error) {
-	p := parser{text: text, at: offset}
-	if path = p.rooted(",)"); p.err != nil {
-		return nil, 0, p.err
-	}
-	return path, p.at, nil
+// ScanArgument reads a path that is an argument in a call, so that a comma or a closing parenthesis ends it.
+func ScanArgument(call *scan.Scanner) *Path {
+	p := parser{Scanner: scan.Scanner{Noun: "path", Text: call.Text, At: call.At}}
+	path := p.rooted(",)")
+	call.At, call.Err = p.At, p.Err
+	return path
 }
 
 // rooted reads a whole path, which a blank or one of the stops ends.
 func (p *parser) rooted(stops string) *Path {
-	path, start := &Path{}, p.at
+	path, start := &Path{}, p.At
 	switch {
-	case p.take("$$"):
+	case p.Take("$$"):
 		path.context = true
-	case p.take("$"):
-		path.variable = p.takeWhile(InIdentifier)
+	case p.Take("$"):
+		path.variable = p.TakeWhile(InIdentifier)
 		if strings.IndexFunc(path.variable, StartsIdentifier) != 0 && path.variable != "" {
-			p.failAt(start+1, "a variable's name starts with a letter, and a key follows \"$.\"")
+			p.FailAt(start+1, "a variable's name starts with a letter, and a key follows \"$.\"")
 		}
 	default:
-		p.expected("'$'")
+		p.Expected("'$'")
 	}
 	p.steps(path, start, stops)
 	path.pitfalls = p.pitfalls
@@ -70,16 +92,16 @@ func InIdentifier(r rune) bool {
 
 // steps reads the rest of the path whose root began at start.
 func (p *parser) steps(path *Path, start int, stops string) {
-	stops += blanks
-	for p.sees(".[") || len(path.steps) > 0 && p.text[p.at-1] == ']' && !p.done() && !p.sees(stops+"]") {
-		offset := p.at - start
-		descended := p.take("..")
+	stops += scan.Blanks
+	for p.Sees(".[") || len(path.steps) > 0 && p.Text[p.At-1] == ']' && !p.Done() && !p.Sees(stops+"]") {
+		offset := p.At - start
+		descended := p.Take("..")
 		if descended {
-			path.steps = append(path.steps, step{kind: descentStep, start: offset})
+			path.steps = append(path.steps, Step{Kind: DescentStep, start: offset})
 		} else {
-			p.take(".")
+			p.Take(".")
 		}
-		next := p.step(p.text[start:start+offset], stops)
+		next := p.step(p.Text[start:start+offset], stops)
 		if next.pitfall != nil {
 			p.pitfalls = append(p.pitfalls, next.pitfall)
 		}
@@ -88,42 +110,42 @@ func (p *parser) steps(path *Path, start int, stops string) {
 			p.failLimit("the path has more than %d steps", mostSteps)
 		}
 	}
-	path.text = p.text[start:p.at]
+	path.text = p.Text[start:p.At]
 	for i := range path.steps {
 		switch s := &path.steps[i]; {
-		case (s.kind == keyStep || s.kind == indexStep) && len(path.lead) == i:
-			path.lead = append(path.lead, s.selector...)
-		case s.kind == unionStep && s.keys != nil && i == len(path.steps)-1:
-			s.kind = pickStep
+		case (s.Kind == KeyStep || s.Kind == IndexStep) && path.lead == i:
+			path.lead++
+		case s.Kind == UnionStep && s.Keys != nil && i == len(path.steps)-1:
+			s.Kind = PickStep
 		}
 	}
 }
 
 // step reads the step that follows the path before.
-func (p *parser) step(before, stops string) step {
-	if p.take("*") {
-		return step{kind: wildcardStep, selector: jp.W()}
+func (p *parser) step(before, stops string) Step {
+	if p.Take("*") {
+		return Step{Kind: WildcardStep, selector: jp.W()}
 	}
-	if p.take("[") {
+	if p.Take("[") {
 		inside := p.bracketed(before)
-		p.require("]")
+		p.Require("]")
 		return inside
 	}
 	stops += ".[("
 	var name strings.Builder
-	for !p.done() && !p.sees(stops) {
+	for !p.Done() && !p.Sees(stops) {
 		// Outside quotes a backslash only takes the meaning from what follows: \n is n.
-		if rest := p.rest(); len(rest) > 1 && rest[0] == '\\' && rest[1] != 'u' {
+		if rest := p.Rest(); len(rest) > 1 && rest[0] == '\\' && rest[1] != 'u' {
 			name.WriteByte(rest[1])
-			p.at += 2
+			p.At += 2
 		} else {
 			p.character(&name)
 		}
 	}
 	if name.Len() == 0 {
-		p.expected("a key")
+		p.Expected("a key")
 	}
-	if p.sees("(") {
+	if p.Sees("(") {
 		name.WriteString(p.parenthesized())
 	}
 	key := keysStep([]string{name.String()})
@@ -133,53 +155,53 @@ func (p *parser) step(before, stops string) step {
 
 // parenthesized reads from an opening parenthesis to the one that closes it.
 func (p *parser) parenthesized() string {
-	start := p.at
-	for depth := 0; !p.done(); {
+	start := p.At
+	for depth := 0; !p.Done(); {
 		switch {
-		case p.take("("):
+		case p.Take("("):
 			depth++
-		case p.take(")"):
+		case p.Take(")"):
 			if depth--; depth == 0 {
-				return p.text[start:p.at]
+				return p.Text[start:p.At]
 			}
 		default:
-			p.at++
+			p.At++
 		}
 	}
-	p.expected("')'")
+	p.Expected("')'")
 	return ""
 }
 
-func (p *parser) bracketed(before string) step {
+func (p *parser) bracketed(before string) Step {
 	switch {
-	case p.token("*"):
-		return step{kind: wildcardStep, selector: jp.W()}
-	case p.take("?"):
-		p.require("(")
-		test := p.disjunction()
-		p.require(")")
-		return step{kind: filterStep, test: test}
-	case p.take("("):
+	case p.Token("*"):
+		return Step{Kind: WildcardStep, selector: jp.W()}
+	case p.Take("?"):
+		p.Require("(")
+		filter := p.disjunction()
+		p.Require(")")
+		return Step{Kind: FilterStep, Filter: filter}
+	case p.Take("("):
 		return p.fromEnd()
-	case p.sees(`'"`):
+	case p.Sees(`'"`):
 		keys := []string{p.quoted(true)}
-		for p.token(",") {
+		for p.Token(",") {
 			keys = append(keys, p.quoted(true))
 		}
 		return keysStep(keys)
 	}
 	first, given := p.integer()
-	if p.token(":") {
+	if p.Token(":") {
 		return p.slice(first, given)
 	}
 	if !given {
-		p.expected("an index, a slice, a key in quotes, '*' or a filter")
+		p.Expected("an index, a slice, a key in quotes, '*' or a filter")
 	}
 	indexes := []int{first}
-	for p.token(",") {
+	for p.Token(",") {
 		next, given := p.integer()
 		if !given {
-			p.expected("an index")
+			p.Expected("an index")
 		}
 		indexes = append(indexes, next)
 	}
@@ -189,8 +211,8 @@ func (p *parser) bracketed(before string) step {
 // nowhere is an index that no array has. It stands for a negative one, which ojg would count from the end.
 const nowhere = math.MinInt32
 
-func indexesStep(before string, indexes []int) step {
-	s, union := step{kind: unionStep}, make(jp.Union, len(indexes))
+func indexesStep(before string, indexes []int) Step {
+	s, union := Step{Kind: UnionStep}, make(jp.Union, len(indexes))
 	for i, index := range indexes {
 		if index < 0 && s.pitfall == nil {
 			s.pitfall = negativeIndex(before, index)
@@ -201,46 +223,46 @@ func indexesStep(before string, indexes []int) step {
 		union[i] = int64(indexes[i])
 	}
 	if s.selector = (jp.Expr{union}); len(indexes) == 1 {
-		s.kind, s.selector = indexStep, jp.N(indexes[0])
+		s.Kind, s.Index, s.selector = IndexStep, indexes[0], jp.N(indexes[0])
 	}
 	return s
 }
 
 // fromEnd reads what follows the parenthesis in [(@.length-1)].
-func (p *parser) fromEnd() step {
-	start, back := p.at, 0
-	if p.token("@.length") && p.token("-") {
+func (p *parser) fromEnd() Step {
+	start, back := p.At, 0
+	if p.Token("@.length") && p.Token("-") {
 		back, _ = p.integer()
 	}
 	if back < 1 {
-		p.failAt(start, "an index in parentheses counts from the end, as [(@.length-1)] does")
+		p.FailAt(start, "an index in parentheses counts from the end, as [(@.length-1)] does")
 	}
-	p.require(")")
-	return step{kind: indexStep, selector: jp.N(-back)}
+	p.Require(")")
+	return Step{Kind: IndexStep, Index: -back, selector: jp.N(-back)}
 }
 
-func keysStep(keys []string) step {
+func keysStep(keys []string) Step {
 	if len(keys) == 1 {
-		return step{kind: keyStep, selector: jp.C(keys[0]), keys: keys}
+		return Step{Kind: KeyStep, selector: jp.C(keys[0]), Keys: keys}
 	}
 	union := make(jp.Union, len(keys))
 	for i, key := range keys {
 		union[i] = key
 	}
-	return step{kind: unionStep, selector: jp.Expr{union}, keys: keys}
+	return Step{Kind: UnionStep, selector: jp.Expr{union}, Keys: keys}
 }
 
 // slice reads what follows the first colon.
-func (p *parser) slice(from int, hasFrom bool) step {
+func (p *parser) slice(from int, hasFrom bool) Step {
 	to, hasTo := p.integer()
 	if !hasTo {
 		to = jp.SliceNotSet
 	}
 	if !hasFrom && !hasTo {
-		p.failAt(p.at, "a slice needs a start or an end; [*] takes every element")
+		p.FailAt(p.At, "a slice needs a start or an end; [*] takes every element")
 	}
-	if p.token(":") {
+	if p.Token(":") {
 		p.integer() // Jayway reads a stride and ignores it
 	}
-	return step{kind: sliceStep, selector: jp.S(from, to)}
+	return Step{Kind: SliceStep, selector: jp.S(from, to)}
 }

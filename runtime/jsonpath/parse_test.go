@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/scan"
 )
 
 func TestRoots(t *testing.T) {
@@ -72,7 +73,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := Parse(text)
 		if err != nil {
-			if e, ok := errors.AsType[*SyntaxError](err); !ok || e.Character < 1 || e.Character > len(text)+1 {
+			if e, ok := errors.AsType[*scan.SyntaxError](err); !ok || e.Character < 1 || e.Character > len(text)+1 {
 				t.Fatalf("the error %v has no place in the text", err)
 			}
 			return

@@ -1,12 +1,14 @@
 // Package jsonpath reads and writes payloads by paths in the dialect of Step
 // Functions. That is an early one of Jayway's, with no functions and no negative index.
 //
-// ojg selects keys, indexes, slices and wildcards, through adapters over the
+// ojg selects slices, unions and wildcards, through adapters over the
 // payload. This package adds what AWS does differently: the syntax, the order
 // of descent, the comparisons in filters, and when a path counts as not found.
 package jsonpath
 
 import (
+	"slices"
+
 	"github.com/ohler55/ojg/jp"
 
 	"stepback/history/payload"
@@ -17,43 +19,41 @@ type Path struct {
 	text     string
 	context  bool
 	variable string
-	steps    []step
+	steps    []Step
 	pitfalls []*Pitfall
-	// lead is the keys and indexes with which the path begins, one fragment a step.
-	lead jp.Expr
+	lead     int // how many of the first steps are keys and indexes
 }
 
-type stepKind int
+// StepKind tells steps apart.
+type StepKind int
 
+// The kinds of step.
 const (
-	keyStep      stepKind = iota // .name or ['name']
-	indexStep                    // [0], or [(@.length-1)] for the last
-	wildcardStep                 // .* or [*]
-	sliceStep                    // [1:3]
-	unionStep                    // [0,2], or ['a','b'] with more steps to come
-	pickStep                     // ['a','b'] at the end, which makes an object of those keys
-	descentStep                  // ..
-	filterStep                   // [?(…)]
+	KeyStep      StepKind = iota // .name or ['name']
+	IndexStep                    // [0], or [(@.length-1)] for the last
+	WildcardStep                 // .* or [*]
+	SliceStep                    // [1:3]
+	UnionStep                    // [0,2], or ['a','b'] with more steps to come
+	PickStep                     // ['a','b'] at the end, which makes an object of those keys
+	DescentStep                  // ..
+	FilterStep                   // [?(…)]
 )
 
-type step struct {
-	kind     stepKind
-	start    int     // the offset in the path's text
-	selector jp.Expr // one fragment; none for a descent or a filter
-	keys     []string
-	test     predicate
-	pitfall  *Pitfall
-	// descended is set on the step that follows "..".
-	descended bool
+// Step is a part of a path after its root.
+type Step struct {
+	Kind   StepKind
+	Keys   []string
+	Index  int // one below 0 counts from the end
+	Filter *Filter
+
+	start     int     // the offset in the path's text
+	selector  jp.Expr // one fragment; none for a descent or a filter
+	pitfall   *Pitfall
+	descended bool // it follows ".."
 }
 
-// single reports whether the step turns one value into one at most.
-func (s *step) single() bool {
-	return s.kind == keyStep || s.kind == indexStep || s.kind == pickStep
-}
-
-// index is that of an indexStep. One below 0 counts from the end.
-func (s *step) index() int { return int(s.selector[0].(jp.Nth)) }
+// plural reports whether the step may find several values in one.
+func (s Step) plural() bool { return s.Kind != KeyStep && s.Kind != IndexStep && s.Kind != PickStep }
 
 // String is the path as it was written.
 func (p *Path) String() string { return p.text }
@@ -67,24 +67,30 @@ func (p *Path) Variable() string { return p.variable }
 // IsRoot reports whether no step follows the root.
 func (p *Path) IsRoot() bool { return len(p.steps) == 0 }
 
+// Steps follow the root. The caller must not change them.
+func (p *Path) Steps() []Step { return p.steps }
+
 // Definite reports whether the path is a reference path, which names one value at most.
-func (p *Path) Definite() bool {
-	for i := range p.steps {
-		if !p.steps[i].single() {
-			return false
+func (p *Path) Definite() bool { return !slices.ContainsFunc(p.steps, Step.plural) }
+
+// Lead is the keys and indexes with which the path begins, and whether they are all of it.
+func (p *Path) Lead() (lead payload.Path, whole bool) {
+	for _, s := range p.steps[:p.lead] {
+		switch {
+		case s.Kind == KeyStep:
+			lead = lead.Key(s.Keys[0])
+		case s.Index < 0:
+			return lead, false
+		default:
+			lead = lead.Index(s.Index)
 		}
 	}
-	return true
+	return lead, len(lead) == len(p.steps)
 }
 
 // Get is the value at a definite path, or the array of another path's matches.
 // The error is a *NotFound, unless the search is too large.
 func (p *Path) Get(root payload.Value) (payload.Value, error) {
-	if len(p.lead) == len(p.steps) {
-		if v := follow(p.lead, root); v != nil {
-			return v, nil
-		}
-	}
 	s := search{root: root}
 	v, gap := s.get(p, root)
 	switch {

@@ -97,6 +97,7 @@ var getCases = [][2]string{
 	{`$.orders[ 0 ][ 'id' ]`, `1`},
 	{`$.a\.b`, `1`},
 	{`$["\ud834\udd1e"]`, `2`},
+	{`$["\ud834\u0061"]`, `$["\ud834\u0061"] matches nothing: $ has no key "�a", only "name", "n", "a.b", "𝄞", "of", "orders", "sizes"`},
 	{`$.sizes[1:-1]`, `[2,3]`},
 	{`$.sizes[:0]`, `[]`},
 	{`$.sizes[:-9]`, `[]`},

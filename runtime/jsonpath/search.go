@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -35,68 +36,105 @@ func (s *search) spend(visits int) bool {
 	return s.err == nil
 }
 
-// get evaluates p from start. The value is nil if there is a gap or s.err is set.
-func (s *search) get(p *Path, start payload.Value) (payload.Value, gap) {
-	if start == nil {
+// get evaluates p from v. The value is nil if there is a gap or s.err is set.
+func (s *search) get(p *Path, v payload.Value) (payload.Value, gap) {
+	if v == nil {
 		return nil, gap{}
 	}
-	nodes, single := []payload.Value{start}, true
 	for i := range p.steps {
 		step := &p.steps[i]
+		next := step.child(v)
+		switch {
+		case next != nil:
+			v = next
+		case step.plural() && step.fits(v):
+			return s.matches(p.steps[i:], v), gap{}
+		case slices.ContainsFunc(p.steps[i:], forgivesGap):
+			return payload.NewArray(), gap{}
+		default:
+			return nil, gap{i, v}
+		}
+	}
+	return v, gap{}
+}
+
+// matches is the array of all that some steps find, or nil if s.err is set.
+func (s *search) matches(steps []Step, from payload.Value) payload.Value {
+	nodes := []payload.Value{from}
+	for i := range steps {
 		var next []payload.Value
 		for _, node := range nodes {
 			before := len(next)
-			if next = s.apply(step, node, next); !s.spend(1 + len(next) - before) {
-				return nil, gap{}
+			if next = s.apply(&steps[i], node, next); !s.spend(1 + len(next) - before) {
+				return nil
 			}
 		}
-		if single && len(next) == 0 && (step.single() || !step.fits(nodes[0])) {
-			if slices.ContainsFunc(p.steps[i:], forgivesGap) {
-				return payload.NewArray(), gap{}
-			}
-			return nil, gap{i, nodes[0]}
-		}
-		nodes, single = next, single && step.single()
+		nodes = next
 	}
-	if single {
-		return nodes[0], gap{}
-	}
-	return payload.NewArray(nodes...), gap{}
+	return payload.NewArray(nodes...)
 }
 
 // forgivesGap is where AWS parts from Jayway: a wildcard or slice under a missing key is [].
-func forgivesGap(s step) bool { return s.kind == wildcardStep || s.kind == sliceStep }
+func forgivesGap(s Step) bool { return s.Kind == WildcardStep || s.Kind == SliceStep }
 
 // fits reports whether v is of a type in which the step can look.
-func (s *step) fits(v payload.Value) bool {
-	switch s.kind {
-	case keyStep, indexStep, sliceStep, unionStep, pickStep:
-		if s.keys != nil {
-			_, ok := v.(*payload.Object)
-			return ok
-		}
-		_, ok := v.(*payload.Array)
-		return ok
-	case wildcardStep, filterStep:
-		return isContainer(v)
+func (s *Step) fits(v payload.Value) bool {
+	switch {
+	case s.Kind == DescentStep:
+		return true
+	case s.Kind == WildcardStep || s.Kind == FilterStep:
+		return payload.IsContainer(v)
+	case s.Keys != nil:
+		return payload.Kind(v) == "object"
 	}
-	return true
+	return payload.Kind(v) == "array"
+}
+
+// child is what a step that is not plural finds in v, or nil. Most paths have no other steps, and ojg would allocate at each.
+func (s *Step) child(v payload.Value) payload.Value {
+	switch s.Kind {
+	case KeyStep:
+		return payload.Field(v, s.Keys[0])
+	case IndexStep:
+		if i, ok := s.position(v); ok {
+			return payload.ItemsOf(v)[i]
+		}
+	case PickStep:
+		return s.pick(v)
+	}
+	return nil
+}
+
+// position is where the step's index is in v. It reports false unless v is an array that is long enough.
+func (s *Step) position(v payload.Value) (int, bool) {
+	i, length := s.Index, len(payload.ItemsOf(v))
+	if i < 0 {
+		i += length
+	}
+	return i, 0 <= i && i < length
+}
+
+// pick makes an object of the keys that are there. After ".." all of them must be.
+func (s *Step) pick(from payload.Value) payload.Value {
+	members := lists.Map(s.Keys, func(key string) payload.Member { return payload.Member{Key: key, Value: payload.Field(from, key)} })
+	if !s.fits(from) || s.descended && slices.ContainsFunc(members, func(m payload.Member) bool { return m.Value == nil }) {
+		return nil
+	}
+	return payload.NewObject(members...)
 }
 
 // apply adds to found what the step selects in v.
-func (s *search) apply(step *step, v payload.Value, found []payload.Value) []payload.Value {
+func (s *search) apply(step *Step, v payload.Value, found []payload.Value) []payload.Value {
 	if !step.fits(v) {
 		return found
 	}
-	switch step.kind {
-	case descentStep:
+	switch step.Kind {
+	case DescentStep:
 		return s.descend(v, found)
-	case filterStep:
+	case FilterStep:
 		return s.filter(step, v, found)
-	case pickStep:
-		return pick(step, v.(*payload.Object), found)
-	case keyStep, indexStep:
-		if child := follow(step.selector, v); child != nil {
+	case KeyStep, IndexStep, PickStep:
+		if child := step.child(v); child != nil {
 			found = append(found, child)
 		}
 	default:
@@ -107,20 +145,14 @@ func (s *search) apply(step *step, v payload.Value, found []payload.Value) []pay
 	return found
 }
 
-// descend adds v and the containers inside it, each before its children. ojg would sort the keys.
+// descend adds v and the containers inside it, each before its children. ojg would put the children first.
 func (s *search) descend(v payload.Value, found []payload.Value) []payload.Value {
-	if !s.spend(1) {
-		return found
-	}
-	switch v := v.(type) {
-	case *payload.Object:
+	if s.spend(1) && payload.IsContainer(v) {
 		found = append(found, v)
-		for _, m := range v.Members() {
+		for _, m := range payload.MembersOf(v) {
 			found = s.descend(m.Value, found)
 		}
-	case *payload.Array:
-		found = append(found, v)
-		for _, item := range v.Items() {
+		for _, item := range payload.ItemsOf(v) {
 			found = s.descend(item, found)
 		}
 	}
@@ -129,7 +161,7 @@ func (s *search) descend(v payload.Value, found []payload.Value) []payload.Value
 
 // filter tests an array's elements, but an object itself. After ".." it leaves
 // arrays alone, since the descent reaches their elements anyway.
-func (s *search) filter(step *step, v payload.Value, found []payload.Value) []payload.Value {
+func (s *search) filter(step *Step, v payload.Value, found []payload.Value) []payload.Value {
 	candidates := []payload.Value{v}
 	if array, ok := v.(*payload.Array); ok {
 		if step.descended {
@@ -138,21 +170,9 @@ func (s *search) filter(step *step, v payload.Value, found []payload.Value) []pa
 		candidates = array.Items()
 	}
 	for _, candidate := range candidates {
-		if s.spend(1) && step.test(s, candidate) {
+		if s.spend(1) && s.passes(step.Filter, candidate) {
 			found = append(found, candidate)
 		}
 	}
 	return found
-}
-
-// pick makes an object of the keys that are there. After ".." all of them must be.
-func pick(step *step, from *payload.Object, found []payload.Value) []payload.Value {
-	members := make([]payload.Member, len(step.keys))
-	for i, key := range step.keys {
-		members[i] = payload.Member{Key: key, Value: from.Get(key)}
-		if step.descended && members[i].Value == nil {
-			return found
-		}
-	}
-	return append(found, payload.NewObject(members...))
 }

@@ -13,10 +13,10 @@ import (
 func (p *Path) Meant(root payload.Value) string {
 	for i := range p.steps {
 		step := &p.steps[i]
-		if step.kind != keyStep {
+		if step.Kind != KeyStep {
 			continue
 		}
-		key, lead, meant := step.keys[0], p.steps[:i], ""
+		key, lead, meant := step.Keys[0], p.steps[:i], ""
 		before, after := strings.TrimSuffix(p.before(i), ".."), p.text[len(p.before(i+1)):]
 		if step.descended {
 			lead, before = p.steps[:i-1], p.before(i-1)+".." // the caller tries every depth
@@ -41,16 +41,11 @@ func (p *Path) Meant(root payload.Value) string {
 
 func nearKey(in payload.Value, key string) string {
 	o, _ := in.(*payload.Object)
-	return spell.Nearest(key, slices.DeleteFunc(object{o}.Keys(), func(k string) bool { return strings.HasSuffix(k, ".$") }))
+	return spell.Nearest(key, slices.DeleteFunc(o.Keys(), func(k string) bool { return strings.HasSuffix(k, ".$") }))
 }
 
 func hasKeyInside(v payload.Value, key string) bool {
-	found := payload.Field(v, key) != nil
-	rewrite(v, nil, func(child payload.Value) payload.Value {
-		found = found || hasKeyInside(child, key)
-		return child
-	})
-	return found
+	return slices.ContainsFunc(new(search).descend(v, nil), func(inner payload.Value) bool { return payload.Field(inner, key) != nil })
 }
 
 func withKey(path, key string) string {

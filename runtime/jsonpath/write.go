@@ -12,7 +12,7 @@ import (
 // Set is a copy of root with v at the path, as ResultPath makes it. It creates
 // missing objects, but neither creates nor lengthens an array.
 func (p *Path) Set(root, v payload.Value) (payload.Value, error) {
-	if len(p.lead) < len(p.steps) {
+	if p.lead < len(p.steps) {
 		return nil, fmt.Errorf("cannot write to %s: only keys and single indexes name a place", p.text)
 	}
 	return p.set(0, root, v)
@@ -23,34 +23,22 @@ func (p *Path) set(at int, in, v payload.Value) (payload.Value, error) {
 		return v, nil
 	}
 	step := &p.steps[at]
-	if object, ok := in.(*payload.Object); step.kind == keyStep && (ok || in == nil) {
-		child, err := p.set(at+1, object.Get(step.keys[0]), v)
-		if err != nil {
-			return nil, err
-		}
-		return object.With(step.keys[0], child), nil
+	object, isObject := in.(*payload.Object)
+	i, hasItem := step.position(in)
+	if step.Kind == KeyStep && !isObject && in != nil || step.Kind == IndexStep && !hasItem {
+		obstacle := p.notFound(gap{at, in})
+		return nil, fmt.Errorf("cannot write to %s: %s %s", p.text, obstacle.Nearest, obstacle.reason())
 	}
-	if array, ok := in.(*payload.Array); ok && step.kind == indexStep {
-		if i := position(step.index(), array.Len()); i >= 0 && i < array.Len() {
-			child, err := p.set(at+1, array.Items()[i], v)
-			if err != nil {
-				return nil, err
-			}
-			items := slices.Clone(array.Items())
-			items[i] = child
-			return payload.NewArray(items...), nil
-		}
+	child, err := p.set(at+1, step.child(in), v)
+	switch {
+	case err != nil:
+		return nil, err
+	case step.Kind == KeyStep:
+		return object.With(step.Keys[0], child), nil
 	}
-	obstacle := p.notFound(gap{at, in})
-	return nil, fmt.Errorf("cannot write to %s: %s %s", p.text, obstacle.Nearest, obstacle.reason())
-}
-
-// position is where a step's index is in an array of a length.
-func position(index, length int) int {
-	if index < 0 {
-		return index + length
-	}
-	return index
+	items := slices.Clone(payload.ItemsOf(in))
+	items[i] = child
+	return payload.NewArray(items...), nil
 }
 
 // Replace is a copy of root in which every match v has become f(v), which must
@@ -60,17 +48,16 @@ func (p *Path) Replace(root payload.Value, f func(payload.Value) payload.Value) 
 	if root == nil {
 		return nil
 	}
-	r := replacer{root: root, steps: p.steps, f: f}
+	r := replacer{search: search{root: root}, steps: p.steps, f: f, descended: map[descent]payload.Value{}}
 	return r.replace(0, root)
 }
 
 type replacer struct {
-	root  payload.Value
-	steps []step
+	search
+	steps []Step
 	f     func(payload.Value) payload.Value
 	// descended keeps the result of each descent, or several ".." would multiply the work.
 	descended map[descent]payload.Value
-	rooted    map[*Path]payload.Value
 }
 
 type descent struct {
@@ -83,16 +70,16 @@ func (r *replacer) replace(at int, v payload.Value) payload.Value {
 		return r.f(v)
 	}
 	step := &r.steps[at]
-	if !isContainer(v) || !step.fits(v) {
+	if !payload.IsContainer(v) || !step.fits(v) {
 		return v
 	}
 	rest := func(child payload.Value) payload.Value { return r.replace(at+1, child) }
-	switch step.kind {
-	case descentStep:
-		return r.descend(at, v)
-	case wildcardStep:
+	switch step.Kind {
+	case DescentStep:
+		return r.replaceBelow(at, v)
+	case WildcardStep:
 		return rewrite(v, nil, rest)
-	case filterStep:
+	case FilterStep:
 		ifAccepted := func(candidate payload.Value) payload.Value {
 			if r.accepts(step, candidate) {
 				return rest(candidate)
@@ -115,21 +102,16 @@ func (r *replacer) replace(at int, v payload.Value) payload.Value {
 }
 
 // accepts counts a test that cannot be finished as a match: masking too much is the safe mistake.
-func (r *replacer) accepts(step *step, candidate payload.Value) bool {
-	s := search{root: r.root, rooted: r.rooted}
-	accepted := step.test(&s, candidate)
-	r.rooted = s.rooted
-	return accepted || s.err != nil
+func (r *replacer) accepts(step *Step, candidate payload.Value) bool {
+	r.visits, r.err = 0, nil
+	return r.passes(step.Filter, candidate) || r.err != nil
 }
 
-func (r *replacer) descend(at int, v payload.Value) payload.Value {
+func (r *replacer) replaceBelow(at int, v payload.Value) payload.Value {
 	if done, ok := r.descended[descent{at, v}]; ok {
 		return done
 	}
 	result := r.replace(at+1, rewrite(v, nil, func(child payload.Value) payload.Value { return r.replace(at, child) }))
-	if r.descended == nil {
-		r.descended = map[descent]payload.Value{}
-	}
 	r.descended[descent{at, v}] = result
 	return result
 }

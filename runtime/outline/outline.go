@@ -2,7 +2,10 @@
 // call, for code that reasons about expressions without evaluating them.
 package outline
 
-import "stepback/history/payload"
+import (
+	"stepback/history/payload"
+	"stepback/runtime/jsonpath"
+)
 
 // Kind tells nodes apart.
 type Kind uint8
@@ -29,7 +32,7 @@ const (
 	Call                    // Operands are the callee and the arguments
 	Chain                   // ~>; two Operands
 	Transform               // Operands are the pattern, the update and perhaps the deletions
-	JSONPath                // Name is the path, an argument of an intrinsic function
+	JSONPath                // JSONPath, an argument of an intrinsic function
 )
 
 // Node is a part of an expression. An intrinsic function is called as a Variable named States.Format, and so on.
@@ -37,6 +40,7 @@ type Node struct {
 	Kind       Kind
 	Name       string
 	Value      payload.Value
+	JSONPath   *jsonpath.Path
 	Operands   []*Node
 	Parameters []string
 

@@ -30,7 +30,7 @@ func (v *Visit) evalAs(x *asl.Expr, data *Shape, many bool) *Shape {
 	case x.Literal != nil:
 		return v.constant(x.Literal)
 	case x.Path != nil:
-		return v.path(x.Path.String(), data)
+		return v.path(x.Path, data)
 	case x.Call != nil:
 		return v.node(x.Call.Outline(), scope{context: data})
 	case x.JSONata != nil:

@@ -63,7 +63,7 @@ func (v *Visit) core(n *outline.Node, sc scope) *Shape {
 	case outline.Regex:
 		return &Shape{pattern: n.Name}
 	case outline.JSONPath:
-		return v.path(n.Name, sc.context)
+		return v.path(n.JSONPath, sc.context)
 	case outline.Variable:
 		return v.named(n.Name, sc)
 	case outline.Field:

@@ -2,105 +2,41 @@ package shape
 
 import (
 	"cmp"
-	"regexp"
-	"strconv"
-	"strings"
-	"sync"
 
-	"stepback/history/lazy"
+	"stepback/history/lists"
 	"stepback/history/payload"
+	"stepback/runtime/jsonpath"
 )
-
-type stepKind uint8
-
-const (
-	keyStep stepKind = iota
-	indexStep
-	eachStep  // a wildcard or a filter
-	sliceStep // some of the items
-	descentStep
-	pickStep // ['a','b']
-)
-
-type step struct {
-	kind   stepKind
-	key    string
-	index  int
-	keys   []string
-	filter string
-}
-
-var stepPattern = sync.OnceValue(func() *regexp.Regexp {
-	const quoted = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
-	return regexp.MustCompile(`\[\s*\?\s*\((?:` + quoted + `|[^'"])*?\)\s*\]|\[(?:` + quoted + `|[^\]])*\]|\.\.|[^.\[]+`)
-})
-
-// stepsOf reads what follows the root of a valid JSONPath.
-func stepsOf(path string) []step {
-	var steps []step
-	for _, text := range stepPattern().FindAllString(path[strings.IndexAny(path+".", ".["):], -1) {
-		inside := strings.TrimSpace(strings.TrimSuffix(text[1:], "]"))
-		first, _, _ := strings.Cut(inside, ",")
-		index, notIndex := strconv.Atoi(strings.TrimSpace(first))
-		switch {
-		case text == "..":
-			steps = append(steps, step{kind: descentStep})
-		case text == "*" || text[0] == '[' && inside == "*":
-			steps = append(steps, step{kind: eachStep})
-		case text[0] != '[':
-			steps = append(steps, step{key: text})
-		case strings.HasPrefix(inside, "?"):
-			steps = append(steps, step{kind: eachStep, filter: inside[1:]})
-		case strings.HasPrefix(inside, "'") || strings.HasPrefix(inside, `"`):
-			quote := inside[:1]
-			keys := strings.Split(strings.ReplaceAll(strings.Trim(inside, quote), quote+", "+quote, quote+","+quote), quote+","+quote)
-			if len(keys) > 1 {
-				steps = append(steps, step{kind: pickStep, keys: keys})
-			} else {
-				steps = append(steps, step{key: strings.ReplaceAll(keys[0], `\`, "")})
-			}
-		case strings.HasPrefix(inside, "("):
-			steps = append(steps, step{kind: indexStep, index: -1})
-		case notIndex == nil && first == inside:
-			steps = append(steps, step{kind: indexStep, index: index})
-		default:
-			steps = append(steps, step{kind: sliceStep})
-		}
-	}
-	return steps
-}
 
 // path reads a JSONPath in which `$` is data.
-func (v *Visit) path(text string, data *Shape) *Shape {
+func (v *Visit) path(path *jsonpath.Path, data *Shape) *Shape {
 	from := data
-	switch root := text[1:strings.IndexAny(text+".", ".[")]; root {
-	case "":
-	case "$":
+	if path.Context() {
 		from = v.context()
-	default:
-		from = v.variable(root)
+	} else if path.Variable() != "" {
+		from = v.variable(path.Variable())
 	}
 	read := Read{Location: v.location}
-	found := v.follow(from, stepsOf(text), data, &read)
+	found := v.follow(from, path.Steps(), data, &read)
 	read.MadeUp = found.madeUp
 	v.Reads = append(v.Reads, read)
 	return found
 }
 
-func (v *Visit) follow(from *Shape, steps []step, data *Shape, read *Read) *Shape {
+func (v *Visit) follow(from *Shape, steps []jsonpath.Step, data *Shape, read *Read) *Shape {
 	for i, s := range steps {
 		var next *Shape
-		switch s.kind {
-		case keyStep:
-			if next = v.field(from, s.key); from.isFree() && !from.isObject {
+		switch s.Kind {
+		case jsonpath.KeyStep:
+			if next = v.field(from, s.Keys[0]); from.isFree() && !from.isObject {
 				v.needFirmly(from, payload.NewObject())
 				from.isObject = from.keys != nil
 			}
-		case indexStep:
-			next = v.item(from, s.index)
-		case pickStep:
+		case jsonpath.IndexStep:
+			next = v.item(from, s.Index)
+		case jsonpath.PickStep:
 			next = emptyObject()
-			for _, key := range s.keys {
+			for _, key := range s.Keys {
 				next.put(key, cmp.Or(v.field(from, key), Constant(nil)))
 			}
 		default:
@@ -124,22 +60,24 @@ func (v *Visit) needFirmly(s *Shape, example payload.Value) {
 }
 
 // each takes a step that may find several values, and the rest of the path from each. None of them has to be there.
-func (v *Visit) each(from *Shape, s step, rest []step, data *Shape) *Shape {
+func (v *Visit) each(from *Shape, s jsonpath.Step, rest []jsonpath.Step, data *Shape) *Shape {
 	item, array := from, from
-	if s.kind == descentStep || from.fields != nil || from.under != nil || from.isObject {
-		if array = Array(from); s.kind == eachStep && s.filter == "" {
+	if s.Keys != nil {
+		item = anyOf(lists.Map(s.Keys, func(key string) *Shape { return cmp.Or(v.field(from, key), Constant(nil)) })...)
+	} else if s.Kind == jsonpath.DescentStep || from.fields != nil || from.under != nil || from.isObject {
+		if array = Array(from); s.Kind == jsonpath.WildcardStep {
 			item = v.anyField(from)
 		}
 	} else {
 		v.needFirmly(from, payload.NewArray())
-		if parts := filterComparison().FindStringSubmatch(strings.Trim(s.filter, "() ")); parts != nil && parts[2] == "==" {
-			array = v.lookedUp(from, parts[1], parts[3])
+		if f := s.Filter; f != nil && f.Operator == "==" && f.Left.Path != nil {
+			array = v.lookedUp(from, f.Left.Path.String(), f.Right.String())
 		}
 		item = cmp.Or(v.element(array), unknown(from))
 	}
 	var match *Shape
-	if s.filter != "" {
-		match = v.filterOn(item, s.filter, data)
+	if s.Filter != nil {
+		match = v.filterOn(item, s.Filter, data)
 	}
 	var found *Shape
 	v.guarded(func() { found = v.follow(item, rest, data, &Read{}) })
@@ -149,48 +87,45 @@ func (v *Visit) each(from *Shape, s step, rest []step, data *Shape) *Shape {
 	if found.missing {
 		found = unknown(from)
 	}
-	if s.kind == sliceStep || s.kind == descentStep {
+	if s.Kind != jsonpath.WildcardStep && s.Kind != jsonpath.FilterStep {
 		return ArrayOf(found)
 	}
 	return v.collect(array, found, match, false)
 }
 
-var filterComparison = lazy.Regexp(`^(.*?)\s*(==|!=|<=|>=|<|>|=~| in | nin )\s*(.*)$`)
-
-// filterOn is whether an item passes a filter. It takes no notice of parentheses.
-func (v *Visit) filterOn(item *Shape, filter string, data *Shape) (match *Shape) {
-	filter = strings.Trim(filter, "() ")
-	for _, joint := range []string{"||", "&&"} {
-		if left, right, found := strings.Cut(filter, joint); found {
-			return v.junction(joint == "&&", v.filterOn(item, left, data), v.filterOn(item, right, data))
-		}
-	}
-	if rest, negated := strings.CutPrefix(filter, "!"); negated {
-		return v.truth(v.filterOn(item, rest, data), false)
-	}
-	operand := func(text string) (s *Shape) {
+// filterOn is whether an item passes a filter.
+func (v *Visit) filterOn(item *Shape, filter *jsonpath.Filter, data *Shape) *Shape {
+	parts := lists.Map(filter.Parts, func(part *jsonpath.Filter) *Shape { return v.filterOn(item, part, data) })
+	operand := func(o jsonpath.Operand) (s *Shape) {
 		switch {
-		case strings.HasPrefix(text, "@"):
-			v.guarded(func() { s = v.follow(item, stepsOf(text), data, &Read{}) })
+		case o.Relative:
+			v.guarded(func() { s = v.follow(item, o.Path.Steps(), data, &Read{}) })
 			return s
-		case strings.HasPrefix(text, "$"):
-			return v.follow(data, stepsOf(text), data, &Read{})
+		case o.Path != nil:
+			return v.follow(data, o.Path.Steps(), data, &Read{})
 		}
-		return Constant(cmp.Or[payload.Value](payload.Raw(strings.ReplaceAll(text, "'", `"`)).Value(), payload.String(text)))
+		return Constant(o.Literal)
 	}
-	parts := filterComparison().FindStringSubmatch(filter)
-	if parts == nil {
-		return v.exists(operand(filter))
-	}
-	left, right := operand(parts[1]), operand(parts[3])
-	switch sign := strings.TrimSpace(parts[2]); sign {
+	left, right := operand(filter.Left), operand(filter.Right)
+	switch filter.Operator {
+	case "&&", "||":
+		return v.junction(filter.Operator == "&&", parts...)
+	case "!":
+		return v.truth(parts[0], false)
+	case "":
+		return v.exists(left)
 	case "=~":
-		return v.operate("=", left, Constant(matching(parts[3])))
-	case "==":
+		return v.operate("=", left, Constant(matching(payload.StringOf(right.literal))))
+	case "==", "===":
 		return v.operate("=", left, right)
+	case "!=", "!==":
+		return v.operate("!=", left, right)
+	case "<", "<=", ">", ">=", "in":
+		return v.operate(filter.Operator, left, right)
 	case "nin":
 		return v.truth(v.operate("in", left, right), false)
-	default:
-		return v.operate(sign, left, right)
 	}
+	return v.derive(func(values ...payload.Value) (payload.Value, bool) {
+		return payload.Bool(filter.Compare(values[0], values[1])), true
+	}, left, right)
 }

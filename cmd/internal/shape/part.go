@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stepback/history/payload"
+	"stepback/runtime/jsonpath"
 )
 
 // across takes the same part of both sides of a fork. It is nil if neither has one.
@@ -246,20 +247,20 @@ func (st *Study) single(s *Shape) *Shape {
 }
 
 // with is s after a ResultPath has put value at steps.
-func (st *Study) with(s *Shape, steps []step, value *Shape) *Shape {
+func (st *Study) with(s *Shape, steps []jsonpath.Step, value *Shape) *Shape {
 	if len(steps) == 0 {
 		return value
 	}
-	if steps[0].kind != keyStep {
+	if steps[0].Kind != jsonpath.KeyStep {
 		return unknown(s, value)
 	}
 	st.need(s, payload.NewObject())
 	inner := emptyObject()
 	if len(steps) > 1 {
-		inner = cmp.Or(st.field(s, steps[0].key), inner)
+		inner = cmp.Or(st.field(s, steps[0].Keys[0]), inner)
 	}
 	merged := &Shape{under: []*Shape{s}, madeUp: s.madeUp}
-	merged.put(steps[0].key, st.with(inner, steps[1:], value))
+	merged.put(steps[0].Keys[0], st.with(inner, steps[1:], value))
 	return merged
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime/asl"
+	"stepback/runtime/jsonpath"
 	"stepback/runtime/outline"
 )
 
@@ -209,10 +210,10 @@ func (v *Visit) Catch(catcher *asl.Catcher, cause *Shape) Frame {
 	v.errorOutput.put("Cause", cause)
 	if x := v.state.ResultPath; x != nil && x.Path != nil {
 		// The state that failed has put no result there, so the data from outside is not taken to have one.
-		steps, data := stepsOf(x.Path.String()), v.frame.Data
-		if len(steps) > 0 && steps[0].kind == keyStep {
-			if has, growing := data.holders(steps[0].key); has == nil && growing != nil {
-				v.frame.Data = &Shape{under: []*Shape{data}, lacks: steps[0].key, madeUp: data.madeUp}
+		steps, data := x.Path.Steps(), v.frame.Data
+		if len(steps) > 0 && steps[0].Kind == jsonpath.KeyStep {
+			if has, growing := data.holders(steps[0].Keys[0]); has == nil && growing != nil {
+				v.frame.Data = &Shape{under: []*Shape{data}, lacks: steps[0].Keys[0], madeUp: data.madeUp}
 			}
 		}
 	}
@@ -229,7 +230,7 @@ func (v *Visit) place(x *asl.Expr, result *Shape) *Shape {
 	}
 	data := v.frame.Data
 	v.Reads = append(v.Reads, Read{Location: x.Location, MadeUp: data.madeUp && data.items == nil && data.element == nil})
-	return v.with(data, stepsOf(x.Path.String()), result)
+	return v.with(data, x.Path.Steps(), result)
 }
 
 func (v *Visit) exit(data, assignFrom *Shape, output *asl.Expr, assign []asl.Field) Frame {

@@ -9,15 +9,15 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"unicode/utf16"
 )
 
 // Algorithms lists, for messages, the names that Hash knows.
 const Algorithms = "MD5, SHA-1, SHA-256, SHA-384 or SHA-512"
 
-var digests = map[string]func() hash.Hash{"MD5": md5.New, "SHA-1": sha1.New, "SHA-256": sha256.New, "SHA-384": sha512.New384, "SHA-512": sha512.New}
-
 // Hash is the digest of data in lower-case hex. It reports whether the algorithm is known.
 func Hash(data, algorithm string) (string, bool) {
+	digests := map[string]func() hash.Hash{"MD5": md5.New, "SHA-1": sha1.New, "SHA-256": sha256.New, "SHA-384": sha512.New384, "SHA-512": sha512.New}
 	newDigest, known := digests[algorithm]
 	if !known {
 		return "", false
@@ -25,6 +25,14 @@ func Hash(data, algorithm string) (string, bool) {
 	digest := newDigest()
 	digest.Write([]byte(data))
 	return hex.EncodeToString(digest.Sum(nil)), true
+}
+
+// UTF16Length is the length of a text as Java and JavaScript count it.
+func UTF16Length(text string) (length int) {
+	for _, r := range text {
+		length += utf16.RuneLen(r)
+	}
+	return length
 }
 
 // UUID makes a version 4 UUID from two draws.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/scan"
 	"stepback/runtime/jsonpath"
 )
 
@@ -167,7 +168,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		call, err := Parse(text)
 		if err != nil {
-			if e, ok := errors.AsType[*jsonpath.SyntaxError](err); !ok || e.Character < 1 || e.Character > len(text)+1 {
+			if e, ok := errors.AsType[*scan.SyntaxError](err); !ok || e.Character < 1 || e.Character > len(text)+1 {
 				t.Fatalf("the error %v has no place in the text", err)
 			}
 			return

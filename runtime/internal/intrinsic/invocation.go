@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"sync"
-	"unicode/utf16"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/awsfunc"
 	"stepback/runtime/jsonpath"
 )
 
@@ -56,11 +56,7 @@ func (in *invocation) text(i int) string {
 
 // limited passes on the text of an argument, if it is within AWS's limit.
 func (in *invocation) limited(i int, text string) string {
-	characters := 0
-	for _, r := range text {
-		characters += utf16.RuneLen(r)
-	}
-	if characters > mostCharacters {
+	if characters := awsfunc.UTF16Length(text); characters > mostCharacters {
 		in.fail("%s has %d characters, and the limit is %d", in.name(i), characters, mostCharacters)
 		return ""
 	}

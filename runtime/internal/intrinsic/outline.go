@@ -11,7 +11,7 @@ func (c *Call) Outline() *outline.Node {
 		case a.call != nil:
 			operand = a.call.Outline()
 		case a.path != nil:
-			operand = &outline.Node{Kind: outline.JSONPath, Name: a.path.String()}
+			operand = &outline.Node{Kind: outline.JSONPath, JSONPath: a.path}
 		}
 		call.Operands = append(call.Operands, operand)
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/scan"
 )
 
 type tokenKind uint8
@@ -183,7 +184,7 @@ func (l *lexer) escape(text []byte) []byte {
 	if letter, _ := utf8.DecodeRuneInString(l.source[l.offset:]); letter != 'u' {
 		failAt(start, "S0103", `a string cannot hold the escape \%c`, letter)
 	}
-	r, length := unicodeEscape(l.source[start:])
+	r, length := scan.UnicodeEscape(l.source[start:])
 	if length == 0 {
 		failAt(start, "S0104", `the escape \u needs four hexadecimal digits`)
 	}
@@ -192,27 +193,6 @@ func (l *lexer) escape(text []byte) []byte {
 		return append(text, 0xFF)
 	}
 	return utf8.AppendRune(text, r)
-}
-
-// unicodeEscape reads \uXXXX, or two that are a surrogate pair. The length is 0 if text starts with neither.
-func unicodeEscape(text string) (r rune, length int) {
-	const width = len(`\u0000`)
-	unit := func(text string) (rune, bool) {
-		if len(text) < width || !strings.HasPrefix(text, `\u`) {
-			return 0, false
-		}
-		code, err := strconv.ParseUint(text[2:width], 16, 16)
-		return rune(code), err == nil
-	}
-	first, ok := unit(text)
-	if !ok {
-		return 0, 0
-	}
-	second, _ := unit(text[width:])
-	if pair := utf16.DecodeRune(first, second); pair != utf8.RuneError {
-		return pair, 2 * width
-	}
-	return first, width
 }
 
 // regex reads on from just after an opening slash.

@@ -1,6 +1,9 @@
 package jsonata
 
-import "stepback/history/payload"
+import (
+	"stepback/history/payload"
+	"stepback/runtime/internal/awsfunc"
+)
 
 // Work is counted, never timed, so an expression ends the same way on every machine.
 const (
@@ -45,7 +48,7 @@ func (b *budget) tooDeep() {
 
 // checkLength passes on a value that was just built, unless it is too long a string.
 func (ev *evaluator) checkLength(v value) value {
-	if text, ok := v.(payload.String); ok && len(text) > ev.limits.characters && utf16Length(ev.scan(string(text))) > ev.limits.characters {
+	if text, ok := v.(payload.String); ok && len(text) > ev.limits.characters && awsfunc.UTF16Length(ev.scan(string(text))) > ev.limits.characters {
 		ev.fail(codeLimit, "the expression builds a string of more than %d characters, which exceeds AWS's memory limit", ev.limits.characters)
 	}
 	return v

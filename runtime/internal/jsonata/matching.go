@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"stepback/history/payload"
+	"stepback/runtime/internal/awsfunc"
 )
 
 // match is one find of a regular expression, or of a user's function that stands in for one.
@@ -25,7 +26,7 @@ func (ev *evaluator) regexFunction(r *regex) value {
 		text := args.text(0)
 		ev.spendText(len(text))
 		from := byteOffset(text, toInt(args.float(1)))
-		return ev.matchObject(ev.regexMatch(r, text, from, utf16Length(text[:from])))
+		return ev.matchObject(ev.regexMatch(r, text, from, awsfunc.UTF16Length(text[:from])))
 	})
 	f.regex = r
 	return f
@@ -50,7 +51,7 @@ func (ev *evaluator) regexMatch(r *regex, text string, from, units int) *match {
 	}
 	ev.spend(containerSteps)
 	start, end := offsets[0], offsets[1]
-	m := &match{text: text[start:end], start: start, end: end, index: units + utf16Length(text[from:start])}
+	m := &match{text: text[start:end], start: start, end: end, index: units + awsfunc.UTF16Length(text[from:start])}
 	for i := 2; i < len(offsets); i += 2 {
 		if offsets[i] < 0 {
 			m.groups = append(m.groups, payload.Null{})
@@ -62,7 +63,7 @@ func (ev *evaluator) regexMatch(r *regex, text string, from, units int) *match {
 		if end >= len(text) {
 			return nil
 		}
-		next := ev.regexMatch(r, text, end, m.index+utf16Length(m.text))
+		next := ev.regexMatch(r, text, end, m.index+awsfunc.UTF16Length(m.text))
 		if next != nil && next.text == "" {
 			ev.fail("D1004", "the regular expression %s matches an empty string, so it would never move on", quote(r.source))
 		}
@@ -79,7 +80,7 @@ func (ev *evaluator) matchObject(m *match) value {
 	return ev.newObject(
 		member("match", payload.String(m.text)),
 		member("start", integer(m.index)),
-		member("end", integer(m.index+utf16Length(m.text))),
+		member("end", integer(m.index+awsfunc.UTF16Length(m.text))),
 		member("groups", arrayOf(m.groups)),
 		member("next", newFunction(0, func(ev *evaluator, _ arguments) value { return ev.matchObject(m.next()) })),
 	)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"stepback/runtime/internal/scan"
 )
 
 // Go's syntax has no look-around or back-reference, so each is written as a
@@ -68,7 +70,7 @@ func translateRegex(pattern string) string {
 
 func translateEscape(rest string, inClass bool) (text string, length int) {
 	code := func(r rune) string { return fmt.Sprintf(`\x{%x}`, r) }
-	if r, length := unicodeEscape(rest); length > 0 {
+	if r, length := scan.UnicodeEscape(rest); length > 0 {
 		return code(r), length
 	}
 	r, size := utf8.DecodeRuneInString(rest[1:])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"stepback/history/payload"
@@ -224,14 +223,6 @@ func compareUTF16(a, b string) int {
 		return -order
 	}
 	return order
-}
-
-func utf16Length(text string) int {
-	length := 0
-	for _, r := range text {
-		length += utf16.RuneLen(r)
-	}
-	return length
 }
 
 // runeOffset is the byte offset that count characters take up, at most len(text).
