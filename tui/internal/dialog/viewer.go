@@ -36,7 +36,7 @@ func (v *Viewer) Keys() []string {
 
 func (v *Viewer) view(width, height int) []string {
 	v.frame = pane.Frame{Width: width, Height: height, Focused: true}
-	lines := v.document.View(v.frame)
+	lines := v.document.In(v.frame).View()
 	for len(lines) > 1 && strings.TrimSpace(lines[len(lines)-1]) == "" {
 		lines = lines[:len(lines)-1]
 	}
@@ -46,9 +46,9 @@ func (v *Viewer) view(width, height int) []string {
 func (v *Viewer) update(msg tea.Msg) outcome {
 	key := draw.KeyName(msg)
 	if motion, ok := pane.Motions[key]; ok {
-		v.document.Move(v.frame, motion)
+		v.document.In(v.frame).Move(motion)
 	} else if key == "y" {
-		return outcome{do: func() error { return v.copyText(v.document.Selection(v.frame).Text) }}
+		return outcome{do: func() error { return v.copyText(v.document.In(v.frame).Selection().Text) }}
 	} else if key == ":" {
 		return outcome{closes: true, do: v.openPrompt}
 	}

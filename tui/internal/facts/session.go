@@ -12,6 +12,7 @@ import (
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
+	"stepback/tui/internal/memo"
 	"stepback/tui/internal/pane"
 )
 
@@ -27,9 +28,9 @@ type Session struct {
 type level struct {
 	timeline *timeline.Timeline
 	notices  Notices
-	output   Memo[debug.Version, string]
-	cause    Memo[debug.Version, *analysis.RootCause]
-	madeUp   Memo[debug.Version, []string]
+	output   memo.Last[debug.Version, string]
+	cause    memo.Last[debug.Version, *analysis.RootCause]
+	madeUp   memo.Last[debug.Version, []string]
 }
 
 // New adds to a session the title and the warnings that the program gave it. Both may be empty.
@@ -48,20 +49,6 @@ func (s *Session) level() *level {
 		s.levels[depth] = &level{timeline: s.Timeline()}
 	}
 	return s.levels[depth]
-}
-
-// Memo keeps a value for as long as its key stays the same. The key holds all that the value depends on, so nobody clears it.
-type Memo[K comparable, V any] struct {
-	key   K
-	value V
-}
-
-// Get is the value for a key, which must not be the zero K.
-func (m *Memo[K, V]) Get(key K, compute func() V) V {
-	if m.key != key {
-		m.key, m.value = key, compute()
-	}
-	return m.value
 }
 
 // Output is the output of the execution in view, as text.

@@ -1,9 +1,8 @@
 package inspector
 
 import (
-	"cmp"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -71,83 +70,6 @@ func (in *Pane) reached(p *sections) bool {
 	return false
 }
 
-func (in *Pane) describeVisit(p *sections) {
-	t, cursor := in.session.Timeline(), in.session.Cursor()
-	seen := in.session.Selector().Inspect()
-	visit, attempt, shown, output := seen.Visit, seen.Attempt, seen.Shown, seen.Output
-	status, failure, source := shown.StatusAt(cursor), seen.Failure, ""
-	if seen.Answered {
-		source = answeredBy[seen.Source]
-		if seen.Source == history.FromStub && in.session.Root().Faked().Answers != nil {
-			source = madeUp
-		}
-	}
-	took := elapsed(t, shown, cursor)
-	if raised := pane.StatusOf(t, shown, cursor); raised != status {
-		status, took = raised, "" // the visit has not ended
-	}
-	look := theme.Of(status)
-	p.add(pane.Spans(pane.Span{Text: visit.Type + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: took, Style: theme.Faint}))
-	switch {
-	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
-		p.failure(failure, "before the redrive")
-	case attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded, status == timeline.TimedOut && source != answeredBy[history.FromFault]:
-		p.failure(failure, "")
-	default:
-		p.failure(failure, source)
-	}
-	notes := t.Notes(visit)
-	if attempt != nil {
-		notes = append(notes[:len(notes):len(notes)], t.Notes(attempt)...)
-	}
-	in.describeNotes(p, notes)
-	in.describeRace(p, visit)
-	if hop, ok := in.session.Children().Started(); ok && hop.Kind == history.ToChild {
-		p.part(pane.Section{Title: "Map Run", Note: "enter opens it"})
-		m, exact := in.session.Scrubber().MapRunAt(hop.MapRun)
-		if !exact {
-			p.add(pane.Text(theme.Warning, "As it is now, not at the cursor:"))
-		}
-		p.add(pane.MapRunCounts(m)...)
-	} else if ok {
-		nested := in.session.Run().Nested[hop.Index].Run
-		if in.session.InPast() {
-			nested = cmp.Or(nested.Until(in.session.Now()), nested)
-		}
-		p.part(pane.Section{Title: "Nested run", Note: "enter opens it"}, pane.Text(theme.Plain, fmt.Sprintf("%s: %s", nested.Machine, nested.Status())))
-	}
-	if iteration := in.session.Selector().Iteration(); iteration != nil && iteration.Visit() == visit {
-		look := theme.Of(iteration.StatusAt(cursor))
-		p.part(pane.Spans(pane.Span{Text: fmt.Sprintf("Iteration #%d, ", iteration.Index)}, pane.Span{Text: look.Word, Style: look.Style}))
-		if item := t.Input(iteration); !item.IsZero() {
-			p.add(pane.Section{Title: "Item", Payload: item})
-		}
-	}
-	// The output comes first: it is what changed, and a long input would push it off the screen.
-	input := t.Input(visit)
-	var sent, result payload.Text
-	if attempt != nil && visit.Type == "Task" {
-		sent, result = t.Input(attempt), t.Output(attempt, cursor)
-	}
-	passedOn := !result.IsZero() && result.String() == output.String()
-	if passedOn {
-		p.payload("Output", output, source)
-	} else {
-		p.payload("Output", output, "")
-	}
-	if p.payload("Input", input, in.inputNote(input)); input.IsZero() {
-		p.part(faint("The recording does not hold this state's input."))
-	}
-	if !sent.IsZero() && sent.String() != input.String() {
-		p.payload("Sent", sent, "")
-	}
-	if !passedOn {
-		p.payload("Result", result, source)
-	}
-	in.describeAttempts(p, visit)
-	in.describeElsewhere(p, attempt)
-}
-
 const madeUp = "made up"
 
 // inputNote marks an input that is the one which was made up for the execution.
@@ -169,27 +91,6 @@ func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int) string {
 	return word + pane.Duration(t.Elapsed(n.First(), end))
 }
 
-func (in *Pane) describeAttempts(p *sections, visit *timeline.Node) {
-	const most = 20
-	t, cursor := in.session.Timeline(), in.session.Cursor()
-	attempts := visit.Begun(cursor)
-	if len(attempts) < 2 {
-		return
-	}
-	p.part(pane.Heading("Attempts"))
-	for _, attempt := range attempts[max(len(attempts)-most, 0):] {
-		look := theme.Of(attempt.StatusAt(cursor))
-		word, when := look.Word, " "+in.session.SinceStart(t.Run().Events[attempt.First()].Time)
-		if failure := t.Failure(attempt, cursor); failure != nil {
-			word = cmp.Or(failure.Error, word)
-		}
-		if attempt.Redrive > 0 {
-			when += fmt.Sprintf(", redrive %d", attempt.Redrive)
-		}
-		p.add(pane.Spans(pane.Span{Text: fmt.Sprintf("%s %d ", look.Glyph, attempt.Index+1), Style: look.Style}, pane.Span{Text: word}, pane.Span{Text: when, Style: theme.Faint}))
-	}
-}
-
 func (in *Pane) describeEvent(p *sections, position int) {
 	t := in.session.Timeline()
 	e := &t.Run().Events[position]
@@ -203,19 +104,18 @@ func (in *Pane) describeEvent(p *sections, position int) {
 		p.fact("role", d.RoleARN)
 		p.fact("mapRunArn", d.MapRunARN)
 		p.fact("location", d.Location)
-		for _, limit := range [...]struct {
-			name    string
-			seconds int
-		}{{"timeout", d.Timeout}, {"heartbeat", d.Heartbeat}} {
-			if limit.seconds > 0 {
-				p.fact(limit.name, strconv.Itoa(limit.seconds)+"s")
-			}
+		if d.Timeout > 0 {
+			p.fact("timeout", fmt.Sprintf("%ds", d.Timeout))
+		}
+		if d.Heartbeat > 0 {
+			p.fact("heartbeat", fmt.Sprintf("%ds", d.Heartbeat))
 		}
 		for _, v := range d.Assigned {
 			p.add(pane.Section{Title: "$" + v.Name, Path: "$" + v.Name, Payload: v.Value, Note: "assigned"})
 		}
 	}
-	in.describeNotes(p, notesOn(t, position))
+	notes := slices.Clone(t.Notes(t.Owner(position)))
+	in.describeNotes(p, slices.DeleteFunc(notes, func(note history.Note) bool { return note.Event != e.ID }))
 	title, note := "Output", ""
 	switch {
 	case e.Type.CallStep() == "Scheduled":
@@ -232,13 +132,13 @@ func (in *Pane) describeEvent(p *sections, position int) {
 func describeEarlierCall(p *sections, t *timeline.Timeline, call *timeline.Node) {
 	end := t.Len() - 1
 	if call == nil {
-		p.add(pane.Text(theme.Warning, "The Express execution started again from its first state. The calls above are not undone."))
+		p.warn("The Express execution started again from its first state. The calls above are not undone.")
 		p.failure(t.Run().Last().Failure, "")
 		return
 	}
 	look := theme.Of(call.StatusAt(end))
 	source, _ := t.Source(call, end)
-	p.add(pane.Spans(pane.Span{Text: call.Name + draw.ItemLabel(call.Items()) + ", "}, pane.Span{Text: look.Word, Style: look.Style}, pane.Span{Text: elapsed(t, call, end), Style: theme.Faint}))
+	p.add(pane.Text(theme.Plain, call.Name+draw.ItemLabel(call.Items())+", ").Then(look.Style, look.Word).Then(theme.Faint, elapsed(t, call, end)))
 	p.failure(t.Failure(call, end), "")
 	p.payload("Sent", t.Input(call), "")
 	p.payload("Result", t.Output(call, end), answeredBy[source])
@@ -258,35 +158,15 @@ func describeChild(p *sections, run *history.MapRun, index int) {
 	if child.Redrives > 0 {
 		about += ", " + phrase.Count(child.Redrives, "redrive")
 	}
-	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: about, Style: theme.Faint}))
+	p.add(pane.Text(style, word).Then(theme.Faint, about))
 	p.failure(child.Failure, "")
-	p.incidents(pane.IncidentsOf(run, index))
+	for _, incident := range pane.IncidentsOf(run, index) {
+		p.warn(incident.Sentence)
+	}
 	p.payload("Input", child.Input, "")
 	p.payload("Output", child.Output, "")
 	p.part()
 	p.fact("ARN", run.ChildARN(index))
-}
-
-func (p *sections) incidents(a pane.Incidents) {
-	switch {
-	case a.Crashed && a.Restarted:
-		p.add(pane.Text(theme.Warning, "A crash restarted it from its first state."))
-	case a.Restarted:
-		p.add(pane.Text(theme.Warning, "It was restarted from its first state."))
-	case a.Crashed:
-		p.add(pane.Text(theme.Warning, "The service crashed while it ran."))
-	}
-	if a.Abandoned {
-		p.add(pane.Text(theme.Warning, "It left a worker running."))
-	}
-}
-
-// describeRace says that a Task began while the worker of an abandoned one was still running.
-func (in *Pane) describeRace(p *sections, visit *timeline.Node) {
-	workers := in.session.Notices().StillRunning(&in.session.Run().Events[visit.First()])
-	if visit.Type == "Task" && len(workers) > 0 {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("It races with the abandoned worker of %s, which runs until %s.", strings.TrimSuffix(in.session.WorkerNames(workers), ","), in.session.SinceStart(workers[len(workers)-1].Time))))
-	}
 }
 
 func (in *Pane) describeNotes(p *sections, notes []history.Note) {
@@ -297,21 +177,11 @@ func (in *Pane) describeNotes(p *sections, notes []history.Note) {
 		case note.Kind == history.NoteLog:
 			p.part(pane.Heading("stderr"), pane.Text(theme.Plain, strings.TrimRight(wording.Note(note), "\r\n")))
 		case note.Kind != history.NoteAbandoned:
-			p.add(pane.Text(theme.Warning, draw.Sentence(wording.Note(note))))
+			p.warn(draw.Sentence(wording.Note(note)))
 		case now.Time.Before(note.Time) && now.Type.Outcome() == history.Running:
-			p.add(pane.Text(theme.Warning, "Abandoned: its worker is still running, for "+pane.Duration(note.Time.Sub(now.Time))+" more."))
+			p.warn("Abandoned: its worker is still running, for " + pane.Duration(note.Time.Sub(now.Time)) + " more.")
 		default:
-			p.add(pane.Text(theme.Warning, "Abandoned: its worker ran on until "+in.session.SinceStart(note.Time)+". "+draw.Sentence(note.Text)))
+			p.warn("Abandoned: its worker ran on until " + in.session.SinceStart(note.Time) + ". " + draw.Sentence(note.Text))
 		}
 	}
-}
-
-// notesOn are the notes on the event at a position.
-func notesOn(t *timeline.Timeline, position int) (notes []history.Note) {
-	for _, note := range t.Notes(t.Owner(position)) {
-		if note.Event == t.Run().Events[position].ID {
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
+	"stepback/tui/internal/memo"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -53,9 +54,9 @@ type Pane struct {
 	document pane.Document
 	shown    subject
 
-	watched facts.Memo[subject, []debug.Watched]
-	plan    facts.Memo[debug.Version, planned]
-	cost    facts.Memo[debug.Version, analysis.Cost]
+	watched memo.Last[subject, []debug.Watched]
+	plan    memo.Last[debug.Version, planned]
+	cost    memo.Last[debug.Version, analysis.Cost]
 }
 
 // subject is all that the content depends on. The content is built again only when this differs.
@@ -90,15 +91,13 @@ func (in *Pane) subject() subject {
 }
 
 // Move scrolls or folds.
-func (in *Pane) Move(motion pane.Motion) { in.content().Move(in.contentFrame(), motion) }
+func (in *Pane) Move(motion pane.Motion) { in.content().Move(motion) }
 
 // Find selects the next match of the query, and reports whether there is one.
-func (in *Pane) Find(backwards bool) bool {
-	return in.content().Find(in.contentFrame(), in.frame.Query, backwards)
-}
+func (in *Pane) Find(backwards bool) bool { return in.content().Find(in.frame.Query, backwards) }
 
 // Selection is the selected row, for copying.
-func (in *Pane) Selection() pane.Selection { return in.content().Selection(in.contentFrame()) }
+func (in *Pane) Selection() pane.Selection { return in.content().Selection() }
 
 // Click chooses the tab or the row at a cell of the screen.
 func (in *Pane) Click(x, y int) {
@@ -106,21 +105,22 @@ func (in *Pane) Click(x, y int) {
 	if _, ends := in.tabs(r.Width); y == r.Y && draw.TabAt(ends, x-r.X-1) >= 0 {
 		in.Tab = Tab(draw.TabAt(ends, x-r.X-1))
 	} else if r.Has(x, y) {
-		in.content().Click(in.contentFrame(), x-r.X, y-r.Y-1)
+		in.content().Click(x-r.X, y-r.Y-1)
 	}
 }
 
-func (in *Pane) contentFrame() pane.Frame {
+// content is the document, up to date and in its frame.
+func (in *Pane) content() pane.List {
+	if now := in.subject(); now != in.shown {
+		in.describe(now)
+	}
 	f, r := in.frame, in.frame.Inside()
-	return pane.Frame{Width: r.Width, Height: max(r.Height-1-len(in.watchLines(r)), 0), Focused: f.Focused && !f.Covered, Query: f.Query}
+	height := max(r.Height-1-len(in.watchLines(r)), 0)
+	return in.document.In(pane.Frame{Width: r.Width, Height: height, Focused: f.Focused && !f.Covered, Query: f.Query})
 }
 
-// content is the inspector's content, brought up to date.
-func (in *Pane) content() *pane.Document {
-	now := in.subject()
-	if now == in.shown {
-		return &in.document
-	}
+// describe fills the document.
+func (in *Pane) describe(now subject) {
 	// Folds and the place are kept while the same state is looked at, as from one iteration to the next.
 	if was := in.shown; now.tab != was.tab || now.tab != Run && (now.selection.State != was.selection.State || now.Event != was.Event || !in.frame.Focused && now.cursor != was.cursor) {
 		in.document = pane.Document{}
@@ -140,7 +140,6 @@ func (in *Pane) content() *pane.Document {
 		in.describeRun(&page)
 	}
 	in.document.Set(page...)
-	return &in.document
 }
 
 func (in *Pane) watchLines(r draw.Rect) (lines []string) {
@@ -167,7 +166,7 @@ func (in *Pane) tabs(width int) (line string, ends []int) {
 func (in *Pane) View() []string {
 	r, inside := in.frame.Rect, in.frame.Inside()
 	names, _ := in.tabs(inside.Width)
-	lines := append([]string{theme.Fit(" "+names, inside.Width)}, in.content().View(in.contentFrame())...)
+	lines := append([]string{theme.Fit(" "+names, inside.Width)}, in.content().View()...)
 	lines = append(lines, in.watchLines(inside)...)
 	return draw.Box(r, in.title(r.Width-4), lines[:min(len(lines), inside.Height)], in.frame.Focused)
 }

@@ -25,7 +25,8 @@ var parts = map[string]analysis.Part{
 
 // Origin follows the selected value back.
 func (in *Pane) Origin() (*analysis.Origin, error) {
-	section, path := in.content().SelectedPart(in.contentFrame())
+	in.content() // brings the document up to date
+	section, path := in.document.SelectedPart()
 	if section == nil {
 		return nil, ErrNoValue
 	}
@@ -84,7 +85,7 @@ func (in *Pane) describeRootCause(p *sections) {
 	}
 	p.add(pane.Section{Title: "Root cause", Note: "O visits each step"}, pane.Text(theme.Bad, wording.RootCause(cause)))
 	for _, caveat := range wording.Caveats(cause) {
-		p.add(pane.Text(theme.Warning, caveat))
+		p.warn(caveat)
 	}
 	for i := 0; s.Selector().CauseInView(cause) == visit && i < len(cause.Chain); i++ {
 		p.add(pane.Item(pane.Span{Text: "← ", Style: theme.Faint}, wording.Place(cause.Chain[i].Place)+" "+wording.Why(cause.Chain[i])))

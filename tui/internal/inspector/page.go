@@ -31,6 +31,8 @@ func (p *sections) fact(name, value string) {
 	}
 }
 
+func (p *sections) warn(text string) { p.add(pane.Text(theme.Warning, text)) }
+
 func faint(text string) pane.Section { return pane.Text(theme.Faint, text) }
 
 func (p *sections) failure(failure *history.Failure, note string) {
@@ -40,7 +42,7 @@ func (p *sections) failure(failure *history.Failure, note string) {
 	if note != "" {
 		note = " (" + note + ")"
 	}
-	p.add(pane.Spans(pane.Span{Text: cmp.Or(failure.Error, "An error with no name"), Style: theme.Bad.With(theme.Strong)}, pane.Span{Text: note, Style: theme.Faint}))
+	p.add(pane.Text(theme.Bad.With(theme.Strong), cmp.Or(failure.Error, "An error with no name")).Then(theme.Faint, note))
 	cause, _ := payload.Parse(failure.Cause)
 	if payload.Kind(cause) != "object" {
 		if failure.Cause != "" {

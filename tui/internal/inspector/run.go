@@ -20,14 +20,14 @@ func (in *Pane) describeRun(p *sections) {
 	s := in.session
 	run := s.Run()
 	word, style := theme.OfRun(run.Status())
-	p.add(pane.Spans(pane.Span{Text: word, Style: style}, pane.Span{Text: fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), phrase.Count(len(run.Events), "event")), Style: theme.Faint}))
+	p.add(pane.Text(style, word).Then(theme.Faint, fmt.Sprintf(" after %s, %s", pane.Duration(run.Last().Time.Sub(run.Events[0].Time)), phrase.Count(len(run.Events), "event"))))
 	if run.Status() != history.Running {
 		p.failure(run.Last().Failure, "")
 	} else if s.Unfinished() {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("The recording ends at event %d, with no outcome. The execution may have gone on.", run.Last().ID)))
+		p.warn(fmt.Sprintf("The recording ends at event %d, with no outcome. The execution may have gone on.", run.Last().ID))
 	}
 	for _, warning := range in.session.AllWarnings() {
-		p.add(pane.Text(theme.Warning, warning))
+		p.warn(warning)
 	}
 	in.describeNotices(p)
 	if in.frame.Running {
@@ -77,10 +77,10 @@ func (in *Pane) describeNotices(p *sections) {
 	const most = 5
 	n := in.session.Notices()
 	for _, note := range n.Disruptions[:min(len(n.Disruptions), most)] {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("Event %d: %s", note.Event, wording.Note(note))))
+		p.warn(fmt.Sprintf("Event %d: %s", note.Event, wording.Note(note)))
 	}
 	for _, note := range n.Workers[:min(len(n.Workers), most)] {
-		p.add(pane.Text(theme.Warning, fmt.Sprintf("The abandoned worker of %s ends at %s. %s", in.session.NoteOwner(note), in.session.SinceStart(note.Time), draw.Sentence(note.Text))))
+		p.warn(fmt.Sprintf("The abandoned worker of %s ends at %s. %s", in.session.NoteOwner(note), in.session.SinceStart(note.Time), draw.Sentence(note.Text)))
 	}
 	if rest := max(len(n.Disruptions)-most, 0) + max(len(n.Workers)-most, 0); rest > 0 {
 		p.add(faint("Events has " + phrase.Count(rest, "more note") + "."))

@@ -33,7 +33,7 @@ func (in *Pane) describeWhy(p *sections) {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
 	for _, misfit := range why.Misfits {
-		p.add(pane.Text(theme.Warning, "! "+strings.TrimSuffix(draw.Sentence(misfit.String()), ".")+". What follows is this definition's account, not the run's."))
+		p.warn("! " + strings.TrimSuffix(draw.Sentence(misfit.String()), ".") + ". What follows is this definition's account, not the run's.")
 	}
 	p.verdicts(why.Handlers)
 	if len(why.Rules) > 0 {
@@ -45,17 +45,18 @@ func (in *Pane) describeWhy(p *sections) {
 			p.stage(stage)
 		}
 	}
-	if status := visit.StatusAt(s.Cursor()); s.Definition() != nil && s.Cursor() == s.Timeline().Len()-1 && in.session.Ended() && s.Root().Status() != history.Succeeded && status != timeline.Succeeded && status != timeline.Caught {
+	atFailedEnd := s.Cursor() == s.Timeline().Len()-1 && s.Ended() && s.Root().Status() != history.Succeeded
+	if status := visit.StatusAt(s.Cursor()); atFailedEnd && s.Definition() != nil && status != timeline.Succeeded && status != timeline.Caught {
 		in.describePlan(p)
 	}
 	for _, lack := range why.Lacks {
 		p.part(pane.Text(theme.Warning, wording.Lack(lack)))
 	}
 	for i, stage := range why.Stages {
-		if stage.Problem == nil {
-			p.stage(stage)
+		if stage.Problem != nil {
+			continue
 		}
-		if stage.Problem == nil && stage.Name == "Assign" {
+		if p.stage(stage); stage.Name == "Assign" {
 			p.assignInput(why.Stages[:i])
 		}
 	}
@@ -90,23 +91,22 @@ func (p *sections) stage(stage tracing.Stage) {
 	if _, null := stage.Source.(payload.Null); null {
 		written, short = "null", true
 	}
-	title := stage.Name
 	switch {
 	case stage.Problem != nil:
 		p.part(pane.Section{Title: stage.Name + " failed", Note: string(written)}, pane.Text(theme.Bad, wording.Problem(stage.Problem)))
 		if stage.Problem.Nearest != "" {
-			p.add(pane.Spans(pane.Span{Text: "Nearest path that exists: ", Style: theme.Faint}, pane.Span{Text: stage.Problem.Nearest}))
+			p.add(pane.Text(theme.Faint, "Nearest path that exists: ").Then(theme.Plain, stage.Problem.Nearest))
 		}
 		if stage.Before != nil {
 			p.add(pane.JSON("Applied to", stage.Before))
 		}
 		return
 	case stage.After == nil:
-		p.part(pane.Section{Title: title, Note: string(written)}, faint("  gives nothing"))
+		p.part(pane.Section{Title: stage.Name, Note: string(written)}, faint("  gives nothing"))
 	case stage.Before != nil && payload.Equal(stage.Before, stage.After):
-		p.part(pane.Section{Title: title, Note: strings.TrimSpace(string(written) + " no change"), Value: stage.After, Folded: true})
+		p.part(pane.Section{Title: stage.Name, Note: strings.TrimSpace(string(written) + " no change"), Value: stage.After, Folded: true})
 	default:
-		p.part(pane.Section{Title: title, Note: string(written), Value: stage.After, Before: stage.Before, Shallow: true})
+		p.part(pane.Section{Title: stage.Name, Note: string(written), Value: stage.After, Before: stage.Before, Shallow: true})
 	}
 	if stage.Source != nil && !short {
 		p.add(pane.Section{Title: "as written", Value: stage.Source, Folded: true})
@@ -131,6 +131,6 @@ func (in *Pane) describePlan(p *sections) {
 		p.add(pane.Item(pane.Span{Text: fmt.Sprintf("%s%-6s ", strings.Repeat("  ", step.Depth), step.Action), Style: theme.OfPlanStep(string(step.Action))}, wording.Step(step)))
 	}
 	for _, warning := range got.plan.Warnings {
-		p.add(pane.Text(theme.Warning, "! "+wording.Warning(warning)))
+		p.warn("! " + wording.Warning(warning))
 	}
 }

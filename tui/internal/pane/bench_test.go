@@ -34,10 +34,10 @@ func serial(events int) *timeline.Timeline {
 func keyAndFrame(b *testing.B, name string, p Pane, f Frame) {
 	b.Run(name, func(b *testing.B) {
 		f.Width, f.Height, f.Focused = 95, max(f.Height, 8), true
-		p.Move(f, Bottom)
+		p.In(f).Move(Bottom)
 		for m := Up; b.Loop(); m = Up + Down - m {
-			p.Move(f, m)
-			p.View(f)
+			p.In(f).Move(m)
+			p.In(f).View()
 		}
 	})
 }
@@ -57,8 +57,8 @@ func BenchmarkKeyAndFrame(b *testing.B) {
 			}
 		}
 		for _, filter := range []history.Status{"", history.Failed} {
-			p := NewMapRun(m)
-			p.filter = filter
+			p := NewMapRun(m, nil)
+			p.filter.status = filter
 			keyAndFrame(b, fmt.Sprint("MapRun", filter, "/", children), p, Frame{Height: 19})
 		}
 	}

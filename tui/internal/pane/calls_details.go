@@ -19,35 +19,31 @@ func (p *callRows) details(call timeline.Call, width, height int) []Line {
 	}
 	var rows []Line
 	for _, warning := range p.warnings(call) {
-		rows = append(rows, hang(Line{{warning, theme.Warning}}, width, 2)...)
+		rows = append(rows, Line{{warning, theme.Warning}}.wrap(width, 2)...)
 	}
-	sent := Line{{"sent ", theme.Faint}, {Text: p.whole.of(n.First(), p.t.Input(n))}}
+	if n.Type == "Map" {
+		return append(rows, clipped(p.outcome(n, width), width, height-len(rows))...)
+	}
+	sent := Line{{"sent ", theme.Faint}, {Text: p.whole.of(n.First(), p.t.Input(n), payload.Text.String)}}
 	if sent[1].Text == "" {
 		sent[1] = Span{"not in the recording", theme.Faint}
 	}
-	got := append(Line{{"got  ", theme.Faint}}, p.outcome(n, width*height)...)
 	if _, ok := abandoned(p.t, n, p.cursor); ok {
-		got = nil
-	} else if n.Type == "Map" {
-		sent, got = nil, got[1:]
+		return append(rows, clipped(sent, width, height-len(rows))...)
 	}
-	for _, line := range []Line{sent, got} {
-		room := height - len(rows)
-		if got != nil && sent != nil {
-			room, sent = room/2, nil
-		}
-		if line != nil && room > 0 {
-			rows = append(rows, clipped(line, width, room)...)
-		}
-	}
-	return rows
+	got := append(Line{{"got  ", theme.Faint}}, p.outcome(n, width*height)...)
+	rows = append(rows, clipped(sent, width, (height-len(rows))/2)...)
+	return append(rows, clipped(got, width, height-len(rows))...)
 }
 
 // clipped wraps a labelled line into so many rows at most.
 func clipped(line Line, width, height int) []Line {
 	const label = 5
+	if height <= 0 {
+		return nil
+	}
 	start, _, _ := line.cut((height + 1) * width)
-	rows := hang(start, width, min(label, width/2))
+	rows := start.wrap(width, min(label, width/2))
 	if len(rows) > height {
 		rows[height-1] = append(rows[height-1], Span{"…", theme.Faint})
 	}
@@ -80,6 +76,7 @@ func (p *callRows) warnings(call timeline.Call) []string {
 	return warnings
 }
 
+// why says what made a call a repeat.
 func (p *callRows) why(call timeline.Call) string {
 	if call.Repeat == timeline.ExpressRestart {
 		return "It had succeeded before the Express execution started again."

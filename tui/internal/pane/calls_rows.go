@@ -10,6 +10,7 @@ import (
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/debug"
+	"stepback/tui/internal/memo"
 	"stepback/tui/internal/theme"
 )
 
@@ -20,30 +21,58 @@ type callRows struct {
 	interrupted bool // the execution started again after it
 	version     debug.Version
 	mapRunAt    MapRunAt
-	briefs      briefs        // of the parts that the rows show
-	whole       briefs        // for the details
-	tallies     map[int]tally // by Map Run
-	reruns      map[*timeline.Node]rerun
+
+	requests, answers, values, whole briefs // as requestOf, answerOf and valuesOf give them, and with nothing left out
+	tallies                          memo.Map[tallyKey, tally]
+	nested                           memo.Map[nestedKey, []timeline.Call] // the calls that are repeats
 }
 
-// A tally counts the calls of a Map Run's children. It is valid while counts, redrives and version are the same.
+// A tally counts the calls of a Map Run's children.
 type tally struct {
-	counts   history.Counts
-	redrives int
-	version  debug.Version
-	calls    int
-	restarts int
-	byState  string
+	calls, restarts int
+	byState         string
 }
 
-// A rerun lists the repeated calls in a nested execution. It is valid while the number of events is the same.
-type rerun struct {
-	events  int
-	repeats []timeline.Call
+type tallyKey struct {
+	mapRun, redrives int
+	counts           history.Counts
+	version          debug.Version // zero unless children are running
 }
 
-func newCallRows(t *timeline.Timeline) *callRows {
-	return &callRows{t: t, tallies: map[int]tally{}, reruns: map[*timeline.Node]rerun{}}
+type nestedKey struct{ index, events int }
+
+// callColumns are widths. A column of 0 is left out.
+type callColumns struct{ time, state, source, took, parameters, outcome int }
+
+// newCallColumns gives the states no more room than the longest needs.
+func newCallColumns(width, longest int) callColumns {
+	var c callColumns
+	if width >= 40 {
+		c.source = 5
+	}
+	if width >= 60 {
+		c.source, c.took = 10, 7
+	}
+	if width >= 76 {
+		c.time = 8
+	}
+	room := max(width-1-c.time-2-4-c.source-c.took, 0)
+	c.state = min(room*11/20, 30, max(longest, len("state")))
+	if width >= 90 {
+		c.state = min(room*7/20, c.state)
+		c.parameters = (room - c.state) * 2 / 5
+	}
+	c.outcome = room - c.state - c.parameters
+	return c
+}
+
+func (c callColumns) row(time string, status Span, state Line, try, source, took, parameters string, outcome Line) Line {
+	line := append(Line{right(time+" ", c.time, theme.Faint)}.fit(c.time), status)
+	line = append(line.column(c.state, state...), right(try, 4, theme.Plain))
+	line = line.column(c.source, Span{" " + source, theme.Faint})
+	line = line.column(c.took, right(took, c.took, theme.Faint))
+	line = line.column(c.parameters, Span{" " + parameters, theme.Faint})
+	return append(line, outcome.indented(1)...)
 }
 
 func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
@@ -60,7 +89,7 @@ func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
 		}
 	}
 	if c.parameters > 0 && n.Type != "Map" {
-		parameters = p.parameters(n)
+		parameters = p.requests.of(n.First(), p.t.Input(n), requestOf)
 	}
 	outcome := p.repeatMark(call, c.outcome)
 	if c.outcome-outcome.Width() > 6 || outcome == nil {
@@ -72,10 +101,6 @@ func (p *callRows) line(c callColumns, call timeline.Call, width int) Line {
 
 // sourceWords are short names of the sources, for a narrow pane.
 var sourceWords = [...]string{history.FromFault: "inj.", history.FromWorker: "real", history.FromRecording: "rec.", history.FromNested: "nest", history.FromLender: "lent"}
-
-func (p *callRows) parameters(n *timeline.Node) string {
-	return p.briefs.ofPart(n.First(), p.t.Input(n), requestOf)
-}
 
 func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 	again := func(count int, why timeline.Repeat) string {
@@ -109,13 +134,11 @@ func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 	if _, started := p.t.Source(call, p.cursor); i < 0 || !started {
 		return nil
 	}
-	run, known := p.t.Run().Nested[i].Run, p.reruns[call]
-	if known.events != len(run.Events) {
+	run := p.t.Run().Nested[i].Run
+	return p.nested.Get(nestedKey{i, len(run.Events)}, func() []timeline.Call {
 		calls := p.t.Child(history.NestedHop(i), run).Calls()
-		known = rerun{len(run.Events), slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.InPreviousRun })}
-		p.reruns[call] = known
-	}
-	return known.repeats
+		return slices.DeleteFunc(calls, func(c timeline.Call) bool { return !c.InPreviousRun })
+	})
 }
 
 // childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
@@ -150,9 +173,9 @@ func (p *callRows) outcome(n *timeline.Node, width int) Line {
 	}
 	if result := p.t.Output(n, p.cursor); !result.IsZero() {
 		if width < 20 && result.Size() > width {
-			return Line{{Text: p.briefs.ofPart(-1-n.EndAt(p.cursor), result, valuesOf)}}
+			return Line{{Text: p.values.of(n.EndAt(p.cursor), result, valuesOf)}}
 		}
-		return Line{{Text: p.briefs.ofPart(n.EndAt(p.cursor), result, answerOf)}}
+		return Line{{Text: p.answers.of(n.EndAt(p.cursor), result, answerOf)}}
 	}
 	if p.interrupted && status == timeline.Running {
 		return Line{{"interrupted", theme.Warning}}
@@ -186,18 +209,16 @@ func (p *callRows) tally(n *timeline.Node) tally {
 		return tally{}
 	}
 	m := p.t.Run().MapRuns[i]
-	sum, ok := p.tallies[i]
-	if !ok || sum.counts != m.Executions || sum.redrives != m.RedriveCount || sum.version != p.version && m.Executions.Running > 0 {
-		sum = tallyOf(m)
-		sum.version = p.version
-		p.tallies[i] = sum
+	key := tallyKey{mapRun: i, redrives: m.RedriveCount, counts: m.Executions}
+	if m.Executions.Running > 0 {
+		key.version = p.version
 	}
-	return sum
+	return p.tallies.Get(key, func() tally { return tallyOf(m) })
 }
 
 func tallyOf(m *history.MapRun) tally {
 	work := (&history.Run{MapRuns: []*history.MapRun{m}}).Tally()
-	sum, calls := tally{counts: m.Executions, redrives: m.RedriveCount, restarts: work.Restarts}, work.Calls
+	sum, calls := tally{restarts: work.Restarts}, work.Calls
 	lead := ": "
 	for _, state := range slices.Sorted(maps.Keys(calls)) {
 		sum.calls += calls[state]

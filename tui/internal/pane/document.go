@@ -92,11 +92,13 @@ func (d *Document) follow(trail []int) *entry {
 	return e
 }
 
-func (d *Document) sync(f Frame) bool {
+// In implements Pane. The selection shows only when the pane has the focus.
+func (d *Document) In(f Frame) List {
 	if len(d.sections) == 0 {
-		return false
+		return empty{f, ""}
 	}
-	if d.width = max(f.Width-1, 1); d.selected.entry == nil {
+	d.place(f, d, 0, 0)
+	if d.width, d.unmarked = max(f.Width-1, 1), !f.Focused; d.selected.entry == nil {
 		d.selected = d.edge(false)
 	}
 	for e := d.selected.entry.parent; e != nil; e = e.parent {
@@ -105,7 +107,7 @@ func (d *Document) sync(f Frame) bool {
 		}
 	}
 	d.selected.row = min(d.selected.row, len(d.selected.entry.layout(d.width))-1)
-	return true
+	return d
 }
 
 // under is how many entries show under one.
@@ -164,65 +166,46 @@ func (d *Document) step(r documentRow, back bool) (documentRow, bool) {
 	return r, false
 }
 
-// View implements Pane. The selection shows only when the pane has the focus.
-func (d *Document) View(f Frame) []string {
-	if !d.sync(f) {
-		return f.screen(nil)
-	}
-	s := d.sight(d, f.Height)
-	if !f.Focused {
-		s.y = -1
-	}
-	lines := make([]Line, len(s.rows))
-	for y, r := range s.rows {
-		lines[y] = s.line(f, y, r.entry.layout(d.width)[r.row].fit(d.width))
-	}
-	return f.screen(lines)
+// View implements List.
+func (d *Document) View() []string {
+	return d.f.screen(d.lines(d.width, func(r documentRow) Line { return r.entry.layout(d.width)[r.row] }))
 }
 
-// Move implements Pane.
-func (d *Document) Move(f Frame, m Motion) {
-	if !d.sync(f) {
-		return
-	}
-	d.move(d, f.Height, m)
+// Move implements List.
+func (d *Document) Move(m Motion) {
+	d.window.Move(m)
 	e := d.selected.entry
 	e.layout(d.width)
 	switch {
 	case e.foldable() && (m == Toggle || m == Left && !e.folded || m == Right && e.folded):
-		d.show(d, f.Height, documentRow{entry: e})
+		d.show(documentRow{entry: e})
 		e.fold(!e.folded)
 	case m == Right && e.count() > 0:
-		d.move(d, f.Height, Down)
+		d.window.Move(Down)
 	case m == Left && e.parent != nil:
-		d.show(d, f.Height, documentRow{entry: e.parent})
+		d.show(documentRow{entry: e.parent})
 	}
 }
 
-// Click implements Pane.
-func (d *Document) Click(f Frame, x, y int) {
-	if d.sync(f) && d.click(d, f.Height, y) && d.selected.row == 0 {
-		e := d.selected.entry
-		if x -= 1 + min(e.depth, 1) + e.indent(d.width); x == 0 || x == 1 {
-			d.Move(f, Toggle)
-		}
+// Click implements List.
+func (d *Document) Click(x, y int) {
+	if !d.selectAt(y) || d.selected.row > 0 {
+		return
+	}
+	// A member's row begins with a cell for its change.
+	if e := d.selected.entry; onMarker(x, min(e.depth, 1)+e.indent(d.width)) {
+		d.Move(Toggle)
 	}
 }
 
-// Follow implements Pane. A Document has no cursor to follow.
-func (d *Document) Follow(Frame) {}
-
-// Find implements Pane. It looks in text, keys and values, and unfolds the way to what it finds.
-func (d *Document) Find(f Frame, query string, backwards bool) bool {
-	if !d.sync(f) {
-		return false
-	}
+// Find implements List. It looks in text, keys and values, and unfolds the way to what it finds.
+func (d *Document) Find(query string, backwards bool) bool {
 	e, direction := d.selected.entry, 1
 	if backwards {
 		direction = -1
 	}
 	if row := d.rowHolding(e, query, d.selected.row+direction, direction); row >= 0 {
-		d.show(d, f.Height, documentRow{e, row})
+		d.show(documentRow{e, row})
 		return true
 	}
 	trail := d.nextHit(query, e.trail(), direction)
@@ -239,7 +222,7 @@ func (d *Document) Find(f Frame, query string, backwards bool) bool {
 	if backwards {
 		from = len(e.layout(d.width)) - 1
 	}
-	d.show(d, f.Height, documentRow{e, max(d.rowHolding(e, query, from, direction), 0)})
+	d.show(documentRow{e, max(d.rowHolding(e, query, from, direction), 0)})
 	return true
 }
 
@@ -283,27 +266,4 @@ func (d *Document) nextHit(query string, from []int, direction int) []int {
 		return beyond
 	}
 	return around
-}
-
-// Row implements Pane. A Document's rows stand for nothing in the run.
-func (d *Document) Row(Frame) Selection { return nothing() }
-
-// Selection implements Pane.
-func (d *Document) Selection(f Frame) Selection {
-	s := nothing()
-	if !d.sync(f) {
-		return s
-	}
-	e := d.selected.entry
-	if e.value == nil && e.parent != nil {
-		e = e.parent
-	}
-	if e.value == nil {
-		if s.Text = e.section.Line.text(); s.Text == "" {
-			s.Text = e.label
-		}
-		return s
-	}
-	s.Path, _ = e.path()
-	return s.holding(payload.Of(e.value))
 }

@@ -1,11 +1,12 @@
 package pane
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"stepback/history/payload"
-	"stepback/history/timeline"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
@@ -51,6 +52,7 @@ func newSection(s *Section, index int, value payload.Value) *entry {
 	return e
 }
 
+// hold gives the entry its value, and notes how that differs from the one before.
 func (e *entry) hold(value, before payload.Value) {
 	e.value, e.inner = value, embedded(value)
 	if value == nil || before == nil || payload.Equal(value, before) {
@@ -113,7 +115,7 @@ func (e *entry) child(i int) *entry {
 	}
 	key, value := member(e.inner, i)
 	var before payload.Value
-	if _, ok := e.inner.(*payload.Array); ok {
+	if child.inArray() {
 		key = "[" + strconv.Itoa(i) + "]"
 		if was := payload.ItemsOf(embedded(e.before)); i < len(was) {
 			before = was[i]
@@ -152,7 +154,7 @@ func (e *entry) layout(width int) []Line {
 	line := e.lead(width)
 	indent, room := min(line[:3].Width()+2, width/2), width-line.Width()
 	if e.change == "-" {
-		e.rows = hang(append(line, Span{"removed: " + opening(strings.Join(e.parent.removed, ", "), longString/4), theme.Bad}), width, indent)
+		e.rows = append(line, Span{"removed: " + opening(strings.Join(e.parent.removed, ", "), longString/4), theme.Bad}).wrap(width, indent)
 		return e.rows
 	}
 	_, isString := e.value.(payload.String)
@@ -170,7 +172,7 @@ func (e *entry) layout(width int) []Line {
 	case e.count() > 0:
 		e.rows = []Line{append(line, Span{e.summary(isString), theme.Faint})}
 	default:
-		e.rows = hang(append(append(line, scalar(e.value, e.value.Size())), e.was(width)...), width, indent)
+		e.rows = append(append(line, scalar(e.value, e.value.Size())), e.was(width)...).wrap(width, indent)
 	}
 	return e.rows
 }
@@ -187,21 +189,16 @@ func (e *entry) startsFolded(isString bool, room int) bool {
 	return isString || e.count() > manyMembers || e.value.Size() <= room && inline(nil, e.value, room+1).Width() <= room
 }
 
+var changeStyles = map[string]theme.Style{"": theme.Warning, "~": theme.Warning, "+": theme.Good, "-": theme.Bad}
+
 // lead is a row up to the value: the change, the indentation, the fold's marker and the label.
 func (e *entry) lead(width int) Line {
 	line := Line{{}, blank(e.indent(width)), {"  ", theme.Faint}}
 	if e.parent != nil {
-		style := theme.Warning
-		switch e.change {
-		case "+":
-			style = theme.Good
-		case "-":
-			style = theme.Bad
-		}
-		line[0] = Span{e.change + blank(1-len(e.change)).Text, style.With(theme.Strong)}
+		line[0] = Span{cmp.Or(e.change, " "), changeStyles[e.change].With(theme.Strong)}
 	}
 	label := draw.Middle(opening(e.label, longString), max(width-line.Width()-4, 3))
-	switch _, inArray := e.parentValue().(*payload.Array); {
+	switch {
 	case e.change == "-":
 	case e.parent == nil:
 		if label != "" {
@@ -210,7 +207,7 @@ func (e *entry) lead(width int) Line {
 		if note := e.section.Note; note != "" {
 			line = append(line, Span{payload.Printable(note) + " ", theme.Faint})
 		}
-	case inArray:
+	case e.inArray():
 		line = append(line, Span{label + " ", theme.Faint})
 	default:
 		line = append(line, Span{label, theme.Key}, Span{": ", theme.Faint})
@@ -218,11 +215,10 @@ func (e *entry) lead(width int) Line {
 	return line
 }
 
-func (e *entry) parentValue() payload.Value {
-	if e.parent == nil {
-		return nil
-	}
-	return e.parent.inner
+// inArray reports whether an entry that is not a section is an item of an array.
+func (e *entry) inArray() bool {
+	_, ok := e.parent.inner.(*payload.Array)
+	return ok
 }
 
 func (e *entry) summary(isString bool) string {
@@ -234,7 +230,7 @@ func (e *entry) summary(isString bool) string {
 		words += " in a string"
 	}
 	if e.value.Size() >= 1024 {
-		words += " " + size(e.value.Size())
+		words += fmt.Sprintf(" %.1f KiB", float64(e.value.Size())/1024)
 	}
 	return words
 }
@@ -286,28 +282,4 @@ func inline(line Line, value payload.Value, limit int) Line {
 		line = inline(line, inner, limit)
 	}
 	return append(line, Span{brackets[1:], theme.Faint})
-}
-
-// path is the entry's JSONPath. JSON inside a string has no path of its own, so it gets the string's.
-func (e *entry) path() (path string, inString bool) {
-	if e.parent == nil {
-		if e.section.Path == "" {
-			return "$", false
-		}
-		return e.section.Path, false
-	}
-	path, inString = e.parent.path()
-	switch e.parent.value.(type) {
-	case payload.String:
-		return path, true
-	case *payload.Array:
-		if !inString {
-			path += e.label
-		}
-	default:
-		if !inString {
-			path = timeline.MemberPath(path, e.label)
-		}
-	}
-	return path, inString
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	"stepback/history/payload"
@@ -35,8 +36,11 @@ func Heading(title string) Section { return Section{Title: title} }
 // Text is a section of text in one style.
 func Text(style theme.Style, text string) Section { return Section{Line: Line{{text, style}}} }
 
-// Spans is a section of text in several styles.
-func Spans(spans ...Span) Section { return Section{Line: spans} }
+// Then is the section with more text, in another style.
+func (s Section) Then(style theme.Style, text string) Section {
+	s.Line = append(slices.Clip(s.Line), Span{text, style})
+	return s
+}
 
 // Item is a section of text that wraps clear of its label.
 func Item(label Span, text string) Section {
@@ -69,23 +73,14 @@ func (s *Section) prose(width int) []Line {
 		if s.Note != "" {
 			title = append(title, Span{"  " + payload.Printable(s.Note), theme.Faint})
 		}
-		if rows = title.wrap(width, width); s.Line == nil {
+		if rows = title.wrap(width, 0); s.Line == nil {
 			return rows
 		}
 	}
 	for _, paragraph := range s.Line.paragraphs() {
 		text := paragraph.text()
 		indent := min(max(len(text)-len(strings.TrimLeft(text, " ")), s.hanging), width/2)
-		rows = append(rows, hang(paragraph, width, indent)...)
-	}
-	return rows
-}
-
-// hang wraps a line, and indents its later rows.
-func hang(line Line, width, indent int) []Line {
-	rows := line.wrap(width, width-indent)
-	for i := 1; i < len(rows); i++ {
-		rows[i] = append(Line{blank(indent)}, rows[i]...)
+		rows = append(rows, paragraph.wrap(width, indent)...)
 	}
 	return rows
 }

@@ -16,7 +16,6 @@ type Events struct {
 	window[eventRow]
 	t       *timeline.Timeline
 	notes   map[int][]noteRow // by the position that they follow
-	width   int
 	briefs  briefs
 	noted   int       // how many notes have been placed
 	workers []noteRow // ends of abandoned workers that no event has come after yet, in order of time
@@ -25,19 +24,20 @@ type Events struct {
 // An eventRow is an event, or a line of the nth note after it, counting from 1.
 type eventRow struct{ position, note, line int }
 
-func (p *Events) sync(f Frame) bool {
-	if p.t != f.Timeline {
-		*p = Events{t: f.Timeline, notes: map[int][]noteRow{}, window: window[eventRow]{eventRow{position: f.cursor()}, f.Height}}
-	}
+// In implements Pane.
+func (p *Events) In(f Frame) List {
 	if f.cursor() < 0 {
-		return false
+		return empty{f, "No events yet."}
 	}
+	if p.t != f.Timeline {
+		*p = Events{t: f.Timeline, notes: map[int][]noteRow{}}
+		p.selected.position, p.y = f.cursor(), f.Height
+	}
+	p.place(f, p, f.headingRows(), 0)
 	p.placeNotes()
-	p.width = f.Width
-	p.selected.position = max(p.selected.position, 0)
 	p.selected.note = min(p.selected.note, p.count(p.selected.position))
 	p.selected.line = min(p.selected.line, p.lastLine(p.selected.position, p.selected.note).line)
-	return true
+	return p
 }
 
 func (p *Events) lastLine(position, note int) eventRow {
@@ -72,7 +72,8 @@ func (p *Events) step(row eventRow, back bool) (eventRow, bool) {
 // eventColumns are widths. A column of 0 is left out.
 type eventColumns struct{ id, link, time, kind, state, detail int }
 
-func (p *Events) columns(width int) eventColumns {
+func (p *Events) columns() eventColumns {
+	width := p.f.Width
 	c := eventColumns{id: max(len(strconv.Itoa(eventAt(p.t, p.t.Len()-1).ID)), 2)}
 	if width >= 40 {
 		c.time = 7
@@ -90,41 +91,32 @@ func (p *Events) columns(width int) eventColumns {
 	return c
 }
 
-// View implements Pane.
-func (p *Events) View(f Frame) []string {
-	if !p.sync(f) {
-		return f.empty("No events yet.")
-	}
-	c := p.columns(f.Width)
-	var lines []Line
-	if headed(f) > 0 {
-		lines = append(lines, append(Line{blank(1)}, c.row(Span{Text: " "}, "id", "", "time", Span{Text: "event"}, Line{{Text: "state"}}, Span{Text: "data"}).styled(theme.Faint)...))
-	}
-	s := p.sight(p, f.Height-headed(f))
-	for y, row := range s.rows {
-		var line Line
+// View implements List.
+func (p *Events) View() []string {
+	c := p.columns()
+	heading := c.row(blank(1), "id", "", "time", Span{Text: "event"}, Line{{Text: "state"}}, Span{Text: "data"})
+	lines := p.lines(p.f.Width-1, func(row eventRow) (line Line) {
 		if row.note > 0 {
 			line = p.noteLines(row)[row.line]
 		} else {
-			line = p.eventLine(c, row.position, f.cursor())
+			line = p.eventLine(c, row.position)
 		}
-		if row.position > f.cursor() {
-			line = line.styled(theme.Faint)
+		if row.position > p.f.cursor() {
+			return line.styled(theme.Faint)
 		}
-		lines = append(lines, s.line(f, y, line.fit(f.Width-1)))
-	}
-	return f.screen(lines)
+		return line
+	})
+	return p.f.screen(append([]Line{heading.styled(theme.Faint).indented(1)}[:p.top], lines...))
 }
 
 func (c eventColumns) row(marker Span, id, link, time string, kind Span, state Line, detail Span) Line {
-	line := Line{marker, right(id, c.id, theme.Plain)}
-	line = append(line, Line{{link, theme.Faint}}.fit(c.link)...)
+	line := Line{marker, right(id, c.id, theme.Plain)}.column(c.link, Span{link, theme.Faint})
 	if c.time > 0 {
 		line = append(line, right(time, c.time, theme.Faint))
 	}
-	line = append(append(line, blank(1)), Line{kind}.fit(c.kind)...)
+	line = append(line, blank(1)).column(c.kind, kind)
 	if c.state > 1 {
-		line = append(append(line, blank(1)), state.fit(c.state-1)...)
+		line = append(line, blank(1)).column(c.state-1, state...)
 	}
 	if c.detail > 0 {
 		line = append(line, blank(1), detail)
@@ -132,13 +124,13 @@ func (c eventColumns) row(marker Span, id, link, time string, kind Span, state L
 	return line
 }
 
-func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
+func (p *Events) eventLine(c eventColumns, position int) Line {
 	e, owner := eventAt(p.t, position), p.t.Owner(position)
 	if owner.Kind == timeline.Execution {
 		c.kind, c.state = c.kind+c.state, 0
 	}
 	marker, kind := Span{Text: " "}, Span{shortType(e.Type, c.kind), typeStyle(e.Type)}
-	if position == cursor {
+	if position == p.f.cursor() {
 		marker, kind.Style = Span{"▶", theme.Active}, kind.Style.With(theme.Strong)
 	}
 	var detail Span
@@ -153,7 +145,7 @@ func (p *Events) eventLine(c eventColumns, position, cursor int) Line {
 	case e.Source != history.FromAWS:
 		detail = Span{"answer: " + e.Source.String(), theme.Faint}
 	default:
-		detail = Span{p.briefs.of(position, e.Payload), theme.Faint}
+		detail = Span{p.briefs.of(position, e.Payload, payload.Text.String), theme.Faint}
 	}
 	return c.row(marker, strconv.Itoa(e.ID), " ←"+strconv.Itoa(e.Previous), stamp(p.t, position, e.Time), kind, stateLabel(owner, c.state-1), detail)
 }
@@ -183,43 +175,28 @@ func typeStyle(kind history.Type) theme.Style {
 	return theme.Plain
 }
 
-// Move implements Pane.
-func (p *Events) Move(f Frame, m Motion) {
-	if !p.sync(f) {
-		return
-	}
-	height, e := f.Height-headed(f), eventAt(p.t, p.selected.position)
-	p.move(p, height, m)
-	switch m {
+// Move implements List.
+func (p *Events) Move(m Motion) {
+	p.window.Move(m)
+	switch e := eventAt(p.t, p.selected.position); m {
 	case Left:
-		p.show(p, height, eventRow{position: max(positionOf(p.t, e.Previous), 0)})
+		p.show(eventRow{position: max(positionOf(p.t, e.Previous), 0)})
 	case Right:
 		for at := p.selected.position + 1; at < p.t.Len(); at++ {
 			if next := eventAt(p.t, at); next.Previous == e.ID || next.Previous == 0 && e.Type == history.ExecutionStarted {
-				p.show(p, height, eventRow{position: at})
+				p.show(eventRow{position: at})
 				break
 			}
 		}
 	}
 }
 
-// Click implements Pane.
-func (p *Events) Click(f Frame, _, y int) {
-	if p.sync(f) {
-		p.click(p, f.Height-headed(f), y-headed(f))
-	}
-}
+// Follow implements List.
+func (p *Events) Follow() { p.show(eventRow{position: p.f.cursor()}) }
 
-// Follow implements Pane.
-func (p *Events) Follow(f Frame) {
-	if p.sync(f) {
-		p.show(p, f.Height-headed(f), eventRow{position: f.cursor()})
-	}
-}
-
-// Find implements Pane. It looks in types, states, errors, payloads and notes.
-func (p *Events) Find(f Frame, query string, backwards bool) bool {
-	return p.sync(f) && p.find(f, p, f.Height-headed(f), backwards, func(row eventRow) bool {
+// Find implements List. It looks in types, states, errors, payloads and notes.
+func (p *Events) Find(query string, backwards bool) bool {
+	return p.find(backwards, func(row eventRow) bool {
 		if row.note > 0 {
 			return row.line == 0 && holds(query, p.words(p.noteAt(row)))
 		}
@@ -228,39 +205,26 @@ func (p *Events) Find(f Frame, query string, backwards bool) bool {
 	})
 }
 
-// Row implements Pane. A note's node is the one that it is about.
-func (p *Events) Row(f Frame) Selection {
-	s := nothing()
-	if !p.sync(f) {
-		return s
-	}
-	if s.Position, s.Node = p.selected.position, p.t.Owner(p.selected.position); p.selected.note > 0 {
-		s.Node = p.t.Owner(positionOf(p.t, p.noteAt(p.selected).note.Event))
+// Row implements List. A note's node is the one that it is about.
+func (p *Events) Row() Row {
+	row := noRow
+	if row.Position, row.Node = p.selected.position, p.t.Owner(p.selected.position); p.selected.note > 0 {
+		row.Node = p.t.Owner(positionOf(p.t, p.noteAt(p.selected).note.Event))
 	} else {
-		s.MapRun = p.t.MapRun(s.Node)
+		row.MapRun = p.t.MapRun(row.Node)
 	}
-	return s
+	return row
 }
 
-// Selection implements Pane.
-func (p *Events) Selection(f Frame) Selection {
-	s := p.Row(f)
-	if s.Node == nil {
-		return s
-	}
+// Selection implements List.
+func (p *Events) Selection() Selection {
 	if p.selected.note > 0 {
-		s.Text = p.words(p.noteAt(p.selected))
-		return s
+		return Selection{Text: p.words(p.noteAt(p.selected))}
 	}
-	e := eventAt(p.t, s.Position)
-	if s.Text = string(e.Type); e.Failure != nil {
-		return s.holding(failureValue(e.Failure))
+	e := eventAt(p.t, p.selected.position)
+	if e.Failure != nil {
+		failure := payload.ObjectOf("Error", payload.String(e.Failure.Error)).With("Cause", payload.String(e.Failure.Cause))
+		return selectionOf(payload.Of(failure), "")
 	}
-	return s.holding(e.Payload)
-}
-
-func failureValue(failure *history.Failure) payload.Text {
-	return payload.Of(payload.NewObject(
-		payload.Member{Key: "Error", Value: payload.String(failure.Error)},
-		payload.Member{Key: "Cause", Value: payload.String(failure.Cause)}))
+	return selectionOf(e.Payload, string(e.Type))
 }

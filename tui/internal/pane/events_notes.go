@@ -19,6 +19,7 @@ type noteRow struct {
 	end  bool
 }
 
+// placeNotes files the notes that are new under the events that they follow.
 func (p *Events) placeNotes() {
 	run, waiting := p.t.Run(), len(p.workers)
 	events := run.Events[:p.t.Len()]
@@ -68,16 +69,16 @@ func (p *Events) noteLines(row eventRow) []Line {
 	if row.note == 0 {
 		return make([]Line, 1)
 	}
-	c, a := p.columns(p.width), p.noteAt(row)
+	c, a := p.columns(), p.noteAt(row)
 	lead := Line{blank(1), right("┆", c.id, theme.Warning), blank(c.link + 1)}
 	if c.detail > 0 {
 		lead = append(lead, blank(c.time))
 	}
-	text := opening(p.words(a), most*p.width)
+	text := opening(p.words(a), most*p.f.Width)
 	if a.end {
 		text = "at " + stamp(p.t, row.position+1, a.note.Time) + ", " + text
 	}
-	lines := clipped(Line{{"note ", theme.Faint}, {text, theme.Warning}}, max(p.width-1-lead.Width(), 1), most)
+	lines := clipped(Line{{"note ", theme.Faint}, {text, theme.Warning}}, max(p.f.Width-1-lead.Width(), 1), most)
 	for i, line := range lines {
 		lines[i] = slices.Concat(lead, line)
 	}

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -70,56 +71,65 @@ func (l Line) fit(width int) Line {
 }
 
 // Wrap breaks the line into painted rows of at most a width.
-func (l Line) Wrap(width int) []string { return lists.Map(l.wrap(width, width), Line.paint) }
+func (l Line) Wrap(width int) []string { return lists.Map(l.wrap(width, 0), Line.Paint) }
 
-// wrap breaks the line at spaces and in Japanese, or else at punctuation, where it can. The first row has its own width.
-func (l Line) wrap(first, rest int) []Line {
-	var rows []Line
-	text, start, index, offset := l.text(), 0, 0, 0
-	for width := first; start < len(text) || rows == nil; width = rest {
-		fits, _ := draw.Head(text[start:], width)
-		size, skip := len(fits), 0
-		if start+size < len(text) {
-			if at := draw.LastBreak(text[start:], size); at > size/3 {
-				if size = at; text[start+at] == ' ' {
-					skip = 1
-				}
-			} else if joint := joint(text[start:], size, rest); joint > 0 {
-				size = joint
-			} else if size == 0 {
-				cluster, _ := ansi.FirstGraphemeCluster(text[start:], ansi.GraphemeWidth)
-				size = len(cluster)
-			}
-		}
+// wrap breaks the line at spaces and in Japanese, or else at punctuation, where it can. It indents all rows but the first.
+func (l Line) wrap(width, indent int) (rows []Line) {
+	text, room := l.text(), width
+	for text != "" || rows == nil {
+		size, skip := rowLength(text, room, width-indent)
 		var row Line
-		for end := start + size; index < len(l) && offset < end; {
-			span := l[index]
-			row = append(row, Span{span.Text[min(max(start-offset, 0), len(span.Text)):min(end-offset, len(span.Text))], span.Style})
-			if offset+len(span.Text) > end {
-				break
-			}
-			index, offset = index+1, offset+len(span.Text)
+		if row, l = l.split(size); rows != nil {
+			row = row.indented(indent)
 		}
-		rows, start = append(rows, row), start+size+skip
+		_, l = l.split(skip)
+		rows, text, room = append(rows, row), text[size+skip:], width-indent
 	}
 	return rows
 }
 
-// joint is where to break a word that is too long for its row, or 0 for anywhere. It prefers a place after
-// punctuation, as in an ARN, if that wastes little room or the rest then fits on one row.
-func joint(text string, fits, width int) int {
-	at := strings.LastIndexAny(text[:fits], ".,:/-") + 1
-	rest, _, _ := strings.Cut(text[at:min(len(text), at+max(width, 0)+1)], " ")
-	if at > fits*2/3 || len(rest) <= width {
-		return at
+// split parts the line at a byte of its text.
+func (l Line) split(at int) (head, tail Line) {
+	for i, span := range l {
+		if at < len(span.Text) {
+			head, tail = l[:i:i], slices.Clone(l[i:])
+			if tail[0].Text = span.Text[at:]; at > 0 {
+				head = append(head, Span{span.Text[:at], span.Style})
+			}
+			return head, tail
+		}
+		at -= len(span.Text)
 	}
-	return 0
+	return slices.Clip(l), nil
+}
+
+// rowLength is how many bytes of a text go on a row of a width, and how many are then dropped: a space at the break.
+func rowLength(text string, width, nextWidth int) (size, skip int) {
+	fits, _ := draw.Head(text, width)
+	if len(fits) == len(text) {
+		return len(text), 0
+	}
+	if at := draw.LastBreak(text, len(fits)); at > len(fits)/3 {
+		return at, strings.Count(text[at:at+1], " ")
+	}
+	// A long word breaks after punctuation, as in an ARN, if that wastes little room or the rest then fits on one row.
+	at := strings.LastIndexAny(fits, ".,:/-") + 1
+	rest, _, _ := strings.Cut(text[at:min(len(text), at+max(nextWidth, 0)+1)], " ")
+	if at > 0 && (at > len(fits)*2/3 || len(rest) <= nextWidth) {
+		return at, 0
+	}
+	first, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+	return max(len(fits), len(first)), 0
 }
 
 // styled is the line in one style.
-func (l Line) styled(style theme.Style) Line {
-	return Line{{l.text(), style}}
-}
+func (l Line) styled(style theme.Style) Line { return Line{{l.text(), style}} }
+
+// indented is the line after so many blanks.
+func (l Line) indented(by int) Line { return append(Line{blank(by)}, l...) }
+
+// column adds spans to the line, cut or padded to a width. A column of no width is left out.
+func (l Line) column(width int, spans ...Span) Line { return append(l, Line(spans).fit(width)...) }
 
 // highlight marks where the query is.
 func (l Line) highlight(query string) Line {
@@ -152,18 +162,22 @@ func index(text, query string) int {
 }
 
 func holds(query string, texts ...string) bool {
-	for _, text := range texts {
-		if index(text, query) >= 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(texts, func(text string) bool { return index(text, query) >= 0 })
 }
 
-func (l Line) paint() string {
+// Paint is the line with its styles. Neighbours in one style share their codes.
+func (l Line) Paint() string {
 	var out strings.Builder
+	style, before, after := theme.Plain, "", ""
 	for _, span := range l {
-		out.WriteString(span.Style.Paint(span.Text))
+		if span.Style != style && span.Text != "" {
+			out.WriteString(after)
+			style = span.Style
+			before, after = style.Codes()
+			out.WriteString(before)
+		}
+		out.WriteString(span.Text)
 	}
+	out.WriteString(after)
 	return out.String()
 }

@@ -10,11 +10,8 @@ import (
 	"stepback/tui/wording"
 )
 
-// mostGrouped keeps the page quick to open. show groups more.
+// mostGrouped keeps the page quick to open. The show command groups more.
 const mostGrouped = 2000
-
-// GroupBy has the page show why the children failed.
-func (p *MapRun) GroupBy(causes *triage.Children) { p.causes = causes }
 
 // groups are the failures so far by their root cause, the largest first.
 func (p *MapRun) groups() []*triage.Group {
@@ -23,20 +20,19 @@ func (p *MapRun) groups() []*triage.Group {
 	}
 	if p.causes != nil && p.causes.Update(mostGrouped) {
 		p.grouped = slices.Clone(p.causes.Groups())
-		if !slices.Contains(p.grouped, p.cause) {
-			p.cause = nil
+		if !slices.Contains(p.grouped, p.filter.cause) {
+			p.filter.cause = nil
 		}
 	}
 	return p.grouped
 }
 
-// causeLines are at most so many.
-func (p *MapRun) causeLines(most int) (lines []Line) {
-	groups := p.groups()
+// causeLines lists the groups on at most so many lines, from far enough down to have the one that is the filter.
+func (p *MapRun) causeLines(groups []*triage.Group, most int) (lines []Line) {
 	if len(groups) == 0 || most <= 0 {
 		return nil
 	}
-	first := max(slices.Index(groups, p.cause)-most+2, 0)
+	first := max(slices.Index(groups, p.filter.cause)-most+2, 0)
 	for i, g := range groups[min(first, len(groups)-1):] {
 		if left := len(groups) - first - i; i == most-1 && left > 1 && i > 0 {
 			return append(lines, Line{{"and " + Count(left, "more cause"), theme.Faint}})
@@ -44,7 +40,7 @@ func (p *MapRun) causeLines(most int) (lines []Line) {
 			return lines
 		}
 		style := theme.Plain
-		if g == p.cause {
+		if g == p.filter.cause {
 			style = theme.Strong
 		}
 		count := right(Number(len(g.Runs))+"×", len(Number(len(groups[0].Runs)))+1, theme.Bad)

@@ -8,67 +8,53 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// Incidents are what happened to a child of a Map Run that its status does not show.
-type Incidents struct {
-	Crashed   bool // the service was interrupted while it ran
-	Restarted bool // it began again from its first state
-	Abandoned bool // it left a worker running
-}
+// An Incident is something that happened to a child of a Map Run, and that its status does not show.
+type Incident struct{ short, long, Sentence string }
 
 // IncidentsOf reads a child's history, if that is at hand.
-func IncidentsOf(m *history.MapRun, index int) (a Incidents) {
+func IncidentsOf(m *history.MapRun, index int) (found []Incident) {
 	run := m.Open(index)
 	if run == nil {
-		return a
+		return nil
 	}
-	a.Restarted = len(run.Earlier) > 0
-	for _, attempt := range append(slices.Clip(run.Earlier), run) {
-		for _, note := range attempt.Notes {
-			a.Crashed = a.Crashed || note.Kind == history.NoteCrash
-			a.Abandoned = a.Abandoned || note.Kind == history.NoteAbandoned
-		}
+	noted := func(kind history.NoteKind) bool {
+		return slices.ContainsFunc(append(slices.Clip(run.Earlier), run), func(attempt *history.Run) bool {
+			return slices.ContainsFunc(attempt.Notes, func(note history.Note) bool { return note.Kind == kind })
+		})
 	}
-	return a
+	switch crashed, restarted := noted(history.NoteCrash), len(run.Earlier) > 0; {
+	case crashed && restarted:
+		found = append(found, Incident{"↻ crash", "↻ restarted by a crash", "A crash restarted it from its first state."})
+	case restarted:
+		found = append(found, Incident{"↻ restart", "↻ restarted", "It was restarted from its first state."})
+	case crashed:
+		found = append(found, Incident{"crash", "met a crash", "The service crashed while it ran."})
+	}
+	if noted(history.NoteAbandoned) {
+		found = append(found, Incident{"░ worker", "░ worker left running", "It left a worker running."})
+	}
+	return found
 }
 
-func (a Incidents) marks(roomy bool) (line Line) {
-	add := func(short, long string) {
+// childEnd is one end of a child, which a redrive can give another.
+type childEnd struct {
+	index int
+	stop  time.Time
+}
+
+func (p *MapRun) incidentMarks(index int, stop time.Time, roomy bool) (line Line) {
+	var found []Incident
+	if stop.IsZero() { // more may yet happen to it
+		found = IncidentsOf(p.m, index)
+	} else {
+		found = p.incidents.Get(childEnd{index, stop}, func() []Incident { return IncidentsOf(p.m, index) })
+	}
+	for _, incident := range found {
+		words := incident.short
 		if roomy {
-			short = long
+			words = incident.long
 		}
-		line = append(line, Span{short, theme.Warning}, Span{" · ", theme.Faint})
-	}
-	switch {
-	case a.Crashed && a.Restarted:
-		add("↻ crash", "↻ restarted by a crash")
-	case a.Restarted:
-		add("↻ restart", "↻ restarted")
-	case a.Crashed:
-		add("crash", "met a crash")
-	}
-	if a.Abandoned {
-		add("░ worker", "░ worker left running")
+		line = append(line, Span{words, theme.Warning}, Span{" · ", theme.Faint})
 	}
 	return line
-}
-
-// incidentCache keeps the Incidents of the children on the screen, because reading them unpacks a whole history.
-type incidentCache map[int]keptIncidents
-
-type keptIncidents struct {
-	Incidents
-	stop time.Time
-}
-
-func (kept *incidentCache) of(m *history.MapRun, index int, stop time.Time) Incidents {
-	const most = 1024
-	if known, ok := (*kept)[index]; ok && !stop.IsZero() && known.stop.Equal(stop) {
-		return known.Incidents
-	}
-	if *kept == nil || len(*kept) > most {
-		*kept = incidentCache{}
-	}
-	a := IncidentsOf(m, index)
-	(*kept)[index] = keptIncidents{a, stop}
-	return a
 }

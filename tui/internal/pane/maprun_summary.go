@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,16 +22,15 @@ func summarise(m *history.MapRun, width int) []Line {
 	title := Line{{look.Glyph + " ", look.Style}, {draw.Middle(payload.Printable(m.State), width-2-draw.Cells(status.Text)), theme.Strong}, status}
 	done := items.Succeeded + items.Failed + items.TimedOut + items.Aborted
 	tail := fmt.Sprintf(" %s/%s", Number(done), Count(items.Total, "item"))
-	lines := []Line{title, append(progress(items, width-len(tail)), Span{Text: tail})}
-
-	return append(append(lines, flow(tallies(items), width)...), flow(settings(m), width)...)
+	bar := append(progress(items, width-len(tail)), Span{Text: tail})
+	return slices.Concat([]Line{title, bar}, flow(tallies(items), width), flow(settings(m), width))
 }
 
 // MapRunCounts is a Map Run's status and its items' counts, for a Document.
 func MapRunCounts(m *history.MapRun) []Section {
-	sections := []Section{Spans(Span{string(m.Status), childLook(m.Status).Style}, Span{", " + Count(m.Items.Total, "item"), theme.Faint})}
+	sections := []Section{Text(childLook(m.Status).Style, string(m.Status)).Then(theme.Faint, ", "+Count(m.Items.Total, "item"))}
 	for _, line := range tallies(m.Items) {
-		sections = append(sections, Spans(line...))
+		sections = append(sections, Section{Line: line})
 	}
 	return sections
 }

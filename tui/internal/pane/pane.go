@@ -6,9 +6,11 @@
 package pane
 
 import (
+	"cmp"
 	"time"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/debug"
@@ -58,16 +60,30 @@ const (
 	Toggle // fold or unfold
 )
 
-// Selection is what the selected row stands for.
-type Selection struct {
+// Row is what the selected row stands for in the run.
+type Row struct {
 	Node     *timeline.Node // or nil
 	Position int            // of the row's event, or the first of its node; or -1
 	MapRun   int            // on a row of a Map Run, its index in the run's MapRuns; or -1
 	Child    int            // in a MapRun, the child's index; or -1
 	Earlier  EarlierCall    // in Calls, a row from before a restart, which has no Node
-	Value    payload.Value  // the row's payload, or nil
-	Path     string         // in a Document, the JSONPath of Value
-	Text     string         // what to copy: Value as indented JSON, or else the row's words
+}
+
+var noRow = Row{Position: -1, MapRun: -1, Child: -1}
+
+// Selection is what the selected row has to copy.
+type Selection struct {
+	Value payload.Value // the row's payload, or nil
+	Path  string        // in a Document, the JSONPath of Value
+	Text  string        // Value as indented JSON, or else the row's words
+}
+
+// selectionOf is a payload to copy or, if there is none, some words.
+func selectionOf(text payload.Text, words string) Selection {
+	if value := text.Value(); value != nil {
+		return Selection{Value: value, Text: payload.Indented(value)}
+	}
+	return Selection{Text: cmp.Or(text.String(), words)}
 }
 
 // EarlierCall is a call in an attempt at an execution before the one in view or, with no Call, that attempt's end.
@@ -76,34 +92,45 @@ type EarlierCall struct {
 	Call     *timeline.Node
 }
 
-// Pane is what all panes do.
+// Pane is a list or a tree, with the state that it keeps from frame to frame.
 type Pane interface {
+	// In brings the pane up to date with a frame. The List is valid until the run or the frame changes.
+	In(f Frame) List
+}
+
+// List is a pane in a frame.
+type List interface {
 	// View is Height lines, each exactly Width cells wide.
-	View(f Frame) []string
-	Move(f Frame, m Motion)
+	View() []string
+	Move(m Motion)
 	// Click selects the row at a cell of the pane. On a fold's marker, it folds or unfolds.
-	Click(f Frame, x, y int)
-	// Follow selects the cursor's row, or that of f.Selected. Call it when either has moved.
-	Follow(f Frame)
+	Click(x, y int)
+	// Follow selects the cursor's row, or that of Frame.Selected. Call it when either has moved.
+	Follow()
 	// Find selects the next row that holds the query, in any case, going round the end.
-	Find(f Frame, query string, backwards bool) (found bool)
-	// Selection is for copying: it parses and encodes the row's payload.
-	Selection(f Frame) Selection
-	// Row is the Selection without Value, Path and Text, at no cost.
-	Row(f Frame) Selection
+	Find(query string, backwards bool) (found bool)
+	Row() Row
+	// Selection parses and encodes the row's payload, so it costs more than Row.
+	Selection() Selection
 }
 
-func nothing() Selection { return Selection{Position: -1, MapRun: -1, Child: -1} }
-
-// holding gives a selection a payload to copy, if there is one.
-func (s Selection) holding(text payload.Text) Selection {
-	if s.Value = text.Value(); s.Value != nil {
-		s.Text = payload.Indented(s.Value)
-	} else if !text.IsZero() {
-		s.Text = text.String()
-	}
-	return s
+// empty is a List with no rows, and a message in their place.
+type empty struct {
+	f       Frame
+	message string
 }
+
+func (e empty) View() []string {
+	lines := Line{{e.message, theme.Faint}}.wrap(e.f.Width-2, 0)
+	return e.f.screen(lists.Map(lines, func(line Line) Line { return line.indented(1) }))
+}
+
+func (empty) Move(Motion)            {}
+func (empty) Click(_, _ int)         {}
+func (empty) Follow()                {}
+func (empty) Find(string, bool) bool { return false }
+func (empty) Row() Row               { return noRow }
+func (empty) Selection() Selection   { return Selection{} }
 
 // screen draws lines to fill a frame.
 func (f Frame) screen(lines []Line) []string {
@@ -113,17 +140,9 @@ func (f Frame) screen(lines []Line) []string {
 		if y < len(lines) {
 			line = lines[y]
 		}
-		out[y] = line.fit(f.Width).paint()
+		out[y] = line.fit(f.Width).Paint()
 	}
 	return out
-}
-
-func (f Frame) empty(message string) []string {
-	var lines []Line
-	for _, line := range (Line{{message, theme.Faint}}).wrap(f.Width-2, f.Width-2) {
-		lines = append(lines, append(Line{{Text: " "}}, line...))
-	}
-	return f.screen(lines)
 }
 
 // cursor is the frame's cursor, kept within the events. It is -1 if there are none.
@@ -132,6 +151,14 @@ func (f Frame) cursor() int {
 		return -1
 	}
 	return min(max(f.Cursor, 0), f.Timeline.Len()-1)
+}
+
+// headingRows is how many rows of the frame go to a list's heading: none if room is short.
+func (f Frame) headingRows() int {
+	if f.Height < 4 {
+		return 0
+	}
+	return 1
 }
 
 // Detail is the row of the left pane that the inspector describes in place of the selected state.

@@ -57,7 +57,7 @@ func samplePanes(t testing.TB) map[string]func() (Pane, *timeline.Timeline) {
 		"calls":         func() (Pane, *timeline.Timeline) { return new(Calls), orders },
 		"calls-map-run": func() (Pane, *timeline.Timeline) { return new(Calls), rows },
 		"document":      func() (Pane, *timeline.Timeline) { return sampleDocument(), rows },
-		"map-run":       func() (Pane, *timeline.Timeline) { return NewMapRun(rows.Run().MapRuns[1]), rows },
+		"map-run":       func() (Pane, *timeline.Timeline) { return NewMapRun(rows.Run().MapRuns[1], nil), rows },
 	}
 }
 
@@ -82,8 +82,8 @@ func TestGoldens(t *testing.T) {
 				f.Cursor = tl.Root().Events[1] // the first failure of the execution
 			}
 			f.Focused = true
-			p.Follow(f)
-			fmt.Fprintf(&got, "%dx%d at %d\n%s", f.Width, f.Height, f.Cursor, plain(p.View(f)))
+			p.In(f).Follow()
+			fmt.Fprintf(&got, "%dx%d at %d\n%s", f.Width, f.Height, f.Cursor, plain(p.In(f).View()))
 		}
 		file := "testdata/" + name + ".golden"
 		if os.Getenv("UPDATE") != "" {
@@ -98,7 +98,7 @@ func TestGoldens(t *testing.T) {
 }
 
 func checkFrame(t rapid.TB, p Pane, f Frame) {
-	lines := p.View(f)
+	lines := p.In(f).View()
 	if len(lines) != f.Height {
 		t.Fatalf("%d lines in a height of %d", len(lines), f.Height)
 	}
@@ -121,17 +121,17 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 				}
 				switch key := rapid.IntRange(0, int(Toggle)+4).Draw(t, "key"); key - int(Toggle) {
 				case 1:
-					p.Click(f, rapid.IntRange(-1, 8).Draw(t, "x"), rapid.IntRange(-1, 31).Draw(t, "y"))
+					p.In(f).Click(rapid.IntRange(-1, 8).Draw(t, "x"), rapid.IntRange(-1, 31).Draw(t, "y"))
 				case 2:
 					f.Selected = tl.Owner(rapid.IntRange(0, tl.Len()).Draw(t, "selected"))
-					p.Follow(f)
+					p.In(f).Follow()
 				case 3, 4:
-					p.Find(f, f.Query, key%2 == 0)
+					p.In(f).Find(f.Query, key%2 == 0)
 				default:
-					p.Move(f, Motion(key))
+					p.In(f).Move(Motion(key))
 				}
 				checkFrame(t, p, f)
-				p.Selection(f)
+				p.In(f).Selection()
 			}
 		}))
 	}
@@ -139,12 +139,12 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 
 func TestEmptyPanes(t *testing.T) {
 	for _, tl := range []*timeline.Timeline{nil, timeline.New(&history.Run{})} {
-		for _, p := range []Pane{new(Events), new(Table), new(Calls), NewMapRun(&history.MapRun{}), new(Document)} {
+		for _, p := range []Pane{new(Events), new(Table), new(Calls), NewMapRun(&history.MapRun{}, nil), new(Document)} {
 			f := Frame{Timeline: tl, Width: 20, Height: 5}
-			p.Move(f, Down)
-			p.Follow(f)
-			p.Click(f, 1, 1)
-			if checkFrame(t, p, f); p.Find(f, "x", false) || p.Selection(f) != nothing() {
+			p.In(f).Move(Down)
+			p.In(f).Follow()
+			p.In(f).Click(1, 1)
+			if checkFrame(t, p, f); p.In(f).Find("x", false) || p.In(f).Row() != noRow || p.In(f).Selection() != (Selection{}) {
 				t.Errorf("%T has something in it", p)
 			}
 		}
@@ -157,8 +157,8 @@ func TestDownAndUpPassTheSameRows(t *testing.T) {
 		f := Frame{Timeline: tl, Cursor: 1000, Width: 60, Height: 400}
 		f.Focused = true
 		pass := func(start, m Motion) (rows []int) {
-			for p.Move(f, start); ; p.Move(f, m) {
-				y := slices.IndexFunc(p.View(f), func(line string) bool { return strings.HasPrefix(ansi.Strip(line), "›") })
+			for p.In(f).Move(start); ; p.In(f).Move(m) {
+				y := slices.IndexFunc(p.In(f).View(), func(line string) bool { return strings.HasPrefix(ansi.Strip(line), "›") })
 				if slices.Contains(rows, y) {
 					return rows
 				}
@@ -180,13 +180,13 @@ func TestDocumentFindsAndCopies(t *testing.T) {
 		{"30", "$.charge['the body']", "30"},
 		{"45.5", "$.total", "45.5"},
 	} {
-		found := d.Find(f, c.query, false)
-		if s := d.Selection(f); !found || s.Path != c.path || s.Text != c.text {
+		found := d.In(f).Find(c.query, false)
+		if s := d.In(f).Selection(); !found || s.Path != c.path || s.Text != c.text {
 			t.Errorf("%q: found %v at %s: %s", c.query, found, s.Path, s.Text)
 		}
 		mark, _, _ := strings.Cut(theme.Selected.With(theme.Match).Paint("x"), "x")
-		if f.Query = c.query; !strings.Contains(strings.Join(d.View(f), ""), mark) {
-			t.Errorf("%q is not marked in\n%s", c.query, plain(d.View(f)))
+		if f.Query = c.query; !strings.Contains(strings.Join(d.In(f).View(), ""), mark) {
+			t.Errorf("%q is not marked in\n%s", c.query, plain(d.In(f).View()))
 		}
 	}
 }
@@ -195,10 +195,10 @@ func TestDocumentKeepsItsPlace(t *testing.T) {
 	d, f := new(Document), Frame{Width: 40, Height: 8}
 	d.Set(JSON("Input", value(`{"a":{"n":1},"b":2}`)))
 	for _, m := range []Motion{Down, Right, Down} {
-		d.Move(f, m)
+		d.In(f).Move(m)
 	}
 	d.Set(JSON("Input", value(`{"a":{"n":7},"b":2}`)))
-	if s := d.Selection(f); s.Path != "$.a.n" || s.Text != "7" {
+	if s := d.In(f).Selection(); s.Path != "$.a.n" || s.Text != "7" {
 		t.Errorf("the selection is at %s: %s", s.Path, s.Text)
 	}
 }
@@ -206,22 +206,22 @@ func TestDocumentKeepsItsPlace(t *testing.T) {
 func TestTableFoldsAndFindsWhatIsFolded(t *testing.T) {
 	p, f := new(Table), Frame{Timeline: open(t, "orders"), Cursor: 1000, Width: 44, Height: 60}
 	for _, m := range []Motion{Top, Down, Left, Down} {
-		p.Move(f, m)
+		p.In(f).Move(m)
 	}
-	if got := p.Selection(f).Node.Name; got != "Tell everyone" {
+	if got := p.In(f).Row().Node.Name; got != "Tell everyone" {
 		t.Errorf("after the folded Map comes %q", got)
 	}
-	if !p.Find(f, "declined", false) || !slices.Equal(p.Selection(f).Node.Items(), []int{1}) || p.Selection(f).Node.Kind != timeline.Attempt {
-		t.Errorf("the failed call is not selected in\n%s", plain(p.View(f)))
+	if !p.In(f).Find("declined", false) || !slices.Equal(p.In(f).Row().Node.Items(), []int{1}) || p.In(f).Row().Node.Kind != timeline.Attempt {
+		t.Errorf("the failed call is not selected in\n%s", plain(p.In(f).View()))
 	}
 }
 
 func TestMapRunFilters(t *testing.T) {
-	p, f := NewMapRun(open(t, "rows").Run().MapRuns[0]), Frame{Width: 44, Height: 19}
+	p, f := NewMapRun(open(t, "rows").Run().MapRuns[0], nil), Frame{Width: 44, Height: 19}
 	var got []int
 	for _, m := range []Motion{Right, Down, Left, Down} {
-		p.Move(f, m)
-		got = append(got, p.Selection(f).Child)
+		p.In(f).Move(m)
+		got = append(got, p.In(f).Row().Child)
 	}
 	if want := []int{2, 6, 6, 7}; !slices.Equal(got, want) {
 		t.Errorf("selected %v, want %v", got, want)

@@ -3,6 +3,7 @@ package pane
 import (
 	"slices"
 
+	"stepback/tui/internal/draw"
 	"stepback/tui/internal/theme"
 )
 
@@ -14,89 +15,121 @@ type rows[R comparable] interface {
 	step(row R, back bool) (R, bool)
 }
 
-// A window shows the rows round the selected one.
+// A window shows the rows round the selected one. It has the part of a List that is the same in all panes.
 type window[R comparable] struct {
 	selected R
 	y        int // how far from the top the selected row would like to be
+
+	f           Frame
+	rows        rows[R]
+	top, height int  // the lines of the frame that the rows have
+	unmarked    bool // the selection does not show
+}
+
+// place puts rows in a frame, with so many lines kept free above and below them.
+func (w *window[R]) place(f Frame, list rows[R], above, below int) {
+	w.f, w.rows, w.top, w.height = f, list, above, f.Height-above-below
+}
+
+// walk is up to so many rows after or before the selected one, the nearest first.
+func (w *window[R]) walk(back bool, count int) (found []R) {
+	for row, ok := w.rows.step(w.selected, back); ok && len(found) < count; row, ok = w.rows.step(row, back) {
+		found = append(found, row)
+	}
+	return found
 }
 
 // sight is the rows that are in sight.
 type sight[R comparable] struct {
 	rows         []R
-	y            int // of the selected row
-	above, below bool
+	y            int  // of the selected row
+	above, below bool // there are more
 }
 
-func walk[R comparable](list rows[R], from R, back bool, count int) []R {
-	var found []R
-	for len(found) < count {
-		next, ok := list.step(from, back)
-		if !ok {
-			break
-		}
-		found, from = append(found, next), next
-	}
-	return found
-}
-
-func (w *window[R]) sight(list rows[R], height int) sight[R] {
-	if height <= 0 {
+func (w *window[R]) sight() sight[R] {
+	if w.height <= 0 {
 		return sight[R]{}
 	}
-	margin := min(2, (height-1)/2)
-	before, after := walk(list, w.selected, true, height), walk(list, w.selected, false, height)
-	y := min(max(w.y, margin), height-1-margin)
-	y = min(max(y, height-1-len(after)), len(before))
-	s := sight[R]{rows: before[:y:y], y: y, above: len(before) > y, below: len(after) > height-1-y}
-	slices.Reverse(s.rows)
-	s.rows = append(append(s.rows, w.selected), after[:min(len(after), height-1-y)]...)
-	return s
+	last, margin := w.height-1, min(2, (w.height-1)/2)
+	before, after := w.walk(true, w.height), w.walk(false, w.height)
+	y := draw.Clamp(w.y, margin, last-margin)
+	y = min(max(y, last-len(after)), len(before))
+	slices.Reverse(before[:y])
+	shown := slices.Concat(before[:y], []R{w.selected}, after[:min(len(after), last-y)])
+	return sight[R]{shown, y, len(before) > y, len(after) > last-y}
 }
 
-// move follows the motions that are the same in all panes.
-func (w *window[R]) move(list rows[R], height int, m Motion) {
-	w.y = w.sight(list, height).y
+// lines draws the rows in sight, each after a gutter that marks the selection or says that there is more.
+func (w *window[R]) lines(width int, lineOf func(R) Line) []Line {
+	s := w.sight()
+	lines := make([]Line, len(s.rows))
+	for y, row := range s.rows {
+		gutter, line := blank(1), lineOf(row).fit(width)
+		switch marked := y == s.y && !w.unmarked; {
+		case marked && w.f.Focused:
+			gutter, line = Span{"›", theme.Selected}, line.styled(theme.Selected)
+		case marked:
+			gutter = Span{"›", theme.Strong}
+		case y == 0 && s.above:
+			gutter = Span{"↑", theme.Faint}
+		case y == len(s.rows)-1 && s.below:
+			gutter = Span{"↓", theme.Faint}
+		}
+		lines[y] = append(Line{gutter}, line.highlight(w.f.Query)...)
+	}
+	return lines
+}
+
+// Move follows the motions that go up and down.
+func (w *window[R]) Move(m Motion) {
+	w.y = w.sight().y
 	switch m {
 	case Top, Bottom:
-		w.show(list, height, list.edge(m == Bottom))
+		w.show(w.rows.edge(m == Bottom))
 	case Up, Down:
-		if row, ok := list.step(w.selected, m == Up); ok {
-			w.show(list, height, row)
+		if row, ok := w.rows.step(w.selected, m == Up); ok {
+			w.show(row)
 		}
 	case HalfPageUp, HalfPageDown:
-		if passed := walk(list, w.selected, m == HalfPageUp, max(height/2, 1)); len(passed) > 0 {
+		if passed := w.walk(m == HalfPageUp, max(w.height/2, 1)); len(passed) > 0 {
 			w.selected = passed[len(passed)-1]
 		}
 	}
 }
 
 // show selects a row. It scrolls no more than it must for a row in sight, and centres any other.
-func (w *window[R]) show(list rows[R], height int, row R) {
-	if w.y = slices.Index(w.sight(list, height).rows, row); w.y < 0 {
-		w.y = height / 2
+func (w *window[R]) show(row R) {
+	if w.y = slices.Index(w.sight().rows, row); w.y < 0 {
+		w.y = w.height / 2
 	}
 	w.selected = row
 }
 
-// click selects the row at y, if there is one.
-func (w *window[R]) click(list rows[R], height, y int) bool {
-	s := w.sight(list, height)
-	if y < 0 || y >= len(s.rows) {
+// Click is for a pane that has no folds.
+func (w *window[R]) Click(_, y int) { w.selectAt(y) }
+
+// Follow is for a pane whose selection stays as time moves.
+func (w *window[R]) Follow() {}
+
+// selectAt selects the row on a line of the frame, if there is one.
+func (w *window[R]) selectAt(y int) bool {
+	shown := w.sight().rows
+	if y -= w.top; y < 0 || y >= len(shown) {
 		return false
 	}
-	w.selected, w.y = s.rows[y], y
+	w.selected, w.y = shown[y], y
 	return true
 }
 
 // find selects the next row that matches, going round the end.
-func (w *window[R]) find(f Frame, list rows[R], height int, back bool, matches func(R) bool) bool {
-	for row, turns := w.selected, 0; turns < 2 && (f.Searching == nil || f.Searching()); {
-		next, ok := list.step(row, back)
+func (w *window[R]) find(back bool, matches func(R) bool) bool {
+	for row, turns := w.selected, 0; turns < 2 && (w.f.Searching == nil || w.f.Searching()); {
+		next, ok := w.rows.step(row, back)
 		if row = next; !ok {
-			row, turns = list.edge(back), turns+1
+			row, turns = w.rows.edge(back), turns+1
 		}
 		if matches(row) {
-			w.show(list, height, row)
+			w.show(row)
 			return true
 		}
 		if row == w.selected {
@@ -104,22 +137,6 @@ func (w *window[R]) find(f Frame, list rows[R], height int, back bool, matches f
 		}
 	}
 	return false
-}
-
-// line is a row as it is shown: a gutter that marks the selection or says that there is more, then the row.
-func (s sight[R]) line(f Frame, y int, row Line) Line {
-	gutter := Span{Text: " "}
-	switch {
-	case y == s.y && f.Focused:
-		gutter, row = Span{"›", theme.Selected}, row.styled(theme.Selected)
-	case y == s.y:
-		gutter = Span{"›", theme.Strong}
-	case y == 0 && s.above:
-		gutter = Span{"↑", theme.Faint}
-	case y == len(s.rows)-1 && s.below:
-		gutter = Span{"↓", theme.Faint}
-	}
-	return append(Line{gutter}, row.highlight(f.Query)...)
 }
 
 // numbered is a list of so many rows.
@@ -137,12 +154,4 @@ func (n numbered) step(row int, back bool) (int, bool) {
 		return row - 1, row > 0
 	}
 	return row + 1, row+1 < int(n)
-}
-
-// headed is how many rows of a frame go to a list's heading: none if room is short.
-func headed(f Frame) int {
-	if f.Height < 4 {
-		return 0
-	}
-	return 1
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"sort"
 	"strconv"
 
@@ -20,20 +21,26 @@ type Table struct {
 	axis     axis
 }
 
-func (p *Table) sync(f Frame) bool {
+// In implements Pane.
+func (p *Table) In(f Frame) List {
 	if p.t != f.Timeline {
 		*p = Table{t: f.Timeline, folds: map[*timeline.Node]bool{}, revealed: map[*timeline.Node]bool{}}
 	}
 	if p.cursor = f.cursor(); p.cursor < 0 || p.t.Root().ChildAt(p.cursor) == nil {
-		return false
+		return empty{f, "No state has been entered yet."}
 	}
+	legendRows := 0
+	if f.Height >= 12 {
+		legendRows = 1
+	}
+	p.place(f, tree{p, p.shown}, f.headingRows(), legendRows)
 	p.axis.update(p.t)
 	if p.selected == nil {
-		p.reveal(p.target(f))
-		p.selected, p.y = p.target(f), f.Height
+		p.selected, p.y = p.target(), f.Height
+		p.reveal(p.selected)
 	}
 	p.selected = p.rowOf(p.selected)
-	return true
+	return p
 }
 
 // children are the rows under a node. An only attempt has no row of its own.
@@ -45,6 +52,7 @@ func (p *Table) children(n *timeline.Node) []*timeline.Node {
 	return begun
 }
 
+// merged reports whether a node is an only attempt, whose row is that of its visit.
 func (p *Table) merged(n *timeline.Node) bool {
 	return n.Kind == timeline.Attempt && len(n.Parent.Begun(p.cursor)) == 1
 }
@@ -100,8 +108,6 @@ type tree struct {
 	under func(*timeline.Node) []*timeline.Node
 }
 
-func (p *Table) rows() tree { return tree{p, p.shown} }
-
 func (t tree) deepest(n *timeline.Node) *timeline.Node {
 	for below := t.under(n); len(below) > 0; below = t.under(n) {
 		n = below[len(below)-1]
@@ -135,14 +141,6 @@ func (t tree) step(n *timeline.Node, back bool) (*timeline.Node, bool) {
 	return nil, false
 }
 
-// height is how many rows are left between the heading and the legend.
-func (p *Table) height(f Frame) int {
-	if f.Height >= 12 {
-		return f.Height - 2
-	}
-	return f.Height - headed(f)
-}
-
 // tableColumns are the widths of the label, the type and the bars. A duration takes 8 cells.
 func tableColumns(width int) (label, kind, bar int) {
 	room := width - 1 - 8
@@ -157,50 +155,44 @@ func tableColumns(width int) (label, kind, bar int) {
 	return label, 9, room - label - 9
 }
 
-func (p *Table) indent(n *timeline.Node, width int) int {
+func (p *Table) indent(n *timeline.Node) int {
 	depth := 0
 	for n = p.parent(n); n.Kind != timeline.Execution; n = p.parent(n) {
 		depth++
 	}
-	if width >= 60 {
+	if p.f.Width >= 60 {
 		depth *= 2
 	}
-	label, _, _ := tableColumns(width)
+	label, _, _ := tableColumns(p.f.Width)
 	return min(depth, max(label-12, 0))
 }
 
-// View implements Pane.
-func (p *Table) View(f Frame) []string {
-	if !p.sync(f) {
-		return f.empty("No state has been entered yet.")
-	}
-	label, kind, bar := tableColumns(f.Width)
-	b := newBars(f, &p.axis, bar)
-	var lines []Line
-	if headed(f) > 0 {
-		heading := append(Line{{Text: "     state"}}.fit(label+1), Line{{Text: " type"}}.fit(kind)...)
-		lines = append(lines, append(append(heading, Span{Text: "   took "}).styled(theme.Faint), b.heading()...))
-	}
-	s := p.sight(p.rows(), p.height(f))
-	for y, n := range s.rows {
-		row := p.label(n, p.indent(n, f.Width), label).fit(label)
-		if kind > 0 && n.Kind == timeline.Visit {
-			row = append(row, Line{{" " + opening(n.Type, kind), theme.Faint}}.fit(kind)...)
-		} else {
-			row = append(row, blank(kind))
+// View implements List.
+func (p *Table) View() []string {
+	label, kind, bar := tableColumns(p.f.Width)
+	b := newBars(p.f, &p.axis, bar)
+	var drawn []Line // the bars, which keep their colours on the selected row
+	rows := p.lines(label+kind+7, func(n *timeline.Node) Line {
+		var stateType Span
+		if n.Kind == timeline.Visit {
+			stateType = Span{" " + opening(n.Type, kind), theme.Faint}
 		}
 		began, ended := b.times(n)
-		row = append(row, right(Duration(p.axis.running(ended)-p.axis.running(began)), 7, theme.Faint))
-		lines = append(lines, append(append(s.line(f, y, row), blank(1)), b.draw(n)...))
+		drawn = append(drawn, b.draw(n).indented(1))
+		took := right(Duration(p.axis.running(ended)-p.axis.running(began)), 7, theme.Faint)
+		return append(p.label(n, label).fit(label).column(kind, stateType), took)
+	})
+	heading := Line{{Text: "     state"}}.fit(label+1).column(kind, Span{Text: " type"}).column(8, Span{Text: "   took"})
+	lines := []Line{append(heading.styled(theme.Faint), b.heading()...)}[:p.top]
+	for y, row := range rows {
+		lines = append(lines, append(row, drawn[y]...))
 	}
-	if p.height(f) < f.Height-1 {
-		lines = append(append(lines, make([]Line, f.Height-1-len(lines))...), b.legend())
-	}
-	return f.screen(lines)
+	lines = append(lines, make([]Line, max(p.height-len(rows), 0))...)
+	return p.f.screen(append(lines, b.legend())) // a low pane has no row left for the legend
 }
 
-func (p *Table) label(n *timeline.Node, indent, width int) Line {
-	status, marker := StatusOf(p.t, n, p.cursor), "  "
+func (p *Table) label(n *timeline.Node, width int) Line {
+	status, indent, marker := StatusOf(p.t, n, p.cursor), p.indent(n), "  "
 	if len(p.children(n)) > 0 {
 		if marker = "▾ "; p.folded(n) {
 			marker = "▸ "
@@ -239,47 +231,43 @@ func (p *Table) fold(n *timeline.Node, folded bool) {
 	p.folds[n] = folded
 }
 
-// Move implements Pane.
-func (p *Table) Move(f Frame, m Motion) {
-	if !p.sync(f) {
-		return
-	}
-	p.move(p.rows(), p.height(f), m)
+// Move implements List.
+func (p *Table) Move(m Motion) {
+	p.window.Move(m)
 	n := p.selected
 	open := len(p.shown(n)) > 0
 	switch {
 	case open && (m == Left || m == Toggle):
 		p.fold(n, true)
 	case open && m == Right:
-		p.move(p.rows(), p.height(f), Down)
+		p.window.Move(Down)
 	case m == Right || m == Toggle:
 		p.fold(n, false)
 	case m == Left && n.Parent.Kind != timeline.Execution:
-		p.show(p.rows(), p.height(f), p.parent(n))
+		p.show(p.parent(n))
 	}
 }
 
-// Click implements Pane.
-func (p *Table) Click(f Frame, x, y int) {
-	if p.sync(f) && p.click(p.rows(), p.height(f), y-headed(f)) {
-		if x -= 1 + p.indent(p.selected, f.Width); x == 0 || x == 1 {
-			p.Move(f, Toggle)
-		}
+// Click implements List.
+func (p *Table) Click(x, y int) {
+	if p.selectAt(y) && onMarker(x, p.indent(p.selected)) {
+		p.Move(Toggle)
 	}
 }
 
-func (p *Table) target(f Frame) *timeline.Node {
-	top := f.Selected
+// onMarker reports whether a column is on the fold's marker of a row, which has two cells after the gutter and the indentation.
+func onMarker(x, indent int) bool { return x == indent+1 || x == indent+2 }
+
+// target is the selected node if it is of this timeline, or else the cursor's.
+func (p *Table) target() *timeline.Node {
+	top := p.f.Selected
 	for top != nil && top.Parent != nil {
 		top = top.Parent
 	}
 	if top == p.t.Root() {
-		return f.Selected
+		return p.f.Selected
 	}
-	if visit := p.t.VisitAt(p.cursor); visit != nil {
-		return visit
-	}
-	return p.t.Root()
+	return cmp.Or(p.t.VisitAt(p.cursor), p.t.Root())
 }
 
 // reveal unfolds the ancestors of a node, and folds again those that were unfolded for the last one.
@@ -290,60 +278,40 @@ func (p *Table) reveal(n *timeline.Node) {
 	}
 }
 
-func (p *Table) jump(f Frame, n *timeline.Node) {
+func (p *Table) jump(n *timeline.Node) {
 	p.reveal(n)
 	p.selected = p.rowOf(p.selected)
-	p.show(p.rows(), p.height(f), p.rowOf(n))
+	p.show(p.rowOf(n))
 }
 
-// Follow implements Pane.
-func (p *Table) Follow(f Frame) {
-	if p.sync(f) {
-		p.jump(f, p.target(f))
-	}
-}
+// Follow implements List.
+func (p *Table) Follow() { p.jump(p.target()) }
 
-// Find implements Pane. It looks in names and errors, also of rows that are folded away.
-func (p *Table) Find(f Frame, query string, backwards bool) bool {
-	if !p.sync(f) {
-		return false
-	}
-	seeker := p.window
-	found := seeker.find(f, tree{p, p.children}, 0, backwards, func(n *timeline.Node) bool {
+// Find implements List. It looks in names and errors, also of rows that are folded away.
+func (p *Table) Find(query string, backwards bool) bool {
+	seeker := window[*timeline.Node]{selected: p.selected, f: p.f, rows: tree{p, p.children}}
+	found := seeker.find(backwards, func(n *timeline.Node) bool {
 		if n.Kind == timeline.Iteration {
 			return query == "#"+strconv.Itoa(n.Index)
 		}
 		return n.Kind == timeline.Visit && holds(query, n.Name) || len(p.children(n)) == 0 && failureHolds(query, p.t.Failure(n, p.cursor))
 	})
 	if found {
-		p.jump(f, seeker.selected)
+		p.jump(seeker.selected)
 	}
 	return found
 }
 
-// Row implements Pane.
-func (p *Table) Row(f Frame) Selection {
-	s := nothing()
-	if !p.sync(f) {
-		return s
+// Row implements List.
+func (p *Table) Row() Row {
+	n, attempt := p.selected, p.selected
+	if n.Kind == timeline.Visit {
+		attempt = cmp.Or(n.ChildAt(p.cursor), n)
 	}
-	n := p.selected
-	s.Node, s.Position, s.MapRun = n, n.First(), p.t.MapRun(n)
-	if attempt := n.ChildAt(p.cursor); n.Kind == timeline.Visit && attempt != nil {
-		s.MapRun = p.t.MapRun(attempt)
-	}
-	return s
+	return Row{Node: n, Position: n.First(), MapRun: p.t.MapRun(attempt), Child: -1}
 }
 
-// Selection implements Pane. The payload is the row's output, or its input if it has none.
-func (p *Table) Selection(f Frame) Selection {
-	s := p.Row(f)
-	if s.Node == nil {
-		return s
-	}
-	s.Text = s.Node.Name
-	if output := p.t.Output(s.Node, p.cursor); !output.IsZero() {
-		return s.holding(output)
-	}
-	return s.holding(p.t.Input(s.Node))
+// Selection implements List. The payload is the row's output, or its input if it has none.
+func (p *Table) Selection() Selection {
+	return selectionOf(cmp.Or(p.t.Output(p.selected, p.cursor), p.t.Input(p.selected)), p.selected.Name)
 }

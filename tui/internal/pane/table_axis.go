@@ -17,12 +17,12 @@ type axis struct {
 	workersUntil time.Time // the latest end of an abandoned worker
 }
 
+// A gap is the idle time before a redrive. It begins when the run has ended, and its abandoned workers too.
 type gap struct {
 	from, to time.Time
 	at       time.Duration // on the axis
-	// The run ended before the gap begins if workers outlived it.
-	ended    time.Time
-	outlived time.Duration // by so much, in this gap and all before it
+	ended    time.Time     // when the run did
+	outlived time.Duration // how long workers ran after the run had ended, before this gap and all earlier ones
 }
 
 func (a *axis) update(t *timeline.Timeline) {

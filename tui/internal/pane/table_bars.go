@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"math"
 	"sort"
 	"strings"
@@ -98,6 +99,19 @@ func (b *bars) draw(n *timeline.Node) Line {
 	return b.join(row)
 }
 
+// join makes one span of each run of equal cells, and notes its stroke for the legend.
+func (b *bars) join(row []Span) (line Line) {
+	for len(row) > 0 {
+		cell, count := row[0], 1
+		for count < len(row) && row[count] == cell {
+			count++
+		}
+		b.used[cell.Text] = true
+		line, row = append(line, Span{strings.Repeat(cmp.Or(cell.Text, " "), count), cell.Style}), row[count:]
+	}
+	return line
+}
+
 // attempts draws a node, or each attempt of a visit with the backoff between them.
 func (b *bars) attempts(row []Span, n *timeline.Node) {
 	attempts := n.Begun(b.cursor)
@@ -137,26 +151,10 @@ func (b *bars) ran(row []Span, n, call *timeline.Node) {
 		}
 		b.stroke(row, to, max(to, b.axis.at(until)), workerStroke, theme.Warning)
 	}
-	status := n.StatusAt(b.cursor)
-	last := b.stroke(row, from, to, ranStroke, theme.Of(status).Style)
-	if status == timeline.Failed || status == timeline.TimedOut {
+	last := b.stroke(row, from, to, ranStroke, theme.Of(n.StatusAt(b.cursor)).Style)
+	if n.HasFailed(b.cursor) {
 		row[last].Text = failedStroke
 	}
-}
-
-func (b *bars) join(row []Span) Line {
-	var line Line
-	for x := 0; x < len(row); {
-		cell, count := row[x], 0
-		for ; x < len(row) && row[x] == cell; x++ {
-			count++
-		}
-		if b.used[cell.Text] = true; cell.Text == "" {
-			cell.Text = " "
-		}
-		line = append(line, Span{strings.Repeat(cell.Text, count), cell.Style})
-	}
-	return line
 }
 
 // heading is the scale, with the cursor on it. A label that the cursor would cut is left out.
@@ -192,13 +190,9 @@ func (b *bars) scale() string {
 	return text + right(end, b.width-draw.Cells(text), theme.Plain).Text
 }
 
-func roundDuration(d time.Duration) string {
-	text := Duration(d)
-	for _, swap := range [...][2]string{{".00s", "s"}, {".0s", "s"}, {"m00s", "m"}, {"h00m", "h"}, {"d00h", "d"}} {
-		text = strings.Replace(text, swap[0], swap[1], 1)
-	}
-	return text
-}
+var withoutZeros = strings.NewReplacer(".00s", "s", ".0s", "s", "m00s", "m", "h00m", "h", "d00h", "d")
+
+func roundDuration(d time.Duration) string { return withoutZeros.Replace(Duration(d)) }
 
 // roundStep is the least round length of time that is no shorter than d.
 func roundStep(d time.Duration) time.Duration {

@@ -6,6 +6,7 @@ package scrub
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -109,12 +110,8 @@ func (b *Bar) eachMark(visit func(look theme.Look, cell, position int)) {
 
 // View draws the row.
 func (b *Bar) View() string {
-	at, row := b.cursorCell(), make([]pane.Span, b.cells)
-	for x := range row {
-		if row[x] = (pane.Span{Text: behind.Glyph, Style: behind.Style}); x > at {
-			row[x] = pane.Span{Text: ahead.Glyph, Style: ahead.Style}
-		}
-	}
+	at := b.cursorCell()
+	row := slices.Concat(repeat(behind, at+1), repeat(ahead, b.cells-at-1))
 	b.eachCell(b.marks.Stretches, func(cell, position int) {
 		for end := b.cell(b.place(position) + b.weight); cell <= end; cell++ {
 			row[cell].Text = stretch.Glyph
@@ -131,18 +128,14 @@ func (b *Bar) View() string {
 		here = pane.Span{Text: mark.Text, Style: here.Style.With(theme.Selected)}
 	}
 	row[at] = here
-	var out strings.Builder
-	for x := 0; x < len(row); {
-		from := x
-		for x < len(row) && row[x] == row[from] {
-			x++
-		}
-		out.WriteString(row[from].Style.Paint(strings.Repeat(row[from].Text, x-from)))
-	}
 	if b.session.Run().Status() == history.Running {
-		out.WriteString(goesOn.Style.Paint(strings.Repeat(goesOn.Glyph, openEnd)))
+		row = append(row, repeat(goesOn, openEnd)...)
 	}
-	return out.String() + theme.Fit(b.caption(), b.label)
+	return row.Paint() + theme.Fit(b.caption(), b.label)
+}
+
+func repeat(look theme.Look, cells int) pane.Line {
+	return slices.Repeat(pane.Line{{Text: look.Glyph, Style: look.Style}}, cells)
 }
 
 // caption names the cursor's event.

@@ -64,20 +64,27 @@ func (s Style) LipGloss() (style lipgloss.Style) {
 	return style
 }
 
-// samples has an "x" rendered in each style that was used. A frame paints hundreds of spans, too many to render each.
-var samples sync.Map
+// codes has the result of Codes for each style that was used. A frame paints hundreds of spans, too many to render each.
+var codes sync.Map
+
+// Codes are what Lip Gloss writes before and after text in the style.
+func (s Style) Codes() (before, after string) {
+	sample, ok := codes.Load(s)
+	if !ok {
+		sample = s.LipGloss().Render("x")
+		codes.Store(s, sample)
+	}
+	before, after, _ = strings.Cut(sample.(string), "x")
+	return before, after
+}
 
 // Paint styles text that holds no styles of its own.
 func (s Style) Paint(text string) string {
 	if s == Plain || text == "" {
 		return text
 	}
-	sample, ok := samples.Load(s)
-	if !ok {
-		sample = s.LipGloss().Render("x")
-		samples.Store(s, sample)
-	}
-	return strings.Replace(sample.(string), "x", text, 1)
+	before, after := s.Codes()
+	return before + text + after
 }
 
 // Look is how a status is shown.

@@ -12,9 +12,9 @@ import (
 	"stepback/runtime/debug"
 	"stepback/tui/internal/control"
 	"stepback/tui/internal/dialog"
-	"stepback/tui/internal/facts"
 	"stepback/tui/internal/job"
 	"stepback/tui/internal/lesson"
+	"stepback/tui/internal/memo"
 	"stepback/tui/wording"
 )
 
@@ -76,7 +76,7 @@ type Tutor struct {
 	paused     bool // space has stopped Auto, and resumes it
 	timer      int  // tags timers, so that only the latest counts
 
-	tallest facts.Memo[int, int] // lines, by width
+	tallest memo.Last[int, int] // lines, by width
 }
 
 // New makes a tutor. Open starts it.

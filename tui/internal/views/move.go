@@ -1,26 +1,23 @@
 package views
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"stepback/history"
-	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
 	"stepback/runtime/triage"
 	"stepback/tui/internal/draw"
-	"stepback/tui/internal/facts"
 	"stepback/tui/internal/pane"
 )
 
-// adopt selects what the list's row stands for.
-func (p *Pane) adopt() {
-	s := p.scene()
-	if s.row = p.list().Row(p.frame(p.Rect)); s.page == nil {
-		p.session.Selector().Select(s.row.Node)
+// selectRow selects, in the session, what the list's row stands for.
+func (p *Pane) selectRow() {
+	if !p.OnPage() {
+		p.session.Selector().Select(p.list().Row().Node)
 	}
 }
 
@@ -32,9 +29,9 @@ func (p *Pane) selectState(name string) {
 
 // Move moves the selection, pans or folds.
 func (p *Pane) Move(motion pane.Motion) error {
-	if list := p.list(); list != nil {
-		list.Move(p.frame(p.Rect), motion)
-		p.adopt()
+	if !p.onGraph() {
+		p.list().Move(motion)
+		p.selectRow()
 		return nil
 	}
 	g, f := p.scene().graph, p.graphFrame()
@@ -68,9 +65,9 @@ func (p *Pane) Click(x, y int) {
 	case y == p.Rect.Y && draw.TabAt(ends, x-2) >= 0:
 		p.Show(View(draw.TabAt(ends, x-2)))
 	case !inside.Has(x, y):
-	case p.list() != nil:
-		p.list().Click(p.frame(p.Rect), x-inside.X, y-inside.Y)
-		p.adopt()
+	case !p.onGraph():
+		p.list().Click(x-inside.X, y-inside.Y)
+		p.selectRow()
 	case p.Graph() != nil:
 		p.selectState(p.Graph().StateAt(x-inside.X, y-inside.Y))
 	}
@@ -91,9 +88,9 @@ func (p *Pane) ScrollTo(y int) {
 
 // RecentAt is the position of the event at a cell of the screen, in the box of recent events.
 func (p *Pane) RecentAt(r draw.Rect, x, y int) int {
-	events := p.scene().recent
-	events.Click(p.frame(r), x-r.Inside().X, y-r.Inside().Y)
-	return events.Row(p.frame(r)).Position
+	events := p.scene().recent.In(p.frame(r))
+	events.Click(x-r.Inside().X, y-r.Inside().Y)
+	return events.Row().Position
 }
 
 // Request is what Enter asks of the rest of the screen.
@@ -114,21 +111,24 @@ func (p *Pane) Openable() bool {
 
 // Enter opens the selected Map Run or child. On anything else, it makes a request.
 func (p *Pane) Enter() (Request, error) {
-	s := p.scene()
+	row, page := pane.Row{MapRun: -1}, p.scene().page
+	if !p.onGraph() {
+		row = p.list().Row()
+	}
 	hop, started := p.session.Children().Started()
 	switch {
-	case s.page != nil && s.row.Child < 0:
+	case page != nil && row.Child < 0:
 		return Nothing, errors.New("no child is selected")
-	case s.page != nil:
-		return Nothing, p.EnterChild(history.ChildHop(s.page.index, s.row.Child))
-	case p.Current == Calls && s.row.Earlier.Timeline != nil && len(p.session.Children().Trail()) == 0:
+	case page != nil:
+		return Nothing, p.EnterChild(history.ChildHop(page.index, row.Child))
+	case row.Earlier.Timeline != nil && len(p.session.Children().Trail()) == 0:
 		return Nothing, errors.New("this is from before the restart: F opens the earlier attempt")
-	case p.Current == Calls && s.row.Earlier.Timeline != nil:
+	case row.Earlier.Timeline != nil:
 		return Nothing, errors.New("this is from before the restart, so it has no place among these events")
 	case p.Current == Events:
 		return SeekSelection, nil
-	case p.Current != Graph && s.row.MapRun >= 0:
-		p.openMapRun(s.row.MapRun)
+	case row.MapRun >= 0:
+		p.openMapRun(row.MapRun)
 	case started && hop.Kind == history.ToChild:
 		p.openMapRun(hop.MapRun)
 	case started:
@@ -143,29 +143,25 @@ func (p *Pane) Enter() (Request, error) {
 
 // SelectedPosition is the position of the selected row, or of the event that entered the selected state.
 func (p *Pane) SelectedPosition() (int, error) {
-	s, selection := p.scene(), p.session.Selection()
-	position := -1
-	if visits := s.timeline.Visits(selection.State); selection.Visit != nil {
-		position = selection.Visit.First()
-	} else if i := slices.IndexFunc(visits, func(n *timeline.Node) bool { return n.First() > p.session.Cursor() }); i >= 0 {
-		position = visits[i].First()
+	if !p.onGraph() && p.list().Row().Position >= 0 {
+		return p.list().Row().Position, nil
 	}
-	if p.Current != Graph && s.page == nil && s.row.Position >= 0 {
-		position = s.row.Position
+	selection := p.session.Selection()
+	if selection.Visit != nil {
+		return selection.Visit.First(), nil
 	}
-	if position < 0 && p.session.Selector().InChildren() {
-		return 0, facts.ErrInChildren
+	for _, visit := range p.session.Timeline().Visits(selection.State) {
+		if visit.First() > p.session.Cursor() {
+			return visit.First(), nil
+		}
 	}
-	if position < 0 {
-		return 0, fmt.Errorf("%s has not been reached: b and c run to it", selection.State)
-	}
-	return position, nil
+	return 0, cmp.Or(p.session.NeedsVisits(), fmt.Errorf("%s has not been reached: b and c run to it", selection.State))
 }
 
 func (p *Pane) openMapRun(index int) {
 	run, _ := p.session.Scrubber().MapRunAt(index)
-	list, ref := pane.NewMapRun(run), p.session.VisitRef()
-	list.GroupBy(triage.NewChildren(ref.Root, ref.Hops, index))
+	ref := p.session.VisitRef()
+	list := pane.NewMapRun(run, triage.NewChildren(ref.Root, ref.Hops, index))
 	if child, ok := debug.FirstFailed(run); ok {
 		list.Select(child)
 	}
@@ -216,6 +212,7 @@ func (p *Pane) GoToState(name string) error {
 	return nil
 }
 
+// within reports whether a state is in a scope, at any depth. A nil scope is the whole machine.
 func within(state *asl.State, scope *asl.Scope) bool {
 	for ; state != nil && scope != nil; state = state.Scope.Parent {
 		if state.Scope == scope {

@@ -13,23 +13,23 @@ func (p *Pane) Find(query string, backwards bool) bool {
 	if p.SearchesEvents() {
 		return p.Current == Graph && p.findState(query, backwards)
 	}
-	found := p.list().Find(p.frame(p.Rect), query, backwards)
+	found := p.list().Find(query, backwards)
 	if found {
-		p.adopt()
+		p.selectRow()
 	}
 	return found
 }
 
 // FindEvent shows the next event or note that holds the query, without moving the cursor. From the Graph, it starts at the cursor.
 func (p *Pane) FindEvent(query string, backwards bool) bool {
-	events, f := p.scene().lists[Events], p.frame(p.Rect)
+	events := p.scene().lists[Events].In(p.frame(p.Rect))
 	if p.Current == Graph {
-		events.Follow(f)
+		events.Follow()
 	}
-	found := events.Find(f, query, backwards)
+	found := events.Find(query, backwards)
 	if found {
 		p.Current = Events
-		p.adopt()
+		p.selectRow()
 	}
 	return found
 }

@@ -48,8 +48,7 @@ type scene struct {
 	graph    *graph.Graph
 	lists    [len(Names)]pane.Pane // nil for the graph
 	recent   *pane.Events
-	page     *mapRunPage    // covers the view while it is open
-	row      pane.Selection // of the list that is shown
+	page     *mapRunPage // covers the view while it is open
 }
 
 type mapRunPage struct {
@@ -77,8 +76,8 @@ func (p *Pane) scene() *scene {
 	return s
 }
 
-// list is the list in the left pane, or nil for the graph.
-func (p *Pane) list() pane.Pane {
+// shown is the list that the left pane shows, or nil for the graph.
+func (p *Pane) shown() pane.Pane {
 	s := p.scene()
 	if s.page != nil {
 		m, _ := p.session.Scrubber().MapRunAt(s.page.index)
@@ -88,6 +87,11 @@ func (p *Pane) list() pane.Pane {
 	return s.lists[p.Current]
 }
 
+// list is the one that is shown, in its frame. Call it only if onGraph is false.
+func (p *Pane) list() pane.List { return p.shown().In(p.frame(p.Rect)) }
+
+func (p *Pane) onGraph() bool { return p.Current == Graph && !p.OnPage() }
+
 func (p *Pane) frame(r draw.Rect) pane.Frame {
 	s := p.session
 	return pane.Frame{
@@ -95,6 +99,7 @@ func (p *Pane) frame(r draw.Rect) pane.Frame {
 		Width: r.Inside().Width, Height: r.Inside().Height, Searching: p.jobs.Searching,
 	}
 }
+
 func (p *Pane) graphFrame() graph.Frame {
 	selection, r := p.session.Selection(), p.Rect.Inside()
 	_, scope := p.session.Machine()
@@ -114,13 +119,11 @@ func (p *Pane) graphFrame() graph.Frame {
 
 // Follow brings the left pane to the cursor and the selection.
 func (p *Pane) Follow() {
-	s := p.scene()
-	if s.graph != nil && !p.jobs.Active() { // a long run leaves the user free to pan
-		s.graph.Follow()
+	if g := p.scene().graph; g != nil && !p.jobs.Active() { // a long run leaves the user free to pan
+		g.Follow()
 	}
-	if list := p.list(); list != nil {
-		list.Follow(p.frame(p.Rect))
-		s.row = list.Row(p.frame(p.Rect))
+	if !p.onGraph() {
+		p.list().Follow()
 	}
 }
 
@@ -148,7 +151,7 @@ func (p *Pane) MapRunIsAhead() bool {
 
 // Graph is the graph if it is what the pane shows, or nil.
 func (p *Pane) Graph() *graph.Graph {
-	if p.list() != nil {
+	if !p.onGraph() {
 		return nil
 	}
 	return p.scene().graph
@@ -167,22 +170,22 @@ func (p *Pane) Width(least, most int) int {
 func (p *Pane) Detail() pane.Detail {
 	detail := pane.Detail{Event: -1, Child: -1}
 	if s := p.scene(); s.page != nil {
-		detail.Child = s.row.Child
+		detail.Child = p.list().Row().Child
 		detail.MapRun, _ = p.session.Scrubber().MapRunAt(s.page.index)
 	} else if p.Current == Events {
-		detail.Event = s.row.Position
+		detail.Event = p.list().Row().Position
 	} else if p.Current == Calls {
-		detail.Earlier = s.row.Earlier
+		detail.Earlier = p.list().Row().Earlier
 	}
 	return detail
 }
 
 // Selection is the selected row or state, for copying.
 func (p *Pane) Selection() pane.Selection {
-	if list := p.list(); list != nil {
-		return list.Selection(p.frame(p.Rect))
+	if p.onGraph() {
+		return pane.Selection{Text: p.session.Selection().State}
 	}
-	return pane.Selection{Text: p.session.Selection().State}
+	return p.list().Selection()
 }
 
 // View draws the pane, with its border. covered is whether a dialog has the keys.
@@ -192,8 +195,8 @@ func (p *Pane) View(focused, covered bool, query string) []string {
 	var content []string
 	border := draw.Border{Focused: focused}
 	switch {
-	case p.list() != nil:
-		content = p.list().View(f)
+	case !p.onGraph():
+		content = p.shown().In(f).View()
 	case p.Graph() != nil:
 		content = p.Graph().View(p.graphFrame())
 		border.Scrollbar, border.Caption = p.Graph().Border()
@@ -206,10 +209,11 @@ func (p *Pane) View(focused, covered bool, query string) []string {
 
 // ViewRecent draws the box of recent events, which a tall screen has under the inspector.
 func (p *Pane) ViewRecent(r draw.Rect, query string) []string {
-	f, events := p.frame(r), p.scene().recent
+	f := p.frame(r)
 	f.Query = query
-	events.Follow(f)
-	return draw.Box(r, theme.Faint.Paint("Recent events"), events.View(f), false)
+	events := p.scene().recent.In(f)
+	events.Follow()
+	return draw.Box(r, theme.Faint.Paint("Recent events"), events.View(), false)
 }
 
 // tabs names the four views in as much room as there is.
