@@ -16,8 +16,10 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/cloud"
 	"stepback/cmd/internal/load"
+	"stepback/history"
 	"stepback/history/lists"
 	"stepback/history/phrase"
+	"stepback/runtime/analysis"
 	"stepback/samples"
 	"stepback/tui"
 )
@@ -154,4 +156,41 @@ func (f *screenFlags) pick(ctx context.Context) error {
 		offers = append(offers, offer{tui.Entry{Group: "Samples", Name: sample.Name, Detail: sample.Title}, f.debug})
 	}
 	return pickAndOpen(ctx, "stepback", offers)
+}
+
+// outcomeOf is a run's status, with the error and the state of its root cause.
+func outcomeOf(run *history.Run) string {
+	cause := analysis.RootCauseOf(run, nil)
+	if cause == nil {
+		return string(run.Status())
+	}
+	text := strings.TrimSpace(string(run.Status()) + " " + strings.TrimPrefix(cause.Error, string(run.Status())))
+	if cause.State != "" {
+		text += ", in " + cause.State
+	}
+	return text
+}
+
+// outcomesOf says how the runs in history files ended, by path. It reads only as much as takes a moment.
+func outcomesOf(ctx context.Context, files []load.Found) map[string]string {
+	source := app.Source{Glance: true}
+	budget, outcomes := int64(64<<20), map[string]string{}
+	for _, found := range slices.SortedStableFunc(slices.Values(files), func(a, b load.Found) int { return cmp.Compare(a.Size, b.Size) }) {
+		if found.History && found.Size <= budget {
+			source.Places, budget = append(source.Places, found.Path), budget-found.Size
+		}
+	}
+	_ = app.Each(ctx, source, outcomeOf, func(batch app.Batch[string]) error { // files give no error but that of each batch
+		switch n := len(batch.Results); {
+		case batch.Err != nil:
+			outcomes[batch.Name] = "unreadable"
+		case n == 1:
+			outcomes[batch.Name] = batch.Results[0]
+		default:
+			succeeded := len(slices.DeleteFunc(batch.Results, func(outcome string) bool { return outcome != string(history.Succeeded) }))
+			outcomes[batch.Name] = fmt.Sprintf("%s, %d succeeded", phrase.Count(n, "run"), succeeded)
+		}
+		return nil
+	})
+	return outcomes
 }

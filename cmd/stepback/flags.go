@@ -119,3 +119,8 @@ func completeDefinition(_ *cobra.Command, _ []string, typed string) ([]cobra.Com
 	}
 	return names, cobra.ShellCompDirectiveDefault
 }
+
+// takesSome is takes, for a command that wants one argument or more.
+func takesSome(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error { return takes(max(len(args), 1), what)(cmd, args) }
+}

@@ -63,7 +63,6 @@ func (f *filterFlags) source(ctx context.Context, places []string) (app.Source, 
 	return many, nil
 }
 
-// takesSome is takes, for a command that wants one argument or more.
-func takesSome(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error { return takes(max(len(args), 1), what)(cmd, args) }
+func statusName(given string) string {
+	return strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(given), "-", "_"))
 }

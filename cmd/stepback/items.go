@@ -97,10 +97,6 @@ func (f *itemsFlags) items(ctx context.Context, source string) (err error) {
 	return nil
 }
 
-func statusName(given string) string {
-	return strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(given), "-", "_"))
-}
-
 func (f *itemsFlags) read(ctx context.Context, source string) ([]*analysis.MapItems, error) {
 	if load.IsResults(source) {
 		return f.readResults(source)

@@ -12,21 +12,16 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/outfile"
-	"stepback/cmd/internal/probe"
 	"stepback/cmd/internal/suite"
-	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime/mock"
 )
 
 type mocksFlags struct {
 	runFlags
 	recording recordingFlags
-	output    string
+	output    app.DraftFile
 	force     force
 	redactFlag
-	// These are set when --force replaces a file of another kind.
-	mocksAfresh, expectationsAfresh bool
 }
 
 // answerFlags have no use in mocks, which is where the answers come from.
@@ -52,7 +47,7 @@ beside it, ready for stepback test.`,
 		ValidArgsFunction: completeDefinition,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.mocksOf(cmd.Context(), args) },
 	}
-	cmd.Flags().StringVarP(&f.output, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
+	cmd.Flags().StringVarP(&f.output.Path, "output", "o", "", "add the cases to the mock `FILE`, and write their inputs and expectations beside it")
 	f.redactFlag.register(cmd)
 	f.force.register(cmd)
 	f.recording.register(cmd, &f.spec)
@@ -88,7 +83,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if len(draft.Unrecorded) > 0 {
 		warn("the recording lacks some answers, so these are made up: " + strings.Join(draft.Unrecorded, "; ") + ". Their responses have MadeUp in their names; put real answers there.")
 	}
-	if warn(draft.Warnings...); f.output != "" {
+	if warn(draft.Warnings...); f.output.Path != "" {
 		return f.write(ctx, draft, setup)
 	}
 	if input := draft.Cases[0].Input; !f.spec.HasInput() && !payload.Equal(input, payload.NewObject()) {
@@ -120,78 +115,23 @@ func (f *mocksFlags) readArguments(ctx context.Context, args []string) (err erro
 }
 
 func (f *mocksFlags) checkOutput() error {
-	if f.output == "" {
+	if f.output.Path == "" {
 		return nil
 	}
-	if info, err := os.Stat(f.output); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--output %s: it is not a plain file; without --output the mocks are printed", f.output)
+	if info, err := os.Stat(f.output.Path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("--output %s: it is not a plain file; without --output the mocks are printed", f.output.Path)
 	}
 	var mocks, expectations error
-	f.mocksAfresh, mocks = f.force.check("--output", outfile.Target{Path: f.output, Extends: load.MockFile})
-	f.expectationsAfresh, expectations = f.force.check("--output:", outfile.Target{Path: suite.ExpectationsPath(f.output), Extends: load.ExpectationsFile})
+	f.output.MocksAfresh, mocks = f.force.check("--output", outfile.Target{Path: f.output.Path, Extends: load.MockFile})
+	f.output.ExpectationsAfresh, expectations = f.force.check("--output:", outfile.Target{Path: suite.ExpectationsPath(f.output.Path), Extends: load.ExpectationsFile})
 	return cmp.Or(mocks, expectations)
 }
 
-// write adds the draft to the mock file, and its inputs and expectations to the file beside that.
 func (f *mocksFlags) write(ctx context.Context, draft *suite.Draft, setup *app.Setup) error {
-	run, flags := f.spec.Recording, setup.Spec.CaseFlags().Without(answerFlags...)
-	unlock, err := outfile.Lock(f.output)
-	if err != nil {
-		return fmt.Errorf("--output %s: %w", f.output, err)
-	}
-	defer unlock()
-	var file payload.Value
-	if _, err := os.Stat(f.output); err == nil && !f.mocksAfresh && load.KindOf(f.output) != load.EmptyFile {
-		if file, err = load.JSON(f.output); err != nil {
-			return err
-		}
-	}
-	file, machine, err := draft.AddTo(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.output, err)
-	}
-	expected := suite.NewExpectations(suite.ExpectationsPath(f.output), machine)
-	if !f.expectationsAfresh {
-		if err := expected.Refresh(); err != nil {
-			return err
-		}
-	}
-	for _, added := range draft.Cases {
-		var got *suite.Expectation
-		var broken *history.Failure
-		if setup.Definition == nil {
-			first := suite.FirstTry(run)
-			got, broken = new(suite.ExpectationOf(first)), probe.Breakage(first, nil)
-		} else {
-			mocks, err := mock.Parse(file, machine, added.Name)
-			if err != nil {
-				return err
-			}
-			c, _ := setup.ForCase(mocks, added.Input, nil) // only flags can be wrong
-			var result suite.Result
-			result, got = suite.Record(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
-			broken = result.Breakage
-		}
-		if broken != nil {
-			got = nil
-			warn(fmt.Sprintf("%s gets no expectations, since the machine itself breaks in it, with %s. Once that is mended, stepback test --update records them.", added.Name, broken.Error))
-		}
-		want := cmp.Or(got, &suite.Expectation{})
-		want.Input, want.Flags = added.Input, flags
-		expected.Set(added.Name, want)
-	}
-	mode := outfile.Shared
-	if run != nil {
-		mode = outfile.Private
-	}
-	if err = cmp.Or(err, ctx.Err()); err == nil {
-		err = outfile.WriteJSON(f.output, mode, file)
-	}
-	if err == nil {
-		err = expected.Save(mode)
-	}
-	if err == nil {
-		say(os.Stderr, "The mocks are in %s, and the inputs and expectations in %s.", f.output, expected.Path)
+	f.output.Flags = setup.Spec.CaseFlags().Without(answerFlags...)
+	warnings, err := setup.SaveDraft(ctx, draft, f.output)
+	if warnOf(warnings...); err == nil {
+		say(os.Stderr, "The mocks are in %s, and the inputs and expectations in %s.", f.output.Path, suite.ExpectationsPath(f.output.Path))
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/charmbracelet/x/term"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 )
@@ -144,3 +145,17 @@ func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.
 func elapsed(from, to time.Time) string { return to.Sub(from).Round(time.Millisecond).String() }
 
 func toSecond(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func textJSON(text string) payload.Value { return payload.String(text) }
+
+// timeJSON is nil for the zero time.
+func timeJSON(t time.Time) payload.Value {
+	if t.IsZero() {
+		return nil
+	}
+	return payload.String(timestamp(t))
+}
+
+func arrayOf[T any](list []T, value func(T) payload.Value) payload.Value {
+	return payload.NewArray(lists.Map(list, value)...)
+}

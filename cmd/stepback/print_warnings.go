@@ -37,6 +37,8 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			text = fmt.Sprintf("--%s does not take %q, which waits for a task token: add --callback-port, and have your code send the token there", w.Detail, w.Subject)
 		case app.WithheldSetting:
 			text = w.Subject + " in stepback.yaml takes effect only with --handlers"
+		case app.BrokenCase:
+			text = fmt.Sprintf("%s gets no expectations, since the machine itself breaks in it, with %s. Once that is mended, stepback test --update records them.", w.Subject, w.Detail)
 		case app.InvalidDefinition:
 			text = "The definition in the history can't be used: " + w.Detail
 		}

@@ -34,13 +34,12 @@ func describeChildren(w io.Writer, run *history.Run) {
 func printChildGroups(w io.Writer, children *triage.Children, which func(*triage.Group) string) {
 	children.Update(triage.MostChildren)
 	groups := children.Groups()
-	for i, g := range groups {
-		if i == listedAtMost {
-			say(w, "        and %s, which --json lists", phrase.Count(len(groups)-i, "smaller group"))
-			break
-		}
+	for _, g := range groups[:min(len(groups), listedAtMost)] {
 		say(w, "%6d  %s", len(g.Runs), shorten(wording.ChildrenCause(g)))
 		say(w, "        %s", strings.TrimSuffix(which(g)+"; "+wording.SharedInputs(g), "; "))
+	}
+	if more := len(groups) - listedAtMost; more > 0 {
+		say(w, "        and %s, which --json lists", phrase.Count(more, "smaller group"))
 	}
 	if n := children.Ungrouped(); n > 0 {
 		say(w, "        %s", wording.Ungrouped(n))

@@ -18,8 +18,8 @@ func (f *testFlags) testEach(ctx context.Context, definition string) error {
 	if err != nil {
 		return err
 	}
-	hasNoMocks := func(t app.Target) bool { return t.Spec.Mocks == "" }
-	if len(targets) == 1 || f.spec.Mocks != "" || only != "" || f.expect != "" || !slices.ContainsFunc(targets, func(t app.Target) bool { return !hasNoMocks(t) }) {
+	hasMocks := func(t app.Target) bool { return t.Spec.Mocks != "" }
+	if len(targets) == 1 || f.spec.Mocks != "" || only != "" || f.expect != "" || !slices.ContainsFunc(targets, hasMocks) {
 		if f.spec, err = f.spec.Located(); err != nil {
 			return err
 		}
@@ -28,7 +28,7 @@ func (f *testFlags) testEach(ctx context.Context, definition string) error {
 	var found error
 	var broken []error
 	for _, target := range targets {
-		if hasNoMocks(target) {
+		if !hasMocks(target) {
 			note("%s is not tested, since stepback.yaml gives it no mocks", target.Name)
 			continue
 		}

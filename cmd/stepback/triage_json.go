@@ -2,7 +2,6 @@ package main
 
 import (
 	"strings"
-	"time"
 
 	"stepback/cmd/internal/app"
 	"stepback/history/lists"
@@ -55,18 +54,4 @@ func prospectJSON(p analysis.Prospect) *payload.Object {
 
 func verdictJSON(worth analysis.Worth, reason string, repeats []string) *payload.Object {
 	return payload.ObjectOf("verdict", payload.String(worth)).With("reason", payload.String(reason)).With("repeats", arrayOf(repeats, textJSON))
-}
-
-func textJSON(text string) payload.Value { return payload.String(text) }
-
-// timeJSON is nil for the zero time.
-func timeJSON(t time.Time) payload.Value {
-	if t.IsZero() {
-		return nil
-	}
-	return payload.String(timestamp(t))
-}
-
-func arrayOf[T any](list []T, value func(T) payload.Value) payload.Value {
-	return payload.NewArray(lists.Map(list, value)...)
 }

@@ -15,6 +15,15 @@ import (
 	"stepback/runtime/asl"
 )
 
+// validation is what validate has found.
+type validation struct {
+	out        io.Writer // for the text
+	found      error     // errFound, once a definition has a mistake
+	unreadable []error
+
+	machines, errors, warnings []payload.Value // for --json
+}
+
 func validateCommand() *cobra.Command {
 	var spec app.Spec
 	var asJSON bool
@@ -27,55 +36,14 @@ func validateCommand() *cobra.Command {
   stepback validate statemachine/*.asl.yaml --type express`,
 		ValidArgsFunction: completeDefinition,
 		RunE: func(_ *cobra.Command, paths []string) error {
-			var v validation
-			var out io.Writer = stdout
+			v := validation{out: stdout}
 			if asJSON {
-				out = io.Discard
+				v.out = io.Discard
 			}
-			var unreadable []error
-			var found error
-			var loaded []load.Definition
-			var withoutMachine []error
-			report := func(mistakes ...error) {
-				for _, err := range mistakes {
-					if err != nil {
-						v.errors = append(v.errors, findings(spec.Definition, err)...)
-					}
-					if problems, ok := errors.AsType[asl.Problems](err); ok {
-						sayLines(out, problems.Error())
-						found = errFound
-					} else if err != nil {
-						unreadable = append(unreadable, err)
-					}
-				}
+			if v.checkAll(spec, paths); asJSON {
+				v.unreadable = append(v.unreadable, printIndented(v.value()))
 			}
-			if len(paths) == 0 {
-				paths = []string{""}
-			}
-			for _, path := range paths {
-				spec.Definition = path
-				targets, err := spec.Targets()
-				report(err)
-				for _, target := range targets {
-					all, mistakes := v.validate(out, target)
-					if loaded = append(loaded, all...); len(all) == 0 && errors.Is(mistakes[0], load.ErrNoMachine) {
-						withoutMachine = append(withoutMachine, mistakes...)
-					} else {
-						report(mistakes...)
-					}
-				}
-			}
-			if len(loaded) == 0 { // beside a template that has one, a template with no machine is no mistake
-				spec.Definition = "" // each error names its own file
-				report(withoutMachine...)
-			}
-			if found == nil && unreadable == nil {
-				v.warn("", inWords(spec.IdlePlaceholders(loaded)...))
-			}
-			if asJSON {
-				unreadable = append(unreadable, printJSON(stdout, payload.Indented(v.value())))
-			}
-			return cmp.Or(errors.Join(unreadable...), found)
+			return cmp.Or(errors.Join(v.unreadable...), v.found)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the machines, errors and warnings as JSON")
@@ -83,8 +51,48 @@ func validateCommand() *cobra.Command {
 	return cmd
 }
 
-// validate checks the machines of one file, and says which are valid.
-func (v *validation) validate(out io.Writer, target app.Target) (all []load.Definition, mistakes []error) {
+func (v *validation) checkAll(spec app.Spec, paths []string) {
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	var loaded []load.Definition
+	var withoutMachine []error
+	for _, spec.Definition = range paths {
+		targets, err := spec.Targets()
+		if err != nil {
+			v.report(spec.Definition, err)
+		}
+		for _, target := range targets {
+			all, mistakes := v.check(target)
+			if loaded = append(loaded, all...); len(all) == 0 && errors.Is(mistakes[0], load.ErrNoMachine) {
+				withoutMachine = append(withoutMachine, mistakes...)
+			} else {
+				v.report(spec.Definition, mistakes...)
+			}
+		}
+	}
+	if len(loaded) == 0 { // beside a template that has one, a template with no machine is no mistake
+		v.report("", withoutMachine...) // each error names its own file
+	}
+	if len(v.errors) == 0 {
+		v.warn("", inWords(spec.IdlePlaceholders(loaded)...))
+	}
+}
+
+func (v *validation) report(file string, mistakes ...error) {
+	for _, err := range mistakes {
+		v.errors = append(v.errors, findings(file, err)...)
+		if problems, ok := errors.AsType[asl.Problems](err); ok {
+			sayLines(v.out, problems.Error())
+			v.found = errFound
+		} else {
+			v.unreadable = append(v.unreadable, err)
+		}
+	}
+}
+
+// check validates the machines of one file, and says which are valid.
+func (v *validation) check(target app.Target) (all []load.Definition, mistakes []error) {
 	spec, path := target.Spec, target.Spec.Definition
 	all, err := spec.Candidates(path)
 	if err == nil && spec.Picked() != "" {
@@ -113,9 +121,9 @@ func (v *validation) validate(out io.Writer, target app.Target) (all []load.Defi
 			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
 		if len(all) > 1 || target.Name != "" && d.Path != "" && candidate.Source.Declared != nil {
-			say(out, "%s: %s is valid, with %s", path, d.Name, with)
+			say(v.out, "%s: %s is valid, with %s", path, d.Name, with)
 		} else {
-			say(out, "%s: valid, with %s", path, with)
+			say(v.out, "%s: valid, with %s", path, with)
 		}
 	}
 	return all, mistakes

@@ -8,11 +8,8 @@ import (
 	"stepback/tui/wording"
 )
 
-// validation is what validate found, for --json.
-type validation struct{ machines, errors, warnings []payload.Value }
-
 func (v *validation) addMachine(file, name string, valid bool) {
-	v.machines = append(v.machines, payload.NewObject().With("file", payload.String(file)).With("name", payload.String(name)).With("valid", payload.Bool(valid)))
+	v.machines = append(v.machines, payload.ObjectOf("file", payload.String(file)).With("name", payload.String(name)).With("valid", payload.Bool(valid)))
 }
 
 // findings has an object for each mistake of an error. One that has no place in a file has only the file and the message.
@@ -23,23 +20,17 @@ func findings(file string, err error) (all []payload.Value) {
 	}
 	for _, p := range problems {
 		found := finding(p.File, p.Message).With("line", payload.Int(p.Line)).With("column", payload.Int(p.Column))
-		if p.Suggestion != "" {
-			found = found.With("suggestion", payload.String(p.Suggestion))
-		}
-		all = append(all, found)
+		all = append(all, found.With("suggestion", payload.OptionalString(p.Suggestion)))
 	}
 	return all
 }
 
-func finding(file, message string) (found *payload.Object) {
-	if file != "" {
-		found = found.With("file", payload.String(file))
-	}
-	return found.With("message", payload.String(message))
+func finding(file, message string) *payload.Object {
+	return payload.ObjectOf("file", payload.OptionalString(file)).With("message", payload.String(message))
 }
 
 func (v *validation) value() payload.Value {
-	return payload.NewObject().With("valid", payload.Bool(len(v.errors) == 0)).With("machines", payload.NewArray(v.machines...)).
+	return payload.ObjectOf("valid", payload.Bool(len(v.errors) == 0)).With("machines", payload.NewArray(v.machines...)).
 		With("errors", payload.NewArray(v.errors...)).With("warnings", payload.NewArray(v.warnings...))
 }
 

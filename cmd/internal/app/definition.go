@@ -102,7 +102,7 @@ func (s *Spec) load(hint string) (*Definition, []Warning, error) {
 	}
 	chosen, err := Choose(s.Definition, all, name)
 	if err != nil && name == "" {
-		if fitting, found := bestFit(s.Recording, all, func(d load.Definition) *asl.Machine { return machineOf(s.Parse(d)) }); found {
+		if fitting, found := bestFit(s.Recording, all, s.Parse); found {
 			chosen, err = fitting, nil
 		}
 	}

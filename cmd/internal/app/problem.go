@@ -28,6 +28,7 @@ const (
 	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
 	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
 	NoCallbackPort                        // the endpoint of the setting Detail would take the callback Task Subject, if there were a CallbackPort
+	BrokenCase                            // the machine itself breaks in the new test case Subject, with the error Detail
 	WithheldSetting                       // the project's setting Subject would run code or reach an endpoint, and Handlers is not set
 )
 

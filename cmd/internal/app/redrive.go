@@ -21,13 +21,11 @@ type Candidate struct {
 	Spent    bool // it has had as many redrives as are allowed
 	Err      error
 	Redriven time.Time // when AWS did
-
-	unread bool
 }
 
 // IsChosen reports whether the plan is to redrive it. One whose verdict is unknown is, since the user has named it.
 func (c *Candidate) IsChosen() bool {
-	return !c.unread && !c.Spent && c.Prospect.Worth != analysis.Futile && c.Prospect.Worth != analysis.Refused
+	return c.Prospect.Worth != "" && !c.Spent && c.Prospect.Worth != analysis.Futile && c.Prospect.Worth != analysis.Refused
 }
 
 // Name is that of the execution.
@@ -43,7 +41,7 @@ func PlanRedrives(ctx context.Context, arns []string, maxRedrives int, progress 
 	work := func(run *history.Run) *Candidate {
 		described, err := cloud.Redrivable(ctx, run.ARN)
 		if err != nil {
-			return &Candidate{Err: err, unread: true}
+			return &Candidate{Err: err}
 		}
 		c := &Candidate{Redrives: max(described.Count, run.Redrives())}
 		if refusal := described.Refusal(); refusal != nil {
@@ -62,7 +60,7 @@ func PlanRedrives(ctx context.Context, arns []string, maxRedrives int, progress 
 	}
 	err := Each(ctx, Source{Places: arns}, work, func(batch Batch[*Candidate]) error {
 		progress(batch.Done, batch.Total)
-		c := &Candidate{Err: batch.Err, unread: true}
+		c := &Candidate{Err: batch.Err}
 		if batch.Err == nil {
 			c = batch.Results[0]
 		}

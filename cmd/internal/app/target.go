@@ -22,6 +22,11 @@ type Target struct {
 	Spec Spec
 }
 
+func (t Target) define() (*Definition, error) {
+	d, _, err := t.Spec.load("")
+	return d, err
+}
+
 // Located is the Spec with its one Target's file and settings.
 func (s Spec) Located() (Spec, error) {
 	targets, err := s.Targets()
@@ -31,7 +36,7 @@ func (s Spec) Located() (Spec, error) {
 	if len(targets) == 1 {
 		return targets[0].Spec, nil
 	}
-	if fitting, found := bestFit(s.Recording, targets, Target.machine); found {
+	if fitting, found := bestFit(s.Recording, targets, Target.define); found {
 		return fitting.Spec, nil
 	}
 	return s, &SeveralMachines{Path: s.Definition, Names: lists.Map(targets, func(t Target) string { return t.Name })}

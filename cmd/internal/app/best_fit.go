@@ -6,7 +6,6 @@ import (
 
 	"stepback/history"
 	"stepback/history/payload"
-	"stepback/runtime/asl"
 )
 
 // statesOf lists the states that a run entered, in order of name.
@@ -21,39 +20,22 @@ func statesOf(run *history.Run) (names []string) {
 }
 
 // bestFit is the one candidate that has more of a run's states than any other, and more than half of them.
-// compile gives nil for a candidate that is broken.
-func bestFit[T any](run *history.Run, candidates []T, compile func(T) *asl.Machine) (best T, found bool) {
+func bestFit[T any](run *history.Run, candidates []T, define func(T) (*Definition, error)) (best T, found bool) {
 	if run == nil {
 		return best, false
 	}
 	states := statesOf(run)
 	most := len(states) / 2
 	for _, candidate := range candidates {
-		machine, shared := compile(candidate), 0
-		for _, name := range states {
-			if machine != nil && machine.State(name) != nil {
-				shared++
-			}
+		shared := 0
+		if d, err := define(candidate); err == nil {
+			shared = len(slices.DeleteFunc(slices.Clone(states), func(name string) bool { return d.State(name) == nil }))
 		}
 		if shared >= most {
 			best, found, most = candidate, shared > most, shared
 		}
 	}
 	return best, found
-}
-
-// machineOf is nil if d is, or if it could not be compiled.
-func machineOf(d *Definition, err error) *asl.Machine {
-	if d == nil || err != nil {
-		return nil
-	}
-	return d.Machine
-}
-
-// machine is nil if the target's can't be loaded.
-func (t Target) machine() *asl.Machine {
-	d, _, err := t.Spec.load("")
-	return machineOf(d, err)
 }
 
 // definitionKey is the same for two recordings to which the Spec is sure to give the same definition.
