@@ -1,12 +1,8 @@
 package history
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"stepback/history/internal/pack"
@@ -34,7 +30,7 @@ type MapRun struct {
 	// standardARNs is set for a file of the first release, whose Express children have the ARNs of Standard ones.
 	standardARNs bool
 
-	blocks   []block
+	children pack.Children
 	attached map[int]*Run
 	remote   map[int]*remoteChild
 	packer   packer
@@ -70,25 +66,11 @@ func (c *Counts) counter(status Status) *int {
 	return &c.Pending
 }
 
-// blockSize bounds both what Nth scans and what Add copies.
-const blockSize = 4096
-
+// childStatuses are in the order of pack's.
 var childStatuses = [...]Status{Pending, Running, Succeeded, Failed, TimedOut, Aborted, PendingRedrive}
 
-// code is the index in childStatuses. As in Counts, an unknown status counts as pending.
-func (s Status) code() uint8 { return uint8(max(slices.Index(childStatuses[:], s), 0)) }
-
-type block struct {
-	children []child
-	statuses []uint8
-	counts   [len(childStatuses)]int
-}
-
-type child struct {
-	row          string       // its packed history, if it has one
-	input        payload.Text // unless the row has it
-	items, shape int32
-}
+// code is the status as it is stored. As in Counts, an unknown status counts as pending.
+func (s Status) code() pack.Status { return pack.Status(max(slices.Index(childStatuses[:], s), 0)) }
 
 type remoteChild struct {
 	arn string
@@ -107,42 +89,31 @@ type Child struct {
 	Restarts      int // how often a redrive has started an Express child again
 }
 
-func (m *MapRun) child(i int) *child { return &m.blocks[i/blockSize].children[i%blockSize] }
-
 // Len is the number of children.
-func (m *MapRun) Len() int {
-	last := len(m.blocks) - 1
-	if last < 0 {
-		return 0
-	}
-	return last*blockSize + len(m.blocks[last].children)
-}
+func (m *MapRun) Len() int { return m.children.Len() }
 
 // Add appends a pending child.
 func (m *MapRun) Add(input payload.Text, items int) {
-	m.add(child{input: input, items: int32(items)}, Pending)
+	m.add(pack.Child{Input: input, Items: items}, Pending)
 }
 
 // AddRemote appends a child on AWS whose events are not loaded. Attach loads them.
 func (m *MapRun) AddRemote(arn string, summary Child) {
 	summary.Events = 0
 	put(&m.remote, m.Len(), &remoteChild{arn, summary})
-	m.add(child{input: summary.Input, items: int32(summary.Items)}, summary.Status)
+	m.add(pack.Child{Input: summary.Input, Items: summary.Items}, summary.Status)
 }
 
-func (m *MapRun) add(c child, status Status) {
-	if n := m.Len(); n == 0 {
-		m.blocks = []block{{}}
-	} else if n%blockSize == 0 {
-		m.blocks = append(m.blocks, block{children: make([]child, 0, blockSize), statuses: make([]uint8, 0, blockSize)})
-	}
-	b, code := &m.blocks[len(m.blocks)-1], status.code()
-	b.children, b.statuses = append(b.children, c), append(b.statuses, code)
-	b.counts[code]++
-	m.Items.Total += int(c.items)
-	*m.Items.counter(status) += int(c.items)
+func (m *MapRun) add(c pack.Child, status Status) {
+	m.children.Add(c, status.code())
+	m.Items.Total += c.Items
 	m.Executions.Total++
-	*m.Executions.counter(status)++
+	m.count(status, 1, c.Items)
+}
+
+func (m *MapRun) count(status Status, sign, items int) {
+	*m.Items.counter(status) += sign * items
+	*m.Executions.counter(status) += sign
 }
 
 func put[K comparable, V any](m *map[K]V, key K, v V) {
@@ -153,59 +124,33 @@ func put[K comparable, V any](m *map[K]V, key K, v V) {
 }
 
 // StatusOf is the status of child i. It is cheaper than Child.
-func (m *MapRun) StatusOf(i int) Status {
-	return childStatuses[m.blocks[i/blockSize].statuses[i%blockSize]]
-}
+func (m *MapRun) StatusOf(i int) Status { return childStatuses[m.children.Status(i)] }
 
 // SetStatus moves child i to a status, and the counts with it.
 func (m *MapRun) SetStatus(i int, status Status) {
-	old, items := m.StatusOf(i), int(m.child(i).items)
-	*m.Items.counter(old) -= items
-	*m.Executions.counter(old)--
-	*m.Items.counter(status) += items
-	*m.Executions.counter(status)++
-	b := &m.blocks[i/blockSize]
-	code := &b.statuses[i%blockSize]
-	b.counts[*code]--
-	*code = status.code()
-	b.counts[*code]++
+	items := m.children.At(i).Items
+	m.count(m.StatusOf(i), -1, items)
+	m.count(status, 1, items)
+	m.children.SetStatus(i, status.code())
 }
 
 // Nth is the index of the nth child, counted from 0, that has a status. It is -1 if there is none.
-func (m *MapRun) Nth(status Status, n int) int {
-	code := status.code()
-	for at := 0; at < len(m.blocks) && n >= 0; at++ {
-		b := &m.blocks[at]
-		if n >= b.counts[code] {
-			n -= b.counts[code]
-			continue
-		}
-		for i, c := range b.statuses {
-			if c == code {
-				if n--; n < 0 {
-					return at*blockSize + i
-				}
-			}
-		}
-	}
-	return -1
-}
+func (m *MapRun) Nth(status Status, n int) int { return m.children.Nth(status.code(), n) }
 
 // Child sums up child i without producing its events.
 func (m *MapRun) Child(i int) Child {
-	c := m.child(i)
+	c := m.children.At(i)
 	var summary Child
 	if run := m.attached[i]; run != nil && len(run.Events) > 0 {
-		summary = summarise(run.Events[0].Time, run.Last(), len(run.Events), run.Redrives())
-		summary.Restarts = run.Restarts()
-	} else if c.row != "" {
-		summary = m.packer.summary(c.row)
+		summary = run.summary()
+	} else if c.Row != "" {
+		summary = m.packer.summary(c.Row)
 	} else if remote := m.remote[i]; remote != nil {
 		summary = remote.Child
 	}
-	summary.Status, summary.Items = m.StatusOf(i), int(c.items)
-	if c.row == "" {
-		summary.Input = c.input
+	summary.Status, summary.Items = m.StatusOf(i), c.Items
+	if c.Row == "" {
+		summary.Input = c.Input
 	}
 	if m.until != nil {
 		return m.childThen(i, summary)
@@ -213,9 +158,9 @@ func (m *MapRun) Child(i int) Child {
 	return summary
 }
 
-func summarise(start time.Time, last *Event, events, redrives int) Child {
-	summary := Child{Start: start, Events: events, Redrives: redrives}
-	if last.Type.Outcome() != Running {
+func (r *Run) summary() Child {
+	summary := Child{Start: r.Events[0].Time, Events: len(r.Events), Redrives: r.Redrives(), Restarts: r.Restarts()}
+	if last := r.Last(); last.Type.Outcome() != Running {
 		summary.Stop, summary.Output, summary.Failure = last.Time, last.Payload, last.Failure
 	}
 	return summary
@@ -223,9 +168,9 @@ func summarise(start time.Time, last *Event, events, redrives int) Child {
 
 // Attach makes run the history of child i, and may be given a live run. With nil, the child has none.
 func (m *MapRun) Attach(i int, run *Run) {
-	if c := m.child(i); c.row != "" {
-		m.packed.addRun(m.packer.unpack(c.row), childOf(m.Workflow), -1)
-		c.row, c.input = "", pack.Split(c.row, nil).Text(0)
+	if row := m.children.At(i).Row; row != "" {
+		m.packed.addRun(m.packer.unpack(row), childOf(m.Workflow), -1)
+		m.children.Replace(i, pack.Child{Input: pack.Split(row, nil).Text(0)})
 	}
 	if run == nil {
 		delete(m.attached, i)
@@ -242,13 +187,15 @@ func (m *MapRun) Pack(i int) {
 		return
 	}
 	delete(m.attached, i)
-	c := m.child(i)
-	c.row, c.shape = m.packer.pack(run, c.input)
-	c.input = payload.Text{}
+	row, s := m.packer.pack(run, m.children.At(i).Input)
+	m.children.Replace(i, pack.Child{Row: row, Outcome: s.outcome().code()})
+	if s.runsOnce() && len(run.Earlier) == 0 {
+		m.children.SetTimes(i, run.Events[0].Time.UnixMilli(), run.Last().Time.UnixMilli())
+	}
 	if len(run.Earlier)+len(run.Nested)+len(run.MapRuns) > 0 {
 		m.packed.addRun(run, childOf(m.Workflow), 1)
 	} else {
-		m.packed.addOwn(&m.packer.shapes[c.shape].work, run.duration(), childOf(m.Workflow), 1)
+		m.packed.addOwn(&s.work, run.duration(), childOf(m.Workflow), 1)
 	}
 }
 
@@ -271,7 +218,7 @@ func (m *MapRun) Open(i int) *Run {
 // Load is Open without the names, which take longer to work out than the events.
 func (m *MapRun) Load(i int) *Run {
 	run := m.attached[i]
-	if row := m.child(i).row; row != "" {
+	if row := m.children.At(i).Row; row != "" {
 		run = m.packer.unpack(row)
 	}
 	if run != nil && m.until != nil {
@@ -293,10 +240,7 @@ func anonymous(run *Run) *Run {
 // Clone is a copy whose children can change while those of m stay as they are.
 func (m *MapRun) Clone() *MapRun {
 	clone := *m
-	clone.blocks = slices.Clone(m.blocks)
-	for i, b := range m.blocks {
-		clone.blocks[i].children, clone.blocks[i].statuses = slices.Clone(b.children), slices.Clone(b.statuses)
-	}
+	clone.children = m.children.Clone()
 	clone.attached, clone.remote = maps.Clone(m.attached), maps.Clone(m.remote)
 	clone.packer = packer{origin: m.packer.origin, shapes: slices.Clip(m.packer.shapes)}
 	clone.packed.Calls, clone.packed.answers = maps.Clone(m.packed.Calls), maps.Clone(m.packed.answers)
@@ -309,37 +253,6 @@ func (m *MapRun) ReplaceAttached(replace func(*Run) *Run) {
 		m.attached[i] = replace(run)
 	}
 }
-
-// ChildName is the execution name of child i.
-func (m *MapRun) ChildName(i int) string {
-	if remote := m.remote[i]; remote != nil {
-		arn, _ := ParseARN(remote.arn)
-		return arn.Execution()
-	}
-	return uuidOf(strconv.AppendInt(append(append(make([]byte, 0, 256), m.ARN...), '/'), int64(i), 10))
-}
-
-func uuidOf(text []byte) string {
-	sum := sha256.Sum256(text)
-	x := hex.EncodeToString(sum[:16])
-	return x[:8] + "-" + x[8:12] + "-" + x[12:16] + "-" + x[16:20] + "-" + x[20:]
-}
-
-// ChildARN is the execution ARN of child i.
-func (m *MapRun) ChildARN(i int) string { return m.childARN(i, m.ChildName(i)) }
-
-func (m *MapRun) childARN(i int, name string) string {
-	if remote := m.remote[i]; remote != nil {
-		return remote.arn
-	}
-	machine := m.ARN[:strings.LastIndexByte(m.ARN, ':')+1]
-	if m.hasExpressARNs() {
-		return strings.Replace(machine, ":mapRun:", ":express:", 1) + name + ":" + uuidOf([]byte(name))
-	}
-	return strings.Replace(machine, ":mapRun:", ":execution:", 1) + name
-}
-
-func (m *MapRun) hasExpressARNs() bool { return m.Workflow.IsExpress() && !m.standardARNs }
 
 // Restarts is how often a redrive of its Map Run has started an Express child again.
 // An attempt that a crash cut short has no end, and does not count.

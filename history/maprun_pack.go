@@ -14,8 +14,8 @@ type packer struct {
 	shapes []*shape
 
 	// The rest is rebuilt or reused by pack.
-	numbers map[string]int32 // by appendShapeKey
-	indexed int              // how many shapes are in numbers
+	numbers map[string]int // by appendShapeKey
+	indexed int            // how many shapes are in numbers
 	events  []Event
 	layouts []*layout
 	texts   pack.Texts
@@ -45,16 +45,16 @@ func (m *MapRun) settled() bool {
 	return m.Status != Running
 }
 
-func (p *packer) pack(run *Run, input payload.Text) (string, int32) {
+func (p *packer) pack(run *Run, input payload.Text) (string, *shape) {
 	if len(p.shapes) == 0 && !run.Events[0].Time.IsZero() {
 		p.origin = run.Events[0].Time.UnixMilli()
 	}
 	p.row.Buf = p.row.Buf[:0]
-	number := p.appendRow(run, input)
-	return string(p.row.Buf), number
+	s := p.appendRow(run, input)
+	return string(p.row.Buf), s
 }
 
-func (p *packer) appendRow(run *Run, input payload.Text) int32 {
+func (p *packer) appendRow(run *Run, input payload.Text) *shape {
 	p.layouts = layoutsOf(run.Events, p.layouts)
 	p.events = appendSavable(p.events[:0], run.Events, p.layouts)
 	p.collectTexts(p.events, input)
@@ -77,7 +77,7 @@ func (p *packer) appendRow(run *Run, input payload.Text) int32 {
 		e.Raw("}")
 	}
 	e.Raw("]")
-	return number
+	return p.shapes[number]
 }
 
 func (p *packer) appendTimes(events, model []Event) {
@@ -120,10 +120,10 @@ func (p *packer) collectTexts(events []Event, input payload.Text) {
 }
 
 // shapeOf finds or adds the shape of events whose texts were just collected.
-func (p *packer) shapeOf(events []Event) int32 {
+func (p *packer) shapeOf(events []Event) int {
 	for ; p.indexed < len(p.shapes); p.indexed++ {
 		s := p.shapes[p.indexed]
-		put(&p.numbers, string(appendShapeKey(nil, s.events, layoutsOf(s.events, nil), s.slots)), int32(p.indexed))
+		put(&p.numbers, string(appendShapeKey(nil, s.events, layoutsOf(s.events, nil), s.slots)), p.indexed)
 	}
 	p.key = appendShapeKey(p.key[:0], events, p.layouts, p.slots)
 	if number, ok := p.numbers[string(p.key)]; ok {
@@ -136,5 +136,5 @@ func (p *packer) shapeOf(events []Event) int32 {
 		}
 		return payload.Text{}
 	}, func(string) string { return pack.Placeholder(next()) })))
-	return int32(len(p.shapes) - 1)
+	return len(p.shapes) - 1
 }

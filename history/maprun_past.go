@@ -1,10 +1,11 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"time"
+
+	"stepback/history/internal/pack"
 )
 
 // Round is a Map Run's work from its start, or from a redrive, until it ended. The parent's events tell of it.
@@ -15,132 +16,33 @@ type Round struct {
 
 // MapRunPast gives a Map Run as it was at any time, worked out from its children's events. The zero value is ready for Read.
 type MapRunPast struct {
-	m      *MapRun
-	rounds []Round
-	blocks []pastBlock
-	turns  map[*shape][]int // the events at which a child of a shape changes status
-	view   MapRun
+	m        *MapRun
+	rounds   []Round
+	children pack.Past
+	view     MapRun
 }
-
-type statusCounts = [len(childStatuses)]int
-
-// pastBlock has the changes of status in one block of children, and their statuses after some of those changes.
-type pastBlock struct {
-	changes []change // in order of time
-	applied int
-	block
-	items, finalItems statusCounts
-	allItems          int
-
-	readAt statusCounts // the block's counts when it was read
-}
-
-type change struct {
-	at       int64 // in Unix milliseconds
-	order    int32
-	child    uint16 // within its block
-	from, to uint8
-}
-
-var allPending [blockSize]uint8
 
 // Read brings the past up to date with a Map Run, and reports whether it can be told.
 // It can't if children are missing, or were redriven and their events are not loaded.
 func (p *MapRunPast) Read(m *MapRun, rounds []Round) bool {
 	if p.m != m || !slices.Equal(p.rounds, rounds) {
-		*p = MapRunPast{m: m, rounds: rounds, turns: map[*shape][]int{}}
+		*p = MapRunPast{m: m, rounds: rounds}
+		p.children.Redriven = len(rounds) > 1
+		p.children.Turns = func(i int, turns []pack.Turn) []pack.Turn { return p.withWaits(m.turnsOf(i, turns), m.StatusOf(i)) }
 	}
-	if m.Len() != m.Executions.Total || len(rounds) == 0 {
-		return false
-	}
-	for at, b := range m.blocks {
-		if at == len(p.blocks) {
-			p.blocks = append(p.blocks, pastBlock{})
-		}
-		if (p.blocks[at].readAt != b.counts || b.counts[Running.code()] > 0) && !p.readBlock(at) {
-			return false
-		}
-	}
-	return true
+	return m.Len() == m.Executions.Total && len(rounds) > 0 && p.children.Read(m.children)
 }
 
-func (p *MapRunPast) readBlock(at int) bool {
-	now := &p.m.blocks[at]
-	b := pastBlock{readAt: now.counts, block: block{children: now.children, statuses: make([]uint8, len(now.children))}}
-	b.changes = make([]change, 0, 2*(len(now.children)-now.counts[Pending.code()]))
-	var turns []turn
-	for i, c := range now.children {
-		turns = p.withWaits(p.turnsOf(at*blockSize+i, turns[:0]), childStatuses[now.statuses[i]])
-		last := change{child: uint16(i)}
-		for _, t := range turns {
-			last = change{max(t.at, last.at), int32(len(b.changes)), last.child, last.to, t.status.code()}
-			b.changes = append(b.changes, last)
-		}
-		if last.to != now.statuses[i] {
-			return false
-		}
-		b.allItems += int(c.items)
-		b.finalItems[last.to] += int(c.items)
-	}
-	slices.SortFunc(b.changes, func(x, y change) int { return cmp.Or(cmp.Compare(x.at, y.at), int(x.order-y.order)) })
-	b.counts[0], b.items[0] = len(b.children), b.allItems
-	p.blocks[at] = b
-	return true
-}
-
-// passed is how many of the changes have happened by a time.
-func (b *pastBlock) passed(at int64) int {
-	switch n := len(b.changes); {
-	case n == 0 || at < b.changes[0].at:
-		return 0
-	case at >= b.changes[n-1].at:
-		return n
-	}
-	return sort.Search(len(b.changes), func(i int) bool { return b.changes[i].at > at })
-}
-
-func (b *pastBlock) seek(passed int) {
-	set := func(child uint16, from, to uint8) {
-		items := int(b.children[child].items)
-		b.statuses[child] = to
-		b.counts[from], b.items[from] = b.counts[from]-1, b.items[from]-items
-		b.counts[to], b.items[to] = b.counts[to]+1, b.items[to]+items
-	}
-	for ; b.applied < passed; b.applied++ {
-		c := b.changes[b.applied]
-		set(c.child, c.from, c.to)
-	}
-	for ; b.applied > passed; b.applied-- {
-		c := b.changes[b.applied-1]
-		set(c.child, c.to, c.from)
-	}
-}
-
-// At is the Map Run as it was at a time, for reading only. Each call gives the same pointer, and changes what it points to.
+// At is the Map Run as it was at a time, for reading only. It holds until the next call of At or Changes.
 func (p *MapRunPast) At(when time.Time) *MapRun {
-	v, blocks := &p.view, p.view.blocks[:0]
+	v := &p.view
 	*v = *p.m
 	v.until = &when
-	var children, items statusCounts
-	for at := range p.blocks {
-		b := &p.blocks[at]
-		// A block that had not begun, or had ended, needs no replay. That keeps a long jump quick.
-		shown, its := p.m.blocks[at], b.finalItems
-		if passed := b.passed(when.UnixMilli()); passed == 0 {
-			shown, its = block{b.children, allPending[:len(b.children)], statusCounts{len(b.children)}}, statusCounts{b.allItems}
-		} else if passed < len(b.changes) {
-			b.seek(passed)
-			shown, its = b.block, b.items
-		}
-		blocks = append(blocks, shown)
-		for code := range children {
-			children[code] += shown.counts[code]
-			items[code] += its[code]
-		}
-	}
-	v.blocks, v.Items, v.Executions = blocks, Counts{Total: v.Items.Total}, Counts{Total: v.Executions.Total}
+	v.children, _, _ = p.children.At(when.UnixMilli())
+	v.Items, v.Executions = Counts{Total: v.Items.Total}, Counts{Total: v.Executions.Total}
+	executions, items := v.children.Counts()
 	for code, status := range childStatuses {
-		*v.Executions.counter(status), *v.Items.counter(status) = children[code], items[code]
+		*v.Executions.counter(status), *v.Items.counter(status) = executions[code], items[code]
 	}
 	v.Status, v.Stop, v.Redriven, v.RedriveCount = Pending, time.Time{}, time.Time{}, 0
 	if begun := sort.Search(len(p.rounds), func(i int) bool { return p.rounds[i].Start.After(when) }); begun > 0 {
@@ -157,19 +59,93 @@ func (p *MapRunPast) At(when time.Time) *MapRun {
 
 // Changes are the times of the last change of a child's status at or before a time, and of the first after it. Either may be zero.
 func (p *MapRunPast) Changes(when time.Time) (last, next time.Time) {
-	for at := range p.blocks {
-		b := &p.blocks[at]
-		passed := b.passed(when.UnixMilli())
-		if passed > 0 {
-			if t := time.UnixMilli(b.changes[passed-1].at); t.After(last) {
-				last = t
-			}
-		}
-		if passed < len(b.changes) {
-			if t := time.UnixMilli(b.changes[passed].at); next.IsZero() || t.Before(next) {
-				next = t
-			}
-		}
+	_, before, after := p.children.At(when.UnixMilli())
+	if before != pack.Earliest {
+		last = time.UnixMilli(before)
+	}
+	if after != pack.Latest {
+		next = time.UnixMilli(after)
 	}
 	return last, next
+}
+
+func turn(at time.Time, status Status) pack.Turn {
+	return pack.Turn{At: at.UnixMilli(), Status: status.code()}
+}
+
+// turnsOf appends the starts, redrives and ends of child i. It appends none if they are not known.
+func (m *MapRun) turnsOf(i int, turns []pack.Turn) []pack.Turn {
+	if row := m.children.At(i).Row; row != "" {
+		return m.packer.appendTurns(turns, row)
+	}
+	if run := m.attached[i]; run != nil && len(run.Events) > 0 {
+		for _, attempt := range append(slices.Clip(run.Earlier), run) {
+			for _, at := range turningEvents(attempt.Events) {
+				turns = append(turns, turn(attempt.Events[at].Time, attempt.Events[at].Type.Outcome()))
+			}
+		}
+	} else if c := m.remote[i]; c != nil && !c.Start.IsZero() && c.Redrives == 0 && (m.RedriveCount == 0 || !m.Workflow.IsExpress()) {
+		if turns = append(turns, turn(c.Start, Running)); !c.Stop.IsZero() {
+			turns = append(turns, turn(c.Stop, c.Status))
+		}
+	}
+	return turns
+}
+
+// turningEvents are the positions at which an execution changes its status.
+func turningEvents(events []Event) (positions []int) {
+	for i := range events {
+		if t := events[i].Type; i == 0 || t == ExecutionRedriven || t.Outcome() != Running {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// withWaits adds the times that a child spent in PENDING_REDRIVE, of which its own events say nothing.
+func (p *MapRunPast) withWaits(turns []pack.Turn, now Status) []pack.Turn {
+	for i, round := range p.rounds[1:] {
+		waits, stop := turn(round.Start, PendingRedrive), round.Stop.UnixMilli()
+		// A start in the redrive's own millisecond follows the redrive.
+		at := sort.Search(len(turns), func(i int) bool { return turns[i].At >= waits.At })
+		if at == 0 || turns[at-1].Status == pack.Running || turns[at-1].Status == pack.Succeeded {
+			continue
+		}
+		switch open := round.Stop.IsZero(); {
+		case at < len(turns) && (open || turns[at].At <= stop), now == PendingRedrive && i == len(p.rounds)-2:
+			turns = slices.Insert(turns, at, waits)
+		case !open && round.Status != Succeeded && p.m.Executions.FailuresNotRedrivable == 0: // the round ended before its turn came
+			turns = slices.Insert(turns, at, waits, pack.Turn{At: stop, Status: turns[at-1].Status})
+		}
+	}
+	return turns
+}
+
+// Until is the attempt of a run that had begun last by a time, with the events that had happened by then. It is nil if none had.
+func (r *Run) Until(when time.Time) *Run {
+	attempts := append(slices.Clip(r.Earlier), r)
+	for i, attempt := range slices.Backward(attempts) {
+		if n := sort.Search(len(attempt.Events), func(i int) bool { return attempt.Events[i].Time.After(when) }); n > 0 {
+			then := *attempt
+			then.Events, then.Earlier = slices.Clip(attempt.Events[:n]), attempts[:i]
+			then.Notes = slices.DeleteFunc(slices.Clone(then.Notes), func(note Note) bool { return note.After > then.Last().ID })
+			return &then
+		}
+	}
+	return nil
+}
+
+// childThen is the summary of child i in a Map Run's past, given its latest.
+func (m *MapRun) childThen(i int, latest Child) Child {
+	if !latest.Stop.IsZero() && !latest.Stop.After(*m.until) {
+		return latest
+	}
+	var then Child
+	if run := m.Load(i); run != nil {
+		then = run.summary()
+	} else if latest.Status != Pending {
+		then.Start = latest.Start
+	}
+	then.Status, then.Items, then.Input = latest.Status, latest.Items, latest.Input
+	return then
 }

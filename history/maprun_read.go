@@ -123,46 +123,64 @@ func (r *reader) children(m *MapRun) {
 	for first := range r.elements("children") {
 		if first != '[' {
 			r.childObject(m, buf)
-		} else if c := r.packedChild(m, buf); c.row != "" {
-			m.add(c, m.packer.shapes[c.shape].outcome())
+		} else if c := r.packedChild(m, buf); c.Row != "" {
+			c.addTo(m, childStatuses[c.Outcome])
 		}
 	}
 }
 
+// readChild is a child from a file, with its times if it has a row and ran once.
+type readChild struct {
+	pack.Child
+	ranOnce     bool
+	start, stop int64
+}
+
+func (c *readChild) addTo(m *MapRun, status Status) {
+	if m.add(c.Child, status); c.ranOnce {
+		m.children.SetTimes(m.Len()-1, c.start, c.stop)
+	}
+}
+
 // packedChild has no row if that is cut off or refused.
-func (r *reader) packedChild(m *MapRun, buf []string) child {
+func (r *reader) packedChild(m *MapRun, buf []string) readChild {
 	start := r.Pos
 	parts := pack.Scan(&r.Scanner, buf)
 	if r.Fault != nil {
-		return child{}
+		return readChild{}
 	}
 	text := r.Text[start:r.Pos]
 	if compact := jsonio.OneLine(text); len(compact) < len(text) {
 		text, parts = compact, pack.Split(compact, buf)
 	}
-	if !r.admit(m, parts, true) {
+	c, ok := r.admit(m, parts, true)
+	if !ok {
 		r.Refuse(start, "this child of a Map Run does not fit any of its shapes")
-		return child{}
+		return readChild{}
 	}
-	return child{row: text, shape: int32(parts.Shape), items: 1}
+	c.Row = text
+	return c
 }
 
 // admit reports whether a row fits its shape, and adds its work to the Map Run's totals.
-func (r *reader) admit(m *MapRun, parts pack.Row, latest bool) bool {
+func (r *reader) admit(m *MapRun, parts pack.Row, latest bool) (c readChild, ok bool) {
 	if parts.Shape < 0 || parts.Shape >= len(m.packer.shapes) {
-		return false
+		return c, false
 	}
 	s := m.packer.shapes[parts.Shape]
-	_, offsets, ok := parts.Clock()
+	start, offsets, ok := parts.Clock()
 	if !ok || offsets != nil && len(offsets) != len(s.events) || len(parts.Texts) < s.texts {
-		return false
+		return c, false
 	}
-	m.packed.addOwn(&s.work, s.offset(offsets, len(s.events)-1), childOf(m.Workflow), 1)
+	c = readChild{Child: pack.Child{Items: 1, Outcome: s.outcome().code()}, ranOnce: s.runsOnce(), start: m.packer.origin + start}
+	c.stop = c.start + s.offset(offsets, len(s.events)-1)
+	m.packed.addOwn(&s.work, c.stop-c.start, childOf(m.Workflow), 1)
 	for _, rest := range parts.Texts[s.texts:] {
-		if rest[0] == '[' {
-			if !latest || !r.admit(m, pack.Split(rest, nil), false) {
-				return false
+		if rest[0] == '[' && latest {
+			if _, ok := r.admit(m, pack.Split(rest, nil), false); !ok {
+				return c, false
 			}
+			c.ranOnce = false
 			m.packed.Restarts++
 			continue
 		}
@@ -170,15 +188,15 @@ func (r *reader) admit(m *MapRun, parts pack.Row, latest bool) bool {
 		inside.runDepth = r.runDepth + 1
 		a := inside.readExtras()
 		if inside.Fault != nil || inside.Problem != nil || len(a.Earlier) > 0 {
-			return false
+			return c, false
 		}
 		m.packed.addRun(&a.Run, childOf(m.Workflow), 1)
 	}
-	return true
+	return c, true
 }
 
 func (r *reader) childObject(m *MapRun, buf []string) {
-	c, remote := child{}, remoteChild{Child: Child{Items: 1}}
+	c, remote := readChild{}, remoteChild{Child: Child{Items: 1}}
 	var run *Run
 	var failure Failure
 	for key := range r.members("children") {
@@ -190,7 +208,7 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 		case "items":
 			remote.Items = min(r.integer(key), math.MaxInt32)
 		case "packed":
-			if c.row == "" && r.is('[', key, "an array") {
+			if c.Row == "" && r.is('[', key, "an array") {
 				c = r.packedChild(m, buf)
 			}
 		case "run":
@@ -216,8 +234,8 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 	if r.Fault != nil {
 		return
 	}
-	if c.items = int32(remote.Items); c.row == "" {
-		c.input = remote.Input
+	if c.Items = remote.Items; c.Row == "" {
+		c.Input = remote.Input
 	}
 	if remote.arn != "" {
 		kept := remote
@@ -226,7 +244,7 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 		}
 		put(&m.remote, m.Len(), &kept)
 	}
-	m.add(c, remote.Status)
+	c.addTo(m, remote.Status)
 	if run != nil {
 		m.Attach(m.Len()-1, run)
 	}

@@ -1,6 +1,9 @@
 package history
 
-import "stepback/history/payload"
+import (
+	"stepback/history/internal/pack"
+	"stepback/history/payload"
+)
 
 // Rewriter has a function for each kind of thing that a Map Run holds.
 type Rewriter struct {
@@ -16,7 +19,7 @@ type Rewriter struct {
 func (m *MapRun) Rewritten(w Rewriter) *MapRun {
 	out := *m
 	out.ARN = w.ARN(m.ARN)
-	out.blocks, out.attached, out.remote, out.packer, out.packed = nil, nil, nil, packer{}, Tally{}
+	out.children, out.attached, out.remote, out.packer, out.packed = pack.Children{}, nil, nil, packer{}, Tally{}
 	for i := range m.Len() {
 		summary := m.Child(i)
 		if remote := m.remote[i]; remote != nil {

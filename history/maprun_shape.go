@@ -15,13 +15,14 @@ type shape struct {
 	events   []Event
 	slots    []int // the placeholders' numbers, in the order of eachText; -1 for an absent text
 	texts    int   // how many texts a row of this shape has
+	turns    []int // see turningEvents
 	work     work
 	redrives int
 }
 
 // newShape takes events that have placeholders. It is nil if they have anything else.
 func newShape(events []Event) *shape {
-	s := &shape{events: events, texts: 1, work: countWork(events), redrives: (&Run{Events: events}).Redrives()}
+	s := &shape{events: events, texts: 1, turns: turningEvents(events), work: countWork(events), redrives: (&Run{Events: events}).Redrives()}
 	valid := len(events) > 0
 	note := func(text string) {
 		slot := -1
@@ -39,6 +40,11 @@ func newShape(events []Event) *shape {
 }
 
 func (s *shape) outcome() Status { return s.events[len(s.events)-1].Type.Outcome() }
+
+// runsOnce reports whether the only changes of status are the start and the end.
+func (s *shape) runsOnce() bool {
+	return len(s.turns) == 2 && s.events[0].Type.Outcome() == Running && s.outcome() != Running
+}
 
 // offset is the time from the first event to event i, in milliseconds.
 func offset(events []Event, i int) int64 {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"stepback/history/internal/pack"
 )
 
 func TestPackKeepsAll(t *testing.T) {
@@ -84,7 +86,7 @@ func TestCloneLeavesTheOriginal(t *testing.T) {
 
 func TestNth(t *testing.T) {
 	m, random := newMapRun(Standard), rand.New(rand.NewPCG(1, 2))
-	for range 2*blockSize + 5 {
+	for range 2*pack.BlockSize + 5 {
 		m.Add(data("1"), 2)
 	}
 	for range m.Len() {

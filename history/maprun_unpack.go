@@ -59,18 +59,35 @@ func (p *packer) summary(text string) Child {
 	r := pack.Split(text, buf[:])
 	s := p.shapes[r.Shape]
 	start, offsets, _ := r.Clock()
-	last, slots := s.events[len(s.events)-1], s.slots
-	if last.Failure != nil {
-		last.Failure = &Failure{last.Failure.Error, r.Text(slots[len(slots)-1]).String()}
-		slots = slots[:len(slots)-1]
+	summary := Child{Input: r.Text(0), Start: p.timeOf(s, start, offsets, 0), Events: len(s.events), Redrives: s.redrives}
+	if last, slots := len(s.events)-1, s.slots; s.outcome() != Running {
+		if failure := s.events[last].Failure; failure != nil {
+			summary.Failure = &Failure{failure.Error, r.Text(slots[len(slots)-1]).String()}
+			slots = slots[:len(slots)-1]
+		}
+		summary.Output, summary.Stop = r.Text(slots[len(slots)-1]), p.timeOf(s, start, offsets, last)
 	}
-	last.Payload, last.Time = r.Text(slots[len(slots)-1]), p.timeOf(s, start, offsets, len(s.events)-1)
-	summary := summarise(p.timeOf(s, start, offsets, 0), &last, len(s.events), s.redrives)
-	summary.Input = r.Text(0)
 	for _, rest := range r.Texts[s.texts:] {
 		if rest[0] == '[' && p.shapes[pack.Split(rest, nil).Shape].outcome() != Running {
 			summary.Restarts++
 		}
 	}
 	return summary
+}
+
+// appendTurns adds those of a row's attempts, without unpacking their events.
+func (p *packer) appendTurns(turns []pack.Turn, text string) []pack.Turn {
+	var buf [8]string
+	r := pack.Split(text, buf[:])
+	s := p.shapes[r.Shape]
+	for _, rest := range r.Texts[s.texts:] {
+		if rest[0] == '[' {
+			turns = p.appendTurns(turns, rest)
+		}
+	}
+	start, offsets, _ := r.Clock()
+	for _, at := range s.turns {
+		turns = append(turns, turn(p.timeOf(s, start, offsets, at), s.events[at].Type.Outcome()))
+	}
+	return turns
 }

@@ -79,21 +79,21 @@ func (e *encoder) mapRun(m *MapRun, executionARN string) {
 
 // child writes a packed child as its bare row. It writes an object if there is more to say, such as another status.
 func (e *encoder) child(m *MapRun, i int) {
-	c, status, remote := m.child(i), m.StatusOf(i), m.remote[i]
-	if c.row != "" && c.items == 1 && remote == nil && status == m.packer.shapes[c.shape].outcome() {
-		e.Raw(c.row)
+	c, status, remote := m.children.At(i), m.StatusOf(i), m.remote[i]
+	if c.Row != "" && c.Items == 1 && remote == nil && status == childStatuses[c.Outcome] {
+		e.Raw(c.Row)
 		return
 	}
 	e.Raw("{")
 	e.Text("status", string(status))
-	if c.items != 1 {
-		e.Count("items", int(c.items))
+	if c.Items != 1 {
+		e.Count("items", c.Items)
 	}
-	if c.row != "" {
+	if c.Row != "" {
 		e.Key("packed")
-		e.Raw(c.row)
+		e.Raw(c.Row)
 	}
-	e.embedded("input", c.input)
+	e.embedded("input", c.Input)
 	if remote != nil {
 		e.Text("executionArn", remote.arn)
 		e.Time("startDate", remote.Start)

@@ -78,7 +78,7 @@ func (t *Tally) addRun(r *Run, as billing, sign int) {
 			t.addRun(child, childOf(m.Workflow), sign)
 		}
 		for i, remote := range m.remote {
-			if m.attached[i] == nil && m.child(i).row == "" && !remote.Start.IsZero() {
+			if m.attached[i] == nil && m.children.At(i).Row == "" && !remote.Start.IsZero() {
 				t.addOwn(&work{}, remote.Stop.UnixMilli()-remote.Start.UnixMilli(), childOf(m.Workflow), sign)
 			}
 		}

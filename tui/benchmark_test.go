@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -58,9 +57,17 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		b.Run(run.name, func(b *testing.B) {
 			d := drive(newModel(must(debug.Start(run.config(run.size))), Options{}), 80, 24)
 			d.keys("c")
-			began := time.Now()
-			d.keys("S", "S", "c")
-			first := time.Since(began)
+			for taken, name := range []string{"first", "second"} {
+				b.Run("Timeline/"+name+" step back", func(b *testing.B) {
+					for b.Loop() {
+						b.StopTimer()
+						fresh := drive(newModel(debug.Open(d.session.Root(), runtime.Config{}), Options{}), 80, 24)
+						fresh.keys([]string{"c", "S"}[:1+taken]...)
+						b.StartTimer()
+						fresh.keys("S")
+					}
+				})
+			}
 			b.Run("Timeline/drag", func(b *testing.B) {
 				row := d.layout().timeline
 				d.feed(tea.MouseClickMsg{X: row.X, Y: row.Y, Button: tea.MouseLeft})
@@ -69,7 +76,6 @@ func BenchmarkKeyToFrame(b *testing.B) {
 					d.feed(tea.MouseMotionMsg{X: row.X + max(i%(2*columns)-columns, columns-i%(2*columns)), Y: row.Y, Button: tea.MouseLeft})
 					d.frame().lines()
 				}
-				b.ReportMetric(float64(first.Milliseconds()), "ms-first-step-back")
 			})
 			for _, view := range views {
 				if d.keys("1", "5", "c"); view[0] == "m" && d.session.NeedsMapRun() != nil {
@@ -77,7 +83,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 				}
 				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}, {"(", ")", "mark"}} {
 					b.Run(view[1]+"/"+pair[2], func(b *testing.B) {
-						d.keys("1", "5", "c", view[0], pair[0], pair[1]) // the first look at a Map Run's past is timed by itself
+						d.keys("1", "5", "c", view[0], pair[0], pair[1])
 						for i := 0; b.Loop(); i++ {
 							d.keys(pair[i%2])
 						}

@@ -1,4 +1,5 @@
-// Package pack has the rows in which the children of a Map Run are stored.
+// Package pack stores the children of a Map Run: their statuses, now and in the past, and their histories as rows.
+// It knows nothing of events. Package history turns those into rows and back.
 //
 // A row is JSON text, the same in memory and in the file:
 //
