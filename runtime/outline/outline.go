@@ -12,17 +12,17 @@ type Kind uint8
 
 // The kinds of node, each with the fields that it uses.
 const (
-	Other       Kind = iota // Operands
+	Other       Kind = iota // none
 	Literal                 // Value
 	Regex                   // Name is the pattern
-	Variable                // Name; "" is the context
+	Variable                // Name; "" is the context, and "$" the input
 	Field                   // Name
 	Wildcard                // *
 	Descendants             // **
 	Parent                  // %
 	Path                    // Operands are the steps
 	Sort                    // Operands are the terms
-	Operator                // Name; two Operands
+	Operator                // Name, which is ".." for a range; two Operands
 	Array                   // Operands are the items
 	Object                  // Operands are keys and values by turns
 	Block                   // Operands
@@ -30,6 +30,8 @@ const (
 	Condition               // Operands are the test, then and perhaps else
 	Lambda                  // Parameters; the operand is the body
 	Call                    // Operands are the callee and the arguments
+	Partial                 // as a Call, with Placeholders
+	Placeholder             // ?
 	Chain                   // ~>; two Operands
 	Transform               // Operands are the pattern, the update and perhaps the deletions
 	JSONPath                // JSONPath, an argument of an intrinsic function

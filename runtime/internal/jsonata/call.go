@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
+	"stepback/runtime/outline"
 	spelling "stepback/runtime/spell"
 )
 
@@ -14,13 +15,13 @@ type function struct {
 	arity     int       // how many arguments $map and its like pass
 	signature signature // nil takes anything
 	regex     *regex
-	// total is false for the many built-ins that give undefined when their first argument is.
-	total bool
-	run   func(ev *evaluator, args arguments) value
+	// takesUndefined is false for the many built-ins that give undefined when their first argument is.
+	takesUndefined bool
+	run            func(ev *evaluator, args arguments) value
 }
 
 func newFunction(arity int, run func(*evaluator, arguments) value) *function {
-	return &function{arity: arity, total: true, run: run}
+	return &function{arity: arity, takesUndefined: true, run: run}
 }
 
 func (f *function) String() string {
@@ -42,10 +43,7 @@ func (a arguments) at(i int) value {
 
 func (a arguments) has(i int) bool      { return a.at(i) != nil }
 func (a arguments) items(i int) []value { return itemsOf(a.at(i)) }
-
-func (a arguments) text(i int) string {
-	return payload.StringOf(a.at(i))
-}
+func (a arguments) text(i int) string   { return payload.StringOf(a.at(i)) }
 
 func (a arguments) float(i int) float64 {
 	f, _ := asNumber(a.at(i))
@@ -110,14 +108,14 @@ func (ev *evaluator) prepareCall(n *node, context value, in *scope, leading []va
 
 func (ev *evaluator) notCallable(call *node, callee value, in *scope) {
 	misspelt, other := "T1005", "T1006"
-	if call.kind == nodePartial {
+	if call.kind == outline.Partial {
 		misspelt, other = "T1007", "T1008"
 	}
 	switch n := call.operands[0]; {
 	case callee != nil:
-	case n.kind == nodeVariable:
+	case n.kind == outline.Variable:
 		ev.fail(other, "there is no function $%s%s", n.name, nearestFunction(n.name, in))
-	case n.kind == nodePath && n.operands[0].kind == nodeField && ev.variable(n.operands[0].name, in) != nil:
+	case n.kind == outline.Path && n.operands[0].kind == outline.Field && ev.variable(n.operands[0].name, in) != nil:
 		ev.fail(misspelt, "%[1]s is not a function: did you mean $%[1]s?", n.operands[0].name)
 	}
 	ev.fail(other, "only a function can be called, not %s", describe(callee))
@@ -146,7 +144,7 @@ func (ev *evaluator) apply(f *function, args arguments, context value) value {
 		if f.signature != nil {
 			args = ev.conform(f, args, context)
 		}
-		if !f.total && !args.has(0) {
+		if !f.takesUndefined && !args.has(0) {
 			return nil
 		}
 		if f.name != "" {
@@ -183,7 +181,7 @@ func (ev *evaluator) partial(n *node, context value, in *scope) value {
 	callee, given := ev.prepareCall(n, context, in, nil)
 	var holes []int
 	for i, argument := range n.operands[1:] {
-		if argument.kind == nodePlaceholder {
+		if argument.kind == outline.Placeholder {
 			holes = append(holes, i)
 		}
 	}
@@ -200,7 +198,7 @@ func (ev *evaluator) partial(n *node, context value, in *scope) value {
 // chain is the ~> operator.
 func (ev *evaluator) chain(n *node, context value, in *scope) value {
 	left := ev.eval(n.operands[0], context, in)
-	if n.operands[1].kind == nodeCall {
+	if n.operands[1].kind == outline.Call {
 		return ev.call(n.operands[1], context, in, left)
 	}
 	right := ev.eval(n.operands[1], context, in)

@@ -1,6 +1,9 @@
 package jsonata
 
-import "stepback/history/payload"
+import (
+	"stepback/history/payload"
+	"stepback/runtime/outline"
+)
 
 // evaluator is the state of one evaluation.
 type evaluator struct {
@@ -98,57 +101,53 @@ func unwrapInput(context value) value {
 
 func (ev *evaluator) evalCore(n *node, context value, in *scope) value {
 	switch n.kind {
-	case nodeLiteral:
+	case outline.Literal:
 		return n.literal
-	case nodeRegex:
+	case outline.Regex:
 		ev.position = n.position
 		return ev.regexFunction(n.regex)
-	case nodeVariable:
+	case outline.Variable:
 		if n.name == "" {
 			return unwrapInput(context)
 		}
 		return ev.variable(n.name, in)
-	case nodeField:
+	case outline.Field:
 		if ev.env.Watcher != nil {
 			ev.examine(payload.String(n.name))
 		}
 		return ev.field(context, n.name)
-	case nodeWildcard:
+	case outline.Wildcard:
 		return ev.wildcard(unwrapInput(context))
-	case nodeDescendants:
+	case outline.Descendants:
 		return sequenceOf(ev.descendants(nil, context))
-	case nodeParent:
+	case outline.Parent:
 		parent, _ := ev.local(n.ancestor.label, in)
 		return parent
-	case nodePath:
+	case outline.Path:
 		return ev.path(n, context, in)
-	case nodeNegate:
-		return ev.negate(n, ev.eval(n.operands[0], context, in))
-	case nodeBinary:
-		return ev.binary(n, context, in)
-	case nodeRange:
-		return ev.span(n, ev.eval(n.operands[0], context, in), ev.eval(n.operands[1], context, in))
-	case nodeArray:
+	case outline.Operator:
+		return ev.operation(n, context, in)
+	case outline.Array:
 		return ev.array(n, context, in)
-	case nodeObject:
+	case outline.Object:
 		return ev.group(n, context, in)
-	case nodeBlock:
+	case outline.Block:
 		return ev.block(n, context, &scope{outer: in})
-	case nodeBind:
+	case outline.Bind:
 		v := ev.eval(n.operands[0], context, in)
 		in.bindings = in.bindings.with(n.name, v)
 		return v
-	case nodeCondition:
+	case outline.Condition:
 		return ev.condition(n, context, in)
-	case nodeLambda:
+	case outline.Lambda:
 		return ev.closure(n, context, in)
-	case nodeCall:
+	case outline.Call:
 		return ev.call(n, context, in)
-	case nodePartial:
+	case outline.Partial:
 		return ev.partial(n, context, in)
-	case nodeChain:
+	case outline.Chain:
 		return ev.chain(n, context, in)
-	case nodeTransform:
+	case outline.Transform:
 		return ev.transformer(n, in)
 	}
 	return nil // a placeholder; a sort is only ever run as a step
@@ -177,7 +176,7 @@ func (ev *evaluator) array(n *node, context value, in *scope) value {
 	for _, operand := range n.operands {
 		switch v := ev.eval(operand, context, in); {
 		case v == nil:
-		case operand.kind == nodeArray || !isArray(v):
+		case operand.kind == outline.Array || !isArray(v):
 			array.items = append(array.items, v)
 		case len(n.operands) == 1:
 			array.items = itemsOf(v)

@@ -3,16 +3,14 @@ package jsonata
 import (
 	"slices"
 
-	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
 // builder makes payloads out of working forms, within a budget.
 type builder struct {
 	budget
-	containers     int // payload objects and arrays built
-	frozeFunction  bool
-	frozeNonFinite bool
+	containers   int  // payload objects and arrays built
+	holdsNonJSON bool // one of those may hold a function, or a number that is not finite
 }
 
 // freeze turns a working form into a payload. A function or a number that is not
@@ -24,11 +22,11 @@ func (b *builder) freeze(v value) value {
 		if isFinite(v.float) {
 			return payload.Float(v.float)
 		}
-		b.frozeNonFinite = true
+		b.holdsNonJSON = true
 	case *list:
 		return b.newArray(b.push(nil, v.items...))
 	case *function:
-		b.frozeFunction = true
+		b.holdsNonJSON = true
 	case *row:
 		return b.freeze(v.context)
 	case payload.String:
@@ -74,49 +72,29 @@ func (b *builder) countContainer(container value) {
 func (b *builder) export(v value) payload.Value {
 	b.position, b.depthLeft = 0, maxDepth
 	v = b.freeze(v)
-	if b.frozeFunction || b.containers > maxDepth {
-		b.checkJSON(v, 0)
-	}
-	if b.frozeNonFinite {
-		return b.spellNonFinite(v)
+	if b.holdsNonJSON || b.containers > maxDepth {
+		return b.toJSON(v, 0)
 	}
 	return v
 }
 
-// spellNonFinite makes a string of each number that JSON can't hold, as AWS does.
-func (b *builder) spellNonFinite(v value) value {
-	b.spend(1)
-	switch v := v.(type) {
-	case *number:
-		return payload.String(spell(v.float))
-	case *payload.Array:
-		return b.newArray(lists.Map(v.Items(), b.spellNonFinite))
-	case *payload.Object:
-		members := make([]payload.Member, v.Len())
-		for i, m := range v.Members() {
-			members[i] = member(m.Key, b.spellNonFinite(m.Value))
-		}
-		return b.newObject(members...)
-	}
-	return v
-}
-
-func (b *builder) checkJSON(v value, depth int) {
+// toJSON refuses a function, and makes a string of each number that JSON can't hold, as AWS does.
+func (b *builder) toJSON(v value, depth int) value {
 	if depth >= maxDepth {
 		b.fail(codeLimit, "the result nests more than %d deep", maxDepth)
 	}
 	switch v := v.(type) {
 	case *function:
 		b.fail(codeResultType, "unsupported result type: the result is or holds a function, which is not JSON")
-	case *payload.Array:
-		for _, item := range v.Items() {
-			b.checkJSON(item, depth+1)
-		}
-	case *payload.Object:
-		for _, m := range v.Members() {
-			b.checkJSON(m.Value, depth+1)
-		}
+	case *number:
+		b.spend(containerSteps)
+		return payload.String(spell(v.float))
 	}
+	result := payload.MapChildren(v, func(_ int, _ string, child value) value { return b.toJSON(child, depth+1) })
+	if result != v {
+		b.countContainer(result)
+	}
+	return result
 }
 
 // push appends items at a step each.

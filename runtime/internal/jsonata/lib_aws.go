@@ -29,16 +29,13 @@ func (lib library) partition(args arguments) value {
 	if size < 0 {
 		lib.fail(codeArgument, "the chunk size of $partition cannot be negative, but is %s", describe(args[1]))
 	}
-	if size == 0 {
+	if size == 0 || len(args.items(0)) == 0 {
 		return nil
 	}
 	var chunks []value
 	for chunk := range slices.Chunk(args.items(0), size) {
 		lib.spend(containerSteps)
 		chunks = append(chunks, arrayOf(chunk))
-	}
-	if chunks == nil {
-		return nil
 	}
 	return arrayOf(chunks)
 }

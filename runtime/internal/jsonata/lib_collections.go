@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -16,11 +17,7 @@ func (lib library) zip(args arguments) value {
 	lib.spend(length * (containerSteps + len(args)))
 	tuples := make([]value, length)
 	for at := range tuples {
-		tuple := make([]value, len(args))
-		for i := range args {
-			tuple[i] = args.items(i)[at]
-		}
-		tuples[at] = arrayOf(tuple)
+		tuples[at] = arrayOf(lists.Map(args, func(array value) value { return itemsOf(array)[at] }))
 	}
 	return arrayOf(tuples)
 }
@@ -189,10 +186,9 @@ func (lib library) spread(args arguments) value {
 
 func (lib library) merge(args arguments) value {
 	var members []payload.Member
-	objects := arguments(args.items(0))
-	for i := range objects {
-		lib.spend(objects.object(i).Len())
-		members = append(members, objects.object(i).Members()...)
+	for _, object := range args.items(0) {
+		lib.spend(len(payload.MembersOf(object)))
+		members = append(members, payload.MembersOf(object)...)
 	}
 	return lib.newObject(members...)
 }

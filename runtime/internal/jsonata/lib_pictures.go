@@ -1,7 +1,6 @@
 package jsonata
 
 import (
-	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -28,14 +27,7 @@ func (lib library) pictureArgument(args arguments, textLength int) string {
 	return text
 }
 
-func (lib library) checkPicture(err error) {
-	if failure := (*picture.Error)(nil); errors.As(err, &failure) {
-		lib.fail(failure.Code, "%s", failure.Message)
-	}
-}
-
-func (lib library) pictured(text string, err error) value {
-	lib.checkPicture(err)
+func (lib library) pictured(text string) value {
 	lib.spend(len(text))
 	return payload.String(text)
 }
@@ -46,17 +38,17 @@ func (lib library) formatNumber(args arguments) value {
 		text, _ := args.object(2).Get(name).(payload.String)
 		return string(text[:min(len(text), maxPictureLength)])
 	}
-	return lib.pictured(picture.FormatNumber(f, lib.pictureArgument(args, 0), option))
+	return lib.pictured(picture.FormatNumber(f, lib.pictureArgument(args, 0), option, lib.fail))
 }
 
 func (lib library) formatInteger(args arguments) value {
 	f, _ := lib.float(args[0])
-	return lib.pictured(picture.FormatInteger(f, lib.pictureArgument(args, 0)))
+	return lib.pictured(picture.FormatInteger(f, lib.pictureArgument(args, 0), lib.fail))
 }
 
 func (lib library) parseInteger(args arguments) value {
-	f, ok, err := picture.ParseInteger(args.text(0), lib.pictureArgument(args, len(args.text(0))))
-	if lib.checkPicture(err); !ok {
+	f, ok := picture.ParseInteger(args.text(0), lib.pictureArgument(args, len(args.text(0))), lib.fail)
+	if !ok {
 		f = math.NaN()
 	}
 	return numberOf(f)
@@ -78,7 +70,7 @@ func (lib library) fromMillis(args arguments) value {
 		lib.spend(containerSteps)
 		return payload.String(t.Format("2006-01-02T15:04:05.000Z07:00"))
 	}
-	return lib.pictured(picture.FormatTime(t, lib.pictureArgument(args, 0)))
+	return lib.pictured(picture.FormatTime(t, lib.pictureArgument(args, 0), lib.fail))
 }
 
 // zone reads ±HHMM. Like JSONata, it ignores whatever follows the digits.
@@ -99,8 +91,8 @@ func (lib library) toMillis(args arguments) value {
 		return numberOf(float64(t.UnixMilli()))
 	}
 	lib.spend(strings.Count(strings.ToLower(args.text(1)), "w") * (stepsPerWords + 8*len(text)))
-	t, ok, err := picture.ParseTime(text, lib.pictureArgument(args, len(text)), lib.env.Now)
-	if lib.checkPicture(err); !ok {
+	t, ok := picture.ParseTime(text, lib.pictureArgument(args, len(text)), lib.env.Now, lib.fail)
+	if !ok {
 		return nil
 	}
 	return numberOf(float64(t.UnixMilli()))

@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"math"
@@ -152,13 +153,10 @@ func (lib library) trim(args arguments) value {
 }
 
 func (lib library) pad(args arguments) value {
-	text, width, filler := args.text(0), toInt(args.float(1)), args.text(2)
+	text, width, filler := args.text(0), toInt(args.float(1)), cmp.Or(args.text(2), " ")
 	missing := max(width, -width) - utf8.RuneCountInString(text)
 	if missing <= 0 {
 		return args[0]
-	}
-	if filler == "" {
-		filler = " "
 	}
 	fillerLength := utf8.RuneCountInString(filler)
 	repeats, part := missing/fillerLength, filler[:runeOffset(filler, missing%fillerLength)]

@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -48,9 +49,9 @@ func define(name, parameters string, run implementation) *function {
 	return f
 }
 
-// defineTotal adds a function that runs whatever its first argument is.
-func defineTotal(name, parameters string, run implementation) {
-	define(name, parameters, run).total = true
+// defineAlways adds a function that runs even if its first argument is undefined.
+func defineAlways(name, parameters string, run implementation) {
+	define(name, parameters, run).takesUndefined = true
 }
 
 func defineStrings() {
@@ -95,9 +96,9 @@ func defineNumbers() {
 }
 
 func defineCollections() {
-	defineTotal("count", "a", func(_ library, args arguments) value { return integer(len(args.items(0))) })
-	defineTotal("append", "xx", func(lib library, args arguments) value { return lib.concatenate(args...) })
-	defineTotal("zip", "a+", library.zip)
+	defineAlways("count", "a", func(_ library, args arguments) value { return integer(len(args.items(0))) })
+	defineAlways("append", "xx", func(lib library, args arguments) value { return lib.concatenate(args...) })
+	defineAlways("zip", "a+", library.zip)
 	define("sort", "af?", library.sort)
 	define("reverse", "a", library.reverse)
 	define("shuffle", "a", library.shuffle)
@@ -119,12 +120,12 @@ func defineOthers() {
 	define("boolean", "x-", func(lib library, args arguments) value { return payload.Bool(lib.truthy(args[0])) })
 	define("not", "x-", func(lib library, args arguments) value { return payload.Bool(!lib.truthy(args[0])) })
 	define("type", "x", func(_ library, args arguments) value { return payload.String(typeName(args[0])) })
-	defineTotal("exists", "x", func(_ library, args arguments) value { return payload.Bool(args.has(0)) })
-	defineTotal("error", "s?", library.raise)
-	defineTotal("assert", "bs?", library.assert)
+	defineAlways("exists", "x", func(_ library, args arguments) value { return payload.Bool(args.has(0)) })
+	defineAlways("error", "s?", library.raise)
+	defineAlways("assert", "bs?", library.assert)
 
-	defineTotal("now", "s?s?", library.now)
-	defineTotal("millis", "", library.millis)
+	defineAlways("now", "s?s?", library.now)
+	defineAlways("millis", "", library.millis)
 	define("fromMillis", "n-s?s?", library.fromMillis)
 	define("toMillis", "s-s?", library.toMillis)
 
@@ -132,25 +133,18 @@ func defineOthers() {
 	define("range", "nnn?", library.numberRange)
 	define("hash", "s-s", library.hash)
 	define("parse", "s-", library.parseJSON)
-	defineTotal("random", "n?", library.random)
-	defineTotal("uuid", "", library.uuid)
+	defineAlways("random", "n?", library.random)
+	defineAlways("uuid", "", library.uuid)
 }
 
 func (lib library) raise(args arguments) value {
-	if args.text(0) == "" {
-		lib.fail("D3137", "$error() was evaluated")
-	}
-	lib.fail("D3137", "%s", args.text(0))
+	lib.fail("D3137", "%s", cmp.Or(args.text(0), "$error() was evaluated"))
 	return nil
 }
 
 func (lib library) assert(args arguments) value {
-	switch {
-	case lib.truthy(args[0]):
-	case args.text(1) == "":
-		lib.fail("D3141", "$assert() failed")
-	default:
-		lib.fail("D3141", "%s", args.text(1))
+	if !lib.truthy(args[0]) {
+		lib.fail("D3141", "%s", cmp.Or(args.text(1), "$assert() failed"))
 	}
 	return nil
 }

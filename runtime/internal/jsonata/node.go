@@ -1,36 +1,11 @@
 package jsonata
 
-type nodeKind uint8
-
-const (
-	nodeLiteral     nodeKind = iota // literal
-	nodeRegex                       // regex
-	nodeVariable                    // name; "" is the context and "$" the input
-	nodeField                       // name; always a step of a path
-	nodeWildcard                    // *
-	nodeDescendants                 // **
-	nodeParent                      // ancestor
-	nodePath                        // operands are the steps
-	nodeSort                        // operands are the terms; always a step of a path
-	nodeNegate                      // one operand
-	nodeBinary                      // name is the operator; two operands
-	nodeRange                       // two operands; always an item of an array
-	nodeArray                       // operands are the items
-	nodeObject                      // operands are keys and values by turns
-	nodeBlock                       // operands
-	nodeBind                        // name; one operand
-	nodeCondition                   // test, then and perhaps else
-	nodeLambda                      // lambda; the operand is the body
-	nodeCall                        // the callee, then the arguments
-	nodePartial                     // as nodeCall, with placeholders
-	nodePlaceholder                 // ?
-	nodeChain                       // ~>; two operands
-	nodeTransform                   // pattern, update and perhaps deletions
-)
+import "stepback/runtime/outline"
 
 // node is a piece of syntax, with the suffixes that may follow any expression.
+// Its kind says what its name and operands are. A negation is the Operator "-" with one operand.
 type node struct {
-	kind     nodeKind
+	kind     outline.Kind
 	position int
 	name     string
 	operands []*node
@@ -40,7 +15,7 @@ type node struct {
 	ancestor *ancestor
 
 	filters []*node // [predicate] on an expression that is no step
-	group   *node   // {key: value}, a nodeObject
+	group   *node   // {key: value}, an Object
 	step
 
 	keepArray  bool // [] follows

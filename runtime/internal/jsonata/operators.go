@@ -7,12 +7,14 @@ import (
 	"stepback/history/payload"
 )
 
-func (ev *evaluator) binary(n *node, context value, in *scope) value {
+func (ev *evaluator) operation(n *node, context value, in *scope) value {
 	left := ev.eval(n.operands[0], context, in)
-	switch n.name {
-	case "and":
+	switch {
+	case len(n.operands) == 1:
+		return ev.negate(n, left)
+	case n.name == "and":
 		return payload.Bool(ev.truthy(left) && ev.truthy(ev.eval(n.operands[1], context, in)))
-	case "or":
+	case n.name == "or":
 		return payload.Bool(ev.truthy(left) || ev.truthy(ev.eval(n.operands[1], context, in)))
 	}
 	right := ev.eval(n.operands[1], context, in)
@@ -25,6 +27,8 @@ func (ev *evaluator) binary(n *node, context value, in *scope) value {
 		return ev.compare(n.name, left, right)
 	case "in":
 		return payload.Bool(left != nil && ev.includes(itemsOf(right), left))
+	case "..":
+		return ev.span(left, right)
 	case "&":
 		a, b := ev.stringify(left, false), ev.stringify(right, false)
 		ev.reserve(len(a) + len(b))
@@ -114,8 +118,7 @@ func (ev *evaluator) includes(items []value, wanted value) bool {
 }
 
 // span is the range operator.
-func (ev *evaluator) span(n *node, left, right value) value {
-	ev.position = n.position
+func (ev *evaluator) span(left, right value) value {
 	bound := func(v value, code, side string) float64 {
 		f, ok := ev.float(v)
 		if v != nil && (!ok || f != math.Trunc(f)) {

@@ -6,15 +6,6 @@ import (
 	"stepback/runtime/outline"
 )
 
-var outlineKinds = [nodeTransform + 1]outline.Kind{
-	nodeLiteral: outline.Literal, nodeRegex: outline.Regex, nodeVariable: outline.Variable, nodeField: outline.Field,
-	nodeWildcard: outline.Wildcard, nodeDescendants: outline.Descendants, nodeParent: outline.Parent,
-	nodePath: outline.Path, nodeSort: outline.Sort, nodeNegate: outline.Operator, nodeBinary: outline.Operator,
-	nodeArray: outline.Array, nodeObject: outline.Object, nodeBlock: outline.Block, nodeBind: outline.Bind,
-	nodeCondition: outline.Condition, nodeLambda: outline.Lambda, nodeCall: outline.Call, nodeChain: outline.Chain,
-	nodeRange: outline.Operator, nodeTransform: outline.Transform,
-}
-
 // Outline is the expression's structure.
 func (e *Expr) Outline() *outline.Node { return outlineOf(e.root) }
 
@@ -22,18 +13,21 @@ func outlineOf(n *node) *outline.Node {
 	if n == nil {
 		return nil
 	}
-	o := &outline.Node{Kind: outlineKinds[n.kind], Name: n.name, Group: outlineOf(n.group), Focus: n.focus, Index: n.index, KeepArray: n.keepArray}
+	o := &outline.Node{Kind: n.kind, Name: n.name, Group: outlineOf(n.group), Focus: n.focus, Index: n.index, KeepArray: n.keepArray}
 	switch n.kind {
-	case nodeLiteral:
-		o.Value, _ = (&Expr{root: &node{kind: nodeLiteral, literal: n.literal}}).Eval(Env{}) // as a true payload
-	case nodeRegex:
+	case outline.Literal:
+		o.Value = n.literal
+		if f, ok := asNumber(n.literal); ok {
+			o.Value = payload.Float(f)
+		}
+	case outline.Regex:
 		o.Name = n.regex.source
-	case nodeLambda:
+	case outline.Lambda:
 		o.Parameters = n.lambda.parameters
-	case nodeRange:
-		o.Name = ".."
-	case nodeNegate:
-		o.Name, o.Operands = "-", []*outline.Node{{Kind: outline.Literal, Value: payload.Int(0)}}
+	case outline.Operator:
+		if len(n.operands) == 1 { // -x is 0 - x
+			o.Operands = []*outline.Node{{Kind: outline.Literal, Value: payload.Int(0)}}
+		}
 	}
 	o.Operands = append(o.Operands, lists.Map(n.operands, outlineOf)...)
 	o.Filters = append(o.Filters, lists.Map(n.filters, outlineOf)...)

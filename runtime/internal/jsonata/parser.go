@@ -3,6 +3,8 @@ package jsonata
 import (
 	"fmt"
 	"strings"
+
+	"stepback/runtime/outline"
 )
 
 // parser is a precedence-climbing parser with one token of look-ahead.
@@ -113,7 +115,7 @@ func (p *parser) deepen(count *int) {
 }
 
 // compose makes a node that hands its operands' unresolved % operators outward.
-func compose(kind nodeKind, t token, operands ...*node) *node {
+func compose(kind outline.Kind, t token, operands ...*node) *node {
 	n := &node{kind: kind, position: t.position, name: t.text, operands: operands}
 	for _, operand := range operands {
 		n.orphans = append(n.orphans, operand.orphans...)
@@ -124,7 +126,7 @@ func compose(kind nodeKind, t token, operands ...*node) *node {
 func (p *parser) operand() *node {
 	t := p.token
 	if p.at("/") {
-		n := &node{kind: nodeRegex, position: t.position, regex: newRegex(p.regex())}
+		n := &node{kind: outline.Regex, position: t.position, regex: newRegex(p.regex())}
 		p.advance()
 		return n
 	}
@@ -133,14 +135,14 @@ func (p *parser) operand() *node {
 	case tokenEnd:
 		failAt(t.position, "S0207", "the expression ends where a value should follow")
 	case tokenLiteral:
-		return &node{kind: nodeLiteral, position: t.position, literal: t.literal}
+		return &node{kind: outline.Literal, position: t.position, literal: t.literal}
 	case tokenVariable:
-		return &node{kind: nodeVariable, position: t.position, name: t.text[1:]}
+		return &node{kind: outline.Variable, position: t.position, name: t.text[1:]}
 	case tokenName:
 		if (t.text == "function" || t.text == "λ") && p.accept("(") {
 			return p.lambda(t)
 		}
-		return asPath(compose(nodeField, t))
+		return asPath(compose(outline.Field, t))
 	}
 	return p.prefix(t)
 }
@@ -148,11 +150,11 @@ func (p *parser) operand() *node {
 func (p *parser) prefix(t token) *node {
 	switch t.text {
 	case "and", "or", "in":
-		return asPath(compose(nodeField, t))
+		return asPath(compose(outline.Field, t))
 	case "*":
-		return compose(nodeWildcard, t)
+		return compose(outline.Wildcard, t)
 	case "**":
-		return compose(nodeDescendants, t)
+		return compose(outline.Descendants, t)
 	case "%":
 		return p.parent(t)
 	case "-":
@@ -161,11 +163,11 @@ func (p *parser) prefix(t token) *node {
 			operand.literal = numberOf(-n.float)
 			return operand
 		}
-		return compose(nodeNegate, t, operand)
+		return compose(outline.Operator, t, operand)
 	case "(":
 		return p.block(t)
 	case "[":
-		return compose(nodeArray, t, p.separated("]", p.arrayItem)...)
+		return compose(outline.Array, t, p.separated("]", p.arrayItem)...)
 	case "{":
 		return p.object(t)
 	case "|":
@@ -194,7 +196,8 @@ func (p *parser) infix(left *node) *node {
 		return p.join(left, p.expression(power(t)))
 	case "[":
 		if p.accept("]") {
-			return keepArray(left)
+			left.keepArray = true
+			return left
 		}
 		predicate := p.expression(0)
 		p.expect("]")
@@ -210,7 +213,7 @@ func (p *parser) infix(left *node) *node {
 		if p.at(")") {
 			failAt(p.token.position, "S0211", "the order-by operator needs a term to sort by")
 		}
-		return p.addSort(left, compose(nodeSort, t, p.separated(")", p.sortTerm)...))
+		return p.addSort(left, compose(outline.Sort, t, p.separated(")", p.sortTerm)...))
 	case "@":
 		return p.bindFocus(left, p.boundName(t), t.position)
 	case "#":
@@ -222,18 +225,18 @@ func (p *parser) infix(left *node) *node {
 		if p.accept(":") {
 			branches = append(branches, p.expression(0))
 		}
-		return compose(nodeCondition, t, branches...)
+		return compose(outline.Condition, t, branches...)
 	case ":=":
-		if left.kind != nodeVariable || !left.isPlain() {
+		if left.kind != outline.Variable || !left.isPlain() {
 			failAt(left.position, "S0212", "the left side of := must be a variable name, which starts with $")
 		}
 		t.text = left.name
-		return compose(nodeBind, t, p.expression(0))
+		return compose(outline.Bind, t, p.expression(0))
 	case "~>":
 		right := p.expression(power(t))
-		return &node{kind: nodeChain, position: t.position, operands: []*node{left, right}, keepArray: left.keepArray || right.keepArray}
+		return &node{kind: outline.Chain, position: t.position, operands: []*node{left, right}, keepArray: left.keepArray || right.keepArray}
 	}
-	return compose(nodeBinary, t, left, p.expression(power(t)))
+	return compose(outline.Operator, t, left, p.expression(power(t)))
 }
 
 // separated reads items between commas, and the closing bracket.
@@ -249,7 +252,7 @@ func (p *parser) separated(closer string, item func() *node) []*node {
 func (p *parser) arrayItem() *node {
 	item := p.expression(0)
 	if t := p.token; p.accept("..") {
-		return compose(nodeRange, t, item, p.expression(0))
+		return compose(outline.Operator, t, item, p.expression(0))
 	}
 	return item
 }
@@ -269,7 +272,7 @@ func (p *parser) object(t token) *node {
 		pairs = append(pairs, p.expression(0))
 	}
 	p.expect("}")
-	return compose(nodeObject, t, pairs...)
+	return compose(outline.Object, t, pairs...)
 }
 
 func (p *parser) block(t token) *node {
@@ -277,11 +280,11 @@ func (p *parser) block(t token) *node {
 	keepWhole := false
 	for more := true; more && !p.at(")"); more = p.accept(";") {
 		part := p.expression(0)
-		keepWhole = keepWhole || part.keepWhole || part.kind == nodePath && part.operands[0].keepWhole
+		keepWhole = keepWhole || part.keepWhole || part.kind == outline.Path && part.operands[0].keepWhole
 		parts = append(parts, part)
 	}
 	p.expect(")")
-	block := compose(nodeBlock, t, parts...)
+	block := compose(outline.Block, t, parts...)
 	block.keepWhole = keepWhole
 	return block
 }
@@ -294,23 +297,23 @@ func (p *parser) transform(t token) *node {
 		parts = append(parts, p.expression(0))
 	}
 	p.expect("|")
-	return &node{kind: nodeTransform, position: t.position, operands: parts}
+	return &node{kind: outline.Transform, position: t.position, operands: parts}
 }
 
 func (p *parser) boundName(operator token) string {
 	name := p.expression(power(operator))
-	if name.kind != nodeVariable {
+	if name.kind != outline.Variable {
 		failAt(name.position, "S0214", "the right side of %s must be a variable name, which starts with $", operator.text)
 	}
 	return name.name
 }
 
 func (p *parser) call(callee *node) *node {
-	kind := nodeCall
+	kind := outline.Call
 	arguments := p.separated(")", func() *node {
 		if t := p.token; p.accept("?") {
-			kind = nodePartial
-			return compose(nodePlaceholder, t)
+			kind = outline.Partial
+			return compose(outline.Placeholder, t)
 		}
 		return p.expression(0)
 	})
@@ -322,7 +325,7 @@ func (p *parser) call(callee *node) *node {
 func (p *parser) lambda(t token) *node {
 	definition := new(lambda)
 	for i, parameter := range p.separated(")", func() *node { return p.expression(0) }) {
-		if parameter.kind != nodeVariable {
+		if parameter.kind != outline.Variable {
 			failAt(parameter.position, "S0208", "parameter %d of the function must be a variable name, which starts with $", i+1)
 		}
 		definition.parameters = append(definition.parameters, parameter.name)
@@ -335,7 +338,7 @@ func (p *parser) lambda(t token) *node {
 	body := p.expression(0)
 	p.expect("}")
 	markTailCalls(body)
-	return &node{kind: nodeLambda, position: t.position, lambda: definition, operands: []*node{body}}
+	return &node{kind: outline.Lambda, position: t.position, lambda: definition, operands: []*node{body}}
 }
 
 func markTailCalls(n *node) {
@@ -343,13 +346,13 @@ func markTailCalls(n *node) {
 		return
 	}
 	switch n.kind {
-	case nodeCall:
+	case outline.Call:
 		n.tailCall = true
-	case nodeCondition:
+	case outline.Condition:
 		for _, branch := range n.operands[1:] {
 			markTailCalls(branch)
 		}
-	case nodeBlock:
+	case outline.Block:
 		if len(n.operands) > 0 {
 			markTailCalls(n.lastOperand())
 		}

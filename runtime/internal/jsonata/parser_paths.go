@@ -4,15 +4,16 @@ import (
 	"strconv"
 
 	"stepback/history/payload"
+	"stepback/runtime/outline"
 )
 
 // asPath makes n the first step of a path, unless it is a path already.
 func asPath(n *node) *node {
-	if n.kind == nodePath {
+	if n.kind == outline.Path {
 		return n
 	}
-	path := &node{kind: nodePath, position: n.position, operands: []*node{n}, keepArray: n.keepArray}
-	if n.kind == nodeParent {
+	path := &node{kind: outline.Path, position: n.position, operands: []*node{n}, keepArray: n.keepArray}
+	if n.kind == outline.Parent {
 		path.orphans = n.orphans
 	}
 	return path
@@ -20,14 +21,9 @@ func asPath(n *node) *node {
 
 // lastStep is what a suffix after n attaches to.
 func lastStep(n *node) *node {
-	if n.kind == nodePath {
+	if n.kind == outline.Path {
 		return n.lastOperand()
 	}
-	return n
-}
-
-func keepArray(n *node) *node {
-	n.keepArray = true
 	return n
 }
 
@@ -42,7 +38,7 @@ func filtersToStages(n *node) {
 // join is the dot operator.
 func (p *parser) join(left, right *node) *node {
 	path := asPath(left)
-	if right.kind == nodePath {
+	if right.kind == outline.Path {
 		path.operands = append(path.operands, right.operands...)
 	} else {
 		filtersToStages(right)
@@ -51,14 +47,14 @@ func (p *parser) join(left, right *node) *node {
 	path.keepArray = path.keepArray || right.keepArray
 	for _, end := range []*node{path.operands[0], path.lastOperand()} {
 		switch end.kind {
-		case nodeArray:
+		case outline.Array:
 			end.keepWhole = true
-		case nodeLiteral:
+		case outline.Literal:
 			name, ok := end.literal.(payload.String)
 			if !ok {
 				p.refuse(end.position, "S0213", "%s cannot be a step of a path", describe(end.literal))
 			}
-			end.kind, end.name, end.literal = nodeField, string(name), nil
+			end.kind, end.name, end.literal = outline.Field, string(name), nil
 		}
 	}
 	p.findParents(path)
@@ -78,7 +74,7 @@ func (p *parser) addFilter(left, predicate *node) *node {
 		}
 	}
 	target.orphans = append(target.orphans, predicate.orphans...)
-	if left.kind == nodePath {
+	if left.kind == outline.Path {
 		target.stages = append(target.stages, stage{filter: predicate})
 	} else {
 		target.filters = append(target.filters, predicate)
@@ -98,7 +94,7 @@ func (p *parser) bindFocus(left *node, name string, position int) *node {
 	if target.stages != nil || target.filters != nil {
 		p.refuse(position, "S0215", "the @ binding must come before any predicate of its step")
 	}
-	if target.kind == nodeSort {
+	if target.kind == outline.Sort {
 		p.refuse(position, "S0216", "the @ binding must come before the order-by of its step")
 	}
 	target.focus, target.binds = name, true
@@ -106,7 +102,7 @@ func (p *parser) bindFocus(left *node, name string, position int) *node {
 }
 
 func bindIndex(left *node, name string) *node {
-	if left.kind != nodePath {
+	if left.kind != outline.Path {
 		filtersToStages(left)
 	}
 	target := lastStep(left)
@@ -123,7 +119,7 @@ func (p *parser) parent(t token) *node {
 	p.deepen(&p.parents)
 	// No variable that a user can write has "%" in its name.
 	a := &ancestor{label: "%" + strconv.Itoa(p.parents), levels: 1, position: t.position}
-	return &node{kind: nodeParent, position: t.position, ancestor: a, orphans: []*ancestor{a}}
+	return &node{kind: outline.Parent, position: t.position, ancestor: a, orphans: []*ancestor{a}}
 }
 
 // findParents ties each % of the path's newest step to an earlier step, or leaves it to an outer path.
@@ -146,21 +142,21 @@ func (p *parser) findParents(path *node) {
 // stepBack takes the search for an ancestor backward over n.
 func (p *parser) stepBack(n *node, a *ancestor) {
 	switch n.kind {
-	case nodeField, nodeWildcard:
+	case outline.Field, outline.Wildcard:
 		if a.levels--; a.levels == 0 {
 			if n.parentLabel != "" {
 				a.label = n.parentLabel
 			}
 			n.parentLabel, n.binds = a.label, true
 		}
-	case nodeParent:
+	case outline.Parent:
 		a.levels++
-	case nodeBlock:
+	case outline.Block:
 		if len(n.operands) > 0 {
 			n.binds = true
 			p.stepBack(n.lastOperand(), a)
 		}
-	case nodePath:
+	case outline.Path:
 		n.yieldsRows = true
 		for i := len(n.operands) - 1; i >= 0 && a.levels > 0; i-- {
 			p.stepBack(n.operands[i], a)

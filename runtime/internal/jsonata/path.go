@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stepback/history/payload"
+	"stepback/runtime/outline"
 )
 
 // row is an item of a path together with the variables that @, # and % have bound on the way to it.
@@ -37,7 +38,7 @@ func (ev *evaluator) evalFor(n *node, item value, in *scope) value {
 func (ev *evaluator) path(n *node, context value, in *scope) value {
 	steps := n.operands
 	items, ok := asArray(context)
-	if !ok || steps[0].kind == nodeVariable {
+	if !ok || steps[0].kind == outline.Variable {
 		items = []value{context}
 	}
 	var result value
@@ -47,7 +48,7 @@ func (ev *evaluator) path(n *node, context value, in *scope) value {
 			result = ev.eval(step, context, in)
 		case step.binds:
 			return ev.pathOfRows(n, steps[i:], items, in)
-		case step.kind == nodeSort:
+		case step.kind == outline.Sort:
 			result = ev.stages(step, sequenceOf(ev.orderBy(step, items, in)), in)
 		case len(items) == 1 && i < len(steps)-1:
 			// The common $a.b.c builds no sequences on the way.
@@ -72,33 +73,24 @@ func (ev *evaluator) path(n *node, context value, in *scope) value {
 
 // step evaluates n for each item and flattens the results by one level.
 func (ev *evaluator) step(n *node, items []value, in *scope, last bool) value {
-	var flat []value
-	var sole value // an array that is the only result so far, and is not yet copied
-	add := func(result value) {
-		if inner, ok := asArray(result); ok && !isKeptWhole(result) {
-			flat = ev.push(flat, inner...)
-		} else {
-			flat = ev.push(flat, result)
-		}
-	}
-	count := 0
+	var results, flat []value
 	for _, item := range items {
-		result := ev.stages(n, ev.eval(n, item, in), in)
-		if result == nil {
-			continue
+		if result := ev.stages(n, ev.eval(n, item, in), in); result != nil {
+			results = ev.push(results, result)
 		}
-		if count++; count == 1 && last && isArray(result) && !isSequence(result) {
-			sole = result
-			continue
-		}
-		if sole != nil {
-			add(sole)
-			sole = nil
-		}
-		add(result)
 	}
-	if sole != nil {
-		return sole
+	switch {
+	case !slices.ContainsFunc(results, isArray):
+		return sequenceOf(results)
+	case last && len(results) == 1 && !isSequence(results[0]):
+		return results[0]
+	}
+	for _, result := range results {
+		if isKeptWhole(result) {
+			flat = append(flat, result)
+		} else {
+			flat = ev.push(flat, itemsOf(result)...)
+		}
 	}
 	return sequenceOf(flat)
 }
@@ -111,7 +103,7 @@ func (ev *evaluator) pathOfRows(n *node, steps []*node, items []value, in *scope
 		rows[i] = &row{context: item}
 	}
 	for i, step := range steps {
-		if step.kind != nodeSort {
+		if step.kind != outline.Sort {
 			rows = ev.stepRows(step, rows, in)
 		} else if rows = ev.orderBy(step, rows, in); i == 0 && step.index != "" {
 			rows = ev.numberRows(rows, step.index)
@@ -207,7 +199,7 @@ func (ev *evaluator) filter(predicate *node, v value, in *scope) value {
 	kept := &list{sequence: true, rows: isRows(v)}
 	if index, ok := ev.fixedIndex(predicate, kept.rows, in); ok {
 		if at := resolveIndex(index, len(items)); at >= 0 && at < len(items) && items[at] != nil {
-			if predicate.kind == nodeLiteral && isArray(items[at]) {
+			if predicate.kind == outline.Literal && isArray(items[at]) {
 				return items[at]
 			}
 			kept.items = items[at : at+1]
@@ -226,7 +218,7 @@ func (ev *evaluator) filter(predicate *node, v value, in *scope) value {
 
 // fixedIndex spots a predicate that is the same number for every item, so that indexing takes no scan.
 func (ev *evaluator) fixedIndex(predicate *node, rows bool, in *scope) (float64, bool) {
-	if predicate.kind == nodeVariable && predicate.name != "" && predicate.isPlain() && !rows {
+	if predicate.kind == outline.Variable && predicate.name != "" && predicate.isPlain() && !rows {
 		return ev.float(ev.variable(predicate.name, in))
 	}
 	return asNumber(predicate.literal)

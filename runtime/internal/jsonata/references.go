@@ -1,5 +1,7 @@
 package jsonata
 
+import "stepback/runtime/outline"
+
 // Reference is a free variable, named without "$", and the plain field names that follow it.
 type Reference struct {
 	Name   string
@@ -51,7 +53,7 @@ func (s *surveyor) useContext(token string) {
 
 // visit walks n, whose context is the expression's own input if top is set.
 func (s *surveyor) visit(n *node, top bool) {
-	if n.kind == nodePath {
+	if n.kind == outline.Path {
 		defer s.unbind(len(s.bindings))
 	}
 	s.visitCore(n, top, nil)
@@ -66,48 +68,48 @@ func (s *surveyor) visitAll(nodes []*node, top bool) {
 
 func (s *surveyor) visitCore(n *node, top bool, laterSteps []*node) {
 	switch n.kind {
-	case nodeVariable:
+	case outline.Variable:
 		s.visitVariable(n, top, laterSteps)
-	case nodeField:
+	case outline.Field:
 		if top {
 			s.useContext(n.name)
 		}
-	case nodePath:
+	case outline.Path:
 		for i, step := range n.operands {
 			s.visitCore(step, top && i == 0, n.operands[i+1:])
 			s.visitSuffixes(step)
 		}
-	case nodeBind:
-		if n.operands[0].kind == nodeLambda {
+	case outline.Bind:
+		if n.operands[0].kind == outline.Lambda {
 			s.bind(n.name) // a function can call itself
 		}
 		s.visit(n.operands[0], top)
 		s.bind(n.name)
-	case nodeBlock:
+	case outline.Block:
 		defer s.unbind(len(s.bindings))
 		for _, part := range n.operands {
-			if part.kind == nodeBind && part.operands[0].kind == nodeLambda {
+			if part.kind == outline.Bind && part.operands[0].kind == outline.Lambda {
 				s.bind(part.name) // functions can call those defined after them
 			}
 		}
 		s.visitAll(n.operands, top)
-	case nodeLambda:
+	case outline.Lambda:
 		defer s.unbind(len(s.bindings))
 		s.bind(n.lambda.parameters...)
 		s.visitAll(n.operands, top)
-	case nodeCall, nodePartial:
+	case outline.Call, outline.Partial:
 		s.visitCallee(n.operands[0], top)
 		s.visitAll(n.operands[1:], top)
-	case nodeChain:
+	case outline.Chain:
 		s.visit(n.operands[0], top)
 		s.visitCallee(n.operands[1], top)
 	default:
-		s.visitAll(n.operands, top && n.kind != nodeTransform)
+		s.visitAll(n.operands, top && n.kind != outline.Transform)
 	}
 }
 
 func (s *surveyor) visitCallee(n *node, top bool) {
-	if n.kind != nodeVariable || !n.isPlain() || builtin(n.name) == nil {
+	if n.kind != outline.Variable || !n.isPlain() || builtin(n.name) == nil {
 		s.visit(n, top)
 	}
 }
@@ -133,7 +135,7 @@ func (s *surveyor) visitVariable(n *node, top bool, laterSteps []*node) {
 		reference := Reference{Name: n.name}
 		previous := n
 		for _, step := range laterSteps {
-			if step.kind != nodeField || previous.focus != "" || previous.group != nil {
+			if step.kind != outline.Field || previous.focus != "" || previous.group != nil {
 				break
 			}
 			reference.Fields = append(reference.Fields, step.name)

@@ -3,6 +3,7 @@ package jsonata
 import (
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -33,17 +34,9 @@ func (ev *evaluator) mapChildren(v value, replace func(value) value) value {
 	defer ev.leave()
 	switch v := v.(type) {
 	case *payload.Array:
-		items := slices.Clone(v.Items())
-		for i, item := range items {
-			items[i] = replace(item)
-		}
-		return ev.newArray(items)
+		return ev.newArray(lists.Map(v.Items(), replace))
 	case *payload.Object:
-		members := slices.Clone(v.Members())
-		for i, m := range members {
-			members[i].Value = replace(m.Value)
-		}
-		return ev.newObject(members...)
+		return ev.newObject(lists.Map(v.Members(), func(m payload.Member) payload.Member { return member(m.Key, replace(m.Value)) })...)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ type decimalFormat struct {
 
 // FormatNumber writes a finite number by a decimal picture. Option gives a
 // symbol of the decimal format by its XPath name, or "" for the usual one.
-func FormatNumber(f float64, picture string, option func(name string) string) (string, error) {
+func FormatNumber(f float64, picture string, option func(name string) string, refuse Refuse) string {
 	text := func(name, usual string) string { return cmp.Or(option(name), usual) }
 	char := func(name, usual string) rune { return []rune(text(name, usual))[0] }
 	s := symbols{
@@ -65,23 +65,23 @@ func FormatNumber(f float64, picture string, option func(name string) string) (s
 	}
 	sides := strings.Split(picture, text("pattern-separator", ";"))
 	if len(sides) > 2 {
-		return "", errorf("D3080", "the picture %q has more than two sub-pictures", picture)
+		refuse("D3080", "the picture %q has more than two sub-pictures", picture)
 	}
 	var formats []decimalFormat
 	for _, side := range sides {
 		format := s.split(side)
 		if code, fault := format.fault(); code != "" {
-			return "", errorf(code, "the picture %q %s", side, fault)
+			refuse(code, "the picture %q %s", side, fault)
 		}
 		formats = append(formats, format)
 	}
 	switch {
 	case f >= 0:
-		return formats[0].format(f), nil
+		return formats[0].format(f)
 	case len(formats) == 2:
-		return formats[1].format(-f), nil
+		return formats[1].format(-f)
 	}
-	return s.minus + formats[0].format(-f), nil
+	return s.minus + formats[0].format(-f)
 }
 
 func (s symbols) split(text string) decimalFormat {

@@ -11,32 +11,17 @@ import (
 	"unicode"
 )
 
-// Error is a picture that cannot be used, with JSONata's code for the reason.
-type Error struct{ Code, Message string }
-
-func (e *Error) Error() string { return e.Code + ": " + e.Message }
-
-func errorf(code, format string, args ...any) error {
-	return &Error{code, fmt.Sprintf(format, args...)}
-}
+// Refuse ends the work on a picture that cannot be used, with JSONata's code for the reason. It does not return.
+type Refuse func(code, format string, args ...any)
 
 // FormatInteger rounds a finite number down and writes it in digits, letters, Roman numerals or words.
-func FormatInteger(f float64, picture string) (string, error) {
-	format, err := parseIntegerFormat(picture)
-	if err != nil {
-		return "", err
-	}
-	return format.format(math.Floor(f)), nil
+func FormatInteger(f float64, picture string, refuse Refuse) string {
+	return parseIntegerFormat(picture, refuse).format(math.Floor(f))
 }
 
 // ParseInteger undoes FormatInteger. It reports false for text that does not fit the picture.
-func ParseInteger(text, picture string) (float64, bool, error) {
-	format, err := parseIntegerFormat(picture)
-	if err != nil {
-		return 0, false, err
-	}
-	f, ok := format.parse(text)
-	return f, ok, nil
+func ParseInteger(text, picture string, refuse Refuse) (float64, bool) {
+	return parseIntegerFormat(picture, refuse).parse(text)
 }
 
 type integerFormat struct {
@@ -103,7 +88,7 @@ func zeroOf(digit rune) rune {
 	return digit - (digit-first)%10
 }
 
-func parseIntegerFormat(picture string) (*integerFormat, error) {
+func parseIntegerFormat(picture string, refuse Refuse) *integerFormat {
 	f := new(integerFormat)
 	if at := strings.LastIndexByte(picture, ';'); at >= 0 {
 		picture, f.ordinal = picture[:at], strings.HasPrefix(picture[at+1:], "o")
@@ -111,13 +96,13 @@ func parseIntegerFormat(picture string) (*integerFormat, error) {
 	switch picture {
 	case "A", "a", "I", "i", "W", "w", "Ww":
 		f.style = picture
-		return f, nil
+		return f
 	}
 	for _, r := range slices.Backward([]rune(picture)) {
 		switch {
 		case unicode.IsDigit(r):
 			if f.mandatory > 0 && f.zero != zeroOf(r) {
-				return nil, errorf("D3131", "the digits of the picture %q must be of one family", picture)
+				refuse("D3131", "the digits of the picture %q must be of one family", picture)
 			}
 			f.zero = zeroOf(r)
 			f.mandatory++
@@ -128,9 +113,9 @@ func parseIntegerFormat(picture string) (*integerFormat, error) {
 		}
 	}
 	if f.mandatory == 0 {
-		return nil, errorf("D3130", "the picture %q names no known way to write an integer", picture)
+		refuse("D3130", "the picture %q names no known way to write an integer", picture)
 	}
-	return f, nil
+	return f
 }
 
 func padLeft(digits string, width int) string {

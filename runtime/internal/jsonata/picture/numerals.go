@@ -110,12 +110,9 @@ func cardinal(n float64) string {
 	}
 }
 
-var irregularOrdinals = map[string]string{
-	"One": "First", "Two": "Second", "Three": "Third", "Five": "Fifth", "Eight": "Eighth", "Nine": "Ninth", "Twelve": "Twelfth",
-}
-
 func ordinalWord(word string) string {
-	if ordinal, ok := irregularOrdinals[word]; ok {
+	irregular := map[string]string{"One": "First", "Two": "Second", "Three": "Third", "Five": "Fifth", "Eight": "Eighth", "Nine": "Ninth", "Twelve": "Twelfth"}
+	if ordinal, ok := irregular[word]; ok {
 		return ordinal
 	}
 	if stem, ok := strings.CutSuffix(word, "y"); ok {

@@ -15,6 +15,7 @@ const maxWidth = 100
 // marker is a bracketed component of a time picture, or literal text if component is 0.
 type marker struct {
 	literal   string
+	source    string // between the brackets, until it is parsed
 	component byte
 	names     string // "n", "N" or "Nn" if it is written as a name
 	integer   *integerFormat
@@ -22,28 +23,31 @@ type marker struct {
 	zulu      bool // a zero offset is written Z
 }
 
-func parseTimePicture(picture string) ([]marker, error) {
+func parseTimePicture(picture string, refuse Refuse) []marker {
 	var markers []marker
-	var badMarker error // unbalanced brackets are reported first
 	for rest := picture; rest != ""; {
-		literal, inside, found := strings.Cut(rest, "[")
+		literal, text, found := strings.Cut(rest, "[")
 		if literal != "" {
 			markers = append(markers, marker{literal: strings.ReplaceAll(literal, "]]", "]")})
 		}
 		if !found {
 			break
 		}
-		if rest, found = strings.CutPrefix(inside, "["); found {
+		if rest, found = strings.CutPrefix(text, "["); found {
 			markers = append(markers, marker{literal: "["})
 			continue
 		}
-		if inside, rest, found = strings.Cut(inside, "]"); !found {
-			return nil, errorf("D3135", "the picture %q lacks a closing ]", picture)
+		if text, rest, found = strings.Cut(text, "]"); !found {
+			refuse("D3135", "the picture %q lacks a closing ]", picture)
 		}
-		m, err := parseMarker(strings.Join(strings.Fields(inside), ""))
-		markers, badMarker = append(markers, m), cmp.Or(badMarker, err)
+		markers = append(markers, marker{source: text})
 	}
-	return markers, badMarker
+	for i, m := range markers { // only now, since unbalanced brackets are reported first
+		if m.literal == "" {
+			markers[i] = parseMarker(strings.Join(strings.Fields(m.source), ""), refuse)
+		}
+	}
+	return markers
 }
 
 func usualPresentation(component byte) string {
@@ -65,9 +69,9 @@ func parseWidth(text string) int {
 	return min(max(width, 0), maxWidth)
 }
 
-func parseMarker(text string) (m marker, err error) {
+func parseMarker(text string, refuse Refuse) (m marker) {
 	if text == "" || usualPresentation(text[0]) == "" {
-		return m, errorf("D3132", "%q is not a component of a date or time", "["+text+"]")
+		refuse("D3132", "%q is not a component of a date or time", "["+text+"]")
 	}
 	m.component = text[0]
 	presentation, minWidth, modifier := text[1:], 0, byte(0)
@@ -83,49 +87,39 @@ func parseMarker(text string) (m marker, err error) {
 	isName := presentation[0] == 'n' || presentation[0] == 'N'
 	switch {
 	case isName && strings.IndexByte("MxFPCE", m.component) < 0:
-		return m, errorf("D3133", "the component %c has no names: only months and days do", m.component)
+		refuse("D3133", "the component %c has no names: only months and days do", m.component)
 	case isName:
 		m.names = presentation
-		return m, nil
+		return m
 	case strings.IndexByte("PCE", m.component) >= 0:
 		m.names = "n"
-		return m, nil
+		return m
 	}
-	if m.integer, err = parseIntegerFormat(presentation); err != nil {
-		return m, err
-	}
+	m.integer = parseIntegerFormat(presentation, refuse)
 	m.integer.ordinal = modifier == 'o'
 	m.integer.mandatory = max(m.integer.mandatory, minWidth)
 	if m.component == 'Y' && m.maxWidth > 0 {
 		m.integer.mandatory = m.maxWidth
 	}
-	return m, nil
+	return m
 }
 
 // FormatTime writes a time, in its own zone, by a picture.
-func FormatTime(t time.Time, picture string) (string, error) {
-	markers, err := parseTimePicture(picture)
-	if err != nil {
-		return "", err
-	}
+func FormatTime(t time.Time, picture string, refuse Refuse) string {
 	var out strings.Builder
-	for _, m := range markers {
+	for _, m := range parseTimePicture(picture, refuse) {
 		switch {
 		case m.component == 0:
 			out.WriteString(m.literal)
 		case m.names != "":
 			out.WriteString(m.name(componentOf(t, m.component)))
 		case m.component == 'Z' || m.component == 'z':
-			text, err := m.zone(t)
-			if err != nil {
-				return "", err
-			}
-			out.WriteString(text)
+			out.WriteString(m.zone(t, refuse))
 		default:
 			out.WriteString(m.number(componentOf(t, m.component)))
 		}
 	}
-	return out.String(), nil
+	return out.String()
 }
 
 func componentOf(t time.Time, component byte) int {
@@ -195,7 +189,7 @@ func (m marker) number(n int) string {
 	return m.integer.format(f)
 }
 
-func (m marker) zone(t time.Time) (string, error) {
+func (m marker) zone(t time.Time, refuse Refuse) string {
 	_, seconds := t.Zone()
 	sign := "+"
 	if seconds < 0 {
@@ -214,10 +208,10 @@ func (m marker) zone(t time.Time) (string, error) {
 			text += fmt.Sprintf(":%02d", minutes)
 		}
 	default:
-		return "", errorf("D3134", "a time zone is written with one to four digits, not %d", digits)
+		refuse("D3134", "a time zone is written with one to four digits, not %d", digits)
 	}
 	if seconds == 0 && m.zulu {
-		return "Z", nil
+		return "Z"
 	}
-	return sign + text, nil
+	return sign + text
 }

@@ -5,14 +5,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"stepback/history/lazy"
 )
 
-var isoTimestamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01]))?)?` +
-		`(?:T([01]\d|2[0-4]):([0-5]\d):([0-5]\d)(?:\.(\d+))?)?(Z|[+-][0-2]\d:?[0-5]\d)?$`)
-})
+var isoTimestamp = lazy.Regexp(`^(\d{4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01]))?)?` +
+	`(?:T([01]\d|2[0-4]):([0-5]\d):([0-5]\d)(?:\.(\d+))?)?(Z|[+-][0-2]\d:?[0-5]\d)?$`)
 
 // ParseISO reads an ISO 8601 date with or without a time. One with no offset is in UTC.
 func ParseISO(text string) (time.Time, bool) {
@@ -64,11 +63,8 @@ func offsetMinutes(text string) int {
 
 // ParseTime reads a time by a picture. Parts larger than any that the picture
 // has come from now. It reports false for text that does not fit the picture.
-func ParseTime(text, picture string, now time.Time) (time.Time, bool, error) {
-	markers, err := parseTimePicture(picture)
-	if err != nil {
-		return time.Time{}, false, err
-	}
+func ParseTime(text, picture string, now time.Time, refuse Refuse) (time.Time, bool) {
+	markers := parseTimePicture(picture, refuse)
 	pattern := "(?i)^"
 	for i, m := range markers {
 		abutsNumber := i+1 < len(markers) && markers[i+1].isNumber()
@@ -76,25 +72,25 @@ func ParseTime(text, picture string, now time.Time) (time.Time, bool, error) {
 	}
 	matcher, err := regexp.Compile(pattern + "$")
 	if err != nil {
-		return time.Time{}, false, errorf("D3136", "the picture %q cannot be used to read a time", picture)
+		refuse("D3136", "the picture %q cannot be used to read a time", picture)
 	}
 	parts := matcher.FindStringSubmatch(text)
 	if parts == nil {
-		return time.Time{}, false, nil
+		return time.Time{}, false
 	}
 	c := components{}
 	for i, m := range markers {
 		if m.component != 0 && !m.read(parts[i+1], c) {
-			return time.Time{}, false, nil
+			return time.Time{}, false
 		}
 	}
 	if len(c) == 0 {
-		return time.Time{}, false, nil
+		return time.Time{}, false
 	}
 	if !c.complete(now.UTC()) {
-		return time.Time{}, false, errorf("D3136", "the picture %q lacks components that are needed to tell the time", picture)
+		refuse("D3136", "the picture %q lacks components that are needed to tell the time", picture)
 	}
-	return c.time(), true, nil
+	return c.time(), true
 }
 
 func (m marker) isNumber() bool {
