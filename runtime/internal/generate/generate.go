@@ -95,7 +95,11 @@ func (g *generator) state(name string, later []string, depth, maps int, standard
 			state["Retry"] = []any{jsonObject{"ErrorEquals": []any{"Boom", "States.Timeout"}, "MaxAttempts": 1 + g.upTo(1), "JitterStrategy": "FULL"}}
 		}
 		if len(later) > 0 && g.oneIn(3) {
-			state["Catch"] = []any{jsonObject{"ErrorEquals": []any{"States.ALL"}, "ResultPath": nil, "Next": later[len(later)-1]}}
+			keepsInput, value := "ResultPath", any(nil)
+			if state["QueryLanguage"] == "JSONata" {
+				keepsInput, value = "Output", "{% $states.input %}"
+			}
+			state["Catch"] = []any{jsonObject{"ErrorEquals": []any{"States.ALL"}, keepsInput: value, "Next": later[len(later)-1]}}
 		}
 	}
 	if g.oneIn(4) {
@@ -157,14 +161,7 @@ func (g *generator) mapState(state jsonObject, depth, maps int, standard bool) {
 }
 
 func (g *generator) machine(depth int) *asl.Machine {
-	root := g.scope(depth, 0, true)
-	for _, state := range allStates(root) {
-		if catchers, ok := state["Catch"].([]any); ok && state["QueryLanguage"] == "JSONata" {
-			delete(catchers[0].(jsonObject), "ResultPath")
-			catchers[0].(jsonObject)["Output"] = "{% $states.input %}"
-		}
-	}
-	text, _ := json.Marshal(root)
+	text, _ := json.Marshal(g.scope(depth, 0, true))
 	g.t.Logf("%s", text)
 	machine, err := asl.Parse(asl.Source{File: "generated", JSON: string(text)})
 	if err != nil {
@@ -182,20 +179,4 @@ func Draw(t *rapid.T) Case {
 		{"0": {"Return": {"n": 0}}, "1": {"Throw": {"Error": "Boom"}}, "2": {"Return": {"n": 2}}, "3": {"Return": {"n": 3}}, "4-99999": {"Return": {"n": 4}}}}}`, states)).Value()
 	t.Logf("fail: %v, slow: %v, mocked: %s", g.Fail, g.Slow, states)
 	return g.Case
-}
-
-func allStates(scope jsonObject) []jsonObject {
-	var all []jsonObject
-	for _, member := range scope["States"].(jsonObject) {
-		state := member.(jsonObject)
-		all = append(all, state)
-		inner, _ := state["Branches"].([]any)
-		if processor, ok := state["ItemProcessor"]; ok {
-			inner = []any{processor}
-		}
-		for _, scope := range inner {
-			all = append(all, allStates(scope.(jsonObject))...)
-		}
-	}
-	return all
 }

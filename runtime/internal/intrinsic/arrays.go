@@ -14,7 +14,7 @@ func array(in *invocation) payload.Value { return payload.NewArray(slices.Clone(
 func arrayLength(in *invocation) payload.Value { return payload.Int(len(in.array())) }
 
 func arrayContains(in *invocation) payload.Value {
-	if holds(in.array(), in.values[1]) {
+	if slices.ContainsFunc(in.array(), func(item payload.Value) bool { return payload.Equal(item, in.values[1]) }) {
 		return payload.Bool(true)
 	}
 	in.env.Examined(in.values[0])
@@ -22,10 +22,6 @@ func arrayContains(in *invocation) payload.Value {
 		in.env.Compared(item, in.values[1])
 	}
 	return payload.Bool(false)
-}
-
-func holds(items []payload.Value, v payload.Value) bool {
-	return slices.ContainsFunc(items, func(item payload.Value) bool { return payload.Equal(item, v) })
 }
 
 func arrayGetItem(in *invocation) payload.Value {

@@ -21,8 +21,8 @@ type argument struct {
 	literal payload.Value
 	path    *jsonpath.Path
 	call    *Call
-	// source is a string literal's content with its escapes, by which States.Format tells \{\} from {}.
-	source string
+	// pieces are a string literal cut at each {} that is not escaped, for States.Format.
+	pieces []string
 }
 
 // Env is what a call needs from the state that makes it.

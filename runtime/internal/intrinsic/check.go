@@ -1,9 +1,11 @@
 package intrinsic
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime/jsonpath"
 )
@@ -13,21 +15,23 @@ func (c *Call) SureFailure() error {
 	if err := c.checkCount(); err != nil {
 		return err
 	}
-	values := make([]payload.Value, len(c.arguments))
-	for i, a := range c.arguments {
-		if values[i] = a.literal; a.call != nil {
+	for _, a := range c.arguments {
+		if a.call != nil {
 			if err := a.call.SureFailure(); err != nil {
 				return err
 			}
 		}
 	}
 	// Whether these two fail rests on one argument, so stand-ins do for the others.
+	var standIn payload.Value
 	switch name := c.function.name; {
-	case name == "States.Format" && values[0] != nil:
-		fill(values, payload.Null{})
-	case name == "States.JsonMerge" && values[2] != nil:
-		fill(values, payload.NewObject())
-	case slices.Contains(values, nil):
+	case name == "States.Format" && c.arguments[0].literal != nil:
+		standIn = payload.Null{}
+	case name == "States.JsonMerge" && c.arguments[2].literal != nil:
+		standIn = payload.NewObject()
+	}
+	values := lists.Map(c.arguments, func(a argument) payload.Value { return cmp.Or(a.literal, standIn) })
+	if slices.Contains(values, nil) {
 		return nil
 	}
 	in := &invocation{call: c, env: noData{}, values: values}
@@ -40,14 +44,6 @@ func (c *Call) checkCount() error {
 		return fmt.Errorf("%s takes %s, but has %d", f.name, f.takes, n)
 	}
 	return nil
-}
-
-func fill(values []payload.Value, standIn payload.Value) {
-	for i, v := range values {
-		if v == nil {
-			values[i] = standIn
-		}
-	}
 }
 
 // noData is the Env of a call that is tried before any run.

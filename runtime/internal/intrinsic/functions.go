@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"stepback/history/payload"
 	"stepback/runtime/internal/awsfunc"
@@ -17,33 +16,30 @@ type function struct {
 	run          func(*invocation) payload.Value
 }
 
-var functions = sync.OnceValue(func() []function {
-	return []function{
-		{"States.Array", 0, math.MaxInt, "any values", array},
-		{"States.ArrayContains", 2, 2, "2 arguments (an array and a value)", arrayContains},
-		{"States.ArrayGetItem", 2, 2, "2 arguments (an array and an index)", arrayGetItem},
-		{"States.ArrayLength", 1, 1, "1 argument (an array)", arrayLength},
-		{"States.ArrayPartition", 2, 2, "2 arguments (an array and a chunk size)", arrayPartition},
-		{"States.ArrayRange", 3, 3, "3 arguments (first, last and step)", arrayRange},
-		{"States.ArrayUnique", 1, 1, "1 argument (an array)", arrayUnique},
-		{"States.Base64Decode", 1, 1, "1 argument (a string)", base64Decode},
-		{"States.Base64Encode", 1, 1, "1 argument (a string)", base64Encode},
-		{"States.Format", 1, math.MaxInt, "at least 1 argument (a template)", format},
-		{"States.Hash", 2, 2, "2 arguments (the data and an algorithm)", hash},
-		{"States.JsonMerge", 3, 3, "3 arguments (two objects and false)", jsonMerge},
-		{"States.JsonToString", 1, 1, "1 argument (a value)", jsonToString},
-		{"States.MathAdd", 2, 2, "2 arguments (two numbers)", mathAdd},
-		{"States.MathRandom", 2, 3, "2 or 3 arguments (start, end and a seed)", mathRandom},
-		{"States.StringSplit", 2, 2, "2 arguments (a string and its separators)", stringSplit},
-		{"States.StringToJson", 1, 1, "1 argument (a string)", stringToJSON},
-		{"States.UUID", 0, 0, "no arguments", uuid},
-	}
-})
+var functions = []function{
+	{"States.Array", 0, math.MaxInt, "any values", array},
+	{"States.ArrayContains", 2, 2, "2 arguments (an array and a value)", arrayContains},
+	{"States.ArrayGetItem", 2, 2, "2 arguments (an array and an index)", arrayGetItem},
+	{"States.ArrayLength", 1, 1, "1 argument (an array)", arrayLength},
+	{"States.ArrayPartition", 2, 2, "2 arguments (an array and a chunk size)", arrayPartition},
+	{"States.ArrayRange", 3, 3, "3 arguments (first, last and step)", arrayRange},
+	{"States.ArrayUnique", 1, 1, "1 argument (an array)", arrayUnique},
+	{"States.Base64Decode", 1, 1, "1 argument (a string)", base64Decode},
+	{"States.Base64Encode", 1, 1, "1 argument (a string)", base64Encode},
+	{"States.Format", 1, math.MaxInt, "at least 1 argument (a template)", format},
+	{"States.Hash", 2, 2, "2 arguments (the data and an algorithm)", hash},
+	{"States.JsonMerge", 3, 3, "3 arguments (two objects and false)", jsonMerge},
+	{"States.JsonToString", 1, 1, "1 argument (a value)", jsonToString},
+	{"States.MathAdd", 2, 2, "2 arguments (two numbers)", mathAdd},
+	{"States.MathRandom", 2, 3, "2 or 3 arguments (start, end and a seed)", mathRandom},
+	{"States.StringSplit", 2, 2, "2 arguments (a string and its separators)", stringSplit},
+	{"States.StringToJson", 1, 1, "1 argument (a string)", stringToJSON},
+	{"States.UUID", 0, 0, "no arguments", uuid},
+}
 
 func functionNamed(name string) *function {
-	all := functions()
-	if i := slices.IndexFunc(all, func(f function) bool { return f.name == name }); i >= 0 {
-		return &all[i]
+	if i := slices.IndexFunc(functions, func(f function) bool { return f.name == name }); i >= 0 {
+		return &functions[i]
 	}
 	return nil
 }

@@ -87,26 +87,31 @@ func (p *parser) argument(depth int) argument {
 
 func (p *parser) quoted() argument {
 	start := p.At
-	var text strings.Builder
-	for p.At++; !p.Done(); p.At++ {
-		if p.Take("'") {
-			return argument{literal: payload.String(text.String()), source: p.Text[start+1 : p.At-1]}
-		}
-		if p.Take(`\`) && !p.Sees(escapable) {
+	var pieces []string
+	var piece []byte
+	for p.At++; !p.Take("'"); {
+		switch {
+		case p.Done():
+			p.FailAt(start, "this quote is never closed")
+			return argument{}
+		case p.Take("{}"):
+			pieces, piece = append(pieces, string(piece)), nil
+		case p.Take(`\`) && !p.Sees(escapable):
 			p.FailAt(p.At-1, `a backslash escapes only ', {, } and \`)
-			break
+		default:
+			piece = append(piece, p.Text[p.At])
+			p.At++
 		}
-		text.WriteByte(p.Text[p.At])
 	}
-	p.FailAt(start, "this quote is never closed")
-	return argument{}
+	pieces = append(pieces, string(piece))
+	return argument{literal: payload.String(strings.Join(pieces, "{}")), pieces: pieces}
 }
 
 func brief(text string) string { return payload.Brief(payload.String(text), 60) }
 
 // suggestion compares names without their prefix, which would make them all look alike.
 func suggestion(name string) string {
-	names := lists.Map(functions(), func(f function) string { return strings.TrimPrefix(f.name, prefix) })
+	names := lists.Map(functions, func(f function) string { return strings.TrimPrefix(f.name, prefix) })
 	if near := spell.Nearest(name[strings.LastIndexByte(name, '.')+1:], names); near != "" {
 		return "; did you mean " + prefix + near + "?"
 	}

@@ -11,10 +11,8 @@ import (
 )
 
 func format(in *invocation) payload.Value {
-	var pieces []string
-	if source := in.call.arguments[0].source; source != "" {
-		pieces = splitLiteral(source)
-	} else {
+	pieces := in.call.arguments[0].pieces
+	if pieces == nil {
 		pieces = strings.Split(in.text(0), "{}")
 	}
 	values := in.values[1:]
@@ -26,24 +24,6 @@ func format(in *invocation) payload.Value {
 		text = append(appendJava(text, v), pieces[i+1]...)
 	}
 	return payload.String(text)
-}
-
-// splitLiteral cuts the source of a string literal at each {} that is not escaped.
-func splitLiteral(source string) []string {
-	var pieces []string
-	var piece []byte
-	for i := 0; i < len(source); i++ {
-		if strings.HasPrefix(source[i:], "{}") {
-			pieces, piece = append(pieces, string(piece)), piece[:0]
-			i++
-			continue
-		}
-		if source[i] == '\\' {
-			i++
-		}
-		piece = append(piece, source[i])
-	}
-	return append(pieces, string(piece))
 }
 
 // appendJava writes v as Java prints its maps and lists: {a=1, b=[x, y]}.
