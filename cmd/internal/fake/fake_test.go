@@ -23,6 +23,7 @@ func TestInputsFitExpressions(t *testing.T) {
 		"values":     {fmt.Sprintf(jsonata, `"A": {"Type": "Pass", "Output": %s, "Next": "Done"}`)},
 		"arrays":     {fmt.Sprintf(jsonata, `"A": {"Type": "Map", "Items": %s, "Next": "Done", "ItemProcessor": {"StartAt": "B", "States": {"B": {"Type": "Succeed"}}}}`)},
 		"conditions": {fmt.Sprintf(jsonata, fmt.Sprintf(choice, "Done", "No")), fmt.Sprintf(jsonata, fmt.Sprintf(choice, "No", "Done"))},
+		"rules":      {`{"StartAt": "A", "States": {"A": {"Type": "Choice", "Choices": [{"And": [%s], "Next": "Done"}]}, "Done": {"Type": "Succeed"}}}`},
 		"paths":      {`{"StartAt": "A", "States": {"A": {"Type": "Pass", "Parameters": {"x.$": %s}, "End": true}}}`},
 	}
 	archive, err := txtar.ParseFile("testdata/expressions.txtar")
@@ -32,11 +33,15 @@ func TestInputsFitExpressions(t *testing.T) {
 	for _, file := range archive.Files {
 		for line := range strings.Lines(string(file.Data)) {
 			expression := strings.TrimSpace(line)
-			if file.Name != "paths" {
-				expression = "{% " + strings.ReplaceAll(expression, "$in", "$states.input") + " %}"
+			switch file.Name {
+			case "rules":
+			case "paths":
+				expression = strconv.Quote(expression)
+			default:
+				expression = strconv.Quote("{% " + strings.ReplaceAll(expression, "$in", "$states.input") + " %}")
 			}
 			for i, template := range machines[file.Name] {
-				machine, err := asl.Parse(asl.Source{JSON: fmt.Sprintf(template, strconv.Quote(expression))})
+				machine, err := asl.Parse(asl.Source{JSON: fmt.Sprintf(template, expression)})
 				if err != nil {
 					t.Errorf("%s%v", line, err)
 					continue

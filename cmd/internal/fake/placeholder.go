@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"stepback/cmd/internal/shape"
 	"stepback/history/payload"
@@ -13,14 +14,16 @@ import (
 )
 
 // fieldValues are for a placeholder that stands for one of these fields. None of them makes a run fail.
-var fieldValues = map[string]string{
-	"TimeoutSeconds": "86400", "HeartbeatSeconds": "600", "IntervalSeconds": "1", "MaxAttempts": "3", "BackoffRate": "2", "MaxDelaySeconds": "60",
-	"JitterStrategy": "NONE", "MaxConcurrency": "10", "ExecutionType": "STANDARD", "Mode": "DISTRIBUTED", "End": "true", "InputType": "JSON",
-	"CSVHeaderLocation": "FIRST_ROW", "CSVDelimiter": "COMMA", "Label": "Example", "Variable": "$.example",
-}
+var fieldValues = sync.OnceValue(func() map[string]string {
+	return map[string]string{
+		"TimeoutSeconds": "86400", "HeartbeatSeconds": "600", "IntervalSeconds": "1", "MaxAttempts": "3", "BackoffRate": "2", "MaxDelaySeconds": "60",
+		"JitterStrategy": "NONE", "MaxConcurrency": "10", "ExecutionType": "STANDARD", "Mode": "DISTRIBUTED", "End": "true", "InputType": "JSON",
+		"CSVHeaderLocation": "FIRST_ROW", "CSVDelimiter": "COMMA", "Label": "Example", "Variable": "$.example",
+	}
+})
 
-// nameValues are for a placeholder whose name ends in one of these words.
-var nameValues = map[string]string{"partition": "aws", "region": "us-east-1", "accountid": "123456789012", "account": "123456789012", "urlsuffix": "amazonaws.com"}
+// What stands for the parts of an ARN.
+const partition, region, account = "aws", "us-east-1", "123456789012"
 
 // callbacks tell, by one of its arguments, which integration a Task that sends a task token must be.
 var callbacks = [][2]string{
@@ -65,9 +68,10 @@ func Placeholders(c runtime.Config) map[string]string {
 
 func nameOf(written string) string { return written[len("${") : len(written)-1] }
 
+// valueByName is for a placeholder whose name ends in a word that tells its value.
 func valueByName(name string) string {
 	plain := strings.NewReplacer("_", "", "-", "", ".name", "").Replace(strings.ToLower(name))
-	for ending, value := range nameValues {
+	for ending, value := range map[string]string{"partition": partition, "region": region, "accountid": account, "account": account, "urlsuffix": "amazonaws.com"} {
 		if strings.HasSuffix(plain, ending) {
 			return value
 		}
@@ -107,8 +111,8 @@ func (p placeholders) readFields(key string, v payload.Value, isData bool) {
 				p.values[name] = arnPart(text, written)
 			case key == "FunctionName" || key == "StateMachineArn" || !isData && slices.Contains([]string{"Resource", "Next", "Default", "StartAt", "Type"}, key):
 				p.kept[name] = valueByName(name) == ""
-			case whole && !isData && fieldValues[key] != "":
-				p.values[name] = fieldValues[key]
+			case whole && !isData && fieldValues()[key] != "":
+				p.values[name] = fieldValues()[key]
 			case whole && isPath:
 				p.values[name] = "$.example"
 			case (strings.HasPrefix(text, "{%") || isPath && strings.HasPrefix(text, "States.")) && (strings.Count(before, "'")+strings.Count(before, `"`))%2 == 0:
@@ -124,7 +128,7 @@ func arnPart(arn, written string) string {
 	for earlier := range asl.EachPlaceholder(before) {
 		before = strings.Replace(before, earlier, "", 1) // its name may have colons
 	}
-	return map[int]string{1: nameValues["partition"], 3: nameValues["region"], 4: nameValues["account"]}[strings.Count(before, ":")]
+	return map[int]string{1: partition, 3: region, 4: account}[strings.Count(before, ":")]
 }
 
 // readResource makes a Task whose Resource is a placeholder wait for the task token that it sends, and reports whether it did.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"stepback/history/payload"
 	"stepback/runtime/outline"
@@ -11,41 +12,43 @@ import (
 
 // signatures give the types of functions' arguments: s a string, n a number, o an object, a an array and x anything.
 // S, N and O are arrays of those. An intrinsic function goes by the name of its twin in JSONata, where it has one.
-var signatures = map[string]string{
-	"length": "s", "substring": "snn", "substringBefore": "ss", "substringAfter": "ss", "uppercase": "s", "lowercase": "s", "trim": "s",
-	"pad": "sns", "contains": "ss", "split": "ss", "join": "Ss", "match": "s", "replace": "sss", "hash": "ss", "parse": "s", "toMillis": "s",
-	"base64encode": "s", "base64decode": "s", "encodeUrl": "s", "encodeUrlComponent": "s", "decodeUrl": "s", "decodeUrlComponent": "s",
-	"abs": "n", "floor": "n", "ceil": "n", "round": "nn", "power": "nn", "sqrt": "n", "range": "nnn", "fromMillis": "nss",
-	"formatNumber": "ns", "formatBase": "nn", "formatInteger": "ns", "parseInteger": "ss",
-	"sum": "N", "max": "N", "min": "N", "average": "N", "merge": "O",
-	"count": "a", "append": "aa", "sort": "a", "reverse": "a", "shuffle": "a", "distinct": "a", "zip": "aaaa", "partition": "an",
-	"map": "a", "filter": "a", "single": "a", "reduce": "a", "keys": "o", "lookup": "xs", "each": "o", "sift": "o", "spread": "o",
-	"States.ArrayContains": "a", "States.ArrayGetItem": "a", "States.JsonMerge": "oo", "States.MathAdd": "nn", "States.MathRandom": "nnn",
-	"States.Format": "s",
-}
+var signatures = sync.OnceValue(func() map[string]string {
+	return map[string]string{
+		"length": "s", "substring": "snn", "substringBefore": "ss", "substringAfter": "ss", "uppercase": "s", "lowercase": "s", "trim": "s",
+		"pad": "sns", "contains": "ss", "split": "ss", "join": "Ss", "match": "s", "replace": "sss", "hash": "ss", "parse": "s", "toMillis": "s",
+		"base64encode": "s", "base64decode": "s", "encodeUrl": "s", "encodeUrlComponent": "s", "decodeUrl": "s", "decodeUrlComponent": "s",
+		"abs": "n", "floor": "n", "ceil": "n", "round": "nn", "power": "nn", "sqrt": "n", "range": "nnn", "fromMillis": "nss",
+		"formatNumber": "ns", "formatBase": "nn", "formatInteger": "ns", "parseInteger": "ss",
+		"sum": "N", "max": "N", "min": "N", "average": "N", "merge": "O",
+		"count": "a", "append": "aa", "sort": "a", "reverse": "a", "shuffle": "a", "distinct": "a", "zip": "aaaa", "partition": "an",
+		"map": "a", "filter": "a", "single": "a", "reduce": "a", "keys": "o", "lookup": "xs", "each": "o", "sift": "o", "spread": "o",
+		"States.ArrayContains": "a", "States.ArrayGetItem": "a", "States.JsonMerge": "oo", "States.MathAdd": "nn", "States.MathRandom": "nnn",
+		"States.Format": "s",
+	}
+})
 
-var twins = map[string]string{
-	"States.ArrayLength": "count", "States.ArrayPartition": "partition", "States.ArrayRange": "range", "States.ArrayUnique": "distinct",
-	"States.Base64Decode": "base64decode", "States.Base64Encode": "base64encode", "States.JsonToString": "string",
-	"States.Hash": "hash", "States.StringSplit": "split", "States.StringToJson": "parse",
-}
-
-var typeExamples = map[byte]payload.Value{'s': exampleText, 'n': payload.Int(1), 'o': payload.NewObject()}
+var twins = sync.OnceValue(func() map[string]string {
+	return map[string]string{
+		"States.ArrayLength": "count", "States.ArrayPartition": "partition", "States.ArrayRange": "range", "States.ArrayUnique": "distinct",
+		"States.Base64Decode": "base64decode", "States.Base64Encode": "base64encode", "States.JsonToString": "string",
+		"States.Hash": "hash", "States.StringSplit": "split", "States.StringToJson": "parse",
+	}
+})
 
 func (v *Visit) call(callee *outline.Node, operands []*outline.Node, sc scope) *Shape {
 	if callee.Kind != outline.Variable || sc.names[callee.Name] != nil {
 		return v.invoke(v.node(callee, sc), v.nodes(operands, sc)...)
 	}
-	name := cmp.Or(twins[callee.Name], callee.Name)
-	signature := signatures[name] + strings.Repeat("x", len(operands))
+	name := cmp.Or(twins()[callee.Name], callee.Name)
+	signature := signatures()[name] + strings.Repeat("x", len(operands))
 	var args []*Shape
-	if len(operands) == 0 && !sc.context.missing && v.state.JSONata && signatures[name] != "" {
+	if len(operands) == 0 && !sc.context.missing && v.state.JSONata && signatures()[name] != "" {
 		operands, signature = []*outline.Node{{Kind: outline.Variable}}, signature+"x"
 	}
 	evaluate := func() {
 		for i, operand := range operands {
 			many := strings.IndexByte("aSNO", signature[i]) >= 0
-			if operand.Kind == outline.Variable && signatures[operand.Name] != "" && i > 0 && sc.names[operand.Name] == nil && v.variable(operand.Name).missing {
+			if operand.Kind == outline.Variable && signatures()[operand.Name] != "" && i > 0 && sc.names[operand.Name] == nil && v.variable(operand.Name).missing {
 				operand = &outline.Node{Kind: outline.Lambda, Parameters: []string{"v"}, Operands: []*outline.Node{
 					{Kind: outline.Call, Operands: []*outline.Node{operand, {Kind: outline.Variable, Name: "v"}}},
 				}}
@@ -70,10 +73,11 @@ func (v *Visit) call(callee *outline.Node, operands []*outline.Node, sc scope) *
 
 // argument makes a value fit its type in a signature.
 func (v *Visit) argument(s *Shape, kind byte) *Shape {
+	examples := map[byte]payload.Value{'s': exampleText, 'n': payload.Int(1), 'o': payload.NewObject()}
 	switch kind {
 	case 'x':
 	case 's', 'n', 'o':
-		v.need(s, typeExamples[kind])
+		v.need(s, examples[kind])
 		return v.single(s)
 	default:
 		if !v.state.JSONata {
@@ -81,7 +85,7 @@ func (v *Visit) argument(s *Shape, kind byte) *Shape {
 		}
 		s = v.asArray(s)
 		for _, item := range append(slices.Clip(s.items), v.member(s)) {
-			v.need(v.member(item), typeExamples[kind-'A'+'a'])
+			v.need(v.member(item), examples[kind-'A'+'a'])
 		}
 	}
 	return s
@@ -161,7 +165,7 @@ func (v *Visit) lookup(object, key *Shape) *Shape {
 		return cmp.Or(v.field(object, payload.PlainText(name)), unknown(object))
 	}
 	found := v.apply("$lookup($b, $a)", key, object)
-	v.later(func() { v.steer(v.exists(found), true) })
+	v.prefer(v.exists(found))
 	return found
 }
 

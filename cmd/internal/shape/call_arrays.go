@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -56,10 +57,7 @@ func (v *Visit) onArrays(name string, args []*Shape) *Shape {
 func (v *Visit) appended(first, second *Shape) *Shape {
 	itemsOf := func(s *Shape) (items []*Shape, known bool) {
 		if array, ok := s.literal.(*payload.Array); ok {
-			for _, item := range array.Items()[:min(array.Len(), mostCandidates)] {
-				items = append(items, Constant(item))
-			}
-			return items, array.Len() <= mostCandidates
+			return lists.Map(array.Items()[:min(array.Len(), mostCandidates)], Constant), array.Len() <= mostCandidates
 		}
 		if s.missing || s.items != nil {
 			return s.items, len(s.items) <= mostCandidates

@@ -16,7 +16,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 	case name == "parse":
 		return v.parse(text)
 	case name == "string" && !text.missing:
-		return v.stringify(text)
+		return v.AsText(text)
 	case args[1].pattern != "" && (name == "contains" || name == "match"):
 		matches := v.calculationOn("$contains($a, "+args[1].pattern+")", text, matching(args[1].pattern))
 		if name == "contains" {
@@ -32,20 +32,14 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		}
 		return v.split(text, mark)
 	case name == "base64decode":
-		inner := v.decode(text, name, nil, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(payload.PlainText(v))) })
-		v.need(inner, exampleText)
-		return inner
+		return v.scalarIn(text, name, nil, exampleText, func(v payload.Value) string { return base64.StdEncoding.EncodeToString([]byte(payload.PlainText(v))) })
 	case name == "toMillis" && text.isFree() && args[1].missing:
-		inner := v.decode(text, name, payload.Int(int(v.now.UnixMilli())), func(v payload.Value) string {
+		return v.scalarIn(text, name, payload.Int(int(v.now.UnixMilli())), payload.Int(1), func(v payload.Value) string {
 			n, _ := v.(payload.Number)
 			return time.UnixMilli(int64(n.Float64())).UTC().Format("2006-01-02T15:04:05.000Z")
 		})
-		v.need(inner, payload.Int(1))
-		return inner
 	case (name == "number" || name == "parseInteger") && payload.Kind(v.typeOf(text)) != "number":
-		inner := v.decode(text, "number", nil, payload.PlainText)
-		v.need(inner, payload.Int(1))
-		return inner
+		return v.scalarIn(text, "number", nil, payload.Int(1), payload.PlainText)
 	case name == "substringAfter" && text.isFree() && text.isBlank():
 		return v.textWithin(text, name+mark, mark, "")
 	case name == "substringBefore" && text.isFree() && text.isBlank():
@@ -67,10 +61,15 @@ func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
 	return match
 }
 
-func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
-	inner := v.decode(text, by, nil, func(v payload.Value) string { return before + payload.PlainText(v) + after })
-	v.need(inner, exampleText)
+// scalarIn is decode, for a value that has the type of an example.
+func (v *Visit) scalarIn(text *Shape, by string, usual, example payload.Value, encode func(payload.Value) string) *Shape {
+	inner := v.decode(text, by, usual, encode)
+	v.need(inner, example)
 	return inner
+}
+
+func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
+	return v.scalarIn(text, by, nil, exampleText, func(v payload.Value) string { return before + payload.PlainText(v) + after })
 }
 
 // calculationOn is whether JSONata holds of $a, for which example is a likely value.

@@ -1,12 +1,11 @@
 package shape
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
 	"stepback/history/payload"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -70,48 +69,24 @@ func (v *Visit) comparison(operator string, subject, operand *Shape) *Shape {
 	if operator != "IsNull" {
 		subject.suggest(example)
 	}
+	compare := func(values ...payload.Value) (payload.Value, bool) {
+		return payload.Bool(runtime.Compare(operator, values[0], values[1])), values[0] != nil && values[1] != nil
+	}
 	if strings.HasPrefix(operator, "Is") {
 		operand.suggest(payload.Bool(true))
-		return v.derive(func(values ...payload.Value) (payload.Value, bool) {
-			is := payload.Kind(values[0]) == payload.Kind(example) && (operator != "IsTimestamp" || isTimestamp(values[0]))
-			return payload.Bool(values[1] == payload.Bool(is)), values[0] != nil
-		}, subject, operand, Constant(example))
+		return v.derive(compare, subject, operand, Constant(example)) // the third is only a value to try
 	}
-	operand.suggest(example)
-	if operator == "StringMatches" {
-		return v.matches(subject, payload.PlainText(v.roughly(operand, spot{})))
+	if operand.suggest(example); operator != "StringMatches" {
+		return v.derive(compare, subject, operand)
 	}
+	pattern := v.Text(operand)
+	match := strings.NewReplacer(`\*`, "*", `\\`, `\`, "*", string(exampleText)).Replace(pattern)
 	return v.derive(func(values ...payload.Value) (payload.Value, bool) {
-		a, b := values[0], values[1]
-		return payload.Bool(payload.Kind(a) == payload.Kind(example) && relates(operator, a, b)), a != nil && b != nil
-	}, subject, operand)
-}
-
-func (v *Visit) matches(subject *Shape, pattern string) *Shape {
-	asRegexp := strings.NewReplacer(`\\\\`, `\\`, `\\\*`, `\*`, `\*`, ".*").Replace(regexp.QuoteMeta(pattern))
-	compiled, err := regexp.Compile("(?s)^" + asRegexp + "$")
-	if err != nil {
-		return unknown(subject)
-	}
-	example := strings.NewReplacer(`\*`, "*", `\\`, `\`, "*", string(exampleText)).Replace(pattern)
-	return v.derive(func(values ...payload.Value) (payload.Value, bool) {
-		text, isText := values[0].(payload.String)
-		return payload.Bool(isText && compiled.MatchString(string(text))), values[0] != nil
-	}, subject, Constant(payload.String(example)))
+		return compare(values[0], payload.String(pattern))
+	}, subject, Constant(payload.String(match)))
 }
 
 func isTimestamp(v payload.Value) bool {
 	_, err := time.Parse(time.RFC3339, payload.PlainText(v))
 	return err == nil
-}
-
-func relates(operator string, a, b payload.Value) bool {
-	if payload.Kind(a) != payload.Kind(b) || strings.Contains(operator, "Timestamp") && !isTimestamp(a) {
-		return false
-	}
-	order := strings.Compare(payload.PlainText(a), payload.PlainText(b))
-	if number, ok := a.(payload.Number); ok {
-		order = number.Compare(b.(payload.Number))
-	}
-	return strings.Contains(operator, [...]string{"LessThan", "Equals", "GreaterThan"}[cmp.Compare(order, 0)+1])
 }

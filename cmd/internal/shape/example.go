@@ -43,6 +43,9 @@ func (st *Study) Example(s *Shape) payload.Value {
 	return cmp.Or[payload.Value](st.roughly(s, spot{}), payload.NewObject())
 }
 
+// Text is a value that is a string, as it stands now.
+func (st *Study) Text(s *Shape) string { return payload.PlainText(st.roughly(s, spot{})) }
+
 // value is what a shape would be if the examples were made now. It gives false if that is not known.
 func (st *Study) value(s *Shape) (payload.Value, bool) { return st.valueAt(s, spot{}) }
 
@@ -178,7 +181,7 @@ func (st *Study) array(s *Shape, at spot) (payload.Value, bool) {
 		}
 	}
 	if s.sequence != nil && s.sequence.unwraps && len(items) < 2 {
-		return cmp.Or(append(items, nil)...), true
+		return cmp.Or(items...), true
 	}
 	return payload.NewArray(items...), true
 }

@@ -128,7 +128,7 @@ func (st *Study) derive(calculate calculation, operands ...*Shape) *Shape {
 func (st *Study) workable(s *Shape) *Shape {
 	st.later(func() {
 		if v, _ := st.value(s); v == nil {
-			st.require(s, test{func(v payload.Value) bool { return v != nil }, st.forms()})
+			st.require(s, test{isPresent, st.forms()})
 		}
 	})
 	return s
@@ -268,7 +268,7 @@ func (st *Study) passing(s *Shape, t test) *Shape {
 }
 
 func (st *Study) exists(s *Shape) *Shape {
-	return st.passing(s, test{func(v payload.Value) bool { return v != nil }, []payload.Value{nil}})
+	return st.passing(s, test{isPresent, []payload.Value{nil}})
 }
 
 func wholeNumber(v payload.Value) (int, bool) {

@@ -25,13 +25,15 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// lastWord is "" for a key that has no words.
+func lastWord(name string) string {
+	all := append([]string{""}, words(name)...)
+	return all[len(all)-1]
+}
+
 // isPlural reports whether a key is named as arrays are.
 func isPlural(name string) bool {
-	all := words(name)
-	if len(all) == 0 {
-		return false
-	}
-	last := all[len(all)-1]
+	last := lastWord(name)
 	singular := slices.Contains([]string{"details", "params", "parameters", "options", "settings", "attributes", "headers", "args", "properties"}, last)
 	return last == "list" || last == "array" || strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss") && !strings.HasSuffix(last, "us") && !singular
 }
@@ -42,8 +44,7 @@ func (st *Study) guess(s *Shape, at spot) payload.Value {
 	fmt.Fprint(hash, st.seed, s.place, at.items)
 	drawn := hash.Sum32() >> 8
 	text := fmt.Sprintf("%s-%04x", exampleText, drawn&0xffff)
-	all := append([]string{""}, words(s.name)...)
-	switch last := all[len(all)-1]; last {
+	switch lastWord(s.name) {
 	case "price", "amount", "cost", "balance":
 		return payload.Int(10 + int(drawn%90))
 	case "count", "quantity", "qty", "total", "size", "limit", "seconds", "score":
@@ -57,7 +58,7 @@ func (st *Study) guess(s *Shape, at spot) payload.Value {
 	case "arn":
 		text = "arn:aws:example:us-east-1:123456789012:example/" + text
 	default:
-		if len(all) > 2 && slices.Contains([]string{"is", "has", "should"}, all[1]) {
+		if all := words(s.name); len(all) > 1 && slices.Contains([]string{"is", "has", "should"}, all[0]) {
 			return payload.Bool(true)
 		}
 	}

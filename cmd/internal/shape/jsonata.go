@@ -174,7 +174,7 @@ func (v *Visit) object(n *outline.Node, sc scope) *Shape {
 			continue
 		}
 		v.need(pair[0], exampleText)
-		object.put(payload.PlainText(v.roughly(pair[0], spot{})), pair[1])
+		object.put(v.Text(pair[0]), pair[1])
 		object.under = append(object.under, unknown(pair...))
 	}
 	return object

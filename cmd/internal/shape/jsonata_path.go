@@ -115,8 +115,7 @@ func isVariable(n *outline.Node) bool {
 func (v *Visit) itemAt(array, index *Shape) *Shape {
 	if v.need(index, payload.Int(0)); index.literal == nil {
 		element := v.element(array)
-		within := v.apply("$a >= 0 and $a < $b", index, v.length(array))
-		v.later(func() { v.steer(within, true) })
+		v.prefer(v.apply("$a >= 0 and $a < $b", index, v.length(array)))
 		return element
 	}
 	at, _ := wholeNumber(index.literal)

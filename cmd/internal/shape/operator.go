@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -59,8 +60,7 @@ func (st *Study) typeOf(s *Shape) payload.Value {
 
 // counting is the array of the numbers from first to last.
 func (st *Study) counting(first, last *Shape) *Shape {
-	some := st.apply("$a <= $b", first, last)
-	st.later(func() { st.steer(some, true) })
+	st.prefer(st.apply("$a <= $b", first, last))
 	return ArrayOf(unknown(first, last))
 }
 
@@ -161,8 +161,8 @@ func (st *Study) parsePieces(s *Shape) *Shape {
 	return unknown(s)
 }
 
-// stringify is a value as text. Parsing that gives the value back.
-func (st *Study) stringify(s *Shape) *Shape {
+// AsText is a value as text. Parsing that gives the value back.
+func (st *Study) AsText(s *Shape) *Shape {
 	text := st.apply("$string($a)", s)
 	if text.literal == nil {
 		text.decoded = &decoding{"json", s, payload.JSON}
@@ -176,13 +176,7 @@ func (st *Study) split(s *Shape, separator string) *Shape {
 		return st.apply("$split($a, $b)", s, Constant(payload.String(separator)))
 	}
 	parts := st.decode(s, "split "+separator, payload.NewArray(exampleText), func(v payload.Value) string {
-		var texts []string
-		if array, ok := v.(*payload.Array); ok {
-			for _, item := range array.Items() {
-				texts = append(texts, payload.PlainText(item))
-			}
-		}
-		return strings.Join(texts, separator)
+		return strings.Join(lists.Map(payload.ItemsOf(v), payload.PlainText), separator)
 	})
 	if part := st.element(parts); part != nil {
 		part.name = ""

@@ -71,30 +71,27 @@ func (st *Study) anyField(s *Shape) *Shape {
 
 // element is any item of a value that has to be an array. It is nil if a closed shape is none.
 func (st *Study) element(s *Shape) *Shape {
-	switch array, _ := s.literal.(*payload.Array); {
+	switch items := payload.ItemsOf(s.literal); {
 	case s.fork != nil:
 		return st.across(s, st.element)
 	case s.element != nil:
-		if s.like != nil && s.element.like == nil {
-			s.element.like = st.element(s.like)
-		}
-		return s.element
 	case len(s.items) > 0:
 		return anyOf(s.items...)
-	case array != nil && array.Len() > 0:
-		return Constant(array.Items()[0])
+	case len(items) > 0:
+		return Constant(items[0])
 	case s.isArray():
 		return unknown()
 	case !s.open:
 		return nil
 	case s.formula != nil || s.decoded != nil || s.isObject || s.keys != nil && st.Aside:
 		return unknown(s)
+	default:
+		// JSONata reads a field of each item as it reads a field of an object, so those read so far were the items'.
+		s.element = s.child(strings.TrimSuffix(s.name, "s"), "0", nil)
+		s.element.keys, s.element.fields, s.keys, s.fields = s.keys, s.fields, nil, nil
+		s.size = s.child("", "length", payload.Int(exampleItems))
 	}
-	// JSONata reads a field of each item as it reads a field of an object, so those read so far were the items'.
-	s.element = s.child(strings.TrimSuffix(s.name, "s"), "0", nil)
-	s.element.keys, s.element.fields, s.keys, s.fields = s.keys, s.fields, nil, nil
-	s.size = s.child("", "length", payload.Int(exampleItems))
-	if s.like != nil {
+	if s.like != nil && s.element.like == nil {
 		s.element.like = st.element(s.like)
 	}
 	return s.element
@@ -111,8 +108,8 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	if s.fork != nil {
 		return st.across(s, func(side *Shape) *Shape { return st.item(side, index) })
 	}
-	if array, ok := s.literal.(*payload.Array); ok && within(array.Len()) < array.Len() {
-		return Constant(array.Items()[within(array.Len())])
+	if items := payload.ItemsOf(s.literal); within(len(items)) < len(items) {
+		return Constant(items[within(len(items))])
 	}
 	if len(s.items) > 0 {
 		if at := within(len(s.items)); at < len(s.items) {
@@ -127,9 +124,9 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	if s.isFree() && st.demands && index >= -1 {
 		element = s.slot(index)
 	}
-	there := st.apply("$a > $b", st.length(s), Constant(payload.Int(max(index, -index-1))))
+	there := st.isLonger(s, max(index, -index-1))
 	if st.inRule {
-		st.later(func() { st.steer(there, true) })
+		st.prefer(there)
 		return either(there, element, Constant(nil))
 	}
 	st.steer(there, true)
@@ -153,17 +150,16 @@ func (s *Shape) slot(index int) *Shape {
 // lookedUp is the one item of an open array that a filter such as Key = 'Name' is to find, in an array of its own.
 // Any other filter is for all the items alike, and gives the array itself.
 func (st *Study) lookedUp(s *Shape, key, value string) *Shape {
-	name := append([]string{""}, words(key)...)
-	if last := name[len(name)-1]; last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.demands {
+	if last := lastWord(key); last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.demands {
 		return s
 	}
 	if !slices.Contains(s.lookups, key+"="+value) {
 		s.lookups = append(s.lookups, key+"="+value)
 	}
 	index := slices.Index(s.lookups, key+"="+value)
-	slot, there := s.slot(index), st.apply("$a > $b", st.length(s), Constant(payload.Int(index)))
+	slot := s.slot(index)
 	slot.typical = false
-	st.later(func() { st.steer(there, true) })
+	st.prefer(st.isLonger(s, index))
 	return Array(slot)
 }
 
@@ -189,6 +185,11 @@ func (st *Study) length(s *Shape) *Shape {
 	return s.size
 }
 
+// isLonger is whether an array has more than n items.
+func (st *Study) isLonger(s *Shape, n int) *Shape {
+	return st.apply("$a > $b", st.length(s), Constant(payload.Int(n)))
+}
+
 // collect is the array of what a path finds in each item of another. match is the filter that the items must pass, or nil.
 func (st *Study) collect(from, each, match *Shape, unwraps bool) *Shape {
 	s := ArrayOf(each)
@@ -205,7 +206,7 @@ func (st *Study) collect(from, each, match *Shape, unwraps bool) *Shape {
 		s.size = either(s.sequence.match, s.size, Constant(payload.Int(0)))
 	}
 	if match != nil {
-		st.later(func() { st.steer(match, true) }) // unless a Choice wants nothing found
+		st.prefer(match) // unless a Choice wants nothing found
 	}
 	return s
 }
@@ -259,9 +260,7 @@ func (st *Study) with(s *Shape, steps []jsonpath.Step, value *Shape) *Shape {
 	if len(steps) > 1 {
 		inner = cmp.Or(st.field(s, steps[0].Keys[0]), inner)
 	}
-	merged := &Shape{under: []*Shape{s}, madeUp: s.madeUp}
-	merged.put(steps[0].Keys[0], st.with(inner, steps[1:], value))
-	return merged
+	return s.With(steps[0].Keys[0], st.with(inner, steps[1:], value))
 }
 
 // merge is an object with the fields of several.

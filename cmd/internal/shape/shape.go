@@ -97,7 +97,7 @@ func Open(madeUp bool) *Shape { return &Shape{open: true, madeUp: madeUp} }
 func Like(place string, usual payload.Value) *Shape {
 	s := &Shape{open: true, madeUp: true, name: place, place: place, usual: usual}
 	if array, ok := usual.(*payload.Array); ok {
-		s.element = s.child(place, "0", cmp.Or(append(slices.Clone(array.Items()), nil)...))
+		s.element = s.child(place, "0", cmp.Or(array.Items()...))
 		s.size = s.child("", "length", payload.Int(min(array.Len(), 1)*exampleItems))
 	}
 	return s
@@ -139,7 +139,7 @@ func Array(items ...*Shape) *Shape {
 // ArrayOf is the result of a Map, of any length.
 func ArrayOf(element *Shape) *Shape { return &Shape{element: element, madeUp: element.madeUp} }
 
-// With is an Envelope that has another value for one member.
+// With is an object that has another value for one member.
 func (s *Shape) With(key string, value *Shape) *Shape {
 	changed := &Shape{under: []*Shape{s}, madeUp: s.madeUp}
 	changed.put(key, value)

@@ -60,6 +60,10 @@ func (st *Study) spendOn(work int) bool {
 	return st.fuel > 0
 }
 
+// prefer wishes that a value count as true.
+func (st *Study) prefer(condition *Shape) { st.later(func() { st.steer(condition, true) }) }
+
+// later puts off a demand until Settle.
 func (st *Study) later(wish func()) {
 	if st.demands {
 		st.wishes = append(st.wishes, wish)
@@ -97,6 +101,8 @@ type test struct {
 	passes     func(payload.Value) bool
 	candidates []payload.Value
 }
+
+func isPresent(v payload.Value) bool { return v != nil }
 
 func equalTo(want payload.Value) test {
 	return test{func(v payload.Value) bool { return v == want || v != nil && want != nil && payload.Equal(v, want) }, []payload.Value{want}}
@@ -269,6 +275,6 @@ func (st *Study) need(s *Shape, example payload.Value) {
 func (st *Study) insist(s *Shape) {
 	if s.isFree() && !s.firm && !st.inRule && !st.Aside {
 		s.firm = true
-		st.require(s, test{passes: func(v payload.Value) bool { return v != nil }})
+		st.require(s, test{passes: isPresent})
 	}
 }

@@ -93,12 +93,6 @@ func (v *Visit) read(example payload.Value, fields ...*asl.Expr) {
 // Argument is what a Task sends under a key, or nil.
 func (v *Visit) Argument(key string) *Shape { return v.field(v.arguments, key) }
 
-// Text is a value that is a string, as it stands now.
-func (v *Visit) Text(s *Shape) string { return payload.PlainText(v.roughly(s, spot{})) }
-
-// AsText is a value as JSON text.
-func (v *Visit) AsText(s *Shape) *Shape { return v.stringify(s) }
-
 // AsJSON is a value that may be given as JSON text.
 func (v *Visit) AsJSON(s *Shape) *Shape {
 	if s.decoded != nil || s.pieces != nil || payload.Kind(s.literal) == "string" {
@@ -156,12 +150,11 @@ func (v *Visit) takeItems(items *Shape) {
 		read.Gone, read.Replaced, read.MadeUp, v.current = true, items.fromCatcher(), false, unknown()
 	}
 	v.Reads = append(v.Reads, read)
-	least := payload.Int(0)
+	least := 0
 	if items.sequence != nil && items.sequence.unwraps {
-		least = payload.Int(1) // one item would not be an array
+		least = 1 // one item would not be an array
 	}
-	some := v.apply("$a > $b", v.length(items), Constant(least))
-	v.later(func() { v.steer(some, true) })
+	v.prefer(v.isLonger(items, least))
 }
 
 // readLocation reads the arguments of an ItemReader or a ResultWriter.
