@@ -58,6 +58,24 @@ func TestInputsFitExpressions(t *testing.T) {
 	}
 }
 
+func TestAPlaceholderThatMachinesShareAlwaysGetsTheSameValue(t *testing.T) {
+	machineWith := func(field string) *asl.Machine {
+		machine, err := asl.Parse(asl.Source{JSON: `{"StartAt": "A", "States": {"A": {"Type": "Task", "Resource": "arn:aws:states:::sns:publish", "End": true, ` + field + `}}}`})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return machine
+	}
+	c := runtime.Config{Machine: machineWith(`"Comment": ""`), Machines: map[string]*asl.Machine{
+		"a": machineWith(`"TimeoutSeconds": "${Limit}"`), "b": machineWith(`"HeartbeatSeconds": "${Limit}"`),
+	}}
+	for range 100 {
+		if got := Placeholders(c)["Limit"]; got != "600" {
+			t.Fatalf("got %q", got)
+		}
+	}
+}
+
 func succeeds(t *testing.T, c runtime.Config) bool {
 	x, err := runtime.Start(c)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"stepback/cmd/internal/shape"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -37,7 +38,8 @@ var callbacks = [][2]string{
 func Placeholders(c runtime.Config) map[string]string {
 	p := placeholders{values: map[string]string{}, kept: map[string]bool{}, inCode: map[string]bool{}}
 	shapes := map[string]*shape.Shape{}
-	for _, machine := range slices.AppendSeq([]*asl.Machine{c.Machine}, maps.Values(c.Machines)) {
+	nested := lists.Map(slices.Sorted(maps.Keys(c.Machines)), func(name string) *asl.Machine { return c.Machines[name] })
+	for _, machine := range slices.Insert(nested, 0, c.Machine) {
 		for _, open := range machine.Undecided {
 			if p.values[open.Key] = "true"; !open.Condition {
 				p.values[open.Key] = "example"
