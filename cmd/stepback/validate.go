@@ -120,7 +120,7 @@ func (v *validation) check(target app.Target) (all []load.Definition, mistakes [
 		if v.warn(path, assumed); len(warnings)+len(assumed) > 0 {
 			with += " and " + phrase.Count(len(warnings)+len(assumed), "warning")
 		}
-		if len(all) > 1 || target.Name != "" && d.Path != "" && candidate.Source.Declared != nil {
+		if len(all) > 1 || target.Name != "" && d.Path != "" && candidate.InTemplate {
 			say(v.out, "%s: %s is valid, with %s", path, d.Name, with)
 		} else {
 			say(v.out, "%s: valid, with %s", path, with)

@@ -102,7 +102,7 @@ func (s *Setup) handlers(values map[string]string) (*worker.Handlers, error) {
 
 // isBare reports whether the definition came in a file of its own, with no template round it.
 func (d *Definition) isBare() bool {
-	return len(d.siblings) == 1 && d.siblings[0].Source.Declared == nil
+	return len(d.siblings) == 1 && !d.siblings[0].InTemplate
 }
 
 // debugHandler reads FUNCTION or FUNCTION:PORT.

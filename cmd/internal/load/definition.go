@@ -25,6 +25,8 @@ type Definition struct {
 	Unfilled []string // the names of the placeholders that remain, in order
 	// Fillable are the keys that a value could be set for, anywhere in the file. Its machines share them.
 	Fillable map[string]bool
+	// InTemplate is false of a machine that has a file to itself.
+	InTemplate bool
 	// Err says why this machine can't be had. The others in the file still can.
 	Err error
 }
@@ -74,7 +76,7 @@ func Definitions(path, text string, set map[string]string) ([]Definition, error)
 
 func (l *loader) definitions(doc *document) []Definition {
 	if isTerraform(doc.text) || filepath.Ext(doc.path) == ".tf" {
-		return l.terraform(doc)
+		return inTemplate(l.terraform(doc))
 	}
 	name := baseName(doc.path)
 	asItIs := []Definition{{Name: name, ID: name, Path: doc.path, Source: asl.Source{File: shownPath(doc.path), JSON: doc.text}}}
@@ -88,7 +90,7 @@ func (l *loader) definitions(doc *document) []Definition {
 		l.fail(err)
 	}
 	if body := root.get("TemplateBody"); body.is(stringKind) || body.is(objectKind) {
-		return l.cloudFormation(l.unwrap(body)) // what `cloudformation get-template` prints
+		return inTemplate(l.cloudFormation(l.unwrap(body))) // what `cloudformation get-template` prints
 	}
 	switch {
 	case root.is(stringKind) && strings.HasPrefix(root.text, "{"):
@@ -96,10 +98,10 @@ func (l *loader) definitions(doc *document) []Definition {
 		return []Definition{l.machine(name, func(m *machine) { m.states = l.unwrap(root) })}
 	case root.get("States") != nil || root.get("StartAt") != nil:
 	case root.get("stepFunctions") != nil || root.get("service") != nil && root.get("provider") != nil:
-		return l.newService(root).machines()
+		return inTemplate(l.newService(root).machines())
 	case root.get("Resources") != nil || root.get("AWSTemplateFormatVersion") != nil,
 		root.get("Parameters", "BootstrapVersion") != nil: // all that CDK writes for an empty stack
-		return l.cloudFormation(root)
+		return inTemplate(l.cloudFormation(root))
 	default:
 		if described := l.described(root, name); described != nil {
 			return described
@@ -114,6 +116,13 @@ func (l *loader) definitions(doc *document) []Definition {
 		return asItIs
 	}
 	return []Definition{filled}
+}
+
+func inTemplate(found []Definition) []Definition {
+	for i := range found {
+		found[i].InTemplate = true
+	}
+	return found
 }
 
 // described reads what DescribeStateMachine returns, as the CLI or an SDK prints it, or a file that wraps it.
