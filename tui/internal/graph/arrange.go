@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"stepback/history/lists"
 	"stepback/runtime/asl"
 )
 
@@ -25,21 +26,22 @@ type body struct {
 	labels []label
 
 	owner        *box // nil at the top
-	index, shelf int  // among the owner's bodies
+	index, shelf int  // among the owner's bodies; a shelf is those that lie side by side
 }
 
 // box is a state, laid out.
 type box struct {
 	rect
-	state              *asl.State
-	traits             traits
-	lines, notes       []string // its name, and its traits if they have rows of their own
-	aside              string   // a container's traits, if they fit beside its name
-	bare, folded, ends bool
-	spine              int   // the column of the way in, from x
-	exits              []int // the columns at which lines leave its foot, from x
-	heads, tails       [2]bool
-	bodies             []*body
+	state        *asl.State
+	traits       traits
+	lines, notes []string // its name, and its traits if they have rows of their own
+	aside        string   // a container's traits, if they fit beside its name
+	bare, folded bool     // a bare one has no border above or below
+	spine        int      // the column of the way in, from x
+	exits        []int    // the columns at which lines leave its foot, from x
+	heads, tails [2]bool  // by side: an arrow comes in there; a line leaves there
+	bodies       []*body  // the scopes inside a container
+	brackets     string   // in the outline: a cell for each branch or processor that it is in
 
 	body     *body
 	row, col int
@@ -51,9 +53,11 @@ type wire struct {
 	cargo
 	scope *asl.Scope
 	// Wires of one family may share cells: those that leave one state, or reach one.
-	family family
+	family      family
+	top, bottom int // its first and last row, once it is in a layout
 }
 
+// family is the lines that part from a state, or those that meet at it.
 type family struct {
 	hub     *node
 	parting bool
@@ -82,16 +86,16 @@ func (f *form) build(p *plan, room, slack int) *body {
 	r := newRouter(b.w)
 	nets, tops := make([][]*net, len(channels)), make([]int, len(channels))
 	p.entry.h = 1
-	footed := true // nothing has come since the foot of a layer of boxes
+	touching := true // no row has come since the foot of a layer of boxes
 	for i, layer := range p.layers {
-		if f.airy && footed && i > 2 && i%2 == 0 && len(layer) > 0 {
+		if f.airy && touching && i > 2 && i%2 == 0 && len(layer) > 0 {
 			b.h++
 		}
 		height := b.settle(layer)
 		var tracks int
 		nets[i], tracks = r.route(i, channels[i])
 		tops[i], b.h = b.h+height, b.h+height+tracks
-		footed = tracks == 0 && (i%2 == 0 || footed && height == 0)
+		touching = tracks == 0 && (i%2 == 0 || touching && height == 0)
 	}
 	for i, hops := range channels {
 		for j := range hops {
@@ -139,6 +143,7 @@ func (b *body) settle(layer []*item) (height int) {
 	return height
 }
 
+// addHop adds the wire of a hop, in a channel whose first track is on row top.
 func (b *body) addHop(h *hop, n *net, channel, top int) {
 	from, to := point{h.start(), h.from.y}, point{h.to.pin(), h.to.y}
 	if bx := h.from.box; bx != nil {
@@ -167,6 +172,7 @@ func (b *body) addHop(h *hop, n *net, channel, top int) {
 	b.wires = append(b.wires, w)
 }
 
+// addSideLine adds the wire between the side of a box and a point of its layer, with its label.
 func (b *body) addSideLine(it, far *item, c cargo) {
 	side, edge := sideOf(it, far), point{it.x, far.y}
 	if side == right {
@@ -185,10 +191,7 @@ func (b *body) addSideLine(it, far *item, c cargo) {
 		if side == left {
 			x = edge.x - pad
 		}
-		lines := slices.Clone(c.link.sideText)
-		for i, line := range lines {
-			lines[i] = " " + line + " "
-		}
+		lines := lists.Map(c.link.sideText, func(line string) string { return " " + line + " " })
 		b.labels = append(b.labels, label{rect{x, edge.y - len(lines) + 1, pad - 1, len(lines)}, lines, c.link, false, 1})
 	}
 }

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"strings"
-
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
@@ -167,36 +165,24 @@ func (at *cell) line() (string, weight) {
 
 // lines renders the window, with a style for each weight of line; or with nil, as plain text.
 func (c *canvas) lines(styles *[heavy + 1]theme.Style) []string {
-	lines := make([]string, c.h)
-	var line, run strings.Builder
+	lines, row := make([]string, c.h), make(pane.Line, c.w)
 	for y := range lines {
-		style := theme.Plain
-		flush := func() {
-			line.WriteString(style.Paint(run.String()))
-			run.Reset()
-		}
-		line.Grow(2 * c.w)
-		for i := y * c.w; i < (y+1)*c.w; i++ {
-			at := &c.cells[i]
+		for x := range row {
+			at, thick := &c.cells[y*c.w+x], noLine
+			span := pane.Span{Text: at.text, Style: at.style}
 			if at.spill {
-				continue
+				span.Text = ""
+			} else if at.text == "" {
+				span.Text, thick = at.line()
 			}
-			text, next := at.text, at.style
-			if text == "" {
-				var thick weight
-				if text, thick = at.line(); styles != nil {
-					next = styles[thick]
-				}
+			if styles == nil {
+				span.Style = theme.Plain
+			} else if at.text == "" {
+				span.Style = styles[thick]
 			}
-			if styles != nil && next != style {
-				flush()
-				style = next
-			}
-			run.WriteString(text)
+			row[x] = span
 		}
-		flush()
-		lines[y] = line.String()
-		line.Reset()
+		lines[y] = row.Paint()
 	}
 	return lines
 }

@@ -29,17 +29,15 @@ func (m *memory) shownChild(run *history.MapRun) *shownChild {
 	if !failed {
 		index = max(run.Nth(history.Running, 0), 0)
 	}
-	child, known := run.Child(index), m.shownChildren[run]
+	child, known := run.Child(index), m.shownChildren.Get(run, func() *shownChild { return new(shownChild) })
 	switch {
 	case child.Events == 0:
 		return nil
-	case known != nil && known.index == index && known.start.Equal(child.Start) && known.events == child.Events:
+	case known.index == index && known.start.Equal(child.Start) && known.events == child.Events:
 		return known
 	}
-	opened := run.Open(index)
-	if known == nil || known.timeline.Run() != opened {
-		known = &shownChild{index: index, start: child.Start, timeline: timeline.New(opened)}
-		m.shownChildren[run] = known
+	if opened := run.Open(index); known.timeline == nil || known.timeline.Run() != opened {
+		*known = shownChild{index: index, start: child.Start, timeline: timeline.New(opened)}
 	}
 	known.timeline.Update()
 	known.events = child.Events
@@ -57,15 +55,10 @@ func (s *scene) of(scope *asl.Scope) *scene {
 	if processor == nil {
 		return s
 	}
-	child, known := s.children[processor]
-	if !known {
-		child = s.childScene(processor)
-		s.children[processor] = child
+	if child := s.children.Get(processor, func() *scene { return s.childScene(processor) }); child != nil {
+		return child.of(scope)
 	}
-	if child == nil {
-		return s
-	}
-	return child.of(scope)
+	return s
 }
 
 // childScene is nil if no child has started in a processor.
@@ -80,12 +73,10 @@ func (s *scene) childScene(processor *asl.Scope) *scene {
 		if child := s.shownChild(run); child != nil {
 			f.Timeline, f.Cursor = child.timeline, child.timeline.Len()-1
 			f.Root, f.Hops = cmp.Or(s.Root, s.Timeline.Run()), append(slices.Clip(s.Hops), history.ChildHop(s.Timeline.MapRun(attempt), child.index))
-			inner := newScene(f, processor, &child.memory)
-			inner.machine = s.machine
-			return inner
+			return newScene(f, s.machine, processor, &child.memory)
 		}
 	}
-	blank := newScene(f, processor, nil)
+	blank := newScene(f, s.machine, processor, nil)
 	blank.unknown = true
 	return blank
 }

@@ -5,6 +5,7 @@ import (
 
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -68,9 +69,6 @@ func (p *painter) shelfTitle(b *box, visit *timeline.Node, bar []*rail, first, l
 // iterations paints which iteration is shown, the strip of all of them and, if that is only a part, their counts.
 func (p *painter) iterations(of *progress, top *rail, lower []*rail) {
 	const longest = 40
-	if of == nil {
-		return
-	}
 	p.inlayFirst([]*rail{top}, right, theme.Plain, of.headings...)
 	strip, whole := of.strip(min(lower[0].room()-2, longest))
 	if len(strip) > 0 {
@@ -78,7 +76,7 @@ func (p *painter) iterations(of *progress, top *rail, lower []*rail) {
 	}
 	if !whole || of.shown < 0 || of.counted {
 		for _, count := range of.summary() {
-			p.inlay(lower, left, count)
+			p.inlay(lower, left, pane.Line{count})
 		}
 	}
 }

@@ -5,8 +5,8 @@ import "slices"
 // arrange lays a scope out. If the room is tight, it drafts a few
 // compromises (fewer states side by side, narrower boxes) and builds the one that reads best.
 func (f *form) arrange(fl *flow, room int) *body {
-	const many, huge = 40, 200 // states: more get fewer drafts, or the first that fits
-	type way struct{ bound, slack int }
+	const many, huge = 40, 200          // states: more get fewer drafts, or the first that fits
+	type way struct{ bound, slack int } // the width that a layer may fill, and how much of the room it should leave free
 	var ways []way
 	for _, bound := range []int{unbounded, room - 4, 0} {
 		if bound == unbounded && len(fl.nodes) > many && fl.plan.size.least > 2*room {

@@ -24,10 +24,11 @@ type node struct {
 	inner  []*flow // of an unfolded container
 	folded bool
 	size   extent
-	depth  int // how much happens from here on
+	depth  int // how many states lie on the longest way from here, and far more if that way ends well
 	spine  int // nodes that follow each other down main links share one
 	mark   searchMark
 
+	// The rest belongs to the latest plan.
 	rank              int
 	item              *item
 	into, loop, outOf *trunk
@@ -54,6 +55,7 @@ type link struct {
 	main     bool // the way on that is drawn straight down
 	first    bool // the way by which its target is first reached
 
+	// The rest belongs to the latest plan.
 	at       int   // the layer of its label
 	label    *item // nil once the link leaves by the side and joins a trunk there
 	side     *item // the point that it reaches from the side of its box, if it does
@@ -79,7 +81,7 @@ func (f *form) newFlow(scope *asl.Scope) *flow {
 		byState[s] = n
 	}
 	fl := &flow{scope: scope, start: byState[scope.Start], nodes: make([]*node, 0, len(nodes))}
-	roots := make([]*node, 0, len(nodes)+1)
+	var roots []*node // the start, and then all nodes, since an inferred scope may not be in one piece
 	if fl.start != nil {
 		roots = append(roots, fl.start)
 	}
@@ -154,17 +156,15 @@ func (n *node) weigh() {
 		main := onward[best]
 		main.main = true
 		onward = slices.Insert(slices.Delete(onward, best, best+1), middle, main)
-	} else if n.ends() && n.state.Type != asl.Fail {
+	} else if ends(n.state) && n.state.Type != asl.Fail {
 		n.depth = goodEnd
 	}
 	n.depth += 1 + len(n.inner)
 	n.out, n.mark = slices.Concat(loops, onward, catches), weighed
 }
 
-// ends says whether the scope is over after this state.
-func (n *node) ends() bool {
-	return n.state.Next == nil && n.state.Type != asl.Choice && n.state.Unfilled == ""
-}
+// ends says whether the scope is over after a state. That is not known of one that a placeholder stands for.
+func ends(s *asl.State) bool { return s.Next == nil && s.Type != asl.Choice && s.Unfilled == "" }
 
 // sort lists the nodes after all that they lead to, the main way first.
 func (fl *flow) sort(n *node, spine int) {

@@ -7,6 +7,12 @@
 //
 // A frame paints only the part that is in the window (paint.go), with the statuses at its cursor (scene.go).
 // outline.go has the form with a line for each state, and overview.go what goes on the pane's border.
+//
+// Three sets of types stand for a scope, its states and its transitions, one for each stage:
+//
+//	flow, node, link   as the definition has them, at any width
+//	plan, item, hop    in layers, while they are given places
+//	body, box, wire    in cells, ready to paint
 package graph
 
 import (

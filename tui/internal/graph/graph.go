@@ -3,12 +3,13 @@ package graph
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"slices"
 	"strings"
 
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
+	"stepback/tui/internal/memo"
 )
 
 // Graph is the pane. It remembers its layouts, its folds and where it is panned to.
@@ -16,8 +17,8 @@ type Graph struct {
 	machine           *asl.Machine
 	compact, outlined bool
 	folded            map[string]bool
-	layouts           map[layoutKey]*layout
-	widths            map[[2]int]int // what Width has answered
+	layouts           memo.Map[layoutKey, *layout]
+	widths            memo.Map[[2]int, int] // what Width has answered
 	memory            memory
 	canvas            canvas
 
@@ -38,16 +39,12 @@ type layoutKey struct {
 
 // New is a pane for a machine.
 func New(m *asl.Machine) *Graph {
-	return &Graph{machine: m, folded: map[string]bool{}, layouts: map[layoutKey]*layout{}, widths: map[[2]int]int{}}
+	return &Graph{machine: m, folded: map[string]bool{}, layouts: memo.Map[layoutKey, *layout]{Limit: 12}}
 }
 
 func (g *Graph) top(f Frame) *asl.Scope { return cmp.Or(f.Scope, g.machine.Root) }
 
-func (g *Graph) scene(f Frame) *scene {
-	s := newScene(f, g.top(f), &g.memory)
-	s.machine = g.machine
-	return s
-}
+func (g *Graph) scene(f Frame) *scene { return newScene(f, g.machine, g.top(f), &g.memory) }
 
 // layout spends rows on traits and on air only if all of the graph is still in view. One column is kept for the cursor's mark.
 func (g *Graph) layout(f Frame) *layout {
@@ -69,21 +66,12 @@ func (g *Graph) layout(f Frame) *layout {
 }
 
 func (g *Graph) cached(key layoutKey) *layout {
-	const most = 12
-	l := g.layouts[key]
-	if l != nil {
-		return l
-	}
-	if len(g.layouts) >= most {
-		clear(g.layouts)
-	}
-	if key.outlineRows > 0 {
-		l = layOutOutline(key.scope, g.folded, key.width, key.outlineRows)
-	} else {
-		l = layOut(key.scope, form{compact: key.compact, airy: key.airy, spelled: key.spelled, folded: maps.Clone(g.folded)}, key.width)
-	}
-	g.layouts[key] = l
-	return l
+	return g.layouts.Get(key, func() *layout {
+		if key.outlineRows > 0 {
+			return layOutOutline(key.scope, g.folded, key.width, key.outlineRows)
+		}
+		return layOut(key.scope, form{compact: key.compact, airy: key.airy, spelled: key.spelled, folded: g.folded}, key.width)
+	})
 }
 
 // Width is the narrowest of a few widths, from least to most, at which the machine is drawn about as well as at any.
@@ -92,21 +80,18 @@ func (g *Graph) Width(least, most int) int {
 	if most <= least {
 		return least
 	}
-	width, known := g.widths[[2]int{least, most}]
-	if known {
-		return width
-	}
 	at := func(width int) *layout {
 		return g.cached(layoutKey{scope: g.machine.Root, width: width - 1, folds: fmt.Sprint(map[string]bool{})})
 	}
-	best := at(most)
-	for _, width = range []int{least, (least + most) / 2, most} {
-		if l := at(width); l.w <= max(width-1, best.w) && l.compromises <= best.compromises && l.h <= best.h+2 {
-			break
+	return g.widths.Get([2]int{least, most}, func() int {
+		best := at(most)
+		for _, width := range []int{least, (least + most) / 2} {
+			if l := at(width); l.w <= max(width-1, best.w) && l.compromises <= best.compromises && l.h <= best.h+2 {
+				return width
+			}
 		}
-	}
-	g.widths[[2]int{least, most}] = width
-	return width
+		return most
+	})
 }
 
 // View is exactly f.Height lines of f.Width cells.
@@ -205,19 +190,16 @@ func (g *Graph) Outlined() bool { return g.outlined }
 // Overflows says whether the latest View left a part of the graph out.
 func (g *Graph) Overflows() bool { return g.shown != nil && g.shown.h > g.window.h }
 
-// StateAt is the state at a cell of the latest View, or "".
+// StateAt is the innermost state at a cell of the latest View, or "".
 func (g *Graph) StateAt(x, y int) string {
-	name := ""
 	if x, y = x+g.window.x, y+g.window.y; g.shown != nil && g.window.holds(x, y) {
-		g.shown.eachBand(y, 1, func(in *band) {
-			for _, b := range in.boxes {
-				if b.holds(x, y) {
-					name = b.state.Name
-				}
+		for _, b := range slices.Backward(g.shown.boxes) {
+			if b.holds(x, y) {
+				return b.state.Name
 			}
-		})
+		}
 	}
-	return name
+	return ""
 }
 
 // VisitOf is the visit that the frame shows for a state, or nil.
@@ -232,12 +214,12 @@ func (g *Graph) VisitOf(f Frame, state string) *timeline.Node {
 // Plain is the whole drawing as text with no styles, within the width if that can
 // be done; 0 is any width. With coverage, what was reached is ticked and drawn heavy.
 func Plain(m *asl.Machine, width int, coverage *Coverage) string {
-	const rowsAtOnce = 8 * bandRows
+	const rowsAtOnce = 256 // so that a huge drawing needs no huge canvas
 	if width <= 0 {
 		width = unbounded / 2
 	}
 	l := layOut(m.Root, form{airy: true, spelled: true, plain: true, coverage: coverage}, width)
-	p := painter{scene: New(m).scene(Frame{}), canvas: &canvas{}, layout: l}
+	p := painter{scene: newScene(Frame{}, m, m.Root, nil), canvas: &canvas{}, layout: l}
 	p.coverage = coverage
 	drawn := max(l.w, min(width, l.root.entry+2+len(startWord+p.startNote())))
 	var text strings.Builder

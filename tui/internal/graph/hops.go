@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+
 	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
 )
@@ -10,10 +12,11 @@ type hop struct {
 	from, to *item
 	port     int  // -1 or 1 for a catcher that leaves left or right of the spine
 	parting  bool // it shares its start with others, not its end
-	pull     int  // how much it wants to be straight; see the constants
+	pull     int
 	cargo
 }
 
+// How much a hop wants to be straight, from not at all to most.
 const (
 	loosePull = iota
 	lightPull
@@ -86,29 +89,20 @@ func (l *link) hopToLabel(spine *item) hop {
 	return h
 }
 
+// hops adds a hop for each point of a trunk: the one that leads to it in an outOfTrunk, and the one that leaves it in the others.
 func (t *trunk) hops(add func(channel int, h hop)) {
+	orHub := func(layer int) *item { return cmp.Or(t.at(layer), t.hub.item) }
 	for _, point := range t.points {
-		at := point.layer
-		h := hop{from: point, pull: trunkPull}
-		switch t.kind {
-		case intoTrunk:
-			if h.to, h.cargo = t.at(at+1), (cargo{trunk: t, stage: at}); h.to == nil {
-				h.to = t.hub.item
-			}
-			add(at, h)
-		case outOfTrunk:
-			h = hop{from: t.at(at - 1), to: point, parting: true, pull: trunkPull, cargo: cargo{trunk: t, stage: -at - 1}}
-			if h.from == nil {
-				h.from = t.hub.item
-			}
-			add(at-1, h)
-		case loopTrunk:
-			if h.to, h.cargo = t.at(at-1), (cargo{trunk: t, stage: -at}); h.to == nil {
-				h.to, h.pull = t.hub.item, loosePull
-			}
-			if point != t.side {
-				add(at-1, h)
-			}
+		switch at := point.layer; {
+		case t.kind == intoTrunk:
+			add(at, hop{from: point, to: orHub(at + 1), pull: trunkPull, cargo: cargo{trunk: t, stage: at}})
+		case t.kind == outOfTrunk:
+			add(at-1, hop{from: orHub(at - 1), to: point, parting: true, pull: trunkPull, cargo: cargo{trunk: t, stage: -at - 1}})
+		case point == t.side: // the loop ends by a side line
+		case at == t.first:
+			add(at-1, hop{from: point, to: t.hub.item, pull: loosePull, cargo: cargo{trunk: t, stage: -at}})
+		default:
+			add(at-1, hop{from: point, to: t.at(at - 1), pull: trunkPull, cargo: cargo{trunk: t, stage: -at}})
 		}
 	}
 }

@@ -78,7 +78,7 @@ func hang(mark string, lines []string) []string {
 func measureLabel(lines []string) extent {
 	const longWord = 18
 	if len(lines) == 0 {
-		return extent{1, 1, 1}
+		return thin
 	}
 	width, snug := min(widest(lines), fullLabel), snugLabel
 	for _, line := range lines {

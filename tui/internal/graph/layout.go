@@ -1,6 +1,10 @@
 package graph
 
-import "stepback/runtime/asl"
+import (
+	"slices"
+
+	"stepback/runtime/asl"
+)
 
 // form is a way of drawing.
 type form struct {
@@ -18,24 +22,13 @@ type layout struct {
 	root    *body
 	w, h    int
 	byName  map[string]*box
-	bands   []band
-	boxes   []*box
+	boxes   []*box // a container before the states inside it
+	wires   []*wire
+	labels  []*label
 	outline *outline // nil unless this is the outline form
 	// compromises counts the states in the compact form, and the branches that could not go beside the first.
 	compromises int
 }
-
-// band lists what touches a few rows, so that a frame need not look at the rest.
-type band struct {
-	boxes  []*box // outer ones first
-	wires  []*wire
-	labels []*label
-}
-
-const (
-	bandRows  = 8
-	startWord = "start"
-)
 
 // layOut draws boxes if any arrangement of them fits the width, and else the compact form if that does.
 func layOut(scope *asl.Scope, f form, width int) *layout {
@@ -60,7 +53,7 @@ func layOut(scope *asl.Scope, f form, width int) *layout {
 }
 
 func newLayout(root *body) *layout {
-	l := &layout{root: root, w: root.w, h: root.h, byName: map[string]*box{}, bands: make([]band, root.h/bandRows+1)}
+	l := &layout{root: root, w: root.w, h: root.h, byName: map[string]*box{}}
 	l.add(root)
 	return l
 }
@@ -69,39 +62,30 @@ func newLayout(root *body) *layout {
 func (l *layout) add(b *body) {
 	for i := range b.wires {
 		w := &b.wires[i]
-		top, bottom := unbounded, 0
+		w.top = unbounded
 		for j := range w.path {
 			corner := &w.path[j]
 			corner.x, corner.y = corner.x+b.x, corner.y+b.y
-			top, bottom = min(top, corner.y), max(bottom, corner.y)
+			w.top, w.bottom = min(w.top, corner.y), max(w.bottom, corner.y)
 		}
-		l.eachBand(top, bottom-top+1, func(in *band) { in.wires = append(in.wires, w) })
+		l.wires = append(l.wires, w)
 	}
 	for i := range b.labels {
 		text := &b.labels[i]
 		text.x, text.y = text.x+b.x, text.y+b.y
-		l.eachBand(text.y, text.h, func(in *band) { in.labels = append(in.labels, text) })
+		l.labels = append(l.labels, text)
 	}
-	for _, row := range b.rows {
-		for _, bx := range row {
-			bx.x, bx.y = bx.x+b.x, bx.y+b.y
-			l.byName[bx.state.Name], l.boxes = bx, append(l.boxes, bx)
-			if bx.bare {
-				l.compromises++
-			}
-			l.eachBand(bx.y, bx.h, func(in *band) { in.boxes = append(in.boxes, bx) })
-			for _, inner := range bx.bodies {
-				inner.x, inner.y = inner.x+bx.x, inner.y+bx.y
-				l.compromises += min(inner.shelf, 1)
-				l.add(inner)
-			}
+	for _, bx := range slices.Concat(b.rows...) {
+		bx.x, bx.y = bx.x+b.x, bx.y+b.y
+		l.byName[bx.state.Name], l.boxes = bx, append(l.boxes, bx)
+		if bx.bare {
+			l.compromises++
 		}
-	}
-}
-
-func (l *layout) eachBand(y, h int, visit func(*band)) {
-	for i := max(y, 0) / bandRows; i < len(l.bands) && i*bandRows < y+h; i++ {
-		visit(&l.bands[i])
+		for _, inner := range bx.bodies {
+			inner.x, inner.y = inner.x+bx.x, inner.y+bx.y
+			l.compromises += min(inner.shelf, 1)
+			l.add(inner)
+		}
 	}
 }
 

@@ -167,7 +167,7 @@ func auditPaths(l *layout, b *body) error {
 			}
 		}
 		for _, e := range bx.state.Edges() {
-			s := newScene(Frame{}, l.root.scope, nil)
+			s := newScene(Frame{}, nil, l.root.scope, nil)
 			s.coverage = &Coverage{
 				State: func(*asl.State) bool { return false },
 				Edge: func(from *asl.State, kind asl.EdgeKind, i int) bool {
@@ -203,7 +203,7 @@ func checkDrawings(t *testing.T, name string, m *asl.Machine, widths ...int) {
 		for _, f := range []form{{}, {compact: true}, {airy: true, plain: true}} {
 			l := layOut(m.Root, f, width)
 			if err := errors.Join(audit(l.root), auditPaths(l, l.root)); err != nil {
-				p := painter{scene: newScene(Frame{}, m.Root, nil), canvas: &canvas{}, layout: l}
+				p := painter{scene: newScene(Frame{}, m, m.Root, nil), canvas: &canvas{}, layout: l}
 				p.reset(rect{0, 0, l.w, min(l.h, 150)})
 				p.paint()
 				t.Fatalf("%s at width %d, %+v:\n%.1000v\n%s", name, width, f, err, strings.Join(p.lines(nil), "\n"))
@@ -211,8 +211,8 @@ func checkDrawings(t *testing.T, name string, m *asl.Machine, widths ...int) {
 		}
 	}
 	g, f := New(m), Frame{Width: widths[0], Height: 19}
-	seen := map[string]bool{g.First(f): true}
-	for queue := []string{g.First(f)}; len(queue) > 0; queue = queue[1:] {
+	seen := map[string]bool{g.Neighbour(f, pane.Top): true}
+	for queue := []string{g.Neighbour(f, pane.Top)}; len(queue) > 0; queue = queue[1:] {
 		f.Selected = queue[0]
 		for d := pane.Up; d <= pane.Right; d++ {
 			if next := g.Neighbour(f, d); !seen[next] {

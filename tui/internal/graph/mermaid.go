@@ -61,15 +61,11 @@ func newChart(m *asl.Machine, o *Outcomes) *chart {
 	if m.Root.Start != nil {
 		c.line(1, "entry --> %s", c.ids[m.Root.Start])
 	}
-	declared := false
-	for _, s := range m.Root.States {
-		if s.Next != nil || s.Type == asl.Choice {
-			continue
-		}
-		if !declared {
-			c.line(1, "finish((End))")
-			declared = true
-		}
+	last := slices.DeleteFunc(slices.Clone(m.Root.States), func(s *asl.State) bool { return s.Next != nil || s.Type == asl.Choice })
+	if len(last) > 0 {
+		c.line(1, "finish((End))")
+	}
+	for _, s := range last {
 		c.line(1, "%s --> finish", c.ids[s])
 	}
 	return c
@@ -78,7 +74,7 @@ func newChart(m *asl.Machine, o *Outcomes) *chart {
 type chart struct {
 	outcomes *Outcomes // may be nil
 	edges    int
-	taken    []string // the numbers of the edges that were
+	taken    []string // the numbers of the edges that the run took
 	text     strings.Builder
 	ids      map[*asl.State]string
 }

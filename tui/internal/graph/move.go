@@ -7,16 +7,19 @@ import (
 	"stepback/tui/internal/pane"
 )
 
-// Neighbour is the state next to f.Selected in a direction, or f.Selected if there
-// is none. Down follows Next before a Catch. Otherwise Up and Down go from layer to layer, into containers and out of them; Left
-// and Right go along a layer, and on to the next branch. Together they reach every state.
+// Neighbour is the state that a motion leads to from f.Selected, or f.Selected if there is none.
+// Down follows Next before a Catch. Otherwise Up and Down go from layer to layer, into containers and out of them.
+// Left and Right go along a layer, and on to the next branch. Together they reach every state.
 func (g *Graph) Neighbour(f Frame, d pane.Motion) string {
-	b := g.layout(f).find(g.machine.State(f.Selected))
-	if b == nil {
-		return g.First(f)
-	}
+	l := g.layout(f)
 	var next *box
-	switch l := g.layout(f); {
+	switch b := l.find(g.machine.State(f.Selected)); {
+	case len(l.boxes) == 0:
+		return ""
+	case d == pane.Bottom:
+		next = l.root.last(l.root.entry)
+	case d == pane.Top || b == nil:
+		next = nearest(l.root.rows[0], l.root.entry)
 	case l.outline != nil:
 		next = l.outline.neighbour(l.boxes, b, d)
 	case d == pane.Up:
@@ -32,24 +35,6 @@ func (g *Graph) Neighbour(f Frame, d pane.Motion) string {
 		return f.Selected
 	}
 	return next.state.Name
-}
-
-// First is the state at the top.
-func (g *Graph) First(f Frame) string {
-	root := g.layout(f).root
-	if len(root.rows) == 0 {
-		return ""
-	}
-	return nearest(root.rows[0], root.entry).state.Name
-}
-
-// Last is the state at the bottom.
-func (g *Graph) Last(f Frame) string {
-	root := g.layout(f).root
-	if len(root.rows) == 0 {
-		return ""
-	}
-	return nearest(root.rows[len(root.rows)-1], root.entry).lowest(root.entry).state.Name
 }
 
 func (b *box) column() int { return b.x + b.spine }
@@ -111,16 +96,19 @@ func (b *box) above() *box {
 	}
 	if owner != nil {
 		if in := owner.onShelf(b.body.shelf-1, -1, x); in != nil {
-			return nearest(in.rows[len(in.rows)-1], x).lowest(x)
+			return in.last(x)
 		}
 	}
 	return owner
 }
 
+// last is the state at the bottom of a body that is nearest to a column.
+func (b *body) last(x int) *box { return nearest(b.rows[len(b.rows)-1], x).lowest(x) }
+
 // lowest is the box itself, or the last state inside it.
 func (b *box) lowest(x int) *box {
 	if in := b.onShelf(len(b.bodies), -1, x); in != nil {
-		return nearest(in.rows[len(in.rows)-1], x).lowest(x)
+		return in.last(x)
 	}
 	return b
 }

@@ -12,10 +12,7 @@ import (
 )
 
 // outline is the form with a line for each state, in columns like a newspaper's. Its boxes are those lines.
-type outline struct {
-	columns, rows int      // of a page
-	brackets      []string // by box: a cell for each branch or processor that it is in
-}
+type outline struct{ columns, rows int } // of a page
 
 // layOutOutline uses as few columns as put every state on one page, or else as many as can be read.
 func layOutOutline(scope *asl.Scope, folded map[string]bool, width, rows int) *layout {
@@ -33,12 +30,10 @@ func layOutOutline(scope *asl.Scope, folded map[string]bool, width, rows int) *l
 		o.rows = (count + o.columns - 1) / o.columns // columns of even length
 		page = o.columns * o.rows
 	}
-	l.bands = make([]band, l.h/bandRows+1)
 	pitch := (width + 1) / o.columns
 	for i, b := range l.boxes {
 		b.rect, b.body, b.row = rect{i % page / o.rows * pitch, i/page*o.rows + i%o.rows, pitch - 1, 1}, root, i
 		root.rows = append(root.rows, []*box{b})
-		l.eachBand(b.y, 1, func(in *band) { in.boxes = append(in.boxes, b) })
 	}
 	return l
 }
@@ -47,20 +42,20 @@ func layOutOutline(scope *asl.Scope, folded map[string]bool, width, rows int) *l
 func (l *layout) list(scope *asl.Scope, folded map[string]bool) {
 	for _, s := range inReadingOrder(scope) {
 		b := &box{state: s, traits: traitsOf(s), lines: []string{payload.Printable(s.Name)}, folded: folded[s.Name]}
-		l.byName[s.Name], l.boxes, l.outline.brackets = b, append(l.boxes, b), append(l.outline.brackets, "")
+		l.byName[s.Name], l.boxes = b, append(l.boxes, b)
 		for _, inner := range s.Branches {
 			if first := len(l.boxes); !b.folded {
 				l.list(inner, folded)
-				enclose(l.outline.brackets[first:])
+				enclose(l.boxes[first:])
 			}
 		}
 	}
 }
 
-func enclose(brackets []string) {
-	for i := range brackets {
+func enclose(boxes []*box) {
+	for i, b := range boxes {
 		glyph := "│"
-		switch last := len(brackets) - 1; {
+		switch last := len(boxes) - 1; {
 		case last == 0:
 			glyph = "╶"
 		case i == 0:
@@ -68,29 +63,28 @@ func enclose(brackets []string) {
 		case i == last:
 			glyph = "╰"
 		}
-		brackets[i] = glyph + brackets[i]
+		b.brackets = glyph + b.brackets
 	}
 }
 
 // inReadingOrder has each state after those that lead to it, loops aside, and a state's Next before its catchers.
 func inReadingOrder(scope *asl.Scope) (order []*asl.State) {
 	seen := map[*asl.State]bool{nil: true}
-	var visit func(s *asl.State, list *[]*asl.State)
-	visit = func(s *asl.State, list *[]*asl.State) {
+	var visit func(s *asl.State)
+	visit = func(s *asl.State) {
 		if seen[s] {
 			return
 		}
 		seen[s] = true
 		for _, e := range slices.Backward(s.Edges()) {
-			visit(e.To, list)
+			visit(e.To)
 		}
-		*list = append(*list, s)
+		order = append(order, s)
 	}
 	for _, first := range append([]*asl.State{scope.Start}, scope.States...) {
-		var reached []*asl.State
-		visit(first, &reached)
-		slices.Reverse(reached)
-		order = append(order, reached...)
+		listed := len(order)
+		visit(first)
+		slices.Reverse(order[listed:])
 	}
 	return order
 }
@@ -107,33 +101,26 @@ func (o *outline) neighbour(boxes []*box, b *box, d pane.Motion) *box {
 }
 
 func (p *painter) paintOutline() {
-	p.layout.eachBand(p.y, p.h, func(in *band) {
-		for _, b := range in.boxes {
-			inner := *p
-			inner.scene = p.of(b.state.Scope)
-			inner.entry(b)
+	for _, b := range p.layout.boxes {
+		if p.meets(b.rect) {
+			p.in(b.state.Scope).entry(b)
 		}
-	})
+	}
 }
 
 // entry paints a line of the outline: brackets, status and name, then as many details as have room.
 func (p *painter) entry(b *box) {
 	const leastName = 8
 	visit := p.visit(b.state)
-	look, style, ground := p.look(b, visit), theme.Plain, theme.Plain
-	if isContainer(b.state) || b == p.cursor {
-		style = theme.Strong
-	}
-	if b == p.selected {
-		style, ground, look.Style = style.With(theme.Selected), theme.Selected, theme.Selected
-	}
+	look := p.look(b, visit)
+	style, ground, glyph := p.nameStyles(b, look)
 	if b == p.cursor {
 		p.put(b.x-1, b.y, cursorMark, theme.Strong.With(theme.Active))
 	}
 	end := b.x + b.w
-	x := p.write(b.x, b.y, draw.Ending(p.layout.outline.brackets[b.row], max(b.w-leastName, 0)), theme.Faint)
+	x := p.write(b.x, b.y, draw.Ending(b.brackets, max(b.w-leastName, 0)), theme.Faint)
 	p.fill(x, b.y, end-x, " ", ground)
-	x = p.write(x, b.y, look.Glyph, look.Style) + 1
+	x = p.write(x, b.y, look.Glyph, glyph) + 1
 
 	badges := slices.Concat(p.marks(b), p.repeats(b, visit))
 	if b.folded {
@@ -143,10 +130,8 @@ func (p *painter) entry(b *box) {
 	}
 	room := end - x - badges.Width() - len(badges)
 	x = p.write(x, b.y, draw.Middle(b.lines[0], max(room, min(leastName, end-x))), style)
-	if b.state.Type == asl.Map && visit != nil {
-		if of := p.progress(visit); of != nil {
-			badges = append(badges, slices.Concat(of.summary()...)...)
-		}
+	if of := p.progress(b.state, visit); of != nil {
+		badges = append(badges, of.summary()...)
 	}
 	for _, detail := range p.details(b) {
 		badges = append(badges, pane.Span{Text: " " + detail, Style: theme.Faint})

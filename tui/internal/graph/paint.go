@@ -16,6 +16,7 @@ const (
 	startMark      = "○"
 	choiceMark     = "◇"
 	foldMark       = "+"
+	startWord      = "start"
 )
 
 // painter paints a scene on a canvas.
@@ -27,35 +28,31 @@ type painter struct {
 	cursor   *box
 }
 
+// in is the painter for the states of a scope, which may be those of a Map Run's child.
+func (p painter) in(scope *asl.Scope) *painter {
+	p.scene = p.of(scope)
+	return &p
+}
+
 func (p *painter) paint() {
-	var boxes []*box
-	var labels []*label
-	// What spans several bands is painted with the first one that the window has.
-	first := max(p.y, 0) / bandRows
-	i := first
-	p.layout.eachBand(p.y, p.h, func(in *band) {
-		for _, w := range in.wires {
-			thick := light
-			if p.carries(w) {
-				thick = heavy
-			}
-			p.stroke(w, thick)
+	for _, w := range p.layout.wires {
+		switch {
+		case w.bottom < p.y || w.top >= p.y+p.h:
+		case p.carries(w):
+			p.stroke(w, heavy)
+		default:
+			p.stroke(w, light)
 		}
-		for _, b := range in.boxes {
-			if max(b.y/bandRows, first) == i && p.meets(rect{b.x - 1, b.y, b.w + 1, b.h}) {
-				boxes = append(boxes, b)
-			}
-		}
-		labels = append(labels, in.labels...)
-		i++
-	})
-	for _, l := range labels {
-		p.label(l)
 	}
-	for _, b := range boxes {
-		inner := *p
-		inner.scene = p.of(b.state.Scope)
-		inner.box(b)
+	for _, l := range p.layout.labels {
+		if p.meets(l.rect) {
+			p.label(l)
+		}
+	}
+	for _, b := range p.layout.boxes {
+		if p.meets(rect{b.x - 1, b.y, b.w + 1, b.h}) { // with the cursor's mark
+			p.in(b.state.Scope).box(b)
+		}
 	}
 	if root := p.layout.root; len(root.rows) > 0 {
 		p.put(root.entry, 0, startMark, theme.Plain)
@@ -70,7 +67,7 @@ func (p *painter) paint() {
 
 // startNote is the machine's own timeout, to follow the word at its start.
 func (s *scene) startNote() string {
-	if m := s.machine; m != nil && s.top == m.Root && amount(m.Timeout, seconds) != "" {
+	if m := s.machine; s.top == m.Root && amount(m.Timeout, seconds) != "" {
 		return phraseGap + "timeout " + amount(m.Timeout, seconds)
 	}
 	return ""
@@ -93,6 +90,7 @@ type border struct {
 
 var (
 	single = border{"╭", "╮", "╰", "╯", "─", [2]string{"│", "│"}, [...]string{"┬", "┬", "┰"}, [2][3]string{{"┤", "┤", "┥"}, {"├", "├", "┝"}}}
+	choice = border{choiceMark, choiceMark, choiceMark, choiceMark, single.level, single.sides, single.foot, single.tails}
 	double = border{"╔", "╗", "╚", "╝", "═", [2]string{"║", "║"}, [...]string{"╤", "╤", "╤"}, [2][3]string{{"╢", "╢", "╢"}, {"╟", "╟", "╟"}}}
 )
 
@@ -123,10 +121,12 @@ func (p *painter) box(b *box) {
 	look, glyphs := p.look(b, visit), &single
 	if isContainer(b.state) {
 		glyphs = &double
+	} else if b.state.Type == asl.Choice {
+		glyphs = &choice
 	}
 	top, foot := newRail(b, b.y, b.spine), newRail(b, b.y+b.h-1, b.exits...)
 	if !b.bare {
-		p.outline(b, glyphs, look.Style)
+		p.border(b, glyphs, look.Style)
 	}
 	p.name(b, look)
 	p.ports(b, glyphs, look.Style)
@@ -144,21 +144,21 @@ func (p *painter) box(b *box) {
 		p.inlayLimits(b.traits, top, top)
 		return
 	}
-	if b.ends && len(b.exits) == 0 {
+	if ends(b.state) && len(b.exits) == 0 {
 		p.put(b.x+b.spine, foot.y, endMark, look.Style)
 		foot = newRail(b, foot.y, b.spine)
-	} else if b.ends {
+	} else if ends(b.state) {
 		p.inlay([]*rail{foot}, left, say(endMark, look.Style))
 	}
 	dividers := p.dividers(b, visit, look.Style)
-	if b.state.Type == asl.Map && visit != nil {
-		p.iterations(p.progress(visit), top, append(dividers, foot))
+	if of := p.progress(b.state, visit); of != nil {
+		p.iterations(of, top, append(dividers, foot))
 	}
 	p.badges(b, visit, []*rail{top, foot})
 	p.tag(b, top, foot)
 }
 
-func (p *painter) outline(b *box, glyphs *border, style theme.Style) {
+func (p *painter) border(b *box, glyphs *border, style theme.Style) {
 	bottom, far := b.y+b.h-1, b.x+b.w-1
 	p.fill(b.x, b.y, b.w, glyphs.level, style)
 	p.fill(b.x, bottom, b.w, glyphs.level, style)
@@ -170,23 +170,21 @@ func (p *painter) outline(b *box, glyphs *border, style theme.Style) {
 	p.put(far, b.y, glyphs.topRight, style)
 	p.put(b.x, bottom, glyphs.footLeft, style)
 	p.put(far, bottom, glyphs.footRight, style)
-	if b.state.Type == asl.Choice {
-		p.put(b.x, b.y, choiceMark, style)
-		p.put(far, b.y, choiceMark, style)
-		p.put(b.x, bottom, choiceMark, style)
-		p.put(far, bottom, choiceMark, style)
+}
+
+// nameStyles are those of a state's name, of the rest of its row, and of its status glyph.
+func (p *painter) nameStyles(b *box, look theme.Look) (name, ground, glyph theme.Style) {
+	if isContainer(b.state) || b == p.cursor {
+		name = theme.Strong
 	}
+	if b == p.selected {
+		return name.With(theme.Selected), theme.Selected, theme.Selected
+	}
+	return name, theme.Plain, look.Style
 }
 
 func (p *painter) name(b *box, look theme.Look) {
-	style, ground := theme.Plain, theme.Plain
-	if isContainer(b.state) || b == p.cursor {
-		style = theme.Strong
-	}
-	glyph := look.Style
-	if b == p.selected {
-		style, ground, glyph = style.With(theme.Selected), theme.Selected, theme.Selected
-	}
+	style, ground, glyph := p.nameStyles(b, look)
 	x := b.x + (b.w-max(widest(b.lines), widest(b.notes))-2)/2
 	if isContainer(b.state) {
 		x = b.x + 2
@@ -211,7 +209,7 @@ func (p *painter) name(b *box, look theme.Look) {
 	}
 	p.write(b.x+b.w-2-draw.Cells(b.aside), b.y+1, b.aside, ground.With(theme.Faint))
 	p.put(x, b.y+1, look.Glyph, glyph)
-	if b.bare && b.ends {
+	if b.bare && ends(b.state) {
 		p.put(b.x+b.w-2, b.y+b.h-1, endMark, glyph)
 	}
 }
@@ -227,6 +225,7 @@ func (p *painter) head(x, y, from int) {
 	}
 }
 
+// ports paints the cells at which lines meet a box.
 func (p *painter) ports(b *box, glyphs *border, style theme.Style) {
 	p.head(b.x+b.spine, b.y, north)
 	for side, x := range [2]int{b.x, b.x + b.w - 1} {

@@ -34,7 +34,6 @@ func (f *form) place(p *plan, channels [][]hop, room int) int {
 
 // align picks the hops of a channel that are straight: those with the most pull first, and none that cross.
 func align(upper []*item, hops []hop) {
-	const lowest = -1
 	options := make([]*item, len(upper))
 	ceiling := make([]int, len(upper))
 	for pull := spinePull; pull > loosePull; pull-- {
@@ -50,7 +49,7 @@ func align(upper []*item, hops []hop) {
 				options[a.pos] = b
 			}
 		}
-		floor := lowest
+		floor := -1
 		for i, it := range upper {
 			if b := options[i]; b != nil && floor < b.pos && b.pos < ceiling[i] {
 				it.under, b.over = b, it
@@ -150,6 +149,7 @@ func (f *form) drift(c *column) {
 // pitch is the least distance between the left edges of two neighbours.
 func (f *form) pitch(a, b *item) int { return a.w + a.pad[right] + f.gap(a, b) + b.pad[left] }
 
+// tight is the least width of a layer, now that its items have their sizes.
 func (f *form) tight(layer []*item) int {
 	width := layer[len(layer)-1].w
 	for i, it := range layer[1:] {

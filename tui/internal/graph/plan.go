@@ -36,7 +36,7 @@ const (
 	right
 )
 
-// item takes up room in a layer.
+// item takes up room in a layer. Each group of fields is filled by the file that it names.
 type item struct {
 	kind       itemKind
 	layer, pos int
@@ -44,34 +44,37 @@ type item struct {
 	link       *link  // of a label
 	trunk      *trunk // of a point
 	size       extent
+	up, down   []*item // what it is joined to in the layers above and below
 
-	up, down      []*item // what it is joined to in the layers above and below
-	before, after *item   // its neighbours in the layer
-	key           float64
-	seen          bool
+	key  float64 // order.go: the mean position of what it is joined to
+	seen bool
 
-	gone      bool     // not needed after all
-	busy      bool     // a line from the side of a box reaches or crosses this point
-	used      [2]bool  // a line meets this side of the box
-	pad       [2]int   // room for a label on that line
-	lane      [2]*item // a point that is added on that side
-	catchers  [2]*item // the label that the catchers leaving on that side make for
-	over      *item    // what it is lined up under
-	parted    *item    // what it was lined up under, before a squeeze
-	exit      int      // of a box: where its way on leaves it, from x
-	under     *item
-	column    *column
-	x, y      int
-	low, high int // the range of x, in a squeeze
-	w, h      int
-	given     int // the width that it was offered
-	anchor    int // where the line meets it, from x
-	lines     []string
-	loss      int // how much of a label was given up to make it fit
-	box       *box
-	textGap   int // where a label's text begins, from x
+	gone bool     // sides.go: not needed after all
+	busy bool     // a line from the side of a box reaches or crosses this point
+	used [2]bool  // a line meets this side of the box
+	pad  [2]int   // room for a label on that line
+	lane [2]*item // a point that is added on that side
+
+	w, h    int // size.go
+	given   int // the width that it was offered
+	anchor  int // where the line meets it, from x
+	box     *box
+	lines   []string // of a label
+	loss    int      // how much of a label was given up to make it fit
+	textGap int      // where a label's text begins, from x
+
+	x, y          int   // place.go
+	before, after *item // its neighbours in the layer
+	over, under   *item // what it is lined up with
+	column        *column
+	exit          int      // of a box: where its way on leaves it, from x
+	catchers      [2]*item // the label that the catchers leaving on that side make for
+
+	parted    *item // squeeze.go: what it was lined up under before
+	low, high int   // the range of x
 }
 
+// pin is the column at which the line meets the item.
 func (it *item) pin() int { return it.x + it.anchor }
 
 type trunkKind uint8
@@ -90,7 +93,7 @@ type trunk struct {
 	first, last int // layers
 	points      []*item
 	side        *item // the point from which a loop enters the side of its state
-	stages      []int // of the links; a later plan may move those
+	stages      []int // of each link, kept here because a later plan may move the links
 	firstSolid  int   // the least stage of a link that is not dashed
 }
 
@@ -101,7 +104,7 @@ func (t *trunk) at(layer int) *item {
 	return t.points[layer-t.first]
 }
 
-// stage orders a trunk's links: a stretch of the trunk carries those up to some stage.
+// stage orders a trunk's links by how far along it they run, the farthest first. Each stretch carries the links up to some stage.
 func (t *trunk) stage(l *link) int {
 	switch t.kind {
 	case loopTrunk:
@@ -114,7 +117,7 @@ func (t *trunk) stage(l *link) int {
 
 // newPlan puts as many states side by side as fit in the room.
 func (f *form) newPlan(fl *flow, room int) *plan {
-	p := &plan{flow: fl, layers: make([][]*item, 2*fl.rank(room)+3), entry: &item{}}
+	p := &plan{flow: fl, layers: make([][]*item, 2*fl.rank(room)+3), entry: &item{size: thin}}
 	for _, n := range fl.nodes {
 		n.item = &item{kind: boxItem, layer: 2 * n.rank, node: n, size: n.size}
 		n.into, n.loop, n.outOf = nil, nil, nil
@@ -128,7 +131,7 @@ func (f *form) newPlan(fl *flow, room int) *plan {
 	for _, t := range p.trunks {
 		points := make([]item, max(t.last-t.first+1, 0))
 		for i := range points {
-			points[i] = item{layer: t.first + i, trunk: t, size: extent{1, 1, 1}}
+			points[i] = item{layer: t.first + i, trunk: t, size: thin}
 			t.points = append(t.points, &points[i])
 			if i > 0 {
 				tie(&points[i-1], &points[i])
@@ -138,9 +141,8 @@ func (f *form) newPlan(fl *flow, room int) *plan {
 	for _, n := range fl.nodes {
 		f.thread(n)
 	}
-	p.entry.size = extent{1, 1, 1}
 	if fl.start != nil {
-		lead := &item{layer: 1, size: extent{1, 1, 1}}
+		lead := &item{layer: 1, size: thin}
 		tie(p.entry, lead)
 		tie(lead, fl.start.item)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime/asl"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
@@ -23,11 +24,7 @@ type tally struct {
 
 // tally moves an attempt's tally to the cursor. A short move only looks at the iterations whose events it passes.
 func (m *memory) tally(attempt *timeline.Node, cursor int) *tally {
-	t := m.tallies[attempt]
-	if t == nil {
-		t = &tally{cursor: -1}
-		m.tallies[attempt] = t
-	}
+	t := m.tallies.Get(attempt, func() *tally { return &tally{cursor: -1} })
 	for len(t.statuses) < len(attempt.Children) {
 		t.statuses = append(t.statuses, byte(timeline.NotReached))
 		t.counts[timeline.NotReached]++
@@ -83,10 +80,10 @@ type progress struct {
 	headings     []string                        // longest first
 }
 
-// progress is nil for a Map that has not started.
-func (s *scene) progress(visit *timeline.Node) *progress {
+// progress is nil unless the state is a Map that has started.
+func (s *scene) progress(state *asl.State, visit *timeline.Node) *progress {
 	attempt := s.attempt(visit)
-	if attempt == nil {
+	if attempt == nil || state.Type != asl.Map {
 		return nil
 	}
 	if run, started, current := s.mapRun(attempt); run != nil {
@@ -95,10 +92,8 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 		return &progress{shown: -1, headings: []string{"Map Run"}}
 	}
 	total := len(attempt.Children)
-	for _, at := range attempt.Events {
-		if e := &s.Timeline.Run().Events[at]; at <= s.Cursor && e.Type == history.MapStateStarted {
-			total = max(total, e.Number)
-		}
+	if at := s.Timeline.Find(attempt, s.Cursor, timeline.Is(history.MapStateStarted)); at >= 0 {
+		total = max(total, s.Timeline.Run().Events[at].Number)
 	}
 	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{pane.Count(total, "item")}}
 	p.counts[timeline.NotReached] += total - len(attempt.Children)
@@ -118,23 +113,13 @@ func (s *scene) progress(visit *timeline.Node) *progress {
 // mapRun is the one that an attempt had started by the cursor, if the history has it.
 // It is current unless it can't be told as it was at the cursor.
 func (s *scene) mapRun(attempt *timeline.Node) (m *history.MapRun, started, current bool) {
-	if attempt == nil {
+	if attempt == nil || s.Timeline.Find(attempt, s.Cursor, timeline.Is(history.MapRunStarted)) < 0 {
 		return nil, false, false
 	}
-	run := s.Timeline.Run()
-	for _, at := range attempt.Events {
-		e := &run.Events[at]
-		if at > s.Cursor || e.Type != history.MapRunStarted {
-			continue
-		}
-		i, found := sort.Find(len(run.MapRuns), func(i int) int { return e.ID - run.MapRuns[i].Event })
-		if !found {
-			return nil, true, false
-		}
-		m, current = s.MapRunAt.Of(run, i)
-		return m, true, current
+	if i := s.Timeline.MapRun(attempt); i >= 0 {
+		m, current = s.MapRunAt.Of(s.Timeline.Run(), i)
 	}
-	return nil, false, false
+	return m, true, current
 }
 
 func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
@@ -180,11 +165,10 @@ func (p *progress) strip(width int) (text pane.Line, whole bool) {
 }
 
 // summary is a count for each status that has any, the most pressing first.
-func (p *progress) summary() []pane.Line {
-	var parts []pane.Line
+func (p *progress) summary() (parts pane.Line) {
 	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted, timeline.NotReached} {
 		if look := theme.Of(status); p.counts[status] > 0 {
-			parts = append(parts, say(look.Glyph+pane.Number(p.counts[status]), look.Style))
+			parts = append(parts, say(look.Glyph+pane.Number(p.counts[status]), look.Style)...)
 		}
 	}
 	return parts

@@ -32,7 +32,7 @@ type router struct {
 	byEnd   map[netKey]*net
 	skyline []int  // by column, the number of tracks in use
 	leaving []*net // by column, the net that comes down from the layer above
-	pinned  []bool
+	pinned  []bool // by column, whether a line meets a layer there
 }
 
 type netKey struct {
@@ -153,6 +153,7 @@ func (r *router) next(waiting []*net) *net {
 	return best
 }
 
+// crossingsOver counts the lines that cross if a net's track is above another's.
 func (n *net) crossingsOver(other *net) int {
 	within := func(pins []int, span *net) int {
 		from, _ := slices.BinarySearch(pins, span.low)

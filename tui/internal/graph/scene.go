@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -9,23 +10,17 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
+	"stepback/tui/internal/memo"
 	"stepback/tui/internal/pane"
 )
 
 // memory is what has been worked out about a timeline, so that a frame costs the same however long the run is.
 type memory struct {
 	timeline      *timeline.Timeline
-	trails        map[*timeline.Node]*trail
-	tallies       map[*timeline.Node]*tally
-	shownChildren map[*history.MapRun]*shownChild
-	edges         map[*timeline.Node]asl.Edge // by which a visit left; zero if that is not known
-}
-
-func (m *memory) follow(t *timeline.Timeline) {
-	const most = 4096
-	if m.timeline != t || len(m.trails)+len(m.tallies)+len(m.shownChildren)+len(m.edges) > most {
-		*m = memory{t, map[*timeline.Node]*trail{}, map[*timeline.Node]*tally{}, map[*history.MapRun]*shownChild{}, map[*timeline.Node]asl.Edge{}}
-	}
+	trails        memo.Map[*timeline.Node, *trail]
+	tallies       memo.Map[*timeline.Node, *tally]
+	shownChildren memo.Map[*history.MapRun, *shownChild]
+	edges         memo.Map[*timeline.Node, asl.Edge] // by which a visit left; zero if that is not known
 }
 
 // trail is the way that an execution, a branch or an iteration went.
@@ -40,12 +35,9 @@ type move struct {
 	caught   bool
 }
 
+// trail brings a node's trail up to its latest visit.
 func (m *memory) trail(n *timeline.Node) *trail {
-	t := m.trails[n]
-	if t == nil {
-		t = &trail{visits: map[string][]*timeline.Node{}, moves: map[move][]int{}}
-		m.trails[n] = t
-	}
+	t := m.trails.Get(n, func() *trail { return &trail{visits: map[string][]*timeline.Node{}, moves: map[move][]int{}} })
 	for ; t.read < len(n.Children); t.read++ {
 		visit := n.Children[t.read]
 		t.visits[visit.Name] = append(t.visits[visit.Name], visit)
@@ -67,25 +59,26 @@ type scene struct {
 	machine  *asl.Machine
 	coverage *Coverage
 	current  *timeline.Node // the visit that the cursor is at
-	// chosen is the child to show of a visit or an attempt, or by a container's name, the visit.
-	chosen      map[*timeline.Node]*timeline.Node
-	chosenVisit map[string]*timeline.Node
-	runs        map[*asl.Scope]*timeline.Node
-	reach       map[*trunk]int
-	children    map[*asl.Scope]*scene // by a Distributed Map's processor
-	unknown     bool                  // children have run here, but the frame can't tell how
+	unknown  bool           // children have run here, but the frame can't tell how
+
+	// What lies on the way to the cursor or the selection is shown in place of the latest.
+	chosen      map[*timeline.Node]*timeline.Node // an attempt by its visit, and an iteration by its attempt
+	chosenVisit map[string]*timeline.Node         // by its state's name
+
+	runs     memo.Map[*asl.Scope, *timeline.Node]
+	reach    memo.Map[*trunk, int]
+	children memo.Map[*asl.Scope, *scene] // by a Distributed Map's processor
 }
 
-func newScene(f Frame, top *asl.Scope, m *memory) *scene {
-	s := &scene{
-		Frame: f, memory: m, top: top,
-		chosen: map[*timeline.Node]*timeline.Node{}, chosenVisit: map[string]*timeline.Node{},
-		runs: map[*asl.Scope]*timeline.Node{}, reach: map[*trunk]int{}, children: map[*asl.Scope]*scene{},
-	}
+// newScene needs a memory only if the frame has a timeline.
+func newScene(f Frame, machine *asl.Machine, top *asl.Scope, m *memory) *scene {
+	s := &scene{Frame: f, memory: m, machine: machine, top: top, chosen: map[*timeline.Node]*timeline.Node{}, chosenVisit: map[string]*timeline.Node{}}
 	if f.Timeline == nil {
 		return s
 	}
-	m.follow(f.Timeline)
+	if m.timeline != f.Timeline {
+		*m = memory{timeline: f.Timeline}
+	}
 	s.current = f.Timeline.VisitAt(f.Cursor)
 	for _, n := range []*timeline.Node{s.current, f.Timeline.Owner(f.Cursor), f.Visit} {
 		for ; n != nil && n.Parent != nil; n = n.Parent {
@@ -111,21 +104,19 @@ func (s *scene) run(scope *asl.Scope) *timeline.Node {
 	case scope.Parent == nil:
 		return nil
 	}
-	n, known := s.runs[scope]
-	if known {
-		return n
-	}
-	switch attempt := s.attempt(s.visit(scope.Parent)); {
-	case attempt == nil:
-	case scope.Parent.Type == asl.Map:
-		n = s.iteration(attempt)
-	default:
-		n = s.branch(attempt, scope)
-	}
-	s.runs[scope] = n
-	return n
+	return s.runs.Get(scope, func() *timeline.Node {
+		switch attempt := s.attempt(s.visit(scope.Parent)); {
+		case attempt == nil:
+			return nil
+		case scope.Parent.Type == asl.Map:
+			return s.iteration(attempt)
+		default:
+			return s.branch(attempt, scope)
+		}
+	})
 }
 
+// branch finds a scope's branch by its first state, since a history numbers branches in the order in which they appear.
 func (s *scene) branch(attempt *timeline.Node, scope *asl.Scope) *timeline.Node {
 	holds := func(branch *timeline.Node) bool {
 		return len(branch.Children) > 0 && slices.ContainsFunc(scope.States, func(state *asl.State) bool { return state.Name == branch.Children[0].Name })
@@ -151,10 +142,7 @@ func (s *scene) attempt(visit *timeline.Node) *timeline.Node {
 	if visit == nil {
 		return nil
 	}
-	if n := s.chosen[visit]; n != nil {
-		return n
-	}
-	return visit.ChildAt(s.Cursor)
+	return cmp.Or(s.chosen[visit], visit.ChildAt(s.Cursor))
 }
 
 // visit is the visit that is shown for a state, or nil.
@@ -223,30 +211,27 @@ func (s *scene) winner(l *link) int {
 	times := s.trail(run).moves[move{from.Name, l.to.state.Name, l.dashed}]
 	made := sort.Search(len(times), func(i int) bool { return run.Children[times[i]].First() > s.Cursor })
 	visit := run.Children[times[made-1]-1]
-	edge, known := s.edges[visit]
-	if !known {
-		edge, _ = analysis.EdgeTaken(runtime.VisitRef{Machine: s.machine, Root: s.Root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.Cursor})
-		s.edges[visit] = edge
-	}
+	edge := s.edges.Get(visit, func() asl.Edge {
+		edge, _ := analysis.EdgeTaken(runtime.VisitRef{Machine: s.machine, Root: s.Root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.Cursor})
+		return edge
+	})
 	return slices.Index(l.edges, edge)
 }
 
 // reachOf is the least stage of a trunk's links that were taken.
 func (s *scene) reachOf(t *trunk) int {
-	stage, known := s.reach[t]
-	if known {
-		return stage
-	}
-	stage = unbounded
-	if s.coverage != nil || s.of(t.hub.state.Scope).visit(t.hub.state) != nil {
+	return s.reach.Get(t, func() int {
+		stage, hub := unbounded, t.hub.state
+		if s.coverage == nil && s.of(hub.Scope).visit(hub) == nil {
+			return stage
+		}
 		for i, l := range t.links {
 			if t.stages[i] < stage && s.took(l) {
 				stage = t.stages[i]
 			}
 		}
-	}
-	s.reach[t] = stage
-	return stage
+		return stage
+	})
 }
 
 // abandoned says whether a worker of the visit is still running though its Task was stopped.

@@ -48,7 +48,8 @@ func (f *form) useSides(p *plan, room int) {
 	}
 }
 
-// leaveBySides gives the room that is still spare afterwards. For a loop, it is worth squeezing the names.
+// leaveBySides moves the links of a node to the sides of its box where they fit, and gives the room that is still spare.
+// A loop may also take the squeezable room, which names give up by wrapping.
 func (f *form) leaveBySides(layer []*item, n *node, spare, squeezable int) int {
 	box := n.item
 	if n.outOf != nil {
@@ -63,7 +64,7 @@ func (f *form) leaveBySides(layer []*item, n *node, spare, squeezable int) int {
 	}
 	links := slices.SortedFunc(slices.Values(n.out), func(a, b *link) int { return a.label.pos - b.label.pos })
 	main := slices.IndexFunc(links, func(l *link) bool { return l.main })
-	turns := make([]int, 0, len(links)) // loops first
+	turns := make([]int, 0, len(links)) // the order in which the links get to try: loops first
 	for _, back := range []bool{true, false} {
 		for i, l := range links {
 			if l.back == back && !l.main && !l.jump {
@@ -100,9 +101,9 @@ func (f *form) leaveBySides(layer []*item, n *node, spare, squeezable int) int {
 		}
 		outermost := side == left && i == 0 || side == right && i == len(links)-1
 		if outermost && !box.used[side] && need+3 <= spare && (fan < 3 || l.to.item.layer > box.layer+2) {
-			l.side = &item{layer: box.layer, size: extent{1, 1, 1}}
+			l.side = &item{layer: box.layer, size: thin}
 			box.used[side], box.pad[side], box.lane[side], spare = true, need, l.side, spare-need-3
-			l.label.lines, l.label.size = nil, measureLabel(nil)
+			l.label.lines, l.label.size = nil, thin
 		}
 	}
 	return spare

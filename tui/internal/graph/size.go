@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -25,6 +24,9 @@ const (
 // extent is the widths at which something can be drawn: at all, readably, and with nothing wrapped.
 type extent struct{ least, snug, full int }
 
+// thin is the extent of a bare line.
+var thin = extent{1, 1, 1}
+
 func (e extent) plus(o extent) extent {
 	return extent{e.least + o.least, e.snug + o.snug, e.full + o.full}
 }
@@ -38,12 +40,13 @@ func (f *form) bare(n *node) bool { return f.compact && !isContainer(n.state) }
 
 // chrome is the width of a box beyond its name.
 func (f *form) chrome(n *node) int {
-	if f.bare(n) && !n.ends() {
+	if f.bare(n) && !ends(n.state) {
 		return len("[x ]")
 	}
 	return len("| x  |")
 }
 
+// measure is the widths that a state's box can have, with all that is inside it.
 func (f *form) measure(n *node) extent {
 	full := draw.Cells(n.name)
 	e := extent{min(full, 6), readable(n.name, nameLines), full}
@@ -137,19 +140,18 @@ func share(parts []extent, room int) (widths []int, spare int) {
 
 // fit gives the items of a layer their sizes, and lays out the insides of its containers.
 func (f *form) fit(layer []*item, room, slack int) {
-	parts, containers := make([]extent, len(layer)), 0
-	span := f.span(layer)
-	if !slices.ContainsFunc(layer, func(it *item) bool { return it.kind == boxItem && len(it.node.inner) > 0 }) {
-		room = draw.Clamp(span.snug, room-slack, room)
-	}
-	room -= span.full
+	parts, span, containers := make([]extent, len(layer)), f.span(layer), 0
+	gaps := span.full
 	for i, it := range layer {
-		parts[i], room = it.size, room+it.size.full
+		parts[i], gaps = it.size, gaps-it.size.full
 		if it.kind == boxItem && len(it.node.inner) > 0 {
 			containers++
 		}
 	}
-	widths, spare := share(parts, room)
+	if containers == 0 {
+		room = draw.Clamp(span.snug, room-slack, room)
+	}
+	widths, spare := share(parts, room-gaps)
 	for i, it := range layer {
 		it.w, it.given = widths[i], widths[i]
 		switch {
@@ -169,7 +171,7 @@ func (f *form) fit(layer []*item, room, slack int) {
 
 // newBox sizes a state's box, with all that is inside it.
 func (f *form) newBox(n *node, room int) *box {
-	b := &box{state: n.state, traits: n.traits, bare: f.bare(n), folded: n.folded, ends: n.ends()}
+	b := &box{state: n.state, traits: n.traits, bare: f.bare(n), folded: n.folded}
 	limit := nameLines
 	if b.bare {
 		limit = 1

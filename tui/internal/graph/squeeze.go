@@ -6,16 +6,16 @@ import (
 	"stepback/tui/internal/draw"
 )
 
-// give is how far lines may stray from where they would best meet their items.
-type give struct {
+// leeway is how far lines may stray from where they would best meet their items.
+type leeway struct {
 	quarters int  // of the way from the middle of a box to its corner
 	labels   bool // a label may lie left of its line, or on it
 }
 
-var fullGive = give{4, true}
+var fullLeeway = leeway{4, true}
 
 // reach is the range of an item's anchor.
-func (g give) reach(it *item) (low, high int) {
+func (g leeway) reach(it *item) (low, high int) {
 	switch {
 	case it.kind == boxItem:
 		margin := it.margin()
@@ -29,27 +29,27 @@ func (g give) reach(it *item) (low, high int) {
 // squeeze fits the columns in a room in which each layer fits by itself. Boxes
 // and labels slide along their lines first; a line bends only if that is not enough.
 func (f *form) squeeze(p *plan, channels [][]hop, room int) {
-	const careful, patient = 8, 24
+	const careful, patient = 8, 24 // rounds: at first one column bends in each, then all do, and at last they bend everywhere
 	columns := p.columns()
-	for round := 0; !f.bound(columns, fullGive, room); round++ {
+	for round := 0; !f.canPlace(columns, fullLeeway, room); round++ {
 		strained := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.low <= c.high })
 		// A spine can often step aside inside one of its boxes, unseen. A bend in a lane always shows.
 		slices.SortStableFunc(strained, func(a, b *column) int { return b.boxes - a.boxes })
 		for _, c := range strained {
-			if c.bend(fullGive, round >= patient) && round < careful {
+			if c.bend(round >= patient) && round < careful {
 				break
 			}
 		}
 		columns = p.columns()
 	}
-	columns = f.mend(p, room)
+	columns = f.straighten(p, room)
 	width := f.pack(p, columns, channels)
 	if width <= room {
 		return
 	}
-	g := fullGive
-	for _, less := range []give{{1, false}, {2, false}, {1, true}, {2, true}, {4, false}, {3, true}, fullGive} {
-		if g = less; f.bound(columns, g, room) {
+	var g leeway // the least that is enough
+	for _, g = range []leeway{{1, false}, {2, false}, {1, true}, {2, true}, {4, false}, {3, true}, fullLeeway} {
+		if f.canPlace(columns, g, room) {
 			break
 		}
 	}
@@ -58,8 +58,8 @@ func (f *form) squeeze(p *plan, channels [][]hop, room int) {
 	}
 }
 
-// mend undoes the first few bends that later ones have made needless, and gives the columns.
-func (f *form) mend(p *plan, room int) []*column {
+// straighten undoes the first few bends that later ones have made needless, and gives the columns.
+func (f *form) straighten(p *plan, room int) []*column {
 	tries := 12
 	for _, layer := range p.layers {
 		for _, it := range layer {
@@ -67,7 +67,7 @@ func (f *form) mend(p *plan, room int) []*column {
 				continue
 			}
 			tries--
-			if it.over, it.parted.under = it.parted, it; !f.bound(p.columns(), fullGive, room) {
+			if it.over, it.parted.under = it.parted, it; !f.canPlace(p.columns(), fullLeeway, room) {
 				it.over, it.parted.under = nil, nil
 			}
 		}
@@ -75,8 +75,8 @@ func (f *form) mend(p *plan, room int) []*column {
 	return p.columns()
 }
 
-// bound works out how far left and right everything can be, and says whether that leaves a place for all.
-func (f *form) bound(columns []*column, g give, room int) bool {
+// canPlace works out how far left and right everything can be, and says whether that leaves a place for all.
+func (f *form) canPlace(columns []*column, g leeway, room int) bool {
 	for _, c := range columns {
 		c.low = 0
 		for it := c.top; it != nil; it = it.under {
@@ -105,10 +105,10 @@ func (f *form) bound(columns []*column, g give, room int) bool {
 }
 
 // bend breaks a column wherever an item can't be lined up with those above it, or everywhere. It says whether it did.
-func (c *column) bend(g give, everywhere bool) (bent bool) {
+func (c *column) bend(everywhere bool) (bent bool) {
 	low, high := -unbounded, unbounded
 	for it := c.top; it != nil; it = it.under {
-		near, far := g.reach(it)
+		near, far := fullLeeway.reach(it)
 		if it.over != nil && (everywhere || it.low+near > high || it.high+far < low) {
 			it.over.under, it.parted, it.over, bent = nil, it.over, nil, true
 			low, high = -unbounded, unbounded
@@ -119,7 +119,7 @@ func (c *column) bend(g give, everywhere bool) (bent bool) {
 }
 
 // settleColumn places a column as near as it can to x, once those on its left are placed.
-func (f *form) settleColumn(c *column, g give, x int) {
+func (f *form) settleColumn(c *column, g leeway, x int) {
 	for it := c.top; it != nil; it = it.under {
 		if it.before != nil {
 			it.low = it.before.x + f.pitch(it.before, it)

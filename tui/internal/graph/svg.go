@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"stepback/history/payload"
@@ -21,7 +22,7 @@ func SVG(m *asl.Machine, o *Outcomes) string {
 	f := form{airy: true, spelled: true, plain: true}
 	root := f.arrange(f.newFlow(m.Root), pageWidth)
 	l := newLayout(root)
-	d := drawing{scene: newScene(Frame{}, m.Root, nil), outcomes: o}
+	d := drawing{scene: newScene(Frame{}, m, m.Root, nil), outcomes: o}
 	d.coverage = o.coverage()
 	w, h := (l.w+2)*cellWidth, (l.h+1)*cellHeight
 	d.tag(`<svg role="img" aria-label="The state machine" viewBox="%d %d %d %d" width="%[3]d" height="%[4]d">`, -cellWidth, -cellHeight/2, w, h)
@@ -66,19 +67,17 @@ func (d *drawing) body(b *body) {
 			d.write(class, point{l.x * cellWidth, centre(point{0, l.y + row}).y}, line)
 		}
 	}
-	for _, row := range b.rows {
-		for _, bx := range row {
-			d.box(bx)
-			d.head(arrivals, point{bx.x + bx.spine, bx.y}, "l-4-8h8z")
-			if bx.heads[left] {
-				d.head(arrivals, point{bx.x, bx.y + 1}, "l-8-4v8z")
-			}
-			if bx.heads[right] {
-				d.head(arrivals, point{bx.x + bx.w - 1, bx.y + 1}, "l8-4v8z")
-			}
-			for _, inner := range bx.bodies {
-				d.body(inner)
-			}
+	for _, bx := range slices.Concat(b.rows...) {
+		d.box(bx)
+		d.head(arrivals, point{bx.x + bx.spine, bx.y}, "l-4-8h8z")
+		if bx.heads[left] {
+			d.head(arrivals, point{bx.x, bx.y + 1}, "l-8-4v8z")
+		}
+		if bx.heads[right] {
+			d.head(arrivals, point{bx.x + bx.w - 1, bx.y + 1}, "l8-4v8z")
+		}
+		for _, inner := range bx.bodies {
+			d.body(inner)
 		}
 	}
 }

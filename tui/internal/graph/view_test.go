@@ -124,8 +124,8 @@ func TestWindowFollowsTheSelection(t *testing.T) {
 	if g.Follow(); !strings.Contains(picture(g, f), "Step 0019") {
 		t.Error("the window does not come back")
 	}
-	if g.First(f) != "Step 0000" || g.Last(f) != "Step 0029" {
-		t.Errorf("the ends are %q and %q", g.First(f), g.Last(f))
+	if g.Neighbour(f, pane.Top) != "Step 0000" || g.Neighbour(f, pane.Bottom) != "Step 0029" {
+		t.Errorf("the ends are %q and %q", g.Neighbour(f, pane.Top), g.Neighbour(f, pane.Bottom))
 	}
 }
 
@@ -184,7 +184,7 @@ func TestInferredMachines(t *testing.T) {
 				}
 				g, f := New(m), atEnd(tl, 44, 60)
 				got := picture(g, f)
-				if f.Selected = g.Last(f); (f.Selected == "") != (len(m.States) == 0) || len(m.States) > 0 && !strings.Contains(got, "╯") && !strings.Contains(got, "╝") {
+				if f.Selected = g.Neighbour(f, pane.Bottom); (f.Selected == "") != (len(m.States) == 0) || len(m.States) > 0 && !strings.Contains(got, "╯") && !strings.Contains(got, "╝") {
 					t.Errorf("events %d to %d of %s:\n%s", from, to, name, got)
 				}
 			}

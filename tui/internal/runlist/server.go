@@ -61,9 +61,11 @@ func (m *Model) poll(after time.Duration) tea.Cmd {
 func (m *Model) refresh(groups []Group) {
 	before := m.live.held
 	m.groups, m.live.held = groups, map[string]bool{}
-	for run := range m.runs {
-		if run.Held {
-			m.live.held[run.ID] = true
+	for _, g := range groups {
+		for _, run := range g.Runs {
+			if run.Held {
+				m.live.held[run.ID] = true
+			}
 		}
 	}
 	m.arrange()
@@ -74,16 +76,6 @@ func (m *Model) refresh(groups []Group) {
 		if run := item.(row).run; run != nil && run.Held && !before[run.ID] {
 			m.moveTo(at)
 			return
-		}
-	}
-}
-
-func (m *Model) runs(yield func(*Run) bool) {
-	for _, g := range m.groups {
-		for i := range g.Runs {
-			if !yield(&g.Runs[i]) {
-				return
-			}
 		}
 	}
 }

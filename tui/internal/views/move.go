@@ -39,10 +39,6 @@ func (p *Pane) Move(motion pane.Motion) error {
 		return nil
 	}
 	switch motion {
-	case pane.Top:
-		p.selectState(g.First(f))
-	case pane.Bottom:
-		p.selectState(g.Last(f))
 	case pane.HalfPageUp:
 		g.Pan(0, -f.Height/2)
 	case pane.HalfPageDown:
