@@ -187,7 +187,7 @@ func outcomesOf(ctx context.Context, files []load.Found) map[string]string {
 		case n == 1:
 			outcomes[batch.Name] = batch.Results[0]
 		default:
-			succeeded := len(slices.DeleteFunc(batch.Results, func(outcome string) bool { return outcome != string(history.Succeeded) }))
+			succeeded := lists.Count(batch.Results, func(outcome string) bool { return outcome == string(history.Succeeded) })
 			outcomes[batch.Name] = fmt.Sprintf("%s, %d succeeded", phrase.Count(n, "run"), succeeded)
 		}
 		return nil

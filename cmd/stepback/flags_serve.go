@@ -9,13 +9,17 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/api"
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/server"
+	"stepback/history/lists"
+	"stepback/runtime/debug"
 	"stepback/runtime/service"
 )
 
@@ -86,4 +90,37 @@ func (f *serveFlags) guarded(operations api.Operations) http.Handler {
 		return operations
 	}
 	return api.AlsoAt(append(f.allowed, f.host), operations)
+}
+
+// distinctWarnings has each warning of the machines loaded once. A placeholder is idle only if it is so in all of them.
+func distinctWarnings(warnings []app.Warning, machines int) (texts []string) {
+	idle := map[string]int{}
+	for _, w := range warnings {
+		if w.Kind == app.IdlePlaceholder {
+			if idle[w.Subject]++; idle[w.Subject] < machines || strings.HasPrefix(w.Subject, "AWS::") {
+				continue
+			}
+		}
+		texts = lists.Union(texts, inWords(w)...)
+	}
+	return texts
+}
+
+// strayFlags names the commands, faults and breakpoints that fit none of the machines that were loaded.
+func strayFlags(spec app.Spec, served *app.Served) (warnings []string) {
+	stray := func(what string, fits func(*app.Setup) bool) {
+		if len(served.Loaded) > 0 && !slices.ContainsFunc(served.Loaded, fits) {
+			warnings = append(warnings, what+" fits no state of the machines loaded, so it can only apply to one that a client creates")
+		}
+	}
+	for _, exec := range spec.Exec {
+		stray(fmt.Sprintf("--exec %q", exec), func(s *app.Setup) bool { return app.HasTaskFor(s.Config.Machine, exec) })
+	}
+	for _, f := range served.Faults {
+		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
+	}
+	for _, b := range spec.Break {
+		stray(fmt.Sprintf("--break %q", b), func(s *app.Setup) bool { return debug.CheckBreakpoint(b, s.Config) == nil })
+	}
+	return warnings
 }

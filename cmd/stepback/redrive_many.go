@@ -56,8 +56,8 @@ func (f *redriveFlags) redriveMany(ctx context.Context, arns []string) error {
 	if f.saving.asJSON {
 		err = cmp.Or(err, printIndented(payload.ObjectOf("runs", arrayOf(candidates, candidateJSON))))
 	}
-	if troubled := slices.DeleteFunc(candidates, func(c *app.Candidate) bool { return c.Err == nil }); err == nil && len(troubled) > 0 {
-		err = fmt.Errorf("%s could not be read or redriven; the same command tries again, and leaves out those that are done", phrase.Count(len(troubled), "execution"))
+	if troubled := lists.Count(candidates, func(c *app.Candidate) bool { return c.Err != nil }); err == nil && troubled > 0 {
+		err = fmt.Errorf("%s could not be read or redriven; the same command tries again, and leaves out those that are done", phrase.Count(troubled, "execution"))
 	}
 	return err
 }

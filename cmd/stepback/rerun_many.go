@@ -75,19 +75,10 @@ func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []st
 
 // verdictOnReruns lets the command succeed only if every recording was tried, and passed.
 func verdictOnReruns(all *app.Reruns) error {
-	untried := 0
-	for _, r := range all.Runs {
-		if r.Err != nil {
-			untried++
-		} else if r.Now.Status != history.Succeeded {
-			return errFound
-		}
+	if slices.ContainsFunc(all.Runs, func(r app.Rerun) bool { return r.Err == nil && r.Now.Status != history.Succeeded }) {
+		return errFound
 	}
-	for _, u := range all.Unreadable {
-		if u.IsDamaged() {
-			untried++
-		}
-	}
+	untried := lists.Count(all.Runs, func(r app.Rerun) bool { return r.Err != nil }) + lists.Count(all.Unreadable, app.Unreadable.IsDamaged)
 	if untried > 0 {
 		return fmt.Errorf("there is no verdict on %s", phrase.Count(untried, "run"))
 	}
@@ -206,7 +197,7 @@ func sayGrounds(runs []app.Rerun) {
 	}
 	rests("borrowed answers from other calls", func(r app.Rerun) []string { return r.Borrowed })
 	rests("used made-up answers", func(r app.Rerun) []string { return r.MadeUp })
-	if partial := len(slices.DeleteFunc(slices.Clone(runs), func(r app.Rerun) bool { return !r.Was.Partial })); partial > 0 {
+	if partial := lists.Count(runs, func(r app.Rerun) bool { return r.Was.Partial }); partial > 0 {
 		note("something is missing from %s; stepback show says what", phrase.Count(partial, "recording"))
 	}
 	var assumed []recording.Assumption

@@ -21,3 +21,13 @@ func Union[T comparable](list []T, more ...T) []T {
 	}
 	return list
 }
+
+// Count is the number of elements of which f holds.
+func Count[T any](list []T, f func(T) bool) (n int) {
+	for _, element := range list {
+		if f(element) {
+			n++
+		}
+	}
+	return n
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -29,7 +30,7 @@ func bestFit[T any](run *history.Run, candidates []T, define func(T) (*Definitio
 	for _, candidate := range candidates {
 		shared := 0
 		if d, err := define(candidate); err == nil {
-			shared = len(slices.DeleteFunc(slices.Clone(states), func(name string) bool { return d.State(name) == nil }))
+			shared = lists.Count(states, func(name string) bool { return d.State(name) != nil })
 		}
 		if shared >= most {
 			best, found, most = candidate, shared > most, shared

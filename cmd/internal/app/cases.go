@@ -61,7 +61,7 @@ func (s *Setup) MockMachine(testCase string) string {
 
 // MockMisfits warn of mocks that do not fit the machine. mocks may be nil.
 func (s *Setup) MockMisfits(mocks *mock.Case) []Warning {
-	if mocks == nil || !s.alone() {
+	if mocks == nil || !s.hasOneMachine() {
 		return nil
 	}
 	return misfits(mocks.Misfits(s.Config.Machine))

@@ -22,8 +22,8 @@ func madeUpIn(run *history.Run) map[string]string {
 	return values
 }
 
-// marked adds the Spec's made-up placeholders to those of a run.
-func (s *Spec) marked(placeholders *payload.Object) *payload.Object {
+// withMadeUp adds the Spec's made-up placeholders to those of a run.
+func (s *Spec) withMadeUp(placeholders *payload.Object) *payload.Object {
 	for _, name := range slices.Sorted(maps.Keys(s.madeUp)) {
 		placeholders = placeholders.With(name, payload.String(s.madeUp[name]))
 	}
@@ -60,7 +60,7 @@ func (s *Setup) Fill(c runtime.Config) runtime.Config {
 	}
 	if nested, err := filled.Spec.nested(filled.Definition); err == nil {
 		made := *cmp.Or(c.Fake, &history.Fake{})
-		made.Placeholders = filled.Spec.marked(nil)
+		made.Placeholders = filled.Spec.withMadeUp(nil)
 		c.Machine, c.Machines, c.Fake = filled.Definition.Machine, nested, &made
 	}
 	return c
@@ -86,7 +86,7 @@ func (s *Setup) Fit(c runtime.Config) runtime.Config {
 	if c.Fake = fake.Happy(context.Background(), start).Saved(); run != nil {
 		c.Fake.Input, c.Fake.Placeholders = run.Faked().Input, run.Faked().Placeholders
 	} else {
-		c.Fake.Placeholders = s.Spec.marked(cmp.Or(start.Fake, &history.Fake{}).Placeholders)
+		c.Fake.Placeholders = s.Spec.withMadeUp(cmp.Or(start.Fake, &history.Fake{}).Placeholders)
 	}
 	return c
 }

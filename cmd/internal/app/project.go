@@ -47,8 +47,8 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// take fills in what the Spec leaves open from the settings of the project file at path.
-func (s *Spec) take(path string, settings load.Settings) error {
+// takeSettings fills in what the Spec leaves open from the settings of the project file at path.
+func (s *Spec) takeSettings(path string, settings load.Settings) error {
 	defaults := load.Settings{}
 	s.projectFile, s.fromProject = path, append(slices.Clip(s.fromProject), settings)
 	for _, name := range slices.Sorted(maps.Keys(settings)) {

@@ -159,13 +159,13 @@ func (s *Setup) machines() (machines []*asl.Machine) {
 	return slices.AppendSeq(machines, maps.Values(c.Machines))
 }
 
-// alone reports whether there is a main machine and no other, so that a name which it lacks must be a mistake.
-func (s *Setup) alone() bool { return s.Config.Machine != nil && len(s.machines()) == 1 }
+// hasOneMachine reports whether there is a main machine and no other, so that a name which it lacks must be a mistake.
+func (s *Setup) hasOneMachine() bool { return s.Config.Machine != nil && len(s.machines()) == 1 }
 
 func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (fault.Fault, error)) (faults []fault.Fault, err error) {
 	for _, spec := range specs {
 		parsed, err := parse(spec)
-		if err == nil && s.alone() {
+		if err == nil && s.hasOneMachine() {
 			err = parsed.Check(s.Config.Machine)
 		}
 		if err != nil {

@@ -73,7 +73,7 @@ func (s Spec) Targets() ([]Target, error) {
 		return nil, err
 	}
 
-	var all []found
+	var all []foundMachine
 	switch {
 	case isName:
 		name = place
@@ -116,8 +116,9 @@ func (s Spec) Targets() ([]Target, error) {
 	return targets, nil
 }
 
-// aimedAt is the Spec for one machine. picked says that the Spec's own pick, if it has one, chose it.
-func (s Spec) aimedAt(f found, project *load.Project, picked bool) (Spec, error) {
+// aimedAt is the Spec for one machine, with the project's settings for it.
+// picked says that the machine was chosen by the Spec's Picked name, if it has one, and not by its Definition.
+func (s Spec) aimedAt(f foundMachine, project *load.Project, picked bool) (Spec, error) {
 	s.Definition, s.located = f.file, true
 	pick := f.ID
 	if f.entry != nil && (f.alone || f.Is(f.entry.Name) || f.Resembles(f.entry.Name)) {
@@ -132,24 +133,24 @@ func (s Spec) aimedAt(f found, project *load.Project, picked bool) (Spec, error)
 		s.setList("machine", append([]string{pick}, s.Machines...))
 	}
 	if f.entry != nil {
-		if err := s.take(project.Path, withoutPick(f.entry.Settings)); err != nil {
+		if err := s.takeSettings(project.Path, withoutPick(f.entry.Settings)); err != nil {
 			return s, err
 		}
 	}
 	if f.entry != nil || project != nil && isUnder(f.file, placeOf(project, nil)) {
-		return s, s.take(project.Path, withoutPick(project.Shared))
+		return s, s.takeSettings(project.Path, withoutPick(project.Shared))
 	}
 	return s, nil
 }
 
 // named are the machines that a name fits best, and all of them for "".
-func named(all []found, name string) []found {
-	for _, fits := range []func(found) bool{
-		func(f found) bool { return name == "" || f.name() == name || f.file+":"+f.ID == name },
-		func(f found) bool { return f.Is(name) },
-		func(f found) bool { return f.Resembles(name) },
+func named(all []foundMachine, name string) []foundMachine {
+	for _, fits := range []func(foundMachine) bool{
+		func(f foundMachine) bool { return name == "" || f.name() == name || f.file+":"+f.ID == name },
+		func(f foundMachine) bool { return f.Is(name) },
+		func(f foundMachine) bool { return f.Resembles(name) },
 	} {
-		if fitting := slices.DeleteFunc(slices.Clone(all), func(f found) bool { return !fits(f) }); len(fitting) > 0 {
+		if fitting := slices.DeleteFunc(slices.Clone(all), func(f foundMachine) bool { return !fits(f) }); len(fitting) > 0 {
 			return fitting
 		}
 	}
@@ -157,7 +158,7 @@ func named(all []found, name string) []found {
 }
 
 // namesOf puts the file before a name that several machines have.
-func namesOf(all []found) (names []string) {
+func namesOf(all []foundMachine) (names []string) {
 	uses := map[string]int{}
 	for _, f := range all {
 		uses[f.name()]++
@@ -172,7 +173,7 @@ func namesOf(all []found) (names []string) {
 	return names
 }
 
-func unknownName(name string, all []found) error {
+func unknownName(name string, all []foundMachine) error {
 	names := namesOf(all)
 	advice := cmp.Or(load.OtherCase(name), "; the project here has "+strings.Join(names, ", "))
 	if near := spell.Nearest(name, names); near != "" {

@@ -12,15 +12,15 @@ import (
 	"stepback/history/payload"
 )
 
-// found is a machine in a file. If the file can't be read, ID is "", and loading it says why.
-type found struct {
+// foundMachine is a machine in a file. If the file can't be read, ID is "", and loading it says why.
+type foundMachine struct {
 	load.Definition
 	file  string
 	alone bool // in its file
 	entry *load.ProjectMachine
 }
 
-func (f found) name() string {
+func (f foundMachine) name() string {
 	if f.entry != nil {
 		return f.entry.Name
 	}
@@ -28,7 +28,7 @@ func (f found) name() string {
 }
 
 // projectMachines are those that the project file lists, which may be nil. If it lists none, or none of that name, they are all in its folder.
-func (s Spec) projectMachines(project *load.Project, name string) (all []found, err error) {
+func (s Spec) projectMachines(project *load.Project, name string) (all []foundMachine, err error) {
 	if project == nil {
 		return s.machinesAt(".", nil, nil)
 	}
@@ -49,35 +49,37 @@ func (s Spec) projectMachines(project *load.Project, name string) (all []found, 
 	if pick := pickOf(project.Shared); name == "" && len(named(others, pick)) > 0 {
 		others = named(others, pick)
 	}
-	others = slices.DeleteFunc(others, func(other found) bool { return slices.ContainsFunc(all, other.is) })
+	others = slices.DeleteFunc(others, func(other foundMachine) bool { return slices.ContainsFunc(all, other.is) })
 	if len(all) > 0 {
 		err = nil
 	}
 	return append(all, others...), err
 }
 
-func (f found) is(other found) bool { return f.ID == other.ID && load.SameFile(f.file, other.file) }
+func (f foundMachine) is(other foundMachine) bool {
+	return f.ID == other.ID && load.SameFile(f.file, other.file)
+}
 
 // machineOf is the machine that an entry of the project file is about.
-func (s Spec) machineOf(project *load.Project, entry *load.ProjectMachine) (found, error) {
+func (s Spec) machineOf(project *load.Project, entry *load.ProjectMachine) (foundMachine, error) {
 	place, pick := placeOf(project, entry.Settings), cmp.Or(pickOf(entry.Settings), entry.Name)
 	all, err := s.machinesAt(place, project, entry.Settings)
 	if err != nil {
-		return found{}, fmt.Errorf("%s: the machine %q: %w", project.Path, entry.Name, err)
+		return foundMachine{}, fmt.Errorf("%s: the machine %q: %w", project.Path, entry.Name, err)
 	}
 	chosen := named(all, pick)
 	if len(chosen) == 0 {
 		chosen = all
 	}
 	if len(chosen) > 1 {
-		return found{}, fmt.Errorf("%s: %q is not one machine of %s; give it `machine:` with one of %s", project.Path, pick, place, payload.Printable(strings.Join(namesOf(chosen), ", ")))
+		return foundMachine{}, fmt.Errorf("%s: %q is not one machine of %s; give it `machine:` with one of %s", project.Path, pick, place, payload.Printable(strings.Join(namesOf(chosen), ", ")))
 	}
 	chosen[0].entry = entry
 	return chosen[0], nil
 }
 
 // entryOf is the first entry about a machine, or nil. An entry whose machine can't be found is about none.
-func (s Spec) entryOf(project *load.Project, f found) *load.ProjectMachine {
+func (s Spec) entryOf(project *load.Project, f foundMachine) *load.ProjectMachine {
 	if project == nil {
 		return nil
 	}
@@ -95,7 +97,7 @@ func (s Spec) entryOf(project *load.Project, f found) *load.ProjectMachine {
 }
 
 // machinesAt lists the machines of a file or a folder. The project's placeholders may decide which there are.
-func (s Spec) machinesAt(place string, project *load.Project, own load.Settings) (all []found, err error) {
+func (s Spec) machinesAt(place string, project *load.Project, own load.Settings) (all []foundMachine, err error) {
 	if project != nil {
 		s.Placeholders = slices.Concat(project.Shared["set"], own["set"], s.Placeholders)
 	}
@@ -106,10 +108,10 @@ func (s Spec) machinesAt(place string, project *load.Project, own load.Settings)
 	for _, file := range files {
 		inFile, err := s.Candidates(file)
 		if err != nil && (!isFolder(place) || !errors.Is(err, load.ErrNoMachine)) {
-			all = append(all, found{file: file})
+			all = append(all, foundMachine{file: file})
 		}
 		for _, d := range inFile {
-			all = append(all, found{Definition: d, file: file, alone: len(inFile) == 1})
+			all = append(all, foundMachine{Definition: d, file: file, alone: len(inFile) == 1})
 		}
 	}
 	if len(all) == 0 {
