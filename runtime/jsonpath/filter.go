@@ -12,8 +12,8 @@ type Filter struct {
 	// Operator is "&&", "||" or "!" of the Parts, a comparison in lower case, or "" for whether Left exists.
 	Operator    string
 	Parts       []*Filter
-	Left, Right Operand                       // the Right of "=~" is the text of the pattern
-	Compare     func(a, b payload.Value) bool // that of a comparison; a side is nil if its path matches nothing
+	Left, Right Operand    // the Right of "=~" is the text of the pattern
+	Compare     comparison // if the Operator is one
 
 	pattern *regexp.Regexp
 }

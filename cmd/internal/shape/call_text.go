@@ -18,7 +18,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 	case name == "string" && !text.missing:
 		return v.AsText(text)
 	case args[1].pattern != "" && (name == "contains" || name == "match"):
-		matches := v.calculationOn("$contains($a, "+args[1].pattern+")", text, matching(args[1].pattern))
+		matches := v.holdsOf("$contains($a, "+args[1].pattern+")", text, matching(args[1].pattern))
 		if name == "contains" {
 			return matches
 		}
@@ -72,9 +72,9 @@ func (v *Visit) textWithin(text *Shape, by, before, after string) *Shape {
 	return v.scalarIn(text, by, nil, exampleText, func(v payload.Value) string { return before + payload.PlainText(v) + after })
 }
 
-// calculationOn is whether JSONata holds of $a, for which example is a likely value.
-func (v *Visit) calculationOn(source string, s *Shape, example payload.Value) *Shape {
-	if !v.demands {
+// holdsOf is whether JSONata holds of $a, for which example is a likely value.
+func (v *Visit) holdsOf(source string, s *Shape, example payload.Value) *Shape {
+	if !v.makesExamples {
 		return unknown(s)
 	}
 	return v.passing(s, test{func(value payload.Value) bool {

@@ -69,8 +69,8 @@ func (v *Visit) constant(value payload.Value) *Shape {
 
 // guarded reads parts of the data that need not be there.
 func (v *Visit) guarded(read func()) {
-	defer func(was bool) { v.inRule = was }(v.inRule)
-	v.inRule = true
+	defer func(was bool) { v.mayBeAbsent = was }(v.mayBeAbsent)
+	v.mayBeAbsent = true
 	read()
 }
 

@@ -64,7 +64,7 @@ func (st *Study) truthy(v payload.Value) bool {
 
 // apply is the value of JSONata over the operands $a, $b and so on.
 func (st *Study) apply(source string, operands ...*Shape) *Shape {
-	if !st.demands {
+	if !st.makesExamples {
 		return unknown(operands...)
 	}
 	return st.derive(st.calculation(source), operands...)
@@ -72,7 +72,7 @@ func (st *Study) apply(source string, operands ...*Shape) *Shape {
 
 // derive is the value of a calculation. A demand on it is met by trying likely values for one operand, with the others pinned.
 func (st *Study) derive(calculate calculation, operands ...*Shape) *Shape {
-	if !st.demands {
+	if !st.makesExamples {
 		return unknown(operands...)
 	}
 	values := func(except int) ([]payload.Value, bool) {

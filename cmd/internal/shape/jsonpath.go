@@ -29,7 +29,7 @@ func (v *Visit) follow(from *Shape, steps []jsonpath.Step, data *Shape, read *Re
 		switch s.Kind {
 		case jsonpath.KeyStep:
 			if next = v.field(from, s.Keys[0]); from.isFree() && !from.isObject {
-				v.needFirmly(from, payload.NewObject())
+				v.needUnlessGuarded(from, payload.NewObject())
 				from.isObject = from.keys != nil
 			}
 		case jsonpath.IndexStep:
@@ -52,9 +52,9 @@ func (v *Visit) follow(from *Shape, steps []jsonpath.Step, data *Shape, read *Re
 	return from
 }
 
-// needFirmly is need, except in a Choice rule, which may be guarded by another.
-func (v *Visit) needFirmly(s *Shape, example payload.Value) {
-	if !v.inRule {
+// needUnlessGuarded is need, except where an earlier test may keep the value from being read.
+func (v *Visit) needUnlessGuarded(s *Shape, example payload.Value) {
+	if !v.mayBeAbsent {
 		v.need(s, example)
 	}
 }
@@ -69,7 +69,7 @@ func (v *Visit) each(from *Shape, s jsonpath.Step, rest []jsonpath.Step, data *S
 			item = v.anyField(from)
 		}
 	} else {
-		v.needFirmly(from, payload.NewArray())
+		v.needUnlessGuarded(from, payload.NewArray())
 		if f := s.Filter; f != nil && f.Operator == "==" && f.Left.Path != nil {
 			array = v.lookedUp(from, f.Left.Path.String(), f.Right.String())
 		}

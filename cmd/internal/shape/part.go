@@ -121,11 +121,11 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	if element == nil || s.element == nil {
 		return element
 	}
-	if s.isFree() && st.demands && index >= -1 {
+	if s.isFree() && st.makesExamples && index >= -1 {
 		element = s.slot(index)
 	}
 	there := st.isLonger(s, max(index, -index-1))
-	if st.inRule {
+	if st.mayBeAbsent {
 		st.prefer(there)
 		return either(there, element, Constant(nil))
 	}
@@ -140,7 +140,7 @@ func (s *Shape) slot(index int) *Shape {
 	}
 	if s.slots[index] == nil {
 		slot := s.child(s.element.name, "at "+strconv.Itoa(index), s.element.usual)
-		// A loop may come to read the others as it reads this one. The parts of a text have no such likeness.
+		// A loop may go on to read the other items as it reads this one. The parts of a split text, which have no name, need not be alike.
 		slot.like, slot.textual, slot.typical = s.element, s.element.textual, s.element.name != ""
 		s.slots[index] = slot
 	}
@@ -150,7 +150,7 @@ func (s *Shape) slot(index int) *Shape {
 // lookedUp is the one item of an open array that a filter such as Key = 'Name' is to find, in an array of its own.
 // Any other filter is for all the items alike, and gives the array itself.
 func (st *Study) lookedUp(s *Shape, key, value string) *Shape {
-	if last := lastWord(key); last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.demands {
+	if last := lastWord(key); last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.makesExamples {
 		return s
 	}
 	if !slices.Contains(s.lookups, key+"="+value) {

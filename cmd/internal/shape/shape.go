@@ -2,6 +2,9 @@
 // what a machine reads from its input and its Tasks' results, which gives
 // examples of both, and it tells a field that can't be there from one that is
 // merely missing from made-up data.
+//
+// Reading $.order.id from an open Shape gives it those fields. A Choice that wants the id above 5
+// adds a test to that field, and Example then picks a value that passes all of a field's tests.
 package shape
 
 import (

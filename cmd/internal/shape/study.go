@@ -10,7 +10,7 @@ import (
 // Study gathers what one way through a machine asks of its data. What is asked first comes first:
 // a demand that can't be met together with the earlier ones is dropped.
 type Study struct {
-	// Aside says that the way is done, and what follows is for other ways, which may only add to the data.
+	// Aside is set once the chosen way has been followed. The other ways may then add fields, but not change the data.
 	Aside bool
 	// Arrays takes whatever JSONata maps over for an array, even where its name is no plural.
 	Arrays bool
@@ -19,15 +19,15 @@ type Study struct {
 	// Work counts the steps taken so far.
 	Work int
 
-	seed     uint64
-	now      time.Time
-	demands  bool              // examples are wanted, and not only the Reads
-	inRule   bool              // a Choice rule or a guard is being read, so a value may turn out to be absent
-	memo     map[*formula]memo // of the value that is being worked out
-	fuel     int
-	tested   []*Shape // each time that one gained a test
-	wishes   []func()
-	formulas map[string]calculation
+	seed          uint64
+	now           time.Time
+	makesExamples bool              // false if only the Reads are wanted
+	mayBeAbsent   bool              // a Choice rule or a guard is being read, so a value may turn out to be absent
+	memo          map[*formula]memo // of the value that is being worked out
+	fuel          int
+	tested        []*Shape // one entry for each test that a shape gained, so that undo can take it back
+	wishes        []func()
+	formulas      map[string]calculation
 }
 
 // studyFuel bounds the work for one state or one example, since shapes can share parts without limit.
@@ -35,7 +35,7 @@ const studyFuel = 1_000_000
 
 // NewStudy begins a study whose examples derive from a seed, and whose times are around now.
 func NewStudy(seed uint64, now time.Time) *Study {
-	return &Study{seed: seed, now: now.UTC().Truncate(time.Second).Add(-lead), demands: true, formulas: map[string]calculation{}}
+	return &Study{seed: seed, now: now.UTC().Truncate(time.Second).Add(-lead), makesExamples: true, formulas: map[string]calculation{}}
 }
 
 // lead is how long before the start made-up times are.
@@ -44,7 +44,7 @@ const lead = time.Minute
 // clock is about the time that a state sees.
 func (st *Study) clock() time.Time { return st.now.Add(lead + time.Second) }
 
-// MostWork is about a second of Work. After that, each state gets only a glance.
+// MostWork is about a second of Work. After that, each state gets a hundredth of its fuel.
 const MostWork = 4_000_000
 
 func (st *Study) refuel() {
@@ -65,7 +65,7 @@ func (st *Study) prefer(condition *Shape) { st.later(func() { st.steer(condition
 
 // later puts off a demand until Settle.
 func (st *Study) later(wish func()) {
-	if st.demands {
+	if st.makesExamples {
 		st.wishes = append(st.wishes, wish)
 	}
 }
@@ -112,7 +112,7 @@ func ofKind(example payload.Value) test {
 	return test{func(v payload.Value) bool { return v == nil || payload.Kind(v) == payload.Kind(example) }, []payload.Value{example}}
 }
 
-// all meets every demand, or else none.
+// all meets every demand. If one can't be met, it undoes those before it.
 func (st *Study) all(demands ...func() Odds) Odds {
 	odds, mark := Yes, len(st.tested)
 	for _, demand := range demands {
@@ -157,7 +157,7 @@ func (st *Study) requiring(s *Shape, t test) func() Odds {
 // require shapes open data so that a value passes a test. If it can't, nothing changes.
 func (st *Study) require(s *Shape, t test) Odds {
 	switch {
-	case !st.demands || !st.spend():
+	case !st.makesExamples || !st.spend():
 		return Maybe
 	case s.formula != nil:
 		return s.formula.require(t)
@@ -253,7 +253,7 @@ func (st *Study) steer(s *Shape, want bool) Odds {
 // need asks for a value of the example's type.
 func (st *Study) need(s *Shape, example payload.Value) {
 	switch {
-	case example == nil || !st.demands || !st.spend():
+	case example == nil || !st.makesExamples || !st.spend():
 	case s.fork != nil:
 		st.need(s.fork.then, example)
 		st.need(s.fork.otherwise, example)
@@ -273,7 +273,7 @@ func (st *Study) need(s *Shape, example payload.Value) {
 
 // insist keeps a value that a state fails without from being left out.
 func (st *Study) insist(s *Shape) {
-	if s.isFree() && !s.firm && !st.inRule && !st.Aside {
+	if s.isFree() && !s.firm && !st.mayBeAbsent && !st.Aside {
 		s.firm = true
 		st.require(s, test{passes: isPresent})
 	}
