@@ -112,14 +112,13 @@ func (s *Setup) Lack(ctx context.Context, run *history.Run) (lack Lack) {
 	}
 	if input := data.Saved().Input; input != nil {
 		c.Input, c.Worker = payload.Of(input), nil
-		x, err := runtime.Start(c)
-		if err != nil {
+		other, _ := probe.Run(ctx, c, fake.TrialEvents) // a call with no answer is another ending too
+		if other == nil {
 			return lack
 		}
-		_ = probe.Finish(ctx, x, fake.TrialEvents) // a call with no answer is another ending too
-		before, after := cmp.Or(run.Last().Failure, &history.Failure{}), x.Run().Last().Failure
-		lack.Input = after == nil || after.Error != before.Error || len(x.Run().Events) != len(run.Events)
-		stubbed = stubbed && x.Run().Status() != history.Succeeded
+		before, after := cmp.Or(run.Last().Failure, &history.Failure{}), other.Last().Failure
+		lack.Input = after == nil || after.Error != before.Error || len(other.Events) != len(run.Events)
+		stubbed = stubbed && other.Status() != history.Succeeded
 	}
 	lack.Answers = stubbed
 	return lack

@@ -56,7 +56,7 @@ func TestMadeUpDataFitsEverydayMachines(t *testing.T) {
 			continue
 		}
 		entered := map[string]bool{}
-		probe.Top(run).Walk(func(_ probe.Scope, visit, _ *timeline.Node) { entered[visit.Name] = true })
+		probe.Top(run).Walk(func(_ probe.Scope, visit *timeline.Node) { entered[visit.Name] = true })
 		for _, state := range setup.Definition.States {
 			if strings.HasPrefix(state.Name, "Must") && !entered[state.Name] {
 				t.Errorf("%s: the run does not come to %q", file.Name, state.Name)

@@ -55,19 +55,15 @@ func (s *search) breakages(top probe.Scope) []breakage {
 }
 
 func (t *tracer) branch(s probe.Scope, parent *timeline.Node, f flow) flow {
-	for i, n := range parent.Children {
-		var next *timeline.Node
-		if i+1 < len(parent.Children) {
-			next = parent.Children[i+1]
-		}
+	for _, n := range parent.Children {
 		if state := t.machine.State(n.Name); state != nil {
-			f = t.visit(s, state, n, next, f)
+			f = t.visit(s, state, n, f)
 		}
 	}
 	return f
 }
 
-func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, in flow) flow {
+func (t *tracer) visit(s probe.Scope, state *asl.State, n *timeline.Node, in flow) flow {
 	v := shape.Enter(state, in.Frame, shape.Open(t.Config.Files == nil))
 	out, result := in, shape.Open(true)
 	for _, attempt := range n.Children {
@@ -81,6 +77,7 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	if state.Type == asl.Choice {
 		v.ReadRules()
 		var taken *asl.Rule
+		next := n.Next()
 		if at := slices.IndexFunc(state.Choices, func(r *asl.Rule) bool { return next != nil && r.Next.Name == next.Name }); at >= 0 {
 			taken = state.Choices[at]
 		}
@@ -90,9 +87,9 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	}
 	failure, at := s.OwnFailure(n)
 	handled := out.handling
-	if i := s.Catcher(state, n, next); i >= 0 {
-		caught := cmp.Or(s.Failure(n, s.End()), &history.Failure{})
-		out = flow{v.Catch(&state.Catch[i], shape.Open(!t.causeIsPlainText(state, caught))), &handling{state, i, caught.Error}}
+	if i := s.Catcher(state, n); i >= 0 {
+		caught := s.FailureOf(n).Error
+		out = flow{v.Catch(&state.Catch[i], shape.Open(!causeIsPlainText(state, caught))), &handling{state, i, caught}}
 	}
 	if failure == nil {
 		return out
@@ -100,12 +97,12 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 	cause := service.ReadCause(failure.Cause)
 	for i := range state.Catch {
 		if strings.HasPrefix(cause.Field, fmt.Sprintf("Catch[%d]/", i)) {
-			caught := &history.Failure{}
+			caught := ""
 			if attempt := n.ChildAt(s.End()); attempt != nil {
-				caught = cmp.Or(s.Failure(attempt, s.End()), caught)
+				caught = s.FailureOf(attempt).Error
 			}
-			v.Catch(&state.Catch[i], shape.Open(!t.causeIsPlainText(state, caught)))
-			handled = &handling{state, i, caught.Error}
+			v.Catch(&state.Catch[i], shape.Open(!causeIsPlainText(state, caught)))
+			handled = &handling{state, i, caught}
 		}
 	}
 	b := breakage{state: state, failure: failure, cause: cause, at: at, handling: handled}
@@ -115,10 +112,10 @@ func (t *tracer) visit(s probe.Scope, state *asl.State, n, next *timeline.Node, 
 }
 
 // causeIsPlainText reports whether the cause would be plain text on AWS too, as the injected one is, and not JSON.
-func (t *tracer) causeIsPlainText(state *asl.State, caught *history.Failure) bool {
+func causeIsPlainText(state *asl.State, caught string) bool {
 	return slices.ContainsFunc(append(probe.Inside(state), state), func(task *asl.State) bool {
-		return caught.Error == errname.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
-			strings.HasPrefix(caught.Error, "Lambda.") && task.Type == asl.Task && probe.IsLambda(task)
+		return caught == errname.Timeout && (task.Timeout != nil || task.Heartbeat != nil) ||
+			strings.HasPrefix(caught, "Lambda.") && task.Type == asl.Task && probe.IsLambda(task)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history/errname"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -125,13 +126,8 @@ func (s *search) deadHandlers() []Finding {
 	}
 	var findings []Finding
 	for _, state := range s.machine.States {
-		var retriers, catchers [][]string
-		for _, retrier := range state.Retry {
-			retriers = append(retriers, retrier.Errors)
-		}
-		for _, catcher := range state.Catch {
-			catchers = append(catchers, catcher.Errors)
-		}
+		retriers := lists.Map(state.Retry, func(r asl.Retrier) []string { return r.Errors })
+		catchers := lists.Map(state.Catch, func(c asl.Catcher) []string { return c.Errors })
 		findings = append(findings, s.deadEntries(state, "Retry", retriers, runsTo[state])...)
 		findings = append(findings, s.deadEntries(state, "Catch", catchers, runsTo[state])...)
 	}

@@ -9,7 +9,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"stepback/cmd/internal/probe"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/phrase"
 	"stepback/runtime"
@@ -63,60 +66,48 @@ func Explore(ctx context.Context, o Options) (*Report, error) {
 }
 
 func (s *search) runAll(ctx context.Context, trials []*trial, tried map[*asl.State]bool) []*result {
-	results := make([]*result, len(trials))
-	var workers sync.WaitGroup
+	results, done := make([]*result, len(trials)), len(s.results)-1
+	planned := done + len(trials)
 	var lock sync.Mutex
-	next, done := 0, 0
-	take := func(finished int) (int, bool) {
-		lock.Lock()
-		defer lock.Unlock()
-		if done += finished; finished > 0 && s.Progress != nil {
-			s.Progress(len(s.results)-1+done, len(s.results)-1+len(trials))
-		}
-		next++
-		return next - 1, next <= len(trials) && ctx.Err() == nil
-	}
-	for range goruntime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i, ok := take(0); ok; i, ok = take(1) {
-				r := s.run(ctx, trials[i])
-				r.sites = slices.Clone(slices.DeleteFunc(r.sites, func(p faultSite) bool { return tried[p.state] }))
-				results[i] = r
+	var workers errgroup.Group
+	workers.SetLimit(goruntime.GOMAXPROCS(0))
+	for i := 0; i < len(trials) && ctx.Err() == nil; i++ {
+		workers.Go(func() error {
+			r := s.run(ctx, trials[i])
+			r.sites = slices.Clone(slices.DeleteFunc(r.sites, func(p faultSite) bool { return tried[p.state] })) // the copy frees the rest
+			lock.Lock()
+			defer lock.Unlock()
+			results[i] = r
+			if done++; s.Progress != nil {
+				s.Progress(done, planned)
 			}
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait() // a trial's error is in its result
 	return results
 }
 
 func (s *search) report() *Report {
-	report := &Report{Baseline: s.results[0].row, Trials: []Trial{}, Findings: []Finding{}, Notes: []Finding{}, Bounds: s.bounds(), MadeUp: s.madeUp()}
-	type key struct {
-		kind  Kind
-		about string
-	}
 	var all []Finding
-	seen := map[key]int{}
-	for i, r := range s.results {
-		if i > 0 {
-			report.Trials = append(report.Trials, r.row)
-		}
+	for _, r := range s.results {
 		for _, f := range r.findings {
-			if at, ok := seen[key{f.Kind, f.about}]; !ok {
-				seen[key{f.Kind, f.about}], all = len(all), append(all, f)
+			if at := slices.IndexFunc(all, f.sameAs); at < 0 {
+				all = append(all, f)
 			} else if len(f.States) > len(all[at].States) {
 				all[at] = f
 			}
 		}
 	}
 	all = slices.Concat(all, s.deadHandlers(), s.overallNotes())
-	for _, kind := range []Kind{BrokenHandler, RepeatedCall, DeadHandler} {
-		report.Findings = append(report.Findings, ofKind(all, kind)...)
+	return &Report{
+		Baseline: s.results[0].row,
+		Trials:   lists.Map(s.results[1:], func(r *result) Trial { return r.row }),
+		Findings: ofKinds(all, BrokenHandler, RepeatedCall, DeadHandler),
+		Notes:    ofKinds(all, failsAsItIs, madeUpData, stubbed, futileRedrive, leftRunning, noRetry, neverReached),
+		Bounds:   s.bounds(),
+		MadeUp:   s.madeUp(),
 	}
-	for _, kind := range []Kind{failsAsItIs, madeUpData, stubbed, futileRedrive, leftRunning, noRetry, neverReached} {
-		report.Notes = append(report.Notes, ofKind(all, kind)...)
-	}
-	return report
 }
 
 func (s *search) madeUp() []string {
@@ -130,8 +121,11 @@ func (s *search) madeUp() []string {
 	return slices.Compact(names)
 }
 
-func ofKind(all []Finding, kind Kind) []Finding {
-	return slices.DeleteFunc(slices.Clone(all), func(f Finding) bool { return f.Kind != kind })
+// ofKinds picks the findings of some kinds, in the order of those kinds.
+func ofKinds(all []Finding, kinds ...Kind) []Finding {
+	picked := slices.DeleteFunc(append([]Finding{}, all...), func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
+	slices.SortStableFunc(picked, func(a, b Finding) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
+	return picked
 }
 
 func (s *search) bounds() []string {
@@ -143,9 +137,8 @@ func (s *search) bounds() []string {
 	counts := map[string]int{}
 	for _, r := range s.results {
 		if r.bound != "" {
-			if counts[r.bound]++; counts[r.bound] == 1 {
-				reasons = append(reasons, r.bound)
-			}
+			reasons = lists.Union(reasons, r.bound)
+			counts[r.bound]++
 		}
 	}
 	for _, reason := range reasons {

@@ -7,6 +7,7 @@ import (
 
 	"stepback/cmd/internal/probe"
 	"stepback/history/lists"
+	"stepback/history/phrase"
 	"stepback/history/timeline"
 )
 
@@ -24,30 +25,28 @@ func repeats(top probe.Scope, before time.Time, redriven bool) []Finding {
 		}
 		findings[at].States = lists.Union(findings[at].States, tasks...)
 	}
-	top.Walk(func(s probe.Scope, visit, _ *timeline.Node) {
-		if visit == s.Root().Children[0] {
-			for _, call := range s.Calls() {
-				if call.Repeat != timeline.NoRepeat {
-					add(s, call, call.Node.Name)
-				}
+	top.Walk(func(s probe.Scope, visit *timeline.Node) {
+		if !s.IsFirst(visit) {
+			return
+		}
+		for _, call := range s.Calls() {
+			if call.Repeat != timeline.NoRepeat {
+				add(s, call, call.Node.Name)
 			}
-			for _, call := range s.MapRuns() {
-				if call.Earlier == nil && call.Node.Index > 0 && call.Node.Redrive == 0 {
-					// No child had succeeded, but some of their calls may have.
-					call = timeline.Call{Node: call.Node, Repeat: timeline.MapRetry, Container: call.Node.Parent, Earlier: call.Node.Parent.Children[call.Node.Index-1]}
-				}
-				if call.Earlier != nil {
-					add(s, call, succeededIn(s, call.Earlier)...)
-				}
+		}
+		for _, call := range s.MapRuns() {
+			if attempt := call.Node; call.Earlier == nil && attempt.Index > 0 && attempt.Redrive == 0 {
+				// No child had succeeded, but some of their calls may have.
+				call = timeline.Call{Node: attempt, Repeat: timeline.MapRetry, Container: attempt.Parent, Earlier: attempt.Previous()}
+			}
+			if call.Earlier != nil {
+				add(s, call, succeededIn(s, call.Earlier)...)
 			}
 		}
 	})
 	for i := range findings {
 		f := &findings[i]
-		f.Message = fmt.Sprintf("%s had succeeded and is called again, by %s.", probe.List(f.States), f.about)
-		if len(f.States) > 1 {
-			f.Message = fmt.Sprintf("%s had succeeded and are called again, by %s.", probe.List(f.States), f.about)
-		}
+		f.Message = fmt.Sprintf("%s had succeeded and %s called again, by %s.", probe.List(f.States), phrase.Agree(len(f.States), "is", "are"), f.about)
 		if f.Detail = "That is safe only if the call is idempotent."; redriven {
 			f.Detail += " To see it, run to the end and redrive."
 		}
@@ -73,7 +72,7 @@ func whyRepeated(call timeline.Call, inRedrivenChild bool) string {
 func succeededIn(s probe.Scope, attempt *timeline.Node) []string {
 	var tasks []string
 	for child := range s.Children(attempt) {
-		child.Walk(func(s probe.Scope, visit, _ *timeline.Node) {
+		child.Walk(func(s probe.Scope, visit *timeline.Node) {
 			if visit.Type == "Task" && visit.StatusAt(s.End()) == timeline.Succeeded {
 				tasks = lists.Union(tasks, visit.Name)
 			}

@@ -77,6 +77,8 @@ type Finding struct {
 	about string // two findings of a kind about the same thing are one
 }
 
+func (f Finding) sameAs(other Finding) bool { return f.Kind == other.Kind && f.about == other.about }
+
 // Replay is what a command needs, beside the user's own flags, to make a run again.
 type Replay struct {
 	Faults []fault.Fault // they go before the user's

@@ -26,33 +26,31 @@ func (r *Report) String() string {
 			line("%s", row)
 		}
 	}
-	if len(r.Bounds) > 0 {
-		line("")
-		line("The search was cut short")
+	section := func(title string, entries int) {
+		if entries > 0 {
+			line("")
+			line("%s", title)
+		}
 	}
+	finding := func(bullet string, f Finding) {
+		line("  %s %s", bullet, f.Message)
+		for _, more := range []string{f.Detail, f.Command} {
+			if more != "" {
+				line("  %*s %s", len(bullet), "", more)
+			}
+		}
+	}
+	section("The search was cut short", len(r.Bounds))
 	for _, bound := range r.Bounds {
 		line("  - %s", bound)
 	}
-	for _, part := range []struct {
-		title    string
-		findings []Finding
-	}{{"Notes", r.Notes}, {"Findings", r.Findings}} {
-		for i, f := range part.findings {
-			if i == 0 {
-				line("")
-				line("%s", part.title)
-			}
-			bullet := "-"
-			if part.title == "Findings" {
-				bullet = fmt.Sprintf("%d.", i+1)
-			}
-			line("  %s %s", bullet, f.Message)
-			for _, more := range []string{f.Detail, f.Command} {
-				if more != "" {
-					line("  %*s %s", len(bullet), "", more)
-				}
-			}
-		}
+	section("Notes", len(r.Notes))
+	for _, f := range r.Notes {
+		finding("-", f)
+	}
+	section("Findings", len(r.Findings))
+	for i, f := range r.Findings {
+		finding(fmt.Sprintf("%d.", i+1), f)
 	}
 	line("")
 	if len(r.MadeUp) > 0 {
@@ -74,19 +72,20 @@ func table(trials []Trial) []string {
 			}
 			rows = append(rows, []string{heading})
 		}
-		end := i
-		for end < len(trials) && trials[end].State == first.State && trials[end].Injected == first.Injected {
-			end++
+		var struckOnce, forGood []Trial
+		for ; i < len(trials) && trials[i].State == first.State && trials[i].Injected == first.Injected; i++ {
+			if trials[i].Once {
+				struckOnce = append(struckOnce, trials[i])
+			} else {
+				forGood = append(forGood, trials[i])
+			}
 		}
-		// The trials that strike once come first, and then the same items for good.
-		forGood := i + slices.IndexFunc(append(slices.Clip(trials[i:end]), Trial{}), func(t Trial) bool { return !t.Once })
-		once, always := rowsOf(trials[i:forGood]), rowsOf(trials[forGood:end])
+		once, always := rowsOf(struckOnce), rowsOf(forGood)
 		if slices.EqualFunc(once, always, slices.Equal) {
 			rows = append(rows, labelled(once, first.Injected+", once or for good")...)
 		} else {
 			rows = append(append(rows, labelled(once, first.Injected+", once")...), labelled(always, first.Injected+", for good")...)
 		}
-		i = end
 	}
 	return align(rows)
 }

@@ -39,24 +39,29 @@ type result struct {
 	seen        map[*asl.State]bool // the baseline's states
 }
 
+func (r *result) add(f Finding) {
+	if !slices.ContainsFunc(r.findings, f.sameAs) {
+		r.findings = append(r.findings, f)
+	}
+}
+
 func (s *search) run(ctx context.Context, t *trial) *result {
 	r, c := &result{trial: t}, s.Config
 	c.Faults = slices.Concat(t.faults, c.Faults)
 	// A failure may lead to calls that the mocks were not written for.
 	c.Stub = c.Stub || t.parent != nil
-	x, err := runtime.Start(c)
-	if r.err = err; err != nil {
+	run, err := probe.Run(ctx, c, s.MaxEvents)
+	if r.err = err; run == nil {
 		r.bound = "could not start: " + wording.Error(err)
 		return r
 	}
-	r.err = probe.Finish(ctx, x, s.MaxEvents)
-	top := probe.Top(x.Run())
+	top := probe.Top(run)
 	s.survey(r, top)
-	r.row.MadeUp = append([]string{}, x.Run().MadeUp()...)
+	r.row.MadeUp = append([]string{}, run.MadeUp()...)
 	breaks := s.breakages(top)
 	s.describe(r, top, breaks)
 	s.examine(r, top, breaks)
-	if r.bound == "" && x.Run().Status() != history.Succeeded {
+	if r.bound == "" && run.Status() != history.Succeeded {
 		s.redrive(ctx, r, top, len(breaks) == 0)
 	}
 	r.mostVisited = nil
@@ -69,11 +74,11 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 
 // survey lists where a run has been.
 func (s *search) survey(r *result, top probe.Scope) {
-	seen, abandoned := map[*asl.State]bool{}, map[*asl.State]bool{}
+	seen := map[*asl.State]bool{}
 	if r.parent == nil {
 		r.seen = seen
 	}
-	top.Walk(func(scope probe.Scope, visit, next *timeline.Node) {
+	top.Walk(func(scope probe.Scope, visit *timeline.Node) {
 		state := s.machine.State(visit.Name)
 		if state == nil {
 			return
@@ -85,7 +90,7 @@ func (s *search) survey(r *result, top probe.Scope) {
 		if r.mostVisited == nil || visit.Index > r.mostVisited.Index {
 			r.mostVisited = visit
 		}
-		if i := scope.Catcher(state, visit, next); i >= 0 {
+		if i := scope.Catcher(state, visit); i >= 0 {
 			r.handlers = lists.Union(r.handlers, state.Catch[i].Next.Name)
 		}
 		r.retried = r.retried || len(visit.Children) > 1
@@ -94,10 +99,8 @@ func (s *search) survey(r *result, top probe.Scope) {
 		}
 		s.noteStubs(r, scope, state, visit)
 		for _, call := range visit.Children {
-			if status := call.StatusAt(scope.End()); status == timeline.Aborted && !abandoned[state] &&
-				slices.ContainsFunc(scope.Notes(call), func(n history.Note) bool { return n.Kind == history.NoteAbandoned }) {
-				abandoned[state] = true
-				r.findings = append(r.findings, Finding{
+			if call.StatusAt(scope.End()) == timeline.Aborted && slices.ContainsFunc(scope.Notes(call), isAbandoned) {
+				r.add(Finding{
 					Kind: leftRunning, States: []string{state.Name}, about: state.Name,
 					Message: fmt.Sprintf(`The worker of "%s" is left running when a failure beside it stops its branch.`, state.Name),
 				})
@@ -105,6 +108,8 @@ func (s *search) survey(r *result, top probe.Scope) {
 		}
 	})
 }
+
+func isAbandoned(n history.Note) bool { return n.Kind == history.NoteAbandoned }
 
 func (s *search) noteStubs(r *result, scope probe.Scope, state *asl.State, visit *timeline.Node) {
 	for _, call := range visit.Children {
@@ -124,9 +129,7 @@ func (s *search) examine(r *result, top probe.Scope, breaks []breakage) {
 		r.broken = lists.Union(r.broken, b.state.Name)
 		// If it also breaks in the run with no injected failure, this failure is not the cause.
 		if r.parent == nil || b.replaced || !slices.Contains(s.results[0].broken, b.state.Name) {
-			if f := b.finding(); !slices.ContainsFunc(r.findings, func(known Finding) bool { return known.Kind == f.Kind && known.about == f.about }) {
-				r.findings = append(r.findings, f)
-			}
+			r.add(b.finding())
 		}
 		if b.madeUp {
 			madeUpFrom = b.at // what happens after this says nothing about real data
@@ -169,14 +172,9 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	case row.Status == history.Succeeded && r.retried && r.parent != nil:
 		row.Outcome += " on a retry"
 	}
-	var handlers []string
-	for _, name := range r.handlers {
-		if r.parent == nil || !slices.Contains(r.parent.handlers, name) {
-			handlers = append(handlers, name)
-		}
-	}
-	if len(handlers) > 0 {
-		row.Outcome = "caught → " + handlers[0] + "; " + strings.TrimSuffix(row.Outcome, " on a retry")
+	isNew := func(handler string) bool { return r.parent == nil || !slices.Contains(r.parent.handlers, handler) }
+	if at := slices.IndexFunc(r.handlers, isNew); at >= 0 {
+		row.Outcome = "caught → " + r.handlers[at] + "; " + strings.TrimSuffix(row.Outcome, " on a retry")
 	}
 	if slices.ContainsFunc(breaks, func(b breakage) bool { return b.madeUp }) {
 		row.Outcome += " (made-up data)"
@@ -200,7 +198,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, intact
 	out.Plan, out.Futile, out.Summary = strings.Split(strings.TrimSpace(wording.Plan(plan)), "\n"), plan.Futile, shortPlan(plan)
 	if failed := top.FailedVisit(top.End()); plan.Futile {
 		if out.Summary = "futile"; failed != nil && failed.Type == string(asl.Fail) && intact {
-			r.findings = append(r.findings, Finding{
+			r.add(Finding{
 				Kind: futileRedrive, States: []string{failed.Name}, about: failed.Name,
 				Message: fmt.Sprintf(`A run that ends in the Fail state "%s" can't be mended by a redrive, which only enters it again.`, failed.Name),
 			})
@@ -227,7 +225,7 @@ func (s *search) redrive(ctx context.Context, r *result, top probe.Scope, intact
 		madeUpFrom, out.Summary = breaks[at].at, out.Summary+" (made-up data)"
 	}
 	r.findings = append(r.findings, repeats(again, madeUpFrom, true)...)
-	again.Walk(func(scope probe.Scope, visit, _ *timeline.Node) {
+	again.Walk(func(scope probe.Scope, visit *timeline.Node) {
 		if state := s.machine.State(visit.Name); state != nil {
 			s.noteStubs(r, scope, state, visit)
 		}

@@ -164,23 +164,22 @@ func (s *search) tryWithin(r route, maxEvents int) *trial {
 		return known
 	}
 	s.tried[key] = t
-	x, err := runtime.Start(c)
-	if err != nil {
+	run, err := probe.Run(s.ctx, c, maxEvents)
+	if run == nil {
 		return t
 	}
-	err = probe.Finish(s.ctx, x, maxEvents)
-	if s.events += len(x.Run().Events); errors.Is(err, probe.ErrCut) {
+	if s.events += len(run.Events); errors.Is(err, probe.ErrCut) {
 		s.events += maxEvents
 	}
-	t.endless = errors.Is(err, probe.ErrCut) || probe.Endless(x.Run())
-	t.Succeeds = err == nil && x.Run().Status() == history.Succeeded
-	s.observe(t, x.Run(), c.Machine)
+	t.endless = errors.Is(err, probe.ErrCut) || probe.Endless(run)
+	t.Succeeds = err == nil && run.Status() == history.Succeeded
+	s.observe(t, run, c.Machine)
 	return t
 }
 
 // observe notes where a run went, and where those that it started did.
 func (s *search) observe(t *trial, run *history.Run, machine *asl.Machine) {
-	probe.Top(run).Walk(func(scope probe.Scope, visit, next *timeline.Node) {
+	probe.Top(run).Walk(func(scope probe.Scope, visit *timeline.Node) {
 		state := machine.State(visit.Name)
 		if !slices.Contains(t.entered, state) {
 			t.entered = append(t.entered, state)
@@ -188,11 +187,12 @@ func (s *search) observe(t *trial, run *history.Run, machine *asl.Machine) {
 				t.handled++
 			}
 		}
-		if visit == scope.Root().Children[0] {
+		if scope.IsFirst(visit) {
 			for _, nested := range scope.Run().Nested {
 				s.observe(t, nested.Run, s.config.Machines[nested.Run.Machine])
 			}
 		}
+		next := visit.Next()
 		if state.Type != asl.Choice || next == nil {
 			return
 		}

@@ -39,7 +39,7 @@ func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 		return last
 	}
 	var broken *history.Failure
-	Top(run).WalkNested(func(s Scope, visit, _ *timeline.Node) {
+	Top(run).WalkNested(func(s Scope, visit *timeline.Node) {
 		failure, _ := s.OwnFailure(visit)
 		if failure != nil && (machine == nil || last != nil && last.Error == failure.Error || !isExpected(machine.State(visit.Name), failure.Error)) {
 			broken = failure

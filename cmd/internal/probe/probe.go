@@ -17,6 +17,16 @@ import (
 // ErrCut is the error of a run that was stopped at its bound.
 var ErrCut = errors.New("the run was cut short")
 
+// Run starts an execution and finishes it. The run is nil if it could not start.
+func Run(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
+	x, err := runtime.Start(c)
+	if err != nil {
+		return nil, err
+	}
+	err = Finish(ctx, x, maxEvents)
+	return x.Run(), err
+}
+
 // Finish runs an execution to its end, or until it and its children have written maxEvents events.
 func Finish(ctx context.Context, x *runtime.Execution, maxEvents int) error {
 	events, known := 0, map[*history.Run]int{x.Run(): len(x.Run().Events)}

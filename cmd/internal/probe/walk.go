@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"stepback/history"
@@ -23,11 +25,16 @@ func Top(run *history.Run) Scope { return Scope{Timeline: timeline.New(run)} }
 // End is the cursor at the last event.
 func (s Scope) End() int { return s.Len() - 1 }
 
+// FailureOf is the error with which a node ended. It is empty if there is none, or if the history does not record it.
+func (s Scope) FailureOf(n *timeline.Node) history.Failure {
+	return *cmp.Or(s.Failure(n, s.End()), &history.Failure{})
+}
+
 // Items are the items that a node is in, outermost first, as --fail counts them.
 func (s Scope) Items(n *timeline.Node) history.ItemPath { return slices.Concat(s.items, n.Items()) }
 
 // Children yields the children that an attempt's Map Run started, if it has one.
-func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
+func (s Scope) Children(attempt *timeline.Node) iter.Seq[Scope] {
 	return func(yield func(Scope) bool) {
 		index := s.MapRun(attempt)
 		if index < 0 {
@@ -46,33 +53,13 @@ func (s Scope) Children(attempt *timeline.Node) func(yield func(Scope) bool) {
 	}
 }
 
-// Visitor is called with a visit, and with the next one in its branch, or nil.
-type Visitor func(s Scope, visit, next *timeline.Node)
-
 // Walk goes through every visit, also those of Map Runs' children: each state, then what is inside it.
-func (s Scope) Walk(f Visitor) { s.walk(s.Root(), f) }
+func (s Scope) Walk(f func(s Scope, visit *timeline.Node)) { s.walk(s.Root(), f) }
 
-// WalkNested is Walk, and then goes through the executions that Tasks started.
-func (s Scope) WalkNested(f Visitor) {
-	var nested []history.Nested
-	s.Walk(func(s Scope, visit, next *timeline.Node) {
-		if f(s, visit, next); visit == s.Root().Children[0] {
-			nested = append(nested, s.Run().Nested...)
-		}
-	})
-	for _, n := range nested {
-		Top(n.Run).WalkNested(f)
-	}
-}
-
-func (s Scope) walk(parent *timeline.Node, f Visitor) {
-	for i, n := range parent.Children {
+func (s Scope) walk(parent *timeline.Node, f func(Scope, *timeline.Node)) {
+	for _, n := range parent.Children {
 		if n.Kind == timeline.Visit {
-			var next *timeline.Node
-			if i+1 < len(parent.Children) {
-				next = parent.Children[i+1]
-			}
-			f(s, n, next)
+			f(s, n)
 		}
 		s.walk(n, f)
 		for child := range s.Children(n) {
@@ -81,15 +68,28 @@ func (s Scope) walk(parent *timeline.Node, f Visitor) {
 	}
 }
 
+// IsFirst reports whether a visit is its execution's first, at which a walk can do what it does once for each scope.
+func (s Scope) IsFirst(visit *timeline.Node) bool { return visit == s.Root().Children[0] }
+
+// WalkNested is Walk, and then goes through the executions that Tasks started.
+func (s Scope) WalkNested(f func(s Scope, visit *timeline.Node)) {
+	var nested []history.Nested
+	s.Walk(func(s Scope, visit *timeline.Node) {
+		if f(s, visit); s.IsFirst(visit) {
+			nested = append(nested, s.Run().Nested...)
+		}
+	})
+	for _, n := range nested {
+		Top(n.Run).WalkNested(f)
+	}
+}
+
 // Catcher is the index of the catcher through which a visit left, or -1.
-func (s Scope) Catcher(state *asl.State, visit, next *timeline.Node) int {
+func (s Scope) Catcher(state *asl.State, visit *timeline.Node) int {
 	if visit.StatusAt(s.End()) != timeline.Caught {
 		return -1
 	}
-	name := ""
-	if failure := s.Failure(visit, s.End()); failure != nil {
-		name = failure.Error
-	}
+	name, next := s.FailureOf(visit).Error, visit.Next()
 	return slices.IndexFunc(state.Catch, func(c asl.Catcher) bool {
 		// A missed heartbeat is on record as a timeout.
 		matches := runtime.ErrorMatches(c.Errors, name) || name == errname.Timeout && slices.Contains(c.Errors, errname.HeartbeatTimeout)

@@ -41,14 +41,14 @@ func NewCoverage(machine *asl.Machine) *Coverage { return &Coverage{machine, map
 
 // Add counts a run, with the children of its Map Runs.
 func (c *Coverage) Add(run *history.Run) {
-	probe.Top(run).Walk(func(s probe.Scope, visit, next *timeline.Node) {
+	probe.Top(run).Walk(func(s probe.Scope, visit *timeline.Node) {
 		state := c.machine.State(visit.Name)
 		if state == nil {
 			return
 		}
 		c.used[part{state, statePart, 0}] = true
 		c.addRetriers(s, state, visit)
-		switch catcher := s.Catcher(state, visit, next); {
+		switch catcher, next := s.Catcher(state, visit), visit.Next(); {
 		case catcher >= 0:
 			c.used[part{state, catcherPart, catcher}] = true
 		case next == nil:

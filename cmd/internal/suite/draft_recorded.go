@@ -26,13 +26,14 @@ import (
 // call is a recorded call of a Task.
 type call struct {
 	state  string
-	place  string // its state and items
 	items  history.ItemPath
 	answer payload.Value // a mock's entry; nil if the recording has no outcome
 	// invented is set if the recording has no answer for the call, so that one was made up.
 	invented bool
 	borrowed bool // from another run
 }
+
+func (c call) place() string { return placeOf(c.state, c.items) }
 
 func placeOf(state string, items history.ItemPath) string { return items.String() + " " + state }
 
@@ -44,12 +45,12 @@ func callsOf(run *history.Run, machine *asl.Machine) []call {
 		hops  []history.Hop
 	}
 	var all []timed
-	probe.Top(run).Walk(func(s probe.Scope, visit, _ *timeline.Node) {
+	probe.Top(run).Walk(func(s probe.Scope, visit *timeline.Node) {
 		if visit.Type != string(asl.Task) {
 			return
 		}
 		for _, attempt := range visit.Children {
-			c := timed{call{state: visit.Name, items: s.Items(visit), place: placeOf(visit.Name, s.Items(visit))}, &s.Run().Events[attempt.First()], s.Hops}
+			c := timed{call{state: visit.Name, items: s.Items(visit)}, &s.Run().Events[attempt.First()], s.Hops}
 			source, started := s.Source(attempt, s.End())
 			switch status := attempt.StatusAt(s.End()); status {
 			case timeline.Succeeded:
@@ -57,7 +58,7 @@ func callsOf(run *history.Run, machine *asl.Machine) []call {
 				c.invented = result == nil
 				c.answer = returns(cmp.Or[payload.Value](result, payload.NewObject()))
 			case timeline.Failed, timeline.TimedOut:
-				failure := *cmp.Or(s.Failure(attempt, s.End()), &history.Failure{})
+				failure := s.FailureOf(attempt)
 				if status == timeline.TimedOut {
 					failure.Error = timeoutOf(machine, visit, failure.Error)
 				}
@@ -160,19 +161,15 @@ func inventedIn(calls []call) []string {
 func (a *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
 	w := &replayer{answers: map[string][]call{}, machine: c.Machine, lender: c.Lender}
 	for _, call := range recorded {
-		w.answers[call.place] = append(w.answers[call.place], call)
+		w.answers[call.place()] = append(w.answers[call.place()], call)
 	}
 	live := c
 	live.Worker, live.Input = w, payload.Of(a.input)
-	x, err := runtime.Start(live)
-	if err == nil {
-		err = probe.Finish(ctx, x, math.MaxInt)
-	}
-	if err == nil || errors.Is(err, errUnrecorded) {
+	if _, err := probe.Run(ctx, live, math.MaxInt); err == nil || errors.Is(err, errUnrecorded) {
 		// Keep the answers that this run did not ask for: a changed definition may ask for them.
 		for _, call := range recorded {
-			if left := w.answers[call.place]; len(left) > 0 {
-				w.asked, w.answers[call.place] = append(w.asked, left[0]), left[1:]
+			if left := w.answers[call.place()]; len(left) > 0 {
+				w.asked, w.answers[call.place()] = append(w.asked, left[0]), left[1:]
 			}
 		}
 		recorded, a.mocks = w.asked, mocksOf(w.asked, c.Machine)
@@ -196,9 +193,9 @@ func (w *replayer) Takes(c *runtime.Call) bool { return w.machine.State(c.State.
 
 func (w *replayer) Do(_ context.Context, c *runtime.Call) (runtime.Answer, error) {
 	const mostUnrecorded = 1000
-	next := call{state: c.State.Name, items: c.Items, invented: true, place: placeOf(c.State.Name, c.Items)}
-	if left := w.answers[next.place]; len(left) > 0 {
-		next, w.answers[next.place] = left[0], left[1:]
+	next := call{state: c.State.Name, items: c.Items, invented: true}
+	if left := w.answers[next.place()]; len(left) > 0 {
+		w.answers[next.place()], next = left[1:], left[0]
 	} else if w.unrecorded++; w.unrecorded > mostUnrecorded {
 		return runtime.Answer{}, errUnrecorded
 	}
@@ -263,8 +260,6 @@ func (a *caseRun) differenceFrom(recorded *history.Run) string {
 	}
 	want := Observe(recorded, nil)
 	want.Path, want.Calls, want.Sent, want.Resources = nil, nil, nil, nil // how far the branches beside a failure got depends on timing
-	if differences := want.Compare(Observe(a.run, nil)); len(differences) > 0 {
-		return strings.Join(differences[:min(len(differences), 3)], "; ")
-	}
-	return ""
+	differences := want.Compare(Observe(a.run, nil))
+	return strings.Join(differences[:min(len(differences), 3)], "; ")
 }

@@ -18,8 +18,6 @@ import (
 	"stepback/tui/wording"
 )
 
-type starter struct{ config runtime.Config }
-
 // caseRun is a case, and what came of running it.
 type caseRun struct {
 	input payload.Value
@@ -31,35 +29,35 @@ type caseRun struct {
 // Starter drafts a happy case and a case for each catcher, and runs each to see that it does what it is for.
 // Without an input in c, it makes one up for each case.
 func Starter(ctx context.Context, c runtime.Config) (*Draft, error) {
-	s := &starter{probe.ReadOnly(c)}
+	c = probe.ReadOnly(c)
 	d := newDraft(c.MachineName)
-	happy := s.try(ctx, fake.Happy(ctx, c), false)
+	happy := tryCase(ctx, c, fake.Happy(ctx, c), false)
 	d.add("HappyPath", happy.input, happy.mocks)
 	if happy.err != nil || happy.run.Status() != history.Succeeded {
 		d.warn("HappyPath needs your hand: %s", happy.ending())
 	}
 	for _, state := range c.Machine.States {
-		if state.Map != nil && state.Map.Reader != nil && s.config.Files == nil {
+		if state.Map != nil && state.Map.Reader != nil && c.Files == nil {
 			d.warn(`a mock file can't answer the ItemReader of "%s": run the cases with --s3 DIR, or with --fake for made-up items`, state.Name)
 		}
 		for i := range state.Catch {
-			s.addCatcher(ctx, d, state, i)
+			d.addCatcher(ctx, c, state, i)
 		}
 	}
 	return d, ctx.Err()
 }
 
-func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, index int) {
+func (d *Draft) addCatcher(ctx context.Context, c runtime.Config, state *asl.State, index int) {
 	catcher := state.Catch[index]
 	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
 	var first, reaching *caseRun
-	for data := range fake.Catching(s.config, state, index) {
-		a := s.try(ctx, data, false)
+	for data := range fake.Catching(c, state, index) {
+		a := tryCase(ctx, c, data, false)
 		if a.endless() {
-			a = s.try(ctx, data, true) // the handler leads back to the Task, which has to recover
+			a = tryCase(ctx, c, data, true) // the handler leads back to the Task, which has to recover
 		}
 		if first = cmp.Or(first, a); a.run != nil {
-			covered := NewCoverage(s.config.Machine)
+			covered := NewCoverage(c.Machine)
 			if covered.Add(a.run); covered.Edge(state, asl.CatchEdge, index) {
 				reaching = a
 				break
@@ -74,14 +72,13 @@ func (s *starter) addCatcher(ctx context.Context, d *Draft, state *asl.State, in
 	d.add(name, a.input, a.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
 		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
-	} else if a.endless() || probe.Breakage(a.run, s.config.Machine) != nil {
+	} else if a.endless() || probe.Breakage(a.run, c.Machine) != nil {
 		d.warn("%s needs your hand: %s", name, a.ending())
 	}
 }
 
-// try turns made-up data into a case, and runs it. If recovers, a Task throws only until its own retries are used up.
-func (s *starter) try(ctx context.Context, data *fake.Data, recovers bool) *caseRun {
-	c := s.config
+// tryCase turns made-up data into a case, and runs it. If recovers, a Task throws only until its own retries are used up.
+func tryCase(ctx context.Context, c runtime.Config, data *fake.Data, recovers bool) *caseRun {
 	c.Fake = data.Saved() // for an ItemReader with no folder, and the Tasks of nested machines
 	a := &caseRun{input: cmp.Or(c.Input.Value(), data.Input)}
 	for _, task := range c.Machine.States {
@@ -90,16 +87,11 @@ func (s *starter) try(ctx context.Context, data *fake.Data, recovers bool) *case
 		}
 		m := stateMock{task.Name, identifier(task.Name, "Returns"), payload.NewObject(entry(0, lastInvocation, returns(data.Results[task])))}
 		if failure, fails := data.Failures[task]; fails {
-			name := failure.Error
-			last := lastInvocation
-			if recovers {
-				last = min(retriesFor(task, name), lastInvocation-1)
+			m.name = identifier(task.Name, "Throws", strings.TrimPrefix(failure.Error, "States."))
+			m.entries = payload.NewObject(entry(0, lastInvocation, throws(failure)))
+			if last := min(retriesFor(task, failure.Error), lastInvocation-1); recovers {
+				m.entries = payload.NewObject(entry(0, last, throws(failure)), entry(last+1, lastInvocation, returns(data.Results[task])))
 			}
-			entries := []payload.Member{entry(0, last, throws(failure))}
-			if recovers {
-				entries = append(entries, entry(last+1, lastInvocation, returns(data.Results[task])))
-			}
-			m.name, m.entries = identifier(task.Name, "Throws", strings.TrimPrefix(name, "States.")), payload.NewObject(entries...)
 		}
 		a.mocks = append(a.mocks, m)
 	}
@@ -122,12 +114,7 @@ func (a *caseRun) start(ctx context.Context, c runtime.Config, maxEvents int) (*
 		return nil, err
 	}
 	c.Input = payload.Of(a.input)
-	x, err := runtime.Start(c)
-	if err != nil {
-		return nil, err
-	}
-	err = probe.Finish(ctx, x, maxEvents)
-	return x.Run(), err
+	return probe.Run(ctx, c, maxEvents)
 }
 
 func (a *caseRun) endless() bool {

@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"stepback/cmd/internal/probe"
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
+	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/spell"
@@ -38,15 +39,13 @@ func (e Expectation) Checks() bool {
 
 // Observe is the expectation that a run meets. With a machine, its Tasks that were not called count as 0.
 func Observe(run *history.Run, machine *asl.Machine) Expectation {
-	e := Expectation{Status: new(string(run.Status())), Path: []string{}, Calls: map[string]int{}}
+	e := Expectation{Status: new(string(run.Status())), Calls: map[string]int{}}
 	if run.Status() == history.Succeeded {
 		e.Output = run.Last().Payload.Value()
 	} else if failure := run.Last().Failure; failure != nil {
-		e.Error, e.Cause = &failure.Error, nil
+		e.Error = &failure.Error
 	}
-	for _, visit := range probe.Top(run).Root().Children {
-		e.Path = append(e.Path, visit.Name)
-	}
+	e.Path = lists.Map(timeline.New(run).Root().Children, func(visit *timeline.Node) string { return visit.Name })
 	if machine != nil {
 		for _, state := range machine.States {
 			if state.Type == asl.Task {
@@ -77,14 +76,14 @@ func (e Expectation) Compare(got Expectation) []string {
 			lines = append(lines, fmt.Sprintf("%s: expected %s, got %s", what, cmp.Or(want, "none"), cmp.Or(got, "none")))
 		}
 	}
-	for _, field := range []struct {
-		name      string
-		want, got *string
-	}{{"status", e.Status, got.Status}, {"error", e.Error, got.Error}, {"cause", e.Cause, got.Cause}} {
-		if field.want != nil {
-			differ(field.name, *field.want, *cmp.Or(field.got, new("")))
+	text := func(what string, want, got *string) {
+		if want != nil {
+			differ(what, *want, *cmp.Or(got, new("")))
 		}
 	}
+	text("status", e.Status, got.Status)
+	text("error", e.Error, got.Error)
+	text("cause", e.Cause, got.Cause)
 	if e.Output != nil {
 		lines = append(lines, shorten("output", compareValues("output", e.Output, got.Output))...)
 	}
@@ -108,10 +107,8 @@ func (e Expectation) Compare(got Expectation) []string {
 // unknownNames lists the states that the expectation names and the machine lacks. Such a check could
 // never pass or, if it expects 0 calls, never fail.
 func (e Expectation) unknownNames(c runtime.Config) []string {
-	var top, tasks, lines []string
-	for _, state := range c.Machine.Root.States {
-		top = append(top, state.Name)
-	}
+	var tasks, lines []string
+	top := lists.Map(c.Machine.Root.States, func(state *asl.State) string { return state.Name })
 	for _, machine := range append([]*asl.Machine{c.Machine}, slices.Collect(maps.Values(c.Machines))...) {
 		for _, state := range machine.States {
 			if state.Type == asl.Task {

@@ -17,7 +17,7 @@ import (
 // eachCall goes through the attempts of Tasks, in children and nested runs too. A Map's come in the
 // order of its items, which does not depend on timing.
 func eachCall(run *history.Run, f func(s probe.Scope, call *timeline.Node)) {
-	probe.Top(run).WalkNested(func(s probe.Scope, visit, _ *timeline.Node) {
+	probe.Top(run).WalkNested(func(s probe.Scope, visit *timeline.Node) {
 		if visit.Type == string(asl.Task) {
 			for _, call := range visit.Children {
 				f(s, call)

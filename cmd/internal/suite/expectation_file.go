@@ -52,7 +52,7 @@ func ReadExpectations(path, machine string) (*Expectations, error) {
 	if cases := e.file.Get(machine); cases == nil && e.file.Len() > 0 && !slices.ContainsFunc(e.file.Members(), holdsCases) || cases != nil && payload.Kind(cases) != "object" {
 		return nil, fmt.Errorf(`%s: the cases must be in an object under the machine's name, "%s"`, path, machine)
 	}
-	for _, member := range e.members() {
+	for _, member := range payload.MembersOf(e.file.Get(machine)) {
 		if e.cases[member.Key], err = parseExpectation(member.Value); err != nil {
 			return nil, fmt.Errorf(`%s: the case "%s": %w`, path, member.Key, err)
 		}
@@ -66,10 +66,6 @@ func holdsCases(machine payload.Member) bool {
 		_, err := parseExpectation(m.Value)
 		return err != nil
 	})
-}
-
-func (e *Expectations) members() []payload.Member {
-	return payload.MembersOf(e.file.Get(e.machine))
 }
 
 // Of is what is expected of a case. It is zero if the file does not have it.

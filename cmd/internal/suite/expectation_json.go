@@ -76,21 +76,11 @@ func (e *Expectation) set(key string, value payload.Value) (want string) {
 		want = `an array of flags, such as ["--stub"]`
 		e.Flags, ok = nonEmptyTexts(value)
 	case "sent":
-		tasks, isObject := value.(*payload.Object)
-		e.Sent, want, ok = map[string][]payload.Value{}, "an object that gives Tasks an array, with what each call was sent", isObject
-		for _, task := range tasks.Members() {
-			if calls, isArray := task.Value.(*payload.Array); isArray {
-				e.Sent[task.Key] = calls.Items()
-			} else {
-				ok = false
-			}
-		}
+		want = "an object that gives Tasks an array, with what each call was sent"
+		e.Sent, ok = readByTask(value, "array", payload.ItemsOf)
 	case "resources":
-		tasks, isObject := value.(*payload.Object)
-		e.Resources, want, ok = map[string]string{}, "an object that gives Tasks their resources, as strings", isObject
-		for _, task := range tasks.Members() {
-			e.Resources[task.Key], ok = payload.StringOf(task.Value), ok && payload.Kind(task.Value) == "string"
-		}
+		want = "an object that gives Tasks their resources, as strings"
+		e.Resources, ok = readByTask(value, "string", payload.StringOf)
 	case "calls":
 		calls, isObject := value.(*payload.Object)
 		e.Calls, want, ok = map[string]int{}, "an object that gives Tasks their numbers of calls", isObject
@@ -118,6 +108,15 @@ func nonEmptyTexts(value payload.Value) ([]string, bool) {
 	}
 	texts := lists.Map(array.Items(), payload.StringOf)
 	return texts, !slices.Contains(texts, "")
+}
+
+// readByTask reads an object, and reports whether each of its members is of one JSON type.
+func readByTask[T any](value payload.Value, kind string, read func(payload.Value) T) (map[string]T, bool) {
+	tasks, ok := map[string]T{}, payload.Kind(value) == "object"
+	for _, task := range payload.MembersOf(value) {
+		tasks[task.Key], ok = read(task.Value), ok && payload.Kind(task.Value) == kind
+	}
+	return tasks, ok
 }
 
 // byTask is an object in order of name, or nil for a nil map.

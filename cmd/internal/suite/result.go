@@ -96,13 +96,13 @@ func JUnit(suites ...Suite) ([]byte, error) {
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Suites  []junitSuite
-	}{Suites: lists.Map(suites, func(s Suite) junitSuite { return junitOf(s.Machine, s.Results) })}, "", "  ")
+	}{Suites: lists.Map(suites, Suite.junit)}, "", "  ")
 	return append(append([]byte(xml.Header), text...), '\n'), err
 }
 
-func junitOf(machine string, results []Result) junitSuite {
-	s := junitSuite{Name: payload.Printable(cmp.Or(machine, "StateMachine")), Tests: len(results)}
-	for _, r := range results {
+func (suite Suite) junit() junitSuite {
+	s := junitSuite{Name: payload.Printable(cmp.Or(suite.Machine, "StateMachine")), Tests: len(suite.Results)}
+	for _, r := range suite.Results {
 		lines, output := lists.Map(r.Lines(), payload.Printable), lists.Map(append([]string{r.Ending}, r.Caveats()...), payload.Printable)
 		c := junitCase{Name: payload.Printable(r.Name), Class: s.Name, Output: strings.Join(output, "\n")}
 		if len(r.MadeUp) > 0 {

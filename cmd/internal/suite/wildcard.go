@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,7 +128,7 @@ func generaliseText(forms [][]string) string {
 type identifierSet map[string]bool
 
 func (s identifierSet) add(v payload.Value) {
-	for _, found := range identifiers().FindAllString(payload.JSON(cmp.Or[payload.Value](v, payload.Null{})), -1) {
+	for _, found := range identifiers().FindAllString(payload.JSON(v), -1) {
 		s[found] = true
 	}
 }

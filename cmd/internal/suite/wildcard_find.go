@@ -79,9 +79,7 @@ func ExpectationOf(run *history.Run) Expectation {
 	given.add(run.Events[0].Payload.Value())
 	eachCall(run, func(s probe.Scope, call *timeline.Node) {
 		given.add(s.Output(call, s.End()).Value())
-		if failure := s.Failure(call, s.End()); failure != nil {
-			given.add(payload.String(failure.Cause))
-		}
+		given.add(payload.String(s.FailureOf(call).Cause))
 	})
 	e := Observe(run, nil)
 	e.Resources = nil // the deployed ARNs are not those of the definition that will be tested
@@ -119,7 +117,7 @@ func (t *tape) rewound() *tape {
 func (t *tape) Takes(call *runtime.Call) bool { return t.worker != nil && t.worker.Takes(call) }
 
 func (t *tape) Do(ctx context.Context, call *runtime.Call) (runtime.Answer, error) {
-	place := call.Items.String() + " " + call.State.Name
+	place := placeOf(call.State.Name, call.Items)
 	if t.playing {
 		left := t.answers[place]
 		if len(left) == 0 {
