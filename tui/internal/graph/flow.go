@@ -163,8 +163,13 @@ func (n *node) weigh() {
 	n.out, n.mark = slices.Concat(loops, onward, catches), weighed
 }
 
-// ends says whether the scope is over after a state. That is not known of one that a placeholder stands for.
-func ends(s *asl.State) bool { return s.Next == nil && s.Type != asl.Choice && s.Unfilled == "" }
+// ends says whether the scope is known to be over after a state. A placeholder in the state may stand for its Next.
+func ends(s *asl.State) bool {
+	if s.Unfilled != "" && s.Type != asl.Succeed && s.Type != asl.Fail {
+		return payload.Field(s.Source, "End") == payload.Bool(true)
+	}
+	return s.Next == nil && s.Type != asl.Choice
+}
 
 // sort lists the nodes after all that they lead to, the main way first.
 func (fl *flow) sort(n *node, spine int) {

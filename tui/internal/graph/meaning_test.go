@@ -229,3 +229,16 @@ func TestOutline(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceholderNeitherMakesNorHidesAnEnd(t *testing.T) {
+	m := machineOf(t, "A", object{
+		"A": object{"Type": "Choice", "Choices": []object{rule(1, "B")}, "Default": "${After}"},
+		"B": object{"Type": "${Kind}", "End": true},
+	})
+	if got := Mermaid(m); !strings.Contains(got, "s1 --> finish") || strings.Contains(got, "s2 --> finish") {
+		t.Errorf("B is an end, and what follows ${After} is not known:\n%s", got)
+	}
+	if got := Plain(m, 80, nil); strings.Count(got, endMark) != 1 {
+		t.Errorf("B alone should be marked as an end:\n%s", got)
+	}
+}

@@ -61,7 +61,7 @@ func newChart(m *asl.Machine, o *Outcomes) *chart {
 	if m.Root.Start != nil {
 		c.line(1, "entry --> %s", c.ids[m.Root.Start])
 	}
-	last := slices.DeleteFunc(slices.Clone(m.Root.States), func(s *asl.State) bool { return s.Next != nil || s.Type == asl.Choice })
+	last := slices.DeleteFunc(slices.Clone(m.Root.States), func(s *asl.State) bool { return !ends(s) })
 	if len(last) > 0 {
 		c.line(1, "finish((End))")
 	}
