@@ -48,29 +48,30 @@ func (g *Graph) scene(f Frame) *scene { return newScene(f, g.machine, g.top(f), 
 
 // layout spends rows on traits and on air only if all of the graph is still in view. One column is kept for the cursor's mark.
 func (g *Graph) layout(f Frame) *layout {
-	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact, folds: fmt.Sprint(g.folded)}
+	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact}
 	if g.outlined {
 		key.outlineRows = max(f.Height, 1)
 	}
-	l := g.cached(key)
+	l := g.cached(key, g.folded)
 	if g.compact || g.outlined || l.h >= f.Height {
 		return l
 	}
 	key.spelled = true
 	for _, key.airy = range []bool{true, false} {
-		if roomy := g.cached(key); roomy.h <= f.Height && roomy.w <= max(l.w, key.width) && roomy.compromises <= l.compromises {
+		if roomy := g.cached(key, g.folded); roomy.h <= f.Height && roomy.w <= max(l.w, key.width) && roomy.compromises <= l.compromises {
 			return roomy
 		}
 	}
 	return l
 }
 
-func (g *Graph) cached(key layoutKey) *layout {
+func (g *Graph) cached(key layoutKey, folded map[string]bool) *layout {
+	key.folds = fmt.Sprint(folded)
 	return g.layouts.Get(key, func() *layout {
 		if key.outlineRows > 0 {
-			return layOutOutline(key.scope, g.folded, key.width, key.outlineRows)
+			return layOutOutline(key.scope, folded, key.width, key.outlineRows)
 		}
-		return layOut(key.scope, form{compact: key.compact, airy: key.airy, spelled: key.spelled, folded: g.folded}, key.width)
+		return layOut(key.scope, form{compact: key.compact, airy: key.airy, spelled: key.spelled, folded: folded}, key.width)
 	})
 }
 
@@ -80,9 +81,7 @@ func (g *Graph) Width(least, most int) int {
 	if most <= least {
 		return least
 	}
-	at := func(width int) *layout {
-		return g.cached(layoutKey{scope: g.machine.Root, width: width - 1, folds: fmt.Sprint(map[string]bool{})})
-	}
+	at := func(width int) *layout { return g.cached(layoutKey{scope: g.machine.Root, width: width - 1}, nil) }
 	return g.widths.Get([2]int{least, most}, func() int {
 		best := at(most)
 		for _, width := range []int{least, (least + most) / 2} {

@@ -234,3 +234,12 @@ func BenchmarkStep(b *testing.B) {
 		step(fmt.Sprintf("states/%d", n), shaped(b, "catch", n), "Step 0025")
 	}
 }
+
+func TestFoldsDoNotChangeTheWidth(t *testing.T) {
+	m := shaped(t, "parallel", 9)
+	folded := New(m)
+	folded.ToggleFold("Step 0000")
+	if got, want := folded.Width(44, 130), New(m).Width(44, 130); got != want {
+		t.Errorf("the pane wants %d columns when folded, and else %d", got, want)
+	}
+}
