@@ -195,7 +195,7 @@ func (in *Pane) title(width int) string {
 			if attempt.Index < attempts-1 {
 				glyph = theme.Of(attempt.StatusAt(now.cursor))
 			}
-			if of := fmt.Sprintf(" of %d", attempts); len(name)+len(about)+len(of) <= width-2 {
+			if of := fmt.Sprintf(" of %d", attempts); draw.Cells(name+about+of) <= width-2 {
 				about += of
 			}
 		}
