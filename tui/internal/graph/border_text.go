@@ -58,6 +58,7 @@ func (c *canvas) inlay(rails []*rail, side int, text pane.Line) bool {
 	return false
 }
 
+// inlayAt writes text at one end of a stretch, with so many blanks on each side, if it fits. It takes those cells off the stretch.
 func (c *canvas) inlayAt(s *stretch, y, side int, text pane.Line, width, blank int) bool {
 	near := blank
 	if s.padded[side] {

@@ -9,7 +9,7 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// dividers paints the bar from which each shelf of a container's scopes hangs.
+// dividers paints the bar above each shelf of a container's scopes, and gives those bars as rails. A Map's is given even if it is out of view.
 func (p *painter) dividers(b *box, visit *timeline.Node, style theme.Style) []*rail {
 	var rails []*rail
 	for rest := b.bodies; len(rest) > 0 && rest[0].y < p.y+p.h; {

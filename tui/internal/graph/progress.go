@@ -30,6 +30,7 @@ func (m *memory) tally(attempt *timeline.Node, cursor int) *tally {
 		t.counts[timeline.NotReached]++
 	}
 	from, to := min(t.cursor, cursor), max(t.cursor, cursor)
+	// whole is set once it turns out that every iteration must be looked at again.
 	whole := to-from > len(t.statuses)/8 || attempt.StatusAt(from) != attempt.StatusAt(to)
 	t.cursor = cursor
 	for at := from + 1; at <= to && !whole; at++ {
@@ -38,7 +39,7 @@ func (m *memory) tally(attempt *timeline.Node, cursor int) *tally {
 		for n != nil && n.Parent != attempt {
 			n = n.Parent
 		}
-		if n == nil {
+		if n == nil { // the event is in no iteration, but one of the Map or the execution may end them all
 			whole = owner == attempt || owner == attempt.Parent || owner.Parent == nil
 			continue
 		}

@@ -16,7 +16,7 @@ import (
 func (in *Pane) describeVisit(p *sections) {
 	t, cursor := in.session.Timeline(), in.session.Cursor()
 	seen := in.session.Selector().Inspect()
-	visit, attempt, shown, output := seen.Visit, seen.Attempt, seen.Shown, seen.Output
+	visit, attempt, shown := seen.Visit, seen.Attempt, seen.Shown
 	status, failure, source := shown.StatusAt(cursor), seen.Failure, ""
 	if seen.Answered {
 		source = answeredBy[seen.Source]
@@ -34,7 +34,7 @@ func (in *Pane) describeVisit(p *sections) {
 	case status == timeline.Running && t.Run().Events[cursor].Type == history.ExecutionRedriven:
 		p.failure(failure, "before the redrive")
 	case attempt != nil && attempt.StatusAt(cursor) == timeline.Succeeded, status == timeline.TimedOut && source != answeredBy[history.FromFault]:
-		p.failure(failure, "")
+		p.failure(failure, "") // the error did not come from the answer
 	default:
 		p.failure(failure, source)
 	}
@@ -51,7 +51,7 @@ func (in *Pane) describeVisit(p *sections) {
 			p.add(pane.Section{Title: "Item", Payload: item})
 		}
 	}
-	in.describePayloads(p, visit, attempt, output, source)
+	in.describePayloads(p, visit, attempt, seen.Output, source)
 	in.describeAttempts(p, visit)
 	in.describeElsewhere(p, attempt)
 }

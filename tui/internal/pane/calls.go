@@ -27,7 +27,7 @@ type Calls struct {
 // A ledgerLine is a call, a Map Run or, with no Node, a restart. It has the totals so far.
 type ledgerLine struct {
 	timeline.Call
-	by                   *callRows
+	by                   *callRows // of its attempt at the execution
 	calls, runs, repeats int
 }
 
@@ -44,7 +44,8 @@ func (p *Calls) In(f Frame) List {
 	}
 	p.cursor, p.version, p.mapRunAt = f.cursor(), f.Version, f.MapRunAt
 	p.listNew()
-	if p.count = p.begun(p.cursor); f.Height >= 14 {
+	p.count = p.begun(p.cursor)
+	if f.Height >= 14 {
 		p.place(f, numbered(p.count), 2, min(f.Height/3+1, 10)) // under the summary and the heading, over the details
 	} else {
 		p.place(f, numbered(p.count), f.headingRows(), 0)
@@ -90,7 +91,8 @@ func (p *Calls) add(by *callRows, call timeline.Call) {
 	if len(p.ledger) > 0 {
 		line = p.ledger[len(p.ledger)-1]
 	}
-	if line.Call, line.by = call, by; call.Node != nil {
+	line.Call, line.by = call, by
+	if call.Node != nil {
 		p.longest = max(p.longest, stateLabel(call.Node, 30).Width())
 	}
 	switch repeat := call.Repeat != timeline.NoRepeat; {
