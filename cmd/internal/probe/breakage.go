@@ -1,13 +1,14 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/timeline"
-	"stepback/runtime/asl"
+	"stepback/runtime"
 	"stepback/runtime/service"
 )
 
@@ -32,8 +33,8 @@ func (s Scope) OwnFailure(n *timeline.Node) (*history.Failure, time.Time) {
 
 // Breakage returns an error in the run that is the definition's own fault, or nil: a field that can't be evaluated,
 // data over a quota, or an endless loop. It finds one that a Catch of every error has hidden, too.
-// An error that a Retry or Catch names was expected, so it counts only if the run ends with it. The machine may be nil.
-func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
+// An error that a Retry or Catch names was expected, so it counts only if the run ends with it. Telling that takes c, which may be nil.
+func Breakage(run *history.Run, c *runtime.Config) *history.Failure {
 	last := run.Last().Failure
 	if Endless(run) || service.IsDataLimit(last) {
 		return last
@@ -41,13 +42,14 @@ func Breakage(run *history.Run, machine *asl.Machine) *history.Failure {
 	var broken *history.Failure
 	Top(run).WalkNested(func(s Scope, visit *timeline.Node) {
 		failure, _ := s.OwnFailure(visit)
-		if failure != nil && (machine == nil || last != nil && last.Error == failure.Error || !isExpected(machine.State(visit.Name), failure.Error)) {
+		if failure != nil && (c == nil || last != nil && last.Error == failure.Error || !s.expects(c, visit, failure.Error)) {
 			broken = failure
 		}
 	})
 	return broken
 }
 
-func isExpected(state *asl.State, name string) bool {
-	return name != errname.Runtime && slices.Contains(state.NamedErrors(), name)
+func (s Scope) expects(c *runtime.Config, visit *timeline.Node, name string) bool {
+	machine := cmp.Or(c.Machines[s.nested], c.Machine)
+	return name != errname.Runtime && slices.Contains(machine.State(visit.Name).NamedErrors(), name)
 }

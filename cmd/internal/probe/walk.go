@@ -15,8 +15,9 @@ import (
 // Scope is one execution of a run: the run itself, or a Map Run's child at any depth.
 type Scope struct {
 	*timeline.Timeline
-	Hops  []history.Hop
-	items history.ItemPath // of the Maps around a child
+	Hops   []history.Hop
+	nested string           // the name of the nested machine whose states these are, or ""
+	items  history.ItemPath // of the Maps around a child
 }
 
 // Top is the scope of a run itself.
@@ -43,7 +44,7 @@ func (s Scope) Children(attempt *timeline.Node) iter.Seq[Scope] {
 		record, outer, item := s.Run().MapRuns[index], s.Items(attempt), 0
 		for i := range record.Len() {
 			if run := record.Open(i); run != nil && len(run.Events) > 0 {
-				child := Scope{timeline.New(run), append(slices.Clip(s.Hops), history.ChildHop(index, i)), append(slices.Clip(outer), item)}
+				child := Scope{timeline.New(run), append(slices.Clip(s.Hops), history.ChildHop(index, i)), s.nested, append(slices.Clip(outer), item)}
 				if !yield(child) {
 					return
 				}
@@ -80,7 +81,7 @@ func (s Scope) WalkNested(f func(s Scope, visit *timeline.Node)) {
 		}
 	})
 	for _, n := range nested {
-		Top(n.Run).WalkNested(f)
+		Scope{Timeline: timeline.New(n.Run), nested: n.Run.Machine}.WalkNested(f)
 	}
 }
 

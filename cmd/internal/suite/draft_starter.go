@@ -72,7 +72,7 @@ func (d *Draft) addCatcher(ctx context.Context, c runtime.Config, state *asl.Sta
 	d.add(name, a.input, a.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
 		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
-	} else if a.endless() || probe.Breakage(a.run, c.Machine) != nil {
+	} else if a.endless() || probe.Breakage(a.run, &c) != nil {
 		d.warn("%s needs your hand: %s", name, a.ending())
 	}
 }

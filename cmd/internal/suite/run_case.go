@@ -77,7 +77,7 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 	if failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.Differences, r.Breakage = append(want.unknownNames(c), want.Compare(got)...), probe.Breakage(run, c.Machine)
+	r.Differences, r.Breakage = append(want.unknownNames(c), want.Compare(got)...), probe.Breakage(run, &c)
 	r.MadeUp, r.SentUnchecked = run.MadeUp(), r.Checked && want.Sent == nil && len(got.Sent) > 0
 	return r, &got
 }
