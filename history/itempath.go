@@ -3,6 +3,8 @@ package history
 import (
 	"strconv"
 	"strings"
+
+	"stepback/history/lists"
 )
 
 // ItemPath says which item a state is working on: one index for each Map around it, outermost first.
@@ -21,13 +23,7 @@ func ParseItemPath(text string) (path ItemPath, ok bool) {
 }
 
 // String is "3", or "2/0" in nested Maps.
-func (p ItemPath) String() string {
-	parts := make([]string, len(p))
-	for i, item := range p {
-		parts[i] = strconv.Itoa(item)
-	}
-	return strings.Join(parts, "/")
-}
+func (p ItemPath) String() string { return strings.Join(lists.Map(p, strconv.Itoa), "/") }
 
 // Label is what follows a state's name in a message: " (item 3)", or "" outside a Map.
 func (p ItemPath) Label() string {

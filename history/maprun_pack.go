@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strconv"
 
 	"stepback/history/internal/pack"
 	"stepback/history/payload"
@@ -110,12 +111,6 @@ func (p *packer) collectTexts(events []Event, input payload.Text) {
 			slot = p.texts.Slot(t)
 		}
 		p.slots = append(p.slots, slot)
-	}, func(cause string) {
-		slot := -1
-		if cause != "" {
-			slot = p.texts.Slot(payload.Raw(cause))
-		}
-		p.slots = append(p.slots, slot)
 	})
 }
 
@@ -129,12 +124,7 @@ func (p *packer) shapeOf(events []Event) int {
 	if number, ok := p.numbers[string(p.key)]; ok {
 		return number
 	}
-	next := pack.Cursor(p.slots)
-	p.shapes = append(p.shapes, newShape(withTexts(events, func(payload.Text) payload.Text {
-		if slot := next(); slot >= 0 {
-			return payload.Raw(pack.Placeholder(slot))
-		}
-		return payload.Text{}
-	}, func(string) string { return pack.Placeholder(next()) })))
+	placeholder := func(slot int) payload.Text { return payload.Raw("$" + strconv.Itoa(slot)) }
+	p.shapes = append(p.shapes, newShape(withTexts(events, p.slots, placeholder)))
 	return len(p.shapes) - 1
 }

@@ -3,7 +3,6 @@ package history
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"stepback/history/internal/jsonio"
 	"stepback/history/internal/pack"
@@ -78,13 +77,7 @@ func (r *reader) mapRunMember(m *MapRun, key string) {
 	case "toleratedFailureCount":
 		m.ToleratedCount = r.integer(key)
 	case "toleratedFailurePercentage":
-		at := r.Pos
-		raw := r.Skip()
-		if share, err := strconv.ParseFloat(raw, 64); err == nil {
-			m.ToleratedPercentage = share
-		} else {
-			r.wrong(at, raw, key, "a number")
-		}
+		m.ToleratedPercentage = r.float(key)
 	}
 }
 
@@ -238,9 +231,9 @@ func (r *reader) childObject(m *MapRun, buf []string) {
 		c.Input = remote.Input
 	}
 	if remote.arn != "" {
-		kept := remote
+		kept := remote // a copy, so that only a remote child allocates
 		if failure != (Failure{}) {
-			kept.Failure = &Failure{failure.Error, failure.Cause}
+			kept.Failure = new(failure)
 		}
 		put(&m.remote, m.Len(), &kept)
 	}

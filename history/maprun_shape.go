@@ -24,15 +24,14 @@ type shape struct {
 func newShape(events []Event) *shape {
 	s := &shape{events: events, texts: 1, turns: turningEvents(events), work: countWork(events), redrives: (&Run{Events: events}).Redrives()}
 	valid := len(events) > 0
-	note := func(text string) {
+	eachText(events, func(placeholder payload.Text) {
 		slot := -1
-		if text != "" {
+		if text := placeholder.String(); text != "" {
 			n, err := strconv.ParseUint(strings.TrimPrefix(text, "$"), 10, 30)
 			slot, valid = int(n), valid && err == nil
 		}
 		s.slots, s.texts = append(s.slots, slot), max(s.texts, slot+1)
-	}
-	eachText(events, func(t payload.Text) { note(t.String()) }, note)
+	})
 	if !valid {
 		return nil
 	}
@@ -52,37 +51,56 @@ func offset(events []Event, i int) int64 {
 }
 
 // eachText visits what differs from child to child: each event's variables, payload and cause.
-func eachText(events []Event, text func(payload.Text), cause func(string)) {
+func eachText(events []Event, visit func(payload.Text)) {
 	for i := range events {
 		ev := &events[i]
 		if ev.Details != nil {
 			for _, v := range ev.Details.Assigned {
-				text(v.Value)
+				visit(v.Value)
 			}
 		}
-		text(ev.Payload)
+		visit(ev.Payload)
 		if ev.Failure != nil {
-			cause(ev.Failure.Cause)
+			visit(optionalText(ev.Failure.Cause))
 		}
 	}
 }
 
-// withTexts is a copy of events with the texts replaced, in the order of eachText.
-func withTexts(events []Event, text func(payload.Text) payload.Text, cause func(string) string) []Event {
+// optionalText is absent if the text is empty.
+func optionalText(text string) payload.Text {
+	if text == "" {
+		return payload.Text{}
+	}
+	return payload.Raw(text)
+}
+
+// withTexts is a copy of events that has the texts of the slots, which are in the order of eachText.
+func withTexts(events []Event, slots []int, textIn func(slot int) payload.Text) []Event {
+	latest, text := -1, payload.Text{}
+	next := func() payload.Text {
+		slot := slots[0]
+		if slots = slots[1:]; slot < 0 {
+			return payload.Text{}
+		}
+		if slot != latest { // one event after another mostly has the same payload
+			latest, text = slot, textIn(slot)
+		}
+		return text
+	}
 	events = slices.Clone(events)
 	for i := range events {
 		ev := &events[i]
 		if ev.Details != nil && len(ev.Details.Assigned) > 0 {
 			details := *ev.Details
 			details.Assigned = slices.Clone(details.Assigned)
-			for k, v := range details.Assigned {
-				details.Assigned[k].Value = text(v.Value)
+			for k := range details.Assigned {
+				details.Assigned[k].Value = next()
 			}
 			ev.Details = &details
 		}
-		ev.Payload = text(ev.Payload)
+		ev.Payload = next()
 		if ev.Failure != nil {
-			ev.Failure = &Failure{ev.Failure.Error, cause(ev.Failure.Cause)}
+			ev.Failure = &Failure{ev.Failure.Error, next().String()}
 		}
 	}
 	return events

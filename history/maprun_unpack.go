@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"stepback/history/internal/pack"
-	"stepback/history/payload"
 )
 
 // timeOf is the time of event i of a row with this clock.
@@ -33,20 +32,7 @@ func (p *packer) unpack(text string) *Run {
 			run = &newReader(rest).readExtras().Run // it was checked when the row was made or read
 		}
 	}
-	next := pack.Cursor(s.slots)
-	run.Earlier = earlier
-	slot, current := -1, payload.Text{}
-	run.Events = withTexts(s.events,
-		func(payload.Text) payload.Text {
-			switch n := next(); {
-			case n < 0:
-				return payload.Text{}
-			case n != slot: // events in a row mostly have the same payload
-				slot, current = n, r.Text(n)
-			}
-			return current
-		},
-		func(string) string { return r.Text(next()).String() })
+	run.Earlier, run.Events = earlier, withTexts(s.events, s.slots, r.Text)
 	start, offsets, _ := r.Clock()
 	for i := range run.Events {
 		run.Events[i].Time = p.timeOf(s, start, offsets, i)

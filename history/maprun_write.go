@@ -17,9 +17,7 @@ func (m *MapRun) Describe(executionARN string) *payload.Object {
 		}
 	}
 	add("mapRunArn", payload.String(m.ARN))
-	if executionARN != "" {
-		add("executionArn", payload.String(executionARN))
-	}
+	add("executionArn", payload.OptionalString(executionARN))
 	add("status", payload.String(m.Status))
 	date("startDate", m.Start)
 	date("stopDate", m.Stop)

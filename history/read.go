@@ -22,7 +22,7 @@ func Read(text string) ([]*Run, error) {
 	}
 	runs := make([]*Run, len(executions))
 	for i, x := range executions {
-		if runs[i], err = r.assemble(&x); err != nil {
+		if runs[i], err = r.assemble(x); err != nil {
 			if len(executions) > 1 {
 				err = fmt.Errorf("execution %s: %w", payload.Printable(cmp.Or(x.ARN, x.Name)), err)
 			}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -25,10 +24,10 @@ const (
 )
 
 // withEvents is the run with its events.
-func (a *extras) withEvents(events []Event) *Run {
-	run := a.Run
+func (x *extras) withEvents(events []Event) *Run {
+	run := x.Run
 	run.Events = events
-	for source, ids := range a.sources {
+	for source, ids := range x.sources {
 		for _, id := range ids {
 			if at, ok := run.Index(id); ok {
 				events[at].Source = Source(source)
@@ -39,7 +38,7 @@ func (a *extras) withEvents(events []Event) *Run {
 }
 
 func (r *reader) readExtras() *extras {
-	a := &extras{}
+	x := &extras{}
 	var setup Setup
 	var kinds []LackKind
 	for key := range r.members("stepback") {
@@ -49,17 +48,17 @@ func (r *reader) readExtras() *extras {
 				r.newer = n
 			}
 		case "type":
-			a.Workflow = r.workflow()
+			x.Workflow = r.workflow()
 		case "name":
-			a.Name = r.string(key)
+			x.Name = r.string(key)
 		case "executionArn":
-			a.ARN = r.string(key)
+			x.ARN = r.string(key)
 		case "machine":
-			a.Machine = r.string(key)
+			x.Machine = r.string(key)
 		case "missing":
 			for range r.elements(key) {
 				if lack := r.string(key); r.Fault == nil {
-					a.Missing = append(a.Missing, Lack{Text: lack})
+					x.Missing = append(x.Missing, Lack{Text: lack})
 				}
 			}
 		case "missingKinds":
@@ -67,108 +66,63 @@ func (r *reader) readExtras() *extras {
 				kinds = append(kinds, LackKind(r.string(key)))
 			}
 		case "definition":
-			a.Definition = definitionIn(r.Skip())
+			x.Definition = definitionIn(r.Skip())
 		case "sources":
-			r.sources(a)
-		case "notes", "earlier", "nested", "mapRuns":
+			r.sources(x)
+		case "notes":
 			for range r.elements(key) {
-				r.extrasElement(&a.Run, key)
+				if note := r.note(); r.Fault == nil {
+					x.Notes = append(x.Notes, note)
+				}
+			}
+		case "earlier":
+			for range r.elements(key) {
+				if earlier := r.innerRun(); earlier != nil {
+					x.Earlier = append(x.Earlier, earlier)
+				}
+			}
+		case "nested":
+			for range r.elements(key) {
+				if nested := r.nested(); nested.Run != nil {
+					x.Nested = append(x.Nested, nested)
+				}
+			}
+		case "mapRuns":
+			for range r.elements(key) {
+				if m := r.mapRun(); r.Fault == nil || m.Len() > 0 {
+					x.MapRuns = append(x.MapRuns, m)
+				}
 			}
 		default:
 			if r.setupMember(&setup, key) {
-				a.Setup = &setup
+				x.Setup = &setup
 			}
 		}
 	}
-	for i := range min(len(kinds), len(a.Missing)) {
-		a.Missing[i].Kind = kinds[i]
+	for i := range min(len(kinds), len(x.Missing)) {
+		x.Missing[i].Kind = kinds[i]
 	}
-	a.cut = r.Fault != nil
-	return a
+	x.cut = r.Fault != nil
+	return x
 }
 
-func (r *reader) extrasElement(run *Run, list string) {
-	switch list {
-	case "notes":
-		if note := r.note(); r.Fault == nil {
-			run.Notes = append(run.Notes, note)
-		}
-	case "earlier":
-		if earlier := r.innerRun(); earlier != nil {
-			run.Earlier = append(run.Earlier, earlier)
-		}
-	case "mapRuns":
-		if m := r.mapRun(); r.Fault == nil || m.Len() > 0 {
-			run.MapRuns = append(run.MapRuns, m)
-		}
-	case "nested":
-		var nested Nested
-		for key := range r.members(list) {
-			switch key {
-			case "event":
-				nested.Event = r.integer(key)
-			case "run":
-				nested.Run = r.innerRun()
-			}
-		}
-		if nested.Run != nil {
-			run.Nested = append(run.Nested, nested)
+func (r *reader) nested() (n Nested) {
+	for key := range r.members("nested") {
+		switch key {
+		case "event":
+			n.Event = r.integer(key)
+		case "run":
+			n.Run = r.innerRun()
 		}
 	}
+	return n
 }
 
-// setupMember reports whether the key is one of Setup's.
-func (r *reader) setupMember(s *Setup, key string) bool {
-	switch key {
-	case "seed":
-		s.Seed = r.seed()
-	case "stub":
-		s.Stub = r.Skip() == "true"
-	case "noLimits":
-		s.NoLimits = r.Skip() == "true"
-	case "s3":
-		s.S3 = r.string(key)
-	case "startAt":
-		s.StartAt = r.string(key)
-	case "mocks":
-		s.Mocks = r.parsed()
-	case "variables":
-		s.Variables, _ = r.parsed().(*payload.Object)
-	case "machines":
-		s.Machines, _ = r.parsed().(*payload.Object)
-	case "fake":
-		s.Fake = fakeOf(r.parsed())
-	case "interruptions":
-		for _, v := range payload.ItemsOf(r.parsed()) {
-			s.Interruptions = append(s.Interruptions, interruptionOf(v))
-		}
-	case "mocksUsed":
-		for state := range r.members(key) {
-			if n := r.integer(key); r.Fault == nil {
-				put(&s.Used, state, n)
-			}
-		}
-	default:
-		return false
-	}
-	return true
-}
-
-// seed is a string where it is too large for a JSON number.
-func (r *reader) seed() uint64 {
-	at := r.Pos
-	if seed, err := strconv.ParseUint(jsonio.Unquote(r.Skip()), 10, 64); err == nil || r.Fault != nil {
-		return seed
-	}
-	r.Pos = at
-	return uint64(r.integer("seed"))
-}
-
-func (r *reader) sources(a *extras) {
+func (r *reader) sources(x *extras) {
 	for name := range r.members("sources") {
 		if source := slices.Index(sourceNames[:], name); source >= 0 {
 			for range r.elements(name) {
-				a.sources[source] = append(a.sources[source], r.integer("sources"))
+				x.sources[source] = append(x.sources[source], r.integer("sources"))
 			}
 		}
 	}
@@ -200,7 +154,7 @@ func (r *reader) note() Note {
 
 // innerRun reads a run that lies inside another. It is nil if it has no events.
 func (r *reader) innerRun() *Run {
-	start, a := r.Pos, &extras{}
+	start, x := r.Pos, &extras{}
 	if r.runDepth >= maxRunDepth {
 		r.Fail(start, tooDeep)
 	}
@@ -213,7 +167,7 @@ func (r *reader) innerRun() *Run {
 				events = r.innerEvent(events)
 			}
 		case "stepback":
-			a = r.readExtras()
+			x = r.readExtras()
 		}
 	}
 	r.runDepth--
@@ -224,7 +178,7 @@ func (r *reader) innerRun() *Run {
 	if len(events) == 0 {
 		return nil
 	}
-	return a.withEvents(events)
+	return x.withEvents(events)
 }
 
 func (r *reader) innerEvent(events []Event) []Event {

@@ -86,16 +86,11 @@ func ordered(events []Event) ([]Event, error) {
 	}
 	slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.ID, b.ID) })
 	kept := events[:1]
-	var first, second encoder
 	for i := 1; i < len(events); i++ {
 		last, ev := &kept[len(kept)-1], &events[i]
 		if ev.ID != last.ID {
 			kept = append(kept, *ev)
-			continue
-		}
-		first.Buf, second.Buf = first.Buf[:0], second.Buf[:0]
-		first.event(last)
-		if second.event(ev); !bytes.Equal(first.Buf, second.Buf) {
+		} else if !bytes.Equal(ev.Wire(true), last.Wire(true)) {
 			return nil, &RepeatedIDError{ev.ID, last.Type, ev.Type}
 		}
 	}

@@ -3,6 +3,7 @@ package history
 import (
 	"fmt"
 	"iter"
+	"strconv"
 	"time"
 
 	"stepback/history/internal/jsonio"
@@ -62,25 +63,44 @@ func (r *reader) string(name string) string {
 	return jsonio.Unquote(r.Skip())
 }
 
-func (r *reader) integer(name string) int {
+// scalar reads a value that parse accepts. kind says what that is.
+func scalar[T any](r *reader, name, kind string, parse func(raw string) (T, bool)) (zero T) {
 	at := r.Pos
 	raw := r.Skip()
-	n, ok := jsonio.ParseInt(raw)
-	if !ok || n < 0 {
-		r.wrong(at, raw, name, "a whole number from 0 up")
-		return 0
+	if value, ok := parse(raw); ok {
+		return value
 	}
-	return n
+	r.wrong(at, raw, name, kind)
+	return zero
 }
 
-func (r *reader) time(name string) time.Time {
-	at := r.Pos
-	raw := r.Skip()
-	t, ok := jsonio.ParseTime(raw)
-	if !ok {
-		r.wrong(at, raw, name, "a time")
-	}
-	return t
+func (r *reader) integer(name string) int { return scalar(r, name, wholeNumber, parseWhole) }
+
+const wholeNumber = "a whole number from 0 up"
+
+func parseWhole(raw string) (int, bool) {
+	n, ok := jsonio.ParseInt(raw)
+	return n, ok && n >= 0
+}
+
+func (r *reader) time(name string) time.Time { return scalar(r, name, "a time", jsonio.ParseTime) }
+
+func (r *reader) float(name string) float64 {
+	return scalar(r, name, "a number", func(raw string) (float64, bool) {
+		f, err := strconv.ParseFloat(raw, 64)
+		return f, err == nil
+	})
+}
+
+// seed is a string where it is too large for a JSON number.
+func (r *reader) seed() uint64 {
+	return scalar(r, "seed", wholeNumber, func(raw string) (uint64, bool) {
+		if seed, err := strconv.ParseUint(jsonio.Unquote(raw), 10, 64); err == nil {
+			return seed, true
+		}
+		n, ok := parseWhole(raw)
+		return uint64(n), ok
+	})
 }
 
 func (r *reader) workflow() Workflow {

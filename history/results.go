@@ -20,10 +20,7 @@ func (m *MapRun) Failures() int { return m.Executions.Failed + m.Executions.Time
 // A child that started gets a run with its first and last events.
 func (m *MapRun) AddResult(entry payload.Value) bool {
 	text := func(key string) string { return payload.StringOf(payload.Field(entry, key)) }
-	status, input := Status(text("Status")), payload.Text{}
-	if text("Input") != "" {
-		input = payload.Raw(text("Input"))
-	}
+	status, input := Status(text("Status")), optionalText(text("Input"))
 	if status == Pending && !input.IsZero() {
 		m.Add(input, 1)
 		return true
@@ -39,8 +36,8 @@ func (m *MapRun) AddResult(entry payload.Value) bool {
 	end := Event{ID: 2, Previous: 1, Type: endings[status], Time: date("StopDate")}
 	if status != Succeeded {
 		end.Failure = &Failure{text("Error"), text("Cause")}
-	} else if text("Output") != "" {
-		end.Payload = payload.Raw(text("Output"))
+	} else {
+		end.Payload = optionalText(text("Output"))
 	}
 	run := &Run{ARN: arn.String(), Name: cmp.Or(text("Name"), arn.Execution()), Machine: arn.Name(), Workflow: Standard,
 		Events: []Event{{ID: 1, Type: ExecutionStarted, Time: date("StartDate"), Payload: input}, end}}

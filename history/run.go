@@ -30,23 +30,6 @@ type Run struct {
 	Missing Lacks
 }
 
-// Setup is what a redrive or a fork carries over from the run.
-type Setup struct {
-	Seed     uint64
-	Mocks    payload.Value  // a Step Functions Local mock file, cut down to the case in use
-	Used     map[string]int // by state name, how many mocked answers were given
-	Stub     bool
-	Fake     *Fake
-	S3       string
-	NoLimits bool
-	// StartAt and Variables are set for a run that began midway.
-	StartAt   string
-	Variables *payload.Object
-	Machines  *payload.Object // the definitions of nested machines, by name
-
-	Interruptions []Interruption
-}
-
 // Nested is an execution that a Task started.
 type Nested struct {
 	Event int // the id of the Task's TaskStarted

@@ -44,19 +44,15 @@ func childOf(w Workflow) billing { return billing{child: true, express: w.IsExpr
 
 // work is what one execution's own events amount to.
 type work struct {
-	calls       []stateCalls
-	answers     []answered // one for each answer
+	calls       []string   // the state of each
+	answers     []answered // one for each
 	transitions int
-}
-
-type stateCalls struct {
-	state string
-	n     int
 }
 
 // duration is in milliseconds.
 func (r *Run) duration() int64 { return offset(r.Events, len(r.Events)-1) }
 
+// addRun adds a run's work or, with a sign of -1, takes it away.
 func (t *Tally) addRun(r *Run, as billing, sign int) {
 	if len(r.Events) > 0 {
 		own := countWork(r.Events)
@@ -99,8 +95,8 @@ func (t *Tally) addOwn(w *work, milliseconds int64, as billing, sign int) {
 	} else {
 		t.Transitions += sign * w.transitions
 	}
-	for _, c := range w.calls {
-		t.addCalls(c.state, sign*c.n)
+	for _, state := range w.calls {
+		t.addCalls(state, sign)
 	}
 	for _, a := range w.answers {
 		t.addAnswers(a, sign)
@@ -127,7 +123,6 @@ func (t *Tally) addCalls(state string, n int) { put(&t.Calls, state, t.Calls[sta
 func countWork(events []Event) work {
 	const unknown = -1
 	w, run := work{transitions: 1}, Run{Events: events}
-	places := map[string]int{}
 	entry := make([]int32, len(events)) // the …StateEntered that each event's links lead back to
 	lastTask, ended := int32(unknown), false
 	for i := range events {
@@ -151,19 +146,19 @@ func countWork(events []Event) work {
 		case isRetry(t, previous):
 			w.transitions++
 		}
-		if entry[i] != unknown && isScheduled(ev.Type) {
-			state := events[entry[i]].Name
-			if _, ok := places[state]; !ok {
-				places[state], w.calls = len(w.calls), append(w.calls, stateCalls{state: state})
-			}
-			w.calls[places[state]].n++
+		if entry[i] == unknown {
+			continue
 		}
-		if entry[i] != unknown && (ev.Source != FromAWS && ev.Type != MapRunStarted || isFirstReply(ev.Type, previous)) {
-			w.answers = append(w.answers, answered{events[entry[i]].Name, ev.Source})
+		state := events[entry[i]].Name
+		if isScheduled(ev.Type) {
+			w.calls = append(w.calls, state)
 		}
-		if entry[i] != unknown && ev.Type.CallStep() == "TimedOut" && cmp.Or(run.startOfCall(ev), &Event{}).Source == FromStub {
+		if ev.Source != FromAWS && ev.Type != MapRunStarted || isFirstReply(ev.Type, previous) {
+			w.answers = append(w.answers, answered{state, ev.Source})
+		}
+		if ev.Type.CallStep() == "TimedOut" && cmp.Or(run.startOfCall(ev), &Event{}).Source == FromStub {
 			// An injected delay timed the call out, so the stub never answered.
-			if at := slices.Index(w.answers, answered{events[entry[i]].Name, FromStub}); at >= 0 {
+			if at := slices.Index(w.answers, answered{state, FromStub}); at >= 0 {
 				w.answers[at].source = FromFault
 			}
 		}

@@ -8,9 +8,7 @@ type answered struct {
 	source Source
 }
 
-func (t *Tally) addAnswers(a answered, n int) {
-	put(&t.answers, a, t.answers[a]+n)
-}
+func (t *Tally) addAnswers(a answered, n int) { put(&t.answers, a, t.answers[a]+n) }
 
 // AnsweredBy lists, in order of name, the states that had an answer from one of the sources.
 func (t Tally) AnsweredBy(sources ...Source) []string {

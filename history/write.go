@@ -2,9 +2,7 @@ package history
 
 import (
 	"io"
-	"maps"
 	"slices"
-	"strconv"
 
 	"stepback/history/internal/jsonio"
 )
@@ -69,33 +67,6 @@ func (e *encoder) extras(r *Run) {
 		e.Raw("}")
 	})
 	e.List("mapRuns", len(r.MapRuns), func(i int) { e.mapRun(r.MapRuns[i], r.ARN) })
-}
-
-func (e *encoder) setup(s *Setup) {
-	if seed := strconv.FormatUint(s.Seed, 10); s.Seed > jsonio.MaxExact {
-		e.Text("seed", seed)
-	} else {
-		e.Key("seed")
-		e.Raw(seed)
-	}
-	e.Flag("stub", s.Stub)
-	e.Flag("noLimits", s.NoLimits)
-	e.Text("s3", s.S3)
-	e.Text("startAt", s.StartAt)
-	e.Object("variables", s.Variables)
-	e.Value("mocks", s.Mocks)
-	if len(s.Used) > 0 {
-		e.Key("mocksUsed")
-		e.Raw("{")
-		for _, state := range slices.Sorted(maps.Keys(s.Used)) {
-			e.AnyKey(state)
-			e.Integer(int64(s.Used[state]))
-		}
-		e.Raw("}")
-	}
-	e.Object("machines", s.Machines)
-	e.Object("fake", s.Fake.object())
-	e.List("interruptions", len(s.Interruptions), func(i int) { e.interruption(s.Interruptions[i]) })
 }
 
 // sources lists the ids of the events that each source other than AWS answered.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -48,7 +49,7 @@ type redactor struct {
 	learning bool
 	depth    int // of strings inside strings
 
-	inMessage bool
+	inMessage bool // the text is a cause or a log, which is scrubbed more strictly than data
 
 	// A Catch turns errors and causes into data.
 	errors, causes map[string]bool
@@ -64,16 +65,16 @@ func (x *redactor) run(r *history.Run) *history.Run {
 		return nil
 	}
 	return &history.Run{
-		Events:     mapped(r.Events, x.event),
+		Events:     lists.Map(r.Events, x.event),
 		Name:       x.secrets.scrub(r.Name),
 		ARN:        x.secrets.scrubARN(r.ARN),
 		Machine:    r.Machine,
 		Definition: x.definition(r.Definition),
 		Workflow:   r.Workflow,
 		Setup:      x.setup(r.Setup),
-		MapRuns:    mapped(r.MapRuns, x.mapRun),
-		Nested:     mapped(r.Nested, func(n history.Nested) history.Nested { return history.Nested{Event: n.Event, Run: x.run(n.Run)} }),
-		Notes: mapped(r.Notes, func(n history.Note) history.Note {
+		MapRuns:    lists.Map(r.MapRuns, x.mapRun),
+		Nested:     lists.Map(r.Nested, func(n history.Nested) history.Nested { return history.Nested{Event: n.Event, Run: x.run(n.Run)} }),
+		Notes: lists.Map(r.Notes, func(n history.Note) history.Note {
 			if n.Failure = x.failure(n.Failure); n.Kind == history.NoteCrash || n.Kind == history.NoteAbandoned {
 				n.Text = x.secrets.scrub(n.Text) // these quote no data
 			} else {
@@ -81,19 +82,11 @@ func (x *redactor) run(r *history.Run) *history.Run {
 			}
 			return n
 		}),
-		Earlier: mapped(r.Earlier, x.run),
-		Missing: mapped(r.Missing, func(l history.Lack) history.Lack {
+		Earlier: lists.Map(r.Earlier, x.run),
+		Missing: lists.Map(r.Missing, func(l history.Lack) history.Lack {
 			return history.Lack{Kind: l.Kind, Text: x.secrets.scrubName(l.Text)}
 		}),
 	}
-}
-
-func mapped[T any](list []T, change func(T) T) []T {
-	list = slices.Clone(list)
-	for i := range list {
-		list[i] = change(list[i])
-	}
-	return list
 }
 
 func (x *redactor) event(ev history.Event) history.Event {
@@ -104,6 +97,7 @@ func (x *redactor) event(ev history.Event) history.Event {
 	return ev
 }
 
+// remembered is change(old), from a small cache.
 func remembered[T comparable](cache map[T]T, old T, change func(T) T) T {
 	changed, ok := cache[old]
 	if !ok {
@@ -119,7 +113,7 @@ func remembered[T comparable](cache map[T]T, old T, change func(T) T) T {
 func (x *redactor) newDetails(old *history.Details) *history.Details {
 	d := *old
 	d.Resource, d.RoleARN, d.MapRunARN = x.secrets.scrubARN(d.Resource), x.secrets.scrubARN(d.RoleARN), x.secrets.scrubARN(d.MapRunARN)
-	d.Assigned = mapped(d.Assigned, x.variable)
+	d.Assigned = lists.Map(d.Assigned, x.variable)
 	d.Unknown.Inner, d.Unknown.Outer = x.object(d.Unknown.Inner), x.object(d.Unknown.Outer)
 	return &d
 }

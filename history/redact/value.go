@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/internal/jsonio"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -71,7 +72,7 @@ func (x *redactor) keys(v payload.Value) payload.Value {
 	if !slices.ContainsFunc(object.Members(), func(m payload.Member) bool { return x.secrets.scrubKey(m.Key) != m.Key }) {
 		return v
 	}
-	return payload.NewObject(mapped(object.Members(), func(m payload.Member) payload.Member {
+	return payload.NewObject(lists.Map(object.Members(), func(m payload.Member) payload.Member {
 		return payload.Member{Key: x.secrets.scrubKey(m.Key), Value: m.Value}
 	})...)
 }

@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,17 +24,13 @@ func Diff(a, b *history.Run) *Difference {
 	c := comparison{report: &report{a: newVolatiles(a), b: newVolatiles(b), seen: map[changeKey]*mismatch{}}}
 	c.runs(a, b)
 	c.trim()
-	for _, change := range c.kept {
-		c.changes = append(c.changes, *change)
-	}
-	return &c.Difference
+	return new(c.Difference)
 }
 
 // report gathers the changes of all the runs that are compared.
 type report struct {
 	Difference
 	a, b  *volatiles
-	kept  []*mismatch
 	trees Shared
 	seen  map[changeKey]*mismatch
 }
@@ -42,19 +39,11 @@ type changeKey struct{ about, a, b string }
 
 // trim keeps the earliest changes.
 func (r *report) trim() {
-	slices.SortStableFunc(r.kept, func(x, y *mismatch) int { return x.at - y.at })
-	if len(r.kept) > maxChanges {
-		r.omitted += len(r.kept) - maxChanges
-		r.kept = r.kept[:maxChanges]
-		kept := map[*mismatch]bool{}
-		for _, change := range r.kept {
-			kept[change] = true
-		}
-		for key, change := range r.seen {
-			if !kept[change] {
-				delete(r.seen, key)
-			}
-		}
+	slices.SortStableFunc(r.changes, func(x, y *mismatch) int { return x.at - y.at })
+	if len(r.changes) > maxChanges {
+		r.omitted += len(r.changes) - maxChanges
+		r.changes = r.changes[:maxChanges]
+		maps.DeleteFunc(r.seen, func(_ changeKey, change *mismatch) bool { return !slices.Contains(r.changes, change) })
 	}
 }
 
@@ -117,6 +106,8 @@ func (s nodePair) differ(what, a, b string) {
 	}
 }
 
+func (s nodePair) counts(what string, a, b int) { s.differ(what, strconv.Itoa(a), strconv.Itoa(b)) }
+
 func (s nodePair) report(what, path, a, b string) {
 	top, r := s, s.c.report
 	for top.c.outer != nil {
@@ -129,12 +120,12 @@ func (s nodePair) report(what, path, a, b string) {
 	change := r.seen[key]
 	if change == nil {
 		change = &mismatch{}
-		r.seen[key], r.kept = change, append(r.kept, change)
+		r.seen[key], r.changes = change, append(r.changes, change)
 	} else if change.Again++; change.at <= top.atA {
 		return
 	}
 	*change = mismatch{s.where(), what, path, a, b, change.Again, top.atA}
-	if len(r.kept) >= 4*maxChanges {
+	if len(r.changes) >= 4*maxChanges {
 		r.trim()
 	}
 }
@@ -196,12 +187,12 @@ func (c *comparison) runs(a, b *history.Run) {
 	c.a.run, c.b.run, c.ta, c.tb = a, b, c.trees.New(a), c.trees.New(b)
 	s := c.start(c.ta.root, c.tb.root)
 	s.payloads("input", c.ta.Input(s.a), c.tb.Input(s.b))
-	s.differ("restarts", strconv.Itoa(len(a.Earlier)), strconv.Itoa(len(b.Earlier)))
+	s.counts("restarts", len(a.Earlier), len(b.Earlier))
 	for i := range min(len(a.Earlier), len(b.Earlier)) {
 		s.inner(fmt.Sprintf(" before restart %d", i+1), a.Earlier[i], b.Earlier[i])
 	}
 	c.scopes(s.a, s.b)
-	c.end(s.a, s.b).differ("redrives", strconv.Itoa(len(c.ta.redrives)), strconv.Itoa(len(c.tb.redrives)))
+	c.end(s.a, s.b).counts("redrives", len(c.ta.redrives), len(c.tb.redrives))
 	c.outcome(s.a, s.b, "output")
 }
 
@@ -269,8 +260,8 @@ func (c *comparison) visits(a, b *Node) {
 		}
 	}
 	s = c.end(a, b)
-	s.differ("attempts", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
-	s.differ("failed evaluations", c.ta.evaluationFailures(a), c.tb.evaluationFailures(b))
+	s.counts("attempts", len(a.Children), len(b.Children))
+	s.counts("failed evaluations", c.ta.evaluationFailures(a), c.tb.evaluationFailures(b))
 	c.outcome(a, b, "output")
 	if a.status == b.status {
 		assignedA, assignedB := c.ta.assigned(a), c.tb.assigned(b)
@@ -280,14 +271,13 @@ func (c *comparison) visits(a, b *Node) {
 	}
 }
 
-func (t *Timeline) evaluationFailures(visit *Node) string {
-	count := 0
+func (t *Timeline) evaluationFailures(visit *Node) (count int) {
 	for _, at := range visit.Events {
 		if t.event(at).Type == history.EvaluationFailed {
 			count++
 		}
 	}
-	return strconv.Itoa(count)
+	return count
 }
 
 func (t *Timeline) assigned(visit *Node) *payload.Object {

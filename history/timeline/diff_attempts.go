@@ -77,21 +77,21 @@ func (c *comparison) branches(a, b *Node) {
 	for i := range min(len(restA), len(restB)) {
 		c.scopes(restA[i], restB[i])
 	}
-	c.start(a, b).differ("branches", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	c.start(a, b).counts("branches", len(a.Children), len(b.Children))
 }
 
 func (c *comparison) iterations(a, b *Node) {
-	c.start(a, b).differ("items", strconv.Itoa(c.ta.event(a.First()).Number), strconv.Itoa(c.tb.event(b.First()).Number))
+	c.start(a, b).counts("items", c.ta.event(a.First()).Number, c.tb.event(b.First()).Number)
 	for _, iteration := range a.Children {
 		if other := b.Iteration(iteration.Index); other != nil {
 			c.scopes(iteration, other)
 		}
 	}
-	c.end(a, b).differ("iterations started", strconv.Itoa(len(a.Children)), strconv.Itoa(len(b.Children)))
+	c.end(a, b).counts("iterations started", len(a.Children), len(b.Children))
 }
 
 func (c *comparison) mapRuns(s nodePair, a, b *history.MapRun) {
-	s.differ("children", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
+	s.counts("children", a.Len(), b.Len())
 	for i := range min(a.Len(), b.Len()) {
 		label := " child #" + strconv.Itoa(i)
 		if runA, runB := a.Open(i), b.Open(i); runA != nil && runB != nil {

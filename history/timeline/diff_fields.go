@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"stepback/history/payload"
+	"stepback/history/phrase"
 )
 
 // Field is a place at which two values differ.
@@ -86,10 +87,7 @@ func contrast(a, b payload.Value) (string, string) {
 		if same > limit-lead {
 			start, text = "…", text[same-lead:]
 		}
-		if len(text) > limit {
-			return start + string(text[:limit]) + "…"
-		}
-		return start + string(text)
+		return start + phrase.Clip(string(text), limit)
 	}
 	return spell(texts[0]), spell(texts[1])
 }

@@ -11,7 +11,7 @@ import (
 // Difference is how two runs differ.
 type Difference struct {
 	// changes are in the order in which they happen in the first run, so the first is where the runs part.
-	changes []mismatch
+	changes []*mismatch
 	// omitted counts the changes beyond those that are kept.
 	omitted int
 	// uncompared counts the payloads and children that one run has and the other's history lacks.

@@ -1,12 +1,10 @@
 package timeline
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"stepback/history"
@@ -40,10 +38,8 @@ const (
 )
 
 var (
-	candidates = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`arn:[\w-]+:states:[\w-]*:\d*:(?:execution|express|mapRun):[^\s"'\\,]+|event id #\d+|` +
-			uuidPattern + `|` + timePattern + `|\b\d{10}(?:\d{3})?(?:\.\d+)?\b`)
-	})
+	candidates = lazy.Regexp(`arn:[\w-]+:states:[\w-]*:\d*:(?:execution|express|mapRun):[^\s"'\\,]+|event id #\d+|` +
+		uuidPattern + `|` + timePattern + `|\b\d{10}(?:\d{3})?(?:\.\d+)?\b`)
 	tokenLike = lazy.Regexp(`[\w+/-]{24,}=*`)
 )
 
@@ -52,25 +48,11 @@ func alike(f Field, a, b *volatiles) bool {
 	if strings.Contains(f.Path, ".SdkHttpMetadata.") || strings.Contains(f.Path, ".SdkResponseMetadata.") {
 		return !strings.HasSuffix(f.Path, ".HttpStatusCode")
 	}
-	textA, okA := scalarText(f.A)
-	textB, okB := scalarText(f.B)
-	if !okA || !okB || payload.Kind(f.A) != payload.Kind(f.B) {
+	if kind := payload.Kind(f.A); kind != payload.Kind(f.B) || kind != "string" && kind != "number" {
 		return false
 	}
-	if textA, textB = a.mask(textA), b.mask(textB); textA == textB {
-		return true
-	}
-	return a.maskNames(textA) == b.maskNames(textB)
-}
-
-func scalarText(v payload.Value) (string, bool) {
-	switch v := v.(type) {
-	case payload.String:
-		return string(v), true
-	case payload.Number:
-		return string(v), true
-	}
-	return "", false
+	textA, textB := a.mask(payload.PlainText(f.A)), b.mask(payload.PlainText(f.B))
+	return textA == textB || a.maskNames(textA) == b.maskNames(textB)
 }
 
 // mask blanks the volatile parts of a text.

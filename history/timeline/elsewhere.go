@@ -87,7 +87,7 @@ func (t *Timeline) Invocation(call *Node, cursor int) (Invocation, bool) {
 	return in, true
 }
 
-const uuid = `([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})`
+const uuid = `(` + uuidPattern + `)`
 
 var (
 	// A function goes by its name, a part of its ARN or the whole, with or without a version.

@@ -140,7 +140,7 @@ func (t *folder) call(at int, from *Node, exact bool, step string) *Node {
 	if visit == nil && exact {
 		visit = t.search(t.root, func(v *Node) bool { return v.Type == "Task" && !v.latest().open() })
 	}
-	if visit == nil || visit.Type != "Task" || visit.status == Succeeded || visit.status == Caught {
+	if visit == nil || visit.Type != "Task" || visit.left() {
 		visit = t.enterImplied(at, from, "Task", Unnamed)
 	}
 	attempt := visit.latest()
@@ -293,7 +293,7 @@ func (t *folder) visitOf(at int, from *Node, stateType, name string) *Node {
 // named finds the unfinished visit of a state that is nearest to a node. It also looks at the latest visit
 // of each enclosing scope, because an EvaluationFailed may link to the state before its own.
 func (t *folder) named(from *Node, name string) *Node {
-	is := func(v *Node) bool { return v != nil && v.Name == name && v.status != Succeeded && v.status != Caught }
+	is := func(v *Node) bool { return v != nil && v.Name == name && !v.left() }
 	for n := from; n != nil; n = n.Parent {
 		if n.Kind == Visit && is(n) {
 			return n

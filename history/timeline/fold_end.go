@@ -53,7 +53,7 @@ func (t *folder) supersede(at int, n *Node) {
 // stop aborts a node and all that is open in it.
 func (t *folder) stop(at int, n *Node) {
 	for _, child := range n.mayBeOpen() {
-		if child.status != Succeeded && child.status != Caught {
+		if !child.left() {
 			t.stop(at, child)
 		}
 	}
@@ -191,7 +191,7 @@ func (t *folder) resume(at int, n *Node) {
 		return
 	}
 	for _, child := range n.mayBeOpen() {
-		if child.status != Succeeded && child.status != Caught {
+		if !child.left() {
 			t.resume(at, child)
 		}
 	}

@@ -165,6 +165,9 @@ func (n *Node) Visit() *Node {
 
 func (n *Node) open() bool { return n != nil && n.status == Running }
 
+// left reports whether the run has gone on past the node, so that not even a redrive comes back to it.
+func (n *Node) left() bool { return n.status == Succeeded || n.status == Caught }
+
 // scope reports whether the node's children are visits.
 func (n *Node) scope() bool { return n.Kind != Visit && n.Kind != Attempt }
 

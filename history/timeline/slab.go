@@ -18,7 +18,7 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
-// push appends to a list, whose first few elements mayBeOpen in the slab.
+// push appends to a list, whose first few elements come from the slab.
 func (s *slab[T]) push(list []T, element T, room int) []T {
 	if list == nil {
 		list = s.take(room)

@@ -138,12 +138,8 @@ func (t *Timeline) event(position int) *history.Event { return &t.run.Events[pos
 // position finds the event with an id among the first `before` events.
 // If the id is missing, it returns the last event before the gap, or -1.
 func (t *Timeline) position(id, before int) (at int, exact bool) {
-	if before == 0 {
-		return -1, false
-	}
-	if at = before - 1 - (t.event(before-1).ID - id); at >= 0 && at < before && t.event(at).ID == id {
+	if at, exact = t.run.Index(id); exact && at < before {
 		return at, true
 	}
-	at = sort.Search(before, func(i int) bool { return t.event(i).ID > id }) - 1
-	return at, at >= 0 && t.event(at).ID == id
+	return min(at, before) - 1, false
 }

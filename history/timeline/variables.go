@@ -44,7 +44,7 @@ func (t *Timeline) Variables(n *Node, cursor int) []Variable {
 		places[v.Name] = len(list)
 		list = append(list, v)
 	}
-	if setup := t.run.Setup; setup != nil && setup.Variables != nil {
+	if setup := t.run.Setup; setup != nil {
 		for _, given := range setup.Variables.Members() {
 			put(Variable{Name: given.Key, Value: payload.Of(given.Value)})
 		}

@@ -9,12 +9,12 @@ import (
 
 // facts are what the JSON around a list of events says about its execution.
 type facts struct {
-	arn, name, machineARN string
-	workflow              string
-	definition            string // as JSON text
-	extras                int    // what Decoder.Extras gave for the "stepback" member, or 0
+	ARN, Name, MachineARN string
+	Workflow              string
+	Definition            string // as JSON text
+	Paged                 bool   // the events are one page of a longer listing
+	Extras                int    // what Decoder.Extras gave for the "stepback" member, or 0
 	ownARN                string // the ARN in that member
-	paged                 bool
 
 	// These explain a file that has no events.
 	looksLike           NoEvents
@@ -23,17 +23,17 @@ type facts struct {
 
 // fill takes from other what f lacks.
 func (f *facts) fill(other *facts) {
-	f.arn, f.name = cmp.Or(f.arn, other.arn), cmp.Or(f.name, other.name)
-	f.machineARN, f.workflow = cmp.Or(f.machineARN, other.machineARN), cmp.Or(f.workflow, other.workflow)
-	if f.definition = cmp.Or(f.definition, other.definition); f.extras == 0 {
-		f.extras, f.ownARN = other.extras, other.ownARN
+	f.ARN, f.Name = cmp.Or(f.ARN, other.ARN), cmp.Or(f.Name, other.Name)
+	f.MachineARN, f.Workflow = cmp.Or(f.MachineARN, other.MachineARN), cmp.Or(f.Workflow, other.Workflow)
+	if f.Definition = cmp.Or(f.Definition, other.Definition); f.Extras == 0 {
+		f.Extras, f.ownARN = other.Extras, other.ownARN
 	}
 	f.looksLike, f.messages = cmp.Or(f.looksLike, other.looksLike), f.messages || other.messages
 }
 
 // describe adds facts, unless they are about another execution.
 func (f *facts) describe(other *facts) {
-	if f.arn == "" || other.arn == "" || f.arn == other.arn {
+	if f.ARN == "" || other.ARN == "" || f.ARN == other.ARN {
 		f.fill(other)
 	}
 }
@@ -42,24 +42,24 @@ func (f *facts) describe(other *facts) {
 func (r *finder[E]) factsOf(c *candidate, start int, at place) *facts {
 	f := &facts{}
 	if w := strings.ToLower(jsonio.Unquote(c.typ)); w == "standard" || w == "express" {
-		f.workflow = w
+		f.Workflow = w
 	}
 	var name, column, value string
 	var hasStates, hasEvents bool
 	for _, m := range r.outer[c.outer:] {
 		switch m.Key {
 		case "executionArn":
-			f.arn = stringOf(m.Raw)
+			f.ARN = stringOf(m.Raw)
 		case "executionName":
-			f.name = stringOf(m.Raw)
+			f.Name = stringOf(m.Raw)
 		case "stateMachineArn":
-			f.machineARN = stringOf(m.Raw)
+			f.MachineARN = stringOf(m.Raw)
 		case "name":
 			name = stringOf(m.Raw)
 		case "nextToken":
-			f.paged = m.Raw != `""`
+			f.Paged = m.Raw != `""`
 		case "definition", "stateMachineDefinition", "definitionString", "asl":
-			f.definition = stringOf(m.Raw)
+			f.Definition = stringOf(m.Raw)
 		case "states":
 			hasStates = true
 		case "events", "history":
@@ -81,11 +81,11 @@ func (r *finder[E]) factsOf(c *candidate, start int, at place) *facts {
 			f.looksLike = ExecutionList
 		}
 	}
-	if f.arn != "" || hasEvents && f.machineARN == "" {
-		f.name = cmp.Or(f.name, name)
+	if f.ARN != "" || hasEvents && f.MachineARN == "" {
+		f.Name = cmp.Or(f.Name, name)
 	}
 	if raw := r.Since(start); hasStates && jsonio.Member(raw, "startAt") != "null" {
-		f.definition = raw
+		f.Definition = raw
 	}
 	if column == "@message" && strings.HasPrefix(value, `"`) {
 		f.fill(r.message(value, at))

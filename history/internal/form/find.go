@@ -21,13 +21,10 @@ type Decoder[E any] interface {
 
 // Execution is all that a file has of one run. What the file does not say is zero.
 type Execution[E any] struct {
-	Lists                           [][]E // its events, in no particular order, and perhaps repeated
-	ARN, Name, MachineARN, Workflow string
-	Definition                      string // as JSON text
-	Extras                          int    // from Decoder.Extras
-	Paged                           bool   // the file is one page of a longer listing
-	Logged                          bool   // the events are log records
-	Unreadable                      int    // how many entries of the whole file are not events
+	facts
+	Lists      [][]E // its events, in no particular order, and perhaps repeated
+	Logged     bool  // the events are log records
+	Unreadable int   // how many entries of the whole file are not events
 }
 
 // finder looks for events in one pass over the text.
@@ -53,7 +50,7 @@ func newFinder[E any](r *Reader, decoder Decoder[E]) *finder[E] {
 
 // Find reads all of the text, and returns its executions in the order in which they first appear.
 // Text that is cut off is no error if an event comes before the cut.
-func Find[E any](text *Reader, decoder Decoder[E]) ([]Execution[E], error) {
+func Find[E any](text *Reader, decoder Decoder[E]) ([]*Execution[E], error) {
 	r := newFinder(text, decoder)
 	top := r.values()
 	switch {
@@ -86,41 +83,32 @@ func First[E any](text *Reader, decoder Decoder[E]) (event E, ok bool) {
 }
 
 // executions joins the parts that belong to the same run.
-func (r *finder[E]) executions() []Execution[E] {
-	type group struct {
-		lists [][]E
-		facts
-		logged bool
-	}
-	var all []*group
-	byName := map[string]*group{}
-	add := func(events []E, f *facts) *group {
-		key := cmp.Or(f.ownARN, f.arn, f.name)
+func (r *finder[E]) executions() []*Execution[E] {
+	var all []*Execution[E]
+	byName := map[string]*Execution[E]{}
+	add := func(events []E, f *facts) *Execution[E] {
+		key := cmp.Or(f.ownARN, f.ARN, f.Name)
 		x := byName[key]
 		if x == nil {
-			x = &group{facts: *f}
+			x = &Execution[E]{facts: *f, Unreadable: r.unreadable}
 			byName[key], all = x, append(all, x)
 		}
 		x.fill(f)
-		x.lists, x.paged = append(x.lists, events), x.paged && f.paged
+		x.Lists, x.Paged = append(x.Lists, events), x.Paged && f.Paged
 		return x
 	}
-	var latest *group
+	var latest *Execution[E]
 	for _, p := range r.parts {
 		x := add(r.events[p.from:p.to], &p.facts)
-		if n := len(x.lists); x == latest { // pages that follow one another need no copy
-			before := x.lists[n-2]
-			x.lists = append(x.lists[:n-2], before[:len(before)+p.to-p.from])
+		if n := len(x.Lists); x == latest { // pages that follow one another need no copy
+			before := x.Lists[n-2]
+			x.Lists = append(x.Lists[:n-2], before[:len(before)+p.to-p.from])
 		}
 		latest = x
 	}
 	for _, log := range r.logs {
-		log.paged = r.moreLogs
-		add(log.events, &log.facts).logged = true
+		log.Paged = r.moreLogs
+		add(log.events, &log.facts).Logged = true
 	}
-	executions := make([]Execution[E], len(all))
-	for i, x := range all {
-		executions[i] = Execution[E]{x.lists, x.arn, x.name, x.machineARN, x.workflow, x.definition, x.extras, x.paged, x.logged, r.unreadable}
-	}
-	return executions
+	return all
 }

@@ -38,9 +38,9 @@ func (r *finder[E]) whyNoEvents(top facts) NoEvents {
 		return EmptyList
 	case top.looksLike != "":
 		return top.looksLike
-	case top.definition != "":
+	case top.Definition != "":
 		return Definition
-	case top.arn != "":
+	case top.ARN != "":
 		return Description
 	case r.unreadable > 0 || top.messages:
 		return OtherLog

@@ -80,10 +80,10 @@ func (r *finder[E]) element(list *listing, at place) {
 		}
 		list.first.fill(f)
 		list.first.emptyList = list.first.emptyList || f.emptyList
-		if f.arn != "" {
-			list.latest.arn, list.latest.name, list.latest.machineARN = f.arn, f.name, ""
+		if f.ARN != "" {
+			list.latest.ARN, list.latest.Name, list.latest.MachineARN = f.ARN, f.Name, ""
 		}
-		list.latest.definition = cmp.Or(f.definition, list.latest.definition)
+		list.latest.Definition = cmp.Or(f.Definition, list.latest.Definition)
 		list.latest.fill(f)
 	}
 }
@@ -154,13 +154,13 @@ func (r *finder[E]) object(at place) (*facts, bool) {
 	for _, group := range r.logs[logs:] {
 		group.describe(f)
 	}
-	r.moreLogs = r.moreLogs || f.paged && len(r.logs) > logs
+	r.moreLogs = r.moreLogs || f.Paged && len(r.logs) > logs
 	if len(r.parts) == parts {
 		return f, false
 	}
 	for i := parts; i < len(r.parts); i++ {
 		r.parts[i].describe(f)
-		r.parts[i].paged = r.parts[i].paged || f.paged
+		r.parts[i].Paged = r.parts[i].Paged || f.Paged
 	}
 	return nil, false
 }
@@ -171,7 +171,7 @@ func (r *finder[E]) wrapperMember(c *candidate, key string, at place) *facts {
 	case "stepback":
 		if r.Peek() == '{' && c.typ == "" {
 			f := &facts{}
-			f.extras, f.ownARN = r.decoder.Extras()
+			f.Extras, f.ownARN = r.decoder.Extras()
 			return f
 		}
 	case "input", "output", "parameters", "cause", "assignedVariables", "states", "mockedResponses", "resources":
@@ -228,7 +228,7 @@ func (r *finder[E]) reserve() {
 func (r *finder[E]) logGroup(arn string) *logGroup[E] {
 	group := r.byARN[arn]
 	if group == nil {
-		group = &logGroup[E]{facts: facts{arn: arn}}
+		group = &logGroup[E]{facts: facts{ARN: arn}}
 		r.byARN[arn] = group
 		r.logs = append(r.logs, group)
 	}

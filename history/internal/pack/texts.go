@@ -2,7 +2,6 @@ package pack
 
 import (
 	"bytes"
-	"strconv"
 
 	"stepback/history/payload"
 )
@@ -49,21 +48,4 @@ func (p *Texts) Slot(t payload.Text) int {
 	}
 	p.buf, p.seen = buf, append(p.seen, seenText{t, from, len(buf)})
 	return len(p.seen) - 1
-}
-
-// Placeholder is what a shape has in place of the text in a slot: "$2", or "" for an absent text.
-func Placeholder(slot int) string {
-	if slot < 0 {
-		return ""
-	}
-	return "$" + strconv.Itoa(slot)
-}
-
-// Cursor gives the slots one by one.
-func Cursor(slots []int) func() int {
-	return func() int {
-		slot := slots[0]
-		slots = slots[1:]
-		return slot
-	}
 }
