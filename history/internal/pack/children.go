@@ -71,7 +71,10 @@ func (c *Children) Add(child Child, status Status) {
 	n := c.Len()
 	if n%BlockSize == 0 {
 		room := min(n, BlockSize) // the first block may stay small
-		c.blocks = append(c.blocks, &block{rows: make([]string, 0, room), entries: make([]entry, 0, room), statuses: make([]Status, 0, room)})
+		c.blocks = append(c.blocks, &block{
+			rows: make([]string, 0, room), entries: make([]entry, 0, room), statuses: make([]Status, 0, room),
+			times: times{first: Latest, last: Earliest},
+		})
 	}
 	b, _ := c.locate(n)
 	b.rows, b.statuses = append(b.rows, ""), append(b.statuses, status)

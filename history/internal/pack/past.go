@@ -25,7 +25,7 @@ type times struct {
 func (c Children) SetTimes(i int, start, stop int64) {
 	b, i := c.locate(i)
 	if b.timed == 0 {
-		b.origin, b.first, b.last = start, start, stop
+		b.origin = start
 	}
 	e := &b.entries[i]
 	if from, to := start-b.origin, stop-b.origin; math.MinInt32 <= from && from <= to && to <= math.MaxInt32 && e.outcome == b.statuses[i] {
@@ -86,7 +86,7 @@ func (p *Past) Read(now Children) bool {
 			continue
 		}
 		begun := len(b.rows) - b.executions[Pending]
-		if b.timed > 0 && b.timed == begun && !b.stale && (!p.Redriven || b.executions[Succeeded] == begun) {
+		if b.timed == begun && !b.stale && (!p.Redriven || b.executions[Succeeded] == begun) {
 			p.replays[at] = replay{readAt: b.executions, first: b.first, last: b.last}
 		} else if !p.readChildren(at) {
 			return false
