@@ -73,7 +73,7 @@ func (l *level) rootCause() *RootCause {
 	if l == nil || !endedBadly(l.Run()) {
 		return nil
 	}
-	c := l.whyEnded()
+	c := l.newSearch().whyEnded()
 	last := c.Chain[len(c.Chain)-1]
 	c.Kind, c.Place = last.Kind, last.Place
 	for _, link := range slices.Backward(c.Chain) {

@@ -117,7 +117,7 @@ func (m *MapItems) addIterations(l *level, attempt *timeline.Node) {
 	for _, n := range slices.SortedFunc(slices.Values(attempt.Children), func(a, b *timeline.Node) int { return a.Index - b.Index }) {
 		w := Work{Status: workStatuses[n.StatusAt(l.cursor)], Input: l.Input(n), Failure: l.Failure(n, l.cursor)}
 		if by := n.FailedBy(l.cursor); by != nil {
-			w.cause = func() *RootCause { return l.whyFailed(by) }
+			w.cause = func() *RootCause { return l.newSearch().whyFailed(by) }
 		}
 		m.Works = append(m.Works, w)
 	}

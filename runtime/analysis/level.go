@@ -34,7 +34,7 @@ type level struct {
 	machine func() *asl.Machine // gives nil if there is no definition
 	below   map[history.Hop]*level
 	values  map[holder]payload.Value
-	turns   int // how many Catches and Choices a root cause has looked into
+	turns   int // how many Catches and Choices the current search for a cause has looked into
 }
 
 // topLevel is the whole of a run. With no machine, it compiles the run's own definition when that is first needed.
@@ -84,6 +84,14 @@ func (l *level) at(hops []history.Hop) *level {
 		if l = l.down(hop); l == nil {
 			break
 		}
+	}
+	return l
+}
+
+// newSearch gives the next search for a cause its whole limit of turns, here and in the runs above.
+func (l *level) newSearch() *level {
+	for in := l; in != nil; in = in.above {
+		in.turns = 0
 	}
 	return l
 }
