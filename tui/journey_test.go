@@ -178,6 +178,9 @@ func TestJourneys(t *testing.T) {
 			{keys("space", "esc", ":unwatch", "c"), keys("SUCCEEDED", "not Watches")},
 			{keys(":print $.total + 1"), keys("= 31")},
 		}},
+		{"a watch says why it has no value", shop(), []step{
+			{keys(`:watch $ < 1`), keys("$ < 1 = < can't compare")},
+		}},
 		{"completion and history", shop(), []step{
 			{keys(":", "fa", "tab", "state=cha", "tab", ",e", "tab", "tab", "tab"), keys(":fail state=Charge card,error=Gateway.Busy")},
 			{keys("enter", ":clear", ":", "up", "up"), keys(":fail state=Charge card")},

@@ -17,6 +17,7 @@ import (
 	"stepback/tui/internal/memo"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
+	"stepback/tui/wording"
 )
 
 // Tab is what the inspector shows.
@@ -150,7 +151,9 @@ func (in *Pane) watchLines(r draw.Rect) (lines []string) {
 	lines = []string{theme.Faint.Paint("─ Watches " + strings.Repeat("─", max(r.Width-10, 0)))}
 	for _, w := range watched[:min(len(watched), r.Height/2-1)] {
 		value := payload.Printable(payload.Brief(w.Value, 3*r.Width))
-		if w.Value == nil {
+		if w.Err != nil {
+			value = theme.Warning.Paint(payload.Printable(wording.Error(w.Err)))
+		} else if w.Value == nil {
 			value = theme.Faint.Paint("no value here")
 		}
 		lines = append(lines, " "+theme.Accent.Paint(ansi.Truncate(payload.Printable(w.Text), r.Width*3/5, "…"))+" = "+value)
