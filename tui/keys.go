@@ -37,16 +37,12 @@ func (m *model) timeKeys() []*keymap.Binding {
 		return &b
 	}
 	nudge := func(backwards bool) func() error {
-		return just(func() {
-			s.Scrubber().Nudge(backwards)
-			m.views.Follow()
-		})
+		return func() error { return m.followed(s.Scrubber().Nudge(backwards)) }
 	}
-	watching := func() bool { return m.views.OnPage() && s.InPast() }
 	searching := func() bool { return m.query != "" }
 	iterating := func() bool { return s.Selector().Iteration() != nil }
 	return []*keymap.Binding{
-		moving(debug.Watch, keymap.Binding{Keys: "s", While: watching, Label: "step", Rank: 20}),
+		moving(debug.Watch, keymap.Binding{Keys: "s", While: m.views.OnPage, Label: "step", Rank: 20}),
 		moving(debug.WatchBack, keymap.Binding{Keys: "S backspace", While: m.views.OnPage, Label: "back", Rank: 30}),
 		moving(debug.Step, keymap.Binding{Keys: "s", Help: "Step to the next state or failed attempt", Label: "step", Rank: 20}),
 		moving(debug.Back, keymap.Binding{Keys: "S backspace", Help: "Step back", Label: "back", Rank: 30}),
@@ -58,6 +54,7 @@ func (m *model) timeKeys() []*keymap.Binding {
 		{Keys: "space", While: s.RunsFree, Do: c.Play, Label: "hold", Rank: 10},
 		{Keys: "space", Help: "Play at a watchable pace, or pause", Do: c.Play, Label: "play", Rank: 72, Offered: func() bool { return s.Refusal(debug.Play) == nil }},
 		{Keys: "<", Name: "< >", Help: "One event back or on, or one change among a Map Run's children", Pauses: true, Do: nudge(true)},
+		moving(debug.Watch, keymap.Binding{Keys: ">", While: s.Scrubber().ChildrenAtWork}),
 		{Keys: ">", Pauses: true, Do: nudge(false)},
 		{Keys: "(", Name: "( )", Help: "Previous or next mark on the timeline, and then its end", Pauses: true, Do: func() error { return m.followed(s.Scrubber().SeekMark(true)) }, Label: "marks", Rank: 41, Offered: func() bool { return s.InPast() || s.Ended() }},
 		{Keys: ")", Pauses: true, Do: func() error { return m.followed(s.Scrubber().SeekMark(false)) }},

@@ -87,6 +87,17 @@ func TestPendingRedriveDrainsBothWays(t *testing.T) {
 	j.do("m", "G", "enter").sees("Each #3", "◀ PAST", "ExecutionFailed")
 }
 
+func TestPendingRedriveDrainsAsItRuns(t *testing.T) {
+	j := begin(t, mapRunOf("STANDARD", 4, 1, 3), Options{}).do(":fail Work", "c", "R", "enter").sees("●↻↻↻", "↻3")
+	j.do(">").sees("✓1", "↻2").do("m", "s").sees("2 succeeded", "1 PENDING_REDRIVE", "not Each #")
+	j.do("c", ">").sees("Nothing has happened after this")
+}
+
+func TestOneMomentHasOneTime(t *testing.T) {
+	j := begin(t, mapRunOf("STANDARD", 4, 1, 3), Options{}).do("c", ":event 4", ">", ">", "2")
+	j.sees("t+5.20s", "Map, running for 5.20s")
+}
+
 // Whatever a live Map Run showed at a time, its past shows at that time once it has ended.
 func TestAMapRunsPastIsWhatWasSeenLive(t *testing.T) {
 	describe := func(m *history.MapRun) string {

@@ -10,6 +10,11 @@ import (
 	"stepback/history/timeline"
 )
 
+var (
+	errAtStart = errors.New("this is the start of the run")
+	errAtEnd   = errors.New("nothing has happened after this")
+)
+
 // MarkKind is a reason for an event to stand out on the timeline.
 type MarkKind uint8
 
@@ -116,11 +121,11 @@ func (sc *Scrubber) SeekMark(backwards bool) error {
 	}
 	switch {
 	case backwards && at <= l.firstStop():
-		return errors.New("this is the start of the run")
+		return errAtStart
 	case backwards:
 		sc.session.Seek(before)
 	case l.cursor == l.last() && !sc.session.InPast():
-		return errors.New("nothing has happened after this")
+		return errAtEnd
 	default:
 		sc.session.Seek(after)
 	}

@@ -72,16 +72,28 @@ func (sc *Scrubber) setMoment(when time.Time) {
 }
 
 // Nudge moves the cursor one event on or back, or to the next change among a Map Run's children if that is nearer.
-func (sc *Scrubber) Nudge(backwards bool) {
+func (sc *Scrubber) Nudge(backwards bool) error {
 	sc.session.Pause()
 	switch l := sc.session.level(); {
 	case sc.shiftMoment(backwards):
+	case !backwards && l.cursor == l.last():
+		return errAtEnd
 	case !backwards:
 		sc.session.Seek(l.cursor + 1)
-	case l.cursor > 0:
+	case l.cursor == 0:
+		return errAtStart
+	default:
 		sc.session.Seek(l.cursor - 1)
 		sc.endOfGap()
 	}
+	return nil
+}
+
+// ChildrenAtWork reports whether the cursor is at the end of Run while one of its Map Runs has yet to end.
+func (sc *Scrubber) ChildrenAtWork() bool {
+	l := sc.session.level()
+	return sc.session.fork.atLiveEnd() && l.cursor == l.last() && !sc.session.InPast() &&
+		slices.ContainsFunc(l.run.MapRuns, func(m *history.MapRun) bool { return m.Status == history.Running })
 }
 
 // shiftMoment moves within the Gap after the cursor's event, and reports whether it did.

@@ -55,12 +55,7 @@ func (p *painter) shelfTitle(b *box, visit *timeline.Node, bar []*rail, first, l
 	if visit == nil {
 		return
 	}
-	branches := progress{total: total, shown: first, status: func(index int) timeline.Status {
-		if branch := p.run(b.bodies[index].scope); branch != nil {
-			return branch.StatusAt(p.Cursor)
-		}
-		return timeline.NotReached
-	}}
+	branches := progress{total: total, shown: first, look: func(index int) theme.Look { return p.lookOf(p.run(b.bodies[index].scope)) }}
 	if strip, _ := branches.strip(bar[0].room() - 2); len(strip) > 0 {
 		p.inlay(bar, right, strip)
 	}

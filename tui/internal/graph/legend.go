@@ -21,6 +21,7 @@ func Legend() []theme.Look {
 		{Glyph: breakpointMark, Style: theme.Bad, Word: "a breakpoint"},
 		{Glyph: faultMark, Style: theme.Warning, Word: "an injected fault"},
 		{Glyph: "↻2", Style: theme.Warning, Word: "tried again twice so far"},
+		{Glyph: "✓✓●↻· ✓2", Style: theme.Plain, Word: "under a Map's name: the status of each item, and their counts; ↻ is PENDING_REDRIVE"},
 		{Glyph: "×3", Style: theme.Plain, Word: "the third visit"},
 		{Glyph: running.Glyph + " busy", Style: running.Style, Word: "the Task has stopped, and its worker still runs"},
 		{Glyph: lambdaMark, Style: theme.Faint, Word: "Lambda, where the word has no room"},

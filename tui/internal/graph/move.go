@@ -57,7 +57,7 @@ func (b *box) onShelf(from, step, x int) *body {
 
 func (b *box) below() *box {
 	x := b.column()
-	if in := b.onShelf(0, 1, x); in != nil {
+	if in := b.onShelf(0, 1, b.x); in != nil {
 		return nearest(in.rows[0], x)
 	}
 	for ; b != nil; b = b.body.owner {

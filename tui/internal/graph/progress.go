@@ -76,9 +76,10 @@ func (t *tally) notable(attempt *timeline.Node) *timeline.Node {
 type progress struct {
 	total, shown int // shown is -1 if no iteration is
 	counts       counts
-	counted      bool                            // the counts are shown even beside a whole strip
-	status       func(index int) timeline.Status // nil if only the total is known
-	headings     []string                        // longest first
+	counted      bool                       // the counts are shown even beside a whole strip
+	toRedrive    int                        // items that are PENDING_REDRIVE
+	look         func(index int) theme.Look // nil if only the total is known
+	headings     []string                   // longest first
 }
 
 // progress is nil unless the state is a Map that has started.
@@ -98,17 +99,20 @@ func (s *scene) progress(state *asl.State, visit *timeline.Node) *progress {
 	}
 	p := &progress{total: total, shown: -1, counts: s.tally(attempt, s.Cursor).counts, headings: []string{pane.Count(total, "item")}}
 	p.counts[timeline.NotReached] += total - len(attempt.Children)
-	p.status = func(index int) timeline.Status {
-		if n := attempt.Iteration(index); n != nil {
-			return n.StatusAt(s.Cursor)
-		}
-		return timeline.NotReached
-	}
+	p.look = func(index int) theme.Look { return s.lookOf(attempt.Iteration(index)) }
 	if n := s.iteration(attempt); n != nil {
 		p.shown, p.total = n.Index, max(total, n.Index+1)
 		p.headings = []string{fmt.Sprintf("#%d of %s", n.Index, pane.Number(p.total)), fmt.Sprintf("#%d/%d", n.Index, p.total), fmt.Sprintf("#%d", n.Index)}
 	}
 	return p
+}
+
+// lookOf is that of an iteration or a branch, which is nil if it has not begun.
+func (s *scene) lookOf(n *timeline.Node) theme.Look {
+	if n == nil {
+		return theme.Of(timeline.NotReached)
+	}
+	return theme.Of(n.StatusAt(s.Cursor))
 }
 
 // mapRun is the one that an attempt had started by the cursor, if the history has it.
@@ -136,16 +140,16 @@ func (s *scene) mapRunProgress(m *history.MapRun, current bool) *progress {
 	}
 	c := m.Items
 	p.counts = counts{
-		timeline.NotReached: c.Pending + c.PendingRedrive, timeline.Running: c.Running, timeline.Succeeded: c.Succeeded,
+		timeline.NotReached: c.Pending, timeline.Running: c.Running, timeline.Succeeded: c.Succeeded,
 		timeline.Failed: c.Failed, timeline.TimedOut: c.TimedOut, timeline.Aborted: c.Aborted,
 	}
-	p.status = func(index int) timeline.Status { return theme.ChildStatuses[m.StatusOf(index)] }
+	p.toRedrive, p.look = c.PendingRedrive, func(index int) theme.Look { return theme.OfExecution(m.StatusOf(index)) }
 	return p
 }
 
 // strip is a glyph for each iteration, or for those round the one shown, in at most width cells.
 func (p *progress) strip(width int) (text pane.Line, whole bool) {
-	if p.status == nil || width < min(p.total, 3) {
+	if p.look == nil || width < min(p.total, 3) {
 		return nil, false
 	}
 	first, count := 0, min(p.total, width)
@@ -153,7 +157,7 @@ func (p *progress) strip(width int) (text pane.Line, whole bool) {
 		first = draw.Clamp(p.shown-width/2, 0, p.total-width)
 	}
 	for i := first; i < first+count; i++ {
-		look := theme.Of(p.status(i))
+		look := p.look(i)
 		switch {
 		case i == p.shown:
 			look.Style = look.Style.With(theme.Match)
@@ -167,10 +171,15 @@ func (p *progress) strip(width int) (text pane.Line, whole bool) {
 
 // summary is a count for each status that has any, the most pressing first.
 func (p *progress) summary() (parts pane.Line) {
-	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted, timeline.NotReached} {
-		if look := theme.Of(status); p.counts[status] > 0 {
-			parts = append(parts, say(look.Glyph+pane.Number(p.counts[status]), look.Style)...)
+	add := func(look theme.Look, count int) {
+		if count > 0 {
+			parts = append(parts, say(look.Glyph+pane.Number(count), look.Style)...)
 		}
 	}
+	for _, status := range []timeline.Status{timeline.Failed, timeline.TimedOut, timeline.Succeeded, timeline.Running, timeline.Aborted} {
+		add(theme.Of(status), p.counts[status])
+	}
+	add(theme.OfExecution(history.PendingRedrive), p.toRedrive)
+	add(theme.Of(timeline.NotReached), p.counts[timeline.NotReached])
 	return parts
 }

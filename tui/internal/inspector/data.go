@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"stepback/history"
 	"stepback/history/payload"
@@ -80,15 +81,16 @@ func (in *Pane) inputNote(input payload.Text) string {
 	return ""
 }
 
-func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int) string {
-	word, end := " in ", n.EndAt(cursor)
-	if end < 0 {
-		word, end = " for ", cursor
+// elapsed is how long a node took, or has taken when the clock is some time beyond the cursor's event.
+func elapsed(t *timeline.Timeline, n *timeline.Node, cursor int, beyond time.Duration) string {
+	word, end := " for ", cursor
+	if ended := n.EndAt(cursor); ended >= 0 {
+		word, end, beyond = " in ", ended, 0
 	}
-	if end == n.First() {
+	if end == n.First() && beyond == 0 {
 		return ""
 	}
-	return word + pane.Duration(t.Elapsed(n.First(), end))
+	return word + pane.Duration(t.Elapsed(n.First(), end)+beyond)
 }
 
 func (in *Pane) describeEvent(p *sections, position int) {
@@ -138,7 +140,7 @@ func describeEarlierCall(p *sections, t *timeline.Timeline, call *timeline.Node)
 	}
 	look := theme.Of(call.StatusAt(end))
 	source, _ := t.Source(call, end)
-	p.add(pane.Text(theme.Plain, call.Name+draw.ItemLabel(call.Items())+", ").Then(look.Style, look.Word).Then(theme.Faint, elapsed(t, call, end)))
+	p.add(pane.Text(theme.Plain, call.Name+draw.ItemLabel(call.Items())+", ").Then(look.Style, look.Word).Then(theme.Faint, elapsed(t, call, end, 0)))
 	p.failure(t.Failure(call, end), "")
 	p.payload("Sent", t.Input(call), "")
 	p.payload("Result", t.Output(call, end), answeredBy[source])

@@ -24,7 +24,7 @@ func (in *Pane) describeVisit(p *sections) {
 			source = madeUp
 		}
 	}
-	took := elapsed(t, shown, cursor)
+	took := elapsed(t, shown, cursor, in.session.Now().Sub(t.Run().Events[cursor].Time))
 	if raised := pane.StatusOf(t, shown, cursor); raised != status {
 		status, took = raised, "" // the visit has not ended
 	}

@@ -87,15 +87,6 @@ func (p *MapRun) childOf(row int) int {
 	return p.m.Nth(p.filter.status, row)
 }
 
-func childLook(status history.Status) theme.Look {
-	if like, ok := theme.ChildStatuses[status]; ok {
-		return theme.Of(like)
-	} else if status == history.PendingRedrive {
-		return theme.Look{Glyph: "↻", Word: string(status), Style: theme.Warning}
-	}
-	return theme.Look{Glyph: "·", Word: "pending", Style: theme.Faint}
-}
-
 // headerLines are all that is above the list. On a low pane the summary gives way to the list.
 func (p *MapRun) headerLines(f Frame, groups []*triage.Group) []Line {
 	if f.headingRows() == 0 {
@@ -112,7 +103,7 @@ func (p *MapRun) headerLines(f Frame, groups []*triage.Group) []Line {
 	if p.filter.cause != nil {
 		name = "cause " + strconv.Itoa(slices.Index(p.grouped, p.filter.cause)+1)
 	} else if p.filter.status != "" {
-		name = childLook(p.filter.status).Word
+		name = theme.OfExecution(p.filter.status).Word
 	}
 	bar := Line{{"─ children ", theme.Faint}, {"◂ " + name + " ▸", theme.Strong}, {" " + Number(p.count) + " ", theme.Faint}}
 	return append(lines, append(bar, rule(f.Width-bar.Width())...))
@@ -129,7 +120,7 @@ func (p *MapRun) View() []string {
 
 func (p *MapRun) line(i, width int) Line {
 	child := p.m.Child(i)
-	look := childLook(child.Status)
+	look := theme.OfExecution(child.Status)
 	line := Line{{look.Glyph + " ", look.Style}}.column(len(strconv.Itoa(p.m.Len()-1))+1, Span{"#" + strconv.Itoa(i), theme.Accent})
 	if width >= 70 {
 		line = line.column(1+len(history.PendingRedrive), Span{" " + look.Word, look.Style})

@@ -14,7 +14,7 @@ import (
 
 // summarise shows what DescribeMapRun returns, with the most useful rows first.
 func summarise(m *history.MapRun, width int) []Line {
-	look, items := childLook(m.Status), m.Items
+	look, items := theme.OfExecution(m.Status), m.Items
 	status := Span{"  " + payload.Printable(string(m.Status)), look.Style}
 	if m.Status == history.Pending { // the cursor is before its start, for which AWS has no status
 		status.Text = "  not started"
@@ -28,7 +28,7 @@ func summarise(m *history.MapRun, width int) []Line {
 
 // MapRunCounts is a Map Run's status and its items' counts, for a Document.
 func MapRunCounts(m *history.MapRun) []Section {
-	sections := []Section{Text(childLook(m.Status).Style, string(m.Status)).Then(theme.Faint, ", "+Count(m.Items.Total, "item"))}
+	sections := []Section{Text(theme.OfExecution(m.Status).Style, string(m.Status)).Then(theme.Faint, ", "+Count(m.Items.Total, "item"))}
 	for _, line := range tallies(m.Items) {
 		sections = append(sections, Section{Line: line})
 	}
@@ -38,7 +38,7 @@ func MapRunCounts(m *history.MapRun) []Section {
 func tallies(items history.Counts) (counts []Line) {
 	for _, status := range childStatuses {
 		if n := items.Of(status); n > 0 || status == history.Succeeded || status == history.Failed {
-			look := childLook(status)
+			look := theme.OfExecution(status)
 			counts = append(counts, Line{{look.Glyph + " ", look.Style}, {Text: Number(n) + " " + look.Word}})
 		}
 	}
@@ -116,7 +116,7 @@ func progress(counts history.Counts, width int) Line {
 	shares[largest] += width - used
 	var line Line
 	for i, status := range childStatuses {
-		line = append(line, Span{strings.Repeat(progressStrokes[i], max(shares[i], 0)), childLook(status).Style})
+		line = append(line, Span{strings.Repeat(progressStrokes[i], max(shares[i], 0)), theme.OfExecution(status).Style})
 	}
 	return line.fit(width)
 }

@@ -50,7 +50,11 @@ func (b *bars) times(n *timeline.Node) (began, ended time.Time) {
 	return began, ended
 }
 
-func (b *bars) cursorCell() int { return min(int(b.axis.column(b.axis.at(b.now), b.width)), b.width-1) }
+// cursorCell is where a bar that began now would begin, so that no bar is drawn after the cursor.
+func (b *bars) cursorCell() int {
+	first, _ := b.extent(b.axis.at(b.now), 0)
+	return first
+}
 
 // span is where a node begins and ends on the axis, as of the cursor.
 func (b *bars) span(n *timeline.Node) (from, to time.Duration) {

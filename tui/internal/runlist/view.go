@@ -51,7 +51,7 @@ func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
 		}
 		line = fmt.Sprintf("%s %s  %s", theme.Faint.Paint(arrow), theme.Accent.With(theme.Strong).Paint(fmt.Sprint(r.count)), chosen.With(theme.Strong).Paint(payload.Printable(r.group.Title)))
 	default:
-		look, width, when := theme.Of(theme.ChildStatuses[r.run.Status]), min(p.nameWidth, max(p.width-44, 12)), ""
+		look, width, when := theme.OfExecution(r.run.Status), min(p.nameWidth, max(p.width-44, 12)), ""
 		status := string(r.run.Status)
 		if r.run.Held {
 			status, look.Style = "HELD", theme.Warning

@@ -145,8 +145,18 @@ func OfPlanStep(action string) Style {
 	return Active
 }
 
-// ChildStatuses gives the status of a state that a child of a Map Run is drawn like. One that is pending is like one not reached.
-var ChildStatuses = map[history.Status]timeline.Status{
+// childStatuses gives the status of a state that an execution is drawn like.
+var childStatuses = map[history.Status]timeline.Status{
 	history.Running: timeline.Running, history.Succeeded: timeline.Succeeded, history.Failed: timeline.Failed,
 	history.TimedOut: timeline.TimedOut, history.Aborted: timeline.Aborted,
+}
+
+// OfExecution is the look of an execution's status, or of a Map Run's or its child's.
+func OfExecution(status history.Status) Look {
+	if like, ok := childStatuses[status]; ok {
+		return Of(like)
+	} else if status == history.PendingRedrive {
+		return Look{Glyph: "↻", Word: string(status), Style: Warning}
+	}
+	return Look{Glyph: "·", Word: "pending", Style: Faint}
 }
