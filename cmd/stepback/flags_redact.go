@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"stepback/history"
-	"stepback/history/redact"
 	"stepback/runtime/redaction"
 )
 
@@ -30,53 +28,34 @@ func (f *redactFlag) parse() (err error) {
 	return nil
 }
 
-func (f *redactFlag) apply(run *history.Run) (*history.Run, []redaction.Miss) {
-	switch {
-	case len(f.redact) == 0:
-		return run, nil
-	case slices.Contains(f.redact, "all"):
-		return redact.All(run), nil
-	}
-	return f.mask.Redact(run)
-}
-
 // redacted masks a run that exists only in memory, and so has to be saved even if a path is wrong.
-// For a misspelled path, it masks the field that was probably meant.
-func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []string) {
-	redacted, misses := f.apply(run)
-	paths := slices.Clone(f.redact)
-	for _, miss := range misses {
-		warning := missed(miss)
-		if miss.Meant != "" {
-			paths, warning = append(paths, miss.Meant), warning+", so "+miss.Meant+" is masked in its place"
-		}
-		warnings = append(warnings, warning)
+func (f *redactFlag) redacted(run *history.Run) (*history.Run, []string) {
+	if len(f.redact) == 0 {
+		return run, nil
 	}
-	if mask, err := redaction.Parse(paths); err == nil && len(paths) > len(f.redact) {
-		redacted, _ = mask.Redact(run)
-	}
-	return redacted, warnings
+	run, misses := f.mask.RedactMeant(run)
+	return run, missed(misses, ", so %s is masked in its place")
 }
 
-// redactedStrictly masks a run that can be read again. It fails if nothing is hidden, or a path seems to be misspelled.
+// redactedStrictly masks a run that can be read again, and so fails if a path is wrong.
 func (f *redactFlag) redactedStrictly(run *history.Run) (*history.Run, error) {
-	run, misses := f.apply(run)
-	var lines []string
-	refused := len(misses) > 0 && len(misses) == len(f.redact)
-	for _, miss := range misses {
-		line := missed(miss)
-		if miss.Meant != "" {
-			refused, line = true, line+"; did you mean "+miss.Meant+"?"
-		}
-		lines = append(lines, line)
-	}
-	if refused {
+	run, misses := f.mask.Redact(run)
+	lines := missed(misses, "; did you mean %s?")
+	if f.mask.Mistaken(misses) {
 		return nil, errors.New(strings.Join(append(lines, "Nothing was written."), "\n"))
 	}
 	warn(lines...)
 	return run, nil
 }
 
-func missed(miss redaction.Miss) string {
-	return "--redact " + miss.Path + " matches nothing in this run"
+// missed has a line for each miss. meant is the format of its ending, if another path seems to be meant.
+func missed(misses []redaction.Miss, meant string) (lines []string) {
+	for _, miss := range misses {
+		line := "--redact " + miss.Path + " matches nothing in this run"
+		if miss.Meant != "" {
+			line += fmt.Sprintf(meant, miss.Meant)
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,7 +15,6 @@ import (
 	"stepback/cmd/internal/load"
 	"stepback/cmd/internal/report"
 	"stepback/history/lists"
-	"stepback/runtime/redaction"
 	"stepback/runtime/triage"
 	"stepback/tui/wording"
 )
@@ -100,16 +98,13 @@ func (f *reportFlags) ofMany(ctx context.Context, places []string) (*report.Docu
 	if err != nil {
 		return nil, err
 	}
-	opener, matched := app.Reopener{Machines: app.Machines{Spec: f.spec}}, map[string]bool{}
+	opener := app.Reopener{Machines: app.Machines{Spec: f.spec}}
 	open := func(listed triage.Run) (report.Subject, error) {
 		run, err := opener.Open(ctx, listed)
 		if err != nil {
 			return report.Subject{}, err
 		}
-		shown, misses := f.apply(run)
-		for _, path := range f.redact {
-			matched[path] = matched[path] || !slices.ContainsFunc(misses, func(miss redaction.Miss) bool { return miss.Path == path })
-		}
+		shown, _ := f.mask.Redact(run)
 		return report.Subject{Whole: run, Shown: shown, Today: time.Now()}, nil
 	}
 	document, err := report.Triage(report.Many{
@@ -117,10 +112,8 @@ func (f *reportFlags) ofMany(ctx context.Context, places []string) (*report.Docu
 		Unreadable: lists.Map(t.Unreadable, func(u app.Unreadable) string { return wording.Error(u.Err) }),
 		Open:       open,
 	})
-	for _, path := range f.redact {
-		if found, tried := matched[path]; err == nil && tried && !found {
-			return nil, fmt.Errorf("--redact %s matches nothing in the runs that the report shows\nNothing was written", path)
-		}
+	if path := f.mask.Unmatched(); err == nil && path != "" {
+		return nil, fmt.Errorf("--redact %s matches nothing in the runs that the report shows\nNothing was written", path)
 	}
 	return document, err
 }

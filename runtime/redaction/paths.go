@@ -4,6 +4,7 @@ package redaction
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -12,10 +13,11 @@ import (
 	"stepback/runtime/jsonpath"
 )
 
-// Paths select the fields to mask.
+// Paths select the fields to mask. One goroutine at a time may use them.
 type Paths struct {
 	given []string
 	paths []*jsonpath.Path
+	found map[string]bool // of each path that has been tried, whether any run had a match
 }
 
 // Miss is a path that matches nothing in a run.
@@ -24,9 +26,9 @@ type Miss struct {
 	Meant string // the path that it seems to be a slip for, or ""
 }
 
-// Parse takes a bare name as $.name.
+// Parse takes a bare name as $.name. The word all stands for every value.
 func Parse(paths []string) (*Paths, error) {
-	m := &Paths{given: paths}
+	m := &Paths{given: paths, found: map[string]bool{}}
 	for _, given := range paths {
 		text := given
 		if !strings.HasPrefix(text, "$") {
@@ -49,6 +51,11 @@ func Parse(paths []string) (*Paths, error) {
 
 // Redact is the run with the matches masked, and all that was computed from them, or the run itself if there are none.
 func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
+	if len(m.given) == 0 {
+		return run, nil
+	} else if slices.Contains(m.given, "all") {
+		return redact.All(run), nil
+	}
 	matched, meant := make([]bool, len(m.paths)), make([]string, len(m.paths))
 	mask := func(original payload.Value) payload.Value {
 		v := original
@@ -70,7 +77,7 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	redacted := redact.Run(run, mask)
 	var misses []Miss
 	for i, path := range m.given {
-		if !matched[i] {
+		if m.found[path] = m.found[path] || matched[i]; !matched[i] {
 			misses = append(misses, Miss{path, meant[i]})
 		}
 	}
@@ -78,4 +85,34 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 		return run, misses
 	}
 	return withDerived(run, redacted, mask), misses
+}
+
+// RedactMeant is Redact that also masks, for each misspelled path, the field that was probably meant.
+func (m *Paths) RedactMeant(run *history.Run) (*history.Run, []Miss) {
+	redacted, misses := m.Redact(run)
+	paths := slices.Clone(m.given)
+	for _, miss := range misses {
+		if miss.Meant != "" {
+			paths = append(paths, miss.Meant)
+		}
+	}
+	if mended, err := Parse(paths); err == nil && len(paths) > len(m.given) {
+		redacted, _ = mended.Redact(run)
+	}
+	return redacted, misses
+}
+
+// Mistaken reports whether the misses in a run mean that nothing is hidden, or that a path seems to be misspelled.
+func (m *Paths) Mistaken(misses []Miss) bool {
+	return len(misses) > 0 && len(misses) == len(m.given) || slices.ContainsFunc(misses, func(miss Miss) bool { return miss.Meant != "" })
+}
+
+// Unmatched is the first path that has matched nothing in all the runs so far, or "".
+func (m *Paths) Unmatched() string {
+	for _, path := range m.given {
+		if found, tried := m.found[path]; tried && !found {
+			return path
+		}
+	}
+	return ""
 }
