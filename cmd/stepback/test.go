@@ -17,7 +17,6 @@ import (
 	"stepback/cmd/internal/suite"
 	"stepback/history/payload"
 	"stepback/history/phrase"
-	"stepback/runtime/mock"
 	"stepback/tui"
 )
 
@@ -58,16 +57,10 @@ The exit code is 1 if a case fails or the coverage is too low, and 2 if one can'
 	return cmd
 }
 
-// testRun is a mock file's cases on their way through a machine.
+// testRun is the test of one machine.
 type testRun struct {
 	*testFlags
-	setup    *app.Setup
-	machine  string // as the mock file names it
-	expected *suite.Expectations
-	coverage *suite.Coverage
-	warned   map[app.Warning]bool
-	// afresh is set when --force replaces a file that holds no expectations.
-	afresh bool
+	*app.Test
 }
 
 func (f *testFlags) test(ctx context.Context, only string) error {
@@ -75,36 +68,22 @@ func (f *testFlags) test(ctx context.Context, only string) error {
 	if err != nil {
 		return err
 	}
-	names, err := mock.Cases(t.setup.MockFile.Value, t.machine)
-	if err != nil {
-		return fmt.Errorf("%s: %w", cmp.Or(f.spec.Mocks, "the mock file"), err)
-	}
-	for _, stray := range t.expected.Strays(names) {
-		if f.update && only == "" {
-			t.expected.Set(stray, nil)
-		} else {
-			warn(fmt.Sprintf(`%s has the case "%s", which the mock file lacks`, t.expected.Path, stray))
-		}
-	}
-	if only != "" {
-		names = []string{only}
-	}
-	mocks := make([]*mock.Case, len(names))
-	for i, name := range names {
-		if mocks[i], err = mock.Parse(t.setup.MockFile.Value, t.machine, name); err != nil {
-			return fmt.Errorf("%s: %w", cmp.Or(f.spec.Mocks, "the mock file"), err)
-		}
-	}
 	var results []suite.Result
-	for i, name := range names {
-		if results = append(results, t.runCase(ctx, name, mocks[i])); ctx.Err() != nil {
-			return errors.New("the tests were interrupted")
-		}
+	for c := range t.Run(ctx) {
+		own, _ := c.Flags.Over(app.Spec{}) // if they are wrong, c.Err says so
+		words := slices.Concat([]string{"--case", phrase.ShellWord(c.Name)}, debugWords(t.Setup.Spec, c.Input, append(c.Flags.Names(), "case")...), debugWords(own, nil))
+		c.Command = debugLine(t.Setup.Spec.Definition, words...)
+		printCase(c)
+		results = append(results, c.Result)
 	}
-	return t.conclude(results)
+	if ctx.Err() != nil {
+		return errors.New("the tests were interrupted")
+	}
+	return testRun{f, t}.conclude(results)
 }
 
-func (f *testFlags) prepare(only string) (*testRun, error) {
+// prepare checks the flags, and finds out whether the expectations and the report can be written.
+func (f *testFlags) prepare(only string) (*app.Test, error) {
 	setup, warnings, err := f.resolve()
 	switch warn(warnings...); {
 	case !(f.minCoverage >= 0 && f.minCoverage <= 100):
@@ -116,59 +95,60 @@ func (f *testFlags) prepare(only string) (*testRun, error) {
 	case f.update && f.expect == "" && !setup.MockFile.OnDisk:
 		return nil, errors.New("these mocks are in no file, so --update needs --expect FILE")
 	}
-	t := &testRun{testFlags: f, setup: setup, machine: setup.MockMachine(only), coverage: suite.NewCoverage(setup.Config.Machine), warned: map[app.Warning]bool{}}
-	if err := t.prepareFiles(cmp.Or(f.expect, suite.ExpectationsPath(setup.MockFile.Path))); err != nil {
-		return nil, err
-	}
-	if f.expect != "" && !t.expected.Exists && !f.update {
-		return nil, fmt.Errorf("--expect %s: there is no such file; --update writes it", f.expect)
-	}
-	return t, nil
-}
-
-// prepareFiles reads the expectations, and finds out whether they and the report can be written.
-func (t *testRun) prepareFiles(expectations string) (err error) {
-	if t.update {
-		if t.afresh, err = t.force.check("--update:", outfile.Target{Path: expectations, Extends: load.ExpectationsFile}); err != nil {
-			return err
+	o := app.TestOptions{Only: only, Expectations: cmp.Or(f.expect, suite.ExpectationsPath(setup.MockFile.Path)), Update: f.update}
+	if f.update {
+		if o.Afresh, err = f.force.check("--update:", outfile.Target{Path: o.Expectations, Extends: load.ExpectationsFile}); err != nil {
+			return nil, err
 		}
 	}
-	if t.afresh {
-		t.expected = suite.NewExpectations(expectations, t.machine)
-	} else if t.expected, err = suite.ReadExpectations(expectations, t.machine); err != nil {
-		return err
+	t, strays, err := setup.NewTest(o)
+	for _, stray := range strays {
+		warn(fmt.Sprintf(`%s has the case "%s", which the mock file lacks`, o.Expectations, stray))
 	}
 	switch {
-	case t.junit == "":
-	case t.update && outfile.Same(t.junit, expectations):
-		err = fmt.Errorf("--junit %s: --update writes the expectations there", t.junit)
+	case err != nil:
+	case f.expect != "" && !t.HasExpectations() && !f.update:
+		err = fmt.Errorf("--expect %s: there is no such file; --update writes it", f.expect)
+	case f.junit == "":
+	case f.update && outfile.Same(f.junit, o.Expectations):
+		err = fmt.Errorf("--junit %s: --update writes the expectations there", f.junit)
 	default:
-		_, err = t.force.check("--junit", outfile.Target{Path: t.junit})
+		_, err = f.force.check("--junit", outfile.Target{Path: f.junit})
 	}
-	return err
+	return t, err
 }
 
-// saveExpectations keeps the cases that another stepback has saved meanwhile.
-func (t *testRun) saveExpectations() error {
-	unlock, err := outfile.Lock(t.expected.Path)
-	if err != nil {
-		return err
+func printCase(c app.TestedCase) {
+	warnOf(c.Warnings...)
+	word, name, details := "ok", c.Name, c.Changes
+	switch {
+	case c.Err != nil:
+		word, details = "ERROR", c.Lines()
+	case c.Saved:
+		word = "saved"
+	case len(c.Differences) > 0:
+		word, details = "FAIL", c.Lines()
+	case !c.Checked:
+		word = "ran"
 	}
-	defer unlock()
-	if !t.afresh {
-		if err := t.expected.Refresh(); err != nil {
-			return err
-		}
+	if c.Ending != "" {
+		name += ": " + c.Ending
 	}
-	return t.expected.Save(outfile.Like(t.setup.MockFile.Path))
+	say(stdout, "%-5s  %s", word, name)
+	for _, line := range append(c.Caveats(), details...) {
+		say(stdout, "         %s", line)
+	}
+	if c.Breakage != nil && c.Saved {
+		warn(fmt.Sprintf("%s now expects a run in which the machine itself breaks, with %s", c.Name, c.Breakage.Error))
+	}
 }
 
-func (t *testRun) conclude(results []suite.Result) error {
+func (t testRun) conclude(results []suite.Result) error {
 	if fmt.Fprintln(stdout); !t.noGraph {
-		fmt.Fprintln(stdout, tui.DrawGraph(t.setup.Config.Machine, terminalWidth(), &tui.Marks{State: t.coverage.State, Edge: t.coverage.Edge}))
+		fmt.Fprintln(stdout, tui.DrawGraph(t.Setup.Config.Machine, terminalWidth(), &tui.Marks{State: t.Coverage.State, Edge: t.Coverage.Edge}))
 	}
 	fmt.Fprintln(stdout, "Coverage")
-	for _, line := range t.coverage.Lines() {
+	for _, line := range t.Coverage.Lines() {
 		say(stdout, "  %s", line)
 	}
 	var passed, failed, unchecked, broken int
@@ -191,10 +171,10 @@ func (t *testRun) conclude(results []suite.Result) error {
 	if unchecked > 0 {
 		summary += fmt.Sprintf(", %d ran with no expectations", unchecked)
 		note("a case with no expectations is only checked to run to an end, with a mock for each Task that it calls. "+
-			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.expected.Path)
+			"Its status, output, error, path and calls are not checked; --update records them in %s.", t.Expectations)
 	}
 	if slices.ContainsFunc(results, func(r suite.Result) bool { return r.SentUnchecked }) {
-		note(`what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.expected.Path)
+		note(`what the Tasks were sent is not checked in a case with no "sent"; --update records it in %s.`, t.Expectations)
 	}
 	fmt.Fprintf(stdout, "\n%s.\n", summary)
 	threshold := t.checkCoverage()
@@ -211,14 +191,14 @@ func (t *testRun) conclude(results []suite.Result) error {
 }
 
 // checkCoverage says whether --min-coverage is met, and gives that as a case for the JUnit report. With no such flag there is none.
-func (t *testRun) checkCoverage() []suite.Result {
+func (t testRun) checkCoverage() []suite.Result {
 	if t.minCoverage == 0 {
 		return nil
 	}
-	covered, all := t.coverage.Count()
+	covered, all := t.Coverage.Count()
 	r := suite.Result{Name: "coverage", Ending: fmt.Sprintf("Coverage is %d/%d (%d%%), and --min-coverage asks for %g%%", covered, all, 100*covered/all, t.minCoverage)}
 	if 100*float64(covered) < t.minCoverage*float64(all) {
-		r.Differences = append([]string{r.Ending}, t.coverage.Lines()...)
+		r.Differences = append([]string{r.Ending}, t.Coverage.Lines()...)
 		say(stdout, "FAIL   %s.", r.Ending)
 	} else {
 		say(stdout, "ok     %s.", r.Ending)
@@ -226,27 +206,27 @@ func (t *testRun) checkCoverage() []suite.Result {
 	return []suite.Result{r}
 }
 
-func (t *testRun) write(results, threshold []suite.Result) error {
+func (t testRun) write(results, threshold []suite.Result) error {
 	if t.update && slices.ContainsFunc(results, func(r suite.Result) bool { return r.Err == nil }) {
-		if err := t.saveExpectations(); err != nil {
+		if err := t.SaveExpectations(); err != nil {
 			return err
 		}
-		say(os.Stderr, "The expectations are in %s.", t.expected.Path)
+		say(os.Stderr, "The expectations are in %s.", t.Expectations)
 		t.noteUnsavedFlags()
 	}
 	if t.junit == "" {
 		return nil
 	}
-	t.suites = append(t.suites, suite.Suite{Machine: t.machine, Results: slices.Concat(results, threshold)})
+	t.suites = append(t.suites, suite.Suite{Machine: t.Machine, Results: slices.Concat(results, threshold)})
 	report, err := suite.JUnit(t.suites...)
 	if err == nil {
-		err = outfile.WriteText(t.junit, outfile.Like(t.setup.MockFile.Path), string(report))
+		err = outfile.WriteText(t.junit, outfile.Like(t.Setup.MockFile.Path), string(report))
 	}
 	return err
 }
 
 // noteUnsavedFlags names the flags that shaped the cases and that the expectations can't keep.
-func (t *testRun) noteUnsavedFlags() {
+func (t testRun) noteUnsavedFlags() {
 	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.cmd.Flags().Changed(name) })
 	if len(names) > 0 {
 		note("the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))

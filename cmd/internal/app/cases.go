@@ -54,8 +54,8 @@ func (s *Setup) chooseCase() (err error) {
 
 func (s *Setup) machineName() string { return cmp.Or(s.Spec.Picked(), s.Config.MachineName) }
 
-// MockMachine is the mock file's name for the machine. testCase, if not empty, helps to tell which that is.
-func (s *Setup) MockMachine(testCase string) string {
+// mockMachine is the mock file's name for the machine. testCase, if not empty, helps to tell which that is.
+func (s *Setup) mockMachine(testCase string) string {
 	return suite.MachineIn(s.MockFile.Value, s.machineName(), testCase)
 }
 
@@ -69,10 +69,10 @@ func (s *Setup) MockMisfits(mocks *mock.Case) []Warning {
 
 // useCaseInput takes, where the Spec has no input, the one that the expectations beside the mock file give the chosen case.
 func (s *Setup) useCaseInput() []Warning {
-	if !s.MockFile.OnDisk || s.Spec.Answers != OneCase || s.Spec.OverridesCases() || s.Spec.Recording != nil {
+	if !s.MockFile.OnDisk || s.Spec.Answers != OneCase || s.Spec.overridesCases() || s.Spec.Recording != nil {
 		return nil
 	}
-	machine := s.MockMachine(s.Spec.Case)
+	machine := s.mockMachine(s.Spec.Case)
 	expected, err := suite.ReadExpectations(suite.ExpectationsPath(s.MockFile.Path), machine)
 	if err != nil {
 		return []Warning{{Kind: UnreadCaseInput, Detail: err.Error()}}
@@ -84,8 +84,8 @@ func (s *Setup) useCaseInput() []Warning {
 	return nil
 }
 
-// ForCase is the Config for one test case. Its input, unless that is nil, and its flags replace the Spec's.
-func (s *Setup) ForCase(mocks *mock.Case, input payload.Value, flags CaseFlags) (runtime.Config, error) {
+// forCase is the Config for one test case. Its input, unless that is nil, and its flags replace the Spec's.
+func (s *Setup) forCase(mocks *mock.Case, input payload.Value, flags CaseFlags) (runtime.Config, error) {
 	c := s.Config
 	if c.Mocks = mocks; input != nil {
 		c.Input = payload.Of(input)

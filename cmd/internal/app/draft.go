@@ -77,7 +77,7 @@ func (s *Setup) tryCase(ctx context.Context, mocks *mock.Case, input payload.Val
 		first := suite.FirstTry(s.Spec.Recording)
 		return new(suite.ExpectationOf(first)), probe.Breakage(first, nil)
 	}
-	c, _ := s.ForCase(mocks, input, nil) // only flags can be wrong
+	c, _ := s.forCase(mocks, input, nil) // only flags can be wrong
 	result, got := suite.Record(ctx, c, suite.Expectation{}, suite.NewCoverage(c.Machine))
 	return got, result.Breakage
 }

@@ -17,7 +17,7 @@ func (s *Setup) Files() []string {
 	}
 	if s.MockFile.OnDisk {
 		files = append(files, s.MockFile.Path)
-		if !s.Spec.OverridesCases() && s.Spec.Recording == nil {
+		if !s.Spec.overridesCases() && s.Spec.Recording == nil {
 			files = append(files, suite.ExpectationsPath(s.MockFile.Path))
 		}
 	}

@@ -74,7 +74,7 @@ type Answers uint8
 // The ways to set up answers.
 const (
 	OneCase   Answers = iota // everything, with the mock file's chosen case
-	EveryCase                // the mock file is only read, and Setup.ForCase gives a Config for each case
+	EveryCase                // the mock file is only read, and a Test makes a Config for each case
 	NoAnswers                // no mocks, stubs, real code or faults
 )
 
@@ -95,8 +95,8 @@ func (s *Spec) Picked() string {
 // HasInput reports whether an input was chosen, as text or as a file.
 func (s *Spec) HasInput() bool { return s.Has("input") || s.Input != "" || s.InputFile != "" }
 
-// OverridesCases reports whether the input takes the place of each test case's own.
-func (s *Spec) OverridesCases() bool { return s.HasInput() && !s.projectInput }
+// overridesCases reports whether the input takes the place of each test case's own.
+func (s *Spec) overridesCases() bool { return s.HasInput() && !s.projectInput }
 
 // InputFromStdin reports whether the input is read from stdin, and so can't be read again.
 func (s *Spec) InputFromStdin() bool { return s.Input == "-" || s.InputFile == "-" }
