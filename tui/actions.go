@@ -10,6 +10,7 @@ import (
 // A key that is not here has a command of its own, or only moves the selection.
 var actions = []struct{ name, key, help string }{
 	{"step", "s", ""}, {"back", "S", ""}, {"over", "n", ""}, {"out", "o", ""}, {"continue", "c", ""}, {"rewind", "C", ""}, {"play", "space", ""},
+	{"next", "n", "Step over, as :over does"},
 	{"next-event", ">", "Go one event on"}, {"previous-event", "<", "Go one event back"},
 	{"next-mark", ")", "Go to the timeline's next mark"}, {"previous-mark", "(", "Go to the timeline's previous mark"},
 	{"next-item", "]", "Go to the next iteration or child"}, {"previous-item", "[", "Go to the previous iteration or child"},

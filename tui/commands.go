@@ -50,6 +50,7 @@ func (m *model) commandTable() prompt.Commands {
 		{Name: "mouse", Help: "Let go of the mouse, so that the terminal selects text, or take it again", Run: plain(just(m.toggleMouse)), WhileMoving: true},
 		{Name: "message", Help: "Show the whole of the last message", Run: plain(m.showMessage), WhileMoving: true},
 		{Name: "help", Usage: "[COMMAND | WORDS]", Help: "Show the help, explain a command, or search for words", Complete: prompt.Words(m.commandNames), Run: m.showHelp, WhileMoving: true},
+		{Name: "legend", Help: "Explain the glyphs", Run: func(string) error { return m.showHelp("legend:") }, WhileMoving: true},
 		{Name: "quit", Help: "Quit; :quit! does not ask", Run: plain(just(c.Quit)), WhileMoving: true},
 	}
 }
@@ -71,7 +72,7 @@ func numbered(alone func() error, with func(int) error) func(string) error {
 }
 
 func (m *model) execute(line string) error {
-	line, m.query = strings.TrimPrefix(line, ":"), ""
+	line, m.query = prompt.Narrowed(strings.TrimPrefix(line, ":")), ""
 	if name, _, _ := strings.Cut(line, " "); name == "q!" || name == "quit!" {
 		m.jobs.Send(tea.Quit)
 		return nil

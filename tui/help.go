@@ -2,16 +2,17 @@ package tui
 
 import (
 	"errors"
-	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"stepback/history/timeline"
 	"stepback/tui/internal/dialog"
 	"stepback/tui/internal/graph"
 	"stepback/tui/internal/keymap"
 	"stepback/tui/internal/pane"
-	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/scrub"
+	"stepback/tui/internal/status"
 	"stepback/tui/internal/theme"
 )
 
@@ -30,8 +31,7 @@ func legend() []keymap.Glyphs {
 // showHelp opens the help. A topic is a command to explain, or else words to search for.
 func (m *model) showHelp(topic string) error {
 	help := keymap.Help{Keys: m.keymap, Commands: m.prompt.Commands, Legend: legend()}
-	if at := slices.IndexFunc(help.Commands, func(c prompt.Command) bool { return c.Name == strings.TrimPrefix(topic, ":") }); at >= 0 {
-		c := &help.Commands[at]
+	if c := help.Commands.Find(strings.TrimPrefix(topic, ":")); c != nil && c.Name != "legend" {
 		m.dialogs.Open(&dialog.Pager{Heading: ":" + c.Name, Text: func(width int) []string { return keymap.Explain(c, commandNotes[c.Name], width) }})
 	} else {
 		m.dialogs.Open(&dialog.Pager{Heading: "Keys, commands and glyphs", Width: 170, Search: help.Lines, Query: topic})
@@ -39,12 +39,14 @@ func (m *model) showHelp(topic string) error {
 	return nil
 }
 
-// showMessage opens the last message, which may have been too long for its lines.
+// showMessage opens the last message, and what the line says when it has none. Either may have been too long for it.
 func (m *model) showMessage() error {
-	if m.lastMessage == "" {
+	const longest = 32 << 10 // AWS's limit on a cause
+	text := strings.TrimSpace(m.lastMessage + "\n\n" + ansi.Strip(status.Idle(m.session, status.Screen{}, longest)))
+	if text == "" {
 		return errors.New("there has been no message")
 	}
-	m.dialogs.Open(&dialog.Pager{Heading: "The last message", Text: dialog.Prose(m.lastMessage)})
+	m.dialogs.Open(&dialog.Pager{Heading: "The last message", Text: dialog.Prose(text)})
 	return nil
 }
 
@@ -81,5 +83,5 @@ var commandNotes = map[string]keymap.Notes{
 	"redrive": {About: "It runs here, never on AWS. It drops the injected faults, and leaves the run paused."},
 	"restart": {About: "The injected faults are in force again, and the old run stays under F."},
 	"item":    {Examples: [][2]string{{":item 0", "The first iteration or child"}}},
-	"help":    {Examples: [][2]string{{":help break", "Explains that command"}, {":help retry", "Lists the keys, commands and glyphs that mention it"}}},
+	"help":    {Examples: [][2]string{{":help break", "Explains that command"}, {":help R", "Says what that key or glyph means"}, {":help retry", "Lists the keys, commands and glyphs that mention it"}}},
 }

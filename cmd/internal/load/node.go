@@ -27,12 +27,14 @@ type node struct {
 	bare bool
 	// unknown marks a string that holds a placeholder for what only a deployment knows.
 	unknown bool
-	text    string // of a scalar
-	items   []*node
-	members []member
-	at      position
-	pieces  []piece // of a string that was put together
-	encodes *node   // of a string that is this value's JSON text
+	// beforeNumber marks a YAML scalar with a comment such as #2 after it.
+	beforeNumber bool
+	text         string // of a scalar
+	items        []*node
+	members      []member
+	at           position
+	pieces       []piece // of a string that was put together
+	encodes      *node   // of a string that is this value's JSON text
 
 	index map[string]*node // of a large object, built at the first look-up
 }

@@ -154,6 +154,7 @@ func (r *projectReader) values(m member, form Form) (values []string) {
 		for _, item := range items {
 			need(item.isScalar(), item, "a text, or a list of texts")
 			need(!item.isScalar() || form == AsList || strings.Contains(item.text, "="), item, "KEY=VALUE, or a mapping")
+			need(m.key != "break" || !item.beforeNumber, item, "in quotes if it names an item, or YAML reads the # as a comment")
 			values = append(values, item.str())
 		}
 		return values

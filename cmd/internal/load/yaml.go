@@ -191,6 +191,7 @@ func (r *yamlReader) scalar(y *yaml.Node) *node {
 		n.kind, n.text = numberKind, number
 	}
 	_, n.bare = placeholderName(y.Value)
+	n.beforeNumber = len(y.LineComment) > 1 && '0' <= y.LineComment[1] && y.LineComment[1] <= '9'
 	return n
 }
 

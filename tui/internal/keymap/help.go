@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"stepback/history/phrase"
+	"stepback/runtime/spell"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/theme"
@@ -61,19 +62,25 @@ func (h Help) sections(searching bool) (all []section) {
 	return all
 }
 
-// Lines are the entries that hold every word of a query, in two columns where there is room.
+// Lines are the entries that hold every word of a query, in two columns where there is room. A query that is a key finds only that key.
 func (h Help) Lines(query string, width int) []string {
 	const gap, twoColumns = 4, 110
 	column, words := width, strings.Fields(strings.ToLower(query))
 	if width >= twoColumns && len(words) == 0 {
 		column = (width - gap) / 2
 	}
+	sections := h.sections(len(words) > 0)
+	matches := func(s section, e entry) bool { return phrase.HasWords(s.title+" "+e.name+" "+e.help, words) }
+	isNamed := func(e entry) bool { return slices.Contains(strings.Fields(e.name), query) }
+	if len(query) == 1 && slices.ContainsFunc(sections, func(s section) bool { return slices.ContainsFunc(s.entries, isNamed) }) {
+		matches = func(_ section, e entry) bool { return isNamed(e) }
+	}
 	var lines []string
 	var starts []int // of the sections
-	for _, s := range h.sections(len(words) > 0) {
+	for _, s := range sections {
 		var found []string
 		for _, e := range s.entries {
-			if phrase.HasWords(s.title+" "+e.name+" "+e.help, words) {
+			if matches(s, e) {
 				found = append(found, e.lines(min(17, column/3), column)...)
 			}
 		}
@@ -82,7 +89,9 @@ func (h Help) Lines(query string, width int) []string {
 			lines = slices.Concat(lines, []string{theme.Accent.With(theme.Strong).Paint(s.title)}, found, []string{""})
 		}
 	}
-	if lines == nil {
+	if near := spell.Nearest(query, h.Commands.Names()); lines == nil && near != "" {
+		return []string{theme.Faint.Paint("Nothing matches. Did you mean :help " + near + "?")}
+	} else if lines == nil {
 		return []string{theme.Faint.Paint("Nothing matches.")}
 	}
 	if lines = lines[:len(lines)-1]; column == width {

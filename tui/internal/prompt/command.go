@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"stepback/history/lists"
 	"stepback/history/phrase"
@@ -48,6 +51,23 @@ func (table Commands) matching(text string) Commands {
 	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return !phrase.HasWords(c.Name+" "+c.Help, strings.Fields(text)) })
 }
 
+// Narrowed is a line with its command's name, and the blank after it, in ASCII, if a Japanese keyboard typed them full-width.
+func Narrowed(line string) string {
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		return width.Fold.String(line)
+	}
+	return width.Fold.String(line[:end]) + " " + strings.TrimLeftFunc(line[end:], unicode.IsSpace)
+}
+
+// Find is the command of exactly this name, or the action that these words spell. It is nil if there is neither.
+func (table Commands) Find(words string) *Command {
+	if at := slices.Index(table.Names(), words); at >= 0 {
+		return &table[at]
+	}
+	return table.action(words)
+}
+
 // action is the action that a whole line spells in words, such as "step over" or "next mark", or nil.
 func (table Commands) action(line string) *Command {
 	name := strings.TrimPrefix(strings.Join(strings.Fields(strings.ToLower(line)), "-"), "step-")
@@ -79,8 +99,9 @@ func (table Commands) named(name string) (*Command, error) {
 	if at >= 0 && name != "" {
 		return &table[at], nil
 	}
+	const leastWord = 3 // anything shorter is in some command's help by chance
 	near := spell.Nearest(name, table.Names())
-	if found := table.matching(name); near == "" && len(found) > 0 {
+	if found := table.matching(name); near == "" && len(name) >= leastWord && len(found) > 0 {
 		near = found[0].Name
 	}
 	if near != "" {
@@ -90,7 +111,10 @@ func (table Commands) named(name string) (*Command, error) {
 }
 
 // Completion is a word to offer, and the whole line once it is taken.
-type Completion struct{ Word, Line string }
+type Completion struct {
+	Word, Line string
+	About      string // of a command
+}
 
 // Completer offers ends for a command's argument. It gives the part that stays, and the words that may follow it.
 type Completer func(argument string) (kept string, words []string)
@@ -110,7 +134,7 @@ func (table Commands) Complete(line string) (found []Completion) {
 	name, argument, named := strings.Cut(line, " ")
 	c, err := table.named(name)
 	if !named || err != nil || c.Key != "" && argument != "" {
-		return lists.Map(table.matching(line), func(c Command) Completion { return Completion{c.Name, c.Name + " "} })
+		return lists.Map(table.matching(line), func(c Command) Completion { return Completion{c.Name, c.Name + " ", c.About()} })
 	}
 	if c.Complete == nil {
 		return nil
@@ -121,7 +145,7 @@ func (table Commands) Complete(line string) (found []Completion) {
 	for _, begins := range [...]bool{true, false} {
 		for _, word := range words {
 			if at := strings.Index(strings.TrimPrefix(strings.ToLower(word), `"`), strings.TrimPrefix(typed, `"`)); at >= 0 && (at == 0) == begins {
-				found = append(found, Completion{word, name + " " + kept + word})
+				found = append(found, Completion{Word: word, Line: name + " " + kept + word})
 			}
 		}
 		if len(found) > 0 {

@@ -89,8 +89,12 @@ func (p *Prompt) replace(text string) {
 	p.input.CursorEnd()
 }
 
-// View draws the line.
+// View draws the line. While tab goes through the commands, it says what each does.
 func (p *Prompt) View(width int) string {
+	if p.completions != nil && p.completions[p.completed].About != "" {
+		p.input.SetWidth(0)
+		return " " + p.input.View() + " " + theme.Faint.Paint(p.completions[p.completed].About)
+	}
 	p.input.SetWidth(max(width-3, 1))
 	return " " + p.input.View()
 }
