@@ -13,6 +13,8 @@ type endFlags struct {
 	saveFlags
 	stopAt string
 	asJSON bool
+	// amend, if set, adds a command's own members to the JSON.
+	amend func(*payload.Object) *payload.Object
 }
 
 func (f *endFlags) register(cmd *cobra.Command) {
@@ -46,6 +48,9 @@ func (f *endFlags) printResult(x *runtime.Execution) error {
 				where = where.With("output", stopped.Output)
 			}
 			described = described.With("stoppedAt", where)
+		}
+		if f.amend != nil {
+			described = f.amend(described)
 		}
 		return printIndented(described)
 	case stopped != nil:

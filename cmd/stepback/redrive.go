@@ -54,7 +54,7 @@ is futile or refused, and those that have been redriven, so it is safe to run ag
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&f.dryRun, "dry-run", false, "print the plan, and run nothing")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the verdict and the plan, and run nothing")
 	flags.StringVar(&f.after, "after", "0s", "the `TIME` that passes between the run's end and the redrive, such as 15d")
 	flags.BoolVar(&f.onAWS, "on-aws", false, "redrive the execution on AWS, after showing the plan and asking")
 	flags.BoolVar(&f.yes, "yes", false, "with --on-aws, do not ask")

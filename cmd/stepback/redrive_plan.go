@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"stepback/history"
@@ -24,21 +25,28 @@ func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Confi
 	return err
 }
 
-// printPlan prints what a redrive would do. Where there is no plan, it is enough that the events show the redrive to be futile.
+// printPlan prints what a redrive is worth, and what it would do. Without a definition, the events may still give the verdict.
 func printPlan(source string, run *history.Run, c runtime.Config) error {
 	plan, err := analysis.PlanRedrive(run, c)
-	if _, refused := errors.AsType[*service.Refusal](err); err != nil && !refused {
-		if p := analysis.JudgeRedrive(run, c, time.Time{}); p.Worth == analysis.Futile {
-			say(stdout, "Redrive %d of this %s run would be futile: %s.", run.Redrives()+1, run.Status(), wording.Prospect(p))
-			return nil
-		}
+	p := analysis.JudgeRedrive(run, c, time.Now())
+	if _, refused := errors.AsType[*service.Refusal](err); refused || err != nil && p.Worth == analysis.Unknown {
+		return notRedriven(source, err)
+	}
+	say(stdout, "Verdict: %s: %s", p.Worth, wording.Prospect(p))
+	if len(p.Repeats) > 0 && p.Worth.IsWorthwhile() {
+		say(stdout, "Repeats: %s", repeatedCalls(p.Repeats))
 	}
 	if err != nil {
-		return notRedriven(source, err)
+		note("there is no plan of each step: %s", wording.Error(err))
+		return nil
 	}
 	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
 	sayLines(stdout, wording.Plan(plan))
 	return nil
+}
+
+func repeatedCalls(tasks []string) string {
+	return strings.Join(tasks, ", ") + ", whose work may be done already"
 }
 
 // planJSON has a null plan where none could be made.

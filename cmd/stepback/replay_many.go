@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"stepback/cmd/internal/app"
+	"stepback/cmd/internal/cloud"
 	"stepback/history"
+	"stepback/history/lazy"
 	"stepback/runtime/triage"
 	"stepback/tui"
 	"stepback/tui/wording"
@@ -77,8 +79,22 @@ func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) 
 
 func listedID(run triage.Run) string { return fmt.Sprint(run.Index, " ", run.Place) }
 
+// listedName is what the user knows a run by: its file, and its name if that tells more.
+func listedName(run triage.Run) string {
+	if run.Name != "" && (run.Several || run.Place == "" || cloud.IsARN(run.Place)) {
+		return run.Name
+	}
+	file := filepath.Base(run.Place)
+	if strings.Contains(file, run.Name) || randomName().MatchString(run.Name) {
+		return file
+	}
+	return file + " " + run.Name
+}
+
+var randomName = lazy.Regexp(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+
 func listedRun(run triage.Run) tui.ListedRun {
 	return tui.ListedRun{
-		ID: listedID(run), Name: cmp.Or(run.Name, filepath.Base(run.Place)), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
+		ID: listedID(run), Name: listedName(run), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
 	}
 }

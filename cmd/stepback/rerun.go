@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
+	"stepback/history/payload"
 	"stepback/runtime"
 )
 
@@ -36,6 +38,10 @@ different calls. The exit code is 1 if any fails, or else 2 if any could not be 
   stepback rerun last-night/ --definition fixed.asl.json --answers-from last-night/ --skip-redrivable`,
 		Args: takesSome("histories: files, folders or ARNs"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.spec.Definition == "" && flags.spec.Handlers && app.InProject() {
+				flags.spec.Definition = "."
+				note("--handlers takes the code and the definition of the project here")
+			}
 			if app.IsMany(args...) || many.isGiven() || many.skipRedrivable {
 				return many.rerun(cmd.Context(), &flags, args, saving.asJSON)
 			}
@@ -59,16 +65,15 @@ different calls. The exit code is 1 if any fails, or else 2 if any could not be 
 			if err != nil {
 				return err
 			}
-			err = finish(cmd.Context(), setup, x, &saving)
-			if ended := err == nil || errors.Is(err, errFound); ended && !slices.ContainsFunc(x.Run().Notes, func(n history.Note) bool { return n.Kind == history.NoteDeparture }) {
-				text := "The run followed the recording"
-				if x.Stopped() != nil {
-					text += " as far as it went"
+			outcome := sync.OnceValue(func() app.Rerun { return app.Compared(x, run) })
+			saving.amend = func(described *payload.Object) *payload.Object {
+				if !isUnproven(outcome()) {
+					return described
 				}
-				if len(x.Assumptions()) > 0 {
-					text += ", if what is assumed above is so"
-				}
-				say(os.Stderr, "%s.", text)
+				return described.With("unproven", arrayOf(outcome().Unproven, textJSON))
+			}
+			if err = finish(cmd.Context(), setup, x, &saving); err == nil || errors.Is(err, errFound) {
+				sayOutcome(x, outcome())
 			}
 			return err
 		},
@@ -78,4 +83,25 @@ different calls. The exit code is 1 if any fails, or else 2 if any could not be 
 	flags.register(cmd)
 	saving.register(cmd)
 	return cmd
+}
+
+// sayOutcome is the last word on the rerun of one recording.
+func sayOutcome(x *runtime.Execution, r app.Rerun) {
+	if len(r.Departures) == 0 {
+		text := "The run followed the recording"
+		if x.Stopped() != nil {
+			text += " as far as it went"
+		}
+		if len(r.Assumed) > 0 {
+			text += ", if what is assumed above is so"
+		}
+		say(os.Stderr, "%s.", text)
+	}
+	switch doubts := doubtsOf(r); {
+	case x.Run().Status() != history.Succeeded || r.Was.Cause == nil:
+	case isUnproven(r):
+		say(os.Stderr, "The run now passes, but that is %s.", doubts[0])
+	default:
+		say(os.Stderr, "%s.", strings.Join(append([]string{"The run now passes"}, doubts...), ", "))
+	}
 }

@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +18,6 @@ import (
 	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/recording"
-	"stepback/runtime/triage"
 	"stepback/tui/wording"
 )
 
@@ -62,7 +59,7 @@ func (f *rerunManyFlags) rerun(ctx context.Context, flags *runFlags, places []st
 	case len(all.Runs) == 0:
 		return noRuns(places, all.Unreadable)
 	case asJSON:
-		err = printIndented(payload.ObjectOf("runs", arrayOf(all.Runs, rerunJSON)).
+		err = printIndented(payload.ObjectOf("summary", sortReruns(all.Runs).counts()).With("runs", arrayOf(all.Runs, rerunJSON)).
 			With("skipped", payload.Int(all.Skipped)).With("unreadable", arrayOf(all.Unreadable, unreadableJSON)))
 	default:
 		out := bufio.NewWriter(stdout)
@@ -83,91 +80,6 @@ func verdictOnReruns(all *app.Reruns) error {
 		return fmt.Errorf("there is no verdict on %s", phrase.Count(untried, "run"))
 	}
 	return nil
-}
-
-// pile is some runs that are listed on one line.
-type pile struct {
-	key, text string
-	count     int
-	example   triage.Run
-}
-
-// section is one outcome of reruns, such as "now pass".
-type section struct {
-	one, many string // the verb, for one run and for several
-	count     int
-	causes    triage.Report
-	piles     []*pile
-}
-
-func (s *section) add(key, text string, run triage.Run) {
-	at := slices.IndexFunc(s.piles, func(p *pile) bool { return p.key == key })
-	if at < 0 {
-		at, s.piles = len(s.piles), append(s.piles, &pile{key: key, text: text, example: run})
-	}
-	s.piles[at].count++
-}
-
-func (s *section) heading() string {
-	return fmt.Sprintf("%d %s", s.count, phrase.Agree(s.count, s.one, s.many))
-}
-
-func printReruns(w io.Writer, all *app.Reruns) {
-	mended, still, broken := &section{one: "now passes", many: "now pass"}, &section{one: "still fails", many: "still fail"}, &section{one: "newly fails", many: "newly fail"}
-	changed, fine := &section{one: "sends different calls", many: "send different calls"}, &section{one: "still passes", many: "still pass"}
-	stuck := &section{one: "could not finish", many: "could not finish"}
-	for _, r := range all.Runs {
-		s, finding := fine, r.Now
-		switch passes := r.Now.Status == history.Succeeded; {
-		case r.Err != nil:
-			s = stuck
-			s.add(triage.Pattern(r.Err.Error(), nil), whyStuck(r.Err), r.Was.Run)
-		case passes && r.Was.Cause != nil:
-			s, finding = mended, r.Was
-		case !passes && r.Was.Cause != nil:
-			s = still
-		case !passes:
-			s = broken
-		}
-		if s.count++; finding.Cause != nil {
-			s.causes.Add(finding)
-		}
-		if len(r.OtherCalls) > 0 {
-			changed.count++
-		}
-		for _, call := range r.OtherCalls {
-			changed.add(fmt.Sprint(call.State, call.Change == ""), otherCall(call), r.Was.Run)
-		}
-	}
-	headline := []string{mended.heading(), still.heading(), broken.heading()}
-	for _, s := range []*section{fine, stuck} {
-		if s.count > 0 {
-			headline = append(headline, s.heading())
-		}
-	}
-	say(w, "%s: %s; %s", phrase.Count(len(all.Runs), "run"), strings.Join(headline, ", "), changed.heading())
-	if all.Skipped > 0 {
-		say(w, "Left out: %s worth a redrive.", phrase.Count(all.Skipped, "run"))
-	}
-	for _, s := range []*section{mended, still, broken, changed, stuck} {
-		for _, g := range s.causes.Groups() {
-			s.piles = append(s.piles, &pile{text: shorten(wording.RootCause(&g.Cause)), count: len(g.Runs), example: g.Runs[0]})
-		}
-		if s.count == 0 {
-			continue
-		}
-		say(w, "")
-		say(w, "%s%s:", s.heading(), map[*section]string{mended: ", which had failed because", still: ", because", broken: ", because"}[s])
-		slices.SortStableFunc(s.piles, func(a, b *pile) int { return b.count - a.count })
-		for _, p := range s.piles[:min(len(s.piles), listedAtMost)] {
-			say(w, "%6d  %s", p.count, p.text)
-			say(w, "        example: %s", openedBy(p.example))
-		}
-		if more := len(s.piles) - listedAtMost; more > 0 {
-			say(w, "        and %d more, which --json lists", more)
-		}
-	}
-	printUnreadable(w, all.Unreadable)
 }
 
 func whyStuck(err error) string {
@@ -222,7 +134,8 @@ func rerunJSON(r app.Rerun) payload.Value {
 		With("differentCalls", arrayOf(r.OtherCalls, func(c recording.OtherCall) payload.Value {
 			return payload.ObjectOf("state", payload.String(c.State)).With("change", payload.String(otherCall(c)))
 		})).
-		With("borrowed", arrayOf(r.Borrowed, textJSON)).With("madeUp", arrayOf(r.MadeUp, textJSON)).With("rootCause", wording.RootCauseJSON(r.Now.Cause))
+		With("borrowed", arrayOf(r.Borrowed, textJSON)).With("madeUp", arrayOf(r.MadeUp, textJSON)).With("unproven", arrayOf(r.Unproven, textJSON)).
+		With("rootCause", wording.RootCauseJSON(r.Now.Cause))
 	if r.Err != nil {
 		return object.With("error", payload.String(whyStuck(r.Err)))
 	}

@@ -130,7 +130,7 @@ func groupNotes(g *triage.Group) (notes [][2]string) {
 	for _, v := range verdicts {
 		notes = append(notes, [2]string{label, wording.Verdict(v, len(verdicts) > 1)})
 		if label = ""; len(v.Repeats) > 0 && v.Worth.IsWorthwhile() {
-			notes = append(notes, [2]string{"repeats", strings.Join(v.Repeats, ", ") + ", whose work may be done already"})
+			notes = append(notes, [2]string{"repeats", repeatedCalls(v.Repeats)})
 		}
 	}
 	if len(g.Shared) > 0 {

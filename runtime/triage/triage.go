@@ -82,7 +82,7 @@ func (f *Finding) hasText(text string) bool {
 
 // Group is the runs that have one root cause.
 type Group struct {
-	Cause       analysis.RootCause // that of Runs[0], the example
+	Cause       analysis.RootCause // that of Runs[0], the example; it has Items only if all the runs have the same
 	Runs        []Run              // in the order in which they were added
 	First, Last time.Time          // when they ended
 	Shared      []Trait            // what all their inputs have, and no success has
@@ -115,6 +115,9 @@ func (r *Report) Add(f Finding) *Group {
 		}
 		g = &Group{Cause: *f.Cause, First: f.Stop, Last: f.Stop, start: f.start}
 		r.byKey[f.key], r.groups = g, append(r.groups, g)
+	}
+	if !slices.Equal(g.Cause.Items, f.Cause.Items) {
+		g.Cause.Items = nil
 	}
 	if f.Stop.Before(g.First) {
 		g.First = f.Stop

@@ -32,6 +32,12 @@ func findProject(dir string) (*load.Project, error) {
 	}
 }
 
+// InProject reports whether the working folder is a project's, so that "." stands for its machines.
+func InProject() bool {
+	project, _ := findProject(".") // its error comes when it is used
+	return project != nil || load.IsProject(".")
+}
+
 func readProject(path string) (*load.Project, error) {
 	forms := map[string]load.Form{"definition": load.AsPath}
 	for _, setting := range new(Spec).Settings() {

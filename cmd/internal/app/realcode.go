@@ -72,7 +72,12 @@ func (s *Setup) worker() (runtime.Worker, error) {
 }
 
 func (s *Setup) handlers(values map[string]string) (*worker.Handlers, error) {
-	templates := &templates{paths: lists.Union([]string{s.Spec.Definition}, s.Spec.nestedFiles()...), values: values}
+	paths := []string{s.Spec.Definition}
+	if s.Spec.Definition == "" && InProject() { // the states are a history's, which can bring no code
+		targets, _ := Spec{Definition: "."}.Targets() // with none, there is no function
+		paths = lists.Map(targets, func(t Target) string { return t.Spec.Definition })
+	}
+	templates := &templates{paths: lists.Union(nil, append(paths, s.Spec.nestedFiles()...)...), values: values}
 	h := &worker.Handlers{Functions: templates.functions, Options: sandbox.Options{
 		ServiceEndpoint: s.Spec.ServiceEndpoint, OwnCredentials: s.Spec.HandlerCredentials, Environment: map[string]string{},
 	}}

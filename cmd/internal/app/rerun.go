@@ -28,6 +28,7 @@ type Rerun struct {
 	OtherCalls []recording.OtherCall
 	Borrowed   []string // the Tasks that got another run's answers
 	MadeUp     []string
+	Unproven   []string // of those two, the ones whose calls had gone wrong, if it now passes
 	Assumed    []recording.Assumption
 }
 
@@ -106,11 +107,21 @@ func (r *rerunner) rerun(ctx context.Context, run *history.Run, was triage.Findi
 	return ctx.Err()
 }
 
+// Compared is what became of a recording in a rerun that has ended. It lacks Now.
+func Compared(x *runtime.Execution, recorded *history.Run) Rerun {
+	o := Rerun{Was: triage.Examine(recorded, analysis.RootCauseOf(recorded, nil))}
+	o.describe(x, recorded)
+	return o
+}
+
 func (o *Rerun) describe(x *runtime.Execution, recorded *history.Run) {
 	run := x.Run()
 	tally := run.Tally()
 	o.Departures = slices.DeleteFunc(slices.Clone(run.Notes), func(n history.Note) bool { return n.Kind != history.NoteDeparture })
 	o.Borrowed, o.MadeUp, o.OtherCalls = tally.AnsweredBy(history.FromLender), tally.AnsweredBy(history.FromStub), x.OtherCalls()
+	if len(o.Borrowed)+len(o.MadeUp) > 0 {
+		o.Unproven = analysis.Unproven(o.Was.Cause, run)
+	}
 	for _, a := range x.Assumptions() {
 		o.Assumed = append(o.Assumed, recording.Assumption{Written: strings.Clone(a.Written), Recorded: strings.Clone(a.Recorded)})
 	}

@@ -46,7 +46,9 @@ func Triage(m Many) (*Document, error) {
 			return nil, err
 		}
 		if m.Redacted {
+			items := g.Cause.Items
 			g.Cause = *cmp.Or(example.cause(), example.masked(&g.Cause, nil))
+			g.Cause.Items = items
 			shows := example.shownPaths()
 			g.Shared = slices.DeleteFunc(g.Shared, func(t triage.Trait) bool { return t.Kind == triage.Equals || !shows(t.Path) })
 		}

@@ -18,6 +18,11 @@ import (
 
 const chrome = 4 // the title, the filters, the search, the footer
 
+const (
+	columns    = 45 // the width of a run's row without its name and its input
+	leastInput = 15 // less of an input tells nothing
+)
+
 // detailHeight is that of the box below the list, for which a small screen has no room.
 func (m *Model) detailHeight() int {
 	if m.height < 16 {
@@ -51,7 +56,7 @@ func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
 		}
 		line = fmt.Sprintf("%s %s  %s", theme.Faint.Paint(arrow), theme.Accent.With(theme.Strong).Paint(fmt.Sprint(r.count)), chosen.With(theme.Strong).Paint(payload.Printable(r.group.Title)))
 	default:
-		look, width, when := theme.OfExecution(r.run.Status), min(p.nameWidth, max(p.width-44, 12)), ""
+		look, width, when := theme.OfExecution(r.run.Status), min(p.nameWidth, max(p.width-columns-leastInput, 12)), ""
 		status := string(r.run.Status)
 		if r.run.Held {
 			status, look.Style = "HELD", theme.Warning
@@ -59,8 +64,12 @@ func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
 		if !r.run.Time.IsZero() {
 			when = r.run.Time.UTC().Format("Jan _2 15:04:05Z")
 		}
+		input := payload.Printable(r.run.Input)
+		if p.width-columns-width < leastInput {
+			input = ""
+		}
 		line = fmt.Sprintf("  %s %s  %s %s  %s  %s", look.Style.Paint(look.Glyph), chosen.Paint(theme.Fit(draw.Middle(payload.Printable(r.run.Name), width), width)),
-			look.Style.Paint(theme.Fit(status, 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(payload.Printable(r.run.Input)))
+			look.Style.Paint(theme.Fit(status, 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(input))
 	}
 	fmt.Fprint(w, theme.Fit(marker+line, p.width))
 }
