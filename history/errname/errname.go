@@ -17,3 +17,10 @@ const (
 	ResultWriterFailed        = "States.ResultWriterFailed"
 	HTTPSocket                = "States.Http.Socket"
 )
+
+// Predefined are the names that AWS documents or is known to raise, apart from those that begin with "States.Http.".
+var Predefined = []string{
+	All, TaskFailed, Timeout, HeartbeatTimeout, Permissions, Runtime, DataLimitExceeded, QueryEvaluation, ReferencePathConflict,
+	ToleratedFailureThreshold, ItemReaderFailed, ResultWriterFailed,
+	"States.BranchFailed", "States.IntrinsicFailure", "States.NoChoiceMatched", "States.ParameterPathFailure", "States.ResultPathMatchFailure",
+}

@@ -14,25 +14,17 @@ import (
 	"stepback/runtime/fault"
 )
 
-// predefined are the names after "States." that AWS documents or is known to raise.
-var predefined = []string{
-	"ALL", "BranchFailed", "DataLimitExceeded", "ExceedToleratedFailureThreshold", "HeartbeatTimeout", "IntrinsicFailure", "ItemReaderFailed",
-	"NoChoiceMatched", "ParameterPathFailure", "Permissions", "QueryEvaluationError", "ReferencePathConflict", "ResultPathMatchFailure",
-	"ResultWriterFailed", "Runtime", "TaskFailed", "Timeout",
-}
-
 // impossible says why no state's error matches a name, or is "".
 func impossible(name string) string {
-	own, reserved := strings.CutPrefix(name, "States.")
 	switch {
 	case strings.Contains(name, "${"):
 	case name == errname.Runtime:
 		return "it ends the execution, whatever names it"
 	case strings.HasSuffix(name, "*"):
 		return "names are compared whole, and * is no wildcard"
-	case reserved && !slices.Contains(predefined, own) && !strings.HasPrefix(own, "Http."):
-		if at := slices.IndexFunc(predefined, func(p string) bool { return strings.EqualFold(p, own) }); at >= 0 {
-			return "names are case-sensitive, and AWS's is States." + predefined[at]
+	case strings.HasPrefix(name, "States.") && !slices.Contains(errname.Predefined, name) && !strings.HasPrefix(name, "States.Http."):
+		if at := slices.IndexFunc(errname.Predefined, func(p string) bool { return strings.EqualFold(p, name) }); at >= 0 {
+			return "names are case-sensitive, and AWS's is " + errname.Predefined[at]
 		}
 		return "AWS has no such error"
 	}

@@ -16,28 +16,22 @@ import (
 
 // Coverage is the parts of a machine that some runs have used.
 type Coverage struct {
-	machine *asl.Machine
-	used    map[part]bool
+	machine  *asl.Machine
+	states   map[*asl.State]bool
+	retriers map[*asl.Retrier]bool
+	edges    map[transition]bool
 }
 
-type partKind uint8
-
-const (
-	statePart partKind = iota
-	rulePart           // the Default comes after the rules
-	retrierPart
-	catcherPart
-	nextPart
-)
-
-type part struct {
-	state *asl.State
-	kind  partKind
+type transition struct {
+	from  *asl.State
+	kind  asl.EdgeKind
 	index int
 }
 
 // NewCoverage has nothing covered.
-func NewCoverage(machine *asl.Machine) *Coverage { return &Coverage{machine, map[part]bool{}} }
+func NewCoverage(machine *asl.Machine) *Coverage {
+	return &Coverage{machine, map[*asl.State]bool{}, map[*asl.Retrier]bool{}, map[transition]bool{}}
+}
 
 // Add counts a run, with the children of its Map Runs.
 func (c *Coverage) Add(run *history.Run) {
@@ -46,16 +40,16 @@ func (c *Coverage) Add(run *history.Run) {
 		if state == nil {
 			return
 		}
-		c.used[part{state, statePart, 0}] = true
+		c.states[state] = true
 		c.addRetriers(s, state, visit)
 		switch catcher, next := s.Catcher(state, visit), visit.Next(); {
 		case catcher >= 0:
-			c.used[part{state, catcherPart, catcher}] = true
+			c.edges[transition{state, asl.CatchEdge, catcher}] = true
 		case next == nil:
 		case state.Type == asl.Choice:
 			c.addRule(run, s, state, visit, next)
 		default:
-			c.used[part{state, nextPart, 0}] = true
+			c.edges[transition{state, asl.NextEdge, 0}] = true
 		}
 	})
 }
@@ -68,14 +62,13 @@ func (c *Coverage) addRetriers(s probe.Scope, state *asl.State, visit *timeline.
 		if failure == nil {
 			return
 		}
-		first := func(name string) int {
-			return slices.IndexFunc(state.Retry, func(r asl.Retrier) bool { return runtime.ErrorMatches(r.Errors, name) })
-		}
-		index := first(failure.Error)
+		index := retrierFor(state, failure.Error)
 		if index < 0 && retried && failure.Error == errname.Timeout {
-			index = first(errname.HeartbeatTimeout) // which is on record as a timeout
+			index = retrierFor(state, errname.HeartbeatTimeout) // which is on record as a timeout
 		}
-		c.used[part{state, retrierPart, index}] = true
+		if index >= 0 {
+			c.retriers[&state.Retry[index]] = true
+		}
 	}
 	for i, attempt := range visit.Children {
 		if attempt.StatusAt(s.End()) != timeline.Aborted {
@@ -89,92 +82,84 @@ func (c *Coverage) addRetriers(s probe.Scope, state *asl.State, visit *timeline.
 	}
 }
 
-func (c *Coverage) addRule(root *history.Run, s probe.Scope, state *asl.State, visit, next *timeline.Node) {
-	var ways []part
-	for _, edge := range state.Edges() {
-		if edge.To.Name == next.Name {
-			ways = append(ways, edgePart(state, edge.Kind, edge.Index))
-		}
-	}
-	if len(ways) == 1 {
-		c.used[ways[0]] = true
-	}
-	if !slices.ContainsFunc(ways, func(p part) bool { return !c.used[p] }) {
-		return
-	}
-	// Several rules lead there, and the events do not say which one held.
-	verdicts := analysis.Explain(runtime.VisitRef{Machine: c.machine, Root: root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.End()}).Rules
-	verdicts = slices.DeleteFunc(verdicts, func(v analysis.Verdict) bool { return v.Depth > 0 })
-	if held := (part{state, rulePart, slices.IndexFunc(verdicts, func(v analysis.Verdict) bool { return v.Holds })}); slices.Contains(ways, held) {
-		c.used[held] = true
-	}
+// retrierFor is the index of the retrier that takes an error, or -1.
+func retrierFor(state *asl.State, name string) int {
+	return runtime.ProblemOf(history.Failure{Error: name}).Retrier(state)
 }
 
-func edgePart(state *asl.State, kind asl.EdgeKind, index int) part {
-	switch kind {
-	case asl.ChoiceEdge:
-		return part{state, rulePart, index}
-	case asl.DefaultEdge:
-		return part{state, rulePart, len(state.Choices)}
-	case asl.CatchEdge:
-		return part{state, catcherPart, index}
+func (c *Coverage) addRule(root *history.Run, s probe.Scope, state *asl.State, visit, next *timeline.Node) {
+	ways := slices.DeleteFunc(state.Edges(), func(e asl.Edge) bool { return e.To.Name != next.Name })
+	if all(ways, func(e asl.Edge) bool { return c.Edge(state, e.Kind, e.Index) }) {
+		return
 	}
-	return part{state, nextPart, 0}
+	taken := ways[0]
+	if len(ways) > 1 { // the events do not say which of the rules held
+		taken, _ = analysis.EdgeTaken(runtime.VisitRef{Machine: c.machine, Root: root, Hops: s.Hops, Timeline: s.Timeline, Visit: visit, Cursor: s.End()})
+	}
+	if slices.Contains(ways, taken) {
+		c.edges[transition{state, taken.Kind, taken.Index}] = true
+	}
 }
 
 // State reports whether a state was entered.
-func (c *Coverage) State(state *asl.State) bool { return c.used[part{state, statePart, 0}] }
+func (c *Coverage) State(state *asl.State) bool { return c.states[state] }
 
 // Edge reports whether a transition was taken.
 func (c *Coverage) Edge(from *asl.State, kind asl.EdgeKind, index int) bool {
-	return c.used[edgePart(from, kind, index)]
+	return c.edges[transition{from, kind, index}]
 }
 
-// Count is how many states, Choice rules, retriers and catchers are covered, and how many there are.
-func (c *Coverage) Count() (covered, all int) {
-	total, missed := c.byKind()
-	for kind := range total {
-		covered, all = covered+total[kind]-len(missed[kind]), all+total[kind]
-	}
-	return covered, all
+// share is the coverage of one kind of part.
+type share struct {
+	title  string
+	total  int
+	missed []string
 }
 
-// byKind counts the parts, and names those that are not covered.
-func (c *Coverage) byKind() (total [nextPart]int, missed [nextPart][]string) {
-	count := func(p part, label string) {
-		if total[p.kind]++; !c.used[p] {
-			missed[p.kind] = append(missed[p.kind], strings.TrimSuffix(p.state.Name+": "+label, ": "))
-		}
+func (s *share) count(covered bool, format string, args ...any) {
+	if s.total++; !covered {
+		s.missed = append(s.missed, fmt.Sprintf(format, args...))
 	}
+}
+
+func (c *Coverage) shares() []share {
+	states, rules, retriers, catchers := share{title: "states"}, share{title: "Choice rules"}, share{title: "retriers"}, share{title: "catchers"}
 	for _, state := range c.machine.States {
-		count(part{state, statePart, 0}, "")
+		states.count(c.states[state], "%s", state.Name)
 		for i, retrier := range state.Retry {
-			count(part{state, retrierPart, i}, fmt.Sprintf("Retry[%d] %s", i, strings.Join(retrier.Errors, ", ")))
+			retriers.count(c.retriers[&state.Retry[i]], "%s: Retry[%d] %s", state.Name, i, strings.Join(retrier.Errors, ", "))
 		}
 		for _, edge := range state.Edges() {
-			switch p := edgePart(state, edge.Kind, edge.Index); edge.Kind {
+			switch taken := c.Edge(state, edge.Kind, edge.Index); edge.Kind {
 			case asl.ChoiceEdge:
-				count(p, fmt.Sprintf("Choices[%d] %s", edge.Index, edge.Label))
+				rules.count(taken, "%s: Choices[%d] %s", state.Name, edge.Index, edge.Label)
 			case asl.DefaultEdge:
-				count(p, "Default")
+				rules.count(taken, "%s: Default", state.Name)
 			case asl.CatchEdge:
-				count(p, fmt.Sprintf("Catch[%d] %s", edge.Index, edge.Label))
+				catchers.count(taken, "%s: Catch[%d] %s", state.Name, edge.Index, edge.Label)
 			}
 		}
 	}
-	return total, missed
+	return []share{states, rules, retriers, catchers}
+}
+
+// Count is how many states, Choice rules, retriers and catchers are covered, and how many there are.
+func (c *Coverage) Count() (covered, total int) {
+	for _, s := range c.shares() {
+		covered, total = covered+s.total-len(s.missed), total+s.total
+	}
+	return covered, total
 }
 
 // Lines give the share that is covered of each kind of part, and name the rest.
 func (c *Coverage) Lines() (lines []string) {
-	total, missed := c.byKind()
-	for kind, title := range [...]string{"states", "Choice rules", "retriers", "catchers"} {
-		covered, share := total[kind]-len(missed[kind]), ""
-		if total[kind] > 0 {
-			share = fmt.Sprintf(" (%d%%)", 100*covered/total[kind])
+	for _, s := range c.shares() {
+		covered, percent := s.total-len(s.missed), ""
+		if s.total > 0 {
+			percent = fmt.Sprintf(" (%d%%)", 100*covered/s.total)
 		}
-		lines = append(lines, fmt.Sprintf("%-13s %d/%d%s", title, covered, total[kind], share))
-		for _, name := range missed[kind] {
+		lines = append(lines, fmt.Sprintf("%-13s %d/%d%s", s.title, covered, s.total, percent))
+		for _, name := range s.missed {
 			lines = append(lines, "  not covered: "+name)
 		}
 	}

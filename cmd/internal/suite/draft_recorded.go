@@ -110,17 +110,17 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 	}
 	run = FirstTry(run)
 	calls := callsOf(run, c.Machine)
-	a := &caseRun{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
-	if a.input == nil && run.Events[0].Type == history.ExecutionStarted {
-		a.input = run.Events[0].Payload.Value()
+	tried := &caseRun{input: c.Input.Value(), mocks: mocksOf(calls, c.Machine)}
+	if tried.input == nil && run.Events[0].Type == history.ExecutionStarted {
+		tried.input = run.Events[0].Payload.Value()
 	}
-	if a.input == nil {
+	if tried.input == nil {
 		d.warn("the history lacks the execution's input: give it with --input or --input-file")
-		a.input = payload.NewObject()
+		tried.input = payload.NewObject()
 	}
 	if c.Machine != nil {
-		calls = a.reorder(ctx, probe.ReadOnly(c), calls)
-		if difference := a.differenceFrom(run); difference != "" {
+		calls = tried.reorder(ctx, probe.ReadOnly(c), calls)
+		if difference := tried.differenceFrom(run); difference != "" {
 			d.warn("the case does not end as the recording does: %s", difference)
 		}
 	}
@@ -128,7 +128,7 @@ func Recorded(ctx context.Context, run *history.Run, name string, c runtime.Conf
 		d.warn("some answers are borrowed from other runs: their responses have Borrowed in their names")
 	}
 	d.Unrecorded = inventedIn(calls)
-	d.add(name, a.input, a.mocks)
+	d.add(name, tried.input, tried.mocks)
 	return d, ctx.Err()
 }
 
@@ -158,13 +158,13 @@ func inventedIn(calls []call) []string {
 // reorder numbers the answers as a mocked run asks for them. Every mocked call takes
 // the same time, so concurrent items may call in another order than the recorded ones did.
 // It gives the calls in their new order.
-func (a *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
+func (tried *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call) []call {
 	w := &replayer{answers: map[string][]call{}, machine: c.Machine, lender: c.Lender}
 	for _, call := range recorded {
 		w.answers[call.place()] = append(w.answers[call.place()], call)
 	}
 	live := c
-	live.Worker, live.Input = w, payload.Of(a.input)
+	live.Worker, live.Input = w, payload.Of(tried.input)
 	if _, err := probe.Run(ctx, live, math.MaxInt); err == nil || errors.Is(err, errUnrecorded) {
 		// Keep the answers that this run did not ask for: a changed definition may ask for them.
 		for _, call := range recorded {
@@ -172,9 +172,9 @@ func (a *caseRun) reorder(ctx context.Context, c runtime.Config, recorded []call
 				w.asked, w.answers[call.place()] = append(w.asked, left[0]), left[1:]
 			}
 		}
-		recorded, a.mocks = w.asked, mocksOf(w.asked, c.Machine)
+		recorded, tried.mocks = w.asked, mocksOf(w.asked, c.Machine)
 	}
-	a.run, a.err = a.start(ctx, c, math.MaxInt)
+	tried.run, tried.err = tried.start(ctx, c, math.MaxInt)
 	return recorded
 }
 
@@ -254,12 +254,12 @@ func mocksOf(calls []call, machine *asl.Machine) []stateMock {
 	return mocks
 }
 
-func (a *caseRun) differenceFrom(recorded *history.Run) string {
-	if a.err != nil {
-		return wording.Error(a.err)
+func (tried *caseRun) differenceFrom(recorded *history.Run) string {
+	if tried.err != nil {
+		return wording.Error(tried.err)
 	}
 	want := Observe(recorded, nil)
 	want.Path, want.Calls, want.Sent, want.Resources = nil, nil, nil, nil // how far the branches beside a failure got depends on timing
-	differences := want.Compare(Observe(a.run, nil))
+	differences := want.Compare(Observe(tried.run, nil))
 	return strings.Join(differences[:min(len(differences), 3)], "; ")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"stepback/cmd/internal/fake"
@@ -52,35 +51,35 @@ func (d *Draft) addCatcher(ctx context.Context, c runtime.Config, state *asl.Sta
 	name := identifier(state.Name, "Catches", strings.TrimPrefix(catcher.Errors[0], "States."))
 	var first, reaching *caseRun
 	for data := range fake.Catching(c, state, index) {
-		a := tryCase(ctx, c, data, false)
-		if a.endless() {
-			a = tryCase(ctx, c, data, true) // the handler leads back to the Task, which has to recover
+		tried := tryCase(ctx, c, data, false)
+		if tried.endless() {
+			tried = tryCase(ctx, c, data, true) // the handler leads back to the Task, which has to recover
 		}
-		if first = cmp.Or(first, a); a.run != nil {
+		if first = cmp.Or(first, tried); tried.run != nil {
 			covered := NewCoverage(c.Machine)
-			if covered.Add(a.run); covered.Edge(state, asl.CatchEdge, index) {
-				reaching = a
+			if covered.Add(tried.run); covered.Edge(state, asl.CatchEdge, index) {
+				reaching = tried
 				break
 			}
 		}
 	}
-	a := cmp.Or(reaching, first)
-	if a == nil {
+	tried := cmp.Or(reaching, first)
+	if tried == nil {
 		d.warn(`there is no case for Catch[%d] of "%s" (%s): no answer of a Task leads to it; --fail can raise its error`, index, state.Name, strings.Join(catcher.Errors, ", "))
 		return
 	}
-	d.add(name, a.input, a.mocks)
+	d.add(name, tried.input, tried.mocks)
 	if name = d.Cases[len(d.Cases)-1].Name; reaching == nil {
-		d.warn("%s does not reach its catcher yet: %s", name, a.ending())
-	} else if a.endless() || probe.Breakage(a.run, &c) != nil {
-		d.warn("%s needs your hand: %s", name, a.ending())
+		d.warn("%s does not reach its catcher yet: %s", name, tried.ending())
+	} else if tried.endless() || probe.Breakage(tried.run, &c) != nil {
+		d.warn("%s needs your hand: %s", name, tried.ending())
 	}
 }
 
 // tryCase turns made-up data into a case, and runs it. If recovers, a Task throws only until its own retries are used up.
 func tryCase(ctx context.Context, c runtime.Config, data *fake.Data, recovers bool) *caseRun {
 	c.Fake = data.Saved() // for an ItemReader with no folder, and the Tasks of nested machines
-	a := &caseRun{input: cmp.Or(c.Input.Value(), data.Input)}
+	tried := &caseRun{input: cmp.Or(c.Input.Value(), data.Input)}
 	for _, task := range c.Machine.States {
 		if task.Type != asl.Task {
 			continue
@@ -93,44 +92,44 @@ func tryCase(ctx context.Context, c runtime.Config, data *fake.Data, recovers bo
 				m.entries = payload.NewObject(entry(0, last, throws(failure)), entry(last+1, lastInvocation, returns(data.Results[task])))
 			}
 		}
-		a.mocks = append(a.mocks, m)
+		tried.mocks = append(tried.mocks, m)
 	}
-	a.run, a.err = a.start(ctx, c, fake.TrialEvents)
-	return a
+	tried.run, tried.err = tried.start(ctx, c, fake.TrialEvents)
+	return tried
 }
 
 func retriesFor(task *asl.State, name string) int {
-	if at := slices.IndexFunc(task.Retry, func(r asl.Retrier) bool { return runtime.ErrorMatches(r.Errors, name) }); at >= 0 {
+	if at := retrierFor(task, name); at >= 0 {
 		return task.Retry[at].MaxAttempts
 	}
 	return 0
 }
 
-func (a *caseRun) start(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
+func (tried *caseRun) start(ctx context.Context, c runtime.Config, maxEvents int) (*history.Run, error) {
 	alone := newDraft("")
-	alone.add("Case", a.input, a.mocks)
+	alone.add("Case", tried.input, tried.mocks)
 	var err error
 	if c.Mocks, err = mock.Parse(alone.File(), "", ""); err != nil {
 		return nil, err
 	}
-	c.Input = payload.Of(a.input)
+	c.Input = payload.Of(tried.input)
 	return probe.Run(ctx, c, maxEvents)
 }
 
-func (a *caseRun) endless() bool {
-	return errors.Is(a.err, probe.ErrCut) || a.err == nil && probe.Endless(a.run)
+func (tried *caseRun) endless() bool {
+	return errors.Is(tried.err, probe.ErrCut) || tried.err == nil && probe.Endless(tried.run)
 }
 
-func (a *caseRun) ending() string {
+func (tried *caseRun) ending() string {
 	switch {
-	case a.endless():
+	case tried.endless():
 		return "it loops without end"
-	case a.err != nil:
-		return wording.Error(a.err)
+	case tried.err != nil:
+		return wording.Error(tried.err)
 	}
-	text := fmt.Sprintf("it ends as %s", a.run.Status())
-	last, link := a.run.Last().Failure, "with"
-	if failure := cmp.Or(probe.Breakage(a.run, nil), last); failure != nil {
+	text := fmt.Sprintf("it ends as %s", tried.run.Status())
+	last, link := tried.run.Last().Failure, "with"
+	if failure := cmp.Or(probe.Breakage(tried.run, nil), last); failure != nil {
 		if last != nil && last.Error != failure.Error {
 			link = "after"
 		}
