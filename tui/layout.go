@@ -49,10 +49,6 @@ func (m *model) layout() layout {
 	l.message = m.messageLines(1 + draw.Clamp(height-leastPaneHeight, min(1, height/7), 5))
 	l.body = draw.Rect{Y: 1, Width: m.width, Height: max(height-max(len(l.message)-1, 0), 0)}
 	l.timeline = draw.Rect{X: 1, Y: l.body.Y + l.body.Height, Width: m.width - 2, Height: 1}
-	// Lessons need every row of a list, so there the timeline is the panes' lower border. The graph has a caption on that border, and keeps it.
-	if m.tutor != nil && l.body.Height <= leastPaneHeight && m.views.Graph() == nil {
-		l.body.Height++
-	}
 	l.left, l.right, m.views.Rect = l.body, l.body, l.body
 	if l.single {
 		return l
@@ -101,15 +97,11 @@ func (m *model) frame() frame {
 		return f
 	}
 	l := m.layout()
-	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)[:l.timeline.Y-l.body.Y]
+	f.header, f.body = status.NewHeader(m.session, m.jobs.Moving), m.panes(l)
 	if len(m.dialogs) > 0 {
 		draw.Overlay(f.body, m.width, m.dialogs.View(m.width, len(f.body)))
 	}
-	left, right := " ", " "
-	if l.body.Has(0, l.timeline.Y) && len(m.dialogs) == 0 {
-		left, right = theme.Faint.Paint("╰"), theme.Faint.Paint("╯")
-	}
-	f.body = append(f.body, left+scrub.New(m.session, l.timeline.Width).View()+right)
+	f.body = append(f.body, " "+scrub.New(m.session, l.timeline.Width).View()+" ")
 	f.body = append(f.body, draw.FitLines(l.panel, m.width, len(l.panel))...)
 	f.bottom = append(draw.FitLines(l.message, m.width, m.height-2-len(f.body)), theme.Fit(" "+m.footer(), m.width))
 	return f

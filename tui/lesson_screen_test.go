@@ -58,6 +58,16 @@ func TestThePanesShowWhatALessonSays(t *testing.T) {
 	}
 }
 
+func TestCallsMarksOnlyWhatTheInspectorShows(t *testing.T) {
+	_, d := openStep(t, "tour", 3)
+	if d.keys("3", "c", "4"); !strings.Contains(d.screen(), "╭ ✓ Fulfil") || strings.Contains(d.screen(), "›") {
+		t.Fatalf("a call is marked while the Parallel is selected:\n%s", d.screen())
+	}
+	if d.keys("up"); !strings.Contains(d.screen(), "╭ ✓ Notify") || !strings.Contains(d.screen(), "›✓ Notify") {
+		t.Errorf("the arrow did not select the last call:\n%s", d.screen())
+	}
+}
+
 func TestTheTourTakesAnyFailure(t *testing.T) {
 	const recovers = ":fail Charge card,error=Gateway.Busy,times=1"
 	for _, c := range []struct {

@@ -18,7 +18,7 @@ steps:
       retrier that matches owns the error. When it is used up, the error goes to
       Catch, never to a later retrier.
 
-  - prepare: [":event 8", "1"]
+  - prepare: [":event 11", "1"]
     say: That retrier has IntervalSeconds 2, BackoffRate 3 and MaxDelaySeconds 10.
     ask: How many seconds did it wait before each retry?
     choices: ["2, 5, 8", "2, 6, 18", "2, 6, 10"]

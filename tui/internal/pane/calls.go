@@ -56,6 +56,8 @@ func (p *Calls) In(f Frame) List {
 	if p.selected = draw.Clamp(p.selected, 0, p.count-1); p.count == 0 {
 		return empty{f, none}
 	}
+	// The inspector shows the selected state. If that made no call, such as a Parallel, no row stands for it.
+	p.unmarked = f.Selected != nil && p.selected >= p.earlier && p.ledger[p.selected].Node.Visit() != f.Selected
 	return p
 }
 
@@ -133,7 +135,7 @@ func (p *Calls) View() []string {
 	heading := c.row("time", blank(2), Line{{Text: "state"}}, "try", "by", "took", "parameters", Line{{Text: "outcome"}})
 	rows := p.lines(width, func(i int) Line { return p.ledger[i].by.line(c, p.ledger[i].Call, width) })
 	lines := append([]Line{p.summary(), heading.styled(theme.Faint).indented(1)}[:p.top], rows...)
-	if room := p.f.Height - p.top - p.height; room > 0 {
+	if room := p.f.Height - p.top - p.height; room > 0 && !p.unmarked {
 		lines = append(append(lines, make([]Line, p.height-len(rows))...), rule(p.f.Width))
 		selected := p.ledger[p.selected]
 		for _, line := range selected.by.details(selected.Call, width, room-1) {
@@ -171,6 +173,9 @@ func (p *Calls) summary() Line {
 
 // Move implements List.
 func (p *Calls) Move(m Motion) {
+	if p.unmarked && (m == Up || m == Down) { // the first press only marks the row
+		return
+	}
 	p.window.Move(m)
 	if run := p.t.Run(); (m == Left || m == Right) && p.ledger[p.count-1].repeats+len(run.MapRuns)+len(run.Nested) > 0 {
 		p.find(m == Left, func(i int) bool {
