@@ -19,16 +19,17 @@ steps:
   - say: Charge each card exactly once, and still ride out a busy bank. `e` edits the definition.
     fix:
       scenarios:
-        - when: Nothing fails
-          fail: []
-          check: {status: SUCCEEDED, effects Charge $.card: [ann, bob, cy]}
         - when: The bank is busy once, for the last card
           check: {status: SUCCEEDED, effects Charge $.card: [ann, bob, cy]}
         - when: The bank is busy twice, and Di has two payments
           input: {payments: [{id: P-4, card: di}, {id: P-5, card: ed}, {id: P-6, card: di}, {id: P-7, card: flo}]}
           fail: Charge,error=Bank.Busy,item=1,times=2
           check: {status: SUCCEEDED, effects Charge $.card: [di, di, ed, flo]}
-        - when: The bank stays busy, so the run must fail
+        - when: The bank stays busy for Cy, and nobody may pay twice
+          fail: Charge,error=Bank.Busy,item=2
+          check:
+            effects Charge $.card: {has: [ann, bob], lacks: [[ann, ann], [bob, bob]]}
+        - when: The bank stays busy for all, so the run must fail
           fail: Charge,error=Bank.Busy
           check: {status: FAILED, cause: {lacks: history events}}
       hints:

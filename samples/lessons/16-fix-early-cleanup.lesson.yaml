@@ -31,7 +31,7 @@ steps:
         - when: The write fails halfway, and its part is deleted
           input: {file: stock.csv}
           fail: Write file,error=Disk.Full
-          check: {error: Import.Rejected, effects Delete file $.file: [stock.csv]}
+          check: {error: Import.Rejected, effects Delete file $.file: {has: stock.csv}}
       hints:
         - Step Functions can't stop a function. It can only wait for it, or not start it.
         - Put a Wait of 30 seconds between the Catch and Delete file.

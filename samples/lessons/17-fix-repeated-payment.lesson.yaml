@@ -42,7 +42,7 @@ steps:
     then: >
       Express runs at least once, so no definition can keep the call from being
       repeated. A key that names the order makes the repeat harmless.
-    inferred: AWS documents that an execution may repeat, but not the events that it leaves.
+    inferred: AWS documents that an execution may repeat, but not the events that it leaves, nor that it keeps its id.
 advice: >
   In an Express workflow every call must be idempotent. Take each key from the
   input, and try it: `stepback run --type express --crash-at STATE`.

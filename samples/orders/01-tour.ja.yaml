@@ -1,4 +1,4 @@
-# Translated from text c0c20e29.
+# Translated from text 877fc623.
 note: AI モデルによる翻訳
 title: ツアー：進める、調べる、戻る、失敗させる、再処理する
 steps:
@@ -23,4 +23,4 @@ steps:
     then: これが再処理の計画です。完了したステートはそのまま残り、失敗したステートがもう一度実行されます。
   - say: 再処理を確定して、続行しましょう。
     then: 同じ実行が、今度は成功しました。カードへの請求は 4 回目の試行です。在庫が二重に確保されることはありませんでした。
-advice: "`stepback debug machine.asl.json --stub` で自分のステートマシンを開き、気になる Task を 1 つずつ失敗させてみましょう。実際に失敗したときは、`stepback replay` で履歴をこの画面に開き、`R` で再処理の対象を確認できます。キーの一覧は `?` です。"
+advice: "`stepback debug machine.asl.json --fake` で自分のステートマシンを開き、気になる Task を 1 つずつ失敗させてみましょう。実際に失敗したときは、`stepback replay` で履歴をこの画面に開き、`R` で再処理の対象を確認できます。キーの一覧は `?` です。"

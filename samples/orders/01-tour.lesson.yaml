@@ -99,6 +99,6 @@ steps:
       The same execution has now succeeded. The card was tried a fourth time, and
       no stock was reserved twice.
 advice: >
-  Open your machine with `stepback debug machine.asl.json --stub`, and fail each
+  Open your machine with `stepback debug machine.asl.json --fake`, and fail each
   Task that worries you. After a real failure, `stepback replay` opens its history
   in this screen, and `R` shows what a redrive would run. `?` lists all the keys.

@@ -26,7 +26,7 @@ type Exercise struct {
 	Scenarios        []Scenario
 
 	base    samples.Start
-	solved  *asl.Machine
+	tasks   []*asl.State // those that the solution keeps as they were given
 	resolve func(samples.Start) (runtime.Config, error)
 }
 
@@ -67,22 +67,30 @@ func (e *Exercise) configure(spec samples.Start, text string) (runtime.Config, e
 	return e.resolve(spec)
 }
 
-// Try runs a definition from the start in every scenario.
-func (e *Exercise) Try(text string) *Attempt {
-	a, bare := &Attempt{}, variant(e.base)
+func (e *Exercise) compile(text string) (*asl.Machine, error) {
+	bare := variant(e.base)
 	bare.Flags["fail"], bare.Flags["slow"], bare.Flags["crash-at"] = nil, nil, []string{""}
 	c, err := e.configure(bare, text)
-	if a.Invalid = err; err != nil {
-		return a
+	return c.Machine, err
+}
+
+// Try runs a definition from the start in every scenario.
+func (e *Exercise) Try(text string) *Attempt {
+	machine, err := e.compile(text)
+	if err != nil {
+		return &Attempt{Invalid: err}
 	}
-	for _, state := range e.solved.States {
-		if own := c.Machine.State(state.Name); state.Type == asl.Task && own != nil && own.Type == asl.Task && !sameCallee(own, state) {
-			a.Invalid = fmt.Errorf("%s must still call %s", state.Name, callee(state))
-			return a
-		}
-	}
+	a, unjudged := &Attempt{}, false
 	for i := range e.Scenarios {
-		a.Outcomes = append(a.Outcomes, e.play(&e.Scenarios[i], text))
+		outcome := e.play(&e.Scenarios[i], text)
+		_, judged := errors.AsType[*Mismatch](outcome.Unmet)
+		a.Outcomes, unjudged = append(a.Outcomes, outcome), unjudged || outcome.Unmet != nil && !judged
+	}
+	// A Task may go, if no scenario misses it. It may not call something else under its old name.
+	for _, task := range e.tasks {
+		if own := machine.State(task.Name); !sameCallee(own, task) && (isTask(own) || unjudged) {
+			return &Attempt{Invalid: fmt.Errorf("the scenarios need a Task named %q that calls %s", task.Name, callee(task))}
+		}
 	}
 	return a
 }
@@ -181,8 +189,14 @@ func (r *reader) exercise(n *yaml.Node, from *Start) (*Exercise, *Start) {
 	if solved.spec.MachineName, e.Solution = from.spec.MachineName, solved.spec.Definition; len(r.mistakes) == before {
 		r.resolve(solution, solved)
 	}
-	if e.solved = solved.config.Machine; len(r.mistakes) > before {
+	if len(r.mistakes) > before {
 		return e, solved
+	}
+	given, invalid := e.compile(e.Broken)
+	for _, state := range solved.config.Machine.States {
+		if isTask(state) && (invalid != nil || sameCallee(given.State(state.Name), state)) {
+			e.tasks = append(e.tasks, state)
+		}
 	}
 	for _, s := range e.Scenarios {
 		if _, err := e.configure(s.spec, e.Solution); err != nil {

@@ -18,17 +18,23 @@ import (
 // idempotencyKey is the member of a request by which a lesson's services know a repeat.
 const idempotencyKey = "idempotencyKey"
 
-// callee tells apart what Tasks call. Tasks of one service integration may do unrelated things, so each of those stands alone.
-func callee(task *asl.State) string {
-	if !strings.Contains(task.Resource.ARN, ":states:::") {
-		return task.Resource.ARN
+// function is the name of the function or the activity that a Task calls, by its ARN or through lambda:invoke. For any other Task it is "".
+func function(task *asl.State) string {
+	if task.Resource.Kind != asl.Integration {
+		return history.ResourceName(task.Resource.ARN)
+	} else if task.Resource.Service != "lambda" {
+		return ""
 	}
-	function := cmp.Or(payload.Field(task.Source, "Parameters", "FunctionName"), payload.Field(task.Source, "Arguments", "FunctionName"), payload.Value(payload.String(task.Name)))
-	return task.Resource.ARN + " " + payload.JSON(function)
+	return history.ResourceName(payload.StringOf(cmp.Or(payload.Field(task.Source, "Parameters", "FunctionName"), payload.Field(task.Source, "Arguments", "FunctionName"))))
 }
 
+func callee(task *asl.State) string { return cmp.Or(function(task), task.Resource.ARN) }
+
+func isTask(state *asl.State) bool { return state != nil && state.Type == asl.Task }
+
+// sameCallee goes by name too for the Tasks of a service integration, since two of those may do unrelated things.
 func sameCallee(a, b *asl.State) bool {
-	return a != nil && b != nil && a.Type == asl.Task && b.Type == asl.Task && callee(a) == callee(b)
+	return isTask(a) && isTask(b) && callee(a) == callee(b) && (function(a) != "" || a.Name == b.Name)
 }
 
 // work is a call as its worker sees it.
@@ -86,11 +92,16 @@ func (s Scene) effects(argument string) (payload.Value, error) {
 	var effects []payload.Value
 	for _, run := range append(slices.Clip(s.others), s.run()) {
 		for _, w := range workOf(run) {
-			key := cmp.Or(payload.Field(w.request, idempotencyKey), payload.Field(w.request, "Payload", idempotencyKey))
-			if !w.done || !sameCallee(machine.State(w.state), machine.State(name)) || key != nil && keys[payload.JSON(key)] {
+			task := machine.State(w.state)
+			if !w.done || !sameCallee(task, machine.State(name)) {
 				continue
 			}
-			if key != nil {
+			if task.Resource.Service == "lambda" { // the function gets only this
+				w.request = payload.Field(w.request, "Payload")
+			}
+			if key := payload.Field(w.request, idempotencyKey); key != nil && keys[payload.JSON(key)] {
+				continue
+			} else if key != nil {
 				keys[payload.JSON(key)] = true
 			}
 			if narrowed {

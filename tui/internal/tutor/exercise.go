@@ -183,12 +183,14 @@ func (t *Tutor) whyNot(err error) string {
 	}
 	got := payload.Brief(unmet.Got, 300)
 	text := fmt.Sprintf(format, unmet.Claim.Fact, got, want)
-	switch fact, argument, _ := strings.Cut(unmet.Claim.Fact, " "); { // these two would not explain themselves
+	fact, argument, _ := strings.Cut(unmet.Claim.Fact, " ")
+	switch task, _, _ := strings.Cut(argument, " $."); { // these two facts would not explain themselves
 	case fact == "effects" && exact:
-		task, _, _ := strings.Cut(argument, " $.")
 		text = fmt.Sprintf(t.Words.Effects, task, got, want)
+	case fact == "effects":
+		text = fmt.Sprintf(t.Words.EffectsAre, task, got)
 	case fact == "workersAfter" && got != "[]":
-		text = fmt.Sprintf(t.Words.LateWorkers, argument, got)
+		text = fmt.Sprintf(t.Words.LateWorkers, strings.Trim(got, "[]"), task)
 	}
 	if unmet.Run != "" {
 		text = fmt.Sprintf(t.Words.InRun, unmet.Run, text)

@@ -39,6 +39,8 @@ func (t *Tutor) View(width, height int) []string {
 	pairs := t.Hints()
 	if len(text) > room && t.hasKeys() {
 		pairs = append([]string{"I", t.Words.ReadAll}, pairs...)
+	} else if p := t.exercises[t.At]; crowded && p != nil && p.hints > 0 && t.Phase == Doing && len(pairs) >= 4 { // the hint has taken its place
+		pairs = slices.Insert(pairs, 4, "I", t.Words.Task)
 	}
 	edge := theme.Special
 	border := func(left, head, tail, right string) string {
@@ -230,16 +232,21 @@ func (t *Tutor) score() string {
 }
 
 func (t *Tutor) choices(q *lesson.Question, width int) []string {
-	parts, digits := make([]string, len(q.Choices)), q.Keys()
+	var parts []string
+	digits := q.Keys()
+	ownKeys := slices.Equal(digits, q.Choices) // in brackets, they would look like keys that lack a label
+	if ownKeys {
+		parts = []string{theme.Special.Paint(t.Words.YourAnswer)}
+	}
 	for i, choice := range q.Choices {
 		number, text := "["+digits[i]+"]", " "+payload.Printable(choice)
-		if slices.Equal(digits, q.Choices) {
-			text = ""
+		if ownKeys {
+			number, text = " "+choice+" ", ""
 		}
 		if i == t.pointed && !t.Auto && t.takesEnter() {
-			parts[i] = "▶" + theme.Selected.Paint(number+text)
+			parts = append(parts, "▶"+theme.Selected.Paint(number+text))
 		} else {
-			parts[i] = " " + theme.Special.Paint(number) + text
+			parts = append(parts, " "+theme.Special.Paint(number)+text)
 		}
 	}
 	return flow(parts, "  ", width)

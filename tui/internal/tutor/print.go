@@ -151,6 +151,10 @@ func (out *transcript) attempt(e *lesson.Exercise, a *lesson.Attempt, unmetMark 
 		} else {
 			out.add(margin+"  "+unmetMark+" ", e.Scenarios[i].Name+": "+out.t.whyNot(outcome.Unmet))
 		}
+		// On the screen, the debugger shows why a run ended as it did.
+		if unmet, ok := errors.AsType[*lesson.Mismatch](outcome.Unmet); ok && (unmet.Claim.Fact == "status" || unmet.Claim.Fact == "error") {
+			out.add(margin+"    ", outcome.Ended.RootCause())
+		}
 	}
 }
 

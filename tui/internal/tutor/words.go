@@ -3,20 +3,20 @@ package tutor
 // Words are all that the panel, the transcript and the list of lessons say of their own. Those with a verb such as %s are formats.
 type Words struct {
 	// The borders, and what each key does.
-	Step, SetAside, Waiting, NextLesson                         string
-	Return, ReadAll, Pause, Resume, GoOn, Predict, Skip, DoIt   string
-	Finish, Next, ToNextLesson, Undo, Previous, Hide, Auto      string
-	Edit, Hint, ShowSolution, Copy, Scenarios, Runs, TryAttempt string
+	Step, SetAside, Waiting, NextLesson                               string
+	Return, ReadAll, Pause, Resume, GoOn, Predict, Skip, DoIt         string
+	Finish, Next, ToNextLesson, Undo, Previous, Hide, Auto            string
+	Edit, Hint, Task, ShowSolution, Copy, Scenarios, Runs, TryAttempt string
 
 	// Pages.
-	Advice, YouPredict, Press, Refuted, Inferred, Score string
-	Right, Answer, Wrong, Undone                        string
+	Advice, YourAnswer, YouPredict, Press, Refuted, Inferred, Score string
+	Right, Answer, Wrong, Undone                                    string
 
 	// Exercises.
-	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, Effects, LateWorkers, InRun string
-	EditorTitle, InvalidTitle, SolutionTitle, RunsTitle, StandIn                     string
-	Showing, Wrote, Watching                                                         string
-	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns                   string
+	HintLabel, Invalid, AllHold, Solved, IsNot, IsNotSo, Effects, EffectsAre, LateWorkers, InRun string
+	EditorTitle, InvalidTitle, SolutionTitle, RunsTitle, StandIn                                 string
+	Showing, Wrote, Watching                                                                     string
+	StartPasses, SolutionFails, Redrive, Shared, Succeeded, NoRuns                               string
 
 	// The transcript.
 	NewRun, PredictLabel, PressLabel, But, Found, DebuggerSaid, ClaimsHeld, NotBorneOut string
@@ -35,9 +35,10 @@ var English = Words{
 
 	Return: "return to it", ReadAll: "read all", Pause: "pause", Resume: "resume", GoOn: "go on", Predict: "predict", Skip: "skip", DoIt: "do it for me",
 	Finish: "finish", Next: "next", ToNextLesson: "next lesson", Undo: "undo my keys", Previous: "previous", Hide: "hide", Auto: "auto",
-	Edit: "edit", Hint: "hint", ShowSolution: "solution", Copy: "edit on disk", Scenarios: "next scenario", Runs: "runs", TryAttempt: "try it",
+	Edit: "edit", Hint: "hint", Task: "task", ShowSolution: "solution", Copy: "edit on disk", Scenarios: "next scenario", Runs: "runs", TryAttempt: "try it",
 
 	Advice:     "In your own workflow",
+	YourAnswer: "Your answer:",
 	YouPredict: "You predict:",
 	Press:      "Press",
 	Refuted:    "This step's claim does not hold:",
@@ -55,7 +56,8 @@ var English = Words{
 	IsNot:         "%s is %s, not %s",
 	IsNotSo:       "%s is %s; wanted: %s",
 	Effects:       "%s took effect for %s, not %s",
-	LateWorkers:   "still at work, with no %s to follow: %s",
+	EffectsAre:    "%s took effect for %s",
+	LateWorkers:   "the worker of %s ends with no %s after it",
 	InRun:         "in %s, %s",
 	EditorTitle:   "Fix the definition",
 	InvalidTitle:  "The definition can't be run",

@@ -9,9 +9,10 @@ var Japanese = Words{
 
 	Return: "レッスンに戻る", ReadAll: "全文", Pause: "一時停止", Resume: "再開", GoOn: "進む", Predict: "予想", Skip: "スキップ", DoIt: "おまかせ",
 	Finish: "終了", Next: "次へ", ToNextLesson: "次のレッスン", Undo: "操作を取り消す", Previous: "前へ", Hide: "隠す", Auto: "自動",
-	Edit: "編集", Hint: "ヒント", ShowSolution: "解答例", Copy: "ファイルで編集", Scenarios: "次のシナリオ", Runs: "実行一覧", TryAttempt: "試す",
+	Edit: "編集", Hint: "ヒント", Task: "問題文", ShowSolution: "解答例", Copy: "ファイルで編集", Scenarios: "次のシナリオ", Runs: "実行一覧", TryAttempt: "試す",
 
 	Advice:     "実務のヒント",
+	YourAnswer: "数字で回答:",
 	YouPredict: "あなたの予想:",
 	Press:      "押すキー",
 	Refuted:    "このステップの説明は成り立ちません:",
@@ -29,7 +30,8 @@ var Japanese = Words{
 	IsNot:         "%s が %s です (期待値は %s)",
 	IsNotSo:       "%s が %s です (条件は %s)",
 	Effects:       "%s で処理されたのは %s です (期待値は %s)",
-	LateWorkers:   "%[2]s がまだ動いていますが、その後に %[1]s がありません",
+	EffectsAre:    "%s で処理されたのは %s です",
+	LateWorkers:   "%s のワーカーが終わった後に、%s が実行されていません",
 	InRun:         "%s で、%s",
 	EditorTitle:   "定義を修正する",
 	InvalidTitle:  "この定義は実行できません",
