@@ -34,6 +34,7 @@ type box struct {
 	rect
 	state        *asl.State
 	traits       traits
+	onBorders    traits   // those that have no rows
 	lines, notes []string // its name, and its traits if they have rows of their own
 	aside        string   // a container's traits, if they fit beside its name
 	bare, folded bool     // a bare one has no border above or below

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"stepback/history/timeline"
-	"stepback/runtime/asl"
 	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
@@ -20,11 +19,8 @@ func (p *painter) tag(b *box, top, foot *rail) {
 	if b.state.Map != nil && b.state.Map.Distributed {
 		wordings = []string{"Distributed " + tag, "Dist. " + tag, "D." + tag, tag}
 	}
-	onBorders := b.state.Type == asl.Task && len(b.notes) == 0
-	named := onBorders && b.traits.service != "" && p.inlayCall(b.traits, top, foot)
-	if onBorders {
-		p.inlayLimits(b.traits, top, foot)
-	}
+	named := b.onBorders.service != "" && p.inlayCall(b.onBorders, top, foot)
+	p.inlayLimits(b.onBorders, top, foot)
 	if !named {
 		p.inlayFirst([]*rail{top, foot}, left, theme.Faint, wordings...)
 	}

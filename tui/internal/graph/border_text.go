@@ -115,12 +115,18 @@ func (t traits) halves() (top, foot [2]string) {
 	return top, foot
 }
 
+// inlayWholeCall writes a Task's service, action and pattern on its top border, if all of them fit.
+func (c *canvas) inlayWholeCall(t traits, top *rail) bool {
+	halves, _ := t.halves()
+	return c.inlayPair(top, [2]string{t.call()}, theme.Faint) || c.inlayPair(top, halves, theme.Faint) || c.inlay([]*rail{top}, left, say(t.call(), theme.Faint))
+}
+
 // inlayCall writes a Task's service, action and pattern on its top border. The action is the first to give way.
 func (c *canvas) inlayCall(t traits, top, foot *rail) bool {
 	const leastAction = 5
 	halves, _ := t.halves()
 	pattern := strings.TrimSpace(t.pattern)
-	if c.inlayPair(top, [2]string{t.call()}, theme.Faint) || c.inlayPair(top, halves, theme.Faint) || c.inlay([]*rail{top}, left, say(t.call(), theme.Faint)) {
+	if c.inlayWholeCall(t, top) {
 		return true
 	}
 	clipped := func(room int) (string, bool) {

@@ -15,6 +15,8 @@ type form struct {
 	draft    bool // containers are left empty
 	folded   map[string]bool
 	coverage *Coverage
+
+	longActions map[*asl.State]bool // these Tasks have a row for their action, which their borders would cut
 }
 
 // layout is a whole drawing, in absolute cells.
@@ -30,8 +32,36 @@ type layout struct {
 	compromises int
 }
 
-// layOut draws boxes if any arrangement of them fits the width, and else the compact form if that does.
+// layOut is a drawing in which, if that costs nothing but rows, no Task's action is cut.
 func layOut(scope *asl.Scope, f form, width int) *layout {
+	const rounds, huge = 3, 200 // each round may move arrows, and so cut other actions
+	l := fitted(scope, f, width)
+	f.longActions = map[*asl.State]bool{}
+	for round := 0; round < rounds && len(l.boxes) <= huge && len(l.cutActions()) > 0; round++ {
+		for _, s := range l.cutActions() {
+			f.longActions[s] = true
+		}
+		taller := fitted(scope, f, width)
+		if taller.w > max(l.w, width) || taller.compromises > l.compromises {
+			break
+		}
+		l = taller
+	}
+	return l
+}
+
+// cutActions are the Tasks whose top border has no room for their action.
+func (l *layout) cutActions() (states []*asl.State) {
+	for _, b := range l.boxes {
+		if b.onBorders.action != "" && !b.bare && !(&canvas{}).inlayWholeCall(b.onBorders, newRail(b, b.y, b.spine)) {
+			states = append(states, b.state)
+		}
+	}
+	return states
+}
+
+// fitted draws boxes if any arrangement of them fits the width, and else the compact form if that does.
+func fitted(scope *asl.Scope, f form, width int) *layout {
 	const elbowRoom = 12
 	compact := f
 	compact.compact, compact.airy, compact.spelled = true, false, false

@@ -75,6 +75,11 @@ func TestTraits(t *testing.T) {
 	}
 }
 
+func TestAnActionThatTheBorderWouldCutHasARow(t *testing.T) {
+	m := machineOf(t, "A", object{"A": with(task(""), object{"Resource": "arn:aws:states:::aws-sdk:rekognition:startContentModeration.waitForTaskToken", "TimeoutSeconds": 60})})
+	expect(t, picture(New(m), Frame{Width: 42, Height: 5}), "╭ rekognition", "startContentModeration callback", "timeout 1m")
+}
+
 func TestANarrowBoxStillNamesItsService(t *testing.T) {
 	for resource, want := range map[string]string{"lambda:invoke": "λ", "dynamodb:getItem": "dyna…"} {
 		m := machineOf(t, "A", object{"A": with(task(""), object{"Resource": "arn:aws:states:::" + resource})})

@@ -46,6 +46,18 @@ func (f *form) chrome(n *node) int {
 	return len("| x  |")
 }
 
+// divide says which of a state's traits have rows in its box, and which go on its borders.
+func (f *form) divide(n *node) (rows []string, onBorders traits) {
+	switch t := n.traits; {
+	case f.bare(n):
+	case f.spelled || isContainer(n.state):
+		return t.phrases(), traits{}
+	case f.longActions[n.state]:
+		return []string{t.action + t.pattern}, traits{service: t.service, limits: t.limits}
+	}
+	return nil, n.traits
+}
+
 // measure is the widths that a state's box can have, with all that is inside it.
 func (f *form) measure(n *node) extent {
 	full := draw.Cells(n.name)
@@ -55,7 +67,7 @@ func (f *form) measure(n *node) extent {
 	} else if f.bare(n) {
 		e.snug = min(full, snugCompact)
 	}
-	if phrases := n.traits.phrases(); f.spelled && len(phrases) > 0 {
+	if phrases, _ := f.divide(n); len(phrases) > 0 && (f.spelled || !isContainer(n.state)) {
 		const comfortable = 28
 		longest := widest(phrases)
 		e = e.atLeast(extent{0, min(longest, comfortable), max(longest, min(draw.Cells(strings.Join(phrases, phraseGap)), comfortable))})
@@ -181,7 +193,8 @@ func (f *form) newBox(n *node, room int) *box {
 	}
 	b.lines = wrap(n.name, room-f.chrome(n), limit)
 	text := widest(b.lines)
-	if phrases := n.traits.phrases(); len(phrases) > 0 && (isContainer(n.state) || f.spelled && !b.bare) {
+	var phrases []string
+	if phrases, b.onBorders = f.divide(n); len(phrases) > 0 {
 		b.notes = packPhrases(phrases, room-f.chrome(n))
 		beside := text + asideGap + draw.Cells(b.notes[0])
 		if isContainer(n.state) && len(b.notes) == 1 && beside <= room-f.chrome(n) {

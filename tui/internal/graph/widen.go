@@ -13,7 +13,7 @@ func (f *form) widen(p *plan, width, room int) int {
 	for _, even := range []bool{false, true} { // what is needed comes before what looks better
 		for _, layer := range p.layers {
 			for i, it := range layer {
-				if it.kind != boxItem || it.node.state.Type != asl.Task || it.box.bare || len(it.box.notes) > 0 {
+				if it.kind != boxItem || it.node.state.Type != asl.Task || it.box.bare || f.spelled && len(it.box.notes) > 0 {
 					continue
 				}
 				spare := room - (high - low)
@@ -24,7 +24,7 @@ func (f *form) widen(p *plan, width, room int) int {
 				if i+1 < len(layer) {
 					free[right] = layer[i+1].x - it.x - f.pitch(it, layer[i+1])
 				}
-				want := it.node.traits.widths([2]int{has[left] + free[left], has[right] + free[right]}, even)
+				want := it.box.onBorders.widths([2]int{has[left] + free[left], has[right] + free[right]}, even)
 				byLeft := max(min(want[left]-has[left], free[left]), 0)
 				low = min(low, it.x-byLeft)
 				byRight := max(min(want[right]-has[right], free[right], low+room-it.x-it.w), 0)
