@@ -17,11 +17,12 @@ import (
 
 // Explanation is why a visit did what it did.
 type Explanation struct {
-	Stages   []tracing.Stage // the data flow, in order
-	Rules    []Verdict       // of a Choice
-	Handlers []Verdict       // the retriers and catchers that its latest error met
-	Misfits  []Misfit        // where the definition can't have produced what the visit recorded
-	Lacks    []error         // what keeps the explanation from being whole
+	State         *asl.State       // nil if it could not be evaluated
+	tracing.Trace                  // its data flow, and a Choice's rules
+	Error         *runtime.Problem // its latest, or nil
+	Handlers      []Handling       // the states that Error met, innermost first
+	Misfits       []Misfit         // where the definition can't have produced what the visit recorded
+	Lacks         []error          // what keeps the explanation from being whole
 }
 
 var (
@@ -57,7 +58,7 @@ func Explain(ref runtime.VisitRef) Explanation {
 		trouble = runtime.ProblemOf(*failure)
 	}
 	if trouble != nil {
-		out.Handlers = handlerVerdicts(untraced, trouble)
+		out.Error, out.Handlers = trouble, followError(untraced, trouble)
 		if i := trouble.Catcher(t.State); i >= 0 && status == timeline.Caught {
 			t.add("Error", trouble.Output())
 			end = new(t.Catch(i, trouble))
@@ -76,7 +77,7 @@ func Explain(ref runtime.VisitRef) Explanation {
 	if missing := cmp.Or(t.missing, t.Missing()); missing != nil {
 		out.Lacks = append(out.Lacks, missing)
 	}
-	out.Stages, out.Rules = t.Stages, ruleVerdicts(t.State, t.Rules)
+	out.State, out.Trace = t.State, t.Trace
 	return out
 }
 

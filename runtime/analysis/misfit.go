@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"stepback/history"
@@ -12,50 +11,37 @@ import (
 	"stepback/runtime/internal/prefix"
 )
 
-// Misfit is something in a recording that a definition can't have produced.
+// Misfit is something in a recording that a definition can't have produced. Its Kind says which of the later fields it uses.
 type Misfit struct {
 	Kind  MisfitKind
 	State string
 	Event int // the id of the visit's …StateEntered
-	// Recorded and Defined are an error's name or a state's. Change says how data differs.
-	Recorded, Defined, Change string
+
+	Recorded, Defined string // the name of an error or of a state: in the run, and by the definition
+	Variable          string
+	Count             int
+	Detail            string // how the data differs, or the cause of the Defined error
 }
 
 // MisfitKind tells misfits apart.
-type MisfitKind string
+type MisfitKind int
 
 // The kinds of misfit.
 const (
-	OtherCall      MisfitKind = "call"      // Change
-	OtherData      MisfitKind = "data"      // Change: of the output, the variables or a Map's items
-	OtherChoice    MisfitKind = "choice"    // Recorded, Defined
-	OtherError     MisfitKind = "error"     // Recorded, Defined; either may be "" for none
-	OtherRetries   MisfitKind = "retries"   // Recorded was retried, and no retrier allows that
-	UnusedHandlers MisfitKind = "unhandled" // Recorded was neither retried nor caught, as the definition would have it
+	OtherCall           MisfitKind = iota // Detail
+	OtherOutput                           // Detail
+	OtherVariable                         // Variable, Detail
+	OtherBranchInput                      // Detail
+	FewerBranches                         // the definition gives only Count items or branches
+	OtherChoice                           // Recorded, Defined
+	OtherError                            // Recorded, Defined
+	OtherPath                             // Recorded is about a path that the state lacks, and Defined about another
+	OnlyRunFails                          // Recorded
+	OnlyDefinitionFails                   // Defined, Detail
+	TooManyRetries                        // of Recorded
+	NotRetried                            // Recorded
+	NotCaught                             // Recorded
 )
-
-func (m Misfit) String() string {
-	var text string
-	switch {
-	case m.Kind == OtherCall:
-		text = "the definition calls it " + m.Change
-	case m.Kind == OtherData:
-		text = "the definition gives " + m.Change
-	case m.Kind == OtherChoice:
-		text = fmt.Sprintf("the run chose %q, but the definition chooses %q", m.Recorded, m.Defined)
-	case m.Kind == OtherRetries:
-		text = fmt.Sprintf("the run retried %s more often than the definition allows", m.Recorded)
-	case m.Kind == UnusedHandlers:
-		text = fmt.Sprintf("the run gave up on %s, which the definition would %s", m.Recorded, m.Defined)
-	case m.Defined == "":
-		text = fmt.Sprintf("the run failed with %s, but the definition evaluates without an error", m.Recorded)
-	case m.Recorded == "":
-		text = fmt.Sprintf("the run went on, but the definition fails with %s", m.Defined)
-	default:
-		text = fmt.Sprintf("the run failed with %s, but the definition fails with %s", m.Recorded, m.Defined)
-	}
-	return payload.Printable(fmt.Sprintf("the definition does not fit the run at %q (event %d): %s", m.State, m.Event, text))
-}
 
 const (
 	maxMisfits = 5
@@ -98,13 +84,4 @@ func Misfits(machine *asl.Machine, run *history.Run) []Misfit {
 // ranHere reports whether stepback itself made the run, from this definition.
 func ranHere(machine *asl.Machine, run *history.Run) bool {
 	return run.Setup != nil && payload.Equal(run.Definition, machine.Source)
-}
-
-// DefinitionWarnings say where a definition does not fit a run: in its states and transitions, and in its data.
-func DefinitionWarnings(machine *asl.Machine, line *timeline.Timeline) []string {
-	warnings := machine.Misfits(line)
-	for _, misfit := range Misfits(machine, line.Run()) {
-		warnings = append(warnings, misfit.String())
-	}
-	return warnings
 }

@@ -9,7 +9,7 @@ import (
 	"stepback/runtime/asl"
 )
 
-func (c checker) checkTask() Misfit {
+func (c checker) checkTask() *Misfit {
 	arguments, details, trouble := c.Request()
 	switch {
 	case c.Attempt == nil:
@@ -20,16 +20,16 @@ func (c checker) checkTask() Misfit {
 	scheduled := &c.Timeline.Run().Events[c.Attempt.First()]
 	if sent := c.Payload(c.Attempt.First()); scheduled.Details != nil && scheduled.Type.CallStep() == "Scheduled" {
 		if change := c.fill.ChangeOfCall(scheduled.Details, details, withoutAdditions(sent, arguments, c.State), arguments); change != "" {
-			return Misfit{Kind: OtherCall, Change: change}
+			return &Misfit{Kind: OtherCall, Detail: change}
 		}
 	}
-	if misfit := c.checkHandlers(); misfit.Kind != "" {
+	if misfit := c.checkHandlers(); misfit != nil {
 		return misfit
 	}
 	if result := c.Result(); result != nil {
 		return c.checkEnd(c.Finish(result))
 	}
-	return Misfit{}
+	return nil
 }
 
 // withoutAdditions leaves out the parameters that Step Functions may have added to an integration's own.
@@ -42,7 +42,7 @@ func withoutAdditions(sent, written payload.Value, state *asl.State) payload.Val
 }
 
 // checkHandlers follows the errors of a Task's calls through its Retry and Catch.
-func (c checker) checkHandlers() Misfit {
+func (c checker) checkHandlers() *Misfit {
 	retried, latest := c.Errors()
 	used := map[int]int{}
 	for _, trouble := range append(retried, latest) {
@@ -55,20 +55,20 @@ func (c checker) checkHandlers() Misfit {
 		}
 		switch retries := retrier >= 0 && used[retrier] < c.State.Retry[retrier].MaxAttempts; {
 		case trouble != latest && !retries:
-			return Misfit{Kind: OtherRetries, Recorded: trouble.Error}
+			return &Misfit{Kind: TooManyRetries, Recorded: trouble.Error}
 		case trouble != latest:
 			used[retrier]++
 		case retries && (c.status == timeline.Failed || c.status == timeline.Caught):
-			return Misfit{Kind: UnusedHandlers, Recorded: trouble.Error, Defined: "retry"}
+			return &Misfit{Kind: NotRetried, Recorded: trouble.Error}
 		case catcher >= 0:
 			end := c.Catch(catcher, trouble)
 			if c.status == timeline.Failed && end.Problem == nil && end.Next != nil && end.Next.Unfilled == "" {
-				return Misfit{Kind: UnusedHandlers, Recorded: trouble.Error, Defined: "catch"}
+				return &Misfit{Kind: NotCaught, Recorded: trouble.Error}
 			}
 			if c.status == timeline.Caught && end.Problem == nil {
-				return c.checkData("another output", c.Timeline.Output(c.Visit, c.Cursor).Value(), end.Output)
+				return c.checkData(OtherOutput, c.Timeline.Output(c.Visit, c.Cursor).Value(), end.Output)
 			}
 		}
 	}
-	return Misfit{}
+	return nil
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 	"stepback/runtime/service"
 )
 
-// checker compares one visit with the definition.
+// checker compares one visit with the definition. Each check gives nil if it finds no misfit.
 type checker struct {
 	*runtime.Frame
 	fill   recording.Filler
@@ -36,14 +35,14 @@ func misfitsOf(ref runtime.VisitRef) []Misfit {
 		return nil
 	}
 	misfit := checker{f.Guessing(), recording.NewFiller(ref.Machine, &recording.Rerun{}), n.StatusAt(f.Cursor)}.check()
-	if misfit.Kind == "" || f.Missing() != nil {
+	if misfit == nil || f.Missing() != nil {
 		return nil
 	}
 	misfit.State, misfit.Event = n.Name, ref.Timeline.Run().Events[n.First()].ID
-	return []Misfit{misfit}
+	return []Misfit{*misfit}
 }
 
-func (c checker) check() Misfit {
+func (c checker) check() *Misfit {
 	switch c.State.Type {
 	case asl.Task:
 		return c.checkTask()
@@ -57,9 +56,9 @@ func (c checker) check() Misfit {
 	return c.checkEnd(c.Decide())
 }
 
-func (c checker) checkBranches() Misfit {
+func (c checker) checkBranches() *Misfit {
 	if isDistributed(c.State) {
-		return Misfit{} // its children are checked as runs of their own
+		return nil // its children are checked as runs of their own
 	}
 	count, trouble := c.Branches()
 	switch {
@@ -72,46 +71,44 @@ func (c checker) checkBranches() Misfit {
 	for _, branch := range c.Attempt.Begun(c.Cursor) {
 		i := c.BranchIndex(branch)
 		if i < 0 || i >= count {
-			return Misfit{Kind: OtherData, Change: fmt.Sprintf("it %d items or branches, and the run had more", count)}
+			return &Misfit{Kind: FewerBranches, Count: count}
 		}
 		input, trouble := c.BranchInput(i)
 		if trouble != nil {
-			return Misfit{} // on AWS the iteration may have begun before its selector failed
+			return nil // on AWS the iteration may have begun before its selector failed
 		}
 		if len(branch.Children) > 0 && branch.Children[0].First() <= c.Cursor {
-			if misfit := c.checkData("its states another input", c.Payload(branch.Children[0].First()), input); misfit.Kind != "" {
+			if misfit := c.checkData(OtherBranchInput, c.Payload(branch.Children[0].First()), input); misfit != nil {
 				return misfit
 			}
 		}
 		results[i] = c.Timeline.Output(branch, c.Cursor).Value()
 	}
 	if c.Attempt.StatusAt(c.Cursor) != timeline.Succeeded || slices.Contains(results, nil) {
-		return Misfit{}
+		return nil
 	}
 	return c.checkEnd(c.Finish(payload.NewArray(results...)))
 }
 
 // checkEnd compares how the definition leaves the state with how the run did.
-func (c checker) checkEnd(end runtime.Outcome) Misfit {
+func (c checker) checkEnd(end runtime.Outcome) *Misfit {
 	if end.Problem != nil || c.status != timeline.Succeeded {
 		return c.checkError(end.Problem)
 	}
 	if c.State.Type == asl.Choice {
 		if c.Guessed() {
-			return Misfit{}
+			return nil
 		}
-		visits := c.Visit.Parent.Children
-		next, _ := slices.BinarySearchFunc(visits, c.Visit.First()+1, func(n *timeline.Node, at int) int { return n.First() - at })
-		if next < len(visits) && end.Next.Unfilled == "" && end.Next.Name != visits[next].Name {
-			return Misfit{Kind: OtherChoice, Recorded: visits[next].Name, Defined: end.Next.Name}
+		if went := c.Visit.Next(); went != nil && end.Next.Unfilled == "" && end.Next.Name != went.Name {
+			return &Misfit{Kind: OtherChoice, Recorded: went.Name, Defined: end.Next.Name}
 		}
 	}
 	at := c.Timeline.Find(c.Visit, c.Cursor, history.Type.Exited)
 	if at < 0 {
-		return Misfit{}
+		return nil
 	}
 	details := c.Timeline.Run().Events[at].Details
-	if misfit := c.checkData("another output", c.Payload(at), end.Output); misfit.Kind != "" || details == nil || end.Assigned == nil {
+	if misfit := c.checkData(OtherOutput, c.Payload(at), end.Output); misfit != nil || details == nil || end.Assigned == nil {
 		return misfit
 	}
 	assigned := map[string]payload.Value{}
@@ -120,38 +117,39 @@ func (c checker) checkEnd(end runtime.Outcome) Misfit {
 	}
 	for _, variable := range details.Assigned {
 		defined := cmp.Or(assigned[variable.Name], c.Variable(variable.Name))
-		if misfit := c.checkData("$"+variable.Name+" another value", variable.Value.Value(), defined); misfit.Kind != "" {
+		if misfit := c.checkData(OtherVariable, variable.Value.Value(), defined); misfit != nil {
+			misfit.Variable = variable.Name
 			return misfit
 		}
 	}
-	return Misfit{}
+	return nil
 }
 
-func (c checker) checkData(what string, recorded, defined payload.Value) Misfit {
+func (c checker) checkData(kind MisfitKind, recorded, defined payload.Value) *Misfit {
 	if change := c.fill.ChangeOf(recorded, defined); change != "" {
-		return Misfit{Kind: OtherData, Change: what + ": " + change}
+		return &Misfit{Kind: kind, Detail: change}
 	}
-	return Misfit{}
+	return nil
 }
 
 // checkError compares an error that the state raises by itself, or none, with the one that it raised in the run.
-func (c checker) checkError(trouble *runtime.Problem) Misfit {
+func (c checker) checkError(trouble *runtime.Problem) *Misfit {
 	if c.status == timeline.Succeeded && trouble != nil {
 		return c.unexpected(trouble)
 	}
 	recorded := c.Timeline.Failure(c.Visit, c.Cursor)
 	if c.status != timeline.Failed && c.status != timeline.Caught || recorded == nil || c.Guessed() || trouble != nil && trouble.Stuck != nil {
-		return Misfit{}
+		return nil
 	}
 	switch {
 	case trouble == nil && service.ReadCause(recorded.Cause).State == c.State.Name:
-		return Misfit{Kind: OtherError, Recorded: recorded.Error}
+		return &Misfit{Kind: OnlyRunFails, Recorded: recorded.Error}
 	case trouble != nil && !c.hasPathOf(recorded):
-		return Misfit{Kind: OtherError, Recorded: recorded.Error + " on a path that the state lacks", Defined: trouble.Error + " on another"}
+		return &Misfit{Kind: OtherPath, Recorded: recorded.Error, Defined: trouble.Error}
 	case trouble != nil && c.State.Type == asl.Fail && trouble.Location == "" && !c.fill.Accepts(recorded.Error, trouble.Recorded().Error, false):
-		return Misfit{Kind: OtherError, Recorded: cmp.Or(recorded.Error, unnamedError), Defined: cmp.Or(trouble.Error, unnamedError)}
+		return &Misfit{Kind: OtherError, Recorded: recorded.Error, Defined: trouble.Error}
 	}
-	return Misfit{}
+	return nil
 }
 
 // blamedPath is how the cause of AWS's error names a path that matched nothing.
@@ -162,12 +160,10 @@ func (c checker) hasPathOf(failure *history.Failure) bool {
 	return match == nil || strings.Contains(source, match[1]) || strings.Contains(source, "${") || c.State.Type == asl.Fail
 }
 
-const unnamedError = "an unnamed error"
-
 // unexpected is the misfit of an error that the definition raises and the run did not.
-func (c checker) unexpected(trouble *runtime.Problem) Misfit {
+func (c checker) unexpected(trouble *runtime.Problem) *Misfit {
 	if c.Guessed() || trouble.Stuck != nil || trouble.Error == errname.DataLimitExceeded {
-		return Misfit{}
+		return nil
 	}
-	return Misfit{Kind: OtherError, Defined: cmp.Or(trouble.Error, unnamedError) + ": " + strings.TrimSuffix(trouble.Reason(), ".")}
+	return &Misfit{Kind: OnlyDefinitionFails, Defined: trouble.Error, Detail: strings.TrimSuffix(trouble.Reason(), ".")}
 }

@@ -15,6 +15,8 @@ type Plan struct {
 	Warnings []Warning // above all, of calls that had succeeded and would be made again
 	Futile   bool      // it would only fail in the same way
 	Blocked  bool      // the history lacks what it takes to redrive here; a warning says what
+
+	futileStep Step // the one whose error nothing handles
 }
 
 // Step is one line of a plan. Its Kind says which of the later fields it uses.
@@ -28,7 +30,8 @@ type Step struct {
 	State     string
 	States    []StateCount
 	Count     int    // of children
-	Error     string // an error's name, or AWS's reason for a refusal
+	Error     string // an error's name
+	Reason    string // AWS's, for a refusal
 }
 
 // StepKind says what a step is about, and why.
@@ -56,7 +59,7 @@ const (
 	UnstartedBranches
 
 	// The whole of a Map Run:
-	RedrivenTooOften
+	RedrivenTooOften // Reason
 	UnknownChildren
 	ItemsReadAgain
 
@@ -66,7 +69,7 @@ const (
 	StandardChildren
 	ExpressChildren
 	UnstartedChildren
-	RefusedChildren // for the reason in Error
+	RefusedChildren // Reason
 	OneChild        // whose own steps follow
 
 	// Count of the children that run again, and can only fail again in State with Error, or in a Fail state:

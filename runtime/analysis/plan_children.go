@@ -16,22 +16,22 @@ type forecast struct {
 	*runtime.ResumedMapRun
 	starters []*asl.State // the Tasks of its processor that start executions
 	steady   bool         // its processor draws on neither chance, the clock nor the context
-	doomed   []doomed
-	inner    []Plan // of the children that have Map Runs of their own
-	unread   int    // children whose events are not at hand
+	dooms    []doom       // in the order in which they were found
+	doomed   map[doom]int // how many children have each
+	inner    []Plan       // of the children that have Map Runs of their own
+	unread   int          // children whose events are not at hand
 }
 
-// doomed counts the children that can only fail again, in the same state and with the same error.
-type doomed struct {
-	state     string
-	errorName string // "" for a Fail state, whatever it raises
-	children  int
+// A doom is where and how a run can only fail again.
+type doom struct {
+	state, errorName string
+	inFailState      bool // it has stopped in a Fail state, whatever that raises
 }
 
 func newForecast(r *runtime.ResumePoint) *forecast {
 	processor := r.Frame.State.Branches[0]
 	changes := slices.ContainsFunc(processor.States, func(s *asl.State) bool { return outline.DrawsOnChange(payload.JSON(s.Source)) })
-	return &forecast{ResumedMapRun: r.MapRun, starters: startersIn(processor), steady: !changes}
+	return &forecast{ResumedMapRun: r.MapRun, starters: startersIn(processor), steady: !changes, doomed: map[doom]int{}}
 }
 
 // forecastChild plans a child that runs again, and reports whether it can only fail as it did.
@@ -45,7 +45,7 @@ func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
 	settled := !express || f.steady && len(child.Tally().Calls) == 0
 	last := lastStateEvent(child)
 	if last.Type == "FailStateEntered" && child.Status() == history.Failed {
-		return settled && f.doom(last.Name, "")
+		return settled && f.count(doom{inFailState: true})
 	}
 	// A call may well go otherwise next time.
 	step := last.Type.CallStep()
@@ -54,7 +54,7 @@ func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
 		return false
 	}
 	if settled && f.failedLikeADoomedChild(child, last.Name) {
-		return f.doom(last.Name, child.Last().Failure.Error)
+		return f.count(doom{state: last.Name, errorName: child.Last().Failure.Error})
 	}
 	own := &planner{}
 	own.add(runtime.Resume, OneChild, Step{Depth: depth, Indexes: []int{i}})
@@ -66,7 +66,7 @@ func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
 		f.inner = append(f.inner, own.Plan)
 		return own.Futile
 	}
-	return own.Futile && settled && f.doom(own.futileAt, own.futileWith)
+	return own.Futile && settled && f.count(doom{state: own.futileStep.State, errorName: own.futileStep.Error})
 }
 
 // failedLikeADoomedChild reports whether a child failed in the same state, and with the same error, as
@@ -74,37 +74,29 @@ func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
 func (f *forecast) failedLikeADoomedChild(child *history.Run, state string) bool {
 	failure := child.Last().Failure
 	injected := slices.ContainsFunc(child.Notes, func(n history.Note) bool { return n.Kind == history.NoteInjected })
-	return f.steady && f.starters == nil && !injected && failure != nil && len(child.MapRuns) == 0 && f.find(state, failure.Error) >= 0
+	return f.steady && f.starters == nil && !injected && failure != nil && len(child.MapRuns) == 0 && f.doomed[doom{state: state, errorName: failure.Error}] > 0
 }
 
-func (f *forecast) find(state, errorName string) int {
-	return slices.IndexFunc(f.doomed, func(d doomed) bool { return d.state == state && d.errorName == errorName })
-}
-
-// doom counts one more child that can only fail again. It returns true.
-func (f *forecast) doom(state, errorName string) bool {
-	at := f.find(state, errorName)
-	if at < 0 {
-		at, f.doomed = len(f.doomed), append(f.doomed, doomed{state: state, errorName: errorName})
+// count counts one more child that can only fail again. It returns true.
+func (f *forecast) count(d doom) bool {
+	if f.doomed[d]++; f.doomed[d] == 1 {
+		f.dooms = append(f.dooms, d)
 	}
-	f.doomed[at].children++
 	return true
 }
 
 // addForecast adds to the plan what the children's own plans have shown.
 func (p *planner) addForecast(f *forecast, depth int) {
-	onInput, inFailState, stopped := DoomedStandard, StandardInFailState, 0
+	onInput, inFailState := DoomedStandard, StandardInFailState
 	if f.Workflow.IsExpress() {
 		onInput, inFailState = DoomedExpress, ExpressInFailState
 	}
-	for _, d := range f.doomed {
-		if d.errorName == "" {
-			stopped += d.children
-		} else {
-			p.add(runtime.FailAgain, onInput, Step{Depth: depth, Count: d.children, State: d.state, Error: d.errorName})
+	for _, d := range f.dooms {
+		if !d.inFailState {
+			p.add(runtime.FailAgain, onInput, Step{Depth: depth, Count: f.doomed[d], State: d.state, Error: d.errorName})
 		}
 	}
-	if stopped > 0 {
+	if stopped := f.doomed[doom{inFailState: true}]; stopped > 0 {
 		p.add(runtime.FailAgain, inFailState, Step{Depth: depth, Count: stopped})
 	}
 	if f.unread > 0 {

@@ -34,7 +34,7 @@ func (p *planner) mapRun(r *runtime.ResumePoint, depth int) {
 	m := r.MapRun
 	switch {
 	case m.RedrivenTooOften:
-		p.add(runtime.Refuse, RedrivenTooOften, Step{Depth: depth, Error: runtime.TooManyRedrives})
+		p.add(runtime.Refuse, RedrivenTooOften, Step{Depth: depth, Reason: runtime.TooManyRedrives})
 		return
 	case m.Unknown:
 		p.add(runtime.Begin, UnknownChildren, Step{Depth: depth})
@@ -58,7 +58,7 @@ func (p *planner) mapRun(r *runtime.ResumePoint, depth int) {
 	}
 	again := 0
 	for _, f := range fateOrder {
-		step := Step{Depth: depth, Count: len(fates[f]), Error: f.reason}
+		step := Step{Depth: depth, Count: len(fates[f]), Reason: f.reason}
 		if step.Count == 0 {
 			continue
 		}

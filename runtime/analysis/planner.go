@@ -47,8 +47,7 @@ func planRedrive(run *history.Run, c runtime.Config, checksFit bool) (*Plan, err
 // planner plans one execution. Its frames' cursors are at the new ExecutionRedriven, so the run's end is one before.
 type planner struct {
 	Plan
-	oncePerState         []Warning // they go after the others
-	futileAt, futileWith string    // the state and the error that make it futile
+	oncePerState []Warning // they go after the others
 }
 
 func (p *planner) add(action runtime.Action, kind StepKind, step Step) {
@@ -141,7 +140,7 @@ func isDistributed(state *asl.State) bool { return state.Type == asl.Map && stat
 
 // failAgain plans an error that is sure to come, and follows it up through the handlers.
 func (p *planner) failAgain(r *runtime.ResumePoint, trouble *runtime.Problem, kind StepKind, at Step) {
-	at.State, at.Error = r.Frame.State.Name, trouble.Error
+	at.Kind, at.State, at.Error = kind, r.Frame.State.Name, trouble.Error
 	p.add(runtime.FailAgain, kind, at)
 	for ; r != nil; r = r.Outer {
 		state := r.Frame.State
@@ -153,7 +152,7 @@ func (p *planner) failAgain(r *runtime.ResumePoint, trouble *runtime.Problem, ki
 			return
 		}
 	}
-	p.Futile, p.futileAt, p.futileWith = true, at.State, cmp.Or(trouble.Error, unnamedError)
+	p.Futile, p.futileStep = true, at
 }
 
 // warnOfCall is for a Task whose call is made again.

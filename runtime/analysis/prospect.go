@@ -21,7 +21,8 @@ type Prospect struct {
 	Worth   Worth
 	Grounds Grounds
 	State   string
-	Error   string   // an error's name, or AWS's reason for a refusal
+	Error   string   // an error's name
+	Reason  string   // AWS's, for a refusal
 	Missing error    // what kept it from being planned
 	Repeats []string // Tasks whose work may be done already, and that would be called again; in order of name
 	// Inferred is set when there is no definition, so that the verdict rests on the events alone.
@@ -54,9 +55,11 @@ const (
 	GoesOn            Grounds = iota // at State, if there is one
 	EndsInFailState                  // State
 	FailsOnSameData                  // State, with Error
-	ChildrenFailAgain                // too many of State's, or only some
+	ChildrenFailAgain                // some of State's
+	TooManyFailAgain                 // more of State's children than it tolerates
 	PartFailsAgain                   // State, with Error, which a handler takes
-	AWSRefuses                       // for the reason in Error
+	AWSRefuses                       // Reason
+	ChildOfMapRun                    // only a redrive of its parent resumes it
 	LacksDefinition                  // so what State would do is not known
 	OtherDefinition                  // it does not fit the events, first at State
 	NotPlanned                       // Missing
@@ -82,7 +85,7 @@ func judge(run *history.Run, c runtime.Config, today time.Time, checksFit bool) 
 		p = prospectOfPlan(run, plan)
 	}
 	if late := service.Expired(run, today); late != "" && run.Setup == nil {
-		return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: late, WasFutile: p.Worth == Futile, Plan: p.Plan}
+		return Prospect{Worth: Refused, Grounds: AWSRefuses, Reason: late, WasFutile: p.Worth == Futile, Plan: p.Plan}
 	}
 	slices.Sort(p.Repeats)
 	p.Repeats = slices.Compact(p.Repeats)
@@ -91,7 +94,10 @@ func judge(run *history.Run, c runtime.Config, today time.Time, checksFit bool) 
 
 // RefusedFor is the prospect of a redrive that AWS refuses.
 func RefusedFor(reason string) Prospect {
-	return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: reason}
+	if reason == service.ErrChildRedrive.Reason {
+		return Prospect{Worth: Refused, Grounds: ChildOfMapRun}
+	}
+	return Prospect{Worth: Refused, Grounds: AWSRefuses, Reason: reason}
 }
 
 func prospectOfError(err error) Prospect {
@@ -101,38 +107,36 @@ func prospectOfError(err error) Prospect {
 	return Prospect{Worth: Unknown, Grounds: NotPlanned, Missing: err}
 }
 
-// doomGrounds are the grounds that a step gives which can only fail again. Any other such step is about children.
-var doomGrounds = map[StepKind]Grounds{FailState: EndsInFailState, SameInput: FailsOnSameData, SameResults: FailsOnSameData}
+// futileGrounds are the grounds for each kind of step that can make a plan futile.
+var futileGrounds = map[StepKind]Grounds{
+	FailState: EndsInFailState, SameInput: FailsOnSameData, SameResults: FailsOnSameData, TooManyDoomed: TooManyFailAgain,
+}
 
 func prospectOfPlan(run *history.Run, plan *Plan) Prospect {
-	p := Prospect{Worth: Useful, Plan: plan}
-	var mapState string
+	p := Prospect{Worth: Useful}
+	var mapState string // the Map whose children the steps are about
 	for _, step := range plan.Steps {
-		grounds, ofState := doomGrounds[step.Kind]
+		isMapRun := step.Kind == InSameMapRun || step.Kind == NewMapRun
+		if isMapRun {
+			mapState = step.State
+		}
 		switch {
 		case step.Kind == RedrivenTooOften:
-			return Prospect{Worth: Refused, Grounds: AWSRefuses, Error: step.Error, Plan: plan}
+			return Prospect{Worth: Refused, Grounds: AWSRefuses, Reason: step.Reason, Plan: plan}
+		case step.Kind == FailState || step.Kind == SameInput || step.Kind == SameResults:
+			p = Prospect{Worth: Partly, Grounds: PartFailsAgain, State: step.State, Error: step.Error}
 		case step.Action == runtime.FailAgain || step.Action == runtime.Refuse:
-			if p.Worth, p.Grounds, p.State, p.Error = Partly, ChildrenFailAgain, mapState, step.Error; ofState {
-				p.Grounds, p.State = PartFailsAgain, step.State
-			}
-			if ofState && plan.Futile {
-				p.Grounds = grounds
-			}
-		case step.Kind == InSameMapRun || step.Kind == NewMapRun:
-			mapState = step.State
-			fallthrough
-		case step.State != "" && (step.Kind == AtState || p.State == ""):
-			if p.Worth == Useful {
-				p.State = step.State
-			}
+			p = Prospect{Worth: Partly, Grounds: ChildrenFailAgain, State: mapState, Error: step.Error}
+		case p.Worth == Useful && (isMapRun || step.Kind == AtState || p.State == ""):
+			p.State = step.State
 		}
 	}
-	if plan.Futile {
-		p.Worth = Futile
+	if end := plan.futileStep; plan.Futile {
+		p = Prospect{Worth: Futile, Grounds: futileGrounds[end.Kind], State: end.State, Error: end.Error}
 	} else if p.Worth == Useful {
 		p.State = cmp.Or(failedAmongResumed(run, plan), p.State)
 	}
+	p.Plan = plan
 	for _, w := range plan.Warnings {
 		switch w.Kind {
 		case DefinitionMisfits:

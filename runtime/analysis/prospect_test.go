@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,5 +61,18 @@ func TestRedriveVerdicts(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAFutileVerdictNamesTheStateThatEndsTheRun(t *testing.T) {
+	const wait = `{"StartAt": "W%d", "States": {"W%[1]d": {"Type": "Wait", "Seconds": 99, "End": true}}}`
+	var waits []string
+	for i := range 20 { // more than a plan lists
+		waits = append(waits, fmt.Sprintf(wait, i))
+	}
+	run := runOfManyItems(t, `"S": {"Type": "Parallel", "End": true, "Branches": [`+strings.Join(waits, ",")+`,
+		{"StartAt": "Stop", "States": {"Stop": {"Type": "Fail", "Error": "E"}}}]}`, `{}`)
+	if p := analysis.JudgeRedrive(run, runtime.Config{}, time.Time{}); p.Worth != analysis.Futile || p.Grounds != analysis.EndsInFailState || p.State != "Stop" {
+		t.Errorf("got %s on the grounds %d at %s", p.Worth, p.Grounds, p.State)
 	}
 }

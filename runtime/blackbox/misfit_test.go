@@ -9,6 +9,7 @@ import (
 	"stepback/history"
 	. "stepback/runtime"
 	"stepback/runtime/analysis"
+	"stepback/tui/wording"
 )
 
 func TestADefinitionFitsItsOwnRuns(t *testing.T) {
@@ -26,8 +27,8 @@ func TestADefinitionFitsWhatAWSRecordedOfIt(t *testing.T) {
 	t.Parallel()
 	eachRecording(t, func(t *testing.T, run *history.Run) {
 		for _, misfit := range analysis.Misfits(definitionOf(t, run), run) {
-			if !strings.Contains(misfit.String(), "<any>") { // the recorder's mask
-				t.Error(misfit)
+			if text := wording.Misfit(misfit); !strings.Contains(text, "<any>") { // the recorder's mask
+				t.Error(text)
 			}
 		}
 	})

@@ -208,7 +208,7 @@ func (s *script) ask(hops []history.Hop, view string, args []string) string {
 			lines = append(lines, fmt.Sprintf("%s on %s, nearest %q: %s", stage.Name, payload.Brief(stage.Before, 80), stage.Problem.Nearest, wording.Problem(stage.Problem)))
 		}
 	}
-	for _, verdict := range slices.Concat(why.Rules, why.Handlers) {
+	for _, verdict := range slices.Concat(wording.Rules(why), wording.Handlers(why)) {
 		lines = append(lines, strings.Repeat("  ", verdict.Depth)+map[bool]string{true: "yes ", false: "no "}[verdict.Holds]+verdict.Text)
 	}
 	for _, lack := range why.Lacks {

@@ -9,6 +9,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/lists"
+	"stepback/history/remedy"
 	"stepback/history/timeline"
 )
 
@@ -35,7 +36,7 @@ func (e *NotLoaded) Error() string {
 // MissingChildren is an error if Run has Map Runs of which the recording holds only the parent's events.
 func (ch *Children) MissingChildren() error {
 	if len(ch.session.Run().MapRuns) == 0 && len(ch.session.Timeline().MapRuns()) > 0 {
-		return errors.New("the recording lacks its Map Run's children: stepback fetch ARN saves a history with them")
+		return remedy.FetchChildren.Errorf("the recording lacks its Map Run's children")
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"stepback/history/phrase"
 	"stepback/history/timeline"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/drive"
 	"stepback/runtime/fault"
 )
@@ -30,6 +31,7 @@ type fork struct {
 	redriveFaults []fault.Fault // those given along with a recording, which apply once it is redriven
 	waited        time.Duration
 	warnings      []string
+	misfits       []analysis.Misfit
 	unsaved       bool
 	earlier       int // how many of the run's earlier attempts are listed as forks
 

@@ -65,7 +65,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 	}
 	f.show(run, nil)
 	if c.Machine != nil {
-		f.warnings = append(f.warnings, analysis.DefinitionWarnings(c.Machine, f.top().timeline)...)
+		f.warnings, f.misfits = c.Machine.Misfits(f.top().timeline), analysis.Misfits(c.Machine, run)
 	}
 	return newSession(f)
 }
@@ -149,10 +149,13 @@ type Version struct {
 // Version is that of the fork in view.
 func (s *Session) Version() Version { return Version{s.Root(), s.fork.steps, s.fork.waited} }
 
-// Warnings say what the recording lacks, and where the definition does not fit it.
+// Warnings say what the recording lacks, and where the definition has other states or transitions.
 func (s *Session) Warnings() []string {
 	return slices.Concat(s.Run().Missing.Texts(), s.fork.warnings)
 }
+
+// Misfits are the states that the definition would have run otherwise than the recording did.
+func (s *Session) Misfits() []analysis.Misfit { return s.fork.misfits }
 
 // VisitRef is the selected visit at the cursor, for analysis.Explain.
 func (s *Session) VisitRef() runtime.VisitRef {

@@ -42,7 +42,7 @@ var steps = map[analysis.StepKind][2]string{
 	analysis.FinishedBranches:    {"{indexes}"},
 	analysis.UnfinishedBranches:  {"{indexes}", ", each where it stopped"},
 	analysis.UnstartedBranches:   {"{indexes}", ", never started"},
-	analysis.RedrivenTooOften:    {errname.Runtime, ": {error}"},
+	analysis.RedrivenTooOften:    {errname.Runtime, ": {reason}"},
 	analysis.UnknownChildren:     {"every child"},
 	analysis.ItemsReadAgain:      {"every child", ": none was ever started, so the items are read afresh"},
 	analysis.UncancelledChildren: {"{children} that the stop could not cancel", ", before anything else"},
@@ -50,7 +50,7 @@ var steps = map[analysis.StepKind][2]string{
 	analysis.StandardChildren:    {"{children}", ": Standard, {each}at the state that did not succeed{which}"},
 	analysis.ExpressChildren:     {"{children}", ": Express, {each}from its first state, under the same ARN{which}"},
 	analysis.UnstartedChildren:   {"{children}", ": never started, with the original items"},
-	analysis.RefusedChildren:     {"{children}", ": {error}{which}"},
+	analysis.RefusedChildren:     {"{children}", ": {reason}{which}"},
 	analysis.OneChild:            {"child {indexes}"},
 	analysis.DoomedStandard:      {"{count} of those resumed, at {state}: {error} (the input has not changed)"},
 	analysis.DoomedExpress:       {"{count} of those restarted, at {state}: {error} (the input has not changed)"},
@@ -85,7 +85,7 @@ func fillStep(text string, s analysis.Step) string {
 	}
 	return payload.Printable(strings.NewReplacer(
 		"{in}", in, "{indexes}", indexes, "{which}", which, "{state}", s.State, "{states}", states(s.States), "{error}", cmp.Or(s.Error, "no error name"),
-		"{count}", strconv.Itoa(s.Count), "{children}", phrase.Count(s.Count, "child"), "{each}", phrase.Agree(s.Count, "", "each "),
+		"{reason}", s.Reason, "{count}", strconv.Itoa(s.Count), "{children}", phrase.Count(s.Count, "child"), "{each}", phrase.Agree(s.Count, "", "each "),
 	).Replace(text))
 }
 

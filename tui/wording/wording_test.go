@@ -45,10 +45,20 @@ func TestTheCoreNamesNoFlagAndNoKey(t *testing.T) {
 	}
 }
 
-func TestEveryStepAndWarningHasWords(t *testing.T) {
+func TestEveryKindHasWords(t *testing.T) {
 	for kind := range analysis.ExpressInFailState + 1 {
 		if text := Step(analysis.Step{Kind: kind, Indexes: []int{0}, State: "A", States: []analysis.StateCount{{Name: "A"}}}); text == "" || strings.Contains(text, "{") {
 			t.Errorf("step %d is %q", kind, text)
+		}
+	}
+	for kind := range analysis.NotCaught + 1 {
+		if text := Misfit(analysis.Misfit{Kind: kind, Detail: "x"}); strings.HasSuffix(text, ": ") || strings.Contains(text, "{") {
+			t.Errorf("misfit %d is %q", kind, text)
+		}
+	}
+	for grounds := range analysis.NotPlanned + 1 {
+		if text := Prospect(analysis.Prospect{Grounds: grounds, Reason: "x", Missing: fs.ErrNotExist}); text == "" || strings.Contains(text, "{") {
+			t.Errorf("grounds %d are %q", grounds, text)
 		}
 	}
 	for kind := range analysis.IsFutile + 1 {

@@ -87,7 +87,8 @@ func (s *Spec) Misfits(d *Definition) []Warning {
 	if d == nil || s.Definition == "" && s.Recording.Setup != nil {
 		return nil
 	}
-	return append(d.Assumptions(), misfits(analysis.DefinitionWarnings(d.Machine, timeline.New(s.Recording)))...)
+	ofStates, ofData := d.Machine.Misfits(timeline.New(s.Recording)), lists.Map(analysis.Misfits(d.Machine, s.Recording), wording.Misfit)
+	return slices.Concat(d.Assumptions(), misfits(ofStates), misfits(ofData))
 }
 
 // load reads one machine from the Spec's file. hint is a name to go by if the Spec picks none.

@@ -154,11 +154,12 @@ func (d *Document) graph(run *history.Run, cause *analysis.RootCause) {
 		if i > 0 {
 			d.part("In the nested execution of " + run.Machine)
 		}
-		machine, state := machineOf(run), ""
-		if machine == nil {
+		machine, err := asl.FromValue(run.Definition, run.Workflow)
+		if err != nil {
 			machine = asl.Infer(timeline.New(run))
 			d.add(Block{Paragraph: "With no definition at hand, this shows only the states and transitions that the events prove."})
 		}
+		state := ""
 		if i == len(runs)-1 {
 			state = place.State
 		}

@@ -9,7 +9,6 @@ import (
 	"stepback/history/redact"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
-	"stepback/runtime/asl"
 )
 
 // Subject is a run to write about. Without redaction, Shown is Whole.
@@ -71,14 +70,13 @@ func (s Subject) errorName(name string) string {
 }
 
 func (s Subject) prospect() analysis.Prospect {
-	p := s.maskedProspect(analysis.JudgeRedrive(s.Whole, runtime.Config{}, s.Today))
+	p := analysis.JudgeRedrive(s.Whole, runtime.Config{}, s.Today)
+	p.Error = s.errorName(p.Error)
 	if p.Plan == nil || !s.isRedacted() {
 		return p
 	}
 	for i, step := range p.Plan.Steps {
-		if step.Kind != analysis.RefusedChildren && step.Kind != analysis.RedrivenTooOften {
-			p.Plan.Steps[i].Error = s.errorName(step.Error)
-		}
+		p.Plan.Steps[i].Error = s.errorName(step.Error)
 	}
 	for i, warning := range p.Plan.Warnings {
 		if warning.Name != "" {
@@ -86,17 +84,4 @@ func (s Subject) prospect() analysis.Prospect {
 		}
 	}
 	return p
-}
-
-func (s Subject) maskedProspect(p analysis.Prospect) analysis.Prospect {
-	if p.Grounds != analysis.AWSRefuses {
-		p.Error = s.errorName(p.Error)
-	}
-	return p
-}
-
-// machineOf is nil if the run has no definition that compiles.
-func machineOf(run *history.Run) *asl.Machine {
-	machine, _ := asl.FromValue(run.Definition, run.Workflow)
-	return machine
 }

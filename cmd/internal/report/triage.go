@@ -85,7 +85,8 @@ func (d *Document) group(m Many, g *triage.Group, example Subject) error {
 	facts := []Fact{{Name: "Runs", Value: strconv.Itoa(len(g.Runs))}, {Name: "Ended", Value: when}, {Name: "Inputs", Value: wording.SharedInputs(g)}}
 	verdicts := g.Verdicts()
 	for _, v := range verdicts {
-		text := verdict(example.maskedProspect(v.Prospect))
+		v.Error = example.errorName(v.Error)
+		text := verdict(v.Prospect)
 		if len(verdicts) > 1 {
 			text = phrase.Count(v.Count, "run") + ", " + text
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
@@ -14,6 +15,7 @@ import (
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/memo"
 	"stepback/tui/internal/pane"
+	"stepback/tui/wording"
 )
 
 // Session is a debug session, with the answers that more than one component needs.
@@ -71,7 +73,7 @@ func (s *Session) Title() string {
 
 // AllWarnings are the program's and the session's, as sentences.
 func (s *Session) AllWarnings() (all []string) {
-	for _, list := range [][]string{s.warnings, s.Warnings()} {
+	for _, list := range [][]string{s.warnings, s.Warnings(), lists.Map(s.Misfits(), wording.Misfit)} {
 		for _, warning := range list {
 			all = append(all, draw.Sentence(warning))
 		}

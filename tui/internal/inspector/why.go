@@ -33,12 +33,12 @@ func (in *Pane) describeWhy(p *sections) {
 		p.failure(&history.Failure{Error: failure.Error}, "")
 	}
 	for _, misfit := range why.Misfits {
-		p.warn("! " + strings.TrimSuffix(draw.Sentence(misfit.String()), ".") + ". What follows is this definition's account, not the run's.")
+		p.warn("! " + strings.TrimSuffix(draw.Sentence(wording.Misfit(misfit)), ".") + ". What follows is this definition's account, not the run's.")
 	}
-	p.verdicts(why.Handlers)
+	p.decisions(wording.Handlers(why))
 	if len(why.Rules) > 0 {
 		p.part(pane.Heading("Rules"))
-		p.verdicts(why.Rules)
+		p.decisions(wording.Rules(why))
 	}
 	for _, stage := range why.Stages {
 		if stage.Problem != nil {
@@ -75,8 +75,8 @@ func (p *sections) assignInput(before []tracing.Stage) {
 	}
 }
 
-func (p *sections) verdicts(verdicts []analysis.Verdict) {
-	for _, v := range verdicts {
+func (p *sections) decisions(lines []wording.Decision) {
+	for _, v := range lines {
 		mark := pane.Span{Text: "✗ ", Style: theme.Faint}
 		if v.Holds {
 			mark = pane.Span{Text: "✓ ", Style: theme.Good}

@@ -1,46 +1,45 @@
-package analysis
+package wording
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
-	"stepback/runtime/service"
 	"stepback/runtime/tracing"
 )
 
-// Verdict is one line of a decision: a Choice rule, a retrier or a catcher.
-type Verdict struct {
+// Decision is one line of how a state decided: a Choice rule, a retrier or a catcher.
+type Decision struct {
 	Depth int
 	Text  string
 	Holds bool
 }
 
-// ruleVerdicts lists the rules that were tested, then those that were not, and the Default.
-func ruleVerdicts(state *asl.State, tested []tracing.Rule) (lines []Verdict) {
+// Rules lists the Choice rules that were tested, then those that were not, and the Default.
+func Rules(why analysis.Explanation) (lines []Decision) {
 	var last tracing.Rule
 	tried := 0
-	for _, rule := range tested {
-		if lines = append(lines, Verdict{rule.Depth, describeRule(rule), rule.Holds}); rule.Depth == 0 {
+	for _, rule := range why.Rules {
+		if lines = append(lines, Decision{rule.Depth, describeRule(rule), rule.Holds}); rule.Depth == 0 {
 			last, tried = rule, tried+1
 		}
 	}
 	if tried == 0 || last.Problem != nil {
 		return lines
 	}
-	for _, rule := range state.Choices[tried:] {
-		lines = append(lines, Verdict{Text: rule.String() + ": not tried → " + nameOf(rule.Next)})
+	for _, rule := range why.State.Choices[tried:] {
+		lines = append(lines, Decision{Text: rule.String() + ": not tried → " + nameOf(rule.Next)})
 	}
-	if state.Next != nil {
-		lines = append(lines, Verdict{Text: "Default → " + state.Next.Name, Holds: !last.Holds})
+	if next := why.State.Next; next != nil {
+		lines = append(lines, Decision{Text: "Default → " + next.Name, Holds: !last.Holds})
 	} else if !last.Holds {
-		lines = append(lines, Verdict{Text: "No rule matched, and there is no Default"})
+		lines = append(lines, Decision{Text: "No rule matched, and there is no Default"})
 	}
 	return lines
 }
@@ -78,60 +77,60 @@ func nameOf(state *asl.State) string {
 	return state.Name
 }
 
-// handlerVerdicts follows an error up from a visit until something handles it.
-func handlerVerdicts(f *runtime.Frame, trouble *runtime.Problem) (lines []Verdict) {
-	if trouble.Fatal {
-		return []Verdict{{Text: trouble.Error + " ends the execution: no Retry or Catch can match it"}}
+// Handlers lists the retriers and catchers that a visit's latest error met.
+func Handlers(why analysis.Explanation) (lines []Decision) {
+	switch {
+	case why.Error == nil:
+		return nil
+	case why.Error.Fatal:
+		return []Decision{{Text: why.Error.Error + " ends the execution: no Retry or Catch can match it"}}
+	case why.Error.Heartbeat:
+		lines = append(lines, Decision{Text: "No heartbeat came within HeartbeatSeconds"})
 	}
-	if trouble.Heartbeat {
-		lines = append(lines, Verdict{Text: "No heartbeat came within HeartbeatSeconds"})
-	}
-	for ; f != nil; f = f.Outer() {
-		if len(f.State.Retry)+len(f.State.Catch) == 0 {
-			lines = append(lines, Verdict{Text: fmt.Sprintf("No Retry or Catch on %q", f.State.Name)})
+	for _, h := range why.Handlers {
+		if len(h.State.Retry)+len(h.State.Catch) == 0 {
+			lines = append(lines, Decision{Text: fmt.Sprintf("No Retry or Catch on %q", h.State.Name)})
 			continue
 		}
-		own := ownHandlerVerdicts(f, trouble)
-		handled := own[len(own)-1].Holds
-		if lines = append(append(lines, Verdict{0, fmt.Sprintf("On %q", f.State.Name), handled}), own...); handled {
+		lines = append(lines, Decision{Text: fmt.Sprintf("On %q", h.State.Name), Holds: h.Handles()})
+		if lines = append(lines, ownHandlers(h, why.Error)...); h.Handles() {
 			return lines
 		}
 	}
-	return append(lines, Verdict{Text: "Nothing handles it, so the execution fails"})
+	return append(lines, Decision{Text: "Nothing handles it, so the execution fails"})
 }
 
-// ownHandlerVerdicts tries one state's retriers and catchers. The last verdict holds if one of them takes the error.
-func ownHandlerVerdicts(f *runtime.Frame, trouble *runtime.Problem) (lines []Verdict) {
+// ownHandlers lists one state's retriers and catchers, as far as they were tried.
+func ownHandlers(h analysis.Handling, trouble *runtime.Problem) (lines []Decision) {
 	say := func(holds bool, format string, args ...any) {
-		lines = append(lines, Verdict{1, fmt.Sprintf(format, args...), holds})
+		lines = append(lines, Decision{1, fmt.Sprintf(format, args...), holds})
 	}
-	for i, retrier := range f.State.Retry {
+	for i, retrier := range h.State.Retry {
 		name := fmt.Sprintf("Retry[%d] %s", i, strings.Join(retrier.Errors, ", "))
-		if !trouble.Matches(retrier.Errors) {
+		if i != h.Retrier {
 			say(false, "%s: %s", name, whyNoMatch(trouble, retrier.Errors))
 			continue
 		}
-		used, wait := f.Retries(i)
-		if used >= retrier.MaxAttempts {
-			say(false, "%s matched, used up: %d of %d", name, used, retrier.MaxAttempts)
+		if !h.Retries() {
+			say(false, "%s matched, used up: %d of %d", name, h.Used, retrier.MaxAttempts)
 			break
 		}
-		delay := (time.Duration(min(wait, service.StandardLifetime)) * time.Millisecond).String()
+		delay := h.Wait.String()
 		if retrier.Jitter {
 			delay = "up to " + delay + " (jitter)"
 		}
-		say(true, "%s matched: retry %d of %d in %s, then %d left", name, used+1, retrier.MaxAttempts, delay, retrier.MaxAttempts-used-1)
+		say(true, "%s matched: retry %d of %d in %s, then %d left", name, h.Used+1, retrier.MaxAttempts, delay, retrier.MaxAttempts-h.Used-1)
 		return lines
 	}
-	for i, catcher := range f.State.Catch {
+	for i, catcher := range h.State.Catch {
 		name := fmt.Sprintf("Catch[%d] %s", i, strings.Join(catcher.Errors, ", "))
-		if trouble.Matches(catcher.Errors) {
+		if i == h.Catcher {
 			say(true, "%s matched → %s", name, nameOf(catcher.Next))
 			return lines
 		}
 		say(false, "%s: %s", name, whyNoMatch(trouble, catcher.Errors))
 	}
-	if len(f.State.Catch) == 0 {
+	if len(h.State.Catch) == 0 {
 		say(false, "No Catch")
 	}
 	return lines
