@@ -26,6 +26,10 @@ type Call struct {
 	Timeout time.Duration    // 0 if the Task sets none
 	Real    bool             // the Worker takes it
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
+	// HasWorker and HasMocks say that the run has such sources of answers, though they may not take this call.
+	HasWorker, HasMocks bool
+	// RefusesFake is set with WasReal in a rerun: a made-up answer would pass for a fix of that code.
+	RefusesFake bool
 	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
 	Callers []string
 	// Completion is the answer that came for the call while it was parked, or nil.
@@ -36,7 +40,9 @@ type Call struct {
 
 func (c *Call) Error() string {
 	why := ""
-	if c.WasReal {
+	if c.RefusesFake {
+		why = " (real code answered it in the saved run, so made-up data does not stand in)"
+	} else if c.WasReal {
 		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
 	}
 	return fmt.Sprintf("the Task %q%s has no answer%s", c.State.Name, c.Items.Label(), why)
@@ -176,6 +182,9 @@ func (c *attempt) inFlight() bool { return c.started != 0 && !c.overdue }
 // describeCall fills in what only a call that leaves the interpreter needs.
 func (v *visit) describeCall() {
 	v.call.Items, v.call.Token = v.thread.items(), cmp.Or(v.call.Token, v.token())
+	c := &v.thread.process.x.config
+	v.call.HasWorker, v.call.HasMocks = c.Worker != nil, c.Mocks != nil && !c.inherited.mocks
+	v.call.RefusesFake = v.call.WasReal && v.thread.process.recording.IsRerun()
 }
 
 // answerer is the source of an answer that is given from outside.

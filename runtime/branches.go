@@ -71,6 +71,7 @@ func (v *visit) fanOut(e *env) *Problem {
 	started := history.Event{Type: history.ParallelStateStarted}
 	if v.state.Type == asl.Map {
 		started = history.Event{Type: history.MapStateStarted, Number: len(f.items)}
+		v.thread.process.x.faults.NoteSize(v.state, len(f.items))
 	}
 	v.thread.emit(&started)
 	v.launch(v.thread.last)

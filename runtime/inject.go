@@ -13,6 +13,9 @@ import (
 // Faults are those that can still strike, each with the Times that it has left.
 func (x *Execution) Faults() []fault.Fault { return slices.Clone(x.faults.Live) }
 
+// ShortMap is the size of a Map that has too few items for a fault to strike, or nil.
+func (x *Execution) ShortMap(f fault.Fault) *fault.Size { return x.faults.ShortMap(f) }
+
 // fault is the failure to inject at this stage of the visit, or nil.
 // That of a Map Run's stage is noted, since no event tells it from a real one.
 func (v *visit) fault(stage string) *history.Failure {

@@ -147,6 +147,7 @@ func (t *thread) loadMapRun() {
 		m.fail(trouble)
 		return
 	}
+	t.process.x.faults.NoteSize(t.visit.state, m.record.Items.Total)
 	t.noteDeparture(m.opened, t.visit.recorded.CompareItems(t.visit.attempts-1, m.record.Len()))
 	if p := t.process; p.recording.IsRerun() {
 		p.x.rerun.RenameChildren(m.record, t.visit.recorded.MapRun(t.visit.attempts-1))

@@ -50,7 +50,7 @@ func (x *Execution) madeUp() mock.MadeUp {
 // fakeReply is the made-up answer to the visit's call, or nil.
 func (v *visit) fakeReply() *reply {
 	x := v.thread.process.x
-	if !x.madeUp().Has(v.state) || !v.mayStandIn(x.config.inherited.fake, history.FromRecording) {
+	if !v.mayStandIn(x.config.inherited.fake, history.FromRecording) || !x.madeUp().Has(v.state) {
 		return nil
 	}
 	answer := x.madeUp().Answer(v.state)

@@ -31,7 +31,7 @@ func TestStepOverGoesOnToTheNextIteration(t *testing.T) {
 }
 
 func TestFaultsThatNeverStruckAreTold(t *testing.T) {
-	begin(t, shop(), Options{}).do(":fail Charge card,item=7", ":slow Load cart,seconds=1", "c").sees("SUCCEEDED", "1 fault never struck", "item=7")
+	begin(t, shop(), Options{}).do(":fail Charge card#7", ":slow Load cart,seconds=1", "c").sees("SUCCEEDED", "1 fault never struck", "item=7", "has 3 items")
 	begin(t, shop(), Options{}).do(declined, "c").sees("FAILED", "not never struck")
 	// The fork keeps the events in which the first fault struck.
 	begin(t, configOf(twoTasks, "{}"), Options{}).do(":slow Bill,seconds=5", "c", ":fail Email", "c").sees("FAILED", "not never struck")

@@ -81,7 +81,11 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	report, err := explore.Explore(ctx, o)
 	line.clear()
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
-		return fmt.Errorf("the Task %q has no answer: give it one with --mocks FILE, which `stepback mocks` writes, or pass --fake or --stub%s", call.State.Name, nestedAdvice(call))
+		cure := "give it one with --mocks FILE, which `stepback mocks` writes"
+		if call.HasMocks {
+			cure = "add it to the mock file's test case"
+		}
+		return fmt.Errorf("the Task %q has no answer: %s, or pass --fake or --stub%s", call.State.Name, cure, nestedAdvice(call))
 	}
 	if err == nil {
 		err = f.print(report)
@@ -94,7 +98,7 @@ func (f *exploreFlags) explore(ctx context.Context, path string) error {
 	case len(report.Trials) > 0:
 		return nil
 	case slices.ContainsFunc(setup.Definition.States, func(s *asl.State) bool { return s.Type == asl.Task }):
-		return fmt.Errorf("no failure could be tried, since the run calls no Task (%s): mend the definition, or give an --input that reaches one", payload.Printable(report.Baseline.Outcome))
+		return fmt.Errorf("no failure could be tried, since the run calls no Task (%s): mend the definition, or give it an input that reaches one", payload.Printable(report.Baseline.Outcome))
 	}
 	return errors.New("no failure could be tried, since the machine has no Task")
 }
@@ -122,7 +126,7 @@ func chooseInput(ctx context.Context, setup *app.Setup, o *explore.Options) payl
 
 func (f *exploreFlags) print(report *explore.Report) error {
 	if !f.asJSON {
-		_, err := fmt.Fprint(stdout, report)
+		_, err := fmt.Fprint(stdout, report.Text(terminalWidth()))
 		return err
 	}
 	var text strings.Builder

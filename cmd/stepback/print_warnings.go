@@ -71,7 +71,11 @@ func warnOfIdleFlags(spec app.Spec, x *runtime.Execution, calledBefore map[strin
 		if len(fault.Items) > 0 {
 			what += " with that item (the first is 0)"
 		}
-		warn(fmt.Sprintf("%s %s never struck: the run did not reach %s, or another fault came first", flag, phrase.ShellWord(fault.String()), what))
+		why := "the run did not reach " + what + ", or another fault came first"
+		if size := x.ShortMap(fault); size != nil {
+			why = size.String()
+		}
+		warn(fmt.Sprintf("%s %s never struck: %s", flag, phrase.ShellWord(fault.String()), why))
 	}
 	for _, state := range x.Unanswered() {
 		warn(wording.NoCallback(state))

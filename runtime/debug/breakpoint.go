@@ -165,7 +165,7 @@ func (bs *Breakpoints) cutState(spec string, b *Breakpoint) (rest string) {
 	for _, name := range bs.session.States() {
 		for _, quote := range [...]string{"", `"`, `'`} {
 			after, ok := strings.CutPrefix(spec, quote+name+quote)
-			whole := after == "" || after == " if" || strings.HasPrefix(after, " if ") || strings.HasPrefix(after, " #")
+			whole := after == "" || after == " if" || strings.HasPrefix(after, " if ") || strings.HasPrefix(strings.TrimPrefix(after, " "), "#")
 			if ok && whole && len(name) > len(b.State) {
 				b.State, rest = name, after
 			}

@@ -49,7 +49,11 @@ func (s *Session) Unstruck() (specs []string) {
 		return nil
 	}
 	for _, f := range slices.DeleteFunc(s.fork.execution.Faults(), fault.Fault.Struck) {
-		specs = append(specs, f.String())
+		spec := f.String()
+		if size := s.fork.execution.ShortMap(f); size != nil {
+			spec += " (" + size.String() + ")"
+		}
+		specs = append(specs, spec)
 	}
 	if state := s.fork.execution.Config().CrashAt; state != "" {
 		specs = append(specs, "the crash after "+state)

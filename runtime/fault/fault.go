@@ -48,12 +48,7 @@ func (f Fault) Check(machine *asl.Machine) error {
 	if state == nil {
 		return machine.UnknownState(f.State)
 	}
-	maps := 0
-	for outer := state.Scope.Parent; outer != nil; outer = outer.Scope.Parent {
-		if outer.Type == asl.Map {
-			maps++
-		}
-	}
+	maps := len(MapsAround(state))
 	switch options := cmp.Or(state.Map, &asl.MapOptions{}); {
 	case len(f.Items) > 0 && maps == 0:
 		return fmt.Errorf("item=%s: %q is not inside a Map; name a state of the Map's processor", f.Items.String(), f.State)

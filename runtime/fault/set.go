@@ -43,6 +43,7 @@ type ItemRange struct{ First, Count int }
 type Set struct {
 	Given []Fault // as they were given, spent or not
 	Live  []Fault // those that can still strike, each with the Times that it has left
+	sizes []Size  // of the Maps, in the order in which they first began
 }
 
 // Add puts a fault last, or before any that would always strike in its place.

@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
 	"stepback/history/payload"
+	"stepback/history/phrase"
 	"stepback/history/remedy"
 	"stepback/runtime"
 	"stepback/runtime/asl"
@@ -40,7 +42,7 @@ var remedies = map[remedy.Kind]string{
 }
 
 // callbackAdvice follows the news that a token was not answered.
-const callbackAdvice = ". What its code returns does not complete it; if the code needs longer, pass --callback-wait 5m"
+const callbackAdvice = ". What its code returns does not complete it; if the code needs longer, raise --callback-wait"
 
 // NoCallback says why a Task with real code timed out.
 func NoCallback(state string) string {
@@ -56,7 +58,7 @@ func Error(err error) string {
 		return err.Error() + strings.ReplaceAll(remedies[e.Kind], "{subject}", e.Subject)
 	}
 	if call, ok := errors.AsType[*runtime.Call](err); ok {
-		return err.Error() + ": give it one with " + waysToAnswer(call.State.Resource) + ", or pass --fake or --stub"
+		return err.Error() + ": " + WaysToAnswer(call)
 	}
 	if errors.As(err, new(*drive.Waiting)) {
 		return err.Error() + callbackAdvice
@@ -69,14 +71,23 @@ func Error(err error) string {
 	return err.Error()
 }
 
-func waysToAnswer(resource asl.Resource) string {
-	switch {
-	case resource.Kind == asl.Function || integration.InvokesLambda(resource):
-		return "--handlers, --mocks FILE, --exec 'STATE=COMMAND' or --lambda-endpoint URL"
-	case integration.StartsExecution(resource):
-		return "--machine NAME=FILE, --mocks FILE or --exec 'STATE=COMMAND'"
+// WaysToAnswer lists the flags that would answer a call, without those that the run has and that did not.
+func WaysToAnswer(call *runtime.Call) string {
+	resource, lead := call.State.Resource, "give it one with "
+	ways := []string{"--mocks FILE", "--exec " + phrase.ShellWord(call.State.Name+"=COMMAND")}
+	if call.HasMocks {
+		lead, ways = "add it to the mock file's test case, or "+lead, ways[1:]
 	}
-	return "--mocks FILE or --exec 'STATE=COMMAND'"
+	switch {
+	case integration.StartsExecution(resource):
+		ways = slices.Insert(ways, 0, "--machine NAME=FILE")
+	case !call.HasWorker && (resource.Kind == asl.Function || integration.InvokesLambda(resource)):
+		ways = append(slices.Insert(ways, 0, "--handlers"), "--lambda-endpoint URL")
+	}
+	if !call.RefusesFake {
+		ways = append(ways, "--fake")
+	}
+	return lead + strings.Join(ways, ", ") + " or --stub"
 }
 
 func settings(keys asl.Undecided) string {

@@ -163,9 +163,15 @@ func (s *Setup) machines() (machines []*asl.Machine) {
 func (s *Setup) hasOneMachine() bool { return s.Config.Machine != nil && len(s.machines()) == 1 }
 
 func (s *Setup) parseFaults(setting string, specs []string, parse func(string) (fault.Fault, error)) (faults []fault.Fault, err error) {
+	var names []string
+	for _, machine := range s.machines() {
+		for _, state := range machine.States {
+			names = append(names, state.Name)
+		}
+	}
 	for _, spec := range specs {
 		parsed, err := parse(spec)
-		if err == nil && s.hasOneMachine() {
+		if parsed = parsed.Among(names); err == nil && s.hasOneMachine() {
 			err = parsed.Check(s.Config.Machine)
 		}
 		if err != nil {

@@ -154,7 +154,7 @@ func (s *search) overallNotes() []Finding {
 			reached[state] = true
 		}
 		for _, state := range r.stubs {
-			unanswered[state] = !s.Config.Stub
+			unanswered[state] = !s.Config.Stub && s.Config.Fake == nil
 		}
 	}
 	var notes []Finding

@@ -21,7 +21,7 @@ type Report struct {
 type Trial struct {
 	State string `json:"state,omitempty"`
 	Item  string `json:"item,omitempty"`
-	// Injected is the error, which strikes once or for good.
+	// Injected is the error, which strikes once or on every try.
 	Injected string `json:"injected,omitempty"`
 	Once     bool   `json:"once"`
 	// After names the failures that lead to a handler's Task.
@@ -34,6 +34,8 @@ type Trial struct {
 	Redrive *Redrive       `json:"redrive,omitempty"`
 	MadeUp  []string       `json:"madeUp"`
 	Command string         `json:"command"`
+
+	unended bool // it never ends, or was not taken to its end
 }
 
 // Redrive is what a redrive does once the injected failure is over.

@@ -172,6 +172,7 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	case row.Status == history.Succeeded && r.retried && r.parent != nil:
 		row.Outcome += " on a retry"
 	}
+	row.unended = r.bound != ""
 	isNew := func(handler string) bool { return r.parent == nil || !slices.Contains(r.parent.handlers, handler) }
 	if at := slices.IndexFunc(r.handlers, isNew); at >= 0 {
 		row.Outcome = "caught → " + r.handlers[at] + "; " + strings.TrimSuffix(row.Outcome, " on a retry")

@@ -17,13 +17,21 @@ type route struct {
 	via    map[*asl.State]asl.Edge // the first way out of each state on it
 	throws map[*asl.State]string   // the error of each Task that fails
 	arrays bool                    // see shape.Study.Arrays
+	items  map[*asl.State]int      // see shape.Study.Items
+	sizes  map[string]int          // see shape.Study.Sizes
 }
 
 func newRoute() route {
-	return route{via: map[*asl.State]asl.Edge{}, throws: map[*asl.State]string{}}
+	return route{via: map[*asl.State]asl.Edge{}, throws: map[*asl.State]string{}, items: map[*asl.State]int{}, sizes: map[string]int{}}
 }
 
-func (r route) clone() route { return route{maps.Clone(r.via), maps.Clone(r.throws), r.arrays} }
+func (r route) clone() route {
+	return route{maps.Clone(r.via), maps.Clone(r.throws), r.arrays, maps.Clone(r.items), maps.Clone(r.sizes)}
+}
+
+func (r route) hasCatcher() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.via)), func(edge asl.Edge) bool { return edge.Kind == asl.CatchEdge })
+}
 
 // leadTo adds the way from the start to a state, through as few catchers as can be.
 func (r route) leadTo(target *asl.State) {

@@ -54,12 +54,17 @@ type search struct {
 }
 
 // Happy is data with which a run succeeds, or else that with which it gets furthest on its way there.
-// Real code is not run to find out, and injected failures are left aside.
+// Real code is not run to find out, and injected faults are left aside, but the data leads to where they strike.
 func Happy(ctx context.Context, c runtime.Config) *Data {
-	c = probe.ReadOnly(c)
+	c, faults := probe.ReadOnly(c), c.Faults
 	c.Worker, c.Faults, c.CrashAt, c.From = nil, nil, "", nil
 	s := &search{ctx: ctx, config: c, ways: ways{}, tried: map[string]*trial{}}
-	best := s.try(newRoute())
+	return s.reaching(s.throughLoops(s.from(newRoute())), faults).Data
+}
+
+// from is the best trial among a route and its detours.
+func (s *search) from(first route) *trial {
+	best := s.try(first)
 	for open := []*trial{best}; len(open) > 0 && !isClean(best) && s.mayGoOn(); {
 		from := open[0]
 		open = open[1:]
@@ -76,7 +81,7 @@ func Happy(ctx context.Context, c runtime.Config) *Data {
 			}
 		}
 	}
-	return s.throughLoops(best).Data
+	return best
 }
 
 func isClean(t *trial) bool { return t.Succeeds && t.handled <= len(t.Failures) }

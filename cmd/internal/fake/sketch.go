@@ -46,7 +46,8 @@ func newSketch(c runtime.Config, r route, known ways, placeholders map[string]*s
 		route: r, Study: shape.NewStudy(c.Seed, c.StartTime), config: c, ways: known,
 		results: map[*asl.State]*shape.Shape{}, causes: map[*asl.State]*shape.Shape{}, visits: map[*asl.State]int{}, nested: map[*asl.Machine]bool{},
 	}
-	if s.Arrays, s.Placeholders = r.arrays, placeholders; !c.Input.IsZero() {
+	s.Arrays, s.Items, s.Sizes, s.Placeholders = r.arrays, r.items, r.sizes, placeholders
+	if !c.Input.IsZero() {
 		s.input = shape.Constant(c.Input.Value())
 	} else {
 		s.input = shape.Like("", payload.NewObject())
@@ -86,6 +87,7 @@ func (s *sketch) visit(state *asl.State, frame shape.Frame, before []asl.Edge) (
 	if state.Map != nil && state.Map.Reader != nil {
 		s.results[state] = cmp.Or(s.results[state], readerItems(state))
 		item = s.results[state].Element()
+		s.Lengthen(state, s.results[state])
 	}
 	v, isFirst := shape.Enter(state, frame, item), s.visits[state] == 1
 	var taken asl.Edge // the end

@@ -177,6 +177,9 @@ func (st *Study) length(s *Shape) *Shape {
 	case s.size == nil:
 		return unknown(s)
 	case s.size.isFree() && s.size.tests == nil:
+		if n := st.Sizes[s.size.place]; n > 0 {
+			s.size.usual = payload.Int(n)
+		}
 		s.size.tests = []test{{passes: func(v payload.Value) bool {
 			n, whole := wholeNumber(v)
 			return whole && n >= 0 && n <= mostItems

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stepback/history/payload"
+	"stepback/runtime/asl"
 )
 
 // Study gathers what one way through a machine asks of its data. What is asked first comes first:
@@ -14,6 +15,10 @@ type Study struct {
 	Aside bool
 	// Arrays takes whatever JSONata maps over for an array, even where its name is no plural.
 	Arrays bool
+	// Items are the fewest that some Maps are to have.
+	Items map[*asl.State]int
+	// Sizes are the lengths that this gives to arrays, by their places. A later study begins with them, before a Choice can pin another.
+	Sizes map[string]int
 	// Placeholders are the values to make up for a definition's ${placeholders}.
 	Placeholders map[string]*Shape
 	// Work counts the steps taken so far.

@@ -115,7 +115,7 @@ func (v *Visit) iteration(read *Shape) *Shape {
 	v.read(payload.Int(1), options.MaxConcurrency, options.ToleratedCount, options.ToleratedPercentage)
 	if v.current = read; options.Reader != nil {
 		v.readLocation(options.Reader.Parameters)
-		v.read(payload.Int(exampleItems), options.Reader.MaxItems)
+		v.read(payload.Int(max(exampleItems, v.Items[v.state])), options.Reader.MaxItems)
 	} else if items := v.evalAs(options.Items, v.input, true); options.Distributed && items.keys != nil && (items.isObject || !items.open) {
 		v.current = unknown(items) // it takes an object too
 	} else {
@@ -154,7 +154,24 @@ func (v *Visit) takeItems(items *Shape) {
 	if items.sequence != nil && items.sequence.unwraps {
 		least = 1 // one item would not be an array
 	}
+	v.Lengthen(v.state, items)
 	v.prefer(v.isLonger(items, least))
+}
+
+// Lengthen gives a Map's array as many items as the study's Items ask for.
+func (st *Study) Lengthen(state *asl.State, array *Shape) {
+	want := st.Items[state]
+	if want == 0 {
+		return
+	}
+	size := st.length(array)
+	for size.fork != nil {
+		size = size.fork.then
+	}
+	if size.isFree() && want > exampleItems {
+		st.Sizes[size.place] = max(st.Sizes[size.place], want)
+	}
+	st.steer(st.isLonger(array, want-1), true)
 }
 
 // readLocation reads the arguments of an ItemReader or a ResultWriter.

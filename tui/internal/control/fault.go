@@ -17,7 +17,7 @@ import (
 func (c *Controller) Inject(fault fault.Fault, err error) error {
 	before := c.Session.ForkCount()
 	c.Jobs.Announce("Forking…")
-	if err == nil {
+	if fault = fault.Among(c.Session.States()); err == nil {
 		err = c.Session.Inject(fault)
 	}
 	if err != nil {

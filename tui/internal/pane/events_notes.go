@@ -94,7 +94,8 @@ func (p *Events) words(a noteRow) string {
 	if note.Failure != nil && text == "" {
 		text = strings.TrimSuffix(note.Failure.Error+": "+note.Failure.Cause, ": ")
 	}
-	switch {
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " | ") // a row is one line
+	switch text = strings.ReplaceAll(text, "\t", " "); {
 	case note.Kind == history.NoteAbandoned && !a.end:
 		return state + " is abandoned, and its worker still runs"
 	case note.Kind == history.NoteAbandoned:
