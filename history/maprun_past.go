@@ -69,6 +69,19 @@ func (p *MapRunPast) Changes(when time.Time) (last, next time.Time) {
 	return last, next
 }
 
+// Failures is Changes for the children's failures and timeouts alone.
+func (p *MapRunPast) Failures(when time.Time) (last, next time.Time) {
+	times := p.children.Failures()
+	passed, _ := slices.BinarySearch(times, when.UnixMilli()+1)
+	if passed > 0 {
+		last = time.UnixMilli(times[passed-1])
+	}
+	if passed < len(times) {
+		next = time.UnixMilli(times[passed])
+	}
+	return last, next
+}
+
 func turn(at time.Time, status Status) pack.Turn {
 	return pack.Turn{At: at.UnixMilli(), Status: status.code()}
 }

@@ -93,6 +93,17 @@ func TestPendingRedriveDrainsAsItRuns(t *testing.T) {
 	j.do("c", ">").sees("Nothing has happened after this")
 }
 
+func TestChildrensFailuresAreMarked(t *testing.T) {
+	j := begin(t, mapRunOf("STANDARD", 6, 1, 3), Options{}).do(":fail Work,item=1", ":fail Work,item=4", "c", "m").sees("SUCCEEDED")
+	if strings.Count(j.timeline(), "×") != 2 {
+		t.Fatal(j.timeline())
+	}
+	j.do("(").sees("3 succeeded", "2 failed").do("(").sees("1 succeeded", "1 failed").do("(").sees("MapStateEntered")
+	j.do(")").sees("1 succeeded", "1 failed").do(")").sees("3 succeeded", "2 failed").do(")").sees("not PAST")
+	before, _, _ := strings.Cut(j.timeline(), "×")
+	j.pressAt(len([]rune(before))).sees("1 succeeded", "1 failed")
+}
+
 func TestOneMomentHasOneTime(t *testing.T) {
 	j := begin(t, mapRunOf("STANDARD", 4, 1, 3), Options{}).do("c", ":event 4", ">", ">", "2")
 	j.sees("t+5.20s", "Map, running for 5.20s")

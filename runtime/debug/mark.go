@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"stepback/history"
 	"stepback/history/timeline"
@@ -111,7 +112,8 @@ func (sc *Scrubber) SeekMark(backwards bool) error {
 	if !l.between().IsZero() {
 		at++ // the cursor's own event is behind it
 	}
-	for _, positions := range sc.Marks().Of {
+	marks := sc.Marks()
+	for _, positions := range marks.Of {
 		if i := sort.SearchInts(positions, at); i > 0 {
 			before = max(before, positions[i-1])
 		}
@@ -120,6 +122,7 @@ func (sc *Scrubber) SeekMark(backwards bool) error {
 		}
 	}
 	switch {
+	case backwards && sc.seekFailureBack(marks.Stretches, before), !backwards && sc.seekFailure(marks.Stretches, after):
 	case backwards && at <= l.firstStop():
 		return errAtStart
 	case backwards:
@@ -130,4 +133,37 @@ func (sc *Scrubber) SeekMark(backwards bool) error {
 		sc.session.Seek(after)
 	}
 	return nil
+}
+
+// seekFailure moves on to the next failure of a Map Run's child, if there is one before the mark at a position.
+func (sc *Scrubber) seekFailure(stretches []int, mark int) bool {
+	l, now := sc.session.level(), sc.session.Now()
+	for _, position := range stretches[sort.SearchInts(stretches, l.cursor):] {
+		if position >= mark && mark < l.last() {
+			break
+		}
+		when := slices.MaxFunc([]time.Time{now, l.run.Events[position].Time}, time.Time.Compare)
+		if _, next := sc.ChildFailures(position, when); !next.IsZero() {
+			sc.SeekMoment(position, next)
+			return true
+		}
+	}
+	return false
+}
+
+// seekFailureBack is seekFailure backwards.
+func (sc *Scrubber) seekFailureBack(stretches []int, mark int) bool {
+	now := sc.session.Now()
+	for _, position := range slices.Backward(stretches[:sort.SearchInts(stretches, sc.session.Cursor()+1)]) {
+		if position < mark {
+			break
+		}
+		_, to := sc.Gap(position)
+		when := slices.MinFunc([]time.Time{now, to}, time.Time.Compare).Add(-time.Millisecond)
+		if last, _ := sc.ChildFailures(position, when); !last.IsZero() {
+			sc.SeekMoment(position, last)
+			return true
+		}
+	}
+	return false
 }

@@ -137,13 +137,43 @@ func (sc *Scrubber) endOfGap() bool {
 
 // changes are those around a time among the children of the Map Runs that are at work after the cursor's event.
 func (sc *Scrubber) changes(when time.Time) (last, next time.Time) {
+	return sc.nearest(sc.session.Cursor(), func(index int) (_, _ time.Time) {
+		if past := sc.pastOf(index); past.known {
+			return past.Changes(when)
+		}
+		return
+	})
+}
+
+// ChildFailures are the last failure of a Map Run's child at or before a time, and the first after it.
+// Either is zero unless it is inside the Gap after a position.
+func (sc *Scrubber) ChildFailures(position int, when time.Time) (last, next time.Time) {
+	last, next = sc.nearest(position, func(index int) (_, _ time.Time) {
+		m := sc.session.Run().MapRuns[index]
+		if m.RedriveCount+m.Executions.Failed+m.Executions.TimedOut > 0 && sc.pastOf(index).known {
+			return sc.pastOf(index).Failures(when)
+		}
+		return
+	})
+	from, to := sc.Gap(position)
+	if !last.After(from) {
+		last = time.Time{}
+	}
+	if !next.Before(to) {
+		next = time.Time{}
+	}
+	return last, next
+}
+
+// nearest is the latest and the earliest of the times that the Map Runs at work after a position give.
+func (sc *Scrubber) nearest(position int, around func(index int) (last, next time.Time)) (last, next time.Time) {
 	l := sc.session.level()
-	e := &l.run.Events[l.cursor]
+	e := &l.run.Events[position]
 	for i, m := range l.run.MapRuns {
-		if m.Event > e.ID || m.Status != history.Running && !m.Stop.After(e.Time) || !sc.pastOf(i).known {
+		if m.Event > e.ID || m.Status != history.Running && !m.Stop.After(e.Time) {
 			continue
 		}
-		before, after := sc.pastOf(i).Changes(when)
+		before, after := around(i)
 		if before.After(last) {
 			last = before
 		}

@@ -53,9 +53,10 @@ type Past struct {
 	// Redriven says that a child which did not succeed may have more turns than its times show.
 	Redriven bool
 
-	now     Children
-	replays []replay // by block
-	shown   []*block
+	now      Children
+	replays  []replay // by block
+	shown    []*block
+	failures []int64 // nil until they are asked for
 }
 
 // replay is the past of one block.
@@ -63,6 +64,7 @@ type replay struct {
 	readAt      Counts   // the block's, when it was read
 	first, last int64    // the earliest start and the latest stop of its timed children
 	changes     []change // of its other children, in order of time
+	failures    []int64  // nil until they are asked for
 
 	pending     *block // the block before its first change, once that is asked for
 	then        *block // the block at the latest time that was asked for between its first change and its last
@@ -79,7 +81,7 @@ type change struct {
 
 // Read brings the past up to date with the children. It reports whether each one's turns end in the status that it has.
 func (p *Past) Read(now Children) bool {
-	p.now = now
+	p.now, p.failures = now, nil
 	p.replays = append(p.replays, make([]replay, len(now.blocks)-len(p.replays))...)
 	for at, b := range now.blocks {
 		if p.replays[at].readAt == b.executions && b.executions[Running] == 0 {
@@ -149,6 +151,40 @@ func (p *Past) At(when int64) (then Children, last, next int64) {
 		}
 	}
 	return Children{p.shown}, last, next
+}
+
+// Failures are the times at which children failed or timed out, in order and each once.
+func (p *Past) Failures() []int64 {
+	if p.failures != nil {
+		return p.failures
+	}
+	all := []int64{}
+	for at, b := range p.now.blocks {
+		r := &p.replays[at]
+		if r.failures == nil {
+			r.failures = p.failuresIn(b, r.changes)
+		}
+		all = append(all, r.failures...)
+	}
+	slices.Sort(all)
+	p.failures = slices.Compact(all)
+	return p.failures
+}
+
+func (p *Past) failuresIn(b *block, changes []change) []int64 {
+	times := []int64{}
+	for _, c := range changes {
+		if c.from == Running && (c.to == Failed || c.to == TimedOut) {
+			times = append(times, c.at)
+		}
+	}
+	for i := 0; i < len(b.entries) && b.executions[Failed]+b.executions[TimedOut] > 0; i++ {
+		if e := b.entries[i]; p.isTimed(e) && (e.outcome == Failed || e.outcome == TimedOut) {
+			times = append(times, b.origin+int64(e.stop))
+		}
+	}
+	slices.Sort(times)
+	return slices.Compact(times)
 }
 
 var allPending [BlockSize]Status

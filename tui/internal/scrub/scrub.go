@@ -29,16 +29,17 @@ var marks = [...]theme.Look{
 }
 
 var (
-	cursor  = theme.Look{Glyph: "█", Word: "the cursor; yellow in the past", Style: theme.Active}
-	behind  = theme.Look{Glyph: "━", Word: "events up to the cursor", Style: theme.Accent}
-	ahead   = theme.Look{Glyph: "─", Word: "events after it", Style: theme.Faint}
-	stretch = theme.Look{Glyph: "═", Word: "a Map Run's children at work", Style: theme.Accent}
-	goesOn  = theme.Look{Glyph: "┄", Word: "the run has not ended", Style: theme.Faint}
+	cursor      = theme.Look{Glyph: "█", Word: "the cursor; yellow in the past", Style: theme.Active}
+	behind      = theme.Look{Glyph: "━", Word: "events up to the cursor", Style: theme.Accent}
+	ahead       = theme.Look{Glyph: "─", Word: "events after it", Style: theme.Faint}
+	stretch     = theme.Look{Glyph: "═", Word: "a Map Run's children at work", Style: theme.Accent}
+	childFailed = theme.Look{Glyph: "×", Word: "one of those children failed", Style: theme.Bad}
+	goesOn      = theme.Look{Glyph: "┄", Word: "the run has not ended", Style: theme.Faint}
 )
 
 // Legend explains the timeline's glyphs.
 func Legend() []theme.Look {
-	return append([]theme.Look{cursor, behind, ahead, stretch, goesOn}, marks[:]...)
+	return append([]theme.Look{cursor, behind, ahead, stretch, childFailed, goesOn}, marks[:]...)
 }
 
 // Bar is the timeline of the run in view, at one width. It is valid until the session changes.
@@ -85,9 +86,14 @@ func (b *Bar) cursorCell() int {
 	if !s.InPast() {
 		return b.cells - 1
 	}
-	place := b.place(s.Cursor())
-	if from, to := s.Scrubber().Gap(s.Cursor()); to.After(from) {
-		place += b.stretchAfter(s.Cursor()) * float64(s.Now().Sub(from)) / float64(to.Sub(from))
+	return b.momentCell(s.Cursor(), s.Now())
+}
+
+// momentCell is the cell of a time in the past, from the event at a position to the next.
+func (b *Bar) momentCell(position int, when time.Time) int {
+	place := b.place(position)
+	if from, to := b.session.Scrubber().Gap(position); to.After(from) {
+		place += b.stretchAfter(position) * float64(when.Sub(from)) / float64(to.Sub(from))
 	}
 	return min(b.cell(place), b.cells-2) // only the present is at the very end
 }
@@ -102,9 +108,27 @@ func (b *Bar) eachCell(positions []int, visit func(cell, position int)) {
 }
 
 // eachMark visits the marks in sight. Of those in one cell, the one that wins comes last.
-func (b *Bar) eachMark(visit func(look theme.Look, cell, position int)) {
+// The time is zero unless the mark is between two events.
+func (b *Bar) eachMark(visit func(look theme.Look, cell, position int, when time.Time)) {
+	b.eachCell(b.marks.Stretches, func(_, position int) {
+		b.eachChildFailure(position, func(cell int, when time.Time) { visit(childFailed, cell, position, when) })
+	})
 	for kind := len(b.marks.Of) - 1; kind >= 0; kind-- {
-		b.eachCell(b.marks.Of[kind], func(cell, position int) { visit(marks[kind], cell, position) })
+		b.eachCell(b.marks.Of[kind], func(cell, position int) { visit(marks[kind], cell, position, time.Time{}) })
+	}
+}
+
+// eachChildFailure visits the first failure in each cell of the stretch after a position.
+func (b *Bar) eachChildFailure(position int, visit func(cell int, when time.Time)) {
+	scrubber := b.session.Scrubber()
+	from, to := scrubber.Gap(position)
+	for _, when := scrubber.ChildFailures(position, from); !when.IsZero(); _, when = scrubber.ChildFailures(position, when) {
+		cell := b.momentCell(position, when)
+		visit(cell, when)
+		inCell := sort.Search(int(to.Sub(when).Milliseconds()), func(ms int) bool {
+			return b.momentCell(position, when.Add(time.Duration(ms+1)*time.Millisecond)) > cell
+		})
+		when = when.Add(time.Duration(inCell) * time.Millisecond)
 	}
 }
 
@@ -121,7 +145,7 @@ func (b *Bar) View() string {
 	if b.session.InPast() {
 		here.Style = theme.Warning
 	}
-	b.eachMark(func(look theme.Look, cell, _ int) {
+	b.eachMark(func(look theme.Look, cell, _ int, _ time.Time) {
 		row[cell] = pane.Span{Text: look.Glyph, Style: look.Style.With(theme.Strong)}
 	})
 	if mark := row[at]; mark.Style&theme.Strong != 0 {
@@ -160,10 +184,10 @@ func (b *Bar) Holds(x int) bool { return x <= b.cells+openEnd-1 || b.label == 0 
 
 // Seek moves the cursor to a column: to its mark, if it has one.
 func (b *Bar) Seek(x int) {
-	s, marked := b.session, -1
-	b.eachMark(func(_ theme.Look, cell, position int) {
+	s, marked, moment := b.session, -1, time.Time{}
+	b.eachMark(func(_ theme.Look, cell, position int, when time.Time) {
 		if cell == x {
-			marked = position
+			marked, moment = position, when
 		}
 	})
 	place := float64(max(x, 0)) / float64(b.cells-1) * b.span
@@ -171,6 +195,8 @@ func (b *Bar) Seek(x int) {
 	switch into, room := place-b.place(position), b.stretchAfter(position); {
 	case x >= b.cells-1:
 		s.Seek(b.last)
+	case !moment.IsZero():
+		s.Scrubber().SeekMoment(marked, moment)
 	case marked >= 0:
 		s.Seek(marked)
 	case into < room:
