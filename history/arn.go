@@ -66,3 +66,12 @@ func ResourceName(text string) string {
 	arn, _ := ParseARN(text)
 	return cmp.Or(arn.Name(), text)
 }
+
+// AfterKind is what follows a kind of resource, such as "function", in a whole or partial ARN: "Charge:live" in
+// "123456789012:function:Charge:live". A text with no such part is returned as it is, and found is false.
+func AfterKind(text, kind string) (rest string, found bool) {
+	if _, rest, found = strings.Cut(text, ":"+kind+":"); found {
+		return rest, true
+	}
+	return text, false
+}

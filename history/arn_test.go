@@ -17,6 +17,11 @@ func TestParseARN(t *testing.T) {
 			t.Errorf("%s gave %q and %s, want %q", text, got, arn, want)
 		}
 	}
+	for text, want := range map[string]string{"arn:aws:lambda:r:1:function:f:live": "f:live", "1:function:f": "f", "f:live": "f:live"} {
+		if got, found := AfterKind(text, "function"); got != want || found != (text != want) {
+			t.Errorf("after the kind, %s has %q (%v), want %q", text, got, found, want)
+		}
+	}
 	for _, text := range []string{"", "Shop", "arn:aws:states:eu-west-1:1", "a:b:c:d:e:f:g"} {
 		if _, ok := ParseARN(text); ok || ResourceName(text) != text {
 			t.Errorf("%q was taken for an ARN", text)

@@ -22,7 +22,8 @@ import (
 
 func (m *mapRun) destination(e *env, arn string) (distmap.Folder, *Problem) {
 	bucket, _, prefix, trouble := e.location(m.visit.state.Map.Writer.Parameters, m.Input)
-	key := arn[strings.LastIndexByte(arn, ':')+1:] + "/"
+	parsed, _ := history.ParseARN(arn)
+	key := parsed.Execution() + "/"
 	if prefix != "" {
 		key = strings.TrimSuffix(prefix, "/") + "/" + key
 	}

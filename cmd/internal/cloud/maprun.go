@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
@@ -60,7 +59,7 @@ func (c *client) addMapRun(ctx context.Context, run *history.Run, m *history.Map
 	children, err := c.listChildren(ctx, m, executions.Total)
 	for _, child := range children {
 		arn := aws.ToString(child.ExecutionArn)
-		if strings.Contains(arn, ":express:") {
+		if parsed, _ := history.ParseARN(arn); parsed.Kind() == "express" {
 			m.Workflow = history.Express
 		}
 		m.AddRemote(arn, history.Child{

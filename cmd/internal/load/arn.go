@@ -3,6 +3,8 @@ package load
 import (
 	"cmp"
 	"strings"
+
+	"stepback/history"
 )
 
 // The region and account of the ARNs that are made here, unless the template or the command line gives others.
@@ -42,9 +44,7 @@ func nameOr(name *node, fallback string) string {
 // FunctionName takes a function's name, without its alias or version, out of an ARN, a name, or
 // a placeholder for one: ${Name}, ${Name.Arn} or ${aws_lambda_function.name.arn}.
 func FunctionName(function string) string {
-	if _, rest, isARN := strings.Cut(function, ":function:"); isARN {
-		function = rest
-	}
+	function, _ = history.AfterKind(function, "function")
 	if start, end := nextPlaceholder(function, 0); start == 0 && (end == len(function) || function[end] == ':') {
 		parts := strings.Split(function[2:end-1], ".")
 		return parts[max(len(parts)-2, 0)]

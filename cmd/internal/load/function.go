@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"stepback/history"
 )
 
 // Function is a Lambda function as a template declares it. Its paths are absolute.
@@ -63,9 +65,7 @@ func Functions(path, text string, set map[string]string) ([]Function, error) {
 
 // FunctionCalled finds the function that a Task's Resource or FunctionName stands for, or nil.
 func FunctionCalled(functions []Function, called string) *Function {
-	if _, rest, isARN := strings.Cut(called, ":function:"); isARN {
-		called = rest
-	}
+	called, _ = history.AfterKind(called, "function")
 	// A name may hold a placeholder, which FunctionName would take apart.
 	for _, wanted := range []string{called, FunctionName(called)} {
 		for i, f := range functions {

@@ -5,6 +5,7 @@ import (
 
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/integration"
 )
 
 // StartedMachine is the name by which --machine supplies the machine that a call starts, or "" if it starts none.
@@ -13,9 +14,6 @@ func StartedMachine(call *runtime.Call) string {
 	if resource.Service != "states" && resource.Service != "aws-sdk:sfn" || !strings.HasPrefix(resource.Action, "start") {
 		return ""
 	}
-	name := payload.StringOf(payload.Field(call.Input, "StateMachineArn"))
-	if _, rest, ok := strings.Cut(name, ":stateMachine:"); ok {
-		name, _, _ = strings.Cut(rest, ":")
-	}
+	name := integration.MachineName(payload.StringOf(payload.Field(call.Input, "StateMachineArn")))
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "${"), "}"), ".Arn")
 }
