@@ -101,7 +101,7 @@ type severalRuns string
 func (e severalRuns) Error() string { return string(e) }
 
 func runDetail(run *history.Run) string {
-	return fmt.Sprintf("%s, %s, %d events", run.Status(), timestamp(run.Events[0].Time), len(run.Events))
+	return fmt.Sprintf("%s, %s, %s", run.Status(), timestamp(run.Events[0].Time), phrase.Count(len(run.Events), "event"))
 }
 
 // signIn asks for an MFA code if the source is on AWS and the profile needs one.

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"stepback/cmd/internal/worker"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/spell"
@@ -119,7 +120,7 @@ func takes(count int, what string) cobra.PositionalArgs {
 		if len(args) == count {
 			return nil
 		}
-		return usageError(cmd, fmt.Errorf("%s takes %s, and was given %d arguments", cmd.Name(), what, len(args)))
+		return usageError(cmd, fmt.Errorf("%s takes %s, and was given %s", cmd.Name(), what, phrase.Count(len(args), "argument")))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"stepback/history/lists"
@@ -108,7 +109,7 @@ func (p *progress) update(line func() string) {
 	p.next = time.Now().Add(100 * time.Millisecond)
 	if term.IsTerminal(os.Stderr.Fd()) {
 		p.shown = true
-		fmt.Fprint(os.Stderr, "\r\x1b[K\x1b[?7l", payload.Printable(line()), "\x1b[?7h")
+		fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, ansi.ResetModeAutoWrap, payload.Printable(line()), ansi.SetModeAutoWrap)
 	}
 }
 
@@ -119,7 +120,7 @@ func readSoFar(done, total int) string { return fmt.Sprintf("%d of %d read", don
 func (p *progress) clear() {
 	if p.shown {
 		p.shown = false
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+		fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime/analysis"
 	"stepback/tui/wording"
 )
@@ -57,7 +58,7 @@ func sayError(w io.Writer, u analysis.Unwrapped) {
 	}
 	for i, frame := range u.Stack {
 		if hidden := len(u.Stack) - mostFrames; i == mostFrames/2 && hidden > 0 {
-			say(w, "         … %d more lines, which --json has", hidden)
+			say(w, "         … %s, which --json has", phrase.Count(hidden, "more line"))
 		} else if i < mostFrames/2 || i >= mostFrames/2+hidden {
 			say(w, "         %s", frame)
 		}

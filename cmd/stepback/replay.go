@@ -100,7 +100,7 @@ func (f *screenFlags) pickRun(ctx context.Context, source string, runs []*histor
 		return f.recording.choose(source, runs)
 	}
 	return pick(ctx, source, runs, func(run *history.Run) tui.Entry {
-		detail := fmt.Sprintf("%s, %s, %d events", outcomeOf(run), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), len(run.Events))
+		detail := fmt.Sprintf("%s, %s, %s", outcomeOf(run), run.Events[0].Time.UTC().Format("Jan 2 15:04:05Z"), phrase.Count(len(run.Events), "event"))
 		return tui.Entry{Group: "Executions", Name: run.Name, Detail: detail}
 	})
 }

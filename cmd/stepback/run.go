@@ -12,6 +12,7 @@ import (
 	"stepback/cmd/internal/app"
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/drive"
@@ -111,7 +112,7 @@ func progressOf(run *history.Run) string {
 		failed := counts.Failed + counts.TimedOut + counts.Aborted
 		return fmt.Sprintf("%s: %d of %d children ended, %d failed, %d running", record.State, counts.Succeeded+failed, counts.Total, failed, counts.Running)
 	}
-	return fmt.Sprintf("%d events, %s of simulated time", len(run.Events), elapsed(run.Events[0].Time, run.Last().Time))
+	return fmt.Sprintf("%s, %s of simulated time", phrase.Count(len(run.Events), "event"), elapsed(run.Events[0].Time, run.Last().Time))
 }
 
 // sayNotes prints a run's departures, crashes and handlers' logs. It skips the first known notes, which a redrive began with.

@@ -117,7 +117,7 @@ func whyOrigin(end *Origin, read spot) (c *RootCause, sure bool) {
 	case end.How == Given:
 		link := s.link(BadInput, s.node, 0).about(s)
 		link.Error = ""
-		return &RootCause{Unwrapped: Unwrapped{Message: link.reading()}, Chain: []Link{link}}, true
+		return &RootCause{Unwrapped: Unwrapped{Message: link.Reading()}, Chain: []Link{link}}, true
 	}
 	link := Link{Kind: SetValue, Place: end.Place}.about(read)
 	if visit != nil && (end.How == Written || end.How == Unmatched) && (s.sign() != noSign || read.sign() != noSign || s.part == InError || payload.Kind(read.value()) != "number") {
@@ -131,7 +131,7 @@ func whyOrigin(end *Origin, read spot) (c *RootCause, sure bool) {
 			return c.after(link), true
 		}
 	}
-	return &RootCause{Unwrapped: Unwrapped{Message: link.reading()}, Chain: []Link{link}}, false
+	return &RootCause{Unwrapped: Unwrapped{Message: link.Reading()}, Chain: []Link{link}}, false
 }
 
 // caughtAround are the links from the Map or Parallel that caught a visit's failure down to the visit.
@@ -144,8 +144,8 @@ func (l *level) caughtAround(visit *timeline.Node) []Link {
 	return nil
 }
 
-// reading says what the link's value is, in the form of a message.
-func (link Link) reading() string { return link.Path + " is " + cmp.Or(link.Value, "missing") }
+// Reading says what the link's value is, in the form of a message.
+func (link Link) Reading() string { return link.Path + " is " + cmp.Or(link.Value, "missing") }
 
 // badAnswer is the cause that ends at a part of an answer.
 func badAnswer(s spot) *RootCause {
@@ -161,7 +161,7 @@ func badAnswer(s spot) *RootCause {
 		u.Error = about.path.LastKey() + " " + strings.Trim(link.Value, `"`)
 	}
 	if u.Message == "" {
-		u.Message = link.reading()
+		u.Message = link.Reading()
 	}
 	if attempt := s.attempt(s.node); attempt != nil && found { // a synchronous Express call succeeds even if its execution fails
 		if inner := s.nested(attempt); inner != nil && endedBadly(inner.Run()) {
@@ -178,7 +178,7 @@ func badItem(item, used spot) *RootCause {
 	link := Link{Kind: BadItem, Place: item.place(item.node, item.position())}.about(used)
 	c := &RootCause{Chain: []Link{link}}
 	if link.Value != "" {
-		c.Message = link.reading()
+		c.Message = link.Reading()
 	}
 	c.restsOnCall(item)
 	return c

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"stepback/history/payload"
@@ -61,7 +60,11 @@ func (r *report) oneOf(n *node, values ...string) string {
 		return ""
 	}
 	meant := r.nearest(n.str(), values)
-	r.atValue(n, fmt.Sprintf("%s must be %s, not %s", n.name(), list(values, "or"), strings.TrimPrefix(describe(n.value), "the string ")), didYouMean(meant))
+	given := describe(n.value)
+	if text, isText := n.value.(payload.String); isText {
+		given = quote(clip(string(text), 40))
+	}
+	r.atValue(n, fmt.Sprintf("%s must be %s, not %s", n.name(), list(values, "or"), given), didYouMean(meant))
 	return meant
 }
 

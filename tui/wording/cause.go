@@ -38,19 +38,21 @@ func ErrorName(u analysis.Unwrapped) string {
 }
 
 // RootCause says on one line where and what the cause is.
-func RootCause(c *analysis.RootCause) string {
+func RootCause(c *analysis.RootCause) string { return Place(c.Place) + " " + whatHappened(c) }
+
+func whatHappened(c *analysis.RootCause) string {
 	switch last := c.Chain[len(c.Chain)-1]; c.Kind {
 	case analysis.Dropped, analysis.NeverSupplied, analysis.BadInput, analysis.BadItem, analysis.SetValue, analysis.Chose:
-		return Place(c.Place) + " " + Why(last)
+		return Why(last)
 	case analysis.Interrupted:
-		return strings.TrimSuffix(Place(c.Place)+" "+Why(last)+": "+c.Message, ": ")
+		return strings.TrimSuffix(Why(last)+": "+c.Message, ": ")
 	case analysis.BadAnswer:
-		if c.Message == last.Path+" is "+last.Value {
-			return Place(c.Place) + " " + Why(last)
+		if last.Value != "" && c.Message == last.Reading() { // the answer had no message of its own
+			return Why(last)
 		}
-		return Place(c.Place) + " returned " + Failure(c.Unwrapped)
+		return "returned " + Failure(c.Unwrapped)
 	}
-	return Place(c.Place) + " failed with " + cmp.Or(Failure(c.Unwrapped), "no error name or cause")
+	return "failed with " + cmp.Or(Failure(c.Unwrapped), "no error name or cause")
 }
 
 // Why says what a link's state did. It follows the state's name.

@@ -12,8 +12,10 @@ import (
 // ChildrenCause is the root cause of a group of a Map Run's children. It names no item, since each has its own.
 func ChildrenCause(g *triage.Group) string {
 	cause := g.Cause
-	cause.Items = nil
-	return strings.TrimPrefix(RootCause(&cause), "the execution ")
+	if cause.Items = nil; cause.State == "" && cause.Machine == "" {
+		return whatHappened(&cause)
+	}
+	return RootCause(&cause)
 }
 
 // ChildNumbers lists the first few of a group's children: "#3, #7, #9 and 12 more".

@@ -20,7 +20,7 @@ func (p Price) String() string { return p.Amount + " for " + p.Basis }
 
 // Cost gives the price as Standard, and then as Express.
 func Cost(c analysis.Cost) []Price {
-	standard := fmt.Sprintf("%d transitions", c.Transitions)
+	standard := phrase.Count(c.Transitions, "transition")
 	if c.HasExpressChildren {
 		standard += " and the Express children"
 	}

@@ -32,11 +32,7 @@ func MachineIn(file payload.Value, machine, testCase string) string {
 
 // Check runs a case, adds it to the coverage, and compares it with what is expected.
 func Check(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) Result {
-	r, _ := runCase(ctx, probe.ReadOnly(c), want, coverage)
-	if r.Breakage != nil && !want.admits(r.Breakage) {
-		line := fmt.Sprintf("the machine itself breaks, and no expectation says so: %s: %s", r.Breakage.Error, r.Breakage.Cause)
-		r.Ending, r.Differences = strings.TrimSuffix(r.Ending, ": "+r.Breakage.Cause), append(r.Differences, line)
-	}
+	r, _ := runCase(ctx, probe.ReadOnly(c), want, coverage, true)
 	return r
 }
 
@@ -45,14 +41,15 @@ func Record(ctx context.Context, c runtime.Config, was Expectation, coverage *Co
 	c = probe.ReadOnly(c)
 	real := newTape(c.Worker)
 	c.Worker = real
-	r, got := runCase(ctx, c, was, coverage)
+	r, got := runCase(ctx, c, was, coverage, false)
 	if got == nil {
 		return r, nil
 	}
 	return r, new(withWildcards(ctx, c, *got, real).cutTo(was))
 }
 
-func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage) (Result, *Expectation) {
+// runCase also counts it as a difference, if strict is set, that the machine itself breaks where no expectation says so.
+func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *Coverage, strict bool) (Result, *Expectation) {
 	r := Result{Checked: want.Checks()}
 	x, err := runtime.Start(c)
 	if err == nil {
@@ -74,10 +71,15 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 		got.Cause = &failure.Cause
 	}
 	r.Ending = strings.TrimSpace(string(run.Status()) + " " + failure.Error)
-	if failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict {
+	r.Differences, r.Breakage = append(want.unknownNames(c), want.Compare(got)...), probe.Breakage(run, &c)
+	explained := false
+	if strict && r.Breakage != nil && !want.admits(r.Breakage) {
+		r.Differences = append(r.Differences, fmt.Sprintf("the machine itself breaks, and no expectation says so: %s: %s", r.Breakage.Error, r.Breakage.Cause))
+		explained = r.Breakage.Cause == failure.Cause
+	}
+	if !explained && (failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict) {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.Differences, r.Breakage = append(want.unknownNames(c), want.Compare(got)...), probe.Breakage(run, &c)
 	r.MadeUp, r.SentUnchecked = run.MadeUp(), r.Checked && want.Sent == nil && len(got.Sent) > 0
 	return r, &got
 }
