@@ -185,7 +185,8 @@ func timestamp(v payload.Value) (time.Time, bool) {
 func (e *env) Examined(v payload.Value)    { e.watch.Examined(v) }
 func (e *env) Compared(a, b payload.Value) { e.watch.Compared(a, b) }
 
-// unlessUnknown passes on the outcome of the expression just evaluated, unless it rests on a placeholder and a Choice may rest on it.
+// unlessUnknown returns the outcome of the expression just evaluated. If that depends on an unfilled ${placeholder},
+// and failed or may decide a Choice, the run stops instead: going on could take a way that AWS would not.
 func (e *env) unlessUnknown(value payload.Value, trouble *Problem) (payload.Value, *Problem) {
 	if guessed := e.visit.guessed; guessed != nil && (e.watch.Needs != "" || outline.DrawsOnChange(payload.StringOf(e.expr.Source))) {
 		*guessed = true

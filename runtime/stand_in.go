@@ -57,8 +57,9 @@ func (v *visit) fakeReply() *reply {
 	return newReply(history.FromStub, v.call.received(Answer{Result: answer.Result, Failure: answer.Failure}))
 }
 
-// mayStandIn reports whether a source of answers may take the visit's call. One that is only inherited may not where
-// real code, or one of alsoReal, answered the saved run: a redrive without that code would turn its failure into a success.
+// mayStandIn reports whether a stub, a mock or the like may answer the visit's call. One that was given now always may.
+// One inherited from the saved run may not, if real code (or one of alsoReal) answered this Task there:
+// a redrive without that code would turn the Task's failure into a success.
 func (v *visit) mayStandIn(inherited bool, alsoReal ...history.Source) bool {
 	if !inherited {
 		return true

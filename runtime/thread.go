@@ -175,7 +175,7 @@ func (v *visit) leave(way exit) {
 	t.start()
 }
 
-// silently, in place of the id that abort events link to, stops a thread with no such events.
+// silently is the link to give stop when it must write no abort events.
 const silently = -1
 
 // stop ends the thread where it stands, with all that runs inside it.

@@ -93,7 +93,8 @@ func (t *Timeline) raised(visit *Node, cursor int) *history.Failure {
 	return unknownFailure
 }
 
-// raisedItself is the error that a visit has raised since its latest attempt began, and not in that attempt.
+// raisedItself is the error that the state itself has raised since its latest attempt began, such as in
+// a ResultPath. The attempt's own error does not count.
 func (t *Timeline) raisedItself(visit *Node, cursor int) *history.Failure {
 	since := max(visit.First(), t.redrivenAt(cursor))
 	if attempt := visit.ChildAt(cursor); attempt != nil {

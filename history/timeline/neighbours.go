@@ -23,7 +23,7 @@ func (n *Node) sibling(offset int) *Node {
 	return nil
 }
 
-// FailedBy is the innermost visit whose failure the node's failure is, as of the cursor. It is nil if the node has not failed.
+// FailedBy is the innermost visit whose error made the node fail, as of the cursor. It is nil if the node has not failed.
 func (n *Node) FailedBy(cursor int) *Node { return n.markAt(cursor).by }
 
 // HasFailed reports whether the node has failed or timed out as of the cursor.

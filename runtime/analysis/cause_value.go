@@ -76,7 +76,8 @@ func blame(end *Origin) int {
 	return 0
 }
 
-// pastEchoes follows a value back, and on through the Tasks that only returned the report of failure that an earlier one gave.
+// pastEchoes follows a value back to its origin. If that is a Task which only repeated an error that it was sent,
+// it goes on to the Task that first reported the error.
 func pastEchoes(s spot) *Origin {
 	origin := (&follower{narrow: suspectsOrAll}).follow(s)
 	for _, end := range origin.Ends() {

@@ -21,8 +21,8 @@ const (
 	MaybeBatches                  // as MaybeSelected, and the inputs were taken for batches because of their shape
 )
 
-// Items takes the inputs of some of the works apart again: out of their batches, and back through the ItemSelector.
-// Every work must have its input.
+// Items recovers the Map's items from the inputs of its iterations or children: it splits batches, and undoes the ItemSelector.
+// Each Work must have its input.
 func (m *MapItems) Items(works []Work) (items []payload.Value, form ItemForm) {
 	batched := m.state != nil && m.state.Map.Batcher != nil ||
 		m.state == nil && m.distributed && !slices.ContainsFunc(works, func(w Work) bool { return batchIn(w.Input.Value()) == nil })

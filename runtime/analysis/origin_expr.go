@@ -127,7 +127,8 @@ func isSelector(function string) bool {
 
 func isPlain(n *outline.Node) bool { return n.Filters == nil && n.Group == nil && n.Focus == "" }
 
-// reading resolves a node that begins by reading data. If the node is no more than that, it is whole, and the spots are those of p.
+// reading gives the spots that an expression reads, if it begins with a path or a variable. whole says that the
+// expression does nothing else, so that the spots are those from which the part p of its value was copied.
 func (f *flow) reading(x *asl.Expr, n *outline.Node, data source, p payload.Path) (from []spot, whole bool) {
 	steps := []*outline.Node{n}
 	switch n.Kind {

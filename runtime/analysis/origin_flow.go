@@ -62,7 +62,8 @@ func byDefinition(s spot) (move, bool) {
 	return f.move, len(f.from) > 0
 }
 
-// agree reports whether a copy can be of a value. A template gives null for an index past the end.
+// agree reports whether copied can be a copy of original. A missing original agrees with null,
+// which a template gives for an index past the end.
 func agree(original, copied payload.Value) bool {
 	return payload.Equal(payload.Opened(original), payload.Opened(copied)) || original == nil && copied == payload.Null{}
 }

@@ -93,8 +93,9 @@ func keepsMembers(missing, input spot) bool {
 	return wasObject && changed <= 1 && !slices.ContainsFunc(before.Keys(), func(key string) bool { return after.Get(key) == nil })
 }
 
-// match finds where in the candidates a spot's value, or the lack of one, was copied from. The largest value
-// around it that a candidate has too decides, from a depth down. Of several places, the likest path wins, and then the first.
+// match looks in the candidates for the place that a spot's value was copied from. It tries the largest value around the spot
+// first: for $.a.b, all of $, then $.a, then $.a.b, starting at depth. So it can also place a member that is missing.
+// Among equal values it takes the one whose path is most like the spot's, and then the first.
 func match(wanted spot, depth int, candidates []spot) (found spot, ok bool) {
 	for ; depth <= len(wanted.path); depth++ {
 		around, rest := wanted.path[:depth], wanted.path[depth:]

@@ -36,8 +36,8 @@ func (l *level) between() time.Time {
 	return l.moment
 }
 
-// InPast reports whether the cursor is behind the end of Run. A step of the interpreter may write a few events
-// beyond the furthest cursor that this was asked about, which does not count until the run has ended.
+// InPast reports whether the cursor is behind the end of Run. One step of the interpreter may write several events, so in a
+// live run the end is the furthest event that the cursor has reached. InPast itself keeps track of that.
 func (s *Session) InPast() bool {
 	l := s.level()
 	l.reached = max(l.reached, l.cursor)
@@ -135,7 +135,8 @@ func (sc *Scrubber) endOfGap() bool {
 	return last.After(from)
 }
 
-// changes are those around a time among the children of the Map Runs that are at work after the cursor's event.
+// changes gives the last time up to when, and the first after it, at which a child changed its status.
+// It looks at the Map Runs that are running after the cursor's event.
 func (sc *Scrubber) changes(when time.Time) (last, next time.Time) {
 	return sc.nearest(sc.session.Cursor(), func(index int) (_, _ time.Time) {
 		if past := sc.pastOf(index); past.known {

@@ -27,7 +27,7 @@ type Filler struct {
 // NewFiller adds what it assumes to a Rerun.
 func NewFiller(machine *asl.Machine, rerun *Rerun) Filler { return Filler{machine, rerun} }
 
-// from is now, with what recorded has at each place where a ${placeholder} could stand for it.
+// from returns now with its placeholders filled from recorded: "${Table}" becomes "orders" if recorded has that at the same place.
 func (f Filler) from(recorded, now payload.Value) payload.Value { return f.member("", recorded, now) }
 
 func (f Filler) member(key string, recorded, now payload.Value) payload.Value {

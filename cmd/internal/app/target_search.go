@@ -27,7 +27,8 @@ func (f foundMachine) name() string {
 	return cmp.Or(f.ID, f.file)
 }
 
-// projectMachines are those that the project file lists, which may be nil. If it lists none, or none of that name, they are all in its folder.
+// projectMachines are the machines that the project file lists. If it lists none that fits the name,
+// or project is nil, they are those found in the project's folder.
 func (s Spec) projectMachines(project *load.Project, name string) (all []foundMachine, err error) {
 	if project == nil {
 		return s.machinesAt(".", nil, nil)

@@ -96,7 +96,8 @@ func (e *Execution) Release() {
 	e.advance()
 }
 
-// An execution steps for one slice of time, and then queues for one of turns. That leaves a processor for requests.
+// An execution steps for one slice of time, and then waits for a place in turns. That has one place fewer
+// than there are processors, to leave one for requests.
 const slice = 2 * time.Millisecond
 
 var turns = make(chan struct{}, max(goruntime.GOMAXPROCS(0)-1, 1))

@@ -74,7 +74,8 @@ func (m *module) standsFor(v cty.Value) (string, bool) {
 	return name, only && m.unknowns[name] != nil
 }
 
-// needsOf is the names on which a value's placeholders rest, or nil. It counts the value against the limits, which HCL lacks.
+// needsOf lists the unknown names that a value's placeholders depend on. It also charges the
+// value's size to our limits, since HCL has none.
 func (m *module) needsOf(v cty.Value) (needs []string) {
 	defer m.enter()()
 	switch {

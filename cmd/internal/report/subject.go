@@ -30,7 +30,8 @@ func (s Subject) cause() *analysis.RootCause {
 	return s.masked(whole, analysis.RootCauseOf(s.Shown, nil))
 }
 
-// masked is the cause that the redacted run shows, if that is the true one, and else the true one without its data.
+// masked gives a root cause that is safe to show. That is the redacted run's, if it agrees with the whole
+// run's, and otherwise the whole run's with its values masked.
 func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
 	if shown != nil && shown.Error == whole.Error && slices.EqualFunc(whole.Chain, shown.Chain, func(a, b analysis.Link) bool { return a.Kind == b.Kind && a.Event == b.Event && a.Path == b.Path }) {
 		return shown

@@ -9,7 +9,8 @@ import (
 	"stepback/cmd/internal/load"
 )
 
-// An interpreter is asked about itself in the user's environment, which a version manager's shim needs and a handler does not get.
+// An interpreter is a Node.js or a Python on this computer. It is asked for these facts with the user's whole environment,
+// because the shim of a version manager such as pyenv needs that. Handlers get less.
 type interpreter struct {
 	path, version string
 	userBase      string   // where `pip install --user` puts packages

@@ -181,7 +181,7 @@ func (e *Execution) submit(call *runtime.Call, with runtime.Pickup) {
 	_ = e.Do(func(x *runtime.Execution) error { return x.PickUp(call.Token, with) }) // it may have been answered or stopped
 }
 
-// settle answers a call, or fails the execution if the call could not be made. A call that is over takes neither.
+// settle answers a call, or fails the execution if the call could not be made. It does nothing if the call has ended meanwhile.
 func (e *Execution) settle(call *runtime.Call, answer runtime.Answer, err error) {
 	_ = e.Do(func(x *runtime.Execution) error {
 		if err == nil {

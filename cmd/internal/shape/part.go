@@ -214,7 +214,8 @@ func (st *Study) collect(from, each, match *Shape, unwraps bool) *Shape {
 	return s
 }
 
-// decode is what a string holds, where encode writes that as text. usual is what it holds if nothing asks otherwise.
+// decode gives the shape of what a string holds, such as the JSON that States.StringToJson reads. by names the encoding,
+// and encode turns a value back into the string. usual is the value to use if nothing constrains it.
 func (st *Study) decode(s *Shape, by string, usual payload.Value, encode func(payload.Value) string) *Shape {
 	switch s = st.single(s); {
 	case s.fork != nil:

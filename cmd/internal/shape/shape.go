@@ -200,7 +200,8 @@ func (s *Shape) isArray() bool {
 	return s.element != nil || s.items != nil || payload.Kind(s.literal) == "array"
 }
 
-// holders are the shape, among s and those under it, that has a key, and one above that which can grow it. Either may be nil.
+// holders looks for a key in s and the shapes under it. has is the shape that has the key, and growing is the first
+// one met on the way to which the key could be added. Either may be nil.
 func (s *Shape) holders(key string) (has, growing *Shape) {
 	seen := map[*Shape]bool{}
 	for stack := []*Shape{s}; len(stack) > 0; {

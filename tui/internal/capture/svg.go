@@ -43,7 +43,8 @@ func SVG(lines []string, width int) string {
 	return out.String() + "</svg>\n"
 }
 
-// span is text that is drawn at once. Whatever may come from another font, with other widths, has one of its own.
+// span is one piece of text in the SVG. A character that may come from a fallback font gets a
+// span of its own, since its width may differ.
 type span struct {
 	column, cells int
 	text          string

@@ -13,7 +13,7 @@ import (
 	"stepback/tui/internal/theme"
 )
 
-// forkedBy says that an action has made the fork that is now in view, unless it gave an error, which it returns.
+// forkedBy tells the user that an action has made a fork. If the action failed, it only returns err.
 func (c *Controller) forkedBy(what string, err error) error {
 	if err == nil {
 		c.Views.Follow()

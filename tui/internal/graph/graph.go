@@ -46,7 +46,8 @@ func (g *Graph) top(f Frame) *asl.Scope { return cmp.Or(f.Scope, g.machine.Root)
 
 func (g *Graph) scene(f Frame) *scene { return newScene(f, g.machine, g.top(f), &g.memory) }
 
-// layout spends rows on traits and on air only if all of the graph is still in view. One column is kept for the cursor's mark.
+// layout chooses the roomiest layout that still fits the pane: with the states' traits spelled out, and with blank rows.
+// One column is kept for the cursor's mark.
 func (g *Graph) layout(f Frame) *layout {
 	key := layoutKey{scope: g.top(f), width: max(f.Width-1, 1), compact: g.compact}
 	if g.outlined {

@@ -24,7 +24,8 @@ const (
 	spinePull
 )
 
-// cargo says what a line stands for: one link, the links of a trunk up to a stage, or with neither, the way into its scope.
+// cargo says which transitions a line stands for: one link, or a trunk's links up to a stage.
+// With neither, it is the arrow into a scope.
 type cargo struct {
 	link  *link
 	trunk *trunk

@@ -87,7 +87,8 @@ func measureLabel(lines []string) extent {
 	return extent{min(width, 5), min(width, snug), width}.grown(2)
 }
 
-// unbroken splits a label where it may wrap and still read well: a condition at its spaces, an error's name at its humps too.
+// unbroken splits a label into pieces that are never wrapped: a condition at its spaces, and an
+// error's name also between the words of its camel case.
 func unbroken(label string) []string {
 	if strings.ContainsAny(label, `$"'=<>`) {
 		return strings.SplitAfter(label, " ")

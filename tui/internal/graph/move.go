@@ -43,7 +43,8 @@ func nearest(row []*box, x int) *box {
 	return slices.MinFunc(row, func(a, b *box) int { return abs(a.column()-x) - abs(b.column()-x) })
 }
 
-// onShelf is the body nearest to a column on the first shelf that has states, going from one shelf in a direction.
+// onShelf finds the branch nearest to column x, on the first shelf that has states, from shelf from in the direction step.
+// A shelf is one row of a Parallel's branches, where they do not all fit side by side.
 func (b *box) onShelf(from, step, x int) *body {
 	var best *body
 	distance := func(in *body) int { return (in.shelf-from)*step*unbounded/len(b.bodies) + abs(in.x+in.entry-x) }

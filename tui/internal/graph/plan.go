@@ -104,7 +104,8 @@ func (t *trunk) at(layer int) *item {
 	return t.points[layer-t.first]
 }
 
-// stage orders a trunk's links by how far along it they run, the farthest first. Each stretch carries the links up to some stage.
+// stage ranks a link of a trunk: the further it runs along the trunk, the lower. So the links on any
+// stretch of the trunk are those up to some stage.
 func (t *trunk) stage(l *link) int {
 	switch t.kind {
 	case loopTrunk:

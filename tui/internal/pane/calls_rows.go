@@ -128,7 +128,8 @@ func (p *callRows) repeatMark(call timeline.Call, width int) Line {
 	return Line{{"↻ " + words + " ", theme.Warning.With(theme.Strong)}}
 }
 
-// repeatsInside are the calls in a Task's nested execution that had succeeded in one that it had started before.
+// repeatsInside lists the calls in a Task's nested execution that repeat work: they had succeeded
+// in an earlier execution that the Task started.
 func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 	i := p.t.Nested(call)
 	if _, started := p.t.Source(call, p.cursor); i < 0 || !started {
@@ -141,7 +142,8 @@ func (p *callRows) repeatsInside(call *timeline.Node) []timeline.Call {
 	})
 }
 
-// childrenAgain is how many children had succeeded before a Map Run that is a repeat, up to the number that it has started.
+// childrenAgain estimates how many children of a repeated Map Run do work again: those that had succeeded
+// the time before, at most as many as have started now.
 func (p *callRows) childrenAgain(call timeline.Call) int {
 	now, before := p.mapRun(call.Node), p.t.MapRunOf(call.Earlier)
 	if now == nil || before == nil {

@@ -86,7 +86,7 @@ func selectionOf(text payload.Text, words string) Selection {
 	return Selection{Text: cmp.Or(text.String(), words)}
 }
 
-// EarlierCall is a call in an attempt at an execution before the one in view or, with no Call, that attempt's end.
+// EarlierCall is a call from before an Express execution started again. With a nil Call, it stands for the end of that attempt.
 type EarlierCall struct {
 	Timeline *timeline.Timeline
 	Call     *timeline.Node

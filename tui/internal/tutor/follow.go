@@ -40,7 +40,8 @@ func (t *Tutor) noteKey(key string) {
 // strayed reports whether the learner has used the debugger since the phase began.
 func (t *Tutor) strayed() bool { return len(t.typed) > 0 }
 
-// carryOver opens the next step on the screen as it is, if that step would otherwise undo keys that are its own.
+// carryOver goes to the next step without resetting the screen, and reports whether it did. It does so if that step
+// is only advice, or if the learner has already begun to type its keys.
 func (t *Tutor) carryOver() bool {
 	next, typed := &t.plan.Steps[t.At+1], t.typed
 	_, onTrack := t.followed(next.Do)
