@@ -306,7 +306,7 @@ func (t *folder) named(from *Node, name string) *Node {
 	visits = visits[max(len(visits)-64, 0):]
 	var found *Node
 	for _, visit := range visits {
-		if is(visit) && visit.open() && (found == nil || visit.within(from) || !found.within(from)) {
+		if is(visit) && visit.open() && (found == nil || visit.Within(from) || !found.Within(from)) {
 			found = visit
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func (t *folder) abort(at, link int, stateType string) *Node {
 	from := t.Owner(link)
 	if visit := from.Visit(); visit != nil && visit.Type == "Task" && stateType == "Task" &&
-		(t.lastIteration == nil || visit.within(t.lastIteration)) && t.raised(visit, at) != nil {
+		(t.lastIteration == nil || visit.Within(t.lastIteration)) && t.raised(visit, at) != nil {
 		own := last(visit.Events)
 		if own < max(link, last(t.redrives)) || t.event(own).Type != t.event(at).Type {
 			t.fail(at, visit, visit)
@@ -54,7 +54,7 @@ func (t *folder) abortIteration(at int, from *Node, e *history.Event) *Node {
 
 // stopped finds the open visit that an abort event is about. It prefers one that does not contain the failure.
 func (t *folder) stopped(from *Node, fits func(*Node) bool) *Node {
-	if visit := t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !from.within(v) }); visit != nil {
+	if visit := t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) && !from.Within(v) }); visit != nil {
 		return visit
 	}
 	return t.nearFailure(from, func(v *Node) bool { return v.open() && fits(v) })

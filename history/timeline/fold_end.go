@@ -78,7 +78,7 @@ func (t *folder) fail(at int, visit, top *Node) {
 	if visit.status.failed() {
 		by = visit.by
 	} else if attempt := visit.latest(); attempt != nil {
-		if attempt.open() && (attempt.within(top) || top.Kind == Execution) {
+		if attempt.open() && (attempt.Within(top) || top.Kind == Execution) {
 			attempt.set(at, Failed, visit)
 		}
 		if attempt.status.failed() && attempt.at >= visit.at && attempt.by != nil {
@@ -86,7 +86,7 @@ func (t *folder) fail(at int, visit, top *Node) {
 		}
 	}
 	n := visit
-	if !visit.within(top) {
+	if !visit.Within(top) {
 		n = top
 		if attempt := visit.latest(); visit.open() && visit.Type == "Task" && attempt != nil && attempt.status.failed() {
 			visit.set(at, status, by) // the history lacks the events that would have put it inside top

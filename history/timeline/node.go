@@ -156,8 +156,11 @@ func (n *Node) Items() history.ItemPath {
 }
 
 // Visit is the node itself or the nearest visit above it. It is nil for the execution.
-func (n *Node) Visit() *Node {
-	for n != nil && n.Kind != Visit {
+func (n *Node) Visit() *Node { return n.Nearest(Visit) }
+
+// Nearest is the node itself or the nearest above it that is of a kind, or nil.
+func (n *Node) Nearest(kind Kind) *Node {
+	for n != nil && n.Kind != kind {
 		n = n.Parent
 	}
 	return n
@@ -175,7 +178,8 @@ func (n *Node) container() bool { return n.Type == "Map" || n.Type == "Parallel"
 
 func (n *Node) latest() *Node { return last(n.Children) }
 
-func (n *Node) within(ancestor *Node) bool {
+// Within reports whether the node, which may be nil, is ancestor or is inside it.
+func (n *Node) Within(ancestor *Node) bool {
 	for n != nil && n.depth > ancestor.depth {
 		n = n.Parent
 	}

@@ -16,7 +16,7 @@ type Calls struct {
 }
 
 // Calls answers for the live run in view.
-func (s *Session) Calls() *Calls { return &s.calls }
+func (s *Session) Calls() *Calls { return &Calls{s} }
 
 // stopFor is the stop for what keeps the interpreter from its next step.
 func (m *move) stopFor(errand *drive.Errand, err error) Stop {

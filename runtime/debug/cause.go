@@ -3,7 +3,6 @@ package debug
 import (
 	"slices"
 
-	"stepback/history"
 	"stepback/history/timeline"
 	"stepback/runtime/analysis"
 )
@@ -75,8 +74,4 @@ func (sel *Selector) GoTo(place analysis.Place) error {
 	l.cursor = min(max(l.cursor, at), l.last())
 	sel.Select(sel.NodeAt(place))
 	return nil
-}
-
-func isPrefix(prefix, hops []history.Hop) bool {
-	return len(prefix) <= len(hops) && slices.Equal(prefix, hops[:len(prefix)])
 }

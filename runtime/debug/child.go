@@ -56,7 +56,7 @@ func (l *level) started() (history.Hop, bool) {
 	}
 	for _, attempt := range slices.Backward(attempts) {
 		for _, position := range slices.Backward(attempt.Events) {
-			if hop, ok := l.startedAt(position); ok && position <= l.cursor {
+			if hop, ok := startedAt(l.run, position); ok && position <= l.cursor {
 				return hop, true
 			}
 		}
@@ -101,15 +101,14 @@ func childOf(parent *history.Run, hop history.Hop) (*history.Run, error) {
 
 // Leave goes back from a child to its parent, and gives the hop that led to the child.
 func (ch *Children) Leave() (history.Hop, bool) {
-	hops := ch.session.level().hops
-	if len(hops) == 0 {
+	child := ch.session.level()
+	if len(child.hops) == 0 {
 		return history.Hop{}, false
 	}
 	ch.session.Pause()
-	anchor := ch.session.level().anchor
 	ch.session.fork.leave()
-	ch.session.Selector().Select(ch.session.Timeline().Owner(anchor))
-	return hops[len(hops)-1], true
+	ch.session.Selector().Select(ch.session.Timeline().Owner(child.anchor))
+	return child.hop(), true
 }
 
 // chooseChild opens a child of the selected Map Run, or a sibling of the child in view.
@@ -124,12 +123,12 @@ func (ch *Children) chooseChild(index int) error {
 	if i := ch.session.level().mapRunAround(); i >= 0 {
 		return ch.Enter(history.ChildHop(i, index))
 	}
-	hops := ch.session.level().hops
-	if len(hops) == 0 || hops[len(hops)-1].Kind == history.ToNested {
+	l := ch.session.level()
+	if len(l.hops) == 0 || l.hop().Kind == history.ToNested {
 		return errors.New("the selected state is not in a Map that has started")
 	}
-	hop := history.ChildHop(hops[len(hops)-1].MapRun, index)
-	_, err := childOf(ch.session.fork.levels[len(hops)-1].run, hop)
+	hop := history.ChildHop(l.hop().MapRun, index)
+	_, err := childOf(ch.session.fork.levels[len(l.hops)-1].run, hop)
 	if _, remote := errors.AsType[*NotLoaded](err); err != nil && !remote {
 		return err
 	}
@@ -186,7 +185,7 @@ func (ch *Children) Trail() []string {
 }
 
 func (f *fork) crumb(l *level) string {
-	parent, hop := f.levels[len(l.hops)-1], l.hops[len(l.hops)-1]
+	parent, hop := f.levels[len(l.hops)-1], l.hop()
 	if hop.Kind == history.ToChild {
 		return fmt.Sprintf("%s #%d", parent.run.MapRuns[hop.MapRun].State, hop.Index)
 	}

@@ -76,7 +76,7 @@ func (ch *Children) adoptChildren(whole *history.Run) {
 	f.top().copyPosition(old[0])
 	parent := &before
 	for _, l := range old[1:] {
-		hop := l.hops[len(l.hops)-1]
+		hop := l.hop()
 		if hop.Kind == history.ToChild {
 			hop.Index = childNamed(f.level().run, hop.MapRun, parent.MapRuns[hop.MapRun].ChildARN(hop.Index))
 		}

@@ -18,7 +18,7 @@ type Editor struct {
 }
 
 // Editor edits the run in view.
-func (s *Session) Editor() *Editor { return &s.editor }
+func (s *Session) Editor() *Editor { return &Editor{s} }
 
 // EditInput forks where the selected visit began, with another input.
 func (ed *Editor) EditInput(input payload.Value) error {
@@ -57,8 +57,8 @@ func (ed *Editor) EditAnswer(answer runtime.Answer) error {
 func (ed *Editor) EditDefinition(machine *asl.Machine) error {
 	c := ed.session.fork.config
 	nested := ""
-	for i, l := range ed.session.fork.levels[1:] {
-		if l.hops[i].Kind == history.ToNested {
+	for _, l := range ed.session.fork.levels[1:] {
+		if l.hop().Kind == history.ToNested {
 			nested = l.run.Machine
 		}
 	}
@@ -82,7 +82,7 @@ func (ed *Editor) Reload(files Files) error {
 // editPoint is the position to fork from for a new definition: the cursor or, if the run has ended there, the start of the selected visit.
 func (l *level) editPoint() int {
 	switch {
-	case l.run.Events[l.cursor].Type.Outcome() == history.Running:
+	case l.outcome() == history.Running:
 		return l.cursor
 	case l.selection.Visit != nil:
 		return l.selection.Visit.First()

@@ -35,9 +35,8 @@ type fork struct {
 	unsaved       bool
 	earlier       int // how many of the run's earlier attempts are listed as forks
 
-	steps    int                            // counts changes to the run, for Version
-	since    time.Time                      // the simulated time at which execution was attached
-	children map[*history.Run]*runningChild // by run, for watchChild
+	steps    int             // counts changes to the run, for Version
+	children runningChildren // of execution, since it was attached
 }
 
 func (f *fork) top() *level   { return f.levels[0] }
@@ -52,7 +51,7 @@ func (f *fork) atLiveEnd() bool {
 
 // attach makes x the execution of the fork, and shows its last event, or that of the child at hops.
 func (f *fork) attach(x *runtime.Execution, hops []history.Hop) {
-	f.execution, f.driver, f.since, f.children = x, drive.New(x), x.Now(), map[*history.Run]*runningChild{}
+	f.execution, f.driver, f.children = x, drive.New(x), childrenSince(x.Now())
 	f.show(x.Run(), hops)
 }
 
@@ -65,7 +64,7 @@ func (f *fork) show(run *history.Run, hops []history.Hop) {
 
 // openPath opens the child at hops. If one on the way has no events, it stops at its parent.
 func (f *fork) openPath(hops []history.Hop) {
-	for len(f.level().hops) > len(hops) || !slices.Equal(f.level().hops, hops[:len(f.level().hops)]) {
+	for !isPrefix(f.level().hops, hops) {
 		f.leave()
 	}
 	for _, hop := range hops[len(f.level().hops):] {

@@ -27,12 +27,10 @@ type level struct {
 	marker marker
 	pasts  map[int]*mapRunPast // by Map Run
 
-	anchor  int                 // the position in the parent of the event that started this child
-	anchors map[int]history.Hop // by event id, the Map Runs and nested runs that start there
-	indexed [2]int              // how many of each are in anchors
-	entered int                 // the position whose children a forward move has already searched, or -1
-	pinned  bool                // opened by the user, so Continue stops at its end
-	ranLive bool                // the interpreter stepped while it was in view
+	anchor  int  // the position in the parent of the event that started this child
+	entered int  // the position whose children a forward move has already searched, or -1
+	pinned  bool // opened by the user, so Continue stops at its end
+	ranLive bool // the interpreter stepped while it was in view
 }
 
 func newLevel(line *timeline.Timeline, machine *asl.Machine) *level {
@@ -52,10 +50,7 @@ func (l *level) child(hop history.Hop, run *history.Run) *level {
 
 func childMachine(parent *history.Run, machine *asl.Machine, hop history.Hop, child *history.Run) (*asl.Machine, *asl.Scope) {
 	if hop.Kind == history.ToNested {
-		if child.Definition == nil {
-			return nil, nil
-		}
-		nested, _ := asl.FromValue(child.Definition, child.Workflow) // nil on error: it is drawn from its events
+		nested, _ := asl.FromValue(child.Definition, child.Workflow) // with none that compiles, it is drawn from its events
 		return nested, nil
 	}
 	if machine != nil {
@@ -67,21 +62,20 @@ func childMachine(parent *history.Run, machine *asl.Machine, hop history.Hop, ch
 }
 
 // startedAt is the Map Run or nested run that the event at a position started. A Map Run's Index is 0.
-func (l *level) startedAt(position int) (history.Hop, bool) {
-	if l.anchors == nil {
-		l.anchors = map[int]history.Hop{}
+func startedAt(run *history.Run, position int) (history.Hop, bool) {
+	id := run.Events[position].ID
+	if i, ok := slices.BinarySearchFunc(run.Nested, id, func(n history.Nested, id int) int { return n.Event - id }); ok {
+		return history.NestedHop(i), true
 	}
-	for ; l.indexed[0] < len(l.run.MapRuns); l.indexed[0]++ {
-		l.index(history.Hop{MapRun: l.indexed[0]})
-	}
-	for ; l.indexed[1] < len(l.run.Nested); l.indexed[1]++ {
-		l.index(history.NestedHop(l.indexed[1]))
-	}
-	hop, ok := l.anchors[l.run.Events[position].ID]
-	return hop, ok
+	i, ok := slices.BinarySearchFunc(run.MapRuns, id, func(m *history.MapRun, id int) int { return m.Event - id })
+	return history.ChildHop(i, 0), ok
 }
 
-func (l *level) index(hop history.Hop) { l.anchors[l.run.StartedBy(hop)] = hop }
+// hop leads here from the parent. The root has none.
+func (l *level) hop() history.Hop { return l.hops[len(l.hops)-1] }
+
+// outcome is the status with which the cursor's event ends the execution, or Running.
+func (l *level) outcome() history.Status { return l.run.Events[l.cursor].Type.Outcome() }
 
 func (l *level) last() int { return len(l.run.Events) - 1 }
 
@@ -100,7 +94,7 @@ func (l *level) drawn() *asl.Machine {
 // follow selects the visit at the cursor. On the last event of a failed run, it selects the visit that failed.
 func (l *level) follow() {
 	visit := l.timeline.VisitAt(l.cursor)
-	if outcome := l.run.Events[l.cursor].Type.Outcome(); outcome != history.Running && outcome != history.Succeeded {
+	if outcome := l.outcome(); outcome != history.Running && outcome != history.Succeeded {
 		if failed := l.timeline.FailedVisit(l.cursor); failed != nil && failed.StatusAt(l.cursor) != timeline.Caught {
 			visit = failed
 		}
@@ -118,3 +112,10 @@ func (l *level) follow() {
 		l.selection.State = scope.Start.Name
 	}
 }
+
+func isPrefix(prefix, hops []history.Hop) bool {
+	return len(prefix) <= len(hops) && slices.Equal(prefix, hops[:len(prefix)])
+}
+
+// isBelow reports whether the execution at hops was started by the one at outer, directly or not.
+func isBelow(hops, outer []history.Hop) bool { return len(hops) > len(outer) && isPrefix(outer, hops) }

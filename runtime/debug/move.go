@@ -58,16 +58,14 @@ func (s *Session) Refusal(kind Move) error {
 		return nil
 	case kind.backwards():
 		if l.cursor <= l.firstStop() {
-			return errors.New("this is the start of the run")
+			return errAtStart
 		}
 	case l.cursor == l.last() && l.ended() && s.Halt() == nil:
 		return fmt.Errorf("the run has ended: %s", l.run.Status())
 	case l.cursor == l.last() && l.machine == nil:
 		return remedy.CarryOnWith.Errorf("the recording ends here")
-	case kind == Out:
-		if visit := l.current(); visit == nil || visit.Parent == nil || visit.Parent.Kind == timeline.Execution {
-			return errors.New("this state is not inside a Map or Parallel")
-		}
+	case kind == Out && containerOf(l.current()) == nil:
+		return errors.New("this state is not inside a Map or Parallel")
 	}
 	return nil
 }
@@ -101,9 +99,7 @@ func (s *Session) begin(kind Move) error {
 	}
 	m.from = s.level().current()
 	if kind == Out {
-		if m.from != nil && m.from.Parent != nil && m.from.Parent.Kind != timeline.Execution {
-			m.from = m.from.Parent.Visit()
-		} else {
+		if m.from = containerOf(m.from); m.from == nil { // so the step is out of a child
 			anchor := s.level().anchor
 			m.returnToParent()
 			m.from = s.Timeline().VisitAt(anchor)
@@ -129,6 +125,7 @@ func (l *level) firstStop() int {
 	return 0
 }
 
+// proceed is advance for a move forwards.
 func (m *move) proceed() Stop {
 	f, l := m.s.fork, m.s.level()
 	if m.watching && !m.fresh && m.s.Scrubber().shiftMoment(false) {
@@ -136,7 +133,7 @@ func (m *move) proceed() Stop {
 	}
 	if !m.fresh && l.entered != l.cursor && !f.atLiveEnd() && !f.atServedEnd() {
 		l.entered = l.cursor
-		if m.scan = m.scanAt(l); m.scan != nil {
+		if m.scan = m.scanAt(l.run, l.cursor); m.scan != nil {
 			return Stop{}
 		}
 	}
@@ -163,6 +160,7 @@ func (m *move) proceed() Stop {
 	return Stop{Reason: Arrived, Text: fmt.Sprintf("Back in the parent; %s is %s.", m.s.fork.crumb(l), l.run.Status())}
 }
 
+// retreat is advance for a move backwards.
 func (m *move) retreat() Stop {
 	l := m.s.level()
 	switch {
@@ -177,7 +175,7 @@ func (m *move) retreat() Stop {
 		if m.watching && m.s.Scrubber().endOfGap() {
 			return Stop{Reason: Arrived}
 		}
-		if m.scan = m.scanAt(l); m.scan != nil {
+		if m.scan = m.scanAt(l.run, l.cursor); m.scan != nil {
 			return Stop{}
 		}
 		if stop := m.check(l); stop.Reason != Moving || l.cursor > l.firstStop() {
@@ -223,7 +221,7 @@ func (m *move) check(l *level) Stop {
 	}
 	switch m.kind {
 	case Step, Play, Back:
-		if hop, ok := l.startedAt(l.cursor); ok && hop.Kind == history.ToChild && m.kind != Back && m.s.fork.atLiveEnd() && l.run.MapRuns[hop.MapRun].Len() == 0 {
+		if hop, ok := startedAt(l.run, l.cursor); ok && hop.Kind == history.ToChild && m.kind != Back && m.s.fork.atLiveEnd() && l.run.MapRuns[hop.MapRun].Len() == 0 {
 			m.opening = l.run.MapRuns[hop.MapRun]
 		} else if stopsStep(e) {
 			return Stop{Reason: Arrived}
@@ -247,31 +245,34 @@ func stopsStep(e *history.Event) bool {
 func failedCall(e *history.Event) bool { return e.Failure != nil && e.Type.CallStep() != "" }
 
 // isPast reports whether a step over or out of from ends at a visit, which is entered at the cursor.
+// It does in a scope that holds from. Once from's iteration has ended, it also does in another iteration of the same Map.
 func isPast(visit, from *timeline.Node, cursor int) bool {
-	return encloses(visit, from) || inLaterIteration(visit, from, cursor)
-}
-
-// encloses reports whether the scope in which a visit runs holds another node, at any depth.
-func encloses(visit, inner *timeline.Node) bool {
-	for n := inner; n != nil && visit != nil; n = n.Parent {
-		if n == visit.Parent {
-			return true
-		}
-	}
-	return false
-}
-
-// inLaterIteration reports whether inner's iteration has ended, and visit is in another iteration of the same Map.
-func inLaterIteration(visit, inner *timeline.Node, cursor int) bool {
-	if visit == nil || visit.Parent == nil || visit.Parent.Kind != timeline.Iteration {
+	scope := visit.Parent
+	if scope == nil {
 		return false
 	}
-	for n := inner; n != nil; n = n.Parent {
-		if n.Kind == timeline.Iteration && n.Visit() == visit.Parent.Visit() {
-			return n.EndAt(cursor) >= 0
-		}
+	if from.Within(scope) {
+		return true
 	}
-	return false
+	own := iterationOf(scope.Visit(), from)
+	return scope.Kind == timeline.Iteration && own != nil && own.EndAt(cursor) >= 0
+}
+
+// iterationOf is the iteration of a Map's visit that a node is in, or nil.
+func iterationOf(visit, n *timeline.Node) *timeline.Node {
+	iteration := n.Nearest(timeline.Iteration)
+	for iteration != nil && iteration.Visit() != visit {
+		iteration = iteration.Parent.Nearest(timeline.Iteration)
+	}
+	return iteration
+}
+
+// containerOf is the visit of the Map or Parallel that a visit is in. It is nil at the top level, and for nil.
+func containerOf(visit *timeline.Node) *timeline.Node {
+	if visit == nil {
+		return nil
+	}
+	return visit.Parent.Visit()
 }
 
 // interpret has the interpreter take one step.

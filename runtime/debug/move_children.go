@@ -42,41 +42,51 @@ func (p *place) machine(machine *asl.Machine) *asl.Machine {
 	return machine
 }
 
-// runningChild remembers how many events of a running execution were checked for stops.
+// runningChildren remembers how many events of each running child have been checked for stops.
+type runningChildren struct {
+	since time.Time // events before it are not checked
+	byRun map[*history.Run]*runningChild
+}
+
 type runningChild struct {
 	place
 	seen int
 }
 
-// watched is the entry of a run among children. A new one has seen the events before a time.
-func watched(children map[*history.Run]*runningChild, root *history.Run, hops []history.Hop, run *history.Run, since time.Time) *runningChild {
-	c := children[run]
+func childrenSince(since time.Time) runningChildren {
+	return runningChildren{since, map[*history.Run]*runningChild{}}
+}
+
+// unseen gives the position from which a run's events are still to be checked, and counts them as checked.
+func (cs runningChildren) unseen(root *history.Run, hops []history.Hop, run *history.Run) (p *place, from int) {
+	c := cs.byRun[run]
 	if c == nil {
 		c = &runningChild{place: place{root: root, run: run, hops: slices.Clone(hops)}}
-		for c.seen < len(run.Events) && run.Events[c.seen].Time.Before(since) {
+		for c.seen < len(run.Events) && run.Events[c.seen].Time.Before(cs.since) {
 			c.seen++
 		}
-		children[run] = c
+		cs.byRun[run] = c
 	}
-	return c
+	if run.Status() != history.Running {
+		delete(cs.byRun, run)
+	}
+	from, c.seen = c.seen, len(run.Events)
+	return &c.place, from
 }
 
 // watchChild checks the events that a step wrote in a child that is out of view, and opens that child if the move stops there.
 func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 	f, l := m.s.fork, m.s.level()
-	t := watched(f.children, m.s.Root(), hops, run, f.since)
-	from := t.seen
-	t.seen = len(run.Events)
+	child, from := f.children.unseen(m.s.Root(), hops, run)
 	if run.Status() != history.Running {
-		delete(f.children, run)
 		m.ended++
 	}
 	if run == l.run {
 		return Stop{} // the cursor will pass over these
 	}
-	below := len(hops) > len(l.hops) && slices.Equal(hops[:len(l.hops)], l.hops)
+	below := isBelow(hops, l.hops)
 	for position := from; position < len(run.Events); position++ {
-		if stop := m.stopsIn(m.kind == Step && below, &t.place, position); stop.Reason != Moving {
+		if stop := m.stopsIn(m.kind == Step && below, child, position); stop.Reason != Moving {
 			l.cursor = l.last()
 			l.follow()
 			f.openPath(hops)
@@ -93,6 +103,7 @@ func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 	return Stop{}
 }
 
+// stopsIn says whether the move stops at an event of a child that is out of view.
 func (m *move) stopsIn(stepping bool, p *place, position int) Stop {
 	stop := m.s.breakpoints.hitAt(p, position)
 	// A child that is redriven enters no state: it resumes one.
@@ -105,18 +116,18 @@ func (m *move) stopsIn(stepping bool, p *place, position int) Stop {
 // scan looks for a stop in children that have already run. It takes one child at a time, so that the move can be paused.
 type scan struct {
 	next      history.Hop
-	step, end int
+	step, end int // next.Index changes by step, which is 1 or -1, until it is end
 }
 
-// scanAt is the scan of the children that the event at the cursor started, or nil if the move can't stop in them.
-func (m *move) scanAt(l *level) *scan {
-	hop, ok := l.startedAt(l.cursor)
+// scanAt is the scan of the children that the event at a position started, or nil if the move can't stop in them.
+func (m *move) scanAt(run *history.Run, position int) *scan {
+	hop, ok := startedAt(run, position)
 	if !ok || !m.stopsInChildren() {
 		return nil
 	}
 	first, last := hop.Index, hop.Index
 	if hop.Kind == history.ToChild {
-		last = l.run.MapRuns[hop.MapRun].Len() - 1
+		last = run.MapRuns[hop.MapRun].Len() - 1
 	}
 	if m.backwards() {
 		hop.Index = last
@@ -127,7 +138,7 @@ func (m *move) scanAt(l *level) *scan {
 
 // scanSiblings is the scan of the children after, or before, the one in view.
 func (m *move) scanSiblings(l *level) *scan {
-	hop := l.hops[len(l.hops)-1]
+	hop := l.hop()
 	switch {
 	case hop.Kind == history.ToNested || !m.stopsInChildren():
 		return nil
@@ -173,7 +184,7 @@ func (m *move) search(parent *history.Run, hops []history.Hop) (Stop, []history.
 	if run == nil {
 		return Stop{}, nil, 0
 	}
-	p, index := &place{root: m.s.Root(), run: run, hops: hops}, &level{run: run}
+	p := &place{root: m.s.Root(), run: run, hops: hops}
 	for i := range run.Events {
 		position := i
 		if m.backwards() {
@@ -182,11 +193,7 @@ func (m *move) search(parent *history.Run, hops []history.Hop) (Stop, []history.
 		if stop := m.stopsIn(m.kind == Step, p, position); stop.Reason != Moving {
 			return stop, hops, position
 		}
-		if len(run.MapRuns)+len(run.Nested) == 0 {
-			continue
-		}
-		index.cursor = position
-		for inner := m.scanAt(index); inner != nil && inner.next.Index != inner.end; inner.next.Index += inner.step {
+		for inner := m.scanAt(run, position); inner != nil && inner.next.Index != inner.end; inner.next.Index += inner.step {
 			if stop, found, at := m.search(run, append(slices.Clip(hops), inner.next)); stop.Reason != Moving {
 				return stop, found, at
 			}

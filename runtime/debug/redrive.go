@@ -29,11 +29,9 @@ func (f *fork) runToRedrive() (run *history.Run, behind bool, err error) {
 	if f.config.Machine == nil {
 		return nil, false, ErrNoDefinition
 	}
-	if top.cursor == top.last() || top.run.Events[top.cursor].Type.Outcome() == history.Running {
+	// A run with a Map Run can't be cut off, since a Map Run keeps only its latest state.
+	if top.cursor == top.last() || top.outcome() == history.Running || len(top.run.MapRuns) > 0 {
 		return f.source(), false, nil
-	}
-	if len(top.run.MapRuns) > 0 {
-		return f.source(), false, nil // a Map Run keeps only its latest state
 	}
 	then := *f.source()
 	then.Events = slices.Clip(then.Events[:top.cursor+1])

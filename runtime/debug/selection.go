@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,7 +21,7 @@ type Selector struct {
 }
 
 // Selector moves the session's selection.
-func (s *Session) Selector() *Selector { return &s.selector }
+func (s *Session) Selector() *Selector { return &Selector{s} }
 
 // Selection is the state being looked at.
 type Selection struct {
@@ -40,7 +41,7 @@ func (s *Session) Selection() Selection { return s.level().selection }
 
 // Select chooses the visit of a node of Timeline.
 func (sel *Selector) Select(n *timeline.Node) {
-	if n != nil && n.Visit() != nil {
+	if n.Visit() != nil {
 		sel.session.level().selection = selectionOf(n)
 	}
 }
@@ -49,12 +50,7 @@ func (sel *Selector) Select(n *timeline.Node) {
 func (sel *Selector) SelectState(name string, visit *timeline.Node) {
 	l := sel.session.level()
 	l.selection.State, l.selection.Visit = name, visit
-	for n := l.selection.Within; n != nil; n = n.Parent {
-		if n == visit {
-			return
-		}
-	}
-	if visit != nil {
+	if visit != nil && !l.selection.Within.Within(visit) {
 		l.selection.Within = visit
 	}
 }
@@ -88,7 +84,7 @@ func (s *Session) States() []string {
 func (sel *Selector) Items() history.ItemPath {
 	var items history.ItemPath
 	for i, l := range sel.session.fork.levels[1:] {
-		if hop := l.hops[i]; hop.Kind == history.ToChild {
+		if hop := l.hop(); hop.Kind == history.ToChild {
 			parent := sel.session.fork.levels[i]
 			items = append(items, parent.timeline.Owner(l.anchor).Items()...)
 			items = append(items, firstItem(parent.run.MapRuns[hop.MapRun], hop.Index))
@@ -138,7 +134,7 @@ func (sel *Selector) GoToFailure() error {
 	l.selection = selectionOf(failed)
 	// A state that was mended by a retry or a redrive shows the attempt that failed.
 	for _, attempt := range failed.Begun(l.cursor) {
-		if status := attempt.StatusAt(l.cursor); status == timeline.Failed || status == timeline.TimedOut {
+		if attempt.HasFailed(l.cursor) {
 			l.selection.Within = attempt
 		}
 	}
@@ -177,27 +173,14 @@ func (sel *Selector) Iteration() *timeline.Node {
 	l := sel.session.level()
 	visit := l.selection.Visit
 	if visit != nil && visit.Type == string(asl.Map) {
-		for _, n := range []*timeline.Node{l.selection.Within, l.timeline.Owner(l.cursor)} {
-			for ; n != nil; n = n.Parent {
-				if n.Kind == timeline.Iteration && n.Visit() == visit {
-					return n
-				}
-			}
+		if shown := cmp.Or(iterationOf(visit, l.selection.Within), iterationOf(visit, l.timeline.Owner(l.cursor))); shown != nil {
+			return shown
 		}
 		if attempt := visit.ChildAt(l.cursor); attempt != nil && attempt.ChildAt(l.cursor) != nil {
 			return attempt.ChildAt(l.cursor)
 		}
 	}
-	from := visit
-	if from == nil {
-		from = l.selection.Within
-	}
-	for n := from; n != nil; n = n.Parent {
-		if n.Kind == timeline.Iteration {
-			return n
-		}
-	}
-	return nil
+	return cmp.Or(visit, l.selection.Within).Nearest(timeline.Iteration)
 }
 
 // ShiftIteration selects the next or the previous iteration or, in a child of a Map Run, opens its sibling.
@@ -205,8 +188,8 @@ func (sel *Selector) ShiftIteration(by int) error {
 	if iteration := sel.Iteration(); iteration != nil {
 		return sel.ChooseIteration(iteration.Index + by)
 	}
-	if hops := sel.session.level().hops; len(hops) > 0 {
-		return sel.ChooseIteration(hops[len(hops)-1].Index + by)
+	if l := sel.session.level(); len(l.hops) > 0 {
+		return sel.ChooseIteration(l.hop().Index + by)
 	}
 	return sel.ChooseIteration(max(by-1, 0))
 }

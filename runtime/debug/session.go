@@ -29,10 +29,7 @@ type Session struct {
 	watches     Watches
 	names       service.Names
 	scrubber    Scrubber
-	selector    Selector
 	children    Children
-	calls       Calls
-	editor      Editor
 	faker       Faker
 }
 
@@ -72,8 +69,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 
 func newSession(first *fork) *Session {
 	s := &Session{}
-	s.breakpoints.session, s.watches.session = s, s
-	s.scrubber.session, s.selector.session, s.children.session, s.calls.session, s.editor.session = s, s, s, s, s
+	s.breakpoints.session, s.watches.session, s.scrubber.session, s.children.session = s, s, s, s
 	s.add(first)
 	return s
 }

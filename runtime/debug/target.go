@@ -29,8 +29,7 @@ type Target struct {
 	goal        goal
 	steps       int
 	root        runningChild
-	children    map[*history.Run]*runningChild
-	redriven    time.Time // children's events before it have been checked
+	children    runningChildren // since the latest redrive
 	breakpoints *Breakpoints
 	parsed      []Trap // what breakpoints was made of
 }
@@ -82,10 +81,10 @@ func (t *Target) Stepped(x *runtime.Execution) (hold bool) {
 		t.goal = goal{}
 	}
 	if t.root.run != root { // a start or a redrive
-		t.root.place, t.children = place{root: root, run: root}, map[*history.Run]*runningChild{}
+		t.root.place, t.children = place{root: root, run: root}, childrenSince(time.Time{})
 		for i := range root.Events {
 			if e := &root.Events[i]; e.Type == history.ExecutionRedriven {
-				t.root.seen, t.redriven = i, e.Time
+				t.root.seen, t.children.since = i, e.Time
 			}
 		}
 	}
@@ -95,19 +94,16 @@ func (t *Target) Stepped(x *runtime.Execution) (hold bool) {
 	}
 	var halt *Halt
 	if hops, run := x.Stepped(); run != root {
-		halt = t.check(watched(t.children, root, hops, run, t.redriven))
-		if run.Status() != history.Running {
-			delete(t.children, run)
-		}
+		halt = t.check(t.children.unseen(root, hops, run))
 	}
 	if halt == nil {
-		halt = t.check(&t.root)
+		halt, t.root.seen = t.check(&t.root.place, t.root.seen), len(root.Events)
 	}
 	if halt == nil && t.goal.run != nil && t.goal.run.Status() != history.Running { // the child in view has ended
 		halt = haltAt(&t.root.place, len(root.Events)-1)
 	}
 	if ended {
-		t.children, t.root = nil, runningChild{seen: len(root.Events)}
+		t.children, t.root = runningChildren{}, runningChild{seen: len(root.Events)}
 	}
 	if halt != nil {
 		if t.goal = (goal{}); ended {
@@ -118,20 +114,18 @@ func (t *Target) Stepped(x *runtime.Execution) (hold bool) {
 	return halt != nil
 }
 
-// check looks for a stop among the events that are new.
-func (t *Target) check(c *runningChild) *Halt {
-	from := c.seen
-	c.seen = len(c.run.Events)
-	for position := from; position < c.seen; position++ {
+// check looks for a stop among the events from a position on.
+func (t *Target) check(p *place, from int) *Halt {
+	for position := from; position < len(p.run.Events); position++ {
 		if t.breakpoints != nil {
-			if b := t.breakpoints.holdingAt(&c.place, position); b != nil {
-				halt := haltAt(&c.place, position)
+			if b := t.breakpoints.holdingAt(p, position); b != nil {
+				halt := haltAt(p, position)
 				halt.Breakpoint = b.String()
 				return halt
 			}
 		}
-		if t.goal.isAt(&c.place, position) {
-			return haltAt(&c.place, position)
+		if t.goal.isAt(p, position) {
+			return haltAt(p, position)
 		}
 	}
 	return nil
@@ -150,7 +144,7 @@ func (g *goal) isAt(p *place, position int) bool {
 	case g.run == nil:
 		return false
 	case p.run != g.run:
-		return g.kind == Step && e.Type.Entered() && len(p.hops) > len(g.hops) && slices.Equal(p.hops[:len(g.hops)], g.hops)
+		return g.kind == Step && e.Type.Entered() && isBelow(p.hops, g.hops)
 	case g.kind == Step || g.kind == Play || e.Type.Outcome() != history.Running:
 		return stopsStep(e)
 	default:

@@ -30,12 +30,7 @@ type chart struct {
 func (s stage) onChain(n *timeline.Node, cause *analysis.RootCause) bool {
 	return cause != nil && slices.ContainsFunc(cause.Chain, func(link analysis.Link) bool {
 		at, found := s.Run().Index(link.Event)
-		for in := s.Owner(at); found && in != nil && slices.Equal(link.Hops, s.hops); in = in.Parent {
-			if in == n {
-				return true
-			}
-		}
-		return false
+		return found && slices.Equal(link.Hops, s.hops) && s.Owner(at).Within(n)
 	})
 }
 
