@@ -26,8 +26,8 @@ type Call struct {
 	Timeout time.Duration    // 0 if the Task sets none
 	Real    bool             // the Worker takes it
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
-	// HasWorker and HasMocks say that the run has such sources of answers, though they may not take this call.
-	HasWorker, HasMocks bool
+	// HasWorker, HasMocks and HasLender say that the run has such sources of answers, though they may not take this call.
+	HasWorker, HasMocks, HasLender bool
 	// RefusesFake is set with WasReal in a rerun: a made-up answer would pass for a fix of that code.
 	RefusesFake bool
 	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
@@ -183,7 +183,7 @@ func (c *attempt) inFlight() bool { return c.started != 0 && !c.overdue }
 func (v *visit) describeCall() {
 	v.call.Items, v.call.Token = v.thread.items(), cmp.Or(v.call.Token, v.token())
 	c := &v.thread.process.x.config
-	v.call.HasWorker, v.call.HasMocks = c.Worker != nil, c.Mocks != nil && !c.inherited.mocks
+	v.call.HasWorker, v.call.HasMocks, v.call.HasLender = c.Worker != nil, c.Mocks != nil && !c.inherited.mocks, c.Lender != nil
 	v.call.RefusesFake = v.call.WasReal && v.thread.process.recording.IsRerun()
 }
 

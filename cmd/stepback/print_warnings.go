@@ -31,6 +31,9 @@ func inWords(warnings ...app.Warning) (texts []string) {
 			text = "the case's input is left aside: " + w.Detail
 		case app.FunctionNotRun:
 			text = payload.Printable("--handlers does not run " + w.Subject + ": " + w.Detail)
+		case app.TerraformFunction:
+			text = payload.Printable(fmt.Sprintf("--handlers does not run %s: it does not read Terraform's functions. Call the code with --exec %s, or serve it with `sam local start-lambda --hook-name terraform` and pass --lambda-endpoint",
+				w.Subject, phrase.ShellWord(w.Detail+"=COMMAND")))
 		case app.AwaitsDebugger:
 			text = payload.Printable(w.Subject + " will wait for you to attach " + w.Detail)
 		case app.NoCallbackPort:

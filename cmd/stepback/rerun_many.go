@@ -84,8 +84,8 @@ func verdictOnReruns(all *app.Reruns) error {
 
 func whyStuck(err error) string {
 	switch call, unanswered := errors.AsType[*runtime.Call](err); {
-	case unanswered:
-		return call.Error() + ": borrow one from a run that succeeded with --answers-from, or use --mocks or --fake"
+	case unanswered && !call.HasLender:
+		return call.Error() + ": borrow one from a run that succeeded with --answers-from, or " + wording.WaysToAnswer(call)
 	case errors.Is(err, app.ErrNoDefinition):
 		return "the history has no definition: give one with --definition"
 	}

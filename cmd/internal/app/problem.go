@@ -26,6 +26,7 @@ const (
 	Misfit                                // the mocks or the recording do not fit the definition; Detail says where
 	UnreadCaseInput                       // the expectations, which may have the case's input, can't be read; Detail says why
 	FunctionNotRun                        // the Lambda function Subject can't be run; Detail says why
+	TerraformFunction                     // the function Subject, which the Task Detail calls, is not read
 	AwaitsDebugger                        // the function Subject waits for a debugger; Detail says which, and where
 	NoCallbackPort                        // the endpoint of the setting Detail would take the callback Task Subject, if there were a CallbackPort
 	BrokenCase                            // the machine itself breaks in the new test case Subject, with the error Detail

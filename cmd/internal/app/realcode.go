@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -176,6 +177,14 @@ func (s *Setup) hasCommand(state *asl.State) bool {
 	return slices.ContainsFunc(s.Spec.Exec, func(exec string) bool { return strings.HasPrefix(exec, state.Name+"=") })
 }
 
+// undeclared is the warning for a Task whose function is not among the handlers.
+func (s *Setup) undeclared(task *asl.State, function string) Warning {
+	if filepath.Ext(s.Spec.Definition) == ".tf" {
+		return Warning{TerraformFunction, function, task.Name}
+	}
+	return Warning{FunctionNotRun, function, "the template does not declare it"}
+}
+
 // handlerWarnings say which of the functions that the machines call will not run, and which waits for a debugger.
 func (s *Setup) handlerWarnings() (warnings []Warning) {
 	if s.Handlers == nil {
@@ -197,7 +206,7 @@ func (s *Setup) handlerWarnings() (warnings []Warning) {
 			if f := load.FunctionCalled(functions, called); f != nil {
 				check(f)
 			} else if called != "" && !strings.HasPrefix(called, "{%") {
-				note(Warning{FunctionNotRun, called, "the template does not declare it"})
+				note(s.undeclared(state, called))
 			} else { // the data decides, so it may be any
 				for i := range functions {
 					check(&functions[i])

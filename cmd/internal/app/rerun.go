@@ -101,7 +101,8 @@ func (r *rerunner) rerun(ctx context.Context, run *history.Run, was triage.Findi
 		outcome.Now.Run = was.Run
 		outcome.Now.Status = status
 	} else if call, ok := errors.AsType[*runtime.Call](err); ok {
-		outcome.Err = &runtime.Call{State: call.State, Items: call.Items, WasReal: call.WasReal} // without its input, which keeps the recording in memory
+		bare := *call
+		bare.Input, outcome.Err = nil, &bare // the input would keep the recording in memory
 	}
 	r.Runs = append(r.Runs, outcome)
 	return ctx.Err()

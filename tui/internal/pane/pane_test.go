@@ -137,6 +137,15 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 	}
 }
 
+func TestALogIsOneRow(t *testing.T) {
+	run := open(t, "orders").Run()
+	run.Notes = []history.Note{{Kind: history.NoteLog, Event: 4, After: 4, Text: "first\tline\r\nsecond line\n"}}
+	view := plain(new(Events).In(Frame{Width: 120, Height: 20, Timeline: timeline.New(run), Cursor: 6}).View())
+	if !strings.Contains(view, "logged: first line | second line ") {
+		t.Error(view)
+	}
+}
+
 func TestEmptyPanes(t *testing.T) {
 	for _, tl := range []*timeline.Timeline{nil, timeline.New(&history.Run{})} {
 		for _, p := range []Pane{new(Events), new(Table), new(Calls), NewMapRun(&history.MapRun{}, nil), new(Document)} {
