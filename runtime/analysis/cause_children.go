@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"stepback/history"
 	"stepback/history/timeline"
 )
@@ -12,9 +10,9 @@ func ChildCauses(root *history.Run, hops []history.Hop, mapRun int) func(child i
 	top := topLevel(root, nil)
 	return func(child int) *RootCause {
 		if parent := top.at(hops); parent != nil {
-			defer func() { clear(parent.below) }()
+			return parent.causeOfChild(mapRun, child)
 		}
-		return top.at(append(slices.Clip(hops), history.ChildHop(mapRun, child))).rootCause()
+		return nil
 	}
 }
 

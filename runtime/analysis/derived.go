@@ -127,10 +127,8 @@ func (d *deriver) isMasked(s spot) bool {
 
 // isHarmless reports whether a computed value is a literal that its expression chose, or a text around one secret that is masked in it already.
 func (d *deriver) isHarmless(s spot, m move, secret []spot) bool {
-	text, written := payload.StringOf(s.value()), ""
-	if m.expr != nil {
-		written = expressionText(m.expr)
-	}
+	text := payload.StringOf(s.value())
+	_, written := m.definedBy()
 	if text != "" && (strings.Contains(written, "'"+text+"'") || strings.Contains(written, `"`+text+`"`)) {
 		return true
 	}

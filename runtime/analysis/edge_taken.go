@@ -21,10 +21,9 @@ func EdgeTaken(ref runtime.VisitRef) (edge asl.Edge, known bool) {
 	kind, index := asl.NextEdge, 0
 	switch {
 	case state.Type == asl.Choice:
-		if index = winningRule(ref); index == len(state.Choices) {
+		kind, index = asl.ChoiceEdge, winningRule(ref)
+		if index == len(state.Choices) {
 			kind, index = asl.DefaultEdge, 0
-		} else {
-			kind = asl.ChoiceEdge
 		}
 	case ref.Visit.StatusAt(ref.Cursor) == timeline.Caught:
 		kind, index = asl.CatchEdge, -1
@@ -39,7 +38,7 @@ func EdgeTaken(ref runtime.VisitRef) (edge asl.Edge, known bool) {
 	return edge, false
 }
 
-// winningRule is the number of a Choice's rules that did not hold, or -1.
+// winningRule is the index of the Choice rule that held, or the number of rules if none did. It is -1 if that is not known.
 func winningRule(ref runtime.VisitRef) (index int) {
 	frame, err := ref.Frame()
 	if err != nil {

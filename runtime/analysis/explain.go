@@ -54,7 +54,7 @@ func Explain(ref runtime.VisitRef) Explanation {
 	end := t.flow()
 	status := ref.Visit.StatusAt(ref.Cursor)
 	_, trouble := t.Errors()
-	if failure := ref.Timeline.Failure(ref.Visit, ref.Cursor); trouble == nil && failure != nil && (status == timeline.Failed || status == timeline.TimedOut || status == timeline.Caught) {
+	if failure := ref.Timeline.Failure(ref.Visit, ref.Cursor); trouble == nil && failure != nil && (ref.Visit.HasFailed(ref.Cursor) || status == timeline.Caught) {
 		trouble = runtime.ProblemOf(*failure)
 	}
 	if trouble != nil {
@@ -89,6 +89,7 @@ func untilItEnded(ref runtime.VisitRef) runtime.VisitRef {
 	return ref
 }
 
+// recordedOnly is the explanation of a visit that can't be evaluated again.
 func recordedOnly(ref runtime.VisitRef, why error) Explanation {
 	out := Explanation{Lacks: []error{why}}
 	add := func(name string, text payload.Text) {
@@ -146,7 +147,8 @@ func (t *tracer) flow() *runtime.Outcome {
 }
 
 func (t *tracer) call() payload.Value {
-	if t.Request(); t.Attempt == nil {
+	t.Request() // for its stages
+	if t.Attempt == nil {
 		return nil
 	}
 	if sent, last := t.Timeline.Input(t.Attempt).Value(), t.lastStage(); sent != nil && t.State.Parameters != nil && last.Problem == nil {
@@ -166,17 +168,25 @@ func (t *tracer) branches() payload.Value {
 	if t.Attempt == nil || t.Attempt.StatusAt(t.Cursor) != timeline.Succeeded {
 		return nil
 	}
-	results := make([]payload.Value, count)
-	for _, branch := range t.Attempt.Children {
-		if i := t.BranchIndex(branch); i >= 0 && i < count {
-			results[i] = t.Timeline.Output(branch, t.Cursor).Value()
+	result := branchOutputs(t.Frame, count)
+	if result == nil {
+		t.missing = errBranchOutput
+	}
+	return result
+}
+
+// branchOutputs is the raw result of a Parallel or an inline Map with so many branches. It is nil if the events lack a part.
+func branchOutputs(f *runtime.Frame, count int) payload.Value {
+	outputs := make([]payload.Value, count)
+	for _, branch := range f.Attempt.Begun(f.Cursor) {
+		if i := f.BranchIndex(branch); i >= 0 && i < count {
+			outputs[i] = f.Timeline.Output(branch, f.Cursor).Value()
 		}
 	}
-	if slices.Contains(results, nil) {
-		t.missing = errBranchOutput
+	if slices.Contains(outputs, nil) {
 		return nil
 	}
-	return payload.NewArray(results...)
+	return payload.NewArray(outputs...)
 }
 
 // itemToShow is the item whose ItemSelector failed the Map, if one did, and otherwise the first.

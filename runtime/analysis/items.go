@@ -61,11 +61,9 @@ func ItemsOf(run *history.Run, machine *asl.Machine) (all []*MapItems) {
 			}
 			record := l.Run().MapRuns[index]
 			items.AddChildren(record)
-			for i, works := 0, items.Works[len(items.Works)-record.Len():]; i < len(works); i++ {
-				works[i].cause = func() *RootCause {
-					defer func() { clear(l.below) }()
-					return l.down(history.ChildHop(index, i)).rootCause()
-				}
+			added := items.Works[len(items.Works)-record.Len():]
+			for i := range added {
+				added[i].cause = func() *RootCause { return l.causeOfChild(index, i) }
 			}
 			for i := 0; i < record.Len() && mayHoldMaps(items.state); i++ {
 				if inner := l.down(history.ChildHop(index, i)); inner != nil {
@@ -92,16 +90,13 @@ func (l *level) mapsAround(visit *timeline.Node) (names []string) {
 
 // Define finds the Map in a machine, by its name or its label. A machine's only Map with a ResultWriter needs neither.
 func (m *MapItems) Define(machine *asl.Machine) bool {
-	var writers []*asl.State
-	for _, s := range machine.States {
-		if s.Map != nil && (s.Name == m.State || s.Map.Label == m.State && m.State != "") {
-			writers = []*asl.State{s}
-			break
-		} else if s.Map != nil && s.Map.Writer != nil {
-			writers = append(writers, s)
-		}
+	maps := func(fits func(*asl.State) bool) []*asl.State {
+		return slices.DeleteFunc(slices.Clone(machine.States), func(s *asl.State) bool { return s.Map == nil || !fits(s) })
 	}
-	if len(writers) == 1 {
+	named := maps(func(s *asl.State) bool { return m.State != "" && (s.Name == m.State || s.Map.Label == m.State) })
+	if len(named) > 0 {
+		m.State, m.state = named[0].Name, named[0]
+	} else if writers := maps(func(s *asl.State) bool { return s.Map.Writer != nil }); len(writers) == 1 {
 		m.State, m.state = writers[0].Name, writers[0]
 	}
 	return m.state != nil

@@ -33,11 +33,12 @@ func (m *MapItems) Items(works []Work) (items []payload.Value, form ItemForm) {
 			items = append(items, w.Input.Value())
 		}
 	}
-	if m.state == nil && batched {
+	switch {
+	case m.state == nil && batched:
 		return items, MaybeBatches
-	} else if m.state == nil {
+	case m.state == nil:
 		return items, MaybeSelected
-	} else if m.state.Map.ItemSelector == nil {
+	case m.state.Map.ItemSelector == nil:
 		return items, OwnItems
 	}
 	copies, computed := copiesOfItem(m.state.Map.ItemSelector.Source, nil)

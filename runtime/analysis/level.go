@@ -48,10 +48,7 @@ func topLevel(run *history.Run, machine *asl.Machine) *level {
 
 func machineOf(run *history.Run) func() *asl.Machine {
 	return sync.OnceValue(func() *asl.Machine {
-		if run.Definition == nil {
-			return nil
-		}
-		machine, _ := asl.FromValue(run.Definition, run.Workflow) // one that does not compile is as good as none
+		machine, _ := asl.FromValue(run.Definition, run.Workflow) // nil if there is none, or if it does not compile
 		return machine
 	})
 }
@@ -76,6 +73,12 @@ func (l *level) down(hop history.Hop) *level {
 	}
 	l.below[hop] = inner
 	return inner
+}
+
+// causeOfChild is the root cause of a child of a Map Run, whose level it does not keep: there may be a million.
+func (l *level) causeOfChild(mapRun, child int) *RootCause {
+	defer func() { clear(l.below) }()
+	return l.down(history.ChildHop(mapRun, child)).rootCause()
 }
 
 // at follows hops. It is nil if they lead to no run.

@@ -67,7 +67,6 @@ func (c checker) checkBranches() *Misfit {
 	case trouble != nil:
 		return c.unexpected(trouble)
 	}
-	results := make([]payload.Value, count)
 	for _, branch := range c.Attempt.Begun(c.Cursor) {
 		i := c.BranchIndex(branch)
 		if i < 0 || i >= count {
@@ -82,12 +81,12 @@ func (c checker) checkBranches() *Misfit {
 				return misfit
 			}
 		}
-		results[i] = c.Timeline.Output(branch, c.Cursor).Value()
 	}
-	if c.Attempt.StatusAt(c.Cursor) != timeline.Succeeded || slices.Contains(results, nil) {
+	result := branchOutputs(c.Frame, count)
+	if result == nil || c.Attempt.StatusAt(c.Cursor) != timeline.Succeeded {
 		return nil
 	}
-	return c.checkEnd(c.Finish(payload.NewArray(results...)))
+	return c.checkEnd(c.Finish(result))
 }
 
 // checkEnd compares how the definition leaves the state with how the run did.

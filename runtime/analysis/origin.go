@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"stepback/history"
@@ -51,11 +52,7 @@ const (
 // The part may also be the name of a stage that Explain gives, such as "ResultSelector".
 // The Machine of ref is that of the root run, or nil to use the run's own definition if it has one.
 func OriginOf(ref runtime.VisitRef, part Part, path payload.Path) *Origin {
-	root := ref.Root
-	if root == nil {
-		root = ref.Timeline.Run()
-	}
-	l := topLevel(root, nil).at(ref.Hops)
+	l := topLevel(cmp.Or(ref.Root, ref.Timeline.Run()), nil).at(ref.Hops)
 	if l == nil {
 		return nil
 	}
@@ -63,10 +60,7 @@ func OriginOf(ref runtime.VisitRef, part Part, path payload.Path) *Origin {
 	if machine := ref.Machine; machine != nil && machine.Source != nil {
 		l.machine = func() *asl.Machine { return machine }
 	}
-	n := ref.Visit
-	if n == nil {
-		n = l.Root()
-	}
+	n := cmp.Or(ref.Visit, l.Root())
 	s := l.spot(n, part, path)
 	if n.Kind == timeline.Visit && !slices.Contains(recordedParts, part) {
 		return originOfStage(s)
@@ -96,9 +90,7 @@ func originOfStage(s spot) *Origin {
 	}
 	sources := from(s.path)
 	o := &Origin{Place: s.place(s.node, s.node.First()), Part: s.part, Path: s.path, How: f.how}
-	if f.expr != nil {
-		o.Field, o.Expression = f.expr.Location, expressionText(f.expr)
-	}
+	o.Field, o.Expression = f.definedBy()
 	for _, source := range sources {
 		o.From = append(o.From, new(follower).follow(source))
 	}
@@ -151,9 +143,7 @@ func (f *follower) follow(s spot) *Origin {
 		m = back(s)
 	}
 	o := &Origin{Place: s.place(s.node, s.position()), Part: s.part, Path: s.path, Value: s.value(), How: m.how, Inferred: inferred || m.inferred, spot: s}
-	if m.expr != nil {
-		o.Field, o.Expression = m.expr.Location, expressionText(m.expr)
-	}
+	o.Field, o.Expression = m.definedBy()
 	if m.how == Answered || m.how == Raised {
 		o.Source = s.answeredBy()
 	}
@@ -179,13 +169,6 @@ func (f *follower) follow(s spot) *Origin {
 	return o
 }
 
-func expressionText(x *asl.Expr) string {
-	if text, ok := x.Source.(payload.String); ok && x.Literal == nil {
-		return string(text)
-	}
-	return ""
-}
-
 // A move is one step back from a spot.
 type move struct {
 	how      How
@@ -195,6 +178,17 @@ type move struct {
 }
 
 func copied(from spot) move { return move{how: Copied, from: []spot{from}} }
+
+// definedBy is the field that the move goes through, and its text unless it is a literal or a template. Both may be "".
+func (m move) definedBy() (field, expression string) {
+	switch {
+	case m.expr == nil:
+		return "", ""
+	case m.expr.Literal != nil:
+		return m.expr.Location, ""
+	}
+	return m.expr.Location, payload.StringOf(m.expr.Source)
+}
 
 // handsOn reports whether the move leaves the value where it was, so that it is worth no hop.
 func (m move) handsOn(s spot) bool {
@@ -271,12 +265,8 @@ func backFromResult(s spot) move {
 		}
 		return move{how: Answered}
 	}
-	if results, ok := s.whole().(*payload.Array); ok && len(s.path) == 0 {
-		m := move{how: Assembled}
-		for i := range results.Len() {
-			m.from = append(m.from, s.to(s.path.Index(i)))
-		}
-		return m
+	if _, ok := s.whole().(*payload.Array); ok && len(s.path) == 0 {
+		return move{how: Assembled, from: s.parts()}
 	}
 	if len(s.path) == 0 || !s.path[0].IsIndex {
 		return move{how: Answered}

@@ -107,7 +107,7 @@ func member(n *outline.Node, key payload.Step) *outline.Node {
 // mergedBy are the objects that a call merges, if it is a merge.
 func mergedBy(call *outline.Node) []*outline.Node {
 	switch name, arguments := call.Operands[0].Name, call.Operands[1:]; {
-	case name == "States.JsonMerge":
+	case name == "States.JsonMerge" && len(arguments) >= 2:
 		return arguments[:2]
 	case name == "merge" && len(arguments) == 1 && arguments[0].Kind == outline.Array:
 		return arguments[0].Operands

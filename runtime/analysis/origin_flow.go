@@ -13,9 +13,10 @@ import (
 )
 
 // A source is a stage of a state's data flow, read backwards: it gives the spots from which a part of its value came.
+// After "InputPath": "$.order", the source gives for $.id the spot $.order.id of the visit's input.
 type source func(payload.Path) []spot
 
-// A flow reads one visit's fields backwards, and notes what it passes.
+// A flow reads one visit's fields backwards. Its move records the expressions that it passes, and whether one computes.
 type flow struct {
 	*level
 	visit  *timeline.Node
@@ -68,6 +69,7 @@ func agree(original, copied payload.Value) bool {
 	return payload.Equal(payload.Opened(original), payload.Opened(copied)) || original == nil && copied == payload.Null{}
 }
 
+// own is the source that is one of the visit's own payloads.
 func (f *flow) own(part Part) source {
 	n := f.visit
 	if part == InInput {
@@ -104,12 +106,8 @@ func (f *flow) exit(state *asl.State, part Part) source {
 		} else if !ok && (state.JSONata || part == InVariables) {
 			return nil
 		}
-	case state.Type == asl.Pass:
-		data = f.through(state.Result, f.through(state.Parameters, data))
-		merged = f.merge(state.ResultPath, data)
-	case state.Type == asl.Task, state.Type == asl.Map, state.Type == asl.Parallel:
-		data = f.own(InResult)
-		merged = f.merge(state.ResultPath, f.through(state.ResultSelector, data))
+	case state.Type == asl.Pass, state.Type == asl.Task, state.Type == asl.Map, state.Type == asl.Parallel:
+		data, merged = f.result(state), f.stage(state, "ResultPath")
 	}
 	if part == InVariables {
 		return f.fields(assign, nil, data)
@@ -117,13 +115,18 @@ func (f *flow) exit(state *asl.State, part Part) source {
 	return f.through(output, merged)
 }
 
+// result is the source of the state's raw result.
+func (f *flow) result(state *asl.State) source {
+	if state.Type == asl.Pass {
+		return f.through(state.Result, f.through(state.Parameters, f.effectiveInput()))
+	}
+	return f.own(InResult)
+}
+
 // stage is the source of the value after one of the state's fields, or nil.
 func (f *flow) stage(state *asl.State, field string) source {
-	input, result := f.effectiveInput(), f.own(InResult)
-	if state.Type == asl.Pass {
-		result = f.through(state.Result, f.through(state.Parameters, input))
-	}
-	switch catcher := f.catcher(state); {
+	input, result := f.effectiveInput(), f.result(state)
+	switch {
 	case field == "InputPath":
 		return input
 	case field == "ItemsPath" || field == "Items":
@@ -138,8 +141,8 @@ func (f *flow) stage(state *asl.State, field string) source {
 		return f.through(state.ResultSelector, result)
 	case field == "ResultPath":
 		return f.merge(state.ResultPath, f.through(state.ResultSelector, result))
-	case strings.HasSuffix(field, "/ResultPath") && catcher != nil:
-		return f.merge(catcher.ResultPath, f.own(InError))
+	case strings.HasSuffix(field, "/ResultPath") && f.catcher(state) != nil:
+		return f.merge(f.catcher(state).ResultPath, f.own(InError))
 	}
 	return nil
 }
@@ -205,13 +208,14 @@ func (f *flow) itemInput(m *asl.MapOptions, input source, index int) source {
 	return f.through(m.ItemSelector, input)
 }
 
-// note keeps the expression that says most: one that computes, or else the last that applied.
+// note chooses the expression that the origin names: one that computes, or else the last that applied.
 func (f *flow) note(x *asl.Expr) {
 	if f.expr == nil || f.how != Computed && f.expr.JSONata == nil && f.expr.Call == nil && x.InTemplate {
 		f.expr = x
 	}
 }
 
+// written is the spot of a value that is in no event, but in an expression or the context.
 func (f *flow) written(x *asl.Expr, part Part, p payload.Path) []spot {
 	s := f.spot(f.visit.Visit(), part, p)
 	s.expr = x

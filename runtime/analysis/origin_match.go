@@ -40,16 +40,8 @@ func byValue(s spot) move {
 		if m.from = []spot{input.to(s.path)}; keepsMembers(s, input) {
 			return m
 		}
-	case *payload.Object:
-		m.how = Assembled
-		for _, key := range wanted.Keys() {
-			m.from = append(m.from, s.to(s.path.Key(key)))
-		}
-	case *payload.Array:
-		m.how = Assembled
-		for i := range wanted.Len() {
-			m.from = append(m.from, s.to(s.path.Index(i)))
-		}
+	case *payload.Object, *payload.Array:
+		m.how, m.from = Assembled, s.parts()
 	case payload.String:
 		m.how, m.from = Computed, sharingText(string(wanted), candidates)
 	}

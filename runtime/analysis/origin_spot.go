@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"stepback/history"
@@ -31,7 +32,7 @@ type holder struct {
 	part Part
 }
 
-// A spot is a part of a payload. There may be no value there.
+// A spot is a path into one payload, such as $.order.id in the output of a visit. There may be no value there.
 type spot struct {
 	*level
 	holder
@@ -50,6 +51,18 @@ func (s spot) to(path payload.Path) spot {
 }
 
 func (s spot) value() payload.Value { return s.path.In(s.whole()) }
+
+// parts are the spots of the value's members or items.
+func (s spot) parts() (parts []spot) {
+	v := s.value()
+	for _, m := range payload.MembersOf(v) {
+		parts = append(parts, s.to(s.path.Key(m.Key)))
+	}
+	for i := range payload.ItemsOf(v) {
+		parts = append(parts, s.to(s.path.Index(i)))
+	}
+	return parts
+}
 
 // whole is the payload that the spot is in, or nil if the history lacks it.
 func (s spot) whole() payload.Value {
@@ -108,15 +121,11 @@ func (s spot) assigned() payload.Value {
 func (l *level) gathered(attempt *timeline.Node) payload.Value {
 	var outputs []payload.Value
 	add := func(output payload.Text) {
-		if v := output.Value(); v != nil {
-			outputs = append(outputs, v)
-		} else {
-			outputs = append(outputs, payload.Null{})
-		}
+		outputs = append(outputs, cmp.Or[payload.Value](output.Value(), payload.Null{}))
 	}
-	if i := l.MapRun(attempt); i >= 0 {
-		for child := range l.Run().MapRuns[i].Len() {
-			add(l.Run().MapRuns[i].Child(child).Output)
+	if record := l.MapRunOf(attempt); record != nil {
+		for child := range record.Len() {
+			add(record.Child(child).Output)
 		}
 	} else if len(attempt.Children) == 0 {
 		return nil
@@ -152,10 +161,7 @@ func (l *level) branch(attempt *timeline.Node, index int) *timeline.Node {
 // variables are the spots of those that a visit can read.
 func (l *level) variables(visit *timeline.Node) (spots []spot) {
 	for _, v := range l.Variables(visit, visit.First()) {
-		if v.SetBy == nil {
-			v.SetBy = l.Root()
-		}
-		spots = append(spots, l.spot(v.SetBy, InVariables, payload.Path{}.Key(v.Name)))
+		spots = append(spots, l.spot(cmp.Or(v.SetBy, l.Root()), InVariables, payload.Path{}.Key(v.Name)))
 	}
 	return spots
 }

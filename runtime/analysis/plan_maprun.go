@@ -65,7 +65,8 @@ func (p *planner) mapRun(r *runtime.ResumePoint, depth int) {
 		if step.Count <= maxNamedChildren && f.action != runtime.Keep && f.action != runtime.Begin {
 			step.Indexes = fates[f]
 		}
-		if p.add(f.action, childSteps[f.action], step); f.runsAgain() {
+		p.add(f.action, childSteps[f.action], step)
+		if f.runsAgain() {
 			again = step.Count
 			p.include(forecast.inner)
 		}

@@ -6,6 +6,7 @@
 package analysis
 
 import (
+	"cmp"
 	"time"
 
 	"stepback/history"
@@ -64,9 +65,7 @@ type FailedChildren struct {
 
 // EndingOf finds where a run ended, down into the child that failed first.
 func EndingOf(run *history.Run) (end Ending) {
-	if failure := run.Last().Failure; failure != nil {
-		end.Failure = *failure
-	}
+	end.Failure = *cmp.Or(run.Last().Failure, &history.Failure{})
 	visit := timeline.New(run).FailedVisit(len(run.Events) - 1)
 	if run.Status() == history.Failed {
 		end.Visit = visit
