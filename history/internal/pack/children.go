@@ -32,20 +32,26 @@ type Child struct {
 }
 
 // Children is the list of a Map Run's children. It stays quick with millions of them.
-type Children struct{ blocks []*block }
+type Children struct {
+	blocks []*block
+	states []*state // by block. A Past gives other ones for the same blocks
+}
 
 // BlockSize bounds what Nth scans, what Add copies, and what Past reads at a time.
 const BlockSize = 4096
 
 // block holds its children field by field, so that a scan touches little memory.
 type block struct {
-	rows     []string
-	inputs   []payload.Text // only as far as the last child that has had one
-	entries  []entry
-	statuses []Status
-
-	executions, items Counts
+	rows    []string
+	inputs  []payload.Text // only as far as the last child that has had one
+	entries []entry
 	times
+}
+
+// state is the statuses of a block's children.
+type state struct {
+	statuses          []Status
+	executions, items Counts
 }
 
 type entry struct {
@@ -71,15 +77,13 @@ func (c *Children) Add(child Child, status Status) {
 	n := c.Len()
 	if n%BlockSize == 0 {
 		room := min(n, BlockSize) // the first block may stay small
-		c.blocks = append(c.blocks, &block{
-			rows: make([]string, 0, room), entries: make([]entry, 0, room), statuses: make([]Status, 0, room),
-			times: times{first: Latest, last: Earliest},
-		})
+		c.blocks = append(c.blocks, &block{rows: make([]string, 0, room), entries: make([]entry, 0, room), times: noTimes})
+		c.states = append(c.states, &state{statuses: make([]Status, 0, room)})
 	}
-	b, _ := c.locate(n)
-	b.rows, b.statuses = append(b.rows, ""), append(b.statuses, status)
+	b, s := c.blocks[n/BlockSize], c.states[n/BlockSize]
+	b.rows, s.statuses = append(b.rows, ""), append(s.statuses, status)
 	b.entries = append(b.entries, entry{items: int32(child.Items)})
-	b.count(status, 1, child.Items)
+	s.count(status, 1, child.Items)
 	c.Replace(n, child)
 }
 
@@ -107,40 +111,37 @@ func (c Children) Replace(i int, child Child) {
 }
 
 // Status is that of child i.
-func (c Children) Status(i int) Status {
-	b, i := c.locate(i)
-	return b.statuses[i]
-}
+func (c Children) Status(i int) Status { return c.states[i/BlockSize].statuses[i%BlockSize] }
 
 // SetStatus moves child i to a status.
 func (c Children) SetStatus(i int, status Status) {
-	b, i := c.locate(i)
-	b.forgetTimes(i)
-	b.move(i, 1, status)
+	b, at := c.locate(i)
+	b.forgetTimes(at)
+	c.states[i/BlockSize].move(b, at, 1, status)
 }
 
-// move gives a status to n children from i on, which have the same status and the same number of items.
-func (b *block) move(i, n int, status Status) {
+// move gives a status to n children of the block from i on, which have the same status and the same number of items.
+func (s *state) move(b *block, i, n int, status Status) {
 	items := int(b.entries[i].items)
-	b.count(b.statuses[i], -n, items)
-	b.count(status, n, items)
-	moved := b.statuses[i : i+n]
+	s.count(s.statuses[i], -n, items)
+	s.count(status, n, items)
+	moved := s.statuses[i : i+n]
 	for k := range moved {
 		moved[k] = status
 	}
 }
 
-func (b *block) count(status Status, children, itemsEach int) {
-	b.executions[status] += children
-	b.items[status] += children * itemsEach
+func (s *state) count(status Status, children, itemsEach int) {
+	s.executions[status] += children
+	s.items[status] += children * itemsEach
 }
 
 // Counts are those of the children and of their items.
 func (c Children) Counts() (executions, items Counts) {
-	for _, b := range c.blocks {
+	for _, s := range c.states {
 		for status := range executions {
-			executions[status] += b.executions[status]
-			items[status] += b.items[status]
+			executions[status] += s.executions[status]
+			items[status] += s.items[status]
 		}
 	}
 	return executions, items
@@ -148,13 +149,13 @@ func (c Children) Counts() (executions, items Counts) {
 
 // Nth is the index of the nth child, counted from 0, that has a status. It is -1 if there is none.
 func (c Children) Nth(status Status, n int) int {
-	for at, b := range c.blocks {
-		if n >= b.executions[status] {
-			n -= b.executions[status]
+	for at, s := range c.states {
+		if n >= s.executions[status] {
+			n -= s.executions[status]
 			continue
 		}
-		for i, s := range b.statuses {
-			if s != status {
+		for i, has := range s.statuses {
+			if has != status {
 				continue
 			}
 			if n == 0 {
@@ -169,11 +170,11 @@ func (c Children) Nth(status Status, n int) int {
 
 // Clone is a copy that can change while c stays as it is.
 func (c Children) Clone() (clone Children) {
-	for _, old := range c.blocks {
-		b := *old
-		b.rows, b.inputs = slices.Clone(b.rows), slices.Clone(b.inputs)
-		b.entries, b.statuses = slices.Clone(b.entries), slices.Clone(b.statuses)
-		clone.blocks = append(clone.blocks, &b)
+	for at := range c.blocks {
+		b, s := *c.blocks[at], *c.states[at]
+		b.rows, b.inputs, b.entries = slices.Clone(b.rows), slices.Clone(b.inputs), slices.Clone(b.entries)
+		s.statuses = slices.Clone(s.statuses)
+		clone.blocks, clone.states = append(clone.blocks, &b), append(clone.states, &s)
 	}
 	return clone
 }
