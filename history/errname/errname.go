@@ -15,6 +15,8 @@ const (
 	ToleratedFailureThreshold = "States.ExceedToleratedFailureThreshold"
 	ItemReaderFailed          = "States.ItemReaderFailed"
 	ResultWriterFailed        = "States.ResultWriterFailed"
+	NoChoiceMatched           = "States.NoChoiceMatched"
+	IntrinsicFailure          = "States.IntrinsicFailure"
 	HTTPSocket                = "States.Http.Socket"
 )
 
@@ -22,5 +24,5 @@ const (
 var Predefined = []string{
 	All, TaskFailed, Timeout, HeartbeatTimeout, Permissions, Runtime, DataLimitExceeded, QueryEvaluation, ReferencePathConflict,
 	ToleratedFailureThreshold, ItemReaderFailed, ResultWriterFailed,
-	"States.BranchFailed", "States.IntrinsicFailure", "States.NoChoiceMatched", "States.ParameterPathFailure", "States.ResultPathMatchFailure",
+	"States.BranchFailed", IntrinsicFailure, NoChoiceMatched, "States.ParameterPathFailure", "States.ResultPathMatchFailure",
 }

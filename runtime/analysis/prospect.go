@@ -214,7 +214,7 @@ func prospectOfEvents(run *history.Run, c runtime.Config) Prospect {
 	switch call := visit.ChildAt(end); {
 	case visit.Type == string(asl.Fail) && !isRetriedAround(visit):
 		p.Worth, p.Grounds = Futile, EndsInFailState
-	case call == nil && p.Error == errname.Runtime, call == nil && p.Error == "States.NoChoiceMatched" && !isRetriedAround(visit):
+	case call == nil && p.Error == errname.Runtime, call == nil && p.Error == errname.NoChoiceMatched && !isRetriedAround(visit):
 		p.Worth, p.Grounds = Futile, FailsOnSameData
 	case call == nil || visit.Type != string(asl.Task) || p.Error == errname.DataLimitExceeded:
 		p.Worth, p.Grounds = Unknown, LacksDefinition

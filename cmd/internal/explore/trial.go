@@ -154,6 +154,8 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 	if failure := run.Last().Failure; failure != nil {
 		row.Error = failure.Error
 	}
+	isNew := func(handler string) bool { return r.parent == nil || !slices.Contains(r.parent.handlers, handler) }
+	caughtBy := slices.IndexFunc(r.handlers, isNew)
 	loop := ""
 	if r.mostVisited != nil && r.mostVisited.Index >= 100 {
 		loop = fmt.Sprintf(` in a loop through "%s"`, r.mostVisited.Name)
@@ -169,13 +171,12 @@ func (s *search) describe(r *result, top probe.Scope, breaks []breakage) {
 		if row.Outcome += " at " + failed.Name; row.Error != row.Injected && row.Error != "" {
 			row.Outcome += ": " + row.Error
 		}
-	case row.Status == history.Succeeded && r.retried && r.parent != nil:
+	case row.Status == history.Succeeded && r.retried && r.parent != nil && caughtBy < 0:
 		row.Outcome += " on a retry"
 	}
 	row.unended = r.bound != ""
-	isNew := func(handler string) bool { return r.parent == nil || !slices.Contains(r.parent.handlers, handler) }
-	if at := slices.IndexFunc(r.handlers, isNew); at >= 0 {
-		row.Outcome = "caught → " + r.handlers[at] + "; " + strings.TrimSuffix(row.Outcome, " on a retry")
+	if caughtBy >= 0 {
+		row.Outcome = "caught → " + r.handlers[caughtBy] + "; " + row.Outcome
 	}
 	if slices.ContainsFunc(breaks, func(b breakage) bool { return b.madeUp }) {
 		row.Outcome += " (made-up data)"
