@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"stepback/runtime/debug"
+	"stepback/runtime/triage"
 	"stepback/tui/internal/runlist"
 	"stepback/tui/internal/terminal"
 	"stepback/tui/wording"
@@ -20,30 +21,24 @@ func DebugListed(ctx context.Context, session *debug.Session, options Options) e
 	return m.show(ctx)
 }
 
-// What a list of runs is made of.
-type (
-	RunList   = runlist.Model
-	RunGroup  = runlist.Group
-	ListedRun = runlist.Run
-	RunServer = runlist.Server
-)
-
 // NewRunList makes the list that Browse shows.
-func NewRunList(title string, groups []RunGroup) *RunList { return runlist.New(title, groups) }
+func NewRunList(title string, report *triage.Report) *runlist.Model {
+	return runlist.New(title, runlist.GroupsOf(report))
+}
 
 // NewLiveList is NewRunList for the executions of a server, whose traps the user can change there.
-func NewLiveList(title string, server RunServer, traps *debug.Traps) *RunList {
+func NewLiveList(title string, server runlist.Server, traps *debug.Traps) *runlist.Model {
 	return runlist.NewLive(title, server, traps)
 }
 
-// Browse shows a list of runs, and calls open with the ID of each that the user chooses. It ends when the user quits
+// Browse shows a list of runs, and calls open with each that the user chooses. It ends when the user quits
 // the list, or open returns nil. Any error of open but ErrLeft and ErrCancelled is shown on the list.
-func Browse(ctx context.Context, list *RunList, open func(id string) error) error {
+func Browse(ctx context.Context, list *runlist.Model, open func(triage.Run) error) error {
 	for {
-		if err := terminal.Show(ctx, list); err != nil || list.Chosen == "" {
+		if err := terminal.Show(ctx, list); err != nil || list.Chosen == nil {
 			return err
 		}
-		switch err := open(list.Chosen); {
+		switch err := open(*list.Chosen); {
 		case err == nil || ctx.Err() != nil:
 			return nil
 		case !errors.Is(err, ErrLeft) && !errors.Is(err, ErrCancelled):

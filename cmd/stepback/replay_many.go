@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"stepback/cmd/internal/app"
-	"stepback/cmd/internal/cloud"
-	"stepback/history"
-	"stepback/history/lazy"
 	"stepback/runtime/triage"
 	"stepback/tui"
 	"stepback/tui/wording"
@@ -41,60 +37,14 @@ func (f *screenFlags) replayMany(ctx context.Context, filter *filterFlags, place
 	if filter.since != "" {
 		title += " --since " + filter.since
 	}
-	groups, runs := listed(t)
-	list := tui.NewRunList(title, groups)
+	list := tui.NewRunList(title, &t.Report)
 	if n := len(t.Unreadable); n > 0 {
 		list.Message = fmt.Sprintf("%d could not be read, as stepback triage lists: %s", n, wording.Error(t.Unreadable[0].Err))
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	return tui.Browse(ctx, list, func(id string) error {
-		one, chosen := *f, runs[id]
+	return tui.Browse(ctx, list, func(chosen triage.Run) error {
+		one := *f
 		return one.open(ctx, chosen.Place, &chosen)
 	})
-}
-
-// listed is a triage as the screen takes it, and its runs by their IDs.
-func listed(t *app.Triaged) (groups []tui.RunGroup, byID map[string]triage.Run) {
-	byID = map[string]triage.Run{}
-	add := func(title string, notes []string, runs []triage.Run) {
-		group := tui.RunGroup{Title: title, Notes: notes}
-		for _, run := range runs {
-			byID[listedID(run)], group.Runs = run, append(group.Runs, listedRun(run))
-		}
-		groups = append(groups, group)
-	}
-	for _, g := range t.Groups() {
-		var notes []string
-		for _, note := range groupNotes(g) {
-			notes = append(notes, strings.TrimPrefix(note[0]+": ", ": ")+note[1])
-		}
-		add(wording.RootCause(&g.Cause), notes, g.Runs)
-	}
-	for _, status := range []history.Status{history.Running, history.Succeeded} {
-		add(strings.ToLower(string(status)), nil, slices.DeleteFunc(slices.Clone(t.Others), func(run triage.Run) bool { return run.Status != status }))
-	}
-	return groups, byID
-}
-
-func listedID(run triage.Run) string { return fmt.Sprint(run.Index, " ", run.Place) }
-
-// listedName is what the user knows a run by: its file, and its name if that tells more.
-func listedName(run triage.Run) string {
-	if run.Name != "" && (run.Several || run.Place == "" || cloud.IsARN(run.Place)) {
-		return run.Name
-	}
-	file := filepath.Base(run.Place)
-	if strings.Contains(file, run.Name) || randomName().MatchString(run.Name) {
-		return file
-	}
-	return file + " " + run.Name
-}
-
-var randomName = lazy.Regexp(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-
-func listedRun(run triage.Run) tui.ListedRun {
-	return tui.ListedRun{
-		ID: listedID(run), Name: listedName(run), Place: run.Place, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth,
-	}
 }

@@ -128,7 +128,7 @@ func sortReruns(runs []app.Rerun) *outcomes {
 		}
 		if s.runs = append(s.runs, r); finding.Cause != nil {
 			g := s.causes.Add(finding) // its cause loses its item when a run has another
-			s.pile(fmt.Sprint(listedID(g.Runs[0]), isUnproven(r)), "", r).text = shorten(wording.RootCause(&g.Cause))
+			s.pile(fmt.Sprint(g.Runs[0].Index, " ", g.Runs[0].Place, isUnproven(r)), "", r).text = shorten(wording.RootCause(&g.Cause))
 		}
 		if len(r.OtherCalls) > 0 {
 			o.changed.runs = append(o.changed.runs, r)

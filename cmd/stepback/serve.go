@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ import (
 	"stepback/cmd/internal/outfile"
 	"stepback/cmd/internal/server"
 	"stepback/history"
+	"stepback/runtime/debug"
+	"stepback/runtime/triage"
+	"stepback/tui"
 )
 
 func serveCommand() *cobra.Command {
@@ -97,7 +101,7 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 		}
 	}
 	if flags.debug {
-		if options.Traps, err = servedTraps(spec, served); err != nil {
+		if options.Traps, err = served.Traps(); err != nil {
 			return err
 		}
 	}
@@ -121,4 +125,23 @@ func serve(ctx context.Context, spec app.Spec, places []string, flags *serveFlag
 	defer giveUp()
 	_ = web.Shutdown(patient) // the program's end closes what is left
 	return errors.Join(err, saved.Err())
+}
+
+// debugServed shows a server's executions until the user quits.
+func debugServed(ctx context.Context, s *server.Server, traps *debug.Traps, url string, warnings []string) error {
+	executions := &server.Listing{Server: s}
+	list := tui.NewLiveList("stepback serve at "+url, executions, traps)
+	list.Message = strings.Join(warnings, "; ")
+	return tui.Browse(ctx, list, func(run triage.Run) error {
+		target := executions.Target(run.Place)
+		if target == nil {
+			return errors.New("the server no longer keeps that execution")
+		}
+		options := tui.Options{Title: history.ResourceName(run.Place) + " " + run.Name, Files: newScreenFiles(&redactFlag{}, nil)}
+		err := tui.DebugListed(ctx, debug.Attach(target), options)
+		if err == nil && list.WarnOfQuitting() {
+			return tui.ErrLeft
+		}
+		return err
+	})
 }

@@ -92,8 +92,8 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 		field := func(name, text string) { say(w, "      %-9s%s", name, text) }
 		say(w, "")
 		say(w, "%4d  %s", len(g.Runs), shorten(wording.RootCause(&g.Cause)))
-		for _, line := range groupNotes(g) {
-			field(line[0], line[1])
+		for _, note := range wording.GroupNotes(g) {
+			field(note.Label, note.Text)
 		}
 		field("example", openedBy(g.Runs[0]))
 		if filter.match != "" {
@@ -122,29 +122,6 @@ func printTriage(w io.Writer, t *app.Triaged, filter filterFlags) {
 	} else if len(groups) > 0 {
 		say(w, "No run is known to be worth a redrive.")
 	}
-}
-
-// groupNotes are the lines that describe a group, each as a label and a text.
-func groupNotes(g *triage.Group) (notes [][2]string) {
-	label, verdicts := "redrive", g.Verdicts()
-	for _, v := range verdicts {
-		notes = append(notes, [2]string{label, wording.Verdict(v, len(verdicts) > 1)})
-		if label = ""; len(v.Repeats) > 0 && v.Worth.IsWorthwhile() {
-			notes = append(notes, [2]string{"repeats", repeatedCalls(v.Repeats)})
-		}
-	}
-	if len(g.Shared) > 0 {
-		notes = append(notes, [2]string{"inputs", wording.SharedInputs(g)})
-	}
-	if len(g.Runs) == 1 && !g.First.IsZero() {
-		notes = append(notes, [2]string{"when", toSecond(g.First)})
-	} else if !g.First.IsZero() {
-		notes = append(notes, [2]string{"when", toSecond(g.First) + " to " + toSecond(g.Last)})
-	}
-	for _, caveat := range wording.Caveats(&g.Cause) {
-		notes = append(notes, [2]string{"note", caveat})
-	}
-	return notes
 }
 
 // triageHeadline counts the runs: "320 runs: 300 failed, with 3 causes; 20 succeeded".

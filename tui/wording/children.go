@@ -32,11 +32,3 @@ func ChildNumbers(g *triage.Group) string {
 func Ungrouped(n int) string {
 	return phrase.Count(n, "failure") + " not grouped: the events were not read"
 }
-
-// SharedInputs says what a group's inputs have that no success has, or is "".
-func SharedInputs(g *triage.Group) string {
-	if len(g.Shared) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%s, unlike %s", Traits(g.Shared), phrase.Count(g.Compared, "successful run"))
-}

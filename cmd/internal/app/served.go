@@ -16,6 +16,7 @@ import (
 	"stepback/history/payload"
 	"stepback/runtime"
 	"stepback/runtime/asl"
+	"stepback/runtime/debug"
 	"stepback/runtime/fault"
 	"stepback/runtime/mock"
 )
@@ -113,6 +114,23 @@ func (s *Served) load(spec Spec) ([]Warning, error) {
 func (s *Setup) declaresFunctions() bool {
 	values, _ := s.Spec.placeholderValues() // loading the definition has reported a mistake
 	return s.Spec.Handlers && len((&templates{paths: []string{s.Spec.Definition}, values: values}).functions()) > 0
+}
+
+// Traps are the breakpoints and faults that the debugger begins with: those of the Spec and of the project.
+func (s *Served) Traps() (*debug.Traps, error) {
+	traps, specs := &debug.Traps{}, slices.Clone(s.spec.Break)
+	for _, setup := range s.Loaded {
+		specs = append(specs, setup.Spec.Break...)
+	}
+	for _, spec := range specs {
+		if err := traps.Break(spec); err != nil {
+			return nil, fmt.Errorf("--break %q: %w", spec, err)
+		}
+	}
+	for _, f := range s.Faults {
+		traps.Inject(f)
+	}
+	return traps, nil
 }
 
 // Adopt is the Setup for a machine that a client has sent.

@@ -3,6 +3,7 @@ package dialog
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"stepback/runtime/triage"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/runlist"
 )
@@ -11,7 +12,7 @@ import (
 type Runs struct {
 	Heading string
 	List    *runlist.Model
-	Open    func(id string) error
+	Open    func(triage.Run) error
 }
 
 // Title implements Dialog.
@@ -32,8 +33,8 @@ func (r *Runs) update(msg tea.Msg) outcome {
 	default:
 		r.List.Update(msg)
 	}
-	if id := r.List.Chosen; id != "" {
-		return outcome{closes: true, do: func() error { return r.Open(id) }}
+	if run := r.List.Chosen; run != nil {
+		return outcome{closes: true, do: func() error { return r.Open(*run) }}
 	}
 	return outcome{}
 }

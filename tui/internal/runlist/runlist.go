@@ -11,33 +11,14 @@ import (
 
 	"stepback/history"
 	"stepback/history/phrase"
-	"stepback/runtime/analysis"
+	"stepback/runtime/triage"
 	"stepback/tui/internal/draw"
 )
 
-// Run is a line of the list.
-type Run struct {
-	ID      string // unique in the list
-	Name    string
-	Place   string // where it is kept, or ""
-	Status  history.Status
-	Held    bool // by the debugger
-	Time    time.Time
-	Input   string         // its start
-	Redrive analysis.Worth // or ""
-}
-
-// Group is some runs under a title, such as their root cause. Notes say more while one of them is selected.
-type Group struct {
-	Title string
-	Notes []string
-	Runs  []Run
-}
-
 // Model is the list. It keeps its filter, its search and its selection from one showing to the next.
 type Model struct {
-	// Chosen is the ID of the run that the user opened, or "" if they quit.
-	Chosen string
+	// Chosen is the run that the user opened, or nil if they quit.
+	Chosen *triage.Run
 	// Message is shown until the next key, such as why a run could not be opened.
 	Message string
 
@@ -82,7 +63,7 @@ type filter struct {
 var filters = []filter{
 	{"All", func(*Run) bool { return true }},
 	{"Failed", func(r *Run) bool { return r.Status != history.Succeeded && r.Status != history.Running }},
-	{"Worth a redrive", func(r *Run) bool { return r.Redrive.IsWorthwhile() }},
+	{"Worth a redrive", func(r *Run) bool { return r.Redrive.Worth.IsWorthwhile() }},
 	{"Succeeded", func(r *Run) bool { return r.Status == history.Succeeded }},
 	{"Running", func(r *Run) bool { return r.Status == history.Running }},
 }
@@ -104,7 +85,7 @@ func (m *Model) selected() row {
 func (m *Model) passing(g *Group, words []string) (runs []*Run) {
 	for i := range g.Runs {
 		run := &g.Runs[i]
-		if len(words) > 0 && !phrase.HasWords(strings.Join([]string{g.Title, run.Name, run.Place, string(run.Status), string(run.Redrive), run.Input}, " "), words) {
+		if len(words) > 0 && !phrase.HasWords(strings.Join([]string{g.Title, run.label, run.Place, string(run.Status), string(run.Redrive.Worth), run.Input}, " "), words) {
 			continue
 		}
 		for f, filter := range filters {
@@ -146,10 +127,10 @@ func (m *Model) arrange() {
 		}
 		rows = append(rows, row{group: g, count: len(runs)})
 		for _, run := range runs[:listed] {
-			if before.run != nil && before.run.ID == run.ID {
+			if before.run != nil && before.run.is(run) {
 				at = len(rows)
 			}
-			rows, m.nameWidth = append(rows, row{group: g, run: run}), max(m.nameWidth, draw.Cells(run.Name))
+			rows, m.nameWidth = append(rows, row{group: g, run: run}), max(m.nameWidth, draw.Cells(run.label))
 		}
 		if listed > 0 && listed < len(runs) {
 			if before.rest && before.group.Title == g.Title {
@@ -166,7 +147,7 @@ func (m *Model) moveTo(at int) { m.list.Select(draw.Clamp(at, 0, len(m.list.Item
 
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
-	m.Chosen = ""
+	m.Chosen = nil
 	return m.poll(0)
 }
 
@@ -227,7 +208,7 @@ func (m *Model) press(msg tea.Msg) tea.Cmd {
 		m.nextFilter(len(filters) - 1)
 	case r.group == nil:
 	case key == "enter" && r.run != nil:
-		m.Chosen = r.run.ID
+		m.Chosen = &r.run.Run
 		return tea.Quit
 	case key == "left" || key == "h" || key == "enter" && !r.rest && m.folds[r.group.Title] == open:
 		m.folds[r.group.Title] = closed

@@ -3,6 +3,7 @@ package runlist
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"stepback/runtime"
 	"stepback/runtime/debug"
 	"stepback/runtime/fault"
+	"stepback/runtime/triage"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/prompt"
 	"stepback/tui/internal/theme"
@@ -24,9 +26,10 @@ import (
 
 // Server is where a live list gets its executions. It is called on several goroutines.
 type Server interface {
-	Groups() []Group
-	// Release lets a held run go on.
-	Release(id string)
+	// Findings has one for each execution, whose Place is its ARN.
+	Findings() []triage.Finding
+	// Target is nil if the server no longer keeps the execution.
+	Target(arn string) *debug.Target
 	// Machines has a Config for each that it has now.
 	Machines() []runtime.Config
 }
@@ -36,7 +39,7 @@ type live struct {
 	Server
 	traps  *debug.Traps
 	prompt prompt.Prompt
-	held   map[string]bool // by ID, as of the latest poll
+	held   map[string]bool // by ARN, as of the latest poll
 	warned bool            // the last key asked to quit, and was told what that would abort
 }
 
@@ -48,13 +51,36 @@ func NewLive(title string, server Server, traps *debug.Traps) *Model {
 	return m
 }
 
+// groups has the executions that are held, by state, then those that run, and then the rest as a triage does.
+func (l *live) groups() []Group {
+	var ended triage.Report
+	open := map[string]Group{}
+	for _, f := range l.Findings() {
+		if f.Status != history.Running {
+			ended.Add(f)
+			continue
+		}
+		machine, run := history.ResourceName(f.Place), Run{Run: f.Run, label: f.Name}
+		g := Group{Title: "running: " + machine}
+		if target := l.Target(f.Place); target == nil {
+			continue
+		} else if halt := target.Halt(); halt != nil {
+			g.Title, run.held = fmt.Sprintf("held at %s: %s", cmp.Or(halt.State, "the start"), machine), true
+			g.Notes = []string{"Its clock stands still, and clients see it RUNNING."}
+		}
+		g.Runs = append(open[g.Title].Runs, run)
+		open[g.Title] = g
+	}
+	return append(slices.SortedFunc(maps.Values(open), func(a, b Group) int { return strings.Compare(a.Title, b.Title) }), GroupsOf(&ended)...)
+}
+
 type polled []Group
 
 func (m *Model) poll(after time.Duration) tea.Cmd {
 	if m.live == nil {
 		return nil
 	}
-	return tea.Tick(after, func(time.Time) tea.Msg { return polled(m.live.Groups()) })
+	return tea.Tick(after, func(time.Time) tea.Msg { return polled(m.live.groups()) })
 }
 
 // refresh shows the latest groups. A run that has just been held is selected, unless a held one is already.
@@ -63,17 +89,17 @@ func (m *Model) refresh(groups []Group) {
 	m.groups, m.live.held = groups, map[string]bool{}
 	for _, g := range groups {
 		for _, run := range g.Runs {
-			if run.Held {
-				m.live.held[run.ID] = true
+			if run.held {
+				m.live.held[run.Place] = true
 			}
 		}
 	}
 	m.arrange()
-	if run := m.selected().run; run != nil && run.Held {
+	if run := m.selected().run; run != nil && run.held {
 		return
 	}
 	for at, item := range m.list.Items() {
-		if run := item.(row).run; run != nil && run.Held && !before[run.ID] {
+		if run := item.(row).run; run != nil && run.held && !before[run.Place] {
 			m.moveTo(at)
 			return
 		}
@@ -101,8 +127,10 @@ func (m *Model) pressLive(msg tea.Msg) bool {
 		return false
 	case key == ":":
 		l.prompt.Open(prompt.ForCommand, "")
-	case key == "c" && run != nil && run.Held:
-		l.Release(run.ID)
+	case key == "c" && run != nil && run.held:
+		if target := l.Target(run.Place); target != nil {
+			target.Release()
+		}
 	default:
 		return false
 	}
@@ -111,14 +139,7 @@ func (m *Model) pressLive(msg tea.Msg) bool {
 
 // WarnOfQuitting says what the end of the server would abort, if anything. The next q then quits.
 func (m *Model) WarnOfQuitting() bool {
-	running := 0
-	for _, g := range m.live.Groups() {
-		for _, run := range g.Runs {
-			if run.Status == history.Running {
-				running++
-			}
-		}
-	}
+	running := lists.Count(m.live.Findings(), func(f triage.Finding) bool { return f.Status == history.Running })
 	if m.live.warned = running > 0; m.live.warned {
 		m.Message = "Quitting ends the server, and aborts " + phrase.Count(running, "execution") + ". Press q again to quit."
 	}

@@ -58,18 +58,18 @@ func (p painter) Render(w io.Writer, l list.Model, index int, item list.Item) {
 	default:
 		look, width, when := theme.OfExecution(r.run.Status), min(p.nameWidth, max(p.width-columns-leastInput, 12)), ""
 		status := string(r.run.Status)
-		if r.run.Held {
+		if r.run.held {
 			status, look.Style = "HELD", theme.Warning
 		}
-		if !r.run.Time.IsZero() {
-			when = r.run.Time.UTC().Format("Jan _2 15:04:05Z")
+		if !r.run.Start.IsZero() {
+			when = r.run.Start.UTC().Format("Jan _2 15:04:05Z")
 		}
 		input := payload.Printable(r.run.Input)
 		if p.width-columns-width < leastInput {
 			input = ""
 		}
-		line = fmt.Sprintf("  %s %s  %s %s  %s  %s", look.Style.Paint(look.Glyph), chosen.Paint(theme.Fit(draw.Middle(payload.Printable(r.run.Name), width), width)),
-			look.Style.Paint(theme.Fit(status, 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive].Paint(theme.Fit(string(r.run.Redrive), 7)), theme.Faint.Paint(input))
+		line = fmt.Sprintf("  %s %s  %s %s  %s  %s", look.Style.Paint(look.Glyph), chosen.Paint(theme.Fit(draw.Middle(payload.Printable(r.run.label), width), width)),
+			look.Style.Paint(theme.Fit(status, 9)), theme.Fit(when, 16), worthStyles[r.run.Redrive.Worth].Paint(theme.Fit(string(r.run.Redrive.Worth), 7)), theme.Faint.Paint(input))
 	}
 	fmt.Fprint(w, theme.Fit(marker+line, p.width))
 }
@@ -136,7 +136,7 @@ func (m *Model) detail() []string {
 		add(strings.Join(r.group.Notes, "\n"), theme.Plain)
 	}
 	if r.run != nil {
-		title = draw.Middle(payload.Printable(cmp.Or(r.run.Place, r.run.Name)), box.Width-6)
+		title = draw.Middle(payload.Printable(cmp.Or(r.run.Place, r.run.label)), box.Width-6)
 		if r.run.Input != "" {
 			lines = append(lines, theme.Faint.Paint(" input: "+payload.Printable(r.run.Input)))
 		}
@@ -154,7 +154,7 @@ func (m *Model) hints() string {
 		return draw.Hints("enter", "keep the search", "↑↓", "move", "esc", "clear")
 	}
 	hints := []string{"↑↓", "move", "enter", "open", "←→", "fold", "f", "filter", "/", "search"}
-	if run := m.selected().run; run != nil && run.Held {
+	if run := m.selected().run; run != nil && run.held {
 		hints = []string{"enter", "open", "c", "continue", "f", "filter", "/", "search", ":", "command"}
 	} else if m.live != nil {
 		hints = append(hints[2:], ":", "command")

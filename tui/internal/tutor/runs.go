@@ -3,7 +3,6 @@ package tutor
 import (
 	"errors"
 	"fmt"
-	"strconv"
 
 	"stepback/runtime/triage"
 	"stepback/tui/internal/dialog"
@@ -21,9 +20,8 @@ func (t *Tutor) ListRuns() error {
 	if night == nil {
 		return errors.New(t.Words.NoRuns)
 	}
-	t.control().Dialogs.Open(&dialog.Runs{Heading: t.Words.RunsTitle, List: runlist.New("", t.nightGroups(night)), Open: func(id string) error {
-		index, _ := strconv.Atoi(id) // nightGroups wrote it
-		t.debugger.Load(night.Runs[index].Open())
+	t.control().Dialogs.Open(&dialog.Runs{Heading: t.Words.RunsTitle, List: runlist.New("", t.nightGroups(night)), Open: func(run triage.Run) error {
+		t.debugger.Load(night.Runs[run.Index].Open())
 		return nil
 	}})
 	return nil
@@ -39,14 +37,8 @@ func (t *Tutor) scene() lesson.Scene {
 }
 
 func (t *Tutor) nightGroups(night *lesson.Night) (groups []runlist.Group) {
-	listed := func(runs []triage.Run) (rows []runlist.Run) {
-		for _, run := range runs {
-			rows = append(rows, runlist.Run{ID: strconv.Itoa(run.Index), Name: run.Name, Status: run.Status, Time: run.Start, Input: run.Input, Redrive: run.Redrive.Worth})
-		}
-		return rows
-	}
 	for _, g := range night.Report.Groups() {
-		group := runlist.Group{Title: wording.RootCause(&g.Cause), Runs: listed(g.Runs)}
+		group := runlist.Group{Title: wording.RootCause(&g.Cause), Runs: runlist.Lines(g.Runs)}
 		for _, verdict := range g.Verdicts() {
 			group.Notes = append(group.Notes, fmt.Sprintf(t.Words.Redrive, wording.Verdict(verdict, len(g.Verdicts()) > 1)))
 		}
@@ -55,5 +47,5 @@ func (t *Tutor) nightGroups(night *lesson.Night) (groups []runlist.Group) {
 		}
 		groups = append(groups, group)
 	}
-	return append(groups, runlist.Group{Title: t.Words.Succeeded, Runs: listed(night.Report.Others)})
+	return append(groups, runlist.Group{Title: t.Words.Succeeded, Runs: runlist.Lines(night.Report.Others)})
 }
