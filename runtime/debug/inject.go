@@ -64,7 +64,7 @@ func (s *Session) Unstruck() (specs []string) {
 // faultPoint is the position to fork from for a new fault. That is the cursor, unless the run has ended there.
 // Then it is where the fault's state was first entered, so that `:fail Charge` on a finished run runs Charge again.
 func (l *level) faultPoint(f fault.Fault) int {
-	if l.run.Events[l.cursor].Type.Outcome() == history.Running {
+	if l.outcome() == history.Running {
 		return l.cursor
 	}
 	name := f.State
@@ -98,7 +98,14 @@ func (s *Session) ClearFaults() {
 }
 
 // Abort stops the root execution at the cursor, as StopExecution does.
-func (s *Session) Abort() error { return s.interrupt("aborted", (*runtime.Execution).Abort) }
+func (s *Session) Abort() error {
+	return s.interrupt("aborted", func(x *runtime.Execution) {
+		x.Abort()
+		// Stopping a Map Run's children may take the interpreter a few steps.
+		for !x.Done() && x.Step() == nil {
+		}
+	})
+}
 
 // Crash simulates a crash of Step Functions itself at the cursor. What follows depends on the workflow's type.
 func (s *Session) Crash() error { return s.interrupt("crashed", (*runtime.Execution).Crash) }
@@ -110,7 +117,7 @@ var ErrEndsInStep = errors.New("the run ends in the same step as this event; ste
 func (s *Session) interrupt(why string, do func(*runtime.Execution)) error {
 	s.Pause()
 	if l := s.level(); !s.fork.atLiveEnd() {
-		if status := l.run.Events[l.cursor].Type.Outcome(); status != history.Running {
+		if status := l.outcome(); status != history.Running {
 			return fmt.Errorf("the run has ended: %s; step back to an earlier point first", status)
 		}
 		forks, parent := s.forks, s.fork
@@ -123,9 +130,6 @@ func (s *Session) interrupt(why string, do func(*runtime.Execution)) error {
 		}
 	}
 	do(s.fork.execution)
-	// Stopping a Map Run's children may take the interpreter a few steps.
-	for x := s.fork.execution; why == "aborted" && !x.Done() && x.Step() == nil; {
-	}
 	s.restarted()
 	s.fork.refresh()
 	s.Seek(s.level().last())

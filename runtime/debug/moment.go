@@ -14,7 +14,7 @@ type Scrubber struct {
 }
 
 // Scrubber moves the session's cursor by time.
-func (s *Session) Scrubber() *Scrubber { return &s.scrubber }
+func (s *Session) Scrubber() *Scrubber { return &Scrubber{s} }
 
 // A parent has no events while its Map Run's children work. So the cursor can also stand at a moment between two events.
 

@@ -28,7 +28,6 @@ type Session struct {
 	breakpoints Breakpoints
 	watches     Watches
 	names       service.Names
-	scrubber    Scrubber
 	children    Children
 	faker       Faker
 }
@@ -69,7 +68,7 @@ func Open(run *history.Run, c runtime.Config) *Session {
 
 func newSession(first *fork) *Session {
 	s := &Session{}
-	s.breakpoints.session, s.watches.session, s.scrubber.session, s.children.session = s, s, s, s
+	s.breakpoints.session, s.watches.session, s.children.session = s, s, s
 	s.add(first)
 	return s
 }

@@ -18,10 +18,7 @@ func Place(p analysis.Place) string {
 	if p.State == "" {
 		text = "the execution" + p.Items.Label()
 	}
-	if p.Machine != "" {
-		text += " of " + p.Machine
-	}
-	return text
+	return text + ifAny(" of ", p.Machine)
 }
 
 // Failure is an error's name and its message on one line.
@@ -45,7 +42,7 @@ func whatHappened(c *analysis.RootCause) string {
 	case analysis.Dropped, analysis.NeverSupplied, analysis.BadInput, analysis.BadItem, analysis.SetValue, analysis.Chose:
 		return Why(last)
 	case analysis.Interrupted:
-		return strings.TrimSuffix(Why(last)+": "+c.Message, ": ")
+		return Why(last) + ifAny(": ", c.Message)
 	case analysis.BadAnswer:
 		if last.Value != "" && c.Message == last.Reading() { // the answer had no message of its own
 			return Why(last)
@@ -57,16 +54,13 @@ func whatHappened(c *analysis.RootCause) string {
 
 // Why says what a link's state did. It follows the state's name.
 func Why(link analysis.Link) string {
-	with, value := "", link.Path+" = "+link.Value
-	if link.Error != "" {
-		with = " with " + link.Error
-	}
+	with, value := ifAny(" with ", link.Error), link.Path+" = "+link.Value
 	if link.Value == "" {
 		value = "no " + link.Path
 	}
 	switch link.Kind {
 	case analysis.ReachedFail:
-		return "is a Fail state" + strings.Replace(with, " with", ", with", 1)
+		return "is a Fail state" + ifAny(", with ", link.Error)
 	case analysis.TaskError:
 		if link.Count > 1 {
 			with += " after " + phrase.Count(link.Count, "attempt")
@@ -79,7 +73,7 @@ func Why(link analysis.Link) string {
 		if link.Count > 0 {
 			return fmt.Sprintf("failed%s, as %d of its children did", with, link.Count)
 		}
-		return "passed the failure up" + strings.Replace(with, " with", " as", 1)
+		return "passed the failure up" + ifAny(" as ", link.Error)
 	case analysis.Caught:
 		return fmt.Sprintf("caught %s, and went to %q", cmp.Or(link.Error, "an error"), link.Next)
 	case analysis.Chose:
@@ -94,7 +88,7 @@ func Why(link analysis.Link) string {
 	case analysis.BadAnswer:
 		return "succeeded, and returned " + value
 	case analysis.BadItem:
-		return "read the item that gave " + strings.TrimSuffix(link.Path+" = "+link.Value, " = ")
+		return "read the item that gave " + link.Path + ifAny(" = ", link.Value)
 	case analysis.BadInput:
 		return "was started with " + value
 	case analysis.SetValue:
@@ -117,10 +111,15 @@ func missing(link analysis.Link) string {
 	} else if link.State == "" {
 		text = "was started without " + link.Path
 	}
-	if link.Value != "" {
-		text += "; there is " + link.Value
+	return text + ifAny("; there is ", link.Value)
+}
+
+// ifAny is a text after the words that lead to it, or "" if the text is empty.
+func ifAny(lead, text string) string {
+	if text == "" {
+		return ""
 	}
-	return text
+	return lead + text
 }
 
 // Link is a link of the chain as one line.
@@ -140,7 +139,7 @@ func Caveats(c *analysis.RootCause) (lines []string) {
 		lines = append(lines, "This failure rests on the made-up input.")
 	}
 	if c.ChildMissing {
-		lines = append(lines, strings.TrimSuffix("It began in a child execution that the history lacks: "+c.Execution, ": "))
+		lines = append(lines, "It began in a child execution that the history lacks"+ifAny(": ", c.Execution))
 	}
 	if c.Inferred {
 		lines = append(lines, Inferred)

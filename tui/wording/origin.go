@@ -42,10 +42,8 @@ func OriginHow(o *analysis.Origin) string {
 		text += ", made up"
 	case o.How == analysis.Copied && o.Field == "" && o.From[0].Part == analysis.InOutput:
 		text = "handed on"
-	case o.Expression != "" && o.Part != analysis.InDefinition:
-		text += " by " + o.Field + ": " + strings.Join(strings.Fields(o.Expression), " ")
-	case o.Field != "" && o.Part != analysis.InDefinition:
-		text += " by " + o.Field
+	case o.Part != analysis.InDefinition:
+		text += ifAny(" by ", o.Field) + ifAny(": ", strings.Join(strings.Fields(o.Expression), " "))
 	}
 	return text
 }

@@ -4,6 +4,8 @@
 // so nothing from a run can become markup.
 package report
 
+import "slices"
+
 // Document is a report, in no format yet.
 type Document struct {
 	Title  string
@@ -14,7 +16,8 @@ type Document struct {
 
 // Block is a part of a Document. Exactly one of its fields is set.
 type Block struct {
-	Heading   *Heading
+	Section   string // the heading that begins a section
+	Part      string // and a part of one
 	Paragraph string
 	Note      string // something that the reader must not overlook
 	Cause     *Cause
@@ -23,12 +26,6 @@ type Block struct {
 	Code      *Code
 	Table     *Table
 	Graph     *Graph
-}
-
-// Heading begins a section, or with Minor set, a part of one.
-type Heading struct {
-	Text  string
-	Minor bool
 }
 
 // Cause is what went wrong, set off from the rest.
@@ -97,9 +94,9 @@ type Graph struct{ Mermaid, SVG string }
 
 func (d *Document) add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-func (d *Document) section(title string) { d.add(Block{Heading: &Heading{Text: title}}) }
+func (d *Document) section(title string) { d.add(Block{Section: title}) }
 
-func (d *Document) part(title string) { d.add(Block{Heading: &Heading{Text: title, Minor: true}}) }
+func (d *Document) part(title string) { d.add(Block{Part: title}) }
 
 func (d *Document) notes(texts ...string) {
 	for _, text := range texts {
@@ -109,13 +106,7 @@ func (d *Document) notes(texts ...string) {
 
 // facts leaves out those that have no value.
 func (d *Document) facts(facts ...Fact) {
-	var known []Fact
-	for _, fact := range facts {
-		if fact.Value != "" {
-			known = append(known, fact)
-		}
-	}
-	if known != nil {
+	if known := slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" }); len(known) > 0 {
 		d.add(Block{Facts: known})
 	}
 }

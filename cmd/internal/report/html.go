@@ -35,8 +35,8 @@ func (d *Document) HTML(w io.Writer) error {
 	}
 	p.put(`<h1>%s</h1><p>%s</p><nav>`, d.Title, d.Lead)
 	for i, b := range d.Blocks {
-		if b.Heading != nil && !b.Heading.Minor {
-			p.put(`<a href="#s%s">%s</a>`, fmt.Sprint(i), b.Heading.Text)
+		if b.Section != "" {
+			p.put(`<a href="#s%s">%s</a>`, fmt.Sprint(i), b.Section)
 		}
 	}
 	p.put(`</nav></header><main>`)
@@ -50,10 +50,10 @@ func (d *Document) HTML(w io.Writer) error {
 
 func (p *page) block(b Block, index int) {
 	switch {
-	case b.Heading != nil && b.Heading.Minor:
-		p.put(`<h3>%s</h3>`, b.Heading.Text)
-	case b.Heading != nil:
-		p.put(`<h2 id="s%s">%s</h2>`, fmt.Sprint(index), b.Heading.Text)
+	case b.Part != "":
+		p.put(`<h3>%s</h3>`, b.Part)
+	case b.Section != "":
+		p.put(`<h2 id="s%s">%s</h2>`, fmt.Sprint(index), b.Section)
 	case b.Note != "":
 		p.put(`<p class="note">%s</p>`, b.Note)
 	case b.Cause != nil:
@@ -114,7 +114,8 @@ func (p *page) table(t *Table) {
 		for _, cell := range row.Cells {
 			p.cell(cell)
 		}
-		if p.put(`</tr>`); row.Details != nil {
+		p.put(`</tr>`)
+		if row.Details != nil {
 			p.put(`<tr><td class="more" colspan="%s">`, fmt.Sprint(len(t.Head)))
 			p.folded("Details", func() {
 				for _, code := range row.Details {

@@ -20,10 +20,10 @@ func (d *Document) Markdown(w io.Writer) error {
 
 func markdownOf(b Block) string {
 	switch {
-	case b.Heading != nil && b.Heading.Minor:
-		return "### " + plain(b.Heading.Text)
-	case b.Heading != nil:
-		return "## " + plain(b.Heading.Text)
+	case b.Part != "":
+		return "### " + plain(b.Part)
+	case b.Section != "":
+		return "## " + plain(b.Section)
 	case b.Note != "":
 		return "> " + plain(b.Note)
 	case b.Cause != nil:
