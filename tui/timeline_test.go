@@ -93,6 +93,20 @@ func TestPendingRedriveDrainsAsItRuns(t *testing.T) {
 	j.do("c", ">").sees("Nothing has happened after this")
 }
 
+func TestAFewRedrivenChildrenOfManyAreWatchedOneByOne(t *testing.T) {
+	j := begin(t, mapRunOf("STANDARD", 100, 1, 2), Options{}).do(":fail Work,item=5", ":fail Work,item=50", ":fail Work,item=99", "c", "R", "enter", "m")
+	j.sees("2 PENDING_REDRIVE").do("s").sees("1 PENDING_REDRIVE")
+}
+
+// A caught error is written together with the next state's entry.
+func TestTheCursorIsOnTheFailureThatStoppedIt(t *testing.T) {
+	c := configOf(`{"StartAt":"A","States":{"B":{"Type":"Wait","Seconds":1,"End":true},
+		"A":{"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:f","Catch":[{"ErrorEquals":["States.ALL"],"Next":"B"}],"End":true}}}`, `{}`)
+	if j := begin(t, c, Options{}).do(":fail A", ":break error", "c").sees("not PAST"); !strings.Contains(j.timeline(), "━✗─") {
+		t.Error(j.timeline())
+	}
+}
+
 func TestChildrensFailuresAreMarked(t *testing.T) {
 	j := begin(t, mapRunOf("STANDARD", 6, 1, 3), Options{}).do(":fail Work,item=1", ":fail Work,item=4", "c", "m").sees("SUCCEEDED")
 	if strings.Count(j.timeline(), "×") != 2 {

@@ -24,8 +24,9 @@ type level struct {
 	momentAfter int       // that event's position
 	selection   Selection
 
-	marker marker
-	pasts  map[int]*mapRunPast // by Map Run
+	marker  marker
+	pasts   map[int]*mapRunPast // by Map Run
+	watched map[round]int       // see toWatch
 
 	anchor  int  // the position in the parent of the event that started this child
 	entered int  // the position whose children a forward move has already searched, or -1
@@ -34,7 +35,7 @@ type level struct {
 }
 
 func newLevel(line *timeline.Timeline, machine *asl.Machine) *level {
-	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1, pasts: map[int]*mapRunPast{}}
+	l := &level{run: line.Run(), timeline: line, machine: machine, entered: -1, pasts: map[int]*mapRunPast{}, watched: map[round]int{}}
 	l.cursor = l.last()
 	return l
 }

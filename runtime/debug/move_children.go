@@ -94,9 +94,8 @@ func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 			return stop
 		}
 	}
-	const frames = 20 // in which Play shows a whole Map Run
 	if m.kind == Play && below && m.ended > 0 && l.cursor == l.last() {
-		if hop := hops[len(l.hops)]; hop.Kind == history.ToChild && m.ended*frames >= l.run.MapRuns[hop.MapRun].Len() {
+		if hop := hops[len(l.hops)]; hop.Kind == history.ToChild && m.ended*watchFrames >= l.toWatch(hop.MapRun, m.ended) {
 			return Stop{Reason: Arrived}
 		}
 	}
@@ -104,6 +103,20 @@ func (m *move) watchChild(hops []history.Hop, run *history.Run) Stop {
 }
 
 // stopsIn says whether the move stops at an event of a child that is out of view.
+// round names a Map Run's work from its start or from one redrive.
+type round struct{ mapRun, redrives int }
+
+// toWatch is how many children had yet to end when a Map Run's round was first watched, given how many have ended since.
+// After a redrive that may be a few of a million.
+func (l *level) toWatch(mapRun, ended int) int {
+	m := l.run.MapRuns[mapRun]
+	key := round{mapRun, m.RedriveCount}
+	if l.watched[key] == 0 {
+		l.watched[key] = ended + m.Executions.Pending + m.Executions.PendingRedrive + m.Executions.Running
+	}
+	return l.watched[key]
+}
+
 func (m *move) stopsIn(stepping bool, p *place, position int) Stop {
 	stop := m.s.breakpoints.hitAt(p, position)
 	// A child that is redriven enters no state: it resumes one.

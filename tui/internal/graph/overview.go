@@ -96,7 +96,7 @@ func (p *painter) caption() string {
 	if b.wraps() {
 		phrases = append(phrases, fmt.Sprintf("%d branches", len(b.bodies)))
 	}
-	if len(b.notes) == 0 && b.aside == "" {
+	if len(b.notes) == 0 && b.aside == "" || b.onBorders.service != "" {
 		phrases = append(phrases, b.traits.phrases()...)
 	}
 	return strings.Join(phrases, phraseGap)

@@ -83,7 +83,7 @@ func (b *Bar) stretchAfter(position int) float64 {
 
 func (b *Bar) cursorCell() int {
 	s := b.session
-	if !s.InPast() {
+	if !s.InPast() && s.Cursor() == b.last {
 		return b.cells - 1
 	}
 	return b.momentCell(s.Cursor(), s.Now())
