@@ -1,4 +1,4 @@
-// Package spell finds what a mistyped name was meant to be.
+// Package spell finds what a mistyped name, or line of YAML, was meant to be.
 package spell
 
 import "strings"

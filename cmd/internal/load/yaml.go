@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"stepback/runtime/spell"
 )
 
 type yamlReader struct {
@@ -59,29 +61,7 @@ func (r *yamlReader) refuse(err error) {
 	if strings.Contains(message, "exceeded max depth") {
 		r.failTooDeep()
 	}
-	r.fail(at.problem("invalid YAML: "+message, yamlAdvice(r.doc.text, at.line)))
-}
-
-// yamlAdvice names what is often behind a mistake at a line, and hard to see. The parser may notice it a line late.
-func yamlAdvice(text string, number int) string {
-	var before, line string
-	for next := range strings.Lines(text) {
-		if number--; number < 0 {
-			break
-		}
-		before, line = line, next
-	}
-	switch {
-	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-		return "indent with spaces: YAML allows no tab there"
-	case strings.HasPrefix(line, "```"):
-		return "remove the Markdown fence"
-	case strings.Contains(line, " {%"):
-		return "put the {% … %} expression in quotes"
-	case strings.Contains(before+line, "\u00a0"):
-		return "this line or the one before has a no-break space (U+00A0): type a plain one"
-	}
-	return ""
+	r.fail(at.problem("invalid YAML: "+message, spell.YAMLAdvice(r.doc.text, at.line)))
 }
 
 func (r *yamlReader) position(y *yaml.Node) position {

@@ -27,6 +27,10 @@ func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"", "x.yaml:1:1: the file is empty"},
 		{"title: [", "x.yaml:2:1: "},
+		{opening + "\tthen: a", "indent with spaces"},
+		{"title:\u00a0T\nsteps: []", "no-break space"},
+		{opening + "    then: Note: it's so", "x.yaml:5:15: invalid YAML: mapping values are not allowed in this context; put a text that has a colon in quotes"},
+		{opening + "    then: `c` continues", "put a text that begins with ` in quotes"},
 		{"- a", "x.yaml:1:1: expected a lesson"},
 		{"title: T", "x.yaml:1:1: a lesson needs steps"},
 		{"title: T\nsteps: [{say: a}]", "x.yaml:2:9: the first step needs a start"},

@@ -91,7 +91,8 @@ func (r *reader) document() (*yaml.Node, error) {
 		err = yaml.Unmarshal([]byte(text), &tree)
 	}
 	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, fmt.Errorf("%s:%d:%d: %s", r.shown(r.Name), max(located.Mark.Line, 1), max(located.Mark.Column, 1), located.Message)
+		mistake := strings.TrimSuffix("invalid YAML: "+located.Message+"; "+spell.YAMLAdvice(text, located.Mark.Line), "; ")
+		return nil, fmt.Errorf("%s:%d:%d: %s", r.shown(r.Name), max(located.Mark.Line, 1), max(located.Mark.Column, 1), mistake)
 	}
 	switch {
 	case err != nil:
