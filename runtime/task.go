@@ -307,7 +307,7 @@ func (c *attempt) fate() string {
 		return fmt.Sprintf("its %s was discarded", outcome)
 	}
 	if c.details.Heartbeat > 0 {
-		return fmt.Sprintf("its worker's heartbeats and %s were refused (TaskTimedOut)", send)
+		return fmt.Sprintf("its heartbeats and %s were refused (TaskTimedOut)", send)
 	}
-	return fmt.Sprintf("its worker's %s was refused (TaskTimedOut)", send)
+	return fmt.Sprintf("its %s was refused (TaskTimedOut)", send)
 }

@@ -41,6 +41,7 @@ func TestThePanesShowWhatALessonSays(t *testing.T) {
 		{"map-run-redrive", 3, keys("3 calls", "✓ Bill", "✗ Email", "✓ Email")},
 		{"map-run-scale", 6, keys("2 Map Runs", "300 children ran again")},
 		{"map-run-redrive", 7, keys("✓ Bill", "✗ Email", "✓ Bill", "↻")},
+		{"tokens", 5, keys("heartbeats", "refused")},
 		{"express", 4, keys("3 calls", "✓ Charge", "✓ Charge", "✓ Ship")},
 	} {
 		panel, d := openStep(t, c.lesson, c.step)

@@ -69,9 +69,9 @@ steps:
     ask: How does the worker learn that it is no longer wanted?
     choices: [It is stopped, It is sent a message, Its next call is refused]
     answer: Its next call is refused
-    do: [c, "3"]
+    do: [c, ":state Render"]
     check:
-      view: Events
+      selected: Render
       error: Rights.Denied
       outcome Render: aborted
       workerEnds Render: {above: 300}

@@ -79,6 +79,10 @@ func (c *Controller) redrive() error {
 		return err
 	}
 	c.Views.Follow()
+	if c.Session.Ended() { // the idle line says how
+		c.Message.Say("")
+		return nil
+	}
 	c.Message.Say("Redriven, and paused: c continues, s steps.")
 	for _, run := range c.Session.Root().MapRuns {
 		if n := run.Executions; n.PendingRedrive > 0 {

@@ -111,7 +111,8 @@ func (out *transcript) step(at int, step *lesson.Step, scene lesson.Scene) (refu
 
 func (out *transcript) finding(step *lesson.Step) {
 	if q := step.Question; q != nil {
-		out.add(margin, out.t.verdict(q, -1)+" "+step.Then)
+		verdict := out.t.verdict(q, -1)
+		out.add(margin, verdict+gapAfter(verdict)+step.Then)
 	} else {
 		out.add(margin, step.Then)
 	}

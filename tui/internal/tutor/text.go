@@ -42,9 +42,17 @@ func marked(text string, style theme.Style, width int) (lines []string) {
 	return lines
 }
 
+// gapAfter is the space that follows a sentence. Japanese has none.
+func gapAfter(text string) string {
+	if strings.HasSuffix(text, "。") {
+		return ""
+	}
+	return " "
+}
+
 // lead is text that begins with a few words in a style of their own.
 func lead(first string, style theme.Style, text string, width int) []string {
 	paragraph, rest, _ := strings.Cut(text, "\n")
-	lines := slices.Concat(spans(first, style), pane.Line{{Text: " "}}, spans(paragraph, theme.Plain)).Wrap(width)
+	lines := slices.Concat(spans(first, style), pane.Line{{Text: gapAfter(first)}}, spans(paragraph, theme.Plain)).Wrap(width)
 	return append(lines, marked(rest, theme.Plain, width)...)
 }
