@@ -56,7 +56,7 @@ func (p *planner) forecastChild(f *forecast, i, depth int) (isDoomed bool) {
 	if settled && f.failedLikeADoomedChild(child, last.Name) {
 		return f.count(doom{state: last.Name, errorName: child.Last().Failure.Error})
 	}
-	own := &planner{}
+	own := &planner{redacted: p.redacted}
 	own.add(runtime.Resume, OneChild, Step{Depth: depth, Indexes: []int{i}})
 	own.scope(f.ResumeChild(i, child), Step{Depth: depth + 1})
 	for _, warning := range own.oncePerState {

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"stepback/history"
+	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/clock"
+	"stepback/runtime/outline"
 	"stepback/runtime/service"
 )
 
@@ -24,7 +26,7 @@ func planRedrive(run *history.Run, c runtime.Config, checksFit bool) (*Plan, err
 	if top.Frame == nil && top.Missing != nil {
 		return nil, top.Missing
 	}
-	p := &planner{}
+	p := &planner{redacted: run.IsRedacted()}
 	if checksFit {
 		if misfits := Misfits(top.Machine, run); len(misfits) > 0 {
 			p.warnOnce(Warning{Kind: DefinitionMisfits, State: misfits[0].State})
@@ -48,6 +50,7 @@ func planRedrive(run *history.Run, c runtime.Config, checksFit bool) (*Plan, err
 type planner struct {
 	Plan
 	oncePerState []Warning // they go after the others
+	redacted     bool      // so a state that is evaluated again would see masks, and only its events can be trusted
 }
 
 func (p *planner) add(action runtime.Action, kind StepKind, step Step) {
@@ -91,7 +94,11 @@ func (p *planner) scope(r *runtime.ResumePoint, at Step) {
 		p.add(runtime.Resume, AtState, at)
 		p.branches(r, at.Depth+1)
 		if r.Missing == nil && !slices.Contains(r.Results, nil) {
-			if trouble := f.Finish(payload.NewArray(r.Results...)).Problem; trouble != nil && trouble.Stuck == nil {
+			trouble := f.Finish(payload.NewArray(r.Results...)).Problem
+			if p.redacted {
+				trouble = recordedFailure(f)
+			}
+			if trouble != nil && trouble.Stuck == nil {
 				p.failAgain(r, trouble, SameResults, Step{Depth: at.Depth + 1})
 			}
 		}
@@ -106,7 +113,7 @@ func (p *planner) scope(r *runtime.ResumePoint, at Step) {
 }
 
 func (p *planner) state(r *runtime.ResumePoint, at Step) {
-	switch trouble := certainFailure(r); {
+	switch trouble := p.certainFailure(r); {
 	case trouble == nil || trouble.Stuck != nil:
 		if p.add(runtime.Resume, AtState, at); r.Frame.Attempt != nil {
 			p.warnOfCall(r)
@@ -119,9 +126,13 @@ func (p *planner) state(r *runtime.ResumePoint, at Step) {
 }
 
 // certainFailure is the error that the state raises from its input alone, or nil.
-func certainFailure(r *runtime.ResumePoint) (trouble *runtime.Problem) {
+func (p *planner) certainFailure(r *runtime.ResumePoint) (trouble *runtime.Problem) {
 	switch f := r.Frame; {
 	case r.Missing != nil && f.State.Type != asl.Fail:
+	case p.redacted && f.State.Type != asl.Fail:
+		if f.Attempt == nil {
+			trouble = recordedFailure(f)
+		}
 	case f.State.Type == asl.Task:
 		_, _, trouble = f.Request()
 	case f.State.Type == asl.Wait:
@@ -134,6 +145,19 @@ func certainFailure(r *runtime.ResumePoint) (trouble *runtime.Problem) {
 		trouble = f.Decide().Problem
 	}
 	return trouble
+}
+
+// recordedFailure is the error with which a state's own fields failed, if they would give the same next time. Otherwise it is nil.
+func recordedFailure(f *runtime.Frame) *runtime.Problem {
+	failure := f.Timeline.Failure(f.Visit, f.Cursor-1)
+	if failure == nil || !f.Visit.HasFailed(f.Cursor-1) || outline.DrawsOnChange(payload.JSON(f.State.Source)) {
+		return nil
+	}
+	switch failure.Error {
+	case errname.Runtime, errname.QueryEvaluation, errname.ReferencePathConflict, errname.DataLimitExceeded, "States.NoChoiceMatched":
+		return runtime.ProblemOf(*failure)
+	}
+	return nil
 }
 
 func isDistributed(state *asl.State) bool { return state.Type == asl.Map && state.Map.Distributed }
