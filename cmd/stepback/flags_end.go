@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"stepback/history"
@@ -29,18 +32,23 @@ func (f *endFlags) config(c runtime.Config) runtime.Config {
 	return c
 }
 
-// printResult prints what a script reads: the description of the run, or else its output if it has one.
-func (f *endFlags) printResult(x *runtime.Execution) error {
-	run, stopped := x.Run(), x.Stopped()
+// keep saves a run that has ended, and gives it as it may be printed. That is nil if --redact has a wrong path and is meant for what is printed.
+func (f *endFlags) keep(run *history.Run) (shown *history.Run, err error) {
+	shown, warnings, mistaken := f.redacted(run)
+	warn(warnings...)
+	if err = f.write(shown); mistaken && (f.asJSON || f.path == "") {
+		return nil, errors.Join(err, fmt.Errorf("the run ended as %s, but its result is not printed: correct --redact", run.Status()))
+	}
+	return shown, err
+}
+
+// printResult prints what a script reads: the description of the run, or else its output if it has one. stopped may be nil.
+func (f *endFlags) printResult(run *history.Run, stopped *runtime.Stopped) error {
 	if stopped != nil && run.Status() == history.Aborted {
 		note("%s, so the run counts as ABORTED", stopped)
 	}
 	switch {
 	case f.asJSON:
-		run, warnings := f.redacted(run)
-		if f.path == "" { // otherwise save has given them
-			warn(warnings...)
-		}
 		described := describe(run)
 		if stopped != nil {
 			where := payload.ObjectOf("state", payload.String(stopped.State))
@@ -53,6 +61,8 @@ func (f *endFlags) printResult(x *runtime.Execution) error {
 			described = f.amend(described)
 		}
 		return printIndented(described)
+	case stopped != nil && len(f.redact) > 0:
+		note("with --redact, the output of %q is not printed; --history saves it, masked", stopped.State)
 	case stopped != nil:
 		return printJSON(stdout, payload.JSON(stopped.Output))
 	case run.Status() == history.Succeeded:

@@ -9,16 +9,17 @@ import (
 
 	"stepback/history"
 	"stepback/runtime/redaction"
+	"stepback/tui/wording"
 )
 
-// redactFlag says what is hidden in a run before it is written.
+// redactFlag says what is hidden in a run before it is written or printed.
 type redactFlag struct {
 	redact []string
 	mask   *redaction.Paths
 }
 
 func (f *redactFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.redact, "redact", nil, "mask the field at this `PATH`, such as $.card.number, in what is saved; all masks every value")
+	cmd.Flags().StringArrayVar(&f.redact, "redact", nil, "mask the field at this `PATH`, such as $.card.number, in what is saved or printed; all masks every value")
 }
 
 func (f *redactFlag) parse() (err error) {
@@ -29,12 +30,21 @@ func (f *redactFlag) parse() (err error) {
 }
 
 // redacted masks a run that exists only in memory, and so has to be saved even if a path is wrong.
-func (f *redactFlag) redacted(run *history.Run) (*history.Run, []string) {
+func (f *redactFlag) redacted(run *history.Run) (_ *history.Run, warnings []string, mistaken bool) {
 	if len(f.redact) == 0 {
-		return run, nil
+		return run, nil, false
 	}
 	run, misses := f.mask.RedactMeant(run)
-	return run, missed(misses, ", so %s is masked in its place")
+	return run, missed(misses, ", so %s is masked in its place"), f.mask.Mistaken(misses)
+}
+
+// scrubbed is an error about a run, without the masked values that it quotes.
+func (f *redactFlag) scrubbed(run *history.Run, err error) error {
+	text := wording.Error(err)
+	if masked := f.mask.Scrub(run, text)[0]; masked != text {
+		return errors.New(masked)
+	}
+	return err
 }
 
 // redactedStrictly masks a run that can be read again, and so fails if a path is wrong.

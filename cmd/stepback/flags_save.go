@@ -62,8 +62,16 @@ func (f *saveFlags) save(run *history.Run) error {
 	if f.path == "" {
 		return nil
 	}
-	run, warnings := f.redacted(run)
+	run, warnings, _ := f.redacted(run)
 	warn(warnings...)
+	return f.write(run)
+}
+
+// write writes a run as it is, if --history was given.
+func (f *saveFlags) write(run *history.Run) error {
+	if f.path == "" {
+		return nil
+	}
 	return outfile.Write(f.path, outfile.Private, run.Write)
 }
 
@@ -76,7 +84,7 @@ func (f *saveFlags) copy(run, original *history.Run) (*history.Run, error) {
 	if err := f.prepare(outfile.Target{Run: run, Source: original}); err != nil {
 		return nil, err
 	}
-	return run, outfile.Write(f.path, outfile.Private, run.Write)
+	return run, f.write(run)
 }
 
 // screenFiles writes for :save and :export.
@@ -91,7 +99,7 @@ func newScreenFiles(redact *redactFlag, original *history.Run) *screenFiles {
 }
 
 func (s *screenFiles) Save(run *history.Run, path string, confirmed bool) (warnings []string, err error) {
-	run, warnings = s.redact.redacted(run)
+	run, warnings, _ = s.redact.redacted(run)
 	if err := confirmable(outfile.Target{Path: path, Run: run, InPlace: true, Source: s.original}, confirmed); err != nil {
 		return nil, err
 	}

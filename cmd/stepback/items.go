@@ -105,6 +105,7 @@ func (f *itemsFlags) read(ctx context.Context, source string) ([]*analysis.MapIt
 		return nil, err
 	}
 	warn(run.Missing.Texts()...)
+	sayMadeUp(run)
 	return analysis.ItemsOf(run, machine), nil
 }
 

@@ -64,7 +64,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 	if err := f.readArguments(ctx, args); err != nil {
 		return err
 	}
-	f.spec.Answers = app.NoAnswers
+	f.spec.Answers, f.spec.Mask = app.NoAnswers, f.mask
 	setup, _, err := f.resolve()
 	if err = cmp.Or(err, f.checkOutput()); err != nil {
 		return err
@@ -96,7 +96,7 @@ func (f *mocksFlags) mocksOf(ctx context.Context, args []string) error {
 func (f *mocksFlags) readArguments(ctx context.Context, args []string) (err error) {
 	if len(args) == 1 && !app.IsHistory(args[0]) {
 		f.spec.Definition = args[0]
-		return f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case", "redact")
+		return f.refuse("it is for a history, and "+args[0]+" is none", "definition", "execution", "case", "redact", "answers-from")
 	}
 	if len(args) == 2 {
 		if app.IsHistory(args[0]) {

@@ -84,7 +84,7 @@ func (f *redriveFlags) redrive(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	f.spec.Recording, f.spec.After = run, after
+	f.spec.Recording, f.spec.After, f.spec.Mask = run, after, f.saving.mask
 	setup, warnings, err := f.resolve()
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ func (f *redriveFlags) redriveOnAWS(ctx context.Context, arn string, run *histor
 	case refusal != nil:
 		return refusal
 	}
-	if err := printPlan(arn, run, c); err != nil {
+	if err := f.printPlan(arn, run, c); err != nil {
 		if _, refused := errors.AsType[*service.Refusal](err); refused {
 			return err
 		}

@@ -16,9 +16,11 @@ import (
 // dryRunOf prints the verdict and the plan. In JSON, a refusal is a verdict like any other.
 func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Config) error {
 	if f.saving.asJSON {
-		return printIndented(planJSON(analysis.JudgeRedrive(run, c, time.Now())))
+		p := analysis.JudgeRedrive(run, c, time.Now())
+		f.maskNames(run, p.Plan)
+		return printIndented(planJSON(p))
 	}
-	err := printPlan(source, run, c)
+	err := f.printPlan(source, run, c)
 	if err == nil {
 		note("%s", keepsOldDefinition)
 	}
@@ -26,7 +28,7 @@ func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Confi
 }
 
 // printPlan prints what a redrive is worth, and what it would do. Without a definition, the events may still give the verdict.
-func printPlan(source string, run *history.Run, c runtime.Config) error {
+func (f *redriveFlags) printPlan(source string, run *history.Run, c runtime.Config) error {
 	plan, err := analysis.PlanRedrive(run, c)
 	p := analysis.JudgeRedrive(run, c, time.Now())
 	if _, refused := errors.AsType[*service.Refusal](err); refused || err != nil && p.Worth == analysis.Unknown {
@@ -41,8 +43,18 @@ func printPlan(source string, run *history.Run, c runtime.Config) error {
 		return nil
 	}
 	say(stdout, "Redrive %d of this %s run would:", run.Redrives()+1, run.Status())
+	f.maskNames(run, plan)
 	sayLines(stdout, wording.Plan(plan))
 	return nil
+}
+
+// maskNames applies --redact to a plan's only data: the names of what its Tasks start. The plan may be nil.
+func (f *redriveFlags) maskNames(run *history.Run, plan *analysis.Plan) {
+	for i := 0; plan != nil && i < len(plan.Warnings); i++ {
+		if w := &plan.Warnings[i]; w.Name != "" {
+			w.Name = f.saving.mask.Scrub(run, w.Name)[0]
+		}
+	}
 }
 
 func repeatedCalls(tasks []string) string {

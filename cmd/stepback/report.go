@@ -56,6 +56,7 @@ func (f *reportFlags) report(cmd *cobra.Command, places []string) error {
 	if err = cmp.Or(err, f.parse()); err != nil {
 		return err
 	}
+	f.spec.Mask = f.mask
 	var document *report.Document
 	if many := app.IsMany(places...) || f.filter.isGiven(); many && f.recording.execution == "" {
 		document, err = f.ofMany(cmd.Context(), places)

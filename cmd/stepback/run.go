@@ -80,26 +80,28 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 	if saving.path != "" {
 		line.update(func() string { return "saving " + saving.path })
 	}
-	err = errors.Join(err, saving.save(run))
-	line.clear()
-	sayNotes(run, known)
-	if err != nil {
-		return err
+	shown, keepErr := saving.keep(run)
+	if line.clear(); shown != nil {
+		sayNotes(shown, known)
+	}
+	if err = errors.Join(err, keepErr); err != nil {
+		return saving.scrubbed(run, err)
 	}
 	warnOfIdleFlags(setup.Spec, x, calledBefore)
-	if len(saving.redact) > 0 && saving.path == "" && !saving.asJSON {
-		warn("--redact masks only what --history saves, and there is no --history")
-	}
 	sayAssumptions(x.Assumptions())
-	sayMadeUp(run)
+	sayMadeUp(shown)
 	if saving.stopAt != "" && x.Stopped() == nil {
 		warn(fmt.Sprintf("--stop-at: the run never left %q", saving.stopAt))
 	}
-	if err := saving.printResult(x); err != nil || run.Status() == history.Succeeded || x.Stopped() != nil {
+	if err := saving.printResult(shown, x.Stopped()); err != nil || run.Status() == history.Succeeded || x.Stopped() != nil {
 		return err
 	}
-	if cause := analysis.RootCauseOf(run, setup.Config.Machine); cause != nil {
-		describeFailure(os.Stderr, run, cause)
+	machine := setup.Config.Machine
+	if shown != run {
+		machine = nil // its literals may repeat a masked value
+	}
+	if cause := analysis.RootCauseOf(shown, machine); cause != nil {
+		describeFailure(os.Stderr, shown, cause)
 	}
 	sayLack(setup.Lack(ctx, run))
 	return errFound

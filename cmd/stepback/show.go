@@ -36,7 +36,7 @@ func showCommand() *cobra.Command {
 			if err := saving.parse(); err != nil {
 				return err
 			}
-			recording.withChildren = saving.path != ""
+			recording.withChildren, spec.Mask = saving.path != "", saving.mask
 			if load.IsResults(args[0]) && recording.execution+saving.path == "" && saving.redact == nil {
 				return showResults(args[0], asJSON)
 			}
@@ -98,17 +98,7 @@ func printRun(w io.Writer, run *history.Run) {
 	if run.Setup != nil {
 		field("Seed", fmt.Sprint(int64(run.Setup.Seed)))
 	}
-	var madeUp []string
-	if run.Faked().Input != nil {
-		madeUp = append(madeUp, "the input")
-	}
-	if states := summary.MadeUp; len(states) > 0 {
-		madeUp = append(madeUp, "answers for "+probe.List(states))
-	}
-	if names := run.Faked().PlaceholderNames(); names != nil {
-		madeUp = append(madeUp, "the placeholders "+strings.Join(names, ", "))
-	}
-	field("Made up", strings.Join(madeUp, "; "))
+	field("Made up", probe.MadeUp(run))
 	if states := run.Borrowed(); len(states) > 0 {
 		field("Borrowed", "answers for "+probe.List(states))
 	}

@@ -220,14 +220,14 @@ func (t testRun) write(results, threshold []suite.Result) error {
 	t.suites = append(t.suites, suite.Suite{Machine: t.Machine, Results: slices.Concat(results, threshold)})
 	report, err := suite.JUnit(t.suites...)
 	if err == nil {
-		err = outfile.WriteText(t.junit, outfile.Like(t.Setup.MockFile.Path), string(report))
+		err = outfile.WriteText(t.junit, t.Mode(), string(report))
 	}
 	return err
 }
 
 // noteUnsavedFlags names the flags that shaped the cases and that the expectations can't keep.
 func (t testRun) noteUnsavedFlags() {
-	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"s3", "set", "machine", "type"}), func(name string) bool { return !t.cmd.Flags().Changed(name) })
+	names := slices.DeleteFunc(slices.Concat(app.RealCode, []string{"answers-from", "s3", "set", "machine", "type"}), func(name string) bool { return !t.cmd.Flags().Changed(name) })
 	if len(names) > 0 {
 		note("the expectations do not keep --%s; stepback test needs the same again.", strings.Join(names, ", --"))
 	}

@@ -14,6 +14,9 @@ import (
 // Masked stands in place of a value that was redacted.
 const Masked = "[redacted]"
 
+// Remark is the kind of a note that holds stepback's words about a run. It loses the values that it quotes, and keeps the words even when all is masked.
+const Remark history.NoteKind = "remark"
+
 // Run is a copy of the run in which mask has been applied to every JSON value that would be saved,
 // at every depth, inside strings too. Copies of the masked values go as well, by the rule in
 // docs/file-format.md. The mask gives back its argument with some values replaced. Copies of the values in also go too.
@@ -77,6 +80,8 @@ func (x *redactor) run(r *history.Run) *history.Run {
 		Notes: lists.Map(r.Notes, func(n history.Note) history.Note {
 			if n.Failure = x.failure(n.Failure); n.Kind == history.NoteCrash || n.Kind == history.NoteAbandoned {
 				n.Text = x.secrets.scrub(n.Text) // these quote no data
+			} else if n.Kind == Remark {
+				n.Text = x.withoutQuotedValues(n.Text)
 			} else {
 				n.Text = x.message(n.Text)
 			}
@@ -147,6 +152,10 @@ func (x *redactor) message(text string) string {
 	if x.all {
 		return string(x.blank(payload.String(text)).(payload.String))
 	}
+	return x.withoutQuotedValues(text)
+}
+
+func (x *redactor) withoutQuotedValues(text string) string {
 	defer func(was bool) { x.inMessage = was }(x.inMessage)
 	x.inMessage = true
 	return x.freeText(text)

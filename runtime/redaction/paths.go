@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/payload"
 	"stepback/history/redact"
 	"stepback/runtime/jsonpath"
@@ -100,6 +101,17 @@ func (m *Paths) RedactMeant(run *history.Run) (*history.Run, []Miss) {
 		redacted, _ = mended.Redact(run)
 	}
 	return redacted, misses
+}
+
+// Scrub masks, in messages about a run, the values that are masked in that run. m may be nil.
+func (m *Paths) Scrub(run *history.Run, messages ...string) []string {
+	if m == nil || len(m.given) == 0 || len(messages) == 0 {
+		return messages
+	}
+	remarked := *run
+	remarked.Notes = slices.Concat(run.Notes, lists.Map(messages, func(text string) history.Note { return history.Note{Kind: redact.Remark, Text: text} }))
+	redacted, _ := m.RedactMeant(&remarked)
+	return lists.Map(redacted.Notes[len(run.Notes):], func(n history.Note) string { return n.Text })
 }
 
 // Mistaken reports whether the misses in a run mean that nothing is hidden, or that a path seems to be misspelled.

@@ -88,7 +88,7 @@ func (s *Spec) Misfits(d *Definition) []Warning {
 		return nil
 	}
 	ofStates, ofData := d.Machine.Misfits(timeline.New(s.Recording)), lists.Map(analysis.Misfits(d.Machine, s.Recording), wording.Misfit)
-	return slices.Concat(d.Assumptions(), misfits(ofStates), misfits(ofData))
+	return slices.Concat(d.Assumptions(), misfits(ofStates), misfits(s.Mask.Scrub(s.Recording, ofData...)))
 }
 
 // load reads one machine from the Spec's file. hint is a name to go by if the Spec picks none.

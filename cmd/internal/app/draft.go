@@ -64,6 +64,9 @@ func (s *Setup) SaveDraft(ctx context.Context, draft *suite.Draft, to DraftFile)
 	mode := outfile.Shared
 	if s.Spec.Recording != nil {
 		mode = outfile.Private
+		if err := outfile.MakePrivate(to.Path, expected.Path); err != nil {
+			return warnings, err
+		}
 	}
 	if err := outfile.WriteJSON(to.Path, mode, file); err != nil {
 		return warnings, err

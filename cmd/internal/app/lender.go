@@ -24,6 +24,9 @@ func (s *Spec) lender() (*recording.Lender, error) {
 		}
 		for _, run := range batch.Results {
 			if run.Status() == history.Succeeded || !many && len(batch.Results) == 1 {
+				if s.Mask != nil && s.Answers == NoAnswers { // the answers are written out, and no run uses them
+					run, _ = s.Mask.RedactMeant(run)
+				}
 				lender.Add(run)
 				if taken++; taken == most {
 					return enough

@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/runtime"
 	"stepback/runtime/recording"
+	"stepback/runtime/redaction"
 )
 
 // Spec says what to run. Its settings are the shared flags, as the user wrote them.
@@ -27,6 +28,8 @@ type Spec struct {
 	// Repeatable gives Seed and StartTime fixed defaults, so that the result is the same every time.
 	Repeatable bool
 	After      time.Duration // between the Recording's end and its redrive
+	// Mask, if set, hides values in the warnings about the Recording. With NoAnswers it also hides those that AnswersFrom lends.
+	Mask *redaction.Paths
 
 	Type               string
 	Machines           []string // NAME picks one of a template; NAME=FILE supplies a nested one

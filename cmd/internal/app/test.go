@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"iter"
 
 	"stepback/cmd/internal/outfile"
@@ -142,5 +143,18 @@ func (t *Test) SaveExpectations() error {
 			return err
 		}
 	}
-	return t.expected.Save(outfile.Like(t.Setup.MockFile.Path))
+	if t.Mode() == outfile.Private {
+		if err := outfile.MakePrivate(t.Expectations); err != nil {
+			return err
+		}
+	}
+	return t.expected.Save(t.Mode())
+}
+
+// Mode gives the permissions of a new file that holds the cases' data. Borrowed answers are production data.
+func (t *Test) Mode() fs.FileMode {
+	if t.Setup.Spec.AnswersFrom != "" {
+		return outfile.Private
+	}
+	return outfile.Like(t.Setup.MockFile.Path)
 }

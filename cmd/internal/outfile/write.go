@@ -31,6 +31,16 @@ func Like(source string) fs.FileMode {
 	return Shared
 }
 
+// MakePrivate takes from others their access to those of the files that exist, before production data is added to them.
+func MakePrivate(paths ...string) (err error) {
+	for _, path := range paths {
+		if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() && info.Mode().Perm()&^0o700 != 0 {
+			err = cmp.Or(err, os.Chmod(path, info.Mode().Perm()&0o700))
+		}
+	}
+	return err
+}
+
 // Write fills a temporary file beside path and renames it, so that a failure leaves the old file whole.
 // It follows symbolic links. A device, a pipe or the process's own output is written directly.
 func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {

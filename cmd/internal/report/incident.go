@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"stepback/cmd/internal/probe"
 	"stepback/history"
 	"stepback/history/lists"
 	"stepback/history/payload"
@@ -179,7 +180,7 @@ func (d *Document) execution(run *history.Run) {
 	if last.Failure != nil {
 		facts = append(facts, Fact{"Ended with", short(wording.Failure(analysis.Unwrap(*last.Failure))), true})
 	}
-	d.facts(append(facts, Fact{Name: "Made up", Value: strings.Join(run.MadeUp(), ", ")})...)
+	d.facts(append(facts, Fact{Name: "Made up", Value: probe.MadeUp(run)})...)
 	if first.Type == history.ExecutionStarted && !first.Payload.IsZero() {
 		d.add(Block{Code: new(data("Input", first.Payload))})
 	}

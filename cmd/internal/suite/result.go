@@ -24,7 +24,9 @@ type Result struct {
 	Command     string
 	// MadeUp names the states that had made-up answers.
 	MadeUp []string
-	Faked  history.Fake
+	// Borrowed names those that had the answers of other runs.
+	Borrowed []string
+	Faked    history.Fake
 	// Unanswered names the states that timed out because their real code never called back.
 	Unanswered []string
 	// SentUnchecked says that Tasks were called, and the expectations leave out what they were sent.
@@ -41,6 +43,9 @@ func (r Result) Caveats() (lines []string) {
 	}
 	if len(r.MadeUp) > 0 {
 		lines = append(lines, "made-up answers: "+probe.List(r.MadeUp))
+	}
+	if len(r.Borrowed) > 0 {
+		lines = append(lines, "borrowed answers: "+probe.List(r.Borrowed))
 	}
 	return append(lines, lists.Map(r.Unanswered, wording.NoCallback)...)
 }

@@ -181,7 +181,7 @@ func (s *Store) create(at location) (io.WriteCloser, error) {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return nil, err
 	}
-	file, err := root.Create(name)
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600) // results may hold production data
 	if err != nil {
 		return nil, err
 	}
