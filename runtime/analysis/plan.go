@@ -148,7 +148,7 @@ func ownerOf(line *timeline.Timeline, id int) *timeline.Node {
 	return line.Owner(at)
 }
 
-// has reports whether a frame's run has an event of a node's own that fits.
-func has(f *runtime.Frame, n *timeline.Node, fits func(history.Type) bool) bool {
+// hasEvent reports whether a node has an event of its own that fits, as of a frame's cursor.
+func hasEvent(f *runtime.Frame, n *timeline.Node, fits func(history.Type) bool) bool {
 	return f.Timeline.Find(n, f.Cursor, fits) >= 0
 }

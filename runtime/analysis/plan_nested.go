@@ -19,7 +19,7 @@ func (p *planner) warnOfNested(r *runtime.ResumePoint, n *timeline.Node) {
 		return
 	}
 	for _, try := range n.Begun(f.Cursor) {
-		reached := has(f, try, timeline.IsStep("Submitted")) || has(f, try, timeline.IsStep("Succeeded"))
+		reached := hasEvent(f, try, timeline.IsStep("Submitted")) || hasEvent(f, try, timeline.IsStep("Succeeded"))
 		if status := try.StatusAt(f.Cursor - 1); !reached && status != timeline.TimedOut && status != timeline.Aborted {
 			continue
 		}
@@ -42,7 +42,7 @@ func (p *planner) warnOfNested(r *runtime.ResumePoint, n *timeline.Node) {
 
 // warnOfTakenName is for a Task that gives the execution it starts the same name on every attempt.
 func (p *planner) warnOfTakenName(f *runtime.Frame) {
-	if resource := f.State.Resource; !integration.StartsExecution(resource) || integration.StartsExpress(resource) || !has(f, f.Attempt, timeline.IsStep("Submitted")) {
+	if resource := f.State.Resource; !integration.StartsExecution(resource) || integration.StartsExpress(resource) || !hasEvent(f, f.Attempt, timeline.IsStep("Submitted")) {
 		return
 	}
 	arguments, _, _ := f.Guessing().Request()

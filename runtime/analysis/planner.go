@@ -115,7 +115,8 @@ func (p *planner) scope(r *runtime.ResumePoint, at Step) {
 func (p *planner) state(r *runtime.ResumePoint, at Step) {
 	switch trouble := p.certainFailure(r); {
 	case trouble == nil || trouble.Stuck != nil:
-		if p.add(runtime.Resume, AtState, at); r.Frame.Attempt != nil {
+		p.add(runtime.Resume, AtState, at)
+		if r.Frame.Attempt != nil {
 			p.warnOfCall(r)
 		}
 	case r.Frame.State.Type == asl.Fail:
@@ -206,7 +207,7 @@ func (p *planner) wholeAgain(r *runtime.ResumePoint, at Step) {
 		if calls := succeededCalls(f.Attempt, f.Cursor-1); calls != nil {
 			p.warn(Warning{Kind: CallsRepeat, Calls: calls})
 		}
-	case !has(f, f.Attempt, timeline.Is(history.MapRunStarted)):
+	case !hasEvent(f, f.Attempt, timeline.Is(history.MapRunStarted)):
 		p.add(runtime.Begin, MapRunNeverStarted, at)
 	default:
 		p.add(runtime.Restart, NewMapRun, at)
@@ -243,7 +244,8 @@ func (p *planner) branches(r *runtime.ResumePoint, depth int) {
 	list(runtime.Keep, FinishedBranches, finished)
 	for nth, i := range unfinished {
 		listed := len(p.Steps)
-		if p.scope(r.Branches[i], Step{Depth: depth, Container: f.State, Indexes: []int{i}}); nth >= maxPlanBranches {
+		p.scope(r.Branches[i], Step{Depth: depth, Container: f.State, Indexes: []int{i}})
+		if nth >= maxPlanBranches {
 			p.Steps = p.Steps[:listed] // only its warnings count
 		}
 	}

@@ -202,17 +202,9 @@ func (bs *Breakpoints) holdingAt(p *place, position int) *Breakpoint {
 		if b.Off || !b.matches(p, position) {
 			continue
 		}
-		if b.condition != nil {
-			t := p.timeline()
-			subject := runtime.VisitRef{
-				Machine: p.machine(bs.session.fork.config.Machine), Root: p.root, Hops: p.hops,
-				Timeline: t, Visit: t.VisitAt(position), Cursor: position,
-			}
-			if !b.condition.holds(subject) {
-				continue
-			}
+		if b.condition == nil || b.condition.holds(p.visitAt(position, bs.session.fork.config.Machine)) {
+			return b
 		}
-		return b
 	}
 	return nil
 }

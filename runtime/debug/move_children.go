@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime"
 	"stepback/runtime/asl"
 )
 
@@ -28,8 +29,8 @@ func (p *place) timeline() *timeline.Timeline {
 	return p.folded
 }
 
-// machine is the definition that the place runs, given that of the root.
-func (p *place) machine(machine *asl.Machine) *asl.Machine {
+// visitAt is the visit at a position, with the definition that it runs. machine is that of the root.
+func (p *place) visitAt(position int, machine *asl.Machine) runtime.VisitRef {
 	parent := p.root
 	for i, hop := range p.hops {
 		child := p.run
@@ -39,7 +40,8 @@ func (p *place) machine(machine *asl.Machine) *asl.Machine {
 		machine, _ = childMachine(parent, machine, hop, child)
 		parent = child
 	}
-	return machine
+	t := p.timeline()
+	return runtime.VisitRef{Machine: machine, Root: p.root, Hops: p.hops, Timeline: t, Visit: t.VisitAt(position), Cursor: position}
 }
 
 // runningChildren remembers how many events of each running child have been checked for stops.
