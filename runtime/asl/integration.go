@@ -36,28 +36,28 @@ var integrations = [...]integration{
 
 func (i integration) name() string { return i.service + ":" + i.action }
 
-// doubtIntegration notes the warnings of a Task.
-func (s *stateCompiler) doubtIntegration(resource *node) {
+// warnOfIntegration notes the warnings of a Task.
+func (s *stateCompiler) warnOfIntegration(resource *node) {
 	r := s.Resource
-	if s.doubts == nil || r.Kind != Integration || findPlaceholder(r.Service+r.Action) != "" {
+	if s.warnings == nil || r.Kind != Integration || findPlaceholder(r.Service+r.Action) != "" {
 		return
 	}
 	action, _, _ := strings.Cut(r.Action, ".")
 	name, pattern := r.Service+":"+action, r.Action[len(action):]
 	if at := slices.IndexFunc(integrations[:], func(i integration) bool { return i.name() == name }); at >= 0 {
-		s.doubtPattern(resource, name, pattern, integrations[at].patterns)
-		s.doubtParameters(resource, integrations[at])
+		s.warnOfPattern(resource, name, pattern, integrations[at].patterns)
+		s.warnOfParameters(resource, integrations[at])
 	} else if strings.HasPrefix(r.Service, "aws-sdk:") {
-		s.doubtPattern(resource, name, pattern, ".waitForTaskToken")
+		s.warnOfPattern(resource, name, pattern, ".waitForTaskToken")
 	} else if near := nearestIntegration(r.Service, action); near != "" {
-		s.doubts.atValue(resource, "stepback knows no integration "+quote(name), didYouMean(near))
+		s.warnings.atValue(resource, "stepback knows no integration "+quote(name), didYouMean(near))
 	}
 	if r.Callback && !mayReadToken(s.node) {
 		token := `"TaskToken.$": "$$.Task.Token"`
 		if s.JSONata {
 			token = `"TaskToken": "{% $states.context.Task.Token %}"`
 		}
-		s.doubts.atValue(resource, "this Task waits for a task token that it does not send, so nothing can answer it", "put "+token+" in what it sends")
+		s.warnings.atValue(resource, "this Task waits for a task token that it does not send, so nothing can answer it", "put "+token+" in what it sends")
 	}
 }
 
@@ -80,7 +80,7 @@ func nearestIntegration(service, action string) string {
 	return ""
 }
 
-func (s *stateCompiler) doubtPattern(resource *node, name, pattern, supported string) {
+func (s *stateCompiler) warnOfPattern(resource *node, name, pattern, supported string) {
 	if pattern == "" || hasWord(supported, pattern) {
 		return
 	}
@@ -88,10 +88,10 @@ func (s *stateCompiler) doubtPattern(resource *node, name, pattern, supported st
 	if supported != "" {
 		suggestion += ", or use " + list(strings.Fields(supported), "or")
 	}
-	s.doubts.atValue(resource, fmt.Sprintf("%s is not known to support %s", quote(name), quote(pattern)), suggestion)
+	s.warnings.atValue(resource, fmt.Sprintf("%s is not known to support %s", quote(name), quote(pattern)), suggestion)
 }
 
-func (s *stateCompiler) doubtParameters(resource *node, known integration) {
+func (s *stateCompiler) warnOfParameters(resource *node, known integration) {
 	field := "Parameters"
 	if s.JSONata {
 		field = "Arguments"
@@ -113,11 +113,11 @@ func (s *stateCompiler) doubtParameters(resource *node, known integration) {
 	}
 	message := fmt.Sprintf("%s needs %s in %s", quote(known.name()), list(missing, "and"), quote(field))
 	if near := spell.Nearest(missing[0], keys); near != "" {
-		s.doubts.atKey(given, message, fmt.Sprintf("did you mean %s for %s?", quote(missing[0]), quote(near)))
+		s.warnings.atKey(given, message, fmt.Sprintf("did you mean %s for %s?", quote(missing[0]), quote(near)))
 	} else if given != nil {
-		s.doubts.atKey(given, message, "")
+		s.warnings.atKey(given, message, "")
 	} else {
-		s.doubts.atValue(resource, message, "")
+		s.warnings.atValue(resource, message, "")
 	}
 }
 

@@ -85,7 +85,7 @@ func inFile(file string, err error) error {
 // compiler builds a Machine and notes its mistakes, in one pass over the JSON.
 type compiler struct {
 	report
-	doubts    *report // the warnings; nil unless they are asked for
+	warnings  *report // nil unless they are asked for
 	machine   *Machine
 	language  language // the machine's
 	scopes    []*scopeCompiler

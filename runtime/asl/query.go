@@ -83,7 +83,7 @@ func (s *stateCompiler) jsonata(n *node, at moment) *Expr {
 	if message == "" {
 		e := newExpr(n)
 		e.JSONata = parsed
-		s.doubt(n, e)
+		s.warnOfExpr(n, e)
 		return e
 	}
 	if n.placeholder() == "" {
@@ -173,7 +173,7 @@ func (s *stateCompiler) path(n *node) *Expr {
 	case err == nil && !strings.HasPrefix(text, "${"):
 		e := newExpr(n)
 		e.Path = parsed
-		s.doubt(n, e)
+		s.warnOfExpr(n, e)
 		return e
 	case n.placeholder() != "":
 	case isJSONata(text):
@@ -250,7 +250,7 @@ func (s *stateCompiler) pathOrCall(n *node) *Expr {
 	if err == nil {
 		e := newExpr(n)
 		e.Call = parsed
-		s.doubt(n, e)
+		s.warnOfExpr(n, e)
 		return e
 	}
 	s.unparsable(n, "intrinsic function", err)

@@ -11,7 +11,7 @@ import (
 
 func (s *stateCompiler) task(o *object) {
 	s.Resource = s.resource(o.need("Resource"))
-	s.doubtIntegration(o.get("Resource"))
+	s.warnOfIntegration(o.get("Resource"))
 	seconds := s.within(bounds{1, maxSeconds, true})
 	s.Timeout = s.dynamic(o.one("TimeoutSeconds", "TimeoutSecondsPath"), seconds)
 	s.Heartbeat = s.dynamic(o.one("HeartbeatSeconds", "HeartbeatSecondsPath"), seconds)

@@ -12,17 +12,17 @@ import (
 // and a run that starts midway can be given variables.
 func Warnings(source Source) Problems {
 	c := examine(source)
-	c.doubtVariables()
-	warnings := c.doubts.problems()
+	c.warnOfVariables()
+	warnings := c.warnings.problems()
 	for i := range warnings {
 		warnings[i].Warning = true
 	}
 	return warnings
 }
 
-// examine compiles a definition, and also notes its doubts and the variables that it reads. Its mistakes are Parse's to report.
+// examine compiles a definition, and also notes its warnings and the variables that it reads. Its mistakes are Parse's to report.
 func examine(source Source) *compiler {
-	c := &compiler{report: report{source: source}, doubts: &report{source: source}}
+	c := &compiler{report: report{source: source}, warnings: &report{source: source}}
 	if root, _ := c.read(source.JSON); root != nil {
 		c.compile(root)
 	}
@@ -37,9 +37,9 @@ type reading struct {
 	jsonata bool
 }
 
-// doubt notes the warnings of a path, an intrinsic call or a JSONata expression.
-func (s *stateCompiler) doubt(n *node, e *Expr) {
-	if s.doubts == nil || n.placeholder() != "" {
+// warnOfExpr notes the warnings of a path, an intrinsic call or a JSONata expression.
+func (s *stateCompiler) warnOfExpr(n *node, e *Expr) {
+	if s.warnings == nil || n.placeholder() != "" {
 		return
 	}
 	var paths []*jsonpath.Path
@@ -50,7 +50,7 @@ func (s *stateCompiler) doubt(n *node, e *Expr) {
 	case e.Call != nil:
 		paths = e.Call.Paths()
 		if err := e.Call.SureFailure(); err != nil {
-			s.doubts.atValue(n, "this fails whenever it is reached: "+clip(err.Error(), maxReason), "")
+			s.warnings.atValue(n, "this fails whenever it is reached: "+clip(err.Error(), maxReason), "")
 		}
 	default:
 		for _, reference := range e.JSONata.References() {
@@ -61,7 +61,7 @@ func (s *stateCompiler) doubt(n *node, e *Expr) {
 	}
 	for _, path := range paths {
 		for _, pitfall := range path.Pitfalls() {
-			s.doubts.atValue(n, pitfall.Problem, clip(pitfall.Advice, maxReason))
+			s.warnings.atValue(n, pitfall.Problem, clip(pitfall.Advice, maxReason))
 		}
 		if name := path.Variable(); name != "" {
 			names = append(names, name)
@@ -73,8 +73,8 @@ func (s *stateCompiler) doubt(n *node, e *Expr) {
 	}
 }
 
-// doubtVariables warns of each reading of a variable that no state in reach assigns.
-func (c *compiler) doubtVariables() {
+// warnOfVariables warns of each reading of a variable that no state in reach assigns.
+func (c *compiler) warnOfVariables() {
 	var names []string
 	assigners := map[string]*stateCompiler{}
 	for _, scope := range c.scopes {
@@ -92,12 +92,12 @@ func (c *compiler) doubtVariables() {
 			switch by := assigners[r.name]; {
 			case scope.mayHave(r.name):
 			case by != nil:
-				c.doubts.atValue(r.node, "the variable "+variable+" is out of reach here: "+quote(by.Name)+" assigns it "+whereIs(by.Scope),
+				c.warnings.atValue(r.node, "the variable "+variable+" is out of reach here: "+quote(by.Name)+" assigns it "+whereIs(by.Scope),
 					"pass the value as input or output: a branch's variables end with it, and a Distributed Map's children see no outer ones")
 			case r.jsonata:
-				c.doubts.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, withBuiltins))
+				c.warnings.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, withBuiltins))
 			default:
-				c.doubts.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, names))
+				c.warnings.atValue(r.node, "nothing assigns the variable "+variable, c.variableAdvice(r, names))
 			}
 		}
 	}
@@ -109,7 +109,7 @@ func (sc *scopeCompiler) mayHave(name string) bool {
 }
 
 func (c *compiler) variableAdvice(r reading, known []string) string {
-	if near := c.doubts.nearest(r.name, known); near != "" {
+	if near := c.warnings.nearest(r.name, known); near != "" {
 		return didYouMean("$" + near)
 	}
 	switch {
