@@ -29,6 +29,9 @@ func (e Expectation) value() payload.Value {
 	if e.Partial {
 		partial = payload.Bool(true)
 	}
+	if len(e.Flags) == 0 {
+		e.Flags = nil
+	}
 	return payload.ObjectOf("input", e.Input).With("flags", list(e.Flags)).With("partial", partial).
 		With("status", optional(e.Status)).With("output", e.Output).With("error", optional(e.Error)).With("cause", optional(e.Cause)).
 		With("path", list(e.Path)).
