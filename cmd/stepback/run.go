@@ -102,8 +102,8 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 	}
 	if cause := analysis.RootCauseOf(shown, machine); cause != nil {
 		describeFailure(os.Stderr, shown, cause)
+		sayLack(setup.Lack(ctx, run, cause))
 	}
-	sayLack(setup.Lack(ctx, run))
 	return errFound
 }
 

@@ -11,6 +11,7 @@ import (
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/runtime"
+	"stepback/runtime/analysis"
 )
 
 // madeUpIn are the placeholders that were made up for a run.
@@ -98,11 +99,13 @@ type Lack struct {
 }
 
 // Lack says whether a run failed on the default input or on stubs. It says so only where the run succeeds with made-up data.
-func (s *Setup) Lack(ctx context.Context, run *history.Run) (lack Lack) {
+func (s *Setup) Lack(ctx context.Context, run *history.Run, cause *analysis.RootCause) (lack Lack) {
 	c := probe.ReadOnly(s.Config)
+	// An injected fault explains the failure, unless a state's own fields failed on the way.
+	injected := c.Faults != nil && !slices.ContainsFunc(cause.Chain, func(link analysis.Link) bool { return link.Kind == analysis.StateError })
 	stubbed, tally := len(run.MadeUp()) > 0, run.Tally()
 	if c.Fake != nil || s.Spec.Recording != nil || run.Status() == history.Aborted || !c.Input.IsZero() && !stubbed ||
-		len(tally.AnsweredBy(history.FromWorker)) > 0 || c.Faults != nil && probe.Breakage(run, nil) == nil {
+		len(tally.AnsweredBy(history.FromWorker)) > 0 || injected {
 		return lack
 	}
 	c = s.Fill(c)
