@@ -33,7 +33,7 @@ func (s *search) reaching(best *trial, faults []fault.Fault) *trial {
 				for depth, around := range fault.MapsAround(state)[:len(f.Items)] {
 					r.items[around] = max(r.items[around], f.Items[depth]+1)
 				}
-				newSketch(s.config, r, s.ways, nil) // to learn which arrays those are
+				r.lessons = r.lessons.With(newSketch(s.config, r, s.ways, nil).Learnt) // which arrays those are
 				if t := s.from(r); t.isAsGood(best) {
 					best = t
 				}

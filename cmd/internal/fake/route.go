@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stepback/cmd/internal/probe"
+	"stepback/cmd/internal/shape"
 	"stepback/history/errname"
 	"stepback/history/payload"
 	"stepback/runtime"
@@ -14,19 +15,19 @@ import (
 
 // route is the way that a run is meant to take.
 type route struct {
-	via    map[*asl.State]asl.Edge // the first way out of each state on it
-	throws map[*asl.State]string   // the error of each Task that fails
-	arrays bool                    // see shape.Study.Arrays
-	items  map[*asl.State]int      // see shape.Study.Items
-	sizes  map[string]int          // see shape.Study.Sizes
+	via     map[*asl.State]asl.Edge // the first way out of each state on it
+	throws  map[*asl.State]string   // the error of each Task that fails
+	arrays  bool                    // see shape.Study.Arrays
+	items   map[*asl.State]int      // see shape.Study.Items
+	lessons shape.Lessons
 }
 
 func newRoute() route {
-	return route{via: map[*asl.State]asl.Edge{}, throws: map[*asl.State]string{}, items: map[*asl.State]int{}, sizes: map[string]int{}}
+	return route{via: map[*asl.State]asl.Edge{}, throws: map[*asl.State]string{}, items: map[*asl.State]int{}}
 }
 
 func (r route) clone() route {
-	return route{maps.Clone(r.via), maps.Clone(r.throws), r.arrays, maps.Clone(r.items), maps.Clone(r.sizes)}
+	return route{maps.Clone(r.via), maps.Clone(r.throws), r.arrays, maps.Clone(r.items), r.lessons}
 }
 
 func (r route) hasCatcher() bool {

@@ -26,6 +26,7 @@ type trial struct {
 	route
 	*Data
 	planned []decision
+	learnt  shape.Lessons
 	taken   []decision // the last way out of each Choice that the run came to
 	entered []*asl.State
 	endless bool
@@ -97,6 +98,9 @@ func (s *search) detours(t *trial) (routes []route) {
 		do(&r)
 		routes = append(routes, r)
 	}
+	if !t.learnt.IsEmpty() {
+		change(func(r *route) { r.lessons = r.lessons.With(t.learnt) })
+	}
 	if slices.ContainsFunc(t.taken, func(d decision) bool { return !slices.Contains(t.planned, d) }) {
 		change(func(r *route) { // as the run went, rather than as it was meant to
 			for _, d := range t.taken {
@@ -161,7 +165,7 @@ func (s *search) try(r route) *trial { return s.tryWithin(r, TrialEvents) }
 func (s *search) tryWithin(r route, maxEvents int) *trial {
 	sketch := newSketch(s.config, r, s.ways, nil)
 	s.routes, s.work = s.routes+1, s.work+sketch.Work+100*sketch.steps
-	t := &trial{route: r, Data: sketch.data(), planned: sketch.choices}
+	t := &trial{route: r, Data: sketch.data(), planned: sketch.choices, learnt: sketch.Learnt}
 	c := s.config
 	c.Fake = t.Saved()
 	key := payload.JSON(c.Fake.Input) + payload.JSON(c.Fake.Answers)

@@ -46,7 +46,7 @@ func newSketch(c runtime.Config, r route, known ways, placeholders map[string]*s
 		route: r, Study: shape.NewStudy(c.Seed, c.StartTime), config: c, ways: known,
 		results: map[*asl.State]*shape.Shape{}, causes: map[*asl.State]*shape.Shape{}, visits: map[*asl.State]int{}, nested: map[*asl.Machine]bool{},
 	}
-	s.Arrays, s.Items, s.Sizes, s.Placeholders = r.arrays, r.items, r.sizes, placeholders
+	s.Arrays, s.Items, s.Known, s.Placeholders = r.arrays, r.items, r.lessons, placeholders
 	if !c.Input.IsZero() {
 		s.input = shape.Constant(c.Input.Value())
 	} else {

@@ -15,10 +15,10 @@ import (
 var signatures = sync.OnceValue(func() map[string]string {
 	return map[string]string{
 		"length": "s", "substring": "snn", "substringBefore": "ss", "substringAfter": "ss", "uppercase": "s", "lowercase": "s", "trim": "s",
-		"pad": "sns", "contains": "ss", "split": "ss", "join": "Ss", "match": "s", "replace": "sss", "hash": "ss", "parse": "s", "toMillis": "s",
+		"pad": "sns", "contains": "ss", "split": "ss", "join": "Ss", "match": "s", "replace": "sss", "hash": "ss", "parse": "s", "toMillis": "ss",
 		"base64encode": "s", "base64decode": "s", "encodeUrl": "s", "encodeUrlComponent": "s", "decodeUrl": "s", "decodeUrlComponent": "s",
 		"abs": "n", "floor": "n", "ceil": "n", "round": "nn", "power": "nn", "sqrt": "n", "range": "nnn", "fromMillis": "nss",
-		"formatNumber": "ns", "formatBase": "nn", "formatInteger": "ns", "parseInteger": "ss",
+		"formatNumber": "ns", "formatBase": "nn", "formatInteger": "ns", "parseInteger": "ss", "number": "x", "string": "x",
 		"sum": "N", "max": "N", "min": "N", "average": "N", "merge": "O",
 		"count": "a", "append": "aa", "sort": "a", "reverse": "a", "shuffle": "a", "distinct": "a", "zip": "aaaa", "partition": "an",
 		"map": "a", "filter": "a", "single": "a", "reduce": "a", "keys": "o", "lookup": "xs", "each": "o", "sift": "o", "spread": "o",
@@ -136,9 +136,13 @@ func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 	case "keys", "spread":
 		v.anyField(subject)
 	case "each":
-		return ArrayOf(v.invoke(args[1], v.anyField(subject), Constant(exampleText)))
+		return ArrayOf(v.keyed(
+			func() *Shape { return v.invoke(args[1], v.anyField(subject), v.anyKey()) },
+			func(key string) *Shape {
+				return v.invoke(args[1], cmp.Or(v.field(subject, key), Constant(nil)), Constant(payload.String(key)))
+			}))
 	case "sift":
-		v.anyField(subject)
+		v.guarded(func() { v.prefer(v.invoke(args[1], v.anyField(subject), v.anyKey())) })
 		return subject
 	case "States.Array":
 		return Array(given...)
@@ -150,6 +154,11 @@ func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 		return v.format(subject, given[min(1, len(given)):])
 	}
 	return nil
+}
+
+// anyKey is the key of anyField, which no demand can change.
+func (v *Visit) anyKey() *Shape {
+	return computed(formula{func() (payload.Value, bool) { return exampleText, true }, func(test) Odds { return Maybe }})
 }
 
 func (v *Visit) lookup(object, key *Shape) *Shape {

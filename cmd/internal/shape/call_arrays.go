@@ -11,9 +11,14 @@ import (
 // onArrays is the value of a function of arrays, or nil for any other.
 func (v *Visit) onArrays(name string, args []*Shape) *Shape {
 	array := args[0]
-	each := func(before ...*Shape) (s *Shape) {
-		v.guarded(func() { s = v.invoke(args[1], append(before, v.member(array), Constant(payload.Int(0)), array)...) })
-		return s
+	each := func(before ...*Shape) *Shape {
+		return v.forEach(array, func(item, index *Shape) (s *Shape) {
+			v.guarded(func() { s = v.invoke(args[1], append(before, item, index, array)...) })
+			return s
+		})
+	}
+	if f := args[1].function; f != nil && (name == "filter" || name == "single") {
+		array = v.pickedBy(array, f.Node)
 	}
 	switch name {
 	case "count":
@@ -79,6 +84,9 @@ func (v *Visit) appended(first, second *Shape) *Shape {
 
 // aggregate is a sum, an extreme or an average, worked out as if all the items were alike.
 func (v *Visit) aggregate(name string, array *Shape) *Shape {
+	if q := array.sequence; q != nil && q.unwraps && q.match != nil {
+		v.steer(q.match, true) // there is no sum of nothing
+	}
 	switch {
 	case array.element == nil:
 		return nil

@@ -23,7 +23,7 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 			return matches
 		}
 		return v.collect(Array(text), v.matchIn(text, args[1].pattern), matches, true)
-	case args[1].pattern != "":
+	case args[1].pattern != "" && name != "replace":
 		return unknown(text)
 	case text.literal != nil:
 	case name == "split" && mark != "":
@@ -38,7 +38,12 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 			n, _ := v.(payload.Number)
 			return time.UnixMilli(int64(n.Float64())).UTC().Format("2006-01-02T15:04:05.000Z")
 		})
-	case (name == "number" || name == "parseInteger") && payload.Kind(v.typeOf(text)) != "number":
+	case name == "toMillis" && text.isFree() && mark != "":
+		written, _ := v.calculation("$fromMillis($a, $b)")(payload.Int(int(v.now.UnixMilli())), args[1].literal)
+		if text.usual == nil {
+			text.usual = written
+		}
+	case (name == "number" || name == "parseInteger") && text.formula == nil && payload.Kind(v.typeOf(text)) != "number":
 		return v.scalarIn(text, "number", nil, payload.Int(1), payload.PlainText)
 	case name == "substringAfter" && text.isFree() && text.isBlank():
 		return v.textWithin(text, name+mark, mark, "")
@@ -50,10 +55,12 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 	return nil
 }
 
-// matchIn is what $match finds in a text. Only the first group can be made to fit what reads it.
+// matchIn is what $match finds in a text. Only the first group, or with none the whole match, can be made to fit what reads it.
 func (v *Visit) matchIn(text *Shape, pattern string) *Shape {
 	match := unknown(text)
-	if before, group, after := around(pattern); group != "" && text.isFree() && text.isBlank() {
+	if before, group, after := around(pattern); group == "" {
+		match.put("match", text)
+	} else if text.isFree() && text.isBlank() {
 		first := v.textWithin(text, pattern, before, after)
 		first.usual = payload.String(group)
 		match.put("groups", Array(append([]*Shape{first}, slices.Repeat([]*Shape{unknown(text)}, 8)...)...))

@@ -125,7 +125,7 @@ func (st *Study) usual(s *Shape, at spot) payload.Value {
 	if like := s.like; like != nil && like.isFree() && (!like.isBlank() || like.tests != nil) {
 		return st.roughly(like, at)
 	}
-	return s.usual
+	return cmp.Or(st.Known.usual[s.place], s.usual)
 }
 
 // assemble builds an object, an array or encoded text from its parts. It gives false for a shape that has none.

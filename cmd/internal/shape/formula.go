@@ -137,7 +137,7 @@ func (st *Study) workable(s *Shape) *Shape {
 // forms are the texts that functions and fields most often insist on.
 func (st *Study) forms() []payload.Value {
 	date := payload.String(st.now.Format(time.DateOnly))
-	return []payload.Value{date, timestamp(st.now), date[:4], payload.String("SHA-256"), payload.String("1"), payload.String("{}")}
+	return []payload.Value{date, timestamp(st.now), date + "T00:00:00Z", date[:4], payload.String("SHA-256"), payload.String("1"), payload.String("{}")}
 }
 
 const mostCandidates = 200

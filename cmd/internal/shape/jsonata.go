@@ -159,6 +159,10 @@ func (v *Visit) arrayOf(operands []*outline.Node, sc scope) *Shape {
 			return v.appended(v.appended(Array(items[:i]...), item), v.arrayOf(operands[i+1:], sc))
 		}
 	}
+	if len(items) > 0 && !slices.ContainsFunc(items, func(s *Shape) bool { return s.fork == nil || !s.fork.otherwise.missing }) {
+		// Each is there only on a condition, as in a list of a request's mistakes.
+		return v.collect(Array(items...), anyOf(items...), anyOf(lists.Map(items, v.exists)...), false)
+	}
 	if !slices.ContainsFunc(items, func(s *Shape) bool { return s.literal == nil }) {
 		values := lists.Map(items, func(item *Shape) payload.Value { return item.literal })
 		return Constant(payload.NewArray(values...))
@@ -173,7 +177,10 @@ func (v *Visit) object(n *outline.Node, sc scope) *Shape {
 			object.put(string(key), pair[1])
 			continue
 		}
-		v.need(pair[0], exampleText)
+		if v.need(pair[0], exampleText); v.wantedKey != "" {
+			v.require(pair[0], equalTo(payload.String(v.wantedKey)))
+		}
+		v.computesKey = true
 		object.put(v.Text(pair[0]), pair[1])
 		object.under = append(object.under, unknown(pair...))
 	}
@@ -186,8 +193,10 @@ func (v *Visit) grouped(s *Shape, group *outline.Node, sc scope) *Shape {
 	}
 	if isPlural(s.name) {
 		v.element(s)
+	} else if len(group.Operands) > 0 && group.Operands[0].Kind != outline.Literal {
+		s = v.asArray(s)
 	}
-	return v.object(group, sc.at(v.member(s)))
+	return v.forEach(s, func(item, _ *Shape) *Shape { return v.object(group, sc.at(item)) })
 }
 
 // member is any item of a value that JSONata takes as an array: anything else stands for an array of itself.

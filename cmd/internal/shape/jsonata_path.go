@@ -20,15 +20,21 @@ func (v *Visit) steps(path *outline.Node, sc scope) *Shape {
 			s = v.asArray(s)
 			v.nodes(step.Operands, sc.at(v.member(s)))
 		} else {
+			var mapped *Shape
 			if i > 0 && path.Operands[i-1].Focus == "" {
 				if s.isArray() {
-					array = cmp.Or(array, s)
+					array, mapped = cmp.Or(array, s), s
 				}
 				here = here.at(v.member(s))
 			} else if i == 0 && step.Kind == outline.Field {
 				here.context = v.member(here.context)
 			}
-			if s = v.core(step, here); s.missing && step.Kind == outline.Field && !read.Gone && array == nil && sc.context.missing {
+			if at := here; mapped != nil && step.Kind != outline.Field {
+				s = v.forEach(mapped, func(item, _ *Shape) *Shape {
+					at.context = item
+					return v.core(step, at)
+				})
+			} else if s = v.core(step, here); s.missing && step.Kind == outline.Field && !read.Gone && array == nil && sc.context.missing {
 				read.Gone, read.Replaced = true, here.context.fromCatcher()
 			}
 		}
@@ -85,9 +91,7 @@ func (v *Visit) spreadAt(steps []*outline.Node, many bool) int {
 func (v *Visit) filtered(s *Shape, n *outline.Node, sc scope) *Shape {
 	for _, filter := range n.Filters {
 		var predicate *Shape
-		if s = v.asArray(s); filter.Kind == outline.Operator && filter.Name == "=" && filter.Operands[1].Kind == outline.Literal {
-			s = v.lookedUp(s, lastName(filter.Operands[0]), payload.PlainText(filter.Operands[1].Value))
-		}
+		s = v.pickedBy(v.asArray(s), filter)
 		v.guarded(func() { predicate = v.node(filter, sc.at(v.member(s))) })
 		switch _, isNumber := v.roughly(predicate, spot{}).(payload.Number); {
 		case !s.isArray() && s.fork == nil:
@@ -95,12 +99,24 @@ func (v *Visit) filtered(s *Shape, n *outline.Node, sc scope) *Shape {
 		case isNumber || filter.Kind != outline.Operator && isVariable(filter):
 			s = cmp.Or(v.itemAt(s, predicate), Constant(nil))
 		case filter.Kind == outline.Array:
+			if len(filter.Operands) > 0 {
+				v.item(s, firstIndex(filter.Operands[0]))
+			}
 			s = ArrayOf(v.member(s))
 		default:
 			s = v.collect(s, v.member(s), predicate, !n.KeepArray)
 		}
 	}
 	return s
+}
+
+// firstIndex is the number that an index or a range begins with, or 0.
+func firstIndex(n *outline.Node) int {
+	if n.Kind == outline.Operator && n.Name == ".." {
+		n = n.Operands[0]
+	}
+	index, _ := wholeNumber(n.Value)
+	return index
 }
 
 // isVariable reports whether a predicate is a variable or a part of one, which is then an index.

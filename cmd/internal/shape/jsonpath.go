@@ -81,10 +81,7 @@ func (v *Visit) each(from *Shape, s jsonpath.Step, rest []jsonpath.Step, data *S
 	}
 	var found *Shape
 	v.guarded(func() { found = v.follow(item, rest, data, &Read{}) })
-	for found.sequence != nil {
-		found = found.element
-	}
-	if found.missing {
+	if found = found.innermost(); found.missing {
 		found = unknown(from)
 	}
 	if s.Kind != jsonpath.WildcardStep && s.Kind != jsonpath.FilterStep {

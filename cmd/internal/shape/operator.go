@@ -2,6 +2,7 @@ package shape
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func (st *Study) operate(operator string, left, right *Shape) *Shape {
 	case "in":
 		return st.includes(right, left)
 	case "=", "!=":
+		if left.innermost() == right.innermost() { // as in scores[value = $max(scores.value)]
+			return Constant(payload.Bool(operator == "="))
+		}
 		left.suggest(st.typeOf(right))
 		right.suggest(st.typeOf(left))
 	case "<", "<=", ">", ">=":
@@ -38,9 +42,17 @@ func (st *Study) operate(operator string, left, right *Shape) *Shape {
 	return st.apply("$a "+operator+" $b", left, right)
 }
 
+// innermost is what a path has collected, or else s itself.
+func (s *Shape) innermost() *Shape {
+	for s.sequence != nil {
+		s = s.element
+	}
+	return s
+}
+
 // typeOf is an example of the type of a scalar, or nil if that is still free or not known.
 func (st *Study) typeOf(s *Shape) payload.Value {
-	if s.isFree() && s.usual == nil {
+	if s.isFree() && s.usual == nil && st.Known.usual[s.place] == nil {
 		return s.hint
 	}
 	v, _ := st.value(s)
@@ -68,6 +80,9 @@ func (st *Study) counting(first, last *Shape) *Shape {
 func (st *Study) includes(array, value *Shape) *Shape {
 	if array.literal == nil && array.items == nil {
 		if element := st.element(array); element != nil {
+			if value.literal != nil {
+				element = st.element(st.lookedUp(array, "", payload.PlainText(value.literal)))
+			}
 			return st.operate("=", element, value)
 		}
 	}
@@ -91,8 +106,37 @@ func (st *Study) join(pieces ...*Shape) *Shape {
 		}
 		return payload.String(text.String()), text.Len() < 1<<20
 	}, flat...)
-	joined.pieces = flat
+	if joined.pieces = flat; joined.formula != nil {
+		byOne := joined.formula.require
+		joined.formula.require = func(t test) Odds {
+			return st.any(func() Odds { return byOne(t) }, func() Odds { return st.requireOfPieces(flat, t) })
+		}
+	}
 	return joined
+}
+
+// requireOfPieces cuts a likely text at the literal pieces, and asks each of the others to be its part.
+func (st *Study) requireOfPieces(pieces []*Shape, t test) Odds {
+	pattern := strings.Join(lists.Map(pieces, func(piece *Shape) string {
+		if piece.literal != nil {
+			return "(" + regexp.QuoteMeta(payload.PlainText(piece.literal)) + ")"
+		}
+		return "(.+)"
+	}), "")
+	cut, err := regexp.Compile("^" + pattern + "$")
+	if !st.spendOn(len(pattern)) || err != nil {
+		return No
+	}
+	for _, candidate := range t.candidates {
+		if parts := cut.FindStringSubmatch(payload.StringOf(candidate)); parts != nil && t.passes(candidate) {
+			var demands []func() Odds
+			for i, piece := range pieces {
+				demands = append(demands, st.requiring(piece, equalTo(payload.String(parts[i+1]))))
+			}
+			return st.all(demands...)
+		}
+	}
+	return No
 }
 
 // parse is the value that a string holds as JSON.

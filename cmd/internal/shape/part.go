@@ -2,7 +2,6 @@ package shape
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -40,6 +39,8 @@ func (st *Study) field(s *Shape, key string) *Shape {
 	case s.fields[key] != nil:
 		s.fields[key].unread = false
 		return s.fields[key]
+	case s.byKey != nil:
+		return s.put(key, s.byKey(key))
 	case s.literal != nil:
 		return Constant(payload.Field(s.literal, key))
 	case s.formula != nil:
@@ -121,8 +122,8 @@ func (st *Study) item(s *Shape, index int) *Shape {
 	if element == nil || s.element == nil {
 		return element
 	}
-	if s.isFree() && st.makesExamples && index >= -1 {
-		element = s.slot(index)
+	if s.source() != nil && st.makesExamples && index >= -1 {
+		element = st.inSlot(s, index)
 	}
 	there := st.isLonger(s, max(index, -index-1))
 	if st.mayBeAbsent {
@@ -147,22 +148,6 @@ func (s *Shape) slot(index int) *Shape {
 	return s.slots[index]
 }
 
-// lookedUp is the one item of an open array that a filter such as Key = 'Name' is to find, in an array of its own.
-// Any other filter is for all the items alike, and gives the array itself.
-func (st *Study) lookedUp(s *Shape, key, value string) *Shape {
-	if last := lastWord(key); last != "key" && last != "name" || !s.isFree() || s.element == nil || !st.makesExamples {
-		return s
-	}
-	if !slices.Contains(s.lookups, key+"="+value) {
-		s.lookups = append(s.lookups, key+"="+value)
-	}
-	index := slices.Index(s.lookups, key+"="+value)
-	slot := s.slot(index)
-	slot.typical = false
-	st.prefer(st.isLonger(s, index))
-	return Array(slot)
-}
-
 // length is the number of items of an array.
 func (st *Study) length(s *Shape) *Shape {
 	switch array, _ := s.literal.(*payload.Array); {
@@ -177,9 +162,6 @@ func (st *Study) length(s *Shape) *Shape {
 	case s.size == nil:
 		return unknown(s)
 	case s.size.isFree() && s.size.tests == nil:
-		if n := st.Sizes[s.size.place]; n > 0 {
-			s.size.usual = payload.Int(n)
-		}
 		s.size.tests = []test{{passes: func(v payload.Value) bool {
 			n, whole := wholeNumber(v)
 			return whole && n >= 0 && n <= mostItems
@@ -197,7 +179,7 @@ func (st *Study) isLonger(s *Shape, n int) *Shape {
 func (st *Study) collect(from, each, match *Shape, unwraps bool) *Shape {
 	s := ArrayOf(each)
 	s.madeUp = s.madeUp || from.madeUp
-	s.sequence = &sequence{match, st.length(from), unwraps}
+	s.sequence = &sequence{from, match, st.length(from), unwraps}
 	if q := from.sequence; q != nil {
 		if s.sequence.count = q.count; match != nil && q.match != nil {
 			s.sequence.match = st.junction(true, q.match, match)

@@ -56,8 +56,9 @@ type Shape struct {
 	fork     *fork
 	sequence *sequence
 	function *function
-	pieces   []*Shape // of joined text
-	pattern  string   // of a regular expression
+	byKey    func(string) *Shape // gives the members of an object whose keys are computed
+	pieces   []*Shape            // of joined text
+	pattern  string              // of a regular expression
 }
 
 // decoding is a value inside a string: JSON, Base64, a number or the parts between separators.
@@ -88,6 +89,7 @@ func anyOf(shapes ...*Shape) *Shape {
 
 // sequence says where an array that a path has collected came from.
 type sequence struct {
+	from    *Shape
 	match   *Shape // the filter that its items have passed, or nil
 	count   *Shape // of the items before the filter
 	unwraps bool   // as in JSONata, one item stands for itself and none for no value
@@ -211,7 +213,7 @@ func (s *Shape) holders(key string) (has, growing *Shape) {
 		case seen[at]:
 		case at.fields[key] != nil || payload.Field(at.literal, key) != nil:
 			return at, growing
-		case at.open || at.fork != nil:
+		case at.open || at.fork != nil || at.byKey != nil:
 			growing = cmp.Or(growing, at)
 		case at.lacks != key && at.under != nil:
 			seen[at], stack = true, append(stack, at.under...)

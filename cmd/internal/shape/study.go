@@ -17,8 +17,8 @@ type Study struct {
 	Arrays bool
 	// Items are the fewest that some Maps are to have.
 	Items map[*asl.State]int
-	// Sizes are the lengths that this gives to arrays, by their places. A later study begins with them, before a Choice can pin another.
-	Sizes map[string]int
+	// Known is what earlier studies of the machine have learnt, and Learnt what this one adds.
+	Known, Learnt Lessons
 	// Placeholders are the values to make up for a definition's ${placeholders}.
 	Placeholders map[string]*Shape
 	// Work counts the steps taken so far.
@@ -33,6 +33,7 @@ type Study struct {
 	tested        []*Shape // one entry for each test that a shape gained, so that undo can take it back
 	wishes        []func()
 	formulas      map[string]calculation
+	filters       map[filter]string // the first value that each looked for
 }
 
 // studyFuel bounds the work for one state or one example, since shapes can share parts without limit.
@@ -40,7 +41,10 @@ const studyFuel = 1_000_000
 
 // NewStudy begins a study whose examples derive from a seed, and whose times are around now.
 func NewStudy(seed uint64, now time.Time) *Study {
-	return &Study{seed: seed, now: now.UTC().Truncate(time.Second).Add(-lead), makesExamples: true, formulas: map[string]calculation{}}
+	return &Study{
+		seed: seed, now: now.UTC().Truncate(time.Second).Add(-lead), makesExamples: true,
+		formulas: map[string]calculation{}, filters: map[filter]string{}, Learnt: noLessons(),
+	}
 }
 
 // lead is how long before the start made-up times are.
@@ -107,6 +111,11 @@ type test struct {
 	candidates []payload.Value
 }
 
+// ofOnlyItem turns a test of an array into one of the single item that it has.
+func (t test) ofOnlyItem() test {
+	return test{func(v payload.Value) bool { return v != nil && t.passes(payload.NewArray(v)) }, t.candidates}
+}
+
 func isPresent(v payload.Value) bool { return v != nil }
 
 func equalTo(want payload.Value) test {
@@ -170,6 +179,8 @@ func (st *Study) require(s *Shape, t test) Odds {
 		return st.requireEither(s.fork, t)
 	case s.sequence != nil:
 		return st.requireOfSequence(s, t)
+	case len(s.items) == 1:
+		return st.require(s.items[0], t.ofOnlyItem())
 	case !s.open:
 		if v, known := st.value(s); known {
 			return oddsOf(t.passes(v))
@@ -216,7 +227,7 @@ func (st *Study) requireEither(f *fork, t test) Odds {
 		return func() Odds { return st.all(st.requiring(value, t), st.steering(f.condition, when)) }
 	}
 	sides := []func() Odds{side(f.then, true), side(f.otherwise, false)}
-	if f.then.open && !f.otherwise.open {
+	if f.then.open && !f.otherwise.open && f.otherwise.fork == nil {
 		slices.Reverse(sides) // a default is a more natural way out than an odd value
 	}
 	return st.any(sides...)
@@ -239,6 +250,11 @@ func (st *Study) requireOfSequence(s *Shape, t test) Odds {
 	}, func() Odds {
 		some := test{func(v payload.Value) bool { return v != payload.Int(0) }, []payload.Value{payload.Int(1)}}
 		return st.all(st.requiring(s.size, some), func() Odds { return oddsOf(t.passes(st.roughly(s, spot{}))) })
+	}, func() Odds {
+		if s.sequence.unwraps {
+			return No
+		}
+		return st.all(size(1), st.requiring(s.element, t.ofOnlyItem()))
 	})
 }
 
@@ -268,7 +284,12 @@ func (st *Study) need(s *Shape, example payload.Value) {
 		}
 	case s.sequence != nil && s.sequence.unwraps:
 		st.need(st.single(s), example)
-	case s.isFree() && st.require(s, ofKind(example)) == Yes:
+	case !s.isFree():
+	case st.require(s, ofKind(example)) != Yes:
+		if s.isBlank() && !st.Aside && st.Known.usual[s.place] == nil {
+			st.Learnt.usual[s.place] = example // a comparison has pinned it before its type was known
+		}
+	default:
 		s.isObject = s.isObject || payload.Kind(example) == "object"
 		if isGeneric(s.hint) || payload.Kind(s.hint) != payload.Kind(example) {
 			s.hint = example

@@ -48,6 +48,8 @@ type Visit struct {
 	items, current      *Shape // a Map's items, and any one of them
 	result, errorOutput *Shape
 	calls               []*outline.Node // the lambdas being followed; a recursive call is not
+	computesKey         bool            // the iteration being followed has built an object with a computed key
+	wantedKey           string          // what that key is to be, or ""
 	rules               []*Shape        // whether each rule of a Choice holds
 }
 
@@ -168,8 +170,8 @@ func (st *Study) Lengthen(state *asl.State, array *Shape) {
 	for size.fork != nil {
 		size = size.fork.then
 	}
-	if size.isFree() && want > exampleItems {
-		st.Sizes[size.place] = max(st.Sizes[size.place], want)
+	if n, _ := wholeNumber(cmp.Or(st.Learnt.usual[size.place], st.usual(size, spot{}))); size.isFree() && n < want {
+		st.Learnt.usual[size.place] = payload.Int(want) // a Choice may have pinned it already
 	}
 	st.steer(st.isLonger(array, want-1), true)
 }
