@@ -27,6 +27,8 @@ type RootCause struct {
 	MadeUpInput bool
 	// ChildMissing is set if the cause is in a nested execution or a Map Run's child that the history lacks.
 	ChildMissing bool
+
+	complains bool // it is an answer that reports a failure, even if it names no error
 }
 
 // CauseKind tells links, and so root causes, apart.
@@ -108,6 +110,9 @@ func (l *level) link(kind CauseKind, n *timeline.Node, position int) Link {
 // about names the value at a spot.
 func (link Link) about(s spot) Link {
 	const longest = 80
+	if s.part == InContext { // no event holds the clock or the context object
+		return link
+	}
 	if link.Path = s.path.String(); s.part == InVariables {
 		link.Path = "$" + strings.TrimPrefix(link.Path, "$.")
 	}
@@ -187,6 +192,9 @@ func (l *level) whyFailState(visit *timeline.Node) *RootCause {
 		return l.whyStateFailed(visit)
 	}
 	if c := l.whyReached(visit, true); c != nil {
+		if c.Message == "" && c.Chain[len(c.Chain)-1].Kind == Chose { // the Fail state's own words are all that there is
+			c.Unwrapped = l.ownError(link, visit).Unwrapped
+		}
 		return c.after(link)
 	}
 	for _, end := range new(follower).follow(l.spot(visit, InError, nil)).Ends() {
@@ -203,10 +211,14 @@ func (l *level) whyFailState(visit *timeline.Node) *RootCause {
 // the earlier one is the cause.
 func (l *level) whyUncaught(visit *timeline.Node) *RootCause {
 	own := l.whyFailed(visit)
-	if visit.Type == string(asl.Fail) || !l.followsTurn(visit) || !l.looksLikeAftermath(visit) && !l.mustFail(visit) {
+	if caught := l.caughtJustBefore(visit); caught != nil && own.Chain[0].Kind == TaskError && caught.Name != visit.Name && l.rethrows(visit, caught) {
+		return l.whyCaught(caught).after(own.Chain[0])
+	}
+	if visit.Type == string(asl.Fail) || l.turnBefore(visit) == nil || !l.looksLikeAftermath(visit) && !l.mustFail(visit) {
 		return own
 	}
-	if earlier := l.whyReached(visit, true); earlier != nil && earlier.reportsError() && l.workSince(earlier.Chain[0], visit) == 0 {
+	earlier := l.whyReached(visit, true)
+	if earlier != nil && (earlier.reportsError() || earlier.complains || l.mustFail(visit)) && l.workSince(earlier.Chain[0], visit) == 0 {
 		return earlier.after(own.Chain[0])
 	}
 	return own

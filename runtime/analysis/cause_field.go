@@ -14,15 +14,19 @@ import (
 	"stepback/runtime/service"
 )
 
+// dataErrors are those with which a state fails on what it reads.
+var dataErrors = []string{errname.Runtime, errname.QueryEvaluation, "States.NoChoiceMatched", "States.IntrinsicFailure", "States.ReferencePathConflict"}
+
 // whyStateFailed explains an error in a state's own fields by the value that they could not use.
 func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
 	link := l.link(StateError, visit, l.spot(visit, InError, nil).position())
 	own := l.ownError(link, visit)
 	own.ChildMissing = own.Error == errname.ToleratedFailureThreshold
-	if own.Error != errname.Runtime && own.Error != errname.QueryEvaluation && own.Error != "States.NoChoiceMatched" && own.Error != "States.IntrinsicFailure" {
+	cause := service.ReadCause(own.Message)
+	if !slices.Contains(dataErrors, own.Error) || cause.Field == "ResultPath" {
 		return own
 	}
-	read := l.readByFailure(visit, service.ReadCause(own.Message))
+	read := l.readByFailure(visit, cause)
 	if visit.Type == string(asl.Choice) && len(read) == 0 { // no rule matched
 		if c, _ := l.whyChosen(visit); len(c.Chain) > 1 {
 			c.Chain[0].Error = link.Error
@@ -35,13 +39,21 @@ func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
 	if len(read) == 0 {
 		return own
 	}
+	if odd := slices.DeleteFunc(slices.Clone(read), func(s spot) bool { return !isUnfit(s.value(), own.Message) }); len(odd) > 0 {
+		read = odd
+	}
 	c, culprit, sure := whyValue(read)
-	if link = link.about(culprit); culprit.value() == nil || c.reportsError() && sure {
+	if link = link.about(culprit); culprit.value() == nil || sure && (c.reportsError() || len(read) == 1 && !payload.IsContainer(culprit.value())) {
 		return c.after(link)
 	}
-	// The value is there, so the fault may as well be the field's.
+	// It is not clear which value did it, or the path may stop short of the right one, so the fault may as well be the field's.
 	own.MadeUp, own.MadeUpInput, own.Chain[0] = c.MadeUp, c.MadeUpInput, link
 	return own
+}
+
+// isUnfit reports whether a value is of a kind that an expression which failed with this message can't have wanted.
+func isUnfit(v payload.Value, message string) bool {
+	return v == payload.Null{} || payload.Kind(v) == "string" && strings.Contains(message, "a number")
 }
 
 // readByFailure is what the expression that a cause quotes was reading.

@@ -29,6 +29,11 @@ func whyMissing(end *Origin, read spot) *RootCause {
 	if visit != nil && visit.StatusAt(s.cursor) == timeline.Caught {
 		return s.whyCaught(visit).after(link)
 	}
+	if visit != nil && len(visit.Children) == 0 && link.Kind == NeverSupplied { // a stand-in for the result of a Task that failed
+		if caught := s.caughtJustBefore(visit); caught != nil {
+			return s.whyCaught(caught).after(link)
+		}
+	}
 	if c := s.whyNeverRan(read); c != nil && link.Kind == NeverSupplied && end.How == Given {
 		return c
 	}

@@ -3,7 +3,9 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -33,6 +35,9 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 		case n.Type == string(asl.Choice) && !certain && !slices.Contains(choices, n.Name):
 			l.turns++
 			c, sure := l.whyChosen(n)
+			if caught := l.handledBy(n); caught != nil && !c.reportsError() && !c.complains && work == 0 {
+				return l.whyCaught(caught).after(c.Chain[0]).after(passed...)
+			}
 			if sure && (nearest == nil || c.reportsError() || work == 0 && (nearest.Chain[0].Kind == Chose || l.mustFail(n.Next()))) {
 				return c.after(passed...)
 			}
@@ -51,6 +56,23 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 	return nearest
 }
 
+var asksOfRetry = lazy.Regexp(`(?i)retr[yi]|transient|recover`)
+
+// handledBy is the caught visit about whose error a Choice only decides what to do, or nil.
+func (l *level) handledBy(choice *timeline.Node) *timeline.Node {
+	caught := l.caughtJustBefore(choice)
+	if asksOfRetry().MatchString(choice.Name) {
+		caught = l.turnBefore(choice)
+	}
+	if caught == nil || caught.Next() == nil || !l.caughtUnexpected(caught) {
+		return nil
+	}
+	if state := l.state(caught); state != nil && state.Next != nil && state.Next.Name == caught.Next().Name { // it goes on as if nothing had happened
+		return nil
+	}
+	return caught
+}
+
 // workSince counts the ordinary Tasks, Maps and Parallels between a link and a visit.
 func (l *level) workSince(link Link, visit *timeline.Node) (work int) {
 	for n := l.before(visit); n != nil && l.event(l.endOf(n)).ID > link.Event; n = l.before(n) {
@@ -61,13 +83,13 @@ func (l *level) workSince(link Link, visit *timeline.Node) (work int) {
 	return work
 }
 
-// followsTurn reports whether a Choice or a Catch came before a visit.
-func (l *level) followsTurn(visit *timeline.Node) bool {
+// turnBefore is the last Choice or caught state before a visit, or nil.
+func (l *level) turnBefore(visit *timeline.Node) *timeline.Node {
 	n := l.before(visit)
 	for n != nil && n.Type != string(asl.Choice) && n.StatusAt(l.cursor) != timeline.Caught {
 		n = l.before(n)
 	}
-	return n != nil
+	return n
 }
 
 // before is the visit that came before one: in its scope, or else before the Parallel or Map that it is in.
@@ -107,10 +129,15 @@ func (l *level) mustFail(visit *timeline.Node) bool {
 	return true
 }
 
-// rethrows reports whether a visit failed with the very error that another had caught.
+// rethrows reports whether a visit failed with the very error that another had caught, or with its message in other words.
 func (l *level) rethrows(visit, caught *timeline.Node) bool {
 	now, then := l.Failure(visit, l.cursor), l.Failure(caught, l.cursor)
-	return now != nil && then != nil && now.Cause != "" && now.Cause == then.Cause
+	if now == nil || then == nil || now.Cause == "" {
+		return false
+	}
+	const shortest = 8 // a shorter message may recur by chance
+	message, quoted := Unwrap(*now).Message, Unwrap(*then).Message
+	return now.Cause == then.Cause || len(quoted) >= shortest && len(message) > len(quoted) && strings.Contains(message, quoted)
 }
 
 func (l *level) whyCaught(visit *timeline.Node) *RootCause {
@@ -127,29 +154,27 @@ func (l *level) whyCaught(visit *timeline.Node) *RootCause {
 func (l *level) whyChosen(choice *timeline.Node) (c *RootCause, sure bool) {
 	link := l.link(Chose, choice, choice.First())
 	deciders, known := l.deciders(choice)
-	if !known {
-		deciders, link.Inferred = l.likelyDeciders(choice), true
+	guess := false
+	if link.Inferred = !known; !known {
+		deciders, guess = l.likelyDeciders(choice)
 	}
+	latest := l.latestAnswer(choice)
 	if len(deciders) > 0 {
 		c, decider, sure := whyValue(deciders)
+		link = link.about(decider)
 		isCounter := choice.Index > 0 && payload.Kind(decider.value()) == "number" && !c.reportsError()
-		wasTolerated := !known && c.Chain[0].Kind == Caught && len(c.Chain[0].Hops) == len(l.hops) && l.workSince(c.Chain[0], choice) > 1
-		if !wasTolerated {
-			return c.after(link.about(decider)), sure && !isCounter
+		// A loop that ran out of rounds or of time was waiting for another answer.
+		if ranOut := choice.Index > 0 && !sure && latest != nil && latest.Index > 0; !ranOut && c.Chain[0].Kind == SetValue && c.Chain[0].Path == "" {
+			return &RootCause{Chain: []Link{link}}, false
+		} else if !ranOut {
+			return c.after(link), sure && !isCounter && (!guess || c.reportsError())
 		}
+	} else if known || latest == nil {
+		return &RootCause{Chain: []Link{link}}, false
 	}
-	// With nothing to go by, the likeliest is the latest answer.
-	for n := l.before(choice); n != nil && !known; n = l.before(n) {
-		if answer := l.spot(n, InResult, nil); n.Type == string(asl.Task) && answer.whole() != nil && !l.looksLikeAftermath(n) {
-			if payload.Field(answer.whole(), "Payload") != nil {
-				answer.path = answer.path.Key("Payload")
-			}
-			c = badAnswer(answer)
-			c.Chain[0].Inferred = true
-			return c.after(link), c.reportsError()
-		}
-	}
-	return &RootCause{Chain: []Link{link}}, false
+	c, _, _ = whyValue(gist(l.spot(latest, InResult, nil)))
+	c.Chain[0].Inferred = c.Chain[0].Inferred || !known
+	return c.after(link), c.reportsError()
 }
 
 // deciders are the values that the deciding rules of a Choice read. Only a definition that fits can tell.

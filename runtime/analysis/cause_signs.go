@@ -22,13 +22,22 @@ const (
 )
 
 var (
-	errorKey    = lazy.Regexp(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|(is|has)(failed|failures))$`)
-	statusKey   = lazy.Regexp(`(status|state|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
+	errorKey    = lazy.Regexp(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|problems|violations|(is|has)(failed|failures))$`)
+	statusKey   = lazy.Regexp(`(status|state|statevalue|phase|action|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
 	settingKey  = lazy.Regexp(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
 	noError     = lazy.Regexp(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
-	badStatus   = lazy.Regexp(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|rejected|denied|declined|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
+	badStatus   = lazy.Regexp(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|reject(ed)?|den(y|ied)|declined?|rollback|alarm|expired|unavailable|unsuccessful|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
+	goodStatus  = lazy.Regexp(`(?i)^(2\d\d|ok|succe\w+|completed?|done)$`)
 	approvalKey = lazy.Regexp(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
 )
+
+// sdkMetadata is the member in which an SDK integration repeats the HTTP response.
+const sdkMetadata = "SdkHttpMetadata"
+
+// looksFine reports whether a value is one with which success is usually reported.
+func looksFine(v payload.Value) bool {
+	return !payload.IsContainer(v) && goodStatus().MatchString(strings.Trim(payload.Brief(v, 20), `"`))
+}
 
 func signOf(key string, v payload.Value) sign {
 	if key = normalKey(key); strings.Contains(key, "error") && (settingKey().MatchString(key) || noError().MatchString(payload.StringOf(v))) {
@@ -50,7 +59,7 @@ func signOf(key string, v payload.Value) sign {
 		}
 		return noSign
 	case payload.String:
-		if statusKey().MatchString(key) && badStatus().MatchString(string(v)) {
+		if statusKey().MatchString(key) && badStatus().MatchString(string(v)) || strings.EqualFold(string(v), "failed") {
 			return failure
 		}
 	}
@@ -68,7 +77,7 @@ func suspects(s spot) (found []spot) {
 		if key == "" {
 			key = s.path.LastKey()
 		}
-		if len(found) == most || key == "SdkHttpMetadata" {
+		if len(found) == most || key == sdkMetadata {
 			return false
 		}
 		if key != "" && signOf(key, v) != noSign {
@@ -122,7 +131,40 @@ func complaint(s spot) (u Unwrapped, about spot, found bool) {
 	return u, s, true
 }
 
-var aftermathName = lazy.Regexp(`(?i)notif|alert|alarm|slack|pagerduty|\btell\b|clean.?up|roll.?back|compensat|revert|undo|refund|cancel|release|dead.?letter|dlq|fail|error`)
+var (
+	aftermathName = lazy.Regexp(`(?i)notif|alert|alarm|slack|pagerduty|\btell\b|clean.?up|roll.?back|compensat|revert|undo|dead.?letter|dlq|fail|error`)
+	// With a definition, it is known whether these are on the way to a failure.
+	takesBackName = lazy.Regexp(`(?i)refund|cancel|release`)
+	// These are ordinary work too, unless a Catch led to them.
+	undoingName     = lazy.Regexp(`(?i)refund|cancel|release|delet|remov|terminat|destroy|tear.?down|deprovision|deregister|detach|restor|revers|revok|unlock|abort|ticket|jira|teams|logs|^(void|stop|free|credit|e?mail|page)`)
+	bookkeepingName = lazy.Regexp(`(?i)(update|set|save|write|report).*(status|state|result)|^(record|mark)|finali[sz]e|summar|aggregat`)
+	lookupName      = lazy.Regexp(`(?i)^(get|describe|list|head|query|scan|check|verify|validate|count)`)
+	loggingName     = lazy.Regexp(`^([Ll]og|[Aa]udit)([^a-z]|$)|(?i:^(emit|put|send|publish|record).*(metric|log))`)
+	writeAction     = lazy.Regexp(`^(put|update|delete|tag|batchWrite|transactWrite)`)
+	// A workflow often provokes these to learn something.
+	expectedError = lazy.Regexp(`(?i)not.?found|no.?such|not.?exist|already|exists|in.?use|conditional|miss$`)
+)
+
+// onlyWrites reports whether a Task just stores or logs something, so that its answer is of no interest.
+func (l *level) onlyWrites(visit *timeline.Node) bool {
+	return writeAction().MatchString(l.called(visit).Resource) || loggingName().MatchString(visit.Name)
+}
+
+func (l *level) caughtUnexpected(visit *timeline.Node) bool {
+	return visit.StatusAt(l.cursor) == timeline.Caught && !expectedError().MatchString(l.link(Caught, visit, visit.First()).Error)
+}
+
+// caughtJustBefore is the visit whose Catch led to this one, with at most states that call nothing between them, or nil.
+func (l *level) caughtJustBefore(visit *timeline.Node) *timeline.Node {
+	for n := visit.Previous(); n != nil && n.Type != string(asl.Choice); n = n.Previous() {
+		if n.StatusAt(l.cursor) == timeline.Caught {
+			return n
+		} else if len(n.Children) > 0 {
+			break
+		}
+	}
+	return nil
+}
 
 // looksLikeAftermath reports whether a Task seems to tell of a failure or to clear up after one.
 func (l *level) looksLikeAftermath(visit *timeline.Node) bool {
@@ -130,9 +172,36 @@ func (l *level) looksLikeAftermath(visit *timeline.Node) bool {
 		return aftermathName().MatchString(visit.Name)
 	}
 	called := l.called(visit)
+	if lookupName().MatchString(called.Resource) || lookupName().MatchString(visit.Name) {
+		return l.tidiesAfterCatch(visit)
+	}
 	service := strings.TrimPrefix(called.ResourceType, "aws-sdk:")
 	notifies := slices.Contains([]string{"sns", "ses", "sesv2", "events", "eventbridge", "sqs", "cloudwatch"}, service) && !strings.HasSuffix(called.Resource, "waitForTaskToken")
-	return notifies || aftermathName().MatchString(visit.Name)
+	return notifies || aftermathName().MatchString(visit.Name) || takesBackName().MatchString(visit.Name) && l.state(visit) == nil || l.tidiesAfterCatch(visit)
+}
+
+// tidiesAfterCatch reports whether a Task undoes or records something, in a row of such Tasks to which an unexpected error led.
+func (l *level) tidiesAfterCatch(visit *timeline.Node) bool {
+	const longest = 8
+	for i, n := 0, visit; i < longest && n != nil; i, n = i+1, n.Previous() {
+		if n != visit && n.StatusAt(l.cursor) == timeline.Caught {
+			return l.caughtUnexpected(n)
+		}
+		name := []byte(n.Name)
+		if n.Type == string(asl.Choice) || len(n.Children) > 0 && !l.onlyWrites(n) && !undoingName().Match(name) && !bookkeepingName().Match(name) && !aftermathName().Match(name) {
+			break
+		}
+	}
+	return false
+}
+
+// sumsUp reports whether a Task seems only to put earlier outcomes into words: it follows a Map or a Parallel, or keeps the books.
+func (l *level) sumsUp(visit *timeline.Node) bool {
+	previous := l.before(visit)
+	for previous != nil && len(previous.Children) == 0 {
+		previous = l.before(previous)
+	}
+	return previous != nil && previous.Type != string(asl.Task) && previous.StatusAt(l.cursor) == timeline.Succeeded || bookkeepingName().MatchString(visit.Name) || l.looksLikeAftermath(visit)
 }
 
 var shapeError = lazy.Regexp(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)
@@ -153,41 +222,4 @@ func (l *level) fedError(visit *timeline.Node, thrown string) (answer spot, foun
 		}
 	}
 	return answer, false
-}
-
-// contrast compares a Choice's input with that of its other visits, which went another way.
-// It gives those inputs, the latest few.
-func (l *level) contrast(choice *timeline.Node) (inputs []payload.Value) {
-	const most, searched = 3, 200
-	visits, went := l.Visits(choice.Name), choice.Next()
-	for _, other := range slices.Backward(visits[max(len(visits)-searched, 0):]) {
-		if next := other.Next(); len(inputs) < most && next != nil && went != nil && next.Name != went.Name {
-			inputs = append(inputs, l.Input(other).Value())
-		}
-	}
-	return inputs
-}
-
-// likelyDeciders are the values on which a Choice with no definition seems to have decided: those that look like
-// failures, and else those on which its visits that went another way agree, and differ from this one.
-func (l *level) likelyDeciders(choice *timeline.Node) (found []spot) {
-	input, others := l.spot(choice, InInput, nil), l.contrast(choice)
-	found = slices.DeleteFunc(suspects(input), func(s spot) bool {
-		return slices.ContainsFunc(others, func(other payload.Value) bool { return payload.Equal(s.path.In(other), s.value()) })
-	})
-	for _, variable := range l.variables(choice) {
-		found = append(found, suspects(variable)...)
-	}
-	if len(found) > 0 || len(others) < 2 {
-		return found
-	}
-	payload.Walk(input.whole(), func(p payload.Path, v payload.Value) bool {
-		usual := p.In(others[0])
-		if usual != nil && !payload.IsContainer(v) && !payload.Equal(usual, v) && len(found) < 4 &&
-			!slices.ContainsFunc(others, func(other payload.Value) bool { return !payload.Equal(p.In(other), usual) }) {
-			found = append(found, input.to(slices.Clone(p)))
-		}
-		return true
-	})
-	return found
 }

@@ -31,6 +31,13 @@ func whyValue(values []spot) (c *RootCause, culprit spot, sure bool) {
 			}
 		}
 	}
+	if blame(worst) == 0 { // of a literal that was worked on, as a counter is, the latest work tells more
+		for _, origin := range origins {
+			if at := slices.IndexFunc(origin.All(), func(hop *Origin) bool { return hop.How == Computed }); at >= 0 && slices.Contains(origin.All()[at].Ends(), worst) {
+				worst = origin.All()[at]
+			}
+		}
+	}
 	c, sure = whyOrigin(worst, culprit)
 	c.Chain[0].Inferred = c.Chain[0].Inferred || inferred
 	for _, origin := range origins {
@@ -84,17 +91,32 @@ func pastEchoes(s spot) *Origin {
 		if end.How != Answered || end.spot.sign() == noSign {
 			continue
 		}
-		sent, ok := match(end.spot, 0, []spot{end.spot.spot(end.spot.node, InRequest, nil)})
-		if ok && sent.path.LastKey() == end.Path.LastKey() {
-			now, _, _ := complaint(end.spot)
-			if then, _, _ := complaint(sent); now.Error == then.Error && now.Message == then.Message && end.spot.node.Index == 0 && (end.spot.sign() == failure || now.Message != "") {
-				if earlier := pastEchoes(sent); slices.ContainsFunc(earlier.Ends(), func(o *Origin) bool { return o.How == Answered || o.How == Raised }) {
-					earlier.Inferred, end.From = true, []*Origin{earlier}
-				}
+		for _, sent := range echoed(end.spot) {
+			if earlier := pastEchoes(sent); slices.ContainsFunc(earlier.Ends(), func(o *Origin) bool { return o.How == Answered || o.How == Raised }) {
+				earlier.Inferred, end.From = true, []*Origin{earlier}
+				break
 			}
 		}
 	}
 	return origin
+}
+
+// echoed are the reports of failure in a Task's request that its answer seems only to repeat or to sum up.
+func echoed(answer spot) []spot {
+	request := answer.spot(answer.node, InRequest, nil)
+	if answer.node.Index > 0 || answer.part != InResult {
+		return nil
+	}
+	now, _, _ := complaint(answer)
+	if sent, ok := match(answer, 0, []spot{request}); ok && sent.path.LastKey() == answer.path.LastKey() {
+		if then, _, _ := complaint(sent); now.Error == then.Error && now.Message == then.Message && (answer.sign() == failure || now.Message != "") {
+			return []spot{sent}
+		}
+	}
+	if now.Error != "" || !answer.sumsUp(answer.node) { // an error with a name is the Task's own
+		return nil
+	}
+	return suspects(request)
 }
 
 func whyOrigin(end *Origin, read spot) (c *RootCause, sure bool) {
@@ -121,7 +143,8 @@ func whyOrigin(end *Origin, read spot) (c *RootCause, sure bool) {
 		return &RootCause{Unwrapped: Unwrapped{Message: link.Reading()}, Chain: []Link{link}}, true
 	}
 	link := Link{Kind: SetValue, Place: end.Place}.about(read)
-	if visit != nil && (end.How == Written || end.How == Unmatched) && (s.sign() != noSign || read.sign() != noSign || s.part == InError || payload.Kind(read.value()) != "number") {
+	if visit != nil && (end.How == Written || end.How == Unmatched || end.How == Computed) && (s.sign() != noSign || read.sign() != noSign || s.part == InError ||
+		payload.Kind(read.value()) != "number" || visit.StatusAt(s.cursor) == timeline.Caught || s.caughtJustBefore(visit) != nil) {
 		if visit.StatusAt(s.cursor) == timeline.Caught {
 			return s.whyCaught(visit), true
 		}
@@ -161,6 +184,7 @@ func badAnswer(s spot) *RootCause {
 	if found && u.Error == "" && about.sign() == failure && !payload.IsContainer(about.value()) && statusKey().MatchString(normalKey(about.path.LastKey())) {
 		u.Error = about.path.LastKey() + " " + strings.Trim(link.Value, `"`)
 	}
+	complains := found && (u.Message != "" || about.sign() == failure)
 	if u.Message == "" {
 		u.Message = link.Reading()
 	}
@@ -169,7 +193,7 @@ func badAnswer(s spot) *RootCause {
 			return inner.whyEnded().after(link)
 		}
 	}
-	c := &RootCause{Unwrapped: u, Chain: []Link{link}}
+	c := &RootCause{Unwrapped: u, Chain: []Link{link}, complains: complains}
 	c.restsOnCall(s)
 	return c
 }

@@ -55,20 +55,22 @@ var (
 	nameKeys    = []string{"errortype", "errorcode", "errorname", "exceptiontype", "error", "exception", "code"}
 	stackKeys   = []string{"stacktrace", "trace", "stack", "traceback"}
 	messageKeys = []string{"cause", "innerexception", "innererror", "errormessage", "errormsg", "error", "err", "errors", "exception", "failurereason", "failuremessage",
-		"statechangereason", "statusreason", "errordescription", "errordetails", "body", "responsebody", "payload", "message", "msg", "reason", "stoppedreason", "detail", "details"}
+		"statechangereason", "statusreason", "statereason", "statusmessage", "standarderrorcontent", "stderr",
+		"errordescription", "errordetails", "body", "responsebody", "payload", "message", "msg", "reason", "stoppedreason", "detail", "details"}
 	// wrapperKeys hold the outcome of a job: that of Athena, ECS, EMR, CodeBuild, Glue or a batch call.
-	wrapperKeys = []string{"queryexecution", "status", "containers", "failures", "failed", "entries", "step", "failuredetails", "build", "phases", "contexts", "jobrun"}
+	wrapperKeys = []string{"queryexecution", "status", "containers", "container", "failures", "failed", "entries", "step", "failuredetails", "build", "phases", "contexts", "jobrun"}
 )
 
 func normalKey(key string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""))
 }
 
-// members are the object's values under some keys, in the order of the keys.
+// members are the object's values under some keys, in the order of the keys. A long key is telling at the end of another too, as in StackStatusReason.
 func members(object *payload.Object, keys []string) (values []payload.Value) {
 	byRank := make([]payload.Value, len(keys))
 	for _, m := range object.Members() {
-		if rank := slices.Index(keys, normalKey(m.Key)); rank >= 0 {
+		name := normalKey(m.Key)
+		if rank := slices.IndexFunc(keys, func(key string) bool { return name == key || len(key) > 10 && strings.HasSuffix(name, key) }); rank >= 0 {
 			byRank[rank] = m.Value
 		}
 	}

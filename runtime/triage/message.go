@@ -1,16 +1,22 @@
 package triage
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
+
+	"stepback/history/lazy"
 )
 
 // maxPattern is how many bytes of a message tell it from another.
 const maxPattern = 400
 
+// pathPattern matches from the first slash of a path that has another slash, or a file's extension.
+var pathPattern = lazy.Regexp(`^/[^\s'"/]*(/|\.\w)[^\s'"]*`)
+
 // Pattern is a message without what differs from one occurrence to the next: numbers, ids, times,
-// email addresses, and the data that AWS quotes after a missing path. Each stretch of those becomes one #.
-// isData, which may be nil, reports whether a text in quotes is a value of the run's own.
+// email addresses, the paths of files and URLs, and the data that AWS quotes after a missing path. Each stretch of those becomes one #.
+// isData, which may be nil, reports whether a text in quotes, or a name such as acme-eu, is a value of the run's own.
 func Pattern(message string, isData func(string) bool) string {
 	message, _, _ = strings.Cut(message, " in the input ")
 	var out []byte
@@ -31,14 +37,21 @@ func Pattern(message string, isData func(string) bool) string {
 		if strings.ContainsRune("'\"`", rune(message[0])) && isData != nil {
 			quoted, _, closed = strings.Cut(message[1:], message[:1])
 		}
+		path := ""
+		if message[0] == '/' {
+			path = pathPattern().FindString(message)
+		}
 		switch word := message[:n]; {
 		case closed && quoted != "" && isData(quoted):
 			out, n = append(out, message[0]), len(quoted)+1
 			mask()
+		case path != "" && !bytes.HasSuffix(out, []byte(":")) && !bytes.HasSuffix(out, []byte(":/")): // a URL keeps its host
+			n = len(path)
+			mask()
 		case n == 0:
 			out, n = append(out, message[0]), 1
 			masked = keepsMask(masked, message[0])
-		case isID(word):
+		case isID(word), isData != nil && strings.ContainsAny(strings.TrimRight(word, "."), "-_.") && isData(strings.TrimRight(word, ".")):
 			mask()
 		default:
 			out, masked = append(out, word...), -1

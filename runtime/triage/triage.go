@@ -55,12 +55,41 @@ func Examine(run *history.Run, cause *analysis.RootCause) Finding {
 		f.start = strings.Clone(run.Events[at].Name)
 	}
 	if cause != nil {
-		f.key = key{cause.State, Pattern(cause.Error, nil), Pattern(cause.Message, f.hasText)}
-		if !strings.ContainsAny(cause.Error, " :") { // a name such as Http.StatusCode.503 is not a message
-			f.key.errorName = cause.Error
-		}
+		f.key = f.keyOf(run)
 	}
 	return f
+}
+
+func (f *Finding) keyOf(run *history.Run) key {
+	c := f.Cause
+	k := key{c.State, c.Error, Pattern(c.Message, func(text string) bool { return f.hasText(text) || wasGiven(run, c.Place, text) })}
+	// A name such as Http.StatusCode.503, or an answer's "statusCode 404", is kept whole. But some errors have a message for a name.
+	member, _, _ := strings.Cut(c.Error, " ")
+	if isStatus := c.Kind == analysis.BadAnswer && strings.HasSuffix(c.Chain[len(c.Chain)-1].Path, member); !isStatus && strings.ContainsAny(c.Error, " :") {
+		k.errorName = Pattern(c.Error, nil)
+	}
+	if n := len(c.Chain); n > 0 && c.Message == c.Chain[n-1].Reading() {
+		// A single word that decided a Choice, such as a status, tells causes apart. Any other value is just data.
+		if last := c.Chain[n-1]; strings.ContainsAny(last.Value, " {[") || n > 1 && c.Chain[n-2].Kind == analysis.StateError {
+			k.pattern = Pattern(last.Path, nil)
+		}
+	}
+	return k
+}
+
+// wasGiven reports whether the input of a state, in one of its last few visits before an event, has a text as a value.
+func wasGiven(run *history.Run, p analysis.Place, text string) bool {
+	const mostVisits = 20
+	quoted, visits := payload.JSON(payload.String(text)), 0
+	for i := min(p.Event, len(run.Events)) - 1; i >= 0 && visits < mostVisits; i-- {
+		if e := &run.Events[i]; e.Type.Entered() && e.Name == p.State {
+			_, rest, found := strings.Cut(e.Payload.String(), quoted)
+			if visits++; found && !strings.HasPrefix(strings.TrimSpace(rest), ":") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // WithoutInput is the finding without what it knows of the input, for a caller that keeps many.

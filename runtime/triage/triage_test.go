@@ -34,13 +34,41 @@ func TestWhatSplitsAGroup(t *testing.T) {
 		{`'$.a' could not be found in the input '{"b":true}'`, `'$.a' could not be found in the input '{"c":[]}'`, true},
 		{"注文12が見つかりません", "注文345が見つかりません", true},
 		{"注文12が見つかりません", "注文12が重複しています", false},
+		{"no key s3://bucket/ann/report.pdf here", "no key s3://bucket/bo/scan.png here", true},
+		{"GET https://api.example.com/users/ann failed", "GET https://api.example.com/users/bo failed", true},
+		{"GET https://api.example.com/users/ann failed", "GET https://pay.example.com/users/ann failed", false},
+		{"tenant acme-eu is locked.", "tenant big_co is locked.", true},
+		{"a read/write error", "a read/only error", false},
 		{"KeyError: 'sku'", "KeyError: 'zip'", false},
 		{"order 17 not found", "order 17 is locked", false},
 		{"ProvisionedThroughputExceededException", "ConditionalCheckFailedException", false},
 	} {
 		var r Report
-		if same := r.Add(finding(`{"name": "ann"}`, "E", c.a)) == r.Add(finding(`{"name": "bo"}`, "E", c.b)); same != c.same {
+		if same := r.Add(finding(`{"name": "ann", "tenant": "acme-eu"}`, "E", c.a)) == r.Add(finding(`{"name": "bo", "tenant": "big_co"}`, "E", c.b)); same != c.same {
 			t.Errorf("%q and %q: in one group is %v", c.a, c.b, same)
+		}
+	}
+}
+
+func TestWhichAnswersSplitAGroup(t *testing.T) {
+	answer := func(errorName, value string) Finding {
+		link := analysis.Link{Kind: analysis.BadAnswer, Path: "$.statusCode", Value: value}
+		run := &history.Run{Events: []history.Event{{ID: 1, Type: history.ExecutionFailed}}}
+		return Examine(run, &analysis.RootCause{Kind: link.Kind, Unwrapped: analysis.Unwrapped{Error: errorName, Message: link.Reading()}, Chain: []analysis.Link{link}})
+	}
+	for _, c := range []struct {
+		a, b Finding
+		same bool
+	}{
+		{answer("statusCode 404", "404"), answer("statusCode 500", "500"), false},
+		{answer("Stop", `"EXPIRED"`), answer("Stop", `"REFERRED"`), false},
+		{answer("Stop", "93"), answer("Stop", "97"), true},
+		{answer("Stop", `{"name":"ann"}`), answer("Stop", `{"name":"bo"}`), true},
+		{answer("Stop", `"Dear Ann"`), answer("Stop", `"Dear Bo"`), true},
+	} {
+		var r Report
+		if same := r.Add(c.a) == r.Add(c.b); same != c.same {
+			t.Errorf("%q and %q: in one group is %v", c.a.Cause.Message, c.b.Cause.Message, same)
 		}
 	}
 }
