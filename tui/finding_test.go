@@ -83,6 +83,13 @@ func TestCallsLeavesOutTheEnvelope(t *testing.T) {
 	begin(t, shop(), Options{}).do("c", "4").sees(`stub "c-7" 30`, `stub {"sku":"tea"}`)
 }
 
+func TestCallsShowsWhatAHandlerSaid(t *testing.T) {
+	c := configOf(`{"StartAt":"Ask","States":{"Ask":{"Type":"Task","Resource":"arn:aws:states:::lambda:invoke",
+		"Parameters":{"FunctionName":"f","Payload":{"statusCode":200,"body":"{\"paid\":true}"}},"End":true}}}`, `{}`)
+	begin(t, c, Options{}).do("c", "4").sees(`stub {"paid":true}`)
+	begin(t, c, Options{}).do(`:fail state=Ask,error=E,cause={"errorMessage":"no funds"}`, "c", "4").sees("E: no funds")
+}
+
 func TestOneLongNameCutsNoOtherTitle(t *testing.T) {
 	const title = "A Map Run whose Standard children resume on a redrive"
 	p := picker.New("Open", []Entry{

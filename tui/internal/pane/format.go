@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -78,9 +79,25 @@ func failureWords(failure *history.Failure, width int) string {
 	case failure == nil:
 		return ""
 	case failure.Error == "" || failure.Cause == "":
-		return opening(failure.Error, width) + opening(failure.Cause, width)
+		return opening(failure.Error, width) + opening(Gist(failure.Cause), width)
 	}
-	return opening(failure.Error, width) + ": " + opening(failure.Cause, width)
+	return opening(failure.Error, width) + ": " + opening(Gist(failure.Cause), width)
+}
+
+// Gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.
+func Gist(cause string) string {
+	if _, rest, ok := strings.Cut(cause, "(entered at the event id #"); ok {
+		_, rest, _ = strings.Cut(rest, "). ")
+		return cmp.Or(rest, cause)
+	}
+	if !strings.HasPrefix(cause, "{") {
+		return cause
+	}
+	value, _ := payload.Parse(cause) // nil if it is no JSON after all
+	if message, ok := payload.Field(value, "errorMessage").(payload.String); ok {
+		return string(message)
+	}
+	return cause
 }
 
 func failureHolds(query string, failure *history.Failure) bool {

@@ -14,6 +14,7 @@ import (
 	"stepback/runtime/fault"
 	"stepback/tui/internal/draw"
 	"stepback/tui/internal/facts"
+	"stepback/tui/internal/pane"
 	"stepback/tui/internal/theme"
 )
 
@@ -79,7 +80,7 @@ func Idle(s *facts.Session, screen Screen, width int) string {
 		if visit := t.VisitAt(s.Cursor()); visit != nil {
 			where = visit.Name + draw.ItemLabel(visit.Items()) + ": "
 		}
-		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, gist(now.Failure.Cause))
+		return paint(theme.Bad, "✗ "+where+cmp.Or(now.Failure.Error, "error")) + "  " + paint(theme.Plain, pane.Gist(now.Failure.Cause))
 	case s.Halt() != nil && s.Halt().Breakpoint != "":
 		return paint(theme.Accent, "Held at the breakpoint "+s.Halt().Breakpoint+".") + paint(theme.Plain, " Clients see it RUNNING.")
 	case s.Halt() != nil:
@@ -110,17 +111,4 @@ func madeUpLabel(s *facts.Session) string {
 		more = fmt.Sprintf(" and %d more", len(states)-1)
 	}
 	return "(made up: " + states[0] + more + ") "
-}
-
-// gist is a cause without AWS's opening words, or the message in a Lambda function's JSON.
-func gist(cause string) string {
-	if _, rest, ok := strings.Cut(cause, "(entered at the event id #"); ok {
-		_, rest, _ = strings.Cut(rest, "). ")
-		return cmp.Or(rest, cause)
-	}
-	value, _ := payload.Parse(cause) // nil if it is plain text
-	if message, ok := payload.Field(value, "errorMessage").(payload.String); ok {
-		return string(message)
-	}
-	return cause
 }
