@@ -61,6 +61,7 @@ func TestExercisesJudgeBehaviour(t *testing.T) {
 		{"fix-double-charge", "a loop", []edit{{mapRetry, ""}, inCharge(catchAll + `"Charge", "ResultPath": null}]`), {`"MaxConcurrency": 1`, `"MaxConcurrency": 2`}}, "cause is"},
 
 		{"fix-lost-input", "the execution's input", []edit{{"$.customer", "$$.Execution.Input.customer"}, {"$.problem.Error", "$.Error"}}, ""},
+		{"fix-lost-input", "as given", nil, "The JSONPath '$.customer' specified"},
 		{"fix-lost-input", "fixed values", []edit{{`"to.$": "$.customer", "reason.$": "$.problem.Error"`, `"to": "ann", "reason": "Card.Declined"`}}, `for ["ann"], not ["bob"]`},
 		{"fix-lost-input", "no handler", []edit{{`"Next": "Tell customer"`, `"Next": "Not paid"`}, {`"End": true`, `"Next": "Tell customer"`}}, `status is "FAILED"`},
 
@@ -149,6 +150,21 @@ func TestACopyOnDiskIsNeverReplaced(t *testing.T) {
 	}
 	if d.keys("W"); panel.Phase != tutor.Done || string(must(os.ReadFile(path))) != saved {
 		t.Errorf("the copy was not tried as it is:\n%s", d.screen())
+	}
+}
+
+func TestAFixMayChangeWhatATaskCalls(t *testing.T) {
+	const machine = `{StartAt: Job, States: {Job: {Type: Task, Resource: "arn:aws:states:::glue:startJobRun", Parameters: {JobName: j}, End: true}}}`
+	l := lessonOf(t, `title: Ours
+steps:
+  - start: {stub: true, machine: `+machine+`}
+    say: Wait for the job.
+    fix:
+      scenarios: [{when: Always, check: {count TaskSubmitted: 1}}]
+      solution: `+strings.Replace(machine, "JobRun", "JobRun.sync", 1))
+	e := l.plan.Steps[0].Exercise
+	if given := e.Try(e.Broken); given.Invalid != nil || given.Passes() || !e.Try(e.Solution).Passes() {
+		t.Errorf("as given: %+v", given)
 	}
 }
 

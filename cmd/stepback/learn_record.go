@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,6 +39,8 @@ func (f *recordFlags) misuse(cmd *cobra.Command, lessons int) error {
 		return errors.New("--size, --to-step and --force go with --record")
 	case given("record") && (f.path == "" || lessons != 1 || given("attempt")):
 		return errors.New("--record takes a file's name and one lesson, and no --attempt")
+	case slices.Contains([]string{".gif", ".png", ".jpg", ".mp4", ".webm"}, strings.ToLower(filepath.Ext(f.path))):
+		return fmt.Errorf("--record %s: it writes an asciicast (.cast) or a picture (.svg); convert one of those", f.path)
 	}
 	return nil
 }

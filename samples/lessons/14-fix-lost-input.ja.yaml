@@ -1,11 +1,11 @@
-# Translated from text 3b5a139f.
+# Translated from text 8052cc57.
 note: AI モデルによる翻訳
 title: 演習：入力を捨ててしまう Catch
 steps:
   - say: Ann のカードは拒否されます。Catch の先の Tell customer は、`$.customer` を参照します。
     ask: Ann に通知は届くでしょうか？
     choices: [はい, いいえ]
-    then: ハンドラー自体が失敗しました。右にあるその入力には、エラーしか入っていません。
+    then: ハンドラー自体が失敗しました。下の行のとおり、その入力には、エラーしか入っていません。
   - say: "`to` に顧客、`reason` にエラー名を入れて、Tell customer が呼び出されるようにしてください。"
     scenarios:
       - 請求が成功し、だれにも通知しない

@@ -9,12 +9,13 @@ steps:
     ask: Is Ann told?
     choices: ["Yes", "No"]
     answer: "No"
-    do: [c]
+    do: [c, ":print $"]
     check:
+      message: {has: Card.Declined, lacks: customer}
       error: States.Runtime
       calls Tell customer: 0
       input Tell customer: {has: Error, lacks: customer}
-    then: The handler itself has failed. Its input, on the right, has only the error.
+    then: The handler itself has failed. Its input, on the line below, has only the error.
 
   - say: Have Tell customer called with the customer in `to` and the error's name in `reason`.
     fix:

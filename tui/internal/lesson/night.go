@@ -40,9 +40,6 @@ func (e *Ended) Open() *debug.Session {
 	return debug.Open(e.Run, c)
 }
 
-// RootCause is why the run failed, as one line.
-func (e *Ended) RootCause() string { return Scene{Session: e.Open()}.rootCause() }
-
 // maxSteps ends a definition that loops. It is more than a Standard history has events.
 const maxSteps = 100_000
 

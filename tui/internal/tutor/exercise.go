@@ -174,7 +174,7 @@ func (t *Tutor) firstExercise() int {
 func (t *Tutor) whyNot(err error) string {
 	unmet, ok := errors.AsType[*lesson.Mismatch](err)
 	if !ok {
-		return strings.Join(strings.Fields(err.Error()), " ")
+		return firstMistake(err)
 	}
 	format := t.Words.IsNotSo
 	want, exact := unmet.Claim.Wanted()

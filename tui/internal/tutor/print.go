@@ -154,7 +154,9 @@ func (out *transcript) attempt(e *lesson.Exercise, a *lesson.Attempt, unmetMark 
 		}
 		// On the screen, the debugger shows why a run ended as it did.
 		if unmet, ok := errors.AsType[*lesson.Mismatch](outcome.Unmet); ok && (unmet.Claim.Fact == "status" || unmet.Claim.Fact == "error") {
-			out.add(margin+"    ", outcome.Ended.RootCause())
+			if failure := outcome.Ended.Run.Last().Failure; failure != nil {
+				out.add(margin+"    ", strings.Trim(failure.Error+": "+failure.Cause, ": "))
+			}
 		}
 	}
 }
