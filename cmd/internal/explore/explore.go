@@ -90,7 +90,9 @@ func (s *search) runAll(ctx context.Context, trials []*trial, tried map[*asl.Sta
 
 func (s *search) report() *Report {
 	var all []Finding
+	var borrowed []string
 	for _, r := range s.results {
+		borrowed = lists.Union(borrowed, r.row.borrowed...)
 		for _, f := range r.findings {
 			if at := slices.IndexFunc(all, f.sameAs); at < 0 {
 				all = append(all, f)
@@ -107,6 +109,7 @@ func (s *search) report() *Report {
 		Notes:    ofKinds(all, failsAsItIs, madeUpData, stubbed, futileRedrive, leftRunning, noRetry, neverReached),
 		Bounds:   s.bounds(),
 		MadeUp:   s.madeUp(),
+		Borrowed: borrowed,
 	}
 }
 

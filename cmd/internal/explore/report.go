@@ -15,6 +15,8 @@ type Report struct {
 	Bounds []string `json:"bounds"`
 	// MadeUp names the states that had a made-up answer in any of the runs and redrives.
 	MadeUp []string `json:"madeUp"`
+	// Borrowed names those that had another run's answer.
+	Borrowed []string `json:"borrowed,omitempty"`
 }
 
 // Trial is one run, and its redrive.
@@ -35,7 +37,8 @@ type Trial struct {
 	MadeUp  []string       `json:"madeUp"`
 	Command string         `json:"command"`
 
-	unended bool // it never ends, or was not taken to its end
+	borrowed []string
+	unended  bool // it never ends, or was not taken to its end
 }
 
 // Redrive is what a redrive does once the injected failure is over.

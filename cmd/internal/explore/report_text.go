@@ -61,6 +61,9 @@ func (r *Report) Text(width int) string {
 		finding(fmt.Sprintf("%d.", i+1), f)
 	}
 	line("")
+	if len(r.Borrowed) > 0 {
+		line("These results rest on borrowed answers for %s.", probe.List(r.Borrowed))
+	}
 	if len(r.MadeUp) > 0 {
 		line("These results rest on made-up answers for %s.", probe.List(r.MadeUp))
 	}

@@ -57,7 +57,7 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 	}
 	top := probe.Top(run)
 	s.survey(r, top)
-	r.row.MadeUp = append([]string{}, run.MadeUp()...)
+	r.row.MadeUp, r.row.borrowed = append([]string{}, run.MadeUp()...), run.Borrowed()
 	breaks := s.breakages(top)
 	s.describe(r, top, breaks)
 	s.examine(r, top, breaks)
