@@ -24,7 +24,7 @@ func (m *model) commandTable() prompt.Commands {
 	return prompt.Commands{
 		{Name: "fail", NeedsChildren: true, Usage: "SPEC", Help: "Inject a failure: state=NAME and any of error=, cause=, item=, times=, chance=, with commas between", Complete: c.CompleteFault("error=", "cause=", "item=", "times=", "chance=", "stage="),
 			Run: func(spec string) error { return c.Inject(fault.ParseFail(spec)) }},
-		{Name: "break", Usage: "[STATE [#ITEM] | error [NAME] | $variable] [if EXPR]", Help: "Set a breakpoint; alone, list them", Complete: prompt.Words(s.States, func() []string { return []string{"error"} }, s.VariableNames), Run: c.SetBreakpoint, WhileMoving: true},
+		{Name: "break", Usage: "[" + debug.BreakpointKinds + "] [if EXPR]", Help: "Set a breakpoint; alone, list them", Complete: prompt.Words(s.States, func() []string { return []string{"error"} }, s.VariableNames), Run: c.SetBreakpoint, WhileMoving: true},
 		{Name: "print", Usage: "EXPR", Help: "Evaluate a path, an intrinsic or JSONata at the cursor", Complete: prompt.Words(s.VariableNames), Run: func(text string) error { return c.Print(text, m.width) }, WhileMoving: true},
 		{Name: "save", NeedsChildren: true, Usage: "FILE", Help: "Write the run's history", Complete: save.CompletePath, Run: m.saver.History},
 		{Name: "slow", NeedsChildren: true, Usage: "SPEC", Help: "Make a Task take longer: state=NAME,seconds=N", Complete: c.CompleteFault("seconds=", "heartbeat=", "item=", "times="),

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	"stepback/history"
@@ -36,7 +35,7 @@ func (f *redriveFlags) printPlan(source string, run *history.Run, c runtime.Conf
 	}
 	say(stdout, "Verdict: %s: %s", p.Worth, wording.Prospect(p))
 	if len(p.Repeats) > 0 && p.Worth.IsWorthwhile() {
-		say(stdout, "Repeats: %s", repeatedCalls(p.Repeats))
+		say(stdout, "Repeats: %s", wording.RepeatedCalls(p.Repeats))
 	}
 	if err != nil {
 		note("there is no plan of each step: %s", wording.Error(err))
@@ -55,10 +54,6 @@ func (f *redriveFlags) maskNames(run *history.Run, plan *analysis.Plan) {
 			w.Name = f.saving.mask.Scrub(run, w.Name)[0]
 		}
 	}
-}
-
-func repeatedCalls(tasks []string) string {
-	return strings.Join(tasks, ", ") + ", whose work may be done already"
 }
 
 // planJSON has a null plan where none could be made.

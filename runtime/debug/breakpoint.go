@@ -16,6 +16,9 @@ import (
 	"stepback/runtime/spell"
 )
 
+// BreakpointKinds is what Breakpoints.Set takes before the optional "if EXPR", for help texts.
+const BreakpointKinds = "STATE [#ITEM] | error [NAME] | $variable"
+
 // Breakpoint is a place where moves stop.
 type Breakpoint struct {
 	State string // "" for one on errors or on a variable

@@ -59,8 +59,8 @@ func (s *Setup) mockMachine(testCase string) string {
 	return suite.MachineIn(s.MockFile.Value, s.machineName(), testCase)
 }
 
-// MockMisfits warn of mocks that do not fit the machine. mocks may be nil.
-func (s *Setup) MockMisfits(mocks *mock.Case) []Warning {
+// mockMisfits warn of mocks that do not fit the machine. mocks may be nil.
+func (s *Setup) mockMisfits(mocks *mock.Case) []Warning {
 	if mocks == nil || !s.hasOneMachine() {
 		return nil
 	}

@@ -44,7 +44,7 @@ func (s *Setup) Reload(run *history.Run) (read debug.Files, warnings []Warning, 
 			return read, nil, err
 		}
 		again.InputFrom = ""
-		read.Mocks, warnings = again.Config.Mocks, append(again.MockMisfits(again.Config.Mocks), again.useCaseInput()...)
+		read.Mocks, warnings = again.Config.Mocks, append(again.mockMisfits(again.Config.Mocks), again.useCaseInput()...)
 		if again.InputFrom != "" {
 			read.Input = again.Config.Input
 		}

@@ -52,7 +52,7 @@ func (s *Setup) resolve() ([]Warning, error) {
 	if err := cmp.Or(s.configure(), s.readMockFile(), s.chooseCase()); err != nil {
 		return warnings, err
 	}
-	warnings = slices.Concat(warnings, s.MockMisfits(s.Config.Mocks), s.useCaseInput(), s.handlerWarnings(), s.callbackWarnings(), s.Spec.withheldWarnings())
+	warnings = slices.Concat(warnings, s.mockMisfits(s.Config.Mocks), s.useCaseInput(), s.handlerWarnings(), s.callbackWarnings(), s.Spec.withheldWarnings())
 	s.base = s.Config
 	return warnings, s.followRecording()
 }

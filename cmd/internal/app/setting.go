@@ -8,6 +8,7 @@ import (
 
 	"stepback/cmd/internal/load"
 	"stepback/history/lists"
+	"stepback/runtime/debug"
 )
 
 // Setting is a field of a Spec, by the name that it has as a flag, in a project file and in a sample.
@@ -50,7 +51,7 @@ func (s *Spec) Settings() []Setting {
 		{"start-time", &s.StartTime, load.AsText, "the simulated `TIME` of the start, such as 2026-01-01T00:00:00Z (default: now)"},
 		{"name", &s.Name, load.AsText, "the `NAME` of the new execution"},
 		{"no-limits", &s.NoLimits, load.AsSwitch, "lift AWS's quotas"},
-		{"break", &s.Break, load.AsList, "set a breakpoint, by a `SPEC` as :break takes it: STATE [#ITEM], error [NAME] or $variable, and then [if EXPR]"},
+		{"break", &s.Break, load.AsList, "set a breakpoint, by a `SPEC` as :break takes it: " + debug.BreakpointKinds + ", and then [if EXPR]"},
 	}
 }
 

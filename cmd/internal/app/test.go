@@ -87,7 +87,7 @@ func (t *Test) Run(ctx context.Context) iter.Seq[TestedCase] {
 		var warned []Warning
 		for i, name := range t.names {
 			c, before := t.runCase(ctx, name, t.mocks[i]), len(warned)
-			warned = lists.Union(warned, t.Setup.MockMisfits(t.mocks[i])...)
+			warned = lists.Union(warned, t.Setup.mockMisfits(t.mocks[i])...)
 			if c.Name, c.Warnings = name, warned[before:]; !yield(c) || ctx.Err() != nil {
 				return
 			}

@@ -180,7 +180,7 @@ func (m *Model) commands() prompt.Commands {
 		}
 	}
 	return prompt.Commands{
-		{Name: "break", Usage: "STATE [#ITEM] | error [NAME] | $variable [if EXPR]", Help: "Hold every execution that gets there", Complete: prompt.Words(states("")), Run: func(spec string) error {
+		{Name: "break", Usage: debug.BreakpointKinds + " [if EXPR]", Help: "Hold every execution that gets there", Complete: prompt.Words(states("")), Run: func(spec string) error {
 			return cmp.Or(l.traps.Break(spec), l.fitsAny(func(c runtime.Config) error { return debug.CheckBreakpoint(spec, c) }))
 		}},
 		{Name: "fail", Usage: "SPEC", Help: "Make a state fail in the executions to come", Complete: prompt.Words(states("state=")), Run: inject(fault.ParseFail)},
