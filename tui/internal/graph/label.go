@@ -34,7 +34,7 @@ func edgeText(from *asl.State, e asl.Edge) string {
 
 // caption is a line for each of a link's rules or catchers.
 func (f *form) caption(l *link) {
-	const most = 3
+	const most = 8
 	l.listed = f.coverage != nil || len(l.edges) > 1 && !f.plain
 	add := func(mark, text string) {
 		if l.listed {

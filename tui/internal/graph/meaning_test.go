@@ -110,7 +110,7 @@ func TestOnlyTheWinnerIsLit(t *testing.T) {
 	choosing := func(kind int) *asl.Machine {
 		return machineOf(t, "Set", object{
 			"Set":  object{"Type": "Pass", "Result": object{"job": object{"kind": kind}}, "Next": "Pick"},
-			"Pick": object{"Type": "Choice", "Choices": []object{rule(1, "Work"), rule(2, "Work")}, "Default": "Work"},
+			"Pick": object{"Type": "Choice", "Choices": []object{rule(1, "Work"), rule(2, "Work"), rule(3, "Work"), rule(4, "Work")}, "Default": "Work"},
 			"Work": with(task(""), object{"Catch": []object{catcher("Busy", "Done"), catcher("States.ALL", "Done")}}),
 			"Done": object{"Type": "Succeed"},
 		})
@@ -119,6 +119,7 @@ func TestOnlyTheWinnerIsLit(t *testing.T) {
 		{"· $.job.kind == 1", "· $.job.kind == 2", "✓ default"},
 		{"✓ $.job.kind == 1", "· $.job.kind == 2", "· default"},
 		{"· $.job.kind == 1", "✓ $.job.kind == 2", "· default"},
+		{"✓ $.job.kind == 3", "· $.job.kind == 4", "· default"},
 	} {
 		m := choosing(kind)
 		expect(t, picture(New(m), atEnd(play(t, m), 80, 40)), want...)

@@ -96,7 +96,7 @@ func (p *painter) caption() string {
 	if b.wraps() {
 		phrases = append(phrases, fmt.Sprintf("%d branches", len(b.bodies)))
 	}
-	if len(b.notes) == 0 && b.aside == "" || b.onBorders.service != "" {
+	if len(b.notes) == 0 && b.aside == "" || len(b.onBorders.limits) > 0 {
 		phrases = append(phrases, b.traits.phrases()...)
 	}
 	return strings.Join(phrases, phraseGap)
