@@ -30,7 +30,7 @@ func (f *redriveFlags) dryRunOf(source string, run *history.Run, c runtime.Confi
 func (f *redriveFlags) printPlan(source string, run *history.Run, c runtime.Config) error {
 	plan, err := analysis.PlanRedrive(run, c)
 	p := analysis.JudgeRedrive(run, c, time.Now())
-	if _, refused := errors.AsType[*service.Refusal](err); refused || err != nil && p.Worth == analysis.Unknown {
+	if _, refused := errors.AsType[*service.Refusal](err); refused || err != nil && p.Grounds == analysis.NotPlanned {
 		return notRedriven(source, err)
 	}
 	say(stdout, "Verdict: %s: %s", p.Worth, wording.Prospect(p))

@@ -139,7 +139,7 @@ func (d *deriver) isHarmless(s spot, m move, secret []spot) bool {
 var digest = lazy.Regexp(`\b[0-9a-f]{32,128}\b`)
 
 // mayBeMadeFromSecret is for a value that matches nothing, in a run with no definition. It reports whether its state
-// had a secret, and the value is a digest, Base64, or a piece of that secret or of what that secret encodes.
+// had a secret, and the value is a digest, Base64, or a piece of that secret or of what that secret encodes, or has a word of it.
 func (d *deriver) mayBeMadeFromSecret(s spot) bool {
 	l, visit, _ := s.maker()
 	had := append(l.variables(visit), l.spot(visit, InInput, nil), l.spot(visit, InResult, nil))
@@ -153,13 +153,21 @@ func (d *deriver) mayBeMadeFromSecret(s spot) bool {
 	made := digest().MatchString(text) || slices.ContainsFunc(strings.Fields(text), func(word string) bool { return decoded(word) != "" })
 	for _, from := range had {
 		payload.Walk(from.value(), func(p payload.Path, v payload.Value) bool {
-			if other := strings.ToLower(scalarText(v) + " " + decoded(scalarText(v))); !made && text != "" && strings.Contains(other, strings.ToLower(text)) {
+			other := strings.ToLower(scalarText(v) + " " + decoded(scalarText(v)))
+			if !made && text != "" && (strings.Contains(other, strings.ToLower(text)) || holdsWordOf(text, scalarText(v))) {
 				made = d.isSecret(from.to(from.path.Then(p)))
 			}
 			return !made
 		})
 	}
 	return made
+}
+
+// holdsWordOf reports whether a text has a long word of a secret, in any case, outside the exact copies that are masked anyway.
+func holdsWordOf(text, secret string) bool {
+	const shortest = 6
+	rest := strings.ToLower(strings.ReplaceAll(text, secret, " "))
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(secret)), func(word string) bool { return len(word) >= shortest && strings.Contains(rest, word) })
 }
 
 func scalarText(v payload.Value) string {

@@ -214,7 +214,7 @@ func prospectOfEvents(run *history.Run, c runtime.Config) Prospect {
 	switch call := visit.ChildAt(end); {
 	case visit.Type == string(asl.Fail) && !isRetriedAround(visit):
 		p.Worth, p.Grounds = Futile, EndsInFailState
-	case call == nil && p.Error == errname.Runtime, call == nil && p.Error == errname.NoChoiceMatched && !isRetriedAround(visit):
+	case call == nil && (p.Error == errname.Runtime || !isRetriedAround(visit) && isSteady(run.Last().Failure)):
 		p.Worth, p.Grounds = Futile, FailsOnSameData
 	case call == nil || visit.Type != string(asl.Task) || p.Error == errname.DataLimitExceeded:
 		p.Worth, p.Grounds = Unknown, LacksDefinition
@@ -222,6 +222,14 @@ func prospectOfEvents(run *history.Run, c runtime.Config) Prospect {
 		p.Repeats = append(p.Repeats, visit.Name)
 	}
 	return p
+}
+
+// isSteady reports whether a state that made no call must fail in this way whenever it gets the same data.
+func isSteady(f *history.Failure) bool {
+	if f == nil || !slices.Contains(dataErrors, f.Error) {
+		return false
+	}
+	return !strings.Contains(f.Cause, "$states.context") && !slices.ContainsFunc(unsteady, func(name string) bool { return strings.Contains(f.Cause, name+"(") })
 }
 
 // isRetriedAround reports whether a Map or a Parallel around a visit has made a second attempt, as a redrive lets it do again.

@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"stepback/history"
@@ -47,7 +48,11 @@ func whatHappened(c *analysis.RootCause) string {
 		if last.Value != "" && c.Message == last.Reading() { // the answer had no message of its own
 			return Why(last)
 		}
-		return "returned " + Failure(c.Unwrapped)
+		own := c.Unwrapped
+		if slices.ContainsFunc(c.Chain, func(link analysis.Link) bool { return link.Error == own.Error }) { // that is a later state's
+			own.Error = ""
+		}
+		return "returned " + Failure(own)
 	}
 	return "failed with " + cmp.Or(Failure(c.Unwrapped), "no error name or cause")
 }

@@ -29,6 +29,9 @@ func Prospect(p analysis.Prospect) string {
 	if p.Grounds == analysis.GoesOn && p.State == "" {
 		text = "it resumes where it was stopped"
 	}
+	if p.Grounds == analysis.LacksDefinition && p.State != "" {
+		text = "it resumes at {state}, and " + text
+	}
 	if p.WasFutile {
 		text += "; it would have been futile too"
 	}

@@ -33,7 +33,10 @@ func (s Subject) cause() *analysis.RootCause {
 // masked gives a root cause that is safe to show. That is the redacted run's, if it agrees with the whole
 // run's, and otherwise the whole run's with its values masked.
 func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
-	if shown != nil && shown.Error == whole.Error && slices.EqualFunc(whole.Chain, shown.Chain, func(a, b analysis.Link) bool { return a.Kind == b.Kind && a.Event == b.Event && a.Path == b.Path }) {
+	agree := func(a, b analysis.Link) bool { // what is inside a masked object seems to be missing
+		return a.Kind == b.Kind && a.Event == b.Event && a.Path == b.Path && (a.Value == "") == (b.Value == "")
+	}
+	if shown != nil && shown.Error == whole.Error && slices.EqualFunc(whole.Chain, shown.Chain, agree) {
 		return shown
 	}
 	outline := *whole
@@ -47,6 +50,9 @@ func (s Subject) masked(whole, shown *analysis.RootCause) *analysis.RootCause {
 		if link.Error = s.errorName(link.Error); link.Value != "" {
 			link.Value = redact.Masked
 		}
+	}
+	if last := len(whole.Chain) - 1; whole.Message == whole.Chain[last].Reading() {
+		outline.Message = outline.Chain[last].Reading()
 	}
 	return &outline
 }
