@@ -34,7 +34,7 @@ func whyMissing(end *Origin, read spot) *RootCause {
 			return s.whyCaught(caught).after(link)
 		}
 	}
-	if c := s.whyNeverRan(read); c != nil && link.Kind == NeverSupplied && end.How == Given {
+	if c := whyNeverRan(read); c != nil && link.Kind == NeverSupplied && end.How == Given {
 		return c
 	}
 	link.Value = read.elsewhere()
@@ -42,7 +42,7 @@ func whyMissing(end *Origin, read spot) *RootCause {
 }
 
 // whyNeverRan explains a missing field by the caught failure of a state that would have put its result there.
-func (l *level) whyNeverRan(read spot) *RootCause {
+func whyNeverRan(read spot) *RootCause {
 	for n := read.before(read.node); n != nil && read.part == InInput; n = read.before(n) {
 		if n.StatusAt(read.cursor) != timeline.Caught {
 			continue

@@ -33,21 +33,7 @@ func Unwrap(f history.Failure) Unwrapped {
 
 // Expanded is v with the JSON that its strings hold in their place, at any depth.
 func Expanded(v payload.Value) payload.Value {
-	switch v := payload.Opened(v).(type) {
-	case *payload.Object:
-		members := slices.Clone(v.Members())
-		for i := range members {
-			members[i].Value = Expanded(members[i].Value)
-		}
-		return payload.NewObject(members...)
-	case *payload.Array:
-		items := slices.Clone(v.Items())
-		for i := range items {
-			items[i] = Expanded(items[i])
-		}
-		return payload.NewArray(items...)
-	}
-	return v
+	return payload.MapChildren(payload.Opened(v), func(_ int, _ string, child payload.Value) payload.Value { return Expanded(child) })
 }
 
 // The members in which runtimes and services put the parts of an error, as normalKey spells them, the most telling first.
