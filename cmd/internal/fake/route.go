@@ -37,6 +37,9 @@ func (r route) hasCatcher() bool {
 // leadTo adds the way from the start to a state, through as few catchers as can be.
 func (r route) leadTo(target *asl.State) {
 	for ; target != nil; target = target.Scope.Parent {
+		if outer := target.Scope.Parent; outer != nil && outer.Type == asl.Map {
+			r.items[outer] = max(r.items[outer], 1)
+		}
 		for _, hop := range wayTo(target) {
 			if _, set := r.via[hop.from]; set {
 				continue

@@ -91,7 +91,11 @@ func (v *Visit) aggregate(name string, array *Shape) *Shape {
 	case array.element == nil:
 		return nil
 	case name == "sum":
-		return v.apply("$a * $b", array.element, v.length(array))
+		count := v.length(array)
+		if _, known := v.value(count); !known { // as of a Map's batches
+			return array.element
+		}
+		return v.apply("$a * $b", array.element, count)
 	}
 	return array.element
 }

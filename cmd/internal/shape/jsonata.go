@@ -215,7 +215,7 @@ func (v *Visit) asArray(s *Shape) *Shape {
 	if s.fork != nil {
 		return v.across(s, v.asArray)
 	}
-	if s.isFree() && s.isBlank() && s.hint == nil {
+	if s.isFree() && s.isBlank() && s.hint == nil && payload.Kind(s.usual) != "number" {
 		v.element(s)
 	}
 	return s

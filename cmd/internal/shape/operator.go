@@ -202,7 +202,7 @@ func (st *Study) parsePieces(s *Shape) *Shape {
 	if template := payload.Raw(text.String()).Value(); template != nil {
 		return fill(template)
 	}
-	return unknown(s)
+	return st.apply("$parse($a)", s) // such as a number with a minus put before it
 }
 
 // AsText is a value as text. Parsing that gives the value back.
