@@ -66,6 +66,16 @@ func (e *Execution) Do(change func(x *runtime.Execution) error) (err error) {
 	return err
 }
 
+// CompleteAt answers a parked call at a simulated time, which may lie ahead. The pause until then
+// is not waited for: it has passed in the execution that gives the answer.
+func (e *Execution) CompleteAt(token string, answer runtime.Answer, at time.Time) error {
+	return e.Do(func(x *runtime.Execution) error {
+		ahead := max(at.Sub(x.Now()), 0)
+		x.Stamp(e.pace.now() - e.pace.scaled(ahead))
+		return x.CompleteAfter(token, answer, ahead, 0)
+	})
+}
+
 // Continue replaces an execution that has ended with the one that carries it on, as a redrive does.
 func (e *Execution) Continue(next func(x *runtime.Execution) (*runtime.Execution, error)) error {
 	e.mu.Lock()

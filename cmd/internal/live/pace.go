@@ -49,7 +49,11 @@ func (p *pace) left(x *runtime.Execution, next runtime.Upcoming, now time.Durati
 	case p.scale == 1 && next.State != nil && next.State.Timestamp != nil:
 		return time.Until(next.Due.Time())
 	}
-	return next.Stamp + time.Duration(min(float64(span)*p.scale, 1<<62)) - now
+	return next.Stamp + p.scaled(span) - now
+}
+
+func (p *pace) scaled(span time.Duration) time.Duration {
+	return time.Duration(min(float64(span)*p.scale, 1<<62))
 }
 
 // mark notes where the simulated clock is, if steps have moved it.

@@ -21,6 +21,7 @@ type activity struct {
 	tags    []tag
 	queue   list.List     // of offer, oldest first
 	offered chan struct{} // wakes one worker, which wakes the next if tasks are left
+	deleted chan struct{} // closed to end its workers' polls, so that they find a new activity of its name
 }
 
 // ActivityDescription is DescribeActivity's response.
@@ -40,7 +41,7 @@ type offer struct {
 
 func (c *catalog) newActivity(name string) *activity {
 	description := ActivityDescription{c.home.With("activity", name).String(), name, history.EpochSeconds(time.Now()), &encryption{Type: awsOwnedKey}}
-	return &activity{ActivityDescription: description, offered: make(chan struct{}, 1)}
+	return &activity{ActivityDescription: description, offered: make(chan struct{}, 1), deleted: make(chan struct{})}
 }
 
 func (a *activity) wake() {
@@ -100,6 +101,7 @@ func (c *catalog) describeActivity(in activityRequest) (ActivityDescription, err
 func (c *catalog) deleteActivity(in activityRequest) (empty, error) {
 	if a, _ := c.findActivity(in.ARN); a != nil {
 		delete(c.activities, a.Name)
+		close(a.deleted)
 	}
 	_, err := parseARN("activityArn", in.ARN, "activity")
 	return empty{}, err
@@ -130,6 +132,8 @@ func (s *Server) getActivityTask(ctx context.Context, in activityRequest) (none 
 	for {
 		select {
 		case <-a.offered:
+		case <-a.deleted:
+			return none, nil
 		case <-ctx.Done():
 			return none, nil
 		case <-s.ctx.Done():

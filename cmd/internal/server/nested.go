@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"stepback/cmd/internal/api"
 	"stepback/history"
@@ -58,6 +59,7 @@ func (e *Execution) startNested(over context.Context, arn string, call *runtime.
 	}
 	var child *Execution
 	var answer runtime.Answer
+	var began time.Time // by e's simulated clock
 	err := context.Canceled
 	e.server.inTurn(over, func() {
 		if child, err = e.server.start(request); err != nil {
@@ -66,6 +68,7 @@ func (e *Execution) startNested(over context.Context, arn string, call *runtime.
 		child.View(func(x *runtime.Execution) { answer.Result = integration.Started(x.Run(), resource) })
 		if integration.WaitsForNested(resource) {
 			e.submit(call, runtime.Pickup{Receipt: answer.Result})
+			e.View(func(x *runtime.Execution) { began = x.Now() })
 		}
 		_ = child.Do(nil) // only a change can fail
 	})
@@ -77,8 +80,12 @@ func (e *Execution) startNested(over context.Context, arn string, call *runtime.
 	case !resource.Callback:
 		select {
 		case <-child.ended:
-			child.View(func(x *runtime.Execution) { answer.Result, answer.Failure = integration.Ended(x.Run(), resource) })
-			e.settle(call, answer, nil)
+			var took time.Duration // with the waits that were skipped, which count towards e's timeouts
+			child.View(func(x *runtime.Execution) {
+				answer.Result, answer.Failure = integration.Ended(x.Run(), resource)
+				took = x.Run().Last().Time.Sub(child.Config.StartTime)
+			})
+			_ = e.CompleteAt(call.Token, answer, began.Add(took)) // the Task may have ended
 		case <-over.Done():
 			if resource.Sync && !child.machine.express {
 				child.stop(&history.Failure{Cause: fmt.Sprintf("The Task state in AWS Step Functions execution [%s] which was managing this resource was aborted", e.ARN)})

@@ -78,6 +78,45 @@ func TestSkippedWaitsLeaveAWorkerItsTime(t *testing.T) {
 	}
 }
 
+func TestANestedExecutionsWaitsCountAtEveryScale(t *testing.T) {
+	for _, scale := range []float64{0, 0.1, 1} {
+		onFakeClock(t, app.Spec{}, Options{TimeScale: scale}, func(c client) {
+			child := c.create("child", `"A":{"Type":"Wait","Seconds":100,"End":true}`)
+			start := func(timeout string) string {
+				return c.start(c.create("within"+timeout, `"A":{"Type":"Task","Resource":"arn:aws:states:::states:startExecution.sync:2",`+
+					`"Parameters":{"StateMachineArn":"`+child+`"},"TimeoutSeconds":`+timeout+`,"End":true}`), "{}")
+			}
+			patient, hasty := start("101"), start("99")
+			pass(time.Duration(scale*float64(100*time.Second)) + 10*time.Millisecond)
+			c.contains(text(c.expect(hasty, "FAILED"), "error"), "States.Timeout")
+			c.expect(patient, "SUCCEEDED")
+			run := c.find(patient).Snapshot()
+			if took := run.Last().Time.Sub(run.Events[0].Time); took.Truncate(time.Second) != 100*time.Second {
+				c.Errorf("at scale %v its history lasts %s", scale, took)
+			}
+		})
+	}
+}
+
+func TestAWorkerOutlivesItsActivity(t *testing.T) {
+	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
+		token := ""
+		go func() {
+			for token == "" {
+				token = c.take()
+			}
+		}()
+		pass(time.Second)
+		c.server.mu.Lock() // the worker must not find it missing in between
+		_, _ = c.server.catalog.deleteActivity(activityRequest{ARN: new(prefix + "activity:work")})
+		_, _ = c.server.catalog.createActivity(activityRequest{Name: new("work")})
+		c.server.mu.Unlock()
+		e := c.start(c.create("m", activityState("A", "")), "{}")
+		pass(time.Second)
+		c.contains(c.history(e), "ActivityStarted")
+	})
+}
+
 func TestHeartbeatsKeepATaskAlive(t *testing.T) {
 	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 		e := c.start(c.create("m", activityState("A", `"HeartbeatSeconds":2,`)), "{}")
