@@ -29,7 +29,8 @@ type Served struct {
 
 	spec      Spec
 	url       string
-	functions string // the first file that declares Lambda functions
+	functions string   // the first file that declares Lambda functions
+	piped     MockFile // what --mocks gave, if that can be read only once
 	started   atomic.Uint64
 }
 
@@ -47,6 +48,13 @@ func Serve(spec Spec, places []string, url string) (_ *Served, warnings []Warnin
 	}
 	spec.Fail, spec.Slow, spec.Answers = nil, nil, EveryCase
 	s := &Served{spec: spec, url: url, Faults: common.Config.Faults}
+	if spec.Mocks != "" && !load.IsFile(spec.Mocks) {
+		once := Setup{Spec: spec}
+		if err := once.readMockFile(); err != nil {
+			return nil, nil, err
+		}
+		s.piped = once.MockFile
+	}
 	for _, place := range places {
 		spec.Definition = place
 		targets, err := spec.Targets()
@@ -153,13 +161,16 @@ func (s *Served) configure(setup *Setup) error {
 	if s.functions != "" && !setup.declaresFunctions() {
 		spec.Definition = s.functions
 	}
-	if err := cmp.Or(setup.configure(), setup.readMockFile()); err != nil {
+	if err := setup.configure(); err != nil {
 		return err
 	}
 	if setup.Handlers != nil {
 		setup.Handlers.Options.CallbackEndpoint = s.url
 	}
-	return nil
+	if setup.MockFile = s.piped; s.piped.Value != nil {
+		return nil
+	}
+	return setup.readMockFile()
 }
 
 // HasTaskFor reports whether STATE=COMMAND names a Task of the machine.

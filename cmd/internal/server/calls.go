@@ -93,6 +93,8 @@ func (h host) Dispatch(x *runtime.Execution, asked *runtime.Call) (release func(
 		work = func(context.Context) { e.sendToken(call) }
 	} else if queue = s.activityOf(call); queue == nil && resource.Kind == asl.Activity {
 		return nil, fmt.Errorf("the activity %s does not exist: make it with CreateActivity, or mock the Task %q", resource.ARN, call.State.Name)
+	} else if integration.StartsExecution(resource) && !resource.Callback {
+		return nil, fmt.Errorf("the state machine %s does not exist: make it with CreateStateMachine, or mock the Task %q", payload.StringOf(payload.Field(call.Input, "StateMachineArn")), call.State.Name)
 	} else if queue == nil && !resource.Callback {
 		return nil, call
 	}

@@ -55,8 +55,17 @@ func (s *Server) compile(name, text string, express bool) (*definition, error) {
 	if err != nil {
 		return nil, invalidDefinition(text, err)
 	}
-	setup, err := s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: source.Workflow})
+	setup, err := s.adopt(machine, name, source.Workflow)
 	return newDefinition(text, setup), err
+}
+
+// adopt gives a client's machine the server's settings. It can fail since it reads their files, which the user may have broken.
+func (s *Server) adopt(machine *asl.Machine, name string, kind history.Workflow) (*app.Setup, error) {
+	setup, err := s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: kind})
+	if err != nil {
+		return nil, invalid("%s", explain(err))
+	}
+	return setup, nil
 }
 
 // describe gives what DescribeStateMachine and DescribeStateMachineForExecution share.

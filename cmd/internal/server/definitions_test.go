@@ -53,4 +53,12 @@ func TestTestState(t *testing.T) {
 		test.request["inspectionLevel"] = "DEBUG"
 		c.contains(payload.JSON(c.call("TestState", test.request)), test.want)
 	}
+	message, _ := c.try("TestState", object{"definition": `{"StartAt":"A","States":{"A":{"Type":"Succeed"}}}`})
+	c.contains(text(message), "name the state to test in stateName")
+}
+
+func TestAConflictNamesBothRevisions(t *testing.T) {
+	c := newClient(t, app.Spec{}, Options{})
+	message, _ := c.try("PublishStateMachineVersion", object{"stateMachineArn": c.create("m", `"A":{"Type":"Succeed"}`), "revisionId": "stale"})
+	c.contains(text(message), "for revision stale. The current State Machine revision is INITIAL.")
 }

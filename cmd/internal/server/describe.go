@@ -91,6 +91,9 @@ func (s *Server) describeExecution(_ context.Context, in executionRequest) (out 
 			out.Items = 0
 		}
 		out.RedriveStatus, out.RedriveReason = service.Redrivable(t.run, t.sinceEnd())
+		if t.machine.deleting.Load() {
+			out.RedriveStatus, out.RedriveReason = "NOT_REDRIVABLE", reasonDeleting
+		}
 		return in.check()
 	})
 	return out, err

@@ -34,6 +34,9 @@ func TestATaskWithNoAnswerNamesTheCure(t *testing.T) {
 
 	e = c.start(c.create("n", activityState("A", "")), "{}")
 	c.contains(text(c.expect(e, "FAILED"), "cause"), "CreateActivity")
+
+	e = c.start(c.create("o", `"A":{"Type":"Task","Resource":"arn:aws:states:::states:startExecution","Parameters":{"StateMachineArn":"`+prefix+`stateMachine:absent"},"End":true}`), "{}")
+	c.contains(text(c.expect(e, "FAILED"), "cause"), "stateMachine:absent does not exist: make it with CreateStateMachine")
 }
 
 func TestATestCaseIsNamedInTheARN(t *testing.T) {
@@ -51,6 +54,24 @@ func TestATestCaseIsNamedInTheARN(t *testing.T) {
 	c.contains(text(c.expect(c.start(m+"#Good", "{}"), "SUCCEEDED"), "output"), "27")
 	c.contains(text(c.expect(c.start(m+"#Bad", "{}"), "FAILED"), "error"), "No")
 	c.refused("ValidationException", "StartExecution", object{"stateMachineArn": m + "#Other"})
+
+	write("{")
+	c.refused("ValidationException", "StartExecution", object{"stateMachineArn": m + "#Good"})
+	c.refused("ValidationException", "CreateStateMachine", object{"name": "n", "roleArn": role, "definition": `{"StartAt":"A","States":{"A":{"Type":"Succeed"}}}`})
+}
+
+func TestMocksFromAPipeServeEveryMachine(t *testing.T) {
+	from, to, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _ = to.WriteString(`{"StateMachines":{"m":{"TestCases":{"Good":{"A":"g"}}}},"MockedResponses":{"g":{"0":{"Return":27}}}}`)
+	to.Close()
+	stdin := os.Stdin
+	os.Stdin = from
+	defer func() { os.Stdin = stdin; from.Close() }()
+	c := newClient(t, app.Spec{Mocks: "-"}, Options{})
+	c.contains(text(c.expect(c.start(c.create("m", `"A":{`+lambdaTask+`}`)+"#Good", "{}"), "SUCCEEDED"), "output"), "27")
 }
 
 func TestTokensDifferUnderOneSeedAndAnswerOnce(t *testing.T) {
@@ -199,7 +220,11 @@ func TestADeletedMachineEndsItsExecutionsAtTheirNextState(t *testing.T) {
 	onFakeClock(t, app.Spec{}, Options{}, func(c client) {
 		m := c.create("m", `"A":{"Type":"Task","Resource":"`+prefix+`activity:work","Next":"B"},`+activityState("B", ""))
 		c.start(m, "{}")
+		stopped := c.start(m, "{}")
+		c.call("StopExecution", object{"executionArn": stopped})
 		c.call("DeleteStateMachine", object{"stateMachineArn": m})
+		c.contains(text(c.describe(stopped), "redriveStatusReason"), "State machine is in DELETING status")
+		c.refused("ExecutionNotRedrivable", "RedriveExecution", object{"executionArn": stopped})
 		c.contains(text(c.call("DescribeStateMachine", object{"stateMachineArn": m}), "status"), "DELETING")
 		c.refused("StateMachineDeleting", "StartExecution", object{"stateMachineArn": m})
 		c.call("SendTaskSuccess", object{"taskToken": c.take(), "output": "1"})

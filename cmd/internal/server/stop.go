@@ -44,6 +44,8 @@ func (e *Execution) stop(why *history.Failure, hops ...history.Hop) (end time.Ti
 	return end
 }
 
+const reasonDeleting = "State machine is in DELETING status"
+
 // redrive is kept so that a request which is sent again does not redrive again.
 type redrive struct {
 	Date  float64 `json:"redriveDate"`
@@ -70,6 +72,9 @@ func (s *Server) redriveExecution(_ context.Context, in executionRequest) (out r
 		if i := slices.IndexFunc(e.redrives, func(r redrive) bool { return r.token == out.token && time.Since(r.at) < tokenLife }); i >= 0 && out.token != "" {
 			out = e.redrives[i]
 			return old, nil
+		}
+		if e.machine.deleting.Load() {
+			return nil, &service.Refusal{Reason: reasonDeleting}
 		}
 		if !old.Done() && old.Run().Status() != history.Running {
 			return nil, &service.Refusal{Reason: "Execution has a Map Run whose children are still running"}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"stepback/cmd/internal/app"
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/payload"
@@ -82,7 +81,7 @@ func (s *Server) testState(ctx context.Context, in testRequest) (out testRespons
 // testConfig is that of a synchronous Express execution, as which AWS runs a test.
 func (s *Server) testConfig(machine *asl.Machine, input payload.Text, role string) (runtime.Config, error) {
 	name := uuid.NewString()
-	setup, err := s.options.Served.Adopt(&app.Definition{Machine: machine, Name: name, Type: history.ExpressSync})
+	setup, err := s.adopt(machine, name, history.ExpressSync)
 	if err != nil {
 		return runtime.Config{}, err
 	}

@@ -70,6 +70,9 @@ func (in *testRequest) state() (*asl.Machine, *asl.State, error) {
 	if in.StateName != nil {
 		name = *in.StateName
 	} else if state, err := payload.Parse(text); err == nil {
+		if payload.Field(state, "States") != nil && payload.Field(state, "Type") == nil {
+			return nil, nil, refuse("InvalidDefinition", "The definition is a whole state machine: name the state to test in stateName")
+		}
 		text = payload.JSON(machineAround(state))
 	}
 	machine, err := parse(sourceOf(text, false))

@@ -90,7 +90,7 @@ func (c *catalog) publishVersion(in versionRequest) (out listedVersion, err erro
 		return out, err
 	}
 	if current := cmp.Or(m.current.id, "INITIAL"); in.Revision != "" && in.Revision != current {
-		return out, refuse("ConflictException", "Failed to publish the State Machine version for revision %c. The current State Machine revision is %c.", in.Revision, current)
+		return out, refuse("ConflictException", "Failed to publish the State Machine version for revision %s. The current State Machine revision is %s.", in.Revision, current)
 	}
 	v, err := m.publish(in.Description)
 	return v.listed(), err
