@@ -32,6 +32,12 @@ func (l *level) likelyDeciders(choice *timeline.Node) (found []spot, guess bool)
 			}
 		}
 	}
+	if len(fresh) > 1 {
+		words := wordsOf(choice.Name)
+		if named := slices.DeleteFunc(slices.Clone(fresh), func(s spot) bool { return sharedWords(s.path.String(), words) == 0 }); len(named) > 0 {
+			fresh = named
+		}
+	}
 	if len(fresh) > 0 {
 		return fresh, false
 	}
@@ -75,7 +81,7 @@ func differing(input spot, others []payload.Value) (found []spot) {
 	return found
 }
 
-var asksOfFailure = lazy.Regexp(`(?i)err|fail|succe|exception`)
+var asksOfFailure = namePattern(`(?i)err|fail|succe|exception`)
 
 // ageAt says how far the run had gone on from a report of failure when a Choice saw it: 0 if not at all, and 2 if it seems to have been tolerated.
 func (l *level) ageAt(choice *timeline.Node, report spot) int {
@@ -85,7 +91,7 @@ func (l *level) ageAt(choice *timeline.Node, report spot) int {
 		return 0
 	case end.How == Given && l.latestAnswer(choice) != nil:
 		return 2
-	case end.spot.level != l || asksOfFailure().MatchString(choice.Name) || l.rethrows(choice.Parent.ChildAt(l.cursor), end.spot.node):
+	case end.spot.level != l || asksOfFailure(choice.Name) || l.rethrows(choice.Parent.ChildAt(l.cursor), end.spot.node):
 		return 0
 	}
 	answers, since := 0, l.endOf(end.spot.node)
@@ -128,7 +134,7 @@ func gist(answer spot) []spot {
 	}
 	best := answer
 	payload.Walk(answer.value(), func(p payload.Path, v payload.Value) bool {
-		if payload.StringOf(v) != "" && len(best.path) == len(answer.path) && statusKey().MatchString(normalKey(p.LastKey())) && !looksFine(v) {
+		if payload.StringOf(v) != "" && len(best.path) == len(answer.path) && statusKey(normalKey(p.LastKey())) && !looksFine(v) {
 			best = answer.to(answer.path.Then(p))
 		}
 		return p.LastKey() != sdkMetadata
@@ -139,7 +145,7 @@ func gist(answer spot) []spot {
 var (
 	wordPattern = lazy.Regexp(`[A-Z]?[a-z]{2,}|[A-Z]{3,}\b`)
 	emptyWords  = []string{"is", "has", "the", "for", "not", "and", "check", "choice", "state", "task", "job", "workflow", "execution", "data", "input", "output", "payload", "error", "fail", "failed", "failure"}
-	labelKey    = lazy.Regexp(`([a-z]Id|[a-z]ID|_id|^id|[Aa]rn|[Nn]ame|[Kk]ey|[Uu]rl|[Tt]oken)$`)
+	labelKey    = namePattern(`([a-z]Id|[a-z]ID|_id|^id|[Aa]rn|[Nn]ame|[Kk]ey|[Uu]rl|[Tt]oken)$`)
 )
 
 func wordsOf(name string) (words []string) {
@@ -157,21 +163,22 @@ func akin(a, b string) bool {
 	return a == b || min(len(a), len(b)) >= stem && a[:stem] == b[:stem]
 }
 
-// namedLike are the values whose paths have the most words in common with a Choice's name, that of the state which it chose,
-// and the error in which that ended: "Risky?" is likely to read $.risk.score.
+func sharedWords(text string, words []string) int {
+	return lists.Count(wordsOf(text), func(word string) bool {
+		return slices.ContainsFunc(words, func(other string) bool { return akin(word, other) })
+	})
+}
+
+// namedLike are the values whose paths have the most words in common with a Choice's name, and with the Fail state
+// to which it led: "Risky?" is likely to read $.risk.score.
 func (l *level) namedLike(choice *timeline.Node, data []spot) (found []spot) {
 	const mostRead, most = 1000, 8
 	last := choice.Parent.ChildAt(l.cursor)
-	names := choice.Name + " " + cmp.Or(choice.Next(), choice).Name
+	names := choice.Name
 	if last.Type == string(asl.Fail) {
 		names += " " + last.Name + " " + cmp.Or(l.Failure(last, l.cursor), &history.Failure{}).Error
 	}
 	words, best, read := wordsOf(names), 1, 0
-	shared := func(text string) int {
-		return lists.Count(wordsOf(text), func(word string) bool {
-			return slices.ContainsFunc(words, func(other string) bool { return akin(word, other) })
-		})
-	}
 	for _, part := range data {
 		payload.Walk(part.value(), func(p payload.Path, v payload.Value) bool {
 			s := part.to(part.path.Then(p))
@@ -179,14 +186,14 @@ func (l *level) namedLike(choice *timeline.Node, data []spot) (found []spot) {
 			if read++; read > mostRead || key == sdkMetadata {
 				return false
 			}
-			if len(s.path) == 0 || s.path[len(s.path)-1].IsIndex || shared(key) == 0 || labelKey().MatchString(key) || looksFine(v) || v == payload.Bool(true) && approvalKey().MatchString(normalKey(key)) {
+			if len(s.path) == 0 || s.path[len(s.path)-1].IsIndex || sharedWords(key, words) == 0 || labelKey(key) || looksFine(v) || v == payload.Bool(true) && approvalKey(normalKey(key)) {
 				return true
 			}
 			// Names speak of the things in the input all the time, so one of those must be a plain value that is named in full.
-			if new(follower).follow(s).Ends()[0].How == Given && (payload.IsContainer(v) || shared(key) < len(wordsOf(key))) {
+			if new(follower).follow(s).Ends()[0].How == Given && (payload.IsContainer(v) || sharedWords(key, words) < len(wordsOf(key))) {
 				return true
 			}
-			if score := shared(s.path.String()); score > best {
+			if score := sharedWords(s.path.String(), words); score > best {
 				best, found = score, []spot{s}
 			} else if score == best && len(found) < most {
 				found = append(found, s)

@@ -15,6 +15,13 @@ func whyMissing(end *Origin, read spot) *RootCause {
 			return badAnswer(s)
 		}
 	}
+	if end.How == Unmatched && len(s.node.Children) > 0 { // with no definition, the way from the result to the output is not known
+		if reports := suspects(s.spot(s.node, InResult, nil)); len(reports) > 0 && reports[0].sign() == failure {
+			c, _, _ := whyValue(reports)
+			c.Chain[0].Inferred = true
+			return c
+		}
+	}
 	link := Link{Kind: NeverSupplied, Place: end.Place, Path: Link{}.about(read).Path}
 	visit := s.node.Visit()
 	for n := visit; n != nil && read.part != InResult; n = s.before(n) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"stepback/history/lazy"
 	"stepback/history/payload"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
@@ -56,15 +55,15 @@ func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 	return nearest
 }
 
-var asksOfRetry = lazy.Regexp(`(?i)retr[yi]|transient|recover`)
+var asksOfRetry = namePattern(`(?i)retr[yi]|transient|recover`)
 
 // handledBy is the caught visit about whose error a Choice only decides what to do, or nil.
 func (l *level) handledBy(choice *timeline.Node) *timeline.Node {
-	caught := l.caughtJustBefore(choice)
-	if asksOfRetry().MatchString(choice.Name) {
-		caught = l.turnBefore(choice)
-	}
+	caught := l.turnBefore(choice)
 	if caught == nil || caught.Next() == nil || !l.caughtUnexpected(caught) {
+		return nil
+	}
+	if !asksOfRetry(choice.Name) && l.workSince(l.link(Caught, caught, l.endOf(caught)), choice) > 0 {
 		return nil
 	}
 	if state := l.state(caught); state != nil && state.Next != nil && state.Next.Name == caught.Next().Name { // it goes on as if nothing had happened

@@ -22,13 +22,13 @@ const (
 )
 
 var (
-	errorKey    = lazy.Regexp(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|problems|violations|(is|has)(failed|failures))$`)
-	statusKey   = lazy.Regexp(`(status|state|statevalue|phase|action|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
-	settingKey  = lazy.Regexp(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
+	errorKey    = namePattern(`^(\w*error|err|\w*errors|\w*exception|error(message|msg|type|code|name|info)|failure(reason|message)?s?|failed(items|records|entrycount|count)?|(error|failure)count|batchitemfailures|problems|violations|(is|has)(failed|failures))$`)
+	statusKey   = namePattern(`(status|state|statevalue|phase|action|result|outcome|decision|verdict|^code|(status|response|http|error|result|return)code)$`)
+	settingKey  = namePattern(`(^on|(continue|stop|fail|retry|abort|notify|exit)on|ignore|max|allow|skip|simulate|force|inject)errors?$`)
 	noError     = lazy.Regexp(`(?i)^(none|null|nil|n/a|ok|no|false|0|success)$`)
 	badStatus   = lazy.Regexp(`(?i)^([45]\d\d|(\w+[_ -])?(fail(ed|ure)?|error(ed)?|timed?[_ ]?out|aborted|cancell?ed|reject(ed)?|den(y|ied)|declined?|rollback|alarm|expired|unavailable|unsuccessful|invalid|unhealthy|not[_ ]?found|out[_ ]of[_ ]stock)([_ -]\w+)?)$`)
 	goodStatus  = lazy.Regexp(`(?i)^(2\d\d|ok|succe\w+|completed?|done)$`)
-	approvalKey = lazy.Regexp(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
+	approvalKey = namePattern(`(^ok|^isok|success|successful|succeeded|valid|validated|verified|approved|authori[sz]ed|allowed|accepted|passed|available|instock|eligible|healthy|found|exists)$`)
 )
 
 // sdkMetadata is the member in which an SDK integration repeats the HTTP response.
@@ -40,30 +40,30 @@ func looksFine(v payload.Value) bool {
 }
 
 func signOf(key string, v payload.Value) sign {
-	if key = normalKey(key); strings.Contains(key, "error") && (settingKey().MatchString(key) || noError().MatchString(payload.StringOf(v))) {
+	if key = normalKey(key); strings.Contains(key, "error") && (settingKey(key) || noError().MatchString(payload.StringOf(v))) {
 		return noSign
 	}
 	switch v := v.(type) {
 	case payload.Bool:
-		if bool(v) && errorKey().MatchString(key) {
+		if bool(v) && errorKey(key) {
 			return failure
 		}
-		if !bool(v) && approvalKey().MatchString(key) && !strings.HasSuffix(key, "invalid") {
+		if !bool(v) && approvalKey(key) && !strings.HasSuffix(key, "invalid") {
 			return refusal
 		}
 		return noSign
 	case payload.Number:
 		n := v.Float64()
-		if n >= 400 && n < 600 && statusKey().MatchString(key) || n != 0 && (key == "exitcode" || errorKey().MatchString(key)) {
+		if n >= 400 && n < 600 && statusKey(key) || n != 0 && (key == "exitcode" || errorKey(key)) {
 			return failure
 		}
 		return noSign
 	case payload.String:
-		if statusKey().MatchString(key) && badStatus().MatchString(string(v)) || strings.EqualFold(string(v), "failed") {
+		if statusKey(key) && badStatus().MatchString(string(v)) || strings.EqualFold(string(v), "failed") {
 			return failure
 		}
 	}
-	if v != (payload.Null{}) && v.Size() > len("[]") && errorKey().MatchString(key) {
+	if v != (payload.Null{}) && v.Size() > len("[]") && errorKey(key) {
 		return failure
 	}
 	return noSign
@@ -125,83 +125,10 @@ func complaint(s spot) (u Unwrapped, about spot, found bool) {
 		}
 	}
 	u = Unwrapped{}
-	if errorKey().MatchString(normalKey(s.path.LastKey())) {
+	if errorKey(normalKey(s.path.LastKey())) {
 		u.read(s.value())
 	}
 	return u, s, true
-}
-
-var (
-	aftermathName = lazy.Regexp(`(?i)notif|alert|alarm|slack|pagerduty|\btell\b|clean.?up|roll.?back|compensat|revert|undo|dead.?letter|dlq|fail|error`)
-	// With a definition, it is known whether these are on the way to a failure.
-	takesBackName = lazy.Regexp(`(?i)refund|cancel|release`)
-	// These are ordinary work too, unless a Catch led to them.
-	undoingName     = lazy.Regexp(`(?i)refund|cancel|release|delet|remov|terminat|destroy|tear.?down|deprovision|deregister|detach|restor|revers|revok|unlock|abort|ticket|jira|teams|logs|^(void|stop|free|credit|e?mail|page)`)
-	bookkeepingName = lazy.Regexp(`(?i)(update|set|save|write|report).*(status|state|result)|^(record|mark)|finali[sz]e|summar|aggregat`)
-	lookupName      = lazy.Regexp(`(?i)^(get|describe|list|head|query|scan|check|verify|validate|count)`)
-	loggingName     = lazy.Regexp(`^([Ll]og|[Aa]udit)([^a-z]|$)|(?i:^(emit|put|send|publish|record).*(metric|log))`)
-	writeAction     = lazy.Regexp(`^(put|update|delete|tag|batchWrite|transactWrite)`)
-	// A workflow often provokes these to learn something.
-	expectedError = lazy.Regexp(`(?i)not.?found|no.?such|not.?exist|already|exists|in.?use|conditional|miss$`)
-)
-
-// onlyWrites reports whether a Task just stores or logs something, so that its answer is of no interest.
-func (l *level) onlyWrites(visit *timeline.Node) bool {
-	return writeAction().MatchString(l.called(visit).Resource) || loggingName().MatchString(visit.Name)
-}
-
-func (l *level) caughtUnexpected(visit *timeline.Node) bool {
-	return visit.StatusAt(l.cursor) == timeline.Caught && !expectedError().MatchString(l.link(Caught, visit, visit.First()).Error)
-}
-
-// caughtJustBefore is the visit whose Catch led to this one, with at most states that call nothing between them, or nil.
-func (l *level) caughtJustBefore(visit *timeline.Node) *timeline.Node {
-	for n := visit.Previous(); n != nil && n.Type != string(asl.Choice); n = n.Previous() {
-		if n.StatusAt(l.cursor) == timeline.Caught {
-			return n
-		} else if len(n.Children) > 0 {
-			break
-		}
-	}
-	return nil
-}
-
-// looksLikeAftermath reports whether a Task seems to tell of a failure or to clear up after one.
-func (l *level) looksLikeAftermath(visit *timeline.Node) bool {
-	if visit.Type != string(asl.Task) {
-		return aftermathName().MatchString(visit.Name)
-	}
-	called := l.called(visit)
-	if lookupName().MatchString(called.Resource) || lookupName().MatchString(visit.Name) {
-		return l.tidiesAfterCatch(visit)
-	}
-	service := strings.TrimPrefix(called.ResourceType, "aws-sdk:")
-	notifies := slices.Contains([]string{"sns", "ses", "sesv2", "events", "eventbridge", "sqs", "cloudwatch"}, service) && !strings.HasSuffix(called.Resource, "waitForTaskToken")
-	return notifies || aftermathName().MatchString(visit.Name) || takesBackName().MatchString(visit.Name) && l.state(visit) == nil || l.tidiesAfterCatch(visit)
-}
-
-// tidiesAfterCatch reports whether a Task undoes or records something, in a row of such Tasks to which an unexpected error led.
-func (l *level) tidiesAfterCatch(visit *timeline.Node) bool {
-	const longest = 8
-	for i, n := 0, visit; i < longest && n != nil; i, n = i+1, n.Previous() {
-		if n != visit && n.StatusAt(l.cursor) == timeline.Caught {
-			return l.caughtUnexpected(n)
-		}
-		name := []byte(n.Name)
-		if n.Type == string(asl.Choice) || len(n.Children) > 0 && !l.onlyWrites(n) && !undoingName().Match(name) && !bookkeepingName().Match(name) && !aftermathName().Match(name) {
-			break
-		}
-	}
-	return false
-}
-
-// sumsUp reports whether a Task seems only to put earlier outcomes into words: it follows a Map or a Parallel, or keeps the books.
-func (l *level) sumsUp(visit *timeline.Node) bool {
-	previous := l.before(visit)
-	for previous != nil && len(previous.Children) == 0 {
-		previous = l.before(previous)
-	}
-	return previous != nil && previous.Type != string(asl.Task) && previous.StatusAt(l.cursor) == timeline.Succeeded || bookkeepingName().MatchString(visit.Name) || l.looksLikeAftermath(visit)
 }
 
 var shapeError = lazy.Regexp(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)

@@ -181,7 +181,7 @@ func badAnswer(s spot) *RootCause {
 		about = s
 	}
 	link := Link{Kind: BadAnswer, Place: s.place(s.node, s.position())}.about(about)
-	if found && u.Error == "" && about.sign() == failure && !payload.IsContainer(about.value()) && statusKey().MatchString(normalKey(about.path.LastKey())) {
+	if found && u.Error == "" && about.sign() == failure && !payload.IsContainer(about.value()) && statusKey(normalKey(about.path.LastKey())) {
 		u.Error = about.path.LastKey() + " " + strings.Trim(link.Value, `"`)
 	}
 	complains := found && (u.Message != "" || about.sign() == failure)

@@ -41,7 +41,7 @@ var (
 	nameKeys    = []string{"errortype", "errorcode", "errorname", "exceptiontype", "error", "exception", "code"}
 	stackKeys   = []string{"stacktrace", "trace", "stack", "traceback"}
 	messageKeys = []string{"cause", "innerexception", "innererror", "errormessage", "errormsg", "error", "err", "errors", "exception", "failurereason", "failuremessage",
-		"statechangereason", "statusreason", "statereason", "statusmessage", "standarderrorcontent", "stderr",
+		"statechangereason", "statusreason", "statereason", "statemessage", "statedetails", "statusmessage", "standarderrorcontent", "stderr",
 		"errordescription", "errordetails", "body", "responsebody", "payload", "message", "msg", "reason", "stoppedreason", "detail", "details"}
 	// wrapperKeys hold the outcome of a job: that of Athena, ECS, EMR, CodeBuild, Glue or a batch call.
 	wrapperKeys = []string{"queryexecution", "status", "containers", "container", "failures", "failed", "entries", "step", "failuredetails", "build", "phases", "contexts", "jobrun"}
