@@ -17,6 +17,14 @@ const (
 	BadLabel       Code = "INVALID_LABEL_NAME"
 )
 
+// The codes of warnings. AWS has none for most of stepback's.
+const (
+	OwnWarning   Code = "STEPBACK_WARNING"
+	NoDollar     Code = "NO_DOLLAR"
+	NoPath       Code = "NO_PATH"
+	StaticResult Code = "PASS_RESULT_IS_STATIC"
+)
+
 // classify gives a code to the mistakes from an index on.
 func (r *report) classify(from int, code Code) {
 	for i := from; i < len(r.mistakes); i++ {

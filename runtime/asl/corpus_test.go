@@ -54,7 +54,8 @@ func recordings(t *testing.T, f func(recording payload.Value, source asl.Source)
 	}
 }
 
-var deservesWarning = regexp.MustCompile(`no_token_parameter$|\[(BASE_UNDEFINED_|MAP_CATCH_ERROR_OUTPUT_WITH_RETRY|PARALLEL_CATCH_ERROR_VARIABLE_SAMPLING)`)
+var deservesWarning = regexp.MustCompile(`no_token_parameter$|\[(BASE_UNDEFINED_|MAP_CATCH_ERROR_OUTPUT_WITH_RETRY|PARALLEL_CATCH_ERROR_VARIABLE_SAMPLING)|` +
+	`base_cases\[BASE_(CONSTANT_LITERALS|VAR)\]|state_pass_result_jsonpaths|ESCAPE_SEQUENCES_STRING_LITERALS`)
 
 func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
 	recordings(t, func(recording payload.Value, source asl.Source) {
@@ -69,7 +70,7 @@ func TestRefusesExactlyWhatAWSRefused(t *testing.T) {
 		default:
 			checkWhole(t, m)
 			// One recording is of a callback that sends no token, and times out.
-			// Seven read a variable that has no value: six fail on it, and one never gets there.
+			// Seven read a variable that has no value: six fail on it, and one never gets there. Four show that a path stays text.
 			deserved := deservesWarning.MatchString(source.File)
 			if warnings := asl.Warnings(source); deserved != (len(warnings) > 0) {
 				t.Errorf("%s ran on AWS, and its warnings are: %v", source.File, warnings)

@@ -227,6 +227,7 @@ func (s *stateCompiler) dataFlow(o *object) {
 	}
 	if n := o.get("Result"); n != nil {
 		s.Result = literal(n)
+		s.warnOfText(n, StaticResult, `"Result" is constant: use "Parameters", with ".$" after the key`)
 	}
 	s.ResultSelector = s.template(o.get("ResultSelector"), after)
 	s.ResultPath = s.resultPath(o.get("ResultPath"))
@@ -254,6 +255,7 @@ func (s *stateCompiler) failText(o *object, key string) *Expr {
 	case s.JSONata && n.isString():
 		return s.template(n, beforeResult)
 	}
+	s.warnOfText(n, NoPath, `use "`+key+`Path"`)
 	return s.ofKind(n, "string")
 }
 

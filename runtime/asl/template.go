@@ -84,6 +84,9 @@ func (s *stateCompiler) fields(n *node, at moment) (fields []Field, computes boo
 		switch f.Name = name; {
 		case !marked || s.JSONata: // there ".$" is only part of a key
 			f.Name, f.Value = member.key, s.computed(member, at)
+			if member.isString() {
+				s.warnOfText(member, NoDollar, `end its key with ".$"`)
+			}
 		case payload.Field(n.value, name) != nil:
 			s.atKey(member, fmt.Sprintf("%s and %s would give the same key", quote(name), quote(member.key)), "remove one of them")
 		default:

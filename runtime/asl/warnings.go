@@ -2,7 +2,9 @@ package asl
 
 import (
 	"slices"
+	"strings"
 
+	"stepback/history/lazy"
 	"stepback/runtime/internal/jsonata"
 	"stepback/runtime/jsonpath"
 )
@@ -15,7 +17,9 @@ func Warnings(source Source) Problems {
 	c.warnOfVariables()
 	warnings := c.warnings.problems()
 	for i := range warnings {
-		warnings[i].Warning = true
+		if warnings[i].Warning = true; warnings[i].Code == BadSchema {
+			warnings[i].Code = OwnWarning
+		}
 	}
 	return warnings
 }
@@ -70,6 +74,22 @@ func (s *stateCompiler) warnOfExpr(n *node, e *Expr) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		s.readings = append(s.readings, reading{name, s.Name, n, e.JSONata != nil})
+	}
+}
+
+var likeAPath = lazy.Regexp(`^(\$\$?[.[]|States\.\w+\()`)
+
+// warnOfText warns of each text in n that looks like a path or an intrinsic call, in a place where nothing is evaluated.
+func (s *stateCompiler) warnOfText(n *node, code Code, advice string) {
+	if s.warnings == nil || s.JSONata {
+		return
+	}
+	if likeAPath().MatchString(n.str()) && !strings.HasSuffix(n.key, "Path") { // other services have paths of their own
+		s.warnings.atValue(n, "this is not evaluated, and stays the text "+quote(n.str()), advice)
+		s.warnings.classifyLast(code)
+	}
+	for child := range n.each {
+		s.warnOfText(child, code, advice)
 	}
 }
 

@@ -15,9 +15,15 @@ func TestDiagnostics(t *testing.T) {
 		`"A":{"Catch":[{"ErrorEquals":["E"],"Next":"Nowhere"}],` + lambdaTask + `}`: "MISSING_TRANSITION_TARGET /States/A/Catch[0]/Next",
 		parallel(`"A":{"Type":"Succeed"}`):                                          "DUPLICATE_STATE_NAME /States/A/Branches[0]/States/A",
 		`"A":{"Type":"Pass","Result":"${kept}","End":true}`:                         "",
+
+		`"A":{"Type":"Pass","Parameters":{"a":[{"b":"$.b"}],"c":"States.UUID()"},"End":true}`: "NO_DOLLAR /States/A/Parameters/a[0]/b, NO_DOLLAR /States/A/Parameters/c",
+		`"A":{"Type":"Pass","Parameters":{"a":"$","b":"$5","InputPath":"$.b"},"End":true}`:    "",
+		`"A":{"Type":"Pass","Result":{"a.$":"$$.State"},"End":true}`:                          "PASS_RESULT_IS_STATIC /States/A/Result/a.$",
+		`"A":{"Type":"Fail","Error":"States.Timeout","Cause":"$.why"}`:                        "NO_PATH /States/A/Cause",
+		`"A":{"Type":"Pass","InputPath":"$unset","End":true}`:                                 "STEPBACK_WARNING /States/A/InputPath",
 	} {
 		var got []string
-		for _, d := range items(c.call("ValidateStateMachineDefinition", object{"definition": `{"StartAt":"A","States":{` + states + `}}`}), "diagnostics") {
+		for _, d := range items(c.call("ValidateStateMachineDefinition", object{"definition": `{"StartAt":"A","States":{` + states + `}}`, "severity": "WARNING"}), "diagnostics") {
 			got = append(got, text(d, "code")+" "+text(d, "location"))
 		}
 		if strings.Join(got, ", ") != want {

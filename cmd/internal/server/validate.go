@@ -26,7 +26,7 @@ func diagnose(text string, err error) (diagnostics []diagnostic) {
 		return []diagnostic{{"ERROR", "TOO_DEEPLY_NESTED", err.Error(), ""}}
 	}
 	for _, p := range problems {
-		d := diagnosticOf(p, "ERROR", p.Code)
+		d := diagnosticOf(p, "ERROR")
 		if last := len(diagnostics) - 1; last >= 0 && diagnostics[last].Code == d.Code && diagnostics[last].Location == d.Location {
 			diagnostics[last].Message += ". " + d.Message
 		} else {
@@ -51,15 +51,15 @@ func hasEnd(text string) bool {
 	})
 }
 
-func diagnosticOf(p asl.Problem, severity string, code asl.Code) diagnostic {
-	d := diagnostic{severity, code, p.Message, p.Pointer}
+func diagnosticOf(p asl.Problem, severity string) diagnostic {
+	d := diagnostic{severity, p.Code, p.Message, p.Pointer}
 	if p.Suggestion != "" {
 		d.Message += " (" + p.Suggestion + ")"
 	}
 	switch {
-	case code == asl.BadJSON:
+	case p.Code == asl.BadJSON:
 		d.Location = fmt.Sprintf("line %d, column %d", p.Line, p.Column)
-	case code == asl.MissingEnd && p.Pointer == "/States":
+	case p.Code == asl.MissingEnd && p.Pointer == "/States":
 		d.Location = ""
 	case strings.HasPrefix(p.Pointer, "/States/"): // AWS blames the state for a language that it may not use
 		d.Location = strings.TrimSuffix(p.Pointer, "/QueryLanguage")
@@ -107,7 +107,7 @@ func validateDefinition(_ context.Context, in validationRequest) (out validation
 	}
 	if in.Severity == "WARNING" {
 		for _, p := range asl.Warnings(source) {
-			out.Diagnostics = append(out.Diagnostics, diagnosticOf(p, "WARNING", "STEPBACK_WARNING"))
+			out.Diagnostics = append(out.Diagnostics, diagnosticOf(p, "WARNING"))
 		}
 	}
 	if most := cmp.Or(in.MaxResults, mostDiagnostics); len(out.Diagnostics) > most {
