@@ -240,7 +240,8 @@ func (l *level) whyMapRunFailed(visit *timeline.Node, index int) *RootCause {
 			}
 		}
 	}
-	if len(counts) == 0 || link.Error == errname.ItemReaderFailed || link.Error == errname.ResultWriterFailed {
+	// These errors are the Map Run's own, such as a missing permission. Children may have failed in an earlier round.
+	if len(counts) == 0 || slices.Contains([]string{errname.ItemReaderFailed, errname.ResultWriterFailed, errname.Runtime}, link.Error) {
 		return l.whyStateFailed(visit)
 	}
 	link.Count = record.Executions.Of(history.Failed) + record.Executions.Of(history.TimedOut)

@@ -6,6 +6,7 @@ import (
 
 	"stepback/history/errname"
 	"stepback/history/payload"
+	"stepback/history/redact"
 	"stepback/history/timeline"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/intrinsic"
@@ -36,7 +37,7 @@ func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
 	if missing := slices.DeleteFunc(slices.Clone(read), func(s spot) bool { return s.value() != nil || s.whole() == nil }); len(missing) > 0 {
 		read = missing[:1]
 	}
-	if len(read) == 0 {
+	if len(read) == 0 || read[0].callsFunction() || read[0].isUnderMask() {
 		return own
 	}
 	if odd := slices.DeleteFunc(slices.Clone(read), func(s spot) bool { return !isUnfit(s.value(), own.Message) }); len(odd) > 0 {
@@ -49,6 +50,21 @@ func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
 	// It is not clear which value did it, or the path may stop short of the right one, so the fault may as well be the field's.
 	own.MadeUp, own.MadeUpInput, own.Chain[0] = c.MadeUp, c.MadeUpInput, link
 	return own
+}
+
+// callsFunction reports whether the path ends as $.a.length() does. AWS has no functions, so the path is at fault, and not the data.
+func (s spot) callsFunction() bool {
+	return s.value() == nil && strings.HasSuffix(s.path.LastKey(), "()")
+}
+
+// isUnderMask reports whether redaction has taken the value away, or one around it.
+func (s spot) isUnderMask() bool {
+	for n := range len(s.path) + 1 {
+		if s.to(s.path[:n]).value() == payload.String(redact.Masked) {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnfit reports whether a value is of a kind that an expression which failed with this message can't have wanted.
