@@ -32,7 +32,8 @@ func (f *endFlags) config(c runtime.Config) runtime.Config {
 	return c
 }
 
-// keep saves a run that has ended, and gives it as it may be printed. That is nil if --redact has a wrong path and is meant for what is printed.
+// keep saves a run that has ended, and returns it masked, for printing. It fails if --redact has a wrong path,
+// and was given for what is printed and not only for the file.
 func (f *endFlags) keep(run *history.Run) (shown *history.Run, err error) {
 	shown, warnings, mistaken := f.redacted(run)
 	warn(warnings...)

@@ -11,8 +11,8 @@ import (
 	"stepback/runtime/tracing"
 )
 
-// whyReached finds the turn that led to a visit: a Catch or a Choice before it. It is nil if there is none.
-// With failing, the visit ends its branch badly, and turns taken when that was already certain are passed over.
+// whyReached finds the Catch or the Choice that sent the run towards a visit, or nil. Such a decision is called a turn.
+// failing says that the visit ends its branch in failure. A turn is then skipped if all its ways led to a failure anyway.
 func (l *level) whyReached(visit *timeline.Node, failing bool) *RootCause {
 	const mostTurns, mostWork = 32, 2
 	var nearest *RootCause // the nearest turn, if it is so weak that one before it may be better

@@ -104,7 +104,8 @@ func (s spot) sign() sign {
 	return noSign
 }
 
-// complaint is the error that an answer reports at a spot or around it. If the spot is no sign of failure, any in the answer counts.
+// complaint finds the error that a Task's answer reports, as in {"statusCode": 500, "error": "Busy"}. It reads the objects
+// around the spot. If the spot itself shows no failure, it starts from the first part of the answer that does.
 func complaint(s spot) (u Unwrapped, about spot, found bool) {
 	if s.sign() == noSign {
 		all := suspects(s.to(nil))
@@ -133,8 +134,8 @@ func complaint(s spot) (u Unwrapped, about spot, found bool) {
 
 var shapeError = lazy.Regexp(`(Key|Type|Attribute|Index|JSONDecode|Syntax)Error$|NullPointerException$|NullReferenceException$`)
 
-// fedError finds the report of failure that a Task choked on: it threw as code does on data of the wrong shape,
-// and had been sent the status of 400 or more with which the Task before it answered.
+// fedError is for a Task that broke on the previous Task's error response. That Task returned a statusCode of 400 or more,
+// this one was sent it, and it threw as code does on data of the wrong shape. answer is where the statusCode came from.
 func (l *level) fedError(visit *timeline.Node, thrown string) (answer spot, found bool) {
 	previous := visit.Previous()
 	for previous != nil && previous.Type == string(asl.Pass) {

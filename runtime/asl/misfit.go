@@ -49,7 +49,8 @@ func (f *fit) note(format string, args ...any) {
 	}
 }
 
-// outermost reports whether a scope can be the top of a run: a Distributed Map's processor is that of its children.
+// outermost reports whether a run can begin in a scope: the machine's own, or a Distributed
+// Map's processor, in which its children begin.
 func (f *fit) outermost(scope *Scope) bool {
 	return scope == f.machine.Root || scope.Parent != nil && scope.Parent.Type == Map && scope.Parent.Map.Distributed
 }

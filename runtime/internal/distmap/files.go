@@ -44,7 +44,8 @@ func (f File) Put(store *s3.Store, bucket string) error {
 	return errors.Join(buffered.Flush(), file.Close())
 }
 
-// OnlyNew leaves out the files that the store has already. If it has another under one's key, it gives that key.
+// OnlyNew leaves out the files that the store has already. If a file's key is there with
+// other content, it returns that key as taken.
 func OnlyNew(store *s3.Store, bucket string, files []File) (missing []File, taken string) {
 	for _, file := range files {
 		if _, found := store.Size(bucket, file.key); !found {

@@ -17,7 +17,8 @@ const (
 	maxMillis        = 8.64e15 // the range of JavaScript's dates
 )
 
-// pictureArgument is the second. It pays for analysing the picture, and for matching a text of the given length against it.
+// pictureArgument returns the second argument, the picture. It charges the step limit for analysing that,
+// and for matching a text of the given length against it.
 func (lib library) pictureArgument(args arguments, textLength int) string {
 	text := args.text(1)
 	if len(text) > maxPictureLength {

@@ -64,7 +64,7 @@ func guarded(read func() error) (err error) {
 	return nil
 }
 
-// countParquet rehearses a file by what its footer says. A value counts as much as a short member of a JSON object.
+// countParquet checks a file against the limits by its footer alone. Each value counts as much as a short member of a JSON object.
 func (r *reader) countParquet(file *parquet.File) error {
 	const valueSize = 16
 	for _, group := range file.Metadata().RowGroups {
