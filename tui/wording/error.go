@@ -83,6 +83,8 @@ func WaysToAnswer(call *runtime.Call) string {
 		ways = slices.Insert(ways, 0, "--machine NAME=FILE")
 	case !call.HasWorker && (resource.Kind == asl.Function || integration.InvokesLambda(resource)):
 		ways = append(slices.Insert(ways, 0, "--handlers"), "--lambda-endpoint URL")
+	case !resource.Callback && slices.Contains([]string{"dynamodb", "sqs", "sns", "events", "eventbridge"}, strings.TrimPrefix(resource.Service, "aws-sdk:")):
+		ways = append(ways, "--service-endpoint URL")
 	}
 	if !call.RefusesFake {
 		ways = append(ways, "--fake")

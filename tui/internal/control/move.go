@@ -116,7 +116,11 @@ func (c *Controller) stopped(stop debug.Stop) {
 
 func (c *Controller) warnOfUnstruck() {
 	if specs := c.Session.Unstruck(); len(specs) > 0 {
-		c.Message.Warn(fmt.Sprintf("The run has ended, and %s never struck: %s", phrase.Count(len(specs), "fault"), strings.Join(specs, "; ")))
+		text := fmt.Sprintf("The run has ended, and %s never struck: %s", phrase.Count(len(specs), "fault"), strings.Join(specs, "; "))
+		if c.Session.CanFake() && c.Session.Root().Faked().Answers != nil {
+			text += ". M makes up the data anew, to fit the faults."
+		}
+		c.Message.Warn(text)
 	}
 }
 
