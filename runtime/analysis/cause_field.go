@@ -16,7 +16,7 @@ import (
 )
 
 // dataErrors are those with which a state fails on what it reads.
-var dataErrors = []string{errname.Runtime, errname.QueryEvaluation, "States.NoChoiceMatched", "States.IntrinsicFailure", "States.ReferencePathConflict"}
+var dataErrors = []string{errname.Runtime, errname.QueryEvaluation, errname.NoChoiceMatched, errname.IntrinsicFailure, "States.ReferencePathConflict"}
 
 // whyStateFailed explains an error in a state's own fields by the value that they could not use.
 func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {
@@ -103,7 +103,8 @@ func (l *level) readByFailure(visit *timeline.Node, cause service.StateCause) []
 	return slices.DeleteFunc(f.through(x, data)(nil), func(s spot) bool { return s.expr != nil })
 }
 
-// quotedData is the part of a visit's result or input that a cause quotes, which an InputPath may have chosen. If there is none, it is otherwise.
+// quotedData finds, in a visit's result or input, the value that an error's cause quotes. It may be only a part of them,
+// chosen by an InputPath. If the value is not there, quotedData returns its last argument.
 func (l *level) quotedData(visit *timeline.Node, quoted payload.Value, otherwise source) (data source) {
 	for _, whole := range []spot{l.spot(visit, InResult, nil), l.spot(visit, InInput, nil)} {
 		payload.Walk(whole.whole(), func(at payload.Path, v payload.Value) bool {
