@@ -38,9 +38,13 @@ different calls. The exit code is 1 if any fails, or else 2 if any could not be 
   stepback rerun last-night/ --definition fixed.asl.json --answers-from last-night/ --skip-redrivable`,
 		Args: takesSome("histories: files, folders or ARNs"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.spec.Definition == "" && flags.spec.Handlers && app.InProject() {
+			switch {
+			case flags.spec.Definition != "" || !app.InProject():
+			case flags.spec.Handlers:
 				flags.spec.Definition = "."
 				note("--handlers takes the code and the definition of the project here")
+			default:
+				note("a history is rerun with its own definition; --definition . tries that of the project here")
 			}
 			if app.IsMany(args...) || many.isGiven() || many.skipRedrivable {
 				return many.rerun(cmd.Context(), &flags, args, saving.asJSON)

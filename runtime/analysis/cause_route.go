@@ -103,10 +103,11 @@ func (l *level) before(visit *timeline.Node) *timeline.Node {
 
 // mustFail reports whether every way on from a visit's state ends in a Fail state. Only a definition can tell.
 func (l *level) mustFail(visit *timeline.Node) bool {
-	if visit == nil || l.state(visit) == nil {
-		return false
-	}
-	reached := []*asl.State{l.state(visit)}
+	return visit != nil && l.state(visit) != nil && leadsOnlyToFail(l.state(visit))
+}
+
+func leadsOnlyToFail(from *asl.State) bool {
+	reached := []*asl.State{from}
 	for i := 0; i < len(reached); i++ {
 		state := reached[i]
 		if state.Next == nil && state.Type != asl.Fail && state.Type != asl.Choice {
@@ -125,7 +126,7 @@ func (l *level) mustFail(visit *timeline.Node) bool {
 			}
 		}
 	}
-	return true
+	return slices.ContainsFunc(reached, func(state *asl.State) bool { return state.Type == asl.Fail }) // or else it loops for ever
 }
 
 // rethrows reports whether a visit failed with the very error that another had caught, or with its message in other words.

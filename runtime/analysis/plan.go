@@ -16,7 +16,8 @@ type Plan struct {
 	Futile   bool      // it would only fail in the same way
 	Blocked  bool      // the history lacks what it takes to redrive here; a warning says what
 
-	futileStep Step // the one whose error nothing handles
+	onWayToFail string // the state at which the run resumes, if every way on from there ends in a Fail state
+	futileStep  Step   // the one whose error nothing handles
 }
 
 // Step is one line of a plan. Its Kind says which of the later fields it uses.

@@ -33,6 +33,9 @@ func planRedrive(run *history.Run, c runtime.Config, checksFit bool) (*Plan, err
 		}
 	}
 	p.scope(top, Step{})
+	if top.Frame != nil && top.Frame.State != nil && leadsOnlyToFail(top.Frame.State) {
+		p.onWayToFail = top.Frame.State.Name
+	}
 	p.Warnings = append(p.Warnings, p.oncePerState...)
 	if p.Blocked = top.Missing != nil; p.Blocked {
 		p.warn(Warning{Kind: NotPossibleHere, Missing: top.Missing})

@@ -54,6 +54,7 @@ type Grounds int
 const (
 	GoesOn            Grounds = iota // at State, if there is one
 	EndsInFailState                  // State
+	LeadsToFailState                 // from State, which tells of a failure or clears up after it
 	FailsOnSameData                  // State, with Error
 	ChildrenFailAgain                // some of State's
 	TooManyFailAgain                 // more of State's children than it tolerates
@@ -133,6 +134,8 @@ func prospectOfPlan(run *history.Run, plan *Plan) Prospect {
 	}
 	if end := plan.futileStep; plan.Futile {
 		p = Prospect{Worth: Futile, Grounds: futileGrounds[end.Kind], State: end.State, Error: end.Error}
+	} else if plan.onWayToFail != "" {
+		p = Prospect{Worth: Futile, Grounds: LeadsToFailState, State: plan.onWayToFail}
 	} else if p.Worth == Useful {
 		p.State = cmp.Or(failedAmongResumed(run, plan), p.State)
 	}

@@ -12,6 +12,7 @@ import (
 var grounds = map[analysis.Grounds]string{
 	analysis.GoesOn:            "it resumes at {state}, and can succeed if the cause has passed",
 	analysis.EndsInFailState:   "it resumes at the Fail state {state}, which fails again",
+	analysis.LeadsToFailState:  "it finishes {state}, but every way on from there ends in a Fail state",
 	analysis.FailsOnSameData:   "{state} gets the same data, and fails again with {error}",
 	analysis.ChildrenFailAgain: "some children of {state} can only fail again",
 	analysis.TooManyFailAgain:  "more children of {state} can only fail again than it tolerates",
