@@ -113,14 +113,19 @@ func (v *Visit) onOthers(name string, given, args []*Shape) *Shape {
 	switch name {
 	case "exists":
 		return v.exists(subject)
-	case "not", "boolean":
-		return v.truth(subject, name == "boolean")
+	case "boolean":
+		return v.truth(subject, true)
+	case "not": // of no value it gives none, which is not true
+		return v.junction(true, v.exists(subject), v.truth(subject, false))
 	case "error":
 		return Constant(nil)
 	case "assert":
 		v.steer(subject, true)
 		return Constant(nil)
 	case "now":
+		if len(given) > 0 {
+			return v.apply("$fromMillis($a, $b, $c)", Constant(payload.Int(int(v.clock().UnixMilli()))), subject, args[1])
+		}
 		return Constant(timestamp(v.clock()))
 	case "millis":
 		return Constant(payload.Int(int(v.clock().UnixMilli())))

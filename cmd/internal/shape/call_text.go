@@ -49,6 +49,12 @@ func (v *Visit) onText(name string, args []*Shape) *Shape {
 		return v.textWithin(text, name+mark, mark, "")
 	case name == "substringBefore" && text.isFree() && text.isBlank():
 		return v.textWithin(text, name+mark, "", mark)
+	case name == "substring" && text.isFree() && args[2].missing:
+		rest := v.apply("$substring($a, $b)", text, args[1])
+		if skipped, _ := wholeNumber(args[1].literal); skipped > 0 && skipped < mostItems {
+			rest.part = func() *Shape { return v.textWithin(text, name+mark, strings.Repeat("x", skipped), "") }
+		}
+		return rest
 	case name == "trim" || name == "replace" || strings.HasPrefix(name, "decodeUrl"):
 		return text // made-up text has nothing that these would change
 	}

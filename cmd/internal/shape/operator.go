@@ -73,7 +73,9 @@ func (st *Study) typeOf(s *Shape) payload.Value {
 // counting is the array of the numbers from first to last.
 func (st *Study) counting(first, last *Shape) *Shape {
 	st.prefer(st.apply("$a <= $b", first, last))
-	return ArrayOf(unknown(first, last))
+	numbers := ArrayOf(unknown(first, last))
+	numbers.size = st.apply("$b - $a + 1", first, last)
+	return numbers
 }
 
 // includes is whether an array has a value.
@@ -219,12 +221,16 @@ func (st *Study) split(s *Shape, separator string) *Shape {
 	if s.literal != nil || s.formula != nil || strings.Contains(payload.PlainText(s.usual), separator) {
 		return st.apply("$split($a, $b)", s, Constant(payload.String(separator)))
 	}
+	start := strings.Split(payload.StringOf(s.chosen), separator) // as a test of its prefix has wanted it
 	parts := st.decode(s, "split "+separator, payload.NewArray(exampleText), func(v payload.Value) string {
 		return strings.Join(lists.Map(payload.ItemsOf(v), payload.PlainText), separator)
 	})
 	if part := st.element(parts); part != nil {
 		part.name = ""
 		st.need(part, exampleText)
+		for i := 0; i < len(start)-1 && parts.isFree(); i++ {
+			st.require(parts.slot(i), equalTo(payload.String(start[i])))
+		}
 	}
 	return parts
 }

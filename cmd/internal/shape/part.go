@@ -202,6 +202,8 @@ func (st *Study) decode(s *Shape, by string, usual payload.Value, encode func(pa
 	switch s = st.single(s); {
 	case s.fork != nil:
 		return st.across(s, func(side *Shape) *Shape { return st.decode(side, by, usual, encode) })
+	case s.part != nil:
+		return st.decode(s.part(), by, usual, encode)
 	case s.decoded != nil && s.decoded.by == by:
 		return s.decoded.inner
 	case s.decoded != nil && s.decoded.inner.element != nil && !st.Aside:
@@ -218,6 +220,9 @@ func (st *Study) decode(s *Shape, by string, usual payload.Value, encode func(pa
 		s.decoded.inner.like = st.decode(s.like, by, usual, encode)
 	}
 	st.need(s, exampleText)
+	if usual != nil && st.makesExamples && !st.Aside && st.Known.usual[s.place] == nil && st.Text(s) != encode(usual) {
+		st.Learnt.usual[s.place] = payload.String(encode(usual)) // a comparison has pinned it before its form was known
+	}
 	return s.decoded.inner
 }
 

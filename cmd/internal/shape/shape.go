@@ -57,6 +57,7 @@ type Shape struct {
 	sequence *sequence
 	function *function
 	byKey    func(string) *Shape // gives the members of an object whose keys are computed
+	part     func() *Shape       // the same text as an open part of another, for decoding
 	pieces   []*Shape            // of joined text
 	pattern  string              // of a regular expression
 }
