@@ -87,7 +87,7 @@ func (s *Spec) Misfits(d *Definition) []Warning {
 	if d == nil || s.Definition == "" && s.Recording.Setup != nil {
 		return nil
 	}
-	ofStates, ofData := d.Machine.Misfits(timeline.New(s.Recording)), lists.Map(analysis.Misfits(d.Machine, s.Recording), wording.Misfit)
+	ofStates, ofData := d.Misfits(timeline.New(s.Recording)), lists.Map(analysis.Misfits(d.Machine, s.Recording), wording.Misfit)
 	return slices.Concat(d.Assumptions(), misfits(ofStates), misfits(s.Mask.Scrub(s.Recording, ofData...)))
 }
 
