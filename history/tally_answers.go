@@ -31,21 +31,29 @@ func (t Tally) AnsweredOutside() []string {
 // MadeUp lists, in order of name, the Tasks that were given made-up answers and the Maps that were
 // given made-up items: in the run, its earlier attempts, its nested runs and its children.
 // A mocked or typed answer is the user's own, and does not count.
-func (r *Run) MadeUp() []string { return r.answeredBy(FromStub) }
+func (r *Run) MadeUp() []string {
+	madeUp, _ := r.StandIns()
+	return madeUp
+}
 
 // Borrowed lists, in the same way, the Tasks that were given the answers of other calls.
-func (r *Run) Borrowed() []string { return r.answeredBy(FromLender) }
+func (r *Run) Borrowed() []string {
+	_, borrowed := r.StandIns()
+	return borrowed
+}
 
-func (r *Run) answeredBy(source Source) []string {
+// StandIns gives MadeUp and Borrowed for one pass over the events.
+func (r *Run) StandIns() (madeUp, borrowed []string) {
 	// Every run is asked this, and a tally would add a tenth to the time of a long one.
 	possible := len(r.Earlier)+len(r.Nested)+len(r.MapRuns) > 0
 	for i := 0; i < len(r.Events) && !possible; i++ {
-		possible = r.Events[i].Source == source
+		possible = r.Events[i].Source == FromStub || r.Events[i].Source == FromLender
 	}
 	if !possible {
-		return nil
+		return nil, nil
 	}
-	return r.Tally().AnsweredBy(source)
+	t := r.Tally()
+	return t.AnsweredBy(FromStub), t.AnsweredBy(FromLender)
 }
 
 // Answered reports whether a state had an answer from one of the sources.

@@ -115,11 +115,12 @@ func sayCaseInput(setup *app.Setup) {
 // sayMadeUp names the made-up data that a result may rest on.
 func sayMadeUp(run *history.Run) {
 	sayFaked(run.Faked())
-	if states := run.MadeUp(); len(states) > 0 {
-		note("this run used made-up answers for %s", probe.List(states))
+	madeUp, borrowed := run.StandIns()
+	if len(madeUp) > 0 {
+		note("this run used made-up answers for %s", probe.List(madeUp))
 	}
-	if states := run.Borrowed(); len(states) > 0 {
-		note("this run borrowed the answers of other calls for %s", probe.List(states))
+	if len(borrowed) > 0 {
+		note("this run borrowed the answers of other calls for %s", probe.List(borrowed))
 	}
 }
 

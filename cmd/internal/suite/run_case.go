@@ -80,6 +80,7 @@ func runCase(ctx context.Context, c runtime.Config, want Expectation, coverage *
 	if !explained && (failure.Error == errname.Runtime || failure.Error == errname.QueryEvaluation || failure.Error == errname.ReferencePathConflict) {
 		r.Ending += ": " + failure.Cause // the definition or the mocks are at fault, and the name alone does not say how
 	}
-	r.MadeUp, r.Borrowed, r.SentUnchecked = run.MadeUp(), run.Borrowed(), r.Checked && want.Sent == nil && len(got.Sent) > 0
+	r.MadeUp, r.Borrowed = run.StandIns()
+	r.SentUnchecked = r.Checked && want.Sent == nil && len(got.Sent) > 0
 	return r, &got
 }
