@@ -28,8 +28,6 @@ type Call struct {
 	WasReal bool             // real code answered the Task in the saved run, so that run's stubs and mocks may not
 	// HasWorker, HasMocks and HasLender say that the run has such sources of answers, though they may not take this call.
 	HasWorker, HasMocks, HasLender bool
-	// RefusesFake is set with WasReal in a rerun: a made-up answer would pass for a fix of that code.
-	RefusesFake bool
 	// Callers are the tokens of the Tasks that wait for the call's execution, which its real code may answer.
 	Callers []string
 	// Completion is the answer that came for the call while it was parked, or nil.
@@ -40,9 +38,7 @@ type Call struct {
 
 func (c *Call) Error() string {
 	why := ""
-	if c.RefusesFake {
-		why = " (real code answered it in the saved run, so made-up data does not stand in)"
-	} else if c.WasReal {
+	if c.WasReal {
 		why = " (real code answered it in the saved run, so that run's stubs and mocks do not stand in)"
 	}
 	return fmt.Sprintf("the Task %q%s has no answer%s", c.State.Name, c.Items.Label(), why)
@@ -184,7 +180,6 @@ func (v *visit) describeCall() {
 	v.call.Items, v.call.Token = v.thread.items(), cmp.Or(v.call.Token, v.token())
 	c := &v.thread.process.x.config
 	v.call.HasWorker, v.call.HasMocks, v.call.HasLender = c.Worker != nil, c.Mocks != nil && !c.inherited.mocks, c.Lender != nil
-	v.call.RefusesFake = v.call.WasReal && v.thread.process.recording.IsRerun()
 }
 
 // answerer is the source of an answer that is given from outside.

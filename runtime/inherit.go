@@ -152,7 +152,7 @@ func (c *Config) inheritFake(saved *history.Fake) {
 	switch {
 	case saved == nil:
 	case c.Fake == nil:
-		c.Fake, c.inherited.fake = saved, true
+		c.Fake, c.inherited.fake = saved, saved.Answers != nil
 	case c.Fake.Input == nil:
 		c.Fake = &history.Fake{Input: saved.Input, Placeholders: cmp.Or(c.Fake.Placeholders, saved.Placeholders), Answers: c.Fake.Answers}
 	}

@@ -86,10 +86,7 @@ func WaysToAnswer(call *runtime.Call) string {
 	case !resource.Callback && slices.Contains([]string{"dynamodb", "sqs", "sns", "events", "eventbridge"}, strings.TrimPrefix(resource.Service, "aws-sdk:")):
 		ways = append(ways, "--service-endpoint URL")
 	}
-	if !call.RefusesFake {
-		ways = append(ways, "--fake")
-	}
-	return lead + strings.Join(ways, ", ") + " or --stub"
+	return lead + strings.Join(ways, ", ") + ", --fake or --stub"
 }
 
 func settings(keys asl.Undecided) string {
