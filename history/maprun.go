@@ -1,11 +1,13 @@
 package history
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"time"
 
 	"stepback/history/internal/pack"
+	"stepback/history/lists"
 	"stepback/history/payload"
 )
 
@@ -136,6 +138,11 @@ func (m *MapRun) SetStatus(i int, status Status) {
 
 // Nth is the index of the nth child, counted from 0, that has a status. It is -1 if there is none.
 func (m *MapRun) Nth(status Status, n int) int { return m.children.Nth(status.code(), n) }
+
+// With yields the indexes of the children that have one of the statuses, in order.
+func (m *MapRun) With(statuses ...Status) iter.Seq[int] {
+	return m.children.With(lists.Map(statuses, Status.code)...)
+}
 
 // Child sums up child i without producing its events.
 func (m *MapRun) Child(i int) Child {

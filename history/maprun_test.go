@@ -3,6 +3,7 @@ package history
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,6 +100,10 @@ func TestNth(t *testing.T) {
 			t.Fatalf("child %d of those %s is %d, want %d", seen[status], status, got, i)
 		}
 		seen[status]++
+	}
+	want := slices.DeleteFunc(slices.Collect(m.With(childStatuses[:]...)), func(i int) bool { return m.StatusOf(i) != Failed && m.StatusOf(i) != TimedOut })
+	if got := slices.Collect(m.With(Failed, TimedOut)); !slices.Equal(got, want) || len(got) != seen[Failed]+seen[TimedOut] {
+		t.Errorf("With gives %d failures, want %d", len(got), seen[Failed]+seen[TimedOut])
 	}
 	for status, n := range seen {
 		if m.Nth(status, n) != -1 || m.Nth(status, -1) != -1 || m.Executions.Of(status) != n || m.Items.Of(status) != 2*n {

@@ -81,7 +81,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 				if d.keys("1", "5", "c"); view[0] == "m" && d.session.NeedsMapRun() != nil {
 					continue
 				}
-				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}, {"(", ")", "mark"}} {
+				for _, pair := range [][3]string{{"k", "j", "move"}, {"S", "s", "step"}, {"(", ")", "mark"}, {"!", "c", "root cause"}} {
 					b.Run(view[1]+"/"+pair[2], func(b *testing.B) {
 						d.keys("1", "5", "c", view[0], pair[0], pair[1])
 						for i := 0; b.Loop(); i++ {

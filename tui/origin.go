@@ -18,7 +18,7 @@ func (m *model) followOrigin() error {
 			m.dialogs.Open(dialog.NewOriginTrail(origin, m.visit))
 		}
 	}
-	if cause := m.session.RootCause(); cause != nil && errors.Is(err, inspector.ErrNoValue) {
+	if cause := m.session.Selector().RootCause(); cause != nil && errors.Is(err, inspector.ErrNoValue) {
 		m.dialogs.Open(dialog.NewCauseTrail(cause, m.visit, just(func() {
 			m.inspecting = true
 			m.message.Show(theme.Accent, "Select a value with ↑ and ↓. O then follows it to its origin.")

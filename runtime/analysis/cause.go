@@ -229,15 +229,16 @@ func (l *level) whyMapRunFailed(visit *timeline.Node, index int) *RootCause {
 	const sample = 200
 	record, link := l.Run().MapRuns[index], l.link(PassedUp, visit, l.spot(visit, InError, nil).position())
 	counts, first, commonest := map[string]int{}, map[string]int{}, ""
-	for i := 0; i < record.Len() && counts[commonest] < sample; i++ {
-		if status := record.StatusOf(i); status == history.Failed || status == history.TimedOut {
-			name := cmp.Or(record.Child(i).Failure, &history.Failure{}).Error
-			if counts[name]++; counts[name] == 1 {
-				first[name] = i
-			}
-			if counts[name] > counts[commonest] {
-				commonest = name
-			}
+	for i := range record.With(history.Failed, history.TimedOut) {
+		name := cmp.Or(record.Child(i).Failure, &history.Failure{}).Error
+		if counts[name]++; counts[name] == 1 {
+			first[name] = i
+		}
+		if counts[name] > counts[commonest] {
+			commonest = name
+		}
+		if counts[commonest] == sample {
+			break
 		}
 	}
 	// These errors are the Map Run's own, such as a missing permission. Children may have failed in an earlier round.

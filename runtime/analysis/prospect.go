@@ -187,14 +187,13 @@ func callsOfChildren(run *history.Run, statuses ...history.Status) (names []stri
 		return nil
 	}
 	record, read := run.MapRuns[len(run.MapRuns)-1], 0
-	for i := 0; i < record.Len() && read < sample; i++ {
-		if !slices.Contains(statuses, record.StatusOf(i)) {
-			continue
-		}
+	for i := range record.With(statuses...) {
 		if child := record.Load(i); child != nil && len(child.Events) > 0 {
 			names = appendNames(names, succeededCalls(timeline.New(child).Root(), len(child.Events)-1))
 		}
-		read++
+		if read++; read == sample {
+			break
+		}
 	}
 	return names
 }

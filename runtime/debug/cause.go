@@ -13,7 +13,10 @@ func (sel *Selector) RootCause() *analysis.RootCause {
 	if l.cursor < l.last() || !l.ended() {
 		return nil
 	}
-	return analysis.RootCauseOf(sel.session.Root(), sel.session.fork.top().machine, l.hops...)
+	if version := sel.session.Version(); l.causeAt != version {
+		l.cause, l.causeAt = analysis.RootCauseOf(sel.session.Root(), sel.session.fork.top().machine, l.hops...), version
+	}
+	return l.cause
 }
 
 // NodeAt is the node of Timeline that has a place's event. It is nil if the place is in another execution.

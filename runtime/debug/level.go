@@ -6,6 +6,7 @@ import (
 
 	"stepback/history"
 	"stepback/history/timeline"
+	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 )
 
@@ -23,6 +24,9 @@ type level struct {
 	moment      time.Time // if not zero, the cursor stands at this time after its event; read it with between
 	momentAfter int       // that event's position
 	selection   Selection
+
+	cause   *analysis.RootCause // as it was at causeAt
+	causeAt Version
 
 	marker  marker
 	pasts   map[int]*mapRunPast // by Map Run

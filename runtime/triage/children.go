@@ -1,6 +1,8 @@
 package triage
 
 import (
+	"iter"
+
 	"stepback/history"
 	"stepback/runtime/analysis"
 )
@@ -45,19 +47,19 @@ func (c *Children) Update(most int) (changed bool) {
 	if c.Ungrouped() == 0 || c.grouped >= most {
 		return changed
 	}
-	for i := range m.Len() {
-		status := m.StatusOf(i)
-		failed := status == history.Failed || status == history.TimedOut
-		if wanted := failed && c.grouped < most || status == history.Succeeded && c.Compared() < comparedSuccesses; !wanted || c.seen[i] {
-			continue
+	for i, run := range c.unseen(history.Succeeded) {
+		if c.Compared() >= comparedSuccesses {
+			break
 		}
-		run := m.Load(i)
-		if run == nil || len(run.Events) == 0 {
-			continue
+		c.seen[i] = true
+		c.Compare(Examine(run, nil))
+	}
+	for i, run := range c.unseen(history.Failed, history.TimedOut) {
+		if c.grouped >= most {
+			break
 		}
-		if c.seen[i] = true; !failed {
-			c.Compare(Examine(run, nil))
-		} else if cause := c.causeOf(i); cause != nil {
+		c.seen[i] = true
+		if cause := c.causeOf(i); cause != nil {
 			f := Examine(run, cause)
 			f.Index = i
 			g := c.Add(f)
@@ -68,4 +70,18 @@ func (c *Children) Update(most int) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// unseen yields the children with these statuses that have events, and have not been taken in.
+func (c *Children) unseen(statuses ...history.Status) iter.Seq2[int, *history.Run] {
+	return func(yield func(int, *history.Run) bool) {
+		for i := range c.record.With(statuses...) {
+			if c.seen[i] {
+				continue
+			}
+			if run := c.record.Load(i); run != nil && len(run.Events) > 0 && !yield(i, run) {
+				return
+			}
+		}
+	}
 }

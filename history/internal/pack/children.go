@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"iter"
 	"slices"
 
 	"stepback/history/payload"
@@ -166,6 +167,22 @@ func (c Children) Nth(status Status, n int) int {
 		break
 	}
 	return -1
+}
+
+// With yields the indexes of the children that have one of the statuses. It skips the blocks that have none.
+func (c Children) With(statuses ...Status) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at, s := range c.states {
+			if !slices.ContainsFunc(statuses, func(status Status) bool { return s.executions[status] > 0 }) {
+				continue
+			}
+			for i, has := range s.statuses {
+				if slices.Contains(statuses, has) && !yield(at*BlockSize+i) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Clone is a copy that can change while c stays as it is.

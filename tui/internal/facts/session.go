@@ -9,7 +9,6 @@ import (
 	"stepback/history"
 	"stepback/history/lists"
 	"stepback/history/timeline"
-	"stepback/runtime/analysis"
 	"stepback/runtime/asl"
 	"stepback/runtime/debug"
 	"stepback/tui/internal/draw"
@@ -31,7 +30,6 @@ type level struct {
 	timeline *timeline.Timeline
 	notices  Notices
 	output   memo.Last[debug.Version, string]
-	cause    memo.Last[debug.Version, *analysis.RootCause]
 	madeUp   memo.Last[debug.Version, []string]
 }
 
@@ -56,14 +54,6 @@ func (s *Session) level() *level {
 // Output is the output of the execution in view, as text.
 func (s *Session) Output() string {
 	return s.level().output.Get(s.Version(), s.Run().Last().Payload.String)
-}
-
-// RootCause is the session's, found once.
-func (s *Session) RootCause() *analysis.RootCause {
-	if s.Cursor() < s.Timeline().Len()-1 {
-		return nil
-	}
-	return s.level().cause.Get(s.Version(), s.Session.Selector().RootCause)
 }
 
 // Title names the run in the header.
@@ -141,7 +131,7 @@ func (s *Session) AtContainer() bool {
 // AwayFromFailure reports whether the run in view failed because of another visit than the selected one.
 func (s *Session) AwayFromFailure() bool {
 	t, status := s.Timeline(), s.Run().Status()
-	if n := s.Selector().CauseInView(s.RootCause()); n != nil {
+	if n := s.Selector().CauseInView(s.Selector().RootCause()); n != nil {
 		return n != s.Selection().Visit
 	}
 	return (status == history.Failed || status == history.TimedOut) && t.FailedVisit(t.Len()-1) != s.Selection().Visit

@@ -76,7 +76,7 @@ func (in *Pane) Origin() (*analysis.Origin, error) {
 // describeRootCause leads the page of a state that is on the way to the root cause, unless that state's own error says it all.
 func (in *Pane) describeRootCause(p *sections) {
 	s := in.session
-	cause, visit := s.RootCause(), s.Selection().Visit
+	cause, visit := s.Selector().RootCause(), s.Selection().Visit
 	if cause == nil || !slices.ContainsFunc(cause.Chain, func(link analysis.Link) bool { return s.Selector().NodeAt(link.Place).Visit() == visit }) {
 		return
 	}
