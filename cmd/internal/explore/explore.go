@@ -102,6 +102,12 @@ func (s *search) report() *Report {
 		}
 	}
 	all = slices.Concat(all, s.deadHandlers(), s.overallNotes())
+	placeholders := map[string]string{}
+	if made := s.Config.Fake; made != nil {
+		for _, m := range made.Placeholders.Members() {
+			placeholders[m.Key] = payload.StringOf(m.Value)
+		}
+	}
 	return &Report{
 		Baseline: s.results[0].row,
 		Trials:   lists.Map(s.results[1:], func(r *result) Trial { return r.row }),
@@ -110,6 +116,8 @@ func (s *search) report() *Report {
 		Bounds:   s.bounds(),
 		MadeUp:   s.madeUp(),
 		Borrowed: borrowed,
+
+		MadeUpPlaceholders: placeholders,
 	}
 }
 

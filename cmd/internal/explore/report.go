@@ -17,6 +17,8 @@ type Report struct {
 	MadeUp []string `json:"madeUp"`
 	// Borrowed names those that had another run's answer.
 	Borrowed []string `json:"borrowed,omitempty"`
+	// MadeUpPlaceholders has the made-up text of each, by name.
+	MadeUpPlaceholders map[string]string `json:"madeUpPlaceholders,omitempty"`
 }
 
 // Trial is one run, and its redrive.
