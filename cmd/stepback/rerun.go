@@ -65,6 +65,7 @@ different calls. The exit code is 1 if any fails, or else 2 if any could not be 
 			if err = cmp.Or(err, saving.prepare(outfile.Target{Source: inFile(args[0], run)})); err != nil {
 				return err
 			}
+			saving.mask.Recording = run
 			x, err := runtime.Start(saving.config(setup.Config))
 			if err != nil {
 				return err

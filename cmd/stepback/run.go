@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/phrase"
+	"stepback/history/redact"
 	"stepback/runtime"
 	"stepback/runtime/analysis"
 	"stepback/runtime/drive"
@@ -88,7 +90,11 @@ func finish(ctx context.Context, setup *app.Setup, x *runtime.Execution, saving 
 		return saving.scrubbed(run, err)
 	}
 	warnOfIdleFlags(setup.Spec, x, calledBefore)
-	sayAssumptions(x.Assumptions())
+	assumed := slices.Clone(x.Assumptions())
+	for i := 0; i < len(assumed) && len(saving.redact) > 0; i++ {
+		assumed[i].Recorded = redact.Masked // it may be any piece of a masked value
+	}
+	sayAssumptions(assumed)
 	sayMadeUp(shown)
 	if saving.stopAt != "" && x.Stopped() == nil {
 		warn(fmt.Sprintf("--stop-at: the run never left %q", saving.stopAt))

@@ -1,6 +1,8 @@
 package redaction
 
 import (
+	"slices"
+
 	"stepback/history"
 	"stepback/history/payload"
 	"stepback/history/redact"
@@ -8,16 +10,17 @@ import (
 )
 
 // withDerived masks a run again, until all that the machine computed from what is masked has gone too.
-func withDerived(run, redacted *history.Run, mask func(payload.Value) payload.Value) *history.Run {
-	derived := analysis.Derived{}
+// Copies of the values in also go as well. It gives those values, with the computed ones.
+func withDerived(run, redacted *history.Run, mask func(payload.Value) payload.Value, also []payload.Value) (*history.Run, []payload.Value) {
+	derived, values := analysis.Derived{}, also
 	for derived.Add(run, redacted) {
-		var values []payload.Value
+		values = slices.Clip(also)
 		for member := range derived {
 			values = append(values, member.Value)
 		}
 		redacted = redact.Run(run, func(v payload.Value) payload.Value { return maskDerived(derived, "", mask(v)) }, values...)
 	}
-	return redacted
+	return redacted, values
 }
 
 // maskDerived masks the members of a container, and the items of the arrays in it. The redactor itself goes on into objects.

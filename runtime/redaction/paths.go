@@ -16,6 +16,9 @@ import (
 
 // Paths select the fields to mask. One goroutine at a time may use them.
 type Paths struct {
+	// Recording is set for a rerun, whose departures quote it. Its masked values then go from the rerun too.
+	Recording *history.Run
+
 	given []string
 	paths []*jsonpath.Path
 	found map[string]bool // of each path that has been tried, whether any run had a match
@@ -75,7 +78,8 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 		}
 		return v
 	}
-	redacted := redact.Run(run, mask)
+	recorded := m.hiddenInRecording(mask)
+	redacted := redact.Run(run, mask, recorded...)
 	var misses []Miss
 	for i, path := range m.given {
 		if m.found[path] = m.found[path] || matched[i]; !matched[i] {
@@ -85,7 +89,26 @@ func (m *Paths) Redact(run *history.Run) (*history.Run, []Miss) {
 	if len(misses) == len(m.paths) {
 		return run, misses
 	}
-	return withDerived(run, redacted, mask), misses
+	redacted, _ = withDerived(run, redacted, mask, recorded)
+	return redacted, misses
+}
+
+// hiddenInRecording are the Recording's values that the paths select, and those that were computed from them.
+func (m *Paths) hiddenInRecording(mask func(payload.Value) payload.Value) (values []payload.Value) {
+	if m.Recording == nil {
+		return nil
+	}
+	redacted := redact.Run(m.Recording, func(v payload.Value) payload.Value {
+		for _, path := range m.paths {
+			path.Replace(v, func(match payload.Value) payload.Value {
+				values = append(values, match)
+				return match
+			})
+		}
+		return mask(v)
+	})
+	_, values = withDerived(m.Recording, redacted, mask, values)
+	return values
 }
 
 // RedactMeant is Redact that also masks, for each misspelled path, the field that was probably meant.
@@ -98,6 +121,7 @@ func (m *Paths) RedactMeant(run *history.Run) (*history.Run, []Miss) {
 		}
 	}
 	if mended, err := Parse(paths); err == nil && len(paths) > len(m.given) {
+		mended.Recording = m.Recording
 		redacted, _ = mended.Redact(run)
 	}
 	return redacted, misses
