@@ -126,6 +126,9 @@ func (p *planner) state(r *runtime.ResumePoint, at Step) {
 		p.failAgain(r, trouble, FailState, at)
 	default:
 		p.failAgain(r, trouble, SameInput, at)
+		if hasResult(r.Frame) {
+			p.warnOfCall(r)
+		}
 	}
 }
 
@@ -134,11 +137,15 @@ func (p *planner) certainFailure(r *runtime.ResumePoint) (trouble *runtime.Probl
 	switch f := r.Frame; {
 	case r.Missing != nil && f.State.Type != asl.Fail:
 	case p.redacted && f.State.Type != asl.Fail:
-		if f.Attempt == nil {
-			trouble = recordedFailure(f)
+		if own := recordedFailure(f); f.Attempt == nil || own != nil && hasResult(f) && ignoresResult(&own.Failure) {
+			trouble = own
 		}
 	case f.State.Type == asl.Task:
-		_, _, trouble = f.Request()
+		if _, _, trouble = f.Request(); trouble == nil && hasResult(f) {
+			if late := f.Finish(f.Result()).Problem; late != nil && ignoresResult(&late.Failure) {
+				trouble = late
+			}
+		}
 	case f.State.Type == asl.Wait:
 		_, trouble = f.Wait()
 	case isDistributed(f.State):
@@ -149,6 +156,11 @@ func (p *planner) certainFailure(r *runtime.ResumePoint) (trouble *runtime.Probl
 		trouble = f.Decide().Problem
 	}
 	return trouble
+}
+
+// hasResult reports whether the state is a Task whose latest call succeeded.
+func hasResult(f *runtime.Frame) bool {
+	return f.State.Type == asl.Task && f.Attempt != nil && f.Result() != nil
 }
 
 // recordedFailure is the error with which a state's own fields failed, if they would give the same next time. Otherwise it is nil.

@@ -9,10 +9,12 @@ import (
 
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/lazy"
 	"stepback/history/timeline"
 	"stepback/runtime"
 	"stepback/runtime/asl"
 	"stepback/runtime/internal/prefix"
+	"stepback/runtime/outline"
 	"stepback/runtime/service"
 )
 
@@ -222,6 +224,9 @@ func prospectOfEvents(run *history.Run, c runtime.Config) Prospect {
 		p.Worth, p.Grounds = Unknown, LacksDefinition
 	case call.StatusAt(end) == timeline.Succeeded:
 		p.Repeats = append(p.Repeats, visit.Name)
+		if !isRetriedAround(visit) && ignoresResult(run.Last().Failure) {
+			p.Worth, p.Grounds = Futile, FailsOnSameData
+		}
 	}
 	return p
 }
@@ -232,6 +237,23 @@ func isSteady(f *history.Failure) bool {
 		return false
 	}
 	return !strings.Contains(f.Cause, "$states.context") && !slices.ContainsFunc(unsteady, func(name string) bool { return strings.Contains(f.Cause, name+"(") })
+}
+
+// pathFromVariable matches a JSONPath that starts at a variable or at the context.
+var pathFromVariable = lazy.Regexp(`^\$[^.\[]`)
+
+// ignoresResult reports whether a Task that failed in this way after its call would do so whatever the call returned.
+func ignoresResult(f *history.Failure) bool {
+	if !isSteady(f) {
+		return false
+	}
+	cause := service.ReadCause(f.Cause)
+	text := cause.Expression()
+	readsResult := !pathFromVariable().MatchString(text)
+	if f.Error == errname.QueryEvaluation {
+		readsResult = text == "" || strings.Count(text, "$states") > strings.Count(text, "$states.input")
+	}
+	return cause.Field == "ResultPath" || !readsResult && !outline.DrawsOnChange(text) && !strings.HasPrefix(cause.Field, "Catch")
 }
 
 // isRetriedAround reports whether a Map or a Parallel around a visit has made a second attempt, as a redrive lets it do again.

@@ -25,18 +25,22 @@ func TestRedriveVerdicts(t *testing.T) {
 			"StartAt": "A", "States": {"A": `, tolerated) + task + `, "InputPath": "$.n", "End": true}}}}`
 	}
 	for name, c := range map[string]struct{ state, fail, slow, with, without string }{
-		"a success":                  {task + `, "End": true}`, "", "", "refused []", "refused []"},
-		"a failed call":              {task + `, "End": true}`, "state=S", "", "useful []", "useful []"},
-		"a timeout":                  {task + `, "TimeoutSeconds": 1, "End": true}`, "", "state=S,seconds=9", "useful [S]", "useful [S]"},
-		"a lost result":              {task + `, "OutputPath": "$.absent", "End": true}`, "", "", "useful [S]", "useful [S]"},
-		"a missing path":             {task + `, "InputPath": "$.absent", "End": true}`, "", "", "futile []", "futile []"},
-		"an undefined value":         {`{"Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.absent %}", "End": true}`, "", "", "futile []", "futile []"},
-		"on the way to a Fail state": {task + `, "Next": "End"}, "End": {"Type": "Fail"}`, "state=S", "", "futile []", "useful []"},
-		"a Fail state":               {`{"Type": "Fail"}`, "", "", "futile []", "futile []"},
-		"a stopped sibling":          {parallel(task+`, "End": true}`, ""), "state=A", "state=B,seconds=9", "useful [B]", "useful [B]"},
-		"a retried Fail":             {parallel(`{"Type": "Fail", "Error": "E"}`, `"Retry": [{"ErrorEquals": ["E"]}],`), "", "", "partly []", "unknown []"},
-		"some children":              {distributed(1), "state=A,item=1", "", "partly []", "unknown []"},
-		"too many children":          {distributed(0), "", "", "futile []", "unknown []"},
+		"a success":                   {task + `, "End": true}`, "", "", "refused []", "refused []"},
+		"a failed call":               {task + `, "End": true}`, "state=S", "", "useful []", "useful []"},
+		"a timeout":                   {task + `, "TimeoutSeconds": 1, "End": true}`, "", "state=S,seconds=9", "useful [S]", "useful [S]"},
+		"a lost result":               {task + `, "OutputPath": "$.absent", "End": true}`, "", "", "useful [S]", "useful [S]"},
+		"a lost JSONata result":       {task + `, "QueryLanguage": "JSONata", "Output": "{% $states.result.absent %}", "End": true}`, "", "", "useful [S]", "useful [S]"},
+		"input read after the call":   {task + `, "QueryLanguage": "JSONata", "Assign": {"a": "{% $states.input.absent %}"}, "End": true}`, "", "", "futile [S]", "futile [S]"},
+		"context read after the call": {task + `, "ResultSelector": {"a.$": "$$.Execution.Input.absent"}, "End": true}`, "", "", "futile [S]", "futile [S]"},
+		"no place for the result":     {task + `, "ResultPath": "$.a", "End": true}`, "", "", "futile [S]", "futile [S]"},
+		"a missing path":              {task + `, "InputPath": "$.absent", "End": true}`, "", "", "futile []", "futile []"},
+		"an undefined value":          {`{"Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.absent %}", "End": true}`, "", "", "futile []", "futile []"},
+		"on the way to a Fail state":  {task + `, "Next": "End"}, "End": {"Type": "Fail"}`, "state=S", "", "futile []", "useful []"},
+		"a Fail state":                {`{"Type": "Fail"}`, "", "", "futile []", "futile []"},
+		"a stopped sibling":           {parallel(task+`, "End": true}`, ""), "state=A", "state=B,seconds=9", "useful [B]", "useful [B]"},
+		"a retried Fail":              {parallel(`{"Type": "Fail", "Error": "E"}`, `"Retry": [{"ErrorEquals": ["E"]}],`), "", "", "partly []", "unknown []"},
+		"some children":               {distributed(1), "state=A,item=1", "", "partly []", "unknown []"},
+		"too many children":           {distributed(0), "", "", "futile []", "unknown []"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			machine, err := asl.FromValue(payload.Raw(`{"StartAt": "S", "States": {"S": `+c.state+`}}`).Value(), history.Standard)
