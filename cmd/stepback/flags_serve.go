@@ -117,7 +117,7 @@ func strayFlags(spec app.Spec, served *app.Served) (warnings []string) {
 		stray(fmt.Sprintf("--exec %q", exec), func(s *app.Setup) bool { return app.HasTaskFor(s.Config.Machine, exec) })
 	}
 	for _, f := range served.Faults {
-		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.Check(s.Config.Machine) == nil })
+		stray(fmt.Sprintf("the fault for %q", f.State), func(s *app.Setup) bool { return f.In(s.Config.Machine).Check(s.Config.Machine) == nil })
 	}
 	for _, b := range spec.Break {
 		stray(fmt.Sprintf("--break %q", b), func(s *app.Setup) bool { return debug.CheckBreakpoint(b, s.Config) == nil })

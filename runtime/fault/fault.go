@@ -46,6 +46,9 @@ func (f Fault) Watched() bool { return f.watched }
 func (f Fault) Check(machine *asl.Machine) error {
 	state := machine.State(f.State)
 	if state == nil {
+		if name, _ := cutItems(f.State); machine.State(name) == nil {
+			return machine.UnknownState(name)
+		}
 		return machine.UnknownState(f.State)
 	}
 	maps := len(MapsAround(state))

@@ -6,21 +6,31 @@ import (
 	"strings"
 
 	"stepback/history"
+	"stepback/history/lists"
 	"stepback/history/phrase"
 	"stepback/runtime/asl"
 )
 
 // Among reads a state that ends in #3 as item 3, as a breakpoint does, unless one of the states has that very name.
 func (f Fault) Among(states []string) Fault {
-	at := strings.LastIndexByte(f.State, '#')
-	if at < 0 || f.Items != nil || slices.Contains(states, f.State) {
-		return f
-	}
-	name := strings.TrimSuffix(f.State[:at], " ")
-	if items, ok := history.ParseItemPath(f.State[at+1:]); ok && slices.Contains(states, name) {
+	if name, items := cutItems(f.State); f.Items == nil && !slices.Contains(states, f.State) && slices.Contains(states, name) {
 		f.State, f.Items = name, items
 	}
 	return f
+}
+
+// In is Among the states of a machine.
+func (f Fault) In(machine *asl.Machine) Fault {
+	return f.Among(lists.Map(machine.States, func(s *asl.State) string { return s.Name }))
+}
+
+// cutItems takes an ending such as #3 off a state's name.
+func cutItems(state string) (string, history.ItemPath) {
+	at := strings.LastIndexByte(state, '#')
+	if items, ok := history.ParseItemPath(state[at+1:]); at >= 0 && ok {
+		return strings.TrimSuffix(state[:at], " "), items
+	}
+	return state, nil
 }
 
 // MapsAround are the Maps that a state is inside, outermost first, as a Fault's Items count them.

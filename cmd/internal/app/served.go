@@ -179,9 +179,15 @@ func HasTaskFor(machine *asl.Machine, exec string) bool {
 }
 
 // Config is that of one execution, which starts now. testCase is what the client named, or "".
-func (s *Served) Config(setup *Setup, testCase string, input payload.Text) (c runtime.Config, err error) {
+// It gets the faults that fit its machine, so that made-up lists are long enough for them.
+func (s *Served) Config(setup *Setup, testCase string, input payload.Text, faults ...fault.Fault) (c runtime.Config, err error) {
 	c = setup.Config
 	c.Input, c.StartTime = input, time.Now()
+	for _, f := range faults {
+		if f = f.In(c.Machine); f.Check(c.Machine) == nil {
+			c.Faults = append(slices.Clip(c.Faults), f)
+		}
+	}
 	// Map Runs and $uuid() are named from the seed, so no two executions may share one.
 	if c.Seed += s.started.Add(1) - 1; !c.SeedGiven {
 		c.Seed = rand.Uint64N(1 << 53)

@@ -9,8 +9,10 @@ import (
 	"stepback/cmd/internal/live"
 	"stepback/history"
 	"stepback/history/errname"
+	"stepback/history/phrase"
 	"stepback/runtime"
 	"stepback/runtime/debug"
+	"stepback/runtime/mock"
 	"stepback/runtime/snapshot"
 	"stepback/tui/wording"
 )
@@ -99,8 +101,13 @@ func (h host) Stepped(x *runtime.Execution) bool {
 	return h.Target != nil && h.Target.Stepped(x)
 }
 
-func (host) Fail(x *runtime.Execution, err error) {
-	x.Fail(&history.Failure{Error: errname.Runtime, Cause: explain(err)})
+func (h host) Fail(x *runtime.Execution, err error) {
+	cause := explain(err)
+	cases, _ := mock.Cases(h.revision.setup.MockFile.Value, h.machine.name) // there may be no file, or none for this machine
+	if len(cases) > 0 && h.Config.Mocks == nil && errors.As(err, new(*runtime.Call)) {
+		cause = fmt.Sprintf("%v, and the execution names no test case: start MACHINE_ARN#CASE, or give the server --case. The cases are %s.", err, phrase.FirstFew(cases, 8))
+	}
+	x.Fail(&history.Failure{Error: errname.Runtime, Cause: cause})
 }
 
 func explain(err error) string {

@@ -53,6 +53,7 @@ func TestATestCaseIsNamedInTheARN(t *testing.T) {
 	write("27")
 	c.contains(text(c.expect(c.start(m+"#Good", "{}"), "SUCCEEDED"), "output"), "27")
 	c.contains(text(c.expect(c.start(m+"#Bad", "{}"), "FAILED"), "error"), "No")
+	c.contains(text(c.expect(c.start(m, "{}"), "FAILED"), "cause"), "The cases are Good, Bad")
 	c.refused("ValidationException", "StartExecution", object{"stateMachineArn": m + "#Other"})
 
 	write("{")
@@ -116,6 +117,15 @@ func TestStopAndRedrive(t *testing.T) {
 
 func (c client) mapRunOf(execution string) string {
 	return text(items(c.call("ListMapRuns", object{"executionArn": execution}), "mapRuns")[0], "mapRunArn")
+}
+
+func TestAFaultOnAnItemStrikesInAMadeUpList(t *testing.T) {
+	for _, spec := range []string{"B #5", "state=B,item=5"} {
+		c := newClient(t, app.Spec{Fake: true, Fail: []string{spec}}, Options{})
+		m := c.create("m", `"A":{"Type":"Task","Resource":"arn:aws:lambda:us-east-1:123456789012:function:list","Next":"Each"},
+			"Each":{"Type":"Map","ItemsPath":"$.items","End":true,"ItemProcessor":{"StartAt":"B","States":{"B":{`+lambdaTask+`}}}}`)
+		c.expect(c.start(m, "{}"), "FAILED")
+	}
 }
 
 func TestAMapRunIsRedrivenAfterAFaultIsSpent(t *testing.T) {

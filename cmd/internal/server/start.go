@@ -94,10 +94,10 @@ func (s *Server) start(in startRequest) (*Execution, error) {
 		return nil, errMachineType
 	}
 	e.Name, e.traceHeader, e.depth = *in.Name, in.TraceHeader, in.depth
-	if e.Config, err = s.options.Served.Config(e.revision.setup, testCase, input); err != nil {
+	if e.Config, err = s.options.Served.Config(e.revision.setup, testCase, input, faults...); err != nil {
 		return nil, invalid("%s", explain(err))
 	}
-	e.configure(in.sync, faults)
+	e.configure(in.sync)
 	x, err := runtime.Start(e.Config)
 	if err != nil {
 		return nil, invalid("%s", explain(err))
@@ -110,7 +110,7 @@ func (s *Server) start(in startRequest) (*Execution, error) {
 }
 
 // configure completes the Config with what only the server knows.
-func (e *Execution) configure(sync bool, faults []fault.Fault) {
+func (e *Execution) configure(sync bool) {
 	s, c := e.server, &e.Config
 	arn := s.catalog.home.With("execution", e.machine.name, e.Name)
 	if c.Workflow = history.Standard; e.machine.express {
@@ -126,12 +126,6 @@ func (e *Execution) configure(sync bool, faults []fault.Fault) {
 		c.Started.Unknown.Inner = payload.NewObject(
 			payload.Member{Key: "stateMachineAliasArn", Value: payload.OptionalString(e.alias)},
 			payload.Member{Key: "stateMachineVersionArn", Value: payload.String(e.version)})
-	}
-	c.Faults = slices.Clip(c.Faults)
-	for _, f := range faults {
-		if f.Check(c.Machine) == nil {
-			c.Faults = append(c.Faults, f)
-		}
 	}
 	if slices.ContainsFunc(c.Machine.States, func(state *asl.State) bool { return state.Type == asl.Task }) {
 		c.Worker = &answerer{server: s, first: c.Worker, mocks: c.Mocks}

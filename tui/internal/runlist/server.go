@@ -176,7 +176,7 @@ func (m *Model) commands() prompt.Commands {
 				return err
 			}
 			l.traps.Inject(f)
-			return l.fitsAny(func(c runtime.Config) error { return f.Check(c.Machine) })
+			return l.fitsAny(func(c runtime.Config) error { return f.In(c.Machine).Check(c.Machine) })
 		}
 	}
 	return prompt.Commands{
