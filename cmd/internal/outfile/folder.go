@@ -36,16 +36,29 @@ func NewFolder(path string) (*Folder, error) {
 	return &Folder{path: path}, err
 }
 
-// Save writes a run to *file, which is where it was saved before a redrive. If that is "", it picks a new name and puts it there.
-func (f *Folder) Save(run *history.Run, file *string) (err error) {
+// Saved is the file that a Folder wrote for an execution. The zero value is none.
+type Saved struct {
+	path string
+	info fs.FileInfo
+}
+
+// isUntouched reports whether the file is still as it was written.
+func (s *Saved) isUntouched() bool {
+	now, err := os.Lstat(s.path)
+	return err == nil && os.SameFile(now, s.info) && now.Size() == s.info.Size() && now.ModTime().Equal(s.info.ModTime())
+}
+
+// Save writes a run to the file that it had before a redrive. If there is none, or someone has changed it, it picks a new name.
+func (f *Folder) Save(run *history.Run, file *Saved) (err error) {
 	if f.path == "" {
 		return nil
 	}
-	if *file == "" {
-		*file, err = f.reserve(run.Machine + "." + run.Name)
+	if !file.isUntouched() {
+		file.path, err = f.reserve(run.Machine + "." + run.Name)
 	}
 	if err == nil {
-		err = Write(*file, Private, run.Write)
+		err = Write(file.path, Private, run.Write)
+		file.info, _ = os.Lstat(file.path) // without it, the next save takes a new name
 	}
 	if err != nil {
 		f.lost.Add(1)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"stepback/cmd/internal/live"
+	"stepback/cmd/internal/outfile"
 	"stepback/history"
 	"stepback/history/errname"
 	"stepback/history/phrase"
@@ -23,7 +24,7 @@ type Execution struct {
 	ARN, Name string
 	Config    runtime.Config // as it was started
 	Target    *debug.Target  // nil without Options.Traps
-	File      string         // where the Ended hook has saved it, if it has
+	File      outfile.Saved  // where the Ended hook has saved it, if it has
 
 	server         *Server
 	machine        *machine
