@@ -16,7 +16,7 @@ import (
 )
 
 // dataErrors are those with which a state fails on what it reads.
-var dataErrors = []string{errname.Runtime, errname.QueryEvaluation, errname.NoChoiceMatched, errname.IntrinsicFailure, "States.ReferencePathConflict"}
+var dataErrors = []string{errname.Runtime, errname.QueryEvaluation, errname.NoChoiceMatched, errname.IntrinsicFailure, errname.ReferencePathConflict}
 
 // whyStateFailed explains an error in a state's own fields by the value that they could not use.
 func (l *level) whyStateFailed(visit *timeline.Node) *RootCause {

@@ -170,7 +170,7 @@ func recordedFailure(f *runtime.Frame) *runtime.Problem {
 		return nil
 	}
 	switch failure.Error {
-	case errname.Runtime, errname.QueryEvaluation, errname.ReferencePathConflict, errname.DataLimitExceeded, "States.NoChoiceMatched":
+	case errname.Runtime, errname.QueryEvaluation, errname.ReferencePathConflict, errname.DataLimitExceeded, errname.NoChoiceMatched:
 		return runtime.ProblemOf(*failure)
 	}
 	return nil
