@@ -142,7 +142,7 @@ func (p *planner) certainFailure(r *runtime.ResumePoint) (trouble *runtime.Probl
 		}
 	case f.State.Type == asl.Task:
 		if _, _, trouble = f.Request(); trouble == nil && hasResult(f) {
-			if late := f.Finish(f.Result()).Problem; late != nil && ignoresResult(&late.Failure) {
+			if late := f.Finish(f.Result()).Problem; late != nil && (ignoresResult(&late.Failure) || failsBesideResult(f.State, late)) {
 				trouble = late
 			}
 		}
@@ -161,6 +161,20 @@ func (p *planner) certainFailure(r *runtime.ResumePoint) (trouble *runtime.Probl
 // hasResult reports whether the state is a Task whose latest call succeeded.
 func hasResult(f *runtime.Frame) bool {
 	return f.State.Type == asl.Task && f.Attempt != nil && f.Result() != nil
+}
+
+// failsBesideResult reports whether a Task's OutputPath failed on a part of its input that ResultPath leaves alone.
+func failsBesideResult(state *asl.State, trouble *runtime.Problem) bool {
+	if state.ResultPath == nil || service.ReadCause(trouble.Cause).Field != "OutputPath" || state.Output.Path == nil || state.Output.Path.Context() {
+		return false
+	}
+	if state.ResultPath.Path == nil { // null discards the result
+		return state.ResultPath.Unfilled == ""
+	}
+	written, _ := state.ResultPath.Path.Lead()
+	read, whole := state.Output.Path.Lead()
+	shared := min(len(written), len(read))
+	return whole && !slices.Equal(written[:shared], read[:shared])
 }
 
 // recordedFailure is the error with which a state's own fields failed, if they would give the same next time. Otherwise it is nil.

@@ -33,6 +33,8 @@ func TestRedriveVerdicts(t *testing.T) {
 		"input read after the call":   {task + `, "QueryLanguage": "JSONata", "Assign": {"a": "{% $states.input.absent %}"}, "End": true}`, "", "", "futile [S]", "futile [S]"},
 		"context read after the call": {task + `, "ResultSelector": {"a.$": "$$.Execution.Input.absent"}, "End": true}`, "", "", "futile [S]", "futile [S]"},
 		"no place for the result":     {task + `, "ResultPath": "$.a", "End": true}`, "", "", "futile [S]", "futile [S]"},
+		"output from a lost result":   {task + `, "ResultSelector": {}, "ResultPath": "$", "OutputPath": "$.absent", "End": true}`, "", "", "useful [S]", "useful [S]"},
+		"output with no result":       {task + `, "ResultPath": null, "OutputPath": "$.absent", "End": true}`, "", "", "futile [S]", "useful [S]"},
 		"a missing path":              {task + `, "InputPath": "$.absent", "End": true}`, "", "", "futile []", "futile []"},
 		"an undefined value":          {`{"Type": "Pass", "QueryLanguage": "JSONata", "Output": "{% $states.input.absent %}", "End": true}`, "", "", "futile []", "futile []"},
 		"on the way to a Fail state":  {task + `, "Next": "End"}, "End": {"Type": "Fail"}`, "state=S", "", "futile []", "useful []"},
