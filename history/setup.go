@@ -48,6 +48,15 @@ func (f Fake) PlaceholderNames() (names []string) {
 	return names
 }
 
+// PlaceholderTexts are the made-up texts, by name.
+func (f Fake) PlaceholderTexts() map[string]string {
+	texts := map[string]string{}
+	for _, m := range f.Placeholders.Members() {
+		texts[m.Key] = payload.StringOf(m.Value)
+	}
+	return texts
+}
+
 // Interruption is an abort or a crash that came from outside. The events do not say between which
 // two steps of the interpreter it fell, so it is saved for a fork to repeat.
 type Interruption struct {

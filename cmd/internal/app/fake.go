@@ -14,15 +14,6 @@ import (
 	"stepback/runtime/analysis"
 )
 
-// madeUpIn are the placeholders that were made up for a run.
-func madeUpIn(run *history.Run) map[string]string {
-	values := map[string]string{}
-	for _, m := range run.Faked().Placeholders.Members() {
-		values[m.Key] = payload.StringOf(m.Value)
-	}
-	return values
-}
-
 // withMadeUp adds the Spec's made-up placeholders to those of a run.
 func (s *Spec) withMadeUp(placeholders *payload.Object) *payload.Object {
 	for _, name := range slices.Sorted(maps.Keys(s.madeUp)) {

@@ -31,7 +31,7 @@ func namesFile(path string) bool { return path != "" && path != "-" }
 func (s *Setup) Reload(run *history.Run) (read debug.Files, warnings []Warning, err error) {
 	s.Spec.texts = nil
 	again := *s
-	again.Spec.madeUp = madeUpIn(run)
+	again.Spec.madeUp = run.Faked().PlaceholderTexts()
 	if s.Definition != nil && namesFile(s.Definition.Path) {
 		d, _, err := again.Spec.load(s.Definition.Name)
 		if err != nil {

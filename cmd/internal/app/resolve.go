@@ -64,7 +64,7 @@ func (s *Setup) define() (warnings []Warning, err error) {
 		s.Spec.texts = map[string]string{}
 	}
 	if run := s.Spec.Recording; run != nil {
-		s.Spec.madeUp = madeUpIn(run)
+		s.Spec.madeUp = run.Faked().PlaceholderTexts()
 	} else if err := s.useSample(SampleAt(s.Spec.Definition)); err != nil {
 		return nil, err
 	}

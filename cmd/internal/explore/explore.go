@@ -102,11 +102,9 @@ func (s *search) report() *Report {
 		}
 	}
 	all = slices.Concat(all, s.deadHandlers(), s.overallNotes())
-	placeholders := map[string]string{}
+	var placeholders map[string]string
 	if made := s.Config.Fake; made != nil {
-		for _, m := range made.Placeholders.Members() {
-			placeholders[m.Key] = payload.StringOf(m.Value)
-		}
+		placeholders = made.PlaceholderTexts()
 	}
 	return &Report{
 		Baseline: s.results[0].row,

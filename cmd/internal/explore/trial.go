@@ -57,7 +57,8 @@ func (s *search) run(ctx context.Context, t *trial) *result {
 	}
 	top := probe.Top(run)
 	s.survey(r, top)
-	r.row.MadeUp, r.row.borrowed = append([]string{}, run.MadeUp()...), run.Borrowed()
+	madeUp, borrowed := run.StandIns()
+	r.row.MadeUp, r.row.borrowed = append([]string{}, madeUp...), borrowed
 	breaks := s.breakages(top)
 	s.describe(r, top, breaks)
 	s.examine(r, top, breaks)
